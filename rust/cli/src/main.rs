@@ -1,0 +1,3 @@
+//! The `prowl` command.
+
+fn main() {}

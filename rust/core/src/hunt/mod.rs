@@ -1,0 +1,1 @@
+//! What a hunter believes, and the director that paces it.

@@ -1,0 +1,1 @@
+//! Rooms, doors and the routes between them.

@@ -1,0 +1,1 @@
+//! Health, stuns and blows.

@@ -1,0 +1,1 @@
+//! A hunter's beliefs and its director.

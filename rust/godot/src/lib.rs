@@ -1,0 +1,16 @@
+//! Prowl's classes for Godot: thin adapters between the engine and `prowl-core`.
+
+mod combat;
+mod convert;
+mod hunt;
+mod motion;
+mod rig;
+mod rooms;
+mod senses;
+
+use godot::prelude::*;
+
+struct Prowl;
+
+#[gdextension]
+unsafe impl ExtensionLibrary for Prowl {}

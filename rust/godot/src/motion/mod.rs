@@ -1,0 +1,1 @@
+//! Movers: they walk an agent's body along the navmesh.

@@ -1,0 +1,1 @@
+//! Skeleton modifiers, animation and sound.

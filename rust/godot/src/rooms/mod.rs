@@ -1,0 +1,1 @@
+//! Rooms, doors and their graph.

@@ -61,7 +61,7 @@ func _run(path: String, method: String) -> PackedStringArray:
 	while not progress.done:
 		var elapsed := float(Engine.get_physics_frames() - first_frame)
 		if elapsed > test.time_limit * Engine.physics_ticks_per_second:
-			test.fail("timed out after %s game seconds" % test.time_limit)
+			test._failures.append("timed out after %s game seconds" % test.time_limit)
 			break
 		await physics_frame
 

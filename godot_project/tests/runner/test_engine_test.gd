@@ -1,5 +1,5 @@
 extends EngineTest
-## The assertions themselves. xtask's `runner` checks cover the ways in which a run fails.
+## The assertions themselves. xtask's `guards` checks cover the ways in which a run fails.
 
 
 func test_equality_takes_any_two_types():

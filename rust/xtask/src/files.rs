@@ -56,6 +56,21 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
     })
 }
 
+/// Copies the files that [`list`] finds.
+pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    list(from)?
+        .iter()
+        .try_for_each(|path| copy(&from.join(path), &to.join(path)))
+}
+
+/// Removes a folder if it is there.
+pub fn remove_folder(folder: &Path) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder).with_context(|| cannot("remove", folder))?;
+    }
+    Ok(())
+}
+
 /// A path with forward slashes, as Godot and zip files want it.
 pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace('\\', "/")

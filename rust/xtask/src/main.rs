@@ -1,35 +1,68 @@
 //! Prowl's development commands: `cargo xtask --help`.
 
+mod archive;
+mod display;
+mod export;
 mod files;
 mod godot;
+mod launch;
 mod library;
+mod lint;
+mod package;
 mod process;
 mod project;
 mod sync;
+mod tally;
 mod test;
 mod workspace;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use anyhow::Result;
 use clap::Parser;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Prowl's development commands")]
 enum Task {
-    /// Finds or installs Godot, builds the addon, syncs it into the sample and imports that
+    /// Find or install Godot, build the addon, sync it into the sample and import that
     Setup,
-    /// Runs the tests
+    /// Set up, then run the sample game
+    Play(ForGodot),
+    /// Set up, then open the sample in the editor
+    Edit(ForGodot),
+    /// Run the Rust tests, the engine tests and the checks of whole projects
     Test(test::Arguments),
+    /// Check formatting, lints and static types
+    Lint {
+        /// Run only the lints whose name holds one of these
+        filters: Vec<String>,
+    },
+    /// Export the sample for this platform into dist/
+    Export,
+    /// Zip the addon into dist/
+    Package,
 }
 
-fn main() -> Result<ExitCode> {
-    match Task::parse() {
-        Task::Setup => {
-            library::Library::Editor.build()?;
-            project::Project::sample(&godot::Godot::find()?)?;
-        }
-        Task::Test(arguments) => return Ok(ExitCode::from(u8::from(!test::run(&arguments)?))),
+#[derive(clap::Args)]
+struct ForGodot {
+    /// Passed on to Godot
+    #[arg(last = true)]
+    arguments: Vec<OsString>,
+}
+
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::Setup => launch::setup(),
+        Task::Play(godot) => launch::play(&godot.arguments),
+        Task::Edit(godot) => launch::edit(&godot.arguments),
+        Task::Test(arguments) => return test::run(&arguments).conclude(),
+        Task::Lint { filters } => return lint::run(&filters).conclude(),
+        Task::Export => export::run(),
+        Task::Package => package::run(),
+    };
+    if let Err(error) = result {
+        eprintln!("error: {error:#}");
+        return ExitCode::FAILURE;
     }
-    Ok(ExitCode::SUCCESS)
+    ExitCode::SUCCESS
 }

@@ -1,12 +1,18 @@
 //! Runs other programs: in the open, or watched for a time-out and for engine errors.
 
 use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+
+/// Finds a program on PATH, or says how to get it.
+pub fn require(program: &str, advice: &str) -> Result<PathBuf> {
+    which::which(program).map_err(|_| anyhow::anyhow!("{program} is missing: {advice}"))
+}
 
 /// Runs a program on this terminal, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
@@ -58,6 +64,10 @@ pub fn capture(command: Command, time_limit: Duration) -> Result<(ExitStatus, St
 
 /// Whether a line of Godot's output starts an error, a warning, a panic or a leak report.
 pub fn is_problem(line: &str) -> bool {
+    // Software rendering always says this.
+    if line.starts_with("WARNING: Could not set V-Sync mode") {
+        return false;
+    }
     const STARTS: [&str; 5] = [
         "ERROR:",
         "WARNING:",
@@ -171,7 +181,7 @@ fn plain_text(line: &[u8]) -> String {
 }
 
 fn name(command: &Command) -> String {
-    let program = std::path::Path::new(command.get_program());
+    let program = Path::new(command.get_program());
     program
         .file_name()
         .unwrap_or_default()

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use tempfile::TempDir;
 
 use crate::godot::Godot;
 use crate::{files, process, sync, workspace};
@@ -16,6 +17,8 @@ const IMPORT_TIME_LIMIT: Duration = Duration::from_secs(600);
 pub struct Project {
     pub godot: Godot,
     pub folder: PathBuf,
+    /// Holds a scratch project, and removes it when dropped.
+    temporary: Option<TempDir>,
 }
 
 impl Project {
@@ -24,13 +27,57 @@ impl Project {
         let project = Self {
             godot: godot.clone(),
             folder: workspace::root().join("godot_project"),
+            temporary: None,
         };
-        let copy = project.folder.join("addons").join("prowl");
-        sync::sync(&workspace::addon(), &copy)?;
-        if project.import()? {
-            sync::sync(&workspace::addon(), &copy)?;
+        project.sync_addon()?;
+        let record = project.folder.join(".godot").join("prowl_imported");
+        let was_listed = project.list_extension()?;
+        if !was_listed || fs::read_to_string(&record).ok() != Some(project.import_inputs()?) {
+            eprintln!("Importing {}", project.folder.display());
+            let (status, output) = process::capture(project.importer(), IMPORT_TIME_LIMIT)?;
+            ensure!(status.success(), "the import failed ({status}):\n{output}");
+            // These must not keep anyone from opening the editor to mend them. Tests meet them again.
+            for line in output.lines().filter(|line| process::is_problem(line)) {
+                eprintln!("{line}");
+            }
+            project.sync_addon()?;
+            files::write(&record, project.import_inputs()?)?;
         }
         Ok(project)
+    }
+
+    /// An empty project outside the checkout, in a path with spaces and accents. It is removed when dropped.
+    pub fn scratch(godot: &Godot) -> Result<Self> {
+        let temporary = tempfile::Builder::new().prefix("prowl ").tempdir()?;
+        let folder = temporary.path().join("Rôdeur à l'essai");
+        let project = Self {
+            godot: godot.clone(),
+            folder,
+            temporary: Some(temporary),
+        };
+        project.write("project.godot", "config_version=5\n")?;
+        Ok(project)
+    }
+
+    /// Copies in the files of `rust/xtask/fixtures/NAME`.
+    pub fn add_fixture(&self, name: &str) -> Result<()> {
+        files::copy_folder(
+            &workspace::root().join("rust/xtask/fixtures").join(name),
+            &self.folder,
+        )
+    }
+
+    pub fn write(&self, path: &str, text: &str) -> Result<()> {
+        files::write(&self.folder.join(path), text)
+    }
+
+    /// Gives the project the addon as it was last built. Changes to the sample's copy are brought back.
+    pub fn sync_addon(&self) -> Result<()> {
+        let copy = self.folder.join("addons").join("prowl");
+        match self.temporary {
+            Some(_) => files::copy_folder(&workspace::addon(), &copy),
+            None => sync::sync(&workspace::addon(), &copy),
+        }
     }
 
     /// Godot on this project, with settings and `user://` kept apart from the user's own.
@@ -47,30 +94,30 @@ impl Project {
         command
     }
 
-    /// Imports the project unless nothing that an import reads has changed. Returns whether it did.
-    pub fn import(&self) -> Result<bool> {
-        let record = self.folder.join(".godot").join("prowl_imported");
-        let list = self.folder.join(".godot").join("extension_list.cfg");
-        // Godot aborts if it first meets an extension during a headless import.
-        let listed = fs::read_to_string(&list).unwrap_or_default();
-        if !listed.contains(EXTENSION) {
-            files::write(&list, format!("{EXTENSION}\n{listed}"))?;
-        } else if fs::read_to_string(&record).ok() == Some(self.import_inputs()?) {
-            return Ok(false);
-        }
-        eprintln!("Importing {}", self.folder.display());
-        let mut command = self.command();
-        command.args(["--headless", "--import"]);
-        let (status, output) = process::capture(command, IMPORT_TIME_LIMIT)?;
-        anyhow::ensure!(status.success(), "the import failed ({status}):\n{output}");
-        // These must not keep anyone from opening the editor to mend them. Tests meet them again.
-        for line in output.lines().filter(|line| process::is_problem(line)) {
-            eprintln!("{line}");
-        }
-        files::write(&record, self.import_inputs()?)?;
-        Ok(true)
+    /// Imports a project that holds the addon, and fails on any error or warning.
+    pub fn import_cleanly(&self) -> Result<()> {
+        self.list_extension()?;
+        process::run_clean(self.importer(), IMPORT_TIME_LIMIT).map(drop)
     }
 
+    fn importer(&self) -> Command {
+        let mut command = self.command();
+        command.args(["--headless", "--import"]);
+        command
+    }
+
+    /// Godot aborts if it first meets an extension during a headless import. Returns whether it knew of ours.
+    fn list_extension(&self) -> Result<bool> {
+        let list = self.folder.join(".godot").join("extension_list.cfg");
+        let listed = fs::read_to_string(&list).unwrap_or_default();
+        let was_listed = listed.contains(EXTENSION);
+        if !was_listed {
+            files::write(&list, format!("{EXTENSION}\n{listed}"))?;
+        }
+        Ok(was_listed)
+    }
+
+    /// Everything that an import reads. While this stays the same, there is no need for another.
     fn import_inputs(&self) -> Result<String> {
         let mut inputs = format!("{}\n", self.godot.version);
         for path in files::list(&self.folder)? {

@@ -19,6 +19,10 @@ pub fn addon() -> PathBuf {
     root().join("addons").join("prowl")
 }
 
+pub fn dist() -> PathBuf {
+    root().join("dist")
+}
+
 /// For xtask's own working files, whatever Cargo's target folder is.
 pub fn scratch() -> PathBuf {
     root().join("target")

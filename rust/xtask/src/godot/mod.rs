@@ -1,36 +1,209 @@
-//! Finds the Godot editor.
+//! Finds the Godot editor and its export templates, or installs them.
 
-use std::env;
-use std::path::PathBuf;
+mod debian;
+mod official;
+mod version;
+
+use std::env::{self, consts::OS};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use crate::{process, workspace};
+use crate::{files, library, process, workspace};
+use version::Version;
 
 #[derive(Clone)]
 pub struct Godot {
     pub program: PathBuf,
-    pub version: String,
+    pub version: Version,
 }
 
 impl Godot {
+    /// `GODOT`, else a recent Godot on PATH, else one installed into the user's cache.
     pub fn find() -> Result<Self> {
-        let program = PathBuf::from(env::var_os("GODOT").context("set GODOT to Godot 4.6")?);
-        let version = process::stdout(Command::new(&program).arg("--version"))?
-            .trim()
-            .to_owned();
+        if let Some(named) = env::var_os("GODOT").filter(|named| !named.is_empty()) {
+            return Self::at(Path::new(&named))
+                .context("GODOT must name the editor of Godot 4.6 or later, or be unset");
+        }
+        let mut on_path = ["godot", "godot4", "Godot"]
+            .into_iter()
+            .flat_map(which::which_all)
+            .flatten();
+        if let Some(godot) = on_path.find_map(|program| Self::at(&program).ok()) {
+            return Ok(godot);
+        }
+        let installed = if debian::is_host() {
+            debian::install(&cache()?)
+        } else {
+            official::install_editor(&cache()?)
+        };
+        Self::at(
+            &installed
+                .context("cannot install Godot. Try again, or set GODOT to Godot 4.6 or later")?,
+        )
+    }
+
+    fn at(program: &Path) -> Result<Self> {
+        let program = which::which(program)
+            .with_context(|| format!("{} is not a program", program.display()))?;
+        let mut command = Command::new(&program);
+        command.args(["--headless", "--version"]);
+        let (_, output) = process::capture(command, Duration::from_secs(60))?;
+        let version = output.lines().rev().find_map(Version::parse);
+        let version =
+            version.with_context(|| format!("{} gave no version:\n{output}", program.display()))?;
+        ensure!(
+            version.is_supported(),
+            "{} is Godot {version}",
+            program.display()
+        );
         Ok(Self { program, version })
     }
 
     /// Godot with its settings, caches and `user://` inside this checkout.
     pub fn isolated_command(&self) -> Command {
-        let mut command = Command::new(&self.program);
-        let home = workspace::scratch().join("godot-home");
-        for variable in ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"] {
-            command.env(variable, &home);
-        }
-        command.env("GODOT_SILENCE_ROOT_WARNING", "1");
-        command
+        isolated(&self.program)
     }
+
+    /// Gives isolated commands this platform's export templates, installing them if the user has none.
+    pub fn provide_templates(&self) -> Result<()> {
+        let source = self.find_templates()?;
+        let destination = self.templates_under(&isolated_home());
+        for name in template_names() {
+            files::copy(&source.join(&name), &destination.join(&name))?;
+        }
+        Ok(())
+    }
+
+    fn find_templates(&self) -> Result<PathBuf> {
+        let is_complete = |folder: &Path| {
+            template_names()
+                .iter()
+                .all(|name| folder.join(name).exists())
+        };
+        let program = fs::canonicalize(&self.program)?;
+        let users = self.templates_under(&data_home()?);
+        let portable = program
+            .with_file_name("editor_data")
+            .join("export_templates")
+            .join(self.version.to_string());
+        if let Some(official) = [&users, &portable]
+            .into_iter()
+            .find(|folder| is_complete(folder))
+        {
+            return Ok(official.clone());
+        }
+        if !self.version.is_debians {
+            official::install_templates(&self.version, &cache()?, &users)?;
+            return Ok(users);
+        }
+        eprintln!("Using Debian's export templates: the build will run on this machine only.");
+        let beside = program.with_file_name(debian::TEMPLATES);
+        if is_complete(&beside) {
+            return Ok(beside);
+        }
+        let cached = Self::at(&debian::install(&cache()?)?)?;
+        ensure!(
+            cached.version == self.version,
+            "Debian's templates are for Godot {}. Install those for {} with Editor > Manage Export Templates",
+            cached.version,
+            self.version
+        );
+        Ok(cached.program.with_file_name(debian::TEMPLATES))
+    }
+
+    fn templates_under(&self, home: &Path) -> PathBuf {
+        let data = match OS {
+            "windows" => "Godot",
+            "macos" => "Library/Application Support/Godot",
+            _ => "godot",
+        };
+        home.join(data)
+            .join("export_templates")
+            .join(self.version.to_string())
+    }
+}
+
+/// Godot or an exported game, kept away from the user's own settings and saved games.
+pub fn isolated(program: &Path) -> Command {
+    let variables: &[&str] = match OS {
+        "windows" => &["APPDATA", "LOCALAPPDATA"],
+        "macos" => &["HOME"],
+        _ => &["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"],
+    };
+    let mut command = Command::new(program);
+    command.envs(variables.iter().map(|variable| (variable, isolated_home())));
+    command.env("GODOT_SILENCE_ROOT_WARNING", "1");
+    command
+}
+
+fn isolated_home() -> PathBuf {
+    workspace::scratch().join("godot-home")
+}
+
+fn template_names() -> Vec<String> {
+    let architecture = library::architecture();
+    let names = |kind| match OS {
+        "windows" => ["", "_console"]
+            .map(|suffix| format!("windows_{kind}_{architecture}{suffix}.exe"))
+            .to_vec(),
+        "macos" => vec!["macos.zip".to_owned()],
+        _ => vec![format!("linux_{kind}.{architecture}")],
+    };
+    ["debug", "release"].into_iter().flat_map(names).collect()
+}
+
+/// The folder under which Godot keeps the user's data.
+fn data_home() -> Result<PathBuf> {
+    match OS {
+        "windows" => user_folder("APPDATA", "AppData/Roaming"),
+        "macos" => user_folder("HOME", ""),
+        _ => user_folder("XDG_DATA_HOME", ".local/share"),
+    }
+}
+
+fn cache() -> Result<PathBuf> {
+    let caches = match OS {
+        "windows" => user_folder("LOCALAPPDATA", "AppData/Local"),
+        "macos" => user_folder("XDG_CACHE_HOME", "Library/Caches"),
+        _ => user_folder("XDG_CACHE_HOME", ".cache"),
+    };
+    Ok(caches?.join("prowl"))
+}
+
+fn user_folder(variable: &str, under_home: &str) -> Result<PathBuf> {
+    let named = env::var_os(variable)
+        .map(PathBuf::from)
+        .filter(|folder| folder.is_absolute());
+    named
+        .or_else(|| Some(env::home_dir()?.join(under_home)))
+        .with_context(|| format!("there is no home folder: set {variable}"))
+}
+
+/// Runs `install` unless it has once run to its end in `folder`. It may find an interrupted run's leavings there.
+fn install_once(folder: &Path, install: impl FnOnce() -> Result<()>) -> Result<()> {
+    let complete = folder.join("complete");
+    if complete.exists() {
+        return Ok(());
+    }
+    let _lock = lock(folder)?;
+    if !complete.exists() {
+        install()?;
+        files::write(&complete, "")?;
+    }
+    Ok(())
+}
+
+/// Keeps other checkouts out of `folder` until the result is dropped, or this process dies.
+fn lock(folder: &Path) -> Result<File> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let lock = File::create(folder.join("lock"))?;
+    if lock.try_lock().is_err() {
+        eprintln!("Waiting for another install into {}", folder.display());
+        lock.lock()?;
+    }
+    Ok(lock)
 }

@@ -1,14 +1,51 @@
 //! `cargo xtask test`.
 
+mod boot;
 mod engine;
-mod tally;
+mod guards;
+mod rust;
+mod shipping;
 
 use anyhow::Result;
 
 use crate::godot::Godot;
-use crate::library::Library;
+use crate::launch;
 use crate::project::Project;
-use tally::Tally;
+use crate::tally::{self, Tally};
+
+/// A check that starts Godot for itself. It is given the sample, built and imported.
+type Check = fn(&Project) -> Result<()>;
+
+const SYSTEM_CHECKS: &[(&str, Check)] = &[
+    (
+        "guards::the_runner_fails_each_kind_of_bad_test",
+        guards::runner_fails_bad_tests,
+    ),
+    (
+        "guards::the_runner_fails_each_kind_of_bad_run",
+        guards::runner_fails_bad_runs,
+    ),
+    (
+        "guards::only_tests_may_be_untyped",
+        guards::only_tests_may_be_untyped,
+    ),
+    (
+        "boot::an_unbuilt_clone_names_the_command",
+        boot::unbuilt_clone_names_the_command,
+    ),
+    (
+        "boot::the_editor_leaves_an_unbuilt_clone_intact",
+        boot::editor_leaves_unbuilt_clone_intact,
+    ),
+    (
+        "package::a_bare_body_chases_in_an_empty_project",
+        shipping::packaged_addon_chases,
+    ),
+    (
+        "export::the_sample_passes_its_smoke_run",
+        shipping::exported_sample_passes_smoke,
+    ),
+];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -16,33 +53,60 @@ pub struct Arguments {
     suite: Option<Suite>,
     /// Run only the tests whose name holds one of these
     filters: Vec<String>,
-    /// Use the libraries as they were last built
+    /// Use the editor's library as it was last built
     #[arg(long)]
     no_build: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Suite {
+    /// The crates' own tests
+    Rust,
     /// The scripts in godot_project/tests
     Engine,
+    /// Whole projects: exports, the packaged addon and the editor
+    System,
 }
 
-/// Returns whether every test passed.
-pub fn run(arguments: &Arguments) -> Result<bool> {
+pub fn run(arguments: &Arguments) -> Tally {
     let mut tally = Tally::default();
-    if !arguments.no_build {
-        Library::Editor.build()?;
+    if arguments.includes(Suite::Rust) {
+        let run = rust::run(&arguments.filters, &mut tally);
+        tally.record_fault("the Rust test run", run);
     }
-    let sample = Project::sample(&Godot::find()?)?;
-    let run = engine::run(
-        &sample,
-        &arguments.filters,
-        engine::TIME_LIMIT,
-        |title, result| tally.record(title, result),
-    );
-    if run.is_err() {
-        tally.record("the engine test run", run);
+    if arguments.suite != Some(Suite::Rust) {
+        let run = run_in_godot(arguments, &mut tally);
+        tally.record_fault("setting up", run);
     }
-    println!("{tally}");
-    Ok(tally.failed.is_empty())
+    tally
+}
+
+fn run_in_godot(arguments: &Arguments, tally: &mut Tally) -> Result<()> {
+    let filters = &arguments.filters;
+    let sample = if arguments.no_build {
+        Project::sample(&Godot::find()?)
+    } else {
+        launch::prepare()
+    }?;
+    if arguments.includes(Suite::Engine) {
+        let run = engine::run(&sample, filters, engine::TIME_LIMIT, |title, result| {
+            tally.record(title, result)
+        });
+        tally.record_fault("the engine test run", run);
+    }
+    if arguments.includes(Suite::System) {
+        for (title, check) in SYSTEM_CHECKS
+            .iter()
+            .filter(|(title, _)| tally::is_chosen(title, filters))
+        {
+            tally.record(title, check(&sample));
+        }
+    }
+    Ok(())
+}
+
+impl Arguments {
+    fn includes(&self, suite: Suite) -> bool {
+        self.suite.is_none_or(|chosen| chosen == suite)
+    }
 }

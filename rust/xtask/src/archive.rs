@@ -1,0 +1,26 @@
+//! Zip files.
+
+use std::fs::File;
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use crate::files;
+
+/// Writes names and contents as a zip file. The same entries always give the same bytes.
+pub fn pack(path: &Path, entries: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<()> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, contents) in entries {
+        zip.start_file(name, SimpleFileOptions::default())?;
+        zip.write_all(&contents)?;
+    }
+    files::write(path, zip.finish()?.into_inner())
+}
+
+pub fn unpack(path: &Path, folder: &Path) -> Result<()> {
+    let extract = || -> Result<()> { Ok(ZipArchive::new(File::open(path)?)?.extract(folder)?) };
+    extract().with_context(|| format!("cannot unpack {}", path.display()))
+}

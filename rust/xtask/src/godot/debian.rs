@@ -1,0 +1,175 @@
+//! Unpacks Debian's Godot and export templates into a private folder, with no need for root.
+//!
+//! Debian stable has no Godot 4, and the one in testing needs a newer libc. So its libraries are unpacked
+//! beside it, and the programs are pointed at them. The host's packages stay as they are.
+
+use std::env::consts::ARCH;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::{files, library, process};
+
+/// The folder of templates, beside the editor.
+pub const TEMPLATES: &str = "templates";
+
+const SUITE: &str = "forky";
+const PACKAGES: [&str; 4] = [
+    "godot",
+    "godot-template-debug",
+    "godot-template-release",
+    "patchelf",
+];
+const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
+
+pub fn is_host() -> bool {
+    fs::read_to_string("/etc/os-release")
+        .is_ok_and(|release| release.lines().any(|line| line == "ID=debian"))
+}
+
+/// Returns the editor's path.
+pub fn install(cache: &Path) -> Result<PathBuf> {
+    let folder = cache.join("godot-debian");
+    super::install_once(&folder, || {
+        ensure!(
+            Path::new(KEYRING).exists(),
+            "Debian's keys are missing: sudo apt-get install debian-archive-keyring"
+        );
+        eprintln!(
+            "Installing Godot from Debian's packages into {}",
+            folder.display()
+        );
+        let (apt, unpacked) = (folder.join("apt"), folder.join("unpacked"));
+        eprintln!("[1/3] Downloading");
+        let packages = download(&apt)?;
+        eprintln!("[2/3] Unpacking {} packages", packages.len());
+        files::remove_folder(&unpacked)?;
+        for package in packages {
+            process::run(
+                Command::new("dpkg-deb")
+                    .arg("--extract")
+                    .arg(package)
+                    .arg(&unpacked),
+            )?;
+        }
+        eprintln!("[3/3] Linking");
+        relink(&unpacked, &folder)?;
+        files::remove_folder(&apt)
+    })?;
+    Ok(folder.join("godot"))
+}
+
+/// Fetches the packages and all that they need with an apt of our own, which checks signatures and resumes.
+fn download(state: &Path) -> Result<Vec<PathBuf>> {
+    for folder in ["lists/partial", "cache/archives/partial", "empty"] {
+        fs::create_dir_all(state.join(folder))?;
+    }
+    files::write(
+        &state.join("sources.list"),
+        format!("deb [signed-by={KEYRING}] {} {SUITE} main\n", mirror()?),
+    )?;
+    files::write(&state.join("status"), "")?;
+    let user = process::stdout(Command::new("id").arg("-un"))?;
+    let apt = |arguments: &[&str]| {
+        let mut command = Command::new("apt-get");
+        for (option, path) in [
+            ("Dir::Etc::sourcelist", "sources.list"),
+            ("Dir::Etc::sourceparts", "empty"),
+            ("Dir::Etc::preferencesparts", "empty"),
+            ("Dir::State::lists", "lists"),
+            ("Dir::State::status", "status"),
+            ("Dir::State::extended_states", "extended_states"),
+            ("Dir::Cache", "cache"),
+            ("Dir::Cache::archives", "cache/archives"),
+        ] {
+            command.arg(format!("-o{option}={}", state.join(path).display()));
+        }
+        command.arg(format!("-oAPT::Sandbox::User={}", user.trim()));
+        command
+            .args(["-oDebug::NoLocking=true", "-oAPT::Default-Release="])
+            .args(arguments);
+        process::run(command.stdout(std::io::stderr()))
+    };
+    apt(&["update", "--error-on=any"])?;
+    // An interrupted install may have left packages that have since been replaced.
+    apt(&["autoclean"])?;
+    apt(&[
+        &[
+            "install",
+            "--download-only",
+            "--no-install-recommends",
+            "--yes",
+        ],
+        &PACKAGES[..],
+    ]
+    .concat())?;
+    let archives = state.join("cache/archives");
+    let packages = files::list(&archives)?
+        .into_iter()
+        .filter(|path| !path.starts_with("partial"));
+    Ok(packages
+        .filter(|path| files::has_extension(path, &["deb"]))
+        .map(|path| archives.join(path))
+        .collect())
+}
+
+/// The mirror that the host's apt uses.
+fn mirror() -> Result<String> {
+    let arguments = [
+        "indextargets",
+        "--no-release-info",
+        "--format",
+        "$(REPO_URI)",
+    ];
+    let sources = process::stdout(Command::new("apt-get").args(arguments))?;
+    let configured = sources.lines().find(|source| source.ends_with("/debian/"));
+    Ok(configured
+        .unwrap_or("https://deb.debian.org/debian/")
+        .to_owned())
+}
+
+fn relink(unpacked: &Path, folder: &Path) -> Result<()> {
+    let libraries = unpacked.join(format!("usr/lib/{ARCH}-linux-gnu"));
+    let loader = libraries.join(if ARCH == "aarch64" {
+        "ld-linux-aarch64.so.1"
+    } else {
+        "ld-linux-x86-64.so.2"
+    });
+    let patchelf = || {
+        let mut command = Command::new(&loader);
+        command
+            .arg("--library-path")
+            .arg(&libraries)
+            .arg(unpacked.join("usr/bin/patchelf"));
+        command
+    };
+    // PulseAudio's own search path would hide ours.
+    process::run(
+        patchelf()
+            .arg("--remove-rpath")
+            .arg(fs::canonicalize(libraries.join("libpulse.so.0"))?),
+    )?;
+    let search_path = format!("{0}:{0}/pulseaudio", libraries.display());
+    let template = |kind| {
+        folder
+            .join(TEMPLATES)
+            .join(format!("linux_{kind}.{}", library::architecture()))
+    };
+    for (name, program) in [
+        ("godot", folder.join("godot")),
+        ("godot-template-debug", template("debug")),
+        ("godot-template-release", template("release")),
+    ] {
+        files::copy(&unpacked.join("usr/bin").join(name), &program)?;
+        let mut command = patchelf();
+        command.arg("--set-interpreter").arg(&loader).args([
+            "--force-rpath",
+            "--set-rpath",
+            &search_path,
+        ]);
+        process::run(command.arg(program))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,68 @@
+//! The licences of the crates that are compiled into the library.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::{files, process, workspace};
+
+pub fn collect() -> Result<String> {
+    let tree = "tree --package prowl-godot --edges normal,no-proc-macro --prefix none";
+    let tree = process::stdout(workspace::cargo().args(tree.split(' ')))?;
+    let linked: BTreeSet<_> = tree
+        .lines()
+        .map(|line| line.split(" (").next().unwrap_or(line))
+        .collect();
+    let metadata = "metadata --format-version 1 --filter-platform host-tuple";
+    let metadata: Value = serde_json::from_str(&process::stdout(
+        workspace::cargo().args(metadata.split(' ')),
+    )?)?;
+
+    let mut notices = String::from(
+        "Prowl's libraries hold these crates, unmodified. Each address has the source.\n\n",
+    );
+    let mut users_by_text: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for package in metadata["packages"]
+        .as_array()
+        .context("cargo listed no packages")?
+    {
+        let field = |name: &str| package[name].as_str().unwrap_or_default();
+        let title = format!("{} v{}", field("name"), field("version"));
+        if package["source"].is_null() || !linked.contains(title.as_str()) {
+            continue;
+        }
+        notices += &format!("{title}: {}, {}\n", field("license"), field("repository"));
+        for text in licence_texts(&Path::new(field("manifest_path")).with_file_name(""))? {
+            users_by_text.entry(text).or_default().push(title.clone());
+        }
+    }
+    notices += "\nThe Mozilla Public License 2.0 (MPL-2.0) is at https://mozilla.org/MPL/2.0/\n";
+    for (text, users) in users_by_text {
+        notices += &format!(
+            "\n{}\n{}\n\n{}\n",
+            "=".repeat(80),
+            users.join(", "),
+            text.trim_end()
+        );
+    }
+    Ok(notices)
+}
+
+fn licence_texts(folder: &Path) -> Result<BTreeSet<String>> {
+    let mut texts = BTreeSet::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().to_uppercase();
+        if ["LICEN", "COPYING", "NOTICE"]
+            .iter()
+            .any(|start| name.starts_with(start))
+            && entry.path().is_file()
+        {
+            texts.insert(files::read_text(&entry.path())?);
+        }
+    }
+    Ok(texts)
+}

@@ -1,0 +1,50 @@
+//! Counts results for the closing line of `cargo xtask test` and `lint`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+#[derive(Default)]
+pub struct Tally {
+    pub passed: usize,
+    pub failed: Vec<String>,
+}
+
+impl Tally {
+    pub fn record(&mut self, title: &str, result: Result<()>) {
+        match result {
+            Ok(()) => {
+                println!("ok    {title}");
+                self.passed += 1;
+            }
+            Err(error) => {
+                println!("FAIL  {title}");
+                for line in format!("{error:#}").lines() {
+                    println!("      {line}");
+                }
+                self.failed.push(title.to_owned());
+            }
+        }
+    }
+
+    /// Records something that is no test itself, and so counts only if it went wrong.
+    pub fn record_fault(&mut self, title: &str, result: Result<()>) {
+        if result.is_err() {
+            self.record(title, result);
+        }
+    }
+
+    /// Prints the closing line. A run in which nothing ran has failed.
+    pub fn conclude(self) -> ExitCode {
+        for title in &self.failed {
+            println!("failed: {title}");
+        }
+        println!("{} passed, {} failed", self.passed, self.failed.len());
+        ExitCode::from(u8::from(self.passed == 0 || !self.failed.is_empty()))
+    }
+}
+
+/// Whether `title` holds one of `filters`. With none, everything is chosen.
+pub fn is_chosen(title: &str, filters: &[String]) -> bool {
+    filters.is_empty() || filters.iter().any(|filter| title.contains(filter))
+}

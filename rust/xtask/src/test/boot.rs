@@ -1,0 +1,55 @@
+//! What someone meets who opens the sample before building anything.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::display::VirtualDisplay;
+use crate::project::Project;
+use crate::{files, process};
+
+const TIME_LIMIT: Duration = Duration::from_secs(600);
+
+pub fn unbuilt_clone_names_the_command(sample: &Project) -> Result<()> {
+    let clone = unbuilt_clone(sample)?;
+    let (status, output) = process::capture(clone.headless(), TIME_LIMIT)?;
+    ensure!(
+        output.contains("cargo xtask setup"),
+        "the command is not named:\n{output}"
+    );
+    ensure!(
+        !output.lines().any(process::is_problem),
+        "the message is lost among errors:\n{output}"
+    );
+    ensure!(
+        !status.success(),
+        "a headless run of an unbuilt clone should fail"
+    );
+    Ok(())
+}
+
+pub fn editor_leaves_unbuilt_clone_intact(sample: &Project) -> Result<()> {
+    let clone = unbuilt_clone(sample)?;
+    let display = VirtualDisplay::start(800, 600)?;
+    let mut command = clone.command();
+    display.show(&mut command);
+    command.arg("--import");
+    let (status, output) = process::capture(command, TIME_LIMIT)?;
+    ensure!(status.success(), "the editor failed ({status}):\n{output}");
+    for path in files::list(&sample.folder)?
+        .iter()
+        .filter(|path| !path.starts_with("addons"))
+    {
+        let is_intact =
+            files::read(&sample.folder.join(path))? == files::read(&clone.folder.join(path))?;
+        ensure!(is_intact, "the editor changed {}", path.display());
+    }
+    Ok(())
+}
+
+fn unbuilt_clone(sample: &Project) -> Result<Project> {
+    let clone = Project::scratch(&sample.godot)?;
+    files::copy_folder(&sample.folder, &clone.folder)?;
+    files::remove_folder(&clone.folder.join("addons"))?;
+    Ok(clone)
+}

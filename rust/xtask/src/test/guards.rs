@@ -1,0 +1,112 @@
+//! Shows that the engine test runner and the type check fail when they should.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+
+use super::engine;
+use crate::project::Project;
+use crate::{files, lint};
+
+pub fn runner_fails_bad_tests(sample: &Project) -> Result<()> {
+    let project = with_runner(sample)?;
+    let mut verdicts = BTreeMap::new();
+    // The run as a whole fails too, because the test that times out leaks its coroutine.
+    let _ = engine::run(
+        &project,
+        &["test_faults".into(), "test_syntax".into()],
+        engine::TIME_LIMIT,
+        |title, result| {
+            verdicts.insert(
+                title
+                    .rsplit("::test_")
+                    .next()
+                    .unwrap_or_default()
+                    .to_owned(),
+                result,
+            );
+        },
+    );
+    for (test, complaint) in [
+        (
+            "false_assertion",
+            "test_faults.gd:5: sums: expected 3, got 2",
+        ),
+        ("script_error_after_await", "unexpected error: Invalid call"),
+        ("warning", "unexpected warning: surprise"),
+        ("error_too_often", "unexpected error: again"),
+        ("error_that_never_comes", "came 0 of 1 times"),
+        ("error_while_leaving", "unexpected error: goodbye"),
+        ("excused_panic", "[panic"),
+        ("orphan", "leaked a node"),
+        ("endless_wait", "timed out"),
+        ("no_assertion", "asserts nothing"),
+        ("in_a_file_that_does_not_compile", "does not compile"),
+    ] {
+        ensure_fails(verdicts.remove(test).unwrap_or(Ok(())), complaint)?;
+    }
+    ensure!(
+        matches!(verdicts.remove("sound"), Some(Ok(()))),
+        "a sound test failed after the bad ones"
+    );
+    Ok(())
+}
+
+pub fn runner_fails_bad_runs(sample: &Project) -> Result<()> {
+    let project = with_runner(sample)?;
+    for (test, time_limit, complaint) in [
+        ("test_leaked_object", engine::TIME_LIMIT, "leaked at exit"),
+        ("test_early_quit", engine::TIME_LIMIT, "Godot ended"),
+        (
+            "test_that_is_not_there",
+            engine::TIME_LIMIT,
+            "no test matches",
+        ),
+        ("test_hang", Duration::from_secs(2), "timed out"),
+    ] {
+        ensure_fails(
+            engine::run(&project, &[test.into()], time_limit, |_, _| {}),
+            complaint,
+        )?;
+    }
+    Ok(())
+}
+
+pub fn only_tests_may_be_untyped(sample: &Project) -> Result<()> {
+    let project = Project::scratch(&sample.godot)?;
+    let untyped = "extends Node\nvar speed = 1\n";
+    project.write("tests/untyped.gd", untyped)?;
+    lint::static_types(&project)?;
+    for path in ["game/untyped.gd", "addons/some/untyped.gd"] {
+        project.write(path, untyped)?;
+        ensure_fails(lint::static_types(&project), &format!("res://{path}:2"))?;
+    }
+    Ok(())
+}
+
+/// Passes if `result` is an error that holds `complaint`.
+pub fn ensure_fails<T>(result: Result<T>, complaint: &str) -> Result<()> {
+    match result {
+        Ok(_) => bail!("expected a failure with \"{complaint}\", but there was none"),
+        Err(error) if format!("{error:#}").contains(complaint) => Ok(()),
+        Err(error) => Err(error.context(format!("expected a failure with \"{complaint}\""))),
+    }
+}
+
+fn with_runner(sample: &Project) -> Result<Project> {
+    let project = Project::scratch(&sample.godot)?;
+    project.add_fixture("broken/runner")?;
+    files::copy_folder(
+        &sample.folder.join("tests/runner"),
+        &project.folder.join("tests/runner"),
+    )?;
+    // This is all that the runner needs of an import.
+    let class = r#""class": &"EngineTest", "base": &"Node", "language": &"GDScript", "icon": "",
+        "is_abstract": false, "is_tool": false, "path": "res://tests/runner/engine_test.gd""#;
+    project.write(
+        ".godot/global_script_class_cache.cfg",
+        &format!("list=[{{{class}}}]\n"),
+    )?;
+    Ok(project)
+}

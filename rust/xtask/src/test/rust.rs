@@ -1,0 +1,47 @@
+//! Runs `cargo test`, and counts its results.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::process::Watched;
+use crate::tally::Tally;
+use crate::workspace;
+
+/// The longest silence, which is a cold build of one large crate.
+const TIME_LIMIT: Duration = Duration::from_secs(1800);
+
+pub fn run(filters: &[String], tally: &mut Tally) -> Result<()> {
+    let mut command = workspace::cargo();
+    // Godot's classes are tested in the engine, and a debug build of them would be wasted.
+    command
+        .args([
+            "test",
+            "--workspace",
+            "--exclude",
+            "prowl-godot",
+            "--no-fail-fast",
+            "--",
+        ])
+        .args(filters);
+    let mut cargo = Watched::start(command, TIME_LIMIT)?;
+    let failed_before = tally.failed.len();
+    while let Some(line) = cargo.next_line()? {
+        cargo.renew();
+        println!("{line}");
+        match line
+            .strip_prefix("test ")
+            .and_then(|rest| rest.rsplit_once(" ... "))
+        {
+            Some((_, "ok")) => tally.passed += 1,
+            Some((title, "FAILED")) => tally.failed.push(title.to_owned()),
+            _ => {}
+        }
+    }
+    let status = cargo.wait()?;
+    ensure!(
+        status.success() || tally.failed.len() > failed_before,
+        "cargo test failed ({status})"
+    );
+    Ok(())
+}

@@ -1,0 +1,199 @@
+//! Finding the doors between two places.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use foldhash::HashSet;
+use glam::Vec3;
+
+use super::{Access, DoorId, Place, RoomGraph, Traveller};
+
+/// What makes one route better than another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RouteMode {
+    /// Fewer doors, breadth first. The shorter walk settles a tie.
+    #[default]
+    FewestDoors,
+    /// The shorter walk, measured in straight lines from door to door.
+    Distance,
+}
+
+/// One end of a route.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stop {
+    /// The room that it is in.
+    pub place: Place,
+    /// Where it is.
+    pub position: Vec3,
+}
+
+/// Compared field by field.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    bars: u32,
+    doors: u32,
+    centimetres: u32,
+}
+
+impl Cost {
+    fn walking(self, from: Vec3, to: Vec3) -> Self {
+        let centimetres = self
+            .centimetres
+            .saturating_add((from.distance(to) * 100.0) as u32);
+        Self {
+            centimetres,
+            ..self
+        }
+    }
+}
+
+/// A door that the search went through.
+struct Step {
+    door: usize,
+    barred: bool,
+    into: Place,
+    after: Option<usize>,
+}
+
+impl RoomGraph {
+    /// The end of a route at `position`.
+    pub fn stop_at(&self, position: Vec3) -> Stop {
+        Stop {
+            place: self.room_at(position),
+            position,
+        }
+    }
+
+    /// The doors from one stop to another, in order: none within a room, `None` with no way.
+    pub fn route(&self, from: Stop, to: Stop, traveller: &Traveller) -> Option<Vec<DoorId>> {
+        self.search(from, to, traveller, false)
+    }
+
+    /// As [`Self::route`], but where only bars are in the way, the route to the first of them.
+    pub fn approach(&self, from: Stop, to: Stop, traveller: &Traveller) -> Option<Vec<DoorId>> {
+        self.search(from, to, traveller, true)
+    }
+
+    /// Whether `doors` still lead from one place to the other, or to a bar on the way there.
+    pub fn is_route_open(
+        &self,
+        doors: &[DoorId],
+        from: Place,
+        to: Place,
+        traveller: &Traveller,
+    ) -> bool {
+        let mut place = from;
+        for &id in doors {
+            let Some(door) = self.door(id) else {
+                return false;
+            };
+            match self.access(door, place, traveller) {
+                Access::Free => place = door.other_side(place),
+                Access::Blocked => return false,
+                Access::Barred if Some(&id) != doors.last() => return false,
+                // Worth a bang only while there is no way round.
+                Access::Barred => {
+                    return door.other_side(place) == to
+                        || !self.reachable(from, traveller).contains(&to);
+                }
+            }
+        }
+        place == to
+    }
+
+    /// Every place that `traveller` can get to, `from` first and the fewest doors away next.
+    pub fn reachable(&self, from: Place, traveller: &Traveller) -> Vec<Place> {
+        self.spread(from, usize::MAX, |door, place| {
+            self.access(door, place, traveller) == Access::Free
+        })
+    }
+
+    /// The places at most `doors` doors from `from`, through doors that `passes` from a place.
+    pub fn spread(
+        &self,
+        from: Place,
+        doors: usize,
+        passes: impl Fn(&super::Door, Place) -> bool,
+    ) -> Vec<Place> {
+        let mut found = vec![from];
+        let mut seen = HashSet::from_iter([from]);
+        let mut layer = 0..1;
+        for _ in 0..doors.min(self.doors().len()) {
+            for index in layer.clone() {
+                let place = found[index];
+                for door in self.doors_of(place).filter(|door| passes(door, place)) {
+                    if seen.insert(door.other_side(place)) {
+                        found.push(door.other_side(place));
+                    }
+                }
+            }
+            layer = layer.end..found.len();
+        }
+        found
+    }
+
+    fn search(
+        &self,
+        from: Stop,
+        to: Stop,
+        traveller: &Traveller,
+        past_bars: bool,
+    ) -> Option<Vec<DoorId>> {
+        if from.place == to.place {
+            return Some(Vec::new());
+        }
+        let mut steps: Vec<Step> = Vec::new();
+        let mut frontier = BinaryHeap::new();
+        // A best route never uses a door twice, in either direction.
+        let mut passed = vec![false; self.doors().len()];
+        let (mut here, mut spent, mut last) = (from, Cost::default(), None);
+        while here.place != to.place {
+            for &index in self
+                .exits_of(here.place)
+                .iter()
+                .filter(|&&index| !passed[index])
+            {
+                let door = &self.doors()[index];
+                let barred = match self.access(door, here.place, traveller) {
+                    Access::Free => false,
+                    Access::Barred if past_bars => true,
+                    _ => continue,
+                };
+                let into = door.other_side(here.place);
+                let mut cost = spent.walking(here.position, door.doorway.centre);
+                cost.bars += u32::from(barred);
+                cost.doors += u32::from(self.route_mode == RouteMode::FewestDoors);
+                if into == to.place {
+                    cost = cost.walking(door.doorway.centre, to.position);
+                }
+                frontier.push(Reverse((cost, steps.len())));
+                steps.push(Step {
+                    door: index,
+                    barred,
+                    into,
+                    after: last,
+                });
+            }
+            let (cost, index) = std::iter::from_fn(|| frontier.pop())
+                .map(|Reverse(entry)| entry)
+                .find(|&(_, index)| !passed[steps[index].door])?;
+            let step = &steps[index];
+            passed[step.door] = true;
+            here = Stop {
+                place: step.into,
+                position: self.doors()[step.door].doorway.centre,
+            };
+            (spent, last) = (cost, Some(index));
+        }
+        let mut route = Vec::new();
+        while let Some(step) = last.map(|index| &steps[index]) {
+            if step.barred {
+                route.clear();
+            }
+            route.push(self.doors()[step.door].id);
+            last = step.after;
+        }
+        route.reverse();
+        Some(route)
+    }
+}

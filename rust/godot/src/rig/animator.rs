@@ -1,0 +1,441 @@
+//! The node that maps a tree's animation names to a character's clips.
+
+use godot::classes::{CharacterBody3D, Engine};
+use godot::prelude::*;
+use prowl_core::rig::{Gait, Paces, Playback, Timing};
+
+use super::gaits::Gaits;
+use super::mixer::{Clip, Mixer};
+use super::stage::{Action, Stage};
+use super::{scene, sound};
+
+/// Lets one set of thresholds serve 2D too.
+const PIXELS_PER_METRE: f32 = 64.0;
+
+/// Plays a character's clips: idle, walk and run by its speed, and whatever its tree asks for.
+///
+/// Put it anywhere under the character's body. It drives an `AnimationPlayer`, the state machine
+/// of an `AnimationTree`, or an animated sprite. On a humanoid it measures the speed that the walk
+/// and the run were made for and plays them to match, so that the feet do not slide. It takes
+/// over the player's `speed_scale` to do so.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct CharacterAnimator {
+    /// What plays the clips. If empty, the first one found under the character.
+    #[export(node_path = ("AnimationMixer", "AnimatedSprite2D", "AnimatedSprite3D"))]
+    mixer: NodePath,
+    /// From the names that trees use to this character's clips. A name with no entry plays the
+    /// clip of the same name, in any case. An empty clip means "none, and do not warn".
+    #[export]
+    clips: Dictionary<StringName, StringName>,
+    /// From the names that `PlaySound` uses to audio players. A name with no entry plays the
+    /// player of the same name under the character. `footstep` is played at each step.
+    #[export]
+    sounds: Dictionary<StringName, NodePath>,
+    /// How long one clip takes to fade into the next.
+    #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
+    #[init(val = 0.18)]
+    blend_time: f64,
+    /// Animations that stay on their last frame, even if the tree stops, until another is played.
+    #[export]
+    #[init(val = names(&["death"]))]
+    held: PackedStringArray,
+
+    /// Whether `idle`, `walk` and `run` are played by the body's speed.
+    #[export_group(name = "Locomotion")]
+    #[export]
+    #[init(val = true)]
+    follow_speed: bool,
+    /// The speed that the walk was made for, in metres (in 2D, pixels) a second. 0 measures it.
+    #[export(range = (0.0, 10.0, 0.01, or_greater))]
+    walk_speed: f32,
+    /// The speed that the run was made for, in metres (in 2D, pixels) a second. 0 measures it.
+    #[export(range = (0.0, 10.0, 0.01, or_greater))]
+    run_speed: f32,
+    /// Animations that give way to the walk while the body moves, so that the feet never skate.
+    #[export]
+    #[init(val = names(&["search", "door_open", "door_bang"]))]
+    standing_only: PackedStringArray,
+    /// A parameter of the `AnimationTree` that is given the body's speed, such as
+    /// `parameters/Move/blend_position`.
+    #[export]
+    speed_parameter: StringName,
+
+    stage: Stage,
+    setup: Option<Setup>,
+    last_position: Option<Vector3>,
+    warned: Vec<StringName>,
+    base: Base<Node>,
+}
+
+/// What the gaits were measured from.
+struct Setup {
+    character: InstanceId,
+    mixer: Option<InstanceId>,
+    mixer_path: NodePath,
+    clips: Dictionary<StringName, StringName>,
+}
+
+#[godot_api]
+impl CharacterAnimator {
+    /// A foot has landed in the walk or the run.
+    #[signal]
+    fn footstep();
+
+    /// The animation that trees know as `name` has begun. Gaits are not reported.
+    #[signal]
+    fn animation_started(name: StringName);
+
+    /// That animation has ended, or been stopped or replaced.
+    #[signal]
+    fn animation_finished(name: StringName);
+
+    /// Plays the animation that trees know as `name`, and then goes back to the gaits. Returns
+    /// its length in seconds, or 0 if there is no such clip.
+    #[func(gd_self)]
+    fn play(mut this: Gd<Self>, name: StringName, #[opt(default = 1.0)] speed: f64) -> f64 {
+        let who = scene::label(&this.clone().upcast());
+        if !(speed.is_finite() && speed > 0.0) {
+            godot_error!("{who}: play() needs a speed above zero, not {speed}.");
+            return 0.0;
+        }
+        match Self::start(
+            this.clone(),
+            &name,
+            Playback {
+                speed,
+                ..Playback::default()
+            },
+        ) {
+            Ok(timing) => return timing.seconds,
+            Err(_) if this.bind().warned.contains(&name) => {}
+            Err(problem) => {
+                this.bind_mut().warned.push(name);
+                godot_warn!("{who}: {problem}.");
+            }
+        }
+        0.0
+    }
+
+    /// Ends the present animation, even a held one, and goes back to the gaits.
+    #[func(gd_self)]
+    pub fn stop(this: Gd<Self>) {
+        Self::change(this, None);
+    }
+
+    /// The name of the present animation, which is `idle`, `walk` or `run` if nothing else.
+    #[func]
+    fn get_animation(&self) -> StringName {
+        self.acting()
+            .unwrap_or_else(|| self.stage.locomotion.gait().name().into())
+    }
+}
+
+#[godot_api]
+impl INode for CharacterAnimator {
+    fn enter_tree(&mut self) {
+        (self.setup, self.last_position) = (None, None);
+    }
+
+    #[func(gd_self)]
+    fn physics_process(mut this: Gd<Self>, delta: f64) {
+        if Engine::singleton().is_editor_hint() {
+            return;
+        }
+        let Some(mixer) = this.bind_mut().prepare() else {
+            return;
+        };
+        let (finished, step) = this.bind_mut().advance(&mixer, delta);
+        let id = this.instance_id();
+        Self::show(this, &mixer);
+        if let Some(name) = finished {
+            emit(id, "animation_finished", vslice![name]);
+        }
+        if step {
+            let player = scene::revive::<Self>(id).and_then(|this| this.bind().sound("footstep"));
+            player.map(sound::play);
+            emit(id, "footstep", &[]);
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.problems(self.find_mixer().as_ref())
+            .iter()
+            .map(|p| GString::from(&format!("{p}.")))
+            .collect()
+    }
+}
+
+impl CharacterAnimator {
+    /// The name of the animation that is playing instead of a gait.
+    pub fn acting(&self) -> Option<StringName> {
+        self.stage.action().map(|action| action.name.clone())
+    }
+
+    /// Seconds until this pass of it ends.
+    pub fn time_left(&self) -> f64 {
+        self.stage.action().map_or(0.0, Action::time_left)
+    }
+
+    /// The audio player that trees know as `name`.
+    pub fn sound(&self, name: &str) -> Option<Gd<Node>> {
+        match self.sounds.get(name) {
+            Some(path) => scene::node_at(&self.to_gd().upcast(), &path),
+            None => sound::find(&self.character(), name),
+        }
+    }
+
+    /// Plays `name`. The error says what the user should add.
+    pub fn start(
+        mut this: Gd<Self>,
+        name: &StringName,
+        playback: Playback,
+    ) -> Result<Timing, String> {
+        let mixer = this.bind_mut().prepare();
+        let animator = this.bind();
+        let is_gait = Gait::ALL.iter().any(|gait| *name == gait.name());
+        if is_gait && animator.follow_speed {
+            // The body's speed knows better than the tree which gait to show.
+            let clip = mixer.and_then(|mixer| animator.clip(&mixer, name).ok()?);
+            drop(animator);
+            Self::stop(this);
+            return Ok(Timing {
+                seconds: clip.map_or(0.0, |clip| clip.seconds),
+                loops: true,
+            });
+        }
+        let Some(mixer) = mixer else {
+            return Ok(Timing::default());
+        };
+        let Some(clip) = animator.clip(&mixer, name)? else {
+            return Ok(Timing::default());
+        };
+        let action = Action {
+            name: name.clone(),
+            speed: if mixer.rate().is_some() {
+                playback.speed
+            } else {
+                1.0
+            },
+            position: clip.position_after(playback),
+            is_held: animator.held.contains(&GString::from(name)),
+            gives_way: animator.standing_only.contains(&GString::from(name)),
+            clip,
+        };
+        let timing = Timing {
+            seconds: action.clip.seconds / action.speed,
+            loops: action.clip.loops,
+        };
+        let goes_on = timing.loops
+            && animator
+                .stage
+                .action()
+                .is_some_and(|now| now.name == *name && now.speed == action.speed);
+        drop(animator);
+        if !goes_on {
+            Self::change(this, Some(action));
+        }
+        Ok(timing)
+    }
+
+    /// Stops `name` if it is playing and not held.
+    pub fn cancel(this: Gd<Self>, name: &StringName) {
+        let is_playing = this
+            .bind()
+            .stage
+            .action()
+            .is_some_and(|a| a.name == *name && !a.is_held);
+        if is_playing {
+            Self::stop(this);
+        }
+    }
+
+    fn change(mut this: Gd<Self>, action: Option<Action>) {
+        let id = this.instance_id();
+        let started = action.as_ref().map(|action| action.name.clone());
+        let finished = this.bind_mut().stage.replace(action);
+        let mixer = this.bind_mut().prepare();
+        if let Some(mixer) = mixer {
+            Self::show(this, &mixer);
+        }
+        for (signal, name) in [
+            ("animation_finished", finished),
+            ("animation_started", started),
+        ] {
+            if let Some(name) = name {
+                emit(id, signal, vslice![name]);
+            }
+        }
+    }
+
+    fn show(mut this: Gd<Self>, mixer: &Mixer) {
+        let mut animator = this.bind_mut();
+        let paces = animator.follow_speed.then(|| animator.paces());
+        let (cue, blend) = (
+            animator.stage.cue(mixer, paces),
+            animator.blend_time.max(0.0),
+        );
+        drop(animator);
+        cue.perform(mixer, blend);
+    }
+
+    /// Gives the animation that has ended, if any, and whether a foot has landed.
+    fn advance(&mut self, mixer: &Mixer, delta: f64) -> (Option<StringName>, bool) {
+        let (position, carried) = place_of(&self.character(), delta as f32);
+        if let Some(before) = self.last_position.replace(position) {
+            let moved = Vector3 {
+                y: 0.0,
+                ..position - before - carried
+            };
+            let paces = self.paces();
+            self.stage
+                .locomotion
+                .advance(moved.length() / self.units(), delta as f32, paces);
+        }
+        if let (Mixer::Tree(tree, ..), false) = (mixer, self.speed_parameter.is_empty()) {
+            let speed = self.stage.locomotion.speed() * self.units();
+            tree.clone().set(&self.speed_parameter, &speed.to_variant());
+        }
+        (self.stage.advance(delta), self.stage.has_stepped(mixer))
+    }
+
+    fn paces(&self) -> Paces {
+        self.stage.gaits.paces(
+            self.walk_speed / self.units(),
+            self.run_speed / self.units(),
+        )
+    }
+
+    /// The character's units in a metre.
+    fn units(&self) -> f32 {
+        if self.character().try_cast::<Node2D>().is_ok() {
+            PIXELS_PER_METRE
+        } else {
+            1.0
+        }
+    }
+
+    fn character(&self) -> Gd<Node> {
+        self.setup
+            .as_ref()
+            .and_then(|setup| scene::revive(setup.character))
+            .unwrap_or_else(|| {
+                let node = self.to_gd().upcast();
+                scene::character_of(&node)
+                    .or_else(|| node.get_parent())
+                    .unwrap_or(node)
+            })
+    }
+
+    fn find_mixer(&self) -> Option<Mixer> {
+        if self.mixer.is_empty() {
+            Mixer::all_under(&self.character()).into_iter().next()
+        } else {
+            Mixer::of(scene::node_at(&self.to_gd().upcast(), &self.mixer)?)
+        }
+    }
+
+    /// The mixer. Finds it, and measures the gaits, at first and after the set-up has changed.
+    fn prepare(&mut self) -> Option<Mixer> {
+        let setup = self
+            .setup
+            .as_ref()
+            .filter(|s| s.mixer_path == self.mixer && s.clips == self.clips);
+        let known = setup.map(|setup| setup.mixer.map(|id| Mixer::of(scene::revive(id)?)));
+        match known {
+            Some(Some(Some(mixer))) => return Some(mixer),
+            Some(None) => return self.find_mixer().map(|mixer| self.adopt(mixer)),
+            Some(Some(None)) | None => {}
+        }
+        if !self.base().is_inside_tree() {
+            return None;
+        }
+        let mixer = self.find_mixer();
+        for problem in self.problems(mixer.as_ref()) {
+            godot_warn!("{}: {problem}.", scene::label(&self.to_gd().upcast()));
+        }
+        self.setup = Some(Setup {
+            character: self.character().instance_id(),
+            mixer: None,
+            mixer_path: self.mixer.clone(),
+            clips: self.clips.duplicate_shallow(),
+        });
+        mixer.map(|mixer| self.adopt(mixer))
+    }
+
+    fn adopt(&mut self, mixer: Mixer) -> Mixer {
+        let clips = Gait::ALL.map(|gait| self.clip(&mixer, &gait.name().into()).ok()?);
+        self.stage
+            .recast(Gaits::measure(&mixer, &self.character(), clips));
+        if let Some(setup) = &mut self.setup {
+            setup.mixer = Some(mixer.node().instance_id());
+        }
+        mixer
+    }
+
+    /// `None` if the user has mapped `name` to nothing.
+    fn clip(&self, mixer: &Mixer, name: &StringName) -> Result<Option<Clip>, String> {
+        let mapped = self.clips.get(name).unwrap_or_else(|| name.clone());
+        if mapped.is_empty() {
+            return Ok(None);
+        }
+        mixer.find(&mapped.to_string()).map(Some).ok_or_else(|| {
+            format!(
+                "there is no clip \"{mapped}\". In the CharacterAnimator's `clips`, map \"{name}\" \
+                 to one of: {}",
+                mixer.names().join(", ")
+            )
+        })
+    }
+
+    fn problems(&self, mixer: Option<&Mixer>) -> Vec<String> {
+        let Some(mixer) = mixer else {
+            return vec![
+                "there is nothing to animate. Add an AnimationPlayer, an AnimationTree with a \
+                 state machine or an animated sprite to the character, or set `mixer`"
+                    .into(),
+            ];
+        };
+        let mut needed: Vec<StringName> = self.clips.keys_shared().collect();
+        if self.follow_speed && self.speed_parameter.is_empty() {
+            let can_run = matches!(self.clip(mixer, &Gait::Run.name().into()), Ok(Some(_)));
+            let gaits = [Some(Gait::Idle), (!can_run).then_some(Gait::Walk)]
+                .into_iter()
+                .flatten();
+            needed.extend(
+                gaits
+                    .map(Gait::name)
+                    .filter(|&n| !self.clips.contains_key(n))
+                    .map(StringName::from),
+            );
+        }
+        needed
+            .iter()
+            .filter_map(|name| self.clip(mixer, name).err())
+            .collect()
+    }
+}
+
+fn names(names: &[&str]) -> PackedStringArray {
+    names.iter().copied().map(GString::from).collect()
+}
+
+/// By id, because an earlier handler may have freed the animator.
+fn emit(animator: InstanceId, signal: &str, arguments: &[Variant]) {
+    if let Some(mut animator) = scene::revive::<Node>(animator) {
+        animator.emit_signal(signal, arguments);
+    }
+}
+
+/// Where `character` is, and how far a moving floor has carried it in `delta` seconds.
+fn place_of(character: &Gd<Node>, delta: f32) -> (Vector3, Vector3) {
+    match_class! { character.clone(),
+        body @ CharacterBody3D => (body.get_global_position(), body.get_platform_velocity() * delta),
+        node @ Node3D => (node.get_global_position(), Vector3::ZERO),
+        node @ Node2D => {
+            let at = node.get_global_position();
+            (Vector3::new(at.x, 0.0, at.y), Vector3::ZERO)
+        },
+        _ => (Vector3::ZERO, Vector3::ZERO),
+    }
+}

@@ -1,0 +1,275 @@
+//! The modifier that ducks a character under a door.
+
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Engine, ISkeletonModifier3D, SkeletonModifier3D};
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+use prowl_core::rig::{Opening, Stoop, duck};
+
+use super::collider::{self, Squeeze};
+use super::scene;
+use super::skeleton::{self, Overrides, RigCache, affine};
+use crate::convert::to_core;
+
+/// Metres, for a character with no collider to measure.
+const USUAL_HEIGHT: f32 = 2.4;
+
+/// Bends a humanoid's spine and knees by just enough to pass under a door, hat included.
+///
+/// Put it directly under the character's `Skeleton3D`. It finds the bones by their shape, whatever
+/// their names, axes and scale, and measures the meshes that they move. The feet stay where the
+/// animation put them.
+///
+/// It listens to the character's `BehaviourTree` for the signal named `signal_name`, which the
+/// ready-made travel tree sends at each door. The body's capsule, cylinder or box is shortened
+/// meanwhile, even while the modifier is not `active`. He straightens by himself when the tree
+/// stops, when he is teleported, and when he has left the door behind.
+#[derive(GodotClass)]
+#[class(init, tool, base = SkeletonModifier3D)]
+pub struct DoorBendModifier3D {
+    /// The name in the tree's `SendSignal` that calls `bend`. Empty listens to nothing.
+    #[export]
+    #[init(val = "bend".into())]
+    signal_name: StringName,
+    /// The gap kept between the top of the character and the lintel.
+    #[export(range = (0.0, 0.5, 0.005, or_greater, suffix = "m"))]
+    #[init(val = 0.05)]
+    margin: f32,
+    /// How long bending or straightening takes. A bend is hurried if the door is reached sooner.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[init(val = 0.45)]
+    bend_time: f32,
+    /// The height to duck under when `bend` is given no door.
+    #[export(range = (0.5, 4.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = 2.1)]
+    default_clearance: f32,
+
+    /// The head. Set it only if the wrong bone is found.
+    #[export_group(name = "Bones")]
+    #[export]
+    head_bone: GString,
+    /// The bone that starts at the left ankle. Set it only if the wrong legs are found.
+    #[export]
+    left_foot_bone: GString,
+    /// The bone that starts at the right ankle. Set it only if the wrong legs are found.
+    #[export]
+    right_foot_bone: GString,
+    /// Turn this on if he bends backwards.
+    #[export]
+    reverse_facing: bool,
+
+    stoop: Stoop,
+    squeeze: Squeeze,
+    rig: RigCache,
+    /// Metres from the character's origin up to his soles, and on to the top of his collider.
+    stature: (f32, f32),
+    has_warned_of_shape: bool,
+    base: Base<SkeletonModifier3D>,
+}
+
+#[godot_api]
+impl DoorBendModifier3D {
+    /// Ducks under `opening`: a `Door` (or any `Node3D` on the floor with a `height`), a clearance
+    /// in metres, or `true` for `default_clearance`. `false` or `null` straightens him.
+    #[func(gd_self)]
+    fn bend(mut this: Gd<Self>, opening: Variant) {
+        let default_clearance = this.bind().default_clearance;
+        // Unbound, because the door's height may be a script's getter.
+        match read_opening(&opening, default_clearance) {
+            Ok(Some(opening)) => this.bind_mut().begin(opening),
+            Ok(None) => this.bind_mut().straighten(),
+            Err(problem) => godot_error!("{}: bend() {problem}.", scene::label(&this.upcast())),
+        }
+    }
+
+    /// Stands him up again. His collider follows as soon as there is room above it.
+    #[func]
+    fn straighten(&mut self) {
+        self.stoop.release();
+    }
+
+    /// Receives the behaviour tree's `signal_sent`.
+    #[func(gd_self)]
+    fn _on_signal_sent(this: Gd<Self>, name: StringName, value: Variant) {
+        if name == this.bind().signal_name {
+            Self::bend(this, value);
+        }
+    }
+
+    /// How far along the duck is: 0 when upright, 1 when he fits.
+    #[func]
+    pub fn get_bend(&self) -> f32 {
+        self.stoop.weight()
+    }
+}
+
+#[godot_api]
+impl ISkeletonModifier3D for DoorBendModifier3D {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if Engine::singleton().is_editor_hint() {
+            return;
+        }
+        match what {
+            // Not `ready` alone: a pooled NPC enters again, and may have a new tree by then.
+            Node3DNotification::POST_ENTER_TREE => self.listen_to_trees(),
+            Node3DNotification::EXIT_TREE => {
+                self.stoop = Stoop::default();
+                self.squeeze.restore();
+            }
+            _ => {}
+        }
+    }
+
+    fn physics_process(&mut self, delta: f64) {
+        if self.stoop.opening().is_none() && !self.squeeze.is_active() {
+            self.base_mut().set_physics_process(false);
+            return;
+        }
+        let position = to_core(self.character().get_global_position());
+        self.stoop
+            .advance(delta as f32, position, self.stature.1, self.bend_time);
+        match self.stoop.wanted() {
+            Some(opening) => self.shorten_collider(opening),
+            None => self.squeeze.restore_where_free(),
+        }
+    }
+
+    fn process_modification_with_delta(&mut self, _delta: f64) {
+        let Some(opening) = self.stoop.opening() else {
+            return;
+        };
+        let Some(mut skeleton) = self.base().get_skeleton() else {
+            return;
+        };
+        let (node, overrides) = (self.to_gd().upcast(), self.overrides());
+        let Some(rig) = self.rig.get(&skeleton, overrides, &node) else {
+            return;
+        };
+        let to_world = affine(skeleton.get_global_transform());
+        let floor = to_world.transform_point3(rig.body.ground()).y;
+        let ceiling = opening.ceiling(floor) - self.margin;
+        let weight = self.stoop.weight();
+        rig.repose(&mut skeleton, |pose| {
+            duck(pose, &rig.body, &rig.outline, to_world, ceiling, weight)
+        });
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        skeleton::suggest_bones(self.base().get_skeleton(), property);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        skeleton::warnings(self.base().get_skeleton(), &self.overrides())
+    }
+}
+
+impl DoorBendModifier3D {
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            head: self.head_bone.clone(),
+            feet: [self.left_foot_bone.clone(), self.right_foot_bone.clone()],
+            reverse_facing: self.reverse_facing,
+        }
+    }
+
+    /// The body that he moves with, or failing that the modifier itself.
+    fn character(&self) -> Gd<Node3D> {
+        let character = scene::character_of(&self.to_gd().upcast());
+        character
+            .and_then(|node| node.try_cast().ok())
+            .unwrap_or_else(|| self.to_gd().upcast())
+    }
+
+    fn begin(&mut self, opening: Opening) {
+        let node = self.to_gd().upcast::<Node>();
+        if !node.is_inside_tree() {
+            godot_error!(
+                "{}: bend() needs the node to be in the scene tree.",
+                scene::label(&node)
+            );
+            return;
+        }
+        if let Some(skeleton) = self.base().get_skeleton() {
+            self.rig.recheck_meshes(&skeleton);
+        }
+        let position = to_core(self.character().get_global_position());
+        let body = self.character().upcast();
+        let span = self.squeeze.full_span(&body);
+        self.stature = span.map_or((0.0, USUAL_HEIGHT), |s| {
+            (s.bottom - position.y, s.top - s.bottom)
+        });
+        if collider::has_only_rigid_shapes(&body) && !self.has_warned_of_shape {
+            self.has_warned_of_shape = true;
+            godot_warn!(
+                "{}: the body's collider cannot be shortened. Give it an upright capsule, \
+                 cylinder or box.",
+                scene::label(&node)
+            );
+        }
+        self.stoop.begin(opening, position);
+        if !Engine::singleton().is_editor_hint() {
+            self.shorten_collider(opening);
+        }
+        self.base_mut().set_physics_process(true);
+    }
+
+    fn shorten_collider(&mut self, opening: Opening) {
+        let character = self.character();
+        let floor = character.get_global_position().y + self.stature.0;
+        self.squeeze
+            .fit_under(&character.upcast(), opening.ceiling(floor) - self.margin);
+    }
+
+    fn listen_to_trees(&self) {
+        let this = self.to_gd();
+        let Some(character) = scene::character_of(&this.clone().upcast()) else {
+            return;
+        };
+        for mut tree in scene::descendants(&character).filter(|n| n.is_class("BehaviourTree")) {
+            for (signal, method) in [
+                ("signal_sent", "_on_signal_sent"),
+                ("stopped", "straighten"),
+            ] {
+                let handler = this.callable(method);
+                if !tree.is_connected(signal, &handler) {
+                    tree.connect(signal, &handler);
+                }
+            }
+        }
+    }
+}
+
+/// `None` asks him to straighten. The error ends the sentence "bend() ...".
+fn read_opening(value: &Variant, default_clearance: f32) -> Result<Option<Opening>, String> {
+    let number = |value: &Variant| {
+        value
+            .try_to::<f64>()
+            .ok()
+            .or_else(|| Some(value.try_to::<i64>().ok()? as f64))
+    };
+    let (clearance, threshold) = if value.is_nil() || value.try_to().is_ok_and(|on: bool| !on) {
+        return Ok(None);
+    } else if value.get_type() == VariantType::BOOL {
+        (default_clearance, None)
+    } else if let Some(metres) = number(value) {
+        (metres as f32, None)
+    } else {
+        let door = value
+            .try_to::<Gd<Node3D>>()
+            .ok()
+            .filter(|door| door.is_inside_tree());
+        let door = door.ok_or("takes a door in the scene tree, a height in metres or a bool")?;
+        let threshold = to_core(door.get_global_position());
+        let scale = door.get_global_basis().col_b().length();
+        let height = number(&door.get("height")).ok_or("was given a node with no `height`")?;
+        (height as f32 * scale, Some(threshold))
+    };
+    if clearance.is_finite() && clearance > 0.0 {
+        Ok(Some(Opening {
+            clearance,
+            threshold,
+        }))
+    } else {
+        Err(format!("needs a height above zero, not {clearance}"))
+    }
+}

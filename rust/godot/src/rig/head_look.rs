@@ -1,0 +1,181 @@
+//! The modifier that keeps a character's eyes on whoever it sees.
+
+use godot::classes::{Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+use prowl_core::rig::{Gaze, GazeLimits};
+
+use super::animator::CharacterAnimator;
+use super::bend::DoorBendModifier3D;
+use super::scene;
+use super::skeleton::{self, Overrides, RigCache, affine};
+use crate::convert::to_core;
+
+/// Turns a humanoid's neck and head towards whoever its `SightSensor3D` sees.
+///
+/// Put it directly under the character's `Skeleton3D`. It needs no behaviour tree, and finds the
+/// head whatever the bones' names and axes. Above a `DoorBendModifier3D` in the scene dock, he
+/// keeps staring while he ducks. Below one, he looks ahead meanwhile, so that his hat stays clear.
+#[derive(GodotClass)]
+#[class(init, tool, base = SkeletonModifier3D)]
+pub struct HeadLookModifier3D {
+    /// A node to look at instead of what the sensor sees, as in a cutscene.
+    #[export(node_path = ("Node3D"))]
+    target: NodePath,
+    /// How far the head turns to either side.
+    #[export(range = (0.0, 120.0, 1.0, degrees))]
+    #[init(val = 75.0)]
+    max_yaw_degrees: f32,
+    /// How far the head turns up or down.
+    #[export(range = (0.0, 85.0, 1.0, degrees))]
+    #[init(val = 40.0)]
+    max_pitch_degrees: f32,
+    /// How long the head takes to turn to someone, and back.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[init(val = 0.4)]
+    turn_time: f32,
+    /// Animations of the `CharacterAnimator` during which the head is left alone.
+    #[export]
+    #[init(val = ["stun", "death"].into_iter().map(GString::from).collect())]
+    paused_during: PackedStringArray,
+
+    /// The head. Set it only if the wrong bone is found.
+    #[export_group(name = "Bones")]
+    #[export]
+    head_bone: GString,
+    /// The bone that starts at the left ankle. Set it only if the wrong legs are found.
+    #[export]
+    left_foot_bone: GString,
+    /// The bone that starts at the right ankle. Set it only if the wrong legs are found.
+    #[export]
+    right_foot_bone: GString,
+    /// Turn this on if he looks the opposite way.
+    #[export]
+    reverse_facing: bool,
+
+    gaze: Gaze,
+    rig: RigCache,
+    /// `None` until the character has been searched.
+    helpers: Option<Helpers>,
+    base: Base<SkeletonModifier3D>,
+}
+
+#[derive(Clone, Copy)]
+struct Helpers {
+    sensor: Option<InstanceId>,
+    animator: Option<InstanceId>,
+    earlier_bend: Option<InstanceId>,
+}
+
+#[godot_api]
+impl ISkeletonModifier3D for HeadLookModifier3D {
+    fn enter_tree(&mut self) {
+        self.helpers = None;
+    }
+
+    fn process_modification_with_delta(&mut self, delta: f64) {
+        let Some(mut skeleton) = self.base().get_skeleton() else {
+            return;
+        };
+        if Engine::singleton().is_editor_hint() {
+            return;
+        }
+        let point = self.point_of_interest(&skeleton);
+        if point.is_none() && self.gaze.is_at_rest() {
+            return;
+        }
+        let (node, overrides) = (self.to_gd().upcast(), self.overrides());
+        let Some(rig) = self.rig.get(&skeleton, overrides, &node) else {
+            return;
+        };
+        let from_world = affine(skeleton.get_global_transform()).inverse();
+        let target = point.map(|point| from_world.transform_point3(to_core(point)));
+        let limits = GazeLimits {
+            yaw: self.max_yaw_degrees.to_radians(),
+            pitch: self.max_pitch_degrees.to_radians(),
+            seconds: self.turn_time,
+        };
+        let gaze = &mut self.gaze;
+        rig.repose(&mut skeleton, |pose| {
+            gaze.follow(pose, &rig.body, target, limits, delta as f32)
+        });
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        skeleton::suggest_bones(self.base().get_skeleton(), property);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        skeleton::warnings(self.base().get_skeleton(), &self.overrides())
+    }
+}
+
+impl HeadLookModifier3D {
+    fn overrides(&self) -> Overrides {
+        Overrides {
+            head: self.head_bone.clone(),
+            feet: [self.left_foot_bone.clone(), self.right_foot_bone.clone()],
+            reverse_facing: self.reverse_facing,
+        }
+    }
+
+    fn point_of_interest(&mut self, skeleton: &Gd<Skeleton3D>) -> Option<Vector3> {
+        let node = self.to_gd().upcast::<Node>();
+        let has_target = !self.target.is_empty();
+        let helpers = *self
+            .helpers
+            .get_or_insert_with(|| Helpers::find(&node, skeleton, has_target));
+        let bend = helpers
+            .earlier_bend
+            .and_then(scene::revive::<DoorBendModifier3D>);
+        let animator = helpers
+            .animator
+            .and_then(scene::revive::<CharacterAnimator>);
+        let action = animator.and_then(|animator| animator.bind().acting());
+        if bend.is_some_and(|bend| bend.bind().get_bend() > 0.0)
+            || action.is_some_and(|name| self.paused_during.contains(&GString::from(&name)))
+        {
+            return None;
+        }
+        if has_target {
+            let target = scene::node_at(&node, &self.target)?
+                .try_cast::<Node3D>()
+                .ok()?;
+            return Some(target.get_global_position());
+        }
+        let mut sensor = scene::revive::<Node>(helpers.sensor?)?;
+        sensor
+            .call("get_visible_target", &[])
+            .try_to::<Gd<Node3D>>()
+            .ok()?;
+        sensor.call("get_target_point", &[]).try_to().ok()
+    }
+}
+
+impl Helpers {
+    fn find(modifier: &Gd<Node>, skeleton: &Gd<Skeleton3D>, has_target: bool) -> Self {
+        let character = scene::character_of(modifier);
+        let first = |class: &str| {
+            let found = scene::descendants(character.as_ref()?).find(|node| node.is_class(class));
+            found.map(|node| node.instance_id())
+        };
+        let sensor = first("SightSensor3D");
+        if character.is_some() && sensor.is_none() && !has_target {
+            godot_warn!(
+                "{}: nothing to look at. Add a SightSensor3D to the character, or set `target`.",
+                scene::label(modifier)
+            );
+        }
+        let siblings = skeleton.get_children();
+        let earlier_bend = siblings
+            .iter_shared()
+            .take_while(|sibling| sibling != modifier)
+            .find(|sibling| sibling.is_class("DoorBendModifier3D"))
+            .map(|bend| bend.instance_id());
+        Self {
+            sensor,
+            animator: first("CharacterAnimator"),
+            earlier_bend,
+        }
+    }
+}

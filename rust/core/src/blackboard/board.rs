@@ -1,0 +1,232 @@
+use std::cell::{OnceCell, RefCell};
+use std::rc::{Rc, Weak};
+
+use smallvec::SmallVec;
+
+use super::{Key, KeyMap, Value, View, WrongType};
+
+/// A value on a board.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// Never unset.
+    pub value: Value,
+    /// A tree's default, which gives way to a parent board's value whenever that arrives.
+    pub is_default: bool,
+}
+
+type Listener = Box<dyn Fn(&Key, &Value)>;
+type Followers<T> = RefCell<SmallVec<[Weak<T>; 1]>>;
+
+/// Values under keys, which any number of trees may share.
+///
+/// A key that a parent board holds is shared: it is read there and written there. Any other key
+/// stays on this board. A key's type comes from the trees that are looking at it.
+#[derive(Default)]
+pub struct Board {
+    entries: RefCell<KeyMap<Entry>>,
+    parent: RefCell<Option<Rc<Board>>>,
+    views: Followers<View>,
+    children: Followers<Board>,
+    listener: OnceCell<Listener>,
+}
+
+impl Board {
+    /// An empty board.
+    pub fn new() -> Rc<Self> {
+        Rc::default()
+    }
+
+    /// Sets, once, what is called after a write changes a value that this board shows.
+    /// The listener may use the board freely.
+    pub fn listen(&self, listener: impl Fn(&Key, &Value) + 'static) {
+        self.listener.get_or_init(|| Box::new(listener));
+    }
+
+    /// The value under `key`, here or on a parent.
+    pub fn get(&self, key: &Key) -> Value {
+        let sharer = self.sharer(key);
+        let entries = sharer.as_deref().unwrap_or(self).entries.borrow();
+        entries
+            .get(key)
+            .map_or(Value::Unset, |entry| entry.value.clone())
+    }
+
+    /// Stores `value`, or erases the key when that is unset. On an error the old value stays.
+    pub fn set(&self, key: &Key, mut value: Value) -> Result<(), WrongType> {
+        let sharer = self.sharer(key);
+        let holder = sharer.as_deref().unwrap_or(self);
+        holder.fit(key, &mut value)?;
+        if sharer.is_some() && !value.is_set() {
+            // Or this board's own default would show through.
+            self.entries.borrow_mut().remove(key);
+        }
+        let old = holder.replace(key, &value);
+        if old != value {
+            let mut affected = Vec::new();
+            holder.spread(key, &value, &mut affected);
+            holder.notify(key, &value);
+            affected
+                .iter()
+                .for_each(|board| board.notify(key, &board.get(key)));
+        }
+        Ok(())
+    }
+
+    /// Swaps a value for another form of itself, without telling listeners.
+    pub fn exchange(&self, key: &Key, value: &Value) {
+        let sharer = self.sharer(key);
+        let holder = sharer.as_deref().unwrap_or(self);
+        if let Some(entry) = holder.entries.borrow_mut().get_mut(key) {
+            entry.value = value.clone();
+        }
+        holder.spread(key, value, &mut Vec::new());
+    }
+
+    /// The board whose keys this one shares.
+    pub fn parent(&self) -> Option<Rc<Self>> {
+        self.parent.borrow().clone()
+    }
+
+    /// Shares `parent`'s keys. Returns false, and changes nothing, if that would make a loop.
+    pub fn set_parent(self: &Rc<Self>, parent: Option<Rc<Self>>) -> bool {
+        if std::iter::successors(parent.clone(), |board| board.parent())
+            .any(|board| Rc::ptr_eq(&board, self))
+        {
+            return false;
+        }
+        if let Some(old) = self.parent.replace(parent.clone()) {
+            old.children
+                .borrow_mut()
+                .retain(|child| child.as_ptr() != Rc::as_ptr(self));
+        }
+        if let Some(parent) = parent {
+            follow(&parent.children, self);
+        }
+        self.refresh();
+        true
+    }
+
+    /// This board's own entries, sorted by key.
+    pub fn entries(&self) -> Vec<(Key, Entry)> {
+        let mut entries: Vec<_> = self.entries.borrow().clone().into_iter().collect();
+        entries.sort_by(|a, b| a.0.as_str().cmp(b.0.as_str()));
+        entries
+    }
+
+    /// Replaces this board's own entries, as loading a save does.
+    pub fn restore(&self, entries: Vec<(Key, Entry)>) {
+        let old = self.entries.replace(entries.iter().cloned().collect());
+        self.refresh();
+        let mut erased: Vec<_> = old
+            .keys()
+            .filter(|key| !self.entries.borrow().contains_key(key))
+            .collect();
+        erased.sort_by_key(|key| key.as_str());
+        let changed = entries
+            .iter()
+            .filter(|(key, entry)| old.get(key).is_none_or(|old| old.value != entry.value));
+        for key in changed.map(|(key, _)| key).chain(erased) {
+            self.notify(key, &self.get(key));
+        }
+    }
+
+    pub(crate) fn fill_default(&self, key: &Key, value: &Value) {
+        if value.is_set() && !self.entries.borrow().contains_key(key) {
+            self.entries.borrow_mut().insert(
+                key.clone(),
+                Entry {
+                    value: value.clone(),
+                    is_default: true,
+                },
+            );
+            self.spread(key, &self.get(key), &mut Vec::new());
+        }
+    }
+
+    pub(super) fn add_view(&self, view: &Rc<View>) {
+        follow(&self.views, view);
+    }
+
+    /// The ancestor that holds `key` for this board, if one does.
+    #[inline]
+    fn sharer(&self, key: &Key) -> Option<Rc<Self>> {
+        let parent = self.parent().filter(|_| !self.was_written(key))?;
+        parent.sharer(key).or_else(|| {
+            let holds = parent.entries.borrow().contains_key(key);
+            holds.then_some(parent)
+        })
+    }
+
+    fn was_written(&self, key: &Key) -> bool {
+        self.entries
+            .borrow()
+            .get(key)
+            .is_some_and(|entry| !entry.is_default)
+    }
+
+    fn replace(&self, key: &Key, value: &Value) -> Value {
+        let mut entries = self.entries.borrow_mut();
+        let new = Entry {
+            value: value.clone(),
+            is_default: false,
+        };
+        let old = match entries.get_mut(key) {
+            Some(entry) if value.is_set() => Some(std::mem::replace(entry, new)),
+            None if value.is_set() => entries.insert(key.clone(), new),
+            _ => entries.remove(key),
+        };
+        old.map_or(Value::Unset, |entry| entry.value)
+    }
+
+    fn fit(&self, key: &Key, value: &mut Value) -> Result<(), WrongType> {
+        each(&self.views).try_for_each(|view| view.fit(key, value))?;
+        each(&self.children)
+            .filter(|child| !child.was_written(key))
+            .try_for_each(|child| child.fit(key, value))
+    }
+
+    /// Shows `value` to every view that sees `key` through this board.
+    fn spread(&self, key: &Key, value: &Value, affected: &mut Vec<Rc<Self>>) {
+        each(&self.views).for_each(|view| view.show(key, value));
+        for child in each(&self.children).filter(|child| !child.was_written(key)) {
+            let shown = if value.is_set() {
+                value.clone()
+            } else {
+                child.get(key)
+            };
+            child.spread(key, &shown, affected);
+            affected.push(child);
+        }
+    }
+
+    fn refresh(&self) {
+        each(&self.views).for_each(|view| view.refresh());
+        each(&self.children).for_each(|child| child.refresh());
+    }
+
+    #[inline]
+    fn notify(&self, key: &Key, value: &Value) {
+        if let Some(listener) = self.listener.get() {
+            listener(key, value);
+        }
+    }
+}
+
+/// Adds a follower. Dead ones are swept only when the list is full, so leaving costs nothing.
+fn follow<T>(followers: &Followers<T>, follower: &Rc<T>) {
+    let mut followers = followers.borrow_mut();
+    if followers.len() == followers.capacity() {
+        followers.retain(|follower| follower.strong_count() > 0);
+        let alive = followers.len();
+        followers.reserve(alive);
+    }
+    followers.push(Rc::downgrade(follower));
+}
+
+/// The living followers. No borrow is held between them.
+#[inline]
+fn each<T>(followers: &Followers<T>) -> impl Iterator<Item = Rc<T>> {
+    (0..)
+        .map_while(|index| followers.borrow().get(index).map(Weak::upgrade))
+        .flatten()
+}

@@ -1,0 +1,34 @@
+//! What agents know: values under keys.
+//!
+//! A [`Board`] holds the values. A tree reads them through a [`View`], which mirrors the keys of
+//! its [`Layout`] in numbered slots, so that a tick never looks up a name.
+
+mod board;
+mod key;
+mod layout;
+mod value;
+mod view;
+
+pub use board::{Board, Entry};
+pub use key::{Key, KeyMap};
+pub use layout::{Layout, Slot, SlotInfo, WrongType};
+pub use value::{NodeRef, Opaque, Text, Value, ValueType};
+pub use view::{Alarm, AlarmPanel, View};
+
+/// The values of one agent's slots.
+pub trait Memory {
+    /// The value in `slot`.
+    fn read(&self, slot: Slot) -> Value;
+
+    /// Stores a value. [`Value::Unset`] erases.
+    fn write(&self, slot: Slot, value: Value) -> Result<(), WrongType>;
+
+    /// Reads by name, for a subtree that is chosen at run time.
+    fn read_key(&self, key: &Key) -> Value;
+
+    /// Writes by name, for a subtree that is chosen at run time.
+    fn write_key(&self, key: &Key, value: Value) -> Result<(), WrongType>;
+}
+
+#[cfg(test)]
+mod tests;

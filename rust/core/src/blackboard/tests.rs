@@ -1,0 +1,108 @@
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::*;
+
+fn health() -> Key {
+    Key::new("health")
+}
+
+fn watch_health(board: &Rc<Board>) -> Rc<View> {
+    let mut layout = Layout::default();
+    layout.add(SlotInfo {
+        key: health(),
+        value_type: ValueType::Float,
+        default: Value::Float(1.0),
+        is_shared: true,
+    });
+    View::attach(board, &Arc::new(layout), None)
+}
+
+fn child_of(parent: &Rc<Board>) -> Rc<Board> {
+    let child = Board::new();
+    assert!(child.set_parent(Some(parent.clone())));
+    child
+}
+
+#[test]
+fn defaults_fill_only_unset_keys() {
+    let (empty, wounded) = (Board::new(), Board::new());
+    wounded.set(&health(), 0.5.into()).unwrap();
+    assert_eq!(watch_health(&empty).read(Slot(0)), 1.0.into());
+    assert_eq!(watch_health(&wounded).read(Slot(0)), 0.5.into());
+}
+
+#[test]
+fn a_wrong_type_keeps_the_old_value_and_an_int_becomes_a_float() {
+    let board = Board::new();
+    let _view = watch_health(&board);
+    let error = board.set(&health(), "full".into()).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        r#"key "health" holds Float values, so it cannot take "full""#
+    );
+    assert_eq!(board.get(&health()), 1.0.into());
+    board.set(&health(), Value::Int(2)).unwrap();
+    assert_eq!(board.get(&health()), 2.0.into());
+}
+
+#[test]
+fn a_value_of_the_wrong_type_that_came_first_is_kept_but_not_read() {
+    let board = Board::new();
+    board.set(&health(), "full".into()).unwrap();
+    let view = watch_health(&board);
+    assert_eq!(
+        (view.read(Slot(0)), view.misfits().count()),
+        (Value::Unset, 1)
+    );
+    assert_eq!(board.get(&health()), "full".into());
+}
+
+#[test]
+fn a_parents_key_is_shared_even_when_it_arrives_after_the_defaults() {
+    let squad = Board::new();
+    let (first, second) = (child_of(&squad), child_of(&child_of(&squad)));
+    let (first_view, second_view) = (watch_health(&first), watch_health(&second));
+    assert!(squad.set(&health(), true.into()).is_err());
+    squad.set(&health(), 0.5.into()).unwrap();
+    assert_eq!(second_view.read(Slot(0)), 0.5.into());
+    first_view.write(Slot(0), 0.25.into()).unwrap();
+    assert_eq!(second_view.read(Slot(0)), 0.25.into());
+    second.set_parent(None);
+    assert_eq!(second_view.read(Slot(0)), 1.0.into());
+}
+
+#[test]
+fn other_keys_stay_on_the_child() {
+    let squad = Board::new();
+    child_of(&squad).set(&health(), 0.5.into()).unwrap();
+    assert_eq!(squad.get(&health()), Value::Unset);
+}
+
+#[test]
+fn a_loop_of_parents_is_refused() {
+    let squad = Board::new();
+    assert!(!squad.set_parent(Some(child_of(&squad))));
+    assert!(!squad.set_parent(Some(squad.clone())));
+}
+
+#[test]
+fn listeners_hear_each_change_once_and_may_write() {
+    let squad = Board::new();
+    let member = child_of(&squad);
+    let heard = Rc::new(RefCell::new(Vec::new()));
+    let (log, board) = (heard.clone(), Rc::downgrade(&member));
+    member.listen(move |key, value| {
+        log.borrow_mut().push(format!("{key}={value}"));
+        board
+            .upgrade()
+            .unwrap()
+            .set(&Key::new("echo"), true.into())
+            .unwrap();
+    });
+    for value in [0.5.into(), 0.5.into(), Value::Unset] {
+        squad.set(&health(), value).unwrap();
+    }
+    assert_eq!(*heard.borrow(), ["health=0.5", "echo=true", "health=unset"]);
+}

@@ -1,0 +1,116 @@
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Board, Key, Layout, Memory, Slot, Value, WrongType};
+
+/// One mask of changed slots for each agent, side by side so that a scheduler scans them quickly.
+pub type AlarmPanel = Rc<RefCell<Vec<u64>>>;
+
+/// Where a view notes which of its slots changed.
+#[derive(Clone)]
+pub struct Alarm {
+    pub(crate) panel: AlarmPanel,
+    pub(crate) index: usize,
+}
+
+impl Alarm {
+    #[inline]
+    fn ring(&self, slot: Slot) {
+        self.panel.borrow_mut()[self.index] |= slot.bit();
+    }
+}
+
+/// A tree's window on a [`Board`], which keeps it current for as long as it lives.
+pub struct View {
+    values: RefCell<Box<[Value]>>,
+    layout: Arc<Layout>,
+    board: Rc<Board>,
+    alarm: Option<Alarm>,
+}
+
+impl View {
+    /// Fills the board's unset keys with the layout's defaults, and starts mirroring it.
+    pub fn attach(board: &Rc<Board>, layout: &Arc<Layout>, alarm: Option<Alarm>) -> Rc<Self> {
+        let defaults = layout.slots().map(|(_, info)| info.default.clone());
+        let view = Rc::new(Self {
+            values: RefCell::new(defaults.collect()),
+            layout: layout.clone(),
+            board: board.clone(),
+            alarm,
+        });
+        for (_, info) in layout.slots().filter(|(_, info)| info.is_shared) {
+            board.fill_default(&info.key, &info.default);
+        }
+        board.add_view(&view);
+        view.refresh();
+        view
+    }
+
+    /// The board behind it.
+    pub fn board(&self) -> &Rc<Board> {
+        &self.board
+    }
+
+    /// Values that were on the board first and do not fit. The tree reads them as unset.
+    pub fn misfits(&self) -> impl Iterator<Item = WrongType> {
+        let shared = self.layout.slots().filter(|(_, info)| info.is_shared);
+        shared.filter_map(|(_, info)| info.fit(&mut self.board.get(&info.key)).err())
+    }
+
+    pub(super) fn refresh(&self) {
+        for (_, info) in self.layout.slots().filter(|(_, info)| info.is_shared) {
+            self.show(&info.key, &self.board.get(&info.key));
+        }
+    }
+
+    #[inline]
+    pub(super) fn fit(&self, key: &Key, value: &mut Value) -> Result<(), WrongType> {
+        self.layout
+            .find(key)
+            .map_or(Ok(()), |slot| self.layout.info(slot).fit(value))
+    }
+
+    #[inline]
+    pub(super) fn show(&self, key: &Key, value: &Value) {
+        if let Some(slot) = self.layout.find(key) {
+            let mut value = value.clone();
+            let fits = self.layout.info(slot).value_type.fit(&mut value);
+            self.store(slot, if fits { value } else { Value::Unset });
+        }
+    }
+
+    #[inline]
+    fn store(&self, slot: Slot, value: Value) {
+        // Dropping the old value may run a script, so it outlives the borrow.
+        let _old = std::mem::replace(&mut self.values.borrow_mut()[slot.index()], value);
+        if let Some(alarm) = &self.alarm {
+            alarm.ring(slot);
+        }
+    }
+}
+
+impl Memory for View {
+    #[inline]
+    fn read(&self, slot: Slot) -> Value {
+        self.values.borrow()[slot.index()].clone()
+    }
+
+    fn write(&self, slot: Slot, mut value: Value) -> Result<(), WrongType> {
+        let info = self.layout.info(slot);
+        if info.is_shared {
+            return self.board.set(&info.key, value);
+        }
+        info.fit(&mut value)?;
+        self.store(slot, value);
+        Ok(())
+    }
+
+    fn read_key(&self, key: &Key) -> Value {
+        self.board.get(key)
+    }
+
+    fn write_key(&self, key: &Key, value: Value) -> Result<(), WrongType> {
+        self.board.set(key, value)
+    }
+}

@@ -1,0 +1,267 @@
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::file::TreeFile;
+use super::keys::Scope;
+use super::nodes::Draft;
+use super::{Compiled, FORMAT_VERSION, Files, MAX_DIAGNOSTICS, resolve_path};
+use crate::blackboard::{Layout, Text};
+use crate::declare::Registry;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::expr::{self, Formula, Test};
+use crate::program::{NodeId, Program};
+use crate::stable_hash;
+use crate::syntax::{Item, ItemKind, Span};
+
+/// Assembles a program. Nodes use it to check themselves and to report problems.
+pub struct Builder<'a> {
+    pub(super) registry: &'a Registry,
+    pub(super) files: &'a dyn Files,
+    /// The file being compiled, and the keys that it can name.
+    pub(super) scope: Scope,
+    /// The files that led to it, outermost first.
+    pub(super) callers: Vec<Scope>,
+    pub(super) layout: Layout,
+    pub(super) drafts: Vec<Draft>,
+    /// The node being built and its ancestors.
+    pub(super) lineage: Vec<NodeId>,
+    pub(super) subtrees: BTreeMap<String, Result<Rc<TreeFile>, String>>,
+    pub(super) expanded_bytes: usize,
+    /// A limit was passed, so nothing more is compiled.
+    pub(super) has_given_up: bool,
+    /// Text that may name keys, though the compiler does not read it: scripts and disabled nodes.
+    pub(super) mentions: HashSet<String>,
+    /// Something that cannot be read may use any key.
+    pub(super) may_use_any_key: bool,
+    pub(super) fingerprint: u64,
+    scripts: BTreeSet<String>,
+    tests: Vec<Formula>,
+    local_words: u32,
+    diagnostics: Vec<Diagnostic>,
+    has_errors: bool,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(registry: &'a Registry, files: &'a dyn Files, file: Rc<TreeFile>) -> Self {
+        Self {
+            registry,
+            files,
+            scope: Scope::new(file, Default::default()),
+            callers: Vec::new(),
+            layout: Layout::default(),
+            drafts: Vec::new(),
+            lineage: Vec::new(),
+            subtrees: BTreeMap::new(),
+            expanded_bytes: 0,
+            has_given_up: false,
+            mentions: HashSet::new(),
+            may_use_any_key: false,
+            fingerprint: stable_hash::EMPTY,
+            scripts: BTreeSet::new(),
+            tests: Vec::new(),
+            local_words: 0,
+            diagnostics: Vec::new(),
+            has_errors: false,
+        }
+    }
+
+    pub(super) fn compile(mut self) -> Compiled {
+        self.current_file();
+        self.warn_of_unused_keys();
+        let path = self.scope.file.path.clone();
+        let mut diagnostics = std::mem::take(&mut self.diagnostics);
+        diagnostics.sort_by_cached_key(|found| {
+            (found.path != *path, found.path.clone(), found.span.start)
+        });
+        let subtrees = self.subtrees.keys().cloned().collect();
+        let scripts = self.scripts.iter().cloned().collect();
+        Compiled {
+            diagnostics,
+            subtrees,
+            scripts,
+            program: (!self.has_errors).then(|| Arc::new(self.into_program())),
+        }
+    }
+
+    fn into_program(self) -> Program {
+        let mut tests_reading = [0; 64];
+        for (index, test) in self.tests.iter().take(64).enumerate() {
+            for (bit, tests) in tests_reading.iter_mut().enumerate() {
+                *tests |= (test.reads >> bit & 1) << index;
+            }
+        }
+        let (steps, nodes): (Vec<_>, Vec<_>) = self
+            .drafts
+            .into_iter()
+            .map(|draft| (draft.step, draft.info))
+            .unzip();
+        Program {
+            steps: steps.into(),
+            nodes: nodes.into(),
+            tests: self.tests.into(),
+            tests_reading,
+            local_words: self.local_words as usize,
+            layout: Arc::new(self.layout),
+            fingerprint: self.fingerprint,
+        }
+    }
+
+    /// Compiles the `Tree(...)` of the current scope's file, and gives its root.
+    pub(super) fn current_file(&mut self) -> NodeId {
+        let file = self.scope.file.clone();
+        self.fingerprint = file.fingerprint(self.fingerprint);
+        let item = match &file.root {
+            Ok(item) => item,
+            Err(errors) => {
+                errors
+                    .iter()
+                    .for_each(|error| self.error(error.span, error.message.clone()));
+                self.may_use_any_key = true;
+                return NodeId::MISSING;
+            }
+        };
+        let Some(tree) = item
+            .as_record()
+            .filter(|tree| matches!(tree.name.text.as_str(), "Tree" | ""))
+        else {
+            self.error(item.span, "a tree file holds one `Tree(root: ...)`");
+            return NodeId::MISSING;
+        };
+        if !tree
+            .field("version")
+            .is_none_or(|version| self.check_version(version))
+        {
+            return NodeId::MISSING;
+        }
+        self.check_fields("Tree", tree, &["version", "blackboard", "private", "root"]);
+        self.declare_keys(tree);
+        match tree.field("root") {
+            Some(root) if self.skips(root) => self.idle_node(root.span),
+            Some(root) => self.node(root),
+            None => {
+                self.error(tree.name.span, "the tree has no root; add `root: ...`");
+                NodeId::MISSING
+            }
+        }
+    }
+
+    fn check_version(&mut self, version: &Item) -> bool {
+        let message = match version.kind {
+            ItemKind::Int(1..=FORMAT_VERSION) | ItemKind::Float(1.0) => return true,
+            ItemKind::Int(newer @ 1..) => format!(
+                "this file has version {newer}, but this Prowl reads up to {FORMAT_VERSION}; update Prowl"
+            ),
+            _ => format!("write `version: {FORMAT_VERSION}`"),
+        };
+        self.error(version.span, message);
+        false
+    }
+
+    /// Reports a problem that stops the tree.
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        let is_first = !std::mem::replace(&mut self.has_errors, true);
+        if is_first || self.diagnostics.len() < MAX_DIAGNOSTICS {
+            self.report(Severity::Error, span, message.into());
+        }
+    }
+
+    /// Reports a likely mistake. Those of a subtree show when that file is checked.
+    pub fn warning(&mut self, span: Span, message: impl Into<String>) {
+        if self.callers.is_empty() && self.diagnostics.len() < MAX_DIAGNOSTICS {
+            self.report(Severity::Warning, span, message.into());
+        }
+    }
+
+    pub(super) fn give_up(&mut self, span: Span, message: String) {
+        self.error(span, message);
+        self.has_given_up = true;
+    }
+
+    fn report(&mut self, severity: Severity, span: Span, message: String) {
+        let source = &self.scope.file.source;
+        let is_repeat = self
+            .diagnostics
+            .iter()
+            .any(|old| old.span == span && old.message == message && old.path == source.path);
+        if !is_repeat && !self.has_given_up {
+            self.diagnostics
+                .push(source.diagnose(severity, span, message));
+        }
+    }
+
+    pub(crate) fn reserve_words(&mut self, count: usize) -> u32 {
+        self.local_words += count as u32;
+        self.local_words - count as u32
+    }
+
+    pub(crate) fn add_test(&mut self, formula: Formula) -> Test {
+        self.tests.push(formula);
+        Test(self.tests.len() as u32 - 1)
+    }
+
+    /// The answer of a test that is a plain `true` or `false`.
+    pub fn constant_answer(&self, test: Test) -> Option<bool> {
+        self.tests[test.0 as usize]
+            .as_constant()
+            .filter(|value| value.is_set())
+            .map(|value| *value == true.into())
+    }
+
+    /// An expression in a string, or a bare literal or `Var`.
+    pub(crate) fn formula(&mut self, item: &Item) -> Option<Formula> {
+        if let Some(key) = item.as_var() {
+            let (slot, value_type) = self.key(key)?;
+            return Some(Formula {
+                expr: expr::Expr::Key(slot),
+                value_type,
+                reads: slot.bit(),
+            });
+        }
+        let Some(text) = item.as_str() else {
+            return self.literal(item).map(Formula::constant);
+        };
+        let errors = match expr::parse(text, &mut |name| self.find_key(name)) {
+            Ok(formula) => return Some(formula),
+            Err(errors) => errors,
+        };
+        self.note_mentions(text);
+        // Escapes shift the places within a string, so then all of it is marked.
+        let offset = item
+            .span
+            .of(&self.scope.file.source.text)
+            .get(1..)
+            .and_then(|written| written.find(text));
+        for error in errors {
+            let start = offset.map(|offset| item.span.start + 1 + offset);
+            self.error(
+                start.map_or(item.span, |start| Span {
+                    start: start + error.span.start,
+                    end: start + error.span.end,
+                }),
+                error.message,
+            );
+        }
+        None
+    }
+
+    /// Resolves a script's path, and checks that there is such a script.
+    pub(crate) fn script(&mut self, written: &str, span: Span) -> Text {
+        let is_path = written.contains(['/', '\\', '.']);
+        let script = if is_path {
+            resolve_path(&self.scope.file.path, written)
+        } else {
+            written.to_owned()
+        };
+        if script.is_empty() {
+            self.error(span, "name a script, by its path or its `class_name`");
+        } else if self.scripts.insert(script.clone()) {
+            match self.files.script(&script) {
+                Ok(Some(source)) => self.note_mentions(&source),
+                Ok(None) => self.may_use_any_key = true,
+                Err(why) => self.error(span, format!("cannot use the script `{script}`: {why}")),
+            }
+        }
+        script.as_str().into()
+    }
+}

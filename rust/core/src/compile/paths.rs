@@ -1,0 +1,42 @@
+/// The path that `written` means inside the file at `from`, without `.` and `..`.
+pub fn resolve_path(from: &str, written: &str) -> String {
+    let (from, written) = (from.replace('\\', "/"), written.replace('\\', "/"));
+    let is_absolute = written.starts_with('/') || written.contains(":/");
+    let joined = match from.rfind('/') {
+        Some(slash) if !is_absolute => format!("{}{written}", &from[..=slash]),
+        _ => written,
+    };
+    let root_length = joined
+        .find("://")
+        .map_or(joined.len() - joined.trim_start_matches('/').len(), |at| {
+            at + 3
+        });
+    let (root, rest) = joined.split_at(root_length);
+    let mut parts = Vec::new();
+    for part in rest.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        match parts.last() {
+            Some(&last) if part == ".." && last != ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    format!("{root}{}", parts.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_resolve_against_the_file() {
+        for (from, written, expected) in [
+            ("res://ai/a.bt.ron", "b.bt.ron", "res://ai/b.bt.ron"),
+            ("res://ai/a.bt.ron", "../x/./b.bt.ron", "res://x/b.bt.ron"),
+            ("res://a.bt.ron", "sub\\b.bt.ron", "res://sub/b.bt.ron"),
+            ("/home/a.bt.ron", "res://b.bt.ron", "res://b.bt.ron"),
+            ("/home/a.bt.ron", "b.bt.ron", "/home/b.bt.ron"),
+            ("a.bt.ron", "../../b.bt.ron", "../../b.bt.ron"),
+        ] {
+            assert_eq!(resolve_path(from, written), expected);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+/// Declares a kind of node: its documentation, label, needs, parameters and state.
+///
+/// The label shows a field wherever it says `{field}`. A part in `[brackets]` is left out when its
+/// fields are. After `=>` come the methods of [`FieldSpec`](crate::declare::FieldSpec).
+///
+/// ```
+/// use prowl_core::prelude::*;
+///
+/// node! {
+///     /// Counts ticks, then succeeds.
+///     CountTicks: Action, label "Count {ticks} ticks" {
+///         /// How many.
+///         ticks: i64 => default("3").min(1.0),
+///         counted: Local<i64>,
+///     }
+/// }
+///
+/// impl Behaviour for CountTicks {
+///     fn enter(&self, cx: &mut Tick) {
+///         cx.set(self.counted, 0);
+///     }
+///
+///     fn tick(&self, cx: &mut Tick) -> Status {
+///         let counted = cx.get(self.counted) + 1;
+///         cx.set(self.counted, counted);
+///         if counted < self.ticks { Status::Running } else { Status::Success }
+///     }
+/// }
+///
+/// prowl_core::nodes::standard_registry().add::<CountTicks>();
+/// ```
+#[macro_export]
+macro_rules! node {
+    (
+        $(#[doc = $doc:literal])+
+        $name:ident: $category:ident, label $label:literal $(, needs [$($need:ident),*])? {
+            $(
+                $(#[doc = $field_doc:literal])*
+                $field:ident: $type:ty $(=> $($option:ident($argument:expr)).+)?
+            ),* $(,)?
+        }
+    ) => {
+        $(#[doc = $doc])+
+        pub struct $name {
+            $($(#[doc = $field_doc])* $field: $type,)*
+        }
+
+        impl $crate::declare::Declared for $name {
+            const DECLARATION: &'static $crate::declare::Declaration = &$crate::declare::Declaration {
+                name: stringify!($name),
+                category: $crate::declare::Category::$category,
+                needs: &[$($($crate::host::Need::$need),*)?],
+                doc: concat!($($doc, "\n"),+),
+                label: $label,
+                fields: &[$(
+                    $crate::declare::FieldSpec::of::<$type>(stringify!($field), concat!($($field_doc, "\n"),*))
+                        $($(.$option($argument))+)?
+                ),*],
+                build: |builder, record| {
+                    let mut node = Box::new($name { $($field: builder.field(stringify!($field), record),)* });
+                    builder.finish(&mut *node, record);
+                    node
+                },
+            };
+        }
+    };
+}
+
+/// Declares an enum whose variants a tree file names as bare words, as in `policy: Any`.
+#[macro_export]
+macro_rules! choice {
+    ($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident),+ $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        enum $name {
+            $($(#[$variant_meta])* $variant),+
+        }
+
+        impl $crate::declare::Field for $name {
+            const KIND: $crate::declare::FieldKind = $crate::declare::FieldKind::Choice(&[$(stringify!($variant)),+]);
+
+            fn build(
+                builder: &mut $crate::compile::Builder<'_>,
+                spec: &$crate::declare::FieldSpec,
+                item: Option<&$crate::syntax::Item>,
+            ) -> Self {
+                [$(Self::$variant),+][builder.choice(spec, item)]
+            }
+        }
+    };
+}

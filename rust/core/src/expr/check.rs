@@ -1,0 +1,36 @@
+//! The types of operators' results.
+
+use super::Operator::{self, *};
+use crate::blackboard::ValueType::{self, Any, Bool, Float, Int, String, Vector2, Vector3};
+
+/// The type of `left operator right`, unless they do not go together.
+pub(super) fn binary(operator: Operator, left: ValueType, right: ValueType) -> Option<ValueType> {
+    let are_numbers = is_number(left) && is_number(right);
+    match operator {
+        And | Or => (Bool.may_hold(left) && Bool.may_hold(right)).then_some(Bool),
+        Equal | NotEqual => (left.may_hold(right) || right.may_hold(left)).then_some(Bool),
+        Less | AtMost | Greater | AtLeast => are_numbers.then_some(Bool),
+        _ if left == Any || right == Any => Some(Any),
+        Divide if are_numbers => Some(Float),
+        _ if are_numbers => widest(&[left, right]),
+        _ => match (operator, left, right) {
+            (Add, String, String) => Some(String),
+            (Add | Subtract, Vector2 | Vector3, _) if left == right => Some(left),
+            (Multiply | Divide, Vector2 | Vector3, Int | Float) => Some(left),
+            (Multiply, Int | Float, Vector2 | Vector3) => Some(right),
+            _ => None,
+        },
+    }
+}
+
+pub(super) fn is_number(value_type: ValueType) -> bool {
+    Float.may_hold(value_type)
+}
+
+/// The type that holds all of these, if they are numbers.
+pub(super) fn widest(types: &[ValueType]) -> Option<ValueType> {
+    let widest = [Any, Float, Int]
+        .into_iter()
+        .find(|wide| types.contains(wide));
+    widest.filter(|_| types.iter().copied().all(is_number))
+}

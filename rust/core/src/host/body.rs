@@ -1,0 +1,4 @@
+//! Moving the agent.
+
+/// Moving the agent.
+pub trait Body {}

@@ -1,0 +1,4 @@
+//! Rooms and doors.
+
+/// Rooms and doors.
+pub trait Building {}

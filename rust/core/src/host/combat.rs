@@ -1,0 +1,4 @@
+//! Health and blows.
+
+/// Health and blows.
+pub trait Combat {}

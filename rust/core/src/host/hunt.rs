@@ -1,0 +1,4 @@
+//! Beliefs about where the target is.
+
+/// Beliefs about where the target is.
+pub trait Hunt {}

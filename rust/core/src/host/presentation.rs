@@ -1,0 +1,4 @@
+//! Animation and sound.
+
+/// Animation and sound.
+pub trait Presentation {}

@@ -1,0 +1,4 @@
+//! Sight and hearing.
+
+/// Sight and hearing.
+pub trait Senses {}

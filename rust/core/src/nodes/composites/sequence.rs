@@ -1,0 +1,43 @@
+use super::order::GoesOn;
+use crate::prelude::*;
+
+node! {
+    /// Runs its children in order until one fails. It resumes at the running child,
+    /// and does not recheck those before it.
+    Sequence: Composite, label "Sequence" {
+        /// In order.
+        children: Children,
+        current: Local<usize>,
+    }
+}
+
+impl Behaviour for Sequence {
+    fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
+        GoesOn::AfterSuccess.analyse(builder, &self.children)
+    }
+
+    fn look(&self, cx: &mut Look) -> Outlook {
+        GoesOn::AfterSuccess.look(cx, self.children.iter().copied())
+    }
+
+    fn enter(&self, cx: &mut Tick) {
+        cx.set(self.current, 0);
+    }
+
+    fn tick(&self, cx: &mut Tick) -> Status {
+        GoesOn::AfterSuccess.run(cx, &self.children, self.current)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Stage;
+
+    #[test]
+    fn resumes_at_the_running_child_and_then_starts_again() {
+        let root = r#"Sequence(name: "s", children: [Check(name: "c", when: "ok"), Wait(name: "w", seconds: 2), Fail(name: "f")])"#;
+        let mut stage = Stage::new(r#""ok": Bool(true)"#, root);
+        assert_eq!(stage.seconds(1), "+s +c c! +w");
+        assert_eq!(stage.set("ok", false).seconds(3), "|w! +f f? s?|+s +c c? s?");
+    }
+}

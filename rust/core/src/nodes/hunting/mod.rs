@@ -1,0 +1,3 @@
+//! Sensing, searching and striking.
+
+super::kinds!();

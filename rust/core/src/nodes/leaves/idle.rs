@@ -1,0 +1,16 @@
+use crate::prelude::*;
+
+node! {
+    /// Runs until it is aborted.
+    Idle: Action, label "Idle" {}
+}
+
+impl Behaviour for Idle {
+    fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
+        Traits::action(false, false)
+    }
+
+    fn tick(&self, cx: &mut Tick) -> Status {
+        cx.sleep()
+    }
+}

@@ -1,0 +1,35 @@
+use crate::prelude::*;
+
+node! {
+    /// Sends a named signal out of the tree, and succeeds. The tree need not know who listens:
+    /// the `BehaviourTree` emits `signal_sent`, and calls the method that its `signal_routes` names.
+    SendSignal: Action, label "Send {signal}[: {value}]" {
+        /// Any name.
+        signal: Text,
+        /// What to send with it.
+        value: Option<Param<Value>>,
+    }
+}
+
+impl Behaviour for SendSignal {
+    fn tick(&self, cx: &mut Tick) -> Status {
+        let value = self.value.as_ref().and_then(|value| cx.read(value)).unwrap_or_default();
+        if let Err(why) = cx.host().send_signal(&self.signal, &value) {
+            cx.warn(&why);
+        }
+        Status::Success
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Stage;
+
+    #[test]
+    fn passes_its_name_and_value_to_the_host() {
+        let host = crate::nodes::scene::double::Stagehand::default();
+        let mut stage = Stage::with_host("", r#"SendSignal(signal: "bend", value: 2.1)"#, host);
+        stage.seconds(1);
+        assert_eq!(stage.host.log, ["send bend 2.1"]);
+    }
+}

@@ -1,0 +1,3 @@
+//! Animation and sound.
+
+super::kinds!();

@@ -1,0 +1,3 @@
+//! Moving, and passing through doors.
+
+super::kinds!();

@@ -1,0 +1,165 @@
+//! An instance's state as data.
+
+use std::cell::Cell;
+
+use serde::{Deserialize, Serialize};
+
+use super::look::Pass;
+use super::watch::Watch;
+use super::{Instance, Look, Rest, Surroundings, Tick};
+use crate::blackboard::{Slot, Value};
+use crate::compile::Mapping;
+use crate::program::{NodeId, Program};
+use crate::random::Random;
+use crate::save::Stored;
+
+/// Everything of one agent's tree but its blackboard and its clock.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    fingerprint: u64,
+    seed: u64,
+    random: Random,
+    words: Vec<u64>,
+    private: Vec<Stored>,
+    /// What nodes saved for themselves, by their number, in order.
+    notes: Vec<(u32, Stored)>,
+}
+
+impl Snapshot {
+    /// Whether it was taken from this very tree.
+    pub fn fits(&self, program: &Program) -> bool {
+        let words = 2 * program.steps.len().div_ceil(64) + program.local_words;
+        (self.fingerprint, self.words.len(), self.private.len())
+            == (program.fingerprint, words, private_slots(program).count())
+    }
+
+    fn take(cx: &mut Look<'_>) -> Self {
+        let (instance, program) = (cx.instance, cx.program);
+        let private = private_slots(program)
+            .map(|slot| Stored::new(&cx.world.memory.read(slot), cx.world.host))
+            .collect();
+        let mut notes = Vec::new();
+        for (id, _) in program.nodes() {
+            cx.node = id;
+            if let Some(note) = program.steps[id.index()].behaviour.save(cx) {
+                notes.push((id.0, Stored::new(&note, cx.world.host)));
+            }
+        }
+        let words = instance.words.iter().map(Cell::get).collect();
+        Self {
+            fingerprint: program.fingerprint,
+            seed: instance.seed.get(),
+            random: instance.random.get(),
+            words,
+            private,
+            notes,
+        }
+    }
+
+    fn apply(&self, cx: &mut Tick<'_>) {
+        let (instance, program) = (cx.instance, cx.program);
+        instance.seed.set(self.seed);
+        instance.random.set(self.random);
+        instance.nested.take();
+        instance
+            .words
+            .iter()
+            .zip(&self.words)
+            .for_each(|(word, saved)| word.set(*saved));
+        for (slot, stored) in private_slots(program).zip(&self.private) {
+            let value = stored.to_value(cx.world.host);
+            cx.store_privately(slot, value);
+        }
+        let mut notes = self.notes.iter().peekable();
+        for (id, _) in program.nodes() {
+            let note = notes
+                .next_if(|(node, _)| *node == id.0)
+                .map(|(_, note)| note.to_value(cx.world.host));
+            if note.is_some() || cx.is_running(id) {
+                cx.node = id;
+                program.steps[id.index()].behaviour.resume(cx, note);
+            }
+        }
+        instance.watch.set(Watch::new(Rest::NONE));
+    }
+}
+
+fn private_slots(program: &Program) -> impl Iterator<Item = Slot> {
+    program
+        .layout
+        .slots()
+        .filter(|(_, info)| !info.is_shared)
+        .map(|(slot, _)| slot)
+}
+
+impl Instance {
+    /// Its state now. Take it between ticks.
+    pub fn snapshot(&self, surroundings: Surroundings<'_>) -> Snapshot {
+        Snapshot::take(&mut self.context(surroundings, Pass::FIRST))
+    }
+
+    /// Goes on from `snapshot`, without entering the nodes that were running. Abort it first.
+    /// Returns false, and changes nothing, if the snapshot does not [fit](Snapshot::fits).
+    pub fn resume(&self, snapshot: &Snapshot, surroundings: Surroundings<'_>) -> bool {
+        let fits = snapshot.fits(&self.program);
+        if fits {
+            snapshot.apply(&mut self.context(surroundings, Pass::FIRST));
+        }
+        fits
+    }
+}
+
+impl Look<'_> {
+    /// The current node's tree, as `[choice, has started, snapshot in hexadecimal]`.
+    /// Encoding the snapshot keeps the saved format flat.
+    pub(crate) fn save_nested(&mut self, mapping: &Mapping) -> Option<Value> {
+        let snapshot = self.within(mapping, |inner| Snapshot::take(inner))?;
+        let hex: String = postcard::to_stdvec(&snapshot)
+            .ok()?
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        let all = self.instance.nested.borrow();
+        let nested = all.iter().find(|nested| nested.owner == self.node)?;
+        Some(
+            vec![
+                nested.choice.clone(),
+                nested.has_started.into(),
+                hex.as_str().into(),
+            ]
+            .into(),
+        )
+    }
+}
+
+impl Tick<'_> {
+    /// Undoes [`Look::save_nested`]. A tree that was edited since starts afresh.
+    pub(crate) fn resume_nested(&mut self, saved: Option<Value>, mapping: &Mapping) {
+        let is_held = self.try_resume_nested(saved, mapping).unwrap_or(false);
+        self.hold(is_held);
+    }
+
+    fn try_resume_nested(&mut self, saved: Option<Value>, mapping: &Mapping) -> Option<bool> {
+        let Value::Array(parts) = saved? else {
+            return None;
+        };
+        let [choice, Value::Bool(has_started), Value::String(hex)] = &*parts else {
+            return None;
+        };
+        let byte_at = |at: usize| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok();
+        let bytes: Vec<u8> = (0..hex.len())
+            .step_by(2)
+            .map(byte_at)
+            .collect::<Option<_>>()?;
+        let snapshot: Snapshot = postcard::from_bytes(&bytes).ok()?;
+        let program = self.load(choice).filter(|program| snapshot.fits(program))?;
+        self.choose(choice.clone(), program);
+        if *has_started {
+            self.mark_started();
+        }
+        self.within(mapping, |inner| {
+            snapshot.apply(inner);
+            inner.is_held(NodeId::ROOT)
+        })
+    }
+}

@@ -1,0 +1,100 @@
+use super::TIME_TOLERANCE;
+use crate::blackboard::Memory;
+use crate::expr::Reader;
+use crate::program::Program;
+
+/// What may end an agent's sleep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rest {
+    /// The bits of the slots whose change may matter.
+    pub slots: u64,
+    /// The agent's time, in seconds, at which it wakes anyway.
+    pub until: f64,
+}
+
+impl Rest {
+    /// No sleep at all.
+    pub const NONE: Self = Self {
+        slots: 0,
+        until: f64::NEG_INFINITY,
+    };
+    /// Sleep that only the host ends.
+    pub const FOR_EVER: Self = Self {
+        slots: 0,
+        until: f64::INFINITY,
+    };
+
+    /// Whether the agent must tick at `now`, even if nothing changed.
+    #[inline]
+    pub fn is_over(self, now: f64) -> bool {
+        now + TIME_TOLERANCE >= self.until
+    }
+}
+
+/// Everything that one tick's decisions depended on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Watch {
+    pub(super) rest: Rest,
+    /// Slots that were read outside of the tests below, so that any change wakes the agent.
+    pub(super) bare_slots: u64,
+    /// Which of the first 64 tests were evaluated.
+    pub(super) tests: u64,
+    /// Their answers.
+    pub(super) answers: u64,
+}
+
+impl Watch {
+    pub(super) const fn new(rest: Rest) -> Self {
+        Self {
+            rest,
+            bare_slots: 0,
+            tests: 0,
+            answers: 0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn add_slots(&mut self, slots: u64) {
+        self.bare_slots |= slots;
+        self.rest.slots |= slots;
+    }
+
+    #[inline]
+    pub(super) fn add_test(&mut self, index: u32, reads: u64, answer: bool) {
+        let Some(bit) = 1u64.checked_shl(index) else {
+            return self.add_slots(reads);
+        };
+        self.rest.slots |= reads;
+        self.tests |= bit;
+        self.answers |= if answer { bit } else { 0 };
+    }
+
+    /// Whether a change of those slots may change a decision.
+    #[inline]
+    pub(super) fn is_disturbed(
+        &self,
+        changed: u64,
+        program: &Program,
+        memory: &dyn Memory,
+    ) -> bool {
+        if changed & self.bare_slots != 0 {
+            return true;
+        }
+        let suspects = bits(changed & self.rest.slots)
+            .fold(0, |tests, slot| tests | program.tests_reading[slot]);
+        let mut reader = Reader::new(memory, None);
+        bits(suspects & self.tests).any(|test| {
+            reader.holds(&program.tests[test].expr) != (self.answers >> test & 1 == 1)
+                || reader.must_poll
+        })
+    }
+}
+
+#[inline]
+fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
+}

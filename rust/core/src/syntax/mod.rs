@@ -1,0 +1,149 @@
+//! RON as it is written: values with their places in the text, and the comments between them.
+//!
+//! The `ron` crate keeps neither, and errors, the formatter and the editor need both.
+
+mod decode;
+mod parser;
+mod scalars;
+
+pub use decode::decode;
+pub use parser::parse;
+
+/// The largest tree file, in bytes.
+pub const MAX_FILE_BYTES: usize = 8 << 20;
+
+/// A range of bytes in a file's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    /// The first byte.
+    pub start: usize,
+    /// One past the last byte.
+    pub end: usize,
+}
+
+impl Span {
+    /// The part of `text` that it covers.
+    pub fn of(self, text: &str) -> &str {
+        text.get(self.start..self.end).unwrap_or_default()
+    }
+}
+
+/// A parsed file.
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// Its one value.
+    pub root: Item,
+    /// Every comment, in order, without the line break that ends it.
+    pub comments: Vec<Span>,
+}
+
+/// A value and its place.
+#[derive(Clone, Debug)]
+pub struct Item {
+    /// From its first character to its last.
+    pub span: Span,
+    /// The value.
+    pub kind: ItemKind,
+}
+
+/// The kinds of RON value.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum ItemKind {
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    String(String),
+    List(Vec<Item>),
+    Map(Vec<(Item, Item)>),
+    Record(Record),
+}
+
+/// `Name`, `Name(value, ...)`, `Name(field: value, ...)` or `(value, ...)`.
+#[derive(Clone, Debug)]
+pub struct Record {
+    /// Empty for a bare tuple.
+    pub name: Name,
+    /// The values without a field name.
+    pub values: Vec<Item>,
+    /// The named fields, in order.
+    pub fields: Vec<(Name, Item)>,
+}
+
+/// An identifier and its place.
+#[derive(Clone, Debug)]
+pub struct Name {
+    /// The identifier.
+    pub text: String,
+    /// Where it stands.
+    pub span: Span,
+}
+
+/// Text that cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct SyntaxError {
+    /// Where.
+    pub span: Span,
+    /// What is wrong, and what to do.
+    pub message: String,
+}
+
+impl Item {
+    /// The string, if it is one.
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.kind {
+            ItemKind::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The record, if it is one.
+    pub fn as_record(&self) -> Option<&Record> {
+        match &self.kind {
+            ItemKind::Record(record) => Some(record),
+            _ => None,
+        }
+    }
+
+    /// The string inside `Var("key")`, if it is that.
+    pub fn as_var(&self) -> Option<&Item> {
+        let record = self
+            .as_record()
+            .filter(|record| record.name.text == "Var" && record.fields.is_empty())?;
+        match record.values.as_slice() {
+            [key] if key.as_str().is_some() => Some(key),
+            _ => None,
+        }
+    }
+
+    /// Calls `visit` on this item and everything in it, outermost first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Item)) {
+        visit(self);
+        match &self.kind {
+            ItemKind::List(items) => items.iter().for_each(|item| item.walk(visit)),
+            ItemKind::Map(pairs) => pairs
+                .iter()
+                .flat_map(|(key, value)| [key, value])
+                .for_each(|item| item.walk(visit)),
+            ItemKind::Record(record) => {
+                record
+                    .values
+                    .iter()
+                    .chain(record.fields.iter().map(|(_, item)| item))
+                    .for_each(|item| item.walk(visit));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Record {
+    /// The value of the field of that name.
+    pub fn field(&self, name: &str) -> Option<&Item> {
+        self.fields
+            .iter()
+            .find(|(field, _)| field.text == name)
+            .map(|(_, item)| item)
+    }
+}

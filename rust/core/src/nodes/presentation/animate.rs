@@ -1,0 +1,98 @@
+use crate::prelude::*;
+
+node! {
+    /// Plays an animation for as long as its child runs, and gives the child's result. A looping
+    /// one comes back after any animation that the child plays.
+    Animate: Decorator, label "While playing {animation}" {
+        /// A name that the agent's `CharacterAnimator` maps, a clip, or an `AnimationTree` state.
+        animation: Param<Text>,
+        /// 2 is twice as fast. An `AnimationTree` keeps its own speed.
+        speed: Param<f64> => default("1.0").min(super::SLOWEST),
+        /// What to run meanwhile.
+        child: Child,
+        chosen: Scratch,
+        chosen_speed: Local<f64>,
+        started_at: Local<f64>,
+        loops: Local<bool>,
+    }
+}
+
+impl Behaviour for Animate {
+    fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
+        Traits { is_condition: false, ..builder.traits(self.child) }
+    }
+
+    fn look(&self, cx: &mut Look) -> Outlook {
+        cx.look(self.child)
+    }
+
+    fn enter(&self, cx: &mut Tick) {
+        super::choose(cx, &self.animation, self.chosen);
+        let (speed, now) = (super::speed_of(cx, &self.speed), cx.now());
+        let timing = super::play(cx, self.chosen, speed, 0.0);
+        cx.set(self.chosen_speed, speed);
+        cx.set(self.started_at, now);
+        cx.set(self.loops, timing.loops);
+    }
+
+    fn tick(&self, cx: &mut Tick) -> Status {
+        let status = cx.run(self.child);
+        if status == Status::Running && cx.get(self.loops) {
+            let now = cx.now();
+            match super::time_left(cx) {
+                // Wakes the agent when whatever is playing ends, in case that is the child's.
+                Some(left) => _ = cx.is_due(now + left + GRACE),
+                None => self.resume(cx, None),
+            }
+        }
+        status
+    }
+
+    fn exit(&self, cx: &mut Tick, _: Exit) {
+        super::stop(cx, self.chosen);
+    }
+
+    fn resume(&self, cx: &mut Tick, _: Option<Value>) {
+        let (speed, elapsed) = (cx.get(self.chosen_speed), cx.now() - cx.get(self.started_at));
+        super::play(cx, self.chosen, speed, elapsed);
+    }
+}
+
+/// Seconds allowed for the engine to notice that a clip has ended.
+const GRACE: f64 = 0.05;
+
+#[cfg(test)]
+mod tests {
+    use super::super::double::Actor;
+    use crate::testing::Stage;
+
+    fn stage(child: &str) -> Stage<Actor> {
+        let root = format!(r#"Animate(name: "a", animation: "sway", child: {child})"#);
+        Stage::with_host("", &root, Actor::default())
+    }
+
+    #[test]
+    fn plays_until_its_child_ends_and_passes_on_the_result() {
+        let mut stage = stage("Invert(child: Wait(seconds: 5))");
+        assert_eq!(stage.seconds(6), "+a|||||a?");
+        assert_eq!(stage.host.log, ["play sway x1 +0", "stop sway"]);
+    }
+
+    #[test]
+    fn the_loop_comes_back_after_another_clip() {
+        let mut stage = stage(r#"Sequence(children: [PlayAnimation(animation: "swing", wait: false), Idle()])"#);
+        stage.seconds(3);
+        stage.host.time_left = None;
+        stage.seconds(3);
+        assert!(stage.host.log[2].starts_with("play sway"), "{:?}", stage.host.log);
+    }
+
+    #[test]
+    fn it_resumes_after_a_load_and_stops_on_an_abort() {
+        let mut stage = stage("Idle()");
+        stage.seconds(2);
+        let mut loaded = stage.reloaded(Actor::default());
+        loaded.abort();
+        assert_eq!(loaded.host.log, ["play sway x1 +1", "stop sway"]);
+    }
+}

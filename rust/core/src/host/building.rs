@@ -1,4 +1,44 @@
 //! Rooms and doors.
 
-/// Rooms and doors.
-pub trait Building {}
+use std::sync::Arc;
+
+use crate::rooms::{DoorId, RoomGraph, Traveller};
+
+/// Something that an agent does to a door.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DoorUse {
+    /// Opens it, and keeps it from shutting until [`LetGo`](Self::LetGo).
+    HoldOpen,
+    /// Lets it shut again.
+    LetGo,
+    /// Shuts it.
+    Close,
+    /// Strikes it once.
+    Bang,
+    /// Tells it that the agent has gone through.
+    Crossed,
+    /// Gives up the agent's turn, or its place in the queue.
+    LeaveQueue,
+    /// Leaves it out of the agent's routes for a while, as there was no getting through.
+    Avoid,
+}
+
+/// Rooms and doors. A room or a door on a blackboard is the node whose number is its id.
+pub trait Building {
+    /// The building that the agent is in, if there is one. Drop it before using a door, which
+    /// would otherwise copy it.
+    fn graph(&mut self) -> Option<Arc<RoomGraph>>;
+
+    /// What decides the doors that the agent may use.
+    fn traveller(&mut self) -> Traveller {
+        Traveller::default()
+    }
+
+    /// Joins the queue for `door` unless the agent is in it, and tells whether its turn has come.
+    fn ask_turn(&mut self, _door: DoorId) -> bool {
+        true
+    }
+
+    /// Does something to `door`, if it is still there.
+    fn use_door(&mut self, _door: DoorId, _action: DoorUse) {}
+}

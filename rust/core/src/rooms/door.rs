@@ -127,6 +127,16 @@ impl Door {
         self.is_linked() && (self.front == place || self.back == place)
     }
 
+    /// Whether it opens for someone on one side, given a test of the groups that they belong to.
+    pub fn admits(&self, from_front: bool, belongs: impl Fn(&str) -> bool) -> bool {
+        let has_key = || self.key_group.as_deref().is_some_and(&belongs);
+        (from_front || !self.one_way) && (!self.locked || has_key()) && !self.bars(&belongs)
+    }
+
+    pub(super) fn bars(&self, belongs: impl Fn(&str) -> bool) -> bool {
+        self.barred_groups.iter().any(|group| belongs(group))
+    }
+
     /// Where it leads from `place`.
     pub fn other_side(&self, place: Place) -> Place {
         if place == self.front {

@@ -15,6 +15,7 @@
 mod door;
 mod floor;
 mod graph;
+mod hull;
 mod index;
 mod route;
 mod swing;
@@ -27,6 +28,7 @@ pub(crate) mod tests;
 pub use door::{Door, DoorId, Doorway};
 pub use floor::{Floor, Triangle};
 pub use graph::{Place, Room, RoomGraph, RoomId};
+pub use hull::hull;
 pub use route::{RouteMode, Stop};
 pub use swing::Swing;
 pub use traveller::{Access, Traveller};

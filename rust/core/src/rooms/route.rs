@@ -132,6 +132,21 @@ impl RoomGraph {
         found
     }
 
+    /// The most places that doors join up, locked or not.
+    pub fn largest_part(&self) -> Vec<Place> {
+        let (mut largest, mut seen) = (Vec::new(), HashSet::default());
+        for room in self.rooms() {
+            if !seen.contains(&Some(room.id)) {
+                let part = self.spread(Some(room.id), usize::MAX, |_, _| true);
+                seen.extend(part.iter().copied());
+                if part.len() > largest.len() {
+                    largest = part;
+                }
+            }
+        }
+        largest
+    }
+
     fn search(
         &self,
         from: Stop,

@@ -44,7 +44,7 @@ impl RoomGraph {
     /// Whether `traveller` may leave `from` by `door`.
     pub fn access(&self, door: &Door, from: Place, traveller: &Traveller) -> Access {
         let to = door.other_side(from);
-        let belongs = |group: &String| traveller.groups.contains(group);
+        let belongs = |group: &str| traveller.groups.iter().any(|own| own == group);
         let strays = traveller.is_confined_in(from) && !traveller.is_confined_in(to);
         let is_safe = || {
             to.and_then(|id| self.room(id))
@@ -52,13 +52,9 @@ impl RoomGraph {
         };
         if !door.touches(from) || strays || traveller.avoiding.contains(&door.id) {
             Access::Blocked
-        } else if door.barred_groups.iter().any(belongs)
-            || !traveller.enters_safe_rooms && is_safe()
-        {
+        } else if door.bars(belongs) || !traveller.enters_safe_rooms && is_safe() {
             Access::Barred
-        } else if door.one_way && from != door.front
-            || door.locked && !door.key_group.iter().any(belongs)
-        {
+        } else if !door.admits(from == door.front, belongs) {
             Access::Blocked
         } else {
             Access::Free

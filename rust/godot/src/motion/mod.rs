@@ -1,1 +1,10 @@
-//! Movers: they walk an agent's body along the navmesh.
+//! Movers: the nodes that carry out a tree's orders to walk.
+
+mod errand;
+mod legs;
+mod mover_3d;
+mod navigator;
+
+pub(crate) use legs::body_radius;
+pub(crate) use mover_3d::{MOVERS, NavigationMover3D};
+pub(crate) use navigator::child_of;

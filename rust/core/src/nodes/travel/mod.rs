@@ -1,3 +1,25 @@
 //! Moving, and passing through doors.
 
-super::kinds!();
+mod bearings;
+
+#[cfg(test)]
+mod tests;
+
+super::kinds!(
+    bang_on_door::BangOnDoor,
+    can_reach::CanReach,
+    can_use_door::CanUseDoor,
+    close_door::CloseDoor,
+    cross_door::CrossDoor,
+    door_leads_to::DoorLeadsTo,
+    face::Face,
+    find_door_path::FindDoorPath,
+    in_same_room::InSameRoom,
+    is_at::IsAt,
+    is_door_open::IsDoorOpen,
+    move_to::MoveTo,
+    next_door::NextDoor,
+    open_door::OpenDoor,
+    random_room::RandomRoom,
+    take_turn::TakeTurn,
+);

@@ -1,0 +1,31 @@
+use super::bearings::{Bearings, traveller};
+use crate::host::Need;
+use crate::prelude::*;
+
+node! {
+    /// Whether the agent could get to a target: by doors that it may use, or over the navmesh
+    /// if they share a room.
+    CanReach: Condition, label "Can reach {target}", needs [Body] {
+        /// A node, a room or a position.
+        target: Param<Target>,
+        /// How near it must be able to get.
+        within: Param<f32> => default("1.0").min(0.0).unit("m"),
+    }
+}
+
+impl Condition for CanReach {
+    fn holds(&self, cx: &mut Look) -> bool {
+        let (Some(target), Some(within)) = (cx.read(&self.target), cx.read(&self.within)) else { return false };
+        if let Some(bearings) = Bearings::take(cx) {
+            let Some(there) = bearings.stop_of(cx, target) else { return false };
+            if there.place != bearings.here.place || bearings.as_room(target).is_some() {
+                return bearings.graph.route(bearings.here, there, &traveller(cx)).is_some();
+            }
+        }
+        let Some(position) = cx.position_of(target) else { return false };
+        match cx.host().body() {
+            Some(body) => body.can_reach(position, within),
+            None => cx.lacks(Need::Body) == Status::Success,
+        }
+    }
+}

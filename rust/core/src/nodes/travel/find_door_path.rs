@@ -1,0 +1,29 @@
+use std::sync::Arc;
+
+use super::bearings::{Bearings, traveller};
+use crate::prelude::*;
+
+node! {
+    /// Finds the doors on the way to a target, avoiding locked ones. It fails when there is no way.
+    ///
+    /// Within one room the route is empty. When every way is barred to the agent, the route ends at
+    /// the barred door: ask `CanUseDoor` before going through.
+    FindDoorPath: Action, label "Find the doors to {to}", needs [Body] {
+        /// A node, a room or a position.
+        to: Param<Target>,
+        /// The key that gets the doors, in order.
+        into: KeyOf<Arc<[Value]>>,
+    }
+}
+
+impl Behaviour for FindDoorPath {
+    fn tick(&self, cx: &mut Tick) -> Status {
+        let Some(target) = cx.read(&self.to) else { return Status::Failure };
+        let route = Bearings::take(cx).map_or(Some(Vec::new()), |bearings| {
+            let there = bearings.stop_of(cx, target)?;
+            bearings.graph.approach(bearings.here, there, &traveller(cx))
+        });
+        let Some(route) = route else { return Status::Failure };
+        cx.write(self.into, Value::Array(route.iter().map(|door| Value::Node(NodeRef(door.0))).collect()))
+    }
+}

@@ -1,0 +1,18 @@
+use super::bearings::Bearings;
+use crate::prelude::*;
+
+node! {
+    /// Whether the agent and a target are in one room, or both outside.
+    /// A level with no `RoomGraph` is all one room.
+    InSameRoom: Condition, label "In the same room as {target}", needs [Body] {
+        /// A node, a room or a position.
+        target: Param<Target>,
+    }
+}
+
+impl Condition for InSameRoom {
+    fn holds(&self, cx: &mut Look) -> bool {
+        let Some(target) = cx.read(&self.target) else { return false };
+        Bearings::take(cx).is_none_or(|bearings| bearings.stop_of(cx, target).is_some_and(|stop| stop.place == bearings.here.place))
+    }
+}

@@ -1,0 +1,31 @@
+use super::bearings::{Bearings, goal_of};
+use crate::host::Need;
+use crate::prelude::*;
+
+node! {
+    /// Whether the agent is near a target, with no wall or door between their rooms.
+    /// For a room, whether the agent is in it.
+    IsAt: Condition, label "Is at {target}", needs [Body] {
+        /// A node, a room or a position.
+        target: Param<Target>,
+        /// How near is near enough, seen from above.
+        within: Param<f32> => default("0.5").min(0.0).unit("m"),
+    }
+}
+
+impl Condition for IsAt {
+    fn holds(&self, cx: &mut Look) -> bool {
+        let (Some(target), Some(within)) = (cx.read(&self.target), cx.read(&self.within)) else { return false };
+        if let Some(bearings) = Bearings::take(cx) {
+            let shares_room = bearings.stop_of(cx, target).is_some_and(|stop| stop.place == bearings.here.place);
+            if !shares_room || bearings.as_room(target).is_some() {
+                return shares_room;
+            }
+        }
+        let Some(position) = cx.position_of(target) else { return false };
+        match cx.host().body() {
+            Some(body) => body.is_at(goal_of(target), position, within),
+            None => cx.lacks(Need::Body) == Status::Success,
+        }
+    }
+}

@@ -1,0 +1,35 @@
+use std::sync::Arc;
+
+use super::bearings::Bearings;
+use crate::prelude::*;
+
+node! {
+    /// Takes the first door off a route. It fails when none is left, or the door does not lead out
+    /// of the agent's room.
+    NextDoor: Action, label "Next door of {route}", needs [Body] {
+        /// The key that holds the doors from `FindDoorPath`. It keeps the rest.
+        route: KeyOf<Arc<[Value]>>,
+        /// The key that gets the door.
+        door: KeyOf<NodeRef>,
+        /// The key that gets its entry point on the agent's side.
+        entry: KeyOf<Vec3>,
+    }
+}
+
+impl NextDoor {
+    fn entry_of(cx: &mut Tick, door: NodeRef) -> Option<Vec3> {
+        let bearings = Bearings::require(cx)?;
+        let place = bearings.here.place;
+        bearings.door(cx, door).filter(|door| door.touches(place)).map(|door| door.entry_in(place))
+    }
+}
+
+impl Behaviour for NextDoor {
+    fn tick(&self, cx: &mut Tick) -> Status {
+        let route = cx.read_key(self.route);
+        let Some([Value::Node(door), rest @ ..]) = route.as_deref() else { return Status::Failure };
+        let Some(entry) = Self::entry_of(cx, *door) else { return Status::Failure };
+        let written = [cx.write(self.route, Value::Array(rest.into())), cx.write(self.door, *door), cx.write(self.entry, entry)];
+        (!written.contains(&Status::Failure)).into()
+    }
+}

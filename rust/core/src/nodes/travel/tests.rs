@@ -1,0 +1,363 @@
+use std::sync::Arc;
+
+use crate::host::building::DoorUse;
+use crate::host::{Body, Building, Host};
+use crate::motion::{Goal, Order, Progress};
+use crate::prelude::*;
+use crate::rooms::tests::grid;
+use crate::rooms::{DoorId, RoomGraph, Traveller};
+use crate::testing::{Stage, program};
+
+const KEYS: &str = r#""goal": Any, "door": Node, "room": Node"#;
+const TARGET: NodeRef = NodeRef(9000);
+/// The door between rooms 0 and 1, at x = 3.
+const DOOR: NodeRef = NodeRef(1);
+
+/// A body that walks a metre a step through anything, among doors that move at once.
+#[derive(Clone, Default)]
+struct World {
+    graph: Option<Arc<RoomGraph>>,
+    position: Vec3,
+    target: Vec3,
+    order: Option<Order>,
+    progress: Progress,
+    /// A walk that would pass this x fails.
+    blocked_at: Option<f32>,
+    must_wait: bool,
+    avoiding: Vec<DoorId>,
+    uses: Vec<(u64, DoorUse)>,
+}
+
+impl World {
+    fn with_rooms(columns: u64, rows: u64, safe: Option<usize>) -> Self {
+        let (mut rooms, doors) = grid(columns, rows);
+        if let Some(room) = safe {
+            rooms[room].safe = true;
+        }
+        Self {
+            graph: Some(Arc::new(RoomGraph::new(rooms, doors))),
+            ..Self::default()
+        }
+    }
+
+    fn advance(&mut self) {
+        let Some(order) = self.order else { return };
+        let goal = if let Goal::Point(point) = order.goal {
+            point
+        } else {
+            self.target
+        };
+        let next = self.position.move_towards(goal, 1.0);
+        if self
+            .blocked_at
+            .is_some_and(|x| self.position.x < x && next.x >= x)
+        {
+            (self.order, self.progress) = (None, Progress::Failed);
+            return;
+        }
+        self.position = next;
+        if next.distance(goal) <= order.within {
+            (self.order, self.progress) = (None, Progress::Arrived);
+        }
+    }
+
+    fn set_door(&mut self, door: u64, openness: f32, locked: bool) {
+        Arc::make_mut(self.graph.as_mut().unwrap()).set_door_state(DoorId(door), openness, locked);
+    }
+
+    fn doors_used(&self, action: DoorUse) -> Vec<u64> {
+        self.uses
+            .iter()
+            .filter(|used| used.1 == action)
+            .map(|used| used.0)
+            .collect()
+    }
+}
+
+impl Host for World {
+    fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
+        let door = self
+            .graph
+            .as_ref()
+            .and_then(|graph| graph.door(DoorId(node.0)));
+        Some(door.map_or(self.target, |door| door.doorway.centre))
+    }
+
+    fn body(&mut self) -> Option<&mut dyn Body> {
+        Some(self)
+    }
+
+    fn building(&mut self) -> Option<&mut dyn Building> {
+        Some(self)
+    }
+}
+
+impl Body for World {
+    fn position(&mut self) -> Vec3 {
+        self.position
+    }
+
+    fn forward(&mut self) -> Vec3 {
+        Vec3::X
+    }
+
+    fn move_to(&mut self, order: Order) {
+        (self.order, self.progress) = (Some(order), Progress::Moving);
+    }
+
+    fn progress(&mut self) -> Progress {
+        self.progress
+    }
+
+    fn stop(&mut self) {
+        (self.order, self.progress) = (None, Progress::Idle);
+    }
+
+    fn face(&mut self, _point: Vec3) -> bool {
+        true
+    }
+}
+
+impl Building for World {
+    fn graph(&mut self) -> Option<Arc<RoomGraph>> {
+        self.graph.clone()
+    }
+
+    fn traveller(&mut self) -> Traveller {
+        Traveller {
+            avoiding: self.avoiding.clone(),
+            ..Traveller::default()
+        }
+    }
+
+    fn ask_turn(&mut self, _door: DoorId) -> bool {
+        !self.must_wait
+    }
+
+    fn use_door(&mut self, door: DoorId, action: DoorUse) {
+        match action {
+            DoorUse::HoldOpen => self.set_door(door.0, 1.0, false),
+            DoorUse::Close => self.set_door(door.0, 0.0, false),
+            DoorUse::Avoid => self.avoiding.push(door),
+            _ => {}
+        }
+        self.uses.push((door.0, action));
+    }
+}
+
+fn travelling(world: World, target: Vec3) -> Stage<World> {
+    let read = |name| {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../addons/prowl/trees");
+        std::fs::read_to_string(format!("{folder}/{name}")).unwrap()
+    };
+    let parts = ["go_through_door.bt.ron", "bang_on_door.bt.ron"].map(|name| (name, read(name)));
+    let parts = parts.each_ref().map(|(name, text)| (*name, text.as_str()));
+    let mut stage = Stage::of(
+        program(&read("travel.bt.ron"), &parts),
+        World { target, ..world },
+    );
+    stage.set("destination", TARGET);
+    stage
+}
+
+/// Steps until the root finishes or `is_done`.
+fn run(stage: &mut Stage<World>, is_done: impl Fn(&World) -> bool) -> Status {
+    for _ in 0..200 {
+        stage.step(0.25);
+        stage.host.advance();
+        if stage.status != Status::Running || is_done(&stage.host) {
+            return stage.status;
+        }
+    }
+    panic!("still going at {}", stage.host.position);
+}
+
+fn finish(stage: &mut Stage<World>) -> Status {
+    run(stage, |_| false)
+}
+
+#[test]
+fn travel_crosses_each_door_and_lets_it_go() {
+    let mut stage = travelling(World::with_rooms(4, 1, None), Vec3::X * 19.0);
+    assert_eq!(finish(&mut stage), Status::Success);
+    assert_eq!(stage.host.doors_used(DoorUse::Crossed), [1, 102, 203]);
+    assert_eq!(stage.host.doors_used(DoorUse::LeaveQueue), [1, 102, 203]);
+    assert_eq!(
+        stage.host.doors_used(DoorUse::LetGo),
+        [1, 1, 102, 102, 203, 203]
+    );
+}
+
+#[test]
+fn travel_needs_no_building() {
+    assert_eq!(
+        finish(&mut travelling(World::default(), Vec3::X * 9.0)),
+        Status::Success
+    );
+    let walled = World {
+        blocked_at: Some(4.0),
+        ..World::default()
+    };
+    assert_eq!(
+        finish(&mut travelling(walled, Vec3::X * 9.0)),
+        Status::Failure
+    );
+}
+
+#[test]
+fn travel_follows_a_target_into_another_room() {
+    let mut stage = travelling(World::with_rooms(2, 2, None), Vec3::X * 8.0);
+    run(&mut stage, |world| world.position.x > 5.0);
+    stage.host.target = Vec3::new(6.0, 0.0, 6.0);
+    assert_eq!(finish(&mut stage), Status::Success);
+    assert_eq!(stage.host.doors_used(DoorUse::Crossed), [1, 103]);
+}
+
+#[test]
+fn a_door_locked_on_the_way_gives_a_new_route_or_a_failure() {
+    for (rows, status, crossed) in [
+        (2, Status::Success, vec![2, 203, 103]),
+        (1, Status::Failure, vec![]),
+    ] {
+        let mut stage = travelling(World::with_rooms(2, rows, None), Vec3::X * 6.0);
+        run(&mut stage, |world| world.position.x > 0.0);
+        stage.host.set_door(1, 0.0, true);
+        assert_eq!(finish(&mut stage), status);
+        assert_eq!(stage.host.doors_used(DoorUse::Crossed), crossed);
+    }
+}
+
+#[test]
+fn a_blocked_crossing_backs_out_and_avoids_the_door() {
+    let world = World {
+        blocked_at: Some(3.0),
+        ..World::with_rooms(2, 1, None)
+    };
+    let mut stage = travelling(world, Vec3::X * 6.0);
+    assert_eq!(finish(&mut stage), Status::Failure);
+    assert_eq!(stage.host.avoiding, [DoorId(1)]);
+    assert!((stage.host.position.x - 1.8).abs() < 0.2);
+}
+
+#[test]
+fn a_safe_room_is_shut_banged_on_and_given_up() {
+    let mut stage = travelling(World::with_rooms(3, 1, Some(2)), Vec3::X * 12.0);
+    stage.host.set_door(102, 1.0, false);
+    assert_eq!(finish(&mut stage), Status::Failure);
+    assert_eq!(stage.host.doors_used(DoorUse::Crossed), [1]);
+    assert_eq!(stage.host.doors_used(DoorUse::Close).last(), Some(&102));
+    assert_eq!(stage.host.doors_used(DoorUse::Bang), [102; 3]);
+}
+
+#[test]
+fn whoever_waits_for_a_turn_stands_clear_and_gives_up_in_the_end() {
+    let world = World {
+        must_wait: true,
+        position: Vec3::X * 1.8,
+        ..World::with_rooms(2, 1, None)
+    };
+    let mut stage = travelling(world, Vec3::X * 6.0);
+    assert_eq!(finish(&mut stage), Status::Failure);
+    assert!(stage.host.position.distance(Vec3::X * 1.8) > 1.2);
+    assert_eq!(
+        stage.host.uses,
+        [(1, DoorUse::Avoid), (1, DoorUse::LeaveQueue)]
+    );
+}
+
+#[test]
+fn an_abort_in_mid_crossing_stops_the_body_and_frees_the_door() {
+    let mut stage = travelling(World::with_rooms(2, 1, None), Vec3::X * 6.0);
+    run(&mut stage, |world| world.position.x > 2.5);
+    stage.abort();
+    assert_eq!(stage.host.order, None);
+    assert!(
+        stage
+            .host
+            .uses
+            .ends_with(&[(1, DoorUse::LetGo), (1, DoorUse::LeaveQueue)])
+    );
+}
+
+#[test]
+fn travel_goes_on_from_a_save_made_at_any_step() {
+    let start = || travelling(World::with_rooms(3, 1, None), Vec3::X * 13.0);
+    let mut original = start();
+    while run(&mut original, |_| true) == Status::Running {
+        let world = World {
+            order: None,
+            progress: Progress::Idle,
+            ..original.host.clone()
+        };
+        let mut loaded = original.reloaded(world);
+        assert_eq!(finish(&mut loaded), Status::Success);
+        assert_eq!(loaded.host.doors_used(DoorUse::Crossed), [1, 102]);
+    }
+}
+
+#[test]
+fn move_to_takes_up_a_changed_key() {
+    let mut stage = Stage::with_host(KEYS, r#"MoveTo(target: Var("goal"))"#, World::default());
+    stage.set("goal", Vec3::X * 9.0);
+    run(&mut stage, |world| world.position.x > 2.0);
+    stage.set("goal", Vec3::Z * 4.0);
+    assert_eq!(finish(&mut stage), Status::Success);
+    assert!(stage.host.position.distance(Vec3::Z * 4.0) <= 0.5);
+}
+
+#[test]
+fn conditions_read_the_building() {
+    let holds = |condition: &str, goal: Value, locked| {
+        let mut world = World {
+            position: Vec3::X * 2.7,
+            ..World::with_rooms(2, 1, None)
+        };
+        world.set_door(1, 0.0, locked);
+        let mut stage = Stage::with_host(KEYS, condition, world);
+        stage.set("goal", goal).set("door", DOOR);
+        finish(&mut stage) == Status::Success
+    };
+    let (near, beyond, own_room) = (
+        || Value::from(Vec3::X * 2.0),
+        || Value::from(Vec3::X * 3.3),
+        || Value::from(NodeRef(0)),
+    );
+    for condition in [
+        r#"IsAt(target: Var("goal"), within: 1)"#,
+        r#"InSameRoom(target: Var("goal"))"#,
+    ] {
+        assert_eq!(
+            [near(), own_room(), beyond()].map(|goal| holds(condition, goal, false)),
+            [true, true, false]
+        );
+    }
+    for condition in [
+        r#"CanReach(target: Var("goal"))"#,
+        r#"CanUseDoor(door: Var("door"))"#,
+    ] {
+        assert_eq!(
+            [false, true].map(|locked| holds(condition, beyond(), locked)),
+            [true, false]
+        );
+    }
+}
+
+#[test]
+fn a_random_room_is_near_reachable_and_elsewhere() {
+    let world = World::with_rooms(3, 2, Some(2));
+    let mut stage = Stage::with_host(
+        KEYS,
+        r#"RandomRoom(into: "room", near: Var("goal"))"#,
+        world,
+    );
+    stage.set("goal", Vec3::X * 6.0);
+    let mut picked = std::collections::BTreeSet::new();
+    for _ in 0..40 {
+        stage.step(1.0);
+        let Value::Node(room) = stage.get("room") else {
+            panic!("no room")
+        };
+        picked.insert(room.0);
+    }
+    assert_eq!(Vec::from_iter(picked), [1, 4]);
+}

@@ -1,0 +1,300 @@
+//! The `NavigationMover3D` class. What it does on each frame is in [`frame`].
+
+mod frame;
+
+use glam::Vec3;
+use godot::classes::notify::NodeNotification;
+use godot::classes::{AnimationMixer, CharacterBody3D, Engine};
+use godot::prelude::*;
+use prowl_core::motion::{Order, Progress};
+use prowl_core::rooms::{DoorId, RoomId};
+
+use super::errand::{Errand, order_from};
+use super::legs::{Bump, Legs};
+use super::navigator::{Link, Navigator};
+
+/// The group of every 3D mover.
+pub(crate) const MOVERS: &str = "_prowl_movers";
+
+/// Walks its parent to where a tree or a script sends it.
+///
+/// Put it under a [CharacterBody3D]. It finds paths with the body's [NavigationAgent3D], and adds
+/// one if there is none. It steps round what is in the way, and gives up when the target is
+/// unreachable or the body is stuck. A body with no mover gets one when its tree first moves it.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node)]
+pub struct NavigationMover3D {
+    /// Who moves the body.
+    #[export(enum = (Drive, VelocityOnly, RootMotion, Script))]
+    mode: i32,
+    /// How fast the body walks.
+    #[export(range = (0.1, 20.0, 0.1, or_greater, suffix = "m/s"))]
+    #[init(val = 3.5)]
+    speed: f32,
+    /// How quickly it gathers speed.
+    #[export(range = (0.1, 100.0, 0.1, or_greater, suffix = "m/s²"))]
+    #[init(val = 20.0)]
+    acceleration: f32,
+    /// How fast it turns. At 0 the mover never turns it.
+    #[export(range = (0.0, 1440.0, 1.0, or_greater, suffix = "°/s"))]
+    #[init(val = 540.0)]
+    turn_speed: f32,
+    /// Whether the body's front is +Z, as an imported model's is, and not -Z.
+    #[export]
+    model_front: bool,
+    /// The highest step that it climbs.
+    #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = 0.3)]
+    step_height: f32,
+    /// How long it may make no headway before the move fails.
+    #[export(range = (0.1, 10.0, 0.1, or_greater, suffix = "s"))]
+    #[init(val = 3.0)]
+    stuck_time: f32,
+    /// How long the game may take over a link before the move fails.
+    #[export(range = (0.1, 60.0, 0.1, or_greater, suffix = "s"))]
+    #[init(val = 10.0)]
+    link_time: f32,
+    /// The [AnimationTree] or [AnimationPlayer] whose root motion sets the speed in [constant MODE_ROOT_MOTION].
+    #[export]
+    root_motion_source: Option<Gd<AnimationMixer>>,
+    #[init(val = Errand::new(1.0))]
+    pub(super) errand: Errand,
+    navigator: Option<Navigator>,
+    legs: Legs,
+    links: Vec<Link>,
+    /// Seconds for which the game has had the body on a link.
+    on_link: Option<f32>,
+    /// The serial number of the order that a script was last asked to carry out.
+    requested: Option<u64>,
+    bump: Option<Bump>,
+    has_warned: bool,
+    desired_velocity: Vector3,
+    /// Metres a second. It outlives an order by a moment, so that the next one starts in stride.
+    momentum: f32,
+    /// Seconds of game time.
+    clock: f64,
+    /// Doors that the body could not get through, and when on the clock each is worth another try.
+    avoided: Vec<(DoorId, f64)>,
+    pub(crate) confined_to: Vec<RoomId>,
+    /// The last answer about reach: from where, to where, when on the clock, and what it was.
+    pub(super) reach: Option<(Vec3, Vec3, f64, bool)>,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for NavigationMover3D {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => {
+                self.base_mut().add_to_group(MOVERS);
+                self.base_mut()
+                    .set_physics_process_internal(!Engine::singleton().is_editor_hint());
+            }
+            NodeNotification::EXIT_TREE => {
+                self.legs.leave();
+                self.errand.walk.forget_path();
+            }
+            NodeNotification::UNPARENTED => self.navigator = None,
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => {
+                let this = self.to_gd();
+                let _unbound = self.base_mut();
+                frame::run(this);
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.missing_piece()
+            .map(GString::from)
+            .into_iter()
+            .collect()
+    }
+}
+
+#[godot_api]
+impl NavigationMover3D {
+    /// The mover moves the body, with gravity, and turns it.
+    #[constant]
+    const MODE_DRIVE: i32 = 0;
+    /// Your controller moves the body, by [method get_desired_velocity].
+    #[constant]
+    const MODE_VELOCITY_ONLY: i32 = 1;
+    /// The mover steers the body, at the speed of the root motion in [member root_motion_source].
+    #[constant]
+    const MODE_ROOT_MOTION: i32 = 2;
+    /// Your script does all the moving. It hears [signal move_requested] and calls [method finish_move].
+    #[constant]
+    const MODE_SCRIPT: i32 = 3;
+
+    /// The body has reached its target.
+    #[signal]
+    fn arrived();
+    /// The target is unreachable or gone, or the body is stuck.
+    #[signal]
+    fn failed();
+    /// The body stands at a link. If anything is connected to this, the mover lets go of the body
+    /// until [method finish_link]; otherwise it walks straight across.
+    #[signal]
+    fn link_reached(link: Gd<Node3D>, start: Vector3, end: Vector3);
+    /// In [constant MODE_SCRIPT]: take the body to [param target], a position or a node. [param straight]
+    /// is true for the walk through a doorway, which needs no path.
+    #[signal]
+    fn move_requested(target: Variant, within: f32, speed: f32, straight: bool);
+    /// In [constant MODE_SCRIPT]: the move is no longer wanted.
+    #[signal]
+    fn move_cancelled();
+
+    /// Walks until it is [param within] so many metres of [param target], or touches it. The target is a
+    /// global position, or a node to follow.
+    #[func]
+    fn move_to(&mut self, target: Variant, #[opt(default = 0.5)] within: f32) {
+        if let Some(order) = order_from(&target, within) {
+            self.start(order);
+        }
+    }
+
+    /// Calls off the move, and stops the body.
+    #[func]
+    pub(super) fn stop(&mut self) {
+        self.end(Progress::Idle);
+    }
+
+    /// Whether a move is under way.
+    #[func]
+    fn is_moving(&self) -> bool {
+        self.errand.order().is_some()
+    }
+
+    /// The level velocity that the body should have now.
+    #[func]
+    fn get_desired_velocity(&self) -> Vector3 {
+        self.desired_velocity
+    }
+
+    /// Puts the body at a global position, and calls off the move.
+    #[func(gd_self)]
+    pub(crate) fn teleport(mut this: Gd<Self>, position: Vector3) {
+        let body = this
+            .bind()
+            .body()
+            .filter(|body| body.is_inside_tree() && position.is_finite());
+        let Some(mut body) = body else {
+            return godot_error!(
+                "teleport() takes a finite position, and a body that is in the scene tree."
+            );
+        };
+        let mut mover = this.bind_mut();
+        mover.stop();
+        mover.legs.wake();
+        mover.avoided.clear();
+        (mover.on_link, mover.momentum) = (None, 0.0);
+        drop(mover);
+        body.set_global_position(position);
+        body.reset_physics_interpolation();
+    }
+
+    /// Hands the body back after [signal link_reached].
+    #[func]
+    fn finish_link(&mut self) {
+        self.on_link = None;
+        self.legs.wake();
+        self.errand.walk.forget_path();
+    }
+
+    /// In [constant MODE_SCRIPT]: reports how the requested move ended.
+    #[func(gd_self)]
+    fn finish_move(mut this: Gd<Self>, has_arrived: bool) {
+        let mut mover = this.bind_mut();
+        // An answer to a move that has since been called off is dropped.
+        if mover.requested == Some(mover.errand.serial) {
+            mover.requested = None;
+            drop(mover);
+            frame::finish(this, has_arrived);
+        }
+    }
+}
+
+impl NavigationMover3D {
+    /// Seconds for which a door that could not be passed is left alone.
+    const AVOID_TIME: f64 = 8.0;
+
+    pub(super) fn start(&mut self, order: Order) {
+        self.errand.start(order, self.stuck_time);
+        self.bump = None;
+    }
+
+    /// Turns the body towards `point`, and tells whether it now faces it as well as it ever will.
+    pub(super) fn face(&mut self, point: Vec3) -> bool {
+        self.errand.facing = Some(point);
+        let turns = self.turn_speed > 0.0;
+        self.body()
+            .filter(|_| turns)
+            .is_none_or(|body| self.angle_to(&body, point - frame::position(&body)).abs() < 0.2)
+    }
+
+    pub(super) fn has_model_front(&self) -> bool {
+        self.model_front
+    }
+
+    pub(super) fn clock(&self) -> f64 {
+        self.clock
+    }
+
+    pub(crate) fn avoid(&mut self, door: DoorId) {
+        self.avoided.retain(|&(_, until)| until > self.clock);
+        self.avoided.push((door, self.clock + Self::AVOID_TIME));
+    }
+
+    pub(crate) fn avoided_doors(&self) -> Vec<DoorId> {
+        self.avoided
+            .iter()
+            .filter(|&&(_, until)| until > self.clock)
+            .map(|&(door, _)| door)
+            .collect()
+    }
+
+    fn body(&self) -> Option<Gd<Node3D>> {
+        self.base().get_parent()?.try_cast().ok()
+    }
+
+    /// The body, if it is this node that moves it.
+    fn driven_body(&self) -> Option<Gd<CharacterBody3D>> {
+        let drives = !matches!(self.mode, Self::MODE_VELOCITY_ONLY | Self::MODE_SCRIPT);
+        self.base().get_parent().filter(|_| drives)?.try_cast().ok()
+    }
+
+    fn end(&mut self, progress: Progress) {
+        self.errand.end(progress);
+        self.halt();
+    }
+
+    fn halt(&mut self) {
+        self.desired_velocity = Vector3::ZERO;
+        if let Some(mut body) = self.driven_body() {
+            let fall = body.get_velocity().y;
+            body.set_velocity(Vector3::UP * fall);
+        }
+    }
+
+    fn missing_piece(&self) -> Option<&'static str> {
+        match self.mode {
+            _ if self.body().is_none() => {
+                Some("Put the NavigationMover3D directly under the body that it moves.")
+            }
+            Self::MODE_VELOCITY_ONLY | Self::MODE_SCRIPT => None,
+            _ if self.driven_body().is_none() => Some(
+                "Only a CharacterBody3D can be driven. Move any other node yourself, in the Velocity Only mode.",
+            ),
+            Self::MODE_ROOT_MOTION
+                if self
+                    .root_motion_source
+                    .as_ref()
+                    .is_none_or(|source| !source.is_instance_valid()) =>
+            {
+                Some("Set Root Motion Source to the body's AnimationTree or AnimationPlayer.")
+            }
+            _ => None,
+        }
+    }
+}

@@ -367,6 +367,29 @@ mod tests {
     }
 
     #[test]
+    fn a_high_ankle_is_known_by_its_instep() {
+        let rig = Rig::new(Build::PLAIN, 4);
+        let moves = [("foot", Vec3::Y * 0.22), ("toe", rig.front * 0.15)];
+        let size = rig.at(&rig.rest, "thigh.l").y;
+        let globals = ["l", "r"].map(|side| {
+            moves.map(|(part, offset)| {
+                let bone = rig.bone(&format!("{part}.{side}"));
+                let offset = rig.to_world.inverse().transform_vector3(offset * size);
+                (
+                    bone,
+                    Affine3A::from_translation(offset) * rig.rest.global(bone),
+                )
+            })
+        });
+        let stubby = rig.rest.with_globals(globals.as_flattened());
+        let found = Humanoid::find(&stubby, &Outline::default(), rig.to_world, Hints::default());
+        assert!(
+            rig.name(found.unwrap().legs[0].foot.unwrap())
+                .starts_with("foot.")
+        );
+    }
+
+    #[test]
     fn bones_alone_are_enough() {
         let rig = Rig::new(Build::PLAIN, 2);
         let found = Humanoid::find(

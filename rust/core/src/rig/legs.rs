@@ -7,6 +7,8 @@ use super::humanoid::{Survey, best};
 
 /// An ankle is the first joint of a leg below this share of the leg's height.
 pub(super) const ANKLE_HEIGHT: f32 = 0.22;
+/// Or below this share, if the leg turns forwards there, as a cartoon's short leg does.
+const STUBBY_ANKLE_HEIGHT: f32 = 0.38;
 /// Joints within this share of the leg's top belong to the pelvis, or start the thigh.
 const HIP_DEPTH: f32 = 0.15;
 /// A chain shorter than this share of the skeleton is a foot, not a leg.
@@ -63,12 +65,20 @@ impl Leg {
     fn along(survey: &Survey, chain: &[usize], foot: Option<usize>) -> Option<Self> {
         let height = |bone: &usize| survey.height(*bone);
         let top = chain.iter().map(height).fold(0.0, f32::max);
-        let foot = foot.or_else(|| {
-            chain
-                .iter()
-                .copied()
-                .find(|b| height(b) < top * ANKLE_HEIGHT)
-        });
+        let is_ankle = |&(i, bone): &(usize, &usize)| {
+            let step = chain
+                .get(i + 1)
+                .map(|&next| survey.at[next] - survey.at[*bone]);
+            let is_instep = step.is_some_and(|step| step.with_y(0.0).length() > step.y.abs() * 0.7);
+            height(bone)
+                < top
+                    * if is_instep {
+                        STUBBY_ANKLE_HEIGHT
+                    } else {
+                        ANKLE_HEIGHT
+                    }
+        };
+        let foot = foot.or_else(|| Some(*chain.iter().enumerate().find(is_ankle)?.1));
         let above_foot = chain.split(|&bone| Some(bone) == foot).next()?;
         let thigh = above_foot
             .iter()

@@ -16,6 +16,17 @@ pub struct Joint {
     pub scale: Vec3,
 }
 
+impl From<Affine3A> for Joint {
+    fn from(transform: Affine3A) -> Self {
+        let (scale, rotation, position) = transform.to_scale_rotation_translation();
+        Self {
+            position,
+            rotation,
+            scale,
+        }
+    }
+}
+
 impl Joint {
     fn transform(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
@@ -45,6 +56,20 @@ impl Pose {
             parents: parents.into(),
             joints,
         }
+    }
+
+    /// This pose, with the given bones moved to transforms in the skeleton's space.
+    pub fn with_globals(&self, globals: &[(usize, Affine3A)]) -> Self {
+        let mut known: Vec<_> = globals
+            .iter()
+            .filter(|(bone, _)| self.bones().contains(bone))
+            .collect();
+        known.sort_by_key(|(bone, _)| self.lineage(*bone).count());
+        let mut pose = self.clone();
+        for &(bone, global) in known {
+            pose.joints[bone] = (pose.parent_space(bone).inverse() * global).into();
+        }
+        pose
     }
 
     /// Every bone's joint.

@@ -8,6 +8,8 @@ use super::{approach, ease};
 const UNDER_LINTEL: f32 = 0.4;
 /// Body heights before that in which the bend is hurried, if time alone would be too slow.
 const RUN_UP: f32 = 0.3;
+/// Within this many, as after a saved game is loaded, there is no time left to bend.
+const IN_DOORWAY: f32 = 0.25;
 /// Metres from a door at which he has clearly left it behind.
 const LEFT_BEHIND: f32 = 3.0;
 /// Metres that no step covers, on top of what [`TOP_SPEED`] allows.
@@ -50,6 +52,8 @@ pub struct Stoop {
     position: Vec3,
     /// Metres: the closest that he has been to the opening.
     nearest: f32,
+    /// Whether no time has passed since the duck was asked for.
+    is_fresh: bool,
 }
 
 impl Stoop {
@@ -61,6 +65,7 @@ impl Stoop {
             wanted: true,
             position,
             nearest,
+            is_fresh: true,
             ..*self
         };
     }
@@ -89,9 +94,17 @@ impl Stoop {
     /// `height` would otherwise meet the lintel first.
     pub fn advance(&mut self, delta: f32, position: Vec3, height: f32, seconds: f32) {
         let Some(opening) = self.opening else { return };
+        let was_fresh = std::mem::take(&mut self.is_fresh);
         if self.position.distance(position) > LONGEST_STEP + TOP_SPEED * delta {
-            *self = Self::default();
-            return;
+            // A game that is loading may put him in the doorway just after his tree has resumed.
+            if !(was_fresh
+                && opening
+                    .distance(position)
+                    .is_some_and(|d| d < LEFT_BEHIND / 2.0))
+            {
+                *self = Self::default();
+                return;
+            }
         }
         self.position = position;
         self.progress = approach(self.progress, f32::from(self.wanted), delta, seconds);
@@ -101,6 +114,9 @@ impl Stoop {
             let gained = self.nearest - distance;
             if gained > 1e-3 && left < height * RUN_UP {
                 self.progress += (1.0 - self.progress) * (gained / left).min(1.0);
+            }
+            if distance < height * IN_DOORWAY {
+                self.progress = 1.0;
             }
             self.nearest = self.nearest.min(distance);
             self.wanted = distance < LEFT_BEHIND.max(self.nearest + 1.0);
@@ -163,6 +179,15 @@ mod tests {
         stand(&mut stoop, 0.0, 40);
         stand(&mut stoop, 2.0, 1);
         assert_eq!((stoop.weight(), stoop.opening()), (0.0, None));
+    }
+
+    #[test]
+    fn a_game_loaded_in_the_doorway_finds_him_bent() {
+        for asked_at in [-0.3, 40.0] {
+            let mut stoop = ducking_from(asked_at);
+            stand(&mut stoop, -0.3, 1);
+            assert_eq!((stoop.weight(), stoop.wanted()), (1.0, Some(DOOR)));
+        }
     }
 
     #[test]

@@ -178,15 +178,7 @@ impl Rig {
         let rest = Pose::new(bones.iter().zip(&globals).map(|(bone, &global)| {
             let parent = index(&bone.1);
             let local = parent.map_or(global, |parent| globals[parent].inverse() * global);
-            let (scale, rotation, position) = local.to_scale_rotation_translation();
-            (
-                parent,
-                Joint {
-                    position,
-                    rotation,
-                    scale,
-                },
-            )
+            (parent, Joint::from(local))
         }));
 
         let mut mesh = Vec::new();

@@ -1,5 +1,6 @@
 //! An actor that only takes notes. It has a `swing` of 2 s, a `sway` that loops in 3 s, and a `roar`.
 
+use crate::blackboard::Value;
 use crate::diagnostic::Severity;
 use crate::host::Host;
 use crate::host::presentation::{Playback, Presentation, Timing};
@@ -14,6 +15,11 @@ pub(super) struct Actor {
 impl Host for Actor {
     fn report(&mut self, _: Severity, _: &NodeInfo, message: &str) {
         self.log.push(message.to_owned());
+    }
+
+    fn send_signal(&mut self, name: &str, value: &Value) -> Result<(), String> {
+        self.log.push(format!("{name} {value}"));
+        Ok(())
     }
 
     fn presentation(&mut self) -> Option<&mut dyn Presentation> {

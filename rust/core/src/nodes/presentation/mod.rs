@@ -9,6 +9,7 @@ use crate::prelude::*;
 super::kinds!(
     animate::Animate,
     await_animation::AwaitAnimation,
+    hold_signal::HoldSignal,
     play_animation::PlayAnimation,
     play_sound::PlaySound,
     stop_animation::StopAnimation,

@@ -28,6 +28,7 @@ pub mod combat;
 pub mod compile;
 pub mod declare;
 pub mod diagnostic;
+pub mod edit;
 pub mod expr;
 pub mod host;
 pub mod hunt;

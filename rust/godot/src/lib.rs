@@ -2,6 +2,7 @@
 
 mod combat;
 mod convert;
+mod graph_layout;
 mod hunt;
 mod motion;
 mod rig;

@@ -1,0 +1,123 @@
+@tool
+extends RefCounted
+## The colours, fonts and sizes of a tree graph. In the editor they follow its theme and scale.
+
+const Icons := preload("graph_icons.gd")
+
+## For each category, its colour on a dark background and on a light one.
+const CATEGORY_COLOURS: Dictionary[String, Array] = {
+	"composite": [Color("8fb4ff"), Color("2457c5")],
+	"decorator": [Color("cf9dff"), Color("7d35c4")],
+	"condition": [Color("5fd9cd"), Color("087a70")],
+	"action": [Color("f2ae7d"), Color("ad4e0b")],
+}
+## Lengths in pixels, before scaling.
+const ICON_SIZE := 16.0
+const PADDING := 8.0
+const WIDEST_TEXT := 270.0
+const CORNER := 5.0
+
+var scale := 1.0
+var is_dark := true
+var font: Font
+var bold_font: Font
+var font_size := 14
+var small_font_size := 12
+
+var background := Color("15171c")
+var surface := Color("2a2d35")
+var text := Color("e8e9ed")
+var muted := Color("9a9fab")
+var line := Color("5b606c")
+var accent := Color("70bafa")
+var running := Color("ffd24a")
+var success := Color("6fdc8c")
+var failure := Color("ff7a70")
+var warning := Color("f0c05a")
+
+var _boxes: Dictionary[Array, StyleBoxFlat] = {}
+
+
+func _init(control: Control) -> void:
+	font = control.get_theme_default_font()
+	bold_font = font
+	if not control.has_theme_color(&"base_color", &"Editor"):
+		return
+	scale = control.get_theme_default_base_scale()
+	bold_font = control.get_theme_font(&"bold", &"EditorFonts")
+	font_size = control.get_theme_default_font_size()
+	small_font_size = roundi(font_size * 0.86)
+	accent = control.get_theme_color(&"accent_color", &"Editor")
+	var base := control.get_theme_color(&"base_color", &"Editor")
+	is_dark = base.get_luminance() < 0.5
+	background = base.darkened(0.4) if is_dark else base.lightened(0.35)
+	surface = base.lightened(0.05) if is_dark else Color.WHITE
+	if not is_dark:
+		text = Color("1b1d22")
+		muted = Color("585d68")
+		line = Color("9499a4")
+		running = Color("c98500")
+		success = Color("188a3e")
+		failure = Color("cc2f26")
+		warning = Color("9a6a00")
+
+
+func colour_for(category: String) -> Color:
+	if not CATEGORY_COLOURS.has(category):
+		return muted
+	return CATEGORY_COLOURS[category][0 if is_dark else 1]
+
+
+## A white icon, to be tinted with [method colour_for].
+func icon_for(kind: String, category: String, zoom := 1.0) -> Texture2D:
+	return Icons.texture(kind, category, roundi(ICON_SIZE * scale * zoom))
+
+
+## The size of a node's card. A named node has two lines: its name, then its label.
+func measure(node: Dictionary) -> Vector2:
+	var title: String = node.get("name", "")
+	var label: String = node.get("label", "")
+	var size := _measure_line(label, font, small_font_size if title else font_size)
+	if title:
+		var heading := _measure_line(title, bold_font, font_size)
+		size = Vector2(maxf(size.x, heading.x), size.y + heading.y - 2.0 * scale)
+	size.x = minf(size.x, WIDEST_TEXT * scale) + (ICON_SIZE + PADDING * 3.0 + 2.0) * scale
+	size.y += (5.0 if node.get("category") == "decorator" else 11.0) * scale
+	return size.ceil()
+
+
+## Cuts [param words] to fit the widest card, with an ellipsis.
+func shorten(words: String, face: Font, pixels: int) -> String:
+	var widest := WIDEST_TEXT * scale
+	if words.length() * pixels < widest:
+		return words
+	var width := _measure_line(words, face, pixels).x
+	while width > widest:
+		words = words.left(mini(words.length() - 2, int(words.length() * widest / width))) + "…"
+		width = _measure_line(words, face, pixels).x
+	return words
+
+
+## A box whose [param top] and [param bottom] corners have those radii.
+func box(fill: Color, border: Color, width := 1.0, top := CORNER, bottom := CORNER) -> StyleBoxFlat:
+	var key := [fill, border, width, top, bottom]
+	if not _boxes.has(key):
+		# Callers that fade their colours would otherwise fill the memory.
+		if _boxes.size() > 512:
+			_boxes.clear()
+		var style := StyleBoxFlat.new()
+		style.bg_color = fill
+		style.draw_center = fill.a > 0.0
+		style.border_color = border
+		style.corner_detail = 4
+		style.set_border_width_all(roundi(width * scale))
+		style.set_corner_radius_all(roundi(top * scale))
+		style.corner_radius_bottom_left = roundi(bottom * scale)
+		style.corner_radius_bottom_right = roundi(bottom * scale)
+		_boxes[key] = style
+	return _boxes[key]
+
+
+func _measure_line(words: String, face: Font, pixels: int) -> Vector2:
+	var width := face.get_string_size(words, HORIZONTAL_ALIGNMENT_LEFT, -1, pixels).x
+	return Vector2(width, face.get_height(pixels))

@@ -1,0 +1,3 @@
+//! What a visual editor needs of a tree file.
+
+pub mod layout;

@@ -137,10 +137,14 @@ impl Diagnostic {
         } else {
             Renderer::plain()
         };
-        renderer.render(&[level
-            .primary_title(&self.message)
-            .element(origin)
-            .element(snippet)])
+        let title = level.primary_title(&self.message);
+        // A snippet works out its own column, which is wrong if the excerpt starts in mid-line.
+        let is_cut = self.column > EXCERPT_REACH + 1;
+        renderer.render(&[if is_cut {
+            title.element(origin).element(snippet)
+        } else {
+            title.element(snippet.path(&self.path))
+        }])
     }
 }
 

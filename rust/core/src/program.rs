@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::blackboard::Layout;
+use crate::blackboard::{Layout, Text};
 use crate::declare::Declaration;
 use crate::expr::Formula;
 use crate::host::Need;
@@ -73,6 +73,7 @@ pub struct Program {
     pub(crate) local_words: usize,
     pub(crate) layout: Arc<Layout>,
     pub(crate) nodes: Box<[NodeInfo]>,
+    pub(crate) signals: Box<[Text]>,
     pub(crate) fingerprint: u64,
 }
 
@@ -93,6 +94,11 @@ impl Program {
             .iter()
             .enumerate()
             .map(|(index, info)| (NodeId(index as u32), info))
+    }
+
+    /// The names of the signals that it sends, sorted.
+    pub fn signals(&self) -> &[Text] {
+        &self.signals
     }
 
     /// Differs between trees that differ in more than comments and spacing.

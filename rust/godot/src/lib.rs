@@ -1,17 +1,52 @@
 //! Prowl's classes for Godot: thin adapters between the engine and `prowl-core`.
 
+mod blackboard;
 mod combat;
 mod convert;
 mod graph_layout;
+mod host;
 mod hunt;
+mod logging;
 mod motion;
+mod registry;
+mod resource;
 mod rig;
 mod rooms;
+mod script_nodes;
 mod senses;
+mod server;
+mod tree;
+mod value;
 
 use godot::prelude::*;
+
+#[doc(hidden)]
+pub use inventory;
+#[doc(hidden)]
+pub use registry::Extension;
 
 struct Prowl;
 
 #[gdextension]
-unsafe impl ExtensionLibrary for Prowl {}
+unsafe impl ExtensionLibrary for Prowl {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            logging::start();
+            resource::start();
+        }
+    }
+
+    /// Godot's values must go before the engine does, and scripts before their language.
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::MainLoop {
+            host::shut_down();
+        } else if stage == InitStage::Scene {
+            host::shut_down();
+            blackboard::shut_down();
+            tree::shut_down();
+            value::shut_down();
+            resource::shut_down();
+            logging::shut_down();
+        }
+    }
+}

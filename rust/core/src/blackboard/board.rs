@@ -1,4 +1,4 @@
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
@@ -14,7 +14,7 @@ pub struct Entry {
     pub is_default: bool,
 }
 
-type Listener = Box<dyn Fn(&Key, &Value)>;
+type Listener = Rc<dyn Fn(&Key, &Value)>;
 type Followers<T> = RefCell<SmallVec<[Weak<T>; 1]>>;
 
 /// Values under keys, which any number of trees may share.
@@ -27,7 +27,7 @@ pub struct Board {
     parent: RefCell<Option<Rc<Board>>>,
     views: Followers<View>,
     children: Followers<Board>,
-    listener: OnceCell<Listener>,
+    listener: RefCell<Option<Listener>>,
 }
 
 impl Board {
@@ -36,10 +36,10 @@ impl Board {
         Rc::default()
     }
 
-    /// Sets, once, what is called after a write changes a value that this board shows.
+    /// Sets what is called after a write changes a value that this board shows.
     /// The listener may use the board freely.
     pub fn listen(&self, listener: impl Fn(&Key, &Value) + 'static) {
-        self.listener.get_or_init(|| Box::new(listener));
+        self.listener.replace(Some(Rc::new(listener)));
     }
 
     /// The value under `key`, here or on a parent.
@@ -104,6 +104,13 @@ impl Board {
         }
         self.refresh();
         true
+    }
+
+    /// Stops sharing with the boards that have this one as their parent.
+    pub fn release_children(&self) {
+        for child in self.children.take().iter().filter_map(Weak::upgrade) {
+            child.set_parent(None);
+        }
     }
 
     /// This board's own entries, sorted by key.
@@ -206,7 +213,8 @@ impl Board {
 
     #[inline]
     fn notify(&self, key: &Key, value: &Value) {
-        if let Some(listener) = self.listener.get() {
+        let listener = self.listener.borrow().clone();
+        if let Some(listener) = listener {
             listener(key, value);
         }
     }

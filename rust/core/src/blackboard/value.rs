@@ -14,7 +14,7 @@ pub struct NodeRef(pub u64);
 
 /// A value that only the host understands, such as a colour or an array that scripts share.
 pub trait Opaque: Any + Send + Sync + fmt::Debug {
-    /// `Array`, `Dictionary`, or `Any` for everything else.
+    /// `Array`, `Dictionary`, `String`, or `Any` for everything else.
     fn value_type(&self) -> ValueType;
 
     /// Its present content as a core value, one level deep.
@@ -87,8 +87,12 @@ impl ValueType {
     /// Makes `value` fit a key of this type, or returns false. Only `Int` converts, to `Float`.
     #[inline]
     pub fn fit(self, value: &mut Value) -> bool {
-        if let (Self::Float, Value::Int(whole)) = (self, &*value) {
-            *value = Value::Float(*whole as f64);
+        match (self, &*value) {
+            (Self::Float, Value::Int(whole)) => *value = Value::Float(*whole as f64),
+            (Self::String, Value::Opaque(text)) if text.value_type() == Self::String => {
+                *value = value.clone().into_plain()
+            }
+            _ => {}
         }
         self == Self::Any || value.value_type().is_none_or(|found| found == self)
     }

@@ -36,6 +36,7 @@ pub struct Builder<'a> {
     pub(super) may_use_any_key: bool,
     pub(super) fingerprint: u64,
     scripts: BTreeSet<String>,
+    signals: BTreeSet<Text>,
     tests: Vec<Formula>,
     local_words: u32,
     diagnostics: Vec<Diagnostic>,
@@ -59,6 +60,7 @@ impl<'a> Builder<'a> {
             may_use_any_key: false,
             fingerprint: stable_hash::EMPTY,
             scripts: BTreeSet::new(),
+            signals: BTreeSet::new(),
             tests: Vec::new(),
             local_words: 0,
             diagnostics: Vec::new(),
@@ -101,6 +103,7 @@ impl<'a> Builder<'a> {
             nodes: nodes.into(),
             tests: self.tests.into(),
             tests_reading,
+            signals: self.signals.into_iter().collect(),
             local_words: self.local_words as usize,
             layout: Arc::new(self.layout),
             fingerprint: self.fingerprint,
@@ -193,6 +196,11 @@ impl<'a> Builder<'a> {
     pub(crate) fn reserve_words(&mut self, count: usize) -> u32 {
         self.local_words += count as u32;
         self.local_words - count as u32
+    }
+
+    /// Says that the tree sends a signal of that name, so that an inspector can offer to wire it.
+    pub fn add_signal(&mut self, name: &Text) {
+        self.signals.insert(name.clone());
     }
 
     pub(crate) fn add_test(&mut self, formula: Formula) -> Test {

@@ -46,7 +46,7 @@ param_type! {
     i64: [Int], |value, _| if let Value::Int(whole) = value { Some(whole) } else { None };
     f64: [Float], |value, _| value.as_number().filter(|number| !number.is_nan());
     f32: [Float], |value, cx| f64::from_value(value, cx).map(|number| number as f32);
-    Text: [String], |value, _| if let Value::String(text) = value { Some(text) } else { None };
+    Text: [String], |value, _| if let Value::String(text) = value.into_plain() { Some(text) } else { None };
     Value: [Any], |value, _| value.is_set().then_some(value);
     std::sync::Arc<[Value]>: [Array], |value, _| if let Value::Array(items) = value.into_plain() { Some(items) } else { None };
     NodeRef: [Node], |value, cx| match value {

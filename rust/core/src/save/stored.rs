@@ -51,6 +51,12 @@ impl Stored {
 
     /// Returns whether all of it was stored.
     fn push(&mut self, value: &Value, host: &mut dyn Host, depth: usize) -> bool {
+        if let Value::Opaque(opaque) = value
+            && let Some(bytes) = opaque.encode()
+        {
+            self.0.push(Token::Encoded(bytes));
+            return true;
+        }
         let value = value.clone().into_plain();
         let (token, parts): (_, Vec<&Value>) = match &value {
             _ if depth > MAX_DEPTH || self.0.len() > MAX_TOKENS => (None, Vec::new()),
@@ -82,7 +88,7 @@ fn token_of(value: &Value, host: &mut dyn Host) -> Option<Token> {
         Value::Vector3(vector) => Token::Vector3(vector.to_array()),
         Value::String(text) => Token::String(text.to_string()),
         Value::Node(node) if host.is_alive(*node) => Token::NodePath(host.path_of(*node)?),
-        Value::Opaque(opaque) => Token::Encoded(opaque.encode()?),
+        Value::Opaque(_) => return None,
         _ => Token::Unset,
     })
 }

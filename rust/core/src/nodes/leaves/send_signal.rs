@@ -2,7 +2,7 @@ use crate::prelude::*;
 
 node! {
     /// Sends a named signal out of the tree, and succeeds. The tree need not know who listens:
-    /// the `BehaviourTree` emits `signal_sent`, and calls the method that its `signal_routes` names.
+    /// the `BehaviourTree` emits `signal_sent`, and calls the method that its inspector names for it.
     SendSignal: Action, label "Send {signal}[: {value}]" {
         /// Any name.
         signal: Text,
@@ -12,6 +12,11 @@ node! {
 }
 
 impl Behaviour for SendSignal {
+    fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
+        builder.add_signal(&self.signal);
+        Traits::action(true, false)
+    }
+
     fn tick(&self, cx: &mut Tick) -> Status {
         let value = self.value.as_ref().and_then(|value| cx.read(value)).unwrap_or_default();
         if let Err(why) = cx.host().send_signal(&self.signal, &value) {

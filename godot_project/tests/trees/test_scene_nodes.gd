@@ -1,0 +1,80 @@
+extends "res://tests/trees/tree_test.gd"
+
+const NPC := preload("fixtures/npc.gd")
+
+
+func test_methods_properties_and_signals():
+	var children := [
+		'SetProperty(property: "position:y", value: 2)',
+		'GetProperty(property: "position", into: "at")',
+		'Call(method: "note", arguments: [Var("at")])',
+		'EmitSignal(signal: "hit", arguments: ["ouch"])',
+	]
+	var tree := spawn('"at": Vector3', "Sequence(children: [%s])" % ", ".join(children), NPC.new())
+	tree.agent.hit.connect(tree.agent.note)
+	step()
+	assert_eq(tree.agent.heard, [Vector3(0, 2, 0), "ouch"])
+
+
+func test_missing_members_are_reported_once_with_a_suggestion():
+	for expected in ["method `nte`; did", "signal `hti`; did", "property `helth`; did"]:
+		expect_error(expected)
+	expect_error("cannot be called with 0 argument")
+	expect_warning('there is no node at "Nobody"')
+	var children := [
+		'Call(method: "nte"), Call(method: "note"), Call(node: "Nobody", method: "free")',
+		'WaitForSignal(signal: "hti"), SetProperty(property: "helth", value: 1)',
+		probe("last", 1),
+	]
+	spawn("", "Selector(children: [%s])" % ", ".join(children), NPC.new())
+	assert_eq(step(2), "+last last! +last last!")
+
+
+func test_a_signal_wakes_the_tree_and_is_let_go_afterwards():
+	var root := 'Sequence(children: [WaitForSignal(signal: "hit", into: "damage"), %s])'
+	var tree := spawn('"damage": Int', root % probe("a"), NPC.new())
+	assert_eq(step(5), "")
+	tree.agent.hit.emit(25)
+	assert_eq([step(), tree.blackboard.get_value(&"damage")], ["+a", 25])
+	assert_false(tree.agent.has_connections(&"hit"))
+
+
+func test_waiting_fails_when_the_emitter_is_freed():
+	var root := 'Selector(children: [WaitForSignal(node: Var("other"), signal: "hit"), %s])'
+	var tree := spawn('"other": Node', root % probe("a"))
+	var other := NPC.new()
+	tree.blackboard.set_value(&"other", other)
+	assert_eq(step(3), "")
+	other.free()
+	assert_eq(step(), "+a")
+
+
+func test_a_named_signal_reaches_listeners_and_the_wired_method():
+	var tree := spawn("", 'SendSignal(signal: "bend", value: 2.5)', NPC.new())
+	tree.signal_sent.connect(func(signal_name, value): trace.append("%s %s" % [signal_name, value]))
+	tree.set("signals/bend/node", ^"..")
+	tree.set("signals/bend/method", "note")
+	assert_eq([step(), tree.agent.heard], ["bend 2.5", [2.5]])
+	expect_warning("wired to `gone`")
+	tree.set("signals/bend/method", "gone")
+	step(2)
+
+
+func test_distance_works_on_2d_agents():
+	var root := 'Guard(when: "distance(agent(), goal) < 6", child: %s)' % probe("near")
+	var tree := spawn('"goal": Vector2(30, 40)', root, Node2D.new())
+	assert_eq(step(), "")
+	tree.agent.position = Vector2(27, 36)
+	assert_eq(step(), "+near")
+
+
+func test_a_subtree_is_chosen_at_run_time_by_path_or_resource():
+	var tree := spawn('"plan": Any', 'Subtree(tree: Var("plan"), with: {"step": 3})')
+	tree.blackboard.set_value(&"plan", "res://tests/trees/fixtures/counter.bt.ron")
+	step(2)
+	assert_eq(tree.blackboard.get_value(&"count"), 6)
+	tree.blackboard.set_value(&"plan", resource("", probe("a")))
+	assert_eq([step(), Array(tree.get_running_nodes())], ["+a", ["Subtree", "Action"]])
+	expect_error("there is no tree file")
+	tree.blackboard.set_value(&"plan", PROBE)
+	assert_eq(step(2), "a~")

@@ -1,0 +1,272 @@
+//! The `Blackboard` node.
+
+mod bindings;
+mod live;
+
+use std::rc::Rc;
+
+use godot::global::Error;
+use godot::init::{is_editor_hint, is_main_thread};
+use godot::prelude::*;
+use prowl_core::blackboard::{Board, Key, Value};
+use prowl_core::save::SavedBoard;
+
+pub use bindings::{refresh_all, refresh_shown_on};
+pub use live::{board_of, shut_down};
+
+use crate::host::NodeHost;
+use crate::value::{Optional, to_key, to_value, to_variant};
+
+/// What an NPC knows: values under keys, which its tree reads and writes.
+///
+/// A key that a tree declares has that type. Any other key holds any value. Writing a key wakes
+/// the trees that depend on it.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct Blackboard {
+    base: Base<Node>,
+    /// A board to share with others, such as a squad's. Keys that it holds are read and written
+    /// there, and all other keys stay on this board.
+    #[export]
+    #[var(get = get_parent_board, set = set_parent_board)]
+    parent_board: Option<Gd<Blackboard>>,
+    /// The values that it starts with, by key.
+    #[export]
+    initial_values: VarDictionary,
+    /// For each key, the property that it stands for, as a path such as `..:health`. See `bind_property`.
+    #[export]
+    bindings: VarDictionary,
+    /// Values that a worker thread wrote while it built the scene.
+    early_values: Option<VarDictionary>,
+    /// Set once its values are on the main thread.
+    lease: Option<live::Lease>,
+}
+
+#[godot_api]
+impl INode for Blackboard {
+    #[func(gd_self)]
+    fn enter_tree(this: Gd<Self>) {
+        if !is_editor_hint() {
+            bindings::bind_exported(&this);
+        }
+    }
+}
+
+#[godot_api]
+impl Blackboard {
+    /// A value has changed, here or on a parent board. `value` is null if it was erased.
+    #[signal]
+    fn value_changed(key: StringName, value: Variant);
+
+    /// Stores `value`. Null erases the key. A value of the wrong type is an error, and the old one stays.
+    #[func(gd_self)]
+    pub fn set_value(mut this: Gd<Self>, key: StringName, value: Variant) {
+        match board_of(&this) {
+            Some(board) => write(&board, &to_key(&key), to_value(&value), &this),
+            None if check_thread(&this) => this
+                .bind_mut()
+                .early_values
+                .get_or_insert_default()
+                .set(&key, &value),
+            None => {}
+        }
+    }
+
+    /// The value under `key`, or `default` if it is unset or a freed object.
+    #[func(gd_self)]
+    pub fn get_value(
+        this: Gd<Self>,
+        key: StringName,
+        #[opt(default = Optional::default())] default: Optional,
+    ) -> Variant {
+        let found = match board_of(&this) {
+            Some(board) => read(&board, &to_key(&key)),
+            None if check_thread(&this) => {
+                let this = this.bind();
+                let early = this
+                    .early_values
+                    .as_ref()
+                    .and_then(|values| values.get(&key));
+                early
+                    .or_else(|| this.initial_values.get(&key))
+                    .unwrap_or_default()
+            }
+            None => Variant::nil(),
+        };
+        if found.is_nil() { default.0 } else { found }
+    }
+
+    /// Whether `key` has a value, here or on a parent board. A freed object does not count.
+    #[func(gd_self)]
+    fn has_value(this: Gd<Self>, key: StringName) -> bool {
+        !Self::get_value(this, key, Optional::default()).is_nil()
+    }
+
+    /// Makes `key` unset. Its default does not come back until a tree starts.
+    #[func(gd_self)]
+    fn erase_value(this: Gd<Self>, key: StringName) {
+        Self::set_value(this, key, Variant::nil());
+    }
+
+    /// The keys that have a value on this board itself, sorted.
+    #[func(gd_self)]
+    fn get_keys(this: Gd<Self>) -> PackedStringArray {
+        let entries = main_thread_board(&this)
+            .map(|board| board.entries())
+            .unwrap_or_default();
+        let set = entries
+            .iter()
+            .filter(|(_, entry)| !to_variant(&entry.value).is_nil());
+        set.map(|(key, _)| GString::from(key.as_str())).collect()
+    }
+
+    /// Makes `key` stand for a property of `object`, such as `"health"` or `"position:y"`.
+    /// The key follows the property, and writing the key sets it.
+    #[func(gd_self)]
+    fn bind_property(this: Gd<Self>, key: StringName, object: Variant, property: GString) {
+        match object.try_to::<Gd<Object>>() {
+            Ok(object) => bindings::bind(&this, &key, &object, &property.to_string()),
+            Err(_) => godot_error!(
+                "{}: bind_property needs a living object for the key \"{key}\".",
+                describe(&this)
+            ),
+        }
+    }
+
+    /// Ends a binding. The key keeps its last value.
+    #[func(gd_self)]
+    fn unbind_property(this: Gd<Self>, key: StringName) {
+        if let Some(board) = main_thread_board(&this) {
+            bindings::unbind(&board, &to_key(&key));
+        }
+    }
+
+    /// This board's own values as bytes, for a board that is shared. A tree's `save_state` includes its own board.
+    #[func(gd_self)]
+    fn save_state(this: Gd<Self>) -> PackedByteArray {
+        let save = |board: Rc<Board>| {
+            SavedBoard::new(&board, &mut NodeHost::at(this.clone().upcast())).to_bytes()
+        };
+        main_thread_board(&this)
+            .map(save)
+            .unwrap_or_default()
+            .into()
+    }
+
+    /// Replaces this board's own values with those from `save_state`. Damaged bytes change nothing.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        let Some(board) = main_thread_board(&this) else {
+            return Error::ERR_UNAVAILABLE;
+        };
+        match SavedBoard::from_bytes(bytes.as_slice()) {
+            Ok(saved) => saved.restore(&board, &mut NodeHost::at(this.upcast())),
+            Err(error) => {
+                godot_error!(
+                    "{}: cannot load: {error}. Nothing was changed.",
+                    describe(&this)
+                );
+                return Error::ERR_INVALID_DATA;
+            }
+        }
+        Error::OK
+    }
+
+    #[func]
+    fn get_parent_board(&self) -> Option<Gd<Blackboard>> {
+        crate::host::living(&self.parent_board)
+    }
+
+    #[func]
+    fn set_parent_board(&mut self, parent: Option<Gd<Blackboard>>) {
+        let this = self.to_gd();
+        let mut ancestor = parent.clone();
+        while let Some(board) = ancestor {
+            if board == this {
+                return godot_error!(
+                    "{}: that parent_board would make a loop, so it was not set.",
+                    describe(&this)
+                );
+            }
+            ancestor = board.bind().get_parent_board();
+        }
+        self.parent_board = parent.clone();
+        if self.lease.is_some() {
+            let _reentrant = self.base_mut();
+            if let Some(board) = main_thread_board(&this) {
+                board.set_parent(parent.as_ref().and_then(board_of));
+            }
+        }
+    }
+}
+
+/// Writes a key on the blackboard of each tree that drives `agent`.
+pub fn write_for(agent: &Gd<Node>, key: &StringName, value: Variant) {
+    for board in crate::server::boards_of(agent) {
+        write(&board, &to_key(key), to_value(&value), agent);
+    }
+}
+
+/// Reads a key from the blackboard of the first tree that drives `agent`. Null if it is unset.
+#[allow(dead_code)]
+pub fn read_for(agent: &Gd<Node>, key: &StringName) -> Variant {
+    crate::server::boards_of(agent)
+        .first()
+        .map(|board| read(board, &to_key(key)))
+        .unwrap_or_default()
+}
+
+/// Writes a key, and blames `writer` for a wrong type.
+pub fn write<T: Inherits<Node>>(board: &Board, key: &Key, value: Value, writer: &Gd<T>) {
+    if let Err(error) = board.set(key, value) {
+        godot_error!("{}: {error}. The old value stays.", describe(writer));
+    }
+}
+
+fn read(board: &Rc<Board>, key: &Key) -> Variant {
+    refresh_shown_on(board);
+    let value = board.get(key);
+    let variant = to_variant(&value);
+    // From now on this agent's copy of a default array is the one that scripts change in place.
+    if matches!(value, Value::Array(_) | Value::Dictionary(_)) {
+        board.exchange(key, &to_value(&variant));
+    }
+    variant
+}
+
+/// A node's path or, outside the scene tree, its name.
+pub fn describe<T: Inherits<Node>>(node: &Gd<T>) -> String {
+    if !node.is_instance_valid() {
+        return "a freed node".to_owned();
+    }
+    let node = node.clone().upcast::<Node>();
+    if is_main_thread() && node.is_inside_tree() {
+        node.get_path().to_string()
+    } else {
+        format!("{} \"{}\"", node.get_class(), node.get_name())
+    }
+}
+
+fn main_thread_board(this: &Gd<Blackboard>) -> Option<Rc<Board>> {
+    let board = board_of(this);
+    if board.is_none() {
+        report_thread(this);
+    }
+    board
+}
+
+/// Whether a worker thread may still use the board.
+fn check_thread(this: &Gd<Blackboard>) -> bool {
+    let is_free = this.bind().lease.is_none();
+    if !is_free {
+        report_thread(this);
+    }
+    is_free
+}
+
+pub fn report_thread<T: Inherits<Node>>(node: &Gd<T>) {
+    godot_error!(
+        "{}: this must be done on the main thread. Use call_deferred.",
+        describe(node)
+    );
+}

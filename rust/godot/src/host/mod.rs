@@ -1,0 +1,266 @@
+//! The host of an agent that is a Godot node.
+//!
+//! Any call into a script may free anything, so it keeps ids and checks them on each use.
+
+mod listener;
+mod offers;
+pub mod properties;
+mod scene;
+mod scripts;
+
+use std::any::TypeId;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use glam::Vec3;
+use godot::prelude::*;
+use prowl_core::blackboard::{Board, NodeRef, Value};
+use prowl_core::diagnostic::Severity;
+use prowl_core::host::{
+    Body, Building, Combat, Host, Hunt, Need, Presentation, Scene, Scripts, Senses, Site,
+};
+use prowl_core::program::NodeInfo;
+
+pub use listener::Listener;
+pub use scripts::shut_down;
+
+use crate::blackboard::{Blackboard, describe};
+use crate::convert::to_core;
+use crate::resource::BehaviourTreeResource;
+
+/// The living object of class `T` behind `node`.
+pub fn find<T: GodotClass>(node: NodeRef) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(InstanceId::try_from_i64(node.0.cast_signed())?).ok()
+}
+
+/// The living node behind `node`.
+pub fn object(node: NodeRef) -> Option<Gd<Node>> {
+    find(node)
+}
+
+/// A stored object, unless it has been freed. Even cloning a freed one panics.
+pub fn living<T: GodotClass>(stored: &Option<Gd<T>>) -> Option<Gd<T>> {
+    stored
+        .as_ref()
+        .filter(|object| object.is_instance_valid())
+        .cloned()
+}
+
+/// The core's handle to an object.
+pub fn node_ref<T: GodotClass>(object: &Gd<T>) -> NodeRef {
+    NodeRef(object.instance_id_unchecked().to_i64().cast_unsigned())
+}
+
+/// One agent's way to the scene.
+pub struct NodeHost {
+    agent: NodeRef,
+    /// Its `BehaviourTree`.
+    tree: NodeRef,
+    blackboard: Option<(NodeRef, Rc<Board>)>,
+    components: Vec<(TypeId, NodeRef)>,
+    scripts: Vec<scripts::ScriptInstance>,
+    signals: Vec<(Site, listener::Mailbox)>,
+    /// The trees that paths in keys have named, kept loaded.
+    loaded_trees: Vec<(String, Gd<BehaviourTreeResource>)>,
+}
+
+impl NodeHost {
+    pub fn new(
+        agent: NodeRef,
+        tree: NodeRef,
+        blackboard: &Gd<Blackboard>,
+        board: Rc<Board>,
+    ) -> Self {
+        Self {
+            agent,
+            tree,
+            blackboard: Some((node_ref(blackboard), board)),
+            ..Self::bare(agent)
+        }
+    }
+
+    /// A host with no tree, whose paths start from `node`.
+    pub fn at(node: Gd<Node>) -> Self {
+        Self::bare(node_ref(&node))
+    }
+
+    fn bare(agent: NodeRef) -> Self {
+        Self {
+            agent,
+            tree: NodeRef(0),
+            blackboard: None,
+            components: Vec::new(),
+            scripts: Vec::new(),
+            signals: Vec::new(),
+            loaded_trees: Vec::new(),
+        }
+    }
+
+    /// The agent, unless it has been freed.
+    pub fn agent_node(&self) -> Option<Gd<Node>> {
+        object(self.agent)
+    }
+
+    /// Its `BehaviourTree`, for [`wake`](crate::server::wake).
+    pub fn tree(&self) -> NodeRef {
+        self.tree
+    }
+
+    /// The nearest node of class `T` under the agent, or the agent itself.
+    pub fn component<T: Inherits<Node>>(&mut self) -> Option<Gd<T>> {
+        let known = self
+            .components
+            .iter()
+            .find(|(class, _)| *class == TypeId::of::<T>());
+        if let Some(component) = known.and_then(|(_, node)| find(*node)) {
+            return Some(component);
+        }
+        let component = search::<T>(self.agent_node()?)?;
+        self.components
+            .retain(|(class, _)| *class != TypeId::of::<T>());
+        self.components
+            .push((TypeId::of::<T>(), node_ref(&component)));
+        Some(component)
+    }
+
+    /// Gives the agent a part that it lacks, hidden from its own scripts.
+    #[allow(dead_code)]
+    pub fn add_component(&mut self, component: Gd<Node>) {
+        match self.agent_node() {
+            Some(mut agent) => agent
+                .add_child_ex(&component)
+                .internal(godot::classes::node::InternalMode::BACK)
+                .done(),
+            None => component.free(),
+        }
+    }
+
+    /// A script has run, and may have changed a property that a key is bound to.
+    fn after_script(&self) {
+        if let Some((_, board)) = &self.blackboard {
+            crate::blackboard::refresh_shown_on(board);
+        }
+    }
+
+    fn agent_name(&self) -> String {
+        self.agent_node()
+            .map_or_else(|| "a freed agent".to_owned(), |agent| describe(&agent))
+    }
+}
+
+/// The node of class `T` nearest to `root`, among it and its descendants.
+pub fn search<T: Inherits<Node>>(root: Gd<Node>) -> Option<Gd<T>> {
+    let mut queue = VecDeque::from([root]);
+    while let Some(node) = queue.pop_front() {
+        match node.try_cast::<T>() {
+            Ok(found) => return Some(found),
+            Err(other) => queue.extend(
+                other
+                    .get_children_ex()
+                    .include_internal(true)
+                    .done()
+                    .iter_shared(),
+            ),
+        }
+    }
+    None
+}
+
+impl Host for NodeHost {
+    fn report(&mut self, severity: Severity, node: &NodeInfo, message: &str) {
+        let line = format!(
+            "{}:{}: \"{}\" on {}: {message}",
+            node.path,
+            node.line,
+            node.title(),
+            self.agent_name()
+        );
+        if severity == Severity::Error {
+            godot_error!("{line}")
+        } else {
+            godot_warn!("{line}")
+        }
+    }
+
+    fn advice(&mut self, need: Need) -> String {
+        offers::advice(need).to_owned()
+    }
+
+    fn log(&mut self, message: &str) {
+        godot_print!("{}: {message}", self.agent_name());
+    }
+
+    fn agent(&mut self) -> Option<NodeRef> {
+        Some(self.agent).filter(|agent| self.is_alive(*agent))
+    }
+
+    fn is_alive(&mut self, node: NodeRef) -> bool {
+        InstanceId::try_from_i64(node.0.cast_signed()).is_some_and(InstanceId::lookup_validity)
+    }
+
+    fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
+        match object(node)
+            .filter(|node| node.is_inside_tree())?
+            .try_cast::<Node3D>()
+        {
+            Ok(spatial) => Some(to_core(spatial.get_global_position())),
+            Err(other) => other
+                .try_cast::<Node2D>()
+                .ok()
+                .map(|flat| flat.get_global_position())
+                .map(|at| Vec3::new(at.x, 0.0, at.y)),
+        }
+    }
+
+    fn find_node(&mut self, path: &str) -> Option<NodeRef> {
+        let agent = self
+            .agent_node()
+            .filter(|agent| !path.starts_with('/') || agent.is_inside_tree())?;
+        agent.get_node_or_null(path).map(|node| node_ref(&node))
+    }
+
+    fn path_of(&mut self, node: NodeRef) -> Option<String> {
+        let (agent, node) = (self.agent_node()?, object(node)?);
+        (agent.is_inside_tree() && node.is_inside_tree())
+            .then(|| agent.get_path_to(&node).to_string())
+    }
+
+    fn send_signal(&mut self, name: &str, value: &Value) -> Result<(), String> {
+        let sent =
+            find(self.tree).map_or(Ok(()), |tree| crate::tree::send_signal(tree, name, value));
+        self.after_script();
+        sent
+    }
+
+    fn body(&mut self) -> Option<&mut dyn Body> {
+        offers::body(self)
+    }
+
+    fn building(&mut self) -> Option<&mut dyn Building> {
+        offers::building(self)
+    }
+
+    fn combat(&mut self) -> Option<&mut dyn Combat> {
+        offers::combat(self)
+    }
+
+    fn hunt(&mut self) -> Option<&mut dyn Hunt> {
+        offers::hunt(self)
+    }
+
+    fn presentation(&mut self) -> Option<&mut dyn Presentation> {
+        offers::presentation(self)
+    }
+
+    fn scene(&mut self) -> Option<&mut dyn Scene> {
+        Some(self)
+    }
+
+    fn scripts(&mut self) -> Option<&mut dyn Scripts> {
+        Some(self)
+    }
+
+    fn senses(&mut self) -> Option<&mut dyn Senses> {
+        offers::senses(self)
+    }
+}

@@ -1,0 +1,53 @@
+//! Which of the agent's nodes meets each need of a tree, and what to add when none does.
+
+use prowl_core::host::{self, Need};
+
+use super::NodeHost;
+
+const BODY_ADVICE: &str = "the agent has no Body";
+
+pub(super) fn body(_host: &mut NodeHost) -> Option<&mut dyn host::Body> {
+    None
+}
+
+const BUILDING_ADVICE: &str = "the agent has no Building";
+
+pub(super) fn building(_host: &mut NodeHost) -> Option<&mut dyn host::Building> {
+    None
+}
+
+const COMBAT_ADVICE: &str = "the agent has no Combat";
+
+pub(super) fn combat(_host: &mut NodeHost) -> Option<&mut dyn host::Combat> {
+    None
+}
+
+const HUNT_ADVICE: &str = "the agent has no Hunt";
+
+pub(super) fn hunt(_host: &mut NodeHost) -> Option<&mut dyn host::Hunt> {
+    None
+}
+
+const PRESENTATION_ADVICE: &str = "the agent has no Presentation";
+
+pub(super) fn presentation(_host: &mut NodeHost) -> Option<&mut dyn host::Presentation> {
+    None
+}
+
+const SENSES_ADVICE: &str = "the agent has no Senses";
+
+pub(super) fn senses(_host: &mut NodeHost) -> Option<&mut dyn host::Senses> {
+    None
+}
+
+pub(super) fn advice(need: Need) -> &'static str {
+    match need {
+        Need::Body => BODY_ADVICE,
+        Need::Building => BUILDING_ADVICE,
+        Need::Combat => COMBAT_ADVICE,
+        Need::Hunt => HUNT_ADVICE,
+        Need::Presentation => PRESENTATION_ADVICE,
+        Need::Senses => SENSES_ADVICE,
+        _ => "the agent has been freed",
+    }
+}

@@ -1,0 +1,55 @@
+//! The project's files, as the compiler sees them.
+
+use godot::classes::{FileAccess, ProjectSettings, ResourceLoader, ResourceUid};
+use godot::prelude::*;
+use prowl_core::compile::Files;
+use prowl_core::diagnostic::suggest;
+
+/// Reads through Godot, so it works in an exported game too.
+pub struct ProjectFiles;
+
+impl Files for ProjectFiles {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        if !FileAccess::file_exists(path) {
+            return Err("there is no such file".to_owned());
+        }
+        Ok(FileAccess::get_file_as_bytes(path).to_vec())
+    }
+
+    fn script(&self, path_or_class: &str) -> Result<Option<String>, String> {
+        let path = script_path(path_or_class)?;
+        // An exported script has no source.
+        Ok(self
+            .read(&path)
+            .ok()
+            .and_then(|bytes| String::from_utf8(bytes).ok()))
+    }
+}
+
+/// The file of a script that a tree names.
+pub fn script_path(path_or_class: &str) -> Result<String, String> {
+    if path_or_class.contains('/') {
+        let exists = ResourceLoader::singleton().exists(path_or_class);
+        return exists
+            .then(|| ResourceUid::ensure_path(path_or_class).to_string())
+            .ok_or_else(|| "there is no such file".to_owned());
+    }
+    let classes = ProjectSettings::singleton().get_global_class_list();
+    let field = |class: &AnyDictionary, name: &str| class.get(name).unwrap_or_default().to_string();
+    let classes: Vec<_> = classes
+        .iter_shared()
+        .map(|class| (field(&class, "class"), field(&class, "path")))
+        .collect();
+    classes
+        .iter()
+        .find(|(name, _)| name == path_or_class)
+        .map(|(_, path)| path.clone())
+        .ok_or_else(|| {
+            let advice = suggest(
+                path_or_class,
+                classes.iter().map(|(name, _)| name.as_str()),
+                "check the spelling, or give its path",
+            );
+            format!("no script has that `class_name`; {advice}")
+        })
+}

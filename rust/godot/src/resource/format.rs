@@ -1,0 +1,171 @@
+//! Loading and saving `*.bt.ron`. Godot calls these on any thread.
+
+use std::cell::RefCell;
+
+use godot::classes::file_access::ModeFlags;
+use godot::classes::{
+    DirAccess, FileAccess, IResourceFormatLoader, IResourceFormatSaver, ResourceLoader,
+    ResourceSaver,
+};
+use godot::global::Error;
+use godot::prelude::*;
+use prowl_core::compile::{Files, compile_bytes};
+
+use super::{BehaviourTreeResource, ProjectFiles, is_tree_path, script_path};
+use crate::registry::registry;
+
+const CLASS: &str = "BehaviourTreeResource";
+
+thread_local! {
+    static FORMATS: RefCell<Option<(Gd<ProwlTreeLoader>, Gd<ProwlTreeSaver>)>> = const { RefCell::new(None) };
+}
+
+pub fn start() {
+    let (loader, saver) = (ProwlTreeLoader::new_gd(), ProwlTreeSaver::new_gd());
+    ResourceLoader::singleton().add_resource_format_loader(&loader);
+    ResourceSaver::singleton().add_resource_format_saver(&saver);
+    FORMATS.set(Some((loader, saver)));
+}
+
+pub fn shut_down() {
+    if let Some((loader, saver)) = FORMATS.take() {
+        ResourceLoader::singleton().remove_resource_format_loader(&loader);
+        ResourceSaver::singleton().remove_resource_format_saver(&saver);
+    }
+}
+
+/// Godot's file system goes by the last extension, and its dialogs by the whole one.
+fn extensions() -> PackedStringArray {
+    ["bt.ron", "ron"].map(GString::from).into()
+}
+
+#[derive(GodotClass)]
+#[class(init, internal, tool, base = ResourceFormatLoader)]
+struct ProwlTreeLoader;
+
+#[godot_api]
+impl IResourceFormatLoader for ProwlTreeLoader {
+    fn get_recognized_extensions(&self) -> PackedStringArray {
+        extensions()
+    }
+
+    fn recognize_path(&self, path: GString, _type: StringName) -> bool {
+        is_tree_path(&path.to_string())
+    }
+
+    fn handles_type(&self, class: StringName) -> bool {
+        class == CLASS || class == "Resource"
+    }
+
+    fn get_resource_type(&self, path: GString) -> GString {
+        if is_tree_path(&path.to_string()) {
+            CLASS.into()
+        } else {
+            GString::new()
+        }
+    }
+
+    /// Exports of selected resources take what this lists.
+    fn get_dependencies(&self, path: GString, _add_types: bool) -> PackedStringArray {
+        let path = path.to_string();
+        let compiled = compile_bytes(
+            &path,
+            &ProjectFiles.read(&path).unwrap_or_default(),
+            registry(),
+            &ProjectFiles,
+        );
+        let scripts = compiled.scripts.into_iter().filter_map(|script| {
+            script_path(&script)
+                .ok()
+                .or(script.contains('/').then_some(script))
+        });
+        compiled
+            .subtrees
+            .into_iter()
+            .chain(scripts)
+            .map(|path| GString::from(&path))
+            .collect()
+    }
+
+    /// A file with mistakes loads too, or scenes would silently lose their reference to it.
+    fn load(
+        &self,
+        path: GString,
+        _original_path: GString,
+        _use_sub_threads: bool,
+        _cache_mode: i32,
+    ) -> Variant {
+        let Ok(bytes) = ProjectFiles.read(&path.to_string()) else {
+            return Error::ERR_FILE_NOT_FOUND.to_variant();
+        };
+        let mut resource = BehaviourTreeResource::new_gd();
+        resource.bind_mut().take_bytes(&bytes);
+        resource.bind_mut().origin_path = path;
+        resource.to_variant()
+    }
+}
+
+#[derive(GodotClass)]
+#[class(init, internal, tool, base = ResourceFormatSaver)]
+struct ProwlTreeSaver;
+
+fn as_tree(resource: Option<Gd<Resource>>) -> Option<Gd<BehaviourTreeResource>> {
+    resource?.try_cast().ok()
+}
+
+#[godot_api]
+impl IResourceFormatSaver for ProwlTreeSaver {
+    fn recognize(&self, resource: Option<Gd<Resource>>) -> bool {
+        as_tree(resource).is_some()
+    }
+
+    fn get_recognized_extensions(&self, resource: Option<Gd<Resource>>) -> PackedStringArray {
+        as_tree(resource)
+            .map(|_| ["bt.ron".into()].into())
+            .unwrap_or_default()
+    }
+
+    fn recognize_path(&self, resource: Option<Gd<Resource>>, path: GString) -> bool {
+        as_tree(resource).is_some() && is_tree_path(&path.to_string())
+    }
+
+    fn save(&mut self, resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Error {
+        let Some(tree) = as_tree(resource) else {
+            return Error::ERR_INVALID_PARAMETER;
+        };
+        let (text, unreadable) = (
+            tree.bind().text.to_string(),
+            tree.bind().unreadable_bytes.clone(),
+        );
+        let on_disk = ProjectFiles
+            .read(&path.to_string())
+            .ok()
+            .and_then(|bytes| prowl_core::syntax::decode(&bytes).ok());
+        if on_disk.as_ref() == Some(&text) {
+            return Error::OK;
+        }
+        write_atomically(
+            &path,
+            if unreadable.is_empty() {
+                text.as_bytes().into()
+            } else {
+                unreadable
+            },
+        )
+    }
+}
+
+fn write_atomically(path: &GString, bytes: PackedByteArray) -> Error {
+    let temporary = format!("{path}.tmp");
+    let Some(mut file) = FileAccess::open(&temporary, ModeFlags::WRITE) else {
+        return FileAccess::get_open_error();
+    };
+    let is_written = file.store_buffer(&bytes);
+    file.close();
+    // A full disk may show only when the buffer is flushed.
+    if is_written && FileAccess::get_size(&temporary) == bytes.len() as i64 {
+        return DirAccess::rename_absolute(&temporary, path);
+    }
+    DirAccess::remove_absolute(&temporary);
+    Error::ERR_FILE_CANT_WRITE
+}

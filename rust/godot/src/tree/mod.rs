@@ -1,0 +1,352 @@
+//! The `BehaviourTree` node.
+
+mod inspector;
+mod signals;
+
+use godot::classes::node::InternalMode;
+use godot::classes::notify::NodeNotification;
+use godot::global::Error;
+use godot::init::{is_editor_hint, is_main_thread};
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use prowl_core::save::SavedAgent;
+
+pub use signals::{announce_finish, announce_stop, send_signal, shut_down};
+
+use crate::blackboard::{Blackboard, describe, report_thread};
+use crate::host::node_ref;
+use crate::resource::BehaviourTreeResource;
+use crate::server::{self, Brain, Change};
+
+/// Runs a behaviour tree for its parent, or for another `agent`.
+///
+/// The tree starts once the agent is ready, and starts again whenever it finishes. In the inspector,
+/// **Keys** overrides the tree's defaults for this NPC, and **Signals** wires each `SendSignal` to a method.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct BehaviourTree {
+    base: Base<Node>,
+    /// The tree to run. Changing it exits the old one and keeps the blackboard's values.
+    #[export]
+    #[var(set = set_behaviour)]
+    behaviour: Option<Gd<BehaviourTreeResource>>,
+    /// Turning it off aborts the running nodes and stops the tree's clock. Turning it on starts from the root.
+    #[export]
+    #[var(set = set_active)]
+    #[init(val = true)]
+    active: bool,
+    /// The node that the tree drives. Left empty, it is the parent.
+    #[export]
+    #[var(get = get_agent, set = set_agent)]
+    agent: Option<Gd<Node>>,
+    /// Where the tree keeps its keys. Left empty, it makes a board of its own on entering the scene tree.
+    #[export]
+    #[var(get = get_blackboard, set = set_blackboard)]
+    blackboard: Option<Gd<Blackboard>>,
+    /// The least game time between ticks. 0 is every physics frame.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set = set_tick_interval)]
+    tick_interval: f64,
+    /// Fixes the tree's random choices from its next start. With 0 they follow Godot's global `seed`.
+    #[export]
+    random_seed: i64,
+    own_blackboard: Option<Gd<Blackboard>>,
+    extras: inspector::Extras,
+    is_in_tree: bool,
+}
+
+/// What a tree runs with.
+pub struct Settings {
+    pub agent: Option<Gd<Node>>,
+    pub blackboard: Gd<Blackboard>,
+    pub resource: Option<Gd<BehaviourTreeResource>>,
+    pub seed: u64,
+}
+
+#[godot_api]
+impl INode for BehaviourTree {
+    fn on_notification(&mut self, what: NodeNotification) {
+        use NodeNotification as N;
+        match what {
+            _ if is_editor_hint() => {}
+            N::ENTER_TREE => {
+                self.is_in_tree = true;
+                server::enter(&self.to_gd());
+                self.reschedule();
+                self.request(Change::Restart);
+            }
+            N::EXIT_TREE => {
+                let tree = node_ref(&self.to_gd());
+                self.is_in_tree = false;
+                let _reentrant = self.base_mut();
+                server::leave(tree);
+            }
+            N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED => self.reschedule(),
+            _ => {}
+        }
+    }
+
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        self.extra(&property)
+    }
+
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        self.set_extra(&property, value)
+    }
+
+    fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
+        self.extra_properties()
+    }
+
+    fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
+        self.extra_default(&property)
+    }
+
+    /// A copy of this node must find a parent and a board of its own.
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let name = &property.property_name;
+        if !is_editor_hint()
+            && ((*name == "agent" && self.agent.is_none())
+                || (*name == "blackboard" && self.blackboard.is_none()))
+        {
+            property.usage = PropertyUsageFlags::EDITOR;
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings().iter().map(GString::from).collect()
+    }
+}
+
+#[godot_api]
+impl BehaviourTree {
+    /// The tree ran a `SendSignal`. `value` is null if that has none.
+    #[signal]
+    fn signal_sent(name: StringName, value: Variant);
+
+    /// The root has finished. It starts again on the next tick, unless `active` is turned off now.
+    #[signal]
+    fn finished(succeeded: bool);
+
+    /// The running nodes were aborted from outside: by `active`, `restart`, another tree, a load, or leaving the scene tree.
+    #[signal]
+    fn stopped();
+
+    /// The nodes that are running, from the root down: each one's `name` or, failing that, its kind.
+    #[func]
+    fn get_running_nodes(&self) -> PackedStringArray {
+        let mut names = PackedStringArray::new();
+        if let Some(brain) = self.brain() {
+            brain.visit_running(&mut |node| {
+                names.push(node.name.as_deref().unwrap_or(node.declaration.name))
+            });
+        }
+        names
+    }
+
+    /// Aborts the running nodes and starts afresh, with cooldowns, limits and private keys reset.
+    /// The blackboard keeps its values.
+    #[func]
+    fn restart(&mut self) {
+        self.request(Change::Restart);
+    }
+
+    /// Everything that is needed to go on from this moment: running nodes, timers, random state
+    /// and the blackboard's own values. Nodes are saved as paths from the agent.
+    /// It is empty, with an error, outside the scene tree or during this tree's own tick.
+    #[func(gd_self)]
+    fn save_state(this: Gd<Self>) -> PackedByteArray {
+        let Some(brain) = server::brain_of(node_ref(&this)) else {
+            report_absence(&this, "save_state");
+            return PackedByteArray::new();
+        };
+        let saved = brain.save().map(|saved| saved.to_bytes());
+        if saved.is_none() {
+            godot_error!(
+                "{}: save_state cannot be called during this tree's own tick. Use call_deferred.",
+                describe(&this)
+            );
+        }
+        saved.unwrap_or_default().into()
+    }
+
+    /// Goes on from what `save_state` gave. Damaged bytes change nothing, and give `ERR_INVALID_DATA`.
+    /// If the tree was edited since, the blackboard is loaded and the tree restarts, with a warning.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        match (
+            server::brain_of(node_ref(&this)),
+            SavedAgent::from_bytes(bytes.as_slice()),
+        ) {
+            (Some(brain), Ok(saved)) => {
+                brain.request(Change::Load(Box::new(saved)));
+                Error::OK
+            }
+            (_, Err(error)) => {
+                godot_error!(
+                    "{}: cannot load: {error}. Nothing was changed.",
+                    describe(&this)
+                );
+                Error::ERR_INVALID_DATA
+            }
+            (None, _) => {
+                report_absence(&this, "load_state");
+                Error::ERR_UNCONFIGURED
+            }
+        }
+    }
+
+    #[func]
+    pub fn set_behaviour(&mut self, behaviour: Option<Gd<BehaviourTreeResource>>) {
+        let old = std::mem::replace(&mut self.behaviour, behaviour);
+        if is_editor_hint() {
+            self.follow_in_editor();
+        } else if old != self.behaviour {
+            self.request(Change::Restart);
+        }
+    }
+
+    #[func]
+    pub fn set_active(&mut self, active: bool) {
+        let was_active = std::mem::replace(&mut self.active, active);
+        self.reschedule();
+        if was_active && !active {
+            self.request(Change::Halt);
+        }
+    }
+
+    #[func]
+    pub fn get_agent(&self) -> Option<Gd<Node>> {
+        match &self.agent {
+            None if !is_editor_hint() => self.base().get_parent(),
+            assigned => crate::host::living(assigned),
+        }
+    }
+
+    #[func]
+    fn set_agent(&mut self, agent: Option<Gd<Node>>) {
+        if std::mem::replace(&mut self.agent, agent).map(|old| node_ref(&old))
+            != self.agent.as_ref().map(node_ref)
+        {
+            self.request(Change::Restart);
+        }
+    }
+
+    #[func]
+    pub fn get_blackboard(&self) -> Option<Gd<Blackboard>> {
+        self.known_blackboard()
+    }
+
+    #[func]
+    fn set_blackboard(&mut self, blackboard: Option<Gd<Blackboard>>) {
+        let before = self.known_blackboard();
+        self.blackboard = blackboard
+            .filter(|new| self.own_blackboard.as_ref().map(node_ref) != Some(node_ref(new)));
+        if self.known_blackboard() != before {
+            self.extras.are_applied = false;
+            self.request(Change::Restart);
+        }
+        self.base_mut().update_configuration_warnings();
+    }
+
+    #[func]
+    pub fn set_tick_interval(&mut self, seconds: f64) {
+        if seconds.is_finite() && seconds >= 0.0 {
+            self.tick_interval = seconds;
+            self.reschedule();
+        } else {
+            godot_error!(
+                "{}: tick_interval takes 0 or more seconds, not {seconds}.",
+                describe(&self.to_gd())
+            );
+        }
+    }
+}
+
+impl BehaviourTree {
+    fn known_blackboard(&self) -> Option<Gd<Blackboard>> {
+        [&self.blackboard, &self.own_blackboard]
+            .into_iter()
+            .flatten()
+            .find(|board| board.is_instance_valid())
+            .cloned()
+    }
+
+    fn brain(&self) -> Option<std::rc::Rc<Brain>> {
+        if !self.is_in_tree {
+            return None;
+        }
+        let brain = server::brain_of(node_ref(&self.to_gd()));
+        if brain.is_none() {
+            report_thread(&self.to_gd());
+        }
+        brain
+    }
+
+    /// Exit handlers may use this node, so it is released meanwhile.
+    fn request(&mut self, change: Change) {
+        if let Some(brain) = self.brain() {
+            let _reentrant = self.base_mut();
+            brain.request(change);
+        }
+    }
+
+    fn reschedule(&self) {
+        if let Some(brain) = self.brain() {
+            brain.schedule(|scheduler, ticket| {
+                scheduler.set_paused(ticket, !self.active || !self.base().can_process());
+                scheduler.set_interval(ticket, self.tick_interval);
+            });
+        }
+    }
+}
+
+/// The node's settings, with its own board made and the inspector's keys written to it.
+pub fn settings(tree: &Gd<BehaviourTree>) -> Settings {
+    let mut tree = tree.clone();
+    let (agent, known, resource, seed, must_apply) = {
+        let mut node = tree.bind_mut();
+        let must_apply =
+            !std::mem::replace(&mut node.extras.are_applied, true) && node.extras.has_any();
+        (
+            node.get_agent(),
+            node.known_blackboard(),
+            node.behaviour.clone(),
+            node.random_seed,
+            must_apply,
+        )
+    };
+    let blackboard = known.unwrap_or_else(|| {
+        let mut own = Blackboard::new_alloc();
+        // A fixed name lets saved states find it.
+        own.set_name("Blackboard");
+        tree.bind_mut().own_blackboard = Some(own.clone());
+        tree.add_child_ex(&own).internal(InternalMode::BACK).done();
+        own
+    });
+    if must_apply {
+        inspector::apply_keys(&tree, &blackboard);
+    }
+    let seed = if seed == 0 {
+        godot::global::randi()
+    } else {
+        seed
+    };
+    Settings {
+        agent,
+        blackboard,
+        resource,
+        seed: seed.cast_unsigned(),
+    }
+}
+
+fn report_absence(tree: &Gd<BehaviourTree>, method: &str) {
+    if is_main_thread() {
+        godot_error!(
+            "{}: {method} needs the node to be in the scene tree of a running game.",
+            describe(tree)
+        );
+    } else {
+        report_thread(tree);
+    }
+}

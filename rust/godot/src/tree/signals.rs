@@ -1,0 +1,64 @@
+//! What a tree tells the game.
+
+use std::cell::RefCell;
+
+use godot::prelude::*;
+use prowl_core::blackboard::{NodeRef, Value};
+
+use super::BehaviourTree;
+use crate::host::find;
+use crate::value::to_variant;
+
+thread_local! {
+    /// Cached, as a root may finish on every tick.
+    static FINISHED: RefCell<Option<StringName>> = const { RefCell::new(None) };
+}
+
+pub fn shut_down() {
+    FINISHED.take();
+}
+
+pub fn announce_finish(tree: NodeRef, succeeded: bool) {
+    let Some(mut tree) = find::<Object>(tree) else {
+        return;
+    };
+    let signal = FINISHED.with_borrow_mut(|name| {
+        let name = name.get_or_insert_with(|| "finished".into());
+        tree.has_connections(&*name).then(|| name.clone())
+    });
+    if let Some(signal) = signal {
+        tree.emit_signal(&signal, &[succeeded.to_variant()]);
+    }
+}
+
+pub fn announce_stop(tree: NodeRef) {
+    if let Some(mut tree) = find::<Object>(tree) {
+        tree.emit_signal("stopped", &[]);
+    }
+}
+
+/// Emits `signal_sent`, and calls the method that the inspector wires the signal to.
+pub fn send_signal(mut tree: Gd<BehaviourTree>, name: &str, value: &Value) -> Result<(), String> {
+    let route = tree.bind().route(name);
+    let value = to_variant(value);
+    tree.emit_signal(
+        "signal_sent",
+        &[StringName::from(name).to_variant(), value.clone()],
+    );
+    let Some((path, method)) = route.filter(|_| tree.is_instance_valid()) else {
+        return Ok(());
+    };
+    let advice = "correct it under Signals in the BehaviourTree's inspector";
+    let receiver = tree
+        .get_node_or_null(&path)
+        .filter(|receiver| receiver.has_method(&method));
+    let mut receiver = receiver.ok_or_else(|| {
+        format!("the signal is wired to `{method}` on \"{path}\", which is not there; {advice}")
+    })?;
+    let arguments = [value];
+    let count = usize::from(receiver.get_method_argument_count(&method) > 0);
+    receiver
+        .try_call(&method, &arguments[..count])
+        .map(drop)
+        .map_err(|_| format!("`{method}` cannot take this signal's value; {advice}"))
+}

@@ -126,3 +126,13 @@ func marker(at: Vector3) -> Marker3D:
 	made.position = at
 	add_child(made)
 	return made
+
+
+## A bare body that runs a tree with the given root, which may use the key "goal".
+func agent(at: Vector3, root: String, goal: Variant) -> BehaviourTree:
+	var tree := BehaviourTree.new()
+	var text := 'Tree(blackboard: {"goal": Any}, root: %s)' % root
+	tree.behaviour = BehaviourTreeResource.from_text(text)
+	body(at).add_child(tree)
+	tree.blackboard.set_value("goal", goal)
+	return tree

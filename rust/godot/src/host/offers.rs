@@ -4,16 +4,19 @@ use prowl_core::host::{self, Need};
 
 use super::NodeHost;
 
-const BODY_ADVICE: &str = "the agent has no Body";
+const BODY_ADVICE: &str = "the agent cannot walk; make it a CharacterBody3D, or add a NavigationMover3D in the \
+    Velocity Only mode under it and move it yourself";
 
-pub(super) fn body(_host: &mut NodeHost) -> Option<&mut dyn host::Body> {
-    None
+pub(super) fn body(host: &mut NodeHost) -> Option<&mut dyn host::Body> {
+    let agent = host::Host::agent(host)?;
+    host::Host::position_of(host, agent)?;
+    Some(host)
 }
 
-const BUILDING_ADVICE: &str = "the agent has no Building";
+const BUILDING_ADVICE: &str = "the level has no rooms; add a RoomGraph to it";
 
-pub(super) fn building(_host: &mut NodeHost) -> Option<&mut dyn host::Building> {
-    None
+pub(super) fn building(host: &mut NodeHost) -> Option<&mut dyn host::Building> {
+    Some(host)
 }
 
 const COMBAT_ADVICE: &str = "the agent has no Combat";

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use godot::prelude::*;
+use prowl_core::blackboard::NodeRef;
 use prowl_core::motion::{Goal, Order, Progress, Situation, Stride, Walk, is_near};
 
 use crate::convert::to_core;
@@ -65,6 +66,8 @@ pub(super) struct Errand {
     /// Counts orders, so that a path asked for under one is not given to the next.
     pub serial: u64,
     pub walk: Walk,
+    /// The tree that sleeps until the order ends.
+    pub sleeper: Option<NodeRef>,
     /// A point to turn to, in place of the way that the body is going.
     pub facing: Option<Vec3>,
     /// A goal that the body has run into, and how far off its origin was then.
@@ -85,6 +88,7 @@ impl Errand {
             progress: Progress::Idle,
             serial: 0,
             walk: Walk::default(),
+            sleeper: None,
             facing: None,
             touched: None,
             waited: 0.0,
@@ -106,18 +110,34 @@ impl Errand {
         let within = order.within / self.scale;
         // `min` and `max` also replace NaN.
         let patience = stuck_time.max(0.1);
-        self.walk = match (order.via, order.goal) {
-            (Some(via), Goal::Point(goal)) => Walk::new(within, patience.min(STRAIGHT_PATIENCE))
-                .directly(vec![via / self.scale, goal / self.scale]),
-            _ => Walk::new(within, patience),
-        };
-        (self.order, self.progress, self.waited) = (Some(order), Progress::Moving, 0.0);
+        // A new goal for the same walk keeps its path and its watch for being stuck.
+        let goes_on = self.order.is_some_and(|old| {
+            Order {
+                goal: order.goal,
+                pace: order.pace,
+                ..old
+            } == order
+        });
+        if let (Some(via), Goal::Point(goal)) = (order.via, order.goal) {
+            let points = vec![via / self.scale, goal / self.scale];
+            self.walk = Walk::new(within, patience.min(STRAIGHT_PATIENCE)).directly(points);
+        } else if !goes_on {
+            (self.walk, self.waited) = (Walk::new(within, patience), 0.0);
+        }
+        (self.order, self.progress) = (Some(order), Progress::Moving);
         self.serial += 1;
     }
 
     pub fn end(&mut self, progress: Progress) {
         (self.order, self.progress) = (None, progress);
         self.serial += 1;
+        self.wake_tree();
+    }
+
+    pub fn wake_tree(&mut self) {
+        if let Some(tree) = self.sleeper.take() {
+            crate::server::wake(tree);
+        }
     }
 
     /// Whether to ask for a path. `map_iteration` is read a few times a second.

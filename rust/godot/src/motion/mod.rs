@@ -1,5 +1,6 @@
 //! Movers: the nodes that carry out a tree's orders to walk.
 
+mod body;
 mod errand;
 mod legs;
 mod mover_3d;

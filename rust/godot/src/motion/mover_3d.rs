@@ -92,6 +92,7 @@ impl INode for NavigationMover3D {
             }
             NodeNotification::EXIT_TREE => {
                 self.legs.leave();
+                self.errand.wake_tree();
                 self.errand.walk.forget_path();
             }
             NodeNotification::UNPARENTED => self.navigator = None,
@@ -220,8 +221,8 @@ impl NavigationMover3D {
     const AVOID_TIME: f64 = 8.0;
 
     pub(super) fn start(&mut self, order: Order) {
+        self.bump = self.bump.filter(|_| self.is_moving());
         self.errand.start(order, self.stuck_time);
-        self.bump = None;
     }
 
     /// Turns the body towards `point`, and tells whether it now faces it as well as it ever will.

@@ -23,7 +23,9 @@ pub(super) struct Link {
 /// The first child of `parent` that is a `T`.
 pub(crate) fn child_of<T: Inherits<Node>>(parent: &Gd<Node>) -> Option<Gd<T>> {
     parent
-        .get_children()
+        .get_children_ex()
+        .include_internal(true)
+        .done()
         .iter_shared()
         .find_map(|child| child.try_cast().ok())
 }

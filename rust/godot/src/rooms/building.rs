@@ -1,8 +1,15 @@
 //! How an agent that is a node uses its building.
 
-use godot::prelude::*;
-use prowl_core::rooms::{RoomGraph, Traveller};
+use std::sync::Arc;
 
+use godot::prelude::*;
+use prowl_core::host::Building;
+use prowl_core::host::building::DoorUse;
+use prowl_core::rooms::{DoorId, RoomGraph, Traveller};
+
+use super::door::is_present;
+use super::{Door, graph_of, id_of, node_of};
+use crate::host::NodeHost;
 use crate::motion::{NavigationMover3D, child_of};
 
 /// What decides the doors of `graph` that `agent` may use.
@@ -30,5 +37,50 @@ fn traveller_with(
         confined_to,
         avoiding,
         enters_safe_rooms: false,
+    }
+}
+
+impl Building for NodeHost {
+    fn graph(&mut self) -> Option<Arc<RoomGraph>> {
+        graph_of(&self.agent_node()?.try_cast::<Node3D>().ok()?.upcast())
+    }
+
+    fn traveller(&mut self) -> Traveller {
+        let found = self.agent_node().zip(self.graph());
+        found
+            .map(|(agent, graph)| traveller_with(&agent, self.component(), &graph))
+            .unwrap_or_default()
+    }
+
+    fn ask_turn(&mut self, door: DoorId) -> bool {
+        let Some((agent, mut door)) = self.agent_node().zip(node_of::<Door>(door.0)) else {
+            return true;
+        };
+        let turns = &mut door.bind_mut().turns;
+        turns.retain(is_present);
+        turns.ask(id_of(&agent))
+    }
+
+    fn use_door(&mut self, id: DoorId, action: DoorUse) {
+        let Some((agent, mut door)) = self.agent_node().zip(node_of::<Door>(id.0)) else {
+            return;
+        };
+        let own = id_of(&agent);
+        match action {
+            DoorUse::HoldOpen => {
+                door.bind_mut().holders.ask(own);
+                Door::open_for(door, Some(agent));
+            }
+            DoorUse::LetGo => door.bind_mut().holders.retain(|other| other != own),
+            DoorUse::LeaveQueue => door.bind_mut().turns.retain(|other| other != own),
+            DoorUse::Close => door.bind_mut().close(),
+            DoorUse::Bang => _ = door.emit_signal("banged", &[]),
+            DoorUse::Crossed => _ = door.emit_signal("crossed", vslice![agent]),
+            DoorUse::Avoid => {
+                _ = self
+                    .component::<NavigationMover3D>()
+                    .map(|mut mover| mover.bind_mut().avoid(id))
+            }
+        }
     }
 }

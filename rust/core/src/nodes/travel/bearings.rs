@@ -148,7 +148,8 @@ pub(super) fn walk(cx: &mut Tick, order: Order, is_new: bool) -> Status {
             Status::Running
         }
         Progress::Arrived => Status::Success,
-        Progress::Idle | Progress::Failed => Status::Failure,
+        Progress::Failed => Status::Failure,
+        Progress::Idle => cx.lacks(Need::Body),
     }
 }
 

@@ -15,8 +15,8 @@ node! {
     /// Walks straight through an open door, from the entry point on this side to the one on the
     /// other, holding it open.
     ///
-    /// If the way is blocked it backs out and fails, and the agent's routes avoid the door for a
-    /// while. Put it under `Uninterruptible`, so that the agent is never left in the frame.
+    /// If the way is blocked it backs out and fails. Put it under `Uninterruptible`, so that the
+    /// agent is never left in the frame.
     CrossDoor: Action, label "Cross {door}", needs [Body, Building] {
         /// The door.
         door: Param<NodeRef>,
@@ -73,10 +73,7 @@ impl Behaviour for CrossDoor {
         let (to_front, is_backing_out) = (cx.get(self.to_front), cx.get(self.is_backing_out));
         match self.walk_to(cx, &door, to_front != is_backing_out) {
             Status::Running => Status::Running,
-            _ if is_backing_out => {
-                use_door(cx, door.id, DoorUse::Avoid);
-                Status::Failure
-            }
+            _ if is_backing_out => Status::Failure,
             Status::Success => {
                 use_door(cx, door.id, DoorUse::Crossed);
                 Status::Success

@@ -1,0 +1,213 @@
+extends EngineTest
+
+const FloorPlan := preload("floor_plan.gd")
+const TRAVEL := 'Subtree(tree: "res://addons/prowl/trees/travel.bt.ron", with: {"destination": Var("goal")})'
+const LOOP := [[0, 1], [0, 2], [2, 3], [1, 3]]
+
+var plan: FloorPlan
+var doors: Array[Door]
+var crossed := []
+var results := {}
+
+
+func before_each():
+	plan = FloorPlan.new()
+	add_child(plan)
+
+
+func build(columns: int, rows: int, joins: Array, fine := false, scene := "hinged_door"):
+	doors = plan.grid(columns, rows, joins, scene)
+	for index in doors.size():
+		doors[index].crossed.connect(func(_by): crossed.append(index))
+	plan.bake(fine)
+	await plan.synced()
+
+
+## An agent that runs its tree once.
+func send(from: Vector3, goal, root := TRAVEL) -> BehaviourTree:
+	var tree := plan.agent(from, root, goal)
+	tree.finished.connect(
+		func(succeeded):
+			results[tree] = succeeded
+			tree.active = false
+	)
+	return tree
+
+
+func result_of(tree: BehaviourTree, limit: float):
+	await until(func(): return results.has(tree), limit)
+	return results.get(tree, "still at %s" % tree.get_parent().position)
+
+
+func reaches(tree: BehaviourTree, x: float):
+	assert_true(await until(func(): return tree.get_parent().position.x > x, 10))
+
+
+func test_a_bare_body_chases_another_with_no_rooms_and_no_mover():
+	plan.ground()
+	plan.bake()
+	for root in ['MoveTo(target: Var("goal"))', TRAVEL]:
+		var lane := Vector3.BACK * results.size() * 5
+		var tree := send(lane, plan.body(lane + Vector3.RIGHT * 8), root)
+		await plan.synced()
+		assert_eq(await result_of(tree, 4), true)
+		assert_near(tree.get_parent().position.x, 7.2, 0.1)
+
+
+func test_an_abort_stops_the_body():
+	await build(1, 1, [])
+	var tree := send(Vector3(-3, 0, 0), Vector3(3, 0, 0))
+	await reaches(tree, 0)
+	tree.active = false
+	await seconds(1)
+	assert_near(tree.get_parent().position.x, 0.0, 0.15)
+
+
+func test_crosses_every_kind_of_door_bent():
+	for scene in ["hinged_door", "double_door", "sliding_door", "archway"]:
+		plan.free()
+		before_each()
+		await build(2, 1, [[0, 1]], false, scene)
+		var tree := send(Vector3(0, 0, 2), Vector3(10, 0, -2))
+		var bends := []
+		var note := func(_name, value): bends.append([value, roundi(tree.get_parent().position.x)])
+		tree.signal_sent.connect(note)
+		assert_eq(await result_of(tree, 6), true, scene)
+		assert_eq(bends, [[doors[0], 3], [false, 5]], scene)
+
+
+func test_crosses_the_sample_level_and_its_stairs():
+	var level: Node3D = load("res://game/level/harrow_house.tscn").instantiate()
+	plan.add_child(level)
+	plan.region = level.get_node("Navigation")
+	await plan.synced()
+	for door in level.get_node("%RoomGraph").get_doors():
+		door.crossed.connect(func(_by): crossed.append(door.name))
+	var tree := send(level.get_node("%Cell/Spot").global_position, level.get_node("%Parlour"))
+	tree.get_parent().collision_mask = 3
+	assert_eq(await result_of(tree, 60), true)
+	assert_true(crossed.size() >= 5, str(crossed))
+
+
+func test_a_door_locked_on_the_way_gives_a_new_route():
+	await build(2, 2, LOOP)
+	var tree := send(Vector3(-3, 0, 0), Vector3(8, 0, 0))
+	await reaches(tree, 1)
+	doors[0].locked = true
+	assert_eq(await result_of(tree, 15), true)
+	assert_eq(crossed, [1, 2, 3])
+
+
+func test_doors_may_come_and_go_on_the_way():
+	await build(2, 2, LOOP)
+	var tree := send(Vector3(-3, 0, 0), Vector3(8, 0, 0))
+	plan.remove_child(doors[0])
+	await until(func(): return tree.get_parent().position.z > 1, 3)
+	plan.add_child(doors[0])
+	doors[1].free()
+	assert_eq(await result_of(tree, 15), true)
+	assert_eq(crossed, [0])
+
+
+func test_a_door_freed_in_mid_crossing_is_survived():
+	await build(2, 1, [[0, 1]])
+	var tree := send(Vector3.ZERO, Vector3(8, 0, 0))
+	await reaches(tree, 3.5)
+	doors[0].free()
+	assert_eq(await result_of(tree, 5), false)
+
+
+func test_a_key_opens_a_locked_door():
+	await build(2, 1, [[0, 1]])
+	doors[0].locked = true
+	doors[0].key_group = &"keyholders"
+	assert_eq(await result_of(send(Vector3(0, 0, 3), Vector3(8, 0, 0)), 0.1), false)
+	var tree := send(Vector3.ZERO, Vector3(8, 0, 0))
+	tree.get_parent().add_to_group(&"keyholders")
+	assert_eq(await result_of(tree, 5), true)
+	assert_false(doors[0].locked)
+
+
+func test_shuts_a_safe_rooms_door_bangs_waits_and_fails():
+	await build(2, 1, [[0, 1]], true)
+	plan.rooms[1].safe = true
+	doors[0].close_after = 0
+	doors[0].open()
+	var heard := []
+	for name in ["closed", "banged"]:
+		doors[0].connect(name, heard.append.bind(name))
+	var tree := send(Vector3.ZERO, plan.marker(Vector3(8, 0, 0)))
+	await until(func(): return heard.size() == 4, 5)
+	assert_eq(heard, ["closed", "banged", "banged", "banged"])
+	await seconds(5.4)
+	assert_false(results.has(tree))
+	assert_eq(await result_of(tree, 0.4), false)
+	assert_near(tree.get_parent().position.x, 2.8, 0.35)
+
+
+func test_a_plain_move_does_not_enter_a_safe_room():
+	await build(2, 1, [[0, 1]], true, "archway")
+	plan.rooms[1].safe = true
+	var tree := send(Vector3.ZERO, Vector3(8, 0, 0), 'MoveTo(target: Var("goal"))')
+	assert_eq(await result_of(tree, 3), false)
+	assert_true(tree.get_parent().position.x < 3.5)
+
+
+func test_a_door_slammed_on_every_frame_is_still_passed_open():
+	await build(2, 1, [[0, 1]])
+	var tree := send(Vector3.ZERO, Vector3(8, 0, 0))
+	var narrowest := 1.0
+	for frame in 300:
+		doors[0].close()
+		if absf(tree.get_parent().position.x - 4) < 0.45:
+			narrowest = minf(narrowest, doors[0].get_openness())
+		await frames(1)
+	assert_eq(results.get(tree), true)
+	assert_eq([narrowest, doors[0].get_openness()], [1.0, 0.0])
+
+
+func test_a_body_in_the_doorway_is_gone_round():
+	await build(2, 2, LOOP)
+	doors[0].open()
+	await seconds(0.6)
+	plan.body(Vector3(4.2, 0, 0))
+	assert_eq(await result_of(send(Vector3.ZERO, Vector3(8, 0, 0)), 20), true)
+	assert_eq(crossed, [1, 2, 3])
+
+
+func test_eight_agents_pass_one_door_in_both_directions():
+	await build(2, 1, [[0, 1]])
+	var bodies := []
+	for index in 8:
+		var side := 1 if index % 2 else -1
+		var lane := (index >> 1) * 1.5 - 2.25
+		var tree := send(Vector3(4 + side * 2, 0, lane), Vector3(4 - side * 7, 0, lane))
+		bodies.append(tree.get_parent())
+	var most_in_doorway := 0
+	for frame in 60 * 25:
+		var inside := bodies.filter(func(body): return absf(body.position.x - 4) < 0.45)
+		most_in_doorway = maxi(most_in_doorway, inside.size())
+		if results.size() < 8:
+			await frames(1)
+	assert_eq(results.values(), [true, true, true, true, true, true, true, true])
+	assert_eq([crossed.size(), most_in_doorway], [8, 1])
+
+
+func test_an_agent_freed_in_mid_crossing_leaves_the_door_free():
+	await build(2, 1, [[0, 1]])
+	var first := send(Vector3(2, 0, 0), Vector3(8, 0, 0))
+	var second := send(Vector3(-1, 0, 1), Vector3(8, 0, 0))
+	await reaches(first, 3.8)
+	first.get_parent().free()
+	assert_eq(await result_of(second, 4), true)
+	assert_true(await until(func(): return doors[0].get_openness() == 0, 5))
+
+
+func test_can_reach_asks_the_navmesh():
+	plan.ground()
+	plan.ground(Vector3(30, 0, 0), Vector2(6, 6))
+	plan.bake()
+	await plan.synced()
+	var root := 'CanReach(target: Var("goal"))'
+	assert_eq(await result_of(send(Vector3.ZERO, Vector3(9, 0, 0), root), 1), true)
+	assert_eq(await result_of(send(Vector3.BACK, Vector3(30, 0, 0), root), 1), false)

@@ -1,0 +1,136 @@
+//! How an agent that is a node walks: through its mover.
+
+use glam::Vec3;
+use godot::classes::{CharacterBody3D, NavigationAgent3D};
+use godot::prelude::*;
+use prowl_core::host::Body;
+use prowl_core::motion::{Goal, Order, Progress, is_near, leads_to};
+
+use super::NavigationMover3D;
+use super::errand::{Errand, position_of};
+use super::navigator::{child_of, find_path};
+use crate::convert::{to_core, to_godot};
+use crate::host::NodeHost;
+
+/// Seconds for which an answer about reach stands, as a condition asks on every tick.
+const REACH_MEMORY: f64 = 0.5;
+
+impl NodeHost {
+    /// The agent's mover. A character body with none is given one.
+    fn mover(&mut self) -> Option<Gd<NavigationMover3D>> {
+        self.component().or_else(|| {
+            self.agent_node()?.try_cast::<CharacterBody3D>().ok()?;
+            let mover = NavigationMover3D::new_alloc();
+            self.add_component(mover.clone().upcast());
+            Some(mover)
+        })
+    }
+
+    fn with_errand<R>(&mut self, read: impl FnOnce(&mut Errand) -> R) -> Option<R> {
+        self.component::<NavigationMover3D>()
+            .map(|mut mover| read(&mut mover.bind_mut().errand))
+    }
+
+    fn agent_3d(&self) -> Option<Gd<Node3D>> {
+        self.agent_node()
+            .filter(|agent| agent.is_inside_tree())?
+            .try_cast()
+            .ok()
+    }
+}
+
+impl Body for NodeHost {
+    fn position(&mut self) -> Vec3 {
+        self.agent_node().and_then(position_of).unwrap_or_default()
+    }
+
+    fn forward(&mut self) -> Vec3 {
+        let is_reversed = self
+            .component::<NavigationMover3D>()
+            .is_some_and(|mover| mover.bind().has_model_front());
+        let back = self
+            .agent_3d()
+            .map_or(Vec3::Z, |agent| to_core(agent.get_global_basis().col_c()));
+        back.with_y(0.0).normalize_or(Vec3::Z) * if is_reversed { 1.0 } else { -1.0 }
+    }
+
+    fn move_to(&mut self, order: Order) {
+        if let Some(mut mover) = self.mover() {
+            mover.bind_mut().start(order);
+        }
+    }
+
+    fn progress(&mut self) -> Progress {
+        self.with_errand(|errand| errand.progress())
+            .unwrap_or_default()
+    }
+
+    fn stop(&mut self) {
+        if let Some(mut mover) = self.component::<NavigationMover3D>() {
+            mover.bind_mut().stop();
+        }
+    }
+
+    fn face(&mut self, point: Vec3) -> bool {
+        if let Some(mut mover) = self.mover() {
+            return mover.bind_mut().face(point);
+        }
+        // Something that cannot walk, such as a turret, turns at once.
+        let way = (point - self.position()).with_y(0.0).try_normalize();
+        if let Some((mut agent, way)) = self.agent_3d().zip(way) {
+            agent.global_rotate(
+                Vector3::UP,
+                to_godot(self.forward()).signed_angle_to(to_godot(way), Vector3::UP),
+            );
+        }
+        true
+    }
+
+    fn stop_facing(&mut self) {
+        self.with_errand(|errand| errand.facing = None);
+    }
+
+    fn reports_back(&mut self) -> bool {
+        let tree = self.tree();
+        self.with_errand(|errand| errand.sleeper = Some(tree))
+            .is_some()
+    }
+
+    fn is_at(&mut self, goal: Goal, position: Vec3, within: f32) -> bool {
+        let here = self.position();
+        self.with_errand(|errand| errand.is_at(here, goal, position, within))
+            .unwrap_or_else(|| is_near(here, position, within))
+    }
+
+    fn can_reach(&mut self, point: Vec3, within: f32) -> bool {
+        let Some(agent) = self.agent_3d() else {
+            return false;
+        };
+        let (here, mut mover) = (self.position(), self.mover());
+        let mut mover = mover.as_mut().map(Gd::bind_mut);
+        let now = mover.as_ref().map_or(0.0, |mover| mover.clock());
+        if let Some((from, to, when, answer)) = mover.as_ref().and_then(|mover| mover.reach)
+            && now - when < REACH_MEMORY
+            && from.distance(here) < 2.0
+            && to.distance(point) < 0.25
+        {
+            return answer;
+        }
+        let (map, layers) = match child_of::<NavigationAgent3D>(&agent.clone().upcast()) {
+            Some(navigator) => (
+                Some(navigator.get_navigation_map()),
+                navigator.get_navigation_layers(),
+            ),
+            None => (
+                agent.get_world_3d().map(|world| world.get_navigation_map()),
+                1,
+            ),
+        };
+        let end = map.and_then(|map| find_path(map, layers, here, point).pop());
+        let answer = end.is_some_and(|end| leads_to(end, point, within));
+        if let Some(mover) = &mut mover {
+            mover.reach = Some((here, point, now, answer));
+        }
+        answer
+    }
+}

@@ -58,6 +58,16 @@ func test_any_gltf_rig_just_fits_with_its_feet_planted():
 		body.free()
 
 
+func test_a_rig_that_rests_in_mid_jump_is_recognised_by_its_skin():
+	var body := _mr_x()
+	var skeleton: Skeleton3D = Figures.first(body, "Skeleton3D")
+	var thigh := skeleton.find_bone("thigh_l")
+	skeleton.set_bone_rest(thigh, skeleton.get_bone_rest(thigh).rotated_local(Vector3.LEFT, 1.5))
+	_bend_of(body).bend(2.1)
+	await seconds(0.5)
+	assert_near(await _top(body), 2.05, 0.015)
+
+
 func test_a_stretched_or_mirrored_model_fits():
 	for stretch in [Vector3(0.8, 1.15, 1.0), Vector3(-1, 1, 1)]:
 		var body := _alien("one spine bone, no toes")

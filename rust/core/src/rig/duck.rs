@@ -127,6 +127,26 @@ mod tests {
     }
 
     #[test]
+    fn a_raised_spear_is_not_ducked_for() {
+        let mut rig = Rig::new(Build::PLAIN, 1);
+        let (tall, body) = (rig.top(&rig.rest), rig.humanoid());
+        rig.rest.shift(
+            rig.bone("hand.l"),
+            rig.to_world.inverse().transform_vector3(Vec3::Y * tall),
+        );
+        rig.outline = rig.outline.clone().without_hands(&rig.rest, &body);
+        let depth = duck(
+            &mut rig.rest,
+            &body,
+            &rig.outline,
+            rig.to_world,
+            tall * 1.01,
+            1.0,
+        );
+        assert_eq!(depth, 0.0);
+    }
+
+    #[test]
     fn an_impossible_ceiling_gives_the_deepest_crouch() {
         let rig = Rig::new(Build::PLAIN, 1);
         let (pose, depth) = ducked(&rig, -1.0, 1.0);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, Vec3};
 use smallvec::SmallVec;
 
-use super::Pose;
+use super::{Humanoid, Pose};
 
 /// With this many, the outline of a hat's brim is within a centimetre of the real one.
 const DIRECTIONS: usize = 96;
@@ -50,6 +50,17 @@ impl Outline {
                 .flat_map(|flesh| outermost(flesh))
                 .collect(),
         }
+    }
+
+    /// Leaves out the forearms, the hands and what they hold: no crouch would lower a raised spear.
+    pub fn without_hands(mut self, rest: &Pose, body: &Humanoid) -> Self {
+        let is_carried = |bone| {
+            rest.lineage(bone)
+                .skip(1)
+                .any(|above| body.upper_arms.contains(&above))
+        };
+        self.vertices.retain(|vertex| !is_carried(vertex[0].bone));
+        self
     }
 
     /// Whether there was no mesh to measure.

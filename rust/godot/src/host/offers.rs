@@ -31,10 +31,10 @@ pub(super) fn hunt(_host: &mut NodeHost) -> Option<&mut dyn host::Hunt> {
     None
 }
 
-const PRESENTATION_ADVICE: &str = "the agent has no Presentation";
+const PRESENTATION_ADVICE: &str = "add a CharacterAnimator or an AnimationPlayer to the agent";
 
-pub(super) fn presentation(_host: &mut NodeHost) -> Option<&mut dyn host::Presentation> {
-    None
+pub(super) fn presentation(host: &mut NodeHost) -> Option<&mut dyn host::Presentation> {
+    Some(host)
 }
 
 const SENSES_ADVICE: &str = "the agent has no Senses";

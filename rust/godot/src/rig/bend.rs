@@ -9,6 +9,7 @@ use prowl_core::rig::{Opening, Stoop, duck};
 use super::collider::{self, Squeeze};
 use super::scene;
 use super::skeleton::{self, Overrides, RigCache, affine};
+use crate::blackboard::describe;
 use crate::convert::to_core;
 
 /// Metres, for a character with no collider to measure.
@@ -27,7 +28,7 @@ const USUAL_HEIGHT: f32 = 2.4;
 #[derive(GodotClass)]
 #[class(init, tool, base = SkeletonModifier3D)]
 pub struct DoorBendModifier3D {
-    /// The name in the tree's `SendSignal` that calls `bend`. Empty listens to nothing.
+    /// The name in the tree's `HoldSignal` or `SendSignal` that calls `bend`. Empty listens to nothing.
     #[export]
     #[init(val = "bend".into())]
     signal_name: StringName,
@@ -64,6 +65,8 @@ pub struct DoorBendModifier3D {
     /// Metres from the character's origin up to his soles, and on to the top of his collider.
     stature: (f32, f32),
     has_warned_of_shape: bool,
+    /// A source, its signal and our handler.
+    connections: Vec<(InstanceId, &'static str, Callable)>,
     base: Base<SkeletonModifier3D>,
 }
 
@@ -78,7 +81,7 @@ impl DoorBendModifier3D {
         match read_opening(&opening, default_clearance) {
             Ok(Some(opening)) => this.bind_mut().begin(opening),
             Ok(None) => this.bind_mut().straighten(),
-            Err(problem) => godot_error!("{}: bend() {problem}.", scene::label(&this.upcast())),
+            Err(problem) => godot_error!("{}: bend() {problem}.", describe(&this)),
         }
     }
 
@@ -86,14 +89,6 @@ impl DoorBendModifier3D {
     #[func]
     fn straighten(&mut self) {
         self.stoop.release();
-    }
-
-    /// Receives the behaviour tree's `signal_sent`.
-    #[func(gd_self)]
-    fn _on_signal_sent(this: Gd<Self>, name: StringName, value: Variant) {
-        if name == this.bind().signal_name {
-            Self::bend(this, value);
-        }
     }
 
     /// How far along the duck is: 0 when upright, 1 when he fits.
@@ -111,10 +106,11 @@ impl ISkeletonModifier3D for DoorBendModifier3D {
         }
         match what {
             // Not `ready` alone: a pooled NPC enters again, and may have a new tree by then.
-            Node3DNotification::POST_ENTER_TREE => self.listen_to_trees(),
+            Node3DNotification::POST_ENTER_TREE => self.listen_to_character(),
             Node3DNotification::EXIT_TREE => {
                 self.stoop = Stoop::default();
                 self.squeeze.restore();
+                self.stop_listening();
             }
             _ => {}
         }
@@ -185,7 +181,7 @@ impl DoorBendModifier3D {
         if !node.is_inside_tree() {
             godot_error!(
                 "{}: bend() needs the node to be in the scene tree.",
-                scene::label(&node)
+                describe(&node)
             );
             return;
         }
@@ -203,7 +199,7 @@ impl DoorBendModifier3D {
             godot_warn!(
                 "{}: the body's collider cannot be shortened. Give it an upright capsule, \
                  cylinder or box.",
-                scene::label(&node)
+                describe(&node)
             );
         }
         self.stoop.begin(opening, position);
@@ -220,20 +216,56 @@ impl DoorBendModifier3D {
             .fit_under(&character.upcast(), opening.ceiling(floor) - self.margin);
     }
 
-    fn listen_to_trees(&self) {
-        let this = self.to_gd();
-        let Some(character) = scene::character_of(&this.clone().upcast()) else {
+    fn listen_to_character(&mut self) {
+        let Some(character) = scene::character_of(&self.to_gd().upcast()) else {
             return;
         };
-        for mut tree in scene::descendants(&character).filter(|n| n.is_class("BehaviourTree")) {
-            for (signal, method) in [
-                ("signal_sent", "_on_signal_sent"),
-                ("stopped", "straighten"),
-            ] {
-                let handler = this.callable(method);
-                if !tree.is_connected(signal, &handler) {
-                    tree.connect(signal, &handler);
-                }
+        scene::descendants(&character).for_each(|node| self.listen_if_tree(&node));
+        self.listen(&character, "child_entered_tree", |mut this, arguments| {
+            if let Some(child) = arguments.first().and_then(|child| child.try_to().ok()) {
+                this.bind_mut().listen_if_tree(&child);
+            }
+        });
+    }
+
+    fn listen_if_tree(&mut self, node: &Gd<Node>) {
+        let is_known = self
+            .connections
+            .iter()
+            .any(|(source, ..)| *source == node.instance_id());
+        if is_known || !node.is_class("BehaviourTree") {
+            return;
+        }
+        self.listen(node, "stopped", |mut this, _| this.bind_mut().straighten());
+        self.listen(node, "signal_sent", |this, arguments| {
+            let &[name, value] = arguments else { return };
+            if name.stringify() == GString::from(&this.bind().signal_name) {
+                Self::bend(this, value.clone());
+            }
+        });
+    }
+
+    fn listen(
+        &mut self,
+        source: &Gd<Node>,
+        signal: &'static str,
+        handle: fn(Gd<Self>, &[&Variant]),
+    ) {
+        let id = self.to_gd().instance_id();
+        let handler = self.to_gd().linked_callable(signal, move |arguments| {
+            if let Some(this) = scene::revive(id) {
+                handle(this, arguments);
+            }
+        });
+        source.clone().connect(signal, &handler);
+        self.connections
+            .push((source.instance_id(), signal, handler));
+    }
+
+    fn stop_listening(&mut self) {
+        for (source, signal, handler) in self.connections.drain(..) {
+            if let Some(mut source) = scene::revive::<Node>(source) {
+                source.disconnect(signal, &handler);
             }
         }
     }

@@ -9,6 +9,7 @@ use super::animator::CharacterAnimator;
 use super::bend::DoorBendModifier3D;
 use super::scene;
 use super::skeleton::{self, Overrides, RigCache, affine};
+use crate::blackboard::describe;
 use crate::convert::to_core;
 
 /// Turns a humanoid's neck and head towards whoever its `SightSensor3D` sees.
@@ -163,7 +164,7 @@ impl Helpers {
         if character.is_some() && sensor.is_none() && !has_target {
             godot_warn!(
                 "{}: nothing to look at. Add a SightSensor3D to the character, or set `target`.",
-                scene::label(modifier)
+                describe(modifier)
             );
         }
         let siblings = skeleton.get_children();

@@ -6,7 +6,7 @@ use godot::classes::animation::LoopMode;
 use godot::classes::{
     Animation, AnimationMixer, AnimationNode, AnimationNodeAnimation, AnimationNodeBlendTree,
     AnimationNodeStateMachine, AnimationNodeStateMachinePlayback, AnimationPlayer, AnimationTree,
-    SpriteFrames,
+    Engine, SpriteFrames,
 };
 use godot::prelude::*;
 use prowl_core::rig::Playback;
@@ -15,6 +15,8 @@ use super::scene;
 
 /// On an `AnimationTree`: the state to go back to when the present one is stopped.
 const RETURN_STATE: &str = "_prowl_return_state";
+/// On an `AnimationTree`: the state last asked for, and in which frame.
+const REQUEST: &str = "_prowl_request";
 
 #[derive(Clone)]
 pub enum Mixer {
@@ -208,11 +210,13 @@ impl Mixer {
             }
             Self::Tree(mut tree, _, mut playback) => {
                 let current = playback.get_current_node();
-                if current == clip.name || !playback.is_playing() {
+                if (current == clip.name && !clip.loops) || !playback.is_playing() {
                     playback.start(&clip.name);
                 } else {
                     playback.travel(&clip.name);
                 }
+                let frame = Engine::singleton().get_process_frames() as i64;
+                tree.set_meta(REQUEST, &varray![&clip.name, frame].to_variant());
                 // Only a looping state is somewhere to stay.
                 if current != clip.name && self.clip(&current).is_some_and(|state| state.loops) {
                     tree.set_meta(RETURN_STATE, &current.to_variant());
@@ -237,8 +241,40 @@ impl Mixer {
 
     /// Whether `name` is playing, or about to.
     pub fn is_on(&self, name: &StringName) -> bool {
-        // A state machine acts on a request only in its next frame, so it cannot be asked.
-        matches!(self, Self::Tree(..)) || self.playing().is_some_and(|(clip, _)| clip.name == *name)
+        self.on_its_way().as_ref() == Some(name)
+            || self.playing().is_some_and(|(clip, _)| clip.name == *name)
+    }
+
+    /// Seconds until this pass of the present clip ends.
+    pub fn time_left(&self) -> Option<f64> {
+        if let Some(state) = self.on_its_way() {
+            return Some(self.clip(&state)?.seconds);
+        }
+        let (clip, position) = self.playing()?;
+        let speed = match self {
+            Self::Tree(..) => Ok(1.0),
+            _ => self.node().call("get_playing_speed", &[]).try_to(),
+        };
+        Some((clip.seconds - position).max(0.0) / forwards(speed.ok()?))
+    }
+
+    /// The state that a machine has been asked for but has not reached.
+    fn on_its_way(&self) -> Option<StringName> {
+        let Self::Tree(tree, _, playback) = self else {
+            return None;
+        };
+        // A request shows in the machine only after its next frame.
+        let just_asked = || {
+            let request: VarArray = tree
+                .has_meta(REQUEST)
+                .then(|| tree.get_meta(REQUEST))?
+                .try_to()
+                .ok()?;
+            let frame = request.get(1)?.try_to::<i64>().ok()?;
+            (Engine::singleton().get_process_frames() as i64 == frame)
+                .then(|| request.get(0)?.try_to().ok())?
+        };
+        just_asked().or_else(|| playback.get_travel_path().back())
     }
 
     /// Stops the clip, or takes a state machine back to the looping state that it came from.
@@ -268,6 +304,11 @@ impl Mixer {
             self.node().set("speed_scale", &rate.to_variant());
         }
     }
+}
+
+/// A paused or reversed clip is timed as if it ran normally, so that no one waits for ever.
+pub fn forwards(speed: f64) -> f64 {
+    if speed > 0.0 { speed } else { 1.0 }
 }
 
 fn timing(animation: &Gd<Animation>) -> (f64, bool) {

@@ -3,11 +3,10 @@
 mod animator;
 mod bend;
 mod collider;
-mod gaits;
 mod head_look;
 mod mixer;
+mod presentation;
 mod scene;
 mod skeleton;
 mod skin;
 mod sound;
-mod stage;

@@ -48,12 +48,3 @@ pub fn node_at(from: &Gd<Node>, path: &NodePath) -> Option<Gd<Node>> {
 pub fn revive<T: GodotClass>(id: InstanceId) -> Option<Gd<T>> {
     Gd::try_from_instance_id(id).ok()
 }
-
-/// Names a node in a message.
-pub fn label(node: &Gd<Node>) -> String {
-    if node.is_inside_tree() {
-        node.get_path().to_string()
-    } else {
-        node.get_name().to_string()
-    }
-}

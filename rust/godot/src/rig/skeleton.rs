@@ -7,6 +7,7 @@ use godot::register::info::{PropertyHint, PropertyInfo};
 use prowl_core::rig::{Hints, Humanoid, Joint, Outline, Pose};
 
 use super::{scene, skin};
+use crate::blackboard::describe;
 use crate::convert::{to_core, to_godot};
 
 /// A skeleton that has been recognised as a humanoid.
@@ -48,31 +49,22 @@ impl Rig {
     /// Reads the bones and the meshes that they move. The error is a sentence for the user.
     pub fn read(skeleton: &Gd<Skeleton3D>, overrides: &Overrides) -> Result<Self, String> {
         let rest = Pose::new((0..skeleton.get_bone_count()).map(|bone| {
-            let (scale, rotation, position) =
-                affine(skeleton.get_bone_rest(bone)).to_scale_rotation_translation();
             let parent = usize::try_from(skeleton.get_bone_parent(bone)).ok();
-            (
-                parent,
-                Joint {
-                    position,
-                    rotation,
-                    scale,
-                },
-            )
+            (parent, affine(skeleton.get_bone_rest(bone)).into())
         }));
         let outline = Outline::new(&rest, skin::vertices(skeleton));
-        let body = Humanoid::find(
-            &rest,
-            &outline,
-            to_body(skeleton),
-            overrides.resolve(skeleton)?,
-        )
-        .map_err(|why| {
-            format!(
-                "The skeleton does not look like a humanoid: {why}. Name its head and feet \
+        let hints = overrides.resolve(skeleton)?;
+        let find = |pose: &Pose| Humanoid::find(pose, &outline, to_body(skeleton), hints);
+        // Some exporters leave a frame of animation as the rest. The skin remembers the real one.
+        let body = find(&rest)
+            .or_else(|_| find(&rest.with_globals(&skin::bind_pose(skeleton))))
+            .map_err(|why| {
+                format!(
+                    "The skeleton does not look like a humanoid: {why}. Name its head and feet \
                      under Bones in the inspector."
-            )
-        })?;
+                )
+            })?;
+        let outline = outline.without_hands(&rest, &body);
         Ok(Self {
             rest,
             outline,
@@ -130,7 +122,7 @@ impl RigCache {
         );
         if self.source.as_ref() != Some(&source) {
             self.rig = Rig::read(skeleton, &source.2)
-                .inspect_err(|why| godot_warn!("{}: {why}", scene::label(user)))
+                .inspect_err(|why| godot_warn!("{}: {why}", describe(user)))
                 .ok();
             self.meshes = skin::identity(skeleton);
             self.source = Some(source);

@@ -51,6 +51,21 @@ pub fn vertices(skeleton: &Gd<Skeleton3D>) -> Vec<Vertex> {
     vertices
 }
 
+/// Where each skinned bone was when the mesh was bound to it.
+pub fn bind_pose(skeleton: &Gd<Skeleton3D>) -> Vec<(usize, Affine3A)> {
+    let skins = meshes(skeleton)
+        .into_iter()
+        .filter_map(|(_, binding)| match binding {
+            Binding::Skinned(skin) => Some(binds(&skin, skeleton)),
+            Binding::Rigid(_) => None,
+        });
+    skins
+        .flatten()
+        .flatten()
+        .map(|(bone, to_bone)| (bone, to_bone.inverse()))
+        .collect()
+}
+
 fn skinned(points: &[Vector3], arrays: &VarArray, binds: &[Option<Bind>]) -> Vec<Vertex> {
     let joints: PackedInt32Array = channel(arrays, ArrayType::BONES);
     let weights: PackedFloat32Array = channel(arrays, ArrayType::WEIGHTS);

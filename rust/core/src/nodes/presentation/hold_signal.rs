@@ -23,6 +23,7 @@ impl HoldSignal {
 
 impl Behaviour for HoldSignal {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
+        builder.add_signal(&self.signal);
         Traits { is_condition: false, ..builder.traits(self.child) }
     }
 
@@ -52,6 +53,12 @@ impl Behaviour for HoldSignal {
 mod tests {
     use super::super::double::Actor;
     use crate::testing::Stage;
+
+    #[test]
+    fn is_listed_for_the_inspector() {
+        let text = crate::testing::tree("", r#"HoldSignal(signal: "glow", child: Idle())"#);
+        assert_eq!(crate::testing::program(&text, &[]).signals(), ["glow".into()]);
+    }
 
     #[test]
     fn is_lifted_when_its_child_fails() {

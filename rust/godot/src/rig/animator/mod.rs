@@ -1,13 +1,19 @@
 //! The node that maps a tree's animation names to a character's clips.
 
+mod gaits;
+mod setup;
+mod stage;
+
 use godot::classes::{CharacterBody3D, Engine};
+use godot::meta::Element;
 use godot::prelude::*;
 use prowl_core::rig::{Gait, Paces, Playback, Timing};
 
-use super::gaits::Gaits;
-use super::mixer::{Clip, Mixer};
-use super::stage::{Action, Stage};
+use self::setup::Setup;
+use self::stage::{Action, Stage};
+use super::mixer::Mixer;
 use super::{scene, sound};
+use crate::blackboard::describe;
 
 /// Lets one set of thresholds serve 2D too.
 const PIXELS_PER_METRE: f32 = 64.0;
@@ -68,14 +74,6 @@ pub struct CharacterAnimator {
     base: Base<Node>,
 }
 
-/// What the gaits were measured from.
-struct Setup {
-    character: InstanceId,
-    mixer: Option<InstanceId>,
-    mixer_path: NodePath,
-    clips: Dictionary<StringName, StringName>,
-}
-
 #[godot_api]
 impl CharacterAnimator {
     /// A foot has landed in the walk or the run.
@@ -94,7 +92,7 @@ impl CharacterAnimator {
     /// its length in seconds, or 0 if there is no such clip.
     #[func(gd_self)]
     fn play(mut this: Gd<Self>, name: StringName, #[opt(default = 1.0)] speed: f64) -> f64 {
-        let who = scene::label(&this.clone().upcast());
+        let who = describe(&this);
         if !(speed.is_finite() && speed > 0.0) {
             godot_error!("{who}: play() needs a speed above zero, not {speed}.");
             return 0.0;
@@ -133,6 +131,17 @@ impl CharacterAnimator {
 
 #[godot_api]
 impl INode for CharacterAnimator {
+    // Scripts write untyped dictionaries, which the generated setters would refuse.
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        if property == "clips" {
+            retyped(&value).map(|clips| self.clips = clips).is_some()
+        } else if property == "sounds" {
+            retyped(&value).map(|sounds| self.sounds = sounds).is_some()
+        } else {
+            false
+        }
+    }
+
     fn enter_tree(&mut self) {
         (self.setup, self.last_position) = (None, None);
     }
@@ -173,8 +182,8 @@ impl CharacterAnimator {
     }
 
     /// Seconds until this pass of it ends.
-    pub fn time_left(&self) -> f64 {
-        self.stage.action().map_or(0.0, Action::time_left)
+    pub fn time_left(&self) -> Option<f64> {
+        self.stage.action().map(Action::time_left)
     }
 
     /// The audio player that trees know as `name`.
@@ -314,110 +323,26 @@ impl CharacterAnimator {
             1.0
         }
     }
-
-    fn character(&self) -> Gd<Node> {
-        self.setup
-            .as_ref()
-            .and_then(|setup| scene::revive(setup.character))
-            .unwrap_or_else(|| {
-                let node = self.to_gd().upcast();
-                scene::character_of(&node)
-                    .or_else(|| node.get_parent())
-                    .unwrap_or(node)
-            })
-    }
-
-    fn find_mixer(&self) -> Option<Mixer> {
-        if self.mixer.is_empty() {
-            Mixer::all_under(&self.character()).into_iter().next()
-        } else {
-            Mixer::of(scene::node_at(&self.to_gd().upcast(), &self.mixer)?)
-        }
-    }
-
-    /// The mixer. Finds it, and measures the gaits, at first and after the set-up has changed.
-    fn prepare(&mut self) -> Option<Mixer> {
-        let setup = self
-            .setup
-            .as_ref()
-            .filter(|s| s.mixer_path == self.mixer && s.clips == self.clips);
-        let known = setup.map(|setup| setup.mixer.map(|id| Mixer::of(scene::revive(id)?)));
-        match known {
-            Some(Some(Some(mixer))) => return Some(mixer),
-            Some(None) => return self.find_mixer().map(|mixer| self.adopt(mixer)),
-            Some(Some(None)) | None => {}
-        }
-        if !self.base().is_inside_tree() {
-            return None;
-        }
-        let mixer = self.find_mixer();
-        for problem in self.problems(mixer.as_ref()) {
-            godot_warn!("{}: {problem}.", scene::label(&self.to_gd().upcast()));
-        }
-        self.setup = Some(Setup {
-            character: self.character().instance_id(),
-            mixer: None,
-            mixer_path: self.mixer.clone(),
-            clips: self.clips.duplicate_shallow(),
-        });
-        mixer.map(|mixer| self.adopt(mixer))
-    }
-
-    fn adopt(&mut self, mixer: Mixer) -> Mixer {
-        let clips = Gait::ALL.map(|gait| self.clip(&mixer, &gait.name().into()).ok()?);
-        self.stage
-            .recast(Gaits::measure(&mixer, &self.character(), clips));
-        if let Some(setup) = &mut self.setup {
-            setup.mixer = Some(mixer.node().instance_id());
-        }
-        mixer
-    }
-
-    /// `None` if the user has mapped `name` to nothing.
-    fn clip(&self, mixer: &Mixer, name: &StringName) -> Result<Option<Clip>, String> {
-        let mapped = self.clips.get(name).unwrap_or_else(|| name.clone());
-        if mapped.is_empty() {
-            return Ok(None);
-        }
-        mixer.find(&mapped.to_string()).map(Some).ok_or_else(|| {
-            format!(
-                "there is no clip \"{mapped}\". In the CharacterAnimator's `clips`, map \"{name}\" \
-                 to one of: {}",
-                mixer.names().join(", ")
-            )
-        })
-    }
-
-    fn problems(&self, mixer: Option<&Mixer>) -> Vec<String> {
-        let Some(mixer) = mixer else {
-            return vec![
-                "there is nothing to animate. Add an AnimationPlayer, an AnimationTree with a \
-                 state machine or an animated sprite to the character, or set `mixer`"
-                    .into(),
-            ];
-        };
-        let mut needed: Vec<StringName> = self.clips.keys_shared().collect();
-        if self.follow_speed && self.speed_parameter.is_empty() {
-            let can_run = matches!(self.clip(mixer, &Gait::Run.name().into()), Ok(Some(_)));
-            let gaits = [Some(Gait::Idle), (!can_run).then_some(Gait::Walk)]
-                .into_iter()
-                .flatten();
-            needed.extend(
-                gaits
-                    .map(Gait::name)
-                    .filter(|&n| !self.clips.contains_key(n))
-                    .map(StringName::from),
-            );
-        }
-        needed
-            .iter()
-            .filter_map(|name| self.clip(mixer, name).err())
-            .collect()
-    }
 }
 
 fn names(names: &[&str]) -> PackedStringArray {
     names.iter().copied().map(GString::from).collect()
+}
+
+fn retyped<T>(value: &Variant) -> Option<Dictionary<StringName, T>>
+where
+    T: Element + for<'a> From<&'a GString>,
+{
+    value.try_to().ok().or_else(|| {
+        let entries = value.try_to::<AnyDictionary>().ok()?;
+        let entry = |(key, value): (Variant, Variant)| {
+            (
+                StringName::from(&key.stringify()),
+                T::from(&value.stringify()),
+            )
+        };
+        Some(entries.iter_shared().map(entry).collect())
+    })
 }
 
 /// By id, because an earlier handler may have freed the animator.

@@ -299,14 +299,15 @@ impl<'a> Figure<'a> {
     fn forward(&self) -> Vec3 {
         let (survey, rest) = (self.survey, self.survey.rest);
         let axis = self.side.cross(Vec3::Y).normalize_or(Vec3::NEG_Z);
-        let lead = |leg: &Leg| {
+        let lead = |leg: &Leg, by_mesh: bool| {
             let foot = leg.foot.unwrap_or(leg.shin);
-            let to_body = survey.to_body * rest.global(foot);
-            let flesh = survey
-                .outline
-                .flesh(foot)
-                .map(|point| to_body.transform_point3(point));
-            let points = rest.branch(foot).map(|bone| survey.at[bone]).chain(flesh);
+            let points = rest.branch(foot).flat_map(|bone| {
+                let to_body = survey.to_body * rest.global(bone);
+                let flesh = survey.outline.flesh(bone).filter(move |_| by_mesh);
+                flesh
+                    .chain([Vec3::ZERO])
+                    .map(move |point| to_body.transform_point3(point))
+            });
             let (heel, toe) = points
                 .map(|point| (point - survey.at[foot]).dot(axis))
                 .fold((0.0f32, 0.0f32), |(low, high), at| {
@@ -314,106 +315,13 @@ impl<'a> Figure<'a> {
                 });
             heel + toe
         };
-        let lead: f32 = self.legs.iter().map(lead).sum();
-        let is_clear = lead.abs() > self.hip_height() * 0.06;
-        axis * if is_clear { lead } else { -axis.z }.signum()
+        let clear_lead = [false, true]
+            .into_iter()
+            .map(|by_mesh| self.legs.iter().map(|leg| lead(leg, by_mesh)).sum::<f32>())
+            .find(|lead| lead.abs() > self.hip_height() * 0.06);
+        axis * clear_lead.unwrap_or(-axis.z).signum()
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::rig::test_rigs::{Build, Rig, any_rig, quick};
-
-    proptest! {
-        #![proptest_config(quick())]
-
-        #[test]
-        fn any_rig_is_recognised(rig in any_rig()) {
-            let found = rig.humanoid();
-            prop_assert_eq!(rig.name(found.head), "head");
-            for leg in found.legs {
-                prop_assert!(rig.name(leg.thigh).starts_with("thigh."));
-                prop_assert!(rig.name(leg.shin).starts_with("shin."));
-                prop_assert!(leg.foot.is_none_or(|foot| rig.name(foot).starts_with("foot.")));
-            }
-            prop_assert!(found.spine.iter().all(|&bone| rig.name(bone).starts_with("spine")));
-            prop_assert!(found.upper_arms.iter().all(|&bone| rig.name(bone).starts_with("arm.")));
-            prop_assert_eq!(found.upper_arms.len(), if rig.build.arms { 2 } else { 0 });
-            let forward = rig.to_world.transform_vector3(found.forward).normalize();
-            prop_assert!(forward.dot(rig.front) > 0.99);
-        }
-    }
-
-    #[test]
-    fn hints_overrule_the_search() {
-        let rig = Rig::new(Build::PLAIN, 1);
-        let hints = Hints {
-            head: Some(rig.bone("neck")),
-            feet: Some([rig.bone("toe.l"), rig.bone("toe.r")]),
-            reverse_facing: true,
-        };
-        let found = Humanoid::find(&rig.rest, &rig.outline, rig.to_world, hints).unwrap();
-        assert_eq!(rig.name(found.head), "neck");
-        assert_eq!(found.legs[0].foot, Some(rig.bone("toe.l")));
-        let unreversed = Hints {
-            reverse_facing: false,
-            ..hints
-        };
-        let other = Humanoid::find(&rig.rest, &rig.outline, rig.to_world, unreversed).unwrap();
-        assert_eq!(found.forward, -other.forward);
-    }
-
-    #[test]
-    fn a_high_ankle_is_known_by_its_instep() {
-        let rig = Rig::new(Build::PLAIN, 4);
-        let moves = [("foot", Vec3::Y * 0.22), ("toe", rig.front * 0.15)];
-        let size = rig.at(&rig.rest, "thigh.l").y;
-        let globals = ["l", "r"].map(|side| {
-            moves.map(|(part, offset)| {
-                let bone = rig.bone(&format!("{part}.{side}"));
-                let offset = rig.to_world.inverse().transform_vector3(offset * size);
-                (
-                    bone,
-                    Affine3A::from_translation(offset) * rig.rest.global(bone),
-                )
-            })
-        });
-        let stubby = rig.rest.with_globals(globals.as_flattened());
-        let found = Humanoid::find(&stubby, &Outline::default(), rig.to_world, Hints::default());
-        assert!(
-            rig.name(found.unwrap().legs[0].foot.unwrap())
-                .starts_with("foot.")
-        );
-    }
-
-    #[test]
-    fn bones_alone_are_enough() {
-        let rig = Rig::new(Build::PLAIN, 2);
-        let found = Humanoid::find(
-            &rig.rest,
-            &Outline::default(),
-            rig.to_world,
-            Hints::default(),
-        );
-        assert_eq!(found.map(|found| found.head), Ok(rig.bone("head")));
-    }
-
-    #[test]
-    fn other_shapes_are_refused() {
-        let rig = Rig::new(Build::PLAIN, 3);
-        let snake = Pose::new((0..6usize).map(|i| (i.checked_sub(1), rig.rest.joints()[i])));
-        let flat = Affine3A::from_scale(Vec3::ZERO);
-        let cases = [
-            (&snake, rig.to_world),
-            (&Pose::new([]), rig.to_world),
-            (&rig.rest, flat),
-        ];
-        for (rest, to_body) in cases {
-            let found = Humanoid::find(rest, &Outline::default(), to_body, Hints::default());
-            assert_eq!(found, Err(NotHumanoid::NoLegs));
-        }
-    }
-}
+mod tests;

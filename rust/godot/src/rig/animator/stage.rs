@@ -4,7 +4,7 @@ use godot::prelude::*;
 use prowl_core::rig::{Gait, Locomotion, Paces};
 
 use super::gaits::Gaits;
-use super::mixer::{Clip, Mixer};
+use crate::rig::mixer::{Clip, Mixer};
 
 /// An animation that has been asked for by name.
 pub struct Action {

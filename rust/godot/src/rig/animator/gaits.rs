@@ -5,11 +5,11 @@ use godot::classes::{Animation, Skeleton3D};
 use godot::prelude::*;
 use prowl_core::rig::{Gait, Paces, Pose, Stride};
 
-use super::bend::DoorBendModifier3D;
-use super::mixer::{Clip, Mixer};
-use super::scene;
-use super::skeleton::{self, Rig, quat};
 use crate::convert::to_core;
+use crate::rig::bend::DoorBendModifier3D;
+use crate::rig::mixer::{Clip, Mixer};
+use crate::rig::scene;
+use crate::rig::skeleton::{self, Rig, quat};
 
 /// Poses taken from one cycle.
 const SAMPLES: usize = 60;

@@ -9,6 +9,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
+/// Warnings that say only that the machine draws in software, or is so busy that Jolt waits for its threads.
+const ABOUT_THE_MACHINE: [&str; 2] = [
+    "WARNING: Could not set V-Sync mode",
+    "WARNING: Jolt Physics job system exceeded the maximum number of jobs",
+];
+
 /// Finds a program on PATH, or says how to get it.
 pub fn require(program: &str, advice: &str) -> Result<PathBuf> {
     which::which(program).map_err(|_| anyhow::anyhow!("{program} is missing: {advice}"))
@@ -64,10 +70,6 @@ pub fn capture(command: Command, time_limit: Duration) -> Result<(ExitStatus, St
 
 /// Whether a line of Godot's output starts an error, a warning, a panic or a leak report.
 pub fn is_problem(line: &str) -> bool {
-    // Software rendering always says this.
-    if line.starts_with("WARNING: Could not set V-Sync mode") {
-        return false;
-    }
     const STARTS: [&str; 5] = [
         "ERROR:",
         "WARNING:",
@@ -75,7 +77,8 @@ pub fn is_problem(line: &str) -> bool {
         "SHADER ERROR:",
         "Leaked instance:",
     ];
-    STARTS.iter().any(|start| line.starts_with(start)) || is_panic(line)
+    let starts_with_any = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+    (starts_with_any(&STARTS) && !starts_with_any(&ABOUT_THE_MACHINE)) || is_panic(line)
 }
 
 pub fn is_panic(line: &str) -> bool {

@@ -149,3 +149,11 @@ func test_bad_arguments_are_errors():
 		mover.set(property, NAN)
 	assert_eq(await walk(Vector3(5, 0, 0), 5), "failed")
 	assert_true(body.transform.is_finite())
+
+
+func test_its_navigation_agent_may_be_freed():
+	await bake()
+	mover.move_to(Vector3(5, 0, 0))
+	await seconds(0.5)
+	body.get_node("NavigationAgent3D").free()
+	assert_true(await until(func(): return ends == ["arrived"], 3))

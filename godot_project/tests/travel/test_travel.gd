@@ -157,13 +157,15 @@ func test_a_door_slammed_on_every_frame_is_still_passed_open():
 	await build(2, 1, [[0, 1]])
 	var tree := send(Vector3.ZERO, Vector3(8, 0, 0))
 	var narrowest := 1.0
+	var openings := []
+	doors[0].opened.connect(openings.append.bind(true))
 	for frame in 300:
 		doors[0].close()
 		if absf(tree.get_parent().position.x - 4) < 0.45:
 			narrowest = minf(narrowest, doors[0].get_openness())
 		await frames(1)
 	assert_eq(results.get(tree), true)
-	assert_eq([narrowest, doors[0].get_openness()], [1.0, 0.0])
+	assert_eq([narrowest, doors[0].get_openness(), openings.size()], [1.0, 0.0, 1])
 
 
 func test_a_body_in_the_doorway_is_gone_round():

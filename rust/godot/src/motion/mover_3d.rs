@@ -56,6 +56,7 @@ pub struct NavigationMover3D {
     link_time: f32,
     /// The [AnimationTree] or [AnimationPlayer] whose root motion sets the speed in [constant MODE_ROOT_MOTION].
     #[export]
+    #[var(get)]
     root_motion_source: Option<Gd<AnimationMixer>>,
     #[init(val = Errand::new(1.0))]
     pub(super) errand: Errand,
@@ -195,6 +196,12 @@ impl NavigationMover3D {
         body.reset_physics_interpolation();
     }
 
+    /// Gets [member root_motion_source].
+    #[func]
+    fn get_root_motion_source(&self) -> Option<Gd<AnimationMixer>> {
+        crate::host::living(&self.root_motion_source)
+    }
+
     /// Hands the body back after [signal link_reached].
     #[func]
     fn finish_link(&mut self) {
@@ -287,12 +294,7 @@ impl NavigationMover3D {
             _ if self.driven_body().is_none() => Some(
                 "Only a CharacterBody3D can be driven. Move any other node yourself, in the Velocity Only mode.",
             ),
-            Self::MODE_ROOT_MOTION
-                if self
-                    .root_motion_source
-                    .as_ref()
-                    .is_none_or(|source| !source.is_instance_valid()) =>
-            {
+            Self::MODE_ROOT_MOTION if self.get_root_motion_source().is_none() => {
                 Some("Set Root Motion Source to the body's AnimationTree or AnimationPlayer.")
             }
             _ => None,

@@ -7,9 +7,10 @@ use prowl_core::rooms::{self, DoorId, Doorway, Swing, Turns};
 
 use super::leaves::{Leaves, Pose, is_body_in};
 use super::level::{Membership, Role};
-use super::optional::OptionalNode;
+use super::optional::optional_node;
 use super::{Room3D, id_of, node_of, warnings, with_graph};
 use crate::convert::{to_core, to_godot};
+use crate::value::Optional;
 
 /// A way between two rooms, or between a room and the outside.
 ///
@@ -83,6 +84,8 @@ pub struct Door {
     pub(super) turns: Turns,
     /// Who is keeping it from shutting.
     pub(super) holders: Turns,
+    /// Whether it was told to shut while it was held.
+    is_close_due: bool,
     membership: Membership,
     base: Base<Node3D>,
 }
@@ -158,18 +161,21 @@ impl Door {
     /// Opens the door, away from the node [param by]. Returns false if it is locked and [param by] has
     /// no key, or [param by] is barred or on the wrong side of a one-way door.
     #[func(gd_self)]
-    fn open(this: Gd<Self>, #[opt(default = OptionalNode::default())] by: OptionalNode) -> bool {
-        Self::open_for(this, by.get("Door.open()"))
+    fn open(this: Gd<Self>, #[opt(default = Optional::default())] by: Optional) -> bool {
+        Self::open_for(this, optional_node(&by, "Door.open()"))
     }
 
     /// Shuts the door as soon as no body is in the doorway and no agent is going through.
     #[func]
     pub(super) fn close(&mut self) {
-        self.swing.close();
+        self.is_close_due = self.holders.current().is_some();
+        if !self.is_close_due {
+            self.swing.close();
+        }
         self.publish();
     }
 
-    /// Whether the door is open or opening. It is false from the moment it is told to shut.
+    /// Whether the door is open or opening, and not on its way to shutting.
     #[func]
     fn is_open(&self) -> bool {
         self.kind == Self::KIND_ARCHWAY || self.swing.is_wanted_open()
@@ -212,7 +218,7 @@ impl Door {
             return;
         }
         if locked {
-            self.swing.close();
+            self.close();
         }
         self.publish();
         if self.base().is_inside_tree() {
@@ -332,6 +338,7 @@ impl Door {
         if admits {
             door.set_locked(false);
             door.swing.open(from_front);
+            door.is_close_due = false;
             door.publish();
         }
         drop(door);
@@ -339,16 +346,6 @@ impl Door {
             this.emit_signal(if admits { "opened" } else { "rattled" }, &[]);
         }
         admits
-    }
-
-    pub(super) fn state(&self) -> (Swing, bool) {
-        (self.swing, self.locked)
-    }
-
-    pub(super) fn restore(&mut self, (swing, locked): (Swing, bool)) {
-        self.set_locked(locked);
-        self.swing = swing;
-        self.publish();
     }
 
     fn checked_length(&self, property: &str, metres: f32) -> Option<f32> {
@@ -382,6 +379,9 @@ impl Door {
             (door.doorway(), door.swing_time, door.close_after);
         door.holders.retain(is_present);
         let is_held = door.holders.current().is_some();
+        if !is_held && std::mem::take(&mut door.is_close_due) {
+            door.swing.close();
+        }
         door.swing
             .advance(delta as f32, swing_time, close_after, || {
                 is_held || is_body_in(&node, &doorway)
@@ -399,11 +399,11 @@ impl Door {
         };
         door.membership
             .set_door_state(DoorId(id_of(&node)), door.get_openness(), door.locked);
-        let leaves = door.leaves.take();
+        let (leaves, is_close_due) = (door.leaves.take(), door.is_close_due);
         drop(door);
 
         let (node, is_shut) = (node.upcast::<Node>(), pose.swing.openness() == 0.0);
-        if pose.kind == Self::KIND_ARCHWAY || pose.swing.is_at_rest(close_after) {
+        if pose.kind == Self::KIND_ARCHWAY || pose.swing.is_at_rest(close_after) && !is_close_due {
             this.set_physics_process_internal(false);
         }
         if pose.kind == Self::KIND_ARCHWAY || is_shut && leaves.is_none() {

@@ -7,9 +7,10 @@ use prowl_core::rooms::{RoomId, RouteMode, Stop, Traveller};
 
 use super::building::traveller_of;
 use super::level::{Membership, Role};
-use super::optional::OptionalNode;
+use super::optional::optional_node;
 use super::{Door, Room3D, graph_of, id_of, node_of, warnings};
 use crate::convert::to_core;
+use crate::value::Optional;
 
 /// Seconds between the editor's looks at floors, which do not say when they are moved.
 const EDITOR_REFRESH: f64 = 1.0;
@@ -73,10 +74,10 @@ impl RoomGraph {
     fn get_room_at(
         this: Gd<Self>,
         position: Vector3,
-        #[opt(default = OptionalNode::default())] previous: OptionalNode,
+        #[opt(default = Optional::default())] previous: Optional,
     ) -> Option<Gd<Room3D>> {
         let graph = graph_of(&this.upcast())?;
-        let room = match previous.get::<Room3D>("RoomGraph.get_room_at()") {
+        let room = match optional_node::<Room3D>(&previous, "RoomGraph.get_room_at()") {
             Some(previous) => graph.room_after(Some(RoomId(id_of(&previous))), to_core(position)),
             None => graph.room_at(to_core(position)),
         };
@@ -91,13 +92,12 @@ impl RoomGraph {
         this: Gd<Self>,
         from_room: Option<Gd<Room3D>>,
         to_room: Option<Gd<Room3D>>,
-        #[opt(default = OptionalNode::default())] traveller: OptionalNode,
+        #[opt(default = Optional::default())] traveller: Optional,
     ) -> Array<Gd<Door>> {
         let Some(graph) = graph_of(&this.upcast()) else {
             return Array::new();
         };
-        let traveller = traveller
-            .get("RoomGraph.find_route()")
+        let traveller = optional_node(&traveller, "RoomGraph.find_route()")
             .map_or(Traveller::ANYONE, |agent| traveller_of(&agent, &graph));
         let [from, to] = [from_room, to_room].map(|room| room.map(|room| RoomId(id_of(&room))));
         // The outside has no middle, so it is measured from the other end.

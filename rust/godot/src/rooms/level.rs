@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use godot::prelude::*;
+use prowl_core::blackboard::NodeRef;
 use prowl_core::rooms::{self, DoorId, RoomGraph, RouteMode};
 
 use super::{Door, Room3D};
+use crate::host::{find, node_ref};
 
 #[derive(Default)]
 struct Level {
@@ -83,12 +85,12 @@ fn world_of(node: &Gd<Node>) -> Option<InstanceId> {
 
 /// The number by which the core knows a node.
 pub(crate) fn id_of<T: GodotClass>(node: &Gd<T>) -> u64 {
-    node.instance_id().to_i64() as u64
+    node_ref(node).0
 }
 
 /// The node that the core knows by `id`, if it still lives and is a `T`.
 pub(crate) fn node_of<T: GodotClass>(id: u64) -> Option<Gd<T>> {
-    Gd::try_from_instance_id(InstanceId::try_from_i64(id as i64)?).ok()
+    find(NodeRef(id))
 }
 
 /// The building that `node` is in, or `None` if its world has no `RoomGraph`. Keeping the result

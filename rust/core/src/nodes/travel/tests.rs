@@ -83,6 +83,14 @@ impl Host for World {
         Some(door.map_or(self.target, |door| door.doorway.centre))
     }
 
+    fn path_of(&mut self, node: NodeRef) -> Option<String> {
+        Some(node.0.to_string())
+    }
+
+    fn find_node(&mut self, path: &str) -> Option<NodeRef> {
+        path.parse().ok().map(NodeRef)
+    }
+
     fn body(&mut self) -> Option<&mut dyn Body> {
         Some(self)
     }

@@ -74,7 +74,12 @@ fn follow(mut this: Gd<NavigationMover3D>, mut body: Gd<Node3D>, order: Order, d
     let Some(goal) = locate(order.goal) else {
         return finish(this, false);
     };
-    let known = this.bind().navigator.clone().filter(Navigator::is_usable);
+    let known = this
+        .bind()
+        .navigator
+        .as_ref()
+        .filter(|known| known.is_usable())
+        .cloned();
     let mut navigator = known.unwrap_or_else(|| Navigator::of(&body));
     let mut mover = this.bind_mut();
     mover.navigator = Some(navigator.clone());

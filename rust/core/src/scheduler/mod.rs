@@ -2,13 +2,17 @@
 //!
 //! Agents may do anything while they tick, even add and remove agents, so no borrow is held then.
 
+mod clock;
+mod pace;
+
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
+pub use clock::Clock;
+pub use pace::Pace;
 
 use crate::blackboard::{Alarm, AlarmPanel};
-use crate::runtime::{Rest, TIME_TOLERANCE, Time};
+use crate::runtime::{Rest, Time};
 
 /// What the scheduler ticks.
 pub trait Agent {
@@ -23,24 +27,6 @@ pub trait Agent {
 /// An agent's place in a scheduler. It means nothing once the agent is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ticket(u32);
-
-/// An agent's game time, in seconds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Clock {
-    /// The time so far.
-    pub now: f64,
-    /// The time of its last tick, slept through or not. `None` before the first.
-    last_tick: Option<f64>,
-}
-
-impl Clock {
-    pub(crate) fn is_valid(&self) -> bool {
-        self.now.is_finite()
-            && self
-                .last_tick
-                .is_none_or(|last| (0.0..=self.now).contains(&last))
-    }
-}
 
 /// What a step reads of every agent, kept apart from the agents so that it is scanned quickly.
 #[derive(Clone, Copy)]
@@ -59,12 +45,27 @@ struct Table<A> {
     order: Vec<u32>,
     removed: usize,
     free: Vec<u32>,
+    /// Where in `order` a step starts: at the first agent that the budget put off.
+    first_turn: usize,
+}
+
+/// How far one step has come.
+struct Round {
+    /// Counted from the table's first turn, so they may run past the end of the order.
+    turns: std::ops::Range<usize>,
+    length: usize,
+    delta: f64,
+    ticks_left: usize,
+    first_put_off: Option<usize>,
+    /// Agents that have been given a phase in this step.
+    staggered: u32,
 }
 
 /// Ticks agents when they have something to do.
 pub struct Scheduler<A> {
     table: RefCell<Table<A>>,
     panel: AlarmPanel,
+    budget: Cell<usize>,
     is_stepping: Cell<bool>,
 }
 
@@ -76,10 +77,12 @@ impl<A> Default for Scheduler<A> {
             order: Vec::new(),
             removed: 0,
             free: Vec::new(),
+            first_turn: 0,
         };
         Self {
             table: RefCell::new(table),
             panel: AlarmPanel::default(),
+            budget: Cell::new(usize::MAX),
             is_stepping: Cell::new(false),
         }
     }
@@ -162,6 +165,12 @@ impl<A: Agent> Scheduler<A> {
         self.edit(ticket, |row| (row.clock, row.rest) = (clock, Rest::NONE));
     }
 
+    /// Limits how many agents tick in one step. Those that must wait go first in the next.
+    pub fn set_budget(&self, ticks: Option<usize>) {
+        self.budget
+            .set(ticks.map_or(usize::MAX, |ticks| ticks.max(1)));
+    }
+
     /// Whether a step is under way.
     pub fn is_stepping(&self) -> bool {
         self.is_stepping.get()
@@ -174,43 +183,65 @@ impl<A: Agent> Scheduler<A> {
             return 0;
         }
         let _stepping = Stepping(&self.is_stepping);
-        let mut turns = {
+        let mut round = {
             let mut table = self.table.borrow_mut();
             table.sweep();
-            0..table.order.len()
+            let (first, length) = (table.first_turn, table.order.len());
+            Round {
+                turns: first..first + length,
+                length,
+                delta,
+                ticks_left: self.budget.get(),
+                first_put_off: None,
+                staggered: 0,
+            }
         };
         let mut ticked = 0;
-        while let Some((ticket, agent, time)) = self.next_awake(&mut turns, delta) {
+        while let Some((ticket, agent, time)) = self.next_awake(&mut round) {
             match agent.tick(time) {
                 Some(rest) => self.edit(ticket, |row| row.rest = rest),
-                None => self.edit(ticket, |row| row.clock.last_tick = None),
+                None => self.edit(ticket, |row| row.clock.forget_ticks()),
             }
             ticked += 1;
         }
+        self.table.borrow_mut().first_turn = round.first_put_off.unwrap_or(0);
         ticked
     }
 
     /// Gives agents their turns until one has something to do.
     #[inline]
-    fn next_awake(
-        &self,
-        turns: &mut std::ops::Range<usize>,
-        step: f64,
-    ) -> Option<(Ticket, Rc<A>, Time)> {
+    fn next_awake(&self, round: &mut Round) -> Option<(Ticket, Rc<A>, Time)> {
         let table = &mut *self.table.borrow_mut();
         let mut panel = self.panel.borrow_mut();
-        for turn in turns {
+        for turn in round.turns.by_ref() {
+            let turn = if turn < round.length {
+                turn
+            } else {
+                turn - round.length
+            };
             let index = table.order[turn] as usize;
             let row = &mut table.rows[index];
-            let Some(time) = row.advance(step) else {
+            if row.is_paused || !row.clock.advance(round.delta, row.interval) {
                 continue;
-            };
+            }
             let changed = std::mem::take(&mut panel[index]) & row.rest.slots;
-            let is_over = row.rest.is_over(time.now);
-            if (is_over || changed != 0)
-                && let Some(agent) = &table.agents[index]
-                && (is_over || agent.is_disturbed(changed))
-            {
+            let is_over = row.rest.is_over(row.clock.now);
+            let awake = table
+                .agents
+                .get(index)
+                .filter(|_| is_over || changed != 0)
+                .and_then(Option::as_ref);
+            let awake = awake.filter(|agent| is_over || agent.is_disturbed(changed));
+            if awake.is_some() && round.ticks_left == 0 {
+                row.rest = Rest::NONE;
+                round.first_put_off.get_or_insert(turn);
+                continue;
+            }
+            let time = row
+                .clock
+                .take_tick(round.delta, row.interval, &mut round.staggered);
+            if let Some(agent) = awake {
+                round.ticks_left -= 1;
                 return Some((Ticket(index as u32), agent.clone(), time));
             }
         }
@@ -223,28 +254,13 @@ impl<A: Agent> Scheduler<A> {
     }
 }
 
-impl Row {
-    /// Runs the clock on, and gives the time if a tick falls in this step.
-    #[inline]
-    fn advance(&mut self, step: f64) -> Option<Time> {
-        if self.is_paused {
-            return None;
-        }
-        let now = self.clock.now + step;
-        self.clock.now = now;
-        let delta = match self.clock.last_tick {
-            Some(last) if now - last + TIME_TOLERANCE < self.interval => return None,
-            Some(last) => now - last,
-            None => step,
-        };
-        self.clock.last_tick = Some(now);
-        Some(Time { now, delta })
-    }
-}
-
 impl<A> Table<A> {
     fn sweep(&mut self) {
         if std::mem::take(&mut self.removed) > 0 {
+            self.first_turn = self.order[..self.first_turn]
+                .iter()
+                .filter(|index| self.agents[**index as usize].is_some())
+                .count();
             self.free.extend(
                 self.order
                     .extract_if(.., |index| self.agents[*index as usize].is_none()),
@@ -263,72 +279,4 @@ impl Drop for Stepping<'_> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    type Log = Rc<RefCell<Vec<(u8, Time)>>>;
-
-    struct Logger(u8, Log, Rest);
-
-    impl Agent for Logger {
-        fn is_disturbed(&self, _: u64) -> bool {
-            true
-        }
-
-        fn tick(&self, time: Time) -> Option<Rest> {
-            self.1.borrow_mut().push((self.0, time));
-            Some(self.2)
-        }
-    }
-
-    #[test]
-    fn agents_tick_in_order_of_registration_even_in_reused_places() {
-        let (scheduler, log) = (Scheduler::default(), Log::default());
-        let add = |name| scheduler.add(Rc::new(Logger(name, log.clone(), Rest::NONE)));
-        let (first, _) = (add(1), add(2));
-        scheduler.remove(first);
-        scheduler.step(1.0);
-        assert_eq!(add(3), first);
-        scheduler.step(1.0);
-        assert_eq!(
-            log.borrow()
-                .iter()
-                .map(|(name, _)| *name)
-                .collect::<Vec<_>>(),
-            [2, 2, 3]
-        );
-    }
-
-    #[test]
-    fn a_wake_up_waits_for_the_interval_and_a_pause_stops_the_clock() {
-        let (scheduler, log) = (Scheduler::default(), Log::default());
-        let ticket = scheduler.add(Rc::new(Logger(1, log.clone(), Rest::FOR_EVER)));
-        scheduler.set_interval(ticket, 1.0);
-        for step in 0..12 {
-            scheduler.set_paused(ticket, step == 2);
-            if step == 7 {
-                scheduler.wake(ticket);
-            }
-            scheduler.step(0.25);
-        }
-        assert_eq!(
-            *log.borrow(),
-            [
-                (
-                    1,
-                    Time {
-                        now: 0.25,
-                        delta: 0.25
-                    }
-                ),
-                (
-                    1,
-                    Time {
-                        now: 2.25,
-                        delta: 1.0
-                    }
-                )
-            ]
-        );
-    }
-}
+mod tests;

@@ -1,0 +1,319 @@
+//! The rules of execution, written as plainly as possible: a tree of objects, polled from the root.
+
+use crate::shapes::{Keys, Kind, Shape, Step, Trace};
+
+/// Success, failure, or `None`: running, or for a look, reaching an action.
+type Outcome = Option<bool>;
+
+#[derive(Default)]
+struct World {
+    now: f64,
+    keys: Keys,
+    trace: Vec<Trace>,
+    /// An uninterruptible node has ended, and its ancestors have yet to be reconsidered.
+    is_paused: bool,
+}
+
+struct Node {
+    id: usize,
+    kind: Kind,
+    children: Vec<Node>,
+    is_running: bool,
+    /// Whether it has returned running since it entered.
+    has_run: bool,
+    entered_at: f64,
+    ready_at: f64,
+    entries: u8,
+    current: usize,
+    /// Its result, while a parallel parent goes on.
+    result: Outcome,
+    decision: Outcome,
+}
+
+pub struct Reference {
+    root: Node,
+    world: World,
+}
+
+impl Reference {
+    pub fn new(shape: &Shape) -> Self {
+        Self {
+            root: Node::new(shape, &mut 0),
+            world: World {
+                keys: [Some(0); 3],
+                ..World::default()
+            },
+        }
+    }
+
+    pub fn step(&mut self, step: &Step) -> Vec<Trace> {
+        step.writes
+            .iter()
+            .for_each(|(key, value)| self.world.keys[*key] = *value);
+        self.world.now += step.delta;
+        self.world.is_paused = false;
+        while self.root.run(&mut self.world).is_none() && std::mem::take(&mut self.world.is_paused)
+        {
+        }
+        std::mem::take(&mut self.world.trace)
+    }
+}
+
+impl Node {
+    fn new(shape: &Shape, count: &mut usize) -> Self {
+        let id = std::mem::replace(count, *count + 1);
+        let children = shape
+            .1
+            .iter()
+            .map(|child| Self::new(child, count))
+            .collect();
+        Self {
+            id,
+            kind: shape.0.clone(),
+            children,
+            is_running: false,
+            has_run: false,
+            entered_at: 0.0,
+            ready_at: 0.0,
+            entries: 0,
+            current: 0,
+            result: None,
+            decision: None,
+        }
+    }
+
+    fn is_held(&self) -> bool {
+        self.is_running
+            && ((matches!(self.kind, Kind::Uninterruptible) && self.has_run)
+                || self.children.iter().any(Self::is_held))
+    }
+
+    fn is_condition(&self) -> bool {
+        match self.kind {
+            Kind::Check(_) | Kind::Succeed | Kind::Fail => true,
+            Kind::Guard(_)
+            | Kind::Invert
+            | Kind::AlwaysSucceed
+            | Kind::AlwaysFail
+            | Kind::Uninterruptible => self.children[0].is_condition(),
+            Kind::Sequence | Kind::Selector | Kind::ReactiveSequence | Kind::ReactiveSelector => {
+                self.children.iter().all(Self::is_condition)
+            }
+            _ => false,
+        }
+    }
+
+    fn look(&self, world: &World) -> Outcome {
+        let child = || self.children[0].look(world);
+        let gate = |is_open: bool| if is_open { child() } else { Some(false) };
+        let mut looks = self.children.iter().map(|child| child.look(world));
+        match self.kind {
+            Kind::Sequence | Kind::ReactiveSequence => {
+                looks.find(|look| *look != Some(true)).unwrap_or(Some(true))
+            }
+            Kind::Selector | Kind::ReactiveSelector => looks
+                .find(|look| *look != Some(false))
+                .unwrap_or(Some(false)),
+            Kind::Parallel(policy) => {
+                let looks: Vec<_> = looks.collect();
+                looks
+                    .iter()
+                    .enumerate()
+                    .find_map(|(index, look)| decides(policy, index, *look))
+                    .or_else(|| ending(policy, &looks))
+            }
+            Kind::Guard(when) => gate(when.holds(&world.keys)),
+            Kind::Cooldown(_) => gate(world.now >= self.ready_at),
+            Kind::Timeout(seconds) => gate(seconds > 0.0),
+            Kind::RunLimit(times) => gate(self.entries < times),
+            Kind::Uninterruptible => child(),
+            Kind::Invert => child().map(|result| !result),
+            Kind::AlwaysSucceed => child().map(|_| true),
+            Kind::AlwaysFail => child().map(|_| false),
+            Kind::Check(when) => Some(when.holds(&world.keys)),
+            Kind::Succeed => Some(true),
+            Kind::Fail => Some(false),
+            _ => None,
+        }
+    }
+
+    fn run(&mut self, world: &mut World) -> Outcome {
+        if !self.is_running {
+            if world.is_paused {
+                return None;
+            }
+            world.trace.push(Trace::Entered(self.id));
+            (
+                self.is_running,
+                self.has_run,
+                self.entered_at,
+                self.current,
+                self.decision,
+            ) = (true, false, world.now, 0, None);
+            self.entries = self.entries.saturating_add(1);
+            self.children
+                .iter_mut()
+                .for_each(|child| child.result = None);
+        }
+        let outcome = self.tick(world);
+        if outcome.is_some() {
+            world.is_paused |= matches!(self.kind, Kind::Uninterruptible) && self.has_run;
+            self.exit(world, outcome);
+        }
+        self.has_run = true;
+        outcome
+    }
+
+    fn exit(&mut self, world: &mut World, outcome: Outcome) {
+        if std::mem::take(&mut self.is_running) {
+            self.children
+                .iter_mut()
+                .rev()
+                .for_each(|child| child.exit(world, None));
+            world.trace.push(Trace::Exited(self.id, outcome));
+        }
+    }
+
+    fn tick(&mut self, world: &mut World) -> Outcome {
+        let elapsed = world.now - self.entered_at;
+        match self.kind {
+            Kind::Sequence => self.in_turn(world, true),
+            Kind::Selector => self.in_turn(world, false),
+            Kind::ReactiveSequence => self.reactive_sequence(world),
+            Kind::ReactiveSelector => self.reactive_selector(world),
+            Kind::Parallel(policy) => self.parallel(world, policy),
+            Kind::Guard(when) => self.children[0].run_while(world, |world| when.holds(&world.keys)),
+            Kind::Timeout(seconds) => self.children[0].run_while(world, |_| elapsed < seconds),
+            Kind::Cooldown(_) if world.now < self.ready_at => Some(false),
+            Kind::Cooldown(seconds) => self.children[0]
+                .run(world)
+                .inspect(|_| self.ready_at = world.now + seconds),
+            Kind::Delay(seconds) if elapsed < seconds => None,
+            Kind::RunLimit(times) if self.entries > times => Some(false),
+            Kind::Delay(_) | Kind::RunLimit(_) | Kind::Uninterruptible => {
+                self.children[0].run(world)
+            }
+            Kind::Invert => self.children[0].run(world).map(|result| !result),
+            Kind::AlwaysSucceed => self.children[0].run(world).map(|_| true),
+            Kind::AlwaysFail => self.children[0].run(world).map(|_| false),
+            Kind::Repeat => {
+                let took_time = self.children[0].is_running;
+                if self.children[0].run(world).is_some() && took_time {
+                    self.children[0].run(world);
+                }
+                None
+            }
+            Kind::Wait(seconds) => (elapsed >= seconds).then_some(true),
+            Kind::Set(key) => {
+                Some(world.keys[key].is_some_and(|value| world.write(key, Some((value + 1) % 3))))
+            }
+            Kind::Erase(key) => Some(world.write(key, None)),
+            _ => self.look(world),
+        }
+    }
+
+    fn run_while(&mut self, world: &mut World, holds: impl Fn(&World) -> bool) -> Outcome {
+        if self.is_held() {
+            self.run(world).map(|succeeded| succeeded && holds(world))
+        } else if holds(world) {
+            self.run(world)
+        } else {
+            Some(false)
+        }
+    }
+
+    fn in_turn(&mut self, world: &mut World, goes_on: bool) -> Outcome {
+        while let Some(child) = self.children.get_mut(self.current) {
+            if child.run(world)? != goes_on {
+                return Some(!goes_on);
+            }
+            self.current += 1;
+        }
+        Some(goes_on)
+    }
+
+    fn reactive_sequence(&mut self, world: &mut World) -> Outcome {
+        let (earlier, later) = self.children.split_at_mut(self.current);
+        if !later[0].run_while(world, |world| {
+            earlier
+                .iter()
+                .all(|child| !child.is_condition() || child.look(world) == Some(true))
+        })? {
+            return Some(false);
+        }
+        self.current += 1;
+        self.in_turn(world, true)
+    }
+
+    fn reactive_selector(&mut self, world: &mut World) -> Outcome {
+        let running = &mut self.children[self.current];
+        let held_result = if running.is_held() {
+            Some(running.run(world)?)
+        } else {
+            None
+        };
+        match (
+            self.children[..self.current]
+                .iter()
+                .position(|child| child.look(world) != Some(false)),
+            held_result,
+        ) {
+            (Some(higher), _) => {
+                self.children[std::mem::replace(&mut self.current, higher)].exit(world, None)
+            }
+            (None, Some(true)) => return Some(true),
+            (None, Some(false)) => self.current += 1,
+            (None, None) => {}
+        }
+        self.in_turn(world, false)
+    }
+
+    fn parallel(&mut self, world: &mut World, policy: &str) -> Outcome {
+        for (index, child) in self.children.iter_mut().enumerate() {
+            if child.result.is_none() && (self.decision.is_none() || child.is_held()) {
+                child.result = child.run(world);
+                self.decision = self.decision.or(decides(policy, index, child.result));
+            }
+        }
+        if self.decision.is_none() {
+            return ending(
+                policy,
+                &self
+                    .children
+                    .iter()
+                    .map(|child| child.result)
+                    .collect::<Vec<_>>(),
+            );
+        }
+        self.children
+            .iter_mut()
+            .rev()
+            .filter(|child| !child.is_held())
+            .for_each(|child| child.exit(world, None));
+        self.decision.filter(|_| !self.is_held())
+    }
+}
+
+impl World {
+    fn write(&mut self, key: usize, value: Option<i64>) -> bool {
+        self.keys[key] = value;
+        self.trace.push(Trace::Wrote(format!("k{key}"), value));
+        true
+    }
+}
+
+fn decides(policy: &str, index: usize, result: Outcome) -> Outcome {
+    result.filter(|succeeded| {
+        matches!(
+            (policy, index, succeeded),
+            ("All", _, false) | ("Any", _, true) | ("Race", ..) | ("Main", 0, _)
+        )
+    })
+}
+
+fn ending(policy: &str, results: &[Outcome]) -> Outcome {
+    results
+        .iter()
+        .all(Option::is_some)
+        .then(|| policy != "Any" && !results.contains(&Some(false)))
+}

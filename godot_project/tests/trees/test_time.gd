@@ -83,7 +83,7 @@ func test_a_tree_starts_after_its_agents_ready():
 
 
 func test_bad_times_are_errors():
-	expect_error("0 or more seconds", 3)
+	expect_error("0 or more", 3)
 	var tree := spawn("", probe("a"))
 	tree.tick_interval = NAN
 	BehaviourServer.step(-1)

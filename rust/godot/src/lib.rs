@@ -39,6 +39,7 @@ unsafe impl ExtensionLibrary for Prowl {
     /// Godot's values must go before the engine does, and scripts before their language.
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::MainLoop {
+            server::monitors::remove();
             host::shut_down();
         } else if stage == InitStage::Scene {
             host::shut_down();

@@ -1,6 +1,7 @@
 //! Prowl's development commands: `cargo xtask --help`.
 
 mod archive;
+mod bench;
 mod display;
 mod export;
 mod files;
@@ -39,6 +40,8 @@ enum Task {
     },
     /// Export the sample for this platform into dist/
     Export,
+    /// Measure exported release builds against their baselines
+    Bench(bench::Arguments),
     /// Zip the addon into dist/
     Package,
 }
@@ -57,6 +60,7 @@ fn main() -> ExitCode {
         Task::Edit(godot) => launch::edit(&godot.arguments),
         Task::Test(arguments) => return test::run(&arguments).conclude(),
         Task::Lint { filters } => return lint::run(&filters).conclude(),
+        Task::Bench(arguments) => bench::run(&arguments),
         Task::Export => export::run(),
         Task::Package => package::run(),
     };

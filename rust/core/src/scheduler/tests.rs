@@ -1,4 +1,3 @@
-
 use super::*;
 
 type Log = Rc<RefCell<Vec<(u8, Time)>>>;

@@ -46,6 +46,21 @@ pub fn living<T: GodotClass>(stored: &Option<Gd<T>>) -> Option<Gd<T>> {
         .cloned()
 }
 
+/// Where a node in the scene tree is. 2D nodes are at `(x, 0, y)`.
+pub fn global_position(node: Gd<Node>) -> Option<Vec3> {
+    match Some(node)
+        .filter(|node| node.is_inside_tree())?
+        .try_cast::<Node3D>()
+    {
+        Ok(spatial) => Some(to_core(spatial.get_global_position())),
+        Err(other) => other
+            .try_cast::<Node2D>()
+            .ok()
+            .map(|flat| flat.get_global_position())
+            .map(|at| Vec3::new(at.x, 0.0, at.y)),
+    }
+}
+
 /// The core's handle to an object.
 pub fn node_ref<T: GodotClass>(object: &Gd<T>) -> NodeRef {
     NodeRef(object.instance_id_unchecked().to_i64().cast_unsigned())
@@ -199,17 +214,7 @@ impl Host for NodeHost {
     }
 
     fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
-        match object(node)
-            .filter(|node| node.is_inside_tree())?
-            .try_cast::<Node3D>()
-        {
-            Ok(spatial) => Some(to_core(spatial.get_global_position())),
-            Err(other) => other
-                .try_cast::<Node2D>()
-                .ok()
-                .map(|flat| flat.get_global_position())
-                .map(|at| Vec3::new(at.x, 0.0, at.y)),
-        }
+        global_position(object(node)?)
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {

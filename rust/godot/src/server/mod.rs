@@ -1,10 +1,13 @@
 //! `BehaviourServer`, and the table of every tree that is in a scene tree.
 
 mod brain;
+pub mod distance;
+pub mod monitors;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
 use foldhash::HashMap;
 use godot::init::is_main_thread;
@@ -45,10 +48,25 @@ pub struct BehaviourServer {
     /// If true, trees advance only when `step` is called.
     #[var]
     manual: bool,
+    /// The most trees that tick in one step, or 0 for no limit. Sleeping trees do not count,
+    /// and those that must wait go first in the next step.
+    #[var(set = set_tick_budget)]
+    tick_budget: i64,
 }
 
 #[godot_api]
 impl BehaviourServer {
+    #[func]
+    fn set_tick_budget(&mut self, ticks: i64) {
+        let Some(budget) = usize::try_from(ticks).ok().filter(|_| is_main_thread()) else {
+            return godot_error!(
+                "BehaviourServer.tick_budget must be 0 or more, and be set on the main thread."
+            );
+        };
+        self.tick_budget = ticks;
+        with_scheduler(|scheduler| scheduler.set_budget(Some(budget).filter(|budget| *budget > 0)));
+    }
+
     /// Advances every tree by `delta` seconds, whatever `Engine.time_scale` is. Paused trees stay paused.
     #[func(gd_self)]
     fn step(_this: Gd<Self>, delta: f64) {
@@ -67,6 +85,7 @@ impl BehaviourServer {
 }
 
 fn step(delta: f64) {
+    let started = Instant::now();
     let woken = std::mem::take(
         &mut *WOKEN_ELSEWHERE
             .lock()
@@ -74,7 +93,9 @@ fn step(delta: f64) {
     );
     woken.into_iter().for_each(wake);
     crate::blackboard::refresh_all();
-    with_scheduler(|scheduler| scheduler.step(delta));
+    distance::measure_some();
+    let awake = with_scheduler(|scheduler| scheduler.step(delta));
+    monitors::record(awake, started.elapsed());
 }
 
 /// Steps the trees on each physics frame from now on. It needs no autoload.
@@ -108,6 +129,7 @@ pub fn enter(tree: &Gd<BehaviourTree>) -> Rc<Brain> {
             .insert(node_ref(tree), brain.clone());
         if !world.is_driven.replace(true) {
             drive_from(tree.get_tree());
+            monitors::add();
         }
     });
     brain

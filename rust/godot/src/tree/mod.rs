@@ -1,6 +1,7 @@
 //! The `BehaviourTree` node.
 
 mod inspector;
+mod pace;
 mod signals;
 
 use godot::classes::node::InternalMode;
@@ -44,12 +45,34 @@ pub struct BehaviourTree {
     #[var(get = get_blackboard, set = set_blackboard)]
     blackboard: Option<Gd<Blackboard>>,
     /// The least game time between ticks. 0 is every physics frame.
+    /// Trees that start together are spread over the interval after their first tick.
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
     #[var(set = set_tick_interval)]
     tick_interval: f64,
     /// Fixes the tree's random choices from its next start. With 0 they follow Godot's global `seed`.
     #[export]
     random_seed: i64,
+    /// Farther than this from every player, it ticks less often. 0 turns that off.
+    #[export_group(name = "Distance")]
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set = set_slow_distance)]
+    slow_distance: f64,
+    /// The time between ticks at twice `slow_distance` and beyond.
+    #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set = set_far_tick_interval)]
+    #[init(val = 1.0)]
+    far_tick_interval: f64,
+    /// Farther than this from every player, it stops as in a pause. 0 turns that off.
+    #[export(range = (0.0, 500.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set = set_sleep_distance)]
+    sleep_distance: f64,
+    /// The group whose members those distances are measured to. While it is empty, the tree runs at full pace.
+    #[export]
+    #[init(val = "player".into())]
+    player_group: StringName,
+    /// To the nearest player, when it was last measured.
+    player_distance: f64,
+    is_measured: bool,
     own_blackboard: Option<Gd<Blackboard>>,
     extras: inspector::Extras,
     is_in_tree: bool,
@@ -70,7 +93,7 @@ impl INode for BehaviourTree {
         match what {
             _ if is_editor_hint() => {}
             N::ENTER_TREE => {
-                self.is_in_tree = true;
+                (self.is_in_tree, self.player_distance) = (true, 0.0);
                 server::enter(&self.to_gd());
                 self.reschedule();
                 self.request(Change::Restart);
@@ -251,15 +274,24 @@ impl BehaviourTree {
 
     #[func]
     pub fn set_tick_interval(&mut self, seconds: f64) {
-        if seconds.is_finite() && seconds >= 0.0 {
-            self.tick_interval = seconds;
-            self.reschedule();
-        } else {
-            godot_error!(
-                "{}: tick_interval takes 0 or more seconds, not {seconds}.",
-                describe(&self.to_gd())
-            );
-        }
+        self.set_amount("tick_interval", seconds, |tree| &mut tree.tick_interval);
+    }
+
+    #[func]
+    pub fn set_far_tick_interval(&mut self, seconds: f64) {
+        self.set_amount("far_tick_interval", seconds, |tree| {
+            &mut tree.far_tick_interval
+        });
+    }
+
+    #[func]
+    pub fn set_slow_distance(&mut self, distance: f64) {
+        self.set_amount("slow_distance", distance, |tree| &mut tree.slow_distance);
+    }
+
+    #[func]
+    pub fn set_sleep_distance(&mut self, distance: f64) {
+        self.set_amount("sleep_distance", distance, |tree| &mut tree.sleep_distance);
     }
 }
 
@@ -288,15 +320,6 @@ impl BehaviourTree {
         if let Some(brain) = self.brain() {
             let _reentrant = self.base_mut();
             brain.request(change);
-        }
-    }
-
-    fn reschedule(&self) {
-        if let Some(brain) = self.brain() {
-            brain.schedule(|scheduler, ticket| {
-                scheduler.set_paused(ticket, !self.active || !self.base().can_process());
-                scheduler.set_interval(ticket, self.tick_interval);
-            });
         }
     }
 }

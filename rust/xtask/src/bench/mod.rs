@@ -1,0 +1,54 @@
+//! `cargo xtask bench`. Times drift between runs, so each figure is a ratio within one run.
+
+mod contest;
+mod decide;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::Value;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Which benchmark
+    name: Name,
+    /// End with the results as one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// How many agents
+    #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(100..))]
+    agents: u32,
+    /// How often each contender runs, in turn with the others. The median counts
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Also measure LimboAI, from its addons/limboai folder
+    #[arg(long, value_name = "FOLDER")]
+    limboai: Option<PathBuf>,
+    /// Also measure Beehave, from its addons/beehave folder, with at most 1,000 agents
+    #[arg(long, value_name = "FOLDER")]
+    beehave: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Name {
+    /// Five prioritised branches, through BehaviourTree nodes
+    Decide,
+    /// The same, with a GDScript action running on every tick
+    Script,
+    /// The same in plain Rust
+    Core,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let results: Value = match arguments.name {
+        Name::Decide => decide::in_godot(arguments, &["quiet", "busy"]),
+        Name::Script => decide::in_godot(arguments, &["script"]),
+        Name::Core => decide::in_rust(arguments),
+    }?;
+    if arguments.json {
+        println!("{results}")
+    } else {
+        println!("{results:#}")
+    }
+    Ok(())
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use godot::classes::object::ConnectFlags;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
@@ -12,7 +13,6 @@ use prowl_core::program::Program;
 
 use super::BehaviourTree;
 use crate::blackboard::{Blackboard, board_of, describe};
-use crate::host::Listener;
 use crate::resource::BehaviourTreeResource;
 use crate::value::{to_value, to_variant};
 
@@ -29,7 +29,6 @@ pub(super) struct Extras {
     pub(super) are_applied: bool,
     /// The tree whose properties were last listed.
     listed: Option<Arc<Program>>,
-    resource_watch: Option<Box<Listener>>,
 }
 
 impl Extras {
@@ -160,21 +159,18 @@ impl BehaviourTree {
     }
 
     /// Keeps the inspector and the warnings in step with the tree's file.
-    pub(super) fn follow_in_editor(&mut self) {
-        let id = self.to_gd().instance_id();
-        let refresh = move || {
-            if let Ok(mut tree) = Gd::<Node>::try_from_instance_id(id) {
-                tree.call_deferred("notify_property_list_changed", &[]);
-                tree.call_deferred("update_configuration_warnings", &[]);
+    pub(super) fn follow_in_editor(&mut self, old: Option<Gd<BehaviourTreeResource>>) {
+        for method in ["notify_property_list_changed", "update_configuration_warnings"] {
+            // By name, since gdext warns of any Rust closure that was connected in the editor.
+            let refresh = self.base().callable(method);
+            if let Some(mut old) = old.clone().filter(|old| old.is_connected("changed", &refresh)) {
+                old.disconnect("changed", &refresh);
             }
-        };
-        let watch = |resource: Gd<BehaviourTreeResource>| {
-            Box::new(Listener::new(resource.upcast(), "changed", move |_| {
-                refresh()
-            }))
-        };
-        self.extras.resource_watch = self.behaviour.clone().map(watch);
-        refresh();
+            if let Some(new) = &mut self.behaviour {
+                new.connect_flags("changed", &refresh, ConnectFlags::DEFERRED);
+            }
+            refresh.call_deferred(&[]);
+        }
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {

@@ -223,7 +223,7 @@ impl BehaviourTree {
     pub fn set_behaviour(&mut self, behaviour: Option<Gd<BehaviourTreeResource>>) {
         let old = std::mem::replace(&mut self.behaviour, behaviour);
         if is_editor_hint() {
-            self.follow_in_editor();
+            self.follow_in_editor(old);
         } else if old != self.behaviour {
             self.request(Change::Restart);
         }

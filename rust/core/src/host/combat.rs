@@ -1,4 +1,30 @@
 //! Health and blows.
 
+use crate::blackboard::NodeRef;
+
+/// A moment in a swing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Blow {
+    /// The wind-up has begun.
+    Started,
+    /// It has hit, for this much damage.
+    Landed(f64),
+    /// It has come down on nothing.
+    Missed,
+}
+
 /// Health and blows.
-pub trait Combat {}
+pub trait Combat {
+    /// Tells `target` and the game of a moment in a swing.
+    fn strike(&mut self, target: NodeRef, blow: Blow);
+
+    /// Whether nothing solid stands between the agent and `target`.
+    fn is_exposed(&mut self, _target: NodeRef) -> bool {
+        true
+    }
+
+    /// Seconds until the agent's stun wears off, or 0.
+    fn stun_left(&mut self) -> f64 {
+        0.0
+    }
+}

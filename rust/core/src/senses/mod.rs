@@ -1,1 +1,9 @@
-//! Sight and hearing.
+//! What an agent sees and hears.
+
+mod flood;
+mod sight;
+mod sound;
+
+pub(crate) use flood::flood;
+pub use sight::{Candidate, Contact, Eye, Sight, SightChange, Vision};
+pub use sound::{Acoustics, SoundPath};

@@ -1,1 +1,6 @@
-//! Health, stuns and blows.
+//! Taking hits and dealing blows.
+
+mod host;
+mod vitals;
+
+pub(crate) use vitals::NpcVitals;

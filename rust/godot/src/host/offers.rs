@@ -19,10 +19,11 @@ pub(super) fn building(host: &mut NodeHost) -> Option<&mut dyn host::Building> {
     Some(host)
 }
 
-const COMBAT_ADVICE: &str = "the agent has no Combat";
+const COMBAT_ADVICE: &str = "the agent can deal no blows; add an NpcVitals under it";
 
-pub(super) fn combat(_host: &mut NodeHost) -> Option<&mut dyn host::Combat> {
-    None
+pub(super) fn combat(host: &mut NodeHost) -> Option<&mut dyn host::Combat> {
+    host.component::<crate::combat::NpcVitals>()?;
+    Some(host)
 }
 
 const HUNT_ADVICE: &str = "the agent has no Hunt";
@@ -37,10 +38,11 @@ pub(super) fn presentation(host: &mut NodeHost) -> Option<&mut dyn host::Present
     Some(host)
 }
 
-const SENSES_ADVICE: &str = "the agent has no Senses";
+const SENSES_ADVICE: &str = "the agent has been freed";
 
-pub(super) fn senses(_host: &mut NodeHost) -> Option<&mut dyn host::Senses> {
-    None
+pub(super) fn senses(host: &mut NodeHost) -> Option<&mut dyn host::Senses> {
+    host.agent_node()?;
+    Some(host)
 }
 
 pub(super) fn advice(need: Need) -> &'static str {

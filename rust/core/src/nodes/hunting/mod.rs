@@ -1,3 +1,44 @@
 //! Sensing, searching and striking.
 
-super::kinds!();
+#[cfg(test)]
+mod double;
+mod reach;
+
+use crate::host::{Need, Senses};
+use crate::prelude::*;
+
+super::kinds!(
+    attack::Attack,
+    can_hear::CanHear,
+    can_see::CanSee,
+    can_strike::CanStrike,
+    find_target::FindTarget,
+    look_around::LookAround,
+    pick_search_spot::PickSearchSpot,
+    reel::Reel,
+);
+
+/// Asks the agent's senses, and warns if it lacks the one that is needed.
+fn sense<T>(cx: &mut Look, ask: impl FnOnce(&mut dyn Senses) -> Result<T, String>) -> Option<T> {
+    match cx.host().senses().map(ask) {
+        Some(Ok(answer)) => return Some(answer),
+        Some(Err(advice)) => cx.warn(&advice),
+        None => cx.lacks(Need::Senses),
+    };
+    None
+}
+
+/// Reads a parameter that may be left out. The outer `None` is for one whose key is unset.
+fn read_if_given<T: crate::declare::ParamType>(
+    cx: &mut Look,
+    param: &Option<Param<T>>,
+) -> Option<Option<T>> {
+    param
+        .as_ref()
+        .map_or(Some(None), |param| cx.read(param).map(Some))
+}
+
+fn own_position(cx: &mut Look) -> Option<Vec3> {
+    let agent = cx.host().agent()?;
+    cx.host().position_of(agent)
+}

@@ -1,0 +1,39 @@
+extends EngineTest
+## The addon's stalker scene, on open ground with no rooms.
+
+const STALKER = preload("res://addons/prowl/stalker/stalker.tscn")
+const Dummy = preload("../senses/dummy.gd")
+
+var player := Dummy.new()
+var stalker: CharacterBody3D = STALKER.instantiate()
+
+
+func before_each():
+	var ground := StaticBody3D.new()
+	var shape := CollisionShape3D.new()
+	shape.shape = WorldBoundaryShape3D.new()
+	ground.add_child(shape)
+	add_child(ground)
+	var region := NavigationRegion3D.new()
+	region.navigation_mesh = NavigationMesh.new()
+	var corners := [Vector3.LEFT, Vector3.FORWARD, Vector3.RIGHT, Vector3.BACK]
+	region.navigation_mesh.vertices = corners.map(func(corner): return corner * 60)
+	region.navigation_mesh.add_polygon([0, 1, 2, 3])
+	add_child(region)
+	player.position.z = 30
+	add_child(player)
+
+
+func test_he_finds_and_strikes_a_player_who_is_out_of_sight():
+	add_child(stalker)
+	assert_true(await until(func(): return player.damage_taken > 0, 20))
+
+
+func test_each_missing_piece_is_named():
+	expect_warning("add a HearingSensor3D")
+	expect_warning("NpcVitals")
+	stalker.get_node("Hearing").free()
+	stalker.get_node("Vitals").free()
+	add_child(stalker)
+	await seconds(20)
+	assert_true(stalker.position.distance_to(player.position) < 2)

@@ -1,0 +1,149 @@
+use super::reach::{can_strike, shares_room};
+use crate::host::Need;
+use crate::host::combat::Blow;
+use crate::motion::{Goal, Order};
+use crate::prelude::*;
+
+node! {
+    /// Swings once at a target: turns to it, winds up, checks the range again, and recovers.
+    ///
+    /// It succeeds whether the blow lands or is dodged, and fails only if there is no target. Put
+    /// `CanStrike` before it, and `Animate` around it.
+    Attack: Action, label "Attack {target}", needs [Combat] {
+        /// Whom to strike.
+        target: Param<NodeRef>,
+        /// What a blow that lands deals.
+        damage: Param<f64> => default("25.0").min(0.0),
+        /// The farthest that the target may be when the blow falls, from origin to origin.
+        reach: Param<f32> => default("1.8").min(0.0).unit("m"),
+        /// The time before the blow falls.
+        wind_up: Param<f64> => default("0.7").min(0.0).unit("s"),
+        /// The time after it.
+        recovery: Param<f64> => default("0.8").min(0.0).unit("s"),
+        /// The share of its speed at which the agent follows a target that backs off during the
+        /// wind-up. It never follows through a door.
+        lunge: Param<f32> => default("0.0").min(0.0),
+        victim: Scratch,
+        has_fallen: Local<bool>,
+        phase_ends_at: Local<f64>,
+    }
+}
+
+/// The share of its reach at which the agent stops following.
+const NEAR_ENOUGH: f32 = 0.7;
+
+impl Behaviour for Attack {
+    fn enter(&self, cx: &mut Tick) {
+        let victim = cx.read(&self.target);
+        cx.keep(self.victim, victim.map(Value::from).unwrap_or_default());
+        cx.set(self.has_fallen, false);
+        cx.start_timer(self.phase_ends_at, &self.wind_up);
+        if let Some(victim) = victim {
+            tell(cx, victim, Blow::Started);
+        }
+    }
+
+    fn tick(&self, cx: &mut Tick) -> Status {
+        if !cx.get(self.has_fallen) {
+            if cx.host().combat().is_none() {
+                return cx.lacks(Need::Combat);
+            }
+            let Some(victim) = cx.kept(self.victim) else { return Status::Failure };
+            let reach = cx.read(&self.reach).unwrap_or(0.0);
+            if !cx.has_expired(self.phase_ends_at) {
+                self.follow(cx, victim, reach);
+                return Status::Running;
+            }
+            stand_still(cx);
+            cx.set(self.has_fallen, true);
+            cx.start_timer(self.phase_ends_at, &self.recovery);
+            let damage = cx.read(&self.damage).filter(|_| can_strike(cx, victim, reach));
+            tell(cx, victim, damage.map_or(Blow::Missed, Blow::Landed));
+        }
+        cx.sleep_until(cx.get(self.phase_ends_at))
+    }
+
+    fn exit(&self, cx: &mut Tick, _reason: Exit) {
+        if !cx.get(self.has_fallen) {
+            stand_still(cx);
+        }
+    }
+}
+
+impl Attack {
+    fn follow(&self, cx: &mut Tick, victim: NodeRef, reach: f32) {
+        let Some(there) = cx.host().position_of(victim) else { return };
+        let pace = cx.read(&self.lunge).filter(|&pace| pace > 0.0 && shares_room(cx, there));
+        let Some(body) = cx.host().body() else { return };
+        match pace.filter(|_| body.position().distance(there) > reach * NEAR_ENOUGH) {
+            Some(pace) => body.move_to(Order { pace, ..Order::new(Goal::Node(victim.0), 0.0) }),
+            None => body.stop(),
+        }
+        body.face(there);
+    }
+}
+
+fn tell(cx: &mut Tick, victim: NodeRef, blow: Blow) {
+    if let Some(combat) = cx.host().combat() {
+        combat.strike(victim, blow);
+    }
+}
+
+fn stand_still(cx: &mut Tick) {
+    if let Some(body) = cx.host().body() {
+        body.stop();
+        body.stop_facing();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::double::{Arena, stage};
+    use super::*;
+    use crate::testing::Stage;
+
+    fn swing() -> Stage<Arena> {
+        let mut stage = stage(r#"Attack(name: "a", target: Var("target"), wind_up: 2, recovery: 1, lunge: 0.5)"#);
+        stage.host.player = Vec3::X;
+        assert_eq!(stage.seconds(2), "+a|");
+        assert_eq!(stage.host.blows, [Blow::Started]);
+        stage
+    }
+
+    #[test]
+    fn the_blow_lands_after_the_wind_up() {
+        let mut stage = swing();
+        assert_eq!((stage.host.facing, stage.host.pace), (Some(Vec3::X), None));
+        assert_eq!(stage.seconds(2), "|a!");
+        assert_eq!(stage.host.blows, [Blow::Started, Blow::Landed(25.0)]);
+    }
+
+    #[test]
+    fn a_target_that_backs_off_is_followed_and_can_dodge() {
+        let mut stage = swing();
+        stage.host.player = Vec3::X * 2.5;
+        stage.step(0.5);
+        assert_eq!(stage.host.pace, Some(0.5));
+        assert_eq!(stage.seconds(2), "|a!");
+        assert_eq!((stage.host.blows[1], stage.host.pace), (Blow::Missed, None));
+    }
+
+    #[test]
+    fn it_never_lunges_through_a_door() {
+        let mut stage = swing();
+        stage.host.build(2, None);
+        stage.host.player = Vec3::X * 4.0;
+        stage.step(0.5);
+        assert_eq!(stage.host.pace, None);
+    }
+
+    #[test]
+    fn an_abort_deals_nothing_and_a_load_deals_it_once() {
+        let mut stage = swing();
+        let mut loaded = stage.reloaded(Arena { player: Vec3::X, ..Arena::default() });
+        stage.abort();
+        assert_eq!((stage.host.blows.len(), stage.host.facing), (1, None));
+        assert_eq!(loaded.seconds(2), "|a!");
+        assert_eq!(loaded.host.blows, [Blow::Landed(25.0)]);
+    }
+}

@@ -1,0 +1,42 @@
+use crate::prelude::*;
+
+node! {
+    /// Whether a target is within reach, with nothing solid in between, and not in a safe room.
+    CanStrike: Condition, label "Can strike {target}", needs [Combat] {
+        /// Whom to strike.
+        target: Param<NodeRef>,
+        /// The farthest that it may be, from origin to origin.
+        reach: Param<f32> => default("1.5").min(0.0).unit("m"),
+    }
+}
+
+impl Condition for CanStrike {
+    fn holds(&self, cx: &mut Look) -> bool {
+        let (target, reach) = (cx.read(&self.target), cx.read(&self.reach));
+        target.zip(reach).is_some_and(|(target, reach)| super::reach::can_strike(cx, target, reach))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::double::{Arena, stage};
+    use crate::prelude::*;
+
+    fn holds(change: impl FnOnce(&mut Arena)) -> bool {
+        let mut stage = stage(r#"CanStrike(target: Var("target"))"#);
+        (stage.host.position, stage.host.player) = (Vec3::X * 2.5, Vec3::X * 3.5);
+        change(&mut stage.host);
+        stage.step(1.0);
+        stage.status == Status::Success
+    }
+
+    #[test]
+    fn distance_cover_and_safe_rooms_each_protect() {
+        assert!(holds(|_| {}));
+        assert!(holds(|arena| arena.build(3, None)));
+        assert!(!holds(|arena| arena.player.x = 4.1));
+        assert!(!holds(|arena| arena.player.x = f32::NAN));
+        assert!(!holds(|arena| arena.covered = true));
+        assert!(!holds(|arena| arena.build(3, Some(1))));
+    }
+}

@@ -1,0 +1,183 @@
+//! A world for the tests of these nodes.
+
+use std::sync::Arc;
+
+use crate::host::combat::Blow;
+use crate::host::presentation::{Playback, Timing};
+use crate::host::{Body, Building, Combat, Host, Presentation, Senses};
+use crate::motion::{Order, Progress};
+use crate::prelude::*;
+use crate::rooms::RoomGraph;
+use crate::testing::Stage;
+
+const AGENT: NodeRef = NodeRef(1000);
+pub const PLAYER: NodeRef = NodeRef(1001);
+/// Stands at [`MARKER`], and is both a target and a search spot.
+pub const OTHER: NodeRef = NodeRef(1002);
+pub const MARKER: Vec3 = Vec3::new(12.0, 0.0, 1.0);
+
+#[derive(Default)]
+pub struct Arena {
+    pub position: Vec3,
+    pub player: Vec3,
+    pub graph: Option<Arc<RoomGraph>>,
+    pub seen: Option<NodeRef>,
+    pub heard: Option<NodeRef>,
+    pub covered: bool,
+    pub stun_left: f64,
+    pub blows: Vec<Blow>,
+    pub facing: Option<Vec3>,
+    pub pace: Option<f32>,
+    pub clip_speed: Option<f64>,
+}
+
+/// An agent whose `target` is [`PLAYER`].
+pub fn stage(root: &str) -> Stage<Arena> {
+    let mut stage = Stage::with_host(r#""target": Node, "spot": Vector3"#, root, Arena::default());
+    stage.set("target", PLAYER);
+    stage
+}
+
+impl Arena {
+    /// A row of rooms 6 m apart along x.
+    pub fn build(&mut self, count: u64, safe: Option<usize>) {
+        let (mut rooms, doors) = crate::rooms::tests::grid(count, 1);
+        if let Some(safe) = safe {
+            rooms[safe].safe = true;
+        }
+        self.graph = Some(Arc::new(RoomGraph::new(rooms, doors)));
+    }
+}
+
+impl Host for Arena {
+    fn agent(&mut self) -> Option<NodeRef> {
+        Some(AGENT)
+    }
+
+    fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
+        Some(match node {
+            AGENT => self.position,
+            PLAYER => self.player,
+            _ => MARKER,
+        })
+    }
+
+    fn find_node(&mut self, path: &str) -> Option<NodeRef> {
+        path.parse().ok().map(NodeRef)
+    }
+
+    fn path_of(&mut self, node: NodeRef) -> Option<String> {
+        Some(node.0.to_string())
+    }
+
+    fn body(&mut self) -> Option<&mut dyn Body> {
+        Some(self)
+    }
+
+    fn building(&mut self) -> Option<&mut dyn Building> {
+        Some(self)
+    }
+
+    fn combat(&mut self) -> Option<&mut dyn Combat> {
+        Some(self)
+    }
+
+    fn presentation(&mut self) -> Option<&mut dyn Presentation> {
+        Some(self)
+    }
+
+    fn senses(&mut self) -> Option<&mut dyn Senses> {
+        Some(self)
+    }
+}
+
+impl Body for Arena {
+    fn position(&mut self) -> Vec3 {
+        self.position
+    }
+
+    fn forward(&mut self) -> Vec3 {
+        Vec3::NEG_Z
+    }
+
+    fn move_to(&mut self, order: Order) {
+        self.pace = Some(order.pace);
+    }
+
+    fn progress(&mut self) -> Progress {
+        Progress::Moving
+    }
+
+    fn stop(&mut self) {
+        self.pace = None;
+    }
+
+    fn face(&mut self, point: Vec3) -> bool {
+        self.facing = Some(point);
+        true
+    }
+
+    fn stop_facing(&mut self) {
+        self.facing = None;
+    }
+}
+
+impl Building for Arena {
+    fn graph(&mut self) -> Option<Arc<RoomGraph>> {
+        self.graph.clone()
+    }
+}
+
+impl Combat for Arena {
+    fn strike(&mut self, _target: NodeRef, blow: Blow) {
+        self.blows.push(blow);
+    }
+
+    fn is_exposed(&mut self, _target: NodeRef) -> bool {
+        !self.covered
+    }
+
+    fn stun_left(&mut self) -> f64 {
+        self.stun_left
+    }
+}
+
+impl Presentation for Arena {
+    fn play_animation(&mut self, _name: &str, playback: Playback) -> Result<Timing, String> {
+        self.clip_speed = Some(playback.speed);
+        Ok(Timing {
+            seconds: 8.0 / playback.speed,
+            loops: false,
+        })
+    }
+
+    fn stop_animation(&mut self, _name: Option<&str>) {
+        self.clip_speed = None;
+    }
+
+    fn animation_time_left(&mut self) -> Option<f64> {
+        None
+    }
+
+    fn play_sound(&mut self, _name: &str) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+impl Senses for Arena {
+    fn sees(&mut self, target: Option<NodeRef>) -> Result<bool, String> {
+        Ok(self.seen.is_some() && (target.is_none() || target == self.seen))
+    }
+
+    fn hears(&mut self, source: Option<NodeRef>) -> Result<bool, String> {
+        Ok(self.heard.is_some() && (source.is_none() || source == self.heard))
+    }
+
+    fn members(&mut self, group: Option<&str>) -> Result<Vec<NodeRef>, String> {
+        Ok(match group {
+            None => vec![PLAYER, OTHER],
+            Some("search_spot") => vec![OTHER],
+            Some(_) => Vec::new(),
+        })
+    }
+}

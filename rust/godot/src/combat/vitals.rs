@@ -1,0 +1,255 @@
+//! `NpcVitals`.
+
+use godot::global::Error;
+use godot::prelude::*;
+use prowl_core::combat::{Toughness, Vitals};
+
+use crate::senses::saving::Format;
+use crate::senses::scene::{agent_of, announce, descendants, is_present, publish};
+
+const FORMAT: Format = Format {
+    tag: b"PVIT",
+    version: 1,
+};
+
+/// An NPC's health, stun and blows. Put it directly under the NPC.
+///
+/// Call [method hurt] with whatever your weapon hit. Enough damage in a short time stuns the NPC,
+/// which its tree learns from the blackboard. The tree's `Attack` node reports its blows here.
+#[derive(GodotClass)]
+#[class(init, base = Node)]
+pub struct NpcVitals {
+    /// The damage that kills the NPC. With 0, nothing does.
+    #[export(range = (0.0, 1000.0, 1.0, or_greater))]
+    max_health: f32,
+    /// Whether death switches the NPC's [BehaviourTree] off, and revival switches it on.
+    #[export]
+    #[init(val = true)]
+    death_stops_tree: bool,
+
+    /// The recent damage that stuns the NPC. With 0, no damage does.
+    #[export_group(name = "Stun")]
+    #[export(range = (0.0, 1000.0, 1.0, or_greater))]
+    #[init(val = Toughness::default().stun_threshold)]
+    stun_threshold: f32,
+    /// How fast recent damage is shaken off.
+    #[export(range = (0.0, 100.0, 0.5, or_greater, suffix = "/s"))]
+    #[init(val = Toughness::default().stun_decay)]
+    stun_decay: f32,
+    /// How long a stun lasts.
+    #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
+    #[init(val = Toughness::default().stun_seconds)]
+    stun_seconds: f32,
+
+    /// The method that a blow calls on its target, with the damage, if the target has it. Leave it
+    /// empty to rely on [signal blow_landed] alone.
+    #[export_group(name = "Blows")]
+    #[export]
+    #[init(val = "take_damage".into())]
+    pub(super) damage_method: StringName,
+    /// The physics layers that stop a blow.
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    pub(super) collision_mask: u32,
+
+    /// The key for whether the NPC is stunned. A key that is left empty is not written.
+    #[export_group(name = "Blackboard Keys")]
+    #[export]
+    #[init(val = "stunned".into())]
+    stunned_key: StringName,
+    /// The key for its health, from 1 (unharmed) to 0 (dead).
+    #[export]
+    #[init(val = "health".into())]
+    health_key: StringName,
+
+    pub(super) vitals: Vitals,
+    /// Whether the blackboard has been written yet.
+    published: bool,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for NpcVitals {
+    #[func(gd_self)]
+    fn physics_process(this: Gd<Self>, delta: f64) {
+        Self::change(this, |vitals, toughness| {
+            vitals.advance(toughness, delta as f32)
+        });
+    }
+}
+
+#[godot_api]
+impl NpcVitals {
+    /// The NPC has begun a swing at `target`.
+    #[signal]
+    fn blow_started(target: Gd<Node>);
+
+    /// A swing has hit `target`.
+    #[signal]
+    fn blow_landed(target: Gd<Node>, damage: f64);
+
+    /// A swing has come down on nothing.
+    #[signal]
+    fn blow_missed(target: Gd<Node>);
+
+    /// The NPC has been hit.
+    #[signal]
+    fn damaged(amount: f32);
+
+    /// A stun has begun.
+    #[signal]
+    fn stunned();
+
+    /// A stun has worn off.
+    #[signal]
+    fn recovered();
+
+    /// The NPC's health has run out.
+    #[signal]
+    fn died();
+
+    /// Damages the NPC that `hit` is, or is a part of, such as the collider that a ray found.
+    /// Returns false if it is no NPC's.
+    #[func]
+    fn hurt(hit: Option<Gd<Object>>, amount: f32) -> bool {
+        let vitals_on = |node: Gd<Node>| {
+            node.get_children()
+                .iter_shared()
+                .find_map(|child| child.try_cast().ok())
+        };
+        let hit = hit.and_then(|hit| hit.try_cast::<Node>().ok());
+        let vitals = std::iter::successors(hit, |node| node.get_parent()).find_map(vitals_on);
+        vitals
+            .map(|vitals| Self::take_damage(vitals, amount))
+            .is_some()
+    }
+
+    /// Damages this NPC.
+    #[func(gd_self)]
+    fn take_damage(this: Gd<Self>, amount: f32) {
+        if is_amount(amount, "take_damage") && !this.bind().is_dead() {
+            announce(&this, "damaged", vslice![amount]);
+            Self::change(this, |vitals, toughness| vitals.damage(toughness, amount));
+        }
+    }
+
+    /// Gives health back. It revives a dead NPC.
+    #[func(gd_self)]
+    fn heal(this: Gd<Self>, amount: f32) {
+        if is_amount(amount, "heal") {
+            Self::change(this, |vitals, _| vitals.heal(amount));
+        }
+    }
+
+    /// Stuns the NPC for `seconds`, or for [member stun_seconds] if that is left out.
+    #[func(gd_self)]
+    fn stun(this: Gd<Self>, #[opt(default = 0.0)] seconds: f32) {
+        if is_amount(seconds, "stun") {
+            Self::change(this, |vitals, toughness| {
+                vitals.stun(
+                    toughness,
+                    if seconds > 0.0 {
+                        seconds
+                    } else {
+                        toughness.stun_seconds
+                    },
+                );
+            });
+        }
+    }
+
+    /// Its health, from 1 (unharmed) to 0 (dead).
+    #[func]
+    fn get_health(&self) -> f32 {
+        self.vitals.health(&self.toughness())
+    }
+
+    /// Whether a stun is in effect.
+    #[func]
+    fn is_stunned(&self) -> bool {
+        self.vitals.is_stunned()
+    }
+
+    /// Its wounds and its stun, for [method load_state].
+    #[func]
+    fn save_state(&self) -> PackedByteArray {
+        FORMAT.save(&self.vitals)
+    }
+
+    /// Restores what [method save_state] gave, with the signals for whatever that changes.
+    /// Damaged bytes change nothing.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        FORMAT.load(&this.clone().upcast(), &bytes, |saved| {
+            Self::change(this, |vitals, _| *vitals = saved);
+            Error::OK
+        })
+    }
+}
+
+impl NpcVitals {
+    pub(crate) fn is_dead(&self) -> bool {
+        self.vitals.is_dead(&self.toughness())
+    }
+
+    fn toughness(&self) -> Toughness {
+        Toughness {
+            max_health: self.max_health,
+            stun_threshold: self.stun_threshold,
+            stun_decay: self.stun_decay,
+            stun_seconds: self.stun_seconds,
+        }
+    }
+
+    /// Makes a change, and tells the blackboard, the tree and any listeners what came of it.
+    fn change(mut this: Gd<Self>, change: impl FnOnce(&mut Vitals, &Toughness)) {
+        if !this.is_instance_valid() {
+            return;
+        }
+        let mut npc = this.bind_mut();
+        let (toughness, before) = (npc.toughness(), npc.vitals);
+        change(&mut npc.vitals, &toughness);
+        let (after, stops_tree) = (npc.vitals, npc.death_stops_tree);
+        let shown = |vitals: Vitals| (vitals.health(&toughness), vitals.is_stunned());
+        let news = shown(before) != shown(after) || !npc.published;
+        npc.published |= npc.base().is_node_ready();
+        let keys = news.then(|| [npc.health_key.clone(), npc.stunned_key.clone()]);
+        drop(npc);
+        this.set_physics_process(!after.is_at_rest());
+        if let Some(keys) = keys {
+            let (health, stunned) = shown(after);
+            publish(
+                &this.clone().upcast(),
+                keys.into_iter()
+                    .zip([health.to_variant(), stunned.to_variant()]),
+            );
+        }
+        let dead = after.is_dead(&toughness);
+        if dead != before.is_dead(&toughness) && stops_tree && is_present(&this) {
+            Self::switch_tree(&this, !dead);
+        }
+        match (before.is_stunned(), after.is_stunned()) {
+            _ if dead && !before.is_dead(&toughness) => announce(&this, "died", &[]),
+            (false, true) => announce(&this, "stunned", &[]),
+            (true, false) => announce(&this, "recovered", &[]),
+            _ => {}
+        }
+    }
+
+    fn switch_tree(this: &Gd<Self>, active: bool) {
+        let agent = agent_of(&this.clone().upcast());
+        if let Some(mut tree) =
+            agent.and_then(|agent| descendants(&agent).find(|node| node.is_class("BehaviourTree")))
+        {
+            tree.set("active", &active.to_variant());
+        }
+    }
+}
+
+fn is_amount(amount: f32, method: &str) -> bool {
+    let valid = amount >= 0.0;
+    if !valid {
+        godot_error!("NpcVitals.{method}() needs a number that is 0 or more, not {amount}.");
+    }
+    valid
+}

@@ -1,0 +1,61 @@
+class_name Inventory
+extends Node
+## What the player carries. Pockets are small: see [constant LIMITS].
+
+enum Item { CARTRIDGE, DRESSING, BOILER_KEY, FUSE }
+
+const NAMES: Dictionary[Item, String] = {
+	Item.CARTRIDGE: "Cartridges",
+	Item.DRESSING: "Dressing",
+	Item.BOILER_KEY: "Boiler room key",
+	Item.FUSE: "Fuse",
+}
+const LIMITS: Dictionary[Item, int] = {
+	Item.CARTRIDGE: 21, Item.DRESSING: 3, Item.BOILER_KEY: 1, Item.FUSE: 1
+}
+## A locked Door opens for any node in its key_group.
+const KEY_GROUPS: Dictionary[Item, StringName] = {Item.BOILER_KEY: &"has_boiler_key"}
+
+var _counts: Dictionary[Item, int] = {}
+
+
+func count(item: Item) -> int:
+	return _counts.get(item, 0)
+
+
+func has_room_for(item: Item) -> bool:
+	return count(item) < LIMITS[item]
+
+
+## Returns how many fitted.
+func add(item: Item, amount := 1) -> int:
+	var added := mini(amount, LIMITS[item] - count(item))
+	_set_count(item, count(item) + added)
+	return added
+
+
+## Returns how many there were to take.
+func take(item: Item, amount := 1) -> int:
+	var taken := mini(amount, count(item))
+	_set_count(item, count(item) - taken)
+	return taken
+
+
+func save_state() -> Dictionary:
+	return _counts.duplicate()
+
+
+func load_state(state: Dictionary) -> Error:
+	for item: Item in Item.values():
+		_set_count(item, state.get(item, 0))
+	return OK
+
+
+func _set_count(item: Item, amount: int) -> void:
+	_counts[item] = amount
+	if item not in KEY_GROUPS:
+		return
+	if amount > 0:
+		owner.add_to_group(KEY_GROUPS[item])
+	else:
+		owner.remove_from_group(KEY_GROUPS[item])

@@ -1,0 +1,16 @@
+@abstract class_name Usable
+extends Area3D
+## Something that the player's [Hand] can work. Put it on the layer "Things to use".
+
+## What using it would do, in a few words.
+@abstract func prompt(player: Player) -> String
+
+
+## Called when the button goes down.
+func use(_player: Player) -> void:
+	pass
+
+
+## Called on every physics frame while the button is down.
+func hold(_player: Player, _delta: float) -> void:
+	pass

@@ -9,7 +9,8 @@ pub(super) fn can_strike(cx: &mut Look, target: NodeRef, reach: f32) -> bool {
     let (Some(here), Some(there)) = (super::own_position(cx), cx.host().position_of(target)) else {
         return false;
     };
-    if !(here.distance(there) <= reach && !is_sheltered(cx, here, there)) {
+    let is_near = here.distance(there) <= reach;
+    if !is_near || is_sheltered(cx, here, there) {
         return false;
     }
     match cx.host().combat() {

@@ -3,6 +3,7 @@
 mod blackboard;
 mod combat;
 mod convert;
+mod export_check;
 mod graph_layout;
 mod host;
 mod hunt;

@@ -1,5 +1,6 @@
 //! What someone meets who opens the sample before building anything.
 
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -30,12 +31,19 @@ pub fn unbuilt_clone_names_the_command(sample: &Project) -> Result<()> {
 
 pub fn editor_leaves_unbuilt_clone_intact(sample: &Project) -> Result<()> {
     let clone = unbuilt_clone(sample)?;
+    let edit = |mut command: Command, arguments: &[&str]| -> Result<String> {
+        command.args(arguments);
+        let (status, output) = process::capture(command, TIME_LIMIT)?;
+        ensure!(status.success(), "the editor failed ({status}):\n{output}");
+        Ok(output)
+    };
+    // Importing in a window would draw a frame in software for each file.
+    edit(clone.command(), &["--headless", "--import"])?;
     let display = VirtualDisplay::start(800, 600)?;
-    let mut command = clone.command();
-    display.show(&mut command);
-    command.arg("--import");
-    let (status, output) = process::capture(command, TIME_LIMIT)?;
-    ensure!(status.success(), "the editor failed ({status}):\n{output}");
+    let mut windowed = clone.command();
+    display.show(&mut windowed);
+    let output = edit(windowed, &["--import"])?;
+    ensure!(output.contains("cargo xtask setup"), "the editor does not name the command:\n{output}");
     for path in files::list(&sample.folder)?
         .iter()
         .filter(|path| !path.starts_with("addons"))

@@ -2,6 +2,7 @@
 
 mod boot;
 mod engine;
+mod exports;
 mod guards;
 mod rust;
 mod shipping;
@@ -44,6 +45,18 @@ const SYSTEM_CHECKS: &[(&str, Check)] = &[
     (
         "export::the_sample_passes_its_smoke_run",
         shipping::exported_sample_passes_smoke,
+    ),
+    (
+        "export::a_broken_tree_fails_it",
+        exports::broken_tree_fails_the_export,
+    ),
+    (
+        "export::selected_scenes_bring_subtrees_and_scripts",
+        exports::selected_scenes_bring_subtrees_and_scripts,
+    ),
+    (
+        "export::a_dedicated_server_runs_its_trees",
+        exports::dedicated_server_runs_its_trees,
     ),
 ];
 

@@ -14,7 +14,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(600);
 pub fn exported_sample_passes_smoke(sample: &Project) -> Result<()> {
     Library::Release.build()?;
     sample.sync_addon()?;
-    run_exported(&export::sample(sample)?, &["--smoke"], "smoke: ok")
+    run_exported(&export::sample(sample)?, &["--smoke"], &["smoke: ok"])
 }
 
 pub fn packaged_addon_chases(sample: &Project) -> Result<()> {
@@ -29,13 +29,16 @@ pub fn packaged_addon_chases(sample: &Project) -> Result<()> {
     )
 }
 
-/// Runs an exported game headless. It must print `closing_line`, and no error.
-pub fn run_exported(program: &Path, arguments: &[&str], closing_line: &str) -> Result<()> {
+/// Runs an exported game headless. It must print each of the lines `wanted`, and no error.
+pub fn run_exported(program: &Path, arguments: &[&str], wanted: &[&str]) -> Result<()> {
     let mut command = godot::isolated(program);
     command
         .args(["--headless", "--fixed-fps", "60", "--"])
         .args(arguments);
-    ensure_says(&process::run_clean(command, TIME_LIMIT)?, closing_line)
+    let output = process::run_clean(command, TIME_LIMIT)?;
+    wanted
+        .iter()
+        .try_for_each(|line| ensure_says(&output, line))
 }
 
 fn ensure_says(output: &str, wanted: &str) -> Result<()> {

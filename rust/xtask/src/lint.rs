@@ -8,7 +8,9 @@ use anyhow::{Result, ensure};
 
 use crate::project::Project;
 use crate::tally::Tally;
-use crate::{files, launch, process, workspace};
+use crate::{docs, files, launch, process, workspace};
+
+const TREES: &str = ".bt.ron";
 
 type Lint = fn() -> Result<()>;
 
@@ -21,6 +23,15 @@ const LINTS: &[(&str, Lint)] = &[
     ("gdlint", || gdtoolkit("gdlint", &[])),
     ("static types", || static_types(&launch::prepare()?)),
     ("sidecars", sidecars),
+    ("tree formatting", || {
+        process::run(
+            workspace::prowl()
+                .args(["fmt", "--check"])
+                .args(sources(TREES)?),
+        )
+    }),
+    ("tree checks", check_trees),
+    ("reference", docs::ensure_fresh),
 ];
 
 /// Runs the lints whose names hold one of `filters`, or all of them.
@@ -64,6 +75,19 @@ pub fn static_types(project: &Project) -> Result<()> {
         "the check ended early:\n{output}"
     );
     Ok(())
+}
+
+/// Checks the trees that users see. Those of tests may be odd on purpose, and are checked by being run.
+fn check_trees() -> Result<()> {
+    // The sample's trees use the addon's through its copy.
+    launch::prepare()?;
+    let mut trees = sources(TREES)?;
+    trees.retain(|tree| !tree.starts_with("rust") && !tree.starts_with("godot_project/tests"));
+    process::run(
+        workspace::prowl()
+            .args(["check", "--deny-warnings"])
+            .args(trees),
+    )
 }
 
 /// A script whose `.uid` file is not in Git gets another UID in each clone.

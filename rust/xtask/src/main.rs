@@ -3,6 +3,7 @@
 mod archive;
 mod bench;
 mod display;
+mod docs;
 mod export;
 mod files;
 mod godot;
@@ -38,6 +39,8 @@ enum Task {
         /// Run only the lints whose name holds one of these
         filters: Vec<String>,
     },
+    /// Regenerate docs/reference.md from the declarations of the nodes
+    Docs,
     /// Export the sample for this platform into dist/
     Export,
     /// Measure exported release builds against their baselines
@@ -61,6 +64,7 @@ fn main() -> ExitCode {
         Task::Test(arguments) => return test::run(&arguments).conclude(),
         Task::Lint { filters } => return lint::run(&filters).conclude(),
         Task::Bench(arguments) => bench::run(&arguments),
+        Task::Docs => docs::run(),
         Task::Export => export::run(),
         Task::Package => package::run(),
     };

@@ -40,3 +40,10 @@ pub fn cargo() -> Command {
     }
     command
 }
+
+/// The `prowl` command, built from this checkout.
+pub fn prowl() -> Command {
+    let mut command = cargo();
+    command.args(["run", "--quiet", "--package", "prowl-cli", "--"]);
+    command
+}

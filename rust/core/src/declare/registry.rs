@@ -12,8 +12,13 @@ impl Registry {
     /// Adds a kind of node. It replaces one of the same name, so that a project's own nodes
     /// keep working when a later Prowl takes their names.
     pub fn add<N: Declared>(&mut self) -> &mut Self {
-        self.declarations
-            .insert(N::DECLARATION.name, N::DECLARATION);
+        self.insert(N::DECLARATION)
+    }
+
+    /// Like [`add`](Self::add), for a tool that makes declarations as it runs.
+    #[doc(hidden)]
+    pub fn insert(&mut self, declaration: &'static Declaration) -> &mut Self {
+        self.declarations.insert(declaration.name, declaration);
         self
     }
 

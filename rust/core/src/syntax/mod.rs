@@ -3,10 +3,12 @@
 //! The `ron` crate keeps neither, and errors, the formatter and the editor need both.
 
 mod decode;
+mod format;
 mod parser;
 mod scalars;
 
 pub use decode::decode;
+pub use format::format;
 pub use parser::parse;
 
 /// The largest tree file, in bytes.

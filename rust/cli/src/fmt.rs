@@ -1,0 +1,70 @@
+//! `prowl fmt`.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use prowl_core::syntax::{self, MAX_FILE_BYTES};
+
+use crate::{project, report};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Tree files, or folders to search for them
+    #[arg(default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Change nothing: list the files that would change, and fail if there are any
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<bool> {
+    let mut all_well = true;
+    for file in project::tree_files(&arguments.paths)? {
+        match format_file(&file, arguments.check) {
+            Ok(false) => {}
+            Ok(true) if arguments.check => {
+                all_well = false;
+                writeln!(out, "would format {}", file.display())?;
+            }
+            Ok(true) => writeln!(out, "formatted {}", file.display())?,
+            Err(error) => {
+                all_well = false;
+                eprintln!("error: left {} as it is: {error:#}", file.display());
+            }
+        }
+    }
+    Ok(all_well)
+}
+
+/// Gives whether the file needed it.
+fn format_file(file: &Path, only_check: bool) -> Result<bool> {
+    let bytes = project::read(file)?;
+    let source = report::decode(file, &bytes).context("it cannot be read as text")?;
+    let formatted =
+        syntax::format(&source.text).map_err(|errors| report::show_errors(&source, errors));
+    let formatted = formatted.ok().context("it has syntax errors")?;
+    ensure!(
+        formatted.len() <= MAX_FILE_BYTES,
+        "indenting would make it too large to load; split it into subtrees"
+    );
+    let differs = formatted.as_bytes() != bytes;
+    if differs && !only_check {
+        replace(file, &formatted)?;
+    }
+    Ok(differs)
+}
+
+/// Swaps in a whole new file, so that neither a crash nor a game that reloads it meets half of one.
+fn replace(file: &Path, text: &str) -> Result<()> {
+    let target = fs::canonicalize(file)?;
+    let permissions = fs::metadata(&target)?.permissions();
+    ensure!(!permissions.readonly(), "it is read-only");
+    let mut replacement = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
+    replacement.write_all(text.as_bytes())?;
+    replacement.as_file().set_permissions(permissions)?;
+    replacement.as_file().sync_all()?;
+    replacement.persist(target)?;
+    Ok(())
+}

@@ -1,0 +1,227 @@
+//! Tree files on disk, and the Godot project that gives `res://` its meaning.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use prowl_core::compile::{Compiled, Files, compile_bytes};
+use prowl_core::declare::Registry;
+use prowl_core::diagnostic::suggest;
+use prowl_core::syntax::MAX_FILE_BYTES;
+use walkdir::{DirEntry, WalkDir};
+
+const SUFFIX: &str = ".bt.ron";
+
+#[derive(clap::Args)]
+pub struct ProjectOption {
+    /// The folder that res:// means [default: the nearest one above the tree with a project.godot]
+    #[arg(long, value_name = "FOLDER")]
+    project: Option<PathBuf>,
+}
+
+impl ProjectOption {
+    /// The project's folder, if `file` is in a project.
+    pub fn root_for(&self, file: &Path) -> Result<Option<PathBuf>> {
+        if let Some(named) = &self.project {
+            return absolute(named).map(Some);
+        }
+        let file = absolute(file)?;
+        let project = file
+            .ancestors()
+            .find(|folder| folder.join("project.godot").is_file());
+        // An addon's own repository often has no project.
+        let above_addons = || {
+            file.ancestors()
+                .find(|folder| folder.ends_with("addons"))?
+                .parent()
+        };
+        Ok(project.or_else(above_addons).map(Path::to_owned))
+    }
+}
+
+pub struct Project {
+    root: Option<PathBuf>,
+    /// The script of each global class.
+    classes: OnceCell<BTreeMap<String, PathBuf>>,
+}
+
+impl Project {
+    pub fn new(root: Option<PathBuf>) -> Self {
+        Self {
+            root,
+            classes: OnceCell::new(),
+        }
+    }
+
+    /// Compiles a tree file. Its problems name files as a terminal can open them.
+    pub fn compile(&self, file: &Path, registry: &Registry) -> Result<Compiled> {
+        let whole = absolute(file)?;
+        let path = match self
+            .root
+            .as_ref()
+            .and_then(|root| whole.strip_prefix(root).ok())
+        {
+            Some(inside) => format!("res://{}", inside.display()),
+            None => whole.display().to_string(),
+        };
+        let mut compiled = compile_bytes(&path.replace('\\', "/"), &read(file)?, registry, self);
+        for diagnostic in &mut compiled.diagnostics {
+            diagnostic.path = self.shown(&diagnostic.path);
+        }
+        Ok(compiled)
+    }
+
+    /// A compiled file's path from the working folder.
+    pub fn shown(&self, path: &str) -> String {
+        let Ok(file) = self.on_disk(path) else {
+            return path.to_owned();
+        };
+        let here = absolute(Path::new(".")).unwrap_or_default();
+        file.strip_prefix(here)
+            .unwrap_or(&file)
+            .display()
+            .to_string()
+    }
+
+    fn on_disk(&self, path: &str) -> Result<PathBuf, String> {
+        match (path.strip_prefix("res://"), &self.root) {
+            (Some(inside), Some(root)) => Ok(root.join(inside)),
+            (Some(_), None) => {
+                Err("no project.godot is above the tree; name its folder with --project".into())
+            }
+            (None, _) => Ok(path.into()),
+        }
+    }
+
+    fn classes(&self, root: &Path) -> &BTreeMap<String, PathBuf> {
+        let named = |entry: DirEntry| Some((class_name(entry.path())?, entry.into_path()));
+        self.classes
+            .get_or_init(|| walk(root).flatten().filter_map(named).collect())
+    }
+}
+
+impl Files for Project {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        read_bounded(&self.on_disk(path)?).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => "there is no such file".to_owned(),
+            _ => error.to_string(),
+        })
+    }
+
+    fn script(&self, path_or_class: &str) -> Result<Option<String>, String> {
+        let path = match &self.root {
+            // Only Godot knows these.
+            _ if path_or_class.contains("://") && !path_or_class.starts_with("res://") => {
+                return Ok(None);
+            }
+            _ if path_or_class.contains(['/', '.']) => path_or_class.to_owned(),
+            None => return Ok(None),
+            Some(root) => {
+                let classes = self.classes(root);
+                let advice = || {
+                    suggest(
+                        path_or_class,
+                        classes.keys().map(String::as_str),
+                        "give its path instead",
+                    )
+                };
+                let missing = || {
+                    format!(
+                        "no script in the project has that `class_name`; {}",
+                        advice()
+                    )
+                };
+                classes
+                    .get(path_or_class)
+                    .ok_or_else(missing)?
+                    .display()
+                    .to_string()
+            }
+        };
+        Ok(Some(
+            String::from_utf8_lossy(&self.read(&path)?).into_owned(),
+        ))
+    }
+}
+
+/// The files among `paths`, and the tree files in the folders among them.
+pub fn tree_files(paths: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
+    let mut files = BTreeSet::new();
+    for path in paths {
+        if !fs::metadata(path)
+            .with_context(|| cannot_read(path))?
+            .is_dir()
+        {
+            files.insert(path.clone());
+            continue;
+        }
+        for entry in walk(path) {
+            let file = entry?.into_path();
+            if file.to_string_lossy().to_lowercase().ends_with(SUFFIX) && !file.is_dir() {
+                files.insert(file.strip_prefix(".").unwrap_or(&file).to_owned());
+            }
+        }
+    }
+    ensure!(
+        !files.is_empty(),
+        "there are no *{SUFFIX} files there; name a tree file, or a folder that holds some"
+    );
+    Ok(files)
+}
+
+pub fn read(file: &Path) -> Result<Vec<u8>> {
+    read_bounded(file).with_context(|| cannot_read(file))
+}
+
+/// Stops beyond the size at which the compiler refuses a file in any encoding.
+fn read_bounded(file: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(file)?
+        .take(3 * MAX_FILE_BYTES as u64)
+        .read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Leaves out what Godot does: hidden folders, and those that hold a `.gdignore`.
+fn walk(folder: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
+    let is_ignored = |entry: &DirEntry| {
+        entry.file_name().to_string_lossy().starts_with('.')
+            || entry.path().join(".gdignore").exists()
+    };
+    WalkDir::new(folder)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(move |entry| entry.depth() == 0 || !is_ignored(entry))
+}
+
+fn class_name(script: &Path) -> Option<String> {
+    match script.extension()?.to_str()? {
+        // Godot requires a C# class to be named after its file.
+        "cs" => Some(script.file_stem()?.to_str()?.to_owned()),
+        "gd" => fs::read_to_string(script).ok()?.lines().find_map(|line| {
+            let code = line.trim_start_matches('\u{feff}').split('#').next()?;
+            let mut words = code
+                .split([' ', '\t', ';', ':'])
+                .filter(|word| !word.is_empty());
+            words
+                .find(|word| *word == "class_name")
+                .and(words.next())
+                .map(str::to_owned)
+        }),
+        _ => None,
+    }
+}
+
+/// Without `.` and `..`. Links are kept, as a linked folder still belongs to the project that links it.
+fn absolute(path: &Path) -> Result<PathBuf> {
+    fs::metadata(path).with_context(|| cannot_read(path))?;
+    let whole = std::path::absolute(path)?;
+    Ok(prowl_core::compile::resolve_path("", &whole.to_string_lossy()).into())
+}
+
+fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
+}

@@ -1,0 +1,281 @@
+//! A scenario file: what happens to a tree, and when.
+
+use prowl_core::blackboard::Value;
+use prowl_core::diagnostic::suggest;
+use prowl_core::glam::{Vec2, Vec3};
+use prowl_core::runtime::Status;
+use prowl_core::syntax::{self, Item, ItemKind, Record, Span, SyntaxError};
+
+use super::problem;
+use super::stand_in::Outcome;
+use super::trace::Names;
+
+const VERSION: f64 = 1.0;
+/// Seconds that a run goes on after its last step, unless the scenario gives its length.
+const AFTERMATH: f64 = 1.0;
+
+pub struct Scenario {
+    /// The time of the last tick.
+    pub seconds: f64,
+    /// Seconds between ticks.
+    pub delta: f64,
+    pub seed: u64,
+    /// In order of time.
+    pub steps: Vec<Step>,
+}
+
+impl Default for Scenario {
+    fn default() -> Self {
+        Self {
+            seconds: AFTERMATH,
+            delta: 0.1,
+            seed: 0,
+            steps: Vec::new(),
+        }
+    }
+}
+
+/// Inputs for the first tick at or after `seconds`, and what must hold after it.
+pub struct Step {
+    pub seconds: f64,
+    pub set: Vec<Named<Value>>,
+    pub results: Vec<Named<Outcome>>,
+    pub positions: Vec<Named<Vec3>>,
+    pub free: Vec<Named<()>>,
+    pub expect_running: Vec<Named<()>>,
+    pub expect_values: Vec<Named<Value>>,
+}
+
+pub struct Named<T> {
+    pub name: String,
+    pub span: Span,
+    pub value: T,
+}
+
+type Read<T> = Result<T, SyntaxError>;
+
+impl Scenario {
+    pub fn parse(text: &str, names: &Names) -> Result<Self, Vec<SyntaxError>> {
+        Self::read(&syntax::parse(text)?.root, names).map_err(|error| vec![error])
+    }
+
+    fn read(item: &Item, names: &Names) -> Read<Self> {
+        let version = item.as_record().and_then(|record| record.field("version"));
+        if let Some(version) = version.filter(|version| number(version) != Ok(VERSION)) {
+            return Err(wrong(
+                version,
+                "this Prowl reads only version 1; update Prowl",
+            ));
+        }
+        let record = record(
+            item,
+            "Scenario",
+            &["version", "seconds", "delta", "seed", "steps"],
+        )?;
+        let mut steps = list(record.field("steps"), |step| Step::read(step, names))?;
+        steps.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        let last = steps.last().map_or(0.0, |step| step.seconds);
+        let mut scenario = Self {
+            seconds: last + AFTERMATH,
+            steps,
+            ..Self::default()
+        };
+        if let Some(item) = record.field("seconds") {
+            scenario.seconds = at_least(item, last, "the time of the last step")?;
+        }
+        if let Some(item) = record.field("delta") {
+            scenario.delta = at_least(item, 0.001, "seconds between ticks")?;
+        }
+        if let Some(item) = record.field("seed") {
+            let ItemKind::Int(seed @ 0..) = item.kind else {
+                return Err(wrong(item, "expected a whole number, 0 or more"));
+            };
+            scenario.seed = seed.cast_unsigned();
+        }
+        Ok(scenario)
+    }
+}
+
+impl Step {
+    fn read(item: &Item, names: &Names) -> Read<Self> {
+        let fields = [
+            "seconds",
+            "set",
+            "results",
+            "positions",
+            "free",
+            "expect_running",
+            "expect_values",
+        ];
+        let record = record(item, "At", &fields)?;
+        let seconds = record
+            .field("seconds")
+            .ok_or_else(|| wrong(item, "`At` needs `seconds`; add it"))?;
+        let point = |item: &Item| {
+            value(item, names)?
+                .as_point()
+                .ok_or_else(|| wrong(item, "expected `Vector3(x, y, z)`"))
+        };
+        Ok(Self {
+            seconds: at_least(seconds, 0.0, "the start")?,
+            set: map(record.field("set"), |item| value(item, names))?,
+            results: map(record.field("results"), outcome)?,
+            positions: map(record.field("positions"), point)?,
+            free: list(record.field("free"), |item| named(item, ()))?,
+            expect_running: list(record.field("expect_running"), |item| named(item, ()))?,
+            expect_values: map(record.field("expect_values"), |item| value(item, names))?,
+        })
+    }
+}
+
+fn outcome(item: &Item) -> Read<Outcome> {
+    if let ItemKind::Bool(holds) = item.kind {
+        return Ok(Outcome {
+            status: holds.into(),
+            after: 0.0,
+        });
+    }
+    let word = item
+        .as_record()
+        .map_or("", |record| record.name.text.as_str());
+    let status = match word {
+        "Success" => Status::Success,
+        "Failure" => Status::Failure,
+        "Running" => Status::Running,
+        _ => {
+            return Err(wrong(
+                item,
+                "expected `Success`, `Failure`, `Running`, `true` or `false`",
+            ));
+        }
+    };
+    let after = record(item, word, &["after"])?.field("after");
+    Ok(Outcome {
+        status,
+        after: after.map_or(Ok(0.0), |after| at_least(after, 0.0, "at once"))?,
+    })
+}
+
+fn value(item: &Item, names: &Names) -> Read<Value> {
+    let unknown = || {
+        wrong(
+            item,
+            "expected a number, text, `true`, `false`, a vector, a list, a map, `Node(\"name\")` or `Unset`",
+        )
+    };
+    let component = |item| Ok(number(item)? as f32);
+    Ok(match &item.kind {
+        ItemKind::Bool(truth) => Value::Bool(*truth),
+        ItemKind::Int(whole) => Value::Int(*whole),
+        ItemKind::Float(number) => Value::Float(*number),
+        ItemKind::String(text) => text.as_str().into(),
+        ItemKind::List(_) => list(Some(item), |item| value(item, names))?.into(),
+        ItemKind::Map(pairs) => {
+            let pair = |(key, item): &(Item, Item)| Ok((value(key, names)?, value(item, names)?));
+            Value::Dictionary(pairs.iter().map(pair).collect::<Read<_>>()?)
+        }
+        ItemKind::Record(record) if !record.fields.is_empty() => return Err(unknown()),
+        ItemKind::Record(record) => match (record.name.text.as_str(), record.values.as_slice()) {
+            ("Unset", []) => Value::Unset,
+            ("Node", [name]) => names.node(&named(name, ())?.name).into(),
+            ("Vector2" | "", [x, y]) => Vec2::new(component(x)?, component(y)?).into(),
+            ("Vector3" | "", [x, y, z]) => {
+                Vec3::new(component(x)?, component(y)?, component(z)?).into()
+            }
+            _ => return Err(unknown()),
+        },
+    })
+}
+
+fn record<'a>(item: &'a Item, kind: &str, known: &[&str]) -> Read<&'a Record> {
+    let record = item
+        .as_record()
+        .filter(|record| record.name.text == kind && record.values.is_empty());
+    let record =
+        record.ok_or_else(|| wrong(item, &format!("expected `{kind}({}: ...)`", known[0])))?;
+    for (index, (name, _)) in record.fields.iter().enumerate() {
+        let field = name.text.as_str();
+        if !known.contains(&field) {
+            let advice = suggest(
+                field,
+                known.iter().copied(),
+                &format!("its fields are {}", known.join(", ")),
+            );
+            return Err(problem(
+                name.span,
+                format!("`{kind}` has no field `{field}`; {advice}"),
+            ));
+        }
+        if record.fields[..index]
+            .iter()
+            .any(|(earlier, _)| earlier.text == field)
+        {
+            return Err(problem(
+                name.span,
+                format!("`{field}` is given twice; remove one"),
+            ));
+        }
+    }
+    Ok(record)
+}
+
+fn list<T>(item: Option<&Item>, read: impl Fn(&Item) -> Read<T>) -> Read<Vec<T>> {
+    match item {
+        Some(Item {
+            kind: ItemKind::List(items),
+            ..
+        }) => items.iter().map(read).collect(),
+        Some(other) => Err(wrong(other, "expected a list; put it in `[ ]`")),
+        None => Ok(Vec::new()),
+    }
+}
+
+fn map<T>(item: Option<&Item>, read: impl Fn(&Item) -> Read<T>) -> Read<Vec<Named<T>>> {
+    match item {
+        Some(Item {
+            kind: ItemKind::Map(pairs),
+            ..
+        }) => pairs
+            .iter()
+            .map(|(key, item)| named(key, read(item)?))
+            .collect(),
+        Some(other) => Err(wrong(other, "expected a map, such as `{\"name\": value}`")),
+        None => Ok(Vec::new()),
+    }
+}
+
+fn named<T>(name: &Item, value: T) -> Read<Named<T>> {
+    let text = name
+        .as_str()
+        .filter(|text| !text.is_empty())
+        .ok_or_else(|| wrong(name, "expected a name in double quotes"))?;
+    Ok(Named {
+        name: text.to_owned(),
+        span: name.span,
+        value,
+    })
+}
+
+fn number(item: &Item) -> Read<f64> {
+    match item.kind {
+        ItemKind::Int(whole) => Ok(whole as f64),
+        ItemKind::Float(number) => Ok(number),
+        _ => Err(wrong(item, "expected a number")),
+    }
+}
+
+fn at_least(item: &Item, least: f64, meaning: &str) -> Read<f64> {
+    let number = number(item)?;
+    if number >= least {
+        Ok(number)
+    } else {
+        Err(wrong(
+            item,
+            &format!("this must be at least {least} ({meaning})"),
+        ))
+    }
+}
+
+fn wrong(item: &Item, message: &str) -> SyntaxError {
+    problem(item.span, message.to_owned())
+}

@@ -1,0 +1,97 @@
+use crate::Folder;
+
+const IDLE: &str = "Tree(root: Idle())";
+
+#[test]
+fn every_problem_is_shown_once_with_its_place() {
+    let folder = Folder::with(&[
+        (
+            "ai/main.bt.ron",
+            r#"Tree(root: Sequence(children: [Subtree(tree: "res://ai/part.bt.ron"), Idel()]))"#,
+        ),
+        ("ai/part.bt.ron", "Tree(\n    root: Wait(second: 1),\n)"),
+    ]);
+    let complaints = [
+        "ai/main.bt.ron:1:71",
+        "did you mean `Idle`?",
+        "ai/part.bt.ron:2:16",
+        "2 |     root: Wait(second: 1),",
+    ];
+    assert_eq!(
+        folder.prowl("check").fails_with(&complaints),
+        "2 trees: 2 errors, 0 warnings\n"
+    );
+}
+
+#[test]
+fn a_folder_is_searched_as_godot_would() {
+    let others = [
+        "ai/other.ron",
+        ".godot/a.bt.ron",
+        "old/.gdignore",
+        "old/a.bt.ron",
+    ]
+    .map(|path| (path, "nonsense"));
+    let folder = Folder::with(&others);
+    folder.prowl("check").fails_with(&["no *.bt.ron files"]);
+    folder.write("ai/deep/a.bt.ron", IDLE);
+    assert_eq!(
+        folder.prowl("check . ai").succeeds(),
+        "1 tree: 0 errors, 0 warnings\n"
+    );
+    folder
+        .prowl("check missing.bt.ron")
+        .fails_with(&["cannot read missing.bt.ron"]);
+}
+
+#[test]
+fn warnings_fail_only_when_denied() {
+    let folder = Folder::with(&[(
+        "a.bt.ron",
+        r#"Tree(blackboard: {"spare": Int(0)}, root: Idle())"#,
+    )]);
+    assert_eq!(
+        folder.prowl("check").succeeds(),
+        "1 tree: 0 errors, 1 warning\n"
+    );
+    folder.prowl("check --deny-warnings").fails_with(&["spare"]);
+}
+
+#[test]
+fn res_means_the_nearest_project_unless_one_is_named() {
+    let folder = Folder::with(&[
+        ("game/project.godot", ""),
+        (
+            "game/ai/main.bt.ron",
+            r#"Tree(root: Subtree(tree: "res://part.bt.ron"))"#,
+        ),
+        ("game/part.bt.ron", IDLE),
+    ]);
+    folder.prowl("check game/ai/../ai/main.bt.ron").succeeds();
+    folder
+        .prowl("check game/ai --project .")
+        .fails_with(&["cannot read the subtree `res://part.bt.ron`"]);
+}
+
+#[test]
+fn scripts_are_found_by_path_and_by_class_name() {
+    let folder = Folder::with(&[
+        (
+            "ai/growl.gd",
+            "# class_name Decoy\n@tool class_name Growl extends BehaviourAction\n",
+        ),
+        (
+            "ai/a.bt.ron",
+            r#"Tree(root: Sequence(children: [Action(script: "growl.gd"), Action(script: "Growl")]))"#,
+        ),
+        (
+            "b.bt.ron",
+            r#"Tree(root: Sequence(children: [Action(script: "growl.gd"), Action(script: "Grwol")]))"#,
+        ),
+    ]);
+    folder.prowl("check ai").succeeds();
+    folder.prowl("check b.bt.ron").fails_with(&[
+        "`res://growl.gd`: there is no such file",
+        "did you mean `Growl`?",
+    ]);
+}

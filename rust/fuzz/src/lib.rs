@@ -1,0 +1,129 @@
+//! What the fuzz targets share: a small project, and an agent to run in it.
+
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
+
+use prowl_core::blackboard::{Board, NodeRef, Value, View};
+use prowl_core::compile::{Compiled, Files, compile_bytes};
+use prowl_core::declare::Registry;
+use prowl_core::host::{Host, Scene, Site};
+use prowl_core::nodes::standard_registry;
+use prowl_core::program::Program;
+use prowl_core::runtime::{Instance, Surroundings, Time};
+
+const DELTA: f64 = 0.1;
+const PART: &[u8] = include_bytes!("../seeds/tree/part.bt.ron");
+
+static REGISTRY: LazyLock<Registry> = LazyLock::new(standard_registry);
+static COMPILED_PART: LazyLock<Arc<Program>> = LazyLock::new(|| compile(PART).program.unwrap());
+
+/// Compiles a tree that may use `part.bt.ron`, and shows its problems as the tools would.
+pub fn compile(bytes: &[u8]) -> Compiled {
+    let compiled = compile_bytes("fuzzed.bt.ron", bytes, &REGISTRY, &World);
+    assert!(compiled.program.is_some() || !compiled.diagnostics.is_empty());
+    for diagnostic in compiled.diagnostics.iter().take(3) {
+        assert!(diagnostic.line >= 1 && diagnostic.column >= 1);
+        diagnostic.render(false);
+    }
+    compiled
+}
+
+pub struct Agent {
+    pub instance: Instance,
+    pub view: Rc<View>,
+    pub now: f64,
+}
+
+impl Agent {
+    pub fn new(program: Arc<Program>) -> Self {
+        let view = View::attach(&Board::new(), program.layout(), None);
+        Self {
+            instance: Instance::new(program, 7),
+            view,
+            now: 0.0,
+        }
+    }
+
+    pub fn with<T>(&self, work: impl FnOnce(&Instance, Surroundings<'_>) -> T) -> T {
+        let time = Time {
+            now: self.now,
+            delta: DELTA,
+        };
+        work(
+            &self.instance,
+            Surroundings::new(&*self.view, &mut World, time),
+        )
+    }
+
+    pub fn tick(&mut self, times: usize) {
+        for _ in 0..times {
+            self.now += DELTA;
+            self.with(Instance::tick);
+        }
+    }
+
+    pub fn stop(&self) {
+        self.with(Instance::abort);
+        self.instance
+            .visit_running(&mut |node| panic!("{} outlived an abort", node.title()));
+    }
+}
+
+/// A project with one subtree, and a scene that can only load it.
+pub struct World;
+
+impl Files for World {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        if path == "part.bt.ron" {
+            Ok(PART.to_vec())
+        } else {
+            refuse()
+        }
+    }
+}
+
+impl Host for World {
+    fn scene(&mut self) -> Option<&mut dyn Scene> {
+        Some(self)
+    }
+}
+
+impl Scene for World {
+    fn load_tree(&mut self, _: &Value, _: &str) -> Result<Arc<Program>, String> {
+        Ok(COMPILED_PART.clone())
+    }
+
+    fn call(&mut self, _: NodeRef, _: &str, _: &[Value]) -> Result<Value, String> {
+        refuse()
+    }
+
+    fn property(&mut self, _: NodeRef, _: &str) -> Result<Value, String> {
+        refuse()
+    }
+
+    fn set_property(&mut self, _: NodeRef, _: &str, _: &Value) -> Result<(), String> {
+        refuse()
+    }
+
+    fn emit(&mut self, _: NodeRef, _: &str, _: &[Value]) -> Result<(), String> {
+        refuse()
+    }
+
+    fn listen(&mut self, _: Site, _: NodeRef, _: &str) -> Result<(), String> {
+        refuse()
+    }
+
+    fn heard(&mut self, _: Site) -> Option<Value> {
+        None
+    }
+
+    fn stop_listening(&mut self, _: Site) {}
+
+    fn decode(&mut self, _: &[u8]) -> Value {
+        Value::Unset
+    }
+}
+
+fn refuse<T>() -> Result<T, String> {
+    Err("there is no such thing".into())
+}

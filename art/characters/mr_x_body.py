@@ -46,7 +46,7 @@ SKELETON = Skeleton(
     heel=0.1,
 )
 
-WOOL = Material("Wool", (0.052, 0.06, 0.066), 0.85)
+WOOL = Material("Wool", (0.038, 0.045, 0.052), 0.95)
 FELT = Material("Felt", (0.026, 0.027, 0.031), 0.95)
 LEATHER = Material("Leather", (0.026, 0.019, 0.015), 0.45)
 SILK = Material("Silk", (0.13, 0.009, 0.011), 0.7)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from math import sin, tau
 
 from .gait import Gait
+from .maths import Triple, ramp
 from .posing import Clip, Pose, keyed
 
 STAND = Pose(
@@ -64,23 +65,30 @@ def _gaits() -> list[Clip]:
 
 
 def _search() -> Clip:
-    left = replace(
-        STAND, shift=(0.06, -0.05, 0.02), hips=(3, 10, 0), spine=(13, 26, -4), head=(8, 68, -6)
-    )
-    right = replace(
-        STAND, shift=(-0.06, -0.07, 0.02), hips=(6, -10, 0), spine=(18, -26, 4), head=(14, -64, 9)
-    )
-    listening = replace(STAND, spine=(3, -4, 0), head=(-6, -10, 14), fists=(0.9, 0.9))
-    poses = keyed(
+    """He peers right, then left, shuffling round as the tree's sweep turns his body."""
+    right = replace(STAND, shift=(-0.03, -0.08, 0.02), spine=(19, -14, 4), head=(13, -34, 9))
+    left = replace(STAND, shift=(0.03, -0.06, 0.02), spine=(14, 14, -4), head=(7, 36, -8))
+    peering = keyed(
         (0, STAND),
-        (0.7, left),
-        (1.3, replace(left, head=(4, 76, -10))),
-        (2.2, right),
-        (2.8, replace(right, head=(18, -74, 4))),
-        (3.4, listening),
-        (4, STAND),
+        (0.5, right),
+        (0.95, replace(right, head=(17, -42, 3))),
+        (1.9, left),
+        (2.4, replace(left, head=(2, 44, -13))),
+        (3, STAND),
     )
-    return Clip("search", 4, poses, loops=True)
+
+    def step(rest: Triple, seconds: float, *peaks: float) -> Triple:
+        lift = sum(float(ramp(abs(seconds - peak), 0.17, 0)) for peak in peaks)
+        return rest[0], 0.07 * lift, rest[2]
+
+    def pose_at(seconds: float) -> Pose:
+        return replace(
+            peering(seconds),
+            foot_l=step(STAND.foot_l, seconds, 0.48, 1.16, 1.8, 2.83),
+            foot_r=step(STAND.foot_r, seconds, 0.17, 1.48, 2.1, 2.53),
+        )
+
+    return Clip("search", 3, pose_at, loops=True)
 
 
 def _attack() -> Clip:

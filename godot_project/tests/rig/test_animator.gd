@@ -100,6 +100,7 @@ func test_a_standing_animation_gives_way_to_the_walk():
 	_speed = 1.5
 	await seconds(0.3)
 	assert_eq(_player.current_animation, &"walk")
+	assert_eq(_animator.get_animation(), &"walk")
 	_speed = 0.0
 	await seconds(0.5)
 	assert_eq(_player.current_animation, &"search")
@@ -135,8 +136,18 @@ func test_a_walk_imported_without_looping_goes_on():
 	assert_eq(_player.current_animation, &"walk")
 
 
+func test_he_steps_round_rather_than_spinning_on_the_spot():
+	var turn := create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	turn.tween_property(_body, "rotation:y", PI, 0.6)
+	await seconds(0.4)
+	assert_eq(_player.current_animation, &"walk")
+	await seconds(0.6)
+	assert_eq(_player.current_animation, &"idle")
+
+
 func test_a_teleport_is_not_a_sprint():
 	_body.position.x += 30.0
+	_body.rotation.y = 3.0
 	for frame in 10:
 		await frames(1)
 		assert_eq(_player.current_animation, &"idle")
@@ -166,3 +177,19 @@ func test_bad_use_is_reported():
 	empty.add_child(loose)
 	add_child(empty)
 	await frames(5)
+
+
+func test_the_ghoul_walks_and_runs_at_its_clips_own_speeds():
+	_body.free()
+	_body = Figures.body(load("res://game/characters/ghoul.tscn").instantiate())
+	add_child(_body)
+	var player: AnimationPlayer = Figures.first(_body, "AnimationPlayer")
+	for gait in [[&"walk", 1.2], [&"run", 4.0]]:
+		_speed = gait[1]
+		await seconds(1.0)
+		assert_eq(player.current_animation, gait[0])
+		assert_near(player.speed_scale, 1.0, 0.03, "the stride is measured")
+	_speed = 0.0
+	Figures.first(_body, "CharacterAnimator").play("death")
+	await seconds(3.0)
+	assert_true(Figures.top(await Figures.skin(_body)) < 0.5, "it stays down")

@@ -53,11 +53,13 @@ impl Stride {
             let backwards = |i: usize| (ahead(i) - ahead(i + 1)) * count as f32 / seconds;
             let bearing = || (0..count).filter(|&i| backwards(i) > 0.0);
             let lowest = bearing().map(|i| path[i].y).fold(f32::INFINITY, f32::min);
-            speeds.extend(
-                bearing()
-                    .filter(|&i| path[i].y < lowest + leg_length * FLAT)
-                    .map(backwards),
-            );
+            // The higher of these are the foot starting to roll, when the ankle is not still.
+            let mut flat: Vec<_> = bearing()
+                .filter(|&i| path[i].y < lowest + leg_length * FLAT)
+                .collect();
+            flat.sort_by(|&a, &b| path[a].y.total_cmp(&path[b].y));
+            flat.truncate(flat.len().div_ceil(2));
+            speeds.extend(flat.into_iter().map(backwards));
             let foremost = (0..count).max_by(|&a, &b| ahead(a).total_cmp(&ahead(b)))?;
             let landing = (foremost..foremost + count)
                 .find(|&i| path[i % count].y < lowest + leg_length * FLAT * 3.0)?;

@@ -12,6 +12,9 @@ use super::skeleton::{self, Overrides, RigCache, affine};
 use crate::blackboard::describe;
 use crate::convert::to_core;
 
+/// Seconds.
+const SEARCH_INTERVAL: f64 = 1.0;
+
 /// Turns a humanoid's neck and head towards whoever its `SightSensor3D` sees.
 ///
 /// Put it directly under the character's `Skeleton3D`. It needs no behaviour tree, and finds the
@@ -56,22 +59,19 @@ pub struct HeadLookModifier3D {
 
     gaze: Gaze,
     rig: RigCache,
-    /// `None` until the character has been searched.
-    helpers: Option<Helpers>,
-    base: Base<SkeletonModifier3D>,
-}
-
-#[derive(Clone, Copy)]
-struct Helpers {
     sensor: Option<InstanceId>,
     animator: Option<InstanceId>,
-    earlier_bend: Option<InstanceId>,
+    /// In seconds from now.
+    next_search: f64,
+    is_on_character: bool,
+    has_warned: bool,
+    base: Base<SkeletonModifier3D>,
 }
 
 #[godot_api]
 impl ISkeletonModifier3D for HeadLookModifier3D {
     fn enter_tree(&mut self) {
-        self.helpers = None;
+        (self.sensor, self.animator, self.next_search) = (None, None, 0.0);
     }
 
     fn process_modification_with_delta(&mut self, delta: f64) {
@@ -81,6 +81,7 @@ impl ISkeletonModifier3D for HeadLookModifier3D {
         if Engine::singleton().is_editor_hint() {
             return;
         }
+        self.search_if_due(delta);
         let point = self.point_of_interest(&skeleton);
         if point.is_none() && self.gaze.is_at_rest() {
             return;
@@ -122,61 +123,60 @@ impl HeadLookModifier3D {
 
     fn point_of_interest(&mut self, skeleton: &Gd<Skeleton3D>) -> Option<Vector3> {
         let node = self.to_gd().upcast::<Node>();
-        let has_target = !self.target.is_empty();
-        let helpers = *self
-            .helpers
-            .get_or_insert_with(|| Helpers::find(&node, skeleton, has_target));
-        let bend = helpers
-            .earlier_bend
-            .and_then(scene::revive::<DoorBendModifier3D>);
-        let animator = helpers
-            .animator
-            .and_then(scene::revive::<CharacterAnimator>);
-        let action = animator.and_then(|animator| animator.bind().acting());
-        if bend.is_some_and(|bend| bend.bind().get_bend() > 0.0)
-            || action.is_some_and(|name| self.paused_during.contains(&GString::from(&name)))
-        {
-            return None;
-        }
-        if has_target {
+        let point = if self.target.is_empty() {
+            let mut sensor = self.sensor()?;
+            sensor
+                .call("get_visible_target", &[])
+                .try_to::<Gd<Node3D>>()
+                .ok()?;
+            sensor.call("get_target_point", &[]).try_to().ok()?
+        } else {
             let target = scene::node_at(&node, &self.target)?
                 .try_cast::<Node3D>()
                 .ok()?;
-            return Some(target.get_global_position());
-        }
-        let mut sensor = scene::revive::<Node>(helpers.sensor?)?;
-        sensor
-            .call("get_visible_target", &[])
-            .try_to::<Gd<Node3D>>()
-            .ok()?;
-        sensor.call("get_target_point", &[]).try_to().ok()
-    }
-}
-
-impl Helpers {
-    fn find(modifier: &Gd<Node>, skeleton: &Gd<Skeleton3D>, has_target: bool) -> Self {
-        let character = scene::character_of(modifier);
-        let first = |class: &str| {
-            let found = scene::descendants(character.as_ref()?).find(|node| node.is_class(class));
-            found.map(|node| node.instance_id())
+            target.get_global_position()
         };
-        let sensor = first("SightSensor3D");
-        if character.is_some() && sensor.is_none() && !has_target {
+        let animator = self.animator.and_then(scene::revive::<CharacterAnimator>);
+        let action = animator.and_then(|animator| animator.bind().acting());
+        let is_paused =
+            action.is_some_and(|name| self.paused_during.contains(&GString::from(&name)));
+        let siblings = skeleton.get_children();
+        let would_undo_a_duck = siblings
+            .iter_shared()
+            .take_while(|sibling| *sibling != node)
+            .filter_map(|sibling| sibling.try_cast::<DoorBendModifier3D>().ok())
+            .any(|bend| bend.bind().get_bend() > 0.0);
+        (!is_paused && !would_undo_a_duck).then_some(point)
+    }
+
+    fn sensor(&mut self) -> Option<Gd<Node>> {
+        let sensor = self.sensor.and_then(scene::revive);
+        if sensor.is_none() && self.is_on_character && !self.has_warned {
+            self.has_warned = true;
             godot_warn!(
                 "{}: nothing to look at. Add a SightSensor3D to the character, or set `target`.",
-                describe(modifier)
+                describe(&self.to_gd())
             );
         }
-        let siblings = skeleton.get_children();
-        let earlier_bend = siblings
-            .iter_shared()
-            .take_while(|sibling| sibling != modifier)
-            .find(|sibling| sibling.is_class("DoorBendModifier3D"))
-            .map(|bend| bend.instance_id());
-        Self {
-            sensor,
-            animator: first("CharacterAnimator"),
-            earlier_bend,
+        sensor
+    }
+
+    /// Finds the sensor and the animator now and then, as either may be added or replaced later.
+    fn search_if_due(&mut self, delta: f64) {
+        self.next_search -= delta;
+        if self.next_search > 0.0 {
+            return;
         }
+        self.next_search = SEARCH_INTERVAL;
+        let character = scene::character_of(&self.to_gd().upcast());
+        let keep_or_find = |known: Option<InstanceId>, class: &str| {
+            known.filter(|id| id.lookup_validity()).or_else(|| {
+                let mut nodes = scene::descendants(character.as_ref()?);
+                Some(nodes.find(|node| node.is_class(class))?.instance_id())
+            })
+        };
+        self.sensor = keep_or_find(self.sensor, "SightSensor3D");
+        self.animator = keep_or_find(self.animator, "CharacterAnimator");
+        self.is_on_character = character.is_some();
     }
 }

@@ -17,6 +17,8 @@ use crate::blackboard::describe;
 
 /// Lets one set of thresholds serve 2D too.
 const PIXELS_PER_METRE: f32 = 64.0;
+/// Metres from the body's axis to a foot.
+const PIVOT_RADIUS: f32 = 0.16;
 
 /// Plays a character's clips: idle, walk and run by its speed, and whatever its tree asks for.
 ///
@@ -69,7 +71,8 @@ pub struct CharacterAnimator {
 
     stage: Stage,
     setup: Option<Setup>,
-    last_position: Option<Vector3>,
+    /// The character's position and heading a frame ago.
+    last_place: Option<(Vector3, Vector2)>,
     warned: Vec<StringName>,
     base: Base<Node>,
 }
@@ -143,7 +146,7 @@ impl INode for CharacterAnimator {
     }
 
     fn enter_tree(&mut self) {
-        (self.setup, self.last_position) = (None, None);
+        (self.setup, self.last_place) = (None, None);
     }
 
     #[func(gd_self)]
@@ -178,7 +181,7 @@ impl INode for CharacterAnimator {
 impl CharacterAnimator {
     /// The name of the animation that is playing instead of a gait.
     pub fn acting(&self) -> Option<StringName> {
-        self.stage.action().map(|action| action.name.clone())
+        self.stage.shown_action().map(|action| action.name.clone())
     }
 
     /// Seconds until this pass of it ends.
@@ -291,15 +294,20 @@ impl CharacterAnimator {
     /// Gives the animation that has ended, if any, and whether a foot has landed.
     fn advance(&mut self, mixer: &Mixer, delta: f64) -> (Option<StringName>, bool) {
         let (position, carried) = place_of(&self.character(), delta as f32);
-        if let Some(before) = self.last_position.replace(position) {
+        let heading = heading_of(&self.character());
+        if let Some((before, old_heading)) = self.last_place.replace((position, heading)) {
             let moved = Vector3 {
                 y: 0.0,
                 ..position - before - carried
             };
+            // Turning on the spot takes steps too, unless an animation has the legs.
+            let pivoted = match self.stage.action() {
+                Some(_) => 0.0,
+                None => heading.angle_to(old_heading).abs() * PIVOT_RADIUS,
+            };
+            let distance = (moved.length() / self.units()).max(pivoted);
             let paces = self.paces();
-            self.stage
-                .locomotion
-                .advance(moved.length() / self.units(), delta as f32, paces);
+            self.stage.locomotion.advance(distance, delta as f32, paces);
         }
         if let (Mixer::Tree(tree, ..), false) = (mixer, self.speed_parameter.is_empty()) {
             let speed = self.stage.locomotion.speed() * self.units();
@@ -350,6 +358,17 @@ fn emit(animator: InstanceId, signal: &str, arguments: &[Variant]) {
     if let Some(mut animator) = scene::revive::<Node>(animator) {
         animator.emit_signal(signal, arguments);
     }
+}
+
+/// The way that a 3D character points, seen from above.
+fn heading_of(character: &Gd<Node>) -> Vector2 {
+    character
+        .clone()
+        .try_cast::<Node3D>()
+        .map_or(Vector2::DOWN, |node| {
+            let axis = node.get_global_basis().col_c();
+            Vector2::new(axis.x, axis.z)
+        })
 }
 
 /// Where `character` is, and how far a moving floor has carried it in `delta` seconds.

@@ -73,6 +73,11 @@ impl Stage {
         self.action.as_ref()
     }
 
+    /// The action, unless it has given way to the walk.
+    pub fn shown_action(&self) -> Option<&Action> {
+        self.action().filter(|_| self.shown == Shown::Action)
+    }
+
     /// Starts over with other clips.
     pub fn recast(&mut self, gaits: Gaits) {
         (self.gaits, self.shown, self.phase) = (gaits, Shown::Nothing, None);

@@ -48,5 +48,6 @@ mod stable_hash;
 pub mod syntax;
 #[cfg(test)]
 mod testing;
+pub mod trace;
 
 pub use glam;

@@ -4,6 +4,7 @@ mod blackboard;
 mod combat;
 mod convert;
 mod export_check;
+mod debug;
 mod graph_layout;
 mod host;
 mod hunt;
@@ -34,6 +35,8 @@ unsafe impl ExtensionLibrary for Prowl {
         if stage == InitStage::Scene {
             logging::start();
             resource::start();
+        } else if stage == InitStage::MainLoop {
+            debug::start();
         }
     }
 
@@ -41,6 +44,7 @@ unsafe impl ExtensionLibrary for Prowl {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::MainLoop {
             server::monitors::remove();
+            debug::shut_down();
             host::shut_down();
         } else if stage == InitStage::Scene {
             host::shut_down();

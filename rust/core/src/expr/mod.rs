@@ -5,10 +5,13 @@ mod eval;
 mod functions;
 mod lexer;
 mod parser;
+mod terms;
 
 pub(crate) use eval::Reader;
 pub use functions::{FUNCTIONS, Function};
 pub(crate) use parser::parse;
+pub use terms::Term;
+pub(crate) use terms::terms;
 
 use crate::blackboard::{Slot, Value, ValueType};
 use crate::syntax::Span;

@@ -86,6 +86,7 @@ impl Instance {
     /// Ticks the root. One that has finished starts again.
     pub fn tick(&self, surroundings: Surroundings<'_>) -> Status {
         let mut cx = self.context(surroundings, Pass::FIRST);
+        cx.begin();
         let mut status = cx.run(NodeId::ROOT);
         for _ in 0..MAX_RECONSIDERATIONS {
             if status != Status::Running || !cx.pass.must_reconsider {
@@ -95,12 +96,16 @@ impl Instance {
             status = cx.run(NodeId::ROOT);
         }
         self.watch.set(cx.pass.watch);
+        cx.end();
         status
     }
 
     /// Exits every running node, uninterruptible ones too.
     pub fn abort(&self, surroundings: Surroundings<'_>) {
-        self.context(surroundings, Pass::FIRST).abort(NodeId::ROOT);
+        let mut cx = self.context(surroundings, Pass::FIRST);
+        cx.begin();
+        cx.abort(NodeId::ROOT);
+        cx.end();
         self.watch.set(Watch::new(Rest::NONE));
     }
 
@@ -122,6 +127,18 @@ impl Instance {
     #[inline]
     pub fn is_running(&self, node: NodeId) -> bool {
         self.running().get(node.0)
+    }
+
+    /// Whether `node` is running, and may not be interrupted.
+    pub(crate) fn is_holding(&self, node: NodeId) -> bool {
+        Flags(&self.words[self.flag_words..]).get(node.0)
+    }
+
+    /// Visits the trees that its nodes have chosen at run time.
+    pub(crate) fn visit_nested(&self, visit: &mut dyn FnMut(NodeId, &Self)) {
+        for nested in self.nested.borrow().iter() {
+            visit(nested.owner, &nested.instance);
+        }
     }
 
     /// Visits the running nodes, parents first, through subtrees of any kind.

@@ -57,10 +57,12 @@ impl<'a> Look<'a> {
     /// What `child` would do if it were entered now.
     pub fn look(&mut self, child: Child) -> Outlook {
         let parent = std::mem::replace(&mut self.node, child);
+        self.emit(Event::Looks(child));
         let outlook = self.program.steps[child.index()].behaviour.look(self);
-        if outlook == Outlook::Fails {
-            self.emit(Event::Refused(child));
-        }
+        self.emit(match outlook {
+            Outlook::Fails => Event::Refused(child),
+            _ => Event::Passed(child),
+        });
         self.node = parent;
         outlook
     }
@@ -79,6 +81,7 @@ impl<'a> Look<'a> {
     pub fn score(&mut self, child: Child) -> f64 {
         let parent = std::mem::replace(&mut self.node, child);
         let score = self.program.steps[child.index()].behaviour.score(self);
+        self.emit(Event::Scored(child, score));
         self.node = parent;
         score
     }
@@ -99,7 +102,18 @@ impl<'a> Look<'a> {
         let formula = &self.program.tests[test.0 as usize];
         let answer = self.with_reader(|reader| reader.holds(&formula.expr));
         self.pass.watch.add_test(test.0, formula.reads, answer);
+        if self.world.observer.is_some() {
+            self.explain(formula, answer);
+        }
         answer
+    }
+
+    /// It has a reader of its own, so that being watched never keeps an agent awake.
+    #[cold]
+    fn explain(&mut self, formula: &Formula, answer: bool) {
+        let mut reader = Reader::new(self.world.memory, Some(&mut *self.world.host));
+        let terms = crate::expr::terms(&formula.expr, &self.program.layout, &mut reader);
+        self.emit(Event::Tested(self.node, answer, &terms));
     }
 
     /// The value of an expression.
@@ -165,6 +179,7 @@ impl<'a> Look<'a> {
         if !is_due {
             self.pass.watch.rest.until = self.pass.watch.rest.until.min(time);
         }
+        self.emit(Event::Timed(self.node, time, is_due));
         is_due
     }
 
@@ -236,7 +251,7 @@ impl<'a> Look<'a> {
 
     /// Warns that the host does not meet `need`, with its advice.
     pub fn lacks(&mut self, need: Need) -> Status {
-        if self.has_reported() {
+        if self.has_reported() && self.world.observer.is_none() {
             return Status::Failure;
         }
         let advice = self.world.host.advice(need);
@@ -245,6 +260,7 @@ impl<'a> Look<'a> {
 
     #[cold]
     fn report(&mut self, severity: Severity, message: &str) -> Status {
+        self.emit(Event::Faulted(self.node, message));
         if !self.has_reported() {
             self.instance.reported.borrow_mut().push(self.node);
             self.world
@@ -270,7 +286,9 @@ impl<'a> Look<'a> {
 
     fn read_slot(&mut self, slot: Slot) -> Value {
         self.pass.watch.add_slots(slot.bit());
-        self.with_reader(|reader| reader.slot(slot))
+        let value = self.with_reader(|reader| reader.slot(slot));
+        self.emit(Event::Read(self.node, slot, &value));
+        value
     }
 
     #[inline]
@@ -287,6 +305,20 @@ impl<'a> Look<'a> {
     pub(super) fn emit(&mut self, event: Event<'_>) {
         if let Some(observer) = &mut self.world.observer {
             observer.observe(self.program, event);
+        }
+    }
+
+    #[inline]
+    pub(super) fn begin(&mut self) {
+        if let Some(observer) = &mut self.world.observer {
+            observer.begin(self.instance, self.world.memory, self.world.time);
+        }
+    }
+
+    #[inline]
+    pub(super) fn end(&mut self) {
+        if let Some(observer) = &mut self.world.observer {
+            observer.end(self.instance, self.world.memory);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::{Instance, Look, Observer, Outlook, Status, Surroundings, Tick};
+use super::{Event, Instance, Look, Observer, Outlook, Status, Surroundings, Tick};
 use crate::blackboard::{Key, Layout, Memory, Slot, Value, WrongType};
 use crate::compile::Mapping;
 use crate::host::Need;
@@ -154,6 +154,7 @@ impl Look<'_> {
     ) -> Option<T> {
         let all = self.instance.nested.borrow();
         let nested = all.iter().find(|nested| nested.owner == self.node)?;
+        self.emit(Event::Nests(self.node));
         let memory = NestedMemory {
             nested,
             mapping,
@@ -175,6 +176,7 @@ impl Look<'_> {
         let result = work(&mut inner);
         inner.pass.nesting -= 1;
         self.pass = inner.pass;
+        self.emit(Event::Unnests);
         // Its slots are not the caller's, so they cannot be watched.
         self.poll();
         Some(result)

@@ -10,6 +10,7 @@ use prowl_core::program::{NodeId, NodeInfo, Program};
 use prowl_core::runtime::{Instance, Rest, Status, Surroundings, Time};
 use prowl_core::save::{SavedAgent, SavedBoard};
 use prowl_core::scheduler::{Agent, Clock, Ticket};
+use prowl_core::trace::Tap;
 
 use super::with_scheduler;
 use crate::blackboard::{board_of, describe};
@@ -36,6 +37,22 @@ struct Mind {
     view: Rc<View>,
 }
 
+impl Mind {
+    #[inline]
+    fn surroundings<'a>(
+        &'a self,
+        host: &'a mut NodeHost,
+        time: Time,
+        tap: &'a mut Option<Tap>,
+    ) -> Surroundings<'a> {
+        let surroundings = Surroundings::new(&*self.view, host, time);
+        match tap {
+            Some(tap) => surroundings.observed_by(tap),
+            None => surroundings,
+        }
+    }
+}
+
 /// What the node was set to at the last restart.
 struct Setup {
     agent: Option<NodeRef>,
@@ -50,6 +67,8 @@ pub struct Brain {
     host: RefCell<Option<NodeHost>>,
     /// Whether its agent has been seen ready.
     has_started: Cell<bool>,
+    /// The recorders that watch it.
+    tap: RefCell<Option<Tap>>,
     changes: RefCell<VecDeque<Change>>,
     tree: NodeRef,
     /// `None` once it has left the scene tree.
@@ -77,9 +96,8 @@ impl Agent for Brain {
                     .filter(|agent| agent.is_inside_tree() && agent.is_node_ready())?;
                 self.has_started.set(true);
             }
-            let status = mind
-                .instance
-                .tick(Surroundings::new(&*mind.view, host, time));
+            let mut tap = self.tap.borrow().clone();
+            let status = mind.instance.tick(mind.surroundings(host, time, &mut tap));
             if status != Status::Running {
                 crate::tree::announce_finish(self.tree, status == Status::Success);
             }
@@ -99,6 +117,7 @@ impl Brain {
             mind: RefCell::default(),
             host: RefCell::default(),
             has_started: Cell::new(false),
+            tap: RefCell::default(),
             changes: RefCell::default(),
             tree,
             ticket: Cell::new(None),
@@ -153,6 +172,33 @@ impl Brain {
         if let Some(mind) = &*self.mind.borrow() {
             mind.instance.visit_running(visit);
         }
+    }
+
+    /// Every tree in the scene tree, in order of registration.
+    pub fn all() -> Vec<Rc<Self>> {
+        with_scheduler(prowl_core::scheduler::Scheduler::agents)
+    }
+
+    /// Its `BehaviourTree`.
+    pub fn tree(&self) -> NodeRef {
+        self.tree
+    }
+
+    pub fn is_tapped(&self) -> bool {
+        self.tap.borrow().is_some()
+    }
+
+    /// Has its ticks recorded, or no longer. It wakes, so that a recorder learns why it sleeps.
+    pub fn set_tap(&self, tap: Option<Tap>) {
+        self.tap.replace(tap);
+        self.wake();
+    }
+
+    /// Shows its state and its clock, in seconds, to `inspector`, which must run no script.
+    pub fn inspect<T>(&self, inspector: impl FnOnce(&Instance, &Rc<View>, f64) -> T) -> Option<T> {
+        let mind = self.mind.try_borrow().ok()?;
+        let mind = mind.as_ref()?;
+        Some(inspector(&mind.instance, &mind.view, self.clock().now))
     }
 
     /// Whether it runs `resource`, in another version than `program`.
@@ -233,8 +279,9 @@ impl Brain {
         if let (Some(mind), Some(host)) = (&*self.mind.borrow(), host)
             && mind.instance.is_running(NodeId::ROOT)
         {
+            let mut tap = self.tap.borrow().clone();
             mind.instance
-                .abort(Surroundings::new(&*mind.view, host, self.time()));
+                .abort(mind.surroundings(host, self.time(), &mut tap));
             crate::tree::announce_stop(self.tree);
         }
     }
@@ -242,6 +289,7 @@ impl Brain {
     fn rebuild(&self, tree: &Gd<BehaviourTree>, host: &mut Option<NodeHost>) {
         // The old view goes first, so that its keys' types no longer bind the board.
         self.mind.take();
+        self.tap.borrow().iter().for_each(Tap::restarted);
         let crate::tree::Settings {
             agent,
             blackboard,

@@ -1,0 +1,82 @@
+//! Why a node is running, or is not.
+
+use super::{Mark, Moment, Phase, clock};
+
+impl Moment {
+    /// Says what stands between the node `id` and running, then how its last run ended.
+    pub fn explain(&self, id: u32) -> String {
+        let Some(mark) = self.marks.get(id as usize) else {
+            return String::new();
+        };
+        let is_news = mark.since == self.time && mark.phase != Phase::Unvisited;
+        let obstacle = (mark.phase != Phase::Running && !is_news).then(|| self.obstacle(id));
+        match obstacle.flatten() {
+            Some(obstacle) if mark.phase == Phase::Unvisited => obstacle,
+            Some(obstacle) => format!("{obstacle} {}", self.last_run(mark)),
+            None => self.last_run(mark),
+        }
+    }
+
+    fn last_run(&self, mark: &Mark) -> String {
+        let why = mark
+            .ending
+            .as_ref()
+            .map_or(String::new(), |reason| format!(": {}", reason.text));
+        let ended = |how| format!("It {how} at {}{why}.", clock(mark.since));
+        match mark.phase {
+            Phase::Unvisited => "It has not run since recording began.".to_owned(),
+            Phase::Running => {
+                let held = if mark.is_held {
+                    ", and cannot be interrupted"
+                } else {
+                    ""
+                };
+                format!(
+                    "It has been running for {:.1} s{held}.",
+                    self.time - mark.since
+                )
+            }
+            Phase::Succeeded => ended("succeeded"),
+            Phase::Failed => ended("failed"),
+            Phase::Aborted => ended("was aborted"),
+        }
+    }
+
+    /// The nearest thing that keeps the tree from the node: a refusal, or a rival that runs instead.
+    fn obstacle(&self, id: u32) -> Option<String> {
+        let outline = &self.outline;
+        let mut top = id;
+        for node in outline
+            .lineage(id)
+            .take_while(|node| !self.is_running(*node))
+        {
+            match &self.marks[node as usize].refusal {
+                Some(reason) if node == id => return Some(format!("Blocked: {}.", reason.text)),
+                Some(reason) => return Some(format!("Not reached: {}.", reason.text)),
+                None => top = node,
+            }
+        }
+        let parent = outline.node(top).parent?;
+        let rival = outline
+            .children(parent)
+            .find(|child| self.is_running(*child))?;
+        let title = outline.branch_title(rival);
+        if rival < top {
+            return Some(format!("Not reached: {title} comes first, and is running."));
+        }
+        let is_held = |node: u32| {
+            self.marks[node as usize].is_held && outline.lineage(node).any(|above| above == rival)
+        };
+        if let Some(held) = self.running().find(|node| is_held(*node)) {
+            return Some(format!(
+                "Not looked at: {} cannot be interrupted.",
+                outline.branch_title(held)
+            ));
+        }
+        let ending = self.marks[top as usize]
+            .ending
+            .as_ref()
+            .filter(|_| top != id)?;
+        Some(format!("Not reached: {}.", ending.text))
+    }
+}

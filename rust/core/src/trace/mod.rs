@@ -1,0 +1,26 @@
+//! What an agent did, and why.
+//!
+//! A [`Recorder`] observes an agent and writes a [`Timeline`], which gives the [`Moment`] at any
+//! position in it. A timeline needs no program, so it can be sent to an editor or saved in a file.
+
+mod breakpoints;
+mod evidence;
+mod explain;
+mod moment;
+mod outline;
+mod recorder;
+mod story;
+mod tap;
+mod timeline;
+mod words;
+
+pub use breakpoints::{Breakpoints, Stop};
+pub use moment::{KeyState, Mark, Moment, Phase, Reason, Switch};
+pub use outline::{Outline, OutlineNode};
+pub use recorder::Recorder;
+pub use tap::{SharedRecorder, Tap};
+pub use timeline::{Bar, LANES, Position, Timeline};
+pub use words::{Namer, clock};
+
+#[cfg(test)]
+mod tests;

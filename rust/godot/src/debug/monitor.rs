@@ -1,0 +1,114 @@
+//! `BehaviourMonitor`.
+
+use godot::classes::node::InternalMode;
+use godot::classes::{Control, IControl};
+use godot::global::Error;
+use godot::prelude::*;
+
+use super::recorder::BehaviourRecorder;
+use super::trace_file;
+use crate::host::living;
+
+const VIEW: &str = "ui/debugger/game_view.gd";
+
+/// Prowl's debugger inside a game: an agent's tree, its blackboard, its timeline and the cause of each switch.
+///
+/// Put it under a [CanvasLayer]. It records from the moment that it enters the scene, hidden or not,
+/// so add it at the start and toggle [member CanvasItem.visible]. It works in exported games.
+#[derive(GodotClass)]
+#[class(init, base = Control)]
+pub struct BehaviourMonitor {
+    /// The agent to watch, or its [BehaviourTree]. If it is empty, the first agent in the game is.
+    #[export]
+    #[var(get = get_agent, set = set_agent)]
+    agent: Option<Gd<Node>>,
+    /// If true, it is a narrow panel with only the running path and the latest switches, which lets
+    /// the mouse through to the game.
+    #[export]
+    #[var(set = set_compact)]
+    compact: bool,
+    #[init(val = BehaviourRecorder::new_gd())]
+    recorder: Gd<BehaviourRecorder>,
+    view: Option<Gd<Control>>,
+    base: Base<Control>,
+}
+
+#[godot_api]
+impl IControl for BehaviourMonitor {
+    #[func(gd_self)]
+    fn ready(mut this: Gd<Self>) {
+        this.set_mouse_filter(godot::classes::control::MouseFilter::IGNORE);
+        // The agent's tree may come later in the scene.
+        this.call_deferred("_watch", &[]);
+        if this.bind().view.is_some() {
+            return;
+        }
+        let recorder = this.bind().recorder.clone();
+        let Some(mut view) = super::instantiate::<Control>(VIEW, vslice![recorder]) else {
+            return godot_error!(
+                "BehaviourMonitor needs the addon's {VIEW}. Include the folder addons/prowl/ui in the export."
+            );
+        };
+        let compact = this.bind().compact;
+        view.set("compact", &compact.to_variant());
+        this.bind_mut().view = Some(view.clone());
+        this.add_child_ex(&view)
+            .internal(InternalMode::FRONT)
+            .done();
+    }
+}
+
+#[godot_api]
+impl BehaviourMonitor {
+    /// Writes what has been recorded to a file. End its name in `.prowltrace`.
+    #[func]
+    fn save_trace(&self, path: GString) -> Error {
+        self.recorder.bind().save_trace(path)
+    }
+
+    /// Shows a saved trace, while recording goes on. The monitor must be ready.
+    #[func(gd_self)]
+    fn open_trace(this: Gd<Self>, path: GString) -> Error {
+        let Some(mut view) = living(&this.bind().view) else {
+            godot_error!("Add the BehaviourMonitor to the scene tree before it opens a trace.");
+            return Error::ERR_UNCONFIGURED;
+        };
+        trace_file::report(trace_file::load(&path).map(|_| view.call("open_trace", vslice![path])))
+    }
+
+    #[func]
+    fn get_agent(&self) -> Option<Gd<Node>> {
+        living(&self.agent)
+    }
+
+    #[func]
+    fn set_agent(&mut self, agent: Option<Gd<Node>>) {
+        self.agent = agent;
+        if self.view.is_some() {
+            self.base_mut().call_deferred("_watch", &[]);
+        }
+    }
+
+    #[func]
+    fn set_compact(&mut self, compact: bool) {
+        self.compact = compact;
+        if let Some(mut view) = living(&self.view) {
+            let _reentrant = self.base_mut();
+            view.set("compact", &compact.to_variant());
+        }
+    }
+
+    /// Turns the recorder to `agent`. It is not meant for games to call.
+    #[func]
+    fn _watch(&self) {
+        let recorder = self.recorder.bind();
+        match self.get_agent() {
+            Some(agent) => drop(recorder.watch(Some(agent))),
+            None => recorder
+                .lease
+                .session()
+                .into_iter()
+                .for_each(|session| session.watch_any()),
+        }
+    }
+}

@@ -3,8 +3,8 @@
 mod blackboard;
 mod combat;
 mod convert;
-mod export_check;
 mod debug;
+mod export_check;
 mod graph_layout;
 mod host;
 mod hunt;

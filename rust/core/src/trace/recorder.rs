@@ -314,6 +314,9 @@ impl Observer for Recorder {
         if std::mem::take(&mut self.is_ticking) {
             (self.program, self.owners) = (None, Vec::new());
         }
+        if self.offset.is_none() {
+            self.sample(instance, memory, time.now - time.delta);
+        }
         self.sample(instance, memory, time.now);
         self.story.tick += 1;
         self.is_ticking = true;

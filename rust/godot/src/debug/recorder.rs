@@ -13,7 +13,7 @@ use crate::blackboard::describe;
 /// It keeps the last five minutes and works in exported games, so a tester's build can save a trace
 /// when something goes wrong. Open the trace in the Prowl tab of Godot's debugger.
 #[derive(GodotClass)]
-#[class(init, base = RefCounted)]
+#[class(init, tool, base = RefCounted)]
 pub struct BehaviourRecorder {
     pub(super) lease: Lease,
 }

@@ -41,7 +41,7 @@ pub(super) fn save(bytes: &[u8], path: &GString) -> Result<(), Failure> {
 
 pub(super) fn load(path: &GString) -> Result<Timeline, Failure> {
     let failure = |code, why: &str| (code, format!("Cannot open \"{path}\": {why}."));
-    let file = FileAccess::open(path, ModeFlags::READ).ok_or_else(|| {
+    let mut file = FileAccess::open(path, ModeFlags::READ).ok_or_else(|| {
         failure(
             Error::ERR_FILE_CANT_OPEN,
             "it is missing, or may not be read",

@@ -79,10 +79,13 @@ pub struct Brain {
 impl Agent for Brain {
     #[inline]
     fn is_disturbed(&self, changed: u64) -> bool {
-        self.mind
-            .borrow()
-            .as_ref()
-            .is_some_and(|mind| mind.instance.is_disturbed(changed, &*mind.view))
+        // The extra tick decides nothing, but keeps the values in a recorder's reasons current.
+        self.is_tapped()
+            || self
+                .mind
+                .borrow()
+                .as_ref()
+                .is_some_and(|mind| mind.instance.is_disturbed(changed, &*mind.view))
     }
 
     fn tick(&self, time: Time) -> Option<Rest> {
@@ -184,6 +187,7 @@ impl Brain {
         self.tree
     }
 
+    #[inline]
     pub fn is_tapped(&self) -> bool {
         self.tap.borrow().is_some()
     }

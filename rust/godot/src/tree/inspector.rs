@@ -160,10 +160,16 @@ impl BehaviourTree {
 
     /// Keeps the inspector and the warnings in step with the tree's file.
     pub(super) fn follow_in_editor(&mut self, old: Option<Gd<BehaviourTreeResource>>) {
-        for method in ["notify_property_list_changed", "update_configuration_warnings"] {
+        for method in [
+            "notify_property_list_changed",
+            "update_configuration_warnings",
+        ] {
             // By name, since gdext warns of any Rust closure that was connected in the editor.
             let refresh = self.base().callable(method);
-            if let Some(mut old) = old.clone().filter(|old| old.is_connected("changed", &refresh)) {
+            if let Some(mut old) = old
+                .clone()
+                .filter(|old| old.is_connected("changed", &refresh))
+            {
                 old.disconnect("changed", &refresh);
             }
             if let Some(new) = &mut self.behaviour {

@@ -43,7 +43,10 @@ pub fn editor_leaves_unbuilt_clone_intact(sample: &Project) -> Result<()> {
     let mut windowed = clone.command();
     display.show(&mut windowed);
     let output = edit(windowed, &["--import"])?;
-    ensure!(output.contains("cargo xtask setup"), "the editor does not name the command:\n{output}");
+    ensure!(
+        output.contains("cargo xtask setup"),
+        "the editor does not name the command:\n{output}"
+    );
     for path in files::list(&sample.folder)?
         .iter()
         .filter(|path| !path.starts_with("addons"))

@@ -1,6 +1,7 @@
 //! `cargo xtask test`.
 
 mod boot;
+mod debugger;
 mod engine;
 mod exports;
 mod guards;
@@ -37,6 +38,14 @@ const SYSTEM_CHECKS: &[(&str, Check)] = &[
     (
         "boot::the_editor_leaves_an_unbuilt_clone_intact",
         boot::editor_leaves_unbuilt_clone_intact,
+    ),
+    (
+        "debugger::the_editor_debugs_one_of_ten_thousand_agents",
+        debugger::debugs_one_of_many_agents,
+    ),
+    (
+        "debugger::the_editor_opens_an_exported_games_trace",
+        debugger::opens_an_exported_games_trace,
     ),
     (
         "package::a_bare_body_chases_in_an_empty_project",

@@ -1,0 +1,68 @@
+@tool
+extends MarginContainer
+## The Prowl tab of Godot's debugger, for one session.
+
+const Client := preload("../../ui/debugger/client.gd")
+const View := preload("../../ui/debugger/view.gd")
+
+## Seconds between requests. A hidden tab still keeps up, to have the past when the game ends.
+const SHOWN_INTERVAL := 0.05
+const HIDDEN_INTERVAL := 0.25
+
+var client := Client.new()
+var view := View.new(client)
+
+## The session owns the tab.
+var _session: WeakRef
+
+
+func _init(session: EditorDebuggerSession) -> void:
+	name = "Prowl"
+	_session = weakref(session)
+	add_child(view)
+	var settings := EditorInterface.get_editor_settings()
+	client.breakpoints = settings.get_project_metadata("prowl", "breakpoints", {}).duplicate()
+	client.breakpoints_changed.connect(_store_breakpoints)
+	client.asked.connect(_send)
+	client.stopped.connect(_come_forward)
+	view.tree.source_requested.connect(_open_source)
+	session.started.connect(client.begin)
+	session.stopped.connect(client.end)
+	if session.is_active():
+		client.begin()
+
+
+func _process(delta: float) -> void:
+	client.poll(delta, SHOWN_INTERVAL if is_visible_in_tree() else HIDDEN_INTERVAL)
+
+
+func _send(request: Dictionary) -> void:
+	var session: EditorDebuggerSession = _session.get_ref()
+	if session and session.is_active():
+		session.send_message("prowl:ask", [request])
+
+
+func _store_breakpoints() -> void:
+	var settings := EditorInterface.get_editor_settings()
+	if settings.get_project_metadata("prowl", "breakpoints", {}) != client.breakpoints:
+		settings.set_project_metadata("prowl", "breakpoints", client.breakpoints.duplicate())
+
+
+func _come_forward() -> void:
+	var part: Node = self
+	while part and not is_visible_in_tree():
+		if part is EditorDock:
+			(part as EditorDock).make_visible()
+		elif part.get_parent() is TabContainer:
+			(part as Control).show()
+		part = part.get_parent()
+
+
+func _open_source(path: String, line: int) -> void:
+	if not path.begins_with("res://") or not ResourceLoader.exists(path):
+		client.complained.emit("This tree is not a file in the project.")
+		return
+	EditorInterface.edit_resource(load(path))
+	var editor := EditorInterface.get_editor_main_screen().get_node_or_null("ProwlEditor")
+	if editor:
+		editor.call(&"show_line", line)

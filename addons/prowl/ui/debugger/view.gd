@@ -1,0 +1,78 @@
+@tool
+extends VBoxContainer
+## The whole debugger. The editor's tab and [BehaviourMonitor] both show it.
+
+const Client := preload("client.gd")
+const KeysPane := preload("keys_pane.gd")
+const SwitchesPane := preload("switches_pane.gd")
+const Timeline := preload("timeline.gd")
+const Toolbar := preload("toolbar.gd")
+const TreePane := preload("tree_pane.gd")
+
+## Pixels, before scaling.
+const LEAST_PANE := Vector2(150.0, 70.0)
+## Taller than this share of its width, the view stacks the switches over the blackboard.
+const TALL := 0.42
+
+var client: Client
+var toolbar: Toolbar
+var tree: TreePane
+var switches: SwitchesPane
+var keys: KeysPane
+var timeline: Timeline
+
+var _side := SplitContainer.new()
+var _is_stale := true
+
+
+func _init(shown: Client) -> void:
+	client = shown
+	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	tree = TreePane.new(client)
+	toolbar = Toolbar.new(client, tree)
+	switches = SwitchesPane.new(client)
+	keys = KeysPane.new(client)
+	timeline = Timeline.new(client)
+	var body := HSplitContainer.new()
+	for part: Control in [body, tree, _side, switches, keys]:
+		part.size_flags_horizontal = SIZE_EXPAND_FILL
+		part.size_flags_vertical = SIZE_EXPAND_FILL
+	switches.size_flags_stretch_ratio = 1.2
+	_side.add_child(switches)
+	_side.add_child(keys)
+	body.add_child(tree)
+	body.add_child(_side)
+	for part: Control in [toolbar, body, timeline]:
+		add_child(part)
+	client.changed.connect(_outdate)
+	theme_changed.connect(_outdate)
+	tree.graph.draw.connect(_outdate_if_refolded)
+	resized.connect(_arrange)
+
+
+func _process(_delta: float) -> void:
+	if _is_stale and is_visible_in_tree():
+		_is_stale = false
+		var look := tree.graph.look
+		for pane: Control in [tree.graph, switches, keys]:
+			pane.custom_minimum_size = LEAST_PANE * look.scale
+		tree.refresh()
+		toolbar.refresh(look)
+		switches.refresh(look)
+		keys.refresh(look)
+		timeline.refresh(look)
+
+
+func _outdate() -> void:
+	_is_stale = true
+
+
+## Only the nodes that are not folded away are marked.
+func _outdate_if_refolded() -> void:
+	if tree.graph.shape.rects.size() != tree.marked:
+		_outdate()
+
+
+func _arrange() -> void:
+	_side.vertical = size.y > size.x * TALL
+	tree.size_flags_stretch_ratio = 2.3 if _side.vertical else 1.2

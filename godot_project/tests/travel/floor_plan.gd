@@ -1,6 +1,10 @@
 extends Node3D
 ## Builds small levels for tests: square rooms on a grid, walls, doors, a navmesh and bodies.
 
+const TRAVEL := (
+	'Subtree(tree: "res://addons/prowl/trees/travel.bt.ron", '
+	+ 'with: {"destination": Var("goal")})'
+)
 const CELL := 8.0
 const DOORS := "res://addons/prowl/doors/%s.tscn"
 

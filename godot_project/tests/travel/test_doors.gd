@@ -129,3 +129,25 @@ func test_handlers_may_use_the_door():
 	door.open()
 	var watched: WeakRef = weakref(door)
 	assert_true(await until(func(): return watched.get_ref() == null, 5))
+
+
+func test_doors_and_locks_save_and_load():
+	var doors := plan.grid(3, 1, [[0, 1], [1, 2]])
+	doors[0].locked = true
+	doors[1].open()
+	await seconds(2.5)
+	var saved := plan.graph.save_state()
+	var pose: Transform3D = doors[1].get_node("Leaf").transform
+	doors[0].locked = false
+	await seconds(3)
+	var damaged := saved.duplicate()
+	damaged[9] ^= 1
+	expect_error("damaged")
+	assert_eq(plan.graph.load_state(damaged), ERR_INVALID_DATA)
+	assert_false(doors[0].locked)
+	assert_eq(plan.graph.load_state(saved), OK)
+	await frames(2)
+	assert_true(doors[0].locked)
+	assert_eq(doors[1].get_node("Leaf").transform, pose)
+	await seconds(1.1)
+	assert_false(doors[1].is_open(), "its timer went on from where it was")

@@ -1,46 +1,4 @@
-extends EngineTest
-
-const FloorPlan := preload("floor_plan.gd")
-const TRAVEL := 'Subtree(tree: "res://addons/prowl/trees/travel.bt.ron", with: {"destination": Var("goal")})'
-const LOOP := [[0, 1], [0, 2], [2, 3], [1, 3]]
-
-var plan: FloorPlan
-var doors: Array[Door]
-var crossed := []
-var results := {}
-
-
-func before_each():
-	plan = FloorPlan.new()
-	add_child(plan)
-
-
-func build(columns: int, rows: int, joins: Array, fine := false, scene := "hinged_door"):
-	doors = plan.grid(columns, rows, joins, scene)
-	for index in doors.size():
-		doors[index].crossed.connect(func(_by): crossed.append(index))
-	plan.bake(fine)
-	await plan.synced()
-
-
-## An agent that runs its tree once.
-func send(from: Vector3, goal, root := TRAVEL) -> BehaviourTree:
-	var tree := plan.agent(from, root, goal)
-	tree.finished.connect(
-		func(succeeded):
-			results[tree] = succeeded
-			tree.active = false
-	)
-	return tree
-
-
-func result_of(tree: BehaviourTree, limit: float):
-	await until(func(): return results.has(tree), limit)
-	return results.get(tree, "still at %s" % tree.get_parent().position)
-
-
-func reaches(tree: BehaviourTree, x: float):
-	assert_true(await until(func(): return tree.get_parent().position.x > x, 10))
+extends "travel_test.gd"
 
 
 func test_a_bare_body_chases_another_with_no_rooms_and_no_mover():
@@ -151,58 +109,6 @@ func test_a_plain_move_does_not_enter_a_safe_room():
 	var tree := send(Vector3.ZERO, Vector3(8, 0, 0), 'MoveTo(target: Var("goal"))')
 	assert_eq(await result_of(tree, 3), false)
 	assert_true(tree.get_parent().position.x < 3.5)
-
-
-func test_a_door_slammed_on_every_frame_is_still_passed_open():
-	await build(2, 1, [[0, 1]])
-	var tree := send(Vector3.ZERO, Vector3(8, 0, 0))
-	var narrowest := 1.0
-	var openings := []
-	doors[0].opened.connect(openings.append.bind(true))
-	for frame in 300:
-		doors[0].close()
-		if absf(tree.get_parent().position.x - 4) < 0.45:
-			narrowest = minf(narrowest, doors[0].get_openness())
-		await frames(1)
-	assert_eq(results.get(tree), true)
-	assert_eq([narrowest, doors[0].get_openness(), openings.size()], [1.0, 0.0, 1])
-
-
-func test_a_body_in_the_doorway_is_gone_round():
-	await build(2, 2, LOOP)
-	doors[0].open()
-	await seconds(0.6)
-	plan.body(Vector3(4.2, 0, 0))
-	assert_eq(await result_of(send(Vector3.ZERO, Vector3(8, 0, 0)), 20), true)
-	assert_eq(crossed, [1, 2, 3])
-
-
-func test_eight_agents_pass_one_door_in_both_directions():
-	await build(2, 1, [[0, 1]])
-	var bodies := []
-	for index in 8:
-		var side := 1 if index % 2 else -1
-		var lane := (index >> 1) * 1.5 - 2.25
-		var tree := send(Vector3(4 + side * 2, 0, lane), Vector3(4 - side * 7, 0, lane))
-		bodies.append(tree.get_parent())
-	var most_in_doorway := 0
-	for frame in 60 * 25:
-		var inside := bodies.filter(func(body): return absf(body.position.x - 4) < 0.45)
-		most_in_doorway = maxi(most_in_doorway, inside.size())
-		if results.size() < 8:
-			await frames(1)
-	assert_eq(results.values(), [true, true, true, true, true, true, true, true])
-	assert_eq([crossed.size(), most_in_doorway], [8, 1])
-
-
-func test_an_agent_freed_in_mid_crossing_leaves_the_door_free():
-	await build(2, 1, [[0, 1]])
-	var first := send(Vector3(2, 0, 0), Vector3(8, 0, 0))
-	var second := send(Vector3(-1, 0, 1), Vector3(8, 0, 0))
-	await reaches(first, 3.8)
-	first.get_parent().free()
-	assert_eq(await result_of(second, 4), true)
-	assert_true(await until(func(): return doors[0].get_openness() == 0, 5))
 
 
 func test_can_reach_asks_the_navmesh():

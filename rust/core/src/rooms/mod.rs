@@ -21,6 +21,7 @@ mod route;
 mod swing;
 mod traveller;
 mod turns;
+mod visibility;
 
 #[cfg(test)]
 pub(crate) mod tests;

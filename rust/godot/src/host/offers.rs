@@ -4,7 +4,7 @@ use prowl_core::host::{self, Need};
 
 use super::NodeHost;
 
-const BODY_ADVICE: &str = "the agent cannot walk; make it a CharacterBody3D, or add a NavigationMover3D in the \
+const BODY_ADVICE: &str = "the agent cannot walk; make it a character body, or add a NavigationMover3D in the \
     Velocity Only mode under it and move it yourself";
 
 pub(super) fn body(host: &mut NodeHost) -> Option<&mut dyn host::Body> {

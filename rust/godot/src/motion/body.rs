@@ -1,34 +1,57 @@
 //! How an agent that is a node walks: through its mover.
 
 use glam::Vec3;
-use godot::classes::{CharacterBody3D, NavigationAgent3D};
+use godot::classes::{CharacterBody2D, CharacterBody3D, NavigationAgent3D};
+use godot::obj::NewAlloc;
 use godot::prelude::*;
+use prowl_core::blackboard::NodeRef;
 use prowl_core::host::Body;
+use prowl_core::host::body::Waypoint;
 use prowl_core::motion::{Goal, Order, Progress, is_near, leads_to};
 
 use super::NavigationMover3D;
-use super::errand::{Errand, position_of};
+use super::errand::{Errand, from_plane, position_of};
+use super::mover_2d::NavigationMover2D;
 use super::navigator::{child_of, find_path};
+use super::waypoints::waypoints_of;
 use crate::convert::{to_core, to_godot};
-use crate::host::NodeHost;
+use crate::host::{NodeHost, object};
 
 /// Seconds for which an answer about reach stands, as a condition asks on every tick.
 const REACH_MEMORY: f64 = 0.5;
 
 impl NodeHost {
-    /// The agent's mover. A character body with none is given one.
-    fn mover(&mut self) -> Option<Gd<NavigationMover3D>> {
+    /// The agent's mover, of class `M`. A character body, of class `B`, with none is given one.
+    fn mover_for<M: Inherits<Node> + NewAlloc, B: Inherits<Node>>(&mut self) -> Option<Gd<M>> {
         self.component().or_else(|| {
-            self.agent_node()?.try_cast::<CharacterBody3D>().ok()?;
-            let mover = NavigationMover3D::new_alloc();
+            self.agent_node()?.try_cast::<B>().ok()?;
+            let mover = M::new_alloc();
             self.add_component(mover.clone().upcast());
             Some(mover)
         })
     }
 
+    fn mover_3d(&mut self) -> Option<Gd<NavigationMover3D>> {
+        self.mover_for::<_, CharacterBody3D>()
+    }
+
+    /// `None` at once for a 3D agent, so ask for this one first.
+    fn mover_2d(&mut self) -> Option<Gd<NavigationMover2D>> {
+        self.agent_2d()?;
+        self.mover_for::<_, CharacterBody2D>()
+    }
+
     fn with_errand<R>(&mut self, read: impl FnOnce(&mut Errand) -> R) -> Option<R> {
-        self.component::<NavigationMover3D>()
-            .map(|mut mover| read(&mut mover.bind_mut().errand))
+        match self.mover_2d() {
+            Some(mut mover) => Some(read(&mut mover.bind_mut().errand)),
+            None => self
+                .component::<NavigationMover3D>()
+                .map(|mut mover| read(&mut mover.bind_mut().errand)),
+        }
+    }
+
+    fn agent_2d(&self) -> Option<Gd<Node2D>> {
+        self.agent_node()?.try_cast().ok()
     }
 
     fn agent_3d(&self) -> Option<Gd<Node3D>> {
@@ -45,6 +68,9 @@ impl Body for NodeHost {
     }
 
     fn forward(&mut self) -> Vec3 {
+        if let Some(agent) = self.agent_2d() {
+            return from_plane(Vector2::from_angle(agent.get_global_rotation()));
+        }
         let is_reversed = self
             .component::<NavigationMover3D>()
             .is_some_and(|mover| mover.bind().has_model_front());
@@ -55,7 +81,9 @@ impl Body for NodeHost {
     }
 
     fn move_to(&mut self, order: Order) {
-        if let Some(mut mover) = self.mover() {
+        if let Some(mut mover) = self.mover_2d() {
+            mover.bind_mut().start(order);
+        } else if let Some(mut mover) = self.mover_3d() {
             mover.bind_mut().start(order);
         }
     }
@@ -66,13 +94,18 @@ impl Body for NodeHost {
     }
 
     fn stop(&mut self) {
-        if let Some(mut mover) = self.component::<NavigationMover3D>() {
+        if let Some(mut mover) = self.mover_2d() {
+            mover.bind_mut().stop();
+        } else if let Some(mut mover) = self.component::<NavigationMover3D>() {
             mover.bind_mut().stop();
         }
     }
 
     fn face(&mut self, point: Vec3) -> bool {
-        if let Some(mut mover) = self.mover() {
+        if let Some(mut mover) = self.mover_2d() {
+            return mover.bind_mut().face(point);
+        }
+        if let Some(mut mover) = self.mover_3d() {
             return mover.bind_mut().face(point);
         }
         // Something that cannot walk, such as a turret, turns at once.
@@ -102,11 +135,18 @@ impl Body for NodeHost {
             .unwrap_or_else(|| is_near(here, position, within))
     }
 
+    fn waypoints(&mut self, route: NodeRef) -> Vec<Waypoint> {
+        object(route).map(waypoints_of).unwrap_or_default()
+    }
+
     fn can_reach(&mut self, point: Vec3, within: f32) -> bool {
+        if let Some(mover) = self.mover_2d() {
+            return mover.bind().can_reach(point, within);
+        }
         let Some(agent) = self.agent_3d() else {
             return false;
         };
-        let (here, mut mover) = (self.position(), self.mover());
+        let (here, mut mover) = (self.position(), self.mover_3d());
         let mut mover = mover.as_mut().map(Gd::bind_mut);
         let now = mover.as_ref().map_or(0.0, |mover| mover.clock());
         if let Some((from, to, when, answer)) = mover.as_ref().and_then(|mover| mover.reach)

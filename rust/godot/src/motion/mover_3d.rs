@@ -9,6 +9,7 @@ use godot::prelude::*;
 use prowl_core::motion::{Order, Progress};
 use prowl_core::rooms::{DoorId, RoomId};
 
+use super::avoided::AvoidedDoors;
 use super::errand::{Errand, order_from};
 use super::legs::{Bump, Legs};
 use super::navigator::{Link, Navigator};
@@ -74,8 +75,7 @@ pub struct NavigationMover3D {
     momentum: f32,
     /// Seconds of game time.
     clock: f64,
-    /// Doors that the body could not get through, and when on the clock each is worth another try.
-    avoided: Vec<(DoorId, f64)>,
+    avoided: AvoidedDoors,
     pub(crate) confined_to: Vec<RoomId>,
     /// The last answer about reach: from where, to where, when on the clock, and what it was.
     pub(super) reach: Option<(Vec3, Vec3, f64, bool)>,
@@ -189,7 +189,7 @@ impl NavigationMover3D {
         let mut mover = this.bind_mut();
         mover.stop();
         mover.legs.wake();
-        mover.avoided.clear();
+        mover.avoided = AvoidedDoors::default();
         (mover.on_link, mover.momentum) = (None, 0.0);
         drop(mover);
         body.set_global_position(position);
@@ -224,9 +224,6 @@ impl NavigationMover3D {
 }
 
 impl NavigationMover3D {
-    /// Seconds for which a door that could not be passed is left alone.
-    const AVOID_TIME: f64 = 8.0;
-
     pub(super) fn start(&mut self, order: Order) {
         self.bump = self.bump.filter(|_| self.is_moving());
         self.errand.start(order, self.stuck_time);
@@ -250,16 +247,11 @@ impl NavigationMover3D {
     }
 
     pub(crate) fn avoid(&mut self, door: DoorId) {
-        self.avoided.retain(|&(_, until)| until > self.clock);
-        self.avoided.push((door, self.clock + Self::AVOID_TIME));
+        self.avoided.add(door, self.clock);
     }
 
     pub(crate) fn avoided_doors(&self) -> Vec<DoorId> {
-        self.avoided
-            .iter()
-            .filter(|&&(_, until)| until > self.clock)
-            .map(|&(door, _)| door)
-            .collect()
+        self.avoided.at(self.clock)
     }
 
     fn body(&self) -> Option<Gd<Node3D>> {
@@ -273,6 +265,9 @@ impl NavigationMover3D {
     }
 
     fn end(&mut self, progress: Progress) {
+        if progress == Progress::Failed {
+            self.avoided.blame(self.bump.map(|bump| bump.collider));
+        }
         self.errand.end(progress);
         self.halt();
     }

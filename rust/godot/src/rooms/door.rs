@@ -348,6 +348,20 @@ impl Door {
         admits
     }
 
+    pub(super) fn state(&self) -> (Swing, bool) {
+        let mut swing = self.swing;
+        if self.is_close_due {
+            swing.close();
+        }
+        (swing, self.locked)
+    }
+
+    pub(super) fn restore(&mut self, (swing, locked): (Swing, bool)) {
+        self.set_locked(locked);
+        (self.swing, self.is_close_due) = (swing, false);
+        self.publish();
+    }
+
     fn checked_length(&self, property: &str, metres: f32) -> Option<f32> {
         self.membership.relink();
         let is_valid = (0.2..=1000.0).contains(&metres);

@@ -2,8 +2,10 @@
 
 use godot::classes::Engine;
 use godot::classes::notify::Node3DNotification;
+use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::rooms::{RoomId, RouteMode, Stop, Traveller};
+use prowl_core::rooms::{RoomId, RouteMode, Stop, Swing, Traveller};
+use prowl_core::sealed;
 
 use super::building::traveller_of;
 use super::level::{Membership, Role};
@@ -11,6 +13,11 @@ use super::optional::optional_node;
 use super::{Door, Room3D, graph_of, id_of, node_of, warnings};
 use crate::convert::to_core;
 use crate::value::Optional;
+
+const SAVE_TAG: &[u8; 4] = b"PRDR";
+const SAVE_VERSION: u16 = 1;
+/// For each door: its path from the graph, its swing and whether it is locked.
+type SavedDoors = Vec<(String, (Swing, bool))>;
 
 /// Seconds between the editor's looks at floors, which do not say when they are moved.
 const EDITOR_REFRESH: f64 = 1.0;
@@ -152,6 +159,49 @@ impl RoomGraph {
     #[func(gd_self)]
     fn get_warnings(this: Gd<Self>) -> PackedStringArray {
         warnings::for_level(&this.upcast())
+    }
+
+    /// How every door stands and whether it is locked.
+    #[func(gd_self)]
+    fn save_state(this: Gd<Self>) -> PackedByteArray {
+        let doors = Self::get_doors(this.clone());
+        let saved: SavedDoors = doors
+            .iter_shared()
+            .map(|door| (this.get_path_to(&door).to_string(), door.bind().state()))
+            .collect();
+        sealed::seal(SAVE_TAG, SAVE_VERSION, &saved).into()
+    }
+
+    /// Restores what [method save_state] made. Doors are known by their paths from this node. Damaged
+    /// bytes change nothing.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        if !this.is_inside_tree() {
+            godot_error!("RoomGraph.load_state(): add the level to the scene tree first.");
+            return Error::ERR_UNCONFIGURED;
+        }
+        let opened = sealed::open::<SavedDoors>(SAVE_TAG, SAVE_VERSION, bytes.as_slice()).and_then(
+            |saved| {
+                let is_valid = saved.iter().all(|(_, (swing, _))| swing.is_valid());
+                is_valid.then_some(saved).ok_or(sealed::OpenError::Damaged)
+            },
+        );
+        let saved = match opened {
+            Ok(saved) => saved,
+            Err(error) => {
+                godot_error!("RoomGraph.load_state(): {error}.");
+                return Error::ERR_INVALID_DATA;
+            }
+        };
+        for (path, state) in saved {
+            match this.try_get_node_as::<Door>(path.as_str()) {
+                Some(mut door) => door.bind_mut().restore(state),
+                None => godot_warn!(
+                    "RoomGraph.load_state(): the saved door {path} is no longer in the level."
+                ),
+            }
+        }
+        Error::OK
     }
 
     /// Sets [member route_mode].

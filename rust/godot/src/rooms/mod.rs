@@ -3,9 +3,11 @@
 mod building;
 mod door;
 mod floors;
+mod gizmos;
 mod graph;
 mod leaves;
 mod level;
+mod lights;
 mod optional;
 mod room;
 mod warnings;

@@ -20,6 +20,7 @@ super::kinds!(
     move_to::MoveTo,
     next_door::NextDoor,
     open_door::OpenDoor,
+    patrol::Patrol,
     random_room::RandomRoom,
     take_turn::TakeTurn,
 );

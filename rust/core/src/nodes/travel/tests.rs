@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use crate::host::body::Waypoint;
 use crate::host::building::DoorUse;
 use crate::host::{Body, Building, Host};
 use crate::motion::{Goal, Order, Progress};
@@ -123,6 +124,15 @@ impl Body for World {
 
     fn face(&mut self, _point: Vec3) -> bool {
         true
+    }
+
+    fn waypoints(&mut self, _route: NodeRef) -> Vec<Waypoint> {
+        [0.0, 4.0, 8.0]
+            .map(|x| Waypoint {
+                position: Vec3::X * x,
+                is_stop: true,
+            })
+            .into()
     }
 }
 
@@ -368,4 +378,69 @@ fn a_random_room_is_near_reachable_and_elsewhere() {
         picked.insert(room.0);
     }
     assert_eq!(Vec::from_iter(picked), [1, 4]);
+}
+
+fn patrolling(options: &str, world: World) -> Stage<World> {
+    let root = format!(r#"Patrol(route: Var("room"), waypoint: "goal", {options})"#);
+    let mut stage = Stage::with_host(
+        KEYS,
+        &root,
+        World {
+            position: Vec3::X * 3.0,
+            ..world
+        },
+    );
+    stage.set("room", TARGET);
+    stage
+}
+
+/// The x of the next `count` waypoints that a patrol heads for.
+fn headings(stage: &mut Stage<World>, count: usize) -> Vec<f32> {
+    let mut seen = Vec::new();
+    while seen.len() < count {
+        assert_eq!(run(stage, |_| true), Status::Running);
+        seen.extend(stage.get("goal").as_point().map(|point| point.x));
+        seen.dedup();
+    }
+    seen
+}
+
+#[test]
+fn a_patrol_starts_at_the_nearest_waypoint_and_loops_or_turns_back() {
+    let child = r#"circuit: BackAndForth, child: MoveTo(target: Var("goal"))"#;
+    for (options, expected) in [("", [4.0, 8.0, 0.0, 4.0]), (child, [4.0, 8.0, 4.0, 0.0])] {
+        assert_eq!(
+            headings(&mut patrolling(options, World::default()), 4),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_patrol_resumes_after_an_interruption_and_after_a_load() {
+    let mut stage = patrolling("pause: 1", World::default());
+    headings(&mut stage, 2);
+    stage.abort();
+    stage.host.position = Vec3::ZERO;
+    assert_eq!(headings(&mut stage, 1), [8.0]);
+    assert_eq!(
+        headings(&mut stage.reloaded(World::default()), 2),
+        [8.0, 0.0]
+    );
+}
+
+#[test]
+fn a_patrol_skips_what_it_cannot_reach_and_fails_if_that_is_everything() {
+    let walled = World {
+        blocked_at: Some(6.0),
+        ..World::default()
+    };
+    assert_eq!(
+        headings(&mut patrolling("", walled), 4),
+        [4.0, 8.0, 0.0, 4.0]
+    );
+    assert_eq!(
+        finish(&mut patrolling("child: Fail()", World::default())),
+        Status::Failure
+    );
 }

@@ -1,0 +1,48 @@
+//! The doors that an agent has lately failed to get through.
+
+use glam::Vec3;
+use prowl_core::motion::Goal;
+use prowl_core::rooms::DoorId;
+
+use super::errand::locate;
+
+/// The most seconds for which a door is left alone.
+const AVOID_TIME: f64 = 8.0;
+/// Metres that whatever was in the way must move for the door to be worth another try.
+const MOVED_ON: f32 = 1.0;
+
+/// A node that a walk got stuck on, and where it was then.
+type Blocker = (Goal, Vec3);
+
+#[derive(Default)]
+pub(super) struct AvoidedDoors {
+    /// Each door, the time until which it is avoided, and what blocked it.
+    doors: Vec<(DoorId, f64, Option<Blocker>)>,
+    blocker: Option<Blocker>,
+}
+
+impl AvoidedDoors {
+    /// Notes what a failed walk was pressed against, if anything.
+    pub fn blame(&mut self, collider: Option<u64>) {
+        self.blocker = collider
+            .map(Goal::Node)
+            .and_then(|node| Some((node, locate(node)?)));
+    }
+
+    pub fn add(&mut self, door: DoorId, now: f64) {
+        self.doors.retain(|&(_, until, _)| until > now);
+        self.doors
+            .push((door, now + AVOID_TIME, self.blocker.take()));
+    }
+
+    pub fn at(&self, now: f64) -> Vec<DoorId> {
+        let is_there = |(node, was): Blocker| {
+            locate(node).is_some_and(|position| position.distance(was) < MOVED_ON)
+        };
+        let current = self
+            .doors
+            .iter()
+            .filter(|&&(_, until, blocker)| until > now && blocker.is_none_or(is_there));
+        current.map(|&(door, ..)| door).collect()
+    }
+}

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use crate::rooms::{DoorId, RoomGraph, Traveller};
 
 /// Something that an agent does to a door.
@@ -33,6 +35,9 @@ pub trait Building {
     fn traveller(&mut self) -> Traveller {
         Traveller::default()
     }
+
+    /// Hears of a route that the agent has planned, so that a debugger can show it.
+    fn note_route(&mut self, _doors: &[DoorId], _destination: Vec3) {}
 
     /// Joins the queue for `door` unless the agent is in it, and tells whether its turn has come.
     fn ask_turn(&mut self, _door: DoorId) -> bool {

@@ -38,6 +38,10 @@ impl Path {
         self.points.get(self.next).copied()
     }
 
+    pub fn ahead(&self) -> &[Vec3] {
+        &self.points[self.next..]
+    }
+
     pub fn end(&self) -> Option<Vec3> {
         self.points.last().copied()
     }

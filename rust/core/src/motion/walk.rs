@@ -130,6 +130,11 @@ impl Walk {
         (self.planned_for, self.path_age) = (Some(goal), 0.0);
     }
 
+    /// The waypoints that are still to be passed.
+    pub fn waypoints_ahead(&self) -> &[Vec3] {
+        self.path.ahead()
+    }
+
     /// Seconds since the body last made headway.
     pub fn stalled(&self) -> f32 {
         self.stalled

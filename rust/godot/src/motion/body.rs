@@ -31,7 +31,7 @@ impl NodeHost {
         })
     }
 
-    fn mover_3d(&mut self) -> Option<Gd<NavigationMover3D>> {
+    pub(crate) fn mover_3d(&mut self) -> Option<Gd<NavigationMover3D>> {
         self.mover_for::<_, CharacterBody3D>()
     }
 

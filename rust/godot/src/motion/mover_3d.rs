@@ -6,11 +6,11 @@ use glam::Vec3;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{AnimationMixer, CharacterBody3D, Engine};
 use godot::prelude::*;
-use prowl_core::motion::{Order, Progress};
+use prowl_core::motion::{Goal, Order, Progress};
 use prowl_core::rooms::{DoorId, RoomId};
 
 use super::avoided::AvoidedDoors;
-use super::errand::{Errand, order_from};
+use super::errand::{Errand, locate, order_from};
 use super::legs::{Bump, Legs};
 use super::navigator::{Link, Navigator};
 
@@ -77,6 +77,8 @@ pub struct NavigationMover3D {
     clock: f64,
     avoided: AvoidedDoors,
     pub(crate) confined_to: Vec<RoomId>,
+    /// The doors still to cross and the destination, while the body is making for the first door.
+    pub(crate) itinerary: Option<(Vec<DoorId>, Vec3)>,
     /// The last answer about reach: from where, to where, when on the clock, and what it was.
     pub(super) reach: Option<(Vec3, Vec3, f64, bool)>,
     base: Base<Node>,
@@ -224,9 +226,32 @@ impl NavigationMover3D {
 }
 
 impl NavigationMover3D {
+    /// Metres from a door within which a walk is part of going through it.
+    const DOORSTEP: f32 = 4.0;
+
     pub(super) fn start(&mut self, order: Order) {
         self.bump = self.bump.filter(|_| self.is_moving());
         self.errand.start(order, self.stuck_time);
+        let door = self
+            .itinerary
+            .as_ref()
+            .and_then(|(doors, _)| locate(Goal::Node(doors.first()?.0)));
+        if door
+            .zip(locate(order.goal))
+            .is_none_or(|(door, goal)| door.distance(goal) > Self::DOORSTEP)
+        {
+            self.itinerary = None;
+        }
+    }
+
+    /// What is left of the present walk.
+    #[allow(dead_code)]
+    pub(crate) fn waypoints_ahead(&self) -> Vec<Vec3> {
+        if self.is_moving() {
+            self.errand.walk.waypoints_ahead().to_vec()
+        } else {
+            Vec::new()
+        }
     }
 
     /// Turns the body towards `point`, and tells whether it now faces it as well as it ever will.

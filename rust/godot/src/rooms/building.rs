@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use godot::prelude::*;
 use prowl_core::host::Building;
 use prowl_core::host::building::DoorUse;
@@ -52,6 +53,12 @@ impl Building for NodeHost {
             .unwrap_or_default()
     }
 
+    fn note_route(&mut self, doors: &[DoorId], destination: Vec3) {
+        if let Some(mut mover) = self.mover_3d() {
+            mover.bind_mut().itinerary = Some((doors.to_vec(), destination));
+        }
+    }
+
     fn ask_turn(&mut self, door: DoorId) -> bool {
         let Some((agent, mut door)) = self.agent_node().zip(node_of::<Door>(door.0)) else {
             return true;
@@ -72,7 +79,12 @@ impl Building for NodeHost {
                 Door::open_for(door, Some(agent));
             }
             DoorUse::LetGo => door.bind_mut().holders.retain(|other| other != own),
-            DoorUse::LeaveQueue => door.bind_mut().turns.retain(|other| other != own),
+            DoorUse::LeaveQueue => {
+                door.bind_mut().turns.retain(|other| other != own);
+                if let Some(mut mover) = self.component::<NavigationMover3D>() {
+                    mover.bind_mut().itinerary = None;
+                }
+            }
             DoorUse::Close => door.bind_mut().close(),
             DoorUse::Bang => _ = door.emit_signal("banged", &[]),
             DoorUse::Crossed => _ = door.emit_signal("crossed", vslice![agent]),

@@ -4,9 +4,10 @@ use std::f32::consts::TAU;
 
 use foldhash::HashMap;
 use glam::{IVec3, Quat, Vec3};
+use godot::classes::base_material_3d::ShadingMode;
 use godot::classes::{
     EditorInterface, EditorNode3DGizmo, EditorNode3DGizmoPlugin, EditorPlugin,
-    IEditorNode3DGizmoPlugin, IEditorPlugin,
+    IEditorNode3DGizmoPlugin, IEditorPlugin, StandardMaterial3D,
 };
 use godot::prelude::*;
 use prowl_core::rooms::{DoorId, Floor, RoomGraph};
@@ -17,12 +18,11 @@ use crate::convert::{to_core, to_godot};
 /// Floor markings are drawn this far up, clear of the floor itself.
 const LIFT: Vec3 = Vec3::new(0.0, 0.05, 0.0);
 const SENSOR: &str = "SightSensor3D";
-const COLOURS: [(&str, Color); 5] = [
+const COLOURS: [(&str, Color); 4] = [
     ("room", Color::from_rgb(0.3, 0.75, 1.0)),
     ("safe", Color::from_rgb(0.35, 1.0, 0.45)),
     ("door", Color::from_rgb(1.0, 0.8, 0.2)),
     ("shut", Color::from_rgb(1.0, 0.3, 0.25)),
-    ("sight", Color::from_rgb(1.0, 0.5, 0.9)),
 ];
 
 type Line = [Vec3; 2];
@@ -39,11 +39,14 @@ struct ProwlGizmoPlugin {
 impl IEditorPlugin for ProwlGizmoPlugin {
     fn enter_tree(&mut self) {
         let gizmos = ProwlGizmos::new_gd();
+        let mut palette = gizmos.clone().upcast::<EditorNode3DGizmoPlugin>();
+        // A cone is large, so it takes the editor's kind of material, which is faint until selected.
+        palette.create_material("sight", Color::from_rgb(1.0, 0.5, 0.9));
         for (name, colour) in COLOURS {
-            gizmos
-                .clone()
-                .upcast::<EditorNode3DGizmoPlugin>()
-                .create_material(name, colour);
+            let mut material = StandardMaterial3D::new_gd();
+            material.set_shading_mode(ShadingMode::UNSHADED);
+            material.set_albedo(colour);
+            palette.add_material(name, &material);
         }
         self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
         if let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo() {

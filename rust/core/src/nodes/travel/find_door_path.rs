@@ -21,7 +21,9 @@ impl Behaviour for FindDoorPath {
         let Some(target) = cx.read(&self.to) else { return Status::Failure };
         let route = Bearings::take(cx).map_or(Some(Vec::new()), |bearings| {
             let there = bearings.stop_of(cx, target)?;
-            bearings.graph.approach(bearings.here, there, &traveller(cx))
+            let route = bearings.graph.approach(bearings.here, there, &traveller(cx))?;
+ cx.host().building()?.note_route(&route, there.position);
+ Some(route)
         });
         let Some(route) = route else { return Status::Failure };
         cx.write(self.into, Value::Array(route.iter().map(|door| Value::Node(NodeRef(door.0))).collect()))

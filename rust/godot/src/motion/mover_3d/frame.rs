@@ -102,7 +102,7 @@ fn follow(mut this: Gd<NavigationMover3D>, mut body: Gd<Node3D>, order: Order, d
             .set_path(path, links.iter().map(|link| link.waypoint).collect(), goal);
         mover.links = links;
     }
-    let speed = (mover.speed * order.pace).max(0.0).min(1000.0);
+    let speed = (mover.speed * order.pace).max(0.0);
     let now = Situation {
         position,
         goal,

@@ -4,13 +4,14 @@ extends EngineTest
 const LEVEL = preload("res://game/level/harrow_house.tscn")
 const MR_X = preload("res://game/mr_x/mr_x.tscn")
 const CLASSIC = preload("res://addons/prowl/trees/stalker.bt.ron")
+const HONEST = preload("res://addons/prowl/trees/stalker_honest.bt.ron")
 const Dummy = preload("../senses/dummy.gd")
 const BRANCHES = ["Stunned", "Retreat", "Attack", "Search", "Idle"]
 
 var level: Node3D
 var graph: RoomGraph
 var player: Dummy
-var mr_x: CharacterBody3D
+var mr_x: Stalker3D
 var tree: BehaviourTree
 var sight: SightSensor3D
 var vitals: NpcVitals
@@ -31,7 +32,7 @@ func build_level():
 		door.crossed.connect(func(_by): crossed.append(String(door.name)))
 
 
-## Places them both. He faces [param facing], and runs [param behaviour].
+## Places them both. He has no director, faces [param facing] and runs [param behaviour].
 func start(his_place: Vector3, facing: Vector3, players_place: Vector3, behaviour = CLASSIC):
 	await frames(30)
 	player = Dummy.new()
@@ -44,8 +45,15 @@ func start(his_place: Vector3, facing: Vector3, players_place: Vector3, behaviou
 	sight = mr_x.get_node("Sight")
 	vitals = mr_x.get_node("Vitals")
 	tree.behaviour = behaviour
-	tree.random_seed = 1
+	mr_x.get_node("Director").free()
 	level.add_child(mr_x)
+
+
+func add_director() -> HuntDirector:
+	var director := HuntDirector.new()
+	director.name = "Director"
+	mr_x.add_child(director)
+	return director
 
 
 func part(unique_name: String) -> Node3D:

@@ -5,7 +5,7 @@ const STALKER = preload("res://addons/prowl/stalker/stalker.tscn")
 const Dummy = preload("../senses/dummy.gd")
 
 var player := Dummy.new()
-var stalker: CharacterBody3D = STALKER.instantiate()
+var stalker: Stalker3D = STALKER.instantiate()
 
 
 func before_each():
@@ -37,3 +37,18 @@ func test_each_missing_piece_is_named():
 	add_child(stalker)
 	await seconds(20)
 	assert_true(stalker.position.distance_to(player.position) < 2)
+
+
+func test_the_honest_tree_asks_for_rooms_or_markers():
+	expect_warning("there is nowhere to search")
+	stalker.get_node("BehaviourTree").behaviour = load(
+		"res://addons/prowl/trees/stalker_honest.bt.ron"
+	)
+	add_child(stalker)
+	await seconds(1)
+	var marker := Marker3D.new()
+	marker.position.z = 25
+	marker.add_to_group("search_spot")
+	add_child(marker)
+	stalker.get_node("Beliefs").refresh_spots()
+	assert_true(await until(func(): return player.damage_taken > 0, 20))

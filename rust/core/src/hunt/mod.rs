@@ -1,1 +1,13 @@
-//! What a hunter believes, and the director that paces it.
+//! Finding a target that cannot be sensed, and pacing the hunt.
+
+mod beliefs;
+mod director;
+mod plan;
+mod spots;
+
+#[cfg(test)]
+mod tests;
+
+pub use beliefs::{Beliefs, Habits, SavedBeliefs};
+pub use director::{Cue, Director, Pacing, Pressure};
+pub use spots::{Spot, Spots};

@@ -26,10 +26,11 @@ pub(super) fn combat(host: &mut NodeHost) -> Option<&mut dyn host::Combat> {
     Some(host)
 }
 
-const HUNT_ADVICE: &str = "the agent has no Hunt";
+const HUNT_ADVICE: &str = "the agent has no beliefs; add a HuntBeliefs under it";
 
-pub(super) fn hunt(_host: &mut NodeHost) -> Option<&mut dyn host::Hunt> {
-    None
+pub(super) fn hunt(host: &mut NodeHost) -> Option<&mut dyn host::Hunt> {
+    host.component::<crate::hunt::HuntBeliefs>()?;
+    Some(host)
 }
 
 const PRESENTATION_ADVICE: &str = "add a CharacterAnimator or an AnimationPlayer to the agent";

@@ -1,1 +1,8 @@
-//! A hunter's beliefs and its director.
+//! The stalker: what it believes, who paces it, and the orders that it takes.
+
+mod beliefs;
+mod director;
+mod host;
+mod stalker;
+
+pub(crate) use beliefs::HuntBeliefs;

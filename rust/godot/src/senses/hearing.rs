@@ -199,6 +199,13 @@ impl HearingSensor3D {
         self.heard
     }
 
+    /// The remembered noise, the first time that it is asked for.
+    pub(crate) fn take_news(&mut self) -> Option<Heard> {
+        let heard = self.heard.as_mut().filter(|heard| !heard.considered)?;
+        heard.considered = true;
+        Some(*heard)
+    }
+
     pub(crate) fn remember(mut this: Gd<Self>, heard: Option<Heard>) {
         let mut sensor = this.bind_mut();
         let mut entries = Vec::new();

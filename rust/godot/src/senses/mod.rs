@@ -7,6 +7,6 @@ pub(crate) mod saving;
 pub(crate) mod scene;
 mod sight;
 
-pub(crate) use hearing::HearingSensor3D;
+pub(crate) use hearing::{HearingSensor3D, trace};
 pub(crate) use rays::Rays;
 pub(crate) use sight::SightSensor3D;

@@ -30,6 +30,11 @@ pub fn descendants(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
     })
 }
 
+/// The shallowest `T` under `agent`.
+pub fn part_of<T: Inherits<Node>>(agent: &Gd<Node>) -> Option<Gd<T>> {
+    descendants(agent).find_map(|node| node.try_cast().ok())
+}
+
 /// The members of `group` that are in the same 3D world as `node`, in scene order.
 pub fn members(node: &Gd<Node3D>, group: &StringName) -> Vec<Gd<Node3D>> {
     let Some(tree) = node.get_tree_or_null() else {

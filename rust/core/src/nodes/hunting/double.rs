@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::host::combat::Blow;
 use crate::host::presentation::{Playback, Timing};
-use crate::host::{Body, Building, Combat, Host, Presentation, Senses};
+use crate::host::{Body, Building, Combat, Host, Hunt, Presentation, Senses};
 use crate::motion::{Order, Progress};
 use crate::prelude::*;
 use crate::rooms::RoomGraph;
@@ -25,6 +25,8 @@ pub struct Arena {
     pub heard: Option<NodeRef>,
     pub covered: bool,
     pub stun_left: f64,
+    pub likely: Vec<Vec3>,
+    pub worth_a_visit: bool,
     pub blows: Vec<Blow>,
     pub facing: Option<Vec3>,
     pub pace: Option<f32>,
@@ -79,6 +81,10 @@ impl Host for Arena {
     }
 
     fn combat(&mut self) -> Option<&mut dyn Combat> {
+        Some(self)
+    }
+
+    fn hunt(&mut self) -> Option<&mut dyn Hunt> {
         Some(self)
     }
 
@@ -139,6 +145,20 @@ impl Combat for Arena {
 
     fn stun_left(&mut self) -> f64 {
         self.stun_left
+    }
+}
+
+impl Hunt for Arena {
+    fn choose_spot(&mut self) -> Result<Option<Vec3>, String> {
+        Ok(self.likely.last().copied())
+    }
+
+    fn is_spot_worth_a_visit(&mut self) -> bool {
+        self.worth_a_visit
+    }
+
+    fn rule_out_spot(&mut self) {
+        self.likely.pop();
     }
 }
 

@@ -13,9 +13,12 @@ super::kinds!(
     can_see::CanSee,
     can_strike::CanStrike,
     find_target::FindTarget,
+    is_spot_worth_a_visit::IsSpotWorthAVisit,
     look_around::LookAround,
+    pick_likeliest_spot::PickLikeliestSpot,
     pick_search_spot::PickSearchSpot,
     reel::Reel,
+    rule_out_spot::RuleOutSpot,
 );
 
 /// Asks the agent's senses, and warns if it lacks the one that is needed.

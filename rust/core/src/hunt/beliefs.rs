@@ -1,0 +1,297 @@
+//! A probability for each spot, which spreads through doors, is cleared by looking and is raised
+//! by evidence. Nothing here is ever told where the target really is.
+
+use foldhash::HashMap;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Spot, Spots};
+use crate::rooms::{Place, RoomGraph, Stop};
+
+/// A look that would just have noticed a target leaves `e` to the minus this of a spot's chance.
+const THOROUGHNESS: f32 = 5.0;
+/// Metres around a piece of evidence that it speaks for.
+const EVIDENCE_RADIUS: f32 = 2.0;
+/// Metres that passing a door is worth to a target.
+const DOOR_DELAY: f32 = 2.0;
+/// The probability of a room at which the hunter drops its plans for any other.
+const CONVINCED: f32 = 0.5;
+/// Metres beyond which a longer step changes nothing.
+const LONGEST_STRIDE: f32 = 1e6;
+/// No chance falls below this, so that no evidence can leave the hunter with nowhere to look.
+const LEAST_CHANCE: f32 = 1e-12;
+
+/// How the hunter expects its target to behave.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Habits {
+    /// Metres a second at which it gets away.
+    pub speed: f32,
+    /// Seconds for which it keeps moving, on average, before it hides.
+    pub settle_time: f32,
+    /// Seconds for which it stays hidden, on average, before it might be anywhere again.
+    pub doubt_time: f32,
+}
+
+impl Default for Habits {
+    fn default() -> Self {
+        Self {
+            speed: 3.0,
+            settle_time: 10.0,
+            doubt_time: 1200.0,
+        }
+    }
+}
+
+/// The probability that the target is at one spot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Chance {
+    hiding: f32,
+    moving: f32,
+}
+
+impl Chance {
+    pub fn total(self) -> f32 {
+        self.hiding + self.moving
+    }
+
+    fn scale(&mut self, factor: f32) {
+        self.hiding = (self.hiding * factor).max(LEAST_CHANCE);
+        self.moving *= factor;
+    }
+}
+
+/// The spot that the hunter is on its way to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Goal {
+    pub spot: usize,
+    /// The awareness that a target there would have earned since the spot was chosen.
+    pub scrutiny: f32,
+}
+
+/// Beliefs apart from their level, to be saved or carried over to a changed one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SavedBeliefs {
+    chances: Vec<(Vec3, Chance)>,
+    goal: Option<Goal>,
+}
+
+/// Where a hunter thinks that its target is. The probabilities add up to 1.
+#[derive(Clone, Debug, Default)]
+pub struct Beliefs {
+    /// The spots that the probabilities belong to.
+    pub(super) spots: Spots,
+    pub(super) chances: Vec<Chance>,
+    pub(super) goal: Option<Goal>,
+}
+
+impl Beliefs {
+    /// Knows nothing: every spot is as likely as any other.
+    pub fn new(spots: Spots) -> Self {
+        let count = spots.all().len();
+        let chances = vec![
+            Chance {
+                hiding: 1.0 / count as f32,
+                moving: 0.0
+            };
+            count
+        ];
+        Self {
+            spots,
+            chances,
+            goal: None,
+        }
+    }
+
+    /// Takes up saved beliefs. A spot that they do not know starts as likely as the average.
+    pub fn restore(spots: Spots, saved: &SavedBeliefs) -> Self {
+        let name = |point: Vec3| (point * 100.0).round().as_ivec3();
+        let mut beliefs = Self::new(spots);
+        let known: HashMap<_, usize> = (saved.chances.iter().enumerate())
+            .map(|(index, (origin, _))| (name(*origin), index))
+            .collect();
+        let mut unchanged = saved.chances.len() == beliefs.chances.len();
+        for (index, spot) in beliefs.spots.all().iter().enumerate() {
+            let sound = |&at: &usize| {
+                let Chance { hiding, moving } = saved.chances[at].1;
+                hiding > 0.0 && moving >= 0.0 && hiding + moving <= 2.0
+            };
+            let Some(old) = known.get(&name(spot.origin)).copied().filter(sound) else {
+                unchanged = false;
+                continue;
+            };
+            beliefs.chances[index] = saved.chances[old].1;
+            if let Some(goal) = saved.goal.filter(|goal| goal.spot == old) {
+                beliefs.goal = Some(Goal {
+                    spot: index,
+                    ..goal
+                });
+            }
+        }
+        if !unchanged {
+            beliefs.normalise();
+        }
+        beliefs
+    }
+
+    /// What [`Self::restore`] takes.
+    pub fn save(&self) -> SavedBeliefs {
+        let origins = self.spots.all().iter().map(|spot| spot.origin);
+        SavedBeliefs {
+            chances: origins.zip(self.chances.iter().copied()).collect(),
+            goal: self.goal,
+        }
+    }
+
+    /// The spots, to be settled.
+    pub fn spots_mut(&mut self) -> &mut Spots {
+        &mut self.spots
+    }
+
+    /// Every spot with its probability.
+    pub fn spots(&self) -> impl Iterator<Item = (&Spot, f32)> {
+        self.spots
+            .all()
+            .iter()
+            .zip(self.chances.iter().map(|chance| chance.total()))
+    }
+
+    /// Every place that has a spot, with its probability.
+    pub fn places(&self) -> impl Iterator<Item = (Place, f32)> {
+        self.spots
+            .areas
+            .iter()
+            .map(|area| (area.place, self.chance_in(area.place)))
+    }
+
+    /// The probability that the target is in `place`.
+    pub fn chance_in(&self, place: Place) -> f32 {
+        self.chances[self.spots.indices_in(place)]
+            .iter()
+            .map(|chance| chance.total())
+            .sum()
+    }
+
+    /// Lets `seconds` pass, in which the target may have gone through any door that is not locked.
+    pub fn spread(&mut self, graph: &RoomGraph, habits: &Habits, seconds: f32) {
+        let share_in = |time: f32| (1.0 - (-seconds / time.max(1e-3)).exp()).max(0.0);
+        let (settling, doubting) = (share_in(habits.settle_time), share_in(habits.doubt_time));
+        let arriving = self.leave_rooms(
+            graph,
+            (habits.speed.max(0.0) * seconds).clamp(0.0, LONGEST_STRIDE),
+        );
+        let anywhere = doubting / self.chances.len() as f32;
+        for (area, arriving) in self.spots.areas.iter().zip(arriving) {
+            for chance in &mut self.chances[area.spots.clone()] {
+                chance.moving += arriving / area.spots.len() as f32;
+                chance.hiding += chance.moving * settling;
+                chance.moving *= 1.0 - settling;
+                chance.scale(1.0 - doubting);
+                chance.hiding += anywhere;
+                if chance.moving < LEAST_CHANCE {
+                    chance.moving = 0.0;
+                }
+            }
+        }
+    }
+
+    /// Takes from each spot what walks `stride` metres out of its room, and gives it for each area.
+    fn leave_rooms(&mut self, graph: &RoomGraph, stride: f32) -> Vec<f32> {
+        let mut arriving = vec![0.0; self.spots.areas.len()];
+        let mut exits = Vec::new();
+        for area in &self.spots.areas {
+            if self.chances[area.spots.clone()]
+                .iter()
+                .all(|chance| chance.moving == 0.0)
+            {
+                continue;
+            }
+            exits.clear();
+            exits.extend(graph.doors_of(area.place).filter_map(|door| {
+                let passable = !door.locked && (!door.one_way || door.front == area.place);
+                let beyond = self.spots.area_index(door.other_side(area.place))?;
+                passable.then_some((door.doorway.centre, beyond))
+            }));
+            for index in area.spots.clone() {
+                let each = self.chances[index].moving / exits.len() as f32;
+                for &(door, beyond) in &exits {
+                    let walk = self.spots.all()[index].origin.distance(door) + DOOR_DELAY;
+                    let leaving = each * stride / (stride + walk);
+                    self.chances[index].moving -= leaving;
+                    arriving[beyond] += leaving;
+                }
+            }
+        }
+        arriving
+    }
+
+    /// Looks at the spots of `places` and finds nobody. `gain` is the awareness that a target at
+    /// a spot would have earned: 1 would have had it noticed. Someone may still be hiding at a
+    /// marked spot, unless it `is_near`.
+    pub fn look(
+        &mut self,
+        places: &[Place],
+        is_near: impl Fn(&Spot) -> bool,
+        mut gain: impl FnMut(&Spot) -> f32,
+    ) {
+        for index in places
+            .iter()
+            .flat_map(|&place| self.spots.indices_in(place))
+        {
+            let (spot, chance) = (&self.spots.all()[index], &mut self.chances[index]);
+            let is_concealed = spot.marked && !is_near(spot);
+            if is_concealed && chance.moving == 0.0 {
+                continue;
+            }
+            let gain = gain(spot).max(0.0);
+            let unseen = (-THOROUGHNESS * gain.min(1.0)).exp();
+            if is_concealed {
+                chance.moving *= unseen;
+            } else {
+                chance.scale(unseen);
+                if let Some(goal) = self.goal.as_mut().filter(|goal| goal.spot == index) {
+                    goal.scrutiny += gain;
+                }
+            }
+        }
+        self.normalise();
+    }
+
+    /// Takes in a glimpse, a noise or a hint that has `certainty`, from 0 to 1, of being the target.
+    pub fn suspect(&mut self, at: Stop, certainty: f32) {
+        let indices = self.spots.indices_in(at.place);
+        let nearness = |index: usize| {
+            let gap = self.spots.all()[index].origin.distance(at.position) / EVIDENCE_RADIUS;
+            (1.0 + gap * gap).powi(-2)
+        };
+        let whole: f32 = indices.clone().map(nearness).sum();
+        if !(whole > 0.0 && certainty > 0.0) {
+            return;
+        }
+        let (certainty, before) = (certainty.min(1.0), self.chance_in(at.place));
+        for chance in &mut self.chances {
+            chance.scale(1.0 - certainty);
+        }
+        for index in indices {
+            self.chances[index].moving += certainty * nearness(index) / whole;
+        }
+        if before < CONVINCED && self.chance_in(at.place) >= CONVINCED {
+            self.goal
+                .take_if(|goal| self.spots.all()[goal.spot].place != at.place);
+        }
+    }
+
+    /// Takes it that the target is at none of these spots.
+    pub(super) fn clear(&mut self, indices: std::ops::Range<usize>) {
+        for chance in &mut self.chances[indices] {
+            chance.scale(0.0);
+        }
+        self.normalise();
+    }
+
+    fn normalise(&mut self) {
+        let whole: f32 = self.chances.iter().map(|chance| chance.total()).sum();
+        for chance in &mut self.chances {
+            chance.scale(1.0 / whole);
+        }
+    }
+}

@@ -1,0 +1,284 @@
+use glam::{Vec2, Vec3, vec3};
+
+use super::*;
+use crate::random::Random;
+use crate::rooms::tests::grid;
+use crate::rooms::{Door, DoorId, Doorway, Floor, Place, Room, RoomGraph, RoomId, Stop, Traveller};
+
+const SPACING: f32 = 3.0;
+
+fn building(
+    columns: u64,
+    rows: u64,
+    change: impl FnOnce(&mut Vec<Room>, &mut Vec<Door>),
+) -> (RoomGraph, Beliefs) {
+    let (mut rooms, mut doors) = grid(columns, rows);
+    change(&mut rooms, &mut doors);
+    let graph = RoomGraph::new(rooms, doors);
+    let beliefs = Beliefs::new(Spots::new(&graph, &[], SPACING));
+    (graph, beliefs)
+}
+
+fn room(id: u64) -> Place {
+    Some(RoomId(id))
+}
+
+fn middle(graph: &RoomGraph, id: u64) -> Stop {
+    graph.stop_at(graph.centre_of(RoomId(id)).unwrap())
+}
+
+fn pass_time(beliefs: &mut Beliefs, graph: &RoomGraph, seconds: u32) {
+    for _ in 0..seconds * 4 {
+        beliefs.spread(graph, &Habits::default(), 0.25);
+    }
+}
+
+fn assert_whole(beliefs: &Beliefs) {
+    let whole: f32 = beliefs.places().map(|(_, chance)| chance).sum();
+    assert!((whole - 1.0).abs() < 1e-3, "{whole}");
+}
+
+#[test]
+fn automatic_spots_cover_the_floor_that_markers_do_not() {
+    let floor = Floor::rectangle(Vec3::ZERO, Vec2::new(20.0, 8.0));
+    let door = Door::new(DoorId(1), Doorway::new(Vec3::X * 10.0, Vec3::X));
+    let graph = RoomGraph::new(vec![Room::new(RoomId(0), floor)], vec![door]);
+    let marker = vec3(-8.0, 0.0, 2.0);
+    let spots = Spots::new(&graph, &[marker, Vec3::NAN], SPACING);
+    let gap_at = |point: Vec3| {
+        spots
+            .all()
+            .iter()
+            .map(|spot| spot.position.distance(point))
+            .fold(f32::MAX, f32::min)
+    };
+    for (x, z) in (-9..=9).flat_map(|x| (-3..=3).map(move |z| (x, z))) {
+        assert!(gap_at(vec3(x as f32, 0.0, z as f32)) < SPACING + 1.0);
+    }
+    let (marked, automatic): (Vec<&Spot>, _) = spots.all().iter().partition(|spot| spot.marked);
+    assert_eq!(marked.len(), 1);
+    assert!(
+        automatic
+            .iter()
+            .all(|spot| spot.position.distance(marker) > SPACING)
+    );
+    assert_eq!(
+        automatic.iter().filter(|spot| spot.place.is_none()).count(),
+        1
+    );
+}
+
+#[test]
+fn settling_moves_spots_but_never_out_of_their_room() {
+    let (graph, mut beliefs) = building(2, 1, |_, _| {});
+    beliefs
+        .spots_mut()
+        .settle(&graph, room(0), |point| Some(point + vec3(2.0, 0.5, 0.0)));
+    assert_eq!(
+        beliefs.spots().next().unwrap().0.position.round(),
+        Vec3::X * 2.0
+    );
+    assert!(
+        beliefs
+            .spots()
+            .all(|(spot, _)| graph.room_at(spot.position) == spot.place)
+    );
+}
+
+#[test]
+fn belief_spreads_through_doors_but_not_locked_ones() {
+    let (graph, mut beliefs) = building(4, 1, |_, doors| doors[0].locked = true);
+    beliefs.suspect(middle(&graph, 1), 1.0);
+    assert!(beliefs.chance_in(room(1)) > 0.999);
+    pass_time(&mut beliefs, &graph, 3);
+    let [behind_lock, _, next, beyond] = [0, 1, 2, 3].map(|id| beliefs.chance_in(room(id)));
+    assert!(next > 0.2 && next > beyond && beyond > 0.02 && behind_lock < 0.002);
+    assert_whole(&beliefs);
+}
+
+#[test]
+fn looking_clears_what_is_seen_and_doubt_returns() {
+    let (graph, mut beliefs) = building(2, 1, |_, _| {});
+    beliefs.look(&[room(0)], |_| true, |_| 1.0);
+    assert!(beliefs.chance_in(room(0)) < 0.01);
+    pass_time(&mut beliefs, &graph, 600);
+    assert!(beliefs.chance_in(room(0)) > 0.15);
+    assert_whole(&beliefs);
+}
+
+#[test]
+fn a_far_look_at_a_hiding_place_rules_out_only_a_passer_by() {
+    let graph = RoomGraph::default();
+    let mut beliefs = Beliefs::new(Spots::new(&graph, &[Vec3::ZERO, Vec3::X * 50.0], SPACING));
+    beliefs.suspect(graph.stop_at(Vec3::ZERO), 0.5);
+    let mut chance_after_look = |is_near| {
+        beliefs.look(
+            &[None],
+            |_| is_near,
+            |spot| f32::from(spot.position.x == 0.0),
+        );
+        beliefs.spots().next().unwrap().1
+    };
+    assert!((chance_after_look(false) - 0.5).abs() < 0.01);
+    assert!(chance_after_look(true) < 0.01);
+}
+
+#[test]
+fn no_evidence_however_odd_breaks_the_sum() {
+    let (graph, mut beliefs) = building(2, 1, |_, _| {});
+    for odd in [f32::NAN, f32::INFINITY, -1.0, 0.0, 1e30] {
+        beliefs.suspect(middle(&graph, 0), odd);
+        beliefs.suspect(
+            Stop {
+                place: room(1),
+                position: Vec3::splat(odd),
+            },
+            0.5,
+        );
+        for _ in 0..100 {
+            beliefs.look(&[room(0), room(1), room(9), None], |_| true, |_| odd);
+        }
+        beliefs.spread(
+            &graph,
+            &Habits {
+                speed: odd,
+                settle_time: odd,
+                doubt_time: odd,
+            },
+            0.25,
+        );
+        assert_whole(&beliefs);
+    }
+}
+
+#[test]
+fn he_prefers_the_near_until_a_noise_says_otherwise() {
+    let (graph, mut beliefs) = building(5, 1, |_, _| {});
+    let (from, anyone) = (middle(&graph, 0), Traveller::default());
+    beliefs.look(&[room(0)], |_| true, |_| 1.0);
+    assert_eq!(
+        beliefs.choose(&graph, from, &anyone).unwrap().place,
+        room(1)
+    );
+    assert!(beliefs.is_goal_worth_a_visit());
+    beliefs.look(&[room(1)], |_| true, |_| 1.0);
+    assert!(!beliefs.is_goal_worth_a_visit());
+    beliefs.suspect(middle(&graph, 4), 0.7);
+    assert_eq!(beliefs.goal(), None);
+    assert_eq!(
+        beliefs.choose(&graph, from, &anyone).unwrap().place,
+        room(4)
+    );
+}
+
+#[test]
+fn a_safe_room_is_chosen_only_when_likely_and_then_given_up_whole() {
+    let (graph, mut beliefs) = building(4, 1, |rooms, _| rooms[0].safe = true);
+    let (from, hunter) = (middle(&graph, 1), Traveller::default());
+    beliefs.look(&[room(1)], |_| true, |_| 1.0);
+    assert_eq!(
+        beliefs.choose(&graph, from, &hunter).unwrap().place,
+        room(2)
+    );
+    beliefs.suspect(middle(&graph, 0), 0.9);
+    assert_eq!(
+        beliefs.choose(&graph, from, &hunter).unwrap().place,
+        room(0)
+    );
+    beliefs.rule_out_goal(from);
+    assert_eq!(
+        beliefs.choose(&graph, from, &hunter).unwrap().place,
+        room(2)
+    );
+}
+
+#[test]
+fn with_no_rooms_markers_are_searched_in_turn() {
+    let graph = RoomGraph::default();
+    let from = graph.stop_at(Vec3::ZERO);
+    assert_eq!(
+        Beliefs::default().choose(&graph, from, &Traveller::ANYONE),
+        None
+    );
+    let mut beliefs = Beliefs::new(Spots::new(&graph, &[Vec3::X * 9.0, Vec3::X], SPACING));
+    for expected in [1.0, 9.0] {
+        assert_eq!(
+            beliefs
+                .choose(&graph, from, &Traveller::ANYONE)
+                .unwrap()
+                .position
+                .x,
+            expected
+        );
+        beliefs.rule_out_goal(from);
+    }
+}
+
+#[test]
+fn beliefs_survive_a_save_and_a_change_of_level() {
+    let (graph, mut beliefs) = building(2, 1, |_, _| {});
+    beliefs.suspect(middle(&graph, 1), 0.9);
+    let goal = beliefs.choose(&graph, middle(&graph, 0), &Traveller::ANYONE);
+    let saved = beliefs.save();
+    assert_eq!(
+        Beliefs::restore(Spots::new(&graph, &[], SPACING), &saved).save(),
+        saved
+    );
+
+    let (larger, _) = building(3, 1, |_, _| {});
+    let carried = Beliefs::restore(Spots::new(&larger, &[], SPACING), &saved);
+    assert!(carried.chance_in(room(1)) > 0.6 && carried.chance_in(room(2)) > 0.1);
+    assert_eq!(carried.goal(), goal);
+    assert_whole(&carried);
+}
+
+/// Doors passed before entering `hideout`, by a hunter who sees all of any room that he is in.
+fn doors_to_find(
+    graph: &RoomGraph,
+    hideout: u64,
+    mut next: impl FnMut(Stop, &[Place]) -> Stop,
+) -> usize {
+    let (mut here, mut doors) = (middle(graph, 0), 0);
+    let mut passed = vec![here.place];
+    while here.place != room(hideout) {
+        let goal = next(here, &std::mem::take(&mut passed));
+        for door in graph.route(here, goal, &Traveller::ANYONE).unwrap() {
+            if here.place != room(hideout) {
+                here = middle(
+                    graph,
+                    graph.door(door).unwrap().other_side(here.place).unwrap().0,
+                );
+                passed.push(here.place);
+                doors += 1;
+            }
+        }
+    }
+    doors
+}
+
+#[test]
+fn the_search_passes_far_fewer_doors_than_picking_rooms_at_random() {
+    // A comb: every row is a dead end off the first column.
+    let (graph, fresh) = building(6, 6, |_, doors| {
+        doors.retain(|door| door.doorway.normal.z == 0.0 || door.doorway.centre.x == 0.0)
+    });
+    let mut random = Random::new(1);
+    let (mut honest, mut aimless) = (0, 0);
+    for hideout in 1..36 {
+        let mut beliefs = fresh.clone();
+        honest += doors_to_find(&graph, hideout, |here, passed| {
+            pass_time(&mut beliefs, &graph, 3 * passed.len() as u32);
+            beliefs.look(passed, |_| true, |_| 1.0);
+            graph.stop_at(
+                beliefs
+                    .choose(&graph, here, &Traveller::ANYONE)
+                    .unwrap()
+                    .position,
+            )
+        });
+        aimless += doors_to_find(&graph, hideout, |_, _| {
+            middle(&graph, random.index(36) as u64)
+        });
+    }
+    assert!(honest * 2 < aimless, "{honest} against {aimless}");
+}

@@ -1,0 +1,46 @@
+use crate::host::Need;
+use crate::prelude::*;
+
+node! {
+    /// Picks the spot that, by the agent's beliefs, offers the best chance of finding the target
+    /// for the walk that it takes. It fails when no spot can be reached.
+    ///
+    /// A room that is barred to the agent is picked only when the target is probably in it.
+    PickLikeliestSpot: Action, label "Pick the likeliest spot", needs [Hunt] {
+        /// The key that gets the position.
+        into: KeyOf<Vec3>,
+    }
+}
+
+impl Behaviour for PickLikeliestSpot {
+    fn tick(&self, cx: &mut Tick) -> Status {
+        match cx.host().hunt().map(|hunt| hunt.choose_spot()) {
+            Some(Ok(Some(spot))) => cx.write(self.into, spot),
+            Some(Ok(None)) => Status::Failure,
+            Some(Err(advice)) => cx.warn(&advice),
+            None => cx.lacks(Need::Hunt),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::double::stage;
+    use crate::prelude::*;
+
+    #[test]
+    fn a_spot_is_visited_until_it_is_not_worth_it_and_then_ruled_out() {
+        let mut stage = stage(
+            r#"Sequence(children: [
+                PickLikeliestSpot(name: "pick", into: "spot"),
+                AlwaysSucceed(child: ReactiveSequence(children: [IsSpotWorthAVisit(), Idle(name: "go")])),
+                RuleOutSpot(),
+            ])"#,
+        );
+        (stage.host.likely, stage.host.worth_a_visit) = (vec![Vec3::X], true);
+        assert_eq!(stage.seconds(2), "+pick pick! +go|");
+        assert_eq!(stage.get("spot"), Vec3::X.into());
+        stage.host.worth_a_visit = false;
+        assert_eq!(stage.seconds(2), "go~|+pick pick?");
+    }
+}

@@ -1,0 +1,307 @@
+//! `Stalker3D`.
+
+mod saving;
+
+use glam::Vec3;
+use godot::classes::CharacterBody3D;
+use godot::global::Error;
+use godot::prelude::*;
+use prowl_core::rooms::RoomId;
+use serde::{Deserialize, Serialize};
+
+use crate::combat::NpcVitals;
+use crate::convert::{to_core, to_godot};
+use crate::motion::{NavigationMover3D, body_radius, child_of};
+use crate::rooms::{Room3D, with_graph};
+use crate::senses::scene::{announce, descendants, id_of, is_present, part_of};
+
+const ERRAND_TREE: &str = "res://addons/prowl/trees/errand.bt.ron";
+const ERRAND_KEY: &str = "errand";
+/// Metres by which a body that is taken out of a doorway clears its threshold. Walls are thinner.
+const DOORWAY_CLEARANCE: f32 = 0.45;
+
+/// What the game has told the stalker to do.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum Order {
+    #[default]
+    Hunt,
+    Stand,
+    Go,
+    /// Go to the rooms that he is confined to, and hunt there.
+    GoAndHunt,
+}
+
+/// A character that hunts, and that a script can take over for a cutscene.
+///
+/// Instance `addons/prowl/stalker/stalker.tscn`, or give any character this type. It expects a
+/// [BehaviourTree] and a [NavigationMover3D] under it. Every order takes effect at once, even in
+/// the middle of a doorway: he gives up the door, is moved just clear of it, and straightens.
+#[derive(GodotClass)]
+#[class(init, base = CharacterBody3D)]
+pub struct Stalker3D {
+    /// The tree that [method send_to] runs, with the destination under the key `errand`. Left
+    /// empty, it is the addon's `errand.bt.ron`.
+    #[export]
+    errand_behaviour: Option<Gd<crate::resource::BehaviourTreeResource>>,
+    order: Order,
+    /// While he is on an errand: the tree that it replaced, and the one that runs it.
+    swapped: Option<(Variant, Variant)>,
+    /// The `BehaviourTree` whose results are listened to.
+    followed: Option<InstanceId>,
+    base: Base<CharacterBody3D>,
+}
+
+#[godot_api]
+impl Stalker3D {
+    /// He has got to where [method send_to] sent him, and stands there until the next order.
+    #[signal]
+    fn arrived();
+
+    /// There is no way to where [method send_to] sent him. He stands until the next order.
+    #[signal]
+    fn errand_failed();
+
+    /// Makes him stand still until the next order. His senses go on working.
+    #[func(gd_self)]
+    fn suspend(this: Gd<Self>) {
+        Self::give(this, Order::Stand);
+    }
+
+    /// Puts him at a global position, where he takes up his hunt or his order afresh.
+    #[func(gd_self)]
+    fn teleport(this: Gd<Self>, position: Vector3) {
+        if !position.is_finite() || !this.is_inside_tree() {
+            return godot_error!(
+                "Stalker3D.teleport() needs a finite position, and a stalker that is in the scene tree."
+            );
+        }
+        Self::place(&this, position);
+        let order = this.bind().order;
+        Self::give(this, order);
+    }
+
+    /// Sends him to `destination`, a global position, a [Room3D] or another node, through any doors
+    /// on the way. He ignores his targets until [method release].
+    #[func(gd_self)]
+    fn send_to(this: Gd<Self>, destination: Variant) {
+        let is_position = destination
+            .try_to::<Vector3>()
+            .is_ok_and(|position| position.is_finite());
+        if !this.is_inside_tree() {
+            godot_error!("Stalker3D.send_to() needs a stalker that is in the scene tree.");
+        } else if is_position
+            || destination
+                .try_to::<Gd<Node3D>>()
+                .is_ok_and(|node| is_present(&node))
+        {
+            Self::send(this, destination, Order::Go);
+        } else {
+            godot_error!(
+                "Stalker3D.send_to() needs a finite Vector3, or a Node3D that is in the scene tree."
+            );
+        }
+    }
+
+    /// Has him hunt only in `rooms`, an array of [Room3D], until [method release]. If he is in none
+    /// of them, he first walks to the first.
+    #[func(gd_self)]
+    fn confine(this: Gd<Self>, rooms: AnyArray) {
+        let rooms: Option<Vec<Gd<Room3D>>> = rooms
+            .iter_shared()
+            .map(|room| room.try_to().ok().filter(is_present))
+            .collect();
+        let Some(rooms) = rooms.filter(|rooms| !rooms.is_empty() && this.is_inside_tree()) else {
+            return godot_error!(
+                "Stalker3D.confine() needs one Room3D or more, and all must be in the scene tree, like him."
+            );
+        };
+        let ids: Vec<RoomId> = rooms.iter().map(|room| RoomId(id_of(room))).collect();
+        let here = with_graph(&this.clone().upcast(), |graph| {
+            graph.room_at(to_core(this.get_global_position()))
+        });
+        let is_there = here.flatten().is_some_and(|room| ids.contains(&room));
+        Self::set_confines(&this, ids);
+        match is_there {
+            true => Self::give(this, Order::Hunt),
+            false => Self::send(this, rooms[0].to_variant(), Order::GoAndHunt),
+        }
+    }
+
+    /// Lets him hunt freely again, after any other order.
+    #[func(gd_self)]
+    fn release(this: Gd<Self>) {
+        Self::set_confines(&this, Vec::new());
+        if this.bind().order != Order::Hunt {
+            Self::give(this, Order::Hunt);
+        }
+    }
+
+    /// Whether he follows his own tree: he is not suspended, and has been sent nowhere.
+    #[func]
+    fn is_hunting(&self) -> bool {
+        self.order == Order::Hunt
+    }
+
+    /// His place, his orders and the state of every Prowl node under him: tree, blackboard, senses,
+    /// vitals, beliefs and director. Nodes that he knows of are saved by their paths from him.
+    #[func(gd_self)]
+    fn save_state(this: Gd<Self>) -> PackedByteArray {
+        saving::save(&this)
+    }
+
+    /// Restores what [method save_state] gave, even in a scene that has just been loaded. Damaged
+    /// bytes change nothing.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        saving::load(this, &bytes)
+    }
+}
+
+impl Stalker3D {
+    fn send(this: Gd<Self>, destination: Variant, order: Order) {
+        // The last errand must not set out for the new destination.
+        Self::give(this.clone(), Order::Stand);
+        if this.is_instance_valid() {
+            crate::blackboard::write_for(&this.clone().upcast(), &ERRAND_KEY.into(), destination);
+            Self::give(this, order);
+        }
+    }
+
+    /// Stops whatever he is doing, and starts afresh on `order`.
+    fn give(mut this: Gd<Self>, order: Order) {
+        let Some(mut tree) = this
+            .is_instance_valid()
+            .then(|| Self::tree(&this))
+            .flatten()
+        else {
+            return;
+        };
+        this.bind_mut().order = order;
+        tree.set("active", &false.to_variant());
+        // The exits of script nodes have run, and may have freed him or given another order.
+        if !this.is_instance_valid() || !tree.is_instance_valid() || this.bind().order != order {
+            return;
+        }
+        Self::leave_doorway(&this);
+        Self::swap_tree(
+            &mut this,
+            &mut tree,
+            matches!(order, Order::Go | Order::GoAndHunt),
+        );
+        let is_dead = part_of::<NpcVitals>(&this.clone().upcast())
+            .is_some_and(|vitals| vitals.bind().is_dead());
+        tree.set("active", &(order != Order::Stand && !is_dead).to_variant());
+    }
+
+    fn swap_tree(this: &mut Gd<Self>, tree: &mut Gd<Node>, to_errand: bool) {
+        let swapped = this.bind_mut().swapped.take();
+        // The game may have given him another tree meanwhile, which is then his own.
+        if let Some((own, _)) = swapped.filter(|(_, errand)| tree.get("behaviour") == *errand) {
+            tree.set("behaviour", &own);
+        }
+        if to_errand {
+            let errand = this
+                .bind()
+                .errand_behaviour
+                .clone()
+                .or_else(|| try_load(ERRAND_TREE).ok())
+                .to_variant();
+            this.bind_mut().swapped = Some((tree.get("behaviour"), errand.clone()));
+            tree.set("behaviour", &errand);
+            Self::follow(this, tree);
+        }
+    }
+
+    fn follow(this: &mut Gd<Self>, tree: &mut Gd<Node>) {
+        if this.bind_mut().followed.replace(tree.instance_id()) != Some(tree.instance_id()) {
+            let id = this.instance_id();
+            let listener = Callable::from_linked_fn("end_errand", &*this, move |arguments| {
+                if let Ok(this) = Gd::try_from_instance_id(id) {
+                    Self::end_errand(
+                        this,
+                        arguments
+                            .first()
+                            .is_some_and(|succeeded| succeeded.booleanize()),
+                    );
+                }
+            });
+            tree.connect("finished", &listener);
+        }
+    }
+
+    fn end_errand(this: Gd<Self>, succeeded: bool) {
+        let order = this.bind().order;
+        match order {
+            Order::Hunt | Order::Stand => {}
+            Order::GoAndHunt => Self::give(this, Order::Hunt),
+            Order::Go => {
+                Self::give(this.clone(), Order::Stand);
+                announce(
+                    &this,
+                    if succeeded {
+                        "arrived"
+                    } else {
+                        "errand_failed"
+                    },
+                    &[],
+                );
+            }
+        }
+    }
+
+    /// Nobody can stand upright under a lintel, and a door cannot shut on him.
+    fn leave_doorway(this: &Gd<Self>) {
+        if !this.is_inside_tree() {
+            return;
+        }
+        let (node, here) = (
+            this.clone().upcast::<Node>(),
+            to_core(this.get_global_position()),
+        );
+        let clearance = body_radius(&this.clone().upcast()) + DOORWAY_CLEARANCE;
+        let way_out = with_graph(&node, |graph| -> Option<Vec3> {
+            let mut doorways = graph.doors_of(graph.room_at(here)).map(|door| door.doorway);
+            let doorway = doorways.find(|doorway| doorway.contains(here, clearance))?;
+            Some(here + doorway.side_of(here) * (clearance - doorway.depth_of(here).abs()))
+        });
+        if let Some(position) = way_out.flatten() {
+            Self::place(this, to_godot(position));
+        }
+    }
+
+    fn place(this: &Gd<Self>, position: Vector3) {
+        match Self::mover(this) {
+            Some(mover) => NavigationMover3D::teleport(mover, position),
+            None => this
+                .clone()
+                .upcast::<Node3D>()
+                .set_global_position(position),
+        }
+    }
+
+    fn set_confines(this: &Gd<Self>, rooms: Vec<RoomId>) {
+        match Self::mover(this) {
+            Some(mut mover) => mover.bind_mut().confined_to = rooms,
+            None if rooms.is_empty() => {}
+            None => godot_warn!(
+                "Stalker3D \"{}\" cannot be confined: add a NavigationMover3D under it.",
+                this.get_name()
+            ),
+        }
+    }
+
+    fn mover(this: &Gd<Self>) -> Option<Gd<NavigationMover3D>> {
+        child_of(&this.clone().upcast())
+    }
+
+    fn tree(this: &Gd<Self>) -> Option<Gd<Node>> {
+        let tree = descendants(&this.clone().upcast()).find(|node| node.is_class("BehaviourTree"));
+        if tree.is_none() {
+            godot_warn!(
+                "Stalker3D \"{}\" can take no orders: add a BehaviourTree under it.",
+                this.get_name()
+            );
+        }
+        tree
+    }
+}

@@ -36,7 +36,8 @@ func test_other_ron_files_are_left_alone():
 
 func test_subtrees_are_dependencies_and_a_duplicate_finds_them():
 	var counter := "res://tests/trees/fixtures/counter.bt.ron"
-	assert_eq(Array(ResourceLoader.get_dependencies(CALLER)), [counter])
+	var extension := "res://addons/prowl/prowl.gdextension"
+	assert_eq(Array(ResourceLoader.get_dependencies(CALLER)), [counter, extension])
 	var tree := attach(load(CALLER).duplicate())
 	step()
 	assert_eq(tree.blackboard.get_value(&"laps"), 2)

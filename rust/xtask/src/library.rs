@@ -17,11 +17,16 @@ pub enum Library {
 
 impl Library {
     pub fn build(self) -> Result<()> {
+        self.build_from("prowl-godot", &workspace::addon())
+    }
+
+    /// Builds `package`, and makes it this library of the addon in `folder`.
+    pub fn build_from(self, package: &str, folder: &Path) -> Result<()> {
         let mut cargo = workspace::cargo();
         cargo.args([
             "build",
             "--package",
-            "prowl-godot",
+            package,
             "--message-format",
             "json-render-diagnostics",
         ]);
@@ -33,14 +38,14 @@ impl Library {
         let built = messages
             .lines()
             .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-            .filter(|message| message["target"]["name"] == "prowl_godot")
+            .filter(|message| message["target"]["name"] == package.replace('-', "_"))
             .flat_map(|message| message["filenames"].as_array().cloned().unwrap_or_default())
             .filter_map(|name| name.as_str().map(String::from))
             .find(|name| name.ends_with(DLL_EXTENSION))
             .context("cargo built no library")?;
         files::copy(
             Path::new(&built),
-            &workspace::addon().join("bin").join(self.file_name()),
+            &folder.join("bin").join(self.file_name()),
         )
     }
 

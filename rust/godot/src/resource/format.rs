@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{
-    DirAccess, FileAccess, IResourceFormatLoader, IResourceFormatSaver, ResourceLoader,
-    ResourceSaver,
+    DirAccess, FileAccess, GDExtensionManager, IResourceFormatLoader, IResourceFormatSaver,
+    ResourceLoader, ResourceSaver,
 };
 use godot::global::Error;
 use godot::prelude::*;
@@ -79,10 +79,18 @@ impl IResourceFormatLoader for ProwlTreeLoader {
                 .ok()
                 .or(script.contains('/').then_some(script))
         });
+        // Without the extension, such an export could not load the tree at all.
+        let extensions = GDExtensionManager::singleton().get_loaded_extensions();
+        let own = extensions
+            .as_slice()
+            .iter()
+            .map(GString::to_string)
+            .filter(|path| path.ends_with("/prowl.gdextension"));
         compiled
             .subtrees
             .into_iter()
             .chain(scripts)
+            .chain(own)
             .map(|path| GString::from(&path))
             .collect()
     }

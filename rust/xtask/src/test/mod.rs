@@ -7,6 +7,7 @@ mod exports;
 mod guards;
 mod rust;
 mod shipping;
+mod trees;
 
 use anyhow::Result;
 
@@ -19,6 +20,14 @@ use crate::tally::{self, Tally};
 type Check = fn(&Project) -> Result<()>;
 
 const SYSTEM_CHECKS: &[(&str, Check)] = &[
+    (
+        "trees::saved_state_goes_on_in_a_new_process",
+        trees::saved_state_goes_on_in_a_new_process,
+    ),
+    (
+        "trees::a_crate_adds_a_rust_node",
+        trees::a_crate_adds_a_rust_node,
+    ),
     (
         "guards::the_runner_fails_each_kind_of_bad_test",
         guards::runner_fails_bad_tests,

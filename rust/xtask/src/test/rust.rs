@@ -20,6 +20,8 @@ pub fn run(filters: &[String], tally: &mut Tally) -> Result<()> {
             "--workspace",
             "--exclude",
             "prowl-godot",
+            "--exclude",
+            "prowl-example-node",
             "--no-fail-fast",
             "--",
         ])

@@ -13,6 +13,7 @@ mod lint;
 mod package;
 mod process;
 mod project;
+mod soak;
 mod sync;
 mod tally;
 mod test;
@@ -45,6 +46,8 @@ enum Task {
     Export,
     /// Measure exported release builds against their baselines
     Bench(bench::Arguments),
+    /// Have bots play against the hunter, and report where he went wrong
+    Soak(soak::Arguments),
     /// Zip the addon into dist/
     Package,
 }
@@ -65,6 +68,10 @@ fn main() -> ExitCode {
         Task::Lint { filters } => return lint::run(&filters).conclude(),
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Docs => docs::run(),
+        Task::Soak(arguments) => match soak::run(&arguments) {
+            Ok(verdict) => return verdict,
+            Err(error) => Err(error),
+        },
         Task::Export => export::run(),
         Task::Package => package::run(),
     };

@@ -21,6 +21,14 @@ type Check = fn(&Project) -> Result<()>;
 
 const SYSTEM_CHECKS: &[(&str, Check)] = &[
     (
+        "soak::a_short_soak_is_clean",
+        crate::soak::short_soak_is_clean,
+    ),
+    (
+        "soak::an_error_is_an_incident_of_its_seed",
+        crate::soak::errors_are_incidents,
+    ),
+    (
         "trees::saved_state_goes_on_in_a_new_process",
         trees::saved_state_goes_on_in_a_new_process,
     ),

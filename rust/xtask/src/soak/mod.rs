@@ -1,0 +1,215 @@
+//! `cargo xtask soak`: bots play against a hunter, headless and as fast as the machine allows.
+
+mod plan;
+mod report;
+mod results;
+mod worker;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::thread;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use self::results::Results;
+use crate::project::Project;
+use crate::{files, launch, workspace};
+
+/// Paired trials for `find_ratio` in a full soak.
+const FULL_TRIALS: u64 = 200;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// How many seeds to play
+    #[arg(long, default_value_t = 12)]
+    seeds: u64,
+    /// Game minutes for each seed
+    #[arg(long, default_value_t = 2.0)]
+    minutes: f64,
+    /// The first seed. With `--seeds 1` it replays an incident
+    #[arg(long, default_value_t = 1)]
+    first_seed: u64,
+    /// Paired trials for find_ratio [default: two for each seed, up to 200; none with --scene]
+    #[arg(long)]
+    trials: Option<u64>,
+    /// Your own level, as a res:// path. Its Stalker3D is used if it has one, and its player is replaced
+    #[arg(long)]
+    scene: Option<String>,
+    /// The hunter's scene, for a level that has none
+    #[arg(long)]
+    hunter: Option<String>,
+    /// The folder of your own project, which has the addon and has been opened in the editor
+    #[arg(long, requires = "scene")]
+    project: Option<PathBuf>,
+    /// Where to write the report [default: dist/soak.html]
+    #[arg(long)]
+    report: Option<PathBuf>,
+    /// Godot processes to run at once [default: one for each core]
+    #[arg(long)]
+    jobs: Option<NonZeroUsize>,
+    /// End with the totals as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<std::process::ExitCode> {
+    let sample = launch::prepare()?;
+    let results = play(&sample, arguments)?;
+    let path = arguments
+        .report
+        .clone()
+        .unwrap_or_else(|| workspace::dist().join("soak.html"));
+    files::write(&path, report::html(&results, &arguments.replay_command()))?;
+    for incident in results.incidents() {
+        println!("{incident}");
+    }
+    println!("Wrote {}", path.display());
+    let totals = results.totals();
+    if arguments.json {
+        println!("{totals}")
+    } else {
+        println!("{totals:#}")
+    }
+    Ok(u8::from(results.incidents().next().is_some()).into())
+}
+
+/// The short soak among the tests: each bot, in the sample's level and in buildings, and a few trials.
+pub fn short_soak_is_clean(sample: &Project) -> Result<()> {
+    let arguments = Arguments {
+        seeds: 6,
+        minutes: 1.5,
+        first_seed: 1,
+        trials: Some(2),
+        scene: None,
+        hunter: None,
+        project: None,
+        report: None,
+        jobs: None,
+        json: false,
+    };
+    let results = play(sample, &arguments)?;
+    let (incidents, totals): (Vec<_>, _) = (
+        results.incidents().map(ToString::to_string).collect(),
+        results.totals(),
+    );
+    ensure!(incidents.is_empty(), "{}", incidents.join("\n"));
+    ensure!(
+        totals["sim_minutes"] == 9.0
+            && totals["crossings"].as_u64() > Some(30)
+            && totals["find_ratio"].is_f64(),
+        "too little was played: {totals}"
+    );
+    Ok(())
+}
+
+/// An error in the game is an incident of its seed, and the soak goes on.
+pub fn errors_are_incidents(sample: &Project) -> Result<()> {
+    let project = Project::scratch(&sample.godot)?;
+    project.sync_addon()?;
+    project.add_fixture("soak_error")?;
+    project.import_cleanly()?;
+    let scene = Some("res://level.tscn".to_owned());
+    let arguments = Arguments {
+        seeds: 2,
+        minutes: 0.1,
+        first_seed: 7,
+        trials: None,
+        scene,
+        hunter: None,
+        project: Some(project.folder.clone()),
+        report: None,
+        jobs: None,
+        json: false,
+    };
+    let results = play(sample, &arguments)?;
+    let found: Vec<_> = results.incidents().map(ToString::to_string).collect();
+    ensure!(
+        found
+            == [
+                "seed 7: error: ERROR: planted",
+                "seed 8: error: ERROR: planted"
+            ]
+            && results.runs.len() == 2,
+        "found {found:?}"
+    );
+    Ok(())
+}
+
+fn play(sample: &Project, arguments: &Arguments) -> Result<Results> {
+    ensure!(
+        arguments.minutes > 0.0 && arguments.minutes <= 6000.0,
+        "--minutes must be above 0, and at most 6000"
+    );
+    let folder = arguments.project.as_ref().unwrap_or(&sample.folder);
+    ensure!(
+        folder.join(".godot").is_dir(),
+        "{} is not a project that has been opened in the editor",
+        folder.display()
+    );
+    if let Some(scene) = [&arguments.scene, &arguments.hunter]
+        .into_iter()
+        .flatten()
+        .find(|scene| !folder.join(scene.trim_start_matches("res://")).is_file())
+    {
+        anyhow::bail!("there is no scene {scene} in {}", folder.display());
+    }
+    let trials = arguments.trials.unwrap_or(if arguments.scene.is_some() {
+        0
+    } else {
+        arguments.seeds.saturating_mul(2).min(FULL_TRIALS)
+    });
+    let jobs = arguments
+        .jobs
+        .or(thread::available_parallelism().ok())
+        .map_or(1, NonZeroUsize::get);
+    let share = |job: usize, count: u64| {
+        (arguments.first_seed..)
+            .take(count as usize)
+            .skip(job)
+            .step_by(jobs)
+            .collect::<Vec<_>>()
+    };
+    let work = |job: usize| {
+        let [scene, hunter] =
+            [&arguments.scene, &arguments.hunter].map(|path| path.clone().unwrap_or_default());
+        let orders = json!({"runs": share(job, arguments.seeds), "trials": share(job, trials), "minutes": arguments.minutes, "scene": scene, "hunter": hunter});
+        worker::play(&sample.godot, folder, &orders)
+    };
+    thread::scope(|scope| {
+        let workers: Vec<_> = (0..jobs)
+            .map(|job| scope.spawn(move || work(job)))
+            .collect();
+        workers
+            .into_iter()
+            .try_fold(Results::default(), |all, worker| {
+                Ok(all.merged(worker.join().expect("a worker does not panic")?))
+            })
+    })
+}
+
+impl Arguments {
+    /// The command that plays one seed again, up to the seed itself.
+    fn replay_command(&self) -> String {
+        let project = self
+            .project
+            .as_ref()
+            .map(|folder| folder.display().to_string());
+        let options = [
+            ("project", &project),
+            ("scene", &self.scene),
+            ("hunter", &self.hunter),
+        ];
+        let quoted = |(name, value): (&str, &Option<String>)| {
+            Some(format!(
+                " --{name} '{}'",
+                value.as_ref()?.replace('\'', r"'\''")
+            ))
+        };
+        let options: String = options.into_iter().filter_map(quoted).collect();
+        format!(
+            "cargo xtask soak{options} --minutes {} --trials 0 --seeds 1 --first-seed",
+            self.minutes
+        )
+    }
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::blackboard::{Layout, Text};
 use crate::declare::Declaration;
-use crate::expr::Formula;
+use crate::expr::{Formula, Shortcut};
 use crate::host::Need;
 use crate::runtime::Behaviour;
 use crate::syntax::Span;
@@ -67,6 +67,8 @@ pub(crate) struct Step {
 pub struct Program {
     pub(crate) steps: Box<[Step]>,
     pub(crate) tests: Box<[Formula]>,
+    /// For each test, a quicker way to its answer.
+    pub(crate) shortcuts: Box<[Option<Shortcut>]>,
     /// For each slot's bit, the bits of the first 64 tests that read it.
     pub(crate) tests_reading: [u64; 64],
     /// Words of state that its nodes keep for each agent.

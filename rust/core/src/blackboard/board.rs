@@ -52,7 +52,34 @@ impl Board {
     }
 
     /// Stores `value`, or erases the key when that is unset. On an error the old value stays.
-    pub fn set(&self, key: &Key, mut value: Value) -> Result<(), WrongType> {
+    #[inline]
+    pub fn set(&self, key: &Key, value: Value) -> Result<(), WrongType> {
+        match self.overwrite(key, &value) {
+            Some(true) => self.notify(key, &value),
+            Some(false) => {}
+            None => return self.set_anywhere(key, value),
+        }
+        Ok(())
+    }
+
+    /// The usual write: a flag or a number, in place of another, on a board that one tree has to itself.
+    #[inline]
+    fn overwrite(&self, key: &Key, value: &Value) -> Option<bool> {
+        let is_alone = self.parent.borrow().is_none() && self.children.borrow().is_empty();
+        let views = self.views.borrow();
+        let ([view], true) = (views.as_slice(), is_alone) else {
+            return None;
+        };
+        let mut entries = self.entries.borrow_mut();
+        let entry = entries.get_mut(key).filter(|entry| {
+            std::mem::discriminant(&entry.value) == std::mem::discriminant(value)
+        })?;
+        view.upgrade()?.overwrite(key, value)?;
+        entry.is_default = false;
+        value.overwrite(&mut entry.value)
+    }
+
+    fn set_anywhere(&self, key: &Key, mut value: Value) -> Result<(), WrongType> {
         let sharer = self.sharer(key);
         let holder = sharer.as_deref().unwrap_or(self);
         holder.fit(key, &mut value)?;

@@ -45,6 +45,15 @@ pub enum Value {
     Opaque(Arc<dyn Opaque>),
 }
 
+/// The values that most conditions read.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum Scalar {
+    Bool(bool),
+    Float(f64),
+    Other,
+}
+
 /// The type of a key, as tree files spell it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -127,6 +136,30 @@ impl Value {
             Self::Dictionary(_) => ValueType::Dictionary,
             Self::Opaque(opaque) => opaque.value_type(),
         })
+    }
+
+    /// What it holds, if that is a flag or a float.
+    #[inline]
+    pub fn scalar(&self) -> Scalar {
+        match *self {
+            Self::Bool(truth) => Scalar::Bool(truth),
+            Self::Float(number) => Scalar::Float(number),
+            _ => Scalar::Other,
+        }
+    }
+
+    /// Takes the place of a flag or a number of the same type, and says whether that changed it.
+    /// Any other pair gives `None`, and changes nothing.
+    #[inline]
+    pub(super) fn overwrite(&self, old: &mut Self) -> Option<bool> {
+        match (self, old) {
+            (Self::Bool(new), Self::Bool(old)) => Some(std::mem::replace(old, *new) != *new),
+            (Self::Int(new), Self::Int(old)) => Some(std::mem::replace(old, *new) != *new),
+            (Self::Float(new), Self::Float(old)) => {
+                Some(std::mem::replace(old, *new).to_bits() != new.to_bits())
+            }
+            _ => None,
+        }
     }
 
     /// An `Int` or a `Float`, as a float.

@@ -2,7 +2,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Board, Key, Layout, Memory, Slot, Value, WrongType};
+use smallvec::SmallVec;
+
+use super::{Board, Key, Layout, Memory, Scalar, Slot, Value, WrongType};
 
 /// One mask of changed slots for each agent, side by side so that a scheduler scans them quickly.
 pub type AlarmPanel = Rc<RefCell<Vec<u64>>>;
@@ -23,7 +25,7 @@ impl Alarm {
 
 /// A tree's window on a [`Board`], which keeps it current for as long as it lives.
 pub struct View {
-    values: RefCell<Box<[Value]>>,
+    values: RefCell<SmallVec<[Value; 6]>>,
     layout: Arc<Layout>,
     board: Rc<Board>,
     alarm: Option<Alarm>,
@@ -80,6 +82,17 @@ impl View {
         }
     }
 
+    /// As [`Value::overwrite`]. A slot that already holds the type needs no check.
+    #[inline]
+    pub(super) fn overwrite(&self, key: &Key, value: &Value) -> Option<bool> {
+        let slot = self.layout.find(key)?;
+        let has_changed = value.overwrite(&mut self.values.borrow_mut()[slot.index()])?;
+        if let Some(alarm) = self.alarm.as_ref().filter(|_| has_changed) {
+            alarm.ring(slot);
+        }
+        Some(has_changed)
+    }
+
     #[inline]
     fn store(&self, slot: Slot, value: Value) {
         // Dropping the old value may run a script, so it outlives the borrow.
@@ -94,6 +107,11 @@ impl Memory for View {
     #[inline]
     fn read(&self, slot: Slot) -> Value {
         self.values.borrow()[slot.index()].clone()
+    }
+
+    #[inline]
+    fn peek(&self, slot: Slot) -> Scalar {
+        self.values.borrow()[slot.index()].scalar()
     }
 
     fn write(&self, slot: Slot, mut value: Value) -> Result<(), WrongType> {

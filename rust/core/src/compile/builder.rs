@@ -101,6 +101,11 @@ impl<'a> Builder<'a> {
         Program {
             steps: steps.into(),
             nodes: nodes.into(),
+            shortcuts: self
+                .tests
+                .iter()
+                .map(|test| expr::Shortcut::of(&test.expr))
+                .collect(),
             tests: self.tests.into(),
             tests_reading,
             signals: self.signals.into_iter().collect(),

@@ -5,11 +5,13 @@ mod eval;
 mod functions;
 mod lexer;
 mod parser;
+mod shortcut;
 mod terms;
 
 pub(crate) use eval::Reader;
 pub use functions::{FUNCTIONS, Function};
 pub(crate) use parser::parse;
+pub(crate) use shortcut::Shortcut;
 pub use terms::Term;
 pub(crate) use terms::terms;
 

@@ -46,6 +46,8 @@ impl<'a> Surroundings<'a> {
 }
 
 /// One agent's state in a program. Hosts may read it during a tick, but must not tick it again.
+// In this order, the check for a disturbance touches one cache line.
+#[repr(C)]
 pub struct Instance {
     pub(super) watch: Cell<Watch>,
     pub(super) program: Arc<Program>,
@@ -117,7 +119,7 @@ impl Instance {
 
     /// Whether it must wake because the slots with these bits have changed.
     #[inline]
-    pub fn is_disturbed(&self, changed: u64, memory: &dyn Memory) -> bool {
+    pub fn is_disturbed(&self, changed: u64, memory: &impl Memory) -> bool {
         self.watch
             .get()
             .is_disturbed(changed, &self.program, memory)

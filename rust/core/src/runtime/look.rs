@@ -100,7 +100,10 @@ impl<'a> Look<'a> {
     #[inline]
     pub fn test(&mut self, test: Test) -> bool {
         let formula = &self.program.tests[test.0 as usize];
-        let answer = self.with_reader(|reader| reader.holds(&formula.expr));
+        let shortcut = self.program.shortcuts[test.0 as usize];
+        let answer = shortcut.and_then(|shortcut| shortcut.answer(self.world.memory));
+        let answer =
+            answer.unwrap_or_else(|| self.with_reader(|reader| reader.holds(&formula.expr)));
         self.pass.watch.add_test(test.0, formula.reads, answer);
         if self.world.observer.is_some() {
             self.explain(formula, answer);

@@ -75,17 +75,17 @@ impl Watch {
         &self,
         changed: u64,
         program: &Program,
-        memory: &dyn Memory,
+        memory: &impl Memory,
     ) -> bool {
         if changed & self.bare_slots != 0 {
             return true;
         }
         let suspects = bits(changed & self.rest.slots)
             .fold(0, |tests, slot| tests | program.tests_reading[slot]);
-        let mut reader = Reader::new(memory, None);
         bits(suspects & self.tests).any(|test| {
-            reader.holds(&program.tests[test].expr) != (self.answers >> test & 1 == 1)
-                || reader.must_poll
+            let answer = program.shortcuts[test].and_then(|shortcut| shortcut.answer(memory));
+            answer.or_else(|| interpret(program, test, memory))
+                != Some(self.answers >> test & 1 == 1)
         })
     }
 }
@@ -97,4 +97,10 @@ fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
         mask &= mask.wrapping_sub(1);
         lowest
     })
+}
+
+/// `None` if the answer needs the host.
+fn interpret(program: &Program, test: usize, memory: &dyn Memory) -> Option<bool> {
+    let mut reader = Reader::new(memory, None);
+    Some(reader.holds(&program.tests[test].expr)).filter(|_| !reader.must_poll)
 }

@@ -26,6 +26,7 @@
 pub mod blackboard;
 pub mod combat;
 pub mod compile;
+pub mod crowd;
 pub mod declare;
 pub mod diagnostic;
 pub mod edit;
@@ -33,6 +34,7 @@ pub mod expr;
 pub mod host;
 pub mod hunt;
 pub mod motion;
+pub mod navmesh;
 pub mod nodes;
 pub mod prelude;
 pub mod program;

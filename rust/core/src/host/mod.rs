@@ -3,6 +3,7 @@
 pub mod body;
 pub mod building;
 pub mod combat;
+pub mod ground;
 pub mod hunt;
 pub mod presentation;
 mod scene;
@@ -14,6 +15,7 @@ use glam::Vec3;
 pub use body::Body;
 pub use building::Building;
 pub use combat::Combat;
+pub use ground::Ground;
 pub use hunt::Hunt;
 pub use presentation::Presentation;
 pub use scene::{Scene, Site};
@@ -109,6 +111,11 @@ pub trait Host {
 
     /// Health and blows.
     fn combat(&mut self) -> Option<&mut dyn Combat> {
+        None
+    }
+
+    /// The walkable ground.
+    fn ground(&mut self) -> Option<&mut dyn Ground> {
         None
     }
 

@@ -2,6 +2,7 @@
 
 mod composites;
 mod decorators;
+mod horde;
 mod hunting;
 mod leaves;
 mod presentation;
@@ -16,6 +17,7 @@ pub fn standard_registry() -> Registry {
     let mut registry = Registry::default();
     composites::register(&mut registry);
     decorators::register(&mut registry);
+    horde::register(&mut registry);
     hunting::register(&mut registry);
     leaves::register(&mut registry);
     presentation::register(&mut registry);

@@ -1,0 +1,248 @@
+//! How a tree acts through a member.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::journey::{Journey, end_for};
+use super::senses::{Eyes, line_from};
+use super::step::{Outbox, Scene};
+use super::walker::Walker;
+use super::{MemberId, News};
+use crate::blackboard::{NodeRef, Value};
+use crate::diagnostic::Severity;
+use crate::host::combat::Blow;
+use crate::host::ground::Footing;
+use crate::host::presentation::{Playback, Timing};
+use crate::host::{Body, Combat, Ground, Host, Need, Presentation, Senses};
+use crate::motion::{Order, Progress};
+use crate::program::NodeInfo;
+
+/// What a member offers to nodes.
+pub(super) const OFFERS: [Need; 4] = [Need::Body, Need::Combat, Need::Presentation, Need::Senses];
+/// What `agent()` gives. Each member takes it to mean itself.
+const ITSELF: NodeRef = NodeRef(u64::MAX);
+
+pub(super) struct MemberHost<'a> {
+    pub id: MemberId,
+    pub walker: &'a mut Walker,
+    pub journey: &'a mut Journey,
+    pub eyes: &'a Eyes,
+    pub scene: &'a Scene<'a>,
+    pub outbox: &'a mut Outbox,
+    /// The scene itself, while a member is saved or loaded.
+    pub world: Option<&'a mut dyn Host>,
+}
+
+impl Host for MemberHost<'_> {
+    fn report(&mut self, severity: Severity, node: &NodeInfo, message: &str) {
+        let message = format!("{}:{}: {}: {message}", node.path, node.line, node.title());
+        self.outbox
+            .news
+            .push((self.id, News::Problem(severity, message)));
+    }
+
+    fn log(&mut self, message: &str) {
+        self.outbox.news.push((self.id, News::Log(message.into())));
+    }
+
+    fn agent(&mut self) -> Option<NodeRef> {
+        Some(ITSELF)
+    }
+
+    fn is_alive(&mut self, node: NodeRef) -> bool {
+        node == ITSELF || self.scene.landmarks.is_alive(node)
+    }
+
+    fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
+        if node == ITSELF {
+            Some(self.walker.spot.position)
+        } else {
+            self.scene.landmarks.position_of(node)
+        }
+    }
+
+    fn find_node(&mut self, path: &str) -> Option<NodeRef> {
+        match &mut self.world {
+            Some(_) if path.is_empty() => Some(ITSELF),
+            Some(world) => world.find_node(path),
+            None => self
+                .scene
+                .landmarks
+                .find(path, || self.outbox.paths.push(path.into())),
+        }
+    }
+
+    fn path_of(&mut self, node: NodeRef) -> Option<String> {
+        if node == ITSELF {
+            Some(String::new())
+        } else {
+            self.world.as_mut()?.path_of(node)
+        }
+    }
+
+    fn send_signal(&mut self, name: &str, value: &Value) -> Result<(), String> {
+        self.outbox
+            .news
+            .push((self.id, News::Signal(name.into(), value.clone())));
+        Ok(())
+    }
+
+    fn body(&mut self) -> Option<&mut dyn Body> {
+        Some(self)
+    }
+
+    fn combat(&mut self) -> Option<&mut dyn Combat> {
+        Some(self)
+    }
+
+    fn ground(&mut self) -> Option<&mut dyn Ground> {
+        Some(self)
+    }
+
+    fn presentation(&mut self) -> Option<&mut dyn Presentation> {
+        Some(self)
+    }
+
+    fn senses(&mut self) -> Option<&mut dyn Senses> {
+        Some(self)
+    }
+}
+
+impl Body for MemberHost<'_> {
+    fn position(&mut self) -> Vec3 {
+        self.walker.spot.position
+    }
+
+    fn forward(&mut self) -> Vec3 {
+        Vec3::new(self.walker.heading.x, 0.0, self.walker.heading.y)
+    }
+
+    fn move_to(&mut self, order: Order) {
+        if let Some(mesh) = self.scene.mesh {
+            self.journey.start(order, self.walker, mesh, self.scene);
+        }
+    }
+
+    fn progress(&mut self) -> Progress {
+        self.journey.progress()
+    }
+
+    fn stop(&mut self) {
+        self.journey.stop(self.walker);
+    }
+
+    fn face(&mut self, point: Vec3) -> bool {
+        if point.is_finite() {
+            (self.walker.gaze, self.walker.is_gazing) = (point.xz(), true);
+        }
+        (point.xz() - self.walker.spot.flat())
+            .try_normalize()
+            .is_none_or(|towards| towards.dot(self.walker.heading) > 0.98)
+    }
+
+    fn stop_facing(&mut self) {
+        self.walker.is_gazing = false;
+    }
+
+    fn can_reach(&mut self, point: Vec3, within: f32) -> bool {
+        self.scene
+            .mesh
+            .is_some_and(|mesh| end_for(mesh, self.walker.spot, point, within).is_some())
+    }
+}
+
+impl Ground for MemberHost<'_> {
+    fn footing(&mut self) -> Option<Footing> {
+        Some(Footing {
+            mesh: self.scene.mesh?.clone(),
+            spot: self.walker.spot,
+        })
+    }
+}
+
+impl Combat for MemberHost<'_> {
+    fn strike(&mut self, target: NodeRef, blow: Blow) {
+        self.outbox.news.push((self.id, News::Blow(target, blow)));
+    }
+
+    /// The navmesh knows of low walls, and the sight rays of shut doors.
+    fn is_exposed(&mut self, target: NodeRef) -> bool {
+        let Some((mesh, there)) = self.scene.mesh.zip(self.position_of(target)) else {
+            return false;
+        };
+        let is_open = line_from(there, self.walker, self.scene.settings)
+            .and_then(|offset| self.scene.sightlines.is_open(target, offset));
+        let beside = mesh.nearest_reachable(
+            self.walker.spot,
+            there,
+            there.distance(self.walker.spot.position) + 0.1,
+        );
+        is_open != Some(false)
+            && beside.is_some_and(|beside| mesh.is_clear(self.walker.spot, beside))
+    }
+}
+
+impl Presentation for MemberHost<'_> {
+    fn play_animation(&mut self, name: &str, playback: Playback) -> Result<Timing, String> {
+        let clips = &self.scene.settings.clips;
+        match self.walker.animation.play(clips, name, playback) {
+            None if !clips.all.is_empty() => Err(format!(
+                "the crowd's model has no animation \"{name}\"; add it, or map it in the crowd's Clips"
+            )),
+            timing => Ok(timing.unwrap_or_default()),
+        }
+    }
+
+    fn stop_animation(&mut self, name: Option<&str>) {
+        self.walker.animation.stop(&self.scene.settings.clips, name);
+    }
+
+    fn animation_time_left(&mut self) -> Option<f64> {
+        self.walker.animation.time_left()
+    }
+
+    fn play_sound(&mut self, name: &str) -> Result<(), String> {
+        self.outbox.news.push((self.id, News::Sound(name.into())));
+        Ok(())
+    }
+}
+
+impl Senses for MemberHost<'_> {
+    fn sees(&mut self, target: Option<NodeRef>) -> Result<bool, String> {
+        Ok(self
+            .eyes
+            .seen
+            .is_some_and(|seen| target.is_none_or(|target| target == seen)))
+    }
+
+    fn hears(&mut self, source: Option<NodeRef>) -> Result<bool, String> {
+        Ok(self.scene.noises.iter().any(|noise| {
+            noise.reaches(self.walker) && (source.is_none() || source == noise.source)
+        }))
+    }
+
+    fn members(&mut self, group: Option<&str>) -> Result<Vec<NodeRef>, String> {
+        let known = &self.scene.settings.target_group;
+        match group {
+            Some(group) if group != known => Err(format!(
+                "a crowd knows only its target group, \"{known}\"; put other nodes on its blackboard"
+            )),
+            _ => Ok(self
+                .scene
+                .landmarks
+                .targets
+                .iter()
+                .map(|&(target, _)| target)
+                .collect()),
+        }
+    }
+}
+
+/// Why members do not meet `need`.
+pub(super) fn excuse(need: Need) -> &'static str {
+    match need {
+        Need::Building => "know no rooms or doors",
+        Need::Hunt => "hold no beliefs",
+        Need::Scripts => "run no scripts",
+        _ => "are not nodes",
+    }
+}

@@ -1,0 +1,207 @@
+//! The part of a member that every step touches.
+
+use glam::{Vec2, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::animation::Animation;
+use super::spacing::Press;
+use super::step::Scene;
+use super::{FLOATS_PER_MEMBER, MemberId};
+use crate::navmesh::{NavMesh, Spot};
+use crate::random::Random;
+
+/// How quickly velocity and heading follow their goals, in shares of the difference a second.
+const AGILITY: f32 = 10.0;
+/// The share of an overlap that each of two members gives way by in a second.
+const FIRMNESS: f32 = 18.0;
+/// The overlaps ahead at which a member starts to slow, and at which it has stopped.
+const BRAKING: (f32, f32) = (0.1, 0.3);
+/// The overlaps all round at which there is no room to step aside.
+const HEMMED_IN: f32 = 0.9;
+/// Metres that members keep free around a target's middle.
+const TARGET_RADIUS: f32 = 0.4;
+/// Seconds for which a wound shows.
+const FLASH: f32 = 0.25;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Walker {
+    pub spot: Spot,
+    /// Metres a second, without the pushing of others.
+    pub velocity: Vec2,
+    /// A unit vector.
+    pub heading: Vec2,
+    /// The point that it is walking straight to.
+    pub aim: Vec2,
+    /// Metres a second that it means to go. 0 stands.
+    pub speed: f32,
+    /// Metres from the aim at which its journey has something to decide.
+    pub arrival: f32,
+    /// The point to turn to while it `is_gazing`.
+    pub gaze: Vec2,
+    /// Seconds until its next tick or, once it is dead, its removal.
+    pub countdown: f32,
+    pub animation: Animation,
+    /// From 1, when it has just been hurt, to 0.
+    pub flash: f32,
+    /// Its own number from 0 to 1, for a shader to vary its looks by.
+    pub variety: f32,
+    pub is_gazing: bool,
+    pub is_dead: bool,
+    pub is_asleep: bool,
+    /// Whether it may search for a path in this step.
+    pub may_search: bool,
+}
+
+impl Walker {
+    pub fn new(id: MemberId, spot: Spot, tick_interval: f32, random: &mut Random) -> Self {
+        // Multiples of the golden ratio spread any run of members evenly over the interval.
+        let phase = (id.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as f32 / (1 << 24) as f32;
+        Self {
+            spot,
+            heading: any_direction(random),
+            countdown: tick_interval * phase,
+            animation: Animation::starting_at(random.unit() as f32),
+            variety: random.unit() as f32,
+            ..Self::default()
+        }
+    }
+
+    /// Whether its turn falls in the step that has just been counted down.
+    #[inline]
+    pub fn is_due(&self) -> bool {
+        self.countdown <= 1e-5
+    }
+
+    #[inline]
+    pub fn is_at_aim(&self, delta: f32) -> bool {
+        self.speed > 0.0
+            && self.aim.distance_squared(self.spot.flat())
+                <= self.arrival.max(self.speed * delta).powi(2)
+    }
+
+    /// Whether a saved one can be used.
+    pub fn is_sound(&self) -> bool {
+        let numbers = [
+            self.speed,
+            self.arrival,
+            self.countdown,
+            self.flash,
+            self.variety,
+            self.animation.phase,
+        ];
+        let vectors = [self.velocity, self.heading, self.aim, self.gaze];
+        self.spot.position.is_finite()
+            && numbers.iter().all(|number| number.is_finite())
+            && vectors.iter().all(|vector| vector.is_finite())
+    }
+
+    /// Moves it for one step. `index` is its place in the crowd.
+    #[inline]
+    pub fn stride(&mut self, index: usize, mesh: &NavMesh, scene: &Scene) {
+        let (settings, delta) = (scene.settings, scene.delta);
+        self.flash = (self.flash - delta / FLASH).max(0.0);
+        if self.is_dead {
+            return self.animation.settle(delta);
+        }
+        if self.is_asleep {
+            return self.animation.advance(&settings.clips, 0.0, delta);
+        }
+        let forwards = (self.aim - self.spot.flat()).normalize_or_zero();
+        let press = scene
+            .spacing
+            .press_on(self.spot.position, forwards, settings.height);
+        let ease = (AGILITY * delta).min(1.0);
+        self.velocity += (steer(forwards, press) * self.speed - self.velocity) * ease;
+        let speed = self.velocity.length();
+        if speed < 1e-3 {
+            // Or it would decay into denormal numbers, which are slow.
+            self.velocity = Vec2::ZERO;
+        }
+        let mut push = press.push;
+        if press.is_heaped {
+            push += any_direction(&mut Random::new(index as u64));
+        }
+        let shove =
+            push.clamp_length_max(1.0) * 2.0 * settings.radius * (FIRMNESS * delta).min(0.5);
+        let step = self.velocity * delta + shove;
+        self.spot = mesh.slide(self.spot, step + self.give_way_to_targets(step, scene));
+        // It looks where it means to go, however it is jostled.
+        let facing = if self.is_gazing {
+            (self.gaze - self.spot.flat()).normalize_or_zero()
+        } else {
+            forwards * self.speed.min(1.0)
+        };
+        self.turn(facing, ease);
+        self.animation.advance(&settings.clips, speed, delta);
+    }
+
+    #[inline]
+    fn give_way_to_targets(&self, step: Vec2, scene: &Scene) -> Vec2 {
+        let clearance = scene.settings.radius + TARGET_RADIUS;
+        let mut correction = Vec2::ZERO;
+        for &(_, target) in &scene.landmarks.targets {
+            let away = self.spot.flat() + step - target.xz();
+            if away.length_squared() < clearance * clearance
+                && (target.y - self.spot.position.y).abs() < scene.settings.height
+            {
+                correction += away.normalize_or(-self.heading) * clearance - away;
+            }
+        }
+        correction
+    }
+
+    #[inline]
+    fn turn(&mut self, facing: Vec2, ease: f32) {
+        let (side, behind) = (
+            self.heading.perp_dot(facing),
+            (-self.heading.dot(facing)).max(0.0),
+        );
+        self.heading = (self.heading + self.heading.perp() * (side + behind.copysign(side)) * ease)
+            .normalize_or(Vec2::NEG_Y);
+    }
+
+    /// Its row-major transform, with -Z forwards, then its clip, phase, flash and variety.
+    #[inline]
+    pub fn instance(&self) -> [f32; FLOATS_PER_MEMBER] {
+        let (at, Vec2 { x, y: z }) = (self.spot.position, self.heading);
+        let Animation { clip, phase, .. } = self.animation;
+        [
+            -z,
+            0.0,
+            -x,
+            at.x,
+            0.0,
+            1.0,
+            0.0,
+            at.y,
+            x,
+            0.0,
+            -z,
+            at.z,
+            clip.into(),
+            phase,
+            self.flash,
+            self.variety,
+        ]
+    }
+}
+
+/// The share of its speed that a member wants in each direction: it slows for whoever is ahead, and
+/// steps round them on the freer side.
+#[inline]
+fn steer(forwards: Vec2, press: Press) -> Vec2 {
+    let brake = ((press.ahead - BRAKING.0) / (BRAKING.1 - BRAKING.0)).clamp(0.0, 1.0);
+    // The small bias makes two who meet head on pass on the same side.
+    let freer = (press.push.dot(forwards.perp()) * 20.0 + 0.3).clamp(-1.0, 1.0);
+    let room = (1.0 - press.total / HEMMED_IN).max(0.0);
+    let aside = freer * room * (press.ahead / BRAKING.0).min(1.0);
+    (forwards * (1.0 - brake) + forwards.perp() * aside).clamp_length_max(1.0)
+}
+
+fn any_direction(random: &mut Random) -> Vec2 {
+    Vec2::new(
+        random.between(-1.0, 1.0) as f32,
+        random.between(-1.0, 1.0) as f32,
+    )
+    .normalize_or(Vec2::X)
+}

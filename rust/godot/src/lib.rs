@@ -3,6 +3,7 @@
 mod blackboard;
 mod combat;
 mod convert;
+mod crowd;
 mod debug;
 mod export_check;
 mod graph_layout;

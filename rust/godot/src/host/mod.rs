@@ -249,6 +249,10 @@ impl Host for NodeHost {
         offers::combat(self)
     }
 
+    fn ground(&mut self) -> Option<&mut dyn prowl_core::host::Ground> {
+        Some(self)
+    }
+
     fn hunt(&mut self) -> Option<&mut dyn Hunt> {
         offers::hunt(self)
     }

@@ -67,7 +67,7 @@ impl BehaviourServer {
         with_scheduler(|scheduler| scheduler.set_budget(Some(budget).filter(|budget| *budget > 0)));
     }
 
-    /// Advances every tree by `delta` seconds, whatever `Engine.time_scale` is. Paused trees stay paused.
+    /// Advances every tree and crowd by `delta` seconds, whatever `Engine.time_scale` is. Paused trees stay paused.
     #[func(gd_self)]
     fn step(_this: Gd<Self>, delta: f64) {
         if !is_main_thread() {
@@ -80,7 +80,14 @@ impl BehaviourServer {
             godot_error!("BehaviourServer.step cannot be called during a tick. Use call_deferred.");
         } else {
             step(delta);
+            crate::crowd::step_all(delta);
         }
+    }
+}
+
+impl BehaviourServer {
+    pub(crate) fn is_manual() -> bool {
+        Self::singleton().bind().manual
     }
 }
 
@@ -106,7 +113,7 @@ fn drive_from(mut scene_tree: Gd<SceneTree>) {
         &BehaviourServer::singleton(),
         move |_| {
             crate::resource::hot_reload::poll();
-            let is_manual = BehaviourServer::singleton().bind().manual;
+            let is_manual = BehaviourServer::is_manual();
             if let Some(root) = tree.get_root().filter(|_| !is_manual) {
                 step(root.get_physics_process_delta_time());
             }

@@ -1,0 +1,297 @@
+//! What scripts can ask of a crowd.
+
+use godot::classes::MultiMesh;
+use godot::global::Error;
+use godot::prelude::*;
+use prowl_core::blackboard::{Key, Value};
+use prowl_core::crowd::{Crowd, LoadError, MemberId};
+
+use super::{MOST_MEMBERS, NpcCrowd3D, news};
+use crate::blackboard::describe;
+use crate::convert::{to_core, to_godot};
+use crate::value::{Optional, to_key, to_value, to_variant};
+
+/// The most parts, and the deepest, of a value that members hold. They also end an array that holds itself.
+const MOST_PARTS: usize = 1 << 16;
+const DEEPEST: usize = 16;
+
+fn id(member: i64) -> MemberId {
+    MemberId(member.cast_unsigned())
+}
+
+fn numbers(members: impl IntoIterator<Item = MemberId>) -> PackedInt64Array {
+    members
+        .into_iter()
+        .map(|member| member.0.cast_signed())
+        .collect()
+}
+
+#[godot_api(secondary)]
+impl NpcCrowd3D {
+    /// Adds a member on the ground that is nearest to a global `position`, and returns its number.
+    /// On an error it returns 0.
+    #[func]
+    fn spawn(&mut self, position: Vector3) -> i64 {
+        let crowd = self
+            .prepared()
+            .filter(|crowd| crowd.instance_count() < MOST_MEMBERS);
+        let member = crowd.and_then(|crowd| crowd.spawn(to_core(position)));
+        if member.is_none() {
+            godot_error!(
+                "{}: spawn needs a finite position, a tree that a crowd can run, and fewer than {MOST_MEMBERS} members.",
+                describe(&self.to_gd())
+            );
+        }
+        member.map_or(0, |member| member.0.cast_signed())
+    }
+
+    /// Aborts a member's tree and takes it away at once. Returns false if there is no such member.
+    #[func(gd_self)]
+    fn remove(this: Gd<Self>, member: i64) -> bool {
+        Self::change(this, |crowd| crowd.remove(id(member)))
+    }
+
+    /// Wounds a member, or with a negative `amount` heals it. Returns false if there is no such
+    /// living member.
+    #[func(gd_self)]
+    fn damage(this: Gd<Self>, member: i64, amount: f32) -> bool {
+        if amount.is_nan() {
+            godot_error!("{}: damage needs a number, not NaN.", describe(&this));
+        }
+        Self::change(this, |crowd| crowd.damage(id(member), amount))
+    }
+
+    /// Puts a member on the ground that is nearest to a global `position`. Returns false if there
+    /// is no such member.
+    #[func(gd_self)]
+    fn teleport(this: Gd<Self>, member: i64, position: Vector3) -> bool {
+        if !position.is_finite() {
+            godot_error!("{}: teleport needs a finite position.", describe(&this));
+        }
+        Self::change(this, |crowd| crowd.teleport(id(member), to_core(position)))
+    }
+
+    /// Whether `member` exists and is not dead.
+    #[func]
+    fn is_alive(&self, member: i64) -> bool {
+        self.get_member_health(member) > 0.0
+    }
+
+    /// How many members are alive.
+    #[func]
+    fn get_member_count(&self) -> i64 {
+        self.crowd.as_ref().map_or(0, Crowd::living_count) as i64
+    }
+
+    /// The living members.
+    #[func]
+    fn get_members(&self) -> PackedInt64Array {
+        numbers(
+            self.crowd
+                .iter()
+                .flat_map(Crowd::members)
+                .map(|(member, _)| member),
+        )
+    }
+
+    /// Where the living members are, in the order of [method get_members].
+    #[func]
+    fn get_positions(&self) -> PackedVector3Array {
+        self.crowd
+            .iter()
+            .flat_map(Crowd::members)
+            .map(|(_, position)| to_godot(position))
+            .collect()
+    }
+
+    /// The living members whose feet are within `radius` of a global position, the nearest first.
+    #[func]
+    fn find_members(&self, centre: Vector3, radius: f32) -> PackedInt64Array {
+        numbers(
+            self.crowd
+                .iter()
+                .flat_map(|crowd| crowd.find(to_core(centre), radius)),
+        )
+    }
+
+    /// The first living member on a line, as `member` and the `position` where the line meets it.
+    /// It is empty if there is none. Walls do not count, so end the line at the first of those.
+    #[func]
+    fn intersect_ray(&self, from: Vector3, to: Vector3) -> VarDictionary {
+        let hit = self
+            .crowd
+            .as_ref()
+            .and_then(|crowd| crowd.intersect_ray(to_core(from), to_core(to)));
+        hit.map(|(member, point)| vdict! { "member" => member.0.cast_signed(), "position" => to_godot(point) }).unwrap_or_default()
+    }
+
+    /// Where a member's feet are, or `Vector3.INF` if there is no such member.
+    #[func]
+    fn get_member_position(&self, member: i64) -> Vector3 {
+        self.crowd
+            .as_ref()
+            .and_then(|crowd| crowd.position(id(member)))
+            .map_or(Vector3::INF, to_godot)
+    }
+
+    /// A member's health, from 1 (unharmed) to 0 (dead or gone).
+    #[func]
+    fn get_member_health(&self, member: i64) -> f64 {
+        self.crowd
+            .as_ref()
+            .and_then(|crowd| crowd.health(id(member)))
+            .unwrap_or(0.0)
+    }
+
+    /// What a member has under `key`, or `default` if that is unset or the member is gone.
+    #[func]
+    fn get_value(
+        &self,
+        member: i64,
+        key: StringName,
+        #[opt(default = Optional::default())] default: Optional,
+    ) -> Variant {
+        let value = self
+            .crowd
+            .as_ref()
+            .map(|crowd| to_variant(&crowd.value(id(member), &to_key(&key))));
+        value.filter(|value| !value.is_nil()).unwrap_or(default.0)
+    }
+
+    /// Writes one of the keys that the tree declares, for one member. Null erases it. An array or a
+    /// dictionary is copied.
+    #[func(gd_self)]
+    fn set_value(mut this: Gd<Self>, member: i64, key: StringName, value: Variant) {
+        let key = to_key(&key);
+        let written = to_plain(to_value(&value), &key).and_then(|value| {
+            let mut node = this.bind_mut();
+            node.share_blackboard();
+            let crowd = node.crowd.as_mut().ok_or("the crowd has no members")?;
+            crowd
+                .set_value(id(member), &key, value)
+                .map_err(|error| error.to_string())
+        });
+        match written {
+            Ok(()) => news::announce(&this),
+            Err(error) => godot_error!("{}: {error}.", describe(&this)),
+        }
+    }
+
+    /// The nodes that a member is running, from the root down: each one's `name` or, failing that, its kind.
+    #[func]
+    fn get_running_nodes(&self, member: i64) -> PackedStringArray {
+        self.crowd
+            .iter()
+            .flat_map(|crowd| crowd.running_nodes(id(member)))
+            .map(|name| GString::from(&name))
+            .collect()
+    }
+
+    /// What draws the members, or null before the first physics frame. Each instance's custom data is
+    /// the number of its clip, the share of that played, how fresh its last wound is, and a number
+    /// of its own from 0 to 1.
+    #[func]
+    fn get_multimesh(&self) -> Option<Gd<MultiMesh>> {
+        self.display
+            .as_ref()
+            .map(|display| display.multimesh.clone())
+    }
+
+    /// `step_ms`, the time that the last frame's work took, and the totals so far of `ticks`,
+    /// `sight_answers`, `rays` and `path_searches`.
+    #[func]
+    fn get_statistics(&self) -> VarDictionary {
+        let work = self.crowd.as_ref().map(Crowd::work).unwrap_or_default();
+        vdict! {
+            "step_ms" => self.costs.milliseconds,
+            "ticks" => work.ticks.cast_signed(),
+            "sight_answers" => work.sight_answers.cast_signed(),
+            "rays" => work.rays.cast_signed(),
+            "path_searches" => work.searches.cast_signed(),
+        }
+    }
+
+    /// Every member in mid-stride, with its tree and its keys. Nodes are saved as paths from the
+    /// crowd. The shared [member blackboard] has a `save_state` of its own.
+    #[func]
+    fn save_state(&mut self) -> PackedByteArray {
+        self.with_world("save_state", |crowd, world| crowd.save(world))
+            .unwrap_or_default()
+            .into()
+    }
+
+    /// Replaces the members with those from [method save_state]. Damaged bytes, or those of another
+    /// tree, change nothing and give `ERR_INVALID_DATA`.
+    #[func(gd_self)]
+    fn load_state(mut this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        let loaded: Option<Result<(), LoadError>> =
+            this.bind_mut().with_world("load_state", |crowd, world| {
+                crowd.load(bytes.as_slice(), world)
+            });
+        match loaded {
+            None => Error::ERR_UNCONFIGURED,
+            Some(Err(error)) => {
+                godot_error!(
+                    "{}: cannot load: {error}. Nothing was changed.",
+                    describe(&this)
+                );
+                Error::ERR_INVALID_DATA
+            }
+            Some(Ok(())) => {
+                this.bind_mut().wanted = None;
+                news::announce(&this);
+                Error::OK
+            }
+        }
+    }
+}
+
+impl NpcCrowd3D {
+    fn change(mut this: Gd<Self>, change: impl FnOnce(&mut Crowd) -> bool) -> bool {
+        let is_done = this.bind_mut().crowd_mut().is_some_and(change);
+        news::announce(&this);
+        is_done
+    }
+
+    fn with_world<T>(
+        &mut self,
+        method: &str,
+        work: impl FnOnce(&mut Crowd, &mut crate::crowd::world::CrowdWorld) -> T,
+    ) -> Option<T> {
+        let world = self.base().is_inside_tree().then(|| self.world());
+        let done = world
+            .zip(self.prepared())
+            .map(|(mut world, crowd)| work(crowd, &mut world));
+        if done.is_none() {
+            godot_error!(
+                "{}: {method} needs the crowd to be in the scene tree, with a tree that it can run.",
+                describe(&self.to_gd())
+            );
+        }
+        done
+    }
+}
+
+/// A copy of `value` that any thread may read, as members' threads cannot look into Godot's values.
+pub(super) fn to_plain(value: Value, key: &Key) -> Result<Value, String> {
+    fn copy(value: Value, depth: usize, parts: &mut usize) -> Option<Value> {
+        *parts = parts.checked_sub(1).filter(|_| depth <= DEEPEST)?;
+        let mut copy = |part: &Value| copy(part.clone(), depth + 1, parts);
+        match value.into_plain() {
+            Value::Opaque(_) => None,
+            Value::Array(items) => items
+                .iter()
+                .map(copy)
+                .collect::<Option<_>>()
+                .map(Value::Array),
+            Value::Dictionary(pairs) => pairs
+                .iter()
+                .map(|(key, value)| Some((copy(key)?, copy(value)?)))
+                .collect::<Option<_>>()
+                .map(Value::Dictionary),
+            plain => Some(plain),
+        }
+    }
+    copy(value, 0, &mut { MOST_PARTS })
+        .ok_or_else(|| format!("key \"{key}\" cannot take that value, as members hold only booleans, numbers, text, vectors, nodes and small collections of those"))
+}

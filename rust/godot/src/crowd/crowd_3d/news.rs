@@ -1,0 +1,71 @@
+//! Telling the game what members did. Handlers may do anything, so nothing is bound meanwhile.
+
+use godot::prelude::*;
+use prowl_core::blackboard::NodeRef;
+use prowl_core::crowd::{Crowd, News};
+use prowl_core::diagnostic::Severity;
+use prowl_core::host::combat::Blow;
+
+use super::NpcCrowd3D;
+use crate::blackboard::{board_of, describe, write};
+use crate::host::object;
+use crate::senses::scene::announce as emit;
+use crate::value::to_variant;
+
+pub(super) fn announce(this: &Gd<NpcCrowd3D>) {
+    let mut news = this
+        .clone()
+        .bind_mut()
+        .crowd_mut()
+        .map(Crowd::take_news)
+        .unwrap_or_default();
+    // Handlers find the blackboard as members left it.
+    news.sort_by_key(|(_, news)| !matches!(news, News::SharedWrite(..)));
+    for (member, news) in news {
+        if !this.is_instance_valid() {
+            return;
+        }
+        let member = member.0.cast_signed();
+        match news {
+            News::Blow(target, Blow::Landed(damage)) => land(this, member, target, damage),
+            News::Blow(..) => {}
+            News::Died => emit(this, "member_died", vslice![member]),
+            News::Signal(name, value) => emit(
+                this,
+                "signal_sent",
+                vslice![member, StringName::from(&*name), to_variant(&value)],
+            ),
+            News::Sound(sound) => emit(
+                this,
+                "sound_requested",
+                vslice![member, StringName::from(&*sound)],
+            ),
+            News::SharedWrite(key, value) => {
+                let board = this.bind().get_blackboard();
+                if let Some(board) = board.as_ref().and_then(board_of) {
+                    write(&board, &key, value, this);
+                }
+            }
+            News::Log(message) => godot_print!("{}, member {member}: {message}", describe(this)),
+            News::Problem(Severity::Error, message) => {
+                godot_error!("{message} (in {})", describe(this))
+            }
+            News::Problem(_, message) => godot_warn!("{message} (in {})", describe(this)),
+        }
+    }
+}
+
+fn land(this: &Gd<NpcCrowd3D>, member: i64, target: NodeRef, damage: f64) {
+    let Some(mut target) = object(target) else {
+        return;
+    };
+    let method = this.bind().damage_method.clone();
+    emit(this, "blow_landed", vslice![member, target, damage]);
+    let is_wanted = !method.is_empty() && target.is_instance_valid() && target.has_method(&method);
+    if is_wanted && target.try_call(&method, vslice![damage]).is_err() {
+        godot_error!(
+            "A blow could not call {method}({damage}) on its target. Give that method one float parameter, or change Damage Method on {}.",
+            describe(this)
+        );
+    }
+}

@@ -1,0 +1,274 @@
+//! Baking an animated model into a mesh that a shader poses, so that a `MultiMesh` can animate it.
+
+mod poses;
+
+use godot::classes::base_material_3d::{Feature, Flags, TextureParam};
+use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, ArrayType, PrimitiveType};
+use godot::classes::{
+    ArrayMesh, BaseMaterial3D, BoneAttachment3D, CapsuleMesh, Material, Mesh, MeshInstance3D,
+    Shader, ShaderMaterial, Skeleton3D,
+};
+use godot::obj::{EngineBitfield, EngineEnum};
+use godot::prelude::*;
+use prowl_core::crowd::Clip;
+
+use crate::host::search;
+use crate::senses::scene::descendants;
+
+/// A model, ready to be drawn many times.
+pub struct Figure {
+    pub mesh: Gd<Mesh>,
+    /// In the order that the shader numbers them.
+    pub clips: Vec<Clip>,
+}
+
+/// Something that moves vertices: a bone, or with `None` the model as a whole.
+struct Joint {
+    bone: Option<usize>,
+    /// From the mesh's space to the bone's or the model's.
+    binding: Transform3D,
+}
+
+impl Figure {
+    /// Bakes `model`, unless it has no triangles. `names` leads from what trees say to its clips.
+    pub fn bake(model: &Gd<Node>, names: &Dictionary<StringName, StringName>) -> Option<Self> {
+        let skeleton = search::<Skeleton3D>(model.clone());
+        let (mut mesh, mut joints, mut materials) = (ArrayMesh::new_gd(), Vec::new(), Vec::new());
+        let parts = std::iter::once(model.clone())
+            .chain(descendants(model))
+            .filter_map(|node| node.try_cast::<MeshInstance3D>().ok());
+        for part in parts.filter(|part| part.is_visible()) {
+            let Some(source) = part.get_mesh() else {
+                continue;
+            };
+            let own = joints.len();
+            joints.extend(joints_of(&part, skeleton.as_ref()));
+            for surface in 0..source.get_surface_count() {
+                let is_solid = source.clone().try_cast::<ArrayMesh>().map_or(true, |mesh| {
+                    mesh.surface_get_primitive_type(surface) == PrimitiveType::TRIANGLES
+                });
+                let material = part.get_active_material(surface);
+                if is_solid
+                    && add_surface(
+                        &mut mesh,
+                        &source.surface_get_arrays(surface),
+                        own..joints.len(),
+                        material.as_ref(),
+                    )
+                    .is_some()
+                {
+                    materials.push(material);
+                }
+            }
+        }
+        if materials.is_empty() {
+            return None;
+        }
+        let poses = poses::bake(model, skeleton.as_ref(), &joints, names)?;
+        let mut shader = Shader::new_gd();
+        shader.set_code(include_str!("member.gdshader"));
+        for (surface, source) in (0..).zip(materials) {
+            let mut material = imitate(source, &shader);
+            material.set_shader_parameter("poses", &poses.texture.to_variant());
+            material.set_shader_parameter("clips", &poses.rows.to_variant());
+            mesh.surface_set_material(surface, &material);
+        }
+        Some(Self {
+            mesh: mesh.upcast(),
+            clips: poses.clips,
+        })
+    }
+
+    /// A capsule, for a crowd that has no model yet.
+    pub fn stand_in(radius: f32, height: f32) -> Option<Self> {
+        let mut capsule = CapsuleMesh::new_gd();
+        capsule.set_radius(radius.max(0.01));
+        capsule.set_height(height.max(0.01));
+        capsule.set_radial_segments(8);
+        capsule.set_rings(1);
+        let mut model = MeshInstance3D::new_alloc();
+        model.set_position(Vector3::UP * capsule.get_height() / 2.0);
+        model.set_mesh(&capsule);
+        let figure = Self::bake(&model.clone().upcast(), &Dictionary::new());
+        model.free();
+        figure
+    }
+}
+
+fn lineage(node: Gd<Node3D>) -> impl Iterator<Item = Gd<Node3D>> {
+    std::iter::successors(Some(node), |node| node.get_parent()?.try_cast().ok())
+}
+
+/// From a node's space to that of the model's parent.
+pub(super) fn placement(node: Gd<Node3D>) -> Transform3D {
+    lineage(node).fold(Transform3D::IDENTITY, |inner, node| {
+        node.get_transform() * inner
+    })
+}
+
+/// The joint that carries a part's unskinned vertices, and then those of its skin.
+fn joints_of(part: &Gd<MeshInstance3D>, skeleton: Option<&Gd<Skeleton3D>>) -> Vec<Joint> {
+    let place = placement(part.clone().upcast());
+    let fixed = || Joint {
+        bone: None,
+        binding: place,
+    };
+    let Some(skeleton) = skeleton else {
+        return vec![fixed()];
+    };
+    let on_bone = |bone: i32, binding| {
+        (0..skeleton.get_bone_count())
+            .contains(&bone)
+            .then(|| Joint {
+                bone: Some(bone as usize),
+                binding,
+            })
+    };
+    let holder =
+        lineage(part.clone().upcast()).find_map(|node| node.try_cast::<BoneAttachment3D>().ok());
+    let held = holder.and_then(|holder| {
+        on_bone(
+            skeleton.find_bone(&holder.get_bone_name()),
+            placement(holder.upcast()).affine_inverse() * place,
+        )
+    });
+    let skin = part
+        .get_skin()
+        .or_else(|| skeleton.clone().create_skin_from_rest_transforms());
+    let bound = skin.iter().flat_map(|skin| {
+        (0..skin.get_bind_count()).map(move |bind| {
+            let name = skin.get_bind_name(bind);
+            let bone = if name.is_empty() {
+                skin.get_bind_bone(bind)
+            } else {
+                skeleton.find_bone(&GString::from(&name))
+            };
+            on_bone(bone, skin.get_bind_pose(bind)).unwrap_or_else(fixed)
+        })
+    });
+    std::iter::once(held.unwrap_or_else(fixed))
+        .chain(bound)
+        .collect()
+}
+
+/// Copies a surface, with its skin and colours in the custom attributes.
+fn add_surface(
+    mesh: &mut Gd<ArrayMesh>,
+    source: &VarArray,
+    joints: std::ops::Range<usize>,
+    material: Option<&Gd<Material>>,
+) -> Option<()> {
+    let array = |kind: ArrayType| source.get(kind.ord() as usize).unwrap_or_default();
+    let count = Some(
+        array(ArrayType::VERTEX)
+            .try_to::<PackedVector3Array>()
+            .ok()?
+            .len(),
+    )
+    .filter(|&count| count > 0)?;
+    let bones = array(ArrayType::BONES)
+        .try_to::<PackedInt32Array>()
+        .unwrap_or_default();
+    let weights = array(ArrayType::WEIGHTS)
+        .try_to::<PackedFloat32Array>()
+        .unwrap_or_default();
+    let standard = material.and_then(|material| material.clone().try_cast::<BaseMaterial3D>().ok());
+    let painted = standard.filter(|material| material.get_flag(Flags::ALBEDO_FROM_VERTEX_COLOR));
+    let colours = array(ArrayType::COLOR)
+        .try_to::<PackedColorArray>()
+        .ok()
+        .filter(|_| painted.is_some())
+        .unwrap_or_default();
+    let is_srgb = painted.is_some_and(|material| material.get_flag(Flags::SRGB_VERTEX_COLOR));
+
+    let (mut custom, each): ([Vec<f32>; 3], _) =
+        (Default::default(), bones.len().min(weights.len()) / count);
+    for vertex in 0..count {
+        let pulls = (vertex * each..(vertex + 1) * each).map(|index| {
+            (
+                joints.start + 1 + bones[index].max(0) as usize,
+                weights[index],
+            )
+        });
+        let mut pulls: Vec<_> = pulls
+            .filter(|(joint, weight)| joints.contains(joint) && *weight > 0.0)
+            .collect();
+        pulls.sort_by(|a, b| b.1.total_cmp(&a.1));
+        if pulls.is_empty() {
+            pulls.push((joints.start, 1.0));
+        }
+        pulls.resize(4, (joints.start, 0.0));
+        let total: f32 = pulls.iter().map(|pull| pull.1).sum();
+        custom[0].extend(pulls.iter().map(|pull| pull.0 as f32));
+        custom[1].extend(pulls.iter().map(|pull| pull.1 / total));
+        let colour = colours.get(vertex).map_or(Color::WHITE, |colour| {
+            if is_srgb {
+                colour.srgb_to_linear()
+            } else {
+                colour
+            }
+        });
+        custom[2].extend([colour.r, colour.g, colour.b, colour.a]);
+    }
+
+    let mut arrays = VarArray::new();
+    arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
+    for kind in [
+        ArrayType::VERTEX,
+        ArrayType::NORMAL,
+        ArrayType::TEX_UV,
+        ArrayType::INDEX,
+    ] {
+        arrays.set(kind.ord() as usize, &array(kind));
+    }
+    let mut format = 0;
+    let shifts = [
+        ArrayFormat::CUSTOM0_SHIFT,
+        ArrayFormat::CUSTOM1_SHIFT,
+        ArrayFormat::CUSTOM2_SHIFT,
+    ];
+    for ((values, shift), index) in custom
+        .into_iter()
+        .zip(shifts)
+        .zip(ArrayType::CUSTOM0.ord() as usize..)
+    {
+        arrays.set(index, &PackedFloat32Array::from(values).to_variant());
+        format |= (ArrayCustomFormat::RGBA_FLOAT.ord() as u64) << shift.ord();
+    }
+    mesh.add_surface_from_arrays_ex(PrimitiveType::TRIANGLES, &arrays)
+        .flags(ArrayFormat::from_ord(format))
+        .done();
+    Some(())
+}
+
+/// The crowd's material, with the colours and textures of a standard one.
+fn imitate(source: Option<Gd<Material>>, shader: &Gd<Shader>) -> Gd<ShaderMaterial> {
+    let mut material = ShaderMaterial::new_gd();
+    material.set_shader(shader);
+    if let Some(source) = source.and_then(|source| source.try_cast::<BaseMaterial3D>().ok()) {
+        let energy = if source.get_feature(Feature::EMISSION) {
+            source.get_emission_energy_multiplier()
+        } else {
+            0.0
+        };
+        let parameters = [
+            ("albedo", source.get_albedo().to_variant()),
+            (
+                "albedo_texture",
+                source.get_texture(TextureParam::ALBEDO).to_variant(),
+            ),
+            ("emission", source.get_emission().to_variant()),
+            (
+                "emission_texture",
+                source.get_texture(TextureParam::EMISSION).to_variant(),
+            ),
+            ("emission_energy", energy.to_variant()),
+            ("roughness", source.get_roughness().to_variant()),
+            ("metallic", source.get_metallic().to_variant()),
+        ];
+        parameters
+            .iter()
+            .for_each(|(name, value)| material.set_shader_parameter(*name, value));
+    }
+    material
+}

@@ -1,0 +1,325 @@
+//! The `NpcPack3D` class.
+
+mod outfit;
+
+use godot::classes::CharacterBody3D;
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use prowl_core::blackboard::NodeRef;
+use prowl_core::random::Random;
+
+use super::ground::navmesh_of;
+use super::tree_or_default;
+use crate::blackboard::describe;
+use crate::convert::{to_core, to_godot};
+use crate::host::{find, node_ref};
+use crate::resource::BehaviourTreeResource;
+use crate::senses::scene::{announce, is_present};
+use outfit::Outfit;
+
+/// The most clones that are made in one frame, so that a large count causes no hitch.
+const CLONES_A_FRAME: usize = 8;
+/// Seconds that a game has to bake a navmesh before the lack of one is reported.
+const BAKING_GRACE: f64 = 10.0;
+
+/// Turns every character that is put under it into a monster, and clones one up to a count.
+///
+/// A [CharacterBody3D] is given whichever of these it lacks: a [BehaviourTree], a [SightSensor3D],
+/// [NpcVitals], a [NavigationMover3D] and a [CharacterAnimator]. Any other model is first put inside a
+/// new body. That happens on the next physics frame, with the properties as they are then.
+/// For more than a few hundred, use an [NpcCrowd3D].
+#[derive(GodotClass)]
+#[class(init, base = Node3D)]
+pub struct NpcPack3D {
+    /// The tree that members run. Left empty, it is the ready-made `horde.bt.ron`.
+    #[export]
+    behaviour: Option<Gd<BehaviourTreeResource>>,
+    /// The character to clone. Left empty, it is the first that was put under the pack.
+    #[export]
+    template: Option<Gd<PackedScene>>,
+    /// Setting it makes clones, or frees the newest clones, until so many members are alive.
+    /// The dead are not replaced.
+    #[export(range = (0.0, 200.0, 1.0, or_greater))]
+    #[var(set = set_count)]
+    count: i64,
+    /// How far from this node the clones are scattered, on the navmesh.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[init(val = 10.0)]
+    spawn_radius: f32,
+    /// Whether the scripts of a character and its parts stop getting frames and input.
+    #[export]
+    disable_scripts: bool,
+    /// Whether a character keeps only its body's first collision shape. Areas are left alone.
+    #[export]
+    disable_extra_colliders: bool,
+
+    /// How fast a member goes at a pace of 1.
+    #[export_group(name = "Members")]
+    #[export(range = (0.1, 20.0, 0.1, or_greater, suffix = "m/s"))]
+    #[init(val = 4.0)]
+    speed: f32,
+    /// The damage that kills a member. With 0, nothing does.
+    #[export(range = (0.0, 1000.0, 1.0, or_greater))]
+    #[init(val = 100.0)]
+    max_health: f32,
+    /// How long the dead lie before they are freed. With 0 they stay.
+    #[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "s"))]
+    #[init(val = 3.0)]
+    corpse_time: f64,
+    /// The group whose members are looked for. Each monster takes the nearest that it sees.
+    #[export]
+    #[init(val = "player".into())]
+    target_group: StringName,
+    /// The distance within which a target is noticed.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[init(val = 20.0)]
+    sight_range: f32,
+    /// The time between a member's ticks, and between its looks. Ticks slow down beyond one and a
+    /// half times [member sight_range] from every target.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[init(val = 0.2)]
+    tick_interval: f64,
+    /// The physics layers that members are on.
+    #[export(flags_3d_physics)]
+    #[init(val = 2)]
+    collision_layer: u32,
+    /// The physics layers that they collide with. Their own are left out, so they pass through each other.
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    collision_mask: u32,
+
+    /// The living, oldest first, and whether each is a clone.
+    members: Vec<(NodeRef, bool)>,
+    /// The children that have been dealt with, the dead included.
+    known: Vec<NodeRef>,
+    /// A copy of the first character as it came, outside the scene tree.
+    original: Option<NodeRef>,
+    /// A [member count] that has yet to be met.
+    wanted: Option<usize>,
+    /// Seconds for which that has waited for a navmesh.
+    waited: f64,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for NpcPack3D {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE | Node3DNotification::CHILD_ORDER_CHANGED => {
+                self.base_mut().set_physics_process_internal(true)
+            }
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
+                let this = self.to_gd();
+                self.base_mut().set_physics_process_internal(false);
+                let _unbound = self.base_mut();
+                Self::adopt_children(&this);
+                Self::meet_count(this);
+            }
+            Node3DNotification::PREDELETE => self
+                .original
+                .take()
+                .and_then(find::<Node>)
+                .into_iter()
+                .for_each(Gd::free),
+            _ => {}
+        }
+    }
+}
+
+#[godot_api]
+impl NpcPack3D {
+    /// A character has been given its parts. `body` is the character, or the body that was put round it.
+    #[signal]
+    fn member_joined(body: Gd<CharacterBody3D>);
+
+    /// A member's health has run out.
+    #[signal]
+    fn member_died(body: Gd<CharacterBody3D>);
+
+    /// The living members, oldest first.
+    #[func]
+    fn get_members(&self) -> Array<Gd<CharacterBody3D>> {
+        self.members
+            .iter()
+            .filter_map(|&(member, _)| self.child(member))
+            .collect()
+    }
+
+    #[func]
+    fn set_count(&mut self, count: i64) {
+        match usize::try_from(count) {
+            Ok(wanted) => (self.count, self.wanted) = (count, Some(wanted)),
+            Err(_) => godot_error!(
+                "{}: count takes 0 or more, not {count}.",
+                describe(&self.to_gd())
+            ),
+        }
+        self.base_mut().set_physics_process_internal(true);
+    }
+
+    #[func(gd_self)]
+    fn _on_member_died(mut this: Gd<Self>, body: Option<Gd<CharacterBody3D>>) {
+        let Some(body) = body else { return };
+        this.bind_mut()
+            .members
+            .retain(|&(member, _)| member != node_ref(&body));
+        let corpse_time = this.bind().corpse_time;
+        outfit::lay_to_rest(body.clone(), corpse_time);
+        if body.is_instance_valid() {
+            announce(&this, "member_died", vslice![body]);
+        }
+    }
+}
+
+impl NpcPack3D {
+    fn child<T: Inherits<Node>>(&self, node: NodeRef) -> Option<Gd<T>> {
+        find::<T>(node).filter(|child| {
+            let child = child.upcast_ref::<Node>();
+            !child.is_queued_for_deletion() && child.get_parent() == Some(self.to_gd().upcast())
+        })
+    }
+
+    fn adopt_children(this: &Gd<Self>) {
+        let mut this = this.clone();
+        let (members, known) = {
+            let pack = this.bind();
+            let is_here = |node: NodeRef| pack.child::<Node>(node).is_some();
+            (
+                pack.members
+                    .iter()
+                    .copied()
+                    .filter(|member| is_here(member.0))
+                    .collect(),
+                pack.known
+                    .iter()
+                    .copied()
+                    .filter(|&node| is_here(node))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let children: Vec<_> = this
+            .get_children()
+            .iter_shared()
+            .map(|child| node_ref(&child))
+            .filter(|child| !known.contains(child))
+            .collect();
+        this.bind_mut().members = members;
+        this.bind_mut().known = known;
+        for child in children {
+            let character = is_present(&this)
+                .then(|| this.bind().child::<Node3D>(child))
+                .flatten()
+                .filter(outfit::is_character);
+            if let Some(character) = character {
+                if this.bind().original.is_none() {
+                    let copy = character.duplicate_node();
+                    this.bind_mut().original = Some(node_ref(&copy));
+                }
+                Self::enlist(&mut this, character, false);
+            }
+        }
+    }
+
+    fn meet_count(mut this: Gd<Self>) {
+        let Some(wanted) = is_present(&this).then(|| this.bind().wanted).flatten() else {
+            return;
+        };
+        let missing = wanted.saturating_sub(this.bind().members.len());
+        if missing == 0 {
+            return this.bind_mut().thin_out(wanted);
+        }
+        this.set_physics_process_internal(true);
+        let ground = navmesh_of(&this.clone().upcast(), 1);
+        let centre = ground
+            .as_ref()
+            .and_then(|ground| ground.nearest(to_core(this.get_global_position()), f32::INFINITY));
+        let Some((ground, centre)) = ground.zip(centre) else {
+            return this.bind_mut().wait_for_ground();
+        };
+        for _ in 0..missing.min(CLONES_A_FRAME) {
+            let Some(mut clone) = is_present(&this)
+                .then(|| Self::make_clone(&mut this))
+                .flatten()
+            else {
+                return;
+            };
+            let mut random = Random::new(godot::global::randi().cast_unsigned());
+            let spot = ground.scatter(centre, this.bind().spawn_radius.max(0.0), &mut random);
+            clone.set_position(this.to_local(to_godot(spot.position)));
+            clone.rotate_y(random.between(0.0, std::f64::consts::TAU) as f32);
+            Self::enlist(&mut this, clone, true);
+        }
+    }
+
+    fn make_clone(this: &mut Gd<Self>) -> Option<Gd<Node3D>> {
+        let (template, original) = (
+            this.bind().template.clone(),
+            this.bind().original.and_then(find::<Node>),
+        );
+        let made = template.map_or_else(
+            || original.map(|original| original.duplicate_node()),
+            |template| template.instantiate(),
+        );
+        let clone = made.and_then(|node| node.try_cast::<Node3D>().map_err(Gd::free).ok());
+        if clone.is_none() {
+            this.bind_mut().wanted = None;
+            godot_warn!(
+                "{} has nothing to clone. Put a character under it, or set Template to a 3D scene.",
+                describe(this)
+            );
+        }
+        clone
+    }
+
+    /// Adding nodes runs their scripts, so nothing is bound meanwhile.
+    fn enlist(this: &mut Gd<Self>, character: Gd<Node3D>, is_clone: bool) {
+        let outfit = this.bind().outfit();
+        let Some(body) = outfit
+            .fit(character, this.clone().upcast())
+            .filter(|_| this.is_instance_valid())
+        else {
+            return;
+        };
+        this.bind_mut().members.push((node_ref(&body), is_clone));
+        this.bind_mut().known.push(node_ref(&body));
+        announce(this, "member_joined", vslice![body]);
+    }
+
+    fn thin_out(&mut self, wanted: usize) {
+        self.wanted = None;
+        while self.members.len() > wanted
+            && let Some(newest) = self.members.iter().rposition(|&(_, is_clone)| is_clone)
+        {
+            find::<Node>(self.members.remove(newest).0)
+                .into_iter()
+                .for_each(|mut clone| clone.queue_free());
+        }
+    }
+
+    fn wait_for_ground(&mut self) {
+        let before = self.waited;
+        self.waited += self.base().get_physics_process_delta_time();
+        if before <= BAKING_GRACE && self.waited > BAKING_GRACE {
+            godot_warn!(
+                "{} has no navmesh to put clones on. Add a NavigationRegion3D to the level and bake it.",
+                describe(&self.to_gd())
+            );
+        }
+    }
+
+    fn outfit(&self) -> Outfit {
+        Outfit {
+            behaviour: tree_or_default(self.behaviour.clone()),
+            disables_scripts: self.disable_scripts,
+            disables_extra_colliders: self.disable_extra_colliders,
+            speed: self.speed,
+            max_health: self.max_health,
+            target_group: self.target_group.clone(),
+            sight_range: self.sight_range,
+            tick_interval: self.tick_interval,
+            collision_layer: self.collision_layer,
+            collision_mask: self.collision_mask & !self.collision_layer,
+            on_death: Callable::from_object_method(&self.to_gd(), "_on_member_died"),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The scene, as a crowd asks about it. None of this runs a script.
+
+use glam::Vec3;
+use godot::classes::{CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
+use godot::prelude::*;
+use prowl_core::blackboard::NodeRef;
+use prowl_core::crowd::World;
+use prowl_core::host::Host;
+
+use crate::convert::{to_core, to_godot};
+use crate::host::{NodeHost, node_ref};
+use crate::senses::scene::members;
+
+pub struct CrowdWorld {
+    /// Its paths start from the crowd.
+    host: NodeHost,
+    crowd: Gd<Node3D>,
+    targets: Vec<Gd<Node3D>>,
+    sight_mask: u32,
+    /// Made for the first ray.
+    caster: Option<(
+        Gd<PhysicsDirectSpaceState3D>,
+        Gd<PhysicsRayQueryParameters3D>,
+    )>,
+    position_key: Variant,
+}
+
+impl CrowdWorld {
+    pub fn new(crowd: Gd<Node3D>, target_group: &StringName, sight_mask: u32) -> Self {
+        Self {
+            host: NodeHost::at(crowd.clone().upcast()),
+            targets: members(&crowd, target_group),
+            crowd,
+            sight_mask,
+            caster: None,
+            position_key: "position".to_variant(),
+        }
+    }
+
+    pub fn has_targets(&self) -> bool {
+        !self.targets.is_empty()
+    }
+
+    fn make_caster(
+        &self,
+    ) -> Option<(
+        Gd<PhysicsDirectSpaceState3D>,
+        Gd<PhysicsRayQueryParameters3D>,
+    )> {
+        let mut query = PhysicsRayQueryParameters3D::new_gd();
+        query.set_collision_mask(self.sight_mask);
+        // A target may be a marker or a camera inside its own body.
+        let bodies = self.targets.iter().filter_map(|target| {
+            std::iter::successors(Some(target.clone().upcast::<Node>()), |node| {
+                node.get_parent()
+            })
+            .find_map(|node| node.try_cast::<CollisionObject3D>().ok())
+        });
+        query.set_exclude(&bodies.map(|body| body.get_rid()).collect::<Array<Rid>>());
+        Some((self.crowd.get_world_3d()?.get_direct_space_state()?, query))
+    }
+}
+
+impl Host for CrowdWorld {
+    fn is_alive(&mut self, node: NodeRef) -> bool {
+        self.host.is_alive(node)
+    }
+
+    fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
+        self.host.position_of(node)
+    }
+
+    fn find_node(&mut self, path: &str) -> Option<NodeRef> {
+        self.host.find_node(path)
+    }
+
+    fn path_of(&mut self, node: NodeRef) -> Option<String> {
+        self.host.path_of(node)
+    }
+}
+
+impl World for CrowdWorld {
+    fn targets(&mut self) -> Vec<NodeRef> {
+        self.targets.iter().map(node_ref).collect()
+    }
+
+    fn cast_ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {
+        if self.caster.is_none() {
+            self.caster = self.make_caster();
+        }
+        let (space, query) = self.caster.as_mut()?;
+        query.set_from(to_godot(from));
+        query.set_to(to_godot(to));
+        space
+            .intersect_ray(&*query)
+            .get(&self.position_key)?
+            .try_to()
+            .ok()
+            .map(to_core)
+    }
+}

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`. Times drift between runs, so each figure is a ratio within one run.
 
 mod contest;
+mod crowd;
 mod decide;
 
 use std::path::PathBuf;
@@ -37,6 +38,8 @@ enum Name {
     Script,
     /// The same in plain Rust
     Core,
+    /// An NpcCrowd3D against bodies with navigation agents, and at ten times the size
+    Crowd,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -44,6 +47,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Name::Decide => decide::in_godot(arguments, &["quiet", "busy"]),
         Name::Script => decide::in_godot(arguments, &["script"]),
         Name::Core => decide::in_rust(arguments),
+        Name::Crowd => crowd::run(arguments),
     }?;
     if arguments.json {
         println!("{results}")

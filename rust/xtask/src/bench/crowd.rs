@@ -1,0 +1,109 @@
+//! The "crowd" workload: an `NpcCrowd3D` against bodies with navigation agents, and against itself
+//! at ten times the size.
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::Arguments;
+use super::contest::{self, Exported};
+use crate::godot::Godot;
+
+/// Metres along the edge of the baseline's arena.
+const SIDE: f64 = 100.0;
+/// How many times more members, and more ground, the large crowd has.
+const SCALE: u32 = 10;
+
+/// The runs of one contender.
+#[derive(Default)]
+struct Runs(Vec<Value>);
+
+impl Runs {
+    fn sorted(&self, figure: &str) -> Vec<f64> {
+        let mut values: Vec<_> = self
+            .0
+            .iter()
+            .filter_map(|run| run[figure].as_f64())
+            .collect();
+        values.sort_by(f64::total_cmp);
+        values
+    }
+
+    fn median(&self, figure: &str) -> Result<f64> {
+        let values = self.sorted(figure);
+        values
+            .get(values.len() / 2)
+            .copied()
+            .with_context(|| format!("the benchmark gave no {figure}"))
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Value> {
+    let exported = Exported::with_prowl(contest::copy_of(&Godot::find()?, "crowd")?)?;
+    let agents = arguments.agents;
+    // The contender, its agents, the arena's side and its threads, where 0 is the default.
+    let contenders = [
+        ("prowl", agents, SIDE, 0),
+        ("prowl", agents, SIDE, 1),
+        ("prowl", agents * SCALE, SIDE * f64::from(SCALE).sqrt(), 0),
+        ("stock", agents, SIDE, 0),
+    ];
+    let mut runs: [Runs; 4] = Default::default();
+    for _ in 0..arguments.rounds {
+        for ((name, agents, side, threads), runs) in contenders.iter().zip(&mut runs) {
+            let run = exported.run(&[
+                name,
+                &agents.to_string(),
+                &side.to_string(),
+                &threads.to_string(),
+            ])?;
+            eprintln!("{name}: {run}");
+            runs.0.push(run);
+        }
+    }
+    let [prowl, one_thread, large, stock] = runs;
+    summarise(&prowl, &one_thread, &large, &stock)
+}
+
+fn summarise(prowl: &Runs, one_thread: &Runs, large: &Runs, stock: &Runs) -> Result<Value> {
+    let ratio = |over: &Runs, under: &Runs, figure| {
+        anyhow::Ok(rounded(over.median(figure)? / under.median(figure)?))
+    };
+    let mut summary = describe(prowl)?;
+    summary["one_thread_frame_ms"] = rounded(one_thread.median("frame_ms")?);
+    summary["stock_frame_ms"] = rounded(stock.median("frame_ms")?);
+    summary["stock_mean_speed"] = rounded(stock.median("mean_speed")?);
+    summary["times_faster"] = ratio(stock, prowl, "frame_ms")?;
+    summary["speed_ratio"] = ratio(prowl, stock, "mean_speed")?;
+    summary["large"] = describe(large)?;
+    summary["large"]["time_ratio"] = ratio(large, prowl, "frame_ms")?;
+    summary["large"]["memory_ratio"] = ratio(large, prowl, "bytes")?;
+    Ok(summary)
+}
+
+fn describe(runs: &Runs) -> Result<Value> {
+    let agents = runs.median("agents")?;
+    let mut summary = json!({
+        "agents": agents as u64,
+        "bytes": runs.median("bytes")? as i64,
+        "p99_ratio": rounded(runs.median("p99_ms")? / runs.median("frame_ms")?),
+        "sight_answers_per_member_per_second": rounded(runs.median("sight_answers_per_second")? / agents),
+        // The worst run counts.
+        "off_navmesh": runs.sorted("off_navmesh").last().map(|&count| count as u64),
+    });
+    for figure in [
+        "frame_ms",
+        "p99_ms",
+        "mean_speed",
+        "rays_per_second",
+        "path_searches_per_second",
+        "blows_per_second",
+    ] {
+        summary[figure] = rounded(runs.median(figure)?);
+    }
+    Ok(summary)
+}
+
+/// Null if it is not a number, as when memory cannot be measured.
+fn rounded(number: f64) -> Value {
+    json!((number * 1000.0).round() / 1000.0)
+}

@@ -80,3 +80,18 @@ func test_a_save_made_in_mid_crossing_goes_on():
 	assert_eq(second.load_state(saved[1]), OK)
 	assert_eq(await result_of(second, 1.6), true)
 	assert_eq(crossed, [0])
+
+
+func test_a_teleport_in_mid_crossing_frees_the_door_and_ends_the_bend():
+	await build(2, 1, [[0, 1]])
+	var first := send(Vector3(2, 0, 0), Vector3(8, 0, 3))
+	var mover := NavigationMover3D.new()
+	first.get_parent().add_child(mover)
+	var bends := []
+	first.signal_sent.connect(func(_name, value): bends.append(value))
+	var second := send(Vector3(-1, 0, 1), Vector3(8, 0, 0))
+	await reaches(first, 3.8)
+	mover.teleport(Vector3(11, 0, 3))
+	assert_eq(await result_of(second, 4), true)
+	assert_eq([results.get(first), bends, crossed], [true, [doors[0], false], [0]])
+	assert_true(await until(func(): return doors[0].get_openness() == 0, 5))

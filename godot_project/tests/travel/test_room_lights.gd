@@ -25,7 +25,9 @@ func test_only_rooms_in_view_are_lit_and_they_fade():
 	doors[0].close()
 	await seconds(1.5)
 	assert_eq(levels.call(), [1.0, 0.0, 0.0])
-	assert_true(lamp.visible and lamp.light_energy == 1, "the light's own properties are as they were")
+	assert_true(
+		lamp.visible and lamp.light_energy == 1, "the light's own properties are as they were"
+	)
 	lights.enabled = false
 	await seconds(0.3)
 	assert_eq(levels.call(), [1.0, 1.0, 1.0])

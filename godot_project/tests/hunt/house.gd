@@ -36,6 +36,7 @@ func build_level():
 func start(his_place: Vector3, facing: Vector3, players_place: Vector3, behaviour = CLASSIC):
 	await frames(30)
 	player = Dummy.new()
+	player.name = "Player"
 	player.collision_layer = 4
 	player.position = players_place
 	level.add_child(player)

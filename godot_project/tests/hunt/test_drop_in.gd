@@ -29,6 +29,14 @@ func test_he_finds_and_strikes_a_player_who_is_out_of_sight():
 	assert_true(await until(func(): return player.damage_taken > 0, 20))
 
 
+func test_his_damage_is_a_key_of_his_tree():
+	var tree := stalker.get_node("BehaviourTree")
+	tree.set("keys/damage", 40.0)
+	add_child(stalker)
+	await until(func(): return player.damage_taken > 0, 20)
+	assert_eq(player.damage_taken, 40.0)
+
+
 func test_each_missing_piece_is_named():
 	expect_warning("add a HearingSensor3D")
 	expect_warning("NpcVitals")

@@ -1,0 +1,96 @@
+//! Every version that a text has had, kept as the splices between them.
+
+/// One version in a [`History`]. The first is 0.
+pub type Revision = usize;
+
+/// How a revision differs from the one that it was made from.
+#[derive(Debug)]
+struct Change {
+    parent: Revision,
+    /// In bytes.
+    start: usize,
+    removed: String,
+    inserted: String,
+}
+
+/// Nothing is forgotten, so an undo stack elsewhere need only hold revisions, and may merge them.
+#[derive(Debug)]
+pub struct History {
+    text: String,
+    current: Revision,
+    /// The change that made each revision after the first.
+    changes: Vec<Change>,
+}
+
+impl History {
+    /// Starts at revision 0.
+    pub fn new(text: &str) -> Self {
+        Self { text: text.to_owned(), current: 0, changes: Vec::new() }
+    }
+
+    /// The revision that it is at.
+    pub fn current(&self) -> Revision {
+        self.current
+    }
+
+    /// Moves on to a new revision with that text, unless it is the same.
+    pub fn record(&mut self, text: &str) {
+        if text == self.text {
+            return;
+        }
+        let same = |(a, b): &(char, char)| a == b;
+        let bytes = |(same, _): (char, char)| same.len_utf8();
+        let start: usize = self.text.chars().zip(text.chars()).take_while(same).map(bytes).sum();
+        let (old, new) = (&self.text[start..], &text[start..]);
+        let tail: usize = old.chars().rev().zip(new.chars().rev()).take_while(same).map(bytes).sum();
+        self.changes.push(Change {
+            parent: self.current,
+            start,
+            removed: old[..old.len() - tail].to_owned(),
+            inserted: new[..new.len() - tail].to_owned(),
+        });
+        self.current = self.changes.len();
+        text.clone_into(&mut self.text);
+    }
+
+    /// Undoes and redoes its way to `revision`, and gives the text there, if there is one.
+    pub fn go_to(&mut self, revision: Revision) -> Option<&str> {
+        if revision > self.changes.len() {
+            return None;
+        }
+        let (mut meeting, mut redo) = (revision, Vec::new());
+        while self.current != meeting {
+            if self.current > meeting {
+                let Change { parent, start, removed, inserted } = &self.changes[self.current - 1];
+                self.text.replace_range(*start..start + inserted.len(), removed);
+                self.current = *parent;
+            } else {
+                redo.push(&self.changes[meeting - 1]);
+                meeting = self.changes[meeting - 1].parent;
+            }
+        }
+        for Change { start, removed, inserted, .. } in redo.into_iter().rev() {
+            self.text.replace_range(*start..start + removed.len(), inserted);
+        }
+        self.current = revision;
+        Some(&self.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_revision_can_be_reached_from_any_other() {
+        let texts = ["größe", "grüße", "grüße 敵", "aaa", "aa"];
+        let mut history = History::new(texts[0]);
+        texts[1..3].iter().for_each(|text| history.record(text));
+        history.go_to(1);
+        texts[3..].iter().for_each(|text| history.record(text));
+        for revision in [2, 4, 0, 3, 2, 1] {
+            assert_eq!(history.go_to(revision), Some(texts[revision]));
+        }
+        assert_eq!(history.go_to(5), None);
+    }
+}

@@ -6,6 +6,8 @@ mod convert;
 mod crowd;
 mod debug;
 mod export_check;
+#[cfg(feature = "editor")]
+mod editor;
 mod graph_layout;
 mod host;
 mod hunt;

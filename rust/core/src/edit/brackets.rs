@@ -22,13 +22,19 @@ impl<'a> Brackets<'a> {
         let mut opening = item.span.start;
         let mut members: Vec<_> = match &item.kind {
             ItemKind::List(items) => items.iter().map(|item| item.span).collect(),
-            ItemKind::Map(pairs) => {
-                pairs.iter().map(|(key, value)| span(key.span.start, value.span.end)).collect()
-            }
+            ItemKind::Map(pairs) => pairs
+                .iter()
+                .map(|(key, value)| span(key.span.start, value.span.end))
+                .collect(),
             ItemKind::Record(record) => {
                 opening = source.next_token(record.name.span.end);
-                let fields = record.fields.iter().map(|(name, value)| span(name.span.start, value.span.end));
-                fields.chain(record.values.iter().map(|value| value.span)).collect()
+                let fields = record
+                    .fields
+                    .iter()
+                    .map(|(name, value)| span(name.span.start, value.span.end));
+                fields
+                    .chain(record.values.iter().map(|value| value.span))
+                    .collect()
             }
             _ => Vec::new(),
         };
@@ -50,7 +56,9 @@ impl<'a> Brackets<'a> {
     /// The end of a member's comma, if it has one.
     fn comma_end(&self, index: usize) -> Option<usize> {
         let next = self.source.next_token(self.members[index].end);
-        self.source.text[next..].starts_with(',').then_some(next + 1)
+        self.source.text[next..]
+            .starts_with(',')
+            .then_some(next + 1)
     }
 
     fn end_of(&self, index: usize) -> usize {
@@ -61,7 +69,10 @@ impl<'a> Brackets<'a> {
     pub(super) fn extent(&self, index: usize) -> Span {
         let (start, end) = (self.members[index].start, self.end_of(index));
         match self.source.starts_line(start) {
-            true => span(self.source.before_heading(start), self.source.after_remarks(end)),
+            true => span(
+                self.source.before_heading(start),
+                self.source.after_remarks(end),
+            ),
             false => span(start, end),
         }
     }
@@ -69,7 +80,9 @@ impl<'a> Brackets<'a> {
     /// Makes `new` the member at `index`. With `spreads`, a first member gets a line of its own.
     pub(super) fn insert(&self, index: usize, new: Fragment, spreads: bool) -> Vec<Splice> {
         let Some(inside) = self.inside else {
-            let text = self.source.join(&new.into_lines(""), self.source.indent_at(self.end));
+            let text = self
+                .source
+                .join(&new.into_lines(""), self.source.indent_at(self.end));
             return vec![(span(self.end, self.end), format!("({text})"))];
         };
         let neighbour = self.members.get(index).or(self.members.last());
@@ -77,13 +90,16 @@ impl<'a> Brackets<'a> {
             Some(member) => self.source.starts_line(member.start),
             None => spreads || self.source.has_line_break(inside),
         };
-        let is_bulky = new.lines.len() > 1 || self.line_width(inside) + new.lines[0].len() > WIDEST_LINE;
+        let is_bulky =
+            new.lines.len() > 1 || self.line_width(inside) + new.lines[0].len() > WIDEST_LINE;
         if is_spread || new.has_comments() {
             self.insert_line(inside, index, new)
         } else if is_bulky && !self.is_record && self.is_plain_line(inside) {
             self.spread_out(inside, index, new)
         } else {
-            let text = self.source.join(&new.lines, self.source.indent_at(inside.start));
+            let text = self
+                .source
+                .join(&new.lines, self.source.indent_at(inside.start));
             let (at, text) = match (self.members.get(index), self.members.last()) {
                 (Some(next), _) => (next.start, format!("{text}, ")),
                 (None, Some(last)) => (last.end, format!(", {text}")),
@@ -102,17 +118,27 @@ impl<'a> Brackets<'a> {
     }
 
     fn spread_out(&self, inside: Span, index: usize, new: Fragment) -> Vec<Splice> {
-        let mut members: Vec<_> = self.members.iter().map(|&member| Fragment::bare(self.source, member)).collect();
+        let mut members: Vec<_> = self
+            .members
+            .iter()
+            .map(|&member| Fragment::bare(self.source, member))
+            .collect();
         members.insert(index, new);
         let list = Fragment::list(members, self.source.indent_step());
-        let text = self.source.join(&list.lines, self.source.indent_at(inside.start));
+        let text = self
+            .source
+            .join(&list.lines, self.source.indent_at(inside.start));
         vec![(inside, text[1..text.len() - 1].to_owned())]
     }
 
     fn insert_line(&self, inside: Span, index: usize, new: Fragment) -> Vec<Splice> {
         let source = self.source;
         let outer = source.indent_at(inside.start);
-        let indent = match self.members.iter().find(|member| source.starts_line(member.start)) {
+        let indent = match self
+            .members
+            .iter()
+            .find(|member| source.starts_line(member.start))
+        {
             Some(member) => source.indent_at(member.start).to_owned(),
             None => format!("{outer}{}", source.indent_step()),
         };
@@ -126,12 +152,19 @@ impl<'a> Brackets<'a> {
         }
         at = source.after_remarks(at);
         let newline = source.newline();
-        let mut text = format!("{newline}{indent}{}", source.join(&new.into_lines(","), &indent));
+        let mut text = format!(
+            "{newline}{indent}{}",
+            source.join(&new.into_lines(","), &indent)
+        );
         let mut end = at;
         if source.next_line(at).is_none() {
             end = source.after_spaces(at);
             text += newline;
-            text += if index < self.members.len() { &indent } else { outer };
+            text += if index < self.members.len() {
+                &indent
+            } else {
+                outer
+            };
         }
         splices.push((span(at, end), text));
         splices
@@ -146,15 +179,22 @@ impl<'a> Brackets<'a> {
         }
         let kept = source.salvage(part, doomed);
         let is_blank = |start, end| span(start, end).of(&source.text).trim().is_empty();
-        let is_all = |inside: &Span| is_blank(inside.start, part.start) && is_blank(part.end, inside.end);
-        let previous = index.checked_sub(1).map(|previous| self.members[previous].end);
-        let follows_on = |end: &usize| span(*end, part.start).of(&source.text).trim_matches(' ') == ",";
+        let is_all =
+            |inside: &Span| is_blank(inside.start, part.start) && is_blank(part.end, inside.end);
+        let previous = index
+            .checked_sub(1)
+            .map(|previous| self.members[previous].end);
+        let follows_on =
+            |end: &usize| span(*end, part.start).of(&source.text).trim_matches(' ') == ",";
 
         part = if !kept.is_empty() {
             span(part.start, source.after_spaces(part.end))
         } else if let Some(inside) = self.inside.filter(is_all) {
             inside
-        } else if let Some(end) = previous.filter(follows_on).filter(|_| self.comma_end(index).is_none()) {
+        } else if let Some(end) = previous
+            .filter(follows_on)
+            .filter(|_| self.comma_end(index).is_none())
+        {
             span(end, part.end)
         } else {
             match (source.starts_line(part.start), source.next_line(part.end)) {

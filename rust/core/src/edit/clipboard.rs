@@ -44,20 +44,30 @@ impl Document {
     /// Its declarations of the keys that those nodes of `user` name.
     fn declared_for(&self, user: &Self, nodes: Range<usize>) -> Vec<KeyEntry<'_>> {
         let used: BTreeSet<_> = nodes.flat_map(|node| user.keys_of(node)).collect();
-        self.keys().into_iter().filter(|key| used.contains(key.name)).collect()
+        self.keys()
+            .into_iter()
+            .filter(|key| used.contains(key.name))
+            .collect()
     }
 
     /// A document whose root has the nodes in `text` as its children.
     fn clipping(&self, text: &str) -> Outcome<Self> {
         let whole = self.with_text(text);
         let is_file = whole.problem().is_none() && !whole.nodes().is_empty();
-        let text = if is_file { whole.copy(&[0])? } else { text.to_owned() };
+        let text = if is_file {
+            whole.copy(&[0])?
+        } else {
+            text.to_owned()
+        };
         let clipping = self.with_text(&format!("Tree(root: Sequence(children: [\n{text}\n]))"));
         let is_node = |&node: &usize| clipping.nodes()[node].kind.starts_with(char::is_uppercase);
-        let has_nodes = |root: &super::Node| !root.children.is_empty() && root.children.iter().all(is_node);
+        let has_nodes =
+            |root: &super::Node| !root.children.is_empty() && root.children.iter().all(is_node);
         match clipping.nodes().first().is_some_and(has_nodes) {
             true => Ok(clipping),
-            false => Err(refusal("That text does not hold nodes, such as `Wait(seconds: 1)`.")),
+            false => Err(refusal(
+                "That text does not hold nodes, such as `Wait(seconds: 1)`.",
+            )),
         }
     }
 
@@ -67,7 +77,11 @@ impl Document {
         let brackets: Brackets<'_> = self.membership(1)?.0;
         let mut start = 0;
         let fragment = |(index, &child): (usize, &usize)| {
-            let end = if index + 1 == children.len() { self.text().len() } else { brackets.extent(index).end };
+            let end = if index + 1 == children.len() {
+                self.text().len()
+            } else {
+                brackets.extent(index).end
+            };
             let extent = span(std::mem::replace(&mut start, end), end);
             Fragment::with_comments(source, self.nodes()[child].span, extent)
         };
@@ -76,7 +90,12 @@ impl Document {
 }
 
 impl Draft {
-    pub(super) fn paste(&mut self, place: Place, text: &str, from: Option<&Document>) -> Outcome<Vec<usize>> {
+    pub(super) fn paste(
+        &mut self,
+        place: Place,
+        text: &str,
+        from: Option<&Document>,
+    ) -> Outcome<Vec<usize>> {
         let origin = from.unwrap_or(&self.document).clone();
         let mut clipping = Self::new(origin.clipping(text)?);
         clipping.rehome(self.document.path.clone(), str::to_owned)?;
@@ -92,13 +111,25 @@ impl Draft {
     pub(super) fn extract(&mut self, index: usize, path: &str) -> Outcome {
         let before = self.document.clone();
         let node = before.node(index)?;
-        self.commit(vec![(node.span, format!("Subtree(tree: {})", ron::quote(&before.way_to(path))))])?;
+        self.commit(vec![(
+            node.span,
+            format!("Subtree(tree: {})", ron::quote(&before.way_to(path))),
+        )])?;
         if !node.name.is_empty() {
             self.set_field(index, "name", Some(&ron::quote(&node.name)))?;
         }
         // A subtree shares the other keys by name.
-        for key in before.declared_for(&before, index..node.end).iter().filter(|key| key.is_private) {
-            self.set_entry(index, "with", key.name, Some(&format!("Var({})", ron::quote(key.name))))?;
+        for key in before
+            .declared_for(&before, index..node.end)
+            .iter()
+            .filter(|key| key.is_private)
+        {
+            self.set_entry(
+                index,
+                "with",
+                key.name,
+                Some(&format!("Var({})", ron::quote(key.name))),
+            )?;
         }
         Ok(())
     }

@@ -51,12 +51,19 @@ pub struct Node {
 impl Node {
     /// The fields that can hold its children.
     pub(super) fn slots(&self) -> impl Iterator<Item = &'static FieldSpec> + use<> {
-        let fields = self.declaration.into_iter().flat_map(Declaration::parameters);
+        let fields = self
+            .declaration
+            .into_iter()
+            .flat_map(Declaration::parameters);
         fields.filter(|spec| matches!(spec.kind, FieldKind::Child | FieldKind::Children))
     }
 
     pub(super) fn title(&self) -> &str {
-        if self.name.is_empty() { &self.label } else { &self.name }
+        if self.name.is_empty() {
+            &self.label
+        } else {
+            &self.name
+        }
     }
 }
 
@@ -64,13 +71,25 @@ impl Document {
     /// Reads `text`. If it is not a tree file, [`problem`](Self::problem) says why.
     pub fn new(path: &str, text: &str, registry: &'static Registry) -> Self {
         let source = read(text).map(Arc::new);
-        let mut outliner = Outliner { registry, nodes: Vec::new() };
+        let mut outliner = Outliner {
+            registry,
+            nodes: Vec::new(),
+        };
         if let Ok(source) = &source
-            && let Some(root) = source.root.as_record().and_then(|tree| present(tree.field("root")))
+            && let Some(root) = source
+                .root
+                .as_record()
+                .and_then(|tree| present(tree.field("root")))
         {
             outliner.add(root, None, "root", &source.root);
         }
-        Self { path: path.to_owned(), registry, text: text.into(), source, nodes: outliner.nodes.into() }
+        Self {
+            path: path.to_owned(),
+            registry,
+            text: text.into(),
+            source,
+            nodes: outliner.nodes.into(),
+        }
     }
 
     /// The same file with other text.
@@ -100,7 +119,9 @@ impl Document {
 
     /// The innermost node that holds the byte at `offset`.
     pub fn node_at(&self, offset: usize) -> Option<usize> {
-        self.nodes.iter().rposition(|node| contains(node.span, span(offset, offset + 1)))
+        self.nodes
+            .iter()
+            .rposition(|node| contains(node.span, span(offset, offset + 1)))
     }
 
     /// The words of the comments above and beside a node.
@@ -113,7 +134,9 @@ impl Document {
         let comments = around.into_iter().flat_map(|part| source.comments_in(part));
         let words = comments.map(|comment| {
             let text = comment.of(&source.text);
-            let block = text.strip_prefix("/*").and_then(|rest| rest.strip_suffix("*/"));
+            let block = text
+                .strip_prefix("/*")
+                .and_then(|rest| rest.strip_suffix("*/"));
             block.unwrap_or(text.trim_start_matches('/')).trim()
         });
         words.collect::<Vec<_>>().join(" ")
@@ -127,16 +150,26 @@ impl Document {
         let (old, new) = (earlier.nodes(), self.nodes());
         let is_alike = |(a, b): &(&Node, &Node)| likeness(a) == likeness(b);
         let head = old.iter().zip(new).take_while(is_alike).count();
-        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_alike).count();
+        let tail = old[head..]
+            .iter()
+            .rev()
+            .zip(new[head..].iter().rev())
+            .take_while(is_alike)
+            .count();
         let mut unclaimed: HashMap<_, VecDeque<_>> = HashMap::new();
         for (index, node) in new[..new.len() - tail].iter().enumerate().skip(head) {
-            unclaimed.entry(likeness(node)).or_default().push_back(index);
+            unclaimed
+                .entry(likeness(node))
+                .or_default()
+                .push_back(index);
         }
         let successor = |(index, node)| match index {
             _ if index < head => Some(index),
             _ if index >= old.len() - tail => Some(index + new.len() - old.len()),
-            _ => (unclaimed.get_mut(&likeness(node)).and_then(VecDeque::pop_front))
-                .or((old.len() == new.len()).then_some(index)),
+            _ => (unclaimed
+                .get_mut(&likeness(node))
+                .and_then(VecDeque::pop_front))
+            .or((old.len() == new.len()).then_some(index)),
         };
         old.iter().enumerate().map(successor).collect()
     }
@@ -151,7 +184,9 @@ impl Document {
     }
 
     pub(super) fn node(&self, index: usize) -> Outcome<&Node> {
-        self.nodes.get(index).ok_or_else(|| refusal("There is no such node."))
+        self.nodes
+            .get(index)
+            .ok_or_else(|| refusal("There is no such node."))
     }
 
     /// A node's text, parsed.
@@ -168,7 +203,9 @@ impl Document {
         let mut item = self.tree()?;
         while item.span != wanted {
             let inner = match &item.kind {
-                ItemKind::List(items) => items.get(items.partition_point(|item| item.span.end < wanted.end)),
+                ItemKind::List(items) => {
+                    items.get(items.partition_point(|item| item.span.end < wanted.end))
+                }
                 ItemKind::Record(record) => (record.fields.iter().map(|(_, value)| value))
                     .chain(&record.values)
                     .find(|value| contains(value.span, wanted)),
@@ -197,27 +234,38 @@ impl Document {
     pub(super) fn outermost(&self, nodes: &[usize]) -> Outcome<Vec<usize>> {
         let mut sorted = nodes.to_vec();
         sorted.sort_unstable();
-        self.node(*sorted.last().ok_or_else(|| refusal("Select a node first."))?)?;
+        self.node(
+            *sorted
+                .last()
+                .ok_or_else(|| refusal("Select a node first."))?,
+        )?;
         sorted.dedup_by(|later, earlier| *later < self.nodes[*earlier].end);
         Ok(sorted)
     }
 }
 
 fn read(text: &str) -> Outcome<Source> {
-    let source = Source::parse(text).map_err(|error| refusal(format!("The file cannot be read: {error}.")))?;
-    let tree = source.root.as_record().filter(|tree| matches!(tree.name.text.as_str(), "Tree" | ""));
+    let source = Source::parse(text)
+        .map_err(|error| refusal(format!("The file cannot be read: {error}.")))?;
+    let tree = source
+        .root
+        .as_record()
+        .filter(|tree| matches!(tree.name.text.as_str(), "Tree" | ""));
     match tree.map(|tree| tree.field("version").map(|version| &version.kind)) {
         None => Err(refusal("The file does not hold a `Tree(root: ...)`.")),
-        Some(Some(&ItemKind::Int(version))) if version > FORMAT_VERSION => {
-            Err(refusal("The file was made by a later Prowl. Update Prowl to edit it."))
-        }
+        Some(Some(&ItemKind::Int(version))) if version > FORMAT_VERSION => Err(refusal(
+            "The file was made by a later Prowl. Update Prowl to edit it.",
+        )),
         Some(_) => Ok(source),
     }
 }
 
 /// A field's value without RON's `Some(...)`, unless it is missing or `None`.
 pub(super) fn present(item: Option<&Item>) -> Option<&Item> {
-    match item?.as_record().map(|record| (record.name.text.as_str(), &record.values[..])) {
+    match item?
+        .as_record()
+        .map(|record| (record.name.text.as_str(), &record.values[..]))
+    {
         Some(("None", [])) => None,
         Some(("Some", [inner])) => Some(inner),
         _ => item,
@@ -232,7 +280,9 @@ struct Outliner {
 impl Outliner {
     fn add(&mut self, item: &Item, parent: Option<usize>, field: &'static str, holder: &Item) {
         let (index, record) = (self.nodes.len(), item.as_record());
-        let kind = record.map(|record| record.name.text.clone()).unwrap_or_default();
+        let kind = record
+            .map(|record| record.name.text.clone())
+            .unwrap_or_default();
         let declaration = self.registry.find(&kind);
         let value = |name| present(record?.field(name));
         let label = match declaration.zip(record) {
@@ -243,9 +293,15 @@ impl Outliner {
         self.nodes.push(Node {
             kind,
             declaration,
-            name: value("name").and_then(Item::as_str).unwrap_or_default().to_owned(),
+            name: value("name")
+                .and_then(Item::as_str)
+                .unwrap_or_default()
+                .to_owned(),
             label,
-            is_disabled: matches!(value("disabled").map(|flag| &flag.kind), Some(ItemKind::Bool(true))),
+            is_disabled: matches!(
+                value("disabled").map(|flag| &flag.kind),
+                Some(ItemKind::Bool(true))
+            ),
             parent,
             field,
             children: Vec::new(),
@@ -261,11 +317,20 @@ impl Outliner {
         let slots = self.nodes[index].slots().map(|spec| spec.name);
         let mut slots: Vec<_> = slots.chain(["child", "children"]).collect();
         for (name, value) in record.iter().flat_map(|record| &record.fields) {
-            let Some(field) = slots.iter().copied().find(|slot| *slot == name.text) else { continue };
+            let Some(field) = slots.iter().copied().find(|slot| *slot == name.text) else {
+                continue;
+            };
             slots.retain(|slot| *slot != field);
             match present(Some(value)) {
-                Some(list @ Item { kind: ItemKind::List(children), .. }) => {
-                    children.iter().for_each(|child| self.add(child, Some(index), field, list));
+                Some(
+                    list @ Item {
+                        kind: ItemKind::List(children),
+                        ..
+                    },
+                ) => {
+                    children
+                        .iter()
+                        .for_each(|child| self.add(child, Some(index), field, list));
                 }
                 Some(child) => self.add(child, Some(index), field, item),
                 None => {}

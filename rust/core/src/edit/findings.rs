@@ -31,24 +31,39 @@ impl Document {
         let keys = self.keys();
         let subject = |found: &Diagnostic| {
             if found.path != self.path {
-                return self.user_of(&found.path, files).map_or(Subject::File, Subject::Node);
+                return self
+                    .user_of(&found.path, files)
+                    .map_or(Subject::File, Subject::Node);
             }
             match keys.iter().find(|key| contains(key.span, found.span)) {
                 Some(key) => Subject::Key(key.name.to_owned()),
-                None => self.node_at(found.span.start).map_or(Subject::File, Subject::Node),
+                None => self
+                    .node_at(found.span.start)
+                    .map_or(Subject::File, Subject::Node),
             }
         };
-        let all = compile(&self.path, self.text(), self.registry, files).diagnostics.into_iter();
+        let all = compile(&self.path, self.text(), self.registry, files)
+            .diagnostics
+            .into_iter();
         all.filter(|found| found.path == self.path || found.severity == Severity::Error)
-            .map(|diagnostic| Finding { subject: subject(&diagnostic), diagnostic })
+            .map(|diagnostic| Finding {
+                subject: subject(&diagnostic),
+                diagnostic,
+            })
             .collect()
     }
 
     /// The first node that runs the file at `path`, however indirectly.
     fn user_of(&self, path: &str, files: &dyn Files) -> Option<usize> {
         let leads_there = |subtree: String| {
-            let inner = |bytes: Vec<u8>| crate::compile::compile_bytes(&subtree, &bytes, self.registry, files).subtrees;
-            subtree == path || files.read(&subtree).map(inner).is_ok_and(|inner| inner.iter().any(|found| found == path))
+            let inner = |bytes: Vec<u8>| {
+                crate::compile::compile_bytes(&subtree, &bytes, self.registry, files).subtrees
+            };
+            subtree == path
+                || files
+                    .read(&subtree)
+                    .map(inner)
+                    .is_ok_and(|inner| inner.iter().any(|found| found == path))
         };
         (0..self.nodes().len()).find(|&node| self.subtree_of(node).is_some_and(leads_there))
     }

@@ -15,19 +15,27 @@ pub(super) struct Fragment {
 
 impl Fragment {
     pub(super) fn new(text: impl Into<String>) -> Self {
-        Self { lines: vec![text.into()], ..Self::default() }
+        Self {
+            lines: vec![text.into()],
+            ..Self::default()
+        }
     }
 
     /// Just the text of `part`.
     pub(super) fn bare(source: &Source, part: Span) -> Self {
-        Self { lines: source.lines(part), ..Self::default() }
+        Self {
+            lines: source.lines(part),
+            ..Self::default()
+        }
     }
 
     /// The text of `part`, with the comments around it that lie in `extent`.
     pub(super) fn with_comments(source: &Source, part: Span, extent: Span) -> Self {
         let comments = |start, end| {
             let found = source.comments_in(span(start, end)).iter();
-            found.map(|comment| comment.of(&source.text).to_owned()).collect()
+            found
+                .map(|comment| comment.of(&source.text).to_owned())
+                .collect()
         };
         Self {
             heading: comments(extent.start, part.start),
@@ -60,14 +68,25 @@ impl Fragment {
 
     /// `[...]` with a line for each of `members`.
     pub(super) fn list(members: Vec<Self>, indent_step: &str) -> Self {
-        let inner = members.into_iter().flat_map(|member| member.into_lines(","));
-        let indented = inner.map(|line| if line.is_empty() { line } else { format!("{indent_step}{line}") });
+        let inner = members
+            .into_iter()
+            .flat_map(|member| member.into_lines(","));
+        let indented = inner.map(|line| {
+            if line.is_empty() {
+                line
+            } else {
+                format!("{indent_step}{line}")
+            }
+        });
         let mut lines: Vec<_> = ["[".to_owned()].into_iter().chain(indented).collect();
         match lines.as_mut_slice() {
             [only] => only.push(']'),
             _ => lines.push("]".to_owned()),
         }
-        Self { lines, ..Self::default() }
+        Self {
+            lines,
+            ..Self::default()
+        }
     }
 
     /// A `Sequence` of `members`, or the only one itself.
@@ -76,7 +95,11 @@ impl Fragment {
             return members.remove(0);
         }
         let mut group = Self::list(members, indent_step).prefixed("Sequence(children: ");
-        group.lines.last_mut().into_iter().for_each(|line| line.push(')'));
+        group
+            .lines
+            .last_mut()
+            .into_iter()
+            .for_each(|line| line.push(')'));
         group
     }
 }

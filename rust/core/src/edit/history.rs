@@ -25,7 +25,11 @@ pub struct History {
 impl History {
     /// Starts at revision 0.
     pub fn new(text: &str) -> Self {
-        Self { text: text.to_owned(), current: 0, changes: Vec::new() }
+        Self {
+            text: text.to_owned(),
+            current: 0,
+            changes: Vec::new(),
+        }
     }
 
     /// The revision that it is at.
@@ -40,9 +44,21 @@ impl History {
         }
         let same = |(a, b): &(char, char)| a == b;
         let bytes = |(same, _): (char, char)| same.len_utf8();
-        let start: usize = self.text.chars().zip(text.chars()).take_while(same).map(bytes).sum();
+        let start: usize = self
+            .text
+            .chars()
+            .zip(text.chars())
+            .take_while(same)
+            .map(bytes)
+            .sum();
         let (old, new) = (&self.text[start..], &text[start..]);
-        let tail: usize = old.chars().rev().zip(new.chars().rev()).take_while(same).map(bytes).sum();
+        let tail: usize = old
+            .chars()
+            .rev()
+            .zip(new.chars().rev())
+            .take_while(same)
+            .map(bytes)
+            .sum();
         self.changes.push(Change {
             parent: self.current,
             start,
@@ -61,16 +77,29 @@ impl History {
         let (mut meeting, mut redo) = (revision, Vec::new());
         while self.current != meeting {
             if self.current > meeting {
-                let Change { parent, start, removed, inserted } = &self.changes[self.current - 1];
-                self.text.replace_range(*start..start + inserted.len(), removed);
+                let Change {
+                    parent,
+                    start,
+                    removed,
+                    inserted,
+                } = &self.changes[self.current - 1];
+                self.text
+                    .replace_range(*start..start + inserted.len(), removed);
                 self.current = *parent;
             } else {
                 redo.push(&self.changes[meeting - 1]);
                 meeting = self.changes[meeting - 1].parent;
             }
         }
-        for Change { start, removed, inserted, .. } in redo.into_iter().rev() {
-            self.text.replace_range(*start..start + removed.len(), inserted);
+        for Change {
+            start,
+            removed,
+            inserted,
+            ..
+        } in redo.into_iter().rev()
+        {
+            self.text
+                .replace_range(*start..start + removed.len(), inserted);
         }
         self.current = revision;
         Some(&self.text)

@@ -50,9 +50,20 @@ impl<'a> Use<'a> {
             return new.to_owned();
         }
         let is_plain = matches!(key_mentions(new)[..], [(_, whole)] if whole == new);
-        let written = if is_plain { new.to_owned() } else { format!("`{new}`") };
-        let mentions = key_mentions(text).into_iter().filter(|(_, key)| *key == old);
-        spliced(text, mentions.map(|(place, _)| (place, written.clone())).collect())
+        let written = if is_plain {
+            new.to_owned()
+        } else {
+            format!("`{new}`")
+        };
+        let mentions = key_mentions(text)
+            .into_iter()
+            .filter(|(_, key)| *key == old);
+        spliced(
+            text,
+            mentions
+                .map(|(place, _)| (place, written.clone()))
+                .collect(),
+        )
     }
 }
 
@@ -99,19 +110,40 @@ impl Document {
     }
 
     fn uses(&self, index: usize) -> Vec<Use<'_>> {
-        let Ok(record) = self.record(index) else { return Vec::new() };
+        let Ok(record) = self.record(index) else {
+            return Vec::new();
+        };
         let node = &self.nodes()[index];
         let mut uses = Vec::new();
         for (name, value) in &record.fields {
-            let mut specs = node.declaration.into_iter().flat_map(Declaration::parameters);
-            let kind = specs.find(|spec| spec.name == name.text).map(|spec| spec.kind);
+            let mut specs = node
+                .declaration
+                .into_iter()
+                .flat_map(Declaration::parameters);
+            let kind = specs
+                .find(|spec| spec.name == name.text)
+                .map(|spec| spec.kind);
             let is_expression = matches!(kind, Some(FieldKind::Expression(_)));
             match present(Some(value)) {
-                _ if node.children.iter().any(|&child| self.nodes()[child].field == name.text) => {}
-                Some(string) if string.as_str().is_some() && (is_expression || matches!(kind, Some(FieldKind::Key(_)))) => {
-                    uses.push(Use { string, is_expression });
+                _ if node
+                    .children
+                    .iter()
+                    .any(|&child| self.nodes()[child].field == name.text) => {}
+                Some(string)
+                    if string.as_str().is_some()
+                        && (is_expression || matches!(kind, Some(FieldKind::Key(_)))) =>
+                {
+                    uses.push(Use {
+                        string,
+                        is_expression,
+                    });
                 }
-                _ => value.walk(&mut |item| uses.extend(item.as_var().map(|string| Use { string, is_expression: false }))),
+                _ => value.walk(&mut |item| {
+                    uses.extend(item.as_var().map(|string| Use {
+                        string,
+                        is_expression: false,
+                    }))
+                }),
             }
         }
         uses
@@ -120,25 +152,44 @@ impl Document {
     /// The nodes whose subtrees take the key `name` from this file without being told to.
     fn sharers(&self, name: &str, files: &dyn Files) -> Vec<usize> {
         let shares = |&node: &usize| {
-            let bytes = self.subtree_of(node).and_then(|path| files.read(&path).ok());
+            let bytes = self
+                .subtree_of(node)
+                .and_then(|path| files.read(&path).ok());
             let text = bytes.and_then(|bytes| syntax::decode(&bytes).ok());
-            let is_mapped = self.record(node).is_ok_and(|record| entry(record.field("with"), name).is_some());
-            !is_mapped && text.is_some_and(|text| self.with_text(&text).key(name).is_ok_and(|key| !key.is_private))
+            let is_mapped = self
+                .record(node)
+                .is_ok_and(|record| entry(record.field("with"), name).is_some());
+            !is_mapped
+                && text.is_some_and(|text| {
+                    self.with_text(&text)
+                        .key(name)
+                        .is_ok_and(|key| !key.is_private)
+                })
         };
         (0..self.nodes().len()).filter(shares).collect()
     }
 }
 
 impl Draft {
-    pub(super) fn declare_key(&mut self, name: &str, declaration: &str, is_private: bool) -> Outcome {
+    pub(super) fn declare_key(
+        &mut self,
+        name: &str,
+        declaration: &str,
+        is_private: bool,
+    ) -> Outcome {
         let (before, declaration) = (self.document.clone(), ron::checked(declaration)?);
         let source = before.source()?;
         let Ok(old) = before.key(name) else {
             check_name(name)?;
-            return self.add_key(Fragment::new(format!("{}: {declaration}", ron::quote(name))), is_private);
+            return self.add_key(
+                Fragment::new(format!("{}: {declaration}", ron::quote(name))),
+                is_private,
+            );
         };
         let map = before.section(old.is_private);
-        let Some((map, (index, _, value))) = map.zip(entry(map, name)) else { return Ok(()) };
+        let Some((map, (index, _, value))) = map.zip(entry(map, name)) else {
+            return Ok(());
+        };
         if old.declaration != declaration {
             self.commit(vec![source.replace(value.span, declaration)])?;
             return self.declare_key(name, declaration, is_private);
@@ -146,7 +197,10 @@ impl Draft {
         if old.is_private != is_private {
             let extent = Brackets::of(source, map).extent(index);
             self.take_key(name, extent)?;
-            self.add_key(Fragment::with_comments(source, old.span, extent), is_private)?;
+            self.add_key(
+                Fragment::with_comments(source, old.span, extent),
+                is_private,
+            )?;
         }
         Ok(())
     }
@@ -154,10 +208,24 @@ impl Draft {
     fn add_key(&mut self, new: Fragment, is_private: bool) -> Outcome {
         if self.document.section(is_private).is_none() {
             let (source, tree) = (self.document.source()?, self.document.tree()?);
-            self.commit(put_field(source, tree, section(is_private), Fragment::new("{}"), &["private", "root"]))?;
+            self.commit(put_field(
+                source,
+                tree,
+                section(is_private),
+                Fragment::new("{}"),
+                &["private", "root"],
+            ))?;
         }
-        let map = self.document.section(is_private).filter(|map| matches!(map.kind, ItemKind::Map(_)));
-        let map = map.ok_or_else(|| refusal(format!("The file's `{}` is not a map. Mend it as text.", section(is_private))))?;
+        let map = self
+            .document
+            .section(is_private)
+            .filter(|map| matches!(map.kind, ItemKind::Map(_)));
+        let map = map.ok_or_else(|| {
+            refusal(format!(
+                "The file's `{}` is not a map. Mend it as text.",
+                section(is_private)
+            ))
+        })?;
         let brackets = Brackets::of(self.document.source()?, map);
         self.commit(brackets.insert(brackets.members.len(), new, true))
     }
@@ -175,7 +243,11 @@ impl Draft {
         }
         let is_empty = |map: &Item| map.span.of(self.document.text()) == "{}";
         if self.document.section(is_private).is_some_and(is_empty) {
-            self.commit(drop_field(self.document.source()?, self.document.tree()?, section(is_private)))?;
+            self.commit(drop_field(
+                self.document.source()?,
+                self.document.tree()?,
+                section(is_private),
+            ))?;
         }
         Ok(())
     }
@@ -190,12 +262,30 @@ impl Draft {
         if before.key(new).is_ok() {
             return Err(refusal(format!("There is already a key called `{new}`.")));
         }
-        let declared = entry(before.section(is_private), old).map(|(_, string, _)| Use { string, is_expression: false });
-        let uses = (0..before.nodes().len()).flat_map(|node| before.uses(node)).chain(declared);
+        let declared = entry(before.section(is_private), old).map(|(_, string, _)| Use {
+            string,
+            is_expression: false,
+        });
+        let uses = (0..before.nodes().len())
+            .flat_map(|node| before.uses(node))
+            .chain(declared);
         let affected = uses.filter(|found| found.keys().contains(&old));
-        self.commit(affected.map(|found| (found.string.span, ron::quote(&found.renamed(old, new)))).collect())?;
-        for node in before.sharers(old, files).into_iter().filter(|_| !is_private) {
-            self.set_entry(node, "with", old, Some(&format!("Var({})", ron::quote(new))))?;
+        self.commit(
+            affected
+                .map(|found| (found.string.span, ron::quote(&found.renamed(old, new))))
+                .collect(),
+        )?;
+        for node in before
+            .sharers(old, files)
+            .into_iter()
+            .filter(|_| !is_private)
+        {
+            self.set_entry(
+                node,
+                "with",
+                old,
+                Some(&format!("Var({})", ron::quote(new))),
+            )?;
         }
         Ok(())
     }
@@ -203,7 +293,9 @@ impl Draft {
 
 fn check_name(name: &str) -> Outcome {
     if name.trim().is_empty() || name.contains(|next: char| next == '`' || next.is_control()) {
-        return Err(refusal("A key needs a name, without backticks or line breaks."));
+        return Err(refusal(
+            "A key needs a name, without backticks or line breaks.",
+        ));
     }
     Ok(())
 }

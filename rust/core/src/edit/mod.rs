@@ -60,32 +60,74 @@ pub enum Place {
 pub enum Edit<'a> {
     /// Adds the nodes in `text`. If they were copied `from` a document, their paths keep their
     /// meaning and their keys are declared.
-    Insert { place: Place, text: &'a str, from: Option<&'a Document> },
+    Insert {
+        place: Place,
+        text: &'a str,
+        from: Option<&'a Document>,
+    },
     /// Removes nodes and all that is under them. The comments around them stay.
-    Delete { nodes: &'a [usize] },
+    Delete {
+        nodes: &'a [usize],
+    },
     /// Removes all that [`Document::copy`] gives, the nodes' own comments included.
-    Cut { nodes: &'a [usize] },
-    Move { nodes: &'a [usize], place: Place },
-    Duplicate { nodes: &'a [usize] },
+    Cut {
+        nodes: &'a [usize],
+    },
+    Move {
+        nodes: &'a [usize],
+        place: Place,
+    },
+    Duplicate {
+        nodes: &'a [usize],
+    },
     /// Puts nodes under a new one, which takes the place of the first.
-    Wrap { nodes: &'a [usize], template: &'a str },
+    Wrap {
+        nodes: &'a [usize],
+        template: &'a str,
+    },
     /// Replaces a node by its children.
-    Unwrap { node: usize },
+    Unwrap {
+        node: usize,
+    },
     /// Keeps the node's name, its children and the fields that suit its new kind.
-    ChangeKind { node: usize, template: &'a str },
+    ChangeKind {
+        node: usize,
+        template: &'a str,
+    },
     /// Sets or removes a field or, with `map/entry`, an entry of one that is a map.
-    SetField { node: usize, field: &'a str, value: Option<&'a str> },
-    SetDisabled { nodes: &'a [usize], is_disabled: bool },
+    SetField {
+        node: usize,
+        field: &'a str,
+        value: Option<&'a str>,
+    },
+    SetDisabled {
+        nodes: &'a [usize],
+        is_disabled: bool,
+    },
     /// Replaces a node by a use of the file at `path`, whose text [`Document::extracted`] gives.
-    Extract { node: usize, path: &'a str },
+    Extract {
+        node: usize,
+        path: &'a str,
+    },
     /// Adds a key, or changes its type, its default or whether it is private.
-    DeclareKey { name: &'a str, declaration: &'a str, is_private: bool },
-    RemoveKey { name: &'a str },
+    DeclareKey {
+        name: &'a str,
+        declaration: &'a str,
+        is_private: bool,
+    },
+    RemoveKey {
+        name: &'a str,
+    },
     /// Renames a key and its uses. A subtree that shared it is given it through `with`.
-    RenameKey { name: &'a str, to: &'a str },
+    RenameKey {
+        name: &'a str,
+        to: &'a str,
+    },
     /// Follows files that have moved, from the first path of each pair to the second. The
     /// document's own file may be among them.
-    FollowMoves { moves: &'a [(String, String)] },
+    FollowMoves {
+        moves: &'a [(String, String)],
+    },
 }
 
 /// Why an edit cannot be made, and what to do instead.
@@ -111,9 +153,9 @@ impl Document {
             Edit::Cut { nodes } => draft.delete(&self.outermost(nodes)?, true).map(no_nodes),
             Edit::Move { nodes, place } => draft.relocate(&self.outermost(nodes)?, place),
             Edit::Duplicate { nodes } => draft.duplicate(&self.outermost(nodes)?),
-            Edit::Wrap { nodes, template } => {
-                draft.wrap(&self.outermost(nodes)?, template).map(|node| vec![node])
-            }
+            Edit::Wrap { nodes, template } => draft
+                .wrap(&self.outermost(nodes)?, template)
+                .map(|node| vec![node]),
             Edit::Unwrap { node } => draft.unwrap(node),
             Edit::ChangeKind { node, template } => {
                 draft.change_kind(node, template).map(|()| vec![node])
@@ -123,12 +165,18 @@ impl Document {
             }
             Edit::SetDisabled { nodes, is_disabled } => nodes
                 .iter()
-                .try_for_each(|&node| draft.set_field(node, "disabled", is_disabled.then_some("true")))
+                .try_for_each(|&node| {
+                    draft.set_field(node, "disabled", is_disabled.then_some("true"))
+                })
                 .map(no_nodes),
             Edit::Extract { node, path } => draft.extract(node, path).map(|()| vec![node]),
-            Edit::DeclareKey { name, declaration, is_private } => {
-                draft.declare_key(name, declaration, is_private).map(no_nodes)
-            }
+            Edit::DeclareKey {
+                name,
+                declaration,
+                is_private,
+            } => draft
+                .declare_key(name, declaration, is_private)
+                .map(no_nodes),
             Edit::RemoveKey { name } => draft.remove_key(name).map(no_nodes),
             Edit::RenameKey { name, to } => draft.rename_key(name, to, files).map(no_nodes),
             Edit::FollowMoves { moves } => draft.follow_moves(moves).map(no_nodes),

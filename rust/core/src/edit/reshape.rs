@@ -32,7 +32,8 @@ impl Draft {
     pub(super) fn wrap(&mut self, nodes: &[usize], template: &str) -> Outcome<usize> {
         let (first, others) = (nodes[0], &nodes[1..]);
         let slot = main_slot(self.document.template(template)?.node(0)?);
-        let slot = slot.ok_or_else(|| refusal("Only a composite or a decorator can wrap a node."))?;
+        let slot =
+            slot.ok_or_else(|| refusal("Only a composite or a decorator can wrap a node."))?;
         if others.is_empty() {
             self.wrap_one(first, template)?;
         } else if slot.kind == FieldKind::Children {
@@ -50,7 +51,10 @@ impl Draft {
         let (source, old) = (self.document.source()?, self.document.node(node)?.span);
         let mut wrapper = Self::new(self.document.template(template)?);
         wrapper.insert(Place::Into(0), vec![Fragment::bare(source, old)])?;
-        let new = source.join(&wrapper.document.fragment(0)?.lines, source.indent_at(old.start));
+        let new = source.join(
+            &wrapper.document.fragment(0)?.lines,
+            source.indent_at(old.start),
+        );
         self.commit_at(node, vec![(old, new)])
     }
 
@@ -59,7 +63,10 @@ impl Draft {
         let before = self.document.clone();
         let (source, node) = (before.source()?, before.node(index)?);
         match node.children[..] {
-            [] => Err(refusal(format!("\"{}\" has no children to keep.", node.title()))),
+            [] => Err(refusal(format!(
+                "\"{}\" has no children to keep.",
+                node.title()
+            ))),
             [child] => {
                 let child = before.node(child)?.span;
                 let kept = source.join(&source.lines(child), source.indent_at(node.span.start));
@@ -73,7 +80,10 @@ impl Draft {
                 self.commit(brackets.remove(member, Span::default()))?;
                 Ok(moved)
             }
-            _ => Err(refusal(format!("Only one node fits here, but \"{}\" has several children.", node.title()))),
+            _ => Err(refusal(format!(
+                "Only one node fits here, but \"{}\" has several children.",
+                node.title()
+            ))),
         }
     }
 
@@ -81,18 +91,33 @@ impl Draft {
         let (before, template) = (self.document.clone(), self.document.template(template)?);
         let (old, new) = (before.node(index)?, template.node(0)?);
         let record = before.record(index)?;
-        let spec_of = |node: &Node, name: &str| node.declaration?.parameters().find(|spec| spec.name == name);
+        let spec_of = |node: &Node, name: &str| {
+            node.declaration?
+                .parameters()
+                .find(|spec| spec.name == name)
+        };
 
         let homeless = |child: &&usize| spec_of(new, before.nodes()[**child].field).is_none();
         let orphans: Vec<_> = old.children.iter().filter(homeless).copied().collect();
         let slot = main_slot(new).filter(|_| orphans.len() == old.children.len());
         if !orphans.is_empty() && slot.is_none() {
-            return Err(refusal(format!("`{}` has no place for the children of \"{}\". Move them first.", new.kind, old.title())));
+            return Err(refusal(format!(
+                "`{}` has no place for the children of \"{}\". Move them first.",
+                new.kind,
+                old.title()
+            )));
         }
-        let fragments = orphans.iter().map(|&child| before.fragment(child)).collect::<Outcome<Vec<_>>>()?;
+        let fragments = orphans
+            .iter()
+            .map(|&child| before.fragment(child))
+            .collect::<Outcome<Vec<_>>>()?;
         self.delete(&orphans, true)?;
 
-        for (name, _) in record.fields.iter().filter(|(name, _)| !matches!(name.text.as_str(), "name" | "disabled")) {
+        for (name, _) in record
+            .fields
+            .iter()
+            .filter(|(name, _)| !matches!(name.text.as_str(), "name" | "disabled"))
+        {
             let suits = match (spec_of(old, &name.text), spec_of(new, &name.text)) {
                 (Some(was), Some(is)) => discriminant(&was.kind) == discriminant(&is.kind),
                 (_, is) => is.is_some(),
@@ -105,16 +130,27 @@ impl Draft {
         self.commit(vec![(kind, new.kind.clone())])?;
 
         for (name, value) in &template.record(0)?.fields {
-            let is_identity = spec_of(new, &name.text).is_some_and(|spec| spec.kind == FieldKind::Script);
+            let is_identity =
+                spec_of(new, &name.text).is_some_and(|spec| spec.kind == FieldKind::Script);
             if is_identity || self.document.record(index)?.field(&name.text).is_none() {
                 self.set_field(index, &name.text, Some(value.span.of(template.text())))?;
             }
         }
         if let Some(slot) = slot.filter(|_| !fragments.is_empty()) {
             let source = self.document.source()?;
-            let combine = if slot.kind == FieldKind::Children { Fragment::list } else { Fragment::group };
+            let combine = if slot.kind == FieldKind::Children {
+                Fragment::list
+            } else {
+                Fragment::group
+            };
             let value = combine(fragments, source.indent_step());
-            self.commit(put_field(source, self.document.item(index)?, slot.name, value, &[]))?;
+            self.commit(put_field(
+                source,
+                self.document.item(index)?,
+                slot.name,
+                value,
+                &[],
+            ))?;
         }
         Ok(())
     }

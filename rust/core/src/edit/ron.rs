@@ -52,7 +52,9 @@ pub fn write(simple: &Simple) -> Option<String> {
         Simple::Literal(Value::Bool(truth)) => truth.to_string(),
         Simple::Literal(Value::Int(whole)) => whole.to_string(),
         // Sliders give numbers such as 0.30000000000000004.
-        Simple::Literal(Value::Float(number)) => format!("{:?}", format!("{number:.11e}").parse::<f64>().ok()?),
+        Simple::Literal(Value::Float(number)) => {
+            format!("{:?}", format!("{number:.11e}").parse::<f64>().ok()?)
+        }
         Simple::Literal(Value::String(text)) => quote(text),
         Simple::Literal(Value::Vector2(at)) => format!("Vector2({}, {})", at.x, at.y),
         Simple::Literal(Value::Vector3(at)) => format!("Vector3({}, {}, {})", at.x, at.y, at.z),
@@ -77,7 +79,11 @@ pub fn quote(text: &str) -> String {
 /// A new node of that kind, with a value for each required field that has a harmless one.
 pub fn blank(declaration: &Declaration) -> String {
     let field = |spec: &FieldSpec| Some(format!("{}: {}", spec.name, starter(spec)?));
-    let fields: Vec<_> = declaration.parameters().filter(|spec| spec.is_required()).filter_map(field).collect();
+    let fields: Vec<_> = declaration
+        .parameters()
+        .filter(|spec| spec.is_required())
+        .filter_map(field)
+        .collect();
     format!("{}({})", declaration.name, fields.join(", "))
 }
 
@@ -87,18 +93,24 @@ fn starter(spec: &FieldSpec) -> Option<String> {
         FieldKind::Expression(ValueType::Bool) => Some(quote("true")),
         FieldKind::Choice(words) => words.first().map(|word| (*word).to_owned()),
         FieldKind::Constant(ValueType::Int | ValueType::Float)
-        | FieldKind::Param([ValueType::Int | ValueType::Float]) => Some(1_f64.max(spec.min).min(spec.max).to_string()),
+        | FieldKind::Param([ValueType::Int | ValueType::Float]) => {
+            Some(1_f64.max(spec.min).min(spec.max).to_string())
+        }
         _ => None,
     }
 }
 
 /// `text` without the blanks and comments around it, if it is one value.
 pub(super) fn checked(text: &str) -> Outcome<&str> {
-    let source = Source::parse(text).map_err(|error| refusal(format!("That is not a value: {error}.")))?;
+    let source =
+        Source::parse(text).map_err(|error| refusal(format!("That is not a value: {error}.")))?;
     Ok(source.root.span.of(text))
 }
 
 /// Whether `text` can stand as a name without quotes.
 pub(super) fn is_word(text: &str) -> bool {
-    text.starts_with(|first: char| !first.is_ascii_digit()) && text.chars().all(|next| next.is_alphanumeric() || next == '_')
+    text.starts_with(|first: char| !first.is_ascii_digit())
+        && text
+            .chars()
+            .all(|next| next.is_alphanumeric() || next == '_')
 }

@@ -44,7 +44,12 @@ impl Source {
         let mut solids = comments.clone();
         root.walk(&mut |item| solids.extend(item.as_str().map(|_| item.span)));
         solids.retain(|solid| solid.of(text).contains(BREAKS));
-        Ok(Self { text: text.to_owned(), root, comments, solids })
+        Ok(Self {
+            text: text.to_owned(),
+            root,
+            comments,
+            solids,
+        })
     }
 
     /// The file's own line ending.
@@ -106,7 +111,9 @@ impl Source {
     pub(super) fn next_line(&self, at: usize) -> Option<usize> {
         let at = self.after_spaces(at);
         let rest = &self.text[at..];
-        let ending = ["\r\n", "\n", "\r"].into_iter().find(|ending| rest.starts_with(ending));
+        let ending = ["\r\n", "\n", "\r"]
+            .into_iter()
+            .find(|ending| rest.starts_with(ending));
         ending.map(|ending| at + ending.len())
     }
 
@@ -115,20 +122,25 @@ impl Source {
     }
 
     pub(super) fn comments_in(&self, part: Span) -> &[Span] {
-        let first = self.comments.partition_point(|comment| comment.start < part.start);
+        let first = self
+            .comments
+            .partition_point(|comment| comment.start < part.start);
         let count = self.comments[first..].partition_point(|comment| comment.end <= part.end);
         &self.comments[first..first + count]
     }
 
     fn comment_at(&self, at: usize) -> Option<Span> {
-        let index = self.comments.binary_search_by_key(&at, |comment| comment.start);
+        let index = self
+            .comments
+            .binary_search_by_key(&at, |comment| comment.start);
         index.ok().map(|index| self.comments[index])
     }
 
     /// The first place from `at` that is neither blank nor a comment.
     pub(super) fn next_token(&self, mut at: usize) -> usize {
         loop {
-            let is_blank = |next: char| next.is_whitespace() || matches!(next, '\u{feff}' | '\u{200b}');
+            let is_blank =
+                |next: char| next.is_whitespace() || matches!(next, '\u{feff}' | '\u{200b}');
             at = self.text.len() - self.text[at..].trim_start_matches(is_blank).len();
             match self.comment_at(at) {
                 Some(comment) => at = comment.end,
@@ -143,13 +155,20 @@ impl Source {
         while let Some(comment) = self.comment_at(self.after_spaces(end)) {
             end = comment.end;
         }
-        if self.next_line(end).is_some() { end } else { at }
+        if self.next_line(end).is_some() {
+            end
+        } else {
+            at
+        }
     }
 
     /// The start of the comments that have the lines directly above `at` to themselves.
     pub(super) fn before_heading(&self, mut at: usize) -> usize {
         for comment in self.comments_in(span(0, at)).iter().rev() {
-            let is_adjacent = self.next_line(comment.end).map(|line| self.after_spaces(line)) == Some(at);
+            let is_adjacent = self
+                .next_line(comment.end)
+                .map(|line| self.after_spaces(line))
+                == Some(at);
             if !is_adjacent || !(comment.start == 0 || self.starts_line(comment.start)) {
                 break;
             }
@@ -189,7 +208,11 @@ impl Source {
     /// The comments in `part` but not in `doomed`, as text that anything may follow.
     pub(super) fn salvage(&self, part: Span, doomed: Span) -> String {
         let mut text = String::new();
-        for &comment in self.comments_in(part).iter().filter(|&&comment| !contains(doomed, comment)) {
+        for &comment in self
+            .comments_in(part)
+            .iter()
+            .filter(|&&comment| !contains(doomed, comment))
+        {
             text += comment.of(&self.text);
             if comment.of(&self.text).starts_with("//") {
                 text += self.newline();

@@ -12,9 +12,17 @@ use crate::syntax::{Item, ItemKind};
 #[derive(Clone, Copy)]
 enum Spot {
     /// In a node's list, before its child of that number.
-    List { parent: usize, field: &'static str, index: usize },
+    List {
+        parent: usize,
+        field: &'static str,
+        index: usize,
+    },
     /// In an empty field of a node or, with no node, of the tree.
-    Vacancy { parent: Option<usize>, field: &'static str, is_list: bool },
+    Vacancy {
+        parent: Option<usize>,
+        field: &'static str,
+        is_list: bool,
+    },
     /// Next to the root, which has to be grouped first.
     ByRoot { is_after: bool },
 }
@@ -22,7 +30,11 @@ enum Spot {
 impl Document {
     fn spot(&self, place: Place) -> Outcome<Spot> {
         if self.nodes().is_empty() {
-            return Ok(Spot::Vacancy { parent: None, field: "root", is_list: false });
+            return Ok(Spot::Vacancy {
+                parent: None,
+                field: "root",
+                is_list: false,
+            });
         }
         let (mut index, is_after) = match place {
             Place::Into(node) => return self.spot_under(node),
@@ -33,7 +45,11 @@ impl Document {
             let node = self.node(index)?;
             if node.is_listed {
                 let index = self.membership(index)?.1 + usize::from(is_after);
-                return Ok(Spot::List { parent, field: node.field, index });
+                return Ok(Spot::List {
+                    parent,
+                    field: node.field,
+                    index,
+                });
             }
             index = parent;
         }
@@ -47,11 +63,21 @@ impl Document {
         for spec in slots {
             let field = spec.name;
             match present(self.record(parent)?.field(field)).map(|value| &value.kind) {
-                Some(ItemKind::List(items)) => return Ok(Spot::List { parent, field, index: items.len() }),
+                Some(ItemKind::List(items)) => {
+                    return Ok(Spot::List {
+                        parent,
+                        field,
+                        index: items.len(),
+                    });
+                }
                 Some(_) => {}
                 None => {
                     let is_list = spec.kind == FieldKind::Children;
-                    return Ok(Spot::Vacancy { parent: Some(parent), field, is_list });
+                    return Ok(Spot::Vacancy {
+                        parent: Some(parent),
+                        field,
+                        is_list,
+                    });
                 }
             }
         }
@@ -64,14 +90,21 @@ impl Document {
     /// A node's text, with its own comments if it is in a list.
     pub(super) fn fragment(&self, index: usize) -> Outcome<Fragment> {
         let node = self.node(index)?;
-        let extent = if node.is_listed { self.extent(index)? } else { node.span };
+        let extent = if node.is_listed {
+            self.extent(index)?
+        } else {
+            node.span
+        };
         Ok(Fragment::with_comments(self.source()?, node.span, extent))
     }
 
     /// The nodes in a field of a node, or the root.
     fn occupants(&self, parent: Option<usize>, field: &str) -> Vec<usize> {
         let nodes = self.nodes().iter().enumerate();
-        nodes.filter(|(_, node)| node.parent == parent && node.field == field).map(|(index, _)| index).collect()
+        nodes
+            .filter(|(_, node)| node.parent == parent && node.field == field)
+            .map(|(index, _)| index)
+            .collect()
     }
 }
 
@@ -86,35 +119,74 @@ impl Draft {
         let before = self.document.clone();
         let source = before.source()?;
         match spot {
-            Spot::List { parent, field, index } => (new.into_iter().zip(index..))
+            Spot::List {
+                parent,
+                field,
+                index,
+            } => (new.into_iter().zip(index..))
                 .map(|(fragment, index)| self.insert_in_list(parent, field, index, fragment))
                 .collect(),
-            Spot::Vacancy { parent, field, is_list } => {
+            Spot::Vacancy {
+                parent,
+                field,
+                is_list,
+            } => {
                 let record = parent.map_or(before.tree(), |parent| before.item(parent))?;
-                let combine = if is_list { Fragment::list } else { Fragment::group };
+                let combine = if is_list {
+                    Fragment::list
+                } else {
+                    Fragment::group
+                };
                 let value = combine(new, source.indent_step());
-                let later = if field == "child" { &[][..] } else { &["child"] };
+                let later = if field == "child" {
+                    &[][..]
+                } else {
+                    &["child"]
+                };
                 self.commit(put_field(source, record, field, value, later))?;
                 let added = self.document.occupants(parent, field);
                 let count = self.document.nodes().len() - before.nodes().len();
-                for mark in self.marks.iter_mut().filter(|mark| added.first().is_some_and(|first| **mark >= *first)) {
+                for mark in self
+                    .marks
+                    .iter_mut()
+                    .filter(|mark| added.first().is_some_and(|first| **mark >= *first))
+                {
                     *mark += count;
                 }
                 Ok(added)
             }
             Spot::ByRoot { is_after } => {
                 self.wrap_one(0, "Sequence(children: [])")?;
-                self.insert_at(Spot::List { parent: 0, field: "children", index: is_after.into() }, new)
+                self.insert_at(
+                    Spot::List {
+                        parent: 0,
+                        field: "children",
+                        index: is_after.into(),
+                    },
+                    new,
+                )
             }
         }
     }
 
-    fn insert_in_list(&mut self, parent: usize, field: &str, index: usize, new: Fragment) -> Outcome<usize> {
+    fn insert_in_list(
+        &mut self,
+        parent: usize,
+        field: &str,
+        index: usize,
+        new: Fragment,
+    ) -> Outcome<usize> {
         let document = &self.document;
-        let list: &Item = present(document.record(parent)?.field(field)).ok_or_else(|| refusal("There is no such list."))?;
+        let list: &Item = present(document.record(parent)?.field(field))
+            .ok_or_else(|| refusal("There is no such list."))?;
         let brackets = Brackets::of(document.source()?, list);
-        let offset = brackets.members.get(index).map_or(list.span.end, |next| next.start);
-        let at = document.nodes().partition_point(|node| node.span.start < offset);
+        let offset = brackets
+            .members
+            .get(index)
+            .map_or(list.span.end, |next| next.start);
+        let at = document
+            .nodes()
+            .partition_point(|node| node.span.start < offset);
         self.commit_at(at, brackets.insert(index, new, true))?;
         Ok(at)
     }
@@ -124,7 +196,11 @@ impl Draft {
         for &index in nodes.iter().rev() {
             let node = self.document.node(index)?;
             let (brackets, member) = self.document.membership(index)?;
-            let doomed = if takes_comments && node.is_listed { brackets.extent(member) } else { node.span };
+            let doomed = if takes_comments && node.is_listed {
+                brackets.extent(member)
+            } else {
+                node.span
+            };
             self.commit_at(index, brackets.remove(member, doomed))?;
         }
         Ok(())
@@ -139,11 +215,17 @@ impl Draft {
             Spot::Vacancy { parent, .. } => parent,
             Spot::ByRoot { .. } => None,
         };
-        let holds_spot = |&node: &usize| node == 0 || parent.is_some_and(|parent| (node..before.nodes()[node].end).contains(&parent));
+        let holds_spot = |&node: &usize| {
+            node == 0
+                || parent.is_some_and(|parent| (node..before.nodes()[node].end).contains(&parent))
+        };
         if nodes.iter().any(holds_spot) {
             return Err(refusal("A node cannot be moved into its own branch."));
         }
-        let fragments = nodes.iter().map(|&node| before.fragment(node)).collect::<Outcome<_>>()?;
+        let fragments = nodes
+            .iter()
+            .map(|&node| before.fragment(node))
+            .collect::<Outcome<_>>()?;
         let first_mark = self.marks.len();
         self.marks.extend(nodes);
         let added = self.insert_at(spot, fragments)?;
@@ -155,7 +237,9 @@ impl Draft {
 
     pub(super) fn duplicate(&mut self, nodes: &[usize]) -> Outcome<Vec<usize>> {
         let source = self.document.source()?;
-        let copies = nodes.iter().map(|&node| Fragment::bare(source, self.document.nodes()[node].span));
+        let copies = nodes
+            .iter()
+            .map(|&node| Fragment::bare(source, self.document.nodes()[node].span));
         self.insert(Place::After(nodes[nodes.len() - 1]), copies.collect())
     }
 }

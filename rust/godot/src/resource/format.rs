@@ -163,7 +163,7 @@ impl IResourceFormatSaver for ProwlTreeSaver {
     }
 }
 
-fn write_atomically(path: &GString, bytes: PackedByteArray) -> Error {
+pub fn write_atomically(path: &GString, bytes: PackedByteArray) -> Error {
     let temporary = format!("{path}.tmp");
     let Some(mut file) = FileAccess::open(&temporary, ModeFlags::WRITE) else {
         return FileAccess::get_open_error();

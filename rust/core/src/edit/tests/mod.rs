@@ -32,7 +32,9 @@ struct Project;
 impl Files for Project {
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         match path {
-            "res://ai/chase.bt.ron" => Ok(br#"Tree(blackboard: {"target": Node}, root: Subtree(tree: "bad.bt.ron"))"#.into()),
+            "res://ai/chase.bt.ron" => Ok(
+                br#"Tree(blackboard: {"target": Node}, root: Subtree(tree: "bad.bt.ron"))"#.into(),
+            ),
             "res://ai/bad.bt.ron" => Ok(b"Tree(root: Wiat())".into()),
             _ => Err("there is no such file".to_owned()),
         }
@@ -45,7 +47,12 @@ fn open(text: &str) -> Document {
 }
 
 fn after(text: &str, edit: Edit<'_>) -> String {
-    open(text).apply(edit, &Project).unwrap().0.text().to_owned()
+    open(text)
+        .apply(edit, &Project)
+        .unwrap()
+        .0
+        .text()
+        .to_owned()
 }
 
 fn refused(text: &str, edit: Edit<'_>) -> String {
@@ -59,6 +66,9 @@ fn assert_edit(text: &str, edit: Edit<'_>, old: &str, new: &str) {
     assert_eq!(after(text, edit), text.replace(old, new));
     let windows = |text: &str| text.replace('\n', "\r\n").replace("    ", "\t");
     if text.contains("\n    ") {
-        assert_eq!(after(&windows(text), edit), windows(&text.replace(old, new)));
+        assert_eq!(
+            after(&windows(text), edit),
+            windows(&text.replace(old, new))
+        );
     }
 }

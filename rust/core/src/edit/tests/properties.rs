@@ -21,12 +21,22 @@ const TEMPLATES: [&str; 6] = [
     "Idle",
     "Action(script: \"y.gd\")",
 ];
-const FIELDS: [&str; 5] = ["name", "seconds", "properties", "properties/p", "properties/q"];
+const FIELDS: [&str; 5] = [
+    "name",
+    "seconds",
+    "properties",
+    "properties/p",
+    "properties/q",
+];
 const KEYS: [&str; 4] = ["a", "b", "c", "d e"];
 
 fn file(gaps: &[u8], newline: &str) -> String {
     let mut text = String::new();
-    for (index, (token, gap)) in TOKENS.split_whitespace().zip(gaps.iter().cycle()).enumerate() {
+    for (index, (token, gap)) in TOKENS
+        .split_whitespace()
+        .zip(gaps.iter().cycle())
+        .enumerate()
+    {
         text += token;
         text += &match gap {
             0 => format!(" // é{index}, ]\n    "),
@@ -44,7 +54,11 @@ fn file(gaps: &[u8], newline: &str) -> String {
 /// The comments of `document` that are not in any of `gone`, sorted.
 fn comments(document: &Document, gone: &[Span]) -> Vec<String> {
     let all = syntax::parse(document.text()).unwrap().comments.into_iter();
-    let kept = all.filter(|at| !gone.iter().any(|gone| gone.start <= at.start && at.end <= gone.end));
+    let kept = all.filter(|at| {
+        !gone
+            .iter()
+            .any(|gone| gone.start <= at.start && at.end <= gone.end)
+    });
     let mut kept: Vec<_> = kept.map(|at| at.of(document.text()).to_owned()).collect();
     kept.sort();
     kept
@@ -52,8 +66,15 @@ fn comments(document: &Document, gone: &[Span]) -> Vec<String> {
 
 /// The kinds of its nodes, sorted, without the sequences that edits may add.
 fn kinds(document: &Document, gone: &[Span]) -> Vec<String> {
-    let kept = document.nodes().iter().filter(|node| !gone.iter().any(|gone| (gone.start..gone.end).contains(&node.span.start)));
-    let mut kinds: Vec<_> = kept.map(|node| node.kind.clone()).filter(|kind| kind != "Sequence").collect();
+    let kept = document.nodes().iter().filter(|node| {
+        !gone
+            .iter()
+            .any(|gone| (gone.start..gone.end).contains(&node.span.start))
+    });
+    let mut kinds: Vec<_> = kept
+        .map(|node| node.kind.clone())
+        .filter(|kind| kind != "Sequence")
+        .collect();
     kinds.sort();
     kinds
 }
@@ -67,34 +88,70 @@ fn step(before: &Document, [choice, a, b, c]: [usize; 4]) -> Option<Document> {
     let (name, field) = (KEYS[a % KEYS.len()], FIELDS[b % FIELDS.len()]);
     let copied = before.copy(nodes).unwrap_or_default();
     let edit = match choice {
-        0 | 1 => Edit::Insert { place, text: template, from: None },
-        2 => Edit::Insert { place, text: &copied, from: Some(before) },
+        0 | 1 => Edit::Insert {
+            place,
+            text: template,
+            from: None,
+        },
+        2 => Edit::Insert {
+            place,
+            text: &copied,
+            from: Some(before),
+        },
         3 => Edit::Delete { nodes },
         4..=6 => Edit::Move { nodes, place },
         7 => Edit::Duplicate { nodes },
         8 => Edit::Wrap { nodes, template },
         9 => Edit::Unwrap { node },
         10 => Edit::ChangeKind { node, template },
-        11 => Edit::SetField { node, field, value: (c % 2 == 0).then_some("\"v\"") },
-        12 => Edit::SetDisabled { nodes, is_disabled: b % 2 == 0 },
-        13 => Edit::DeclareKey { name, declaration: ["Any", "Int(1)"][c % 2], is_private: b % 2 == 0 },
+        11 => Edit::SetField {
+            node,
+            field,
+            value: (c % 2 == 0).then_some("\"v\""),
+        },
+        12 => Edit::SetDisabled {
+            nodes,
+            is_disabled: b % 2 == 0,
+        },
+        13 => Edit::DeclareKey {
+            name,
+            declaration: ["Any", "Int(1)"][c % 2],
+            is_private: b % 2 == 0,
+        },
         14 => Edit::RemoveKey { name },
-        15 => Edit::RenameKey { name, to: KEYS[b % KEYS.len()] },
-        _ => Edit::Extract { node, path: "res://ai/part.bt.ron" },
+        15 => Edit::RenameKey {
+            name,
+            to: KEYS[b % KEYS.len()],
+        },
+        _ => Edit::Extract {
+            node,
+            path: "res://ai/part.bt.ron",
+        },
     };
     let context = format!("{edit:?} on\n{}", before.text());
     let (after, affected) = match before.apply(edit, &Project) {
         Ok(result) => result,
         Err(why) => {
             assert!(!why.to_string().contains("spoil"), "{why} {context}");
-            assert!(before.nodes().is_empty() || !why.to_string().contains("no such"), "{why} {context}");
+            assert!(
+                before.nodes().is_empty() || !why.to_string().contains("no such"),
+                "{why} {context}"
+            );
             return None;
         }
     };
     let context = format!("{context}\ngave\n{}", after.text());
-    assert!(affected.iter().all(|&node| node < after.nodes().len()), "{context}");
+    assert!(
+        affected.iter().all(|&node| node < after.nodes().len()),
+        "{context}"
+    );
 
-    let spans = |nodes: &[usize]| nodes.iter().map(|&node| before.nodes()[node].span).collect();
+    let spans = |nodes: &[usize]| {
+        nodes
+            .iter()
+            .map(|&node| before.nodes()[node].span)
+            .collect()
+    };
     let gone: Vec<_> = match edit {
         Edit::Delete { nodes } => spans(nodes),
         Edit::Extract { node, .. } => spans(&[node]),
@@ -103,7 +160,10 @@ fn step(before: &Document, [choice, a, b, c]: [usize; 4]) -> Option<Document> {
     let (expected, mut found) = (comments(before, &gone), comments(&after, &[]));
     if matches!(choice, 2 | 7) {
         found.retain(|comment| expected.contains(comment));
-        assert!(expected.iter().all(|comment| found.contains(comment)), "{context}");
+        assert!(
+            expected.iter().all(|comment| found.contains(comment)),
+            "{context}"
+        );
     } else {
         assert_eq!(found, expected, "{context}");
     }
@@ -111,7 +171,11 @@ fn step(before: &Document, [choice, a, b, c]: [usize; 4]) -> Option<Document> {
         assert_eq!(kinds(&after, &[]), kinds(before, &gone), "{context}");
     }
     if let (Edit::Move { .. }, [node], [moved]) = (edit, nodes, &affected[..]) {
-        assert_eq!(after.nodes()[*moved].label, before.nodes()[*node].label, "{context}");
+        assert_eq!(
+            after.nodes()[*moved].label,
+            before.nodes()[*node].label,
+            "{context}"
+        );
     }
     Some(after)
 }

@@ -1,0 +1,255 @@
+@tool
+extends "../ui/tree_graph.gd"
+## The graph of an open tree: its findings, the matches of a search, and dragging and dropping.
+
+## Entries of the catalogue were dropped. [param place] is "into", "before", "after" or "around".
+signal entries_dropped(entries: Array[Dictionary], node: int, place: String)
+
+const Catalogue := preload("catalogue.gd")
+const OpenTree := preload("open_tree.gd")
+const Widgets := preload("widgets.gd")
+
+## A tree opens no smaller than this, so that it can be read.
+const READABLE_ZOOM := 0.7
+## Pixels from a card at which a drop still counts, before scaling.
+const DROP_REACH := 40.0
+const USUAL_FIELDS: PackedStringArray = ["root", "child", "children"]
+
+var tree: OpenTree
+
+var _catalogue: Catalogue
+var _drop := {}
+
+
+func _init(catalogue: Catalogue) -> void:
+	super()
+	_catalogue = catalogue
+	size_flags_vertical = Control.SIZE_EXPAND_FILL
+	accessibility_name = "Behaviour tree graph"
+	selection_changed.connect(_on_selected)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_DRAG_END or what == NOTIFICATION_MOUSE_EXIT:
+		_drop = {}
+		queue_redraw()
+	elif what == NOTIFICATION_THEME_CHANGED:
+		_mark.call_deferred()
+
+
+func _draw() -> void:
+	super()
+	if tree and shape.nodes.is_empty() and tree.document.get_problem().is_empty():
+		var hint := "This tree is empty. Drag a node here from the list, or right-click."
+		var at := Vector2(0.0, size.y / 2.0)
+		draw_string(
+			look.font, at, hint, HORIZONTAL_ALIGNMENT_CENTER, size.x, look.font_size, look.muted
+		)
+	if _drop and shape.has(_drop.node):
+		_draw_drop(_drop.node, _drop.place)
+
+
+func _get_tooltip(at: Vector2) -> String:
+	var index := node_at(at)
+	if index < 0:
+		return ""
+	var node := tree.nodes[index]
+	var help: String = _catalogue.kinds.get(node.kind, {}).get("help", "").get_slice("\n", 0)
+	var parts := [node.label, node.comment, help, badges.get(index, {}).get("tooltip", "")]
+	return Widgets.wrapped("\n\n".join(parts.filter(func(part: String) -> bool: return part != "")))
+
+
+func _get_drag_data(at: Vector2) -> Variant:
+	if not selection.has(node_at(at)):
+		return null
+	var preview := Label.new()
+	var node := tree.nodes[node_at(at)]
+	var others := " and %d more" % (selection.size() - 1) if selection.size() > 1 else ""
+	preview.text = "    " + (node.name if node.name else node.label) + others
+	set_drag_preview(preview)
+	return {"type": "prowl_nodes", "nodes": get_selected_stacks()}
+
+
+func _can_drop_data(at: Vector2, data: Variant) -> bool:
+	_drop = _find_drop(at, data) if tree and data is Dictionary else {}
+	queue_redraw()
+	return not _drop.is_empty()
+
+
+func _drop_data(at: Vector2, data: Variant) -> void:
+	var drop := _find_drop(at, data)
+	grab_focus()
+	if drop and data.type == "prowl_nodes":
+		tree.edit("Move Nodes", [drop.merged({"do": "move", "nodes": data.nodes})])
+	elif drop:
+		entries_dropped.emit(_entries_in(data), drop.node, drop.place)
+
+
+func show_tree(shown: OpenTree) -> void:
+	if tree:
+		tree.view = {"pan": pan, "zoom": zoom, "folded": shape.folded}
+		tree.changed.disconnect(_on_changed)
+		tree.status_changed.disconnect(_mark)
+		tree.selection_changed.disconnect(_follow_selection)
+	tree = shown
+	set_nodes(tree.nodes if tree else [])
+	if tree == null:
+		return
+	tree.changed.connect(_on_changed)
+	tree.status_changed.connect(_mark)
+	tree.selection_changed.connect(_follow_selection)
+	selection = tree.selection
+	if tree.view and size != Vector2.ZERO:
+		fold_only(tree.view.folded.keys())
+		zoom = tree.view.zoom
+		pan = tree.view.pan
+	else:
+		fit(READABLE_ZOOM)
+	_mark()
+
+
+## The selected nodes, each with the decorators that are stacked on it.
+func get_selected_stacks() -> PackedInt32Array:
+	return PackedInt32Array(Array(selection).map(shape.head_of))
+
+
+func fold_only(indices: Array) -> void:
+	shape.folded = {}
+	for index: int in indices.filter(shape.can_fold):
+		shape.folded[index] = true
+	rearrange()
+
+
+func highlight(indices: PackedInt32Array) -> void:
+	var colours := {}
+	for index in indices:
+		colours[shape.shown_for(index)] = look.warning
+	set_states(colours)
+
+
+func rearrange() -> void:
+	super()
+	_mark()
+
+
+func _on_selected() -> void:
+	if tree:
+		tree.select(selection)
+
+
+func _follow_selection() -> void:
+	if selection != tree.selection:
+		selection = tree.selection
+		reveal(get_selected())
+		queue_redraw()
+
+
+## Keeps the folds, and keeps a node near the edit where it was on the screen.
+func _on_changed(successors: PackedInt32Array) -> void:
+	var anchor := maxi(get_selected(), 0)
+	while anchor > 0 and (successors[anchor] < 0 or tree.selection.has(successors[anchor])):
+		anchor = shape.parents[anchor]
+	var before := get_node_rect(anchor).position
+	var folds := shape.folded.keys().map(func(index: int) -> int: return successors[index])
+	shape = Shape.new(tree.nodes)
+	states = {}
+	selection = tree.selection
+	fold_only(folds)
+	if successors.is_empty():
+		fit(READABLE_ZOOM)
+	else:
+		pan += before - get_node_rect(maxi(successors[anchor], 0)).position
+	reveal(get_selected())
+
+
+## Findings under a fold show on the folded node.
+func _mark() -> void:
+	var pills := {}
+	if tree == null:
+		return
+	for index in shape.rects:
+		if shape.nodes[index].field not in USUAL_FIELDS:
+			pills[index] = {"text": shape.nodes[index].field, "colour": look.muted}
+	for found in tree.findings:
+		var index := shape.shown_for(found.node)
+		var earlier: Dictionary = pills.get(index, {})
+		var is_error: bool = found.severity == "error" or earlier.get("text") == "error"
+		pills[index] = {
+			"text": "error" if is_error else "warning",
+			"colour": look.failure if is_error else look.warning,
+			"tooltip": (earlier.get("tooltip", "") + "\n" + found.message).strip_edges(),
+		}
+	set_badges(pills)
+
+
+func _entries_in(data: Dictionary) -> Array[Dictionary]:
+	var entries: Array[Dictionary] = []
+	if data.get("type") == "prowl_entry":
+		entries.append(data.entry)
+	elif data.get("type") == "files":
+		entries.assign(Array(data.files).map(_catalogue.entry_for))
+	return entries.filter(func(entry: Dictionary) -> bool: return not entry.is_empty())
+
+
+## The [code]node[/code] and [code]place[/code] that a drop would go to, or nothing.
+func _find_drop(at: Vector2, data: Dictionary) -> Dictionary:
+	var moved: PackedInt32Array = data.nodes if data.get("type") == "prowl_nodes" else []
+	var entries := _entries_in(data)
+	if (moved.is_empty() and entries.is_empty()) or tree.document.get_problem():
+		return {}
+	if shape.nodes.is_empty():
+		return {"node": 0, "place": "into"}
+	var index := _nearest(at)
+	for node in moved:
+		if index >= node and index < shape.ends[node]:
+			return {}
+	if index < 0:
+		return {}
+	var wraps: bool = entries.size() == 1 and entries[0].category == "decorator"
+	var place := _place_at(at, index, wraps)
+	return {"node": index if place == "around" else shape.foot_of(index), "place": place}
+
+
+func _nearest(at: Vector2) -> int:
+	var nearest := -1
+	var least := DROP_REACH * look.scale
+	for index in shape.rects:
+		var rect := get_node_rect(index)
+		var distance := at.distance_to(at.clamp(rect.position, rect.end))
+		if distance < least:
+			least = distance
+			nearest = index
+	return nearest
+
+
+## The edges of a stack mean beside it. Its middle means under it or, for a decorator, around it.
+func _place_at(at: Vector2, index: int, wraps: bool) -> String:
+	var rect := _stack_rect(index)
+	var axis := Vector2.AXIS_X if top_down else Vector2.AXIS_Y
+	var edge := get_node_rect(shape.foot_of(index)).size[axis] * 0.25
+	var is_inside := at[axis] > rect.position[axis] + edge and at[axis] < rect.end[axis] - edge
+	var is_parent: bool = tree.nodes[shape.foot_of(index)].category in ["composite", "decorator"]
+	if is_inside and wraps:
+		return "around"
+	if is_parent and (is_inside or shape.head_of(index) == 0):
+		return "into"
+	return "before" if at[axis] < rect.get_center()[axis] else "after"
+
+
+func _stack_rect(index: int) -> Rect2:
+	return get_node_rect(shape.head_of(index)).merge(get_node_rect(shape.foot_of(index)))
+
+
+func _draw_drop(index: int, place: String) -> void:
+	var rect := _stack_rect(index).grow(4.0 * look.scale)
+	if place in ["into", "around"]:
+		rect = get_node_rect(index).grow(3.0 * look.scale)
+		draw_style_box(look.box(Color(look.accent, 0.3), look.accent, 2.0), rect)
+		return
+	var axis := Vector2.AXIS_X if top_down else Vector2.AXIS_Y
+	var from := rect.position
+	var to := rect.end
+	from[axis] = rect.end[axis] if place == "after" else rect.position[axis]
+	to[axis] = from[axis]
+	draw_line(from, to, look.accent, 3.0 * look.scale)
+	draw_circle(from, 4.0 * look.scale, look.accent, true, -1.0, true)

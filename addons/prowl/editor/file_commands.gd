@@ -1,0 +1,191 @@
+@tool
+extends Node
+## Making, opening, closing and attaching trees, and making scripts for them.
+
+## A new script is ready to be added to the tree.
+signal script_made(entry: Dictionary)
+
+const Catalogue := preload("catalogue.gd")
+const CommandMenu := preload("command_menu.gd")
+const NewTreeDialog := preload("new_tree_dialog.gd")
+const OpenTree := preload("open_tree.gd")
+const Widgets := preload("widgets.gd")
+const Workspace := preload("workspace.gd")
+
+var menu := CommandMenu.new()
+
+var _workspace: Workspace
+var _new_tree := NewTreeDialog.new()
+var _closing := ConfirmationDialog.new()
+var _to_close: OpenTree
+## The trees that subtrees were entered from, the latest last.
+var _trail: Array[OpenTree] = []
+
+
+func _init(workspace: Workspace) -> void:
+	_workspace = workspace
+	add_child(_new_tree)
+	_closing.title = "Unsaved Tree"
+	_closing.ok_button_text = "Save"
+	_closing.add_button("Discard", true, "discard")
+	_closing.confirmed.connect(_save_and_close)
+	_closing.custom_action.connect(_discard.unbind(1))
+	add_child(_closing)
+
+	var always := func() -> bool: return true
+	menu.add("New Tree...", &"New", KEY_MASK_CTRL | KEY_N, ask_for_tree, always)
+	menu.add("Open Tree...", &"Load", KEY_MASK_CTRL | KEY_O, ask_to_open, always)
+	menu.add("Save Tree", &"Save", KEY_MASK_CTRL | KEY_MASK_ALT | KEY_S, _save, _has_tree)
+	menu.add("Close Tree", &"Close", KEY_MASK_CTRL | KEY_W, _close_current, _has_tree)
+	menu.add("Back to Caller", &"Back", KEY_MASK_ALT | KEY_LEFT, go_back, can_go_back)
+	menu.add_separator()
+	menu.add("Attach to Selected Node", &"Instance", 0, _attach_to_selection, _can_attach)
+	menu.add("Show in FileSystem", &"Filesystem", 0, _show_file, _has_tree)
+	menu.add("Open as Text", &"ExternalLink", 0, open_as_text, _has_tree)
+	menu.add_separator()
+	for base in Catalogue.SCRIPT_KINDS:
+		var text := "New %s Script..." % Catalogue.SCRIPT_KINDS[base]
+		menu.add(text, &"ScriptCreate", 0, _ask_for_script.bind(base), _has_tree)
+
+
+## Makes a tree from a template and opens it. It is given to [param owner_node], if there is one.
+func ask_for_tree(owner_node: BehaviourTree = null) -> void:
+	var path := _folder().path_join("new_tree" + Catalogue.TREE_SUFFIX)
+	var embedded: String = owner_node.behaviour.text if owner_node and owner_node.behaviour else ""
+	_new_tree.ask_with_templates(path, embedded, _create_tree.bind(owner_node))
+
+
+func ask_for_new_path(heading: String, suggestion: String, then: Callable) -> void:
+	_new_tree.ask(heading, suggestion, then)
+
+
+func ask_to_open() -> void:
+	EditorInterface.popup_quick_open(_open, [&"BehaviourTreeResource"])
+
+
+func enter(path: String) -> void:
+	if not FileAccess.file_exists(path):
+		Widgets.warn("There is no file at %s." % path)
+		return
+	_trail.append(_workspace.current)
+	_workspace.open(path)
+
+
+func can_go_back() -> bool:
+	return not _trail.is_empty()
+
+
+func go_back() -> void:
+	if _trail:
+		_workspace.open(_trail.pop_back().path)
+
+
+func close(tree: OpenTree) -> void:
+	_to_close = tree
+	if tree.document.is_modified():
+		_closing.dialog_text = "Save the changes to %s?" % tree.path
+		_closing.popup_centered()
+	else:
+		_workspace.close(tree)
+
+
+func open_as_text() -> void:
+	OS.shell_open(ProjectSettings.globalize_path(_workspace.current.path))
+
+
+func _has_tree() -> bool:
+	return _workspace.current != null
+
+
+func _folder() -> String:
+	var folder := EditorInterface.get_current_directory()
+	folder = _workspace.current.path.get_base_dir() if _has_tree() else folder
+	return "res://" if folder.begins_with("res://addons") else folder
+
+
+func _open(path: String) -> void:
+	if path:
+		_workspace.open(path)
+
+
+func _create_tree(path: String, owner_node: BehaviourTree) -> void:
+	var refusal := ProwlTreeDocument.create(path, _new_tree.get_template())
+	if refusal:
+		Widgets.warn(refusal)
+		return
+	OpenTree.announce_write(path)
+	if is_instance_valid(owner_node):
+		_attach(owner_node, path)
+	EditorInterface.edit_resource(load(path))
+
+
+func _save() -> void:
+	_try_saving(_workspace.current)
+
+
+func _try_saving(tree: OpenTree) -> bool:
+	var refusal := tree.save()
+	if refusal:
+		Widgets.warn("%s was not saved. %s" % [tree.path, refusal])
+	return refusal.is_empty()
+
+
+func _close_current() -> void:
+	close(_workspace.current)
+
+
+func _save_and_close() -> void:
+	if _try_saving(_to_close):
+		_workspace.close(_to_close)
+
+
+func _discard() -> void:
+	_closing.hide()
+	_workspace.close(_to_close)
+
+
+func _show_file() -> void:
+	EditorInterface.get_file_system_dock().navigate_to_path(_workspace.current.path)
+
+
+func _can_attach() -> bool:
+	return _has_tree() and EditorInterface.get_selection().get_selected_nodes().size() == 1
+
+
+func _attach_to_selection() -> void:
+	_attach(EditorInterface.get_selection().get_selected_nodes()[0], _workspace.current.path)
+
+
+## Gives the tree to a BehaviourTree or to the one under an NPC, which gets one if it has none.
+func _attach(node: Node, path: String) -> void:
+	var history := EditorInterface.get_editor_undo_redo()
+	history.create_action("Attach " + path.get_file(), UndoRedo.MERGE_DISABLE, node)
+	var children := node.find_children("*", "BehaviourTree", false)
+	var runner := (children[0] if children else node) as BehaviourTree
+	if runner == null:
+		runner = BehaviourTree.new()
+		history.add_do_method(node, &"add_child", runner, true)
+		history.add_do_property(runner, &"owner", EditorInterface.get_edited_scene_root())
+		history.add_do_reference(runner)
+		history.add_undo_method(node, &"remove_child", runner)
+	history.add_do_property(runner, &"behaviour", load(path))
+	history.add_undo_property(runner, &"behaviour", runner.behaviour)
+	history.commit_action()
+
+
+func _ask_for_script(base: String) -> void:
+	var kind := Catalogue.SCRIPT_KINDS[base]
+	var suggestion := _folder().path_join("new_%s.gd" % kind.to_lower())
+	_new_tree.ask("New %s Script" % kind, suggestion, _create_script.bind(kind))
+
+
+func _create_script(path: String, kind: String) -> void:
+	var refusal := ProwlTreeDocument.create(
+		path, NewTreeDialog.read_template(kind.to_lower() + ".gd")
+	)
+	if refusal:
+		Widgets.warn(refusal)
+		return
+	EditorInterface.get_resource_filesystem().update_file(path)
+	script_made.emit(_workspace.catalogue.entry_for(path))
+	EditorInterface.edit_resource(load(path))

@@ -1,0 +1,32 @@
+@tool
+extends VBoxContainer
+## What the inspector says about a node or a key: its description, its comment and its findings.
+
+const Subject := preload("subject.gd")
+const Widgets := preload("../widgets.gd")
+
+var _subject: Subject
+var _shows_findings: bool
+var _words := Widgets.prose()
+
+
+## Findings have a heading of their own below the parameters, so that those stay put while typing.
+func _init(subject: Subject, shows_findings: bool) -> void:
+	_subject = subject
+	_shows_findings = shows_findings
+	_subject.tree.status_changed.connect(_refresh)
+	add_child(_words)
+	_refresh()
+
+
+func _refresh() -> void:
+	var about := _subject.describe()
+	var paragraphs := PackedStringArray()
+	if _shows_findings:
+		for found: Dictionary in about.get("findings", []):
+			paragraphs.append(Widgets.rich(found.message, Widgets.severity_colour(found.severity)))
+	elif about:
+		paragraphs.append(Widgets.rich(about.help))
+		if about.get("comment"):
+			paragraphs.append("[i]%s[/i]" % Widgets.rich(about.comment, Widgets.muted_colour()))
+	_words.text = "\n\n".join(paragraphs)

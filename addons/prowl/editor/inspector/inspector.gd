@@ -1,0 +1,67 @@
+@tool
+extends EditorInspectorPlugin
+## Shows nodes and keys in the inspector, and gives each BehaviourTree a way into the editor.
+
+const Catalogue := preload("../catalogue.gd")
+const FileCommands := preload("../file_commands.gd")
+const Heading := preload("heading.gd")
+const ParameterEditor := preload("parameter_editor.gd")
+const Subject := preload("subject.gd")
+const Widgets := preload("../widgets.gd")
+
+var _files: FileCommands
+
+
+func _init(files: FileCommands) -> void:
+	_files = files
+
+
+func _can_handle(object: Object) -> bool:
+	return object is Subject or object is BehaviourTree
+
+
+func _parse_begin(object: Object) -> void:
+	if object is Subject:
+		add_custom_control(Heading.new(object as Subject, false))
+		return
+	var button := Button.new()
+	button.text = "Edit Tree"
+	button.tooltip_text = "Opens this node's tree, or makes one for it."
+	button.pressed.connect(_edit.bind(object))
+	Widgets.keep_icon(button, &"Edit")
+	add_custom_control(button)
+
+
+func _parse_end(object: Object) -> void:
+	if object is Subject:
+		add_custom_control(Heading.new(object as Subject, true))
+
+
+func _parse_property(
+	object: Object,
+	_type: Variant.Type,
+	property: String,
+	_hint: PropertyHint,
+	_hint_text: String,
+	_usage: int,
+	_is_wide: bool
+) -> bool:
+	var subject := object as Subject
+	if subject == null or not subject.parameters.has(Subject.parameter_of(property)):
+		return false
+	var parameter := subject.parameters[Subject.parameter_of(property)]
+	add_property_editor(property, ParameterEditor.new(subject, parameter))
+	if parameter.help:
+		var help := Widgets.prose()
+		var pixels := roundi(EditorInterface.get_editor_theme().default_font_size * 0.9)
+		var words := Widgets.rich(parameter.help, Widgets.muted_colour())
+		help.text = "[font_size=%d]%s[/font_size]" % [pixels, words]
+		add_property_editor(property, help, true)
+	return true
+
+
+func _edit(runner: BehaviourTree) -> void:
+	if runner.behaviour and Catalogue.is_tree(runner.behaviour.resource_path):
+		EditorInterface.edit_resource(runner.behaviour)
+	else:
+		_files.ask_for_tree(runner)

@@ -1,0 +1,125 @@
+@tool
+extends "subject.gd"
+## A node in the inspector, with its script's exported properties or its subtree's keys.
+
+const Catalogue := preload("../catalogue.gd")
+
+const COMMON: Array[Dictionary] = [
+	{"name": "name"},
+	{"name": "disabled", "options": ["Bool"], "default": "false"},
+]
+## The blackboard's type for each of Godot's.
+const TYPES: Dictionary[Variant.Type, String] = {
+	TYPE_BOOL: "Bool",
+	TYPE_INT: "Int",
+	TYPE_FLOAT: "Float",
+	TYPE_STRING: "String",
+	TYPE_STRING_NAME: "String",
+	TYPE_NODE_PATH: "String",
+	TYPE_VECTOR2: "Vector2",
+	TYPE_VECTOR3: "Vector3",
+	TYPE_ARRAY: "Array",
+	TYPE_DICTIONARY: "Dictionary",
+}
+
+## -1 once it has been deleted.
+var node: int
+
+var _catalogue: Catalogue
+
+
+func _init(of: OpenTree, index: int, catalogue: Catalogue) -> void:
+	super(of)
+	node = index
+	_catalogue = catalogue
+	super._on_changed([])
+
+
+func describe() -> Dictionary:
+	if node < 0:
+		return {}
+	var shown := tree.nodes[node]
+	var file := _catalogue.entry_for(shown.subtree if shown.subtree else shown["script"])
+	var help: String = file.get("help", _catalogue.kinds.get(shown.kind, {}).get("help", ""))
+	var findings := tree.findings_about("node", node)
+	return shown.merged({"title": shown.kind, "help": help, "findings": findings})
+
+
+func read(parameter: String) -> String:
+	return tree.document.get_fields(node).get(parameter, "")
+
+
+func write(parameter: String, value: String, first: Array[Dictionary] = []) -> void:
+	var edits := first.duplicate()
+	edits.append({"do": "set_field", "node": node, "name": parameter, "value": value})
+	tree.edit("Set %s of node %d" % [parameter, node + 1], edits, first.is_empty())
+
+
+func _on_changed(successors: PackedInt32Array) -> void:
+	node = successors[node] if node >= 0 else -1
+	super(successors)
+
+
+func _list_parameters() -> Array[Dictionary]:
+	var listed := COMMON.duplicate()
+	var maps := PackedStringArray()
+	for parameter: Dictionary in _catalogue.kinds.get(tree.nodes[node].kind, {}).get(
+		"parameters", []
+	):
+		if parameter.form == "map":
+			maps.append(parameter.name)
+			listed.append_array(_list_exports(parameter.name) + _list_subtree_keys(parameter.name))
+		else:
+			listed.append(parameter)
+	# Whatever else the file says is shown too, so that a mistake can be taken out.
+	var known := (
+		maps + PackedStringArray(listed.map(func(it: Dictionary) -> String: return it.name))
+	)
+	for field: String in tree.document.get_fields(node):
+		if not known.has(field):
+			listed.append({"name": field, "form": "value", "options": ["Any"]})
+	return listed
+
+
+func _list_subtree_keys(map: String) -> Array[Dictionary]:
+	var listed: Array[Dictionary] = []
+	var path: String = tree.nodes[node].subtree
+	for key: Dictionary in ProwlTreeDocument.open(path).get_keys() if path else []:
+		if not key.private:
+			var parameter := {"name": map + "/" + key.name, "form": "value", "options": [key.type]}
+			listed.append(parameter.merged({"absent": "Shared by name"}))
+	return listed
+
+
+func _list_exports(map: String) -> Array[Dictionary]:
+	var listed: Array[Dictionary] = []
+	var script := Catalogue.load_script(tree.nodes[node]["script"])
+	for property: Dictionary in script.get_script_property_list() if script else []:
+		if not property.usage & PROPERTY_USAGE_EDITOR:
+			continue
+		var parameter := {"name": map + "/" + property.name, "form": "value"}
+		parameter.options = [TYPES.get(property.type, "Any")]
+		parameter.default = ProwlTreeDocument.to_ron(
+			script.get_property_default_value(property.name)
+		)
+		var hints: PackedStringArray = property.hint_string.split(",")
+		if property.hint == PROPERTY_HINT_RANGE and hints.size() > 1:
+			parameter.min = -INF if hints.has("or_less") else hints[0].to_float()
+			parameter.max = INF if hints.has("or_greater") else hints[1].to_float()
+			parameter.unit = hints[-1].get_slice(":", 1) if hints[-1].begins_with("suffix:") else ""
+		elif property.hint == PROPERTY_HINT_ENUM:
+			parameter.choices = _read_choices(hints, property.type == TYPE_INT)
+		listed.append(parameter)
+	return listed
+
+
+## Each choice's RON, by its name, from hints such as "Slow:1".
+func _read_choices(hints: PackedStringArray, are_numbers: bool) -> Dictionary:
+	var choices := {}
+	var number := -1
+	for hint in hints:
+		number = hint.get_slice(":", 1).to_int() if hint.contains(":") else number + 1
+		choices[hint.get_slice(":", 0)] = (
+			str(number) if are_numbers else ProwlTreeDocument.to_ron(hint)
+		)
+	return choices

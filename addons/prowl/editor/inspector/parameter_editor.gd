@@ -1,0 +1,211 @@
+@tool
+extends EditorProperty
+## One parameter: a control for its value, and a menu of the keys and other values it can take.
+
+const Catalogue := preload("../catalogue.gd")
+const Controls := preload("value_controls.gd")
+const KeySubject := preload("key_subject.gd")
+const Subject := preload("subject.gd")
+const Widgets := preload("../widgets.gd")
+
+## The value that each type starts from.
+const BLANKS: Dictionary[String, String] = {
+	"Bool": "false",
+	"Int": "0",
+	"Float": "0.0",
+	"String": '""',
+	"Node": '"."',
+	"Vector2": "Vector2(0, 0)",
+	"Vector3": "Vector3(0, 0, 0)",
+	"Array": "[]",
+	"Dictionary": "{}",
+}
+
+var _subject: Subject
+var _parameter: Dictionary
+var _types: PackedStringArray
+var _row := HBoxContainer.new()
+var _menu := MenuButton.new()
+var _control: Control
+var _control_form := "none"
+var _menu_actions: Array[Callable] = []
+
+
+func _init(subject: Subject, parameter: Dictionary) -> void:
+	_subject = subject
+	_parameter = parameter
+	_types = PackedStringArray(parameter.options)
+	_subject.tree.status_changed.connect(_update_property)
+	_row.add_theme_constant_override(&"separation", 0)
+	_row.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
+	_row.add_child(_menu)
+	add_child(_row)
+	_menu.flat = false
+	_menu.theme_type_variation = &"FlatMenuButton"
+	_menu.alignment = HORIZONTAL_ALIGNMENT_LEFT
+	_menu.about_to_popup.connect(_fill_menu)
+	_menu.get_popup().id_pressed.connect(func(id: int) -> void: _menu_actions[id].call())
+	# These need more room than half a row has.
+	if parameter.form in ["expression", "script", "tree"]:
+		set_bottom_editor(_row)
+
+
+func _update_property() -> void:
+	if not _subject.parameters.has(_parameter.name):
+		return
+	var written := _subject.read(_parameter.name)
+	var value: String = written if written else _parameter.default
+	var form := _form_of(value)
+	if form != _control_form:
+		_replace_control(form)
+	if _control:
+		_control.get_meta(&"show").call(written if form == "String" else value)
+	_show_menu_button(value)
+
+
+## Which control suits a value. It is empty where the menu alone does.
+func _form_of(value: String) -> String:
+	var parsed: Variant = ProwlTreeDocument.from_ron(value)
+	if _parameter.form == "key" or parsed is StringName:
+		return ""
+	if _parameter.form == "choice" or _parameter.has("choices"):
+		return "choice"
+	if _parameter.form in ["expression", "script", "tree"]:
+		return "String" if parsed is String or value.is_empty() else "source"
+	if value.is_empty():
+		return "String" if _types == PackedStringArray(["String"]) else ""
+	var is_whole := parsed is int and not _types.has("Float")
+	var forms := {TYPE_BOOL: "Bool", TYPE_INT: "Int" if is_whole else "Float", TYPE_FLOAT: "Float"}
+	forms.merge({TYPE_STRING: "String", TYPE_VECTOR2: "Vector2", TYPE_VECTOR3: "Vector3"})
+	return forms.get(typeof(parsed), "source")
+
+
+func _replace_control(form: String) -> void:
+	if _control:
+		_control.hide()
+		_control.queue_free()
+	_control_form = form
+	_control = _make_control(form)
+	if _control:
+		_control.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+		_row.add_child(_control)
+		_row.move_child(_control, 0)
+
+
+func _make_control(form: String) -> Control:
+	var made: Control
+	match form:
+		"Bool":
+			made = Controls.check_box(_commit)
+		"Int", "Float":
+			made = Controls.number(_parameter, form == "Int", _commit)
+		"Vector2", "Vector3":
+			made = Controls.vector(_parameter, form.right(1).to_int(), _commit)
+		"String":
+			var default: Variant = ProwlTreeDocument.from_ron(_parameter.default)
+			var waits: bool = _parameter.get("waits", _parameter.form in ["script", "tree"])
+			var placeholder: String = default if default is String else _parameter.get("absent", "")
+			made = Controls.text(placeholder, waits, _commit)
+		"choice":
+			var choices: Dictionary = _parameter.get("choices", {}).duplicate()
+			for word: String in _types if _parameter.form == "choice" else PackedStringArray():
+				choices[word] = word
+			made = Controls.choice(choices, _commit)
+		"source":
+			made = Controls.source("", _commit)
+	return made
+
+
+func _show_menu_button(value: String) -> void:
+	var is_alone := _control == null
+	var is_typed: bool = _parameter.form == "constant" and not _types.has("Any")
+	var has_one_form: bool = is_typed or _parameter.form == "choice"
+	_menu.visible = is_alone or not has_one_form
+	_menu.size_flags_horizontal = Control.SIZE_EXPAND_FILL if is_alone else Control.SIZE_FILL
+	_menu.clip_text = is_alone
+	_menu.tooltip_text = "Choose a key, or another kind of value"
+	_menu.icon = Widgets.icon(&"GuiDropdown")
+	_menu.text = ""
+	if is_alone and value:
+		_menu.text = str(ProwlTreeDocument.from_ron(value))
+		_menu.icon = Widgets.type_icon(_subject.tree.find_key(_menu.text).get("type", ""))
+	elif is_alone:
+		_menu.text = _parameter.get("absent", "Choose..." if _parameter.required else "None")
+
+
+func _commit(value: String) -> void:
+	emit_changed(get_edited_property(), value, &"", true)
+	_update_property()
+
+
+func _fill_menu() -> void:
+	_menu.get_popup().clear()
+	_menu_actions.clear()
+	if _parameter.form in ["script", "tree"]:
+		_offer("Choose a File...", Widgets.icon(&"Load"), _browse)
+	elif _parameter.form in ["value", "constant"]:
+		for type in BLANKS:
+			if _types.has(type) or (_types.has("Any") and type != "Node"):
+				var text := "Node path" if type == "Node" else type + " value"
+				_offer(text, Widgets.type_icon(type), _commit.bind(_blank(type)))
+	if _parameter.form in ["constant", "script"]:
+		return
+	_menu.get_popup().add_separator("Insert a key" if _parameter.form == "expression" else "Keys")
+	for key in _subject.tree.keys:
+		if _fits(key.type):
+			_offer(key.name, Widgets.type_icon(key.type), _use_key.bind(key.name))
+	if _parameter.form != "expression":
+		_offer("New Key", Widgets.icon(&"Add"), _use_new_key)
+
+
+func _offer(text: String, icon: Texture2D, action: Callable) -> void:
+	_menu.get_popup().add_icon_item(icon, text, _menu_actions.size())
+	_menu_actions.append(action)
+
+
+func _blank(type: String) -> String:
+	var least := clampf(0.0, _parameter.min, _parameter.max)
+	return str(ceili(least)) if type in ["Int", "Float"] and least != 0.0 else BLANKS[type]
+
+
+func _fits(type: String) -> bool:
+	var widens := ["Float", "Int"] if _parameter.form == "key" else ["Int", "Float"]
+	var is_widened: bool = type == widens[0] and _types.has(widens[1])
+	return type == "Any" or _types.has("Any") or _types.has(type) or is_widened
+
+
+func _reference_to(key_name: String) -> String:
+	if _parameter.form == "key":
+		return ProwlTreeDocument.to_ron(key_name)
+	return ProwlTreeDocument.to_ron(StringName(key_name))
+
+
+func _use_key(key_name: String) -> void:
+	var line := _control as LineEdit
+	if _parameter.form != "expression" or line == null:
+		_commit(_reference_to(key_name))
+		return
+	var word := key_name if key_name.is_valid_unicode_identifier() else "`%s`" % key_name
+	# A new guard's "true" is only there to be replaced.
+	if line.text == "true":
+		line.text = ""
+	line.insert_text_at_caret(word)
+	line.text_changed.emit(line.text)
+	line.grab_focus()
+
+
+func _use_new_key() -> void:
+	var key_name := _subject.tree.unused_key_name(_parameter.name.get_file())
+	var declare := {"do": "declare_key", "name": key_name, "value": KeySubject.starter(_types[0])}
+	_subject.write(_parameter.name, _reference_to(key_name), [declare])
+
+
+func _browse() -> void:
+	var type := &"Script" if _parameter.form == "script" else &"BehaviourTreeResource"
+	EditorInterface.popup_quick_open(_on_file_chosen, [type])
+
+
+func _on_file_chosen(path: String) -> void:
+	if path:
+		var written := _subject.tree.document.get_way_to(path) if Catalogue.is_tree(path) else path
+		_commit(ProwlTreeDocument.to_ron(written))

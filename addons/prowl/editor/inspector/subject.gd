@@ -1,0 +1,109 @@
+@tool
+extends RefCounted
+## Stands for a node or a key in the inspector. Each property is a parameter's value as RON text,
+## which is empty where the file leaves it out.
+
+const OpenTree := preload("../open_tree.gd")
+
+## What a parameter has unless it says otherwise. [code]options[/code] are its types or its words.
+const PLAIN := {
+	"form": "constant",
+	"options": ["String"],
+	"default": "",
+	"required": false,
+	"min": -INF,
+	"max": INF,
+	"unit": "",
+	"help": "",
+}
+
+var tree: OpenTree
+var parameters: Dictionary[String, Dictionary] = {}
+
+
+func _init(of: OpenTree) -> void:
+	tree = of
+	tree.changed.connect(_on_changed)
+
+
+func _get_property_list() -> Array[Dictionary]:
+	var properties: Array[Dictionary] = []
+	for parameter in parameters:
+		var property := {"name": property_of(parameter), "type": TYPE_STRING}
+		properties.append(property.merged({"usage": PROPERTY_USAGE_EDITOR}))
+	return properties
+
+
+func _get(property: StringName) -> Variant:
+	var parameter := parameter_of(property)
+	return read(parameter) as Variant if parameters.has(parameter) else null
+
+
+func _set(property: StringName, value: Variant) -> bool:
+	if parameters.has(parameter_of(property)):
+		write(parameter_of(property), str(value))
+	return parameters.has(parameter_of(property))
+
+
+func _property_can_revert(property: StringName) -> bool:
+	return not parameters.get(parameter_of(property), {"required": true}).required
+
+
+func _property_get_revert(_property: StringName) -> Variant:
+	return ""
+
+
+## A parameter may be called "script", as a property of every object is.
+static func property_of(parameter: String) -> String:
+	return parameter + " "
+
+
+static func parameter_of(property: String) -> String:
+	return property.left(-1) if property.ends_with(" ") else ""
+
+
+## Its [code]title[/code], [code]help[/code] and [code]findings[/code], and maybe a
+## [code]comment[/code], [code]kind[/code] and [code]category[/code]. It is empty once it is gone.
+func describe() -> Dictionary:
+	return {}
+
+
+func read(_parameter: String) -> String:
+	return ""
+
+
+## [param first] are edits that belong to the same action.
+func write(_parameter: String, _value: String, _first: Array[Dictionary] = []) -> void:
+	pass
+
+
+func _list_parameters() -> Array[Dictionary]:
+	return []
+
+
+func _on_changed(_successors: PackedInt32Array) -> void:
+	var earlier := parameters
+	parameters = {}
+	for parameter: Dictionary in _list_parameters() if describe() else []:
+		parameters[parameter.name] = parameter.merged(PLAIN)
+	if parameters != earlier:
+		notify_property_list_changed()
+
+
+# The inspector looks for the methods below by name.
+
+
+func _dont_undo_redo() -> bool:
+	return true
+
+
+func _hide_script_from_inspector() -> bool:
+	return true
+
+
+func _hide_metadata_from_inspector() -> bool:
+	return true
+
+
+func _get_editor_name() -> String:
+	return describe().get("title", "")

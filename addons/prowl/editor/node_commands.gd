@@ -1,0 +1,248 @@
+@tool
+extends Node
+## What can be done to the selected nodes.
+
+const Catalogue := preload("catalogue.gd")
+const CommandMenu := preload("command_menu.gd")
+const EditableGraph := preload("editable_graph.gd")
+const FileCommands := preload("file_commands.gd")
+const OpenTree := preload("open_tree.gd")
+const Picker := preload("picker.gd")
+const Widgets := preload("widgets.gd")
+
+const CTRL := KEY_MASK_CTRL
+const SHIFT := KEY_MASK_SHIFT
+
+var menu := CommandMenu.new()
+
+var _graph: EditableGraph
+var _files: FileCommands
+var _picker: Picker
+var _name_box := LineEdit.new()
+## What was last copied, and the file that it came from.
+var _copied := {}
+var _tree: OpenTree:
+	get:
+		return _graph.tree
+var _node: int:
+	get:
+		return _graph.get_selected()
+
+
+func _init(graph: EditableGraph, files: FileCommands, catalogue: Catalogue) -> void:
+	_graph = graph
+	_files = files
+	_picker = Picker.new(catalogue)
+	add_child(_picker)
+	_graph.entries_dropped.connect(add_entries)
+	_graph.node_activated.connect(_activate.unbind(1))
+	_name_box.placeholder_text = "Name"
+	_name_box.hide()
+	_name_box.text_submitted.connect(_finish_renaming.bind(true).unbind(1))
+	_name_box.focus_exited.connect(_finish_renaming.bind(true))
+	_name_box.gui_input.connect(_on_name_input)
+	_graph.add_child(_name_box)
+
+	menu.add("Add Child...", &"Add", CTRL | KEY_A, ask_to_add.bind("into"), _is_editable)
+	menu.add(
+		"Add After...", &"InsertAfter", CTRL | SHIFT | KEY_A, ask_to_add.bind("after"), _has_one
+	)
+	menu.add("Wrap In...", &"Group", CTRL | KEY_G, _ask_to_wrap, _has_some)
+	menu.add("Change Kind...", &"RotateLeft", CTRL | KEY_R, _ask_to_change, _has_one)
+	menu.add("Rename", &"Rename", KEY_F2, _start_renaming, _has_one)
+	menu.add("Disable or Enable", &"GuiVisibilityHidden", CTRL | KEY_K, _toggle, _has_some)
+	menu.add_separator()
+	menu.add("Cut", &"ActionCut", CTRL | KEY_X, _cut, _has_some)
+	menu.add("Copy", &"ActionCopy", CTRL | KEY_C, _copy, _has_some)
+	menu.add("Paste", &"ActionPaste", CTRL | KEY_V, _paste.bind("into"), _is_editable)
+	menu.add("Paste After", &"ActionPaste", CTRL | SHIFT | KEY_V, _paste.bind("after"), _has_one)
+	menu.add("Duplicate", &"Duplicate", CTRL | KEY_D, _duplicate, _has_some)
+	menu.add_separator()
+	menu.add("Move Earlier", &"MoveUp", CTRL | KEY_UP, _shift.bind(-1), _can_shift.bind(-1))
+	menu.add("Move Later", &"MoveDown", CTRL | KEY_DOWN, _shift.bind(1), _can_shift.bind(1))
+	menu.add("Extract to Subtree...", &"CreateNewSceneFrom", CTRL | KEY_E, _extract, _has_one)
+	menu.add("Open Subtree or Script", &"Load", 0, _activate, _has_file)
+	menu.add_separator()
+	menu.add("Delete, Keep Children", &"Ungroup", SHIFT | KEY_DELETE, _unwrap, _has_children)
+	menu.add("Delete", &"Remove", KEY_DELETE, _delete, _has_some)
+
+
+func ask_to_add(place: String) -> void:
+	if _is_editable():
+		_picker.ask("Add a Node", [], add_entry.bind(place))
+
+
+## Adds at the selected node or, with none, at the root.
+func add_entry(entry: Dictionary, place := "into") -> void:
+	add_entries([entry], maxi(_node, 0), place)
+
+
+func add_entries(entries: Array[Dictionary], node: int, place: String) -> void:
+	if not _is_editable():
+		return
+	var text := ",".join(entries.map(Catalogue.template_of.bind(_tree.document)))
+	var action := "wrap" if place == "around" else "insert"
+	var edit := {"do": action, "node": node, "nodes": [node], "place": place, "value": text}
+	_tree.edit("Add " + entries[0].title, [edit])
+	_graph.grab_focus()
+
+
+func _is_editable() -> bool:
+	return _tree != null and _tree.document.get_problem().is_empty()
+
+
+func _has_some() -> bool:
+	return _node >= 0
+
+
+func _has_one() -> bool:
+	return _graph.selection.size() == 1
+
+
+func _has_children() -> bool:
+	return _has_one() and not _graph.shape.children[_node].is_empty()
+
+
+func _has_file() -> bool:
+	return _has_one() and (_tree.nodes[_node].subtree or _tree.nodes[_node]["script"])
+
+
+func _activate() -> void:
+	var node := _tree.nodes[_node]
+	var script := Catalogue.load_script(node["script"])
+	if node.subtree:
+		_files.enter(node.subtree)
+	elif script:
+		EditorInterface.edit_resource(script)
+	else:
+		_start_renaming()
+
+
+func _ask_to_wrap() -> void:
+	_picker.ask("Wrap In", ["composite", "decorator"], _reshape.bind("Wrap in ", "wrap"))
+
+
+func _ask_to_change() -> void:
+	var categories: PackedStringArray = ["composite", "decorator"] if _has_children() else []
+	_picker.ask("Change Kind", categories, _reshape.bind("Change to ", "change_kind"))
+
+
+func _reshape(entry: Dictionary, action: String, how: String) -> void:
+	var template := Catalogue.template_of(entry, _tree.document)
+	var nodes := _graph.selection if _has_one() else _graph.get_selected_stacks()
+	_tree.edit(
+		action + entry.title, [{"do": how, "node": _node, "nodes": nodes, "value": template}]
+	)
+
+
+func _toggle() -> void:
+	var disables: bool = _tree.document.get_fields(_node).get("disabled") != "true"
+	var edit := {"do": "set_disabled", "nodes": _graph.selection, "flag": disables}
+	_tree.edit("Disable Nodes" if disables else "Enable Nodes", [edit])
+
+
+func _copy() -> void:
+	var text := _tree.document.copy(_graph.selection)
+	_copied = {"value": text, "from_path": _tree.path, "from_text": _tree.document.get_text()}
+	DisplayServer.clipboard_set(text)
+
+
+func _cut() -> void:
+	_copy()
+	_remove("Cut Nodes", "cut")
+
+
+func _delete() -> void:
+	_remove("Delete Nodes", "delete")
+
+
+## Selects a neighbour afterwards, so that the keyboard can carry on.
+func _remove(action: String, how: String) -> void:
+	var first: int = Array(_graph.selection).min()
+	var parent := _graph.shape.parents[first]
+	var place := _graph.shape.children[parent].find(first) if parent >= 0 else 0
+	if _tree.edit(action, [{"do": how, "nodes": _graph.selection}]) and parent >= 0:
+		var siblings := _graph.shape.children[parent]
+		_tree.select([siblings[mini(place, siblings.size() - 1)] if siblings else parent])
+
+
+func _paste(place: String) -> void:
+	var edit := {"do": "insert", "node": maxi(_node, 0), "place": place}
+	edit.value = DisplayServer.clipboard_get().replace("\r\n", "\n")
+	_tree.edit(
+		"Paste Nodes", [edit.merged(_copied) if edit.value == _copied.get("value") else edit]
+	)
+
+
+func _duplicate() -> void:
+	_tree.edit("Duplicate Nodes", [{"do": "duplicate", "nodes": _graph.get_selected_stacks()}])
+
+
+func _unwrap() -> void:
+	_tree.edit("Delete Node", [{"do": "unwrap", "node": _node}])
+
+
+## The sibling that the selection would pass, or -1.
+func _sibling(step: int) -> int:
+	var stacks := Array(_graph.get_selected_stacks())
+	var edge: int = 0 if stacks.is_empty() else (stacks.min() if step < 0 else stacks.max())
+	if edge == 0 or _tree.nodes[edge].field != "children":
+		return -1
+	var siblings := _graph.shape.children[_graph.shape.parents[edge]]
+	var at := siblings.find(edge) + step
+	return siblings[at] if at >= 0 and at < siblings.size() else -1
+
+
+func _can_shift(step: int) -> bool:
+	return _sibling(step) >= 0
+
+
+func _shift(step: int) -> void:
+	var edit := {"do": "move", "nodes": _graph.get_selected_stacks(), "node": _sibling(step)}
+	edit.place = "before" if step < 0 else "after"
+	_tree.edit("Move Nodes", [edit])
+
+
+func _extract() -> void:
+	var node := _tree.nodes[_node]
+	var stem: String = (node.name if node.name else node.kind).to_snake_case().validate_filename()
+	var suggestion := _tree.path.get_base_dir().path_join(stem + Catalogue.TREE_SUFFIX)
+	_files.ask_for_new_path("Extract to Subtree", suggestion, _extract_to)
+
+
+func _extract_to(path: String) -> void:
+	if _tree.edit("Extract to Subtree", [{"do": "extract", "node": _node, "value": path}]):
+		OpenTree.announce_write(path)
+
+
+func _start_renaming() -> void:
+	_graph.reveal(_node)
+	var rect := _graph.get_node_rect(_node)
+	_name_box.set_meta(&"target", [_tree, _node])
+	_name_box.text = _tree.nodes[_node].name
+	_name_box.position = rect.position
+	_name_box.size = Vector2(maxf(rect.size.x, Widgets.scaled(160.0)), rect.size.y)
+	_name_box.show()
+	_name_box.grab_focus()
+	_name_box.select_all()
+
+
+func _on_name_input(event: InputEvent) -> void:
+	if event.is_action_pressed(&"ui_cancel"):
+		_name_box.accept_event()
+		_finish_renaming(false)
+
+
+func _finish_renaming(is_wanted: bool) -> void:
+	if not _name_box.has_meta(&"target"):
+		return
+	var target: Array = _name_box.get_meta(&"target")
+	_name_box.remove_meta(&"target")
+	if _name_box.has_focus():
+		_graph.grab_focus()
+	_name_box.hide()
+	var text := _name_box.text.strip_edges()
+	var value := ProwlTreeDocument.to_ron(text) if text else ""
+	if is_wanted:
+		var edit := {"do": "set_field", "node": target[1], "name": "name", "value": value}
+		(target[0] as OpenTree).edit("Rename Node", [edit])

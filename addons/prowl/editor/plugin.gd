@@ -1,0 +1,70 @@
+@tool
+extends RefCounted
+## Sets up the editor's controls for the extension's own EditorPlugin, which needs no enabling.
+
+const ExportFilter := preload("export_filter.gd")
+const Icons := preload("../ui/graph_icons.gd")
+const Inspector := preload("inspector/inspector.gd")
+const Screen := preload("screen.gd")
+const Workspace := preload("workspace.gd")
+
+const LAYOUT_SECTION := "Prowl"
+
+var _workspace := Workspace.new()
+var _screen: Screen
+var _inspector: Inspector
+var _export_filter := ExportFilter.new()
+
+
+static func make_icon() -> Texture2D:
+	var pixels := roundi(16.0 * EditorInterface.get_editor_scale())
+	return Icons.texture("Subtree", "", pixels)
+
+
+func start(plugin: EditorPlugin) -> void:
+	_screen = Screen.new(_workspace)
+	_screen.hide()
+	EditorInterface.get_editor_main_screen().add_child(_screen)
+	_inspector = Inspector.new(_screen.files)
+	plugin.add_inspector_plugin(_inspector)
+	plugin.add_export_plugin(_export_filter)
+	_workspace.watch_files()
+	_workspace.tabs_changed.connect(plugin.queue_save_layout)
+
+
+func stop(plugin: EditorPlugin) -> void:
+	plugin.remove_export_plugin(_export_filter)
+	plugin.remove_inspector_plugin(_inspector)
+	_screen.free()
+
+
+func make_visible(is_visible: bool) -> void:
+	_screen.visible = is_visible
+
+
+func open(path: String) -> void:
+	_workspace.open(path)
+	_screen.focus_graph.call_deferred()
+
+
+func describe_unsaved() -> String:
+	return _workspace.describe_unsaved()
+
+
+func save_all() -> void:
+	_workspace.save_all()
+
+
+func store_layout(layout: ConfigFile) -> void:
+	layout.set_value(LAYOUT_SECTION, "open", _workspace.get_open_paths())
+	layout.set_value(LAYOUT_SECTION, "current", _workspace.tabs.find(_workspace.current))
+
+
+func restore_layout(layout: ConfigFile) -> void:
+	var paths: PackedStringArray = layout.get_value(LAYOUT_SECTION, "open", PackedStringArray())
+	var current: int = layout.get_value(LAYOUT_SECTION, "current", -1)
+	if current >= 0 and current < paths.size():
+		paths.append(paths[current])
+	for path in paths:
+		if FileAccess.file_exists(path):
+			_workspace.open(path)

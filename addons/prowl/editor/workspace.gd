@@ -1,0 +1,128 @@
+@tool
+extends RefCounted
+## The open trees, kept in step with the project's files.
+
+signal tabs_changed
+signal current_changed
+
+const Catalogue := preload("catalogue.gd")
+const OpenTree := preload("open_tree.gd")
+
+## Where edits go that could not be saved, in case the editor is closing.
+const RESCUE_FOLDER := "prowl_unsaved"
+
+var catalogue := Catalogue.new()
+var tabs: Array[OpenTree] = []
+var current: OpenTree
+
+## Closed trees stay, because the undo history refers to them.
+var _known: Array[OpenTree] = []
+var _moves := {}
+
+
+func watch_files() -> void:
+	EditorInterface.get_file_system_dock().files_moved.connect(_on_file_moved)
+	EditorInterface.get_resource_filesystem().filesystem_changed.connect(check_disk)
+	EditorInterface.get_resource_filesystem().filesystem_changed.connect(catalogue.forget)
+
+
+func open(path: String) -> void:
+	var at := _known.find_custom(func(tree: OpenTree) -> bool: return tree.path == path)
+	if at < 0:
+		_known.append(OpenTree.new(path))
+		_known[-1].status_changed.connect(_on_status_changed)
+		_known[-1].wants_showing.connect(_on_undo.bind(_known.size() - 1))
+	var tree := _known[at]
+	tree.check_disk()
+	if not tabs.has(tree):
+		tabs.append(tree)
+	if current != tree:
+		current = tree
+		current_changed.emit()
+	tabs_changed.emit()
+
+
+## Unsaved edits are dropped, though undo brings them back.
+func close(tree: OpenTree) -> void:
+	if tree.document.is_modified():
+		tree.reload(false)
+	var at := tabs.find(tree)
+	tabs.erase(tree)
+	if current == tree:
+		current = tabs[mini(at, tabs.size() - 1)] if tabs else null
+		current_changed.emit()
+	tabs_changed.emit()
+
+
+func get_open_paths() -> PackedStringArray:
+	return PackedStringArray(tabs.map(func(tree: OpenTree) -> String: return tree.path))
+
+
+func describe_unsaved() -> String:
+	var paths := _get_modified().map(func(tree: OpenTree) -> String: return tree.path)
+	return "Save these behaviour trees before closing?\n" + "\n".join(paths) if paths else ""
+
+
+func save_all() -> void:
+	for tree in _get_modified():
+		var refusal := tree.save()
+		if refusal:
+			push_warning("%s was not saved. %s %s" % [tree.path, refusal, _rescue(tree)])
+
+
+func check_disk() -> void:
+	if _moves.is_empty():
+		for tree in tabs:
+			tree.check_disk()
+
+
+func _get_modified() -> Array[OpenTree]:
+	return tabs.filter(func(tree: OpenTree) -> bool: return tree.document.is_modified())
+
+
+func _rescue(tree: OpenTree) -> String:
+	var folder := EditorInterface.get_editor_paths().get_project_settings_dir()
+	var copy := folder.path_join(RESCUE_FOLDER).path_join(tree.path.trim_prefix("res://"))
+	DirAccess.make_dir_recursive_absolute(copy.get_base_dir())
+	var file := FileAccess.open(copy, FileAccess.WRITE)
+	var is_written := file and file.store_string(tree.document.get_text())
+	return "A copy of your edits is at %s." % copy if is_written else ""
+
+
+func _on_status_changed() -> void:
+	tabs_changed.emit()
+
+
+func _on_undo(known_index: int) -> void:
+	var tree := _known[known_index]
+	if not tabs.has(tree):
+		tabs.append(tree)
+	if current != tree:
+		current = tree
+		current_changed.emit()
+
+
+## Godot reports the files of a folder one by one, and a path may lead from one of them to another.
+func _on_file_moved(from: String, to: String) -> void:
+	if _moves.is_empty():
+		_follow_moves.call_deferred()
+	_moves[from] = to
+
+
+func _follow_moves() -> void:
+	var remaining := {}
+	for path in Catalogue.find_trees_on_disk():
+		remaining[path] = true
+	for tree in _known:
+		tree.follow_moves(_moves)
+		if remaining.erase(tree.path):
+			OpenTree.announce_write(tree.path)
+	for path: String in remaining:
+		var document := ProwlTreeDocument.open(path)
+		var refusal := document.follow_moves(_moves)
+		if refusal:
+			push_warning("The paths in %s were not updated. %s" % [path, refusal])
+		elif document.get_revision() > 0:
+			OpenTree.announce_write(path)
+	_moves = {}
+	check_disk()

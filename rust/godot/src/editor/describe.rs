@@ -1,0 +1,117 @@
+//! Documents and declarations as plain data for the controls.
+
+use godot::prelude::*;
+use prowl_core::blackboard::ValueType;
+use prowl_core::declare::{Category, Declaration, FieldKind, FieldSpec};
+use prowl_core::diagnostic::Source;
+use prowl_core::edit::{Document, Finding, KeyEntry, Subject, ron};
+
+fn strings<T: ToString>(items: impl IntoIterator<Item = T>) -> PackedStringArray {
+    items
+        .into_iter()
+        .map(|item| GString::from(&item.to_string()))
+        .collect()
+}
+
+fn category(declaration: Option<&Declaration>) -> &'static str {
+    match declaration.map(|declaration| declaration.category) {
+        Some(Category::Composite) => "composite",
+        Some(Category::Decorator) => "decorator",
+        Some(Category::Condition) => "condition",
+        Some(Category::Action) => "action",
+        None => "",
+    }
+}
+
+pub(super) fn nodes(document: &Document) -> Array<VarDictionary> {
+    let lines = Source::new(document.path(), document.text().to_owned());
+    let mut disabled_until = 0;
+    let mut nodes = Array::new();
+    for (index, node) in document.nodes().iter().enumerate() {
+        if node.is_disabled {
+            disabled_until = disabled_until.max(node.end);
+        }
+        nodes.push(&vdict! {
+            "parent" => node.parent.map_or(-1, |parent| parent as i64),
+            "kind" => node.kind.as_str(),
+            "category" => category(node.declaration),
+            "name" => node.name.as_str(),
+            "label" => node.label.as_str(),
+            "disabled" => index < disabled_until,
+            "field" => node.field,
+            "line" => lines.line_of(node.span.start) as i64,
+            "comment" => document.comment_on(index),
+            "subtree" => document.subtree_of(index).unwrap_or_default(),
+            "script" => document.script_of(index).unwrap_or_default(),
+            "keys" => &strings(document.keys_of(index)),
+        });
+    }
+    nodes
+}
+
+pub(super) fn key(key: &KeyEntry<'_>) -> VarDictionary {
+    vdict! {
+        "name" => key.name,
+        "type" => key.type_name,
+        "default" => key.default.as_str(),
+        "private" => key.is_private,
+    }
+}
+
+pub(super) fn finding(
+    Finding {
+        subject,
+        diagnostic,
+    }: &Finding,
+) -> VarDictionary {
+    let (node, key) = match subject {
+        Subject::Node(node) => (*node as i64, ""),
+        Subject::Key(key) => (-1, key.as_str()),
+        Subject::File => (-1, ""),
+    };
+    vdict! {
+        "node" => node,
+        "key" => key,
+        "severity" => diagnostic.severity.to_string(),
+        "message" => diagnostic.message.as_str(),
+        "path" => diagnostic.path.as_str(),
+        "line" => diagnostic.line as i64,
+    }
+}
+
+pub(super) fn kind(declaration: &Declaration) -> VarDictionary {
+    let parameters: Array<VarDictionary> = declaration.parameters().filter_map(parameter).collect();
+    vdict! {
+        "kind" => declaration.name,
+        "category" => category(Some(declaration)),
+        "help" => declaration.help(),
+        "template" => ron::blank(declaration),
+        "parameters" => &parameters,
+    }
+}
+
+fn parameter(spec: &FieldSpec) -> Option<VarDictionary> {
+    let (form, options) = match spec.kind {
+        FieldKind::Child | FieldKind::Children | FieldKind::State => return None,
+        FieldKind::Constant(only) => ("constant", strings([only])),
+        FieldKind::Param(types) => ("value", strings(types)),
+        FieldKind::Key(types) => ("key", strings(types)),
+        FieldKind::Expression(_) => ("expression", strings([ValueType::Any])),
+        FieldKind::Choice(words) => ("choice", strings(words)),
+        FieldKind::Script => ("script", strings([ValueType::String])),
+        FieldKind::Tree => ("tree", strings([ValueType::String])),
+        FieldKind::List => ("constant", strings([ValueType::Array])),
+        FieldKind::Map => ("map", strings([ValueType::Dictionary])),
+    };
+    Some(vdict! {
+        "name" => spec.name,
+        "form" => form,
+        "options" => &options,
+        "default" => spec.default.unwrap_or_default(),
+        "required" => spec.is_required(),
+        "min" => spec.min,
+        "max" => spec.max,
+        "unit" => spec.unit,
+        "help" => spec.help(),
+    })
+}

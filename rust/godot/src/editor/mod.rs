@@ -1,0 +1,9 @@
+//! The visual editor's side in Rust. Its controls are in `addons/prowl/editor`.
+//!
+//! Only the editor's library has this module.
+
+mod describe;
+mod document;
+mod file;
+mod plugin;
+mod request;

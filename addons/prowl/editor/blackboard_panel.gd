@@ -101,10 +101,9 @@ func _show_key(item: TreeItem, key: Dictionary) -> void:
 	item.set_metadata(0, key.name)
 	item.set_text(0, key.name)
 	item.set_icon(0, Widgets.type_icon(key.type))
-	item.set_text(1, key.default)
+	item.set_text(1, "private" if key.private else key.default)
 	item.set_text_alignment(1, HORIZONTAL_ALIGNMENT_RIGHT)
 	item.set_custom_color(1, Widgets.muted_colour())
-	item.set_icon(1, Widgets.icon(&"GuiVisibilityHidden") if key.private else null)
 	item.clear_custom_color(0)
 	for found in findings:
 		about += "\n" + found.message

@@ -73,9 +73,14 @@ func icon_for(kind: String, category: String, zoom := 1.0) -> Texture2D:
 	return Icons.texture(kind, category, roundi(ICON_SIZE * scale * zoom))
 
 
+## A node's name, unless that only repeats its label.
+func title_of(node: Dictionary) -> String:
+	return "" if node.get("name") == node.get("label") else node.get("name", "")
+
+
 ## The size of a node's card. A named node has two lines: its name, then its label.
 func measure(node: Dictionary) -> Vector2:
-	var title: String = node.get("name", "")
+	var title := title_of(node)
 	var label: String = node.get("label", "")
 	var size := _measure_line(label, font, small_font_size if title else font_size)
 	if title:

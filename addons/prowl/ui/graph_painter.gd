@@ -151,7 +151,7 @@ func _draw_words(index: int) -> void:
 	var rect := _shape.rects[index]
 	var left := rect.position.x + (Look.ICON_SIZE + Look.PADDING * 2.0 - 1.0) * _look.scale
 	var fade := 0.45 if node.get("disabled") else 1.0
-	var title: String = node.get("name", "")
+	var title := _look.title_of(node)
 	var label: String = node.get("label", "")
 	var middle := Vector2(left, rect.get_center().y)
 	if title.is_empty():

@@ -5,7 +5,7 @@ extends RefCounted
 const Look := preload("graph_look.gd")
 
 ## Pixels between levels, and between siblings, before scaling.
-const GAPS := Vector2(40.0, 10.0)
+const GAPS := Vector2(38.0, 14.0)
 
 var nodes: Array = []
 var parents := PackedInt32Array()

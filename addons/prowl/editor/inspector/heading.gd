@@ -19,6 +19,20 @@ func _init(subject: Subject, shows_findings: bool) -> void:
 	_refresh()
 
 
+func _ready() -> void:
+	_hide_categories.call_deferred()
+
+
+## The inspector would name the script and the class behind the subject, which mean nothing here.
+func _hide_categories() -> void:
+	var inspector := get_parent()
+	while inspector and inspector is not EditorInspector:
+		inspector = inspector.get_parent()
+	if inspector:
+		for category: Control in inspector.find_children("*", "EditorInspectorCategory", true, false):
+			category.hide()
+
+
 func _refresh() -> void:
 	var about := _subject.describe()
 	var paragraphs := PackedStringArray()

@@ -50,7 +50,8 @@ func _parse_property(
 	if subject == null or not subject.parameters.has(Subject.parameter_of(property)):
 		return false
 	var parameter := subject.parameters[Subject.parameter_of(property)]
-	add_property_editor(property, ParameterEditor.new(subject, parameter))
+	var label: String = parameter.name.get_file().capitalize()
+	add_property_editor(property, ParameterEditor.new(subject, parameter), false, label)
 	if parameter.help:
 		var help := Widgets.prose()
 		var pixels := roundi(EditorInterface.get_editor_theme().default_font_size * 0.9)

@@ -53,13 +53,13 @@ func _property_get_revert(_property: StringName) -> Variant:
 	return ""
 
 
-## A parameter may be called "script", as a property of every object is.
+## A parameter may be called "script", as a property of every object is, and a slash would fold it.
 static func property_of(parameter: String) -> String:
-	return parameter + " "
+	return parameter.uri_encode() + " "
 
 
 static func parameter_of(property: String) -> String:
-	return property.left(-1) if property.ends_with(" ") else ""
+	return property.left(-1).uri_decode() if property.ends_with(" ") else ""
 
 
 ## Its [code]title[/code], [code]help[/code] and [code]findings[/code], and maybe a

@@ -5,9 +5,9 @@ mod combat;
 mod convert;
 mod crowd;
 mod debug;
-mod export_check;
 #[cfg(feature = "editor")]
 mod editor;
+mod export_check;
 mod graph_layout;
 mod host;
 mod hunt;

@@ -42,6 +42,8 @@ enum Task {
     },
     /// Regenerate docs/reference.md from the declarations of the nodes
     Docs,
+    /// Take the pictures of the editor in docs/images again
+    Screenshots,
     /// Export the sample for this platform into dist/
     Export,
     /// Measure exported release builds against their baselines
@@ -72,6 +74,7 @@ fn main() -> ExitCode {
             Ok(verdict) => return verdict,
             Err(error) => Err(error),
         },
+        Task::Screenshots => test::editor::take_screenshots(),
         Task::Export => export::run(),
         Task::Package => package::run(),
     };

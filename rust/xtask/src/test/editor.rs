@@ -23,7 +23,11 @@ struct Desk {
     size: (u32, u32),
 }
 
-const SMALL_DESK: Desk = Desk { colours: "Default", scale: 1, size: (1280, 800) };
+const SMALL_DESK: Desk = Desk {
+    colours: "Default",
+    scale: 1,
+    size: (1280, 800),
+};
 
 pub fn a_tree_is_made_and_debugged(sample: &Project) -> Result<()> {
     check(sample, "first_tree")
@@ -38,8 +42,18 @@ pub fn take_screenshots() -> Result<()> {
     let sample = launch::prepare()?;
     for (theme, colours) in [("dark", "Default"), ("light", "Light")] {
         for scale in [1, 2] {
-            let picture = workspace::root().join(format!("docs/images/editor_{theme}_{scale}00.png"));
-            run(&sample, "portrait", &Desk { colours, scale, size: (1920, 1000) }, &picture)?;
+            let picture =
+                workspace::root().join(format!("docs/images/editor_{theme}_{scale}00.png"));
+            run(
+                &sample,
+                "portrait",
+                &Desk {
+                    colours,
+                    scale,
+                    size: (1920, 1000),
+                },
+                &picture,
+            )?;
             println!("Wrote {}", picture.display());
         }
     }
@@ -72,7 +86,10 @@ fn run(sample: &Project, scenario: &str, desk: &Desk, picture: &Path) -> Result<
         desk.scale * 4 - 2,
         desk.colours,
     );
-    files::write(&settings.path().join("godot/editor_settings-4.6.tres"), text)?;
+    files::write(
+        &settings.path().join("godot/editor_settings-4.6.tres"),
+        text,
+    )?;
     fs::create_dir_all(picture.parent().unwrap_or(picture))?;
 
     let display = VirtualDisplay::start(desk.size.0 * desk.scale, desk.size.1 * desk.scale)?;
@@ -85,6 +102,9 @@ fn run(sample: &Project, scenario: &str, desk: &Desk, picture: &Path) -> Result<
         .env("PROWL_SCENARIO", scenario)
         .env("PROWL_PICTURE", picture);
     let output = process::run_clean(editor, TIME_LIMIT)?;
-    ensure!(output.lines().any(|line| line == "editor: ok"), "the scenario did not finish:\n{output}");
+    ensure!(
+        output.lines().any(|line| line == "editor: ok"),
+        "the scenario did not finish:\n{output}"
+    );
     Ok(())
 }

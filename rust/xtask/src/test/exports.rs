@@ -28,6 +28,16 @@ pub fn dedicated_server_runs_its_trees(sample: &Project) -> Result<()> {
     run_exported(&export(&project)?, &[], &["server: true", "growls: [0.5]"])
 }
 
+pub fn games_hold_none_of_the_editor(sample: &Project) -> Result<()> {
+    let project = fixture(sample, "export_filter=\"all_resources\"")?;
+    let wanted = [
+        "has the editor's files: false",
+        "has the editor's classes: false",
+        "has the graph control: true",
+    ];
+    run_exported(&export(&project)?, &[], &wanted)
+}
+
 pub fn broken_tree_fails_the_export(sample: &Project) -> Result<()> {
     let project = fixture(sample, "export_filter=\"all_resources\"")?;
     project.write("ai/unused.bt.ron", "Tree(\n    root: Idel(),\n)")?;

@@ -2,6 +2,7 @@
 
 mod boot;
 mod debugger;
+pub mod editor;
 mod engine;
 mod exports;
 mod guards;
@@ -63,6 +64,15 @@ const SYSTEM_CHECKS: &[(&str, Check)] = &[
     (
         "debugger::the_editor_opens_an_exported_games_trace",
         debugger::opens_an_exported_games_trace,
+    ),
+    (
+        "editor::a_tree_is_made_saved_attached_and_debugged",
+        editor::a_tree_is_made_and_debugged,
+    ),
+    ("editor::nothing_is_lost", editor::nothing_is_lost),
+    (
+        "export::games_hold_none_of_the_editor",
+        exports::games_hold_none_of_the_editor,
     ),
     (
         "package::a_bare_body_chases_in_an_empty_project",

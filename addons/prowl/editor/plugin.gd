@@ -18,7 +18,9 @@ var _export_filter := ExportFilter.new()
 
 static func make_icon() -> Texture2D:
 	var pixels := roundi(16.0 * EditorInterface.get_editor_scale())
-	return Icons.texture("Subtree", "", pixels)
+	var base := EditorInterface.get_editor_theme().get_color(&"base_color", &"Editor")
+	var ink := Color("e0e0e0") if base.get_luminance() < 0.5 else Color("5a5a5a")
+	return Icons.texture("Subtree", "", pixels, ink)
 
 
 func start(plugin: EditorPlugin) -> void:

@@ -4,7 +4,7 @@ extends RefCounted
 
 const SVG := (
 	'<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"><path d="%s" fill="none" '
-	+ 'stroke="#fff" stroke-width="1.6" stroke-linecap="round" stroke-linejoin="round"/></svg>'
+	+ 'stroke="#%s" stroke-width="1.6" stroke-linecap="round" stroke-linejoin="round"/></svg>'
 )
 const RING := "M8 2a6 6 0 1 0 .01 0z"
 const PATHS: Dictionary[String, String] = {
@@ -77,14 +77,15 @@ static var _textures: Dictionary[String, Texture2D] = {}
 
 
 ## The icon of a kind of node, [param pixels] wide.
-static func texture(kind: String, category: String, pixels: int) -> Texture2D:
+static func texture(kind: String, category: String, pixels: int, ink := Color.WHITE) -> Texture2D:
 	if not _glyphs.has(kind):
 		_glyphs[kind] = _choose(kind)
 	var glyph := _glyphs[kind] if _glyphs[kind] else category
-	var key := glyph + str(pixels)
+	var key := "%s %d %s" % [glyph, pixels, ink]
 	if not _textures.has(key):
 		var image := Image.new()
-		image.load_svg_from_string(SVG % PATHS.get(glyph, RING), maxi(pixels, 1) / 16.0)
+		var svg := SVG % [PATHS.get(glyph, RING), ink.to_html(false)]
+		image.load_svg_from_string(svg, maxi(pixels, 1) / 16.0)
 		_textures[key] = ImageTexture.create_from_image(image)
 	return _textures[key]
 

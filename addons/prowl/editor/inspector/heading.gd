@@ -29,7 +29,9 @@ func _hide_categories() -> void:
 	while inspector and inspector is not EditorInspector:
 		inspector = inspector.get_parent()
 	if inspector:
-		for category: Control in inspector.find_children("*", "EditorInspectorCategory", true, false):
+		for category: Control in inspector.find_children(
+			"*", "EditorInspectorCategory", true, false
+		):
 			category.hide()
 
 

@@ -13,7 +13,6 @@ var _name: String
 func _init(of: OpenTree, key_name: String) -> void:
 	super(of)
 	_name = key_name
-	_on_changed([])
 
 
 ## The declaration of a new key of that type.

@@ -32,7 +32,6 @@ func _init(of: OpenTree, index: int, catalogue: Catalogue) -> void:
 	super(of)
 	node = index
 	_catalogue = catalogue
-	super._on_changed([])
 
 
 func describe() -> Dictionary:

@@ -20,6 +20,8 @@ const PLAIN := {
 var tree: OpenTree
 var parameters: Dictionary[String, Dictionary] = {}
 
+var _is_stale := true
+
 
 func _init(of: OpenTree) -> void:
 	tree = of
@@ -27,6 +29,8 @@ func _init(of: OpenTree) -> void:
 
 
 func _get_property_list() -> Array[Dictionary]:
+	if _is_stale:
+		_refresh()
 	var properties: Array[Dictionary] = []
 	for parameter in parameters:
 		var property := {"name": property_of(parameter), "type": TYPE_STRING}
@@ -81,13 +85,21 @@ func _list_parameters() -> Array[Dictionary]:
 	return []
 
 
+## The inspector's history keeps every subject, so those not on show do no work.
 func _on_changed(_successors: PackedInt32Array) -> void:
-	var earlier := parameters
+	_is_stale = true
+	if EditorInterface.get_inspector().get_edited_object() == self:
+		var earlier := parameters
+		_refresh()
+		if parameters != earlier:
+			notify_property_list_changed()
+
+
+func _refresh() -> void:
+	_is_stale = false
 	parameters = {}
 	for parameter: Dictionary in _list_parameters() if describe() else []:
 		parameters[parameter.name] = parameter.merged(PLAIN)
-	if parameters != earlier:
-		notify_property_list_changed()
 
 
 # The inspector looks for the methods below by name.

@@ -15,8 +15,6 @@ const TIME_LIMIT: Duration = Duration::from_secs(1500);
 
 /// How the editor is set up for one session.
 struct Desk {
-    /// One of the editor's colour presets.
-    colours: &'static str,
     /// 1 or 2.
     scale: u32,
     /// In pixels at a scale of 1.
@@ -24,7 +22,6 @@ struct Desk {
 }
 
 const SMALL_DESK: Desk = Desk {
-    colours: "Default",
     scale: 1,
     size: (1280, 800),
 };
@@ -37,25 +34,25 @@ pub fn nothing_is_lost(sample: &Project) -> Result<()> {
     check(sample, "nothing_lost")
 }
 
+pub fn every_command_works(sample: &Project) -> Result<()> {
+    check(sample, "every_command")
+}
+
 /// `cargo xtask screenshots`: the editor's pictures in the manual.
 pub fn take_screenshots() -> Result<()> {
     let sample = launch::prepare()?;
-    for (theme, colours) in [("dark", "Default"), ("light", "Light")] {
-        for scale in [1, 2] {
-            let picture =
-                workspace::root().join(format!("docs/images/editor_{theme}_{scale}00.png"));
-            run(
-                &sample,
-                "portrait",
-                &Desk {
-                    colours,
-                    scale,
-                    size: (1920, 1000),
-                },
-                &picture,
-            )?;
-            println!("Wrote {}", picture.display());
-        }
+    for scale in [1, 2] {
+        // The scenario puts the light one beside it.
+        let picture = workspace::root().join(format!("docs/images/editor_{scale}00_dark.png"));
+        run(
+            &sample,
+            "portrait",
+            &Desk {
+                scale,
+                size: (1920, 1000),
+            },
+            &picture,
+        )?;
     }
     Ok(())
 }
@@ -82,9 +79,8 @@ fn run(sample: &Project, scenario: &str, desk: &Desk, picture: &Path) -> Result<
     // The setting counts in steps of 25% from "auto" and 75%.
     let text = format!(
         "[gd_resource type=\"EditorSettings\" format=3]\n\n[resource]\n\
-         interface/editor/display_scale = {}\ninterface/theme/color_preset = \"{}\"\n",
+         interface/editor/display_scale = {}\n",
         desk.scale * 4 - 2,
-        desk.colours,
     );
     files::write(
         &settings.path().join("godot/editor_settings-4.6.tres"),

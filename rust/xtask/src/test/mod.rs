@@ -69,6 +69,7 @@ const SYSTEM_CHECKS: &[(&str, Check)] = &[
         "editor::a_tree_is_made_saved_attached_and_debugged",
         editor::a_tree_is_made_and_debugged,
     ),
+    ("editor::every_command_works", editor::every_command_works),
     ("editor::nothing_is_lost", editor::nothing_is_lost),
     (
         "export::games_hold_none_of_the_editor",

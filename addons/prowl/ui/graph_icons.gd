@@ -4,7 +4,7 @@ extends RefCounted
 
 const SVG := (
 	'<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"><path d="%s" fill="none" '
-	+ 'stroke="#%s" stroke-width="1.6" stroke-linecap="round" stroke-linejoin="round"/></svg>'
+	+ 'stroke="#fff" stroke-width="1.6" stroke-linecap="round" stroke-linejoin="round"/></svg>'
 )
 const RING := "M8 2a6 6 0 1 0 .01 0z"
 const PATHS: Dictionary[String, String] = {
@@ -84,7 +84,7 @@ static func texture(kind: String, category: String, pixels: int, ink := Color.WH
 	var key := "%s %d %s" % [glyph, pixels, ink]
 	if not _textures.has(key):
 		var image := Image.new()
-		var svg := SVG % [PATHS.get(glyph, RING), ink.to_html(false)]
+		var svg := SVG.replace("#fff", "#" + ink.to_html(false)) % PATHS.get(glyph, RING)
 		image.load_svg_from_string(svg, maxi(pixels, 1) / 16.0)
 		_textures[key] = ImageTexture.create_from_image(image)
 	return _textures[key]

@@ -15,7 +15,8 @@ signal complained(message: String)
 signal breakpoints_changed
 
 enum Phase { UNVISITED, RUNNING, SUCCEEDED, FAILED, ABORTED }
-enum Refusal { NONE, PASSED_ON, OWN }
+## What a look at a node found, and whether the node itself or one below it decided that.
+enum Finding { NONE, BLOCKED_BELOW, BLOCKED, HOLDS_BELOW, HOLDS }
 
 const ON_ENTRY := 1
 const ON_EXIT := 2

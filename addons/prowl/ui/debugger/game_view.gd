@@ -2,6 +2,7 @@ extends PanelContainer
 ## What a [BehaviourMonitor] shows. It talks to a recorder in the same process.
 
 const Client := preload("client.gd")
+const Icons := preload("../graph_icons.gd")
 const Summary := preload("summary.gd")
 const View := preload("view.gd")
 
@@ -61,11 +62,15 @@ static func _make_theme() -> Theme:
 	plain.default_font = ThemeDB.get_default_theme().default_font
 	plain.default_font_size = FONT_SIZE
 	var panel := StyleBoxFlat.new()
-	panel.bg_color = Color("1e2128", 0.93)
+	panel.bg_color = Color("1e2128", 0.97)
 	panel.set_content_margin_all(8.0)
 	panel.set_corner_radius_all(4)
 	plain.set_stylebox(&"panel", &"PanelContainer", panel)
 	var popup := panel.duplicate() as StyleBoxFlat
 	popup.bg_color = Color("2a2d35")
 	plain.set_stylebox(&"panel", &"PopupPanel", popup)
+	var box := Image.new()
+	box.load_svg_from_string(Icons.SVG.replace("#fff", "#9a9fab") % "M3 3h10v10H3z")
+	for icon: StringName in [&"unchecked", &"unchecked_disabled"]:
+		plain.set_icon(icon, &"Tree", ImageTexture.create_from_image(box))
 	return plain

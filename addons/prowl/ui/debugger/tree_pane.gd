@@ -101,19 +101,22 @@ func _load_nodes() -> void:
 func _mark_results() -> void:
 	var phases: PackedByteArray = _client.moment["phases"]
 	var ages: PackedFloat64Array = _client.moment["ages"]
-	var refusals: PackedByteArray = _client.moment["refusals"]
+	var findings: PackedByteArray = _client.moment["findings"]
 	var states := {}
 	var badges := {}
 	for index: int in graph.shape.rects:
 		var phase := phases[index]
+		var found := findings[index]
 		var colour := Words.colour(graph.look, phase)
 		var is_end := graph.is_folded(index) or graph.shape.children[index].is_empty()
 		if phase == Client.Phase.RUNNING:
 			states[index] = colour
 			if is_end:
 				badges[index] = {"text": "%.1f s" % ages[index], "colour": colour}
-		elif refusals[index] == Client.Refusal.OWN or (refusals[index] and is_end):
+		elif found == Client.Finding.BLOCKED or (found == Client.Finding.BLOCKED_BELOW and is_end):
 			badges[index] = {"text": "blocked", "colour": graph.look.muted}
+		elif found == Client.Finding.HOLDS:
+			badges[index] = {"text": "holds", "colour": graph.look.success}
 		elif phase != Client.Phase.UNVISITED and ages[index] < AFTERGLOW:
 			states[index] = Color(colour, snappedf(1.0 - 0.8 * ages[index] / AFTERGLOW, 0.1))
 			if is_end:

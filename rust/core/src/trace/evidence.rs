@@ -46,7 +46,7 @@ impl Clause {
     }
 }
 
-/// How things stand, for a node that fails.
+/// How things stand for a node.
 pub(super) fn reason(node: u32, clauses: &[Clause]) -> Option<Reason> {
     (!clauses.is_empty()).then(|| Reason {
         text: join(clauses.iter().map(|clause| clause.write(false))).into(),

@@ -1,6 +1,6 @@
 //! Why a node is running, or is not.
 
-use super::{Mark, Moment, Phase, clock};
+use super::{Mark, Moment, Phase, Verdict, clock};
 
 impl Moment {
     /// Says what stands between the node `id` and running, then how its last run ended.
@@ -50,10 +50,16 @@ impl Moment {
             .lineage(id)
             .take_while(|node| !self.is_running(*node))
         {
-            match &self.marks[node as usize].refusal {
-                Some(reason) if node == id => return Some(format!("Blocked: {}.", reason.text)),
-                Some(reason) => return Some(format!("Not reached: {}.", reason.text)),
-                None => top = node,
+            match &self.marks[node as usize].look {
+                Some(Verdict { passes, reason }) if node == id => {
+                    let found = if *passes { "Holds" } else { "Blocked" };
+                    return Some(format!("{found}: {}.", reason.text));
+                }
+                Some(Verdict {
+                    passes: false,
+                    reason,
+                }) => return Some(format!("Not reached: {}.", reason.text)),
+                _ => top = node,
             }
         }
         let parent = outline.node(top).parent?;

@@ -15,7 +15,7 @@ mod timeline;
 mod words;
 
 pub use breakpoints::{Breakpoints, Stop};
-pub use moment::{KeyState, Mark, Moment, Phase, Reason, Switch};
+pub use moment::{KeyState, Mark, Moment, Phase, Reason, Switch, Verdict};
 pub use outline::{Outline, OutlineNode};
 pub use recorder::Recorder;
 pub use tap::{SharedRecorder, Tap};

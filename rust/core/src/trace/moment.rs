@@ -19,13 +19,22 @@ pub enum Phase {
     Aborted,
 }
 
-/// Why a node failed, or would.
+/// Why a node answered as it did.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reason {
     /// Such as "health < 0.2 is false (health is 0.85)".
     pub text: Text,
     /// Whether the node decided that itself, rather than passing on a child's answer.
     pub is_own: bool,
+}
+
+/// What a look at a node found.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    /// False if it would fail.
+    pub passes: bool,
+    /// Why.
+    pub reason: Reason,
 }
 
 /// What is known of one node.
@@ -37,8 +46,8 @@ pub struct Mark {
     pub since: f64,
     /// Why that run failed or was aborted.
     pub ending: Option<Reason>,
-    /// Why the latest tick's look at it found that it would fail.
-    pub refusal: Option<Reason>,
+    /// What the latest tick found, if it looked at the node without entering it.
+    pub look: Option<Verdict>,
     /// Whether it is running, and may not be interrupted.
     pub is_held: bool,
 }
@@ -92,7 +101,7 @@ pub(super) enum Entry {
     Step(u32, Phase, Option<Reason>),
     /// A node was found in this phase, as when recording begins or a state is loaded.
     Found(u32, Phase),
-    Refusal(u32, Option<Reason>),
+    Look(u32, Option<Verdict>),
     Held(u32, bool),
     Switch(Box<Switch>),
 }
@@ -110,7 +119,13 @@ impl Entry {
                 }
                 Self::Value(_, text)
                 | Self::Step(_, _, Some(Reason { text, .. }))
-                | Self::Refusal(_, Some(Reason { text, .. })) => ALLOCATION + text.len(),
+                | Self::Look(
+                    _,
+                    Some(Verdict {
+                        reason: Reason { text, .. },
+                        ..
+                    }),
+                ) => ALLOCATION + text.len(),
                 // The timeline lists a copy.
                 Self::Switch(switch) => {
                     2 * (size_of::<Switch>()
@@ -194,8 +209,8 @@ impl Moment {
             }
             Entry::Step(node, phase, ending) => self.enter_phase(*node, *phase, ending.clone())?,
             Entry::Found(node, phase) => self.enter_phase(*node, *phase, None)?,
-            Entry::Refusal(node, refusal) => {
-                self.marks.get_mut(*node as usize)?.refusal = refusal.clone()
+            Entry::Look(node, verdict) => {
+                self.marks.get_mut(*node as usize)?.look = verdict.clone()
             }
             Entry::Held(node, is_held) => self.marks.get_mut(*node as usize)?.is_held = *is_held,
             Entry::Switch(_) => {}

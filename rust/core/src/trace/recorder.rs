@@ -7,7 +7,7 @@ use super::evidence::{Clause, Dossier, Predicate};
 use super::moment::Entry;
 use super::story::Story;
 use super::words::{Namer, show};
-use super::{KeyState, Outline, Phase, Reason, Switch, Timeline};
+use super::{KeyState, Outline, Phase, Switch, Timeline, Verdict};
 use crate::blackboard::{Key, Memory, Slot, Value};
 use crate::expr::Term;
 use crate::program::{NodeId, Program};
@@ -15,6 +15,8 @@ use crate::runtime::{Event, Exit, Instance, Observer, Time};
 
 /// The keys that are followed besides those that the tree declares.
 const MOST_LOOSE_KEYS: usize = 256;
+/// Seconds by which a clock must go back to count as restarted.
+const CLOCK_SLACK: f64 = 1.0;
 /// The values that a node's reason lists.
 const MOST_READS: usize = 4;
 
@@ -25,8 +27,8 @@ pub struct Recorder {
     agent: String,
     program: Option<Arc<Program>>,
     story: Story,
-    /// For each node, whether it runs, and why the latest look refused it. The timeline lags in a tick.
-    nodes: Vec<(bool, Option<Reason>)>,
+    /// For each node, whether it runs, and what the latest look found. The timeline lags in a tick.
+    nodes: Vec<(bool, Option<Verdict>)>,
     /// The slots that have names. They are the timeline's first keys.
     slots: Vec<Slot>,
     /// The rest of its keys.
@@ -96,6 +98,12 @@ impl Recorder {
             return;
         }
         let time = self.timeline.head().time;
+        if self
+            .offset
+            .is_some_and(|offset| now + offset < time - CLOCK_SLACK)
+        {
+            self.restarted();
+        }
         let is_first = self.timeline.end() == 0;
         let offset = *self
             .offset
@@ -249,10 +257,10 @@ impl Recorder {
         }
     }
 
-    fn set_refusal(&mut self, node: u32, refusal: Option<Reason>) {
-        if self.nodes[node as usize].1 != refusal {
-            self.nodes[node as usize].1.clone_from(&refusal);
-            self.story.entries.push(Entry::Refusal(node, refusal));
+    fn set_look(&mut self, node: u32, verdict: Option<Verdict>) {
+        if self.nodes[node as usize].1 != verdict {
+            self.nodes[node as usize].1.clone_from(&verdict);
+            self.story.entries.push(Entry::Look(node, verdict));
         }
     }
 
@@ -341,10 +349,10 @@ impl Observer for Recorder {
             Event::Exited(node, exit) => self.stepped(number(node), Some(exit)),
             Event::Looks(node) => self.story.looks(number(node)),
             Event::Refused(node) | Event::Passed(node) => {
-                let refusal = self
+                let verdict = self
                     .story
                     .looked(number(node), matches!(event, Event::Passed(_)));
-                self.set_refusal(number(node), refusal);
+                self.set_look(number(node), verdict);
             }
             Event::Preempts(winner) => {
                 let siblings = program
@@ -386,7 +394,7 @@ impl Observer for Recorder {
         let all = 0..self.nodes.len() as u32;
         for node in all.clone() {
             if self.story.dossier(node).looked_in != self.story.tick {
-                self.set_refusal(node, None);
+                self.set_look(node, None);
             }
         }
         let running: Vec<_> = all.filter(|node| self.nodes[*node as usize].0).collect();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::evidence::{Clause, Dossier, cause, reason, words};
 use super::moment::Entry;
 use super::words::number;
-use super::{Outline, Phase, Reason, Switch};
+use super::{Outline, Phase, Reason, Switch, Verdict};
 use crate::declare::Category;
 use crate::runtime::Exit;
 
@@ -57,12 +57,12 @@ impl Story {
         self.dossier(node).looked_in = tick;
     }
 
-    /// Ends a look, and gives the reason for a refusal.
-    pub(super) fn looked(&mut self, node: u32, passes: bool) -> Option<Reason> {
+    /// Ends a look, and gives what it found.
+    pub(super) fn looked(&mut self, node: u32, passes: bool) -> Option<Verdict> {
         let clauses = self.judge(node, passes);
-        let refusal = (!passes).then(|| reason(node, &clauses)).flatten();
+        let verdict = reason(node, &clauses).map(|reason| Verdict { passes, reason });
         self.dossier(node).grounds = clauses;
-        refusal
+        verdict
     }
 
     pub(super) fn preempts(&mut self, winner: u32, loser: Option<u32>) {
@@ -248,10 +248,16 @@ impl Story {
     fn tell_start(&mut self, node: u32, running: &[u32]) {
         let (outline, tick) = (self.outline.clone(), self.tick);
         let mut clauses = Vec::new();
-        for &below in running
-            .iter()
-            .filter(|id| outline.lineage(**id).any(|above| above == node))
-        {
+        // Only its own gates count, and not all that its descendants happened to check.
+        let inner = |above: &u32| {
+            let child = running
+                .iter()
+                .find(|id| outline.node(**id).parent == Some(*above));
+            child
+                .copied()
+                .filter(|_| outline.node(*above).is(Category::Decorator))
+        };
+        for below in std::iter::successors(Some(node), inner) {
             clauses.extend(
                 self.dossier(below)
                     .support(below, outline.node(below), tick),

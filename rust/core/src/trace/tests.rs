@@ -196,6 +196,12 @@ fn every_way_of_switching_has_its_cause() {
     let mut agent = Watched::new(r#""go": Bool(true)"#, held);
     agent.tick(1.0);
     assert_eq!(agent.set("go", false).tick(1.0), "");
+    assert!(
+        agent
+            .why("Timer")
+            .starts_with("Holds: Timer runs until 0:06.00.")
+    );
+    assert_eq!(agent.why("Check: go"), "Blocked: go is false.");
     assert_eq!(agent.tick(5.0), "Chase was aborted: Timer ran out");
     let race = r#"Parallel(policy: Race, children: [Idle(name: "Stare"), Wait(seconds: 1)])"#;
     assert_eq!(

@@ -6,6 +6,7 @@
 mod exchange;
 mod hub;
 mod monitor;
+mod overlay;
 mod plugin;
 mod reader;
 mod recorder;
@@ -19,6 +20,7 @@ mod words;
 use godot::classes::{GDExtensionManager, GDScript, ResourceLoader};
 use godot::prelude::*;
 
+pub use overlay::show_noise;
 pub use remote::start;
 
 /// Makes an instance of one of the addon's scripts, wherever the addon's folder has been put.

@@ -106,10 +106,10 @@ impl ProwlTraceReader {
             self.revision += 1;
         }
         let marks = || self.order.iter().map(|id| &self.moment.marks[*id as usize]);
-        let refusals = marks().map(|mark| {
-            mark.refusal
-                .as_ref()
-                .map_or(0, |reason| 1 + u8::from(reason.is_own))
+        // These are the client's `Finding`.
+        let findings = marks().map(|mark| match &mark.look {
+            None => 0u8,
+            Some(look) => 1 + 2 * u8::from(look.passes) + u8::from(look.reason.is_own),
         });
         vdict! {
             "time" => self.moment.time,
@@ -119,7 +119,7 @@ impl ProwlTraceReader {
             "step" => self.timeline.step_at(position).map_or(-1, |id| self.index_of(id.into())),
             "phases" => &marks().map(|mark| mark.phase as u8).collect::<PackedByteArray>(),
             "ages" => &marks().map(|mark| self.moment.time - mark.since).collect::<PackedFloat64Array>(),
-            "refusals" => &refusals.collect::<PackedByteArray>(),
+            "findings" => &findings.collect::<PackedByteArray>(),
         }
     }
 

@@ -2,11 +2,14 @@
 
 use godot::global::Error;
 use godot::prelude::*;
+use prowl_core::crowd::MemberId;
 
 use super::hub::Lease;
 use super::subject::Subject;
 use super::{exchange, trace_file};
 use crate::blackboard::describe;
+use crate::crowd::NpcCrowd3D;
+use crate::host::node_ref;
 
 /// Records what one agent does and why, for as long as you keep a reference to it.
 ///
@@ -33,6 +36,22 @@ impl BehaviourRecorder {
                 "Cannot watch {}: no BehaviourTree in the scene tree drives it.",
                 describe(&agent)
             );
+            return Error::ERR_INVALID_PARAMETER;
+        }
+        session.watch(subject);
+        Error::OK
+    }
+
+    /// As [method watch], for one member of a crowd.
+    #[func]
+    fn watch_member(&self, crowd: Option<Gd<NpcCrowd3D>>, member: i64) -> Error {
+        let Some(session) = self.lease.session() else {
+            return Error::ERR_UNAVAILABLE;
+        };
+        let subject =
+            crowd.map(|crowd| Subject::Member(node_ref(&crowd), MemberId(member.cast_unsigned())));
+        if !subject.is_some_and(Subject::exists) {
+            godot_error!("Cannot watch member {member}: the crowd is null, or has no such member.");
             return Error::ERR_INVALID_PARAMETER;
         }
         session.watch(subject);

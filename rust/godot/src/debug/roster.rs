@@ -2,12 +2,14 @@
 
 use glam::Vec3;
 use godot::prelude::*;
+use prowl_core::blackboard::NodeRef;
 use prowl_core::program::NodeInfo;
 
 use super::hub;
-use super::subject::Subject;
+use super::subject::{Subject, with_crowd};
 use crate::blackboard::describe;
 use crate::convert::to_core;
+use crate::host::node_ref;
 use crate::server::Brain;
 
 /// The agents that one answer lists.
@@ -15,10 +17,34 @@ const MOST_LISTED: usize = 100;
 
 /// The first agent that has a tree to run.
 pub(super) fn first() -> Option<Subject> {
-    let mut trees = Brain::all()
+    let first_member = |node| {
+        with_crowd(node, |crowd| {
+            Some(Subject::Member(node, crowd.members().next()?.0))
+        })?
+    };
+    trees()
+        .next()
+        .or_else(|| crowds().into_iter().find_map(first_member))
+}
+
+/// The `most` agents in the world of `viewer` that are nodes, nearest to its camera first.
+pub(super) fn nearest_bodies(viewer: &Gd<Node3D>, most: usize) -> Vec<Subject> {
+    let camera = viewer
+        .get_viewport()
+        .and_then(|viewport| viewport.get_camera_3d());
+    let eye = camera.map_or(Vector3::ZERO, |camera| camera.get_global_position());
+    let world = viewer.get_world_3d();
+    let placed = trees().filter_map(|subject| {
+        let body = subject.body().filter(|body| body.get_world_3d() == world)?;
+        Some((subject, body.get_global_position().distance_to(eye)))
+    });
+    let mut found: Vec<_> = placed.collect();
+    found.sort_by(|a, b| a.1.total_cmp(&b.1));
+    found
         .into_iter()
-        .map(|brain| Subject::Tree(brain.tree()));
-    trees.find(|subject| subject.inspect(|_, _, _| ()).is_some())
+        .take(most)
+        .map(|(subject, _)| subject)
+        .collect()
 }
 
 /// The agents whose name or running nodes hold every word of `query`, nearest to the camera first.
@@ -41,12 +67,11 @@ pub(super) fn search(query: &str) -> VarDictionary {
         .collect();
     found.sort_by(|a, b| a.1.total_cmp(&b.1));
     let listed = found.iter().take(MOST_LISTED).map(|(subject, distance)| {
-        let titles = running(*subject);
         vdict! {
             "id" => subject.id(),
             "name" => subject.name(),
             "path" => subject.node().map(|node| describe(&node)).unwrap_or_default(),
-            "doing" => summarise(&titles),
+            "doing" => doing(*subject),
             "distance" => *distance,
         }
     });
@@ -57,24 +82,48 @@ pub(super) fn search(query: &str) -> VarDictionary {
     }
 }
 
-/// Every agent that has a tree to run, with its position if that is in 3D.
-fn everyone() -> Vec<(Subject, Option<Vec3>)> {
-    let trees = Brain::all()
+/// Its branch and its action, such as "Attack › Strike".
+pub(super) fn doing(subject: Subject) -> String {
+    match &running(subject)[..] {
+        [first, .., last] => format!("{first} › {last}"),
+        few => few.concat(),
+    }
+}
+
+fn trees() -> impl Iterator<Item = Subject> {
+    let all = Brain::all()
         .into_iter()
         .map(|brain| Subject::Tree(brain.tree()));
-    let placed = trees
-        .filter(|subject| subject.inspect(|_, _, _| ()).is_some())
-        .map(|subject| {
-            let body = subject
-                .node()
-                .and_then(|node| node.try_cast::<Node3D>().ok());
-            (
-                subject,
-                body.filter(|body| body.is_inside_tree())
-                    .map(|body| to_core(body.get_global_position())),
+    all.filter(|subject| subject.exists())
+}
+
+/// Every agent that has a tree to run, with its position if that is in 3D.
+fn everyone() -> Vec<(Subject, Option<Vec3>)> {
+    let place = |subject: Subject| {
+        subject
+            .body()
+            .map(|body| to_core(body.get_global_position()))
+    };
+    let mut all: Vec<_> = trees().map(|subject| (subject, place(subject))).collect();
+    for node in crowds() {
+        with_crowd(node, |crowd| {
+            all.extend(
+                crowd
+                    .members()
+                    .map(|(id, at)| (Subject::Member(node, id), Some(at))),
             )
         });
-    placed.collect()
+    }
+    all
+}
+
+fn crowds() -> Vec<NodeRef> {
+    let group = hub::scene_tree().map(|tree| tree.get_nodes_in_group("_prowl_crowds"));
+    group
+        .unwrap_or_default()
+        .iter_shared()
+        .map(|crowd| node_ref(&crowd))
+        .collect()
 }
 
 fn matches(subject: Subject, query: &str) -> bool {
@@ -92,11 +141,4 @@ fn running(subject: Subject) -> Vec<String> {
     subject.inspect(|instance, _, _| instance.visit_running(&mut visit));
     titles.extend(unnamed);
     titles
-}
-
-fn summarise(titles: &[String]) -> String {
-    match titles {
-        [first, .., last] => format!("{first} › {last}"),
-        few => few.concat(),
-    }
 }

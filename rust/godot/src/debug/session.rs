@@ -73,8 +73,10 @@ impl Session {
         {
             self.turn_to(Some(first));
         }
-        if let Some(subject) = self.subject().filter(|subject| subject.lacks_tap()) {
-            self.recorder.lock().restarted();
+        if let Some(subject) = self.subject().filter(|subject| subject.may_lack_tap()) {
+            if matches!(subject, Subject::Tree(_)) {
+                self.recorder.lock().restarted();
+            }
             hub::tap(subject);
         }
     }

@@ -4,16 +4,20 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use prowl_core::blackboard::{Key, Memory, NodeRef, Slot, Value};
+use prowl_core::crowd::{Crowd, MemberId};
 use prowl_core::runtime::Instance;
 use prowl_core::trace::{SharedRecorder, Tap};
 
-use crate::host::{node_ref, object};
+use crate::crowd::NpcCrowd3D;
+use crate::host::{find, node_ref, object};
 use crate::server::{brain_of, brains_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Subject {
     /// A `BehaviourTree`.
     Tree(NodeRef),
+    /// A member of an `NpcCrowd3D`.
+    Member(NodeRef, MemberId),
 }
 
 impl Subject {
@@ -27,11 +31,17 @@ impl Subject {
     pub(super) fn id(self) -> String {
         match self {
             Self::Tree(tree) => tree.0.to_string(),
+            Self::Member(crowd, member) => format!("{}/{}", crowd.0, member.0),
         }
     }
 
     pub(super) fn from_id(id: &str) -> Option<Self> {
-        Some(Self::Tree(NodeRef(id.parse().ok()?)))
+        Some(match id.split_once('/') {
+            Some((crowd, member)) => {
+                Self::Member(NodeRef(crowd.parse().ok()?), MemberId(member.parse().ok()?))
+            }
+            None => Self::Tree(NodeRef(id.parse().ok()?)),
+        })
     }
 
     /// The node that stands for it in the scene.
@@ -41,7 +51,16 @@ impl Subject {
                 .agent()
                 .and_then(object)
                 .or_else(|| object(tree)),
+            Self::Member(crowd, _) => object(crowd),
         }
+    }
+
+    /// That node, if it has a place in a 3D world.
+    pub(super) fn body(self) -> Option<Gd<Node3D>> {
+        self.node()
+            .filter(|node| node.is_inside_tree())?
+            .try_cast()
+            .ok()
     }
 
     pub(super) fn name(self) -> String {
@@ -53,7 +72,13 @@ impl Subject {
                 Some(tree) => format!("{}/{}", node.get_name(), tree.get_name()),
                 None => node.get_name().to_string(),
             },
+            Self::Member(_, member) => format!("{} #{}", node.get_name(), member.0),
         }
+    }
+
+    /// Whether it is there, with a tree to run.
+    pub(super) fn exists(self) -> bool {
+        self.inspect(|_, _, _| ()).is_some()
     }
 
     /// Shows its state and its clock, in seconds, to `inspector`, which must run no script.
@@ -64,6 +89,9 @@ impl Subject {
         match self {
             Self::Tree(tree) => {
                 brain_of(tree)?.inspect(|instance, view, now| inspector(instance, &**view, now))
+            }
+            Self::Member(crowd, member) => {
+                with_crowd(crowd, |crowd| crowd.inspect(member, inspector))?
             }
         }
     }
@@ -79,43 +107,56 @@ impl Subject {
         sampled.is_some()
     }
 
-    pub(super) fn set_tap(self, tap: Option<Tap>) {
+    pub(super) fn set_tap(self, tap: Option<Tap>) -> Option<()> {
         match self {
-            Self::Tree(tree) => brain_of(tree)
-                .into_iter()
-                .for_each(|brain| brain.set_tap(tap.clone())),
+            Self::Tree(tree) => brain_of(tree).map(|brain| brain.set_tap(tap)),
+            Self::Member(crowd, member) => with_crowd(crowd, |crowd| match tap {
+                Some(tap) => _ = crowd.watch(member, Box::new(tap)),
+                None => crowd.unwatch(member),
+            }),
         }
     }
 
-    /// A tree that leaves the scene tree and comes back has a new brain.
-    pub(super) fn lacks_tap(self) -> bool {
+    /// A tree that leaves the scene tree and comes back has a new brain, and a loaded crowd has new members.
+    pub(super) fn may_lack_tap(self) -> bool {
         match self {
             Self::Tree(tree) => brain_of(tree).is_some_and(|brain| !brain.is_tapped()),
+            Self::Member(..) => true,
         }
     }
 
     /// Writes `key`, through `slot` if the tree declares it.
     pub(super) fn write(self, key: &Key, slot: Option<Slot>, value: Value) -> Result<(), String> {
-        let gone = || "the agent has gone".to_owned();
-        match self {
+        let write = |memory: &dyn Memory, value| match slot {
+            Some(slot) => memory.write(slot, value),
+            None => memory.write_key(key, value),
+        };
+        let is_shared =
+            self.inspect(|instance, _, _| instance.program().layout().find(key) == slot);
+        let written = match self {
             Self::Tree(tree) => {
                 // The board's listeners are scripts, so the brain is let go of first.
                 let view =
                     brain_of(tree).and_then(|brain| brain.inspect(|_, view, _| Rc::clone(view)));
-                let view = view.ok_or_else(gone)?;
-                let written = match slot {
-                    Some(slot) => view.write(slot, value),
-                    None => view.write_key(key, value),
-                };
-                written.map_err(|error| error.to_string())
+                view.map(|view| write(&*view, value).map_err(|error| error.to_string()))
             }
-        }
+            Self::Member(crowd, member) if is_shared == Some(true) => with_crowd(crowd, |crowd| {
+                crowd
+                    .set_value(member, key, value)
+                    .map_err(|error| error.to_string())
+            }),
+            Self::Member(..) => {
+                self.inspect(|_, memory, _| write(memory, value).map_err(|error| error.to_string()))
+            }
+        };
+        written.unwrap_or_else(|| Err("the agent has gone".to_owned()))
     }
 
     /// The keys on its board and on those above, whether or not its tree declares them.
     fn board_keys(self) -> Vec<Key> {
         let board = match self {
             Self::Tree(tree) => brain_of(tree).and_then(|brain| brain.board()),
+            Self::Member(..) => None,
         };
         let boards = std::iter::successors(board, |board| board.parent());
         boards
@@ -123,4 +164,8 @@ impl Subject {
             .map(|(key, _)| key)
             .collect()
     }
+}
+
+pub(super) fn with_crowd<T>(crowd: NodeRef, work: impl FnOnce(&mut Crowd) -> T) -> Option<T> {
+    find::<NpcCrowd3D>(crowd)?.bind_mut().crowd_mut().map(work)
 }

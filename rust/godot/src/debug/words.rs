@@ -13,7 +13,8 @@ const MOST_ITEMS: usize = 8;
 /// Names a node or one of Godot's own values. It runs no script, not even `_to_string`.
 pub(super) fn name(value: &Value) -> String {
     match value {
-        // A crowd member has no node, and a handle that is no instance id.
+        // A crowd member has no node, and goes by this handle in its own tree.
+        Value::Node(node) if node.0 == u64::MAX => "itself".to_owned(),
         Value::Node(node) if find::<Object>(*node).is_none() => "unset".to_owned(),
         _ => show(&to_variant(value), 2),
     }

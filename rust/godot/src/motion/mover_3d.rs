@@ -245,7 +245,6 @@ impl NavigationMover3D {
     }
 
     /// What is left of the present walk.
-    #[allow(dead_code)]
     pub(crate) fn waypoints_ahead(&self) -> Vec<Vec3> {
         if self.is_moving() {
             self.errand.walk.waypoints_ahead().to_vec()

@@ -235,6 +235,7 @@ impl HearingSensor3D {
             return;
         }
         crate::crowd::hear(source, position, radius);
+        crate::debug::show_noise(source, position, radius);
         for listener in members(source, &LISTENERS.into()) {
             // An earlier listener's handlers may have freed either of them.
             if is_present(&listener)

@@ -43,7 +43,8 @@ class Level:
         scene = self.scene
         scene.node(None, "HarrowHouse", "Node3D")
         scene.node(".", "Night", "WorldEnvironment", environment=scene.external("Environment", LEVEL + "night.tres"))
-        scene.node(".", "RoomGraph", "RoomGraph", unique_name_in_owner=True)
+        scene.node(".", "RoomGraph", "RoomGraph", ["saved"], unique_name_in_owner=True)
+        scene.node(".", "RoomLights", "RoomLights3D")
         navmesh = scene.external("NavigationMesh", LEVEL + "navmesh.tres")
         navigation = scene.node(".", "Navigation", "NavigationRegion3D", navigation_mesh=navmesh)
         for storey, name in enumerate(("GroundFloor", "UpperFloor")):

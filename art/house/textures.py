@@ -142,11 +142,15 @@ def worn(sheet, finish):
     return finish[0] * (1 - 0.25 * ramp(sheet.noise(0.9), 0, 2.5))[..., None], finish[1]
 
 
-def save_texture(name, rgb, halve=False):
+def save_texture(name, rgb, is_normal_map=False):
     image = Image.fromarray((np.clip(rgb, 0, 1) * 255).astype(np.uint8))
     resource = f"{TEXTURES}{name}.webp"
-    (image.reduce(2) if halve else image).save(path_of(resource), quality=88)
-    set_import_options(resource, "texture", {"mipmaps/generate": True, "detect_3d/compress_to": 0})
+    (image.reduce(2) if is_normal_map else image).save(path_of(resource), quality=88)
+    # Settled here, or the editor would detect them on first use and rewrite the .import file.
+    options = {"mipmaps/generate": True, "detect_3d/compress_to": 0}
+    if is_normal_map:
+        options.update({"compress/normal_map": 1, "roughness/mode": 1})
+    set_import_options(resource, "texture", options)
     return resource
 
 
@@ -162,7 +166,7 @@ def save_surface(name, sheet, finish, roughness):
     """A material mapped in world space, so that a resized wall needs no new UVs."""
     file = Document()
     across, up = sheet.metres
-    normals = save_texture(name + "_normal", normal_map(sheet, finish[1]), halve=True)
+    normals = save_texture(name + "_normal", normal_map(sheet, finish[1]), is_normal_map=True)
     file.save_resource(
         f"{MATERIALS}{name}.tres",
         "StandardMaterial3D",

@@ -1,21 +1,158 @@
 class_name Game
 extends Node3D
-## Puts the player and Mr. X in the house, and starts again when the player dies.
+## The rules: find the keys, restore the power, get out. How the enemies behave is not here,
+## but in their tree files.
+
+signal saved
+signal ended(won: bool)
+
+const HONEST_HUNT := preload("res://addons/prowl/trees/stalker_honest.bt.ron")
+const CLASSIC_HUNT := preload("res://addons/prowl/trees/stalker.bt.ron")
+const OPENING := "The door bolts itself behind you. Only the generator can open it."
+const SEARCHES: Dictionary[Inventory.Item, String] = {
+	Inventory.Item.STUDY_KEY: "Search the laundry for the key to the study",
+	Inventory.Item.BOILER_KEY: "Find the boiler room key in the study, past the archive upstairs",
+	Inventory.Item.FUSE: "Find a fuse in the operating theatre, upstairs",
+	Inventory.Item.PARAFFIN: "Find paraffin in the chapel",
+}
+## Metres beyond the front door at which the player is free.
+const ESCAPE_DISTANCE := 3.0
+
+var save_file: SaveFile
+
+var _seconds_played := 0.0
+var _objective := ""
 
 @onready var rooms: RoomGraph = $HarrowHouse/RoomGraph
+@onready var front_door: Door = $HarrowHouse/Doors/FrontDoor
+@onready var player: Player = $Player
+@onready var mr_x: Stalker3D = $MrX
+@onready var entrance: Entrance = $Entrance
+@onready var generator: Generator = $Things/Generator
+@onready var hud: Hud = $Hud
+@onready var menu: GameMenu = $GameMenu
+@onready var _tree: BehaviourTree = $MrX/BehaviourTree
 
 
 func _ready() -> void:
-	$Player.inventory.add(Inventory.Item.CARTRIDGE, 21)
+	front_door.locked = true
+	var study_door: Door = $HarrowHouse/Doors/StudyDoor
+	study_door.key_group = Inventory.KEY_GROUPS[Inventory.Item.STUDY_KEY]
+	study_door.locked = true
+	_tree.random_seed = randi()
+	for thing: Usable in $Things.get_children():
+		thing.remarked.connect(hud.say)
+	menu.save_file = save_file
+	_choose_hunt(Settings.classic_hunt)
+	_apply_settings()
+	_connect_his_sounds()
+	hud.say(OPENING)
 	Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
 
 
-func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed(&"pause"):
-		Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
-	elif event.is_action_pressed(&"fire"):
-		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
+func _physics_process(delta: float) -> void:
+	_seconds_played += delta
+	if _objective != objective():
+		_objective = objective()
+		hud.show_objective(_objective)
+	var is_outside := rooms.get_room_at(player.global_position) == null
+	if is_outside and front_door.to_local(player.global_position).z > ESCAPE_DISTANCE:
+		_end(true)
+
+
+## Follows from the state of things, so it is right in any order of play and after a load.
+func objective() -> String:
+	if generator.running:
+		return "Escape by the front door"
+	var wanted: Array[Inventory.Item] = [Inventory.Item.STUDY_KEY, Inventory.Item.BOILER_KEY]
+	if generator.examined:
+		wanted.append_array(generator.missing)
+	for item in wanted:
+		if not player.inventory.has(item):
+			return SEARCHES[item]
+	return "Start the generator in the boiler room, off the ground floor corridor"
+
+
+## Gathers the state of every node in the group "saved": Prowl's nodes and the game's alike.
+func capture() -> Dictionary:
+	var parts := {}
+	for node in _saved_nodes():
+		parts[get_path_to(node)] = node.call(&"save_state")
+	var is_classic := _tree.behaviour == CLASSIC_HUNT
+	return {"seconds": _seconds_played, "classic_hunt": is_classic, "parts": parts}
+
+
+## Await this on a fresh game, and discard the game if it fails.
+func restore(state: Dictionary) -> Error:
+	await _wait_for_house()
+	_seconds_played = state.seconds
+	_choose_hunt(state.classic_hunt)
+	for node in _saved_nodes():
+		var part: Variant = state.parts.get(get_path_to(node))
+		if part == null or node.call(&"load_state", part) != OK:
+			return ERR_INVALID_DATA
+	hud.say("You close the ledger.")
+	return OK
+
+
+## CSG floors and the navmesh take a few frames to appear, and Mr. X needs both to carry on.
+func _wait_for_house() -> void:
+	hide()
+	var map := get_world_3d().navigation_map
+	var region: RID = $HarrowHouse/Navigation.get_rid()
+	await get_tree().process_frame
+	while (
+		NavigationServer3D.map_get_iteration_id(map) == 0
+		or NavigationServer3D.map_get_closest_point_owner(map, player.position) != region
+	):
+		await get_tree().process_frame
+	show()
+
+
+func _saved_nodes() -> Array[Node]:
+	return get_tree().get_nodes_in_group(&"saved").filter(is_ancestor_of)
+
+
+func _choose_hunt(classic: bool) -> void:
+	var hunt := CLASSIC_HUNT if classic else HONEST_HUNT
+	if _tree.behaviour != hunt:
+		_tree.behaviour = hunt
+
+
+func _connect_his_sounds() -> void:
+	$MrX/Figure/Animator.footstep.connect($MrX/StepSound.sound)
+	$MrX/Vitals.blow_started.connect($MrX/WindUpSound.sound.unbind(1))
+	$MrX/Vitals.stunned.connect($MrX/StunSound.sound)
+
+
+func _apply_settings() -> void:
+	player.head.sensitivity = Settings.sensitivity
+	$HarrowHouse/Night.environment.tonemap_exposure = Settings.brightness
+
+
+func _end(won: bool) -> void:
+	set_physics_process(false)
+	hud.hide()
+	menu.show_ending(won, _seconds_played)
+	ended.emit(won)
+
+
+func _on_settings_changed() -> void:
+	_apply_settings()
+	_choose_hunt(Settings.classic_hunt)
 
 
 func _on_player_died() -> void:
-	get_tree().reload_current_scene.call_deferred()
+	_end(false)
+
+
+func _on_generator_started() -> void:
+	front_door.locked = false
+
+
+func _on_ledger_signed() -> void:
+	if save_file.write(capture()) == OK:
+		hud.say("Saved.")
+		saved.emit()
+	else:
+		hud.say(save_file.problem)

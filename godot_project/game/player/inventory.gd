@@ -2,19 +2,22 @@ class_name Inventory
 extends Node
 ## What the player carries. Pockets are small: see [constant LIMITS].
 
-enum Item { CARTRIDGE, DRESSING, BOILER_KEY, FUSE }
+enum Item { CARTRIDGE, DRESSING, STUDY_KEY, BOILER_KEY, FUSE, PARAFFIN }
 
 const NAMES: Dictionary[Item, String] = {
 	Item.CARTRIDGE: "Cartridges",
 	Item.DRESSING: "Dressing",
+	Item.STUDY_KEY: "Study key",
 	Item.BOILER_KEY: "Boiler room key",
 	Item.FUSE: "Fuse",
+	Item.PARAFFIN: "Paraffin",
 }
-const LIMITS: Dictionary[Item, int] = {
-	Item.CARTRIDGE: 21, Item.DRESSING: 3, Item.BOILER_KEY: 1, Item.FUSE: 1
-}
+## Of anything else there is room for one.
+const LIMITS: Dictionary[Item, int] = {Item.CARTRIDGE: 21, Item.DRESSING: 3}
 ## A locked Door opens for any node in its key_group.
-const KEY_GROUPS: Dictionary[Item, StringName] = {Item.BOILER_KEY: &"has_boiler_key"}
+const KEY_GROUPS: Dictionary[Item, StringName] = {
+	Item.STUDY_KEY: &"has_study_key", Item.BOILER_KEY: &"has_boiler_key"
+}
 
 var _counts: Dictionary[Item, int] = {}
 
@@ -23,13 +26,17 @@ func count(item: Item) -> int:
 	return _counts.get(item, 0)
 
 
+func has(item: Item) -> bool:
+	return count(item) > 0
+
+
 func has_room_for(item: Item) -> bool:
-	return count(item) < LIMITS[item]
+	return count(item) < LIMITS.get(item, 1)
 
 
 ## Returns how many fitted.
 func add(item: Item, amount := 1) -> int:
-	var added := mini(amount, LIMITS[item] - count(item))
+	var added := mini(amount, LIMITS.get(item, 1) - count(item))
 	_set_count(item, count(item) + added)
 	return added
 

@@ -26,9 +26,8 @@ var crouching := false
 var visibility: float:
 	get:
 		return (1.8 if flashlight.visible else 0.8) * (0.5 if crouching else 1.0)
-
 ## Steps taken, with the fraction of the present one.
-var _stride := 0.0
+var stride := 0.0
 
 @onready var head: Head = $Head
 @onready var hand: Hand = %Hand
@@ -100,10 +99,10 @@ func _move(delta: float) -> void:
 	velocity = level + Vector3.UP * velocity.y + get_gravity() * delta
 	move_and_slide()
 
-	var steps_before := floori(_stride)
-	_stride += get_real_velocity().length() / SPEED[gait] * STEPS_PER_SECOND[gait] * delta
-	head.bob(_stride)
-	if floori(_stride) > steps_before:
+	var steps_before := floori(stride)
+	stride += get_real_velocity().length() / SPEED[gait] * STEPS_PER_SECOND[gait] * delta
+	head.bob(stride)
+	if floori(stride) > steps_before:
 		HearingSensor3D.make_noise(self, STEP_NOISE[gait])
 		_step_sound.volume_db = STEP_DECIBELS[gait]
 		_step_sound.play()

@@ -2,6 +2,10 @@
 extends Area3D
 ## Something that the player's [Hand] can work. Put it on the layer "Things to use".
 
+## Has something to tell the player.
+@warning_ignore("unused_signal")
+signal remarked(text: String)
+
 ## What using it would do, in a few words.
 @abstract func prompt(player: Player) -> String
 

@@ -10,6 +10,7 @@ const ACTIONS: Dictionary[StringName, String] = {
 	&"reload": "Reload",
 	&"flashlight": "Torch",
 	&"heal": "Heal",
+	&"show_mind": "His mind",
 	&"pause": "Pause",
 }
 const PAD_BUTTONS: Dictionary[int, String] = {

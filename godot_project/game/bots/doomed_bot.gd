@@ -1,0 +1,8 @@
+class_name DoomedBot
+extends EscapeBot
+## Plays well until Mr. X is loose, then freezes where it stands.
+
+
+func _play() -> void:
+	if game.entrance.stage != Entrance.Stage.LOOSE:
+		super()

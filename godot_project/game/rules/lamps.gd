@@ -1,0 +1,32 @@
+extends Node
+## The lamps gutter on their batteries until the generator runs. This changes their colour,
+## because RoomLights3D fades their energy.
+
+const ON_BATTERY := 0.72
+const ON_MAINS := 1.05
+## One lamp in so many gutters.
+const FAULTY_EVERY := 4
+
+@export var generator: Generator
+
+var _colours: Dictionary[Light3D, Color] = {}
+var _gutter := FastNoiseLite.new()
+var _supply := ON_BATTERY
+var _seconds := 0.0
+
+
+func _ready() -> void:
+	for lamp: Light3D in get_tree().get_nodes_in_group(&"lamp").filter(owner.is_ancestor_of):
+		_colours[lamp] = lamp.light_color
+
+
+func _process(delta: float) -> void:
+	_seconds += delta
+	_supply = move_toward(_supply, ON_MAINS if generator.running else ON_BATTERY, delta / 8.0)
+	var index := 0
+	for lamp in _colours:
+		index += 1
+		var strength := _supply
+		if index % FAULTY_EVERY == 0 and not generator.running:
+			strength -= 0.6 * maxf(_gutter.get_noise_2d(_seconds * 90.0, index * 500.0), 0.0)
+		lamp.light_color = Color(_colours[lamp] * strength, 1.0)

@@ -13,6 +13,8 @@ const COLOURS: Dictionary[String, Color] = {
 @export var crowd: NpcCrowd3D
 
 var _trails: Dictionary[int, Trail] = {}
+## Members are numbered in order of spawning. This is the last that has been given a trail.
+var _newest := 0
 var _waited := 0.0
 
 
@@ -34,17 +36,22 @@ func get_trail_count() -> int:
 
 
 func _extend() -> void:
-	var living: Dictionary[int, Trail] = {}
-	for member in crowd.get_members().slice(0, MEMBERS):
-		var trail: Trail = _trails[member] if member in _trails else Trail.new()
+	for member: int in _trails.keys():
+		if not crowd.is_alive(member):
+			_trails.erase(member)
+	var wanted := mini(MEMBERS, crowd.get_member_count())
+	while _trails.size() < wanted:
+		_newest += 1
+		if crowd.is_alive(_newest):
+			_trails[_newest] = Trail.new()
+	for member in _trails:
+		var trail := _trails[member]
 		var running := crowd.get_running_nodes(member)
 		trail.points.append(crowd.get_member_position(member) + Vector3.UP * 0.08)
 		trail.colours.append(COLOURS.get(running[1] if running.size() > 1 else "", Color.GRAY))
 		if trail.points.size() > POINTS:
 			trail.points.remove_at(0)
 			trail.colours.remove_at(0)
-		living[member] = trail
-	_trails = living
 
 
 ## One strip for all, joined by triangles that have no area.

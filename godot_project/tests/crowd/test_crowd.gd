@@ -113,6 +113,19 @@ func test_members_share_the_keys_of_a_blackboard():
 	assert_eq(crowd.get_value(members[1], &"scout"), false)
 
 
+func test_members_hear_noises_and_find_nodes_by_path():
+	await bake()
+	player.name = "Player"
+	var root := 'Sequence(children: [Check(when: "heard_noise"), MoveTo(target: "../Player")])'
+	var crowd := add_crowd(tree('"heard_noise": Bool(false)', root))
+	var near := crowd.spawn(Vector3(0, 0, 8))
+	var far := crowd.spawn(Vector3(0, 0, -12))
+	HearingSensor3D.make_noise(player, 10)
+	await seconds(3)
+	assert_true(crowd.get_member_position(near).length() < 1)
+	assert_near(crowd.get_member_position(far).z, -12.0, 0.01)
+
+
 func test_threads_and_loading_change_nothing():
 	add_wall(1.0)
 	await bake()

@@ -67,7 +67,14 @@ impl Journey {
                 scene.landmarks.position_of(NodeRef(node)),
             ),
         };
-        let (within, pace) = (order.within.max(0.05), order.pace.max(0.0).min(1e3));
+        let (within, pace) = (
+            order.within.max(0.05),
+            if order.pace > 0.0 {
+                order.pace.min(1e3)
+            } else {
+                0.0
+            },
+        );
         let is_same = self.quarry == quarry
             && (quarry.is_some() || goal == Some(self.goal))
             && (self.within, self.pace) == (within, pace);

@@ -30,12 +30,14 @@ pub enum SetError {
 impl Crowd {
     /// Adds a member on the ground that is nearest to `position`, unless that is not finite.
     pub fn spawn(&mut self, position: Vec3) -> Option<MemberId> {
-        let id = position.is_finite().then(|| {
-            self.add(Spot {
+        let id = position.is_finite().then_some(MemberId(self.last_id + 1))?;
+        self.add(
+            id,
+            Spot {
                 position,
                 triangle: 0,
-            })
-        })?;
+            },
+        );
         self.put_down(self.walkers.len() - 1);
         Some(id)
     }
@@ -51,14 +53,19 @@ impl Crowd {
         else {
             return Vec::new();
         };
-        let mut spots: Vec<_> = (0..count)
-            .map(|_| mesh.scatter(centre, radius.max(0.0), &mut self.random))
+        let ids = (self.last_id + 1..).take(count).map(MemberId);
+        let mut newcomers: Vec<_> = ids
+            .clone()
+            .map(|id| (id, mesh.scatter(centre, radius.max(0.0), &mut self.random)))
             .collect();
         // Neighbours in the tables then start as neighbours on the ground, which caches like.
-        spots.sort_by_key(|spot| (spot.position.z / 8.0) as i32);
+        newcomers.sort_by_key(|(_, spot)| ((spot.position.z / 8.0) as i32, spot.position.x as i32));
         self.walkers.reserve(count);
         self.minds.reserve(count);
-        spots.into_iter().map(|spot| self.add(spot)).collect()
+        newcomers
+            .into_iter()
+            .for_each(|(id, spot)| self.add(id, spot));
+        ids.collect()
     }
 
     /// Aborts a member's tree and forgets it. Returns false if there is no such member.
@@ -217,9 +224,8 @@ impl Crowd {
         }
     }
 
-    fn add(&mut self, spot: Spot) -> MemberId {
-        self.last_id += 1;
-        let id = MemberId(self.last_id);
+    fn add(&mut self, id: MemberId, spot: Spot) {
+        self.last_id = self.last_id.max(id.0);
         self.places.insert(id, self.walkers.len() as u32);
         self.walkers.push(Walker::new(
             id,
@@ -234,7 +240,6 @@ impl Crowd {
             self.common.now,
         ));
         self.show_health(self.minds.len() - 1);
-        id
     }
 
     fn kill(&mut self, index: usize) {

@@ -13,7 +13,7 @@ use super::walker::Walker;
 use crate::blackboard::Value;
 use crate::host::Host;
 use crate::navmesh::NavMesh;
-use crate::program::Program;
+use crate::program::{NodeId, Program};
 use crate::runtime::{Instance, Observer, Surroundings, Time};
 
 pub(super) struct Mind {
@@ -45,6 +45,28 @@ impl Mind {
             observer: None,
             instance: Instance::new(program.clone(), seed),
         }
+    }
+
+    /// Reads a little of each part, so that many minds come from memory at once and not in turn.
+    #[inline]
+    pub fn fetch(&self) {
+        let values = self
+            .values
+            .iter()
+            .step_by(2)
+            .filter(|value| value.is_set())
+            .count();
+        let tree = (
+            self.instance.rest().slots,
+            self.instance.is_running(NodeId::ROOT),
+        );
+        std::hint::black_box((
+            values,
+            tree,
+            self.journey.progress(),
+            self.eyes.seen,
+            self.id,
+        ));
     }
 
     /// Takes its turn: checks its way, looks, listens, and ticks its tree.

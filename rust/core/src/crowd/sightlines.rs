@@ -110,9 +110,8 @@ impl Sightlines {
 #[inline]
 fn on_cube(offset: Vec3) -> [i8; 3] {
     let point = offset * (RESOLUTION / offset.abs().max_element());
-    point
-        .to_array()
-        .map(|coordinate| (coordinate + 0.5f32.copysign(coordinate)) as i8)
+    let point = point + Vec3::splat(0.5).copysign(point);
+    [point.x as i8, point.y as i8, point.z as i8]
 }
 
 /// So that equal crowds save equal bytes.

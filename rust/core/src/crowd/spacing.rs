@@ -80,22 +80,28 @@ impl Spacing {
     pub fn press_on(&self, position: Vec3, forwards: Vec2, height: f32) -> Press {
         let mut sums = Sums::default();
         let middle = self.cell_of(position);
-        for cell in [
+        for row in [
             middle.wrapping_sub(self.stride),
             middle,
             middle + self.stride,
-        ]
-        .map(|cell| cell & self.mask)
-        {
-            let mut add = |first: u32, last: u32| {
-                let members =
-                    self.starts[first as usize] as usize..self.starts[last as usize + 1] as usize;
-                self.add(&mut sums, members, position, forwards, height);
-            };
-            add(cell, cell + 2);
+        ] {
+            let cell = row & self.mask;
+            self.add(
+                &mut sums,
+                self.members_of(cell, cell + 2),
+                position,
+                forwards,
+                height,
+            );
             if cell == 0 || cell == self.mask {
                 let across = self.mask - cell + 1;
-                add(across, across);
+                self.add(
+                    &mut sums,
+                    self.members_of(across, across),
+                    position,
+                    forwards,
+                    height,
+                );
             }
         }
         Press {
@@ -104,6 +110,11 @@ impl Spacing {
             total: sums.total.element_sum(),
             is_heaped: sums.on_spot.element_sum() > 1.0,
         }
+    }
+
+    #[inline]
+    fn members_of(&self, first: u32, last: u32) -> std::ops::Range<usize> {
+        self.starts[first as usize] as usize..self.starts[last as usize + 1] as usize
     }
 
     #[inline(always)]
@@ -156,7 +167,7 @@ impl Spacing {
     #[inline]
     fn cell_of(&self, position: Vec3) -> u32 {
         // Rounding down without a call: the sum is positive wherever a navmesh can be.
-        let whole = |coordinate: f32| (f64::from(coordinate * self.density) + 1e9) as u32;
+        let whole = |coordinate: f32| (f64::from(coordinate * self.density) + 1e9) as i32 as u32;
         whole(position.z)
             .wrapping_mul(self.stride)
             .wrapping_add(whole(position.x))

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::landmarks::Landmarks;
 use super::memory::SenseSlots;
@@ -14,7 +14,7 @@ use super::mind::Mind;
 use super::routes::Routes;
 use super::senses::{ECHO, LOSING_RANGE, Noise, line_from};
 use super::sightlines::Sightlines;
-use super::spacing::Spacing;
+use super::spacing::{Press, Spacing};
 use super::walker::Walker;
 use super::{Common, Crowd, FLOATS_PER_MEMBER, MemberId, News, Settings, Workers, World};
 use crate::blackboard::{Layout, Slot, Value};
@@ -253,10 +253,15 @@ fn decide(
     search: &mut Search,
     outbox: &mut Outbox,
 ) {
-    for (walker, mind) in walkers.iter_mut().zip(minds) {
-        if !(walker.is_due() | walker.may_search | walker.is_at_aim(scene.delta)) {
-            continue;
-        }
+    let (mut busy, mut count) = ([0u16; BATCH], 0);
+    for (index, walker) in (0..).zip(walkers.iter()) {
+        busy[count] = index;
+        count += usize::from(walker.is_due() | walker.may_search | walker.is_at_aim(scene.delta));
+    }
+    let busy = busy[..count].iter().map(|&index| usize::from(index));
+    busy.clone().for_each(|index| minds[index].fetch());
+    for index in busy {
+        let (walker, mind) = (&mut walkers[index], &mut minds[index]);
         if std::mem::take(&mut walker.may_search) {
             mind.journey.search(walker, mesh, scene, search);
         }
@@ -274,6 +279,7 @@ fn decide(
     }
 }
 
+/// Moves a batch. Several short loops let the processor work on many members at once.
 fn stride(
     first: usize,
     walkers: &mut [Walker],
@@ -281,8 +287,36 @@ fn stride(
     mesh: &NavMesh,
     scene: &Scene,
 ) {
-    for (index, walker) in (first..).zip(walkers.iter_mut()) {
-        walker.stride(index, mesh, scene);
+    let (mut ways, mut presses, mut steps) = (
+        [Vec2::ZERO; BATCH],
+        [Press::default(); BATCH],
+        [Vec2::ZERO; BATCH],
+    );
+    for (walker, way) in walkers.iter().zip(&mut ways) {
+        *way = walker.forwards();
+    }
+    for (index, walker) in walkers
+        .iter()
+        .enumerate()
+        .filter(|(_, walker)| walker.is_active())
+    {
+        presses[index] =
+            scene
+                .spacing
+                .press_on(walker.spot.position, ways[index], scene.settings.height);
+    }
+    for (index, walker) in walkers
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, walker)| walker.is_active())
+    {
+        steps[index] = walker.accelerate(first + index, ways[index], presses[index], scene);
+    }
+    for (walker, &step) in walkers.iter_mut().zip(&steps) {
+        walker.spot = mesh.slide(walker.spot, step);
+    }
+    for (walker, &way) in walkers.iter_mut().zip(&ways) {
+        walker.pose(way, scene);
     }
     for (row, walker) in rows.iter_mut().zip(walkers) {
         *row = walker.instance();

@@ -140,6 +140,40 @@ fn a_mob_round_a_target_keeps_apart() {
 }
 
 #[test]
+fn the_wounded_get_out_of_a_mob() {
+    let player = at(10.0, 20.0);
+    let mut yard = Yard::horde(&[player]);
+    yard.crowd.scatter(300, player, 8.0);
+    yard.run(3.0);
+    let wounded = yard.crowd.find(player, 1.0);
+    wounded
+        .iter()
+        .for_each(|&member| _ = yard.crowd.damage(member, 80.0));
+    let seconds = yard.until(|yard| {
+        wounded
+            .iter()
+            .all(|&member| yard.position(member).distance(player) > 7.0)
+    });
+    assert!(wounded.len() > 3 && seconds < 6.0, "{seconds}");
+}
+
+#[test]
+fn walkers_at_one_to_the_square_metre_keep_most_of_their_speed() {
+    let mut yard = Yard::new("", "Wander(radius: 17, pace: 0.75, rest: 0)", &[]);
+    yard.crowd.scatter(1500, at(10.0, 20.0), 50.0);
+    yard.run(0.8);
+    let before: Vec<_> = yard.crowd.members().collect();
+    yard.run(0.2);
+    let speed = before
+        .iter()
+        .map(|&(member, from)| yard.position(member).distance(from))
+        .sum::<f32>()
+        / 1500.0
+        / 0.2;
+    assert!((2.4..3.0).contains(&speed), "{speed}");
+}
+
+#[test]
 fn a_heap_on_one_spot_spreads_out() {
     let mut yard = Yard::new("", "Idle()", &[]);
     (0..200).for_each(|_| _ = yard.spawn(10.0, 10.0));

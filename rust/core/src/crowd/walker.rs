@@ -7,17 +7,21 @@ use super::animation::Animation;
 use super::spacing::Press;
 use super::step::Scene;
 use super::{FLOATS_PER_MEMBER, MemberId};
-use crate::navmesh::{NavMesh, Spot};
+use crate::navmesh::Spot;
 use crate::random::Random;
 
 /// How quickly velocity and heading follow their goals, in shares of the difference a second.
 const AGILITY: f32 = 10.0;
 /// The share of an overlap that each of two members gives way by in a second.
-const FIRMNESS: f32 = 18.0;
-/// The overlaps ahead at which a member starts to slow, and at which it has stopped.
-const BRAKING: (f32, f32) = (0.1, 0.3);
-/// The overlaps all round at which there is no room to step aside.
-const HEMMED_IN: f32 = 0.9;
+const FIRMNESS: f32 = 16.0;
+/// The overlaps ahead at which a member starts to swerve, and at which it does so fully.
+const BLOCKING: (f32, f32) = (0.0, 0.3);
+/// The overlaps all round at which one that is blocked starts to slow, and at which it stops.
+const HEMMING: (f32, f32) = (0.55, 0.85);
+/// The most times by which a step is lengthened to make up for being pushed back.
+const MOST_EFFORT: f32 = 4.0;
+/// Metres from a target within which one who is leaving may shoulder through the mob.
+const MOB_RADIUS: f32 = 15.0;
 /// Metres that members keep free around a target's middle.
 const TARGET_RADIUS: f32 = 0.4;
 /// Seconds for which a wound shows.
@@ -74,9 +78,9 @@ impl Walker {
 
     #[inline]
     pub fn is_at_aim(&self, delta: f32) -> bool {
-        self.speed > 0.0
-            && self.aim.distance_squared(self.spot.flat())
-                <= self.arrival.max(self.speed * delta).powi(2)
+        (self.speed > 0.0)
+            & (self.aim.distance_squared(self.spot.flat())
+                <= self.arrival.max(self.speed * delta).powi(2))
     }
 
     /// Whether a saved one can be used.
@@ -95,25 +99,37 @@ impl Walker {
             && vectors.iter().all(|vector| vector.is_finite())
     }
 
-    /// Moves it for one step. `index` is its place in the crowd.
+    /// Whether it walks, and gives way.
     #[inline]
-    pub fn stride(&mut self, index: usize, mesh: &NavMesh, scene: &Scene) {
-        let (settings, delta) = (scene.settings, scene.delta);
-        self.flash = (self.flash - delta / FLASH).max(0.0);
-        if self.is_dead {
-            return self.animation.settle(delta);
-        }
-        if self.is_asleep {
-            return self.animation.advance(&settings.clips, 0.0, delta);
-        }
-        let forwards = (self.aim - self.spot.flat()).normalize_or_zero();
-        let press = scene
-            .spacing
-            .press_on(self.spot.position, forwards, settings.height);
-        let ease = (AGILITY * delta).min(1.0);
-        self.velocity += (steer(forwards, press) * self.speed - self.velocity) * ease;
-        let speed = self.velocity.length();
-        if speed < 1e-3 {
+    pub fn is_active(&self) -> bool {
+        !(self.is_dead | self.is_asleep)
+    }
+
+    /// The unit vector towards its aim.
+    #[inline]
+    pub fn forwards(&self) -> Vec2 {
+        direction_of(self.aim - self.spot.flat())
+    }
+
+    /// Changes its velocity, and gives the step that it takes. `index` is its place in the crowd.
+    #[inline]
+    pub fn accelerate(
+        &mut self,
+        index: usize,
+        forwards: Vec2,
+        press: Press,
+        scene: &Scene,
+    ) -> Vec2 {
+        let ease = (AGILITY * scene.delta).min(1.0);
+        let hemmed = share(press.total, HEMMING);
+        let hemmed = if hemmed > 0.0 && self.is_leaving(forwards, scene) {
+            0.0
+        } else {
+            hemmed
+        };
+        let wanted = steer(forwards, press, hemmed) * self.speed;
+        self.velocity += (wanted - self.velocity) * ease;
+        if self.velocity.length_squared() < 1e-6 {
             // Or it would decay into denormal numbers, which are slow.
             self.velocity = Vec2::ZERO;
         }
@@ -121,18 +137,42 @@ impl Walker {
         if press.is_heaped {
             push += any_direction(&mut Random::new(index as u64));
         }
-        let shove =
-            push.clamp_length_max(1.0) * 2.0 * settings.radius * (FIRMNESS * delta).min(0.5);
-        let step = self.velocity * delta + shove;
-        self.spot = mesh.slide(self.spot, step + self.give_way_to_targets(step, scene));
-        // It looks where it means to go, however it is jostled.
-        let facing = if self.is_gazing {
-            (self.gaze - self.spot.flat()).normalize_or_zero()
+        let firmness = 2.0 * scene.settings.radius * (FIRMNESS * scene.delta).min(0.5);
+        let step = self.velocity * scene.delta + push.clamp(Vec2::NEG_ONE, Vec2::ONE) * firmness;
+        // A push turns it aside, but does not slow it.
+        let least = wanted.length() * scene.delta * share(press.total, (0.0, 0.05));
+        let step = step * (least / (step.length() + 1e-6)).clamp(1.0, MOST_EFFORT);
+        step + self.give_way_to_targets(step, scene)
+    }
+
+    /// Turns and animates it.
+    #[inline]
+    pub fn pose(&mut self, forwards: Vec2, scene: &Scene) {
+        let (clips, delta) = (&scene.settings.clips, scene.delta);
+        self.flash = (self.flash - delta * (1.0 / FLASH)).max(0.0);
+        if self.is_dead {
+            self.animation.settle(delta);
+        } else if self.is_asleep {
+            self.animation.advance(clips, 0.0, delta);
         } else {
-            forwards * self.speed.min(1.0)
-        };
-        self.turn(facing, ease);
-        self.animation.advance(&settings.clips, speed, delta);
+            // It looks where it means to go, however it is jostled.
+            let facing = if self.is_gazing {
+                direction_of(self.gaze - self.spot.flat())
+            } else {
+                forwards * self.speed.min(1.0)
+            };
+            self.turn(facing, (AGILITY * delta).min(1.0));
+            self.animation.advance(clips, self.velocity.length(), delta);
+        }
+    }
+
+    /// Whether it is making away from a target that is near.
+    fn is_leaving(&self, forwards: Vec2, scene: &Scene) -> bool {
+        scene.landmarks.targets.iter().any(|(_, target)| {
+            let away = self.spot.flat() - target.xz();
+            away.length_squared() < MOB_RADIUS * MOB_RADIUS
+                && forwards.dot(direction_of(away)) > 0.7
+        })
     }
 
     #[inline]
@@ -186,16 +226,27 @@ impl Walker {
     }
 }
 
-/// The share of its speed that a member wants in each direction: it slows for whoever is ahead, and
-/// steps round them on the freer side.
+/// The share of its speed that a member wants in each direction. It swerves round whoever is ahead,
+/// on the freer side, and slows only as it is hemmed in.
 #[inline]
-fn steer(forwards: Vec2, press: Press) -> Vec2 {
-    let brake = ((press.ahead - BRAKING.0) / (BRAKING.1 - BRAKING.0)).clamp(0.0, 1.0);
+fn steer(forwards: Vec2, press: Press, hemmed: f32) -> Vec2 {
+    let blocked = share(press.ahead, BLOCKING);
     // The small bias makes two who meet head on pass on the same side.
     let freer = (press.push.dot(forwards.perp()) * 20.0 + 0.3).clamp(-1.0, 1.0);
-    let room = (1.0 - press.total / HEMMED_IN).max(0.0);
-    let aside = freer * room * (press.ahead / BRAKING.0).min(1.0);
-    (forwards * (1.0 - brake) + forwards.perp() * aside).clamp_length_max(1.0)
+    let way = direction_of(forwards + forwards.perp() * freer * blocked);
+    way * (1.0 - blocked * hemmed)
+}
+
+/// How far `amount` is through a range, from 0 to 1.
+#[inline]
+fn share(amount: f32, (from, to): (f32, f32)) -> f32 {
+    ((amount - from) * (1.0 / (to - from))).clamp(0.0, 1.0)
+}
+
+/// A unit vector, or zero for one that is zero. It has no branch.
+#[inline]
+fn direction_of(vector: Vec2) -> Vec2 {
+    vector * (1.0 / (vector.length_squared() + 1e-12).sqrt())
 }
 
 fn any_direction(random: &mut Random) -> Vec2 {

@@ -76,7 +76,7 @@ impl NavMesh {
         for _ in 0..=self.triangles.len() {
             let triangle = self.triangle(index);
             // The line leaves by the first edge that it crosses outwards.
-            let shares = [0, 1, 2].map(|edge| {
+            let share_at = |edge| {
                 let (before, after) = (
                     triangle.depth(edge, from).max(0.0),
                     triangle.depth(edge, to),
@@ -93,7 +93,8 @@ impl NavMesh {
                 } else {
                     f32::INFINITY
                 }
-            });
+            };
+            let shares = [share_at(0), share_at(1), share_at(2)];
             let share = shares[0].min(shares[1]).min(shares[2]);
             if share == f32::INFINITY {
                 return Reach::Goal(index);

@@ -14,7 +14,7 @@ use prowl_core::host::ground::Footing;
 use prowl_core::navmesh::{NavMesh, Soup};
 
 use crate::convert::{to_core, to_godot};
-use crate::host::{NodeHost, search};
+use crate::host::NodeHost;
 
 /// The most metres by which a baked navmesh floats above its floor.
 const MOST_FLOAT: f32 = 1.0;
@@ -126,7 +126,8 @@ fn float_of(soup: &Soup, world: &Gd<World3D>) -> Option<f32> {
 impl Ground for NodeHost {
     fn footing(&mut self) -> Option<Footing> {
         let agent = self.agent_node()?;
-        let layers = search::<godot::classes::NavigationAgent3D>(agent.clone())
+        let layers = self
+            .component::<godot::classes::NavigationAgent3D>()
             .map_or(1, |navigator| navigator.get_navigation_layers());
         let agent = agent.try_cast::<Node3D>().ok()?;
         let mesh = navmesh_of(&agent, layers)?;

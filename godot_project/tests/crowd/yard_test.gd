@@ -53,6 +53,7 @@ func add_wall(height: float):
 	add_box(Vector3(0, height / 2, -3), Vector3(10, height, 0.4))
 
 
+## Waits for the map, which is built on another thread.
 func bake():
 	var map := region.get_navigation_map()
 	region.bake_navigation_mesh(false)
@@ -61,7 +62,7 @@ func bake():
 		var has_ground := NavigationServer3D.map_get_iteration_id(map) > 0
 		var ends := [Vector3(1, 0, 1), Vector3(9, 0, 9)]
 		return has_ground and NavigationServer3D.map_get_path(map, ends[0], ends[1], true)
-	assert_true(await until(is_synchronised, 20), "the navmesh is ready")
+	assert_true(await until(is_synchronised, 200), "the navmesh is ready")
 
 
 func tree(keys: String, root: String) -> BehaviourTreeResource:

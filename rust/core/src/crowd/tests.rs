@@ -174,6 +174,23 @@ fn walkers_at_one_to_the_square_metre_keep_most_of_their_speed() {
 }
 
 #[test]
+fn a_member_goes_tightly_round_a_wall() {
+    let mut yard = Yard::new("", "MoveTo(target: Vector3(27, 0, 5), within: 0.1)", &[]);
+    let (member, mut length) = (yard.spawn(15.0, 5.0), 0.0);
+    for _ in 0..900 {
+        let before = yard.position(member);
+        yard.frame();
+        length += yard.position(member).distance(before);
+    }
+    let shortest = 2.0 * at(5.0, 25.0).length() + 2.0;
+    assert!(yard.position(member).distance(at(27.0, 5.0)) < 0.5);
+    assert!(
+        (shortest - 0.1..shortest * 1.05).contains(&length),
+        "{length}"
+    );
+}
+
+#[test]
 fn a_heap_on_one_spot_spreads_out() {
     let mut yard = Yard::new("", "Idle()", &[]);
     (0..200).for_each(|_| _ = yard.spawn(10.0, 10.0));

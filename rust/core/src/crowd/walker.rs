@@ -22,6 +22,8 @@ const HEMMING: (f32, f32) = (0.55, 0.85);
 const MOST_EFFORT: f32 = 4.0;
 /// Metres from a target within which one who is leaving may shoulder through the mob.
 const MOB_RADIUS: f32 = 15.0;
+/// The share of a push from ahead that it then withstands.
+const SHOULDERING: f32 = 0.7;
 /// Metres that members keep free around a target's middle.
 const TARGET_RADIUS: f32 = 0.4;
 /// Seconds for which a wound shows.
@@ -121,19 +123,17 @@ impl Walker {
         scene: &Scene,
     ) -> Vec2 {
         let ease = (AGILITY * scene.delta).min(1.0);
-        let hemmed = share(press.total, HEMMING);
-        let hemmed = if hemmed > 0.0 && self.is_leaving(forwards, scene) {
-            0.0
-        } else {
-            hemmed
-        };
+        let (mut push, mut hemmed) = (press.push, share(press.total, HEMMING));
+        if press.total > BLOCKING.1 && self.is_leaving(forwards, scene) {
+            push -= forwards * push.dot(forwards).min(0.0) * SHOULDERING;
+            hemmed = 0.0;
+        }
         let wanted = steer(forwards, press, hemmed) * self.speed;
         self.velocity += (wanted - self.velocity) * ease;
         if self.velocity.length_squared() < 1e-6 {
             // Or it would decay into denormal numbers, which are slow.
             self.velocity = Vec2::ZERO;
         }
-        let mut push = press.push;
         if press.is_heaped {
             push += any_direction(&mut Random::new(index as u64));
         }

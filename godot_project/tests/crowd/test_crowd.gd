@@ -39,18 +39,29 @@ func test_members_wait_for_a_navmesh_that_is_baked_later():
 	crowd.count = 200
 	var early := crowd.spawn(Vector3(50, 9, 0))
 	await frames(5)
-	await bake()
+	add_wall(1.0)
+	region.bake_navigation_mesh(false)
 	assert_true(await until(func(): return crowd.get_member_count() == 200, 2))
 	assert_true(crowd.get_member_position(early).x < 30)
 	await seconds(2)
-	var map := region.get_navigation_map()
 	for position in crowd.get_positions():
-		var nearest := NavigationServer3D.map_get_closest_point(map, position)
-		assert_near(Vector2(nearest.x, nearest.z), Vector2(position.x, position.z), 0.01)
+		assert_true(AABB(Vector3(-30, -0.1, -30), Vector3(60, 0.2, 60)).has_point(position))
+		assert_false(Rect2(-5.2, -3.4, 10.4, 0.8).has_point(Vector2(position.x, position.z)))
 	crowd.count = 20
 	await frames(2)
 	assert_eq(crowd.get_multimesh().visible_instance_count, 20)
 	assert_true(crowd.is_alive(early), "the oldest stay")
+
+
+func test_a_new_level_never_gets_the_ground_of_the_last():
+	await bake()
+	add_crowd().count = 1
+	await frames(2)
+	region.free()
+	var crowd := add_crowd()
+	crowd.count = 5
+	await frames(2)
+	assert_eq(crowd.get_member_count(), 0)
 
 
 func test_scripts_wound_find_and_remove_members():

@@ -52,6 +52,7 @@ unsafe impl ExtensionLibrary for Prowl {
         } else if stage == InitStage::Scene {
             host::shut_down();
             blackboard::shut_down();
+            crowd::shut_down();
             tree::shut_down();
             value::shut_down();
             resource::shut_down();

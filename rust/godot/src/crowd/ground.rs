@@ -6,27 +6,57 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use glam::Vec3;
 use godot::classes::{
-    NavigationRegion3D, NavigationServer3D, PhysicsRayQueryParameters3D, World3D,
+    Engine, NavigationRegion3D, NavigationServer3D, PhysicsRayQueryParameters3D, World3D,
 };
 use godot::prelude::*;
+use prowl_core::blackboard::NodeRef;
 use prowl_core::host::Ground;
 use prowl_core::host::ground::Footing;
 use prowl_core::navmesh::{NavMesh, Soup};
 
 use crate::convert::{to_core, to_godot};
-use crate::host::NodeHost;
+use crate::host::{NodeHost, find};
 
 /// The most metres by which a baked navmesh floats above its floor.
 const MOST_FLOAT: f32 = 1.0;
 /// Metres from an agent's origin within which the ground that it stands on is looked for.
 const UNDERFOOT: f32 = 2.0;
 
+/// A region's share of the ground.
+#[derive(PartialEq)]
+struct Piece {
+    region: NodeRef,
+    transform: Transform3D,
+    polygons: i32,
+    vertices: PackedVector3Array,
+}
+
+impl Piece {
+    fn of(region: Rid, layers: u32) -> Option<Self> {
+        let owner = NodeRef(NavigationServer3D::singleton().region_get_owner_id(region));
+        let node = present(owner)
+            .filter(|node| node.is_enabled() && node.get_navigation_layers() & layers != 0)?;
+        let mesh = node.get_navigation_mesh()?;
+        Some(Self {
+            region: owner,
+            transform: node.get_global_transform(),
+            polygons: mesh.get_polygon_count(),
+            vertices: mesh.get_vertices(),
+        })
+    }
+}
+
+fn present(region: NodeRef) -> Option<Gd<NavigationRegion3D>> {
+    find::<NavigationRegion3D>(region).filter(|node| node.is_inside_tree())
+}
+
+/// It follows the regions' nodes and not the map, which is built on another thread and so may still
+/// hold the last level.
 #[derive(Default)]
 struct Index {
-    /// The map's iteration when it was last looked at.
-    iteration: u32,
-    /// Each region and its own iteration. A change of links alone leaves them as they are.
-    regions: Vec<(Rid, u32, Transform3D)>,
+    /// The physics frame on which the pieces were last compared.
+    checked_on: Option<u64>,
+    pieces: Vec<Piece>,
     mesh: Option<Arc<NavMesh>>,
 }
 
@@ -35,56 +65,55 @@ thread_local! {
     static INDEXES: RefCell<HashMap<(u64, u32), Index>> = RefCell::default();
 }
 
+pub fn shut_down() {
+    INDEXES.take();
+}
+
 /// The ground of `node`'s world on those navigation `layers`, once there is any.
 pub fn navmesh_of(node: &Gd<Node3D>, layers: u32) -> Option<Arc<NavMesh>> {
     let world = node.is_inside_tree().then(|| node.get_world_3d())??;
     let (server, map) = (NavigationServer3D::singleton(), world.get_navigation_map());
-    let (key, iteration) = ((map.to_u64(), layers), server.map_get_iteration_id(map));
+    let (key, frame) = (
+        (map.to_u64(), layers),
+        Some(Engine::singleton().get_physics_frames()),
+    );
     INDEXES.with_borrow_mut(|indexes| {
         if !indexes.contains_key(&key) {
             let maps = server.get_maps();
             indexes.retain(|&(map, _), _| maps.contains(Rid::new(map)));
         }
         let index = indexes.entry(key).or_default();
-        if std::mem::replace(&mut index.iteration, iteration) != iteration {
+        let is_new_frame = std::mem::replace(&mut index.checked_on, frame) != frame;
+        if is_new_frame
+            || index
+                .pieces
+                .iter()
+                .any(|piece| present(piece.region).is_none())
+        {
             let regions = server.map_get_regions(map);
-            let used = regions.iter_shared().filter(|&region| {
-                server.region_get_enabled(region)
-                    && server.region_get_navigation_layers(region) & layers != 0
-            });
-            let regions: Vec<_> = used
-                .map(|region| {
-                    (
-                        region,
-                        server.region_get_iteration_id(region),
-                        server.region_get_transform(region),
-                    )
-                })
+            let pieces: Vec<_> = regions
+                .iter_shared()
+                .filter_map(|region| Piece::of(region, layers))
                 .collect();
-            if regions != index.regions {
-                index.mesh = build(&regions, &world).map(Arc::new);
-                index.regions = regions;
+            if pieces != index.pieces {
+                index.mesh = build(&pieces, &world).map(Arc::new);
+                index.pieces = pieces;
             }
         }
         index.mesh.clone()
     })
 }
 
-fn build(regions: &[(Rid, u32, Transform3D)], world: &Gd<World3D>) -> Option<NavMesh> {
+fn build(pieces: &[Piece], world: &Gd<World3D>) -> Option<NavMesh> {
     let (server, mut soup) = (NavigationServer3D::singleton(), Soup::default());
-    for (number, &(region, _, transform)) in (0..).zip(regions) {
-        let owner = InstanceId::try_from_i64(server.region_get_owner_id(region).cast_signed());
-        let node =
-            owner.and_then(|owner| Gd::<NavigationRegion3D>::try_from_instance_id(owner).ok());
-        let Some(mesh) = node.and_then(|node| node.get_navigation_mesh()) else {
-            continue;
-        };
-        let vertices = mesh.get_vertices();
+    for (number, piece) in (0..).zip(pieces) {
+        let mesh = present(piece.region)?.get_navigation_mesh()?;
         for polygon in (0..mesh.get_polygon_count()).map(|index| mesh.get_polygon(index)) {
-            let corners = polygon
-                .as_slice()
-                .iter()
-                .map(|&vertex| Some(to_core(transform * vertices.get(vertex as usize)?)));
+            let corners = polygon.as_slice().iter().map(|&vertex| {
+                Some(to_core(
+                    piece.transform * piece.vertices.get(vertex as usize)?,
+                ))
+            });
             soup.add(
                 number,
                 &corners.collect::<Option<Vec<_>>>().unwrap_or_default(),

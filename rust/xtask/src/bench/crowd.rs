@@ -107,3 +107,45 @@ fn describe(runs: &Runs) -> Result<Value> {
 fn rounded(number: f64) -> Value {
     json!((number * 1000.0).round() / 1000.0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn runs(agents: u32, frames_ms: &[f64], mean_speed: f64) -> Runs {
+        let run = |(index, &frame_ms): (usize, &f64)| {
+            json!({
+                "agents": agents, "frame_ms": frame_ms, "p99_ms": frame_ms * 1.5, "bytes": agents * 900,
+                "mean_speed": mean_speed, "off_navmesh": index, "sight_answers_per_second": agents * 5,
+                "rays_per_second": 1, "path_searches_per_second": 1, "blows_per_second": 1,
+            })
+        };
+        Runs(frames_ms.iter().enumerate().map(run).collect())
+    }
+
+    #[test]
+    fn ratios_come_from_medians_and_strays_from_the_worst_run() {
+        let (prowl, large) = (runs(100, &[9.0, 2.0, 1.0], 2.4), runs(1000, &[22.0], 2.4));
+        let summary = summarise(&prowl, &prowl, &large, &runs(100, &[300.0], 3.0)).unwrap();
+        let figures = [
+            "frame_ms",
+            "stock_frame_ms",
+            "p99_ms",
+            "times_faster",
+            "speed_ratio",
+            "sight_answers_per_member_per_second",
+            "off_navmesh",
+        ];
+        assert_eq!(
+            figures.map(|figure| summary[figure].as_f64().unwrap()),
+            [2.0, 300.0, 3.0, 150.0, 0.8, 5.0, 2.0]
+        );
+        assert_eq!(
+            [
+                &summary["large"]["time_ratio"],
+                &summary["large"]["memory_ratio"]
+            ],
+            [11.0, 10.0]
+        );
+    }
+}

@@ -80,8 +80,8 @@ const SYSTEM_CHECKS: &[(&str, Check)] = &[
         shipping::packaged_addon_chases,
     ),
     (
-        "export::the_sample_passes_its_smoke_run",
-        shipping::exported_sample_passes_smoke,
+        "export::the_sample_passes_its_smoke_run_and_playtests",
+        shipping::exported_sample_passes_playtests,
     ),
     (
         "export::a_broken_tree_fails_it",

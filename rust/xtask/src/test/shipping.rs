@@ -11,10 +11,16 @@ use crate::{archive, export, godot, package, process};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 
-pub fn exported_sample_passes_smoke(sample: &Project) -> Result<()> {
+pub fn exported_sample_passes_playtests(sample: &Project) -> Result<()> {
     Library::Release.build()?;
     sample.sync_addon()?;
-    run_exported(&export::sample(sample)?, &["--smoke"], &["smoke: ok"])
+    let program = export::sample(sample)?;
+    run_exported(&program, &["--smoke"], &["smoke: ok"])?;
+    for name in ["escape", "caught", "resume"] {
+        let argument = format!("--playtest={name}");
+        run_exported(&program, &[&argument], &[&format!("{name}: ok")])?;
+    }
+    Ok(())
 }
 
 pub fn packaged_addon_chases(sample: &Project) -> Result<()> {

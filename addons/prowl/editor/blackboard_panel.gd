@@ -38,8 +38,8 @@ func _init() -> void:
 	list.hide_folding = true
 	list.allow_reselect = true
 	list.select_mode = Tree.SELECT_ROW
-	list.set_column_expand_ratio(0, 5)
-	list.set_column_expand_ratio(1, 2)
+	list.set_column_expand_ratio(0, 7)
+	list.set_column_expand_ratio(1, 4)
 	list.set_column_clip_content(0, true)
 	list.set_column_clip_content(1, true)
 	list.item_selected.connect(_on_selected)
@@ -101,7 +101,8 @@ func _show_key(item: TreeItem, key: Dictionary) -> void:
 	item.set_metadata(0, key.name)
 	item.set_text(0, key.name)
 	item.set_icon(0, Widgets.type_icon(key.type))
-	item.set_text(1, "private" if key.private else key.default)
+	item.set_text(1, "private" if key.private else key.default.trim_prefix(key.type))
+	item.set_text_overrun_behavior(1, TextServer.OVERRUN_TRIM_ELLIPSIS)
 	item.set_text_alignment(1, HORIZONTAL_ALIGNMENT_RIGHT)
 	item.set_custom_color(1, Widgets.muted_colour())
 	item.clear_custom_color(0)

@@ -23,6 +23,8 @@ func _init() -> void:
 	_summary = Widgets.tool_button(self, &"", "Show or hide the findings", refresh)
 	_summary.toggle_mode = true
 	_summary.button_pressed = true
+	for state: StringName in [&"icon_pressed_color", &"icon_hover_pressed_color"]:
+		_summary.add_theme_color_override(state, Color.WHITE)
 	_summary.size_flags_horizontal = Control.SIZE_SHRINK_BEGIN
 
 

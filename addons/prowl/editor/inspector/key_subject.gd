@@ -16,8 +16,8 @@ func _init(of: OpenTree, key_name: String) -> void:
 
 
 ## The declaration of a new key of that type.
-static func starter(type: String) -> String:
-	return _declare(type, STARTERS.get(type, ""))
+static func starter(type: String, default := "") -> String:
+	return _declare(type, default if default else STARTERS.get(type, ""))
 
 
 func describe() -> Dictionary:

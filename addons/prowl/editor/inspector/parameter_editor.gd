@@ -196,7 +196,10 @@ func _use_key(key_name: String) -> void:
 
 func _use_new_key() -> void:
 	var key_name := _subject.tree.unused_key_name(_parameter.name.get_file())
-	var declare := {"do": "declare_key", "name": key_name, "value": KeySubject.starter(_types[0])}
+	var written := _subject.read(_parameter.name)
+	var value: String = written if written else _parameter.default
+	var declare := {"do": "declare_key", "name": key_name}
+	declare.value = KeySubject.starter(_types[0], value if _control_form == _types[0] else "")
 	_subject.write(_parameter.name, _reference_to(key_name), [declare])
 
 

@@ -1,6 +1,5 @@
 //! A tree file's text, and the nodes in it, whether or not they are finished.
 
-use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use super::brackets::Brackets;
@@ -140,38 +139,6 @@ impl Document {
             block.unwrap_or(text.trim_start_matches('/')).trim()
         });
         words.collect::<Vec<_>>().join(" ")
-    }
-
-    /// For each node of an `earlier` version, the node here that it seems to have become.
-    pub fn successors(&self, earlier: &Self) -> Vec<Option<usize>> {
-        fn likeness(node: &Node) -> (&str, &str, &str) {
-            (&node.kind, &node.name, &node.label)
-        }
-        let (old, new) = (earlier.nodes(), self.nodes());
-        let is_alike = |(a, b): &(&Node, &Node)| likeness(a) == likeness(b);
-        let head = old.iter().zip(new).take_while(is_alike).count();
-        let tail = old[head..]
-            .iter()
-            .rev()
-            .zip(new[head..].iter().rev())
-            .take_while(is_alike)
-            .count();
-        let mut unclaimed: HashMap<_, VecDeque<_>> = HashMap::new();
-        for (index, node) in new[..new.len() - tail].iter().enumerate().skip(head) {
-            unclaimed
-                .entry(likeness(node))
-                .or_default()
-                .push_back(index);
-        }
-        let successor = |(index, node)| match index {
-            _ if index < head => Some(index),
-            _ if index >= old.len() - tail => Some(index + new.len() - old.len()),
-            _ => (unclaimed
-                .get_mut(&likeness(node))
-                .and_then(VecDeque::pop_front))
-            .or((old.len() == new.len()).then_some(index)),
-        };
-        old.iter().enumerate().map(successor).collect()
     }
 
     pub(super) fn source(&self) -> Outcome<&Source> {

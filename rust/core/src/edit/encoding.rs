@@ -16,7 +16,7 @@ impl Encoding {
     /// The text in `bytes`, and the encoding that gives those bytes back. Otherwise, what is wrong.
     pub fn decode(bytes: &[u8]) -> Result<(String, Self), String> {
         let text = syntax::decode(bytes).map_err(|(_, error)| error.message)?;
-        let all = [None, Some(false), Some(true)]
+        let mut all = [None, Some(false), Some(true)]
             .into_iter()
             .flat_map(|is_big_endian| {
                 [false, true].map(|has_mark| Self {
@@ -24,9 +24,7 @@ impl Encoding {
                     is_big_endian,
                 })
             });
-        let found = all
-            .into_iter()
-            .find(|encoding| encoding.encode(&text) == bytes);
+        let found = all.find(|encoding| encoding.encode(&text) == bytes);
         Ok((text, found.unwrap_or_default()))
     }
 

@@ -30,6 +30,7 @@ mod reshape;
 pub mod ron;
 mod source;
 mod structure;
+mod successors;
 
 pub use document::{Document, Node};
 pub use encoding::Encoding;

@@ -144,6 +144,30 @@ fn deleting_keeps_the_comments_around_a_node_and_moving_takes_them_along() {
 }
 
 #[test]
+fn nodes_are_followed_among_their_lookalikes() {
+    let tree = |first, second| {
+        open(&format!(
+            "Tree(root: Selector(children: [Delay(seconds: {first}, child: Idle), Delay(seconds: {second}, child: Idle)]))"
+        ))
+    };
+    assert_eq!(
+        tree(2, 1).successors(&tree(1, 2)),
+        [0, 3, 4, 1, 2].map(Some)
+    );
+    assert_eq!(
+        tree(3, 2).successors(&tree(1, 2)),
+        [0, 1, 2, 3, 4].map(Some)
+    );
+    let (shorter, _) = tree(1, 2)
+        .apply(Edit::Delete { nodes: &[1] }, &Project)
+        .unwrap();
+    assert_eq!(
+        shorter.successors(&tree(1, 2)),
+        [Some(0), None, None, Some(1), Some(2)]
+    );
+}
+
+#[test]
 fn cutting_and_pasting_in_place_changes_nothing() {
     let copied = open(GUARD).copy(&[3, 1, 2]).unwrap();
     let cut = after(GUARD, Edit::Cut { nodes: &[1, 3] });

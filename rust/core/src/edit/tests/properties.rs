@@ -83,7 +83,7 @@ fn kinds(document: &Document, gone: &[Span]) -> Vec<String> {
 fn step(before: &Document, [choice, a, b, c]: [usize; 4]) -> Option<Document> {
     let count = before.nodes().len().max(1);
     let (node, template) = (a % count, TEMPLATES[c % TEMPLATES.len()]);
-    let nodes = &[node, c % count][..1 + usize::from(c % 3 == 0)];
+    let nodes = &[node, c % count][..1 + usize::from(c.is_multiple_of(3))];
     let place = [Place::Into, Place::Before, Place::After][b % 3](b / 3 % count);
     let (name, field) = (KEYS[a % KEYS.len()], FIELDS[b % FIELDS.len()]);
     let copied = before.copy(nodes).unwrap_or_default();
@@ -107,16 +107,16 @@ fn step(before: &Document, [choice, a, b, c]: [usize; 4]) -> Option<Document> {
         11 => Edit::SetField {
             node,
             field,
-            value: (c % 2 == 0).then_some("\"v\""),
+            value: c.is_multiple_of(2).then_some("\"v\""),
         },
         12 => Edit::SetDisabled {
             nodes,
-            is_disabled: b % 2 == 0,
+            is_disabled: b.is_multiple_of(2),
         },
         13 => Edit::DeclareKey {
             name,
             declaration: ["Any", "Int(1)"][c % 2],
-            is_private: b % 2 == 0,
+            is_private: b.is_multiple_of(2),
         },
         14 => Edit::RemoveKey { name },
         15 => Edit::RenameKey {

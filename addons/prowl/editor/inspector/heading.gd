@@ -16,7 +16,7 @@ func _init(subject: Subject, shows_findings: bool) -> void:
 	_shows_findings = shows_findings
 	_subject.tree.status_changed.connect(_refresh)
 	add_child(_words)
-	_refresh()
+	theme_changed.connect(_refresh)
 
 
 func _ready() -> void:

@@ -55,8 +55,8 @@ func _parse_property(
 	if parameter.help:
 		var help := Widgets.prose()
 		var pixels := roundi(EditorInterface.get_editor_theme().default_font_size * 0.9)
-		var words := Widgets.rich(parameter.help, Widgets.muted_colour())
-		help.text = "[font_size=%d]%s[/font_size]" % [pixels, words]
+		help.modulate.a = 0.72
+		help.text = "[font_size=%d]%s[/font_size]" % [pixels, Widgets.rich(parameter.help)]
 		add_property_editor(property, help, true)
 	return true
 

@@ -86,7 +86,7 @@ func _list_subtree_keys(map: String) -> Array[Dictionary]:
 	for key: Dictionary in ProwlTreeDocument.open(path).get_keys() if path else []:
 		if not key.private:
 			var parameter := {"name": map + "/" + key.name, "form": "value", "options": [key.type]}
-			listed.append(parameter.merged({"absent": "Shared by name"}))
+			listed.append(parameter.merged({"absent": "Shared"}))
 	return listed
 
 

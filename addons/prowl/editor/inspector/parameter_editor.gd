@@ -36,6 +36,7 @@ func _init(subject: Subject, parameter: Dictionary) -> void:
 	_parameter = parameter
 	_types = PackedStringArray(parameter.options)
 	_subject.tree.status_changed.connect(_update_property)
+	theme_changed.connect(_update_property, CONNECT_DEFERRED)
 	_row.add_theme_constant_override(&"separation", 0)
 	_row.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
 	_row.add_child(_menu)
@@ -122,7 +123,7 @@ func _show_menu_button(value: String) -> void:
 	var has_one_form: bool = is_typed or _parameter.form == "choice"
 	_menu.visible = is_alone or not has_one_form
 	_menu.size_flags_horizontal = Control.SIZE_EXPAND_FILL if is_alone else Control.SIZE_FILL
-	_menu.clip_text = is_alone
+	_menu.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	_menu.tooltip_text = "Choose a key, or another kind of value"
 	_menu.icon = Widgets.icon(&"GuiDropdown")
 	_menu.text = ""

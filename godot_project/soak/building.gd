@@ -38,6 +38,11 @@ func _init(building_seed: int, room_count: int, has_safe_room: bool) -> void:
 				_add_wall(cell, side, doors.get([cell, side], ""))
 	for cell in _room_of:
 		_add_pillar(cell)
+	for doorway: Vector3 in [_doorways[0], _doorways[-1]]:
+		var retreat := Marker3D.new()
+		retreat.position = doorway + Vector3(1, 0, 1)
+		retreat.add_to_group(&"retreat_point")
+		add_child(retreat)
 	if has_safe_room:
 		_make_a_dead_end_safe(doors)
 

@@ -25,11 +25,9 @@ impl Field for Children {
     const KIND: FieldKind = FieldKind::Children;
 
     fn build(builder: &mut Builder<'_>, spec: &FieldSpec, item: Option<&Item>) -> Self {
-        builder
-            .list(spec, item)
-            .iter()
-            .filter_map(|item| (!builder.skips(item)).then(|| builder.node(item)))
-            .collect()
+        let mut items: Vec<_> = builder.list(spec, item).iter().collect();
+        items.retain(|item| !builder.skips(item));
+        items.into_iter().map(|item| builder.node(item)).collect()
     }
 }
 

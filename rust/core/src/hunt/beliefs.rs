@@ -66,6 +66,8 @@ pub(super) struct Goal {
     pub spot: usize,
     /// The awareness that a target there would have earned since the spot was chosen.
     pub scrutiny: f32,
+    /// Whether he walks all the way there, for want of anywhere likely.
+    pub is_pacing: bool,
 }
 
 /// Beliefs apart from their level, to be saved or carried over to a changed one.

@@ -15,6 +15,9 @@ const LOOK_TOLL: f32 = 3.0;
 const SEEN_ON_ENTERING: f32 = 0.6;
 /// How likely a barred room must be before the hunter goes and bangs on its door.
 const WORTH_A_BANG: f32 = 0.4;
+/// With less chance than this within reach, the hunter is locked away from his target. He then
+/// paces to and fro, where he would otherwise dart between the nearest two spots.
+const SHUT_OUT: f32 = 0.02;
 
 impl Beliefs {
     /// Chooses the next spot for a hunter at `from`. `None` means that it can get to none.
@@ -31,13 +34,25 @@ impl Beliefs {
             });
             arrivals.extend(worth_a_bang.map(|door| outside.through(door, DOOR_TOLL)));
         }
-        let (spot, _) = (arrivals.iter())
-            .flat_map(|arrival| self.scores(arrival, arrival.place != from.place))
+        let within_reach: f32 = arrivals
+            .iter()
+            .map(|arrival| self.chance_in(arrival.place))
+            .sum();
+        let is_pacing = within_reach < SHUT_OUT;
+        let scores =
+            (arrivals.iter()).flat_map(|arrival| self.scores(arrival, arrival.place != from.place));
+        let far_is_better = |(spot, score): (usize, f32)| {
+            let distance = self.spots.all()[spot].position.distance(from.position);
+            (spot, if is_pacing { distance } else { score })
+        };
+        let (spot, _) = scores
+            .map(far_is_better)
             .filter(|(_, score)| score.is_finite())
             .max_by(|a, b| a.1.total_cmp(&b.1))?;
         self.goal = Some(Goal {
             spot,
             scrutiny: 0.0,
+            is_pacing,
         });
         self.goal()
     }
@@ -49,8 +64,9 @@ impl Beliefs {
 
     /// Whether there is still a reason to walk to the chosen spot. A marked one is always visited.
     pub fn is_goal_worth_a_visit(&self) -> bool {
-        self.goal
-            .is_some_and(|goal| goal.scrutiny < 1.0 || self.spots.all()[goal.spot].marked)
+        self.goal.is_some_and(|goal| {
+            goal.is_pacing || goal.scrutiny < 1.0 || self.spots.all()[goal.spot].marked
+        })
     }
 
     /// Gives up the chosen spot, whether it was searched or could not be reached. A hunter at

@@ -282,3 +282,19 @@ fn the_search_passes_far_fewer_doors_than_picking_rooms_at_random() {
     }
     assert!(honest * 2 < aimless, "{honest} against {aimless}");
 }
+
+#[test]
+fn a_hunter_who_is_locked_in_paces_to_the_far_side() {
+    let (graph, mut beliefs) = building(10, 10, |_, doors| {
+        doors.iter_mut().for_each(|door| door.locked = true)
+    });
+    let near = beliefs
+        .choose(&graph, middle(&graph, 0), &Traveller::ANYONE)
+        .unwrap();
+    let far = beliefs
+        .choose(&graph, graph.stop_at(near.position), &Traveller::ANYONE)
+        .unwrap();
+    assert_eq!(far.place, room(0));
+    assert!(far.position.distance(near.position) > SPACING);
+    assert!(beliefs.goal.unwrap().is_pacing);
+}

@@ -12,6 +12,7 @@ mod locomotion;
 mod outline;
 mod playback;
 mod pose;
+mod reflex;
 mod stoop;
 mod stride;
 #[cfg(test)]
@@ -24,6 +25,7 @@ pub use locomotion::{Gait, Locomotion, Paces};
 pub use outline::{Influence, Outline, Vertex};
 pub use playback::{Playback, Timing};
 pub use pose::{Joint, Pose};
+pub use reflex::{REFLEX_TIME, lintel_at_hand};
 pub use stoop::{Opening, Stoop};
 pub use stride::Stride;
 

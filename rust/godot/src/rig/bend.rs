@@ -4,7 +4,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, ISkeletonModifier3D, SkeletonModifier3D};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-use prowl_core::rig::{Opening, Stoop, duck};
+use prowl_core::rig::{Opening, REFLEX_TIME, Stoop, duck, lintel_at_hand};
 
 use super::collider::{self, Squeeze};
 use super::scene;
@@ -24,7 +24,8 @@ const USUAL_HEIGHT: f32 = 2.4;
 /// It listens to the character's `BehaviourTree` for the signal named `signal_name`, which the
 /// ready-made travel tree sends at each door. The body's capsule, cylinder or box is shortened
 /// meanwhile, even while the modifier is not `active`. He straightens by himself when the tree
-/// stops, when he is teleported, and when he has left the door behind.
+/// stops, when he is teleported, and when he has left the door behind. In a level with a
+/// `RoomGraph` he also ducks unasked when he steps right up to a doorway.
 #[derive(GodotClass)]
 #[class(init, tool, base = SkeletonModifier3D)]
 pub struct DoorBendModifier3D {
@@ -60,6 +61,10 @@ pub struct DoorBendModifier3D {
     reverse_facing: bool,
 
     stoop: Stoop,
+    /// Whether the duck is his own idea. His collider then stays tall, so that he cannot pass.
+    is_reflex: bool,
+    /// Where he was on the last frame.
+    last_position: glam::Vec3,
     squeeze: Squeeze,
     rig: RigCache,
     /// Metres from the character's origin up to his soles, and on to the top of his collider.
@@ -117,16 +122,19 @@ impl ISkeletonModifier3D for DoorBendModifier3D {
     }
 
     fn physics_process(&mut self, delta: f64) {
-        if self.stoop.opening().is_none() && !self.squeeze.is_active() {
-            self.base_mut().set_physics_process(false);
-            return;
-        }
         let position = to_core(self.character().get_global_position());
+        self.mind_the_lintel(position, delta as f32);
+        let seconds = if self.is_reflex {
+            REFLEX_TIME
+        } else {
+            self.bend_time
+        };
         self.stoop
-            .advance(delta as f32, position, self.stature.1, self.bend_time);
-        match self.stoop.wanted() {
+            .advance(delta as f32, position, self.stature.1, seconds);
+        match self.stoop.wanted().filter(|_| !self.is_reflex) {
             Some(opening) => self.shorten_collider(opening),
-            None => self.squeeze.restore_where_free(),
+            None if self.squeeze.is_active() => self.squeeze.restore_where_free(),
+            None => {}
         }
     }
 
@@ -202,11 +210,34 @@ impl DoorBendModifier3D {
                 describe(&node)
             );
         }
+        self.is_reflex = false;
         self.stoop.begin(opening, position);
         if !Engine::singleton().is_editor_hint() {
             self.shorten_collider(opening);
         }
-        self.base_mut().set_physics_process(true);
+    }
+
+    /// Ducks, unless the tree has him ducking already, while a lintel is within reach of his head.
+    fn mind_the_lintel(&mut self, position: glam::Vec3, delta: f32) {
+        let velocity = (position - std::mem::replace(&mut self.last_position, position)) / delta;
+        let was_reflex = self.is_reflex && self.stoop.wanted().is_some();
+        if (self.stoop.wanted().is_some() && !was_reflex) || Engine::singleton().is_editor_hint() {
+            return;
+        }
+        let graph = crate::rooms::graph_of(&self.to_gd().upcast());
+        let lintel = graph.and_then(|graph| lintel_at_hand(&graph, position, velocity, was_reflex));
+        self.is_reflex = lintel.is_some();
+        match lintel {
+            Some(clearance) if !was_reflex => self.stoop.begin(
+                Opening {
+                    clearance,
+                    threshold: None,
+                },
+                position,
+            ),
+            Some(_) => {}
+            None => self.stoop.release(),
+        }
     }
 
     fn shorten_collider(&mut self, opening: Opening) {

@@ -43,7 +43,10 @@ pub(super) fn measure_some() {
 
 /// The members of each group that was asked for in this step, with their worlds.
 #[derive(Default)]
-struct Players(Vec<(StringName, Vec<(Option<InstanceId>, Vec3)>)>);
+struct Players(Vec<(StringName, Vec<Location>)>);
+
+/// A world, and a position in it.
+type Location = (Option<InstanceId>, Vec3);
 
 impl Players {
     fn nearest(&mut self, agent: &Gd<Node>, group: &StringName) -> Option<f32> {
@@ -72,7 +75,7 @@ impl Players {
     }
 }
 
-fn locate(node: &Gd<Node>) -> Option<(Option<InstanceId>, Vec3)> {
+fn locate(node: &Gd<Node>) -> Option<Location> {
     let position = global_position(node.clone())?;
     let world = match node.clone().try_cast::<Node3D>() {
         Ok(spatial) => spatial.get_world_3d().map(|world| world.instance_id()),

@@ -23,14 +23,14 @@ func _ready() -> void:
 	_game.add_child(EscapeBot.new())
 	_lights.viewer_group = &"spectator"
 	global_position = _game.mr_x.global_position
-	_behind.make_current()
+	_look_from(_above)
 
 
 func _unhandled_input(event: InputEvent) -> void:
 	if event is InputEventMouseMotion:
 		_orbit -= (event as InputEventMouseMotion).screen_relative.x * MOUSE_RATE
 	elif event.is_action_pressed(&"change_view"):
-		(_above if _behind.current else _behind).make_current()
+		_look_from(_above if _behind.current else _behind)
 
 
 func _physics_process(delta: float) -> void:
@@ -43,6 +43,12 @@ func _physics_process(delta: float) -> void:
 		"The bot: %s, health %d\n[%s] Change view     [%s] His mind     [%s] Pause"
 		% ([room.name.capitalize() if room else "outside", _game.player.health] + buttons)
 	)
+
+
+func _look_from(camera: Camera3D) -> void:
+	camera.make_current()
+	# At eye level the rooms' tints pile up into one wash.
+	_game.get_node("MindView/Overlay").show_beliefs = camera == _above
 
 
 ## From above, takes the lid off whichever storey he is on.

@@ -49,7 +49,11 @@ func show_ending(won: bool, seconds: float) -> void:
 		$DeathSound.play()
 	%Shade.color = Color(0.03, 0.06, 0.11, 0.7) if won else Color(0.16, 0.0, 0.0, 0.72)
 	$Screen.modulate.a = 0.0
-	create_tween().tween_property($Screen, "modulate:a", 1.0, 1.5)
+	# A button still being hammered in the game must not choose from the menu.
+	get_viewport().gui_release_focus()
+	var fade := create_tween()
+	fade.tween_property($Screen, "modulate:a", 1.0, 1.5)
+	fade.tween_callback(_turn_to.bind(%FrontPage))
 
 
 func _open(heading: String, caption: String) -> void:

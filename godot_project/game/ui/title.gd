@@ -60,6 +60,7 @@ static func find_examples(folder: String) -> PackedStringArray:
 func _list_example(path: String) -> void:
 	var button := Button.new()
 	button.text = path.trim_prefix(EXAMPLES + "/").get_slice("/", 0).get_basename().capitalize()
+	button.text = button.text.replace("2d", "2D")
 	button.alignment = HORIZONTAL_ALIGNMENT_LEFT
 	button.add_theme_font_size_override(&"font_size", 18)
 	button.pressed.connect(scene_chosen.emit.bind(path))

@@ -91,6 +91,8 @@ func test_death_offers_a_fresh_start() -> void:
 	var game := main.new_game()
 	game.player.take_damage(100.0)
 	assert_eq(game.menu.get_node("%Heading").text, "You died")
+	await _press(&"ui_accept")
+	assert_eq(main.get_node("Game"), game, "a stray press chooses nothing")
 	await _press(&"pause")
 	assert_true(get_tree().paused, "there is no resuming")
 	await _choose("Game/GameMenu", "%Restart")
@@ -105,14 +107,16 @@ func test_the_spectator_follows_mr_x_while_a_bot_plays() -> void:
 	await seconds(8.0)
 	assert_true(game.player.position.distance_to(starts[0]) > 2.0)
 	assert_true(game.mr_x.position.distance_to(starts[1]) > 2.0)
-	var camera := get_viewport().get_camera_3d()
-	assert_true(camera.global_position.distance_to(game.mr_x.position) < 5.0)
+	assert_true(get_viewport().get_camera_3d().is_position_in_frustum(game.mr_x.position))
+	assert_true(game.get_node("MindView/Overlay").show_beliefs)
 	var monitor: BehaviourMonitor = game.get_node("MindView/Monitor")
 	assert_true(monitor.visible and monitor.agent == game.mr_x)
 	await _press(&"show_mind")
 	assert_false(monitor.visible)
 	await _press(&"change_view")
-	assert_ne(get_viewport().get_camera_3d(), camera)
+	assert_true(
+		get_viewport().get_camera_3d().global_position.distance_to(game.mr_x.position) < 5.0
+	)
 
 
 func _choose(screen: String, button: String) -> void:

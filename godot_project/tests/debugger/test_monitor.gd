@@ -141,3 +141,14 @@ func test_the_compact_view_names_the_path_and_has_what_happened_while_hidden():
 	assert_true(shown.summary.switches.get_parsed_text().contains("Attack aborted Search"))
 	assert_eq(shown.size.x, 380.0)
 	assert_eq(shown.get_mouse_filter_with_override(), Control.MOUSE_FILTER_IGNORE)
+
+
+func test_a_monitor_may_leave_with_its_agent_in_the_frame_that_it_came():
+	var agent := hunter().get_parent()
+	var monitor := BehaviourMonitor.new()
+	monitor.agent = agent
+	agent.add_child(monitor)
+	remove_child(agent)
+	await frames(2)
+	assert_false(monitor.is_inside_tree())
+	agent.free()

@@ -8,6 +8,8 @@ const Timeline := preload("timeline.gd")
 const Words := preload("words.gd")
 
 const SWITCHES := 5
+## The time across the timeline.
+const SECONDS := 15.0
 
 var path := RichTextLabel.new()
 var switches: SwitchesPane
@@ -26,7 +28,7 @@ func _init(client: Client) -> void:
 	switches = SwitchesPane.new(client)
 	switches.earlier = SWITCHES
 	switches.later = 0
-	_timeline = Timeline.new(client)
+	_timeline = Timeline.new(client, SECONDS)
 	path.bbcode_enabled = true
 	path.fit_content = true
 	switches.fit_content = true

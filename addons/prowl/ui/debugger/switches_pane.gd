@@ -36,8 +36,9 @@ func refresh(look: Look) -> void:
 	text = "[table=2]%s[/table]" % "".join(cells)
 
 
+## A switch comes at the end of its tick, but explains a breakpoint in the middle of it too.
 func _is_past(switch: Dictionary) -> bool:
-	return switch["position"] <= _client.position
+	return switch["time"] <= _client.moment["time"]
 
 
 func _write(index: int, look: Look, opacity: float) -> String:

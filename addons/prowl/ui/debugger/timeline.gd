@@ -18,11 +18,12 @@ var _client: Client
 var _look: Look
 ## The time at the left edge, and the seconds across.
 var _from := 0.0
-var _span := 60.0
+var _span: float
 var _hues: Dictionary[String, float] = {}
 
 
-func _init(client: Client) -> void:
+func _init(client: Client, seconds := 60.0) -> void:
+	_span = seconds
 	_client = client
 	clip_contents = true
 	focus_mode = FOCUS_CLICK

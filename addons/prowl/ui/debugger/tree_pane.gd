@@ -71,14 +71,23 @@ func refresh() -> void:
 	var action: int = graph.shape.shown_for(_client.moment["action"])
 	if action != _action and tracking.button_pressed and graph.size.y > 0.0:
 		_action = action
-		graph.reveal(action)
+		_bring_into_view(action)
 
 
 func point_at(index: int) -> void:
 	if index >= 0:
 		refresh()
-		graph.reveal(index)
+		_bring_into_view(index)
 		graph.select([index])
+
+
+## A node at the top or bottom edge goes to the middle, where its neighbours show too.
+func _bring_into_view(index: int) -> void:
+	graph.reveal(index)
+	var offset := graph.size.y / 2.0 - graph.get_node_rect(index).get_center().y
+	var is_all_shown := graph.shape.bounds.size.y * graph.zoom <= graph.size.y
+	if index >= 0 and absf(offset) > graph.size.y * 0.3 and not is_all_shown:
+		graph.pan.y += offset
 
 
 func _load_nodes() -> void:

@@ -101,6 +101,9 @@ impl BehaviourMonitor {
     /// Turns the recorder to `agent`. It is not meant for games to call.
     #[func]
     fn _watch(&self) {
+        if !self.base().is_inside_tree() {
+            return;
+        }
         let recorder = self.recorder.bind();
         match self.get_agent() {
             Some(agent) => drop(recorder.watch(Some(agent))),

@@ -26,7 +26,7 @@ pub(super) type Layer = fn(&Gd<Node3D>, &mut Sketch) -> Option<()>;
 const RAY_SPACING: f32 = 2.0;
 /// Metres above or below an agent beyond which a room is on another storey.
 const STOREY: f32 = 2.0;
-/// A room that is less likely than this has no label.
+/// A room that is less likely than this has no label. One on another storey needs four times as much.
 const LEAST_LABELLED: f32 = 0.02;
 
 /// The cone on the floor, as far as the eyes see. It goes from blue through yellow to red with awareness.
@@ -178,7 +178,7 @@ pub(super) fn beliefs(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
         room.floor
             .triangles()
             .for_each(|corners| sketch.triangle(corners.map(to_godot), tint));
-        if chance >= LEAST_LABELLED {
+        if chance * strength >= LEAST_LABELLED {
             let ink = BELIEF
                 .lerp(Color::WHITE, 0.5)
                 .with_alpha(0.5 + 0.5 * strength);

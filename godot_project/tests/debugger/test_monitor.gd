@@ -152,3 +152,37 @@ func test_a_monitor_may_leave_with_its_agent_in_the_frame_that_it_came():
 	await frames(2)
 	assert_false(monitor.is_inside_tree())
 	agent.free()
+
+
+func test_the_popups_pick_an_agent_set_a_breakpoint_and_save():
+	hunter("First")
+	hunter("Second")
+	var shown: Control = await open_view()
+	var toolbar: Control = shown.view.toolbar
+	toolbar.picker._pressed()
+	await settle()
+	assert_eq(toolbar.picker._count.text, "2 of 2 agents")
+	toolbar.picker._list.get_root().get_child(1).select(0)
+	toolbar.picker._list.item_activated.emit()
+	await settle()
+	assert_eq([toolbar.picker.text, toolbar.picker._popup.visible], ["Second", false])
+
+	var pane: Control = shown.view.tree
+	var attack := index_of(shown, "Attack")
+	var click := InputEventMouseButton.new()
+	click.button_index = MOUSE_BUTTON_RIGHT
+	click.pressed = true
+	click.position = pane.graph.get_node_rect(attack).get_center()
+	pane.graph._gui_input(click)
+	pane._menu.id_pressed.emit(pane._menu.get_item_id(1))
+	pane._menu.hide()
+	assert_eq(shown.client.breakpoints, {pane.nodes[attack].place: Client.ON_EXIT})
+	assert_eq(pane.graph.dots.keys(), [attack])
+
+	toolbar.get_node("Save").pressed.emit()
+	assert_true(toolbar._dialog.current_file.ends_with(".prowltrace"))
+	toolbar._dialog.file_selected.emit(FILE)
+	toolbar._dialog.hide()
+	toolbar.get_node("Open").pressed.emit()
+	toolbar._dialog.file_selected.emit(FILE)
+	assert_eq([shown.client.file, shown.client.moment.agent], [FILE.get_file(), "Second"])

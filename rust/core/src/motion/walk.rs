@@ -72,6 +72,8 @@ pub struct Walk {
     planned_for: Option<Vec3>,
     /// Seconds since the last path.
     path_age: f32,
+    /// Whether a path is due, and its owner cannot supply it yet.
+    is_postponed: bool,
     dodge: Dodge,
     /// Where the body was on the last frame, and the way that the path then led.
     last: Option<(Vec3, Vec3)>,
@@ -130,6 +132,17 @@ impl Walk {
         (self.planned_for, self.path_age) = (Some(goal), 0.0);
     }
 
+    /// Says whether a path that is due has been put off. Meanwhile the body follows its old path,
+    /// stands at the end of it, and does not fail.
+    pub fn set_postponed(&mut self, is_postponed: bool) {
+        self.is_postponed = is_postponed;
+    }
+
+    /// Whether a path that is due has been put off.
+    pub fn is_postponed(&self) -> bool {
+        self.is_postponed
+    }
+
     /// The waypoints that are still to be passed.
     pub fn waypoints_ahead(&self) -> &[Vec3] {
         self.path.ahead()
@@ -158,7 +171,7 @@ impl Walk {
             return Stride::Failed;
         }
         if self.path.is_empty() {
-            return if is_near(position, goal, self.within) {
+            return if is_near(position, goal, self.within) && !self.is_postponed {
                 Stride::Arrived
             } else {
                 Stride::Wait
@@ -169,20 +182,22 @@ impl Walk {
                 return Stride::Link(link);
             }
         }
+        let ends_at_goal = self
+            .path
+            .end()
+            .is_some_and(|end| leads_to(end, goal, self.within));
         // A goal that is close but a long walk away is behind a wall.
         if is_near(position, goal, self.within)
             && self.path.remaining(position) <= self.within * 1.5 + 1.0
+            && (ends_at_goal || !self.is_postponed)
         {
             return Stride::Arrived;
         }
-        let sees_goal = self.path.is_on_last_leg()
-            && self
-                .path
-                .end()
-                .is_some_and(|end| leads_to(end, goal, self.within));
+        let sees_goal = self.path.is_on_last_leg() && ends_at_goal;
         let aim = match self.path.next() {
             _ if sees_goal && self.path.remaining(position) < 1.0 => goal,
             Some(waypoint) => waypoint,
+            None if self.is_postponed => return Stride::Wait,
             None if self
                 .planned_for
                 .is_some_and(|old| old.distance(goal) > PRECISION) =>
@@ -214,7 +229,9 @@ impl Walk {
             .unwrap_or((now.position, wanted));
         let moved = (now.position - before).with_y(0.0);
         self.gain += moved.dot(heading);
-        self.stalled += now.delta;
+        if !self.is_postponed {
+            self.stalled += now.delta;
+        }
         if self.gain > (now.speed * self.patience / 4.0).clamp(0.01, 0.2) {
             (self.gain, self.stalled) = (0.0, 0.0);
         }

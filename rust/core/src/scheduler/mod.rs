@@ -2,12 +2,14 @@
 //!
 //! Agents may do anything while they tick, even add and remove agents, so no borrow is held then.
 
+mod budget;
 mod clock;
 mod pace;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+pub use budget::WorkBudget;
 pub use clock::Clock;
 pub use pace::Pace;
 

@@ -184,6 +184,19 @@ impl Sight {
         changes
     }
 
+    /// The most times that [`Sight::look`] would call `is_clear`.
+    pub fn rays_needed(&self, vision: &Vision, eye: Eye, candidates: &[Candidate]) -> usize {
+        let mut rays = 0;
+        for candidate in candidates {
+            let is_seen = self.contact(candidate.id).is_some_and(|known| known.seen);
+            view_of(vision, eye, candidate, is_seen, &mut |_, _| {
+                rays += 1;
+                false
+            });
+        }
+        rays
+    }
+
     /// Every target of which there is some awareness.
     pub fn contacts(&self) -> &[Contact] {
         &self.contacts

@@ -191,10 +191,10 @@ impl Errand {
             speed,
             ..now
         });
-        self.waited = if stride == Stride::Wait {
-            self.waited + now.delta
-        } else {
-            0.0
+        self.waited = match stride {
+            Stride::Wait if self.walk.is_postponed() => self.waited,
+            Stride::Wait => self.waited + now.delta,
+            _ => 0.0,
         };
         match stride {
             Stride::Go { direction, limit } => Stride::Go {

@@ -9,6 +9,7 @@ use super::Rays;
 use super::saving::{Format, id_at, path_to};
 use super::scene::{agent_of, announce, id_of, is_present, members, node_of, publish};
 use crate::convert::{to_core, to_godot};
+use crate::server::budgets::RAYS;
 
 const FORMAT: Format = Format {
     tag: b"PSIG",
@@ -258,7 +259,15 @@ impl SightSensor3D {
 
     fn wait(&mut self, delta: f32) -> Option<f32> {
         self.waited += delta;
-        (self.waited + 1e-4 >= self.interval.max(0.0)).then(|| std::mem::take(&mut self.waited))
+        let is_due = self.waited + 1e-4 >= self.interval.max(0.0);
+        (is_due && !RAYS.keeps_waiting(self.base().instance_id()))
+            .then(|| std::mem::take(&mut self.waited))
+    }
+
+    fn rays_needed(&self, candidates: &[Candidate]) -> usize {
+        self.eye().map_or(0, |eye| {
+            self.sight.rays_needed(&self.vision(), eye, candidates)
+        })
     }
 
     fn look(mut this: Gd<Self>, seconds: f32) {
@@ -269,6 +278,11 @@ impl SightSensor3D {
             .filter_map(|target| candidate(target, &points))
             .collect();
         if !is_present(&this) {
+            return;
+        }
+        if RAYS.refuses(this.instance_id(), || this.bind().rays_needed(&candidates)) {
+            // The look that is granted answers for this time too.
+            this.bind_mut().waited += seconds;
             return;
         }
         let mut sensor = this.bind_mut();

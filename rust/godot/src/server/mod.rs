@@ -1,6 +1,7 @@
 //! `BehaviourServer`, and the table of every tree that is in a scene tree.
 
 mod brain;
+pub(crate) mod budgets;
 pub mod distance;
 pub mod monitors;
 
@@ -52,6 +53,15 @@ pub struct BehaviourServer {
     /// and those that must wait go first in the next step.
     #[var(set = set_tick_budget)]
     tick_budget: i64,
+    /// The most paths that all [NavigationMover3D] nodes plan on one physics frame, or 0 for no limit.
+    /// Those that must wait are served in order, and follow their old paths meanwhile.
+    #[var(set = set_path_budget)]
+    path_budget: i64,
+    /// The most lines of sight that all [SightSensor3D] nodes test on one physics frame, or 0 for no
+    /// limit. Those that must wait are served in order. A look is never split: one that needs more
+    /// than the whole budget gets a frame to itself.
+    #[var(set = set_ray_budget)]
+    ray_budget: i64,
 }
 
 #[godot_api]
@@ -65,6 +75,20 @@ impl BehaviourServer {
         };
         self.tick_budget = ticks;
         with_scheduler(|scheduler| scheduler.set_budget(Some(budget).filter(|budget| *budget > 0)));
+    }
+
+    #[func]
+    fn set_path_budget(&mut self, paths: i64) {
+        if budgets::PATHS.set_limit(paths) {
+            self.path_budget = paths;
+        }
+    }
+
+    #[func]
+    fn set_ray_budget(&mut self, rays: i64) {
+        if budgets::RAYS.set_limit(rays) {
+            self.ray_budget = rays;
+        }
     }
 
     /// Advances every tree and crowd by `delta` seconds, whatever `Engine.time_scale` is. Paused trees stay paused.

@@ -12,6 +12,7 @@ use crate::motion::errand::locate;
 use crate::motion::legs::bump_of;
 use crate::motion::navigator::{Navigator, child_of};
 use crate::rooms::node_of;
+use crate::server::budgets::PATHS;
 
 /// Seconds stalled against another agent after which the two squeeze past each other.
 const SQUEEZE_AFTER: f32 = 0.4;
@@ -84,10 +85,12 @@ fn follow(mut this: Gd<NavigationMover3D>, mut body: Gd<Node3D>, order: Order, d
     let mut mover = this.bind_mut();
     mover.navigator = Some(navigator.clone());
     let (serial, position) = (mover.errand.serial, position(&body));
-    if mover
+    let wants_path = mover
         .errand
-        .wants_path(position, goal, delta, || navigator.map_iteration())
-    {
+        .wants_path(position, goal, delta, || navigator.map_iteration());
+    let is_postponed = wants_path && PATHS.refuses(body.instance_id(), || 1);
+    mover.errand.walk.set_postponed(is_postponed);
+    if wants_path && !is_postponed {
         drop(mover);
         let (path, mut links) = navigator.plan(&body, goal);
         if !this.has_connections("link_reached") {

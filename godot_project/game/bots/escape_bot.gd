@@ -102,7 +102,10 @@ func _enemy_to_shoot() -> Node3D:
 
 
 func _is_cornered() -> bool:
-	return player.hand.target is Generator
+	var is_in_his_reach := (
+		player.global_position.distance_to(game.mr_x.global_position) < ARMS_LENGTH
+	)
+	return is_in_his_reach or player.hand.target is Generator
 
 
 func _is_in_range(enemy: Node3D, metres: float) -> bool:

@@ -22,6 +22,8 @@ const ACTIONS: Array[StringName] = [
 const TAP_FRAMES := 8
 ## Metres from a door's middle at which the bot reaches for it.
 const DOOR_REACH := 2.1
+## Radians from the heading, tried in turn when stuck. The last two back out of a corner.
+const SIDESTEPS: Array[float] = [1.4, -1.4, 2.4, -2.4]
 const DOOR_HANDLE := Vector3.UP * 1.3
 
 ## Action strengths for this frame.
@@ -29,7 +31,7 @@ var _held: Dictionary[StringName, float] = {}
 var _frame := 0
 var _blocked_frames := 0
 var _sidestep_until := 0
-var _sidestep_angle := 1.4
+var _sidesteps := 0
 
 @onready var game: Game = get_parent()
 @onready var player: Player = game.get_node("Player")
@@ -122,9 +124,11 @@ func _round_obstacles(heading: Vector3) -> Vector3:
 	_blocked_frames = _blocked_frames + 1 if player.get_real_velocity().length() < 0.8 else 0
 	if _blocked_frames > 30:
 		_blocked_frames = 0
-		_sidestep_until = _frame + 15
-		_sidestep_angle = -_sidestep_angle
-	return heading.rotated(Vector3.UP, _sidestep_angle) if _frame < _sidestep_until else heading
+		_sidestep_until = _frame + 30
+		_sidesteps += 1
+	if _frame >= _sidestep_until:
+		return heading
+	return heading.rotated(Vector3.UP, SIDESTEPS[_sidesteps % SIDESTEPS.size()])
 
 
 func _shut_door_on(path: PackedVector3Array) -> Door:

@@ -41,6 +41,25 @@ func test_his_hat_stays_under_the_lintel():
 	assert_true(Figures.top(await Figures.skin(mr_x)) > 2.3, "he straightens")
 
 
+func test_he_strikes_a_player_behind_a_door_and_stays_under_the_lintel():
+	var door: Door = part("ParlourDoor")
+	await start(BEFORE_PARLOUR_DOOR, Vector3.RIGHT, door.global_position + Vector3.RIGHT * 1.2)
+	prop_open(door)
+	for depth in [1.2, 0.8]:
+		player.position = door.global_position + Vector3.RIGHT * depth
+		player.damage_taken = 0.0
+		mr_x.teleport(BEFORE_PARLOUR_DOOR)
+		assert_true(await until(is_running.bind("Strike"), 10))
+		var highest := 0.0
+		for sample in 12:
+			for point in await Figures.skin(mr_x):
+				if absf(point.x - door.global_position.x) < 0.15:
+					highest = maxf(highest, point.y)
+			await frames(5)
+		assert_true(player.damage_taken > 0, "at %s m" % depth)
+		assert_true(highest < door.height, "%s m high, at %s m" % [highest, depth])
+
+
 func test_without_the_bend_his_hat_is_above_the_lintel():
 	await start(BEFORE_PARLOUR_DOOR, Vector3.RIGHT, spot("BoilerRoom"))
 	Figures.first(mr_x, "DoorBendModifier3D").active = false

@@ -174,6 +174,7 @@ func test_a_door_that_the_bake_seals_is_named():
 	plan.bake()
 	await plan.synced()
 	assert_warnings(["Door0: The bake seals this door"])
+	assert_true("Radius to 0.25 m" in plan.graph.get_warnings()[0])
 
 
 func test_the_sample_level_has_no_warnings():

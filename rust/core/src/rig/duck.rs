@@ -1,5 +1,7 @@
 //! Bending a humanoid by just enough to fit under a ceiling.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::{Affine3A, Quat, Vec3};
 
 use super::{Humanoid, Outline, Pose};
@@ -10,14 +12,67 @@ const DEEPEST_LEAN: f32 = 1.4;
 const HEAD_LIFT: f32 = 0.65;
 /// The share that the arms take back, to keep hanging.
 const ARM_HANG: f32 = 0.8;
+/// The room that a fist needs above the wrist, as a share of the arm's reach.
+const FIST: f32 = 0.4;
 /// Halvings of the search for the least bend: the last is under a millimetre.
 const HALVINGS: usize = 11;
 
 /// Bends `pose` until all of `outline` is under the world height `ceiling`, or as far as a body
-/// goes. The feet stay where they are. A `weight` under 1 applies only part of that bend.
+/// goes, and lowers a raised fist. The feet stay where they are. A `weight` under 1 applies only
+/// part of that bend.
 ///
 /// Returns how deep the duck is, from 0 (upright) to 1 (a full crouch).
 pub fn duck(
+    pose: &mut Pose,
+    body: &Humanoid,
+    outline: &Outline,
+    to_world: Affine3A,
+    ceiling: f32,
+    weight: f32,
+) -> f32 {
+    let depth = stoop(pose, body, outline, to_world, ceiling, weight);
+    if weight > 0.0 {
+        for &arm in &body.upper_arms {
+            lower_arm(pose, arm, body.up, to_world, ceiling, weight.min(1.0));
+        }
+    }
+    depth
+}
+
+/// Swings a raised `arm` down, at most to the level, until its fist is under `ceiling`.
+fn lower_arm(pose: &mut Pose, arm: usize, up: Vec3, to_world: Affine3A, ceiling: f32, weight: f32) {
+    let shoulder = pose.position(arm);
+    let wrists = pose
+        .children(arm)
+        .flat_map(|forearm| pose.children(forearm));
+    let reaches = wrists.map(|wrist| pose.position(wrist) - shoulder);
+    let Some(reach) = reaches.max_by(|a, b| a.length().total_cmp(&b.length())) else {
+        return;
+    };
+    let Some(axis) = up.cross(reach).try_normalize() else {
+        return;
+    };
+    let fist = to_world.transform_vector3(reach).length() * FIST;
+    let is_too_high = |angle: f32| {
+        let wrist = shoulder + Quat::from_axis_angle(axis, angle) * reach;
+        to_world.transform_point3(wrist).y + fist > ceiling
+    };
+    let (mut too_little, mut enough) = (0.0, FRAC_PI_2 - up.angle_between(reach));
+    if enough <= 0.0 || !is_too_high(0.0) {
+        return;
+    }
+    for _ in 0..HALVINGS {
+        let angle = f32::midpoint(too_little, enough);
+        if is_too_high(angle) {
+            too_little = angle;
+        } else {
+            enough = angle;
+        }
+    }
+    pose.rotate(arm, Quat::from_axis_angle(axis, enough * weight));
+}
+
+fn stoop(
     pose: &mut Pose,
     body: &Humanoid,
     outline: &Outline,

@@ -70,6 +70,7 @@ pub struct NavigationMover3D {
     requested: Option<u64>,
     bump: Option<Bump>,
     has_warned: bool,
+    pub(crate) has_warned_of_height: bool,
     desired_velocity: Vector3,
     /// Metres a second. It outlives an order by a moment, so that the next one starts in stride.
     momentum: f32,

@@ -6,6 +6,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
+use super::bend::DoorBendModifier3D;
 use super::scene;
 
 /// Metres of change that are not worth rebuilding a shape for.
@@ -133,6 +134,13 @@ impl Shortened {
                 .is_empty(),
         )
     }
+}
+
+/// Metres that the colliders of `body` span, if it has nothing to duck with.
+pub fn unbending_height(body: &Gd<Node>) -> Option<f32> {
+    let ducks = scene::descendants(body).any(|node| node.try_cast::<DoorBendModifier3D>().is_ok());
+    let span = Squeeze::default().full_span(body).filter(|_| !ducks)?;
+    Some(span.top - span.bottom)
 }
 
 /// Whether `body` has a collider that cannot be shortened and none that can.

@@ -10,3 +10,5 @@ mod scene;
 mod skeleton;
 mod skin;
 mod sound;
+
+pub(crate) use collider::unbending_height;

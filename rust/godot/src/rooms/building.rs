@@ -9,9 +9,12 @@ use prowl_core::host::building::DoorUse;
 use prowl_core::rooms::{DoorId, RoomGraph, Traveller};
 
 use super::door::is_present;
+use super::level::warn_if_unlinked;
 use super::{Door, graph_of, id_of, node_of};
+use crate::blackboard::describe;
 use crate::host::NodeHost;
 use crate::motion::{NavigationMover3D, child_of};
+use crate::rig::unbending_height;
 
 /// What decides the doors of `graph` that `agent` may use.
 pub(crate) fn traveller_of(agent: &Gd<Node>, graph: &RoomGraph) -> Traveller {
@@ -41,9 +44,31 @@ fn traveller_with(
     }
 }
 
+/// Says once why `agent` turned back at `door`, if it is that it cannot duck.
+fn warn_if_too_tall(agent: &Gd<Node>, mut mover: Gd<NavigationMover3D>, door: &Gd<Door>) {
+    if mover.bind().has_warned_of_height || !door.is_inside_tree() {
+        return;
+    }
+    let clearance = door.bind().describe().doorway.height;
+    if let Some(height) = unbending_height(agent).filter(|&height| height > clearance) {
+        mover.bind_mut().has_warned_of_height = true;
+        godot_warn!(
+            "{} is {height:.2} m tall, and cannot pass {}, which is {clearance:.2} m high. Add a \
+             DoorBendModifier3D under its Skeleton3D, or shorten its collider.",
+            describe(agent),
+            describe(door)
+        );
+    }
+}
+
 impl Building for NodeHost {
     fn graph(&mut self) -> Option<Arc<RoomGraph>> {
-        graph_of(&self.agent_node()?.try_cast::<Node3D>().ok()?.upcast())
+        let agent = self.agent_node()?.try_cast::<Node3D>().ok()?.upcast();
+        let graph = graph_of(&agent);
+        if graph.is_none() {
+            warn_if_unlinked(&agent);
+        }
+        graph
     }
 
     fn traveller(&mut self) -> Traveller {
@@ -89,9 +114,10 @@ impl Building for NodeHost {
             DoorUse::Bang => _ = door.emit_signal("banged", &[]),
             DoorUse::Crossed => _ = door.emit_signal("crossed", vslice![agent]),
             DoorUse::Avoid => {
-                _ = self
-                    .component::<NavigationMover3D>()
-                    .map(|mut mover| mover.bind_mut().avoid(id))
+                if let Some(mut mover) = self.component::<NavigationMover3D>() {
+                    mover.bind_mut().avoid(id);
+                    warn_if_too_tall(&agent, mover, &door);
+                }
             }
         }
     }

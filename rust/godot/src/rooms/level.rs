@@ -8,7 +8,9 @@ use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
 use prowl_core::rooms::{self, DoorId, RoomGraph, RouteMode};
 
+use super::warnings::NO_GRAPH;
 use super::{Door, Room3D};
+use crate::blackboard::describe;
 use crate::host::{find, node_ref};
 
 #[derive(Default)]
@@ -18,6 +20,7 @@ struct Level {
     graph: Arc<RoomGraph>,
     is_active: bool,
     is_stale: bool,
+    has_warned: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -111,6 +114,23 @@ pub(crate) fn graph_of(node: &Gd<Node>) -> Option<Arc<RoomGraph>> {
     let graph = relink(graph, &members);
     Membership { world: Some(world) }.edit(|level| level.graph = graph.clone());
     Some(graph)
+}
+
+/// Warns, once for each level, if the world of `agent` has rooms and doors that nothing links.
+pub(super) fn warn_if_unlinked(agent: &Gd<Node>) {
+    if LEVELS.with_borrow(HashMap::is_empty) {
+        return;
+    }
+    let mut is_news = false;
+    let world = world_of(agent);
+    Membership { world }.edit(|level| {
+        let has = |role| level.members.iter().any(|member| member.1 == role);
+        is_news = !level.has_warned && !level.is_active && has(Role::Room) && has(Role::Door);
+        level.has_warned |= is_news;
+    });
+    if is_news {
+        godot_warn!("{} cannot use doors. {NO_GRAPH}", describe(agent));
+    }
 }
 
 /// Reads the building that `node` is in.

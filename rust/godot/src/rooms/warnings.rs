@@ -11,7 +11,7 @@ use super::{Door, Room3D, graph_of, id_of, node_of};
 use crate::convert::{to_core, to_godot};
 use crate::motion::{MOVERS, body_radius};
 
-const NO_GRAPH: &str = "Add a RoomGraph to the level, to link its rooms and doors.";
+pub(super) const NO_GRAPH: &str = "Add a RoomGraph to the level, to link its rooms and doors.";
 
 /// What the checks share.
 struct Survey<'a> {
@@ -181,8 +181,9 @@ fn navmesh_warning(door: &rooms::Door, map: Rid) -> Option<String> {
         .last()
         .is_some_and(|end| end.xz().distance(entries[1].xz()) < 0.5);
     (!passes || !arrives).then(|| {
-        "The bake seals this door, so only agents that cross it as a door get through. Keep its leaves out of \
-         the bake, and lower the navmesh's agent radius, agent height or cell size."
+        "The bake seals this door, so only agents that cross it as a door get through. Set the NavigationMesh's \
+         Agents > Radius to 0.25 m, which suits a 1.2 m door, and bake again. If it stays sealed, keep its leaves \
+         out of the bake, and lower the agent height or cell size."
             .to_owned()
     })
 }

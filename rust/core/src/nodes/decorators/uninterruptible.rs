@@ -4,6 +4,8 @@ node! {
     /// While its child runs, nothing above aborts it. When the child ends, the ancestors are
     /// reconsidered before any further node enters. Stopping, freeing or swapping the tree still exits it.
     Uninterruptible: Decorator, label "Uninterruptible" {
+        /// While this is true, the child may be interrupted after all.
+        unless: Option<Param<bool>>,
         /// What must finish.
         child: Child,
     }
@@ -20,7 +22,8 @@ impl Behaviour for Uninterruptible {
 
     fn tick(&self, cx: &mut Tick) -> Status {
         let status = cx.run(self.child);
-        cx.hold(status == Status::Running);
+        let holds = status == Status::Running && self.unless.as_ref().and_then(|unless| cx.read(unless)) != Some(true);
+        cx.hold(holds);
         status
     }
 }

@@ -10,7 +10,7 @@ pub(super) fn can_strike(cx: &mut Look, target: NodeRef, reach: f32) -> bool {
         return false;
     };
     let is_near = here.distance(there) <= reach;
-    if !is_near || is_sheltered(cx, here, there) {
+    if !is_near || is_sheltered(cx, there) {
         return false;
     }
     match cx.host().combat() {
@@ -28,13 +28,10 @@ fn place_of(cx: &mut Look, point: Vec3) -> Place {
     cx.host().building()?.graph()?.room_at(point)
 }
 
-fn is_sheltered(cx: &mut Look, here: Vec3, there: Vec3) -> bool {
+fn is_sheltered(cx: &mut Look, there: Vec3) -> bool {
     let Some(graph) = cx.host().building().and_then(|building| building.graph()) else {
         return false;
     };
-    let place = graph.room_at(there);
-    place != graph.room_at(here)
-        && place
-            .and_then(|id| graph.room(id))
-            .is_some_and(|room| room.safe)
+    let room = graph.room_at(there).and_then(|id| graph.room(id));
+    room.is_some_and(|room| room.safe)
 }

@@ -1,4 +1,4 @@
-use super::bearings::{Doorstep, claim, release, stop, use_door, walk};
+use super::bearings::{Bearings, Doorstep, claim, release, stop, use_door, walk};
 use super::open_door::WIDE_ENOUGH;
 use crate::host::building::DoorUse;
 use crate::motion::{Goal, Order};
@@ -10,6 +10,15 @@ const WITHIN: f32 = 0.15;
 const CLEAR: f32 = 0.5;
 /// Metres beyond an entry point from which the agent may still start, or go on.
 const LEEWAY: f32 = 1.0;
+/// Metres within which a target in the way is confronted: just inside the usual reach of a blow.
+const ARMS_LENGTH: f32 = 1.45;
+/// Metres within which the agent is about to walk into a target.
+const TOUCHING: f32 = 1.1;
+/// Metres beside a jamb from which a target is still in the way.
+const SHOULDER: f32 = 0.3;
+/// Metres from the threshold within which the agent is never left, as the nearest navmesh may be
+/// that of the other room.
+const ASTRIDE: f32 = 0.3;
 
 node! {
     /// Walks straight through an open door, from the entry point on this side to the one on the
@@ -22,7 +31,11 @@ node! {
         door: Param<NodeRef>,
         /// The share of the mover's speed.
         pace: Param<f32> => default("1.0").min(0.0),
+        /// A key that is true while a target that the agent sees stands in its way, at arm's length.
+        /// Give it to `Uninterruptible` as `unless`, so that an attack can break in.
+        confronted: Option<KeyOf<bool>>,
         held: Scratch,
+        is_confronted: Local<bool>,
         to_front: Local<bool>,
         is_backing_out: Local<bool>,
         has_ordered: Local<bool>,
@@ -30,6 +43,28 @@ node! {
 }
 
 impl CrossDoor {
+    /// Whether a target in plain sight bars the way, and this is a place to stop and deal with it.
+    fn confronts(cx: &mut Tick, door: &Doorstep, to_front: bool) -> bool {
+        let doorway = door.doorway;
+        let past = |point| doorway.depth_of(point) * if to_front { 1.0 } else { -1.0 };
+        let own = past(door.position);
+        if own.abs() < ASTRIDE {
+            return false;
+        }
+        let Some(senses) = cx.host().senses() else { return false };
+        if senses.sees(None) != Ok(true) {
+            return false;
+        }
+        let mut seen = senses.members(None).unwrap_or_default();
+        seen.retain(|&target| senses.sees(Some(target)) == Ok(true));
+        // Once over the threshold, it gets as far clear of the frame as the target lets it.
+        let near = if (0.0..doorway.entry_distance * CLEAR).contains(&own) { TOUCHING } else { ARMS_LENGTH };
+        seen.into_iter().filter_map(|target| cx.host().position_of(target)).any(|there| {
+            let aside = (there - doorway.centre).dot(doorway.across()).abs();
+            past(there) > own && aside <= doorway.width / 2.0 + SHOULDER && there.distance(door.position) <= near
+        })
+    }
+
     /// Walks to the entry point on one side. Being blocked once clear of the frame is arriving.
     fn walk_to(&self, cx: &mut Tick, door: &Doorstep, front: bool) -> Status {
         let doorway = door.doorway;
@@ -50,6 +85,7 @@ impl CrossDoor {
 impl Behaviour for CrossDoor {
     fn enter(&self, cx: &mut Tick) {
         cx.set(self.is_backing_out, false);
+        cx.set(self.is_confronted, false);
         cx.set(self.has_ordered, false);
     }
 
@@ -71,7 +107,13 @@ impl Behaviour for CrossDoor {
             use_door(cx, door.id, DoorUse::HoldOpen);
         }
         let (to_front, is_backing_out) = (cx.get(self.to_front), cx.get(self.is_backing_out));
-        match self.walk_to(cx, &door, to_front != is_backing_out) {
+        let status = self.walk_to(cx, &door, to_front != is_backing_out);
+        if let Some(key) = self.confronted {
+            let is_confronted = status == Status::Running && Self::confronts(cx, &door, to_front);
+            cx.set(self.is_confronted, is_confronted);
+            cx.write(key, is_confronted);
+        }
+        match status {
             Status::Running => Status::Running,
             _ if is_backing_out => Status::Failure,
             Status::Success => {
@@ -88,6 +130,14 @@ impl Behaviour for CrossDoor {
 
     fn exit(&self, cx: &mut Tick, _reason: Exit) {
         stop(cx);
+        // Stopping for a target beyond the threshold is still a crossing.
+        if cx.get(self.is_confronted)
+            && Bearings::take(cx).is_some()
+            && let Some(door) = Doorstep::at(cx, &self.door)
+            && (door.doorway.depth_of(door.position) >= 0.0) == cx.get(self.to_front)
+        {
+            use_door(cx, door.id, DoorUse::Crossed);
+        }
         release(cx, self.held, DoorUse::LetGo);
     }
 

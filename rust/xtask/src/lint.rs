@@ -17,7 +17,7 @@ type Lint = fn() -> Result<()>;
 const LINTS: &[(&str, Lint)] = &[
     ("rustfmt", || cargo("fmt --all --check")),
     ("clippy", || {
-        cargo("clippy --workspace --all-targets -- --deny warnings")
+        cargo("clippy --workspace --all-targets --features prowl-godot/editor -- --deny warnings")
     }),
     ("gdformat", || gdtoolkit("gdformat", &["--check"])),
     ("gdlint", || gdtoolkit("gdlint", &[])),

@@ -80,6 +80,20 @@ func test_a_parent_board_wakes_every_tree_and_takes_their_writes():
 	assert_eq([step(), trees[0].blackboard.parent_board], ["", null])
 
 
+func test_a_shared_key_stays_shared_while_it_is_unset():
+	var squad := Blackboard.new()
+	squad.initial_values = {"target": null}
+	add_child(squad)
+	var boards := [0, 1].map(func(_index): return spawn('"target": Node', "Idle").blackboard)
+	for board in boards:
+		board.parent_board = squad
+	for board in boards:
+		board.set_value(&"target", self)
+		assert_eq(boards.map(func(other): return other.get_value(&"target")), [self, self])
+		board.erase_value(&"target")
+		assert_false(boards[0].has_value(&"target") or boards[1].has_value(&"target"))
+
+
 func test_a_loop_of_parents_is_refused():
 	var boards := [spawn("", "Idle").blackboard, spawn("", "Idle").blackboard]
 	boards[0].parent_board = boards[1]

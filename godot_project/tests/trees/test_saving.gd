@@ -86,6 +86,14 @@ func test_an_edited_tree_restarts_with_its_blackboard_and_a_warning():
 	assert_eq([edited.blackboard.get_value(&"n"), edited.blackboard.get_value(&"added")], [9, 4])
 
 
+func test_a_script_without_a_hook_keeps_its_simple_variables():
+	var tree := spawn("", 'Decorator(script: "TestRetryDecorator", child: %s)' % probe("a", 1))
+	step()
+	tree.load_state(tree.save_state())
+	traced()
+	assert_eq(step(), "+a a! retry?")
+
+
 func test_an_awaiting_action_enters_again():
 	var tree := spawn("", 'Action(script: "res://tests/trees/fixtures/awaiter.gd")')
 	step()

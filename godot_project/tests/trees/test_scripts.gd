@@ -26,10 +26,12 @@ func test_properties_are_set_from_literals_keys_and_paths():
 func test_a_wrong_property_or_base_class_says_what_to_do():
 	expect_error("has no property `sped`; did you mean `speed`?")
 	expect_error("the property `speed` cannot take [1]")
+	expect_error('the property `speed` cannot take "fast"')
 	expect_error("must start with `extends BehaviourCondition`")
 	var children := [
 		script_node("Action", "reporter.gd", '"sped": 1'),
 		script_node("Action", "reporter.gd", '"speed": [1]'),
+		script_node("Action", "reporter.gd", '"speed": "fast"'),
 		script_node("Condition", "reporter.gd", ""),
 		probe("fallback", 1),
 	]

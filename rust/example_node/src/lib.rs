@@ -1,5 +1,8 @@
 //! A tree node written in Rust. This library holds all of Prowl too, and takes the place of its own.
 
+// The macro that registers nodes tests for systems that this compiler may not know.
+#![allow(unexpected_cfgs)]
+
 use prowl_core::prelude::*;
 
 prowl_godot::register_nodes!(Regenerate);

@@ -15,13 +15,9 @@ inventory::collect!(Extension);
 #[macro_export]
 macro_rules! register_nodes {
     ($($node:ty),+ $(,)?) => {
-        // `inventory` tests for systems that the compiler may not know.
-        #[allow(unexpected_cfgs)]
-        const _: () = {
-            $crate::inventory::submit!($crate::Extension(|registry| {
-                $(registry.add::<$node>();)+
-            }));
-        };
+        $crate::inventory::submit!($crate::Extension(|registry| {
+            $(registry.add::<$node>();)+
+        }));
     };
 }
 

@@ -86,7 +86,7 @@ script_base! {
     /// - `_enter()` when the node starts.
     /// - `_tick(delta: float) -> int` on each tick, returning `SUCCESS`, `FAILURE` or `RUNNING`.
     /// - `_exit(reason: int)` once for each `_enter`, with `SUCCESS`, `FAILURE` or `ABORTED`.
-    /// - `_save() -> Variant` and `_load(saved: Variant)` to keep its variables in a saved state.
+    /// - `_save() -> Variant` and `_load(saved: Variant)` to save more than its simple variables.
     ///
     /// `_enter` and `_tick` may `await`. If the action is aborted meanwhile, its code does not resume.
     BehaviourAction {

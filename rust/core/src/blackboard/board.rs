@@ -24,6 +24,8 @@ type Followers<T> = RefCell<SmallVec<[Weak<T>; 1]>>;
 #[derive(Default)]
 pub struct Board {
     entries: RefCell<KeyMap<Entry>>,
+    /// Keys that its children share with it even while they are unset.
+    reserved: RefCell<KeyMap<()>>,
     parent: RefCell<Option<Rc<Board>>>,
     views: Followers<View>,
     children: Followers<Board>,
@@ -83,11 +85,10 @@ impl Board {
         let sharer = self.sharer(key);
         let holder = sharer.as_deref().unwrap_or(self);
         holder.fit(key, &mut value)?;
-        if sharer.is_some() && !value.is_set() {
-            // Or this board's own default would show through.
-            self.entries.borrow_mut().remove(key);
-        }
         let old = holder.replace(key, &value);
+        if old.is_set() && !value.is_set() && !holder.children.borrow().is_empty() {
+            holder.reserve(key);
+        }
         if old != value {
             let mut affected = Vec::new();
             holder.spread(key, &value, &mut affected);
@@ -97,6 +98,11 @@ impl Board {
                 .for_each(|board| board.notify(key, &board.get(key)));
         }
         Ok(())
+    }
+
+    /// Makes its children share `key` with it, even while that is unset. Erasing a shared key does this too.
+    pub fn reserve(&self, key: &Key) {
+        self.reserved.borrow_mut().insert(key.clone(), ());
     }
 
     /// Swaps a value for another form of itself, without telling listeners.
@@ -186,7 +192,8 @@ impl Board {
     fn sharer(&self, key: &Key) -> Option<Rc<Self>> {
         let parent = self.parent().filter(|_| !self.was_written(key))?;
         parent.sharer(key).or_else(|| {
-            let holds = parent.entries.borrow().contains_key(key);
+            let holds = parent.entries.borrow().contains_key(key)
+                || parent.reserved.borrow().contains_key(key);
             holds.then_some(parent)
         })
     }

@@ -73,7 +73,9 @@ fn open(mut node: Gd<Blackboard>) -> Rc<Board> {
     };
     for values in [initial, early].into_iter().flatten() {
         for (key, value) in values.iter_shared() {
-            super::write(&board, &Key::new(&key.to_string()), to_value(&value), &node);
+            let key = Key::new(&key.to_string());
+            board.reserve(&key);
+            super::write(&board, &key, to_value(&value), &node);
         }
     }
     if let Some(parent) = parent {

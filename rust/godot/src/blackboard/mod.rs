@@ -30,7 +30,7 @@ pub struct Blackboard {
     #[export]
     #[var(get = get_parent_board, set = set_parent_board)]
     parent_board: Option<Gd<Blackboard>>,
-    /// The values that it starts with, by key.
+    /// The values that it starts with, by key. A null shares a key that starts unset.
     #[export]
     initial_values: VarDictionary,
     /// For each key, the property that it stands for, as a path such as `..:health`. See `bind_property`.

@@ -29,6 +29,15 @@ pub fn get(object: &Gd<Object>, property: &str) -> Result<Variant, String> {
 pub fn set(object: &Gd<Object>, property: &str, value: &Value) -> Result<(), String> {
     let before = get(object, property)?;
     let variant = like(&before, to_variant(value));
+    // Godot would turn any text into 0, and drop a fraction.
+    let is_mangled = match (before.get_type(), value) {
+        (VariantType::BOOL | VariantType::INT | VariantType::FLOAT, Value::String(_)) => true,
+        (VariantType::INT, Value::Float(number)) => number.fract() != 0.0,
+        _ => false,
+    };
+    if is_mangled {
+        return Err(format!("the property `{property}` cannot take {value}"));
+    }
     object.clone().set_indexed(property, &variant);
     let is_number =
         |variant: &Variant| matches!(variant.get_type(), VariantType::INT | VariantType::FLOAT);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
-use prowl_core::blackboard::{Key, Text, Value};
+use prowl_core::blackboard::{Key, Text, Value, ValueType};
 use prowl_core::host::{Host, Progress, Role, ScriptNode, Scripts, Site};
 use prowl_core::runtime::{Exit, Status};
 
@@ -79,8 +79,8 @@ pub(super) fn checked_call(
             Err(format!("`{method}` hit a script error, so the node fails"))
         }
         Ok(result) => Ok(result),
-        Err(error) => Err(format!(
-            "`{method}` cannot be called with {} argument(s): {error}",
+        Err(_) => Err(format!(
+            "`{method}` cannot be called with {} argument(s); check the number and types of its parameters",
             arguments.len()
         )),
     }
@@ -104,9 +104,11 @@ fn load(name: &str, role: Role) -> Result<Rc<LoadedScript>, String> {
     }
     let path = crate::resource::script_path(name)
         .map_err(|why| format!("cannot use the script `{name}`: {why}"))?;
-    let script = try_load::<Script>(&path)
-        .ok()
-        .filter(|script| script.can_instantiate());
+    // Not `try_load`, which hides Godot's own account of a parse error.
+    let script = ResourceLoader::singleton()
+        .load(&path)
+        .and_then(|loaded| loaded.try_cast::<Script>().ok());
+    let script = script.filter(|script| script.can_instantiate());
     let script =
         script.ok_or_else(|| format!("`{path}` is not a script that can run; fix its errors"))?;
     let base = format!("Behaviour{role:?}");
@@ -191,6 +193,32 @@ impl NodeHost {
             .is_some()
     }
 
+    /// What a script with no `_save` keeps: its variables that hold a single value or a node in the scene.
+    /// Arrays and dictionaries are left out, as others may share them.
+    fn variables(&mut self, site: Site) -> Value {
+        let Some(instance) = self.instance(site) else {
+            return Value::Unset;
+        };
+        let (object, declared) = (
+            instance.object.clone(),
+            instance.script.script.clone().get_script_property_list(),
+        );
+        let names = declared
+            .iter_shared()
+            .filter_map(|property| property.get("name"))
+            .map(|name| name.to_string());
+        let values = names.map(|name| (Value::from(name.as_str()), to_value(&object.get(&name))));
+        let is_single = |(_, value): &(Value, Value)| match value {
+            Value::Node(node) => self.path_of(*node).is_some(),
+            Value::Opaque(held) => {
+                !matches!(held.value_type(), ValueType::Array | ValueType::Dictionary)
+                    && held.encode().is_some()
+            }
+            other => other.is_set(),
+        };
+        Value::Dictionary(values.filter(is_single).collect())
+    }
+
     /// Text for a property that holds an object is the path of a resource or a node.
     fn resolve(&mut self, script: &Gd<Script>, property: &str, path: &str) -> Option<Value> {
         let is_wanted = |found: &VarDictionary| {
@@ -273,7 +301,11 @@ impl Scripts for NodeHost {
             };
             instance.awaiting = None;
             if hook == Hook::Tick {
-                return status(&returned, hook).map(Progress::Returned);
+                let blame =
+                    |why| format!("{why}. A script error after its `await` also has this effect");
+                return status(&returned, hook)
+                    .map(Progress::Returned)
+                    .map_err(blame);
             }
         }
         match self.call_hook(site, Hook::Tick, &[delta.to_variant()])? {
@@ -337,12 +369,26 @@ impl Scripts for NodeHost {
         }) {
             return Ok(None);
         }
-        Ok(Some(to_value(
-            &self.call_hook(site, Hook::Save, &[])?.unwrap_or_default(),
+        let saved = self.call_hook(site, Hook::Save, &[])?;
+        Ok(Some(saved.map_or_else(
+            || self.variables(site),
+            |saved| to_value(&saved),
         )))
     }
 
     fn load(&mut self, site: Site, saved: &Value) -> Result<(), String> {
+        let Some(instance) = self.instance(site) else {
+            return Ok(());
+        };
+        if let (None, Value::Dictionary(variables)) =
+            (&instance.script.hooks[Hook::Save as usize], saved)
+        {
+            // One that the script no longer has, or a node that is gone, keeps its initial value.
+            for (name, value) in variables.iter().filter(|(_, value)| value.is_set()) {
+                _ = properties::set(&instance.object, &to_variant(name).to_string(), value);
+            }
+            return Ok(());
+        }
         self.call_hook(site, Hook::Load, &[to_variant(saved)])
             .map(drop)
     }

@@ -119,7 +119,7 @@ fn joints_of(part: &Gd<MeshInstance3D>, skeleton: Option<&Gd<Skeleton3D>>) -> Ve
     let on_bone = |bone: i32, binding| {
         (0..skeleton.get_bone_count())
             .contains(&bone)
-            .then(|| Joint {
+            .then_some(Joint {
                 bone: Some(bone as usize),
                 binding,
             })

@@ -15,6 +15,15 @@ const ABOUT_THE_MACHINE: [&str; 2] = [
     "WARNING: Jolt Physics job system exceeded the maximum number of jobs",
 ];
 
+/// Debian's release template of Godot 4.6.3 says this of every child of a freed `Container`,
+/// even in a project that holds one label and no addon.
+fn is_container_defect(line: &str) -> bool {
+    line.starts_with("ERROR: Attempt to disconnect a nonexistent connection")
+        && ["size_flags_changed", "visibility_changed"]
+            .iter()
+            .any(|signal| line.ends_with(&format!("Signal: '{signal}', callable: ''.")))
+}
+
 /// Finds a program on PATH, or says how to get it.
 pub fn require(program: &str, advice: &str) -> Result<PathBuf> {
     which::which(program).map_err(|_| anyhow::anyhow!("{program} is missing: {advice}"))
@@ -78,7 +87,8 @@ pub fn is_problem(line: &str) -> bool {
         "Leaked instance:",
     ];
     let starts_with_any = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
-    (starts_with_any(&STARTS) && !starts_with_any(&ABOUT_THE_MACHINE)) || is_panic(line)
+    let is_excused = starts_with_any(&ABOUT_THE_MACHINE) || is_container_defect(line);
+    (starts_with_any(&STARTS) && !is_excused) || is_panic(line)
 }
 
 pub fn is_panic(line: &str) -> bool {

@@ -76,7 +76,7 @@ func navmesh_polygons() -> Array[PackedVector3Array]:
 	return polygons
 
 
-## Whether one can walk there from the room's door, unlike the top of a table. Doorways do not count.
+## Whether one can walk there from the room's door, unlike a table top. Doorways do not count.
 func _is_open_floor(room: Room3D, point: Vector3) -> bool:
 	var doors := room.get_doors()
 	for door in doors:

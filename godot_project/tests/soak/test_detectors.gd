@@ -31,6 +31,7 @@ func watch(at: Vector3, has_a_mind := false):
 	hunter.get_node("Mover").process_mode = (
 		PROCESS_MODE_INHERIT if has_a_mind else PROCESS_MODE_DISABLED
 	)
+	hunter.find_child("DoorBend").active = has_a_mind
 	arena.add_child(hunter)
 	observer = Observer.new(hunter, arena.graph)
 	arena.add_child(observer)

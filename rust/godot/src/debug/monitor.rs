@@ -101,6 +101,7 @@ impl BehaviourMonitor {
     /// Turns the recorder to `agent`. It is not meant for games to call.
     #[func]
     fn _watch(&self) {
+        // Its scene may have been removed since this call was deferred.
         if !self.base().is_inside_tree() {
             return;
         }

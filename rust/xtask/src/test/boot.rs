@@ -42,7 +42,11 @@ pub fn editor_leaves_unbuilt_clone_intact(sample: &Project) -> Result<()> {
     let display = VirtualDisplay::start(800, 600)?;
     let mut windowed = clone.command();
     display.show(&mut windowed);
-    let output = edit(windowed, &["--import"])?;
+    // Godot aborts if it quits while it is still documenting scripts, so it stays open for 20 s.
+    let output = edit(
+        windowed,
+        &["--editor", "--max-fps", "30", "--quit-after", "600"],
+    )?;
     ensure!(
         output.contains("cargo xtask setup"),
         "the editor does not name the command:\n{output}"
@@ -62,5 +66,7 @@ fn unbuilt_clone(sample: &Project) -> Result<Project> {
     let clone = Project::scratch(&sample.godot)?;
     files::copy_folder(&sample.folder, &clone.folder)?;
     files::remove_folder(&clone.folder.join("addons"))?;
+    // Hidden files are not copied.
+    clone.write("benchmarks/.gdignore", "")?;
     Ok(clone)
 }

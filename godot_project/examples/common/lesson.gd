@@ -42,6 +42,12 @@ func _add_control(key: StringName) -> void:
 	var write := func(value: Variant) -> void: tree.blackboard.set_value(key, value)
 	if tree.blackboard.get_value(key) is bool:
 		var button := CheckButton.new()
+		var backing := StyleBoxFlat.new()
+		backing.bg_color = Color(0.4, 0.44, 0.52)
+		backing.set_corner_radius_all(8)
+		backing.set_content_margin_all(4)
+		for state: StringName in [&"normal", &"hover", &"pressed", &"hover_pressed"]:
+			button.add_theme_stylebox_override(state, backing)
 		button.toggled.connect(write)
 		_controls[key] = button
 	else:

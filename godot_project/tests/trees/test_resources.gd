@@ -29,6 +29,18 @@ func test_utf16_loads_and_saving_leaves_an_unchanged_file_alone():
 	assert_eq(FileAccess.get_file_as_string("user://wide.bt.ron"), "// New.\n" + setter("7"))
 
 
+func test_saving_an_unedited_resource_never_undoes_a_newer_file():
+	write_file("user://stale.bt.ron", setter("1"))
+	var stale: BehaviourTreeResource = load("user://stale.bt.ron")
+	write_file("user://stale.bt.ron", setter("2"))
+	assert_eq(ResourceSaver.save(stale), OK)
+	assert_eq(FileAccess.get_file_as_string("user://stale.bt.ron"), setter("2"))
+	for value in ["3", "1"]:
+		stale.text = setter(value)
+		ResourceSaver.save(stale)
+		assert_eq(FileAccess.get_file_as_string("user://stale.bt.ron"), setter(value))
+
+
 func test_other_ron_files_are_left_alone():
 	write_file("user://settings.ron", "(volume: 3)")
 	assert_false(ResourceLoader.exists("user://settings.ron"))

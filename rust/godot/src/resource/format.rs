@@ -138,28 +138,32 @@ impl IResourceFormatSaver for ProwlTreeSaver {
     }
 
     fn save(&mut self, resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Error {
-        let Some(tree) = as_tree(resource) else {
+        let Some(mut tree) = as_tree(resource) else {
             return Error::ERR_INVALID_PARAMETER;
         };
         let (text, unreadable) = (
             tree.bind().text.to_string(),
             tree.bind().unreadable_bytes.clone(),
         );
+        // The editor saves every resource that it has loaded, and the file may be newer than this one.
+        let hash = tree.bind().text.hash_u32();
+        let is_own_file = tree.bind().origin_path == path && FileAccess::file_exists(&path);
+        if is_own_file && hash == tree.bind().saved_hash {
+            return Error::OK;
+        }
         let on_disk = ProjectFiles
             .read(&path.to_string())
             .ok()
             .and_then(|bytes| prowl_core::syntax::decode(&bytes).ok());
-        if on_disk.as_ref() == Some(&text) {
-            return Error::OK;
+        let outcome = match unreadable.is_empty() {
+            _ if on_disk.as_ref() == Some(&text) => Error::OK,
+            true => write_atomically(&path, text.as_bytes().into()),
+            false => write_atomically(&path, unreadable),
+        };
+        if is_own_file && outcome == Error::OK {
+            tree.bind_mut().saved_hash = hash;
         }
-        write_atomically(
-            &path,
-            if unreadable.is_empty() {
-                text.as_bytes().into()
-            } else {
-                unreadable
-            },
-        )
+        outcome
     }
 }
 

@@ -41,6 +41,9 @@ pub struct BehaviourTreeResource {
     /// The file's bytes, if they are not text.
     #[var(usage_flags = [STORAGE, INTERNAL])]
     unreadable_bytes: PackedByteArray,
+    /// The hash of its text when its file was last read or written, which tells whether it has edits of its own.
+    #[var(usage_flags = [STORAGE, INTERNAL])]
+    saved_hash: u32,
     compiled: Option<Arc<Compiled>>,
     /// The newest version without errors.
     last_good: Option<Arc<Program>>,
@@ -140,6 +143,7 @@ impl BehaviourTreeResource {
             Ok(text) => (text.as_str().into(), PackedByteArray::new()),
             Err((text, _)) => (text.as_str().into(), bytes.into()),
         };
+        self.saved_hash = self.text.hash_u32();
         // Godot's strings end at a null character.
         if bytes.contains(&0) && self.text.to_string().len() < bytes.len() / 2 {
             self.unreadable_bytes = bytes.into();

@@ -207,15 +207,6 @@ pub fn write_for(agent: &Gd<Node>, key: &StringName, value: Variant) {
     }
 }
 
-/// Reads a key from the blackboard of the first tree that drives `agent`. Null if it is unset.
-#[allow(dead_code)]
-pub fn read_for(agent: &Gd<Node>, key: &StringName) -> Variant {
-    crate::server::boards_of(agent)
-        .first()
-        .map(|board| read(board, &to_key(key)))
-        .unwrap_or_default()
-}
-
 /// Writes a key, and blames `writer` for a wrong type.
 pub fn write<T: Inherits<Node>>(board: &Board, key: &Key, value: Value, writer: &Gd<T>) {
     if let Err(error) = board.set(key, value) {

@@ -139,7 +139,6 @@ impl NodeHost {
     }
 
     /// Gives the agent a part that it lacks, hidden from its own scripts.
-    #[allow(dead_code)]
     pub fn add_component(&mut self, component: Gd<Node>) {
         match self.agent_node() {
             Some(mut agent) => agent

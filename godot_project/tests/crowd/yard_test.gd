@@ -57,6 +57,8 @@ func add_wall(height: float):
 func bake():
 	var map := region.get_navigation_map()
 	region.bake_navigation_mesh(false)
+	# The region joins the map only on a frame, and until then the last test's ground would pass for it.
+	await frames(2)
 	var is_synchronised := func():
 		OS.delay_msec(2)
 		var has_ground := NavigationServer3D.map_get_iteration_id(map) > 0

@@ -59,7 +59,7 @@ func show_tree(tree: OpenTree) -> void:
 	_tree = tree
 	if _tree:
 		_tree.status_changed.connect(_queue_fill)
-	list.deselect_all()
+	deselect()
 	_fill()
 
 
@@ -68,6 +68,13 @@ func select(key_name: String) -> void:
 		if item.get_metadata(0) == key_name:
 			item.select(0)
 			list.scroll_to_item(item)
+
+
+## Not by deselect_all: after a rename, Godot would crash on the list's next resize.
+func deselect() -> void:
+	if list.get_selected():
+		list.clear()
+		_fill()
 
 
 func _get_selected_name() -> String:
@@ -135,7 +142,7 @@ func _add_key(type_index: int) -> void:
 func _remove() -> void:
 	if _get_selected_name():
 		_tree.edit("Remove Key", [{"do": "remove_key", "name": _get_selected_name()}])
-		list.deselect_all()
+		deselect()
 
 
 func _on_selected() -> void:

@@ -196,7 +196,7 @@ func _inspect_selection() -> void:
 		if shown and (shown is NodeSubject or shown.tree != _tree):
 			EditorInterface.inspect_object(null)
 	elif not (shown is NodeSubject and shown.tree == _tree and (shown as NodeSubject).node == node):
-		blackboard.list.deselect_all()
+		blackboard.deselect()
 		_view_bar.mark_matches()
 		EditorInterface.inspect_object(NodeSubject.new(_tree, node, workspace.catalogue), "", true)
 

@@ -57,7 +57,7 @@ func add_wall(height: float):
 func bake():
 	var map := region.get_navigation_map()
 	region.bake_navigation_mesh(false)
-	# The region joins the map only on a frame, and until then the last test's ground would pass for it.
+	# The region joins the map only on a frame. Until then the last test's ground passes for it.
 	await frames(2)
 	var is_synchronised := func():
 		OS.delay_msec(2)

@@ -68,7 +68,7 @@ func shoot(direction: Vector3) -> void:
 		crowd.damage(hit.member, DAMAGE)
 		end = hit.position
 	elif solid:
-		NpcVitals.hurt(solid.collider, DAMAGE)
+		NpcVitals.deal_damage(solid.collider, DAMAGE)
 	_reload = SECONDS_BETWEEN_SHOTS
 	var length := maxf(from.distance_to(end), 0.01)
 	_tracer.global_basis = Basis.looking_at(direction).scaled_local(Vector3(1, 1, length))

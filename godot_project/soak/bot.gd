@@ -151,7 +151,7 @@ func _make_trouble() -> void:
 	var is_near := global_position.distance_to(hunter.global_position) < 8.0
 	if style == Style.ROAMS and is_near and random.randf() < 0.1:
 		HearingSensor3D.make_noise(self, 25.0)
-		NpcVitals.hurt(hunter, 50.0)
+		NpcVitals.deal_damage(hunter, 50.0)
 	var room := graph.get_room_at(hunter.global_position)
 	if style == Style.SLAMS and room and random.randf() < 0.15:
 		# As if an accomplice shut it in his face.

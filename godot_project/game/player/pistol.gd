@@ -64,7 +64,7 @@ func _pull_trigger() -> void:
 	if is_colliding():
 		_dust.global_position = get_collision_point() + get_collision_normal() * 0.05
 		_dust.restart()
-		if NpcVitals.hurt(get_collider() as Node, DAMAGE):
+		if NpcVitals.deal_damage(get_collider() as Node, DAMAGE):
 			struck_enemy.emit()
 	_model.rotation.x = 0.35
 	$ShotSound.play()

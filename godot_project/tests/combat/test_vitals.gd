@@ -19,7 +19,7 @@ func before_each():
 func test_a_hundred_damage_stuns_for_eight_seconds():
 	for shot in 4:
 		assert_eq(tree.blackboard.get_value("stunned"), false)
-		assert_true(NpcVitals.hurt(npc, 25))
+		assert_true(NpcVitals.deal_damage(npc, 25))
 	assert_eq(tree.blackboard.get_value("stunned"), true)
 	await seconds(7.9)
 	assert_eq(events, ["stunned"])
@@ -41,10 +41,10 @@ func test_damage_is_shaken_off_at_five_a_second():
 func test_hurt_finds_the_npc_from_any_part_and_nothing_else():
 	var hitbox := Area3D.new()
 	npc.add_child(hitbox)
-	assert_true(NpcVitals.hurt(hitbox, 100))
+	assert_true(NpcVitals.deal_damage(hitbox, 100))
 	assert_true(vitals.is_stunned())
-	assert_false(NpcVitals.hurt(self, 100))
-	assert_false(NpcVitals.hurt(null, 100))
+	assert_false(NpcVitals.deal_damage(self, 100))
+	assert_false(NpcVitals.deal_damage(null, 100))
 
 
 func test_death_stops_the_tree_and_healing_starts_it():

@@ -124,7 +124,7 @@ func test_four_shots_stun_him_for_eight_seconds_even_in_mid_swing():
 	await vitals.blow_started
 	await frames(10)
 	for shot in 4:
-		NpcVitals.hurt(mr_x, 25)
+		NpcVitals.deal_damage(mr_x, 25)
 	await until_branch("Stunned", 0.1)
 	var place := mr_x.position
 	await seconds(7.8)

@@ -101,7 +101,7 @@ func test_play_await_and_stop():
 	var agent := _puppet()
 	var steps := """Sequence(children: [
 		PlayAnimation(animation: "sway", wait: false, speed: 0.5), Wait(seconds: 0.25),
-		AwaitAnimation(), StopAnimation(), Set(key: "done", to: "true"), Idle()])"""
+		WaitForAnimation(), StopAnimation(), Set(key: "done", to: "true"), Idle()])"""
 	assert_near(await _time_until_done(_run(agent, steps)), 1.0, 0.08)
 	assert_false(agent.get_node("Player").is_playing())
 
@@ -119,7 +119,7 @@ func test_a_state_is_travelled_to_and_left_on_abort():
 
 
 func test_a_state_is_awaited():
-	var started := 'PlayAnimation(animation: "swing", wait: false), AwaitAnimation()'
+	var started := 'PlayAnimation(animation: "swing", wait: false), WaitForAnimation()'
 	for root in [
 		SWING_THEN_IDLE % "swing",
 		SWING_THEN_IDLE.replace('PlayAnimation(animation: "%s")', started)

@@ -90,7 +90,7 @@ func test_a_ghoul_attacks_can_be_killed_and_stays_dead_after_a_load() -> void:
 	game.player.position = Vector3(32.5, 0, 18)
 	assert_true(await until(func(): return game.player.health < 100.0, 40.0))
 	for shot in 3:
-		NpcVitals.hurt(game.get_node("Ghouls/ChapelGhoul"), Pistol.DAMAGE)
+		NpcVitals.deal_damage(game.get_node("Ghouls/ChapelGhoul"), Pistol.DAMAGE)
 	await frames(2)
 	await _reload()
 	var health := game.player.health

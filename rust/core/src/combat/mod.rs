@@ -12,7 +12,7 @@ pub struct Toughness {
     /// The recent damage that it shakes off each second.
     pub stun_decay: f32,
     /// How long a stun lasts, in seconds.
-    pub stun_seconds: f32,
+    pub stun_time: f32,
 }
 
 impl Default for Toughness {
@@ -21,7 +21,7 @@ impl Default for Toughness {
             max_health: 0.0,
             stun_threshold: 100.0,
             stun_decay: 5.0,
-            stun_seconds: 8.0,
+            stun_time: 8.0,
         }
     }
 }
@@ -47,7 +47,7 @@ impl Vitals {
         } else if !self.is_stunned() && toughness.stun_threshold > 0.0 {
             self.recent_damage += amount;
             if self.recent_damage >= toughness.stun_threshold {
-                self.stun(toughness, toughness.stun_seconds);
+                self.stun(toughness, toughness.stun_time);
             }
         }
     }

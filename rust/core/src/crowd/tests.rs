@@ -159,7 +159,7 @@ fn the_wounded_get_out_of_a_mob() {
 
 #[test]
 fn walkers_at_one_to_the_square_metre_keep_most_of_their_speed() {
-    let mut yard = Yard::new("", "Wander(radius: 17, pace: 0.75, rest: 0)", &[]);
+    let mut yard = Yard::new("", "Wander(radius: 17, pace: 0.75, pause: 0)", &[]);
     yard.crowd.scatter(1500, at(10.0, 20.0), 50.0);
     yard.run(0.8);
     let before: Vec<_> = yard.crowd.members().collect();

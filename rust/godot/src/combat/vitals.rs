@@ -14,7 +14,7 @@ const FORMAT: Format = Format {
 
 /// An NPC's health, stun and blows. Put it directly under the NPC.
 ///
-/// Call [method hurt] with whatever your weapon hit. Enough damage in a short time stuns the NPC,
+/// Call [method deal_damage] with whatever your weapon hit. Enough damage in a short time stuns the NPC,
 /// which its tree learns from the blackboard. The tree's `Attack` node reports its blows here.
 #[derive(GodotClass)]
 #[class(init, base = Node)]
@@ -38,8 +38,8 @@ pub struct NpcVitals {
     stun_decay: f32,
     /// How long a stun lasts.
     #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
-    #[init(val = Toughness::default().stun_seconds)]
-    stun_seconds: f32,
+    #[init(val = Toughness::default().stun_time)]
+    stun_time: f32,
 
     /// The method that a blow calls on its target, with the damage, if the target has it. Leave it
     /// empty to rely on [signal blow_landed] alone.
@@ -111,7 +111,7 @@ impl NpcVitals {
     /// Damages the NPC that `hit` is, or is a part of, such as the collider that a ray found.
     /// Returns false if it is no NPC's.
     #[func]
-    fn hurt(hit: Option<Gd<Object>>, amount: f32) -> bool {
+    fn deal_damage(hit: Option<Gd<Object>>, amount: f32) -> bool {
         let vitals_on = |node: Gd<Node>| {
             node.get_children()
                 .iter_shared()
@@ -141,7 +141,7 @@ impl NpcVitals {
         }
     }
 
-    /// Stuns the NPC for `seconds`, or for [member stun_seconds] if that is left out.
+    /// Stuns the NPC for `seconds`, or for [member stun_time] if that is left out.
     #[func(gd_self)]
     fn stun(this: Gd<Self>, #[opt(default = 0.0)] seconds: f32) {
         if is_amount(seconds, "stun") {
@@ -151,7 +151,7 @@ impl NpcVitals {
                     if seconds > 0.0 {
                         seconds
                     } else {
-                        toughness.stun_seconds
+                        toughness.stun_time
                     },
                 );
             });
@@ -197,7 +197,7 @@ impl NpcVitals {
             max_health: self.max_health,
             stun_threshold: self.stun_threshold,
             stun_decay: self.stun_decay,
-            stun_seconds: self.stun_seconds,
+            stun_time: self.stun_time,
         }
     }
 

@@ -66,7 +66,7 @@ pub struct HuntDirector {
     hint_certainty: f32,
     /// Decides which of the rooms near the player each hint names.
     #[export]
-    hint_seed: i64,
+    random_seed: i64,
 
     director: Director,
     /// Seconds since the last update.
@@ -200,7 +200,7 @@ impl HuntDirector {
             let this = this.bind();
             (
                 this.director,
-                this.hint_seed as u64,
+                this.random_seed as u64,
                 this.hint_certainty.clamp(0.0, 1.0),
             )
         };

@@ -42,7 +42,7 @@ pub struct NavigationMover3D {
     turn_speed: f32,
     /// Whether the body's front is +Z, as an imported model's is, and not -Z.
     #[export]
-    model_front: bool,
+    use_model_front: bool,
     /// The highest step that it climbs.
     #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = 0.3)]
@@ -264,7 +264,7 @@ impl NavigationMover3D {
     }
 
     pub(super) fn has_model_front(&self) -> bool {
-        self.model_front
+        self.use_model_front
     }
 
     pub(super) fn clock(&self) -> f64 {

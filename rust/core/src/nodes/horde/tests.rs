@@ -139,7 +139,7 @@ fn at_a_fifth_of_its_health_it_flees_round_a_wall_and_then_wanders() {
 fn wandering_stays_near_home_and_keeps_going() {
     let mut yard = Yard::new(
         "",
-        "Wander(around: Vector3(10, 0, 10), radius: 4, pace: 1, rest: 0)",
+        "Wander(near: Vector3(10, 0, 10), radius: 4, pace: 1, pause: 0)",
         &[],
     );
     let (member, mut walked) = (yard.spawn(10.0, 10.0), 0.0);

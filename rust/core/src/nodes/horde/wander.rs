@@ -6,15 +6,15 @@ use crate::prelude::*;
 node! {
     /// Walks from one random place to another until it is aborted. It keeps to ground that it can
     /// reach, and to the room that it is in.
-    Wander: Action, label "Wander within {radius} m[ of {around}]", needs [Body] {
+    Wander: Action, label "Wander within {radius} m[ of {near}]", needs [Body] {
         /// How far off each place may be.
         radius: Param<f32> => default("10.0").min(0.0).unit("m"),
         /// A node or a position to stay near. Without it, each place is measured from the last.
-        around: Option<Param<Vec3>>,
+        near: Option<Param<Vec3>>,
         /// The share of the agent's speed.
         pace: Param<f32> => default("0.3").min(0.0),
         /// The average pause at each place.
-        rest: Param<f64> => default("1.5").min(0.0).unit("s"),
+        pause: Param<f64> => default("1.5").min(0.0).unit("s"),
         is_walking: Local<bool>,
         sets_off_at: Local<f64>,
     }
@@ -44,8 +44,8 @@ impl Behaviour for Wander {
             if progress == Progress::Moving {
                 return if reports_back { cx.sleep() } else { Status::Running };
             }
-            let rest = cx.read(&self.rest).unwrap_or(0.0) * 2.0 * cx.random();
-            let sets_off_at = cx.now() + if progress == Progress::Failed { rest.max(PAUSE_AFTER_FAILURE) } else { rest };
+            let pause = cx.read(&self.pause).unwrap_or(0.0) * 2.0 * cx.random();
+            let sets_off_at = cx.now() + if progress == Progress::Failed { pause.max(PAUSE_AFTER_FAILURE) } else { pause };
             cx.set(self.is_walking, false);
             cx.set(self.sets_off_at, sets_off_at);
         }
@@ -64,7 +64,7 @@ impl Behaviour for Wander {
 impl Wander {
     fn set_off(&self, cx: &mut Tick) -> Option<()> {
         let (here, _) = whereabouts(cx)?;
-        let centre = self.around.as_ref().and_then(|around| cx.read(around)).unwrap_or(here);
+        let centre = self.near.as_ref().and_then(|near| cx.read(near)).unwrap_or(here);
         let (radius, pace) = (cx.read(&self.radius)?.max(0.0), cx.read(&self.pace)?);
         let (terrain, mut random) = (Terrain::around(cx, here), dice(cx));
         // Each attempt looks nearer, which suits a small room.

@@ -8,7 +8,7 @@ node! {
     /// Swings once at a target: turns to it, winds up, checks the range again, and recovers.
     ///
     /// It succeeds whether the blow lands or is dodged, and fails only if there is no target. Put
-    /// `CanStrike` before it, and `Animate` around it.
+    /// `CanAttack` before it, and `Animate` around it.
     Attack: Action, label "Attack {target}", needs [Combat] {
         /// Whom to strike.
         target: Param<NodeRef>,

@@ -11,7 +11,7 @@ super::kinds!(
     attack::Attack,
     can_hear::CanHear,
     can_see::CanSee,
-    can_strike::CanStrike,
+    can_attack::CanAttack,
     find_target::FindTarget,
     is_spot_worth_a_visit::IsSpotWorthAVisit,
     look_around::LookAround,

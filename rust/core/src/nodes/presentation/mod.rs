@@ -8,11 +8,11 @@ use crate::prelude::*;
 
 super::kinds!(
     animate::Animate,
-    await_animation::AwaitAnimation,
     hold_signal::HoldSignal,
     play_animation::PlayAnimation,
     play_sound::PlaySound,
     stop_animation::StopAnimation,
+    wait_for_animation::WaitForAnimation,
 );
 
 /// The slowest speed that a tree may ask for. At 0 a clip would never end.

@@ -13,7 +13,7 @@ super::kinds!(
     cross_door::CrossDoor,
     door_leads_to::DoorLeadsTo,
     face::Face,
-    find_door_path::FindDoorPath,
+    find_route::FindRoute,
     in_same_room::InSameRoom,
     is_at::IsAt,
     is_door_open::IsDoorOpen,
@@ -21,6 +21,6 @@ super::kinds!(
     next_door::NextDoor,
     open_door::OpenDoor,
     patrol::Patrol,
-    random_room::RandomRoom,
+    pick_random_room::PickRandomRoom,
     take_turn::TakeTurn,
 );

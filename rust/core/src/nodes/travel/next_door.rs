@@ -7,7 +7,7 @@ node! {
     /// Takes the first door off a route. It fails when none is left, or the door does not lead out
     /// of the agent's room.
     NextDoor: Action, label "Next door of {route}", needs [Body] {
-        /// The key that holds the doors from `FindDoorPath`. It keeps the rest.
+        /// The key that holds the doors from `FindRoute`. It keeps the rest.
         route: KeyOf<Arc<[Value]>>,
         /// The key that gets the door.
         door: KeyOf<NodeRef>,

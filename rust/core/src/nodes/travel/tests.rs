@@ -365,7 +365,7 @@ fn a_random_room_is_near_reachable_and_elsewhere() {
     let world = World::with_rooms(3, 2, Some(2));
     let mut stage = Stage::with_host(
         KEYS,
-        r#"RandomRoom(into: "room", near: Var("goal"))"#,
+        r#"PickRandomRoom(into: "room", near: Var("goal"))"#,
         world,
     );
     stage.set("goal", Vec3::X * 6.0);

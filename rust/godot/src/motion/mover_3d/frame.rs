@@ -198,8 +198,8 @@ impl NavigationMover3D {
         {
             return 0.0;
         }
-        let front =
-            to_core(body.get_global_basis().col_c()) * if self.model_front { 1.0 } else { -1.0 };
+        let front = to_core(body.get_global_basis().col_c())
+            * if self.use_model_front { 1.0 } else { -1.0 };
         front
             .cross(direction)
             .y

@@ -56,10 +56,10 @@ pub struct CharacterAnimator {
     follow_speed: bool,
     /// The speed that the walk was made for, in metres (in 2D, pixels) a second. 0 measures it.
     #[export(range = (0.0, 10.0, 0.01, or_greater))]
-    walk_speed: f32,
+    walk_clip_speed: f32,
     /// The speed that the run was made for, in metres (in 2D, pixels) a second. 0 measures it.
     #[export(range = (0.0, 10.0, 0.01, or_greater))]
-    run_speed: f32,
+    run_clip_speed: f32,
     /// Animations that give way to the walk while the body moves, so that the feet never skate.
     #[export]
     #[init(val = names(&["search", "door_open", "door_bang"]))]
@@ -318,8 +318,8 @@ impl CharacterAnimator {
 
     fn paces(&self) -> Paces {
         self.stage.gaits.paces(
-            self.walk_speed / self.units(),
-            self.run_speed / self.units(),
+            self.walk_clip_speed / self.units(),
+            self.run_clip_speed / self.units(),
         )
     }
 

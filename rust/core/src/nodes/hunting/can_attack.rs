@@ -2,7 +2,7 @@ use crate::prelude::*;
 
 node! {
     /// Whether a target is within reach, with nothing solid in between, and not in a safe room.
-    CanStrike: Condition, label "Can strike {target}", needs [Combat] {
+    CanAttack: Condition, label "Can attack {target}", needs [Combat] {
         /// Whom to strike.
         target: Param<NodeRef>,
         /// The farthest that it may be, from origin to origin.
@@ -10,7 +10,7 @@ node! {
     }
 }
 
-impl Condition for CanStrike {
+impl Condition for CanAttack {
     fn holds(&self, cx: &mut Look) -> bool {
         let (target, reach) = (cx.read(&self.target), cx.read(&self.reach));
         target.zip(reach).is_some_and(|(target, reach)| super::reach::can_strike(cx, target, reach))
@@ -23,7 +23,7 @@ mod tests {
     use crate::prelude::*;
 
     fn holds(change: impl FnOnce(&mut Arena)) -> bool {
-        let mut stage = stage(r#"CanStrike(target: Var("target"))"#);
+        let mut stage = stage(r#"CanAttack(target: Var("target"))"#);
         (stage.host.position, stage.host.player) = (Vec3::X * 2.5, Vec3::X * 3.5);
         change(&mut stage.host);
         stage.step(1.0);

@@ -4,7 +4,7 @@ use crate::prelude::*;
 node! {
     /// Picks a room that the agent can get to, other than its own unless that is the only one.
     /// It fails when there is none.
-    RandomRoom: Action, label "Pick a room[ near {near}]", needs [Body, Building] {
+    PickRandomRoom: Action, label "Pick a room[ near {near}]", needs [Body, Building] {
         /// The key that gets the room.
         into: KeyOf<NodeRef>,
         /// A node, a room or a position. If it is given, only its room and those around are picked.
@@ -14,7 +14,7 @@ node! {
     }
 }
 
-impl Behaviour for RandomRoom {
+impl Behaviour for PickRandomRoom {
     fn tick(&self, cx: &mut Tick) -> Status {
         let Some(bearings) = Bearings::require(cx) else { return Status::Failure };
         let mut places = bearings.graph.reachable(bearings.here.place, &traveller(cx));

@@ -3,12 +3,12 @@ use crate::prelude::*;
 node! {
     /// Waits for the animation that is playing to end, or to finish its loop, then succeeds.
     /// With none playing it succeeds at once.
-    AwaitAnimation: Action, label "Await the animation" {
+    WaitForAnimation: Action, label "Wait for the animation" {
         ends_at: Local<f64>,
     }
 }
 
-impl Behaviour for AwaitAnimation {
+impl Behaviour for WaitForAnimation {
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
         Traits::action(true, false)
     }
@@ -33,7 +33,7 @@ mod tests {
         let cases = [(Some(1.0), "+a|a!"), (None, "+a a!|+a a!"), (Some(f64::INFINITY), "+a a!|+a a!")];
         for (time_left, trace) in cases {
             let actor = Actor { time_left, ..Actor::default() };
-            assert_eq!(Stage::with_host("", r#"AwaitAnimation(name: "a")"#, actor).seconds(2), trace);
+            assert_eq!(Stage::with_host("", r#"WaitForAnimation(name: "a")"#, actor).seconds(2), trace);
         }
     }
 }

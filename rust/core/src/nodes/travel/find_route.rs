@@ -8,22 +8,22 @@ node! {
     ///
     /// Within one room the route is empty. When every way is barred to the agent, the route ends at
     /// the barred door: ask `CanUseDoor` before going through.
-    FindDoorPath: Action, label "Find the doors to {to}", needs [Body] {
+    FindRoute: Action, label "Find the doors to {target}", needs [Body] {
         /// A node, a room or a position.
-        to: Param<Target>,
+        target: Param<Target>,
         /// The key that gets the doors, in order.
         into: KeyOf<Arc<[Value]>>,
     }
 }
 
-impl Behaviour for FindDoorPath {
+impl Behaviour for FindRoute {
     fn tick(&self, cx: &mut Tick) -> Status {
-        let Some(target) = cx.read(&self.to) else { return Status::Failure };
+        let Some(target) = cx.read(&self.target) else { return Status::Failure };
         let route = Bearings::take(cx).map_or(Some(Vec::new()), |bearings| {
             let there = bearings.stop_of(cx, target)?;
             let route = bearings.graph.approach(bearings.here, there, &traveller(cx))?;
- cx.host().building()?.note_route(&route, there.position);
- Some(route)
+            cx.host().building()?.note_route(&route, there.position);
+            Some(route)
         });
         let Some(route) = route else { return Status::Failure };
         cx.write(self.into, Value::Array(route.iter().map(|door| Value::Node(NodeRef(door.0))).collect()))

@@ -110,6 +110,7 @@ pub struct Diagnostic {
     /// In characters, counted from 1.
     pub column: usize,
     /// Its bytes in the file's text.
+    #[doc(hidden)]
     pub span: Span,
     /// What is wrong, and what to do.
     pub message: String,

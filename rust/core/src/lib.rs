@@ -1,55 +1,117 @@
 //! Prowl's logic, free of any engine: behaviour trees, blackboards, rooms and senses.
 //!
-//! A tree is compiled once into a shared [`Program`](program::Program). Each agent owns a small
-//! [`Instance`](runtime::Instance) of it, which acts through a [`Host`](host::Host).
+//! # What is promised
+//!
+//! Only what these pages show is public: running a tree, with the items here, and declaring your
+//! own nodes, with the [`prelude`] and [`node!`]. Everything marked `#[doc(hidden)]` is internal.
+//! It is `pub` so that Prowl's Godot classes, its command and its macros can reach it, and may
+//! change in any release.
+//!
+//! # Running a tree
+//!
+//! [`compile()`] a tree once into a [`Program`], and give that to any number of [`Agent`]s. They act
+//! through your [`Host`]. The built-in nodes that walk, see or fight need Godot's, and fail with a
+//! warning under any other.
 //!
 //! ```
-//! use prowl_core::blackboard::{Board, Key, Value, View};
-//! use prowl_core::compile::{NoFiles, compile};
-//! use prowl_core::host::BareHost;
-//! use prowl_core::nodes::standard_registry;
-//! use prowl_core::runtime::{Instance, Surroundings, Time};
+//! use prowl_core::{Agent, Host, NoFiles, Value, compile, standard_registry};
 //!
-//! let text = r#"Tree(blackboard: {"laps": Int(0)}, root: Set(key: "laps", to: "laps + 1"))"#;
-//! let program = compile("laps.bt.ron", text, &standard_registry(), &NoFiles).program.unwrap();
+//! struct Game {
+//!     signals: Vec<String>,
+//! }
 //!
-//! let board = Board::new();
-//! let view = View::attach(&board, program.layout(), None);
-//! let agent = Instance::new(program, 7);
-//! let time = Time { now: 0.1, delta: 0.1 };
-//! agent.tick(Surroundings::new(&*view, &mut BareHost, time));
-//! assert_eq!(board.get(&Key::new("laps")), Value::Int(1));
+//! impl Host for Game {
+//!     fn send_signal(&mut self, name: &str, _value: &Value) -> Result<(), String> {
+//!         self.signals.push(name.to_owned());
+//!         Ok(())
+//!     }
+//! }
+//!
+//! let text = r#"Tree(
+//!     blackboard: {"health": Float(1.0)},
+//!     root: ReactiveSelector(children: [
+//!         Guard(when: "health < 0.2", child: SendSignal(signal: "surrender")),
+//!         Idle(name: "Stand guard"),
+//!     ]),
+//! )"#;
+//! let compiled = compile("guard.bt.ron", text, &standard_registry(), &NoFiles);
+//! assert!(compiled.diagnostics.is_empty());
+//!
+//! let mut game = Game { signals: Vec::new() };
+//! let mut guard = Agent::new(compiled.program.unwrap(), 7);
+//! guard.tick(&mut game, 0.1);
+//! assert_eq!(guard.running_nodes().last().unwrap(), "Stand guard");
+//!
+//! guard.set("health", 0.1)?;
+//! guard.tick(&mut game, 0.1);
+//! assert_eq!(game.signals, ["surrender"]);
+//! # Ok::<(), prowl_core::WrongType>(())
 //! ```
 
 #![forbid(unsafe_code)]
 
-pub mod blackboard;
-pub mod combat;
-pub mod compile;
-pub mod crowd;
-pub mod declare;
-pub mod diagnostic;
-pub mod edit;
-pub mod expr;
-pub mod host;
-pub mod hunt;
-pub mod motion;
-pub mod navmesh;
-pub mod nodes;
+mod agent;
 pub mod prelude;
-pub mod program;
-pub mod random;
-pub mod rig;
-pub mod rooms;
-pub mod runtime;
-pub mod save;
-pub mod scheduler;
-pub mod sealed;
-pub mod senses;
 mod stable_hash;
-pub mod syntax;
 #[cfg(test)]
 mod testing;
-pub mod trace;
 
+pub use agent::Agent;
+pub use blackboard::{NodeRef, Text, Value, WrongType};
+pub use compile::{Compiled, Files, NoFiles, compile};
+pub use declare::Registry;
+pub use diagnostic::{Diagnostic, Severity};
 pub use glam;
+pub use host::{BareHost, Host};
+pub use nodes::standard_registry;
+pub use program::{NodeInfo, Program};
+pub use runtime::Status;
+
+#[doc(hidden)]
+pub mod blackboard;
+#[doc(hidden)]
+pub mod combat;
+#[doc(hidden)]
+pub mod compile;
+#[doc(hidden)]
+pub mod crowd;
+#[doc(hidden)]
+pub mod declare;
+#[doc(hidden)]
+pub mod diagnostic;
+#[doc(hidden)]
+pub mod edit;
+#[doc(hidden)]
+pub mod expr;
+#[doc(hidden)]
+pub mod host;
+#[doc(hidden)]
+pub mod hunt;
+#[doc(hidden)]
+pub mod motion;
+#[doc(hidden)]
+pub mod navmesh;
+#[doc(hidden)]
+pub mod nodes;
+#[doc(hidden)]
+pub mod program;
+#[doc(hidden)]
+pub mod random;
+#[doc(hidden)]
+pub mod rig;
+#[doc(hidden)]
+pub mod rooms;
+#[doc(hidden)]
+pub mod runtime;
+#[doc(hidden)]
+pub mod save;
+#[doc(hidden)]
+pub mod scheduler;
+#[doc(hidden)]
+pub mod sealed;
+#[doc(hidden)]
+pub mod senses;
+#[doc(hidden)]
+pub mod syntax;
+#[doc(hidden)]
+pub mod trace;

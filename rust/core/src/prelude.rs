@@ -1,13 +1,15 @@
-//! Everything that a node's file needs.
+//! Everything that a node's file needs. Start at [`node!`].
 
 pub use glam::Vec3;
 
-pub use crate::blackboard::{NodeRef, Text, Value, ValueType};
-pub use crate::compile::Builder;
-pub use crate::declare::{
-    Analysed, Child, Children, KeyOf, Local, Param, PerChild, Scratch, Target,
-};
+pub use crate::declare::{Child, Children, KeyOf, Local, Param, PerChild, Scratch, Target};
 pub use crate::expr::{Formula, Test};
-pub use crate::runtime::{Behaviour, Condition, Exit, Look, Outlook, Status, Tick, Traits};
-pub use crate::syntax::Record;
-pub use crate::{choice, node};
+pub use crate::runtime::{Behaviour, Condition, Exit, Look, Outlook, Tick};
+#[doc(no_inline)]
+pub use crate::{NodeRef, Status, Text, Value, choice, node};
+
+// For the checks that built-in nodes make of their own fields.
+#[doc(hidden)]
+pub use crate::{
+    blackboard::ValueType, compile::Builder, declare::Analysed, runtime::Traits, syntax::Record,
+};

@@ -30,8 +30,10 @@ impl NodeId {
 #[derive(Debug)]
 pub struct NodeInfo {
     /// Its kind.
+    #[doc(hidden)]
     pub declaration: &'static Declaration,
     /// What its host must offer.
+    #[doc(hidden)]
     pub needs: Vec<Need>,
     /// The `name` that the file gives it.
     pub name: Option<String>,
@@ -42,10 +44,13 @@ pub struct NodeInfo {
     /// Counted from 1.
     pub line: usize,
     /// Its bytes in that file's text.
+    #[doc(hidden)]
     pub span: Span,
     /// `None` for the root.
+    #[doc(hidden)]
     pub parent: Option<NodeId>,
     /// In order.
+    #[doc(hidden)]
     pub children: Vec<NodeId>,
 }
 
@@ -81,16 +86,19 @@ pub struct Program {
 
 impl Program {
     /// Its keys.
+    #[doc(hidden)]
     pub fn layout(&self) -> &Arc<Layout> {
         &self.layout
     }
 
     /// One node.
+    #[doc(hidden)]
     pub fn node(&self, id: NodeId) -> &NodeInfo {
         &self.nodes[id.index()]
     }
 
     /// Every node, parents first.
+    #[doc(hidden)]
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = (NodeId, &NodeInfo)> {
         self.nodes
             .iter()
@@ -99,11 +107,13 @@ impl Program {
     }
 
     /// The names of the signals that it sends, sorted.
+    #[doc(hidden)]
     pub fn signals(&self) -> &[Text] {
         &self.signals
     }
 
     /// Differs between trees that differ in more than comments and spacing.
+    #[doc(hidden)]
     pub fn fingerprint(&self) -> u64 {
         self.fingerprint
     }

@@ -1,4 +1,6 @@
 //! Prowl's classes for Godot: thin adapters between the engine and `prowl-core`.
+//!
+//! Its one public Rust item is [`register_nodes!`]. What is marked `#[doc(hidden)]` serves that macro.
 
 mod blackboard;
 mod combat;

@@ -42,6 +42,7 @@ pub enum Value {
     String(Text),
     Array(Arc<[Value]>),
     Dictionary(Arc<[(Value, Value)]>),
+    #[doc(hidden)]
     Opaque(Arc<dyn Opaque>),
 }
 
@@ -122,6 +123,7 @@ impl Value {
 
     /// Its type, unless it is unset.
     #[inline]
+    #[doc(hidden)]
     pub fn value_type(&self) -> Option<ValueType> {
         Some(match self {
             Self::Unset => return None,
@@ -140,6 +142,7 @@ impl Value {
 
     /// What it holds, if that is a flag or a float.
     #[inline]
+    #[doc(hidden)]
     pub fn scalar(&self) -> Scalar {
         match *self {
             Self::Bool(truth) => Scalar::Bool(truth),
@@ -182,6 +185,7 @@ impl Value {
     }
 
     /// The value itself or, where the host holds it, its present content.
+    #[doc(hidden)]
     pub fn into_plain(self) -> Self {
         match &self {
             Self::Opaque(opaque) => opaque.to_plain().unwrap_or(self),

@@ -29,7 +29,7 @@ pub const MAX_EXPANDED_BYTES: usize = 64 << 20;
 /// The most problems that are listed.
 pub const MAX_DIAGNOSTICS: usize = 500;
 
-/// The files that a tree refers to. Paths arrive resolved, as by [`resolve_path`].
+/// The files that a tree refers to. A relative path arrives joined to the folder of the tree that names it.
 pub trait Files {
     /// A subtree's bytes, or why there are none.
     fn read(&self, path: &str) -> Result<Vec<u8>, String>;
@@ -52,6 +52,7 @@ impl Files for NoFiles {
 
 /// The result of compiling.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Compiled {
     /// The program, unless there are errors.
     pub program: Option<Arc<Program>>,

@@ -1,7 +1,19 @@
-/// Declares a kind of node: its documentation, label, needs, parameters and state.
+/// Declares a kind of node: its documentation, label, parameters and state.
 ///
-/// The label shows a field wherever it says `{field}`. A part in `[brackets]` is left out when its
-/// fields are. After `=>` come the methods of [`FieldSpec`](crate::declare::FieldSpec).
+/// Its category is `Action`, `Condition`, `Decorator` or `Composite`. The label shows a field
+/// wherever it says `{field}`. A part in `[brackets]` is left out when its fields are.
+///
+/// | A field's type | Holds |
+/// |---|---|
+/// | `bool`, `i64`, `f64`, `f32`, `Text`, a [`choice!`](crate::choice) | a literal |
+/// | `Param<T>` | a literal or `Var("key")`; `T` may also be `Value`, `NodeRef`, `Target` or `Vec3` |
+/// | `KeyOf<T>` | the name of a key that the node writes |
+/// | `Test`, `Formula` | an expression |
+/// | `Child`, `Children` | nodes |
+/// | an `Option` of those | one that may be left out |
+/// | `Local<T>`, `PerChild<T>`, `Scratch` | each agent's state, which no file sets |
+///
+/// After `=>` come any of `default("as in a tree file")`, `min(f64)`, `max(f64)` and `unit("m")`.
 ///
 /// ```
 /// use prowl_core::prelude::*;
@@ -27,7 +39,7 @@
 ///     }
 /// }
 ///
-/// prowl_core::nodes::standard_registry().add::<CountTicks>();
+/// prowl_core::standard_registry().add::<CountTicks>();
 /// ```
 #[macro_export]
 macro_rules! node {

@@ -73,6 +73,7 @@ pub struct Param<T>(pub(crate) Source, PhantomData<T>);
 
 impl<T> Param<T> {
     /// The literal, unless it is a `Var`.
+    #[doc(hidden)]
     pub fn as_literal(&self) -> Option<&Value> {
         match &self.0 {
             Source::Literal(value) => Some(value),
@@ -105,6 +106,7 @@ pub struct KeyOf<T> {
 
 impl<T> KeyOf<T> {
     /// The type that the key was declared with.
+    #[doc(hidden)]
     pub fn value_type(&self) -> ValueType {
         self.value_type
     }

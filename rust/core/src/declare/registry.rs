@@ -23,11 +23,13 @@ impl Registry {
     }
 
     /// The kind of that name.
+    #[doc(hidden)]
     pub fn find(&self, name: &str) -> Option<&'static Declaration> {
         self.declarations.get(name).copied()
     }
 
     /// Every kind, sorted by name.
+    #[doc(hidden)]
     pub fn iter(&self) -> impl Iterator<Item = &'static Declaration> + '_ {
         self.declarations.values().copied()
     }

@@ -68,11 +68,13 @@ impl Formula {
     }
 
     /// The type of its result.
+    #[doc(hidden)]
     pub fn value_type(&self) -> ValueType {
         self.value_type
     }
 
     /// Its value, if it is a plain literal.
+    #[doc(hidden)]
     pub fn as_constant(&self) -> Option<&Value> {
         match &self.expr {
             Expr::Constant(value) => Some(value),

@@ -60,6 +60,7 @@ pub trait Host {
     }
 
     /// What the user must add to meet `need`.
+    #[doc(hidden)]
     fn advice(&mut self, need: Need) -> String {
         format!("this agent's host offers no {need:?}")
     }
@@ -90,6 +91,7 @@ pub trait Host {
     }
 
     /// A path that [`find_node`](Self::find_node) will understand in another process.
+    #[doc(hidden)]
     fn path_of(&mut self, _node: NodeRef) -> Option<String> {
         None
     }
@@ -100,46 +102,55 @@ pub trait Host {
     }
 
     /// Moving the agent.
+    #[doc(hidden)]
     fn body(&mut self) -> Option<&mut dyn Body> {
         None
     }
 
     /// Rooms and doors.
+    #[doc(hidden)]
     fn building(&mut self) -> Option<&mut dyn Building> {
         None
     }
 
     /// Health and blows.
+    #[doc(hidden)]
     fn combat(&mut self) -> Option<&mut dyn Combat> {
         None
     }
 
     /// The walkable ground.
+    #[doc(hidden)]
     fn ground(&mut self) -> Option<&mut dyn Ground> {
         None
     }
 
     /// Beliefs about where the target is.
+    #[doc(hidden)]
     fn hunt(&mut self) -> Option<&mut dyn Hunt> {
         None
     }
 
     /// Animation and sound.
+    #[doc(hidden)]
     fn presentation(&mut self) -> Option<&mut dyn Presentation> {
         None
     }
 
     /// Methods, properties and signals of nodes.
+    #[doc(hidden)]
     fn scene(&mut self) -> Option<&mut dyn Scene> {
         None
     }
 
     /// The user's script nodes.
+    #[doc(hidden)]
     fn scripts(&mut self) -> Option<&mut dyn Scripts> {
         None
     }
 
     /// Sight and hearing.
+    #[doc(hidden)]
     fn senses(&mut self) -> Option<&mut dyn Senses> {
         None
     }

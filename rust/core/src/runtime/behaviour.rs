@@ -7,6 +7,7 @@ use crate::syntax::Record;
 pub trait Behaviour: Send + Sync + 'static {
     /// Runs once, when the tree is compiled: checks what single fields cannot, and says what is
     /// known of the node in advance.
+    #[doc(hidden)]
     fn analyse(&mut self, _builder: &mut Builder<'_>, _node: &Record) -> Traits {
         Traits::ACTION
     }
@@ -46,6 +47,7 @@ pub trait Condition: Send + Sync + 'static {
     fn holds(&self, cx: &mut Look) -> bool;
 
     /// As [`Behaviour::analyse`].
+    #[doc(hidden)]
     fn analyse(&mut self, _builder: &mut Builder<'_>, _node: &Record) -> Traits {
         Traits::CONDITION
     }

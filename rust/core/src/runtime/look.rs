@@ -78,6 +78,7 @@ impl<'a> Look<'a> {
     }
 
     /// The score of `child`.
+    #[doc(hidden)]
     pub fn score(&mut self, child: Child) -> f64 {
         let parent = std::mem::replace(&mut self.node, child);
         let score = self.program.steps[child.index()].behaviour.score(self);
@@ -148,6 +149,7 @@ impl<'a> Look<'a> {
     }
 
     /// Wakes the agent when `key` changes. One that the tree does not declare is polled.
+    #[doc(hidden)]
     pub fn watch(&mut self, key: &Key) {
         match self.program.layout.find(key) {
             Some(slot) => drop(self.read_slot(slot)),
@@ -201,6 +203,7 @@ impl<'a> Look<'a> {
 
     /// The numbers for this node's run number `run`. They are the same however often they are
     /// asked for, so a look sees what entering will see.
+    #[doc(hidden)]
     pub fn draw_ahead(&self, run: u64) -> Random {
         Random::new(self.instance.seed.get())
             .fork(self.site().0)
@@ -220,6 +223,7 @@ impl<'a> Look<'a> {
     }
 
     /// The world, for a node whose host will wake the agent when there is news.
+    #[doc(hidden)]
     pub fn host_unwatched(&mut self) -> &mut (dyn Host + 'a) {
         self.world.host
     }
@@ -233,11 +237,13 @@ impl<'a> Look<'a> {
     }
 
     /// Identifies this node to the host.
+    #[doc(hidden)]
     pub fn site(&self) -> Site {
         Site(self.instance.first_site.wrapping_add(self.node.0.into()))
     }
 
     /// The current node's place in its file.
+    #[doc(hidden)]
     pub fn info(&self) -> &'a NodeInfo {
         self.program.node(self.node)
     }
@@ -253,6 +259,7 @@ impl<'a> Look<'a> {
     }
 
     /// Warns that the host does not meet `need`, with its advice.
+    #[doc(hidden)]
     pub fn lacks(&mut self, need: Need) -> Status {
         if self.has_reported() && self.world.observer.is_none() {
             return Status::Failure;

@@ -89,6 +89,7 @@ impl Tick<'_> {
     }
 
     /// Aborts `child` to make way for `winner`.
+    #[doc(hidden)]
     pub fn preempt(&mut self, child: Child, winner: Child) {
         self.emit(Event::Preempts(winner));
         self.abort(child);
@@ -101,6 +102,7 @@ impl Tick<'_> {
     }
 
     /// Makes the current node uninterruptible, or ends that. Exiting ends it too.
+    #[doc(hidden)]
     pub fn hold(&mut self, holds: bool) {
         self.pass.must_reconsider |= !holds && self.holding.get(self.node.0);
         self.holding.set(self.node.0, holds);
@@ -129,6 +131,7 @@ impl Tick<'_> {
     }
 
     /// Whether a counted loop may run another lap in this tick.
+    #[doc(hidden)]
     pub fn take_lap(&mut self) -> bool {
         let may = self.pass.laps_left > 0;
         self.pass.laps_left -= u16::from(may);

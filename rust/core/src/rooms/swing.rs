@@ -38,6 +38,15 @@ impl Swing {
         self.wanted_open
     }
 
+    /// The side that it is open or opening to: 1 for the front, -1 for the back, and otherwise 0.
+    pub fn direction(&self) -> i32 {
+        match (self.wanted_open, self.to_front) {
+            (false, _) => 0,
+            (true, true) => 1,
+            (true, false) => -1,
+        }
+    }
+
     /// Whether its numbers make sense, as those from a file may not.
     pub fn is_valid(&self) -> bool {
         (0.0..=1.0).contains(&self.openness) && self.unused >= 0.0
@@ -108,12 +117,12 @@ mod tests {
         let mut swing = Swing::default();
         swing.open(true);
         run(&mut swing, 3.25, false);
-        assert_eq!(swing.pose(), -1.0);
+        assert_eq!((swing.pose(), swing.direction()), (-1.0, -1));
         run(&mut swing, 1.0, false);
         assert!(swing.openness() == 0.0 && swing.is_at_rest(3.0));
         swing.open(false);
         run(&mut swing, 0.5, false);
-        assert_eq!(swing.pose(), 1.0);
+        assert_eq!((swing.pose(), swing.direction()), (1.0, 1));
     }
 
     #[test]

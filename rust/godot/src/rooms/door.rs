@@ -77,6 +77,11 @@ pub struct Door {
     /// agents collide with, because the navmesh does not know where an open leaf is.
     #[export(flags_3d_physics)]
     open_layer: u32,
+    /// The way that the door is open or opening: 1 towards the front, -1 towards the back, and 0
+    /// when it is shut or about to shut. Setting it moves the door, whatever its lock, so a
+    /// [MultiplayerSynchronizer] can keep another peer's door in step.
+    #[var(get, set)]
+    open_direction: PhantomVar<i32>,
     swing: Swing,
     /// Present while the door is not shut.
     leaves: Option<Leaves>,
@@ -224,6 +229,30 @@ impl Door {
         if self.base().is_inside_tree() {
             self.base_mut()
                 .call_deferred("emit_signal", vslice!["lock_changed", locked]);
+        }
+    }
+
+    /// Gives [member open_direction].
+    #[func]
+    fn get_open_direction(&self) -> i32 {
+        self.state().0.direction()
+    }
+
+    /// Sets [member open_direction]. [signal opened] follows at the end of the frame.
+    #[func]
+    fn set_open_direction(&mut self, direction: i32) {
+        match direction {
+            0 => self.close(),
+            -1 | 1 => {
+                if !self.is_open() && self.base().is_inside_tree() {
+                    self.base_mut()
+                        .call_deferred("emit_signal", vslice!["opened"]);
+                }
+                self.swing.open(direction < 0);
+                self.is_close_due = false;
+                self.publish();
+            }
+            _ => godot_error!("Door.open_direction must be -1, 0 or 1, not {direction}."),
         }
     }
 

@@ -76,3 +76,23 @@ func test_rooms_are_labelled_with_his_belief_and_a_hidden_overlay_does_nothing()
 	assert_eq(labels(overlay), [])
 	overlay.hide()
 	assert_false(overlay.is_physics_processing())
+
+
+func test_no_label_covers_another_when_seen_from_above():
+	await start(spot("Hall"), Vector3.FORWARD, spot("BoilerRoom"), HONEST)
+	var overlay := overlay_of("show_beliefs")
+	var camera := Camera3D.new()
+	camera.transform = Transform3D(Basis(Vector3.RIGHT, -PI / 2), spot("Hall") + Vector3.UP * 60)
+	add_child(camera)
+	await frames(3)
+	var taken := []
+	for label: Label3D in overlay.get_child(0, true).get_children():
+		if label.visible:
+			# A label of fixed size is drawn as if it were a metre away.
+			var seen := camera.to_local(label.position)
+			var centre := Vector2(seen.x, seen.y) / -seen.z / label.pixel_size + label.offset
+			var size := ThemeDB.fallback_font.get_multiline_string_size(label.text, 0, -1, 32)
+			var rect := Rect2(centre - size / 2, size).grow(-1)
+			assert_false(taken.any(rect.intersects), label.text)
+			taken.append(rect)
+	assert_true(taken.size() > 5)

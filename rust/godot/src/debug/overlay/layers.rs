@@ -182,13 +182,8 @@ pub(super) fn beliefs(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
             let ink = BELIEF
                 .lerp(Color::WHITE, 0.5)
                 .with_alpha(0.5 + 0.5 * strength);
-            // Labels of rooms over each other would coincide when seen from above.
-            let lines = if storey.is_empty() { "" } else { "\n\n" };
-            sketch.label(
-                centre,
-                format!("{lines}{name} {:.0}%{storey}", chance * 100.0),
-                ink,
-            );
+            let text = format!("{name} {:.0}%{storey}", chance * 100.0);
+            sketch.label(centre, text, ink);
         }
     }
     Some(())

@@ -2,6 +2,7 @@
 
 mod layers;
 mod sketch;
+mod spacing;
 
 use std::cell::RefCell;
 

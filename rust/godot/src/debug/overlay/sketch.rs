@@ -11,6 +11,8 @@ use godot::classes::{ArrayMesh, Label3D, MeshInstance3D, StandardMaterial3D};
 use godot::obj::IndexEnum;
 use godot::prelude::*;
 
+use super::spacing::Spacing;
+
 const RING_SEGMENTS: usize = 48;
 /// Above a game's own transparent things.
 const PRIORITY: i32 = 100;
@@ -81,7 +83,11 @@ impl Sketch {
         while (canvas.get_child_count() as usize) < self.labels.len() {
             canvas.add_child(&new_label());
         }
-        let mut wanted = self.labels.into_iter();
+        // The faintest give way, and of equals the first drawn: an agent's caption comes last.
+        let mut labels = self.labels;
+        labels.sort_by(|a, b| a.2.a.total_cmp(&b.2.a));
+        let mut wanted = labels.into_iter().rev();
+        let mut spacing = Spacing::on_screen_of(canvas);
         for mut label in canvas
             .get_children()
             .iter_shared()
@@ -93,6 +99,9 @@ impl Sketch {
                 label.set_position(at);
                 label.set_text(&text);
                 label.set_modulate(colour);
+                if let Some(spacing) = &mut spacing {
+                    spacing.keep_clear(&mut label);
+                }
             }
         }
     }

@@ -49,8 +49,11 @@ var zoom := 1.0:
 	set(value):
 		var steps := roundf(log(clampf(value, LEAST_ZOOM, GREATEST_ZOOM)) / log(ZOOM_STEP))
 		zoom = pow(ZOOM_STEP, steps)
+		last_fit = 0.0
 		queue_redraw()
 		zoom_changed.emit()
+## The least zoom that [method fit] was last given, or 0 once anything else has zoomed.
+var last_fit := 0.0
 var top_down := false:
 	set(value):
 		top_down = value
@@ -215,6 +218,7 @@ func fit(least_zoom := LEAST_ZOOM) -> void:
 		centred = centred.min(size - margin - root.end * zoom).max(margin - root.position * zoom)
 	pan = centred
 	_pending_fit = least_zoom
+	last_fit = least_zoom
 
 
 ## Zooms about a point in this control, by default its centre.

@@ -186,3 +186,23 @@ func test_the_popups_pick_an_agent_set_a_breakpoint_and_save():
 	toolbar.get_node("Open").pressed.emit()
 	toolbar._dialog.file_selected.emit(FILE)
 	assert_eq([shown.client.file, shown.client.moment.agent], [FILE.get_file(), "Second"])
+
+
+func test_the_graph_refits_when_its_panel_grows_unless_the_user_has_zoomed():
+	var shown: Control = await open_view(hunter())
+	var monitor: Control = shown.get_parent()
+	var graph: Control = shown.view.tree.graph
+	var roomy_zoom: float = graph.zoom
+	monitor.size = Vector2(700, 300)
+	step()
+	await settle()
+	assert_true(graph.zoom < roomy_zoom)
+	# As tracking the running node does.
+	graph.pan.y += 40
+	monitor.size = Vector2(1200, 700)
+	await settle()
+	assert_eq(graph.zoom, roomy_zoom)
+	graph.zoom_by(0.5)
+	monitor.size.y = 900
+	await settle()
+	assert_near(graph.zoom, roomy_zoom / 2, 0.001)

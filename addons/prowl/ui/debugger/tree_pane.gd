@@ -42,6 +42,7 @@ func _init(client: Client) -> void:
 	graph.node_activated.connect(_open)
 	graph.menu_requested.connect(_show_menu)
 	graph.gui_input.connect(_on_graph_input)
+	graph.resized.connect(_refit)
 	add_child(graph)
 	_why.bbcode_enabled = true
 	_why.selection_enabled = true
@@ -105,6 +106,13 @@ func _load_nodes() -> void:
 	graph.fit(LEAST_FIRST_ZOOM)
 	_action = -1
 	_mark_breakpoints()
+
+
+## The graph stops fitting itself once it is panned, and tracking pans it.
+func _refit() -> void:
+	if tracking.button_pressed and graph.last_fit > 0.0:
+		graph.fit(graph.last_fit)
+		_bring_into_view(_action)
 
 
 func _mark_results() -> void:

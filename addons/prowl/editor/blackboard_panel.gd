@@ -99,6 +99,9 @@ func _fill() -> void:
 	_is_filling = true
 	select(selected)
 	_is_filling = false
+	# An undo has renamed the selected key.
+	if _get_selected_name() not in ["", selected] and is_visible_in_tree():
+		_on_selected()
 	_add.disabled = _tree == null or not _tree.document.get_problem().is_empty()
 
 

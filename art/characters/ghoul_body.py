@@ -2,25 +2,10 @@
 
 import numpy as np
 
+from . import shapes
 from .maths import Array, array, bump, mottle, ramp
 from .posing import Skeleton
-from .shapes import (
-    Material,
-    Part,
-    around,
-    both_sides,
-    carve,
-    down_chain,
-    join,
-    mix,
-    ovoid,
-    refine,
-    rings,
-    rod,
-    sculpt,
-    swell,
-    tube,
-)
+from .shapes import Material, Part
 
 SKELETON = Skeleton(
     {
@@ -52,7 +37,7 @@ HEAD = array((0, 1.68, 0.035))
 
 
 def parts() -> list[Part]:
-    return [_trunk(), _rags(), *_head(), *both_sides([*_arm(), *_leg()])]
+    return [_trunk(), _rags(), *_head(), *shapes.both_sides([*_arm(), *_leg()])]
 
 
 def _blotched(points: Array) -> Array:
@@ -70,8 +55,8 @@ def _trunk() -> Part:
         (0, 1.53, -0.01, 0.048, 0.05),
         (0, 1.66, 0.015, 0.038, 0.044),
     ]
-    profile, angles = refine(rows, 4), around(16)
-    trunk = rings(profile, angles)
+    profile, angles = shapes.refine(rows, 4), shapes.around(16)
+    trunk = shapes.rings(profile, angles)
     y = trunk[..., 1]
     alternate = (-1.0) ** np.arange(len(profile))[:, None]
     cage = ramp(y, 1.14, 1.2) * ramp(y, 1.46, 1.4)
@@ -79,29 +64,33 @@ def _trunk() -> Part:
     backbone = bump(angles, np.pi, 0.2) * (1 + 0.6 * alternate) * ramp(y, 0.95, 1.1)
     shade = (_blotched(trunk) + 0.24 * ribs + 0.15 * backbone) * (1 - 0.45 * bump(y, 1.11, 0.06))
     joints = [("neck", 1.61, 0.04), ("chest", 1.5, 0.04), ("ribs", 1.32, 0.07)]
-    weights = down_chain(trunk, "head", *joints, ("waist", 1.18, 0.07), ("hips", 1.05, 0.07))
-    return Part(swell(trunk, 0.005 * ribs + 0.016 * backbone), HIDE, weights, shade)
+    weights = shapes.down_chain(trunk, "head", *joints, ("waist", 1.18, 0.07), ("hips", 1.05, 0.07))
+    return Part(shapes.swell(trunk, 0.005 * ribs + 0.016 * backbone), HIDE, weights, shade)
 
 
 def _rags() -> Part:
     rows = [(0, 1.02, 0, 0.13, 0.086), (0, 0.94, 0, 0.175, 0.115), (0, 0.7, 0, 0.2, 0.125)]
-    rags = rings(refine(rows, 2), around(20), 2.6)
+    rags = shapes.rings(shapes.refine(rows, 2), shapes.around(20), 2.6)
     rags[-1, :, 1] += 0.05 * (-1.0) ** np.arange(20) + 0.05 * mottle(rags[-1], 0.1)
-    left, right = (down_chain(rags, "hips", (f"thigh_{side}", 0.88, 0.12)) for side in "lr")
-    return Part(rags, RAGS, mix(right, left, ramp(rags[..., 0], -0.07, 0.07)), _blotched(rags))
+    left, right = (shapes.down_chain(rags, "hips", (f"thigh_{side}", 0.88, 0.12)) for side in "lr")
+    return Part(
+        rags, RAGS, shapes.mix(right, left, ramp(rags[..., 0], -0.07, 0.07)), _blotched(rags)
+    )
 
 
 def _skull(points: Array) -> Array:
     p = np.concatenate([np.abs(points[..., :1]), points[..., 1:]], axis=-1)
-    d = ovoid(p, (0, 0.03, -0.015), (0.074, 0.085, 0.105))
-    d = join(d, rod(p, (0.035, -0.03, 0.02), (0.008, -0.13, 0.065), 0.03, 0.025), 0.03)
-    d = join(d, rod(p, (0.052, -0.005, 0.04), (0, -0.02, 0.075), 0.02, 0.022), 0.02)
-    d = carve(d, ovoid(p, (0.033, 0.022, 0.088), (0.024, 0.022, 0.03)), 0.01)
-    return carve(d, ovoid(p, (0, -0.078, 0.095), (0.03, 0.04, 0.04)), 0.008)
+    d = shapes.ovoid(p, (0, 0.03, -0.015), (0.074, 0.085, 0.105))
+    d = shapes.join(
+        d, shapes.rod(p, (0.035, -0.03, 0.02), (0.008, -0.13, 0.065), 0.03, 0.025), 0.03
+    )
+    d = shapes.join(d, shapes.rod(p, (0.052, -0.005, 0.04), (0, -0.02, 0.075), 0.02, 0.022), 0.02)
+    d = shapes.carve(d, shapes.ovoid(p, (0.033, 0.022, 0.088), (0.024, 0.022, 0.03)), 0.01)
+    return shapes.carve(d, shapes.ovoid(p, (0, -0.078, 0.095), (0.03, 0.04, 0.04)), 0.008)
 
 
 def _head() -> list[Part]:
-    skull, openness = sculpt(_skull, 22, 20)
+    skull, openness = shapes.sculpt(_skull, 22, 20)
     x, y, z = np.moveaxis(skull, -1, 0)
     sockets = bump(np.abs(x), 0.033, 0.022) * bump(y, 0.02, 0.022)
     maw = ramp(np.abs(x), 0.036, 0.022) * ramp(np.abs(y + 0.076), 0.046, 0.03)
@@ -114,7 +103,7 @@ def _head() -> list[Part]:
                 (across, gum, depth, 0.006, 0.006),
                 (across, gum + way * reach, depth, 5e-4, 5e-4),
             ]
-            head += both_sides([Part(tube(array(rows), 3) + HEAD, BONE, "head")])
+            head += shapes.both_sides([Part(shapes.tube(array(rows), 3) + HEAD, BONE, "head")])
     return head
 
 
@@ -128,22 +117,22 @@ def _arm() -> list[Part]:
         (0.27, 0.75, 0.01, 0.017, 0.023),
         (0.275, 0.645, 0.01, 0.013, 0.043),
     ]
-    arm = tube(refine(rows, 2), 7)
-    weights = down_chain(arm, "arm_l", ("forearm_l", 1.09, 0.05), ("hand_l", 0.74, 0.03))
+    arm = shapes.tube(shapes.refine(rows, 2), 7)
+    weights = shapes.down_chain(arm, "arm_l", ("forearm_l", 1.09, 0.05), ("hand_l", 0.74, 0.03))
     limb = [Part(arm, HIDE, weights, _blotched(arm) * (1 - 0.7 * ramp(arm[..., 1], 1.0, 0.65)))]
     for spread in (-1, 0, 1):
         girths = ((0.67, 0.012), (0.63, 0.011), (0.58, 0.011), (0.54, 0.008), (0.47, 0.001))
-        claw = tube(
+        claw = shapes.tube(
             array([(0.275, y, 0.01 + spread * (0.17 - 0.215 * y), r, r) for y, r in girths]), 4
         )
         joints = ("fingers_l", 0.65, 0.02), ("fingertips_l", 0.58, 0.02)
-        limb.append(Part(claw, HIDE, down_chain(claw, "hand_l", *joints), 0.2))
+        limb.append(Part(claw, HIDE, shapes.down_chain(claw, "hand_l", *joints), 0.2))
     thumb = [
         (0.27, 0.72, 0.02, 0.012, 0.012),
         (0.255, 0.67, 0.07, 0.01, 0.01),
         (0.24, 0.6, 0.09, 1e-3, 1e-3),
     ]
-    return [*limb, Part(tube(array(thumb), 4), HIDE, "hand_l", 0.2)]
+    return [*limb, Part(shapes.tube(array(thumb), 4), HIDE, "hand_l", 0.2)]
 
 
 def _leg() -> list[Part]:
@@ -156,7 +145,7 @@ def _leg() -> list[Part]:
         (0.11, 0.14, -0.01, 0.022, 0.026),
         (0.11, 0.04, -0.012, 0.03, 0.036),
     ]
-    leg = tube(refine(rows, 2), 7)
+    leg = shapes.tube(shapes.refine(rows, 2), 7)
     joints = ("thigh_l", 0.92, 0.06), ("shin_l", 0.5, 0.06), ("foot_l", 0.09, 0.04)
     shade = _blotched(leg) * (1 - 0.65 * ramp(leg[..., 1], 0.45, 0.05))
     rows = [
@@ -166,9 +155,9 @@ def _leg() -> list[Part]:
         (0.11, 0.02, 0.13, 0.05, 0.019),
         (0.11, 0.008, 0.22, 0.025, 0.004),
     ]
-    foot = tube(array(rows), 6)
-    flexing = mix({"foot_l": array(1)}, {"toes_l": array(1)}, ramp(foot[..., 2], 0.1, 0.16))
+    foot = shapes.tube(array(rows), 6)
+    flexing = shapes.mix({"foot_l": array(1)}, {"toes_l": array(1)}, ramp(foot[..., 2], 0.1, 0.16))
     return [
-        Part(leg, HIDE, down_chain(leg, "hips", *joints), shade),
+        Part(leg, HIDE, shapes.down_chain(leg, "hips", *joints), shade),
         Part(foot, HIDE, flexing, 0.26),
     ]

@@ -3,19 +3,22 @@ extends CanvasLayer
 
 signal count_chosen(count: int)
 
+const Mean := preload("mean.gd")
 const COUNTS: Array[int] = [0, 100, 300, 1000, 3000, 10000, 20000, 50000]
-## Physics frames over which costs are averaged.
+## Physics frames between updates of the figures.
 const WINDOW := 30
 const TREE_MONITOR := &"Prowl/Tree step (ms)"
+const AWAKE_MONITOR := &"Prowl/Trees awake"
 
 @export var crowd: NpcCrowd3D
 @export var survivor: HordeSurvivor
 @export var hand_written: StateMachineMonster
 
 var _frames := 0
-var _crowd_ms := 0.0
-var _tree_ms := 0.0
-var _machine_microseconds := 0
+var _crowd_ms := Mean.new()
+## A step in which no tree ticks is the server's fixed cost, which all trees share.
+var _idle_step_ms := Mean.new()
+var _ticking_step_ms := Mean.new()
 
 @onready var _slider: HSlider = %Count
 @onready var _heading: Label = %Heading
@@ -38,9 +41,12 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _physics_process(_delta: float) -> void:
 	_frames += 1
-	_crowd_ms += crowd.get_statistics().step_ms
+	_crowd_ms.add(crowd.get_statistics().step_ms)
 	if Performance.has_custom_monitor(TREE_MONITOR):
-		_tree_ms += Performance.get_custom_monitor(TREE_MONITOR)
+		var step := (
+			_ticking_step_ms if Performance.get_custom_monitor(AWAKE_MONITOR) else _idle_step_ms
+		)
+		step.add(Performance.get_custom_monitor(TREE_MONITOR))
 	if _frames == WINDOW:
 		_show_costs()
 
@@ -54,18 +60,15 @@ func _show_costs() -> void:
 	var figures := PackedStringArray(
 		[
 			"%.1f ms" % (1000.0 / maxf(Engine.get_frames_per_second(), 1.0)),
-			"%.2f ms" % (_crowd_ms / WINDOW),
-			"%.1f µs" % (_tree_ms * 1000.0 / WINDOW),
-			"%.1f µs" % (float(hand_written.microseconds - _machine_microseconds) / WINDOW),
+			"%.2f ms" % _crowd_ms.value,
+			"%.1f µs" % (maxf(_ticking_step_ms.value - _idle_step_ms.value, 0.0) * 1000.0),
+			"%.1f µs" % hand_written.cost.value,
 			"on" if survivor.is_sprinting else "off",
 			_grouped(survivor.blows_taken),
 		]
 	)
 	_figures.text = "\n".join(figures)
-	_machine_microseconds = hand_written.microseconds
 	_frames = 0
-	_crowd_ms = 0.0
-	_tree_ms = 0.0
 
 
 func _grouped(number: int) -> String:

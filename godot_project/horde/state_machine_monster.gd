@@ -5,14 +5,15 @@ extends CharacterBody3D
 
 enum State { WANDER, PURSUE, WIND_UP, FLEE, DEAD }
 
+const Mean := preload("mean.gd")
 const THINK_INTERVAL := 0.2
 const RUN_SPEED := 4.0
 const WALK_SPEED := 1.2
 const REACH := 1.5
 
 var state := State.WANDER
-## The time that its deciding has taken so far.
-var microseconds := 0
+## Microseconds that each decision has taken.
+var cost := Mean.new()
 
 var _target: Node3D
 var _clock := 0.0
@@ -28,12 +29,12 @@ var _side := Vector3.FORWARD.rotated(Vector3.UP, randf() * TAU)
 
 
 func _physics_process(delta: float) -> void:
-	var began := Time.get_ticks_usec()
 	_clock += delta
 	if _clock >= _next_thought:
 		_next_thought += THINK_INTERVAL
+		var began := Time.get_ticks_usec()
 		_think()
-	microseconds += Time.get_ticks_usec() - began
+		cost.add(Time.get_ticks_usec() - began)
 
 
 func _think() -> void:

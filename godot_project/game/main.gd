@@ -26,6 +26,11 @@ func _ready() -> void:
 		show_title()
 
 
+## The title shows no hints, but the screen after it must know what chose it.
+func _input(event: InputEvent) -> void:
+	ControlHints.note_device(event)
+
+
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_WM_CLOSE_REQUEST:
 		quit()

@@ -21,6 +21,9 @@ func _ready() -> void:
 	highlighter.color_regions = {'" "': Color(0.93, 0.85, 0.6), "//": Color(0.55, 0.6, 0.66)}
 	for key in keys:
 		_add_control(key)
+	# So that keys and a gamepad can work them.
+	if keys:
+		_controls[keys[0]].grab_focus()
 
 
 func _process(_delta: float) -> void:

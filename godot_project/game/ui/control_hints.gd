@@ -33,6 +33,11 @@ static var _using_pad := false
 @export var fade_after := 0.0
 
 
+static func note_device(event: InputEvent) -> void:
+	if event.is_pressed():
+		_using_pad = event is InputEventJoypadButton or event is InputEventJoypadMotion
+
+
 static func button_for(action: StringName) -> String:
 	for event in InputMap.action_get_events(action):
 		if _using_pad and event is InputEventJoypadButton:
@@ -54,9 +59,8 @@ func _ready() -> void:
 
 
 func _input(event: InputEvent) -> void:
-	var is_pad := event is InputEventJoypadButton or event is InputEventJoypadMotion
 	if event.is_pressed():
-		_using_pad = is_pad
+		note_device(event)
 		_refresh()
 
 

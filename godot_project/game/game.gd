@@ -10,7 +10,7 @@ const HONEST_HUNT := preload("res://addons/prowl/trees/stalker_honest.bt.ron")
 const CLASSIC_HUNT := preload("res://addons/prowl/trees/stalker.bt.ron")
 const OPENING := "The door bolts itself behind you. Only the generator can open it."
 const SEARCHES: Dictionary[Inventory.Item, String] = {
-	Inventory.Item.STUDY_KEY: "Search the laundry for the key to the study",
+	Inventory.Item.STUDY_KEY: "Find the study key in the laundry, past the waiting room",
 	Inventory.Item.BOILER_KEY: "Find the boiler room key in the study, past the archive upstairs",
 	Inventory.Item.FUSE: "Find a fuse in the operating theatre, upstairs",
 	Inventory.Item.PARAFFIN: "Find paraffin in the chapel",

@@ -9,6 +9,10 @@ const COUNTS: Array[int] = [0, 100, 300, 1000, 3000, 10000, 20000, 50000]
 const WINDOW := 30
 const TREE_MONITOR := &"Prowl/Tree step (ms)"
 const AWAKE_MONITOR := &"Prowl/Trees awake"
+const HELP := (
+	"%s move  ·  %s sprint on or off  ·  %s fire  ·  %s / %s fewer or more  ·  Wheel zoom"
+	+ "  ·  %s leave"
+)
 
 @export var crowd: NpcCrowd3D
 @export var survivor: HordeSurvivor
@@ -23,6 +27,7 @@ var _ticking_step_ms := Mean.new()
 @onready var _slider: HSlider = %Count
 @onready var _heading: Label = %Heading
 @onready var _figures: Label = %Figures
+@onready var _help: Label = $Help
 
 
 func _ready() -> void:
@@ -30,6 +35,11 @@ func _ready() -> void:
 	_slider.tick_count = COUNTS.size()
 	_slider.set_value_no_signal(COUNTS.bsearch(crowd.count))
 	_show_costs()
+	_show_help()
+
+
+func _input(event: InputEvent) -> void:
+	ControlHints.note_device(event)
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -49,6 +59,7 @@ func _physics_process(_delta: float) -> void:
 		step.add(Performance.get_custom_monitor(TREE_MONITOR))
 	if _frames == WINDOW:
 		_show_costs()
+		_show_help()
 
 
 func _on_count_value_changed(step: float) -> void:
@@ -69,6 +80,11 @@ func _show_costs() -> void:
 	)
 	_figures.text = "\n".join(figures)
 	_frames = 0
+
+
+func _show_help() -> void:
+	var buttons := [&"sprint", &"fire", &"heal", &"use", &"pause"].map(ControlHints.button_for)
+	_help.text = HELP % ([ControlHints.buttons_for_moving()] + buttons)
 
 
 func _grouped(number: int) -> String:

@@ -51,6 +51,11 @@ static func button_for(action: StringName) -> String:
 	return "unbound"
 
 
+static func buttons_for_moving() -> String:
+	var moves: Array[StringName] = [&"move_forward", &"move_left", &"move_back", &"move_right"]
+	return "Left stick" if _using_pad else "".join(moves.map(button_for))
+
+
 func _ready() -> void:
 	_refresh()
 	visibility_changed.connect(_refresh)
@@ -65,9 +70,7 @@ func _input(event: InputEvent) -> void:
 
 
 func _refresh() -> void:
-	var moves: Array[StringName] = [&"move_forward", &"move_left", &"move_back", &"move_right"]
-	var walk := "Left stick" if _using_pad else "".join(moves.map(button_for))
-	var hints: PackedStringArray = ["[%s] Move" % walk]
+	var hints: PackedStringArray = ["[%s] Move" % buttons_for_moving()]
 	for action in ACTIONS:
 		hints.append("[%s] %s" % [button_for(action), ACTIONS[action]])
 	text = "     ".join(hints)

@@ -17,6 +17,8 @@ func test_the_horde_attacks_and_the_player_puts_it_to_flight():
 		assert_true(await until(func(): return monster.global_position.length() < 1.6, 15))
 	assert_true(await until(func(): return survivor.blows_taken > 3, 10))
 	assert_eq(scene.get_node("%Trails").get_trail_count(), 100)
+	assert_true(scene.get_node("Panel/Help").text.begins_with("WASD move"))
+	assert_true(machine.cost.value > 0)
 
 	var victim := crowd.spawn(Vector3(0, 0, 0.7))
 	for _shot in 20:

@@ -48,8 +48,9 @@ pub fn new_base(
 }
 
 /// Declares a base class. Its getters give null for a freed node, where gdext's own would panic.
+/// The comments pass through as `tt`: gdext would print a `literal` in the F1 help with its quotes.
 macro_rules! script_base {
-    ($(#[doc = $doc:literal])* $class:ident { $($constants:tt)* }) => {
+    ($(#[doc = $doc:tt])* $class:ident { $($constants:tt)* }) => {
         $(#[doc = $doc])*
         #[derive(GodotClass)]
         #[class(init, base = RefCounted)]

@@ -36,13 +36,13 @@ pub struct BehaviourTreeResource {
     #[var(set = set_text, usage_flags = [STORAGE])]
     text: GString,
     /// The file that the text came from, where relative paths start even in a duplicate.
-    #[var(usage_flags = [STORAGE, INTERNAL])]
+    #[var(get = _get_origin_path, set = _set_origin_path, usage_flags = [STORAGE, INTERNAL])]
     origin_path: GString,
     /// The file's bytes, if they are not text.
-    #[var(usage_flags = [STORAGE, INTERNAL])]
+    #[var(get = _get_unreadable_bytes, set = _set_unreadable_bytes, usage_flags = [STORAGE, INTERNAL])]
     unreadable_bytes: PackedByteArray,
     /// The hash of its text when its file was last read or written, which tells whether it has edits of its own.
-    #[var(usage_flags = [STORAGE, INTERNAL])]
+    #[var(get = _get_saved_hash, set = _set_saved_hash, usage_flags = [STORAGE, INTERNAL])]
     saved_hash: u32,
     compiled: Option<Arc<Compiled>>,
     /// The newest version without errors.
@@ -86,6 +86,38 @@ impl BehaviourTreeResource {
         self.text = text;
         self.unreadable_bytes.clear();
         self.invalidate();
+    }
+
+    // gdext's own accessors would be listed as public methods.
+
+    #[func]
+    fn _get_origin_path(&self) -> GString {
+        self.origin_path.clone()
+    }
+
+    #[func]
+    fn _set_origin_path(&mut self, value: GString) {
+        self.origin_path = value;
+    }
+
+    #[func]
+    fn _get_unreadable_bytes(&self) -> PackedByteArray {
+        self.unreadable_bytes.clone()
+    }
+
+    #[func]
+    fn _set_unreadable_bytes(&mut self, value: PackedByteArray) {
+        self.unreadable_bytes = value;
+    }
+
+    #[func]
+    fn _get_saved_hash(&self) -> u32 {
+        self.saved_hash
+    }
+
+    #[func]
+    fn _set_saved_hash(&mut self, value: u32) {
+        self.saved_hash = value;
     }
 }
 

@@ -1,7 +1,9 @@
-//! Reports broken trees in Project > Export, which would otherwise ship them without a word.
+//! Reports broken trees and a missing library in Project > Export, which would otherwise ship a game that cannot run.
 
 use godot::classes::editor_export_platform::ExportMessageType;
-use godot::classes::{EditorExportPlugin, EditorPlugin, IEditorExportPlugin, IEditorPlugin};
+use godot::classes::{
+    ConfigFile, EditorExportPlugin, EditorPlugin, FileAccess, IEditorExportPlugin, IEditorPlugin,
+};
 use godot::prelude::*;
 use prowl_core::compile::{Files, compile_bytes};
 use prowl_core::diagnostic::Severity;
@@ -42,27 +44,19 @@ impl IEditorExportPlugin for ProwlExportCheck {
         "Prowl".into()
     }
 
-    fn export_file(&mut self, path: GString, _type: GString, _features: PackedStringArray) {
-        let path = path.to_string();
-        if !is_tree_path(&path) {
-            return;
-        }
-        let Some(mut platform) = self.base().get_export_platform() else {
+    fn export_file(&mut self, path: GString, _type: GString, features: PackedStringArray) {
+        let text = path.to_string();
+        let errors = if is_tree_path(&text) {
+            tree_errors(&text)
+        } else if path.get_file() == "prowl.gdextension" {
+            Vec::from_iter(library_error(&path, &features))
+        } else {
             return;
         };
-        // The file is what ships, whatever the editor holds of it.
-        let compiled = compile_bytes(
-            &path,
-            &ProjectFiles.read(&path).unwrap_or_default(),
-            registry(),
-            &ProjectFiles,
-        );
-        for error in compiled
-            .diagnostics
-            .iter()
-            .filter(|found| found.severity == Severity::Error)
-        {
-            platform.add_message(ExportMessageType::ERROR, "Prowl", &error.to_string());
+        if let Some(mut platform) = self.base().get_export_platform() {
+            for error in errors {
+                platform.add_message(ExportMessageType::ERROR, "Prowl", &error);
+            }
         }
     }
 
@@ -83,4 +77,42 @@ impl IEditorExportPlugin for ProwlExportCheck {
     fn get_customization_configuration_hash(&self) -> u64 {
         0
     }
+}
+
+fn tree_errors(path: &str) -> Vec<String> {
+    // The file is what ships, whatever the editor holds of it.
+    let bytes = ProjectFiles.read(path).unwrap_or_default();
+    compile_bytes(path, &bytes, registry(), &ProjectFiles)
+        .diagnostics
+        .iter()
+        .filter(|found| found.severity == Severity::Error)
+        .map(ToString::to_string)
+        .collect()
+}
+
+/// Godot itself only warns of a platform that the manifest does not list.
+fn library_error(manifest: &GString, features: &PackedStringArray) -> Option<String> {
+    let mut config = ConfigFile::new_gd();
+    config.load(manifest);
+    let keys = config.get_section_keys("libraries");
+    let fits = |key: &&GString| {
+        key.to_string()
+            .split('.')
+            .all(|tag| features.contains(tag.trim()))
+    };
+    // Of the keys that fit, Godot takes the one with the most tags.
+    let fitting = keys.as_slice().iter().filter(fits);
+    let Some(key) = fitting.max_by_key(|key| key.to_string().matches('.').count()) else {
+        return Some(format!(
+            "Prowl has no library for this platform, so the game will not run. \
+             Install a copy of the addon whose README.md lists it ({manifest} has none)"
+        ));
+    };
+    let mut library = config.get_value("libraries", key).stringify();
+    if library.is_relative_path() {
+        library = manifest.get_base_dir().path_join(&library);
+    }
+    (!FileAccess::file_exists(&library)).then(|| {
+        format!("{library} is missing, so the game will not run. Copy it from the addon's zip")
+    })
 }

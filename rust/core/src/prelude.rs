@@ -1,5 +1,6 @@
 //! Everything that a node's file needs. Start at [`node!`].
 
+#[doc(no_inline)]
 pub use glam::Vec3;
 
 pub use crate::declare::{Child, Children, KeyOf, Local, Param, PerChild, Scratch, Target};

@@ -14,6 +14,7 @@
 /// | `Local<T>`, `PerChild<T>`, `Scratch` | each agent's state, which no file sets |
 ///
 /// After `=>` come any of `default("as in a tree file")`, `min(f64)`, `max(f64)` and `unit("m")`.
+/// `needs` is for the built-in nodes.
 ///
 /// ```
 /// use prowl_core::prelude::*;

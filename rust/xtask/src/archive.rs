@@ -11,11 +11,14 @@ use zip::{ZipArchive, ZipWriter};
 use crate::files;
 
 /// Writes names and contents as a zip file. The same entries always give the same bytes.
-pub fn pack(path: &Path, entries: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<()> {
+pub fn pack(
+    path: &Path,
+    entries: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>,
+) -> Result<()> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, contents) in entries {
         zip.start_file(name, SimpleFileOptions::default())?;
-        zip.write_all(&contents)?;
+        zip.write_all(contents.as_ref())?;
     }
     files::write(path, zip.finish()?.into_inner())
 }

@@ -1,27 +1,39 @@
-//! `cargo xtask docs`: the generated page of the manual.
+//! `cargo xtask docs`: the generated pages of the manual.
 
-use std::path::PathBuf;
+use anyhow::{Result, bail};
 
-use anyhow::{Result, ensure};
+use crate::{files, process, surface, workspace};
 
-use crate::{files, process, workspace};
+const REFERENCE: &str = "docs/reference.md";
+const SURFACE: &str = "docs/public-surface.txt";
 
 pub fn run() -> Result<()> {
-    files::write(&page(), reference()?)
+    let reference = reference()?;
+    files::write(&workspace::root().join(REFERENCE), &reference)?;
+    files::write(
+        &workspace::root().join(SURFACE),
+        surface::describe(&reference)?,
+    )
 }
 
-pub fn ensure_fresh() -> Result<()> {
-    ensure!(
-        files::read_text(&page())? == reference()?,
-        "docs/reference.md is stale: run `cargo xtask docs`"
-    );
-    Ok(())
+pub fn ensure_fresh_reference() -> Result<()> {
+    ensure_fresh(REFERENCE, &reference()?)
+}
+
+fn ensure_fresh(page: &str, fresh: &str) -> Result<()> {
+    let stored = files::read_text(&workspace::root().join(page))?;
+    if stored == fresh {
+        return Ok(());
+    }
+    let pairs = stored.lines().zip(fresh.lines());
+    let same = pairs.take_while(|(old, new)| old == new).count();
+    let [old, new] = [&stored, fresh].map(|text| text.lines().nth(same).unwrap_or_default());
+    bail!(
+        "{page} is stale from line {}:\n- {old}\n+ {new}\nIf the change is meant, run `cargo xtask docs`",
+        same + 1
+    )
 }
 
 fn reference() -> Result<String> {
     process::stdout(workspace::prowl().arg("reference"))
-}
-
-fn page() -> PathBuf {
-    workspace::root().join("docs/reference.md")
 }

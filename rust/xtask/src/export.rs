@@ -1,61 +1,60 @@
 //! `cargo xtask export`, and exports of other projects.
 
-use std::env::consts::OS;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::library::{self, Library};
+use crate::library::Library;
+use crate::platform::Platform;
 use crate::project::Project;
 use crate::{files, launch, process, workspace};
 
 const TIME_LIMIT: Duration = Duration::from_secs(900);
 
-pub fn run() -> Result<()> {
+pub fn run(platform: Platform) -> Result<()> {
+    let is_host = platform == Platform::host();
+    // This is told before the long build, and before any templates are downloaded.
+    let library = Library::Release.path(platform);
+    ensure!(
+        is_host || workspace::addon().join(&library).exists(),
+        "there is no library for {platform}. Copy addons/prowl/{library} from a release's zip, \
+         or make it on that platform with `cargo xtask package`"
+    );
     let project = launch::prepare()?;
-    Library::Release.build()?;
-    project.sync_addon()?;
-    println!("Exported {}", sample(&project)?.display());
+    if is_host {
+        Library::Release.build()?;
+        project.sync_addon()?;
+    }
+    println!("Exported {}", sample(&project, platform)?.display());
     Ok(())
 }
 
 /// Exports the sample into `dist`, and returns the program.
-pub fn sample(project: &Project) -> Result<PathBuf> {
-    release(
-        project,
-        platform(),
-        &workspace::dist().join(OS),
-        "prowl-sample",
-    )
+pub fn sample(project: &Project, platform: Platform) -> Result<PathBuf> {
+    let folder = workspace::dist().join(platform.id());
+    release(project, platform, &folder, "prowl-sample")
 }
 
-/// Godot's name for this platform. The sample's presets are named after their platforms.
-pub fn platform() -> &'static str {
-    match OS {
-        "windows" => "Windows Desktop",
-        "macos" => "macOS",
-        _ => "Linux",
-    }
-}
-
-/// Replaces `folder` with a release export, and returns the program. The project must hold the release library.
+/// Replaces `folder` with a release export, and returns the program. The project must hold the release library, and
+/// presets named as the sample's are.
 /// Godot exits with 0 after most faults, so any error or warning fails the export, and leaves `folder` as it was.
-pub fn release(project: &Project, preset: &str, folder: &Path, name: &str) -> Result<PathBuf> {
-    project.godot.provide_templates()?;
-    let file = match OS {
-        "windows" => format!("{name}.exe"),
-        "macos" => format!("{name}.app"),
-        _ => format!("{name}.{}", library::architecture()),
-    };
+pub fn release(
+    project: &Project,
+    platform: Platform,
+    folder: &Path,
+    name: &str,
+) -> Result<PathBuf> {
+    project.godot.provide_templates(platform)?;
+    let file = platform.game_file(name);
     let partial = folder.with_extension("partial");
     files::remove_folder(&partial)?;
     fs::create_dir_all(&partial)?;
     eprintln!("Exporting {}", project.folder.display());
     let mut command = project.command();
     command
-        .args(["--headless", "--export-release", preset])
+        .args(["--headless", "--export-release", platform.preset()])
         .arg(partial.join(&file));
     process::run_clean(command, TIME_LIMIT)
         .or_else(|error| files::remove_folder(&partial).and(Err(error)))?;
@@ -63,7 +62,7 @@ pub fn release(project: &Project, preset: &str, folder: &Path, name: &str) -> Re
     files::remove_folder(folder)?;
     fs::rename(&partial, folder)?;
     let exported = folder.join(file);
-    if OS != "macos" {
+    if platform != Platform::Macos {
         return Ok(exported);
     }
     let programs = exported.join("Contents/MacOS");

@@ -1,11 +1,12 @@
 //! Builds the extension's library into `addons/prowl/bin`.
 
-use std::env::consts::{ARCH, DLL_EXTENSION, DLL_PREFIX, OS};
+use std::env::consts::DLL_EXTENSION;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use crate::platform::Platform;
 use crate::{files, process, workspace};
 
 #[derive(Clone, Copy)]
@@ -16,6 +17,8 @@ pub enum Library {
 }
 
 impl Library {
+    pub const BOTH: [Self; 2] = [Self::Editor, Self::Release];
+
     pub fn build(self) -> Result<()> {
         self.build_from("prowl-godot", &workspace::addon())
     }
@@ -43,42 +46,22 @@ impl Library {
             .filter_map(|name| name.as_str().map(String::from))
             .find(|name| name.ends_with(DLL_EXTENSION))
             .context("cargo built no library")?;
-        files::copy(
-            Path::new(&built),
-            &folder.join("bin").join(self.file_name()),
-        )
+        files::copy(Path::new(&built), &folder.join(self.path(Platform::host())))
     }
 
-    /// This platform's name for the library, as in `prowl.gdextension`.
-    fn file_name(self) -> String {
+    /// Where it is in the addon, as `prowl.gdextension` says.
+    pub fn path(self, platform: Platform) -> String {
         let kind = match self {
             Self::Editor => "editor",
             Self::Release => "release",
         };
-        match OS {
-            "macos" => format!("libprowl.macos.{kind}.dylib"),
-            _ => format!(
-                "{DLL_PREFIX}prowl.{OS}.{kind}.{}.{DLL_EXTENSION}",
-                architecture()
-            ),
-        }
-    }
-}
-
-/// Godot's name for this processor.
-pub fn architecture() -> &'static str {
-    if ARCH == "aarch64" { "arm64" } else { ARCH }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_gdextension_names_both_libraries() {
-        let listed = files::read_text(&workspace::addon().join("prowl.gdextension")).unwrap();
-        for library in [Library::Editor, Library::Release] {
-            assert!(listed.contains(&format!("\"bin/{}\"", library.file_name())));
+        let architecture = platform.architecture();
+        match platform {
+            Platform::Linux | Platform::LinuxArm64 => {
+                format!("bin/libprowl.linux.{kind}.{architecture}.so")
+            }
+            Platform::Windows => format!("bin/prowl.windows.{kind}.{architecture}.dll"),
+            Platform::Macos => format!("bin/libprowl.macos.{kind}.dylib"),
         }
     }
 }

@@ -31,7 +31,7 @@ const LINTS: &[(&str, Lint)] = &[
         )
     }),
     ("tree checks", check_trees),
-    ("reference", docs::ensure_fresh),
+    ("reference", docs::ensure_fresh_reference),
 ];
 
 /// Runs the lints whose names hold one of `filters`, or all of them.
@@ -68,7 +68,7 @@ pub fn static_types(project: &Project) -> Result<()> {
     let mut command = project.headless();
     command
         .arg("--script")
-        .arg(workspace::root().join("rust/xtask/scripts/check_types.gd"));
+        .arg(workspace::script("check_types.gd"));
     let output = process::run_clean(command, Duration::from_secs(300))?;
     ensure!(
         output.contains("types: checked"),

@@ -11,9 +11,11 @@ mod launch;
 mod library;
 mod lint;
 mod package;
+mod platform;
 mod process;
 mod project;
 mod soak;
+mod surface;
 mod sync;
 mod tally;
 mod test;
@@ -23,6 +25,8 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
+
+use platform::Platform;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Prowl's development commands")]
@@ -40,18 +44,25 @@ enum Task {
         /// Run only the lints whose name holds one of these
         filters: Vec<String>,
     },
-    /// Regenerate docs/reference.md from the declarations of the nodes
+    /// Regenerate docs/reference.md and docs/public-surface.txt
     Docs,
     /// Take the pictures of the editor in docs/images again
     Screenshots,
-    /// Export the sample for this platform into dist/
-    Export,
+    /// Export the sample into dist/
+    Export {
+        /// This one, if left out. Another needs its library in addons/prowl/bin
+        platform: Option<Platform>,
+    },
     /// Measure exported release builds against their baselines
     Bench(bench::Arguments),
     /// Have bots play against the hunter, and report where he went wrong
     Soak(soak::Arguments),
-    /// Zip the addon into dist/
-    Package,
+    /// Zip the addon and the sample into dist/
+    Package {
+        /// Use only the libraries that are in addons/prowl/bin already
+        #[arg(long)]
+        no_build: bool,
+    },
 }
 
 #[derive(clap::Args)]
@@ -75,8 +86,8 @@ fn main() -> ExitCode {
             Err(error) => Err(error),
         },
         Task::Screenshots => test::editor::take_screenshots(),
-        Task::Export => export::run(),
-        Task::Package => package::run(),
+        Task::Export { platform } => export::run(platform.unwrap_or_else(Platform::host)),
+        Task::Package { no_build } => package::run(!no_build),
     };
     if let Err(error) = result {
         eprintln!("error: {error:#}");

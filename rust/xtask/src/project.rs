@@ -11,7 +11,9 @@ use tempfile::TempDir;
 use crate::godot::Godot;
 use crate::{files, process, sync, workspace};
 
-const EXTENSION: &str = "res://addons/prowl/prowl.gdextension";
+pub const EXTENSION: &str = "res://addons/prowl/prowl.gdextension";
+/// The extensions that Godot loads at its start, before it has scanned the project.
+pub const EXTENSION_LIST: &str = ".godot/extension_list.cfg";
 const IMPORT_TIME_LIMIT: Duration = Duration::from_secs(600);
 
 pub struct Project {
@@ -26,7 +28,7 @@ impl Project {
     pub fn sample(godot: &Godot) -> Result<Self> {
         let project = Self {
             godot: godot.clone(),
-            folder: workspace::root().join("godot_project"),
+            folder: workspace::sample(),
             temporary: None,
         };
         project.sync_addon()?;
@@ -108,7 +110,7 @@ impl Project {
 
     /// Godot aborts if it first meets an extension during a headless import. Returns whether it knew of ours.
     fn list_extension(&self) -> Result<bool> {
-        let list = self.folder.join(".godot").join("extension_list.cfg");
+        let list = self.folder.join(EXTENSION_LIST);
         let listed = fs::read_to_string(&list).unwrap_or_default();
         let was_listed = listed.contains(EXTENSION);
         if !was_listed {

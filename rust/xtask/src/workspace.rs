@@ -19,6 +19,15 @@ pub fn addon() -> PathBuf {
     root().join("addons").join("prowl")
 }
 
+pub fn sample() -> PathBuf {
+    root().join("godot_project")
+}
+
+/// A script that xtask has Godot run.
+pub fn script(name: &str) -> PathBuf {
+    root().join("rust/xtask/scripts").join(name)
+}
+
 pub fn dist() -> PathBuf {
     root().join("dist")
 }

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::godot::Godot;
 use crate::library::Library;
+use crate::platform::Platform;
 use crate::project::Project;
 use crate::{export, files, godot, process, workspace};
 
@@ -65,7 +66,7 @@ impl Exported {
     pub fn as_it_is(project: Project) -> Result<Self> {
         let program = export::release(
             &project,
-            export::platform(),
+            Platform::host(),
             &project.folder.with_file_name("build"),
             "benchmark",
         )?;

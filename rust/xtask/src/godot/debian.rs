@@ -10,7 +10,8 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::{files, library, process};
+use crate::platform::Platform;
+use crate::{files, process};
 
 /// The folder of templates, beside the editor.
 pub const TEMPLATES: &str = "templates";
@@ -155,7 +156,7 @@ fn relink(unpacked: &Path, folder: &Path) -> Result<()> {
     let template = |kind| {
         folder
             .join(TEMPLATES)
-            .join(format!("linux_{kind}.{}", library::architecture()))
+            .join(format!("linux_{kind}.{}", Platform::host().architecture()))
     };
     for (name, program) in [
         ("godot", folder.join("godot")),

@@ -12,7 +12,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{files, library, process, workspace};
+use crate::platform::Platform;
+use crate::{files, process, workspace};
 use version::Version;
 
 #[derive(Clone)]
@@ -68,19 +69,20 @@ impl Godot {
         isolated(&self.program)
     }
 
-    /// Gives isolated commands this platform's export templates, installing them if the user has none.
-    pub fn provide_templates(&self) -> Result<()> {
-        let source = self.find_templates()?;
+    /// Gives isolated commands a platform's export templates, installing them if the user has none.
+    pub fn provide_templates(&self, platform: Platform) -> Result<()> {
+        let source = self.find_templates(platform)?;
         let destination = self.templates_under(&isolated_home());
-        for name in template_names() {
+        for name in platform.templates() {
             files::copy(&source.join(&name), &destination.join(&name))?;
         }
         Ok(())
     }
 
-    fn find_templates(&self) -> Result<PathBuf> {
+    fn find_templates(&self, platform: Platform) -> Result<PathBuf> {
         let is_complete = |folder: &Path| {
-            template_names()
+            platform
+                .templates()
                 .iter()
                 .all(|name| folder.join(name).exists())
         };
@@ -100,6 +102,10 @@ impl Godot {
             official::install_templates(&self.version, &cache()?, &users)?;
             return Ok(users);
         }
+        ensure!(
+            platform == Platform::host(),
+            "Debian has no export templates for {platform}. Install Godot's with Editor > Manage Export Templates"
+        );
         eprintln!("Using Debian's export templates: the build will run on this machine only.");
         let beside = program.with_file_name(debian::TEMPLATES);
         if is_complete(&beside) {
@@ -142,18 +148,6 @@ pub fn isolated(program: &Path) -> Command {
 
 fn isolated_home() -> PathBuf {
     workspace::scratch().join("godot-home")
-}
-
-fn template_names() -> Vec<String> {
-    let architecture = library::architecture();
-    let names = |kind| match OS {
-        "windows" => ["", "_console"]
-            .map(|suffix| format!("windows_{kind}_{architecture}{suffix}.exe"))
-            .to_vec(),
-        "macos" => vec!["macos.zip".to_owned()],
-        _ => vec![format!("linux_{kind}.{architecture}")],
-    };
-    ["debug", "release"].into_iter().flat_map(names).collect()
 }
 
 /// The folder under which Godot keeps the user's data.

@@ -10,7 +10,8 @@ use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha512};
 
 use super::version::Version;
-use crate::{archive, files, library, process};
+use crate::platform::Platform;
+use crate::{archive, files, process};
 
 const RELEASES: &str = "https://github.com/godotengine/godot-builds/releases/download";
 const EDITOR_TAG: &str = "4.6.3-stable";
@@ -87,7 +88,7 @@ impl Release {
                 "Godot.app/Contents/MacOS/Godot".to_owned(),
             ),
             _ => {
-                let program = format!("{stem}_linux.{}", library::architecture());
+                let program = format!("{stem}_linux.{}", Platform::host().architecture());
                 (format!("{program}.zip"), program)
             }
         }

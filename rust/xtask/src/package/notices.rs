@@ -7,22 +7,30 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use crate::platform::Platform;
 use crate::{files, process, workspace};
 
-pub fn collect() -> Result<String> {
-    let tree = "tree --package prowl-godot --edges normal,no-proc-macro --prefix none";
-    let tree = process::stdout(workspace::cargo().args(tree.split(' ')))?;
+pub fn collect(platforms: &[Platform]) -> Result<String> {
+    let cargo = |arguments: &str, target_option: &str| {
+        let targets = platforms
+            .iter()
+            .flat_map(|platform| platform.rust_targets());
+        let options = targets.flat_map(|target| [target_option, target]);
+        process::stdout(workspace::cargo().args(arguments.split(' ')).args(options))
+    };
+    let tree =
+        "tree --package prowl-godot --features editor --edges normal,no-proc-macro --prefix none";
+    let tree = cargo(tree, "--target")?;
     let linked: BTreeSet<_> = tree
         .lines()
         .map(|line| line.split(" (").next().unwrap_or(line))
         .collect();
-    let metadata = "metadata --format-version 1 --filter-platform host-tuple";
-    let metadata: Value = serde_json::from_str(&process::stdout(
-        workspace::cargo().args(metadata.split(' ')),
-    )?)?;
+    let metadata = cargo("metadata --format-version 1", "--filter-platform")?;
+    let metadata: Value = serde_json::from_str(&metadata)?;
 
     let mut notices = String::from(
-        "Prowl's libraries hold these crates, unmodified. Each address has the source.\n\n",
+        "Prowl's libraries hold these crates, unmodified. Each address has the source.\n\n\
+         The Rust standard library: MIT OR Apache-2.0, https://github.com/rust-lang/rust\n",
     );
     let mut users_by_text: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for package in metadata["packages"]

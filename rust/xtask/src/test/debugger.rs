@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::exports;
 use super::shipping::run_exported;
 use crate::library::Library;
+use crate::platform::Platform;
 use crate::project::Project;
-use crate::{export, files, process};
+use crate::{export, process};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 
@@ -19,12 +21,11 @@ pub fn debugs_one_of_many_agents(sample: &Project) -> Result<()> {
 pub fn opens_an_exported_games_trace(sample: &Project) -> Result<()> {
     Library::Release.build()?;
     let project = prepare(sample)?;
-    let presets = files::read_text(&sample.folder.join("export_presets.cfg"))?;
-    project.write("export_presets.cfg", &presets)?;
+    exports::add_presets(&project, exports::ALL_RESOURCES)?;
     let folder = tempfile::tempdir()?;
     let game = export::release(
         &project,
-        export::platform(),
+        Platform::host(),
         &folder.path().join("game"),
         "town",
     )?;

@@ -1,14 +1,18 @@
 //! Each way of exporting a project must bring a tree's subtrees and scripts along, and refuse a broken tree.
 
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
 use super::guards::ensure_fails;
 use super::shipping::run_exported;
-use crate::export;
-use crate::library::{self, Library};
+use crate::library::Library;
+use crate::platform::Platform;
 use crate::project::Project;
+use crate::{export, files, workspace};
+
+pub const ALL_RESOURCES: &str = "export_filter=\"all_resources\"";
 
 pub fn selected_scenes_bring_subtrees_and_scripts(sample: &Project) -> Result<()> {
     let project = fixture(
@@ -29,7 +33,7 @@ pub fn dedicated_server_runs_its_trees(sample: &Project) -> Result<()> {
 }
 
 pub fn games_hold_none_of_the_editor(sample: &Project) -> Result<()> {
-    let project = fixture(sample, "export_filter=\"all_resources\"")?;
+    let project = fixture(sample, ALL_RESOURCES)?;
     let wanted = [
         "has the editor's files: false",
         "has the editor's classes: false",
@@ -39,7 +43,7 @@ pub fn games_hold_none_of_the_editor(sample: &Project) -> Result<()> {
 }
 
 pub fn broken_tree_fails_the_export(sample: &Project) -> Result<()> {
-    let project = fixture(sample, "export_filter=\"all_resources\"")?;
+    let project = fixture(sample, ALL_RESOURCES)?;
     project.write("ai/unused.bt.ron", "Tree(\n    root: Idel(),\n)")?;
     ensure_fails(
         export(&project),
@@ -52,25 +56,54 @@ pub fn broken_tree_fails_the_export(sample: &Project) -> Result<()> {
     Ok(())
 }
 
+pub fn missing_library_fails_the_export(sample: &Project) -> Result<()> {
+    let project = fixture(sample, ALL_RESOURCES)?;
+    let library = Library::Release.path(Platform::host());
+    let addon = project.folder.join("addons/prowl");
+    fs::remove_file(addon.join(&library))?;
+    ensure_fails(
+        export(&project),
+        &format!("res://addons/prowl/{library} is missing"),
+    )?;
+
+    // A zip's manifest does not even list the platforms that it lacks.
+    let manifest = addon.join("prowl.gdextension");
+    let listed = files::read_text(&manifest)?;
+    let lines = listed.split_inclusive('\n');
+    files::write(
+        &manifest,
+        String::from_iter(lines.filter(|line| !line.contains(&library))),
+    )?;
+    ensure_fails(export(&project), "Prowl has no library for this platform")
+}
+
 /// `choice` is the lines of the preset that say which resources to export.
 fn fixture(sample: &Project, choice: &str) -> Result<Project> {
     Library::Release.build()?;
     let project = Project::scratch(&sample.godot)?;
     project.sync_addon()?;
     project.add_fixture("exported")?;
-    let (platform, architecture) = (export::platform(), library::architecture());
-    let preset = format!(
-        "[preset.0]\nname=\"Test\"\nplatform=\"{platform}\"\nrunnable=true\n{choice}\n\
-         include_filter=\"\"\nexclude_filter=\"\"\n\
-         [preset.0.options]\nbinary_format/architecture=\"{architecture}\"\n"
-    );
-    project.write("export_presets.cfg", &preset)?;
+    add_presets(&project, choice)?;
     project.import_cleanly()?;
     Ok(project)
 }
 
-fn export(project: &Project) -> Result<PathBuf> {
-    export::release(project, "Test", &build_folder(project), "game")
+/// Gives a project the sample's presets, with `choice` for the lines that say which resources to export.
+pub fn add_presets(project: &Project, choice: &str) -> Result<()> {
+    let presets = files::read_text(&workspace::sample().join("export_presets.cfg"))?;
+    let presets = presets.replace("dedicated_server=false\n", "");
+    project.write(
+        "export_presets.cfg",
+        &presets.replace(ALL_RESOURCES, choice),
+    )?;
+    // Godot exports for macOS and arm64 only with this.
+    let settings = files::read_text(&project.folder.join("project.godot"))?
+        + "\n[rendering]\ntextures/vram_compression/import_etc2_astc=true\n";
+    project.write("project.godot", &settings)
+}
+
+pub fn export(project: &Project) -> Result<PathBuf> {
+    export::release(project, Platform::host(), &build_folder(project), "game")
 }
 
 fn build_folder(project: &Project) -> PathBuf {

@@ -76,8 +76,12 @@ const SYSTEM_CHECKS: &[(&str, Check)] = &[
         exports::games_hold_none_of_the_editor,
     ),
     (
-        "package::a_bare_body_chases_in_an_empty_project",
-        shipping::packaged_addon_chases,
+        "package::the_quick_start_plays_and_exports",
+        shipping::quick_start_plays_and_exports,
+    ),
+    (
+        "package::the_samples_zip_opens_and_plays",
+        shipping::zipped_sample_plays,
     ),
     (
         "export::the_sample_passes_its_smoke_run_and_playtests",
@@ -86,6 +90,10 @@ const SYSTEM_CHECKS: &[(&str, Check)] = &[
     (
         "export::a_broken_tree_fails_it",
         exports::broken_tree_fails_the_export,
+    ),
+    (
+        "export::a_missing_library_fails_it",
+        exports::missing_library_fails_the_export,
     ),
     (
         "export::selected_scenes_bring_subtrees_and_scripts",

@@ -61,7 +61,7 @@ func test_death_stops_the_tree_and_healing_starts_it():
 
 
 func test_bad_amounts_are_refused():
-	expect_error("needs a number that is 0 or more", 3)
+	expect_error("to be from 0 to", 3)
 	vitals.take_damage(NAN)
 	vitals.heal(-1)
 	vitals.stun(-1)

@@ -158,7 +158,7 @@ func test_threads_and_loading_change_nothing():
 
 func test_a_tree_that_it_cannot_run_is_refused_by_name():
 	expect_error("a crowd cannot run `Call`")
-	expect_error("spawn needs")
+	expect_error("spawn() needs")
 	var crowd := add_crowd(tree("", 'Call(method: "growl")'))
 	await frames(3)
 	assert_eq(crowd.spawn(Vector3.ZERO), 0)
@@ -171,7 +171,7 @@ func test_bad_calls_are_refused():
 	var endless := []
 	endless.append(endless)
 	for message in [
-		"spawn needs", "not NaN", "teleport needs", "count takes", "no key", "no member"
+		"spawn() needs", "damage() needs", "teleport() needs", "count must", "no key", "no member"
 	]:
 		expect_error(message)
 	for message in ["cannot take that value", "holds Array values", "cannot load"]:
@@ -186,6 +186,7 @@ func test_bad_calls_are_refused():
 	crowd.set_value(member, &"notes", 1)
 	endless.clear()
 	assert_eq(crowd.load_state(crowd.save_state().slice(0, 30)), ERR_INVALID_DATA)
+	expect_error("The old value stays", 5)
 	for property in [&"speed", &"radius", &"tick_interval", &"sight_range", &"walk_clip_speed"]:
 		crowd.set(property, NAN)
 	await frames(3)
@@ -195,7 +196,7 @@ func test_bad_calls_are_refused():
 
 
 func test_a_crowd_outside_the_scene_tree_is_harmless():
-	expect_error("save_state needs")
+	expect_error("save_state() needs")
 	var crowd := NpcCrowd3D.new()
 	assert_eq(crowd.spawn(Vector3.ONE), 1)
 	assert_eq(crowd.save_state().size(), 0)

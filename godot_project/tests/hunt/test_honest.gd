@@ -96,7 +96,7 @@ func test_spots_are_marked_or_automatic_and_add_up():
 func test_a_tip_off_sends_him_there():
 	await start_honest("Hall", "BoilerRoom")
 	await seconds(1)
-	expect_error("needs a finite position and a certainty")
+	expect_error("needs `certainty`")
 	mr_x.get_node("Beliefs").suspect(spot("Ward"), NAN)
 	mr_x.get_node("Beliefs").settle_time = 0.5
 	mr_x.get_node("Beliefs").suspect(spot("Ward"), 1.0)

@@ -166,7 +166,8 @@ func test_handlers_may_call_back_or_free_the_character():
 
 
 func test_bad_use_is_reported():
-	expect_error("needs a speed above zero", 3)
+	expect_error("needs `speed`", 3)
+	expect_error("to be in the scene tree")
 	for speed in [NAN, 0.0, -1.0]:
 		assert_eq(_animator.play("attack", speed), 0.0)
 	var loose := CharacterAnimator.new()

@@ -99,8 +99,9 @@ func test_own_noises_other_stalkers_and_other_worlds_are_not_heard():
 
 
 func test_bad_calls_say_what_is_wrong():
-	expect_error("needs a source that is in the scene tree", 2)
-	expect_error("needs a finite position", 2)
+	expect_error("needs `source`", 2)
+	expect_error("needs `radius`", 2)
+	expect_error("needs `position`")
 	HearingSensor3D.make_noise(null, 20)
 	assert_eq(HearingSensor3D.trace_sound(null, Vector3.ZERO), {})
 	HearingSensor3D.make_noise(source, NAN)

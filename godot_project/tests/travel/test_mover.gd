@@ -137,18 +137,18 @@ func test_two_agents_get_past_each_other_in_a_narrow_passage():
 
 
 func test_bad_arguments_are_errors():
-	expect_error("move_to() takes", 4)
+	expect_error("move_to() needs", 4)
 	for target in [null, "north", Vector3(NAN, 0, 0)]:
 		mover.move_to(target)
 	mover.move_to(Vector3.ZERO, NAN)
-	expect_error("teleport() takes")
+	expect_error("teleport() needs")
 	mover.teleport(Vector3.INF)
 	assert_false(mover.is_moving())
 	await bake()
+	expect_error("The old value stays", 5)
 	for property in ["speed", "acceleration", "turn_speed", "step_height", "stuck_time"]:
 		mover.set(property, NAN)
-	assert_eq(await walk(Vector3(5, 0, 0), 5), "failed")
-	assert_true(body.transform.is_finite())
+	assert_eq(await walk(Vector3(5, 0, 0), 5), "arrived")
 
 
 func test_its_navigation_agent_may_be_freed():

@@ -188,15 +188,16 @@ func test_the_sample_level_has_no_warnings():
 
 
 func test_nodes_outside_the_scene_answer_harmlessly():
+	expect_error("to be in the scene tree", 2)
 	var nodes := [RoomGraph.new(), Room3D.new(), Door.new()]
 	assert_eq(nodes[0].get_room_at(Vector3.ZERO), null)
 	assert_eq(nodes[0].find_route(nodes[1], null), [])
 	assert_eq(nodes[0].get_warnings(), PackedStringArray())
 	assert_eq(nodes[1].get_doors(), [])
 	assert_true(nodes[2].open())
-	expect_error("Door.width must be")
+	expect_error("width must be")
 	nodes[2].width = NAN
-	expect_error("takes a living Node or null")
+	expect_error("a living Node or null")
 	nodes[2].open("me")
 	for node in nodes:
 		node.free()

@@ -3,25 +3,33 @@
 //! Its one public Rust item is [`register_nodes!`]. What is marked `#[doc(hidden)]` serves that macro.
 
 mod blackboard;
+mod checks;
 mod combat;
 mod convert;
 mod crowd;
 mod debug;
+mod disk;
 #[cfg(feature = "editor")]
 mod editor;
 mod export_check;
+mod frames;
 mod graph_layout;
 mod host;
 mod hunt;
 mod logging;
 mod motion;
+mod publish;
 mod registry;
 mod resource;
 mod rig;
 mod rooms;
+mod saving;
+mod scene;
 mod script_nodes;
 mod senses;
 mod server;
+mod shapes;
+
 mod tree;
 mod value;
 

@@ -9,17 +9,18 @@ use prowl_core::host::combat::Blow;
 use super::NpcVitals;
 use crate::convert::to_core;
 use crate::host::NodeHost;
+use crate::scene::{announce, is_present, present_node};
 use crate::senses::Rays;
-use crate::senses::scene::{announce, is_present, node_of};
 
 /// Metres above the two origins at which a blow travels.
 const BLOW_HEIGHT: f32 = 0.9;
 
 impl Combat for NodeHost {
     fn strike(&mut self, target: NodeRef, blow: Blow) {
-        let (Some(vitals), Some(mut target)) =
-            (self.component::<NpcVitals>(), node_of::<Node>(target.0))
-        else {
+        let (Some(vitals), Some(mut target)) = (
+            self.component::<NpcVitals>(),
+            present_node::<Node>(target.0),
+        ) else {
             return;
         };
         match blow {
@@ -45,11 +46,15 @@ impl Combat for NodeHost {
         let agent = self
             .agent_node()
             .and_then(|agent| agent.try_cast::<Node3D>().ok());
-        let (Some(agent), Some(target)) = (agent.filter(is_present), node_of::<Node3D>(target.0))
+        let (Some(agent), Some(target)) =
+            (agent.filter(is_present), present_node::<Node3D>(target.0))
         else {
             // Only the 3D world is asked for cover.
             return true;
         };
+        if agent.get_world_3d() != target.get_world_3d() {
+            return false;
+        }
         let mask = self
             .component::<NpcVitals>()
             .map_or(0, |vitals| vitals.bind().collision_mask);

@@ -1,11 +1,15 @@
 //! `NpcVitals`.
 
+use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_core::combat::{Toughness, Vitals};
 
-use crate::senses::saving::Format;
-use crate::senses::scene::{agent_of, announce, descendants, is_present, publish};
+use crate::checks::{AMOUNT, Call, checked_setters};
+use crate::frames::{despite_script, on_main_thread, set_stepping};
+use crate::publish::publish;
+use crate::saving::Format;
+use crate::scene::{agent_of, announce, child_of, descendants};
 
 const FORMAT: Format = Format {
     tag: b"PVIT",
@@ -21,6 +25,7 @@ const FORMAT: Format = Format {
 pub struct NpcVitals {
     /// The damage that kills the NPC. With 0, nothing does.
     #[export(range = (0.0, 1000.0, 1.0, or_greater))]
+    #[var(set)]
     max_health: f32,
     /// Whether death switches the NPC's [BehaviourTree] off, and revival switches it on.
     #[export]
@@ -30,14 +35,17 @@ pub struct NpcVitals {
     /// The recent damage that stuns the NPC. With 0, no damage does.
     #[export_group(name = "Stun")]
     #[export(range = (0.0, 1000.0, 1.0, or_greater))]
+    #[var(set)]
     #[init(val = Toughness::default().stun_threshold)]
     stun_threshold: f32,
     /// How fast recent damage is shaken off.
     #[export(range = (0.0, 100.0, 0.5, or_greater, suffix = "/s"))]
+    #[var(set)]
     #[init(val = Toughness::default().stun_decay)]
     stun_decay: f32,
     /// How long a stun lasts.
     #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Toughness::default().stun_time)]
     stun_time: f32,
 
@@ -68,13 +76,30 @@ pub struct NpcVitals {
     base: Base<Node>,
 }
 
+checked_setters!(NpcVitals, __godot_NpcVitals_Funcs {
+    set_max_health(max_health: f32);
+    set_stun_threshold(stun_threshold: f32);
+    set_stun_decay(stun_decay: f32);
+    set_stun_time(stun_time: f32);
+});
+
 #[godot_api]
 impl INode for NpcVitals {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            // What happened in a pool was not written, as the tree was not there to take it.
+            NodeNotification::ENTER_TREE => {
+                self.published = false;
+                self.base_mut().set_physics_process(true);
+            }
+            NodeNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            _ => {}
+        }
+    }
+
     #[func(gd_self)]
-    fn physics_process(this: Gd<Self>, delta: f64) {
-        Self::change(this, |vitals, toughness| {
-            vitals.advance(toughness, delta as f32)
-        });
+    fn physics_process(this: Gd<Self>, _delta: f64) {
+        on_main_thread(this, Self::step);
     }
 }
 
@@ -111,14 +136,13 @@ impl NpcVitals {
     /// Damages the NPC that `hit` is, or is a part of, such as the collider that a ray found.
     /// Returns false if it is no NPC's.
     #[func]
-    fn deal_damage(hit: Option<Gd<Object>>, amount: f32) -> bool {
-        let vitals_on = |node: Gd<Node>| {
-            node.get_children()
-                .iter_shared()
-                .find_map(|child| child.try_cast().ok())
-        };
-        let hit = hit.and_then(|hit| hit.try_cast::<Node>().ok());
-        let vitals = std::iter::successors(hit, |node| node.get_parent()).find_map(vitals_on);
+    fn deal_damage(hit: Variant, amount: f32) -> bool {
+        let hit = Call::of_class("NpcVitals.deal_damage").and_then(|call| {
+            call.number("amount", amount, AMOUNT)?;
+            call.optional_node::<Node>("hit", &hit)?
+        });
+        let vitals =
+            std::iter::successors(hit, |node| node.get_parent()).find_map(|node| child_of(&node));
         vitals
             .map(|vitals| Self::take_damage(vitals, amount))
             .is_some()
@@ -127,7 +151,7 @@ impl NpcVitals {
     /// Damages this NPC.
     #[func(gd_self)]
     fn take_damage(this: Gd<Self>, amount: f32) {
-        if is_amount(amount, "take_damage") && !this.bind().is_dead() {
+        if is_amount(&this, "take_damage", "amount", amount) && !this.bind().is_dead() {
             announce(&this, "damaged", vslice![amount]);
             Self::change(this, |vitals, toughness| vitals.damage(toughness, amount));
         }
@@ -136,7 +160,7 @@ impl NpcVitals {
     /// Gives health back. It revives a dead NPC.
     #[func(gd_self)]
     fn heal(this: Gd<Self>, amount: f32) {
-        if is_amount(amount, "heal") {
+        if is_amount(&this, "heal", "amount", amount) {
             Self::change(this, |vitals, _| vitals.heal(amount));
         }
     }
@@ -144,7 +168,7 @@ impl NpcVitals {
     /// Stuns the NPC for `seconds`, or for [member stun_time] if that is left out.
     #[func(gd_self)]
     fn stun(this: Gd<Self>, #[opt(default = 0.0)] seconds: f32) {
-        if is_amount(seconds, "stun") {
+        if is_amount(&this, "stun", "seconds", seconds) {
             Self::change(this, |vitals, toughness| {
                 vitals.stun(
                     toughness,
@@ -188,6 +212,13 @@ impl NpcVitals {
 }
 
 impl NpcVitals {
+    fn step(this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time();
+        Self::change(this, |vitals, toughness| {
+            vitals.advance(toughness, delta as f32)
+        });
+    }
+
     pub(crate) fn is_dead(&self) -> bool {
         self.vitals.is_dead(&self.toughness())
     }
@@ -215,7 +246,7 @@ impl NpcVitals {
         npc.published |= npc.base().is_node_ready();
         let keys = news.then(|| [npc.health_key.clone(), npc.stunned_key.clone()]);
         drop(npc);
-        this.set_physics_process(!after.is_at_rest());
+        set_stepping(&this, !after.is_at_rest());
         if let Some(keys) = keys {
             let (health, stunned) = shown(after);
             publish(
@@ -225,7 +256,7 @@ impl NpcVitals {
             );
         }
         let dead = after.is_dead(&toughness);
-        if dead != before.is_dead(&toughness) && stops_tree && is_present(&this) {
+        if dead != before.is_dead(&toughness) && stops_tree && this.is_instance_valid() {
             Self::switch_tree(&this, !dead);
         }
         match (before.is_stunned(), after.is_stunned()) {
@@ -246,10 +277,8 @@ impl NpcVitals {
     }
 }
 
-fn is_amount(amount: f32, method: &str) -> bool {
-    let valid = amount >= 0.0;
-    if !valid {
-        godot_error!("NpcVitals.{method}() needs a number that is 0 or more, not {amount}.");
-    }
-    valid
+fn is_amount(vitals: &Gd<NpcVitals>, method: &'static str, name: &str, amount: f32) -> bool {
+    Call::on(vitals, method)
+        .and_then(|call| call.number(name, amount, AMOUNT))
+        .is_some()
 }

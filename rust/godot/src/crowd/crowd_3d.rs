@@ -13,7 +13,9 @@ use prowl_core::program::Program;
 
 use super::display::Display;
 use super::roster;
-use crate::blackboard::{Blackboard, describe};
+use crate::blackboard::Blackboard;
+use crate::checks::{accepts_number, checked_setters};
+use crate::frames::on_main_thread;
 use crate::host::{living, node_ref};
 use crate::resource::BehaviourTreeResource;
 use crate::server::BehaviourServer;
@@ -49,6 +51,7 @@ pub struct NpcCrowd3D {
     count: i64,
     /// How far from this node [member count] scatters them.
     #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = 20.0)]
     spawn_radius: f32,
     /// Fixes every random choice, if it is set before the first member. With 0 they follow Godot's global `seed`.
@@ -68,10 +71,12 @@ pub struct NpcCrowd3D {
     clips: Dictionary<StringName, StringName>,
     /// The speed that the walk was made for.
     #[export(range = (0.1, 10.0, 0.01, or_greater, suffix = "m/s"))]
+    #[var(set)]
     #[init(val = 1.2)]
     walk_clip_speed: f32,
     /// The speed that the run was made for.
     #[export(range = (0.1, 10.0, 0.01, or_greater, suffix = "m/s"))]
+    #[var(set)]
     #[init(val = 4.0)]
     run_clip_speed: f32,
     /// Whether members cast shadows, for which they are all drawn again.
@@ -81,14 +86,17 @@ pub struct NpcCrowd3D {
     /// How fast a member goes at a pace of 1.
     #[export_group(name = "Body")]
     #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
     #[init(val = Settings::default().speed)]
     speed: f32,
     /// The room that a member keeps around its middle.
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = Settings::default().radius)]
     radius: f32,
     /// From its feet to the top of its head.
     #[export(range = (0.1, 4.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = Settings::default().height)]
     height: f32,
     /// The layers of the navigation regions that members walk on.
@@ -97,10 +105,12 @@ pub struct NpcCrowd3D {
     navigation_layers: u32,
     /// The damage that kills a member. With 0, nothing does.
     #[export(range = (0.0, 1000.0, 1.0, or_greater))]
+    #[var(set)]
     #[init(val = Settings::default().max_health)]
     max_health: f32,
     /// How long the dead lie before they are removed.
     #[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Settings::default().corpse_time)]
     corpse_time: f32,
     /// The method that a blow calls on its target, with the damage, if the target has it. Leave it
@@ -116,18 +126,22 @@ pub struct NpcCrowd3D {
     target_group: StringName,
     /// The distance within which a target is noticed. It is lost at a quarter more.
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = Settings::default().sight_range)]
     sight_range: f32,
     /// The full angle of sight.
     #[export(range = (0.0, 360.0, 1.0, degrees))]
+    #[var(set)]
     #[init(val = 360.0)]
     field_of_view: f32,
     /// The time for which a target still counts as seen once it is hidden.
     #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Settings::default().sight_memory)]
     sight_memory: f32,
     /// The height above a target's origin at which it is looked for.
     #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = Settings::default().target_height)]
     target_height: f32,
     /// The physics layers that block sight.
@@ -138,18 +152,22 @@ pub struct NpcCrowd3D {
     /// The time between a member's ticks. Members take turns, so each frame costs the same.
     #[export_group(name = "Costs")]
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Settings::default().tick_interval)]
     tick_interval: f32,
     /// Farther than this from every target, a member ticks less often. 0 turns that off.
     #[export(range = (0.0, 200.0, 1.0, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = Settings::default().slow_distance)]
     slow_distance: f32,
     /// The time between ticks at twice [member slow_distance] and beyond.
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Settings::default().far_tick_interval)]
     far_tick_interval: f32,
     /// Farther than this from every target, a member neither ticks nor walks. 0 turns that off.
     #[export(range = (0.0, 500.0, 1.0, or_greater, suffix = "m"))]
+    #[var(set)]
     sleep_distance: f32,
     /// The most sight rays in a frame. Members share them, and the rest wait their turn.
     #[export(range = (1.0, 1024.0, 1.0, or_greater))]
@@ -207,6 +225,25 @@ pub struct NpcCrowd3D {
     base: Base<Node3D>,
 }
 
+checked_setters!(NpcCrowd3D, __godot_NpcCrowd3D_Funcs {
+    set_spawn_radius(spawn_radius: f32);
+    set_walk_clip_speed(walk_clip_speed: f32);
+    set_run_clip_speed(run_clip_speed: f32);
+    set_speed(speed: f32);
+    set_radius(radius: f32);
+    set_height(height: f32);
+    set_max_health(max_health: f32);
+    set_corpse_time(corpse_time: f32);
+    set_sight_range(sight_range: f32);
+    set_field_of_view(field_of_view: f32, 0.0..=360.0);
+    set_sight_memory(sight_memory: f32);
+    set_target_height(target_height: f32);
+    set_tick_interval(tick_interval: f32);
+    set_slow_distance(slow_distance: f32);
+    set_far_tick_interval(far_tick_interval: f32);
+    set_sleep_distance(sleep_distance: f32);
+});
+
 #[godot_api]
 impl INode3D for NpcCrowd3D {
     fn on_notification(&mut self, what: Node3DNotification) {
@@ -219,9 +256,12 @@ impl INode3D for NpcCrowd3D {
             Node3DNotification::READY => _ = self.prepared(),
             Node3DNotification::EXIT_TREE => roster::leave(node_ref(&self.to_gd())),
             Node3DNotification::INTERNAL_PHYSICS_PROCESS if !BehaviourServer::is_manual() => {
-                let (this, delta) = (self.to_gd(), self.base().get_physics_process_delta_time());
+                let this = self.to_gd();
                 let _unbound = self.base_mut();
-                Self::advance(this, delta);
+                on_main_thread(this, |this| {
+                    let delta = this.get_physics_process_delta_time();
+                    Self::advance(this, delta);
+                });
             }
             _ => {}
         }
@@ -258,15 +298,13 @@ impl NpcCrowd3D {
 
     #[func]
     fn set_count(&mut self, count: i64) {
-        match usize::try_from(count)
-            .ok()
-            .filter(|&count| count <= MOST_MEMBERS)
-        {
-            Some(wanted) => (self.count, self.wanted) = (count, Some(wanted)),
-            None => godot_error!(
-                "{}: count takes 0 to {MOST_MEMBERS}, not {count}.",
-                describe(&self.to_gd())
-            ),
+        if accepts_number(
+            &self.to_gd(),
+            "count",
+            count as f64,
+            0.0..=MOST_MEMBERS as f64,
+        ) {
+            (self.count, self.wanted) = (count, Some(count as usize));
         }
     }
 

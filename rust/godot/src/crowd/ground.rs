@@ -6,7 +6,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use glam::Vec3;
 use godot::classes::{
-    Engine, NavigationRegion3D, NavigationServer3D, PhysicsRayQueryParameters3D, World3D,
+    Engine, NavigationRegion3D, NavigationServer3D, PhysicsRayQueryParameters3D, ProjectSettings,
+    World3D,
 };
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
@@ -21,6 +22,8 @@ use crate::host::{NodeHost, find};
 const MOST_FLOAT: f32 = 1.0;
 /// Metres from an agent's origin within which the ground that it stands on is looked for.
 const UNDERFOOT: f32 = 2.0;
+/// Frames on which the floor under a new navmesh is looked for. CSG and grid maps get their colliders late.
+const FLOOR_PROBES: u8 = 4;
 
 /// A region's share of the ground.
 #[derive(PartialEq)]
@@ -58,6 +61,26 @@ struct Index {
     checked_on: Option<u64>,
     pieces: Vec<Piece>,
     mesh: Option<Arc<NavMesh>>,
+    /// More looks for the floor under the pieces, or 0 once it has been found.
+    probes_left: u8,
+}
+
+impl Index {
+    /// Lays the pieces on the floor, or if they are new and there is none yet, where they are.
+    fn probe(&mut self, world: &Gd<World3D>, is_new: bool) {
+        let soup = soup_of(&self.pieces);
+        let float = soup.as_ref().and_then(|soup| float_of(soup, world));
+        self.probes_left = if float.is_some() {
+            0
+        } else {
+            self.probes_left - 1
+        };
+        if is_new || float.is_some() {
+            self.mesh = soup
+                .and_then(|soup| build(soup, float.unwrap_or(0.0), world))
+                .map(Arc::new);
+        }
+    }
 }
 
 thread_local! {
@@ -95,17 +118,20 @@ pub fn navmesh_of(node: &Gd<Node3D>, layers: u32) -> Option<Arc<NavMesh>> {
                 .iter_shared()
                 .filter_map(|region| Piece::of(region, layers))
                 .collect();
-            if pieces != index.pieces {
-                index.mesh = build(&pieces, &world).map(Arc::new);
-                index.pieces = pieces;
+            let is_changed = pieces != index.pieces;
+            if is_changed {
+                (index.pieces, index.probes_left) = (pieces, FLOOR_PROBES);
+            }
+            if index.probes_left > 0 {
+                index.probe(&world, is_changed);
             }
         }
         index.mesh.clone()
     })
 }
 
-fn build(pieces: &[Piece], world: &Gd<World3D>) -> Option<NavMesh> {
-    let (server, mut soup) = (NavigationServer3D::singleton(), Soup::default());
+fn soup_of(pieces: &[Piece]) -> Option<Soup> {
+    let mut soup = Soup::default();
     for (number, piece) in (0..).zip(pieces) {
         let mesh = present(piece.region)?.get_navigation_mesh()?;
         for polygon in (0..mesh.get_polygon_count()).map(|index| mesh.get_polygon(index)) {
@@ -120,8 +146,12 @@ fn build(pieces: &[Piece], world: &Gd<World3D>) -> Option<NavMesh> {
             );
         }
     }
-    soup.raise(-float_of(&soup, world).unwrap_or(0.0));
-    let map = world.get_navigation_map();
+    Some(soup)
+}
+
+fn build(mut soup: Soup, float: f32, world: &Gd<World3D>) -> Option<NavMesh> {
+    soup.raise(-float);
+    let (server, map) = (NavigationServer3D::singleton(), world.get_navigation_map());
     soup.build(if server.map_get_use_edge_connections(map) {
         server.map_get_edge_connection_margin(map)
     } else {
@@ -131,6 +161,13 @@ fn build(pieces: &[Piece], world: &Gd<World3D>) -> Option<NavMesh> {
 
 /// Metres by which the navmesh usually lies above the colliders under it.
 fn float_of(soup: &Soup, world: &Gd<World3D>) -> Option<f32> {
+    // Physics that has a thread of its own answers only during a physics frame.
+    let is_threaded = ProjectSettings::singleton()
+        .get_setting_with_override("physics/3d/run_on_separate_thread")
+        .booleanize();
+    if is_threaded && !Engine::singleton().is_in_physics_frame() {
+        return None;
+    }
     let mut space = world.get_direct_space_state()?;
     let gap = |point: Vec3| {
         let ray = PhysicsRayQueryParameters3D::create(

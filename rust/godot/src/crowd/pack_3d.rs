@@ -14,11 +14,16 @@ use crate::blackboard::describe;
 use crate::convert::{to_core, to_godot};
 use crate::host::{find, node_ref};
 use crate::resource::BehaviourTreeResource;
-use crate::senses::scene::{announce, is_present};
 use outfit::Outfit;
+
+use crate::checks::{accepts_number, checked_setters};
+use crate::frames::on_main_thread;
+use crate::scene::{announce, is_present};
 
 /// The most clones that are made in one frame, so that a large count causes no hitch.
 const CLONES_A_FRAME: usize = 8;
+/// A larger count would only fill the memory.
+const MOST_MEMBERS: f64 = 100_000.0;
 /// Seconds that a game has to bake a navmesh before the lack of one is reported.
 const BAKING_GRACE: f64 = 10.0;
 
@@ -44,6 +49,7 @@ pub struct NpcPack3D {
     count: i64,
     /// How far from this node the clones are scattered, on the navmesh.
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = 10.0)]
     spawn_radius: f32,
     /// Whether the scripts of a character and its parts stop getting frames and input.
@@ -56,14 +62,17 @@ pub struct NpcPack3D {
     /// How fast a member goes at a pace of 1.
     #[export_group(name = "Members")]
     #[export(range = (0.1, 20.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
     #[init(val = 4.0)]
     speed: f32,
     /// The damage that kills a member. With 0, nothing does.
     #[export(range = (0.0, 1000.0, 1.0, or_greater))]
+    #[var(set)]
     #[init(val = 100.0)]
     max_health: f32,
     /// How long the dead lie before they are freed. With 0 they stay.
     #[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = 3.0)]
     corpse_time: f64,
     /// The group whose members are looked for. Each monster takes the nearest that it sees.
@@ -72,11 +81,13 @@ pub struct NpcPack3D {
     target_group: StringName,
     /// The distance within which a target is noticed.
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = 20.0)]
     sight_range: f32,
     /// The time between a member's ticks, and between its looks. Ticks slow down beyond one and a
     /// half times [member sight_range] from every target.
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = 0.2)]
     tick_interval: f64,
     /// The physics layers that members are on.
@@ -101,6 +112,15 @@ pub struct NpcPack3D {
     base: Base<Node3D>,
 }
 
+checked_setters!(NpcPack3D, __godot_NpcPack3D_Funcs {
+    set_spawn_radius(spawn_radius: f32);
+    set_speed(speed: f32);
+    set_max_health(max_health: f32);
+    set_corpse_time(corpse_time: f64);
+    set_sight_range(sight_range: f32);
+    set_tick_interval(tick_interval: f64);
+});
+
 #[godot_api]
 impl INode3D for NpcPack3D {
     fn on_notification(&mut self, what: Node3DNotification) {
@@ -112,8 +132,10 @@ impl INode3D for NpcPack3D {
                 let this = self.to_gd();
                 self.base_mut().set_physics_process_internal(false);
                 let _unbound = self.base_mut();
-                Self::adopt_children(&this);
-                Self::meet_count(this);
+                on_main_thread(this, |this| {
+                    Self::adopt_children(&this);
+                    Self::meet_count(this);
+                });
             }
             Node3DNotification::PREDELETE => self
                 .original
@@ -147,18 +169,19 @@ impl NpcPack3D {
 
     #[func]
     fn set_count(&mut self, count: i64) {
-        match usize::try_from(count) {
-            Ok(wanted) => (self.count, self.wanted) = (count, Some(wanted)),
-            Err(_) => godot_error!(
-                "{}: count takes 0 or more, not {count}.",
-                describe(&self.to_gd())
-            ),
+        if accepts_number(&self.to_gd(), "count", count as f64, 0.0..=MOST_MEMBERS) {
+            (self.count, self.wanted) = (count, Some(count as usize));
         }
         self.base_mut().set_physics_process_internal(true);
     }
 
     #[func(gd_self)]
-    fn _on_member_died(mut this: Gd<Self>, body: Option<Gd<CharacterBody3D>>) {
+    fn _on_member_died(mut this: Gd<Self>, body: Variant) {
+        // One that has been moved out of the pack is no longer the pack's to free.
+        let body = body
+            .try_to::<Gd<Node>>()
+            .ok()
+            .and_then(|body| this.bind().child::<CharacterBody3D>(node_ref(&body)));
         let Some(body) = body else { return };
         this.bind_mut()
             .members
@@ -244,7 +267,7 @@ impl NpcPack3D {
                 return;
             };
             let mut random = Random::new(godot::global::randi().cast_unsigned());
-            let spot = ground.scatter(centre, this.bind().spawn_radius.max(0.0), &mut random);
+            let spot = ground.scatter(centre, this.bind().spawn_radius, &mut random);
             clone.set_position(this.to_local(to_godot(spot.position)));
             clone.rotate_y(random.between(0.0, std::f64::consts::TAU) as f32);
             Self::enlist(&mut this, clone, true);

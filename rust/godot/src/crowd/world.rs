@@ -9,7 +9,7 @@ use prowl_core::host::Host;
 
 use crate::convert::{to_core, to_godot};
 use crate::host::{NodeHost, node_ref};
-use crate::senses::scene::members;
+use crate::scene::members;
 
 pub struct CrowdWorld {
     /// Its paths start from the crowd.

@@ -20,7 +20,6 @@ mod words;
 use godot::classes::{GDExtensionManager, GDScript, ResourceLoader};
 use godot::prelude::*;
 
-pub use overlay::show_noise;
 pub use remote::start;
 
 /// Makes an instance of one of the addon's scripts, wherever the addon's folder has been put.

@@ -107,7 +107,7 @@ impl BehaviourMonitor {
         }
         let recorder = self.recorder.bind();
         match self.get_agent() {
-            Some(agent) => drop(recorder.watch(Some(agent))),
+            Some(agent) => drop(recorder.watch_node(Some(agent))),
             None => recorder
                 .lease
                 .session()

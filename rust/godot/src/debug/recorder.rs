@@ -8,6 +8,7 @@ use super::hub::Lease;
 use super::subject::Subject;
 use super::{exchange, trace_file};
 use crate::blackboard::describe;
+use crate::checks::Call;
 use crate::crowd::NpcCrowd3D;
 use crate::host::node_ref;
 
@@ -26,32 +27,25 @@ impl BehaviourRecorder {
     /// Records `agent` from now on: a [BehaviourTree] in the scene tree, or the node that one drives.
     /// Null stops recording. What was recorded before is kept.
     #[func]
-    pub(super) fn watch(&self, agent: Option<Gd<Node>>) -> Error {
-        let Some(session) = self.lease.session() else {
-            return Error::ERR_UNAVAILABLE;
-        };
-        let subject = agent.as_ref().and_then(Subject::of);
-        if let Some(agent) = agent.filter(|_| subject.is_none()) {
-            godot_error!(
-                "Cannot watch {}: no BehaviourTree in the scene tree drives it.",
-                describe(&agent)
-            );
-            return Error::ERR_INVALID_PARAMETER;
-        }
-        session.watch(subject);
-        Error::OK
+    fn watch(&self, agent: Variant) -> Error {
+        Call::of_class("BehaviourRecorder.watch")
+            .and_then(|call| call.optional_node("agent", &agent))
+            .map_or(Error::ERR_INVALID_PARAMETER, |agent| self.watch_node(agent))
     }
 
-    /// As [method watch], for one member of a crowd.
+    /// As [method watch], for one member of an [NpcCrowd3D].
     #[func]
-    fn watch_member(&self, crowd: Option<Gd<NpcCrowd3D>>, member: i64) -> Error {
+    fn watch_member(&self, crowd: Variant, member: i64) -> Error {
         let Some(session) = self.lease.session() else {
             return Error::ERR_UNAVAILABLE;
         };
+        let crowd = crowd.try_to::<Gd<NpcCrowd3D>>().ok();
         let subject =
             crowd.map(|crowd| Subject::Member(node_ref(&crowd), MemberId(member.cast_unsigned())));
         if !subject.is_some_and(Subject::exists) {
-            godot_error!("Cannot watch member {member}: the crowd is null, or has no such member.");
+            godot_error!(
+                "Cannot watch member {member}: `crowd` is no living NpcCrowd3D, or has no such member."
+            );
             return Error::ERR_INVALID_PARAMETER;
         }
         session.watch(subject);
@@ -90,5 +84,23 @@ impl BehaviourRecorder {
         session
             .map(|session| exchange::answer(&session, &request))
             .unwrap_or_default()
+    }
+}
+
+impl BehaviourRecorder {
+    pub(super) fn watch_node(&self, agent: Option<Gd<Node>>) -> Error {
+        let Some(session) = self.lease.session() else {
+            return Error::ERR_UNAVAILABLE;
+        };
+        let subject = agent.as_ref().and_then(Subject::of);
+        if let Some(agent) = agent.filter(|_| subject.is_none()) {
+            godot_error!(
+                "Cannot watch {}: no BehaviourTree in the scene tree drives it.",
+                describe(&agent)
+            );
+            return Error::ERR_INVALID_PARAMETER;
+        }
+        session.watch(subject);
+        Error::OK
     }
 }

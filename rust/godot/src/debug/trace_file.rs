@@ -1,11 +1,13 @@
 //! Trace files on disk.
 
+use godot::classes::FileAccess;
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{DirAccess, FileAccess};
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_core::sealed::OpenError;
 use prowl_core::trace::Timeline;
+
+use crate::disk::write_atomically;
 
 /// No trace comes near this, so a larger file is something else.
 const MOST_BYTES: u64 = 256 << 20;
@@ -13,30 +15,16 @@ const MOST_BYTES: u64 = 256 << 20;
 /// Godot's code for a failure, and what to tell the user.
 pub(super) type Failure = (Error, String);
 
-/// A file that is already there is replaced only by a whole one.
 pub(super) fn save(bytes: &[u8], path: &GString) -> Result<(), Failure> {
-    let failure = |code| {
-        (
+    match write_atomically(path, bytes.into()) {
+        Error::OK => Ok(()),
+        code => Err((
             code,
             format!(
                 "Cannot save the trace as \"{path}\". Choose a folder that exists and may be written, such as user://."
             ),
-        )
-    };
-    if path.get_file().is_empty() || DirAccess::dir_exists_absolute(path) {
-        return Err(failure(Error::ERR_FILE_BAD_PATH));
+        )),
     }
-    let draft = format!("{path}.tmp");
-    let mut file = FileAccess::open(&draft, ModeFlags::WRITE)
-        .ok_or_else(|| failure(Error::ERR_FILE_CANT_OPEN))?;
-    let is_stored = file.store_buffer(&PackedByteArray::from(bytes));
-    file.close();
-    let is_whole = is_stored && FileAccess::get_size(&draft) == bytes.len() as i64;
-    if is_whole && DirAccess::rename_absolute(&draft, path) == Error::OK {
-        return Ok(());
-    }
-    DirAccess::remove_absolute(&draft);
-    Err(failure(Error::ERR_FILE_CANT_WRITE))
 }
 
 pub(super) fn load(path: &GString) -> Result<Timeline, Failure> {

@@ -5,8 +5,9 @@ use godot::prelude::*;
 use prowl_core::compile::Files;
 use prowl_core::edit::{Document, Encoding};
 
+use crate::disk::write_atomically;
 use crate::registry::registry;
-use crate::resource::{ProjectFiles, write_atomically};
+use crate::resource::ProjectFiles;
 
 #[derive(Clone)]
 pub(super) struct Seen {

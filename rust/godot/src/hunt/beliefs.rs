@@ -2,15 +2,19 @@
 
 use glam::Vec3;
 use godot::classes::NavigationServer3D;
+use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_core::hunt::{Beliefs, Habits, SavedBeliefs, Spot, Spots};
 use prowl_core::rooms::{Place, RoomGraph, RoomId};
 
+use crate::checks::{Call, SHARE, checked_setters};
 use crate::convert::{to_core, to_godot};
-use crate::rooms::{graph_of, traveller_of};
-use crate::senses::saving::Format;
-use crate::senses::scene::{agent_of, is_present, members, node_of, part_of};
+use crate::frames::{despite_script, on_main_thread};
+use crate::motion::traveller_of;
+use crate::rooms::graph_of;
+use crate::saving::Format;
+use crate::scene::{agent_of, is_present, members, part_of, present_node};
 use crate::senses::{HearingSensor3D, SightSensor3D};
 
 const FORMAT: Format = Format {
@@ -42,24 +46,29 @@ pub struct HuntBeliefs {
     pub(super) spot_group: StringName,
     /// The farthest that any floor should be from a spot. Smaller finds smaller nooks.
     #[export(range = (1.0, 10.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = 3.0)]
     spot_spacing: f32,
     /// The distance from which looking at a marked spot clears it.
     #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = 4.0)]
     inspect_range: f32,
 
     /// How fast the hunter expects its target to get away.
     #[export_group(name = "Expectations")]
     #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
     #[init(val = Habits::default().speed)]
     target_speed: f32,
     /// How long it expects its target to keep moving before it hides.
     #[export(range = (0.0, 60.0, 0.5, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Habits::default().settle_time)]
     settle_time: f32,
     /// How long it trusts that a place it has searched is still empty.
     #[export(range = (10.0, 3600.0, 10.0, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Habits::default().doubt_time)]
     doubt_time: f32,
 
@@ -82,15 +91,28 @@ struct Level {
     first_room: Place,
 }
 
+checked_setters!(HuntBeliefs, __godot_HuntBeliefs_Funcs {
+    set_spot_spacing(spot_spacing: f32);
+    set_inspect_range(inspect_range: f32);
+    set_target_speed(target_speed: f32);
+    set_settle_time(settle_time: f32);
+    set_doubt_time(doubt_time: f32);
+});
+
 #[godot_api]
 impl INode for HuntBeliefs {
-    fn physics_process(&mut self, delta: f64) {
-        self.waited += delta as f32;
-        if self.waited >= INTERVAL {
-            let seconds = std::mem::take(&mut self.waited);
-            self.in_level(|this, agent, graph| this.update(agent, graph, seconds));
-            self.loaded = None;
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            // A pooled NPC may come back in another level.
+            NodeNotification::ENTER_TREE => self.level = None,
+            NodeNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            _ => {}
         }
+    }
+
+    #[func(gd_self)]
+    fn physics_process(this: Gd<Self>, _delta: f64) {
+        on_main_thread(this, Self::step);
     }
 }
 
@@ -130,15 +152,10 @@ impl HuntBeliefs {
     /// Tips the hunter off, as an alarm or a found clue might. `certainty` runs from 0 to 1.
     #[func]
     pub fn suspect(&mut self, position: Vector3, certainty: f32) {
-        if !position.is_finite() || !(0.0..=1.0).contains(&certainty) {
-            godot_error!(
-                "HuntBeliefs.suspect() needs a finite position and a certainty from 0 to 1."
-            );
-            return;
-        }
-        self.in_level(|this, _, graph| {
-            this.beliefs
-                .suspect(graph.stop_at(to_core(position)), certainty)
+        Call::in_scene(&self.to_gd(), "suspect").and_then(|call| {
+            let position = call.position("position", position)?;
+            call.number("certainty", certainty, SHARE)?;
+            self.in_level(|this, _, graph| this.beliefs.suspect(graph.stop_at(position), certainty))
         });
     }
 
@@ -174,6 +191,20 @@ impl HuntBeliefs {
 }
 
 impl HuntBeliefs {
+    fn step(mut this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time();
+        this.bind_mut().advance(delta);
+    }
+
+    fn advance(&mut self, delta: f64) {
+        self.waited += delta as f32;
+        if self.waited >= INTERVAL {
+            let seconds = std::mem::take(&mut self.waited);
+            self.in_level(|this, agent, graph| this.update(agent, graph, seconds));
+            self.loaded = None;
+        }
+    }
+
     pub(super) fn choose(&mut self) -> Option<Vec3> {
         self.in_level(|this, agent, graph| {
             let from = graph.stop_at(to_core(agent.get_global_position()));
@@ -298,5 +329,5 @@ fn cached_part<T: Inherits<Node>>(cache: &mut Option<Gd<T>>, agent: &Gd<Node3D>)
 }
 
 fn room_node(place: Place) -> Option<Gd<Node3D>> {
-    place.and_then(|RoomId(id)| node_of(id))
+    place.and_then(|RoomId(id)| present_node(id))
 }

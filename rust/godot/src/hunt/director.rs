@@ -1,16 +1,20 @@
 //! `HuntDirector`.
 
 use glam::Vec3;
+use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_core::hunt::{Cue, Director, Pacing, Pressure};
 use prowl_core::senses::Acoustics;
 
 use super::HuntBeliefs;
+use crate::checks::{SHARE, checked_setters};
 use crate::convert::{to_core, to_godot};
+use crate::frames::{despite_script, on_main_thread};
+use crate::publish::publish;
 use crate::rooms::with_graph;
-use crate::senses::saving::Format;
-use crate::senses::scene::{agent_of, announce, node_of, part_of, publish};
+use crate::saving::Format;
+use crate::scene::{agent_of, announce, part_of, present_node};
 use crate::senses::{SightSensor3D, trace};
 
 const FORMAT: Format = Format {
@@ -36,18 +40,22 @@ pub struct HuntDirector {
     /// The distance, by way of the doors, within which the stalker's presence is felt.
     #[export_group(name = "Menace")]
     #[export(range = (0.0, 50.0, 0.5, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = Pacing::default().near_distance)]
     near_distance: f32,
     /// The time in the stalker's sight that fills the gauge. Mere nearness fills it more slowly.
     #[export(range = (1.0, 300.0, 1.0, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Pacing::default().pressure_time)]
     pressure_time: f32,
     /// The time without pressure that empties a full gauge.
     #[export(range = (1.0, 300.0, 1.0, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Pacing::default().relief_time)]
     relief_time: f32,
     /// The time for which the stalker is sent away.
     #[export(range = (0.0, 300.0, 1.0, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Pacing::default().retreat_time)]
     retreat_time: f32,
     /// The blackboard key that is true while it is sent away.
@@ -58,10 +66,12 @@ pub struct HuntDirector {
     /// The time without pressure after which the stalker gets a hint. With 0 it gets none.
     #[export_group(name = "Hints")]
     #[export(range = (0.0, 300.0, 1.0, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Pacing::default().hint_time)]
     hint_time: f32,
     /// How much the stalker trusts a hint.
     #[export(range = (0.0, 1.0, 0.05))]
+    #[var(set)]
     #[init(val = 0.7)]
     hint_certainty: f32,
     /// Decides which of the rooms near the player each hint names.
@@ -75,27 +85,26 @@ pub struct HuntDirector {
     base: Base<Node>,
 }
 
+checked_setters!(HuntDirector, __godot_HuntDirector_Funcs {
+    set_near_distance(near_distance: f32);
+    set_pressure_time(pressure_time: f32);
+    set_relief_time(relief_time: f32);
+    set_retreat_time(retreat_time: f32);
+    set_hint_time(hint_time: f32);
+    set_hint_certainty(hint_certainty: f32, SHARE);
+});
+
 #[godot_api]
 impl INode for HuntDirector {
-    #[func(gd_self)]
-    fn physics_process(mut this: Gd<Self>, delta: f64) {
-        let cue = this.bind_mut().advance(delta as f32);
-        match cue {
-            Some((Cue::Hint, target)) => Self::give_hint(this, target),
-            Some((cue, _)) => {
-                Self::publish(&this);
-                announce(
-                    &this,
-                    if cue == Cue::Retreat {
-                        "retreat_ordered"
-                    } else {
-                        "retreat_ended"
-                    },
-                    &[],
-                );
-            }
-            None => {}
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::PHYSICS_PROCESS {
+            despite_script(&self.to_gd(), Self::step);
         }
+    }
+
+    #[func(gd_self)]
+    fn physics_process(this: Gd<Self>, _delta: f64) {
+        on_main_thread(this, Self::step);
     }
 }
 
@@ -145,6 +154,27 @@ impl HuntDirector {
 }
 
 impl HuntDirector {
+    fn step(mut this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time();
+        let cue = this.bind_mut().advance(delta as f32);
+        match cue {
+            Some((Cue::Hint, target)) => Self::give_hint(this, target),
+            Some((cue, _)) => {
+                Self::publish(&this);
+                announce(
+                    &this,
+                    if cue == Cue::Retreat {
+                        "retreat_ordered"
+                    } else {
+                        "retreat_ended"
+                    },
+                    &[],
+                );
+            }
+            None => {}
+        }
+    }
+
     /// What is to be done, and where the nearest target is.
     fn advance(&mut self, delta: f32) -> Option<(Cue, Option<Vec3>)> {
         self.waited += delta;
@@ -198,15 +228,11 @@ impl HuntDirector {
         let node = this.clone().upcast();
         let (director, seed, certainty) = {
             let this = this.bind();
-            (
-                this.director,
-                this.random_seed as u64,
-                this.hint_certainty.clamp(0.0, 1.0),
-            )
+            (this.director, this.random_seed as u64, this.hint_certainty)
         };
         let hint = with_graph(&node, |graph| {
             let room = director.hint(graph, graph.room_at(target?), seed)?;
-            Some((node_of::<Node3D>(room.0)?, graph.centre_of(room)?))
+            Some((present_node::<Node3D>(room.0)?, graph.centre_of(room)?))
         });
         let Some((room, centre)) = hint.flatten() else {
             return;

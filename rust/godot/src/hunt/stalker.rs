@@ -9,11 +9,13 @@ use godot::prelude::*;
 use prowl_core::rooms::RoomId;
 use serde::{Deserialize, Serialize};
 
+use crate::checks::{Call, is_position};
 use crate::combat::NpcVitals;
 use crate::convert::{to_core, to_godot};
-use crate::motion::{NavigationMover3D, body_radius, child_of};
+use crate::motion::NavigationMover3D;
 use crate::rooms::{Room3D, with_graph};
-use crate::senses::scene::{announce, descendants, id_of, is_present, part_of};
+use crate::scene::{announce, child_of, descendants, id_of, is_present, part_of};
+use crate::shapes::body_radius;
 
 const ERRAND_TREE: &str = "res://addons/prowl/trees/errand.bt.ron";
 const ERRAND_KEY: &str = "errand";
@@ -64,16 +66,19 @@ impl Stalker3D {
     /// Makes him stand still until the next order. His senses go on working.
     #[func(gd_self)]
     fn suspend(this: Gd<Self>) {
-        Self::give(this, Order::Stand);
+        if Call::on(&this, "suspend").is_some() {
+            Self::give(this, Order::Stand);
+        }
     }
 
     /// Puts him at a global position, where he takes up his hunt or his order afresh.
     #[func(gd_self)]
     fn teleport(this: Gd<Self>, position: Vector3) {
-        if !position.is_finite() || !this.is_inside_tree() {
-            return godot_error!(
-                "Stalker3D.teleport() needs a finite position, and a stalker that is in the scene tree."
-            );
+        if Call::in_scene(&this, "teleport")
+            .and_then(|call| call.position("position", position))
+            .is_none()
+        {
+            return;
         }
         Self::place(&this, position);
         let order = this.bind().order;
@@ -84,21 +89,18 @@ impl Stalker3D {
     /// on the way. He ignores his targets until [method release].
     #[func(gd_self)]
     fn send_to(this: Gd<Self>, destination: Variant) {
-        let is_position = destination
-            .try_to::<Vector3>()
-            .is_ok_and(|position| position.is_finite());
-        if !this.is_inside_tree() {
-            godot_error!("Stalker3D.send_to() needs a stalker that is in the scene tree.");
-        } else if is_position
+        let is_place = destination
+            .try_to()
+            .is_ok_and(|position| is_position(to_core(position)))
             || destination
                 .try_to::<Gd<Node3D>>()
-                .is_ok_and(|node| is_present(&node))
+                .is_ok_and(|node| is_present(&node));
+        let need = "a finite Vector3, or a Node3D that is in the scene tree";
+        if Call::in_scene(&this, "send_to")
+            .and_then(|call| call.require(is_place, need))
+            .is_some()
         {
             Self::send(this, destination, Order::Go);
-        } else {
-            godot_error!(
-                "Stalker3D.send_to() needs a finite Vector3, or a Node3D that is in the scene tree."
-            );
         }
     }
 
@@ -106,15 +108,14 @@ impl Stalker3D {
     /// of them, he first walks to the first.
     #[func(gd_self)]
     fn confine(this: Gd<Self>, rooms: AnyArray) {
-        let rooms: Option<Vec<Gd<Room3D>>> = rooms
-            .iter_shared()
-            .map(|room| room.try_to().ok().filter(is_present))
-            .collect();
-        let Some(rooms) = rooms.filter(|rooms| !rooms.is_empty() && this.is_inside_tree()) else {
-            return godot_error!(
-                "Stalker3D.confine() needs one Room3D or more, and all must be in the scene tree, like him."
-            );
-        };
+        let rooms = Call::in_scene(&this, "confine").and_then(|call| {
+            call.require(!rooms.is_empty(), "one Room3D or more")?;
+            let each = rooms
+                .iter_shared()
+                .map(|room| call.present_node::<Room3D>("rooms[]", &room));
+            each.collect::<Option<Vec<_>>>()
+        });
+        let Some(rooms) = rooms else { return };
         let ids: Vec<RoomId> = rooms.iter().map(|room| RoomId(id_of(room))).collect();
         let here = with_graph(&this.clone().upcast(), |graph| {
             graph.room_at(to_core(this.get_global_position()))
@@ -130,6 +131,9 @@ impl Stalker3D {
     /// Lets him hunt freely again, after any other order.
     #[func(gd_self)]
     fn release(this: Gd<Self>) {
+        if Call::on(&this, "release").is_none() {
+            return;
+        }
         Self::set_confines(&this, Vec::new());
         if this.bind().order != Order::Hunt {
             Self::give(this, Order::Hunt);

@@ -12,10 +12,11 @@ use prowl_core::motion::{Goal, Order, Progress, is_near, leads_to};
 use super::NavigationMover3D;
 use super::errand::{Errand, from_plane, position_of};
 use super::mover_2d::NavigationMover2D;
-use super::navigator::{child_of, find_path};
+use super::navigator::find_path;
 use super::waypoints::waypoints_of;
 use crate::convert::{to_core, to_godot};
 use crate::host::{NodeHost, object};
+use crate::scene::child_of;
 
 /// Seconds for which an answer about reach stands, as a condition asks on every tick.
 const REACH_MEMORY: f64 = 0.5;

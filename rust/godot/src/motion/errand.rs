@@ -5,8 +5,9 @@ use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
 use prowl_core::motion::{Goal, Order, Progress, Situation, Stride, Walk, is_near};
 
+use crate::checks::{AMOUNT, Call, is_position};
 use crate::convert::to_core;
-use crate::rooms::{id_of, node_of};
+use crate::scene::{id_of, node_of};
 
 /// Seconds between looks at whether the navmesh has changed.
 const MAP_CHECK_INTERVAL: f32 = 0.25;
@@ -19,7 +20,7 @@ const STRAIGHT_PATIENCE: f32 = 1.0;
 pub(super) fn position_of(node: Gd<Node>) -> Option<Vec3> {
     match_class! { node,
         node @ Node3D => node.is_inside_tree().then(|| to_core(node.get_global_position())),
-        node @ Node2D => Some(from_plane(node.get_global_position())),
+        node @ Node2D => node.is_inside_tree().then(|| from_plane(node.get_global_position())),
         _ => None,
     }
 }
@@ -36,7 +37,8 @@ pub(super) fn locate(goal: Goal) -> Option<Vec3> {
 }
 
 /// The order in a script's call of `move_to`.
-pub(super) fn order_from(target: &Variant, within: f32) -> Option<Order> {
+pub(super) fn order_from(call: Call, target: &Variant, within: f32) -> Option<Order> {
+    let within = call.number("within", within, AMOUNT)?;
     let point = target
         .try_to::<Vector3>()
         .map(to_core)
@@ -48,12 +50,11 @@ pub(super) fn order_from(target: &Variant, within: f32) -> Option<Order> {
     });
     let goal = goal
         .ok()
-        .filter(|&goal| locate(goal).is_some_and(Vec3::is_finite) && within >= 0.0);
-    if goal.is_none() {
-        godot_error!(
-            "move_to() takes a finite position or a node in the scene, and a distance of 0 or more."
-        );
-    }
+        .filter(|&goal| locate(goal).is_some_and(is_position));
+    call.require(
+        goal.is_some(),
+        format_args!("`target` to be a finite position or a node in the scene tree, not {target}"),
+    )?;
     goal.map(|goal| Order::new(goal, within))
 }
 

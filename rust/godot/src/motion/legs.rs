@@ -1,13 +1,11 @@
 //! Moves a `CharacterBody3D`: gravity, steps, and squeezing past other agents.
 
 use godot::classes::character_body_3d::MotionMode;
-use godot::classes::{
-    BoxShape3D, CapsuleShape3D, CharacterBody3D, CollisionShape3D, CylinderShape3D,
-    KinematicCollision3D, PhysicsServer3D, RigidBody3D, SphereShape3D,
-};
+use godot::classes::{CharacterBody3D, KinematicCollision3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
-use crate::rooms::{id_of, node_of};
+use crate::scene::{id_of, node_of};
+use crate::shapes::{body_radius, foot_of};
 
 /// Metres ahead at which a step's top is felt for.
 const TREAD: f32 = 0.25;
@@ -206,42 +204,4 @@ fn step_down(body: &mut Gd<CharacterBody3D>, step_height: f32) {
     body.set_floor_snap_length(step_height.max(snap));
     body.apply_floor_snap();
     body.set_floor_snap_length(snap);
-}
-
-/// The radius and height of each of a body's colliders, in metres, and the height of its middle.
-fn colliders(body: &Gd<Node3D>) -> Vec<(f32, f32, f32)> {
-    let children = body.get_children();
-    let shapes = children
-        .iter_shared()
-        .filter_map(|child| child.try_cast::<CollisionShape3D>().ok());
-    let measured = shapes.filter(|collider| collider.is_inside_tree() && !collider.is_disabled()).filter_map(|collider| {
-        let (radius, height) = match_class! { collider.get_shape()?,
-            shape @ CapsuleShape3D => (shape.get_radius(), shape.get_height()),
-            shape @ CylinderShape3D => (shape.get_radius(), shape.get_height()),
-            shape @ SphereShape3D => (shape.get_radius(), shape.get_radius() * 2.0),
-            shape @ BoxShape3D => (shape.get_size().x.max(shape.get_size().z) / 2.0, shape.get_size().y),
-            _ => return None,
-        };
-        let transform = collider.get_global_transform();
-        let scale = transform.basis.col_b().length();
-        Some((radius * scale, height * scale, transform.origin.y))
-    });
-    measured.collect()
-}
-
-/// Metres from a body's axis to its side. A body of no plain shape is taken to be a person.
-pub(crate) fn body_radius(body: &Gd<Node3D>) -> f32 {
-    colliders(body)
-        .iter()
-        .map(|&(radius, ..)| radius)
-        .reduce(f32::max)
-        .unwrap_or(0.4)
-}
-
-fn foot_of(body: &Gd<CharacterBody3D>) -> f32 {
-    let lowest = colliders(&body.clone().upcast())
-        .iter()
-        .map(|(_, height, middle)| middle - height / 2.0)
-        .reduce(f32::min);
-    lowest.unwrap_or_else(|| body.get_global_position().y)
 }

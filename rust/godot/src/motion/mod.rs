@@ -2,13 +2,14 @@
 
 mod avoided;
 mod body;
+mod building;
 mod errand;
 mod legs;
 mod mover_2d;
 mod mover_3d;
 mod navigator;
+mod routes;
 mod waypoints;
 
-pub(crate) use legs::body_radius;
-pub(crate) use mover_3d::{MOVERS, NavigationMover3D};
-pub(crate) use navigator::child_of;
+pub(crate) use mover_3d::NavigationMover3D;
+pub(crate) use routes::traveller_of;

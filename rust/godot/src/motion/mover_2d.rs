@@ -2,13 +2,18 @@
 
 use glam::Vec3;
 use godot::classes::notify::NodeNotification;
-use godot::classes::{CharacterBody2D, NavigationAgent2D, NavigationServer2D};
+use godot::classes::{
+    CharacterBody2D, NavigationAgent2D, NavigationPathQueryParameters2D,
+    NavigationPathQueryResult2D, NavigationServer2D,
+};
 use godot::prelude::*;
 use prowl_core::motion::{Order, Progress, Situation, Stride, leads_to};
 
 use super::errand::{Errand, from_plane, locate, order_from};
-use super::navigator::child_of;
+use crate::checks::{Call, checked_setters};
+use crate::frames::on_main_thread;
 use crate::host::living;
+use crate::scene::child_of;
 
 /// Sizes a walk's tolerances, which are in metres, for a typical sprite.
 const PIXELS_PER_METRE: f32 = 32.0;
@@ -26,13 +31,16 @@ fn to_plane(point: Vec3) -> Vector2 {
 pub struct NavigationMover2D {
     /// How fast the body walks.
     #[export(range = (1.0, 1000.0, 1.0, or_greater, suffix = "px/s"))]
+    #[var(set)]
     #[init(val = 120.0)]
     speed: f32,
     /// How fast it turns its +X side to the way that it is going. At 0 the mover never turns it.
     #[export(range = (0.0, 1440.0, 1.0, or_greater, suffix = "°/s"))]
+    #[var(set)]
     turn_speed: f32,
     /// How long it may make no headway before the move fails.
     #[export(range = (0.1, 10.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = 3.0)]
     stuck_time: f32,
     /// Whether your controller moves the body, by [method get_desired_velocity].
@@ -47,6 +55,12 @@ pub struct NavigationMover2D {
     base: Base<Node>,
 }
 
+checked_setters!(NavigationMover2D, __godot_NavigationMover2D_Funcs {
+    set_speed(speed: f32);
+    set_turn_speed(turn_speed: f32);
+    set_stuck_time(stuck_time: f32);
+});
+
 #[godot_api]
 impl INode for NavigationMover2D {
     fn on_notification(&mut self, what: NodeNotification) {
@@ -57,7 +71,7 @@ impl INode for NavigationMover2D {
             NodeNotification::INTERNAL_PHYSICS_PROCESS => {
                 let this = self.to_gd();
                 let _unbound = self.base_mut();
-                Self::advance(this);
+                on_main_thread(this, Self::advance);
             }
             _ => {}
         }
@@ -77,7 +91,8 @@ impl NavigationMover2D {
     /// global position, or a node to follow.
     #[func]
     fn move_to(&mut self, target: Variant, #[opt(default = 4.0)] within: f32) {
-        if let Some(order) = order_from(&target, within) {
+        let call = Call::on(&self.to_gd(), "move_to");
+        if let Some(order) = call.and_then(|call| order_from(call, &target, within)) {
             self.start(order);
         }
     }
@@ -117,10 +132,17 @@ impl NavigationMover2D {
         if server.map_get_iteration_id(map) == 0 {
             return false;
         }
-        let path = server
-            .map_get_path_ex(map, body.get_global_position(), to_plane(point), true)
-            .navigation_layers(agent.get_navigation_layers())
-            .done();
+        let (mut query, result) = (
+            NavigationPathQueryParameters2D::new_gd(),
+            NavigationPathQueryResult2D::new_gd(),
+        );
+        query.set_map(map);
+        query.set_navigation_layers(agent.get_navigation_layers());
+        query.set_start_position(body.get_global_position());
+        query.set_target_position(to_plane(point));
+        query.set_path_search_max_polygons(agent.get_path_search_max_polygons());
+        server.query_path(&query, &result);
+        let path = result.get_path();
         let scale = PIXELS_PER_METRE;
         path.as_slice()
             .last()

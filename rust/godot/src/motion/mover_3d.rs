@@ -13,9 +13,9 @@ use super::avoided::AvoidedDoors;
 use super::errand::{Errand, locate, order_from};
 use super::legs::{Bump, Legs};
 use super::navigator::{Link, Navigator};
-
-/// The group of every 3D mover.
-pub(crate) const MOVERS: &str = "_prowl_movers";
+use crate::checks::{Call, checked_setters};
+use crate::frames::on_main_thread;
+use crate::rooms::MOVERS;
 
 /// Walks its parent to where a tree or a script sends it.
 ///
@@ -27,17 +27,21 @@ pub(crate) const MOVERS: &str = "_prowl_movers";
 pub struct NavigationMover3D {
     /// Who moves the body.
     #[export(enum = (Drive, VelocityOnly, RootMotion, Script))]
+    #[var(set)]
     mode: i32,
     /// How fast the body walks.
     #[export(range = (0.1, 20.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
     #[init(val = 3.5)]
     speed: f32,
     /// How quickly it gathers speed.
     #[export(range = (0.1, 100.0, 0.1, or_greater, suffix = "m/s²"))]
+    #[var(set)]
     #[init(val = 20.0)]
     acceleration: f32,
     /// How fast it turns. At 0 the mover never turns it.
     #[export(range = (0.0, 1440.0, 1.0, or_greater, suffix = "°/s"))]
+    #[var(set)]
     #[init(val = 540.0)]
     turn_speed: f32,
     /// Whether the body's front is +Z, as an imported model's is, and not -Z.
@@ -45,14 +49,17 @@ pub struct NavigationMover3D {
     use_model_front: bool,
     /// The highest step that it climbs.
     #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = 0.3)]
     step_height: f32,
     /// How long it may make no headway before the move fails.
     #[export(range = (0.1, 10.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = 3.0)]
     stuck_time: f32,
     /// How long the game may take over a link before the move fails.
     #[export(range = (0.1, 60.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = 10.0)]
     link_time: f32,
     /// The [AnimationTree] or [AnimationPlayer] whose root motion sets the speed in [constant MODE_ROOT_MOTION].
@@ -85,6 +92,16 @@ pub struct NavigationMover3D {
     base: Base<Node>,
 }
 
+checked_setters!(NavigationMover3D, __godot_NavigationMover3D_Funcs {
+    set_mode(mode: i32, 0.0..=3.0);
+    set_speed(speed: f32);
+    set_acceleration(acceleration: f32);
+    set_turn_speed(turn_speed: f32);
+    set_step_height(step_height: f32);
+    set_stuck_time(stuck_time: f32);
+    set_link_time(link_time: f32);
+});
+
 #[godot_api]
 impl INode for NavigationMover3D {
     fn on_notification(&mut self, what: NodeNotification) {
@@ -103,7 +120,7 @@ impl INode for NavigationMover3D {
             NodeNotification::INTERNAL_PHYSICS_PROCESS => {
                 let this = self.to_gd();
                 let _unbound = self.base_mut();
-                frame::run(this);
+                on_main_thread(this, frame::run);
             }
             _ => {}
         }
@@ -154,7 +171,8 @@ impl NavigationMover3D {
     /// global position, or a node to follow.
     #[func]
     fn move_to(&mut self, target: Variant, #[opt(default = 0.5)] within: f32) {
-        if let Some(order) = order_from(&target, within) {
+        let call = Call::on(&self.to_gd(), "move_to");
+        if let Some(order) = call.and_then(|call| order_from(call, &target, within)) {
             self.start(order);
         }
     }
@@ -180,15 +198,13 @@ impl NavigationMover3D {
     /// Puts the body at a global position, and calls off the move.
     #[func(gd_self)]
     pub(crate) fn teleport(mut this: Gd<Self>, position: Vector3) {
-        let body = this
-            .bind()
-            .body()
-            .filter(|body| body.is_inside_tree() && position.is_finite());
-        let Some(mut body) = body else {
-            return godot_error!(
-                "teleport() takes a finite position, and a body that is in the scene tree."
-            );
-        };
+        let body = Call::in_scene(&this, "teleport").and_then(|call| {
+            let body = this.bind().body();
+            call.position("position", position)?;
+            call.require(body.is_some(), "the mover to be directly under a Node3D")?;
+            body
+        });
+        let Some(mut body) = body else { return };
         let mut mover = this.bind_mut();
         mover.stop();
         mover.legs.wake();

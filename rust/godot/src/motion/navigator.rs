@@ -4,12 +4,17 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use glam::Vec3;
-use godot::classes::{NavigationAgent3D, NavigationLink3D, NavigationServer3D};
+use godot::classes::{
+    NavigationAgent3D, NavigationLink3D, NavigationPathQueryParameters3D,
+    NavigationPathQueryResult3D, NavigationServer3D,
+};
 use godot::prelude::*;
 use prowl_core::motion::keep_to_rooms;
 
+use super::traveller_of;
 use crate::convert::{to_core, to_godot};
-use crate::rooms::{graph_of, node_of, traveller_of};
+use crate::rooms::graph_of;
+use crate::scene::{child_of, node_of};
 
 /// A `NavigationLink3D` on a path, in the direction of travel.
 #[derive(Clone, Copy)]
@@ -18,16 +23,6 @@ pub(super) struct Link {
     pub waypoint: Vec3,
     pub start: Vector3,
     pub end: Vector3,
-}
-
-/// The first child of `parent` that is a `T`.
-pub(crate) fn child_of<T: Inherits<Node>>(parent: &Gd<Node>) -> Option<Gd<T>> {
-    parent
-        .get_children_ex()
-        .include_internal(true)
-        .done()
-        .iter_shared()
-        .find_map(|child| child.try_cast().ok())
 }
 
 #[derive(Clone)]
@@ -164,12 +159,18 @@ pub(super) fn find_path(map: Rid, layers: u32, from: Vec3, to: Vec3) -> Vec<Vec3
     if server.map_get_iteration_id(map) == 0 {
         return Vec::new();
     }
-    points(
-        &server
-            .map_get_path_ex(map, to_godot(from), to_godot(to), true)
-            .navigation_layers(layers)
-            .done(),
-    )
+    let (mut query, result) = (
+        NavigationPathQueryParameters3D::new_gd(),
+        NavigationPathQueryResult3D::new_gd(),
+    );
+    query.set_map(map);
+    query.set_navigation_layers(layers);
+    query.set_start_position(to_godot(from));
+    query.set_target_position(to_godot(to));
+    // `map_get_path` gives up after 4,096 polygons.
+    query.set_path_search_max_polygons(0);
+    server.query_path(&query, &result);
+    points(&result.get_path())
 }
 
 fn points(path: &PackedVector3Array) -> Vec<Vec3> {

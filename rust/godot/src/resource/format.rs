@@ -2,16 +2,16 @@
 
 use std::cell::RefCell;
 
-use godot::classes::file_access::ModeFlags;
 use godot::classes::{
-    DirAccess, FileAccess, GDExtensionManager, IResourceFormatLoader, IResourceFormatSaver,
-    ResourceLoader, ResourceSaver,
+    FileAccess, GDExtensionManager, IResourceFormatLoader, IResourceFormatSaver, ResourceLoader,
+    ResourceSaver,
 };
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_core::compile::{Files, compile_bytes};
 
 use super::{BehaviourTreeResource, ProjectFiles, is_tree_path, script_path};
+use crate::disk::write_atomically;
 use crate::registry::registry;
 
 const CLASS: &str = "BehaviourTreeResource";
@@ -165,19 +165,4 @@ impl IResourceFormatSaver for ProwlTreeSaver {
         }
         outcome
     }
-}
-
-pub fn write_atomically(path: &GString, bytes: PackedByteArray) -> Error {
-    let temporary = format!("{path}.tmp");
-    let Some(mut file) = FileAccess::open(&temporary, ModeFlags::WRITE) else {
-        return FileAccess::get_open_error();
-    };
-    let is_written = file.store_buffer(&bytes);
-    file.close();
-    // A full disk may show only when the buffer is flushed.
-    if is_written && FileAccess::get_size(&temporary) == bytes.len() as i64 {
-        return DirAccess::rename_absolute(&temporary, path);
-    }
-    DirAccess::remove_absolute(&temporary);
-    Error::ERR_FILE_CANT_WRITE
 }

@@ -14,8 +14,6 @@ use prowl_core::diagnostic::Severity;
 use prowl_core::program::Program;
 
 pub use files::{ProjectFiles, script_path};
-#[cfg(feature = "editor")]
-pub use format::write_atomically;
 pub use format::{shut_down, start};
 
 use crate::registry::registry;

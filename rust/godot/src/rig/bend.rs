@@ -7,10 +7,11 @@ use godot::register::info::PropertyInfo;
 use prowl_core::rig::{Opening, REFLEX_TIME, Stoop, duck, lintel_at_hand};
 
 use super::collider::{self, Squeeze};
-use super::scene;
 use super::skeleton::{self, Overrides, RigCache, affine};
 use crate::blackboard::describe;
+use crate::checks::{Call, LARGEST, checked_setters};
 use crate::convert::to_core;
+use crate::scene;
 
 /// Metres, for a character with no collider to measure.
 const USUAL_HEIGHT: f32 = 2.4;
@@ -35,14 +36,17 @@ pub struct DoorBendModifier3D {
     signal_name: StringName,
     /// The gap kept between the top of the character and the lintel.
     #[export(range = (0.0, 0.5, 0.005, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = 0.05)]
     margin: f32,
     /// How long bending or straightening takes. A bend is hurried if the door is reached sooner.
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = 0.45)]
     bend_time: f32,
     /// The height to duck under when `bend` is given no door.
     #[export(range = (0.5, 4.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = 2.1)]
     default_clearance: f32,
 
@@ -75,12 +79,21 @@ pub struct DoorBendModifier3D {
     base: Base<SkeletonModifier3D>,
 }
 
+checked_setters!(DoorBendModifier3D, __godot_DoorBendModifier3D_Funcs {
+    set_margin(margin: f32);
+    set_bend_time(bend_time: f32);
+    set_default_clearance(default_clearance: f32, 0.01..=LARGEST);
+});
+
 #[godot_api]
 impl DoorBendModifier3D {
     /// Ducks under `opening`: a `Door` (or any `Node3D` on the floor with a `height`), a clearance
     /// in metres, or `true` for `default_clearance`. `false` or `null` straightens him.
     #[func(gd_self)]
     fn bend(mut this: Gd<Self>, opening: Variant) {
+        if Call::on(&this, "bend").is_none() {
+            return;
+        }
         let default_clearance = this.bind().default_clearance;
         // Unbound, because the door's height may be a script's getter.
         match read_opening(&opening, default_clearance) {
@@ -270,7 +283,9 @@ impl DoorBendModifier3D {
         self.listen(node, "stopped", |mut this, _| this.bind_mut().straighten());
         self.listen(node, "signal_sent", |this, arguments| {
             let &[name, value] = arguments else { return };
-            if name.stringify() == GString::from(&this.bind().signal_name) {
+            // An earlier handler may have put him in a pool.
+            if name.stringify() == GString::from(&this.bind().signal_name) && this.is_inside_tree()
+            {
                 Self::bend(this, value.clone());
             }
         });

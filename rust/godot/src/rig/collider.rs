@@ -7,7 +7,7 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::bend::DoorBendModifier3D;
-use super::scene;
+use crate::scene;
 
 /// Metres of change that are not worth rebuilding a shape for.
 const SLACK: f32 = 0.005;

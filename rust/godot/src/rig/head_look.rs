@@ -7,10 +7,11 @@ use prowl_core::rig::{Gaze, GazeLimits};
 
 use super::animator::CharacterAnimator;
 use super::bend::DoorBendModifier3D;
-use super::scene;
 use super::skeleton::{self, Overrides, RigCache, affine};
 use crate::blackboard::describe;
+use crate::checks::checked_setters;
 use crate::convert::to_core;
+use crate::scene;
 
 /// Seconds.
 const SEARCH_INTERVAL: f64 = 1.0;
@@ -28,14 +29,17 @@ pub struct HeadLookModifier3D {
     target: NodePath,
     /// How far the head turns to either side.
     #[export(range = (0.0, 120.0, 1.0, degrees))]
+    #[var(set)]
     #[init(val = 75.0)]
     max_yaw_degrees: f32,
     /// How far the head turns up or down.
     #[export(range = (0.0, 85.0, 1.0, degrees))]
+    #[var(set)]
     #[init(val = 40.0)]
     max_pitch_degrees: f32,
     /// How long the head takes to turn to someone, and back.
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = 0.4)]
     turn_time: f32,
     /// Animations of the `CharacterAnimator` during which the head is left alone.
@@ -67,6 +71,16 @@ pub struct HeadLookModifier3D {
     has_warned: bool,
     base: Base<SkeletonModifier3D>,
 }
+
+checked_setters!(HeadLookModifier3D, __godot_HeadLookModifier3D_Funcs {
+    set_max_yaw_degrees(max_yaw_degrees: f32, 0.0..=180.0);
+    set_max_pitch_degrees(max_pitch_degrees: f32, 0.0..=90.0);
+    set_turn_time(turn_time: f32);
+});
+
+// The setters extend this block.
+#[godot_api]
+impl HeadLookModifier3D {}
 
 #[godot_api]
 impl ISkeletonModifier3D for HeadLookModifier3D {

@@ -11,7 +11,7 @@ use godot::classes::{
 use godot::prelude::*;
 use prowl_core::rig::Playback;
 
-use super::scene;
+use crate::scene;
 
 /// On an `AnimationTree`: the state to go back to when the present one is stopped.
 const RETURN_STATE: &str = "_prowl_return_state";

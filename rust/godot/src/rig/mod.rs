@@ -6,7 +6,6 @@ mod collider;
 mod head_look;
 mod mixer;
 mod presentation;
-mod scene;
 mod skeleton;
 mod skin;
 mod sound;

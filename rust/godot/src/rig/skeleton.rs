@@ -1,14 +1,18 @@
 //! A `Skeleton3D` as the core sees it.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use glam::{Affine3A, Quat};
 use godot::classes::Skeleton3D;
+use godot::init::is_main_thread;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 use prowl_core::rig::{Hints, Humanoid, Joint, Outline, Pose};
 
-use super::{scene, skin};
+use super::skin;
 use crate::blackboard::describe;
 use crate::convert::{to_core, to_godot};
+use crate::scene;
 
 /// A skeleton that has been recognised as a humanoid.
 pub struct Rig {
@@ -105,7 +109,12 @@ pub struct RigCache {
     source: Option<(InstanceId, i64, Overrides)>,
     meshes: Vec<InstanceId>,
     rig: Option<Rig>,
+    /// What the main thread is reading for a skeleton that is on another.
+    awaited: Option<Arc<Mutex<Option<Reading>>>>,
 }
+
+/// A rig, unless it is none, and the meshes that it was read from.
+type Reading = (Option<Rig>, Vec<InstanceId>);
 
 impl RigCache {
     /// The rig, or `None` after one warning in the name of `user`.
@@ -121,13 +130,50 @@ impl RigCache {
             overrides,
         );
         if self.source.as_ref() != Some(&source) {
-            self.rig = Rig::read(skeleton, &source.2)
-                .inspect_err(|why| godot_warn!("{}: {why}", describe(user)))
-                .ok();
-            self.meshes = skin::identity(skeleton);
+            (self.rig, self.meshes) = match is_main_thread() {
+                true => reading(skeleton, &source.2, user),
+                false => self.await_reading(skeleton, &source.2, user)?,
+            };
             self.source = Some(source);
         }
         self.rig.as_ref()
+    }
+
+    /// Reading a mesh waits for the main thread, which in turn waits for a thread group. So that
+    /// thread is asked to read, and its answer is taken on a later frame.
+    fn await_reading(
+        &mut self,
+        skeleton: &Gd<Skeleton3D>,
+        overrides: &Overrides,
+        user: &Gd<Node>,
+    ) -> Option<Reading> {
+        let awaited = self.awaited.get_or_insert_with(|| {
+            let answer = Arc::<Mutex<_>>::default();
+            let (slot, skeleton, user) =
+                (answer.clone(), skeleton.instance_id(), user.instance_id());
+            let (reverse_facing, [left, right]) = (overrides.reverse_facing, &overrides.feet);
+            let names = [&overrides.head, left, right].map(String::from);
+            let read = move |_: &[&Variant]| {
+                let [head, left, right] = names.each_ref().map(GString::from);
+                let overrides = Overrides {
+                    head,
+                    feet: [left, right],
+                    reverse_facing,
+                };
+                let nodes = scene::revive(skeleton).zip(scene::revive(user));
+                let read = nodes.map(|(skeleton, user)| reading(&skeleton, &overrides, &user));
+                *slot.lock().unwrap_or_else(PoisonError::into_inner) =
+                    Some(read.unwrap_or_default());
+            };
+            Callable::from_sync_fn("Prowl", read).call_deferred(&[]);
+            answer
+        });
+        let reading = awaited
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()?;
+        self.awaited = None;
+        Some(reading)
     }
 
     /// Notices a hat that has been put on or taken off. It walks the model, so call it rarely.
@@ -136,6 +182,12 @@ impl RigCache {
             self.source = None;
         }
     }
+}
+
+fn reading(skeleton: &Gd<Skeleton3D>, overrides: &Overrides, user: &Gd<Node>) -> Reading {
+    let rig =
+        Rig::read(skeleton, overrides).inspect_err(|why| godot_warn!("{}: {why}", describe(user)));
+    (rig.ok(), skin::identity(skeleton))
 }
 
 /// What is wrong with a modifier's set-up, for the scene dock.

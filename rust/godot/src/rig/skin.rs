@@ -7,9 +7,9 @@ use godot::obj::IndexEnum;
 use godot::prelude::*;
 use prowl_core::rig::{Influence, Vertex};
 
-use super::scene;
 use super::skeleton::affine;
 use crate::convert::to_core;
+use crate::scene;
 
 /// A bone, and the transform from a mesh's space to the bone's.
 type Bind = (usize, Affine3A);

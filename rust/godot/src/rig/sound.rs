@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 
-use super::scene;
+use crate::scene;
 
 /// The three audio players share `play` but no base class.
 fn is_player(node: &Gd<Node>) -> bool {

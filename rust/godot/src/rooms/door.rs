@@ -1,15 +1,19 @@
-//! The `Door` class.
+//! The `Door` class: its properties and methods. What it does on each frame is in [`swing`].
 
-use godot::classes::Engine;
+mod swing;
+mod traffic;
+
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use prowl_core::rooms::{self, DoorId, Doorway, Swing, Turns};
 
-use super::leaves::{Leaves, Pose, is_body_in};
+use super::leaves::Leaves;
 use super::level::{Membership, Role};
-use super::optional::optional_node;
-use super::{Room3D, id_of, node_of, warnings, with_graph};
+use super::{Room3D, warnings, with_graph};
+use crate::checks::{AMOUNT, Call, accepts, accepts_number, checked_setters};
 use crate::convert::{to_core, to_godot};
+use crate::frames::on_main_thread;
+use crate::scene::{id_of, node_of};
 use crate::value::Optional;
 
 /// A way between two rooms, or between a room and the outside.
@@ -62,10 +66,12 @@ pub struct Door {
     starts_open: bool,
     /// How long it takes to open or to shut.
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = 0.5)]
     swing_time: f32,
     /// How far a hinged leaf turns.
     #[export(range = (80.0, 180.0, 1.0, suffix = "°"))]
+    #[var(set)]
     #[init(val = 95.0)]
     swing_degrees: f32,
     /// How long it stays open after it was last used. At 0 it never shuts itself.
@@ -86,14 +92,19 @@ pub struct Door {
     /// Present while the door is not shut.
     leaves: Option<Leaves>,
     /// Who wants to go through.
-    pub(super) turns: Turns,
+    turns: Turns,
     /// Who is keeping it from shutting.
-    pub(super) holders: Turns,
+    holders: Turns,
     /// Whether it was told to shut while it was held.
     is_close_due: bool,
     membership: Membership,
     base: Base<Node3D>,
 }
+
+checked_setters!(Door, __godot_Door_Funcs {
+    set_swing_time(swing_time: f32);
+    set_swing_degrees(swing_degrees: f32, 0.0..=180.0);
+});
 
 #[godot_api]
 impl INode3D for Door {
@@ -117,7 +128,7 @@ impl INode3D for Door {
             Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
                 let this = self.to_gd();
                 let _unbound = self.base_mut();
-                Self::advance(this);
+                on_main_thread(this, Self::advance);
             }
             _ => {}
         }
@@ -167,12 +178,17 @@ impl Door {
     /// no key, or [param by] is barred or on the wrong side of a one-way door.
     #[func(gd_self)]
     fn open(this: Gd<Self>, #[opt(default = Optional::default())] by: Optional) -> bool {
-        Self::open_for(this, optional_node(&by, "Door.open()"))
+        Call::on(&this, "open")
+            .and_then(|call| call.optional_node("by", &by.0))
+            .is_some_and(|by| Self::open_for(this, by))
     }
 
     /// Shuts the door as soon as no body is in the doorway and no agent is going through.
     #[func]
-    pub(super) fn close(&mut self) {
+    pub(crate) fn close(&mut self) {
+        if Call::on(&self.to_gd(), "close").is_none() {
+            return;
+        }
         self.is_close_due = self.holders.current().is_some();
         if !self.is_close_due {
             self.swing.close();
@@ -199,7 +215,10 @@ impl Door {
     /// Where to stand to use the door from the side that the global [param from_position] is on.
     #[func]
     fn get_entry_point(&self, from_position: Vector3) -> Vector3 {
-        to_godot(self.doorway().entry_near(to_core(from_position)))
+        let doorway = self.doorway();
+        let from = Call::on(&self.to_gd(), "get_entry_point")
+            .and_then(|call| call.position("from_position", from_position));
+        to_godot(doorway.entry_near(from.unwrap_or(doorway.centre)))
     }
 
     /// The room on the +Z side, or null for the outside.
@@ -219,7 +238,9 @@ impl Door {
     /// Sets [member locked].
     #[func]
     pub(super) fn set_locked(&mut self, locked: bool) {
-        if std::mem::replace(&mut self.locked, locked) == locked {
+        if Call::on(&self.to_gd(), "set_locked").is_none()
+            || std::mem::replace(&mut self.locked, locked) == locked
+        {
             return;
         }
         if locked {
@@ -259,18 +280,25 @@ impl Door {
     /// Sets [member close_after].
     #[func]
     fn set_close_after(&mut self, seconds: f32) {
-        self.close_after = seconds;
-        self.publish();
+        if accepts_number(&self.to_gd(), "close_after", seconds, AMOUNT) {
+            self.close_after = seconds;
+            self.publish();
+        }
     }
 
     /// Sets [member kind].
     #[func]
     fn set_kind(&mut self, kind: i32) {
-        if !(Self::KIND_HINGED..=Self::KIND_ANIMATED).contains(&kind) {
-            return godot_error!("Door.kind takes one of the KIND_ constants, not {kind}.");
+        let is_valid = (Self::KIND_HINGED..=Self::KIND_ANIMATED).contains(&kind);
+        if accepts(
+            &self.to_gd(),
+            "kind",
+            is_valid,
+            format_args!("one of the KIND_ constants, not {kind}"),
+        ) {
+            self.kind = kind;
+            self.membership.relink();
         }
-        self.kind = kind;
-        self.membership.relink();
     }
 
     /// Sets [member width].
@@ -332,7 +360,7 @@ impl Door {
         }
     }
 
-    pub(super) fn doorway(&self) -> Doorway {
+    pub(crate) fn doorway(&self) -> Doorway {
         let base = self.base();
         let transform = if base.is_inside_tree() {
             base.get_global_transform()
@@ -347,123 +375,8 @@ impl Door {
         }
     }
 
-    pub(super) fn open_for(mut this: Gd<Self>, by: Option<Gd<Node>>) -> bool {
-        let mut door = this.bind_mut();
-        let description = door.describe();
-        let body = by
-            .clone()
-            .and_then(|by| by.try_cast::<Node3D>().ok())
-            .filter(|by| by.is_inside_tree());
-        let from_front = body.is_none_or(|by| {
-            description
-                .doorway
-                .depth_of(to_core(by.get_global_position()))
-                >= 0.0
-        });
-        let admits = description.admits(from_front, |group| {
-            by.as_ref().is_some_and(|by| by.is_in_group(group))
-        });
-        let was_open = door.is_open();
-        if admits {
-            door.set_locked(false);
-            door.swing.open(from_front);
-            door.is_close_due = false;
-            door.publish();
-        }
-        drop(door);
-        if !was_open {
-            this.emit_signal(if admits { "opened" } else { "rattled" }, &[]);
-        }
-        admits
-    }
-
-    pub(super) fn state(&self) -> (Swing, bool) {
-        let mut swing = self.swing;
-        if self.is_close_due {
-            swing.close();
-        }
-        (swing, self.locked)
-    }
-
-    pub(super) fn restore(&mut self, (swing, locked): (Swing, bool)) {
-        self.set_locked(locked);
-        (self.swing, self.is_close_due) = (swing, false);
-        self.publish();
-    }
-
     fn checked_length(&self, property: &str, metres: f32) -> Option<f32> {
         self.membership.relink();
-        let is_valid = (0.2..=1000.0).contains(&metres);
-        if !is_valid {
-            godot_error!("Door.{property} must be from 0.2 to 1000 metres, not {metres}.");
-        }
-        is_valid.then_some(metres)
+        accepts_number(&self.to_gd(), property, metres, 0.2..=1000.0).then_some(metres)
     }
-
-    /// Tells the building how the door stands, and has the leaves follow.
-    fn publish(&mut self) {
-        self.membership.set_door_state(
-            DoorId(id_of(&self.to_gd())),
-            self.get_openness(),
-            self.locked,
-        );
-        if !Engine::singleton().is_editor_hint() {
-            self.base_mut().set_physics_process_internal(true);
-        }
-    }
-
-    fn advance(mut this: Gd<Self>) {
-        let (node, delta) = (
-            this.clone().upcast::<Node3D>(),
-            this.get_physics_process_delta_time(),
-        );
-        let mut door = this.bind_mut();
-        let (doorway, swing_time, close_after) =
-            (door.doorway(), door.swing_time, door.close_after);
-        door.holders.retain(is_present);
-        let is_held = door.holders.current().is_some();
-        if !is_held && std::mem::take(&mut door.is_close_due) {
-            door.swing.close();
-        }
-        door.swing
-            .advance(delta as f32, swing_time, close_after, || {
-                is_held || is_body_in(&node, &doorway)
-            });
-        let pose = Pose {
-            kind: door.kind,
-            swing: door.swing,
-            width: door.width,
-            angle: if door.swing_degrees.is_finite() {
-                door.swing_degrees.to_radians()
-            } else {
-                0.0
-            },
-            open_layer: door.open_layer,
-        };
-        door.membership
-            .set_door_state(DoorId(id_of(&node)), door.get_openness(), door.locked);
-        let (leaves, is_close_due) = (door.leaves.take(), door.is_close_due);
-        drop(door);
-
-        let (node, is_shut) = (node.upcast::<Node>(), pose.swing.openness() == 0.0);
-        if pose.kind == Self::KIND_ARCHWAY || pose.swing.is_at_rest(close_after) && !is_close_due {
-            this.set_physics_process_internal(false);
-        }
-        if pose.kind == Self::KIND_ARCHWAY || is_shut && leaves.is_none() {
-            return;
-        }
-        let mut leaves = leaves.unwrap_or_else(|| Leaves::release(&node, pose.open_layer));
-        leaves.show(&node, pose);
-        if is_shut {
-            leaves.make_solid();
-            this.emit_signal("closed", &[]);
-        } else {
-            this.bind_mut().leaves = Some(leaves);
-        }
-    }
-}
-
-/// Whether an agent is still there to take its turn or hold a door.
-pub(super) fn is_present(agent: u64) -> bool {
-    node_of::<Node>(agent).is_some_and(|agent| agent.is_inside_tree())
 }

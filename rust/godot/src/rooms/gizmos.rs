@@ -12,8 +12,9 @@ use godot::classes::{
 use godot::prelude::*;
 use prowl_core::rooms::{DoorId, Floor, RoomGraph};
 
-use super::{Door, Room3D, graph_of, id_of};
+use super::{Door, Room3D, graph_of};
 use crate::convert::{to_core, to_godot};
+use crate::scene::id_of;
 
 /// Floor markings are drawn this far up, clear of the floor itself.
 const LIFT: Vec3 = Vec3::new(0.0, 0.05, 0.0);

@@ -4,18 +4,19 @@ use godot::classes::Engine;
 use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::rooms::{RoomId, RouteMode, Stop, Swing, Traveller};
-use prowl_core::sealed;
+use prowl_core::rooms::{RoomId, RouteMode, Swing};
 
-use super::building::traveller_of;
 use super::level::{Membership, Role};
-use super::optional::optional_node;
-use super::{Door, Room3D, graph_of, id_of, node_of, warnings};
-use crate::convert::to_core;
+use super::{Door, Room3D, graph_of, warnings, with_graph};
+use crate::checks::{Call, accepts};
+use crate::saving::Format;
+use crate::scene::{id_of, node_of};
 use crate::value::Optional;
 
-const SAVE_TAG: &[u8; 4] = b"PRDR";
-const SAVE_VERSION: u16 = 1;
+const FORMAT: Format = Format {
+    tag: b"PRDR",
+    version: 1,
+};
 /// For each door: its path from the graph, its swing and whether it is locked.
 type SavedDoors = Vec<(String, (Swing, bool))>;
 
@@ -83,67 +84,41 @@ impl RoomGraph {
         position: Vector3,
         #[opt(default = Optional::default())] previous: Optional,
     ) -> Option<Gd<Room3D>> {
+        let call = Call::in_scene(&this, "get_room_at")?;
+        let position = call.position("position", position)?;
+        let previous = call.optional_node::<Room3D>("previous", &previous.0)?;
         let graph = graph_of(&this.upcast())?;
-        let room = match optional_node::<Room3D>(&previous, "RoomGraph.get_room_at()") {
-            Some(previous) => graph.room_after(Some(RoomId(id_of(&previous))), to_core(position)),
-            None => graph.room_at(to_core(position)),
+        let room = match previous {
+            Some(previous) => graph.room_after(Some(RoomId(id_of(&previous))), position),
+            None => graph.room_at(position),
         };
         node_of(room?.0)
-    }
-
-    /// The doors from one room to another, in order; null stands for the outside. It is empty within
-    /// one room and when there is no way. Locked doors are avoided. Given an agent as
-    /// [param traveller], the route uses its keys and avoids what is barred to it.
-    #[func(gd_self)]
-    fn find_route(
-        this: Gd<Self>,
-        from_room: Option<Gd<Room3D>>,
-        to_room: Option<Gd<Room3D>>,
-        #[opt(default = Optional::default())] traveller: Optional,
-    ) -> Array<Gd<Door>> {
-        let Some(graph) = graph_of(&this.upcast()) else {
-            return Array::new();
-        };
-        let traveller = optional_node(&traveller, "RoomGraph.find_route()")
-            .map_or(Traveller::ANYONE, |agent| traveller_of(&agent, &graph));
-        let [from, to] = [from_room, to_room].map(|room| room.map(|room| RoomId(id_of(&room))));
-        // The outside has no middle, so it is measured from the other end.
-        let stop = |place: Option<RoomId>| {
-            let position = place.or(from).or(to).and_then(|room| graph.centre_of(room));
-            Stop {
-                place,
-                position: position.unwrap_or_default(),
-            }
-        };
-        let route = graph
-            .route(stop(from), stop(to), &traveller)
-            .unwrap_or_default();
-        route
-            .iter()
-            .filter_map(|door| node_of::<Door>(door.0))
-            .collect()
     }
 
     /// Every room of the level.
     #[func(gd_self)]
     fn get_rooms(this: Gd<Self>) -> Array<Gd<Room3D>> {
-        let graph = graph_of(&this.upcast());
-        graph
-            .iter()
-            .flat_map(|graph| graph.rooms())
-            .filter_map(|room| node_of::<Room3D>(room.id.0))
-            .collect()
+        with_graph(&this.upcast(), |graph| {
+            graph
+                .rooms()
+                .iter()
+                .filter_map(|room| node_of::<Room3D>(room.id.0))
+                .collect()
+        })
+        .unwrap_or_default()
     }
 
     /// Every door of the level.
     #[func(gd_self)]
     fn get_doors(this: Gd<Self>) -> Array<Gd<Door>> {
-        let graph = graph_of(&this.upcast());
-        graph
-            .iter()
-            .flat_map(|graph| graph.doors())
-            .filter_map(|door| node_of::<Door>(door.id.0))
-            .collect()
+        with_graph(&this.upcast(), |graph| {
+            graph
+                .doors()
+                .iter()
+                .filter_map(|door| node_of::<Door>(door.id.0))
+                .collect()
+        })
+        .unwrap_or_default()
     }
 
     /// Reads every floor again. Call it after changing a piece of floor while the game runs.
@@ -164,44 +139,42 @@ impl RoomGraph {
     /// How every door stands and whether it is locked.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> PackedByteArray {
+        if Call::in_scene(&this, "save_state").is_none() {
+            return PackedByteArray::new();
+        }
         let doors = Self::get_doors(this.clone());
         let saved: SavedDoors = doors
             .iter_shared()
             .map(|door| (this.get_path_to(&door).to_string(), door.bind().state()))
             .collect();
-        sealed::seal(SAVE_TAG, SAVE_VERSION, &saved).into()
+        FORMAT.save(&saved)
     }
 
     /// Restores what [method save_state] made. Doors are known by their paths from this node. Damaged
     /// bytes change nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
-        if !this.is_inside_tree() {
-            godot_error!("RoomGraph.load_state(): add the level to the scene tree first.");
+        let Some(call) = Call::in_scene(&this, "load_state") else {
             return Error::ERR_UNCONFIGURED;
-        }
-        let opened = sealed::open::<SavedDoors>(SAVE_TAG, SAVE_VERSION, bytes.as_slice()).and_then(
-            |saved| {
-                let is_valid = saved.iter().all(|(_, (swing, _))| swing.is_valid());
-                is_valid.then_some(saved).ok_or(sealed::OpenError::Damaged)
-            },
-        );
-        let saved = match opened {
-            Ok(saved) => saved,
-            Err(error) => {
-                godot_error!("RoomGraph.load_state(): {error}.");
+        };
+        FORMAT.load(&this.clone().upcast(), &bytes, |saved: SavedDoors| {
+            let is_valid = saved.iter().all(|(_, (swing, _))| swing.is_valid());
+            if call
+                .require(is_valid, "a saved state that is not damaged")
+                .is_none()
+            {
                 return Error::ERR_INVALID_DATA;
             }
-        };
-        for (path, state) in saved {
-            match this.try_get_node_as::<Door>(path.as_str()) {
-                Some(mut door) => door.bind_mut().restore(state),
-                None => godot_warn!(
-                    "RoomGraph.load_state(): the saved door {path} is no longer in the level."
-                ),
+            for (path, state) in saved {
+                match this.try_get_node_as::<Door>(path.as_str()) {
+                    Some(mut door) => door.bind_mut().restore(state),
+                    None => godot_warn!(
+                        "RoomGraph.load_state(): the saved door {path} is no longer in the level."
+                    ),
+                }
             }
-        }
-        Error::OK
+            Error::OK
+        })
     }
 
     /// Sets [member route_mode].
@@ -211,9 +184,13 @@ impl RoomGraph {
             Self::ROUTE_FEWEST_DOORS => RouteMode::FewestDoors,
             Self::ROUTE_DISTANCE => RouteMode::Distance,
             _ => {
-                return godot_error!(
-                    "RoomGraph.route_mode takes one of the ROUTE_ constants, not {mode}."
+                accepts(
+                    &self.to_gd(),
+                    "route_mode",
+                    false,
+                    format_args!("one of the ROUTE_ constants, not {mode}"),
                 );
+                return;
             }
         });
         self.route_mode = mode;

@@ -4,14 +4,13 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use godot::init::is_main_thread;
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
 use prowl_core::rooms::{self, DoorId, RoomGraph, RouteMode};
 
 use super::warnings::NO_GRAPH;
 use super::{Door, Room3D};
-use crate::blackboard::describe;
-use crate::host::{find, node_ref};
+use crate::blackboard::{describe, report_thread};
 
 #[derive(Default)]
 struct Level {
@@ -86,16 +85,6 @@ fn world_of(node: &Gd<Node>) -> Option<InstanceId> {
     Some(node.get_viewport()?.find_world_3d()?.instance_id())
 }
 
-/// The number by which the core knows a node.
-pub(crate) fn id_of<T: GodotClass>(node: &Gd<T>) -> u64 {
-    node_ref(node).0
-}
-
-/// The node that the core knows by `id`, if it still lives and is a `T`.
-pub(crate) fn node_of<T: GodotClass>(id: u64) -> Option<Gd<T>> {
-    find(NodeRef(id))
-}
-
 /// The building that `node` is in, or `None` if its world has no `RoomGraph`. Keeping the result
 /// makes every moving door copy it.
 pub(crate) fn graph_of(node: &Gd<Node>) -> Option<Arc<RoomGraph>> {
@@ -117,7 +106,7 @@ pub(crate) fn graph_of(node: &Gd<Node>) -> Option<Arc<RoomGraph>> {
 }
 
 /// Warns, once for each level, if the world of `agent` has rooms and doors that nothing links.
-pub(super) fn warn_if_unlinked(agent: &Gd<Node>) {
+pub(crate) fn warn_if_unlinked(agent: &Gd<Node>) {
     if LEVELS.with_borrow(HashMap::is_empty) {
         return;
     }
@@ -135,6 +124,9 @@ pub(super) fn warn_if_unlinked(agent: &Gd<Node>) {
 
 /// Reads the building that `node` is in.
 pub(crate) fn with_graph<R>(node: &Gd<Node>, read: impl FnOnce(&RoomGraph) -> R) -> Option<R> {
+    if !is_main_thread() && node.is_inside_tree() {
+        report_thread(node);
+    }
     graph_of(node).map(|graph| read(&graph))
 }
 

@@ -8,8 +8,11 @@ use godot::classes::{DirectionalLight3D, Light3D, RenderingServer};
 use godot::prelude::*;
 use prowl_core::rooms::{Place, RoomId};
 
-use super::{Room3D, graph_of, id_of, node_of};
+use super::{Room3D, graph_of};
+use crate::checks::{Call, checked_setters};
 use crate::convert::to_core;
+use crate::frames::on_main_thread;
+use crate::scene::{id_of, members, node_of};
 
 /// Frames between looks at one dark room after another.
 const REVISIT_FRAMES: usize = 4;
@@ -27,10 +30,12 @@ pub struct RoomLights3D {
     viewer_group: StringName,
     /// How long a room takes to light up. Keep it shorter than a door's swing.
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = 0.2)]
     fade_in_time: f32,
     /// How long a room takes to go dark.
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = 1.0)]
     fade_out_time: f32,
     /// Whether it dims anything. Switch it off to show the whole level.
@@ -43,12 +48,21 @@ pub struct RoomLights3D {
     base: Base<Node3D>,
 }
 
+checked_setters!(RoomLights3D, __godot_RoomLights3D_Funcs {
+    set_fade_in_time(fade_in_time: f32);
+    set_fade_out_time(fade_out_time: f32);
+});
+
 #[godot_api]
 impl INode3D for RoomLights3D {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_TREE => self.base_mut().set_process_internal(true),
-            Node3DNotification::INTERNAL_PROCESS => self.fade(),
+            Node3DNotification::INTERNAL_PROCESS => {
+                let this = self.to_gd();
+                let _unbound = self.base_mut();
+                on_main_thread(this, |mut this| this.bind_mut().fade());
+            }
             Node3DNotification::EXIT_TREE => self
                 .brightness
                 .drain()
@@ -60,9 +74,11 @@ impl INode3D for RoomLights3D {
 
 #[godot_api]
 impl RoomLights3D {
-    /// How brightly a room is lit now, from 0 to 1.
+    /// How brightly a [Room3D] is lit now, from 0 to 1.
     #[func]
-    fn get_brightness(&self, room: Option<Gd<Room3D>>) -> f32 {
+    fn get_brightness(&self, room: Variant) -> f32 {
+        let room = Call::on(&self.to_gd(), "get_brightness")
+            .and_then(|call| call.optional_node::<Room3D>("room", &room)?);
         room.and_then(|room| self.brightness.get(&RoomId(id_of(&room))).copied())
             .unwrap_or(1.0)
     }
@@ -108,17 +124,7 @@ impl RoomLights3D {
     }
 
     fn viewers(&self) -> Vec<Gd<Node3D>> {
-        let world = self.base().get_world_3d();
-        let members = self
-            .base()
-            .get_tree()
-            .get_nodes_in_group(&self.viewer_group);
-        let members = members
-            .iter_shared()
-            .filter_map(|member| member.try_cast::<Node3D>().ok());
-        let mut viewers: Vec<_> = members
-            .filter(|member| member.get_world_3d() == world)
-            .collect();
+        let mut viewers = members(&self.to_gd().upcast(), &self.viewer_group);
         if viewers.is_empty() {
             viewers.extend(
                 self.base()

@@ -9,7 +9,11 @@ use prowl_core::rooms::{self, Floor, RoomId};
 
 use super::floors::FloorReader;
 use super::level::{Membership, Role};
-use super::{Door, id_of, node_of, warnings, with_graph};
+use super::{Door, warnings, with_graph};
+use crate::checks::{AMOUNT, accepts, accepts_number, is_position};
+use crate::convert::to_core;
+use crate::frames::on_main_thread;
+use crate::scene::{id_of, node_of};
 
 /// A part of a level within which one walks without passing a [Door].
 ///
@@ -68,8 +72,10 @@ impl INode3D for Room3D {
                 self.membership.leave(id);
             }
             Node3DNotification::INTERNAL_PROCESS => {
-                self.base_mut().set_process_internal(false);
-                self.forget_floor();
+                let this = self.to_gd();
+                let mut unbound = self.base_mut();
+                unbound.set_process_internal(false);
+                on_main_thread(this, |mut this| this.bind_mut().forget_floor());
             }
             Node3DNotification::READY
             | Node3DNotification::TRANSFORM_CHANGED
@@ -122,15 +128,25 @@ impl Room3D {
     /// Sets [member size].
     #[func]
     fn set_size(&mut self, size: Vector3) {
-        self.size = size;
-        self.forget_floor();
+        let is_valid = is_position(to_core(size)) && to_core(size).min_element() >= 0.0;
+        if accepts(
+            &self.to_gd(),
+            "size",
+            is_valid,
+            format_args!("finite and not negative, not {size}"),
+        ) {
+            self.size = size;
+            self.forget_floor();
+        }
     }
 
     /// Sets [member height].
     #[func]
     fn set_height(&mut self, height: f32) {
-        self.height = height;
-        self.forget_floor();
+        if accepts_number(&self.to_gd(), "height", height, AMOUNT) {
+            self.height = height;
+            self.forget_floor();
+        }
     }
 
     /// Sets [member safe].
@@ -143,8 +159,10 @@ impl Room3D {
     /// Sets [member grid_cells].
     #[func]
     fn set_grid_cells(&mut self, cells: Aabb) {
-        self.grid_cells = cells;
-        self.forget_floor();
+        if accepts(&self.to_gd(), "grid_cells", cells.is_finite(), "finite") {
+            self.grid_cells = cells.abs();
+            self.forget_floor();
+        }
     }
 
     /// Sets [member grid_items].

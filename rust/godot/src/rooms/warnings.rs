@@ -7,9 +7,13 @@ use prowl_core::motion::is_near;
 use prowl_core::rooms::{self, DoorId, RoomGraph, RoomId};
 
 use super::leaves::leaves_of;
-use super::{Door, Room3D, graph_of, id_of, node_of};
+use super::{Door, Room3D, graph_of};
 use crate::convert::{to_core, to_godot};
-use crate::motion::{MOVERS, body_radius};
+use crate::scene::{id_of, node_of};
+use crate::shapes::body_radius;
+
+/// The group of every 3D mover, whose body must fit the doors.
+pub(crate) const MOVERS: &str = "_prowl_movers";
 
 pub(super) const NO_GRAPH: &str = "Add a RoomGraph to the level, to link its rooms and doors.";
 

@@ -1,15 +1,21 @@
 //! `HearingSensor3D`, and making a noise.
 
+use std::cell::Cell;
+
 use glam::Vec3;
+use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_core::senses::{Acoustics, SoundPath};
 use serde::{Deserialize, Serialize};
 
-use super::saving::{Format, id_at, path_to};
-use super::scene::{agent_of, announce, id_of, is_present, members, node_of, publish};
+use crate::checks::{AMOUNT, Call, checked_setters};
 use crate::convert::{to_core, to_godot};
+use crate::frames::{despite_script, on_main_thread, set_stepping};
+use crate::publish::publish;
 use crate::rooms::graph_of;
+use crate::saving::{Format, id_at, path_to};
+use crate::scene::{agent_of, announce, id_of, is_present, members, present_node};
 
 const FORMAT: Format = Format {
     tag: b"PEAR",
@@ -17,6 +23,18 @@ const FORMAT: Format = Format {
 };
 /// Godot hides groups whose names start with an underscore.
 const LISTENERS: &str = "_prowl_listeners";
+
+/// Is told a noise's source, position and radius.
+type Onlooker = fn(&Gd<Node3D>, Vec3, f32);
+
+thread_local! {
+    static ONLOOKER: Cell<Option<Onlooker>> = const { Cell::new(None) };
+}
+
+/// Has every noise shown to `onlooker` from now on, heard or not.
+pub(crate) fn show_noises_to(onlooker: Onlooker) {
+    ONLOOKER.set(Some(onlooker));
+}
 
 /// A noise that was heard and is still remembered.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -44,11 +62,13 @@ pub(crate) struct Heard {
 pub struct HearingSensor3D {
     /// Scales how far every noise carries to these ears. With 0 they are deaf.
     #[export(range = (0.0, 4.0, 0.05, or_greater))]
+    #[var(set)]
     #[init(val = 1.0)]
     sensitivity: f32,
     /// The time for which a noise is remembered. Meanwhile only a louder one replaces it, though
     /// it fades.
     #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = 1.0)]
     memory: f32,
     /// Noises made by members of this group are not heard. Nor are the NPC's own.
@@ -57,10 +77,12 @@ pub struct HearingSensor3D {
     ignored_group: StringName,
     /// What a noise loses at an open door.
     #[export(range = (0.0, 30.0, 0.5, or_greater, suffix = "dB"))]
+    #[var(set)]
     #[init(val = Acoustics::default().open_door_loss)]
     open_door_loss: f32,
     /// What a noise loses at a shut door.
     #[export(range = (0.0, 30.0, 0.5, or_greater, suffix = "dB"))]
+    #[var(set)]
     #[init(val = Acoustics::default().closed_door_loss)]
     closed_door_loss: f32,
 
@@ -90,24 +112,26 @@ pub struct HearingSensor3D {
     base: Base<Node3D>,
 }
 
+checked_setters!(HearingSensor3D, __godot_HearingSensor3D_Funcs {
+    set_sensitivity(sensitivity: f32);
+    set_memory(memory: f32);
+    set_open_door_loss(open_door_loss: f32);
+    set_closed_door_loss(closed_door_loss: f32);
+});
+
 #[godot_api]
 impl INode3D for HearingSensor3D {
-    fn enter_tree(&mut self) {
-        self.base_mut().add_to_group(LISTENERS);
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => self.base_mut().add_to_group(LISTENERS),
+            Node3DNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            _ => {}
+        }
     }
 
     #[func(gd_self)]
-    fn physics_process(mut this: Gd<Self>, delta: f64) {
-        let mut sensor = this.bind_mut();
-        let memory = sensor.memory;
-        let forgotten = sensor.heard.as_mut().is_none_or(|heard| {
-            heard.age += delta as f32;
-            heard.age > memory.max(delta as f32)
-        });
-        drop(sensor);
-        if forgotten {
-            Self::remember(this, None);
-        }
+    fn physics_process(this: Gd<Self>, _delta: f64) {
+        on_main_thread(this, Self::step);
     }
 }
 
@@ -123,21 +147,19 @@ impl HearingSensor3D {
         doorway: Option<Gd<Node3D>>,
     );
 
-    /// Makes a noise where `source` is, that can just be heard `radius` metres away in the open.
+    /// Makes a noise where the [Node3D] `source` is, that can just be heard `radius` metres away in the open.
     /// A pistol might carry 25 m, a sprint 10 m and a walk 3 m.
     #[func]
-    fn make_noise(source: Option<Gd<Node3D>>, radius: f32) {
-        if let Some(source) = in_scene(source, "make_noise") {
-            Self::broadcast(&source, to_core(source.get_global_position()), radius);
-        }
+    fn make_noise(source: Variant, radius: f32) {
+        Call::of_class("HearingSensor3D.make_noise")
+            .and_then(|call| Self::broadcast(call, &source, None, radius));
     }
 
     /// As [method make_noise], but at `position`, such as where a thrown bottle lands.
     #[func]
-    fn make_noise_at(source: Option<Gd<Node3D>>, position: Vector3, radius: f32) {
-        if let Some(source) = in_scene(source, "make_noise_at") {
-            Self::broadcast(&source, to_core(position), radius);
-        }
+    fn make_noise_at(source: Variant, position: Vector3, radius: f32) {
+        Call::of_class("HearingSensor3D.make_noise_at")
+            .and_then(|call| Self::broadcast(call, &source, Some(position), radius));
     }
 
     /// How a sound at `source` reaches `listener_position`, so that a game can muffle it. The
@@ -145,11 +167,12 @@ impl HearingSensor3D {
     /// `loss_db` (1 for each open door and 10 for each shut one), `doorway` (the [Door] that it
     /// comes in by, or null) and `apparent_position` (where to play it from).
     #[func]
-    fn trace_sound(source: Option<Gd<Node3D>>, listener_position: Vector3) -> VarDictionary {
-        let path = in_scene(source, "trace_sound").and_then(|source| {
+    fn trace_sound(source: Variant, listener_position: Vector3) -> VarDictionary {
+        let path = Call::of_class("HearingSensor3D.trace_sound").and_then(|call| {
+            let source = call.present_node::<Node3D>("source", &source)?;
             let (from, to) = (
                 to_core(source.get_global_position()),
-                to_core(listener_position),
+                call.position("listener_position", listener_position)?,
             );
             trace(&source.upcast(), Acoustics::default(), from, to, f32::MAX)
         });
@@ -195,6 +218,20 @@ impl HearingSensor3D {
 }
 
 impl HearingSensor3D {
+    fn step(mut this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time();
+        let mut sensor = this.bind_mut();
+        let memory = sensor.memory;
+        let forgotten = sensor.heard.as_mut().is_none_or(|heard| {
+            heard.age += delta as f32;
+            heard.age > memory.max(delta as f32)
+        });
+        drop(sensor);
+        if forgotten {
+            Self::remember(this, None);
+        }
+    }
+
     pub(crate) fn heard(&self) -> Option<Heard> {
         self.heard
     }
@@ -223,19 +260,26 @@ impl HearingSensor3D {
         entries.push((sensor.heard_key.clone(), heard.is_some().to_variant()));
         sensor.heard = heard;
         drop(sensor);
-        this.set_physics_process(heard.is_some());
+        set_stepping(&this, heard.is_some());
         publish(&this.upcast(), entries);
     }
 
-    fn broadcast(source: &Gd<Node3D>, position: Vec3, radius: f32) {
-        if !position.is_finite() || radius.is_nan() {
-            godot_error!(
-                "A noise needs a finite position and a radius, not {position} and {radius}."
-            );
-            return;
-        }
+    fn broadcast(
+        call: Call,
+        source: &Variant,
+        position: Option<Vector3>,
+        radius: f32,
+    ) -> Option<()> {
+        let source = &call.present_node::<Node3D>("source", source)?;
+        let position = call.position(
+            "position",
+            position.unwrap_or_else(|| source.get_global_position()),
+        )?;
+        let radius = call.number("radius", radius, AMOUNT)?;
         crate::crowd::hear(source, position, radius);
-        crate::debug::show_noise(source, position, radius);
+        if let Some(show) = ONLOOKER.get() {
+            show(source, position, radius);
+        }
         for listener in members(source, &LISTENERS.into()) {
             // An earlier listener's handlers may have freed either of them.
             if is_present(&listener)
@@ -245,6 +289,7 @@ impl HearingSensor3D {
                 Self::listen(listener, source, position, radius);
             }
         }
+        Some(())
     }
 
     fn listen(this: Gd<Self>, source: &Gd<Node3D>, position: Vec3, radius: f32) {
@@ -308,13 +353,5 @@ pub(crate) fn trace(
 }
 
 fn node_variant(id: Option<u64>) -> Variant {
-    id.and_then(node_of::<Node3D>).to_variant()
-}
-
-fn in_scene(source: Option<Gd<Node3D>>, method: &str) -> Option<Gd<Node3D>> {
-    let source = source.filter(is_present);
-    if source.is_none() {
-        godot_error!("HearingSensor3D.{method}() needs a source that is in the scene tree.");
-    }
-    source
+    id.and_then(present_node::<Node3D>).to_variant()
 }

@@ -4,9 +4,9 @@ use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
 use prowl_core::host::Senses;
 
-use super::scene::members;
 use super::{HearingSensor3D, SightSensor3D};
 use crate::host::{NodeHost, node_ref};
+use crate::scene::members;
 
 /// The targets of an agent that has no sensor to name others.
 pub(super) const USUAL_TARGET_GROUP: &str = "player";

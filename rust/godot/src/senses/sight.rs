@@ -1,14 +1,18 @@
 //! `SightSensor3D`.
 
 use glam::Vec3;
+use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_core::senses::{Candidate, Contact, Eye, Sight, SightChange, Vision};
 
 use super::Rays;
-use super::saving::{Format, id_at, path_to};
-use super::scene::{agent_of, announce, id_of, is_present, members, node_of, publish};
+use crate::checks::{Call, accepts, checked_setters, is_position};
 use crate::convert::{to_core, to_godot};
+use crate::frames::{despite_script, on_main_thread};
+use crate::publish::publish;
+use crate::saving::{Format, id_at, path_to};
+use crate::scene::{agent_of, announce, id_of, is_present, members, present_node};
 use crate::server::budgets::RAYS;
 
 const FORMAT: Format = Format {
@@ -38,10 +42,12 @@ pub struct SightSensor3D {
     target_group: StringName,
     /// The distance within which a target can be noticed.
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = Vision::default().range)]
     range: f32,
     /// The full angle of the cone.
     #[export(range = (0.0, 360.0, 1.0, degrees))]
+    #[var(set)]
     #[init(val = 180.0)]
     field_of_view: f32,
     /// The physics layers that block sight.
@@ -50,6 +56,7 @@ pub struct SightSensor3D {
     collision_mask: u32,
     /// The points of a target that are looked for, from its origin, the head first.
     #[export]
+    #[var(set)]
     #[init(val = [1.55, 1.0, 0.4].map(|height| Vector3::UP * height).into())]
     target_points: PackedVector3Array,
 
@@ -57,26 +64,32 @@ pub struct SightSensor3D {
     /// noticed at once.
     #[export_group(name = "Awareness")]
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Vision::default().notice_time)]
     notice_time: f32,
     /// The time for which a target still counts as seen once it is hidden.
     #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Vision::default().memory)]
     memory: f32,
     /// The time that full awareness then takes to fade.
     #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = Vision::default().forget_time)]
     forget_time: f32,
     /// How far beyond [member range] a target that has been seen stays in sight.
     #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = 5.0)]
     lose_margin: f32,
     /// The distance within which a target is sensed in any direction, however dark it is.
     #[export(range = (0.0, 5.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = Vision::default().touch_range)]
     touch_range: f32,
     /// The time between looks. With 0 it looks on every physics frame.
     #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = 0.1)]
     interval: f32,
 
@@ -112,21 +125,34 @@ pub struct SightSensor3D {
     base: Base<Node3D>,
 }
 
+checked_setters!(SightSensor3D, __godot_SightSensor3D_Funcs {
+    set_range(range: f32);
+    set_field_of_view(field_of_view: f32, 0.0..=360.0);
+    set_notice_time(notice_time: f32);
+    set_memory(memory: f32);
+    set_forget_time(forget_time: f32);
+    set_lose_margin(lose_margin: f32);
+    set_touch_range(touch_range: f32);
+    set_interval(interval: f32);
+});
+
 #[godot_api]
 impl INode3D for SightSensor3D {
-    #[func(gd_self)]
-    fn ready(mut this: Gd<Self>) {
-        let phase = agent_of(&this.clone().upcast()).map_or(0, |agent| agent.get_index() % PHASES);
-        let mut sensor = this.bind_mut();
-        sensor.waited = sensor.interval * phase as f32 / PHASES as f32;
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::READY => {
+                let agent = agent_of(&self.to_gd().upcast());
+                let phase = agent.map_or(0, |agent| agent.get_index() % PHASES);
+                self.waited = self.interval * phase as f32 / PHASES as f32;
+            }
+            Node3DNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            _ => {}
+        }
     }
 
     #[func(gd_self)]
-    fn physics_process(mut this: Gd<Self>, delta: f64) {
-        let due = this.bind_mut().wait(delta as f32);
-        if let Some(seconds) = due {
-            Self::look(this, seconds);
-        }
+    fn physics_process(this: Gd<Self>, _delta: f64) {
+        on_main_thread(this, Self::step);
     }
 }
 
@@ -145,7 +171,7 @@ impl SightSensor3D {
     /// does not flit between two that are about as near.
     #[func]
     pub fn get_visible_target(&self) -> Option<Gd<Node3D>> {
-        node_of(self.sight.focus()?.id)
+        present_node(self.sight.focus()?.id)
     }
 
     /// Where to look: the head of the target that was last in view, or a point straight ahead.
@@ -162,18 +188,29 @@ impl SightSensor3D {
         )
     }
 
-    /// Whether `target` is seen.
+    /// Whether the node `target` is seen.
     #[func]
-    fn can_see(&self, target: Option<Gd<Node>>) -> bool {
-        self.contact_with(target)
+    fn can_see(&self, target: Variant) -> bool {
+        self.contact_with("can_see", &target)
             .is_some_and(|contact| contact.seen)
     }
 
-    /// The awareness of `target`, from 0 to 1. It is noticed at 1.
+    /// The awareness of the node `target`, from 0 to 1. It is noticed at 1.
     #[func]
-    fn get_awareness(&self, target: Option<Gd<Node>>) -> f32 {
-        self.contact_with(target)
+    fn get_awareness(&self, target: Variant) -> f32 {
+        self.contact_with("get_awareness", &target)
             .map_or(0.0, |contact| contact.awareness)
+    }
+
+    #[func]
+    fn set_target_points(&mut self, points: PackedVector3Array) {
+        let is_valid = points
+            .as_slice()
+            .iter()
+            .all(|&point| is_position(to_core(point)));
+        if accepts(&self.to_gd(), "target_points", is_valid, "finite positions") {
+            self.target_points = points;
+        }
     }
 
     /// The awareness of every target, for [method load_state].
@@ -208,6 +245,14 @@ impl SightSensor3D {
 }
 
 impl SightSensor3D {
+    fn step(mut this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time();
+        let due = this.bind_mut().wait(delta as f32);
+        if let Some(seconds) = due {
+            Self::look(this, seconds);
+        }
+    }
+
     pub(crate) fn sight(&self) -> &Sight {
         &self.sight
     }
@@ -253,7 +298,8 @@ impl SightSensor3D {
         targets
     }
 
-    fn contact_with(&self, target: Option<Gd<Node>>) -> Option<&Contact> {
+    fn contact_with(&self, method: &'static str, target: &Variant) -> Option<&Contact> {
+        let target = Call::on(&self.to_gd(), method)?.optional_node::<Node>("target", target)?;
         self.sight.contact(id_of(&target?))
     }
 
@@ -300,12 +346,12 @@ impl SightSensor3D {
         for change in changes {
             match change {
                 SightChange::Seen(id) => {
-                    if let Some(target) = node_of::<Node3D>(id) {
+                    if let Some(target) = present_node::<Node3D>(id) {
                         announce(&this, "target_seen", vslice![target]);
                     }
                 }
                 SightChange::Lost(id) => {
-                    announce(&this, "target_lost", vslice![node_of::<Node3D>(id)])
+                    announce(&this, "target_lost", vslice![present_node::<Node3D>(id)])
                 }
             }
         }
@@ -318,7 +364,7 @@ impl SightSensor3D {
         let (mut sight, mut rays) = (std::mem::take(&mut self.sight), None);
         let changes = sight.look(&self.vision(), eye, candidates, seconds, |id, point| {
             let rays = rays.get_or_insert_with(|| self.rays()).as_mut();
-            rays.is_some_and(|rays| rays.is_clear(eye.position, point, node_of(id).as_slice()))
+            rays.is_some_and(|rays| rays.is_clear(eye.position, point, present_node(id).as_slice()))
         });
         self.sight = sight;
         changes
@@ -366,7 +412,11 @@ impl SightSensor3D {
 
 fn candidate(target: &Gd<Node3D>, usual_points: &PackedVector3Array) -> Option<Candidate> {
     let property = |name: &str| is_present(target).then(|| target.get(name));
-    let visibility = property("visibility")?.try_to_relaxed().unwrap_or(1.0);
+    let visibility = property("visibility")?
+        .try_to_relaxed()
+        .ok()
+        .filter(|scale: &f32| !scale.is_nan())
+        .unwrap_or(1.0);
     let own_points = property("sight_points")?
         .try_to_relaxed::<PackedVector3Array>()
         .ok();

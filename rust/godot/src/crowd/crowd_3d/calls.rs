@@ -8,7 +8,8 @@ use prowl_core::crowd::{Crowd, LoadError, MemberId};
 
 use super::{MOST_MEMBERS, NpcCrowd3D, news};
 use crate::blackboard::describe;
-use crate::convert::{to_core, to_godot};
+use crate::checks::{AMOUNT, Call, LARGEST};
+use crate::convert::to_godot;
 use crate::value::{Optional, to_key, to_value, to_variant};
 
 /// The most parts, and the deepest, of a value that members hold. They also end an array that holds itself.
@@ -32,43 +33,45 @@ impl NpcCrowd3D {
     /// On an error it returns 0.
     #[func]
     fn spawn(&mut self, position: Vector3) -> i64 {
-        let crowd = self
-            .prepared()
-            .filter(|crowd| crowd.instance_count() < MOST_MEMBERS);
-        let member = crowd.and_then(|crowd| crowd.spawn(to_core(position)));
-        if member.is_none() {
-            godot_error!(
-                "{}: spawn needs a finite position, a tree that a crowd can run, and fewer than {MOST_MEMBERS} members.",
-                describe(&self.to_gd())
-            );
-        }
+        let member = Call::on(&self.to_gd(), "spawn").and_then(|call| {
+            let position = call.position("position", position)?;
+            let crowd = self
+                .prepared()
+                .filter(|crowd| crowd.instance_count() < MOST_MEMBERS);
+            let member = crowd.and_then(|crowd| crowd.spawn(position));
+            call.require(
+                member.is_some(),
+                format_args!("a tree that a crowd can run, and fewer than {MOST_MEMBERS} members"),
+            )?;
+            member
+        });
         member.map_or(0, |member| member.0.cast_signed())
     }
 
     /// Aborts a member's tree and takes it away at once. Returns false if there is no such member.
     #[func(gd_self)]
     fn remove(this: Gd<Self>, member: i64) -> bool {
-        Self::change(this, |crowd| crowd.remove(id(member)))
+        Call::on(&this, "remove").is_some() && Self::change(this, |crowd| crowd.remove(id(member)))
     }
 
     /// Wounds a member, or with a negative `amount` heals it. Returns false if there is no such
     /// living member.
     #[func(gd_self)]
     fn damage(this: Gd<Self>, member: i64, amount: f32) -> bool {
-        if amount.is_nan() {
-            godot_error!("{}: damage needs a number, not NaN.", describe(&this));
-        }
-        Self::change(this, |crowd| crowd.damage(id(member), amount))
+        Call::on(&this, "damage")
+            .and_then(|call| call.number("amount", amount, -LARGEST..=LARGEST))
+            .is_some_and(|amount| Self::change(this, |crowd| crowd.damage(id(member), amount)))
     }
 
     /// Puts a member on the ground that is nearest to a global `position`. Returns false if there
     /// is no such member.
     #[func(gd_self)]
     fn teleport(this: Gd<Self>, member: i64, position: Vector3) -> bool {
-        if !position.is_finite() {
-            godot_error!("{}: teleport needs a finite position.", describe(&this));
-        }
-        Self::change(this, |crowd| crowd.teleport(id(member), to_core(position)))
+        Call::on(&this, "teleport")
+            .and_then(|call| call.position("position", position))
+            .is_some_and(|position| {
+                Self::change(this, |crowd| crowd.teleport(id(member), position))
+            })
     }
 
     /// Whether `member` exists and is not dead.
@@ -107,21 +110,24 @@ impl NpcCrowd3D {
     /// The living members whose feet are within `radius` of a global position, the nearest first.
     #[func]
     fn find_members(&self, centre: Vector3, radius: f32) -> PackedInt64Array {
-        numbers(
-            self.crowd
-                .iter()
-                .flat_map(|crowd| crowd.find(to_core(centre), radius)),
-        )
+        let found = Call::on(&self.to_gd(), "find_members").and_then(|call| {
+            let (centre, radius) = (
+                call.position("centre", centre)?,
+                call.number("radius", radius, AMOUNT)?,
+            );
+            Some(numbers(self.crowd.as_ref()?.find(centre, radius)))
+        });
+        found.unwrap_or_default()
     }
 
     /// The first living member on a line, as `member` and the `position` where the line meets it.
     /// It is empty if there is none. Walls do not count, so end the line at the first of those.
     #[func]
     fn intersect_ray(&self, from: Vector3, to: Vector3) -> VarDictionary {
-        let hit = self
-            .crowd
-            .as_ref()
-            .and_then(|crowd| crowd.intersect_ray(to_core(from), to_core(to)));
+        let hit = Call::on(&self.to_gd(), "intersect_ray").and_then(|call| {
+            let (from, to) = (call.position("from", from)?, call.position("to", to)?);
+            self.crowd.as_ref()?.intersect_ray(from, to)
+        });
         hit.map(|(member, point)| vdict! { "member" => member.0.cast_signed(), "position" => to_godot(point) }).unwrap_or_default()
     }
 
@@ -162,6 +168,9 @@ impl NpcCrowd3D {
     /// dictionary is copied.
     #[func(gd_self)]
     fn set_value(mut this: Gd<Self>, member: i64, key: StringName, value: Variant) {
+        if Call::on(&this, "set_value").is_none() {
+            return;
+        }
         let key = to_key(&key);
         let written = to_plain(to_value(&value), &key).and_then(|value| {
             let mut node = this.bind_mut();
@@ -255,19 +264,13 @@ impl NpcCrowd3D {
 
     fn with_world<T>(
         &mut self,
-        method: &str,
+        method: &'static str,
         work: impl FnOnce(&mut Crowd, &mut crate::crowd::world::CrowdWorld) -> T,
     ) -> Option<T> {
-        let world = self.base().is_inside_tree().then(|| self.world());
-        let done = world
-            .zip(self.prepared())
-            .map(|(mut world, crowd)| work(crowd, &mut world));
-        if done.is_none() {
-            godot_error!(
-                "{}: {method} needs the crowd to be in the scene tree, with a tree that it can run.",
-                describe(&self.to_gd())
-            );
-        }
+        let call = Call::in_scene(&self.to_gd(), method)?;
+        let mut world = self.world();
+        let done = self.prepared().map(|crowd| work(crowd, &mut world));
+        call.require(done.is_some(), "a tree that a crowd can run")?;
         done
     }
 }

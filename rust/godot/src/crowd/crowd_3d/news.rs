@@ -9,7 +9,7 @@ use prowl_core::host::combat::Blow;
 use super::NpcCrowd3D;
 use crate::blackboard::{board_of, describe, write};
 use crate::host::object;
-use crate::senses::scene::announce as emit;
+use crate::scene::announce as emit;
 use crate::value::to_variant;
 
 pub(super) fn announce(this: &Gd<NpcCrowd3D>) {

@@ -13,7 +13,7 @@ use godot::prelude::*;
 use prowl_core::crowd::Clip;
 
 use crate::host::search;
-use crate::senses::scene::descendants;
+use crate::scene::descendants;
 
 /// A model, ready to be drawn many times.
 pub struct Figure {

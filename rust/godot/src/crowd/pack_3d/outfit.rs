@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use crate::host::search;
 use crate::resource::BehaviourTreeResource;
-use crate::senses::scene::{descendants, is_present};
+use crate::scene::{descendants, is_present};
 
 /// Metres, for a character that has nothing to measure.
 const USUAL_HEIGHT: f32 = 1.7;

@@ -15,7 +15,9 @@ use self::sketch::Sketch;
 use super::roster;
 use super::subject::Subject;
 use crate::convert::to_godot;
+use crate::frames::{despite_script, on_main_thread};
 use crate::host::living;
+use crate::senses::show_noises_to;
 
 /// The agents that are drawn, the nearest to the camera first.
 const MOST_AGENTS: usize = 16;
@@ -83,6 +85,7 @@ impl INode3D for HuntOverlay3D {
                 self.set_shown(self.base().is_inside_tree() && self.base().is_visible_in_tree());
             }
             Node3DNotification::EXIT_TREE => self.set_shown(false),
+            Node3DNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
             _ => {}
         }
     }
@@ -94,12 +97,8 @@ impl INode3D for HuntOverlay3D {
     }
 
     #[func(gd_self)]
-    fn physics_process(mut this: Gd<Self>, delta: f64) {
-        let sketch = this.bind_mut().sketch(delta as f32);
-        let canvas = living(&this.bind().canvas);
-        let mut canvas = canvas.unwrap_or_else(|| sketch::add_canvas(&mut this.clone().upcast()));
-        this.bind_mut().canvas = Some(canvas.clone());
-        sketch.show_on(&mut canvas);
+    fn physics_process(this: Gd<Self>, _delta: f64) {
+        on_main_thread(this, Self::step);
     }
 }
 
@@ -112,12 +111,22 @@ impl HuntOverlay3D {
 }
 
 impl HuntOverlay3D {
+    fn step(mut this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time();
+        let sketch = this.bind_mut().sketch(delta as f32);
+        let canvas = living(&this.bind().canvas);
+        let mut canvas = canvas.unwrap_or_else(|| sketch::add_canvas(&mut this.clone().upcast()));
+        this.bind_mut().canvas = Some(canvas.clone());
+        sketch.show_on(&mut canvas);
+    }
+
     fn set_shown(&mut self, is_shown: bool) {
         let id = self.base().instance_id();
         SHOWN.with_borrow_mut(|shown| {
             shown.retain(|other| *other != id);
             shown.extend(is_shown.then_some(id));
         });
+        show_noises_to(show_noise);
         self.noises.clear();
         self.roll_call_in = 0.0;
         self.base_mut().set_physics_process(is_shown);
@@ -193,7 +202,7 @@ impl HuntOverlay3D {
 }
 
 /// Shows a noise on the overlays in the world of `source`.
-pub fn show_noise(source: &Gd<Node3D>, position: Vec3, radius: f32) {
+fn show_noise(source: &Gd<Node3D>, position: Vec3, radius: f32) {
     for id in SHOWN.with_borrow(Vec::clone) {
         if let Ok(mut overlay) = Gd::<HuntOverlay3D>::try_from_instance_id(id)
             && overlay.get_world_3d() == source.get_world_3d()

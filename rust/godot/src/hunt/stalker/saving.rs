@@ -8,9 +8,10 @@ use prowl_core::rooms::RoomId;
 use serde::{Deserialize, Serialize};
 
 use super::{Order, Stalker3D};
+use crate::checks::Call;
 use crate::convert::{to_core, to_godot};
-use crate::senses::saving::{Format, id_at, path_to};
-use crate::senses::scene::{descendants, is_present};
+use crate::saving::{Format, id_at, path_to};
+use crate::scene::{descendants, is_present};
 
 const FORMAT: Format = Format {
     tag: b"PSTK",
@@ -29,7 +30,7 @@ struct Saved {
 }
 
 pub(super) fn save(stalker: &Gd<Stalker3D>) -> PackedByteArray {
-    if !is_in_scene(stalker, "save_state") {
+    if Call::in_scene(stalker, "save_state").is_none() {
         return PackedByteArray::new();
     }
     let (node, pose) = (
@@ -62,7 +63,7 @@ pub(super) fn save(stalker: &Gd<Stalker3D>) -> PackedByteArray {
 }
 
 pub(super) fn load(mut stalker: Gd<Stalker3D>, bytes: &PackedByteArray) -> Error {
-    if !is_in_scene(&stalker, "load_state") {
+    if Call::in_scene(&stalker, "load_state").is_none() {
         return Error::ERR_UNCONFIGURED;
     }
     let node = stalker.clone().upcast::<Node>();
@@ -116,11 +117,4 @@ fn parts_of(stalker: &Gd<Node>) -> Vec<(String, Gd<Node>)> {
         .into_iter()
         .map(|part| (stalker.get_path_to(&part).to_string(), part))
         .collect()
-}
-
-fn is_in_scene(stalker: &Gd<Stalker3D>, method: &str) -> bool {
-    if !stalker.is_inside_tree() {
-        godot_error!("Stalker3D.{method}() needs a stalker that is in the scene tree.");
-    }
-    stalker.is_inside_tree()
 }

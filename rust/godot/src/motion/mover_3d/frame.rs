@@ -10,8 +10,8 @@ use super::NavigationMover3D;
 use crate::convert::{to_core, to_godot};
 use crate::motion::errand::locate;
 use crate::motion::legs::bump_of;
-use crate::motion::navigator::{Navigator, child_of};
-use crate::rooms::node_of;
+use crate::motion::navigator::Navigator;
+use crate::scene::{child_of, node_of};
 use crate::server::budgets::PATHS;
 
 /// Seconds stalled against another agent after which the two squeeze past each other.

@@ -8,8 +8,8 @@ use prowl_core::rig::{Gait, Paces, Pose, Stride};
 use crate::convert::to_core;
 use crate::rig::bend::DoorBendModifier3D;
 use crate::rig::mixer::{Clip, Mixer};
-use crate::rig::scene;
 use crate::rig::skeleton::{self, Rig, quat};
+use crate::scene;
 
 /// Poses taken from one cycle.
 const SAMPLES: usize = 60;

@@ -4,6 +4,7 @@ mod gaits;
 mod setup;
 mod stage;
 
+use godot::classes::notify::NodeNotification;
 use godot::classes::{CharacterBody3D, Engine};
 use godot::meta::Element;
 use godot::prelude::*;
@@ -12,8 +13,11 @@ use prowl_core::rig::{Gait, Paces, Playback, Timing};
 use self::setup::Setup;
 use self::stage::{Action, Stage};
 use super::mixer::Mixer;
-use super::{scene, sound};
+use super::sound;
 use crate::blackboard::describe;
+use crate::checks::{Call, LARGEST, checked_setters};
+use crate::frames::{despite_script, on_main_thread};
+use crate::scene;
 
 /// Lets one set of thresholds serve 2D too.
 const PIXELS_PER_METRE: f32 = 64.0;
@@ -42,6 +46,7 @@ pub struct CharacterAnimator {
     sounds: Dictionary<StringName, NodePath>,
     /// How long one clip takes to fade into the next.
     #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
     #[init(val = 0.18)]
     blend_time: f64,
     /// Animations that stay on their last frame, even if the tree stops, until another is played.
@@ -56,9 +61,11 @@ pub struct CharacterAnimator {
     follow_speed: bool,
     /// The speed that the walk was made for, in metres (in 2D, pixels) a second. 0 measures it.
     #[export(range = (0.0, 10.0, 0.01, or_greater))]
+    #[var(set)]
     walk_clip_speed: f32,
     /// The speed that the run was made for, in metres (in 2D, pixels) a second. 0 measures it.
     #[export(range = (0.0, 10.0, 0.01, or_greater))]
+    #[var(set)]
     run_clip_speed: f32,
     /// Animations that give way to the walk while the body moves, so that the feet never skate.
     #[export]
@@ -76,6 +83,12 @@ pub struct CharacterAnimator {
     warned: Vec<StringName>,
     base: Base<Node>,
 }
+
+checked_setters!(CharacterAnimator, __godot_CharacterAnimator_Funcs {
+    set_blend_time(blend_time: f64);
+    set_walk_clip_speed(walk_clip_speed: f32);
+    set_run_clip_speed(run_clip_speed: f32);
+});
 
 #[godot_api]
 impl CharacterAnimator {
@@ -95,11 +108,13 @@ impl CharacterAnimator {
     /// its length in seconds, or 0 if there is no such clip.
     #[func(gd_self)]
     fn play(mut this: Gd<Self>, name: StringName, #[opt(default = 1.0)] speed: f64) -> f64 {
-        let who = describe(&this);
-        if !(speed.is_finite() && speed > 0.0) {
-            godot_error!("{who}: play() needs a speed above zero, not {speed}.");
+        if Call::in_scene(&this, "play")
+            .and_then(|call| call.number("speed", speed, 0.001..=LARGEST))
+            .is_none()
+        {
             return 0.0;
         }
+        let who = describe(&this);
         match Self::start(
             this.clone(),
             &name,
@@ -145,12 +160,30 @@ impl INode for CharacterAnimator {
         }
     }
 
-    fn enter_tree(&mut self) {
-        (self.setup, self.last_place) = (None, None);
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => (self.setup, self.last_place) = (None, None),
+            NodeNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            _ => {}
+        }
     }
 
     #[func(gd_self)]
-    fn physics_process(mut this: Gd<Self>, delta: f64) {
+    fn physics_process(this: Gd<Self>, _delta: f64) {
+        on_main_thread(this, Self::step);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.problems(self.find_mixer().as_ref())
+            .iter()
+            .map(|p| GString::from(&format!("{p}.")))
+            .collect()
+    }
+}
+
+impl CharacterAnimator {
+    fn step(mut this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time();
         if Engine::singleton().is_editor_hint() {
             return;
         }
@@ -170,15 +203,6 @@ impl INode for CharacterAnimator {
         }
     }
 
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.problems(self.find_mixer().as_ref())
-            .iter()
-            .map(|p| GString::from(&format!("{p}.")))
-            .collect()
-    }
-}
-
-impl CharacterAnimator {
     /// The name of the animation that is playing instead of a gait.
     pub fn acting(&self) -> Option<StringName> {
         self.stage.shown_action().map(|action| action.name.clone())

@@ -7,7 +7,7 @@ use super::CharacterAnimator;
 use super::gaits::Gaits;
 use crate::blackboard::describe;
 use crate::rig::mixer::{Clip, Mixer};
-use crate::rig::scene;
+use crate::scene;
 
 /// What the gaits were measured from.
 pub struct Setup {

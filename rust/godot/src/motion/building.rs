@@ -8,48 +8,20 @@ use prowl_core::host::Building;
 use prowl_core::host::building::DoorUse;
 use prowl_core::rooms::{DoorId, RoomGraph, Traveller};
 
-use super::door::is_present;
-use super::level::warn_if_unlinked;
-use super::{Door, graph_of, id_of, node_of};
+use super::NavigationMover3D;
+use super::routes::traveller_with;
 use crate::blackboard::describe;
 use crate::host::NodeHost;
-use crate::motion::{NavigationMover3D, child_of};
 use crate::rig::unbending_height;
-
-/// What decides the doors of `graph` that `agent` may use.
-pub(crate) fn traveller_of(agent: &Gd<Node>, graph: &RoomGraph) -> Traveller {
-    traveller_with(agent, child_of(agent), graph)
-}
-
-fn traveller_with(
-    agent: &Gd<Node>,
-    mover: Option<Gd<NavigationMover3D>>,
-    graph: &RoomGraph,
-) -> Traveller {
-    let groups = graph
-        .groups()
-        .iter()
-        .filter(|group| agent.is_in_group(group.as_str()))
-        .cloned()
-        .collect();
-    let mover = mover.as_ref().map(Gd::bind);
-    let (confined_to, avoiding) = mover
-        .map(|mover| (mover.confined_to.clone(), mover.avoided_doors()))
-        .unwrap_or_default();
-    Traveller {
-        groups,
-        confined_to,
-        avoiding,
-        enters_safe_rooms: false,
-    }
-}
+use crate::rooms::{Door, graph_of, warn_if_unlinked};
+use crate::scene::{id_of, node_of};
 
 /// Says once why `agent` turned back at `door`, if it is that it cannot duck.
 fn warn_if_too_tall(agent: &Gd<Node>, mut mover: Gd<NavigationMover3D>, door: &Gd<Door>) {
     if mover.bind().has_warned_of_height || !door.is_inside_tree() {
         return;
     }
-    let clearance = door.bind().describe().doorway.height;
+    let clearance = door.bind().doorway().height;
     if let Some(height) = unbending_height(agent).filter(|&height| height > clearance) {
         mover.bind_mut().has_warned_of_height = true;
         godot_warn!(
@@ -88,9 +60,7 @@ impl Building for NodeHost {
         let Some((agent, mut door)) = self.agent_node().zip(node_of::<Door>(door.0)) else {
             return true;
         };
-        let turns = &mut door.bind_mut().turns;
-        turns.retain(is_present);
-        turns.ask(id_of(&agent))
+        door.bind_mut().ask_turn(id_of(&agent))
     }
 
     fn use_door(&mut self, id: DoorId, action: DoorUse) {
@@ -99,13 +69,10 @@ impl Building for NodeHost {
         };
         let own = id_of(&agent);
         match action {
-            DoorUse::HoldOpen => {
-                door.bind_mut().holders.ask(own);
-                Door::open_for(door, Some(agent));
-            }
-            DoorUse::LetGo => door.bind_mut().holders.retain(|other| other != own),
+            DoorUse::HoldOpen => Door::hold_open(door, agent),
+            DoorUse::LetGo => door.bind_mut().let_go(own),
             DoorUse::LeaveQueue => {
-                door.bind_mut().turns.retain(|other| other != own);
+                door.bind_mut().leave_queue(own);
                 if let Some(mut mover) = self.component::<NavigationMover3D>() {
                     mover.bind_mut().itinerary = None;
                 }

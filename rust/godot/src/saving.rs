@@ -1,4 +1,4 @@
-//! What the `save_state` and `load_state` methods of an NPC's parts have in common.
+//! What the classes' `save_state` and `load_state` methods have in common.
 
 use godot::global::Error;
 use godot::prelude::*;
@@ -6,7 +6,9 @@ use prowl_core::sealed;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::scene::{id_of, node_of};
+use crate::blackboard::describe;
+use crate::checks::Call;
+use crate::scene::{id_of, node_at, present_node};
 
 /// One kind of saved state.
 pub struct Format {
@@ -26,11 +28,13 @@ impl Format {
         bytes: &PackedByteArray,
         apply: impl FnOnce(T) -> Error,
     ) -> Error {
+        if Call::on(node, "load_state").is_none() {
+            return Error::ERR_UNAVAILABLE;
+        }
         match sealed::open(self.tag, self.version, bytes.as_slice()) {
             Ok(state) => apply(state),
             Err(error) => {
-                let (class, name) = (node.get_class(), node.get_name());
-                godot_error!("{class} \"{name}\": load_state() changed nothing: {error}.");
+                godot_error!("{}: load_state() changed nothing: {error}.", describe(node));
                 Error::ERR_INVALID_DATA
             }
         }
@@ -39,11 +43,11 @@ impl Format {
 
 /// Names the node `id` in a way that holds in another process: by its path from `from`.
 pub fn path_to(from: &Gd<Node>, id: u64) -> Option<String> {
-    let node = node_of::<Node>(id).filter(|_| from.is_inside_tree())?;
+    let node = present_node::<Node>(id).filter(|_| from.is_inside_tree())?;
     Some(from.get_path_to(&node).to_string())
 }
 
 /// The inverse of [`path_to`].
 pub fn id_at(from: &Gd<Node>, path: &str) -> Option<u64> {
-    from.get_node_or_null(path).as_ref().map(id_of)
+    node_at(from, &path.into()).as_ref().map(id_of)
 }

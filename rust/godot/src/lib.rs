@@ -63,7 +63,7 @@ unsafe impl ExtensionLibrary for Prowl {
             host::shut_down();
             blackboard::shut_down();
             crowd::shut_down();
-            tree::shut_down();
+            host::direct::shut_down();
             value::shut_down();
             resource::shut_down();
             logging::shut_down();

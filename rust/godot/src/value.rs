@@ -12,6 +12,7 @@ use godot::prelude::*;
 use prowl_core::blackboard::{Key, NodeRef, Opaque, Value, ValueType};
 
 use crate::convert::{to_core, to_godot};
+use crate::host::direct::identity;
 use crate::resource::BehaviourTreeResource;
 
 /// Names whose keys are remembered. Games that make up keys as they go must not grow it for ever.
@@ -21,21 +22,22 @@ const MAX_SEARCHED_VALUES: usize = 1 << 20;
 const MAX_SEARCHED_DEPTH: usize = 40;
 
 thread_local! {
-    static KEYS: RefCell<HashMap<StringName, Key>> = RefCell::default();
+    /// By the identity of their names, which are kept so that it lasts.
+    static KEYS: RefCell<HashMap<usize, (StringName, Key)>> = RefCell::default();
 }
 
 /// The core's key for `name`. Call it on the main thread.
 pub fn to_key(name: &StringName) -> Key {
     KEYS.with_borrow_mut(|keys| {
-        if let Some(key) = keys.get(name) {
+        if let Some((_, key)) = keys.get(&identity(name)) {
             return key.clone();
         }
         if keys.len() >= MAX_CACHED_KEYS {
             keys.clear();
         }
-        keys.entry(name.clone())
-            .or_insert(Key::new(&name.to_string()))
-            .clone()
+        let key = Key::new(&name.to_string());
+        keys.insert(identity(name), (name.clone(), key.clone()));
+        key
     })
 }
 

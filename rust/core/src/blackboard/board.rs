@@ -3,7 +3,7 @@ use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
 
-use super::{Key, KeyMap, Value, View, WrongType};
+use super::{Key, KeyMap, SlotInfo, Value, View, WrongType};
 
 /// A value on a board.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,9 +67,8 @@ impl Board {
     /// The usual write: a flag or a number, in place of another, on a board that one tree has to itself.
     #[inline]
     fn overwrite(&self, key: &Key, value: &Value) -> Option<bool> {
-        let is_alone = self.parent.borrow().is_none() && self.children.borrow().is_empty();
         let views = self.views.borrow();
-        let ([view], true) = (views.as_slice(), is_alone) else {
+        let ([view], true) = (views.as_slice(), self.is_alone()) else {
             return None;
         };
         let mut entries = self.entries.borrow_mut();
@@ -168,6 +167,34 @@ impl Board {
         for key in changed.map(|(key, _)| key).chain(erased) {
             self.notify(key, &self.get(key));
         }
+    }
+
+    /// Gives it these keys' defaults if it is empty and on its own, and says whether it was.
+    pub(super) fn fill_if_blank<'a>(
+        &self,
+        keys: impl Iterator<Item = &'a SlotInfo> + Clone,
+    ) -> bool {
+        let mut entries = self.entries.borrow_mut();
+        let is_blank = entries.is_empty() && self.is_alone() && self.views.borrow().is_empty();
+        if is_blank {
+            let keys = keys.filter(|info| info.default.is_set());
+            entries.reserve(keys.clone().count());
+            entries.extend(keys.map(|info| {
+                (
+                    info.key.clone(),
+                    Entry {
+                        value: info.default.clone(),
+                        is_default: true,
+                    },
+                )
+            }));
+        }
+        is_blank
+    }
+
+    #[inline]
+    fn is_alone(&self) -> bool {
+        self.parent.borrow().is_none() && self.children.borrow().is_empty()
     }
 
     pub(crate) fn fill_default(&self, key: &Key, value: &Value) {

@@ -89,7 +89,7 @@ impl Layout {
     }
 
     /// Every slot, in order of declaration.
-    pub fn slots(&self) -> impl ExactSizeIterator<Item = (Slot, &SlotInfo)> {
+    pub fn slots(&self) -> impl ExactSizeIterator<Item = (Slot, &SlotInfo)> + Clone {
         self.slots
             .iter()
             .enumerate()

@@ -41,11 +41,16 @@ impl View {
             board: board.clone(),
             alarm,
         });
-        for (_, info) in layout.slots().filter(|(_, info)| info.is_shared) {
-            board.fill_default(&info.key, &info.default);
+        let shared = layout
+            .slots()
+            .map(|(_, info)| info)
+            .filter(|info| info.is_shared);
+        // A new agent's board needs nothing compared, and nobody told.
+        if !board.fill_if_blank(shared.clone()) {
+            shared.for_each(|info| board.fill_default(&info.key, &info.default));
+            view.refresh();
         }
         board.add_view(&view);
-        view.refresh();
         view
     }
 

@@ -29,6 +29,12 @@ impl Rest {
     pub fn is_over(self, now: f64) -> bool {
         now + TIME_TOLERANCE >= self.until
     }
+
+    /// The opposite of [`is_over`](Self::is_over), but likewise false if `now` is not a number.
+    #[inline]
+    pub(crate) fn lasts_beyond(self, now: f64) -> bool {
+        now + TIME_TOLERANCE < self.until
+    }
 }
 
 /// Everything that one tick's decisions depended on.

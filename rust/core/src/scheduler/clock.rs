@@ -36,6 +36,22 @@ impl Clock {
         })
     }
 
+    /// Whether its last turn was at the present time, with no interval.
+    #[inline]
+    pub(super) fn has_just_had_plain_turn(&self) -> bool {
+        self.last_tick == Some(self.now) && self.last_interval == 0.0 && self.phase == 0.0
+    }
+
+    /// What it reads after more such turns, of which the last was at `now`.
+    #[inline]
+    pub(super) fn after_turn_at(self, now: f64) -> Self {
+        Self {
+            now,
+            last_tick: Some(now),
+            ..self
+        }
+    }
+
     /// Notes a tick. An agent whose interval has grown takes the next of this step's phases.
     #[inline]
     pub(super) fn take_tick(&mut self, step: f64, interval: f64, staggered: &mut u32) -> Time {

@@ -4,15 +4,20 @@
 
 mod budget;
 mod clock;
+mod nap;
 mod pace;
+mod table;
 
 use std::cell::{Cell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
 
 pub use budget::WorkBudget;
 pub use clock::Clock;
 pub use pace::Pace;
 
+use self::nap::Nap;
+use self::table::{Row, Table};
 use crate::blackboard::{Alarm, AlarmPanel};
 use crate::runtime::{Rest, Time};
 
@@ -30,32 +35,10 @@ pub trait Agent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ticket(u32);
 
-/// What a step reads of every agent, kept apart from the agents so that it is scanned quickly.
-#[derive(Clone, Copy)]
-struct Row {
-    clock: Clock,
-    /// The least seconds between ticks.
-    interval: f64,
-    rest: Rest,
-    is_paused: bool,
-}
-
-struct Table<A> {
-    rows: Vec<Row>,
-    agents: Vec<Option<Rc<A>>>,
-    /// Tickets in order of registration, with those of removed agents until the next sweep.
-    order: Vec<u32>,
-    removed: usize,
-    free: Vec<u32>,
-    /// Where in `order` a step starts: at the first agent that the budget put off.
-    first_turn: usize,
-}
-
 /// How far one step has come.
 struct Round {
-    /// Counted from the table's first turn, so they may run past the end of the order.
-    turns: std::ops::Range<usize>,
-    length: usize,
+    /// The places in the order that are next.
+    turns: Range<usize>,
     delta: f64,
     ticks_left: usize,
     first_put_off: Option<usize>,
@@ -75,6 +58,7 @@ impl<A> Default for Scheduler<A> {
     fn default() -> Self {
         let table = Table {
             rows: Vec::new(),
+            naps: Vec::new(),
             agents: Vec::new(),
             order: Vec::new(),
             removed: 0,
@@ -105,6 +89,7 @@ impl<A: Agent> Scheduler<A> {
         };
         let index = table.free.pop().unwrap_or_else(|| {
             table.rows.push(row);
+            table.naps.push(Nap::NONE);
             table.agents.push(None);
             self.panel.borrow_mut().push(0);
             table.rows.len() as u32 - 1
@@ -118,7 +103,7 @@ impl<A: Agent> Scheduler<A> {
     /// Forgets an agent.
     pub fn remove(&self, ticket: Ticket) {
         let mut table = self.table.borrow_mut();
-        table.rows[ticket.0 as usize].is_paused = true;
+        table.row_mut(ticket.0 as usize).is_paused = true;
         let agent = table.agents[ticket.0 as usize].take();
         table.removed += usize::from(agent.is_some());
         drop(table);
@@ -159,7 +144,16 @@ impl<A: Agent> Scheduler<A> {
 
     /// The agent's clock.
     pub fn clock(&self, ticket: Ticket) -> Clock {
-        self.table.borrow().rows[ticket.0 as usize].clock
+        let table = self.table.borrow();
+        let (clock, nap) = (
+            table.rows[ticket.0 as usize].clock,
+            table.naps[ticket.0 as usize],
+        );
+        if nap.is_taken() {
+            clock.after_turn_at(nap.now)
+        } else {
+            clock
+        }
     }
 
     /// Replaces the agent's clock, and wakes it.
@@ -185,26 +179,28 @@ impl<A: Agent> Scheduler<A> {
             return 0;
         }
         let _stepping = Stepping(&self.is_stepping);
-        let mut round = {
+        let (first, length) = {
             let mut table = self.table.borrow_mut();
             table.sweep();
-            let (first, length) = (table.first_turn, table.order.len());
-            Round {
-                turns: first..first + length,
-                length,
-                delta,
-                ticks_left: self.budget.get(),
-                first_put_off: None,
-                staggered: 0,
-            }
+            (table.first_turn, table.order.len())
+        };
+        let mut round = Round {
+            turns: 0..0,
+            delta,
+            ticks_left: self.budget.get(),
+            first_put_off: None,
+            staggered: 0,
         };
         let mut ticked = 0;
-        while let Some((ticket, agent, time)) = self.next_awake(&mut round) {
-            match agent.tick(time) {
-                Some(rest) => self.edit(ticket, |row| row.rest = rest),
-                None => self.edit(ticket, |row| row.clock.forget_ticks()),
+        for turns in [first..length, 0..first] {
+            round.turns = turns;
+            while let Some((ticket, agent, time)) = self.next_awake(&mut round) {
+                match agent.tick(time) {
+                    Some(rest) => self.table.borrow_mut().lay_down(ticket.0 as usize, rest),
+                    None => self.edit(ticket, |row| row.clock.forget_ticks()),
+                }
+                ticked += 1;
             }
-            ticked += 1;
         }
         self.table.borrow_mut().first_turn = round.first_put_off.unwrap_or(0);
         ticked
@@ -215,13 +211,23 @@ impl<A: Agent> Scheduler<A> {
     fn next_awake(&self, round: &mut Round) -> Option<(Ticket, Rc<A>, Time)> {
         let table = &mut *self.table.borrow_mut();
         let mut panel = self.panel.borrow_mut();
-        for turn in round.turns.by_ref() {
-            let turn = if turn < round.length {
-                turn
-            } else {
-                turn - round.length
-            };
+        loop {
+            let order = &table.order[round.turns.clone()];
+            round.turns.start += nap::pass_sleepers(order, &mut table.naps, &panel, round.delta);
+            let turn = round.turns.next()?;
             let index = table.order[turn] as usize;
+            let nap = &mut table.naps[index];
+            let now = nap.now + round.delta;
+            if nap.rest.lasts_beyond(now) {
+                let changed = panel[index] & nap.rest.slots;
+                let is_disturbed = |agent: &Rc<A>| agent.is_disturbed(changed);
+                if changed == 0 || !table.agents[index].as_ref().is_some_and(is_disturbed) {
+                    (nap.now, panel[index]) = (now, 0);
+                    continue;
+                }
+                nap.rest = Rest::NONE;
+            }
+            table.end_nap(index);
             let row = &mut table.rows[index];
             if row.is_paused || !row.clock.advance(round.delta, row.interval) {
                 continue;
@@ -246,28 +252,14 @@ impl<A: Agent> Scheduler<A> {
                 round.ticks_left -= 1;
                 return Some((Ticket(index as u32), agent.clone(), time));
             }
+            let rest = row.rest;
+            table.lay_down(index, rest);
         }
-        None
     }
 
     #[inline]
     fn edit(&self, ticket: Ticket, change: impl FnOnce(&mut Row)) {
-        change(&mut self.table.borrow_mut().rows[ticket.0 as usize]);
-    }
-}
-
-impl<A> Table<A> {
-    fn sweep(&mut self) {
-        if std::mem::take(&mut self.removed) > 0 {
-            self.first_turn = self.order[..self.first_turn]
-                .iter()
-                .filter(|index| self.agents[**index as usize].is_some())
-                .count();
-            self.free.extend(
-                self.order
-                    .extract_if(.., |index| self.agents[*index as usize].is_none()),
-            );
-        }
+        change(self.table.borrow_mut().row_mut(ticket.0 as usize));
     }
 }
 

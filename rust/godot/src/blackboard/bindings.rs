@@ -36,7 +36,7 @@ thread_local! {
 }
 
 pub(super) fn bind_exported(node: &Gd<Blackboard>) {
-    let exported = node.bind().bindings.clone();
+    let exported = node.bind().get_bindings();
     for (key, path) in exported.iter_shared() {
         let (key, path) = (StringName::from(&key.to_string()), path.to_string());
         let (owner, property) = path.split_once(':').unwrap_or_default();

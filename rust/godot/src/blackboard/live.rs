@@ -9,14 +9,14 @@ use std::sync::{Mutex, PoisonError};
 use foldhash::HashMap;
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use prowl_core::blackboard::{Board, Key, Value};
+use prowl_core::blackboard::{Board, Key};
 
 use super::{Blackboard, bindings};
+use crate::host::direct::{self, Name};
 use crate::value::{to_value, to_variant};
 
 thread_local! {
     static BOARDS: RefCell<HashMap<InstanceId, Rc<Board>>> = RefCell::default();
-    static CHANGED: RefCell<Option<StringName>> = const { RefCell::new(None) };
 }
 
 /// Nodes that were freed on other threads.
@@ -52,26 +52,51 @@ pub fn board_of(node: &Gd<Blackboard>) -> Option<Rc<Board>> {
     known.or_else(|| is_main_thread().then(|| open(node.clone())))
 }
 
-#[cold]
-fn open(mut node: Gd<Blackboard>) -> Rc<Board> {
+/// A `Blackboard` whose empty board is ready. Call it on the main thread.
+pub fn new_open() -> Gd<Blackboard> {
+    Gd::from_init_fn(|base: Base<Node>| {
+        let id = base.to_init_gd().instance_id_unchecked();
+        announce_changes(&register(id), id);
+        Blackboard {
+            base,
+            parent_board: None,
+            initial_values: PhantomVar::default(),
+            bindings: PhantomVar::default(),
+            presets: Default::default(),
+            lease: Some(Lease(id)),
+        }
+    })
+}
+
+fn register(id: InstanceId) -> Rc<Board> {
     let freed = std::mem::take(
         &mut *FREED_ELSEWHERE
             .lock()
             .unwrap_or_else(PoisonError::into_inner),
     );
     freed.into_iter().for_each(release);
-
-    let (id, board) = (node.instance_id(), Board::new());
+    let board = Board::new();
     BOARDS.with_borrow_mut(|boards| boards.insert(id, board.clone()));
-    let (initial, early, parent) = {
+    board
+}
+
+#[cold]
+fn open(mut node: Gd<Blackboard>) -> Rc<Board> {
+    let id = node.instance_id();
+    let board = register(id);
+    let (values, parent) = {
         let mut node = node.bind_mut();
         node.lease = Some(Lease(id));
         // Scenes share their exported values, and agents must not.
-        let initial =
-            (!node.initial_values.is_empty()).then(|| node.initial_values.duplicate_deep());
-        (initial, node.early_values.take(), node.get_parent_board())
+        let values = node.presets.get_mut().map(|presets| {
+            [
+                presets.initial_values.duplicate_deep(),
+                std::mem::take(&mut presets.early_values),
+            ]
+        });
+        (values, node.get_parent_board())
     };
-    for values in [initial, early].into_iter().flatten() {
+    for values in values.into_iter().flatten() {
         for (key, value) in values.iter_shared() {
             let key = Key::new(&key.to_string());
             board.reserve(&key);
@@ -81,32 +106,24 @@ fn open(mut node: Gd<Blackboard>) -> Rc<Board> {
     if let Some(parent) = parent {
         board.set_parent(board_of(&parent));
     }
-    let (weak, node) = (Rc::downgrade(&board), node.upcast::<Object>());
-    board.listen(move |key, value| {
-        bindings::push(&weak, key, value);
-        announce(&node, key, value);
-    });
+    announce_changes(&board, id);
     board
 }
 
-fn announce(node: &Gd<Object>, key: &Key, value: &Value) {
-    let signal = CHANGED.with_borrow_mut(|name| {
-        let name = name.get_or_insert_with(|| "value_changed".into());
-        (node.is_instance_valid() && node.has_connections(&*name)).then(|| name.clone())
-    });
-    if let Some(signal) = signal {
-        node.clone().emit_signal(
-            &signal,
-            &[
+fn announce_changes(board: &Rc<Board>, node: InstanceId) {
+    let weak = Rc::downgrade(board);
+    board.listen(move |key, value| {
+        bindings::push(&weak, key, value);
+        direct::emit(node, Name::ValueChanged, || {
+            [
                 StringName::from(key.as_str()).to_variant(),
                 to_variant(value),
-            ],
-        );
-    }
+            ]
+        });
+    });
 }
 
 pub fn shut_down() {
     BOARDS.take();
-    CHANGED.take();
     bindings::shut_down();
 }

@@ -4,6 +4,7 @@ mod bindings;
 mod live;
 
 use std::rc::Rc;
+use std::sync::OnceLock;
 
 use godot::global::Error;
 use godot::init::{is_editor_hint, is_main_thread};
@@ -12,7 +13,7 @@ use prowl_core::blackboard::{Board, Key, Value};
 use prowl_core::save::SavedBoard;
 
 pub use bindings::{refresh_all, refresh_shown_on};
-pub use live::{board_of, shut_down};
+pub use live::{board_of, new_open, shut_down};
 
 use crate::host::NodeHost;
 use crate::value::{Optional, to_key, to_value, to_variant};
@@ -32,24 +33,25 @@ pub struct Blackboard {
     parent_board: Option<Gd<Blackboard>>,
     /// The values that it starts with, by key. A null shares a key that starts unset.
     #[export]
-    initial_values: VarDictionary,
+    #[var(get = get_initial_values, set = set_initial_values)]
+    initial_values: PhantomVar<VarDictionary>,
     /// For each key, the property that it stands for, as a path such as `..:health`. See `bind_property`.
     #[export]
-    bindings: VarDictionary,
-    /// Values that a worker thread wrote while it built the scene.
-    early_values: Option<VarDictionary>,
+    #[var(get = get_bindings, set = set_bindings)]
+    bindings: PhantomVar<VarDictionary>,
+    /// Made when first needed, since most boards have none.
+    presets: OnceLock<Box<Presets>>,
     /// Set once its values are on the main thread.
     lease: Option<live::Lease>,
 }
 
-#[godot_api]
-impl INode for Blackboard {
-    #[func(gd_self)]
-    fn enter_tree(this: Gd<Self>) {
-        if !is_editor_hint() {
-            bindings::bind_exported(&this);
-        }
-    }
+/// What a board is given before it is used.
+#[derive(Default)]
+struct Presets {
+    initial_values: VarDictionary,
+    bindings: VarDictionary,
+    /// Values that a worker thread wrote while it built the scene.
+    early_values: VarDictionary,
 }
 
 #[godot_api]
@@ -60,14 +62,12 @@ impl Blackboard {
 
     /// Stores `value`. Null erases the key. A value of the wrong type is an error, and the old one stays.
     #[func(gd_self)]
-    pub fn set_value(mut this: Gd<Self>, key: StringName, value: Variant) {
+    pub fn set_value(this: Gd<Self>, key: StringName, value: Variant) {
         match board_of(&this) {
             Some(board) => write(&board, &to_key(&key), to_value(&value), &this),
-            None if check_thread(&this) => this
-                .bind_mut()
-                .early_values
-                .get_or_insert_default()
-                .set(&key, &value),
+            None if check_thread(&this) => {
+                this.bind().presets().early_values.clone().set(&key, &value)
+            }
             None => {}
         }
     }
@@ -83,13 +83,13 @@ impl Blackboard {
             Some(board) => read(&board, &to_key(&key)),
             None if check_thread(&this) => {
                 let this = this.bind();
-                let early = this
-                    .early_values
-                    .as_ref()
-                    .and_then(|values| values.get(&key));
-                early
-                    .or_else(|| this.initial_values.get(&key))
-                    .unwrap_or_default()
+                let preset = this.presets.get().and_then(|presets| {
+                    presets
+                        .early_values
+                        .get(&key)
+                        .or_else(|| presets.initial_values.get(&key))
+                });
+                preset.unwrap_or_default()
             }
             None => Variant::nil(),
         };
@@ -173,6 +173,26 @@ impl Blackboard {
     }
 
     #[func]
+    fn get_initial_values(&self) -> VarDictionary {
+        self.presets().initial_values.clone()
+    }
+
+    #[func]
+    fn set_initial_values(&mut self, values: VarDictionary) {
+        self.change_presets(|presets| presets.initial_values = values);
+    }
+
+    #[func]
+    fn get_bindings(&self) -> VarDictionary {
+        self.presets().bindings.clone()
+    }
+
+    #[func]
+    fn set_bindings(&mut self, bindings: VarDictionary) {
+        self.change_presets(|presets| presets.bindings = bindings);
+    }
+
+    #[func]
     fn get_parent_board(&self) -> Option<Gd<Blackboard>> {
         crate::host::living(&self.parent_board)
     }
@@ -196,6 +216,33 @@ impl Blackboard {
             if let Some(board) = main_thread_board(&this) {
                 board.set_parent(parent.as_ref().and_then(board_of));
             }
+        }
+    }
+}
+
+impl Blackboard {
+    /// Only a board with presets needs to hear that it enters the scene tree. A virtual method would
+    /// slow every spawn, and give way to a script's `_enter_tree`.
+    fn presets(&self) -> &Presets {
+        self.presets.get_or_init(|| {
+            let mut node = self.base().clone();
+            let id = node.instance_id();
+            if !is_editor_hint() {
+                let on_entering = Callable::from_sync_fn("Prowl", move |_| {
+                    if let Ok(this) = Gd::try_from_instance_id(id) {
+                        bindings::bind_exported(&this);
+                    }
+                });
+                node.connect("tree_entered", &on_entering);
+            }
+            Box::default()
+        })
+    }
+
+    fn change_presets(&mut self, change: impl FnOnce(&mut Presets)) {
+        self.presets();
+        if let Some(presets) = self.presets.get_mut() {
+            change(presets);
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Any call into a script may free anything, so it keeps ids and checks them on each use.
 
+pub mod direct;
 mod listener;
 mod offers;
 pub mod properties;

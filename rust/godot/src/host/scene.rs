@@ -38,7 +38,7 @@ fn variants(values: &[Value]) -> Vec<Variant> {
 
 impl Scene for NodeHost {
     fn call(&mut self, node: NodeRef, method: &str, arguments: &[Value]) -> Result<Value, String> {
-        let (mut object, name) = (living(node)?, StringName::from(method));
+        let (object, name) = (living(node)?, StringName::from(method));
         if !object.has_method(&name) {
             return Err(no_such(
                 "method",
@@ -48,7 +48,7 @@ impl Scene for NodeHost {
             ));
         }
         crate::logging::count_script_errors();
-        let result = checked_call(&mut object, &name, &variants(arguments));
+        let result = checked_call(&object, &name, &variants(arguments));
         self.after_script();
         // A method that awaits goes on by itself.
         result.map(|result| {

@@ -10,7 +10,7 @@ use prowl_core::host::{Host, Progress, Role, ScriptNode, Scripts, Site};
 use prowl_core::runtime::{Exit, Status};
 
 use super::listener::Mailbox;
-use super::{NodeHost, find, properties};
+use super::{NodeHost, direct, find, properties};
 use crate::logging::{count_script_errors, script_errors};
 use crate::script_nodes::{exit_code, new_base, status_code, status_of};
 use crate::value::{to_value, to_variant};
@@ -69,17 +69,17 @@ pub(super) struct ScriptInstance {
 /// Calls a method. A script error in it is an error here too, where Godot reports those.
 #[inline]
 pub(super) fn checked_call(
-    object: &mut Gd<Object>,
+    object: &Gd<Object>,
     method: &StringName,
     arguments: &[Variant],
 ) -> Result<Variant, String> {
     let errors = script_errors();
-    match object.try_call(method, arguments) {
-        Ok(_) if script_errors() != errors => {
+    match direct::call(object, method, arguments) {
+        Some(_) if script_errors() != errors => {
             Err(format!("`{method}` hit a script error, so the node fails"))
         }
-        Ok(result) => Ok(result),
-        Err(_) => Err(format!(
+        Some(result) => Ok(result),
+        None => Err(format!(
             "`{method}` cannot be called with {} argument(s); check the number and types of its parameters",
             arguments.len()
         )),
@@ -176,7 +176,7 @@ impl NodeHost {
         let Some(method) = &instance.script.hooks[hook as usize] else {
             return Ok(None);
         };
-        let result = checked_call(&mut instance.object, method, arguments);
+        let result = checked_call(&instance.object, method, arguments);
         self.after_script();
         result.map(Some)
     }

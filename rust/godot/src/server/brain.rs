@@ -16,7 +16,7 @@ use super::with_scheduler;
 use crate::blackboard::{board_of, describe};
 use crate::host::{Listener, NodeHost, find, node_ref};
 use crate::resource::BehaviourTreeResource;
-use crate::tree::BehaviourTree;
+use crate::tree::{BehaviourTree, Settings};
 
 /// Changes that one call applies. More means that exit handlers keep asking for new ones.
 const MAX_CHANGES: usize = 32;
@@ -25,6 +25,8 @@ const MAX_CHANGES: usize = 32;
 pub enum Change {
     /// Exit the running nodes.
     Halt,
+    /// Exit them, and start afresh with these settings.
+    Start(Box<Settings>),
     /// Exit them, and start afresh from the node's present settings.
     Restart,
     /// Exit them, and go on from a saved state.
@@ -32,9 +34,10 @@ pub enum Change {
 }
 
 /// A tree that is ready to tick.
+#[repr(C)]
 struct Mind {
-    instance: Instance,
     view: Rc<View>,
+    instance: Instance,
 }
 
 impl Mind {
@@ -58,21 +61,23 @@ struct Setup {
     agent: Option<NodeRef>,
     board: Rc<Board>,
     resource: Option<InstanceId>,
-    _agent_watch: Option<Listener>,
+    _agent_watch: Option<Box<Listener>>,
 }
 
+// In this order, the check for a disturbance reads only the start.
+#[repr(C)]
 pub struct Brain {
-    mind: RefCell<Option<Mind>>,
-    /// Borrowed for as long as nodes, and so scripts, may be running.
-    host: RefCell<Option<NodeHost>>,
-    /// Whether its agent has been seen ready.
-    has_started: Cell<bool>,
     /// The recorders that watch it.
     tap: RefCell<Option<Tap>>,
+    mind: RefCell<Option<Mind>>,
+    /// Whether its agent has been seen ready.
+    has_started: Cell<bool>,
     changes: RefCell<VecDeque<Change>>,
     tree: NodeRef,
     /// `None` once it has left the scene tree.
     ticket: Cell<Option<Ticket>>,
+    /// Borrowed for as long as nodes, and so scripts, may be running.
+    host: RefCell<Option<NodeHost>>,
     setup: RefCell<Option<Setup>>,
 }
 
@@ -258,18 +263,16 @@ impl Brain {
     fn drain_changes(&self, host: &mut Option<NodeHost>) {
         for _ in 0..MAX_CHANGES {
             let Some(change) = self.changes.borrow_mut().pop_front() else {
+                self.changes.take();
                 return self.wake();
             };
             self.halt(host);
-            let Some(tree) =
-                find::<BehaviourTree>(self.tree).filter(|_| self.ticket.get().is_some())
-            else {
-                continue;
-            };
             match change {
+                _ if self.ticket.get().is_none() => {}
                 Change::Halt => {}
-                Change::Restart => self.rebuild(&tree, host),
-                Change::Load(saved) => self.load(&tree, &saved, host),
+                Change::Start(settings) => self.start(*settings, host),
+                Change::Restart => self.restart(host),
+                Change::Load(saved) => self.load(&saved, host),
             }
         }
         self.changes.take();
@@ -290,16 +293,27 @@ impl Brain {
         }
     }
 
-    fn rebuild(&self, tree: &Gd<BehaviourTree>, host: &mut Option<NodeHost>) {
+    fn restart(&self, host: &mut Option<NodeHost>) {
+        if let Some(settings) = self.node().and_then(|mut tree| tree.bind_mut().settings()) {
+            self.start(settings, host);
+        }
+    }
+
+    fn start(&self, settings: Settings, host: &mut Option<NodeHost>) {
         // The old view goes first, so that its keys' types no longer bind the board.
         self.mind.take();
         self.tap.borrow().iter().for_each(Tap::restarted);
-        let crate::tree::Settings {
+        let Settings {
             agent,
             blackboard,
             mut resource,
             seed,
-        } = crate::tree::settings(tree);
+            is_under_agent,
+            has_new_keys,
+        } = settings;
+        if has_new_keys && let Some(tree) = self.node() {
+            crate::tree::apply_keys(&tree, &blackboard);
+        }
         let Some(board) = board_of(&blackboard) else {
             return;
         };
@@ -308,12 +322,12 @@ impl Brain {
             super::reassign(self.tree, self.agent(), agent_ref);
         }
         let _agent_watch = agent
-            .filter(|agent| !agent.is_ancestor_of(tree))
-            .map(|agent| self.halt_when_leaving(agent));
+            .filter(|_| !is_under_agent)
+            .map(|agent| Box::new(self.halt_when_leaving(agent)));
         self.setup.replace(Some(Setup {
             agent: agent_ref,
             board: board.clone(),
-            resource: resource.as_ref().map(Gd::instance_id),
+            resource: resource.as_ref().map(Gd::instance_id_unchecked),
             _agent_watch,
         }));
         *host = Some(NodeHost::new(
@@ -335,7 +349,7 @@ impl Brain {
         for misfit in view.misfits() {
             godot_error!(
                 "{}: {misfit}. The tree reads the key as unset.",
-                describe(tree)
+                self.describe()
             );
         }
         self.mind.replace(Some(Mind {
@@ -344,8 +358,8 @@ impl Brain {
         }));
     }
 
-    fn load(&self, tree: &Gd<BehaviourTree>, saved: &SavedAgent, host: &mut Option<NodeHost>) {
-        self.rebuild(tree, host);
+    fn load(&self, saved: &SavedAgent, host: &mut Option<NodeHost>) {
+        self.restart(host);
         let (Some(board), Some(new_host)) = (self.board(), host.as_mut()) else {
             return;
         };
@@ -362,12 +376,12 @@ impl Brain {
         };
         if has_resumed {
             self.schedule(|scheduler, ticket| scheduler.set_clock(ticket, saved.clock));
-        } else if let Some(tree) = find::<BehaviourTree>(self.tree) {
+        } else {
             godot_warn!(
                 "{}: the tree has changed since this state was saved, so it restarts. Its blackboard was loaded.",
-                describe(&tree)
+                self.describe()
             );
-            self.rebuild(&tree, host);
+            self.restart(host);
         }
     }
 
@@ -379,6 +393,15 @@ impl Brain {
                 brain.request(Change::Halt);
             }
         })
+    }
+
+    fn node(&self) -> Option<Gd<BehaviourTree>> {
+        find(self.tree)
+    }
+
+    fn describe(&self) -> String {
+        self.node()
+            .map_or_else(|| "a freed node".to_owned(), |tree| describe(&tree))
     }
 
     fn clock(&self) -> Clock {

@@ -21,7 +21,6 @@ pub use brain::{Brain, Change};
 
 use crate::host::node_ref;
 use crate::resource::BehaviourTreeResource;
-use crate::tree::BehaviourTree;
 
 /// The main thread's trees.
 #[derive(Default)]
@@ -151,19 +150,16 @@ fn with_scheduler<T>(work: impl FnOnce(&Scheduler<Brain>) -> T) -> T {
 }
 
 /// Starts ticking a tree that has entered the scene tree.
-pub fn enter(tree: &Gd<BehaviourTree>) -> Rc<Brain> {
-    let brain = Brain::register(node_ref(tree));
+pub fn enter(tree: &Gd<Node>) -> NodeRef {
+    let id = node_ref(tree);
     WORLD.with(|world| {
-        world
-            .by_tree
-            .borrow_mut()
-            .insert(node_ref(tree), brain.clone());
+        world.by_tree.borrow_mut().insert(id, Brain::register(id));
         if !world.is_driven.replace(true) {
             drive_from(tree.get_tree());
             monitors::add();
         }
     });
-    brain
+    id
 }
 
 /// Exits and forgets a tree that is leaving the scene tree.

@@ -37,17 +37,16 @@ impl Extras {
     }
 }
 
-/// The property's name, if it is one of these. Every access of any property asks.
+/// Whether the property is one of these.
+pub(super) fn is_extra(property: &StringName) -> bool {
+    let name = property.chars();
+    [KEYS, SIGNALS]
+        .iter()
+        .any(|prefix| name.iter().copied().take(prefix.len()).eq(prefix.chars()))
+}
+
 fn extra_name(property: &StringName) -> Option<String> {
-    let starts_with = |prefix: &str| {
-        property
-            .chars()
-            .iter()
-            .copied()
-            .take(prefix.len())
-            .eq(prefix.chars())
-    };
-    (starts_with(KEYS) || starts_with(SIGNALS)).then(|| property.to_string())
+    is_extra(property).then(|| property.to_string())
 }
 
 impl BehaviourTree {
@@ -90,7 +89,8 @@ impl BehaviourTree {
         }
         if let (Some(key), Some(blackboard)) = (
             name.strip_prefix(KEYS),
-            self.known_blackboard().filter(|_| self.is_in_tree),
+            self.known_blackboard()
+                .filter(|_| self.entered_as.is_some()),
         ) {
             let this = self.to_gd();
             let _reentrant = self.base_mut();
@@ -228,7 +228,7 @@ fn variant_type(info: &SlotInfo) -> VariantType {
 }
 
 /// Writes the inspector's keys where the board has no value of its own yet.
-pub(super) fn apply_keys(tree: &Gd<BehaviourTree>, blackboard: &Gd<Blackboard>) {
+pub fn apply_keys(tree: &Gd<BehaviourTree>, blackboard: &Gd<Blackboard>) {
     let Some(board) = board_of(blackboard) else {
         return;
     };

@@ -10,11 +10,14 @@ use godot::global::Error;
 use godot::init::{is_editor_hint, is_main_thread};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use prowl_core::blackboard::NodeRef;
 use prowl_core::save::SavedAgent;
 
-pub use signals::{announce_finish, announce_stop, send_signal, shut_down};
+pub use inspector::apply_keys;
+pub use signals::{announce_finish, announce_stop, send_signal};
 
 use crate::blackboard::{Blackboard, describe, report_thread};
+use crate::host::direct::Name;
 use crate::host::node_ref;
 use crate::resource::BehaviourTreeResource;
 use crate::server::{self, Brain, Change};
@@ -75,7 +78,8 @@ pub struct BehaviourTree {
     is_measured: bool,
     own_blackboard: Option<Gd<Blackboard>>,
     extras: inspector::Extras,
-    is_in_tree: bool,
+    /// Its own id, while it is in the scene tree.
+    entered_as: Option<NodeRef>,
 }
 
 /// What a tree runs with.
@@ -84,6 +88,10 @@ pub struct Settings {
     pub blackboard: Gd<Blackboard>,
     pub resource: Option<Gd<BehaviourTreeResource>>,
     pub seed: u64,
+    /// Whether the agent is the tree's ancestor, and so cannot leave without it.
+    pub is_under_agent: bool,
+    /// Whether the inspector has keys that the blackboard has yet to be given.
+    pub has_new_keys: bool,
 }
 
 #[godot_api]
@@ -93,28 +101,33 @@ impl INode for BehaviourTree {
         match what {
             _ if is_editor_hint() => {}
             N::ENTER_TREE => {
-                (self.is_in_tree, self.player_distance) = (true, 0.0);
-                server::enter(&self.to_gd());
+                let tree = server::enter(&self.base());
+                (self.entered_as, self.player_distance) = (Some(tree), 0.0);
                 self.reschedule();
-                self.request(Change::Restart);
+                if let Some(settings) = self.settings() {
+                    self.request(Change::Start(Box::new(settings)));
+                }
             }
             N::EXIT_TREE => {
-                let tree = node_ref(&self.to_gd());
-                self.is_in_tree = false;
-                let _reentrant = self.base_mut();
-                server::leave(tree);
+                if let Some(tree) = self.entered_as.take() {
+                    let _reentrant = self.base_mut();
+                    server::leave(tree);
+                }
             }
             N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED => self.reschedule(),
             _ => {}
         }
     }
 
-    fn on_get(&self, property: StringName) -> Option<Variant> {
-        self.extra(&property)
+    // Every access of any property comes here first, so the others are spared a bind.
+    #[func(gd_self)]
+    fn on_get(this: Gd<Self>, property: StringName) -> Option<Variant> {
+        inspector::is_extra(&property).then(|| this.bind().extra(&property))?
     }
 
-    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        self.set_extra(&property, value)
+    #[func(gd_self)]
+    fn on_set(mut this: Gd<Self>, property: StringName, value: Variant) -> bool {
+        inspector::is_extra(&property) && this.bind_mut().set_extra(&property, value)
     }
 
     fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
@@ -305,10 +318,7 @@ impl BehaviourTree {
     }
 
     fn brain(&self) -> Option<std::rc::Rc<Brain>> {
-        if !self.is_in_tree {
-            return None;
-        }
-        let brain = server::brain_of(node_ref(&self.to_gd()));
+        let brain = server::brain_of(self.entered_as?);
         if brain.is_none() {
             report_thread(&self.to_gd());
         }
@@ -322,44 +332,37 @@ impl BehaviourTree {
             brain.request(change);
         }
     }
-}
 
-/// The node's settings, with its own board made and the inspector's keys written to it.
-pub fn settings(tree: &Gd<BehaviourTree>) -> Settings {
-    let mut tree = tree.clone();
-    let (agent, known, resource, seed, must_apply) = {
-        let mut node = tree.bind_mut();
-        let must_apply =
-            !std::mem::replace(&mut node.extras.are_applied, true) && node.extras.has_any();
-        (
-            node.get_agent(),
-            node.known_blackboard(),
-            node.behaviour.clone(),
-            node.random_seed,
-            must_apply,
-        )
-    };
-    let blackboard = known.unwrap_or_else(|| {
-        let mut own = Blackboard::new_alloc();
-        // A fixed name lets saved states find it.
-        own.set_name("Blackboard");
-        tree.bind_mut().own_blackboard = Some(own.clone());
-        tree.add_child_ex(&own).internal(InternalMode::BACK).done();
-        own
-    });
-    if must_apply {
-        inspector::apply_keys(&tree, &blackboard);
-    }
-    let seed = if seed == 0 {
-        godot::global::randi()
-    } else {
-        seed
-    };
-    Settings {
-        agent,
-        blackboard,
-        resource,
-        seed: seed.cast_unsigned(),
+    /// What it runs with now. It makes its own board if it needs one.
+    pub fn settings(&mut self) -> Option<Settings> {
+        let blackboard = self.known_blackboard().or_else(|| {
+            let mut own = crate::blackboard::new_open();
+            // A fixed name lets saved states find it.
+            own.set_name(&Name::Blackboard.get());
+            self.own_blackboard = Some(own.clone());
+            self.base_mut()
+                .add_child_ex(&own)
+                .internal(InternalMode::BACK)
+                .done();
+            self.known_blackboard()
+        })?;
+        let agent = self.get_agent();
+        let seed = match self.random_seed {
+            0 => godot::global::randi(),
+            seed => seed,
+        };
+        Some(Settings {
+            is_under_agent: self.agent.is_none()
+                || agent
+                    .as_ref()
+                    .is_some_and(|agent| agent.is_ancestor_of(&*self.base())),
+            has_new_keys: !std::mem::replace(&mut self.extras.are_applied, true)
+                && self.extras.has_any(),
+            agent,
+            blackboard,
+            resource: self.behaviour.clone(),
+            seed: seed.cast_unsigned(),
+        })
     }
 }
 

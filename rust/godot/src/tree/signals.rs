@@ -1,34 +1,17 @@
 //! What a tree tells the game.
 
-use std::cell::RefCell;
-
 use godot::prelude::*;
 use prowl_core::blackboard::{NodeRef, Value};
 
 use super::BehaviourTree;
+use crate::host::direct::{self, Name};
 use crate::host::find;
 use crate::value::to_variant;
 
-thread_local! {
-    /// Cached, as a root may finish on every tick.
-    static FINISHED: RefCell<Option<StringName>> = const { RefCell::new(None) };
-}
-
-pub fn shut_down() {
-    FINISHED.take();
-}
-
+#[inline]
 pub fn announce_finish(tree: NodeRef, succeeded: bool) {
-    let Some(mut tree) = find::<Object>(tree) else {
-        return;
-    };
-    let signal = FINISHED.with_borrow_mut(|name| {
-        let name = name.get_or_insert_with(|| "finished".into());
-        tree.has_connections(&*name).then(|| name.clone())
-    });
-    if let Some(signal) = signal {
-        tree.emit_signal(&signal, &[succeeded.to_variant()]);
-    }
+    let tree = InstanceId::from_i64(tree.0.cast_signed());
+    direct::emit(tree, Name::Finished, || [succeeded.to_variant()]);
 }
 
 pub fn announce_stop(tree: NodeRef) {

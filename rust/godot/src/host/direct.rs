@@ -1,0 +1,132 @@
+//! The two calls that every busy agent makes, straight through Godot's C interface.
+//!
+//! For each call, gdext takes a global lock and looks the object up twice, and for a call by name
+//! it allocates too. That is more than the rest of a tick costs.
+
+use std::cell::{OnceCell, RefCell};
+use std::mem::MaybeUninit;
+
+use godot::prelude::*;
+use godot::sys::{self, GodotFfi};
+use smallvec::SmallVec;
+
+/// Identifies the signature `(StringName) const -> bool` in Godot's API.
+const HAS_CONNECTIONS_HASH: i64 = 2_619_796_661;
+
+/// The names that are needed too often to be spelt out each time.
+#[derive(Clone, Copy)]
+pub enum Name {
+    Blackboard,
+    Finished,
+    ValueChanged,
+}
+
+struct Handles {
+    names: [StringName; 3],
+    has_connections: sys::GDExtensionMethodBindPtr,
+}
+
+thread_local! {
+    static HANDLES: RefCell<OnceCell<Handles>> = const { RefCell::new(OnceCell::new()) };
+}
+
+pub fn shut_down() {
+    HANDLES.take();
+}
+
+#[inline]
+fn with_handles<T>(work: impl FnOnce(&Handles) -> T) -> T {
+    HANDLES.with_borrow(|handles| work(handles.get_or_init(Handles::new)))
+}
+
+impl Handles {
+    #[cold]
+    fn new() -> Self {
+        let [class, method] = ["Object", "has_connections"].map(StringName::from);
+        Self {
+            names: ["Blackboard", "finished", "value_changed"].map(StringName::from),
+            // SAFETY: both names outlive the call.
+            has_connections: unsafe {
+                sys::interface_fn!(classdb_get_method_bind)(
+                    class.string_sys(),
+                    method.string_sys(),
+                    HAS_CONNECTIONS_HASH,
+                )
+            },
+        }
+    }
+}
+
+impl Name {
+    pub fn get(self) -> StringName {
+        with_handles(|handles| handles.names[self as usize].clone())
+    }
+}
+
+/// Emits a signal, unless `emitter` has been freed. `arguments` are made only if someone listens.
+#[inline]
+pub fn emit<const N: usize>(
+    emitter: InstanceId,
+    signal: Name,
+    arguments: impl FnOnce() -> [Variant; N],
+) {
+    if is_listened_to(emitter, signal)
+        && let Ok(mut emitter) = Gd::<Object>::try_from_instance_id(emitter)
+    {
+        emitter.emit_signal(&signal.get(), &arguments());
+    }
+}
+
+#[inline]
+fn is_listened_to(emitter: InstanceId, signal: Name) -> bool {
+    with_handles(|handles| {
+        let mut answer = false;
+        // SAFETY: the object has just been found alive, and the hash fixes the method's signature.
+        unsafe {
+            let id = emitter.to_i64().cast_unsigned();
+            let object = sys::interface_fn!(object_get_instance_from_id)(id);
+            if !object.is_null() {
+                sys::interface_fn!(object_method_bind_ptrcall)(
+                    handles.has_connections,
+                    object,
+                    [handles.names[signal as usize].sys()].as_ptr(),
+                    (&raw mut answer).cast(),
+                );
+            }
+        }
+        answer
+    })
+}
+
+/// Calls a method by name. `None` if the object is freed, lacks it, or refuses the arguments.
+#[inline]
+pub fn call(object: &Gd<Object>, method: &StringName, arguments: &[Variant]) -> Option<Variant> {
+    let id = object.instance_id_unchecked();
+    // The handle itself keeps an object alive that counts references.
+    if !id.is_ref_counted() && !id.lookup_validity() {
+        return None;
+    }
+    let arguments: SmallVec<[_; 4]> = arguments.iter().map(Variant::var_sys).collect();
+    let (mut returned, mut error) = (MaybeUninit::<Variant>::uninit(), sys::default_call_error());
+    // SAFETY: the object is alive, the arguments outlive the call, and Godot makes a Variant in
+    // `returned` even if the call fails.
+    let returned = unsafe {
+        sys::interface_fn!(object_call_script_method)(
+            object.obj_sys(),
+            method.string_sys(),
+            arguments.as_ptr(),
+            arguments.len() as i64,
+            returned.as_mut_ptr().cast(),
+            &raw mut error,
+        );
+        returned.assume_init()
+    };
+    (error.error == sys::GDEXTENSION_CALL_OK).then_some(returned)
+}
+
+/// The same for as long as `name` lives, and for no other name meanwhile.
+#[inline]
+pub fn identity(name: &StringName) -> usize {
+    // SAFETY: a StringName is one pointer, to the engine's only copy of its text.
+    unsafe { *name.string_sys().cast() }
+}

@@ -137,6 +137,17 @@ func test_a_key_bound_in_the_inspector_is_fresh_right_after_a_call():
 	assert_eq(step(), "+healed")
 
 
+func test_presets_may_be_edited_in_place_on_a_board_with_its_own_enter_tree():
+	var script := GDScript.new()
+	script.source_code = "extends Blackboard\nfunc _enter_tree(): pass"
+	script.reload()
+	var board: Blackboard = script.new()
+	board.initial_values["laps"] = 3
+	board.bindings["title"] = "..:name"
+	add_child(board)
+	assert_eq([board.get_value(&"laps"), board.get_value(&"title")], [3, name])
+
+
 func test_the_inspector_overrides_defaults_for_one_npc():
 	var npcs := [0, 1].map(func(_index): return preload("fixtures/npc.tscn").instantiate())
 	npcs.map(add_child)

@@ -33,46 +33,49 @@ pub(super) struct Spacing {
     mask: u32,
     /// Where each cell's members start. The first cells are at 1, so that all have a left neighbour.
     starts: Vec<u32>,
-    cells: Vec<u32>,
+    /// Each member's position and cell, as they were noted.
+    noted: Vec<(Vec3, u32)>,
     xs: Vec<f32>,
     ys: Vec<f32>,
     zs: Vec<f32>,
 }
 
 impl Spacing {
-    pub fn rebuild(
-        &mut self,
-        positions: impl Iterator<Item = Vec3> + Clone,
-        most: usize,
-        width: f32,
-    ) {
+    /// Starts afresh, for at `most` so many members of that `width`.
+    pub fn clear(&mut self, most: usize, width: f32) {
         let size = (2 * most).max(64).next_power_of_two();
         (self.density, self.mask) = (1.0 / width.max(0.01), size as u32 - 1);
         self.stride = size.isqrt() as u32 | 1;
-        let mut cells = std::mem::take(&mut self.cells);
-        cells.clear();
-        cells.extend(positions.clone().map(|position| self.cell_of(position)));
+        self.noted.clear();
         self.starts.clear();
         self.starts.resize(size + 3, 0);
-        cells
-            .iter()
-            .for_each(|&cell| self.starts[cell as usize + 1] += 1);
+    }
+
+    #[inline]
+    pub fn note(&mut self, position: Vec3) {
+        self.noted.push((position, self.cell_of(position)));
+    }
+
+    /// Makes it ready to answer for those that were noted.
+    pub fn sort(&mut self) {
+        for &(_, cell) in &self.noted {
+            self.starts[cell as usize + 1] += 1;
+        }
         let mut end = 0;
         for start in &mut self.starts {
             end += *start;
             *start = end;
         }
         for coordinates in [&mut self.xs, &mut self.ys, &mut self.zs] {
-            coordinates.resize(cells.len() + LANES, 0.0);
+            coordinates.resize(self.noted.len() + LANES, 0.0);
         }
         // Filling each cell from its end leaves its start behind.
-        for (position, &cell) in positions.zip(&cells) {
+        for &(position, cell) in &self.noted {
             let start = &mut self.starts[cell as usize + 1];
             *start -= 1;
             let place = *start as usize;
             (self.xs[place], self.ys[place], self.zs[place]) = position.into();
         }
-        self.cells = cells;
     }
 
     /// How the others press on the member at `position`, who is `height` tall and going `forwards`.
@@ -198,7 +201,11 @@ mod tests {
                 .map(|_| Vec3::new(draw(reach), draw(2.0), draw(reach)))
                 .collect();
             let mut spacing = Spacing::default();
-            spacing.rebuild(positions.iter().copied(), positions.len(), 0.6);
+            spacing.clear(positions.len(), 0.6);
+            positions
+                .iter()
+                .for_each(|&position| spacing.note(position));
+            spacing.sort();
             for &own in &positions {
                 let others = positions
                     .iter()

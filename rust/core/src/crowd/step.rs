@@ -110,18 +110,9 @@ impl Crowd {
                 .max(1),
             Search::default,
         );
-        self.count_down_and_cast_rays(delta, world);
+        self.survey(delta, world);
         self.grant_searches(&mesh);
-        let living = self
-            .walkers
-            .iter()
-            .filter(|walker| !walker.is_dead)
-            .map(|walker| walker.spot.position);
-        self.common.spacing.rebuild(
-            living,
-            self.walkers.len(),
-            2.0 * self.common.settings.radius,
-        );
+        self.common.spacing.sort();
 
         let mut outboxes = std::mem::take(&mut self.outboxes);
         outboxes.resize_with(self.walkers.len().div_ceil(BATCH), Outbox::default);
@@ -162,18 +153,26 @@ impl Crowd {
         }
     }
 
-    fn count_down_and_cast_rays(&mut self, delta: f32, world: &mut dyn World) {
+    /// Counts down, notes where everyone is, and casts the rays that they need. It is one pass,
+    /// since a large crowd does not fit in the cache.
+    fn survey(&mut self, delta: f32, world: &mut dyn World) {
         let Common {
             settings,
             landmarks,
             sightlines,
+            spacing,
             now,
             ..
         } = &mut self.common;
         let fresh_since = *now - f64::from(settings.tick_interval) + 1e-4;
+        spacing.clear(self.walkers.len(), 2.0 * settings.radius);
         for walker in &mut self.walkers {
             walker.countdown -= delta;
-            if walker.is_due() && !walker.is_dead {
+            if walker.is_dead {
+                continue;
+            }
+            spacing.note(walker.spot.position);
+            if walker.is_due() {
                 for &(target, position) in &landmarks.targets {
                     if let Some(offset) = line_from(position, walker, settings) {
                         sightlines.ask(target, offset, fresh_since);

@@ -143,3 +143,37 @@ fn a_change_is_kept_for_an_agent_that_the_budget_put_off() {
     scheduler.panel.borrow_mut().fill(1);
     assert_eq!(rounds(&scheduler, &log, 3, 1.0), [vec![0], vec![1], vec![]]);
 }
+
+#[test]
+fn napping_changes_no_tick_and_no_clock() {
+    // An interval that is too short to matter keeps agents from napping.
+    let [napping, not_napping] = [0.0, 1e-12].map(|interval| {
+        let (scheduler, log) = (Scheduler::default(), Log::default());
+        let mut random = crate::random::Random::new(7);
+        let tickets = [0, 1, 2, 3, 4].map(|name| {
+            let rest = Rest {
+                slots: 1,
+                until: f64::from(name) * 8.0,
+            };
+            let ticket = scheduler.add(Rc::new(Logger(name, log.clone(), rest)));
+            scheduler.set_interval(ticket, interval);
+            ticket
+        });
+        let mut times = Vec::new();
+        for _ in 0..2000 {
+            let ticket = tickets[random.bits() as usize % tickets.len()];
+            match random.bits() % 12 {
+                0 => scheduler.wake(ticket),
+                1 => scheduler.set_paused(ticket, random.unit() < 0.3),
+                2 | 3 => scheduler.panel.borrow_mut()[ticket.0 as usize] |= 1 + random.bits() % 2,
+                4 => scheduler.set_budget(Some(1 + random.bits() as usize % 5)),
+                _ => {}
+            }
+            scheduler.step(random.between(0.01, 0.03));
+            times.push(scheduler.clock(ticket).now);
+        }
+        (log.take(), times)
+    });
+    assert!((1000..8000).contains(&napping.0.len()));
+    assert_eq!(napping, not_napping);
+}

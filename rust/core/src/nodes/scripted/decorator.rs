@@ -54,10 +54,7 @@ impl Behaviour for Decorator {
     }
 
     fn exit(&self, cx: &mut Tick, reason: Exit) {
-        if cx.get(self.has_entered) {
-            cx.set(self.has_entered, false);
-            call(cx, |scripts, site| scripts.exit(site, reason));
-        }
+        super::exit(cx, self.has_entered, reason);
     }
 
     fn save(&self, cx: &mut Look) -> Option<Value> {

@@ -71,6 +71,14 @@ impl Script<'_> {
     }
 }
 
+/// Calls `_exit`, if `_enter` was called.
+fn exit(cx: &mut Tick, has_entered: Local<bool>, reason: Exit) {
+    if cx.get(has_entered) {
+        cx.set(has_entered, false);
+        call(cx, |scripts, site| scripts.exit(site, reason));
+    }
+}
+
 fn save(cx: &mut Look) -> Option<Value> {
     cx.host().scripts()?;
     call(cx, |scripts, site| scripts.save(site)).flatten()

@@ -41,6 +41,15 @@ func test_his_head_follows_a_player_only_while_he_sees_them():
 	assert_near(await _yaw(body), 0.0, 2.0)
 
 
+func test_it_finds_the_bones_as_the_bend_is_told_to():
+	var body := _mr_x()
+	Figures.first(body, "DoorBendModifier3D").head_bone = "skull"
+	Figures.first(body, "CharacterAnimator").free()
+	expect_warning('no bone named "skull"')
+	await seconds(2.0)
+	assert_near(await _yaw(body), 0.0, 2.0)
+
+
 func test_a_stun_takes_his_eyes_off_the_player():
 	var body := _mr_x()
 	await seconds(3.0)

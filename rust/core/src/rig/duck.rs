@@ -39,14 +39,32 @@ pub fn duck(
     depth
 }
 
-/// Swings a raised `arm` down, at most to the level, until its fist is under `ceiling`.
-fn lower_arm(pose: &mut Pose, arm: usize, up: Vec3, to_world: Affine3A, ceiling: f32, weight: f32) {
-    let shoulder = pose.position(arm);
+/// The top of each fist, in the world.
+pub(super) fn fists(
+    pose: &Pose,
+    body: &Humanoid,
+    to_world: Affine3A,
+) -> impl Iterator<Item = Vec3> {
+    body.upper_arms.iter().filter_map(move |&arm| {
+        let reach = reach_of(pose, arm)?;
+        let fist = to_world.transform_vector3(reach).length() * FIST;
+        Some(to_world.transform_point3(pose.position(arm) + reach) + Vec3::Y * fist)
+    })
+}
+
+/// From the shoulder to the wrist.
+fn reach_of(pose: &Pose, arm: usize) -> Option<Vec3> {
     let wrists = pose
         .children(arm)
         .flat_map(|forearm| pose.children(forearm));
-    let reaches = wrists.map(|wrist| pose.position(wrist) - shoulder);
-    let Some(reach) = reaches.max_by(|a, b| a.length().total_cmp(&b.length())) else {
+    let reaches = wrists.map(|wrist| pose.position(wrist) - pose.position(arm));
+    reaches.max_by(|a, b| a.length().total_cmp(&b.length()))
+}
+
+/// Swings a raised `arm` down, at most to the level, until its fist is under `ceiling`.
+fn lower_arm(pose: &mut Pose, arm: usize, up: Vec3, to_world: Affine3A, ceiling: f32, weight: f32) {
+    let shoulder = pose.position(arm);
+    let Some(reach) = reach_of(pose, arm) else {
         return;
     };
     let Some(axis) = up.cross(reach).try_normalize() else {

@@ -25,7 +25,7 @@ pub use locomotion::{Gait, Locomotion, Paces};
 pub use outline::{Influence, Outline, Vertex};
 pub use playback::{Playback, Timing};
 pub use pose::{Joint, Pose};
-pub use reflex::{REFLEX_TIME, lintel_at_hand};
+pub use reflex::{Bearing, Lintel, Reflex};
 pub use stoop::{Opening, Stoop};
 pub use stride::Stride;
 

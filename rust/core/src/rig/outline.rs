@@ -75,12 +75,16 @@ impl Outline {
     }
 
     pub(super) fn heights(&self, pose: &Pose, to_world: Affine3A) -> impl Iterator<Item = f32> {
+        self.points(pose, to_world).map(|point| point.y)
+    }
+
+    pub(super) fn points(&self, pose: &Pose, to_world: Affine3A) -> impl Iterator<Item = Vec3> {
         let globals = pose.globals();
         self.vertices.iter().map(move |vertex| {
             let pulls = vertex
                 .iter()
                 .map(|pull| globals[pull.bone].transform_point3(pull.position) * pull.weight);
-            to_world.transform_point3(pulls.sum()).y
+            to_world.transform_point3(pulls.sum())
         })
     }
 

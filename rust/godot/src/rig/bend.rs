@@ -1,10 +1,10 @@
 //! The modifier that ducks a character under a door.
 
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, ISkeletonModifier3D, SkeletonModifier3D};
+use godot::classes::{Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-use prowl_core::rig::{Opening, REFLEX_TIME, Stoop, duck, lintel_at_hand};
+use prowl_core::rig::{Bearing, Lintel, Opening, Reflex, Stoop, duck};
 
 use super::collider::{self, Squeeze};
 use super::skeleton::{self, Overrides, RigCache, affine};
@@ -26,7 +26,7 @@ const USUAL_HEIGHT: f32 = 2.4;
 /// ready-made travel tree sends at each door. The body's capsule, cylinder or box is shortened
 /// meanwhile, even while the modifier is not `active`. He straightens by himself when the tree
 /// stops, when he is teleported, and when he has left the door behind. In a level with a
-/// `RoomGraph` he also ducks unasked when he steps right up to a doorway.
+/// `RoomGraph` he also ducks unasked whenever a step or an animation would put his head in a lintel.
 #[derive(GodotClass)]
 #[class(init, tool, base = SkeletonModifier3D)]
 pub struct DoorBendModifier3D {
@@ -50,7 +50,8 @@ pub struct DoorBendModifier3D {
     #[init(val = 2.1)]
     default_clearance: f32,
 
-    /// The head. Set it only if the wrong bone is found.
+    /// The head. Set it only if the wrong bone is found. This group also serves the skeleton's
+    /// `HeadLookModifier3D` and `CharacterAnimator`.
     #[export_group(name = "Bones")]
     #[export]
     head_bone: GString,
@@ -65,10 +66,8 @@ pub struct DoorBendModifier3D {
     reverse_facing: bool,
 
     stoop: Stoop,
-    /// Whether the duck is his own idea. His collider then stays tall, so that he cannot pass.
-    is_reflex: bool,
-    /// Where he was on the last frame.
-    last_position: glam::Vec3,
+    /// The duck that is his own idea. His collider stays tall for it, so that he cannot pass.
+    reflex: Reflex,
     squeeze: Squeeze,
     rig: RigCache,
     /// Metres from the character's origin up to his soles, and on to the top of his collider.
@@ -112,7 +111,7 @@ impl DoorBendModifier3D {
     /// How far along the duck is: 0 when upright, 1 when he fits.
     #[func]
     pub fn get_bend(&self) -> f32 {
-        self.stoop.weight()
+        self.stoop.weight().max(self.reflex.weight())
     }
 }
 
@@ -126,7 +125,7 @@ impl ISkeletonModifier3D for DoorBendModifier3D {
             // Not `ready` alone: a pooled NPC enters again, and may have a new tree by then.
             Node3DNotification::POST_ENTER_TREE => self.listen_to_character(),
             Node3DNotification::EXIT_TREE => {
-                self.stoop = Stoop::default();
+                (self.stoop, self.reflex) = Default::default();
                 self.squeeze.restore();
                 self.stop_listening();
             }
@@ -136,25 +135,23 @@ impl ISkeletonModifier3D for DoorBendModifier3D {
 
     fn physics_process(&mut self, delta: f64) {
         let position = to_core(self.character().get_global_position());
-        self.mind_the_lintel(position, delta as f32);
-        let seconds = if self.is_reflex {
-            REFLEX_TIME
-        } else {
-            self.bend_time
-        };
+        if !self.base().is_active() {
+            self.reflex = Reflex::default();
+        }
         self.stoop
-            .advance(delta as f32, position, self.stature.1, seconds);
-        match self.stoop.wanted().filter(|_| !self.is_reflex) {
+            .advance(delta as f32, position, self.stature.1, self.bend_time);
+        match self.stoop.wanted() {
             Some(opening) => self.shorten_collider(opening),
             None if self.squeeze.is_active() => self.squeeze.restore_where_free(),
             None => {}
         }
     }
 
-    fn process_modification_with_delta(&mut self, _delta: f64) {
-        let Some(opening) = self.stoop.opening() else {
+    fn process_modification_with_delta(&mut self, delta: f64) {
+        let lintels = self.lintels();
+        if self.stoop.opening().is_none() && lintels.is_empty() && self.reflex.is_at_rest() {
             return;
-        };
+        }
         let Some(mut skeleton) = self.base().get_skeleton() else {
             return;
         };
@@ -164,10 +161,19 @@ impl ISkeletonModifier3D for DoorBendModifier3D {
         };
         let to_world = affine(skeleton.get_global_transform());
         let floor = to_world.transform_point3(rig.body.ground()).y;
-        let ceiling = opening.ceiling(floor) - self.margin;
-        let weight = self.stoop.weight();
+        let bearing = Bearing {
+            body: &rig.body,
+            outline: &rig.outline,
+            to_world,
+            margin: self.margin,
+            rise_time: self.bend_time,
+        };
         rig.repose(&mut skeleton, |pose| {
-            duck(pose, &rig.body, &rig.outline, to_world, ceiling, weight)
+            if let Some(opening) = self.stoop.opening() {
+                let (ceiling, weight) = (opening.ceiling(floor) - self.margin, self.stoop.weight());
+                duck(pose, &rig.body, &rig.outline, to_world, ceiling, weight);
+            }
+            self.reflex.apply(pose, bearing, &lintels, delta as f32);
         });
     }
 
@@ -181,7 +187,16 @@ impl ISkeletonModifier3D for DoorBendModifier3D {
 }
 
 impl DoorBendModifier3D {
-    pub fn overrides(&self) -> Overrides {
+    /// How the modifier under `skeleton`, if it has one, corrects the search for its bones.
+    pub fn overrides_for(skeleton: &Gd<Skeleton3D>) -> Overrides {
+        let children = skeleton.get_children();
+        let bend = children
+            .iter_shared()
+            .find_map(|child| child.try_cast::<Self>().ok());
+        bend.map(|bend| bend.bind().overrides()).unwrap_or_default()
+    }
+
+    fn overrides(&self) -> Overrides {
         Overrides {
             head: self.head_bone.clone(),
             feet: [self.left_foot_bone.clone(), self.right_foot_bone.clone()],
@@ -223,34 +238,19 @@ impl DoorBendModifier3D {
                 describe(&node)
             );
         }
-        self.is_reflex = false;
         self.stoop.begin(opening, position);
         if !Engine::singleton().is_editor_hint() {
             self.shorten_collider(opening);
         }
     }
 
-    /// Ducks, unless the tree has him ducking already, while a lintel is within reach of his head.
-    fn mind_the_lintel(&mut self, position: glam::Vec3, delta: f32) {
-        let velocity = (position - std::mem::replace(&mut self.last_position, position)) / delta;
-        let was_reflex = self.is_reflex && self.stoop.wanted().is_some();
-        if (self.stoop.wanted().is_some() && !was_reflex) || Engine::singleton().is_editor_hint() {
-            return;
+    fn lintels(&self) -> Vec<Lintel> {
+        if Engine::singleton().is_editor_hint() || !self.base().is_inside_tree() {
+            return Vec::new();
         }
-        let graph = crate::rooms::graph_of(&self.to_gd().upcast());
-        let lintel = graph.and_then(|graph| lintel_at_hand(&graph, position, velocity, was_reflex));
-        self.is_reflex = lintel.is_some();
-        match lintel {
-            Some(clearance) if !was_reflex => self.stoop.begin(
-                Opening {
-                    clearance,
-                    threshold: None,
-                },
-                position,
-            ),
-            Some(_) => {}
-            None => self.stoop.release(),
-        }
+        let position = to_core(self.character().get_global_position());
+        crate::rooms::graph_of(&self.to_gd().upcast())
+            .map_or_else(Vec::new, |graph| Lintel::around(&graph, position))
     }
 
     fn shorten_collider(&mut self, opening: Opening) {

@@ -2,12 +2,11 @@
 
 use godot::classes::{Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
-use godot::register::info::PropertyInfo;
 use prowl_core::rig::{Gaze, GazeLimits};
 
 use super::animator::CharacterAnimator;
 use super::bend::DoorBendModifier3D;
-use super::skeleton::{self, Overrides, RigCache, affine};
+use super::skeleton::{self, RigCache, affine};
 use crate::blackboard::describe;
 use crate::checks::checked_setters;
 use crate::convert::to_core;
@@ -21,6 +20,7 @@ const SEARCH_INTERVAL: f64 = 1.0;
 /// Put it directly under the character's `Skeleton3D`. It needs no behaviour tree, and finds the
 /// head whatever the bones' names and axes. Above a `DoorBendModifier3D` in the scene dock, he
 /// keeps staring while he ducks. Below one, he looks ahead meanwhile, so that his hat stays clear.
+/// If the wrong bones are found, name them under Bones in that modifier.
 #[derive(GodotClass)]
 #[class(init, tool, base = SkeletonModifier3D)]
 pub struct HeadLookModifier3D {
@@ -46,20 +46,6 @@ pub struct HeadLookModifier3D {
     #[export]
     #[init(val = ["stun", "death"].into_iter().map(GString::from).collect())]
     paused_during: PackedStringArray,
-
-    /// The head. Set it only if the wrong bone is found.
-    #[export_group(name = "Bones")]
-    #[export]
-    head_bone: GString,
-    /// The bone that starts at the left ankle. Set it only if the wrong legs are found.
-    #[export]
-    left_foot_bone: GString,
-    /// The bone that starts at the right ankle. Set it only if the wrong legs are found.
-    #[export]
-    right_foot_bone: GString,
-    /// Turn this on if he looks the opposite way.
-    #[export]
-    reverse_facing: bool,
 
     gaze: Gaze,
     rig: RigCache,
@@ -100,7 +86,10 @@ impl ISkeletonModifier3D for HeadLookModifier3D {
         if point.is_none() && self.gaze.is_at_rest() {
             return;
         }
-        let (node, overrides) = (self.to_gd().upcast(), self.overrides());
+        let (node, overrides) = (
+            self.to_gd().upcast(),
+            DoorBendModifier3D::overrides_for(&skeleton),
+        );
         let Some(rig) = self.rig.get(&skeleton, overrides, &node) else {
             return;
         };
@@ -117,24 +106,14 @@ impl ISkeletonModifier3D for HeadLookModifier3D {
         });
     }
 
-    fn on_validate_property(&self, property: &mut PropertyInfo) {
-        skeleton::suggest_bones(self.base().get_skeleton(), property);
-    }
-
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        skeleton::warnings(self.base().get_skeleton(), &self.overrides())
+        let skeleton = self.base().get_skeleton();
+        let overrides = skeleton.as_ref().map(DoorBendModifier3D::overrides_for);
+        skeleton::warnings(skeleton, &overrides.unwrap_or_default())
     }
 }
 
 impl HeadLookModifier3D {
-    fn overrides(&self) -> Overrides {
-        Overrides {
-            head: self.head_bone.clone(),
-            feet: [self.left_foot_bone.clone(), self.right_foot_bone.clone()],
-            reverse_facing: self.reverse_facing,
-        }
-    }
-
     fn point_of_interest(&mut self, skeleton: &Gd<Skeleton3D>) -> Option<Vector3> {
         let node = self.to_gd().upcast::<Node>();
         let point = if self.target.is_empty() {

@@ -65,7 +65,7 @@ impl Rig {
             .map_err(|why| {
                 format!(
                     "The skeleton does not look like a humanoid: {why}. Name its head and feet \
-                     under Bones in the inspector."
+                     under Bones in its DoorBendModifier3D."
                 )
             })?;
         let outline = outline.without_hands(&rest, &body);

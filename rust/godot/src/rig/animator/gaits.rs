@@ -22,9 +22,7 @@ impl Gaits {
     /// Measures `clips` on the skeleton under `model`, if there is one and it is a humanoid.
     pub fn measure(mixer: &Mixer, model: &Gd<Node>, clips: [Option<Clip>; 3]) -> Self {
         let walker = scene::descendants_of::<Skeleton3D>(model).find_map(|skeleton| {
-            let bend =
-                scene::descendants_of::<DoorBendModifier3D>(&skeleton.clone().upcast()).next();
-            let overrides = bend.map(|bend| bend.bind().overrides()).unwrap_or_default();
+            let overrides = DoorBendModifier3D::overrides_for(&skeleton);
             Some((Rig::read(&skeleton, &overrides).ok()?, skeleton))
         });
         let stride = |clip: &Clip| {

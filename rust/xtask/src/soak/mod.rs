@@ -12,7 +12,7 @@ use std::thread;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use self::results::Results;
+use self::results::{Incident, Results};
 use crate::project::Project;
 use crate::{files, launch, workspace};
 
@@ -55,15 +55,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<std::process::ExitCode> {
     let sample = launch::prepare()?;
-    let results = play(&sample, arguments)?;
+    let results = play(&sample, arguments, |incident| println!("{incident}"))?;
     let path = arguments
         .report
         .clone()
         .unwrap_or_else(|| workspace::dist().join("soak.html"));
     files::write(&path, report::html(&results, &arguments.replay_command()))?;
-    for incident in results.incidents() {
-        println!("{incident}");
-    }
     println!("Wrote {}", path.display());
     let totals = results.totals();
     if arguments.json {
@@ -88,7 +85,7 @@ pub fn short_soak_is_clean(sample: &Project) -> Result<()> {
         jobs: None,
         json: false,
     };
-    let results = play(sample, &arguments)?;
+    let results = play(sample, &arguments, |_| ())?;
     let (incidents, totals): (Vec<_>, _) = (
         results.incidents().map(ToString::to_string).collect(),
         results.totals(),
@@ -122,7 +119,7 @@ pub fn errors_are_incidents(sample: &Project) -> Result<()> {
         jobs: None,
         json: false,
     };
-    let results = play(sample, &arguments)?;
+    let results = play(sample, &arguments, |_| ())?;
     let found: Vec<_> = results.incidents().map(ToString::to_string).collect();
     ensure!(
         found
@@ -136,7 +133,7 @@ pub fn errors_are_incidents(sample: &Project) -> Result<()> {
     Ok(())
 }
 
-fn play(sample: &Project, arguments: &Arguments) -> Result<Results> {
+fn play(sample: &Project, arguments: &Arguments, report: fn(&Incident)) -> Result<Results> {
     ensure!(
         arguments.minutes > 0.0 && arguments.minutes <= 6000.0,
         "--minutes must be above 0, and at most 6000"
@@ -174,7 +171,7 @@ fn play(sample: &Project, arguments: &Arguments) -> Result<Results> {
         let [scene, hunter] =
             [&arguments.scene, &arguments.hunter].map(|path| path.clone().unwrap_or_default());
         let orders = json!({"runs": share(job, arguments.seeds), "trials": share(job, trials), "minutes": arguments.minutes, "scene": scene, "hunter": hunter});
-        worker::play(&sample.godot, folder, &orders)
+        worker::play(&sample.godot, folder, &orders, report)
     };
     thread::scope(|scope| {
         let workers: Vec<_> = (0..jobs)

@@ -80,11 +80,12 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn add_run(&mut self, mut run: Run) {
+    pub fn add_run(&mut self, mut run: Run) -> &Run {
         run.incidents
             .iter_mut()
             .for_each(|incident| incident.source = format!("seed {}", run.seed));
         self.runs.push(run);
+        &self.runs[self.runs.len() - 1]
     }
 
     pub fn merged(mut self, other: Self) -> Self {

@@ -15,7 +15,13 @@ use crate::workspace;
 const TIME_LIMIT: Duration = Duration::from_secs(3600);
 
 /// Plays the seeds in `orders`. Whatever the engine complains of is an incident of the seed that is playing.
-pub fn play(godot: &Godot, project: &Path, orders: &Value) -> Result<Results> {
+/// `report` hears of each incident as it becomes known, since a soak is long.
+pub fn play(
+    godot: &Godot,
+    project: &Path,
+    orders: &Value,
+    report: fn(&Incident),
+) -> Result<Results> {
     let mut command = godot.isolated_command();
     command
         .arg("--path")
@@ -31,7 +37,9 @@ pub fn play(godot: &Godot, project: &Path, orders: &Value) -> Result<Results> {
     while let Some(line) = godot.next_line()? {
         let Ok(Value::Object(mut message)) = serde_json::from_str(&line) else {
             if process::is_problem(&line) {
-                results.errors.push(Incident::error(&playing, &line));
+                let error = Incident::error(&playing, &line);
+                report(&error);
+                results.errors.push(error);
             }
             continue;
         };
@@ -42,7 +50,8 @@ pub fn play(godot: &Godot, project: &Path, orders: &Value) -> Result<Results> {
         }
         has_finished |= message.contains_key("finished");
         if let Some(run) = message.remove("run").filter(|run| run["seed"].is_number()) {
-            results.add_run(serde_json::from_value(run)?);
+            let run = results.add_run(serde_json::from_value(run)?);
+            run.incidents.iter().for_each(report);
         }
         if let Some(trial) = message.remove("trial") {
             results.trials.push(serde_json::from_value(trial)?);

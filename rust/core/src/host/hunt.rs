@@ -4,7 +4,7 @@ use glam::Vec3;
 
 /// Searching by what the agent believes. It has one chosen spot at a time.
 pub trait Hunt {
-    /// Chooses the spot that offers the most probability for the least walking, if any can be
+    /// Chooses the first spot of the walk that is likely to find the target soonest, if any can be
     /// reached. An error says what the user should add.
     fn choose_spot(&mut self) -> Result<Option<Vec3>, String>;
 

@@ -5,10 +5,14 @@ use foldhash::HashMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::spots::Area;
 use super::{Spot, Spots};
 use crate::rooms::{Place, RoomGraph, Stop};
 
-/// A look that would just have noticed a target leaves `e` to the minus this of a spot's chance.
+/// The awareness that makes a look a good one. It is twice what catches the eye, so it would have
+/// shown even a target that is only half visible.
+pub(super) const GOOD_LOOK: f32 = 0.3;
+/// A good look leaves `e` to the minus this of a spot's chance.
 const THOROUGHNESS: f32 = 5.0;
 /// Metres around a piece of evidence that it speaks for.
 const EVIDENCE_RADIUS: f32 = 2.0;
@@ -87,16 +91,16 @@ pub struct Beliefs {
 }
 
 impl Beliefs {
-    /// Knows nothing: every spot is as likely as any other.
+    /// Knows nothing: every room is as likely as any other, and so is each spot within a room.
     pub fn new(spots: Spots) -> Self {
-        let count = spots.all().len();
-        let chances = vec![
-            Chance {
-                hiding: 1.0 / count as f32,
-                moving: 0.0
-            };
-            count
-        ];
+        let evenly = |area: &Area| {
+            let hiding = 1.0 / (spots.areas.len() * area.spots.len()) as f32;
+            area.spots.clone().map(move |_| Chance {
+                hiding,
+                moving: 0.0,
+            })
+        };
+        let chances = spots.areas.iter().flat_map(evenly).collect();
         Self {
             spots,
             chances,
@@ -104,7 +108,7 @@ impl Beliefs {
         }
     }
 
-    /// Takes up saved beliefs. A spot that they do not know starts as likely as the average.
+    /// Takes up saved beliefs. A spot that they do not know starts as it would in new ones.
     pub fn restore(spots: Spots, saved: &SavedBeliefs) -> Self {
         let name = |point: Vec3| (point * 100.0).round().as_ivec3();
         let mut beliefs = Self::new(spots);
@@ -181,8 +185,8 @@ impl Beliefs {
             graph,
             (habits.speed.max(0.0) * seconds).clamp(0.0, LONGEST_STRIDE),
         );
-        let anywhere = doubting / self.chances.len() as f32;
         for (area, arriving) in self.spots.areas.iter().zip(arriving) {
+            let anywhere = doubting / (self.spots.areas.len() * area.spots.len()) as f32;
             for chance in &mut self.chances[area.spots.clone()] {
                 chance.moving += arriving / area.spots.len() as f32;
                 chance.hiding += chance.moving * settling;
@@ -245,7 +249,7 @@ impl Beliefs {
                 continue;
             }
             let gain = gain(spot).max(0.0);
-            let unseen = (-THOROUGHNESS * gain.min(1.0)).exp();
+            let unseen = (-THOROUGHNESS * (gain / GOOD_LOOK).min(1.0)).exp();
             if is_concealed {
                 chance.moving *= unseen;
             } else {

@@ -4,6 +4,7 @@ mod beliefs;
 mod director;
 mod plan;
 mod spots;
+mod tour;
 
 #[cfg(test)]
 mod tests;

@@ -13,6 +13,8 @@ const MOST_IN_A_ROOM: usize = 48;
 const OUTSIDE_REACH: f32 = 3.0;
 /// Metres that a spot may be moved to find free floor.
 const FARTHEST_SHIFT: f32 = 2.5;
+/// Metres towards the middle of its room from which a spot in a wall looks for free floor.
+const INWARD: f32 = 1.0;
 
 /// Somewhere that a target might be.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,13 +102,19 @@ impl Spots {
             .iter_mut()
             .filter(|spot| !spot.marked)
         {
-            let Some(free) = free_floor(spot.origin) else {
-                return;
-            };
-            // A navigation mesh floats above the floor.
-            let free = free.with_y(spot.origin.y);
-            if free.distance(spot.origin) <= FARTHEST_SHIFT && graph.room_at(free) == place {
-                spot.position = free;
+            // The floor runs on under the walls, where the nearest free floor may be next door.
+            let middle = place.and_then(|room| graph.centre_of(room));
+            let inward = middle.map(|middle| spot.origin.move_towards(middle, INWARD));
+            for start in [spot.origin].into_iter().chain(inward) {
+                let Some(free) = free_floor(start) else {
+                    return;
+                };
+                // A navigation mesh floats above the floor.
+                let free = free.with_y(spot.origin.y);
+                if free.distance(spot.origin) <= FARTHEST_SHIFT && graph.room_at(free) == place {
+                    spot.position = free;
+                    break;
+                }
             }
         }
         area.settled = true;

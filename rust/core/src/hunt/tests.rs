@@ -298,3 +298,42 @@ fn a_hunter_who_is_locked_in_paces_to_the_far_side() {
     assert!(far.position.distance(near.position) > SPACING);
     assert!(beliefs.goal.unwrap().is_pacing);
 }
+
+#[test]
+fn he_turns_from_a_near_dead_end_to_a_wing_of_many_rooms() {
+    let (graph, mut beliefs) = building(8, 1, |_, _| {});
+    beliefs.look(&[room(0), room(2)], |_| true, |_| 0.05);
+    beliefs.look(&[room(1)], |_| true, |_| 1.0);
+    let by_the_dead_end = graph.stop_at(Vec3::X * 5.7);
+    let spot = beliefs.choose(&graph, by_the_dead_end, &Traveller::ANYONE);
+    assert_eq!(spot.unwrap().place, room(2));
+}
+
+#[test]
+fn a_look_that_would_have_caught_his_eye_is_enough() {
+    let (graph, mut beliefs) = building(2, 1, |_, _| {});
+    let spot = beliefs.choose(&graph, middle(&graph, 0), &Traveller::ANYONE);
+    let place = spot.unwrap().place;
+    beliefs.look(&[place], |_| true, |_| 0.1);
+    assert!(beliefs.is_goal_worth_a_visit());
+    beliefs.look(&[place], |_| true, |_| 0.25);
+    assert!(!beliefs.is_goal_worth_a_visit() && beliefs.chance_in(place) < 0.01);
+}
+
+#[test]
+fn a_spot_whose_nearest_free_floor_is_next_door_still_settles_in_its_room() {
+    let (graph, mut beliefs) = building(2, 1, |_, _| {});
+    let by_the_wall = |point: Vec3| point.x > 2.0;
+    let in_the_wall = |beliefs: &Beliefs| {
+        let mut own = beliefs.spots().filter(|(spot, _)| spot.place == room(0));
+        own.any(|(spot, _)| by_the_wall(spot.position))
+    };
+    assert!(in_the_wall(&beliefs));
+    beliefs.spots_mut().settle(&graph, room(0), |point| {
+        Some(match point.x > 2.4 {
+            true => point.with_x(3.6),
+            false => point.with_x(point.x.min(2.0)),
+        })
+    });
+    assert!(!in_the_wall(&beliefs));
+}

@@ -4,6 +4,5 @@ mod flood;
 mod sight;
 mod sound;
 
-pub(crate) use flood::{Arrival, flood};
 pub use sight::{Candidate, Contact, Eye, Sight, SightChange, Vision};
 pub use sound::{Acoustics, SoundPath};

@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use super::flood;
+use super::flood::flood;
 use crate::rooms::{Door, DoorId, RoomGraph};
 
 /// What doors do to sound.

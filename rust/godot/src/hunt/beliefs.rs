@@ -27,6 +27,8 @@ const INTERVAL: f32 = 0.2;
 const BODY_HEIGHT: f32 = 0.9;
 /// How many open doors in a row the hunter looks through.
 const DOORS_SEEN_THROUGH: usize = 2;
+/// Metres from walkable floor beyond which a part of the navmesh is no island, but another way in.
+const WIDEST_ISLAND: f32 = 2.0;
 /// How sure the hunter is that a noise it can just hear is its target. A loud one is certain.
 const FAINT_NOISE_CERTAINTY: f32 = 0.6;
 
@@ -174,8 +176,8 @@ impl HuntBeliefs {
         ))
     }
 
-    /// Restores what [method save_state] gave. Spots that are new since then start as likely as
-    /// the average. Damaged bytes change nothing.
+    /// Restores what [method save_state] gave. Spots that are new since then start as
+    /// unsearched. Damaged bytes change nothing.
     #[func]
     fn load_state(&mut self, bytes: PackedByteArray) -> Error {
         FORMAT.load(
@@ -306,16 +308,24 @@ impl HuntBeliefs {
     }
 
     fn settle(&mut self, agent: &Gd<Node3D>, graph: &RoomGraph, places: &[Place]) {
-        let server = NavigationServer3D::singleton();
+        let mut server = NavigationServer3D::singleton();
         let map = agent.get_world_3d().map(|world| world.get_navigation_map());
         let Some(map) = map.filter(|&map| server.map_get_iteration_id(map) > 0) else {
             return;
         };
         for &place in places {
+            let entry = graph
+                .doors_of(place)
+                .next()
+                .map(|door| door.entry_in(place));
             self.beliefs.spots_mut().settle(graph, place, |point| {
                 // A map with nothing on it yet answers with the origin.
                 let nearest = server.map_get_closest_point(map, to_godot(point));
-                (nearest != Vector3::ZERO).then(|| to_core(nearest))
+                // A bake leaves islands inside pillars and chests, where nobody can be seen.
+                let path = entry.map(|at| server.map_get_path(map, to_godot(at), nearest, true));
+                let shore = path.and_then(|path| path.as_slice().last().copied());
+                let shore = shore.filter(|shore| shore.distance_to(nearest) < WIDEST_ISLAND);
+                (nearest != Vector3::ZERO).then(|| to_core(shore.unwrap_or(nearest)))
             });
         }
     }

@@ -2,8 +2,8 @@ use crate::host::Need;
 use crate::prelude::*;
 
 node! {
-    /// Picks the spot that, by the agent's beliefs, offers the best chance of finding the target
-    /// for the walk that it takes. It fails when no spot can be reached.
+    /// Picks the first spot of the walk that, by the agent's beliefs, is likely to find the target
+    /// soonest. It fails when no spot can be reached.
     ///
     /// A room that is barred to the agent is picked only when the target is probably in it.
     PickLikeliestSpot: Action, label "Pick the likeliest spot", needs [Hunt] {

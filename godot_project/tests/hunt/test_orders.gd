@@ -52,6 +52,15 @@ func test_teleported_from_a_doorway_he_starts_afresh():
 	assert_true(is_running("Lie low"))
 
 
+func test_a_teleport_leaves_an_inactive_tree_inactive():
+	await start(spot("Hall"), Vector3.RIGHT, spot("BoilerRoom"))
+	tree.active = false
+	mr_x.teleport(spot("Ward"))
+	await seconds(1)
+	assert_false(tree.active)
+	assert_near(mr_x.position, spot("Ward"), 0.1)
+
+
 func test_sent_from_a_doorway_he_goes_there_past_the_player():
 	await start_crossing()
 	player.position = Vector3(21, 0, 13)

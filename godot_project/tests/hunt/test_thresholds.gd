@@ -69,10 +69,37 @@ func test_a_player_just_inside_a_safe_room_is_not_struck():
 func test_a_safe_room_protects_even_with_him_in_it():
 	await build(2, 1, [[0, 1]])
 	plan.rooms[1].safe = true
+	doors[0].locked = true
 	start(Vector3(9, 0, 0), Vector3(7, 0, 0))
 	assert_false(await is_struck_within(5))
 	plan.rooms[1].safe = false
 	assert_true(await is_struck_within(3))
+
+
+func test_put_in_a_safe_room_he_leaves_it_and_stays_out():
+	await build(2, 1, [[0, 1]])
+	plan.rooms[1].safe = true
+	var is_inside := func(): return stalker.position.x > THRESHOLD
+	for behaviour in [null, HONEST]:
+		start(Vector3(10, 0, 0), Vector3(8, 0, 0))
+		if behaviour:
+			stalker.get_node("BehaviourTree").behaviour = behaviour
+		for _visit in 2:
+			assert_true(await until(func(): return not is_inside.call(), 4))
+			assert_false(await until(is_inside, 8))
+			stalker.teleport(Vector3(9, 0, 1))
+		assert_eq(player.damage_taken, 0.0)
+		player.free()
+		stalker.free()
+
+
+func test_locked_in_he_keeps_on_the_move():
+	await build(2, 1, [[0, 1]])
+	doors[0].locked = true
+	start(Vector3(9, 0, 0))
+	for _stroll in 15:
+		var place := stalker.position
+		assert_true(await until(func(): return stalker.position.distance_to(place) > 1.5, 5))
 
 
 func test_one_too_tall_for_a_door_is_told_to_bend():

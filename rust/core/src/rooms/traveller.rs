@@ -1,6 +1,8 @@
 //! Who may use which door.
 
-use super::{Door, DoorId, Place, RoomGraph, RoomId};
+use glam::Vec3;
+
+use super::{Door, DoorId, Place, RoomGraph, RoomId, Stop};
 
 /// What decides the doors that someone may use.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,18 +43,42 @@ pub enum Access {
 }
 
 impl RoomGraph {
+    pub(crate) fn is_safe(&self, place: Place) -> bool {
+        place
+            .and_then(|id| self.room(id))
+            .is_some_and(|room| room.safe)
+    }
+
+    /// The nearest entry point outside the safe rooms, for a `traveller` who should not be at `from`.
+    pub(crate) fn way_out(&self, from: Stop, traveller: &Traveller) -> Option<Vec3> {
+        if traveller.enters_safe_rooms {
+            return None;
+        }
+        let leads_on = |door: &Door, place| {
+            self.is_safe(place) && self.access(door, place, traveller) == Access::Free
+        };
+        let inside = self.spread(from.place, usize::MAX, |door, place| {
+            leads_on(door, place) && self.is_safe(door.other_side(place))
+        });
+        let exits = inside.into_iter().flat_map(|place| {
+            self.doors_of(place)
+                .filter(move |door| leads_on(door, place) && !self.is_safe(door.other_side(place)))
+                .map(move |door| door.entry_in(door.other_side(place)))
+        });
+        let distance = |exit: &Vec3| exit.distance(from.position);
+        exits.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
     /// Whether `traveller` may leave `from` by `door`.
     pub fn access(&self, door: &Door, from: Place, traveller: &Traveller) -> Access {
         let to = door.other_side(from);
         let belongs = |group: &str| traveller.groups.iter().any(|own| own == group);
         let strays = traveller.is_confined_in(from) && !traveller.is_confined_in(to);
-        let is_safe = || {
-            to.and_then(|id| self.room(id))
-                .is_some_and(|room| room.safe)
-        };
+        // Whoever has been put in a safe room may have to pass another to get out.
+        let intrudes = || !traveller.enters_safe_rooms && self.is_safe(to) && !self.is_safe(from);
         if !door.touches(from) || strays || traveller.avoiding.contains(&door.id) {
             Access::Blocked
-        } else if door.bars(belongs) || !traveller.enters_safe_rooms && is_safe() {
+        } else if door.bars(belongs) || intrudes() {
             Access::Barred
         } else if !door.admits(from == door.front, belongs) {
             Access::Blocked

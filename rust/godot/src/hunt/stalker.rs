@@ -71,7 +71,8 @@ impl Stalker3D {
         }
     }
 
-    /// Puts him at a global position, where he takes up his hunt or his order afresh.
+    /// Puts him at a global position, where he takes up his hunt or his order afresh. A tree that
+    /// is not `active` stays so.
     #[func(gd_self)]
     fn teleport(this: Gd<Self>, position: Vector3) {
         if Call::in_scene(&this, "teleport")
@@ -82,7 +83,9 @@ impl Stalker3D {
         }
         Self::place(&this, position);
         let order = this.bind().order;
-        Self::give(this, order);
+        if let Some(tree) = Self::tree(&this) {
+            Self::restart(this, order, tree.get("active").booleanize());
+        }
     }
 
     /// Sends him to `destination`, a global position, a [Room3D] or another node, through any doors
@@ -171,8 +174,12 @@ impl Stalker3D {
         }
     }
 
-    /// Stops whatever he is doing, and starts afresh on `order`.
-    fn give(mut this: Gd<Self>, order: Order) {
+    fn give(this: Gd<Self>, order: Order) {
+        Self::restart(this, order, order != Order::Stand);
+    }
+
+    /// Stops whatever he is doing, and starts afresh on `order` if his tree is to be `active`.
+    fn restart(mut this: Gd<Self>, order: Order, active: bool) {
         let Some(mut tree) = this
             .is_instance_valid()
             .then(|| Self::tree(&this))
@@ -194,7 +201,7 @@ impl Stalker3D {
         );
         let is_dead = part_of::<NpcVitals>(&this.clone().upcast())
             .is_some_and(|vitals| vitals.bind().is_dead());
-        tree.set("active", &(order != Order::Stand && !is_dead).to_variant());
+        tree.set("active", &(active && !is_dead).to_variant());
     }
 
     fn swap_tree(this: &mut Gd<Self>, tree: &mut Gd<Node>, to_errand: bool) {

@@ -5,7 +5,7 @@ use crate::rooms::{Place, RoomGraph, RoomId};
 
 node! {
     /// Picks somewhere to search, at random, in a room that the agent can get to: one of the room's
-    /// markers, or any point of its floor if it has none.
+    /// markers, or any point of its floor if it has none. It keeps away from where the agent stands.
     ///
     /// Outside, and in a level with no rooms, it picks a marker or a point a few metres from `near`.
     PickSearchSpot: Action, label "Pick a search spot[ near {near}]", needs [Senses] {
@@ -22,8 +22,10 @@ node! {
 
 /// Metres from `near` within which open ground is searched.
 const OPEN_GROUND_RADIUS: f32 = 4.0;
-/// Metres within which a marker counts as just searched.
-const JUST_SEARCHED: f32 = 2.0;
+/// Metres within which a spot counts as just searched. Any nearer, and he would hardly move.
+const JUST_SEARCHED: f32 = 3.5;
+/// The points of its own room that the agent draws, to find one that it has not just searched.
+const DRAWS: usize = 12;
 
 impl Behaviour for PickSearchSpot {
     fn tick(&self, cx: &mut Tick) -> Status {
@@ -47,15 +49,28 @@ impl PickSearchSpot {
             .filter_map(|marker| cx.host().position_of(marker))
             .filter(|&marker| graph.room_at(marker) == place && marker.distance(here) > JUST_SEARCHED)
             .collect();
-        let [u, v, w] = [(); 3].map(|()| cx.random() as f32);
-        any_of(cx, &markers).or_else(|| match place.and_then(|id| graph.room(id)) {
-            Some(room) => Some(room.floor.point(u, v, w)),
-            None => {
-                let (sine, cosine) = (u * TAU).sin_cos();
-                let point = near? + Vec3::new(sine, 0.0, cosine) * OPEN_GROUND_RADIUS * v.sqrt();
-                Some(point).filter(|&point| graph.room_at(point).is_none()).or(near)
+        let draw = |cx: &mut Tick| {
+            let [u, v, w] = [(); 3].map(|()| cx.random() as f32);
+            match place.and_then(|id| graph.room(id)) {
+                Some(room) => Some(room.floor.point(u, v, w)),
+                None => {
+                    let (sine, cosine) = (u * TAU).sin_cos();
+                    let point = near? + Vec3::new(sine, 0.0, cosine) * OPEN_GROUND_RADIUS * v.sqrt();
+                    Some(point).filter(|&point| graph.room_at(point).is_none()).or(near)
+                }
             }
-        })
+        };
+        let mut point = draw(cx);
+        if let Some(marker) = any_of(cx, &markers) {
+            return Some(marker);
+        }
+        for _ in 1..if place == graph.room_at(here) { DRAWS } else { 0 } {
+            let distance = point?.distance(here);
+            if distance <= JUST_SEARCHED {
+                point = draw(cx).filter(|other| other.distance(here) > distance).or(point);
+            }
+        }
+        point
     }
 
     fn places(&self, cx: &mut Tick, graph: &RoomGraph, here: Vec3, near: Option<Vec3>) -> Vec<Place> {
@@ -117,6 +132,16 @@ mod tests {
     #[test]
     fn with_no_target_picks_any_other_room_that_can_be_reached() {
         assert_eq!(rooms(&picks("", |arena| arena.build(6, Some(3)))), [1, 2]);
+    }
+
+    #[test]
+    fn shut_in_one_room_he_picks_its_far_parts_and_not_where_he_stands() {
+        let corner = Vec3::new(-1.5, 0.0, 1.5);
+        let picks = picks("", |arena| {
+            arena.build(2, Some(1));
+            arena.position = corner;
+        });
+        assert!(picks.len() == 60 && picks.iter().all(|spot| spot.distance(corner) > 3.0), "{picks:?}");
     }
 
     #[test]

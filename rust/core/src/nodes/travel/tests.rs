@@ -444,3 +444,27 @@ fn a_patrol_skips_what_it_cannot_reach_and_fails_if_that_is_everything() {
         Status::Failure
     );
 }
+
+#[test]
+fn the_way_out_of_safe_rooms_is_the_nearest_that_is_not_locked() {
+    let way_out = |x: f32, locked: &[u64]| {
+        let (mut rooms, doors) = grid(4, 1);
+        (rooms[1].safe, rooms[2].safe) = (true, true);
+        let mut world = World {
+            graph: Some(Arc::new(RoomGraph::new(rooms, doors))),
+            position: Vec3::X * x,
+            ..World::default()
+        };
+        for &door in locked {
+            world.set_door(door, 0.0, true);
+        }
+        let tree = r#"Tree(blackboard: {"out": Vector3}, root: Sequence(children: [IsTrespassing(), FindWayOut(into: "out")]))"#;
+        let mut stage = Stage::of(program(tree, &[]), world);
+        stage.step(0.25);
+        stage.get("out").as_point().map(|out| out.x.round())
+    };
+    assert_eq!(way_out(6.0, &[]), Some(2.0));
+    assert_eq!(way_out(6.0, &[1]), Some(16.0));
+    assert_eq!(way_out(6.0, &[1, 203]), None);
+    assert_eq!(way_out(0.0, &[]), None);
+}

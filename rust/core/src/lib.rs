@@ -53,6 +53,7 @@
 mod agent;
 pub mod prelude;
 mod stable_hash;
+mod stored;
 #[cfg(test)]
 mod testing;
 

@@ -17,8 +17,8 @@ use crate::blackboard::{NodeRef, Slot, Value};
 use crate::navmesh::Search;
 use crate::random::Random;
 use crate::runtime::Snapshot;
-use crate::save::Stored;
 use crate::sealed::{self, OpenError};
+use crate::stored::Stored;
 
 const TAG: &[u8; 4] = b"PRWC";
 const VERSION: u16 = 1;

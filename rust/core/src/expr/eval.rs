@@ -5,23 +5,29 @@ use smallvec::SmallVec;
 
 use super::Expr;
 use super::Operator::{self, *};
-use crate::blackboard::{Memory, Slot, Value};
-use crate::host::Host;
+use crate::blackboard::{Memory, NodeRef, Slot, Value};
 
 /// The longest string that `+` makes, in bytes, so that a loop cannot double one for ever.
 const MAX_JOINED_BYTES: usize = 1 << 20;
 
+/// What an expression may ask of the scene.
+pub(crate) trait Witness {
+    fn agent(&mut self) -> Option<NodeRef>;
+    fn is_alive(&mut self, node: NodeRef) -> bool;
+    fn position_of(&mut self, node: NodeRef) -> Option<Vec3>;
+}
+
 /// Evaluates expressions, and notes whether an answer could change with no key changing.
 pub(crate) struct Reader<'a, 'h> {
     memory: &'a dyn Memory,
-    host: Option<&'a mut (dyn Host + 'h)>,
+    host: Option<&'a mut (dyn Witness + 'h)>,
     pub(crate) must_poll: bool,
 }
 
 impl<'a, 'h> Reader<'a, 'h> {
     /// Without a host, an answer means nothing once `must_poll` is set.
     #[inline]
-    pub(crate) fn new(memory: &'a dyn Memory, host: Option<&'a mut (dyn Host + 'h)>) -> Self {
+    pub(crate) fn new(memory: &'a dyn Memory, host: Option<&'a mut (dyn Witness + 'h)>) -> Self {
         Self {
             memory,
             host,
@@ -29,7 +35,7 @@ impl<'a, 'h> Reader<'a, 'h> {
         }
     }
 
-    pub(super) fn host(&mut self) -> Option<&mut (dyn Host + 'h)> {
+    pub(super) fn host(&mut self) -> Option<&mut (dyn Witness + 'h)> {
         self.must_poll = true;
         self.host.as_deref_mut()
     }

@@ -8,7 +8,7 @@ mod parser;
 mod shortcut;
 mod terms;
 
-pub(crate) use eval::Reader;
+pub(crate) use eval::{Reader, Witness};
 pub use functions::{FUNCTIONS, Function};
 pub(crate) use parser::parse;
 pub(crate) use shortcut::Shortcut;

@@ -8,7 +8,7 @@ use super::{Event, Instance, Outlook, Rest, Status, Surroundings, TIME_TOLERANCE
 use crate::blackboard::{Key, NodeRef, Slot, Value};
 use crate::declare::{Child, KeyOf, Local, Param, ParamType, Scratch, Source, Target, Word};
 use crate::diagnostic::Severity;
-use crate::expr::{Formula, Reader, Test};
+use crate::expr::{Formula, Reader, Test, Witness};
 use crate::host::{Host, Need, Site};
 use crate::program::{NodeId, NodeInfo, Program};
 use crate::random::Random;
@@ -115,7 +115,7 @@ impl<'a> Look<'a> {
     /// It has a reader of its own, so that being watched never keeps an agent awake.
     #[cold]
     fn explain(&mut self, formula: &Formula, answer: bool) {
-        let mut reader = Reader::new(self.world.memory, Some(&mut *self.world.host));
+        let mut reader = Reader::new(self.world.memory, Some(&mut self.world.host));
         let terms = crate::expr::terms(&formula.expr, &self.program.layout, &mut reader);
         self.emit(Event::Tested(self.node, answer, &terms));
     }
@@ -303,7 +303,7 @@ impl<'a> Look<'a> {
 
     #[inline]
     fn with_reader<T>(&mut self, read: impl FnOnce(&mut Reader<'_, '_>) -> T) -> T {
-        let mut reader = Reader::new(self.world.memory, Some(&mut *self.world.host));
+        let mut reader = Reader::new(self.world.memory, Some(&mut self.world.host));
         let result = read(&mut reader);
         if reader.must_poll {
             self.poll();
@@ -330,5 +330,19 @@ impl<'a> Look<'a> {
         if let Some(observer) = &mut self.world.observer {
             observer.end(self.instance, self.world.memory);
         }
+    }
+}
+
+impl Witness for &mut (dyn Host + '_) {
+    fn agent(&mut self) -> Option<NodeRef> {
+        Host::agent(*self)
+    }
+
+    fn is_alive(&mut self, node: NodeRef) -> bool {
+        Host::is_alive(*self, node)
+    }
+
+    fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
+        Host::position_of(*self, node)
     }
 }

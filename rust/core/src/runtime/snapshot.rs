@@ -11,7 +11,7 @@ use crate::blackboard::{Slot, Value};
 use crate::compile::Mapping;
 use crate::program::{NodeId, Program};
 use crate::random::Random;
-use crate::save::Stored;
+use crate::stored::Stored;
 
 /// Everything of one agent's tree but its blackboard and its clock.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

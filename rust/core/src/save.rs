@@ -1,16 +1,13 @@
 //! Saved state: an agent in mid-action, or a blackboard alone.
 
-mod stored;
-
 use serde::{Deserialize, Serialize};
-
-pub use stored::Stored;
 
 use crate::blackboard::{Board, Entry, Key};
 use crate::host::Host;
 use crate::runtime::Snapshot;
 use crate::scheduler::Clock;
 use crate::sealed::{self, OpenError};
+use crate::stored::Stored;
 
 const VERSION: u16 = 1;
 const AGENT_TAG: &[u8; 4] = b"PRWT";

@@ -135,6 +135,11 @@ impl<H: Host> Stage<H> {
         trace.0.join(" ")
     }
 
+    /// Whether a write since the last step has rung its alarm.
+    pub(crate) fn is_alarmed(&self) -> bool {
+        self.panel.borrow()[0] != 0
+    }
+
     /// The traces of `count` steps of one second, with `|` between them.
     pub(crate) fn seconds(&mut self, count: usize) -> String {
         (0..count)

@@ -29,6 +29,12 @@ pub trait Memory {
     /// Stores a value. [`Value::Unset`] erases.
     fn write(&self, slot: Slot, value: Value) -> Result<(), WrongType>;
 
+    /// A change of the float in `slot` matters to nobody while it stays from `low` to `high`.
+    fn allow(&self, _slot: Slot, _low: f64, _high: f64) {}
+
+    /// Takes back all that [`allow`](Self::allow) said.
+    fn allow_nothing(&self) {}
+
     /// Reads by name, for a subtree that is chosen at run time.
     fn read_key(&self, key: &Key) -> Value;
 

@@ -26,6 +26,8 @@ impl Alarm {
 /// A tree's window on a [`Board`], which keeps it current for as long as it lives.
 pub struct View {
     values: RefCell<SmallVec<[Value; 6]>>,
+    /// The floats that ring no alarm, for the first slots that were allowed any. It never grows.
+    allowed: RefCell<SmallVec<[(Slot, f64, f64); 2]>>,
     layout: Arc<Layout>,
     board: Rc<Board>,
     alarm: Option<Alarm>,
@@ -37,6 +39,7 @@ impl View {
         let defaults = layout.slots().map(|(_, info)| info.default.clone());
         let view = Rc::new(Self {
             values: RefCell::new(defaults.collect()),
+            allowed: RefCell::default(),
             layout: layout.clone(),
             board: board.clone(),
             alarm,
@@ -92,10 +95,25 @@ impl View {
     pub(super) fn overwrite(&self, key: &Key, value: &Value) -> Option<bool> {
         let slot = self.layout.find(key)?;
         let has_changed = value.overwrite(&mut self.values.borrow_mut()[slot.index()])?;
-        if let Some(alarm) = self.alarm.as_ref().filter(|_| has_changed) {
+        if let Some(alarm) = self
+            .alarm
+            .as_ref()
+            .filter(|_| has_changed && !self.allows(slot, value))
+        {
             alarm.ring(slot);
         }
         Some(has_changed)
+    }
+
+    #[inline]
+    fn allows(&self, slot: Slot, value: &Value) -> bool {
+        let &Value::Float(number) = value else {
+            return false;
+        };
+        let allowed = self.allowed.borrow();
+        allowed
+            .iter()
+            .any(|&(own, low, high)| own == slot && (low..=high).contains(&number))
     }
 
     #[inline]
@@ -127,6 +145,19 @@ impl Memory for View {
         info.fit(&mut value)?;
         self.store(slot, value);
         Ok(())
+    }
+
+    fn allow(&self, slot: Slot, low: f64, high: f64) {
+        let mut allowed = self.allowed.borrow_mut();
+        allowed.retain(|(own, ..)| *own != slot);
+        if allowed.len() < allowed.inline_size() {
+            allowed.push((slot, low, high));
+        }
+    }
+
+    #[inline]
+    fn allow_nothing(&self) {
+        self.allowed.borrow_mut().clear();
     }
 
     fn read_key(&self, key: &Key) -> Value {

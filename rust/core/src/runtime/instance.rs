@@ -87,6 +87,7 @@ impl Instance {
 
     /// Ticks the root. One that has finished starts again.
     pub fn tick(&self, surroundings: Surroundings<'_>) -> Status {
+        surroundings.memory.allow_nothing();
         let mut cx = self.context(surroundings, Pass::FIRST);
         cx.begin();
         let mut status = cx.run(NodeId::ROOT);
@@ -120,9 +121,12 @@ impl Instance {
     /// Whether it must wake because the slots with these bits have changed.
     #[inline]
     pub fn is_disturbed(&self, changed: u64, memory: &impl Memory) -> bool {
-        self.watch
-            .get()
-            .is_disturbed(changed, &self.program, memory)
+        let watch = self.watch.get();
+        let is_disturbed = watch.is_disturbed(changed, &self.program, memory);
+        if !is_disturbed {
+            watch.allow_drift(changed, &self.program, memory);
+        }
+        is_disturbed
     }
 
     /// Whether `node` has entered and not yet exited.

@@ -1,6 +1,6 @@
 use super::TIME_TOLERANCE;
-use crate::blackboard::Memory;
-use crate::expr::Reader;
+use crate::blackboard::{Memory, Scalar, Slot};
+use crate::expr::{Reader, Shortcut};
 use crate::program::Program;
 
 /// What may end an agent's sleep.
@@ -94,6 +94,43 @@ impl Watch {
                 != Some(self.answers >> test & 1 == 1)
         })
     }
+
+    /// Tells `memory` how far those of the `changed` slots that hold floats may go with no answer
+    /// changing. A draining health bar then costs the scheduler nothing.
+    pub(super) fn allow_drift(&self, changed: u64, program: &Program, memory: &impl Memory) {
+        for bit in bits(changed & self.rest.slots) {
+            if let Some((slot, low, high)) = self.leeway(bit, program, memory) {
+                memory.allow(slot, low, high);
+            }
+        }
+    }
+
+    /// `None` unless each test that was asked of that slot compares it with a number.
+    fn leeway(
+        &self,
+        bit: usize,
+        program: &Program,
+        memory: &impl Memory,
+    ) -> Option<(Slot, f64, f64)> {
+        let own = Slot(bit as u32);
+        let (mut least, mut most) = (f64::NEG_INFINITY, f64::INFINITY);
+        for test in bits(program.tests_reading[bit] & self.tests) {
+            let Shortcut::Range { slot, low, high } = program.shortcuts[test]? else {
+                return None;
+            };
+            let Scalar::Float(number) = memory.peek(slot) else {
+                return None;
+            };
+            let (from, to) = match number {
+                _ if slot != own || number.is_nan() => return None,
+                _ if number < low => (f64::NEG_INFINITY, low.next_down()),
+                _ if number > high => (high.next_up(), f64::INFINITY),
+                _ => (low, high),
+            };
+            (least, most) = (least.max(from), most.min(to));
+        }
+        Some((own, least, most))
+    }
 }
 
 #[inline]
@@ -109,4 +146,50 @@ fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
 fn interpret(program: &Program, test: usize, memory: &dyn Memory) -> Option<bool> {
     let mut reader = Reader::new(memory, None);
     Some(reader.holds(&program.tests[test].expr)).filter(|_| !reader.must_poll)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::random::Random;
+    use crate::testing::Stage;
+
+    /// `zero` is added to each limit, where it keeps the test from being a shortcut.
+    fn stage(zero: &str) -> Stage {
+        let guards = ["x < 0.25", "y > 0.5", "x >= 0.75", "y <= 0.25"]
+            .map(|when| format!(r#"Guard(name: "{when}", when: "{when}{zero}", child: Idle)"#));
+        let root = format!("ReactiveSelector(children: [{}, Idle])", guards.join(", "));
+        Stage::new(r#""x": Float(0.5), "y": Float(0.5)"#, &root)
+    }
+
+    #[test]
+    fn a_drifting_number_wakes_the_agent_exactly_when_an_answer_changes() {
+        let (mut allowing, mut asking) = (stage(""), stage(" + 0"));
+        let mut random = Random::new(3);
+        for _ in 0..5000 {
+            let key = if random.unit() < 0.5 { "x" } else { "y" };
+            let edge = (random.bits() % 5) as f64 / 4.0;
+            let number = [
+                edge,
+                edge.next_up(),
+                edge.next_down(),
+                random.unit(),
+                f64::NAN,
+            ][random.bits() as usize % 5];
+            let steps = random.bits() as usize % 3;
+            assert_eq!(
+                allowing.set(key, number).seconds(steps),
+                asking.set(key, number).seconds(steps)
+            );
+        }
+        assert_eq!(allowing.ticks, asking.ticks);
+    }
+
+    #[test]
+    fn drift_that_cannot_matter_rings_no_alarm() {
+        let mut stage = stage("");
+        stage.seconds(3);
+        stage.set("x", 0.6).seconds(1);
+        assert!(!stage.set("x", 0.25).is_alarmed());
+        assert!(stage.set("x", 0.75).is_alarmed());
+    }
 }

@@ -24,7 +24,9 @@ func _print_class(type: String) -> void:
 	for constant in ClassDB.class_get_integer_constant_list(type, true):
 		print("  const %s = %d" % [constant, ClassDB.class_get_integer_constant(type, constant)])
 	for property in Public.properties(type):
-		print("  var %s = %s" % [_typed(property), _literal(_default(type, property.name))])
+		# Godot knows no default for a property that is neither stored nor exported.
+		var default: Variant = _default(type, property.name)
+		print("  var ", _typed(property), "" if default == null else " = " + _literal(default))
 	for member in Public.signals(type):
 		print("  signal %s(%s)" % [member.name, _arguments(member)])
 	for method in Public.methods(type):

@@ -20,6 +20,10 @@ pub fn ensure_fresh_reference() -> Result<()> {
     ensure_fresh(REFERENCE, &reference()?)
 }
 
+pub fn ensure_fresh_surface() -> Result<()> {
+    ensure_fresh(SURFACE, &surface::describe(&reference()?)?)
+}
+
 fn ensure_fresh(page: &str, fresh: &str) -> Result<()> {
     let stored = files::read_text(&workspace::root().join(page))?;
     if stored == fresh {

@@ -32,6 +32,7 @@ const LINTS: &[(&str, Lint)] = &[
     }),
     ("tree checks", check_trees),
     ("reference", docs::ensure_fresh_reference),
+    ("public surface", docs::ensure_fresh_surface),
 ];
 
 /// Runs the lints whose names hold one of `filters`, or all of them.

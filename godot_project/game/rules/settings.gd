@@ -21,7 +21,10 @@ static var classic_hunt := false
 ## A missing or senseless value leaves its setting as it was.
 static func read(path := PATH) -> void:
 	var file := ConfigFile.new()
-	if file.load(path) != OK or not is_same(file.get_value(SECTION, "version", 0), VERSION):
+	if file.load(path) != OK:
+		return
+	if not is_same(file.get_value(SECTION, "version", 0), VERSION):
+		push_warning("%s is from another version of the game, so it is not used." % path)
 		return
 	volume = _number(file, "volume", volume, 0.0, 1.0)
 	music_volume = _number(file, "music_volume", music_volume, 0.0, 1.0)

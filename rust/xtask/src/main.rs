@@ -10,6 +10,7 @@ mod godot;
 mod launch;
 mod library;
 mod lint;
+mod memory;
 mod package;
 mod platform;
 mod process;
@@ -55,6 +56,8 @@ enum Task {
     },
     /// Measure exported release builds against their baselines
     Bench(bench::Arguments),
+    /// Check that memory stays flat over spawns, scene changes and a long hunt
+    Memory(memory::Arguments),
     /// Have bots play against the hunter, and report where he went wrong
     Soak(soak::Arguments),
     /// Zip the addon and the sample into dist/
@@ -80,6 +83,7 @@ fn main() -> ExitCode {
         Task::Test(arguments) => return test::run(&arguments).conclude(),
         Task::Lint { filters } => return lint::run(&filters).conclude(),
         Task::Bench(arguments) => bench::run(&arguments),
+        Task::Memory(arguments) => memory::run(&arguments),
         Task::Docs => docs::run(),
         Task::Soak(arguments) => match soak::run(&arguments) {
             Ok(verdict) => return verdict,

@@ -30,6 +30,14 @@ const SYSTEM_CHECKS: &[(&str, Check)] = &[
         crate::soak::errors_are_incidents,
     ),
     (
+        "memory::it_stays_flat_in_a_short_run",
+        crate::memory::stays_flat_in_a_short_run,
+    ),
+    (
+        "trees::physics_may_have_a_thread_of_its_own",
+        trees::physics_may_have_a_thread_of_its_own,
+    ),
+    (
         "trees::saved_state_goes_on_in_a_new_process",
         trees::saved_state_goes_on_in_a_new_process,
     ),

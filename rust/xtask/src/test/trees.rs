@@ -33,6 +33,15 @@ pub fn a_crate_adds_a_rust_node(sample: &Project) -> Result<()> {
     Ok(())
 }
 
+pub fn physics_may_have_a_thread_of_its_own(sample: &Project) -> Result<()> {
+    let output = run_check(&project_with(sample, "threaded_physics")?)?;
+    ensure!(
+        output.contains("struck; the member is 0.0 m up"),
+        "{output}"
+    );
+    Ok(())
+}
+
 fn project_with(sample: &Project, fixture: &str) -> Result<Project> {
     let project = Project::scratch(&sample.godot)?;
     project.sync_addon()?;

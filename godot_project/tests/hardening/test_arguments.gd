@@ -125,15 +125,18 @@ func test_numbers_at_their_limits_break_no_body():
 ## Typed GDScript hands the address of a freed object to a parameter of a class.
 func test_typed_code_may_pass_a_freed_node():
 	for type in Stage.classes():
-		for method in methods_of(type).filter(func(one): return not one.name.begins_with("set_")):
-			for parameter in method.args:
-				assert_ne(parameter.type, TYPE_OBJECT, "%s.%s" % [type, method.name])
+		for method in methods_of(type):
+			for parameter in method.args.filter(func(one): return one.type == TYPE_OBJECT):
+				var is_counted := ClassDB.is_parent_class(parameter.class_name, "RefCounted")
+				assert_true(is_counted, "%s.%s must take a Variant" % [type, method.name])
 	var node := Node3D.new()
 	node.free()
 	HearingSensor3D.make_noise(node, 5.0)
 	judge("make_noise", true)
 	NpcVitals.deal_damage(node, 5.0)
 	judge("deal_damage", true)
+	stage.tree().set_agent(node)
+	judge("set_agent", true)
 
 
 func node_classes() -> Array:

@@ -22,6 +22,19 @@ func on_a_thread(work: Callable):
 	return thread.wait_to_finish()
 
 
+func test_nodes_work_in_thread_groups():
+	await stage.build()
+	var crossed := []
+	stage.doors[0].crossed.connect(crossed.append)
+	for node in [stage.stalker, stage.doors[0], stage.crowd, stage.pack, stage.graph]:
+		stage.remove_child(node)
+		node.process_thread_group = Node.PROCESS_THREAD_GROUP_SUB_THREAD
+		stage.add_child(node)
+	var sees := func(): return stage.tree().blackboard.get_value("sees_target", false)
+	assert_true(await until(func(): return stage.stalker in crossed and sees.call(), 60))
+	assert_true(stage.crowd.get_statistics().ticks > 20)
+
+
 ## A script's virtual methods replace those of the class that it extends.
 func test_a_script_may_extend_any_part():
 	await stage.build(false)

@@ -76,6 +76,37 @@ func test_a_dead_stalker_comes_out_of_the_pool_healed():
 	assert_eq(stage.tree().blackboard.get_value("health"), 1.0)
 
 
+func test_any_signal_may_put_him_in_the_pool():
+	var fired := {}
+	var pool := {is_in = false}
+	var take_out := func(title: String):
+		if not fired.has(title) and not pool.is_in:
+			fired[title] = true
+			pool.is_in = true
+			stage.remove_child(stage.stalker)
+	for node in [stage.stalker, stage.doors[0]] + stage.stalker.find_children("*"):
+		if node.get_class() in Stage.classes():
+			for event in ClassDB.class_get_signal_list(node.get_class(), true):
+				var handler := take_out.bind("%s.%s" % [node.get_class(), event.name])
+				node.connect(
+					event.name, handler.unbind(event.args.size()) if event.args else handler
+				)
+	for frame in 1500:
+		await frames(1)
+		if pool.is_in:
+			stage.add_child(stage.stalker)
+			pool.is_in = false
+		elif frame % 60 == 0:
+			HearingSensor3D.make_noise(stage.player, 40)
+		elif frame == 1250:
+			NpcVitals.deal_damage(stage.stalker, 10000)
+	assert_true(fired.size() > 12, str(fired.keys()))
+	if pool.is_in:
+		stage.add_child(stage.stalker)
+	pool.is_in = true
+	await assert_he_gets_the_player()
+
+
 func test_a_member_who_has_left_its_pack_is_not_freed_by_it():
 	var member := stage.body(Vector3(-2, 0, 2))
 	member.reparent(stage.pack)

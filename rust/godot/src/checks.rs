@@ -7,9 +7,8 @@ use glam::Vec3;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 
-use crate::blackboard::describe;
 use crate::convert::to_core;
-use crate::scene::{is_present, revive};
+use crate::scene::{describe, is_present, revive};
 
 /// No number or coordinate may be larger, so that products of a few still fit an `f32`.
 pub const LARGEST: f64 = 1e9;
@@ -44,7 +43,12 @@ impl Call {
 
     /// A call with no node, whose `method` starts with its class.
     pub fn of_class(method: &'static str) -> Option<Self> {
-        Self { node: None, method }.on_main_thread_if(true)
+        Self::anywhere(method).on_main_thread_if(true)
+    }
+
+    /// As [`of_class`](Self::of_class), on any thread.
+    pub fn anywhere(method: &'static str) -> Self {
+        Self { node: None, method }
     }
 
     /// `need` ends the sentence "method() needs ...".
@@ -128,6 +132,13 @@ impl Call {
     }
 }
 
+pub fn report_thread<T: Inherits<Node>>(node: &Gd<T>) {
+    godot_error!(
+        "{}: this must be done on the main thread. Use call_deferred.",
+        describe(node)
+    );
+}
+
 pub fn is_position(point: Vec3) -> bool {
     point.abs().cmple(Vec3::splat(LARGEST as f32)).all()
 }
@@ -191,3 +202,28 @@ macro_rules! checked_setters {
     };
 }
 pub(crate) use checked_setters;
+
+/// Declares the setters of properties that hold a node, each marked `#[var(set = ASSIGN)]`, where
+/// `ASSIGN` is a plain method. They take variants for the reason that [`Call::optional_node`] gives.
+macro_rules! node_setters {
+    ($class:ident, $names:ident { $($setter:ident($field:ident: $type:ident) => $assign:ident;)+ }) => {
+        #[allow(non_upper_case_globals)]
+        impl $names {
+            $(const $assign: &str = stringify!($setter);)+
+        }
+
+        #[godot_api(secondary)]
+        impl $class {
+            $(
+                #[func]
+                fn $setter(&mut self, node: Variant) {
+                    let call = $crate::checks::Call::anywhere(concat!(stringify!($class), ".", stringify!($setter)));
+                    if let Some(node) = call.optional_node::<$type>(stringify!($field), &node) {
+                        self.$assign(node);
+                    }
+                }
+            )+
+        }
+    };
+}
+pub(crate) use node_setters;

@@ -6,9 +6,8 @@ use prowl_core::sealed;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::blackboard::describe;
 use crate::checks::Call;
-use crate::scene::{id_of, node_at, present_node};
+use crate::scene::{describe, id_of, node_at, present_node};
 
 /// One kind of saved state.
 pub struct Format {

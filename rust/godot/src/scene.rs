@@ -3,11 +3,82 @@
 use std::collections::VecDeque;
 use std::iter::successors;
 
+use glam::Vec3;
 use godot::classes::{PhysicsBody2D, PhysicsBody3D};
+use godot::init::is_main_thread;
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
 
-use crate::host::{find, node_ref};
+use crate::convert::to_core;
+
+/// The living object of class `T` behind `node`.
+pub fn find<T: GodotClass>(node: NodeRef) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(InstanceId::try_from_i64(node.0.cast_signed())?).ok()
+}
+
+/// The living node behind `node`.
+pub fn object(node: NodeRef) -> Option<Gd<Node>> {
+    find(node)
+}
+
+/// A stored object, unless it has been freed. Even cloning a freed one panics.
+pub fn living<T: GodotClass>(stored: &Option<Gd<T>>) -> Option<Gd<T>> {
+    stored
+        .as_ref()
+        .filter(|object| object.is_instance_valid())
+        .cloned()
+}
+
+/// The core's handle to an object.
+pub fn node_ref<T: GodotClass>(object: &Gd<T>) -> NodeRef {
+    NodeRef(object.instance_id_unchecked().to_i64().cast_unsigned())
+}
+
+/// Where a node in the scene tree is. 2D nodes are at `(x, 0, y)`.
+pub fn global_position(node: Gd<Node>) -> Option<Vec3> {
+    match Some(node)
+        .filter(|node| node.is_inside_tree())?
+        .try_cast::<Node3D>()
+    {
+        Ok(spatial) => Some(to_core(spatial.get_global_position())),
+        Err(other) => other
+            .try_cast::<Node2D>()
+            .ok()
+            .map(|flat| flat.get_global_position())
+            .map(|at| Vec3::new(at.x, 0.0, at.y)),
+    }
+}
+
+/// The node of class `T` nearest to `root`, among it and its descendants.
+pub fn search<T: Inherits<Node>>(root: Gd<Node>) -> Option<Gd<T>> {
+    let mut queue = VecDeque::from([root]);
+    while let Some(node) = queue.pop_front() {
+        match node.try_cast::<T>() {
+            Ok(found) => return Some(found),
+            Err(other) => queue.extend(
+                other
+                    .get_children_ex()
+                    .include_internal(true)
+                    .done()
+                    .iter_shared(),
+            ),
+        }
+    }
+    None
+}
+
+/// A node's path or, outside the scene tree, its name.
+pub fn describe<T: Inherits<Node>>(node: &Gd<T>) -> String {
+    if !node.is_instance_valid() {
+        return "a freed node".to_owned();
+    }
+    let node = node.clone().upcast::<Node>();
+    if is_main_thread() && node.is_inside_tree() {
+        node.get_path().to_string()
+    } else {
+        format!("{} \"{}\"", node.get_class(), node.get_name())
+    }
+}
 
 /// The number by which the core knows a node.
 pub fn id_of<T: GodotClass>(node: &Gd<T>) -> u64 {

@@ -5,6 +5,7 @@ use prowl_core::host::Role;
 use prowl_core::runtime::{Exit, Status};
 
 use crate::blackboard::Blackboard;
+use crate::checks::node_setters;
 
 const SUCCESS: i32 = 1;
 const FAILURE: i32 = 2;
@@ -50,17 +51,32 @@ pub fn new_base(
 /// Declares a base class. Its getters give null for a freed node, where gdext's own would panic.
 /// The comments pass through as `tt`: gdext would print a `literal` in the F1 help with its quotes.
 macro_rules! script_base {
-    ($(#[doc = $doc:tt])* $class:ident { $($constants:tt)* }) => {
+    ($(#[doc = $doc:tt])* $class:ident, $names:ident { $($constants:tt)* }) => {
         $(#[doc = $doc])*
         #[derive(GodotClass)]
         #[class(init, base = RefCounted)]
         pub struct $class {
             /// The node that the tree drives.
-            #[var(get = get_agent)]
+            #[var(get = get_agent, set = assign_agent)]
             agent: Option<Gd<Node>>,
             /// The agent's blackboard.
-            #[var(get = get_blackboard)]
+            #[var(get = get_blackboard, set = assign_blackboard)]
             blackboard: Option<Gd<Blackboard>>,
+        }
+
+        node_setters!($class, $names {
+            set_agent(agent: Node) => assign_agent;
+            set_blackboard(blackboard: Blackboard) => assign_blackboard;
+        });
+
+        impl $class {
+            fn assign_agent(&mut self, node: Option<Gd<Node>>) {
+                self.agent = node;
+            }
+
+            fn assign_blackboard(&mut self, node: Option<Gd<Blackboard>>) {
+                self.blackboard = node;
+            }
         }
 
         #[godot_api]
@@ -69,12 +85,12 @@ macro_rules! script_base {
 
             #[func]
             fn get_agent(&self) -> Option<Gd<Node>> {
-                crate::host::living(&self.agent)
+                crate::scene::living(&self.agent)
             }
 
             #[func]
             fn get_blackboard(&self) -> Option<Gd<Blackboard>> {
-                crate::host::living(&self.blackboard)
+                crate::scene::living(&self.blackboard)
             }
         }
     };
@@ -90,7 +106,7 @@ script_base! {
     /// - `_save() -> Variant` and `_load(saved: Variant)` to save more than its simple variables.
     ///
     /// `_enter` and `_tick` may `await`. If the action is aborted meanwhile, its code does not resume.
-    BehaviourAction {
+    BehaviourAction, __godot_BehaviourAction_Funcs {
         /// It has done what it should.
         #[constant]
         const SUCCESS: i32 = SUCCESS;
@@ -111,7 +127,7 @@ script_base! {
     ///
     /// Define `_check() -> bool`, with no side effects. It is asked on every tick, unless
     /// `_get_watched_keys() -> Array` names all the blackboard keys that its answer depends on.
-    BehaviourCondition {}
+    BehaviourCondition, __godot_BehaviourCondition_Funcs {}
 }
 
 script_base! {
@@ -122,7 +138,7 @@ script_base! {
     /// - `_enter()` and `_exit(reason: int)` come before and after the child.
     /// - `_decorate(result: int) -> int` replaces the child's result. `RUNNING` runs it again on the next tick.
     /// - `_save() -> Variant` and `_load(saved: Variant)` keep its variables in a saved state.
-    BehaviourDecorator {
+    BehaviourDecorator, __godot_BehaviourDecorator_Funcs {
         /// The child succeeded, or the decorator does.
         #[constant]
         const SUCCESS: i32 = SUCCESS;

@@ -75,7 +75,7 @@ pub fn to_variant(value: &Value) -> Variant {
         Value::String(text) => GString::from(&**text).to_variant(),
         Value::Vector2(vector) => Vector2::new(vector.x, vector.y).to_variant(),
         Value::Vector3(vector) => to_godot(*vector).to_variant(),
-        Value::Node(node) => crate::host::find::<Object>(*node).to_variant(),
+        Value::Node(node) => crate::scene::find::<Object>(*node).to_variant(),
         Value::Array(items) => items
             .iter()
             .map(to_variant)

@@ -8,8 +8,9 @@ use foldhash::HashMap;
 use godot::prelude::*;
 use prowl_core::blackboard::{Board, Key, Value};
 
-use super::{Blackboard, describe, main_thread_board};
+use super::{Blackboard, main_thread_board};
 use crate::host::properties;
+use crate::scene::describe;
 use crate::value::{to_key, to_value};
 
 struct Binding {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 use godot::global::Error;
-use godot::init::{is_editor_hint, is_main_thread};
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 use prowl_core::blackboard::{Board, Key, Value};
 use prowl_core::save::SavedBoard;
@@ -15,7 +15,9 @@ use prowl_core::save::SavedBoard;
 pub use bindings::{refresh_all, refresh_shown_on};
 pub use live::{board_of, new_open, shut_down};
 
+use crate::checks::{node_setters, report_thread};
 use crate::host::NodeHost;
+use crate::scene::describe;
 use crate::value::{Optional, to_key, to_value, to_variant};
 
 /// What an NPC knows: values under keys, which its tree reads and writes.
@@ -29,7 +31,7 @@ pub struct Blackboard {
     /// A board to share with others, such as a squad's. Keys that it holds are read and written
     /// there, and all other keys stay on this board.
     #[export]
-    #[var(get = get_parent_board, set = set_parent_board)]
+    #[var(get = get_parent_board, set = assign_parent_board)]
     parent_board: Option<Gd<Blackboard>>,
     /// The values that it starts with, by key. A null shares a key that starts unset.
     #[export]
@@ -53,6 +55,10 @@ struct Presets {
     /// Values that a worker thread wrote while it built the scene.
     early_values: VarDictionary,
 }
+
+node_setters!(Blackboard, __godot_Blackboard_Funcs {
+    set_parent_board(parent_board: Blackboard) => assign_parent_board;
+});
 
 #[godot_api]
 impl Blackboard {
@@ -194,11 +200,12 @@ impl Blackboard {
 
     #[func]
     fn get_parent_board(&self) -> Option<Gd<Blackboard>> {
-        crate::host::living(&self.parent_board)
+        crate::scene::living(&self.parent_board)
     }
+}
 
-    #[func]
-    fn set_parent_board(&mut self, parent: Option<Gd<Blackboard>>) {
+impl Blackboard {
+    fn assign_parent_board(&mut self, parent: Option<Gd<Blackboard>>) {
         let this = self.to_gd();
         let mut ancestor = parent.clone();
         while let Some(board) = ancestor {
@@ -218,9 +225,7 @@ impl Blackboard {
             }
         }
     }
-}
 
-impl Blackboard {
     /// Only a board with presets needs to hear that it enters the scene tree. A virtual method would
     /// slow every spawn, and give way to a script's `_enter_tree`.
     fn presets(&self) -> &Presets {
@@ -272,19 +277,6 @@ fn read(board: &Rc<Board>, key: &Key) -> Variant {
     variant
 }
 
-/// A node's path or, outside the scene tree, its name.
-pub fn describe<T: Inherits<Node>>(node: &Gd<T>) -> String {
-    if !node.is_instance_valid() {
-        return "a freed node".to_owned();
-    }
-    let node = node.clone().upcast::<Node>();
-    if is_main_thread() && node.is_inside_tree() {
-        node.get_path().to_string()
-    } else {
-        format!("{} \"{}\"", node.get_class(), node.get_name())
-    }
-}
-
 fn main_thread_board(this: &Gd<Blackboard>) -> Option<Rc<Board>> {
     let board = board_of(this);
     if board.is_none() {
@@ -300,11 +292,4 @@ fn check_thread(this: &Gd<Blackboard>) -> bool {
         report_thread(this);
     }
     is_free
-}
-
-pub fn report_thread<T: Inherits<Node>>(node: &Gd<T>) {
-    godot_error!(
-        "{}: this must be done on the main thread. Use call_deferred.",
-        describe(node)
-    );
 }

@@ -14,10 +14,10 @@ use prowl_core::program::Program;
 use super::display::Display;
 use super::roster;
 use crate::blackboard::Blackboard;
-use crate::checks::{accepts_number, checked_setters};
+use crate::checks::{accepts_number, checked_setters, node_setters};
 use crate::frames::on_main_thread;
-use crate::host::{living, node_ref};
 use crate::resource::BehaviourTreeResource;
+use crate::scene::{living, node_ref};
 use crate::server::BehaviourServer;
 
 /// The group of every crowd.
@@ -42,7 +42,7 @@ pub struct NpcCrowd3D {
     behaviour: Option<Gd<BehaviourTreeResource>>,
     /// A board whose keys all members share. They see each other's writes on their next tick.
     #[export]
-    #[var(get = get_blackboard)]
+    #[var(get = get_blackboard, set = assign_blackboard)]
     blackboard: Option<Gd<Blackboard>>,
     /// Setting it adds or removes members until so many are alive, as soon as there is a navmesh.
     /// The dead are not replaced.
@@ -244,6 +244,10 @@ checked_setters!(NpcCrowd3D, __godot_NpcCrowd3D_Funcs {
     set_sleep_distance(sleep_distance: f32);
 });
 
+node_setters!(NpcCrowd3D, __godot_NpcCrowd3D_Funcs {
+    set_blackboard(blackboard: Blackboard) => assign_blackboard;
+});
+
 #[godot_api]
 impl INode3D for NpcCrowd3D {
     fn on_notification(&mut self, what: Node3DNotification) {
@@ -320,6 +324,10 @@ impl NpcCrowd3D {
 }
 
 impl NpcCrowd3D {
+    fn assign_blackboard(&mut self, node: Option<Gd<Blackboard>>) {
+        self.blackboard = node;
+    }
+
     /// Its members, once it has a tree that it can run.
     pub(crate) fn crowd_mut(&mut self) -> Option<&mut Crowd> {
         self.crowd.as_mut()

@@ -16,7 +16,8 @@ use prowl_core::host::ground::Footing;
 use prowl_core::navmesh::{NavMesh, Soup};
 
 use crate::convert::{to_core, to_godot};
-use crate::host::{NodeHost, find};
+use crate::host::NodeHost;
+use crate::scene::find;
 
 /// The most metres by which a baked navmesh floats above its floor.
 const MOST_FLOAT: f32 = 1.0;

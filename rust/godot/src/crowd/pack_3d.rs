@@ -10,15 +10,13 @@ use prowl_core::random::Random;
 
 use super::ground::navmesh_of;
 use super::tree_or_default;
-use crate::blackboard::describe;
 use crate::convert::{to_core, to_godot};
-use crate::host::{find, node_ref};
 use crate::resource::BehaviourTreeResource;
 use outfit::Outfit;
 
 use crate::checks::{accepts_number, checked_setters};
 use crate::frames::on_main_thread;
-use crate::scene::{announce, is_present};
+use crate::scene::{announce, describe, find, is_present, node_ref};
 
 /// The most clones that are made in one frame, so that a large count causes no hitch.
 const CLONES_A_FRAME: usize = 8;

@@ -8,8 +8,8 @@ use prowl_core::crowd::World;
 use prowl_core::host::Host;
 
 use crate::convert::{to_core, to_godot};
-use crate::host::{NodeHost, node_ref};
-use crate::scene::members;
+use crate::host::NodeHost;
+use crate::scene::{members, node_ref};
 
 pub struct CrowdWorld {
     /// Its paths start from the crowd.

@@ -1,13 +1,15 @@
 //! `BehaviourMonitor`.
 
 use godot::classes::node::InternalMode;
+use godot::classes::notify::ControlNotification;
 use godot::classes::{Control, IControl};
 use godot::global::Error;
 use godot::prelude::*;
 
 use super::recorder::BehaviourRecorder;
 use super::trace_file;
-use crate::host::living;
+use crate::checks::node_setters;
+use crate::scene::living;
 
 const VIEW: &str = "ui/debugger/game_view.gd";
 
@@ -20,7 +22,7 @@ const VIEW: &str = "ui/debugger/game_view.gd";
 pub struct BehaviourMonitor {
     /// The agent to watch, or its [BehaviourTree]. If it is empty, the first agent in the game is.
     #[export]
-    #[var(get = get_agent, set = set_agent)]
+    #[var(get = get_agent, set = assign_agent)]
     agent: Option<Gd<Node>>,
     /// If true, it is a narrow panel with only the running path and the latest switches, which lets
     /// the mouse through to the game.
@@ -33,28 +35,18 @@ pub struct BehaviourMonitor {
     base: Base<Control>,
 }
 
+node_setters!(BehaviourMonitor, __godot_BehaviourMonitor_Funcs {
+    set_agent(agent: Node) => assign_agent;
+});
+
 #[godot_api]
 impl IControl for BehaviourMonitor {
-    #[func(gd_self)]
-    fn ready(mut this: Gd<Self>) {
-        this.set_mouse_filter(godot::classes::control::MouseFilter::IGNORE);
-        // The agent's tree may come later in the scene.
-        this.call_deferred("_watch", &[]);
-        if this.bind().view.is_some() {
-            return;
+    fn on_notification(&mut self, what: ControlNotification) {
+        if what == ControlNotification::READY {
+            let this = self.to_gd();
+            let _unbound = self.base_mut();
+            Self::set_up(this);
         }
-        let recorder = this.bind().recorder.clone();
-        let Some(mut view) = super::instantiate::<Control>(VIEW, vslice![recorder]) else {
-            return godot_error!(
-                "BehaviourMonitor needs the addon's {VIEW}. Include the folder addons/prowl/ui in the export."
-            );
-        };
-        let compact = this.bind().compact;
-        view.set("compact", &compact.to_variant());
-        this.bind_mut().view = Some(view.clone());
-        this.add_child_ex(&view)
-            .internal(InternalMode::FRONT)
-            .done();
     }
 }
 
@@ -82,14 +74,6 @@ impl BehaviourMonitor {
     }
 
     #[func]
-    fn set_agent(&mut self, agent: Option<Gd<Node>>) {
-        self.agent = agent;
-        if self.view.is_some() {
-            self.base_mut().call_deferred("_watch", &[]);
-        }
-    }
-
-    #[func]
     fn set_compact(&mut self, compact: bool) {
         self.compact = compact;
         if let Some(mut view) = living(&self.view) {
@@ -113,6 +97,36 @@ impl BehaviourMonitor {
                 .session()
                 .into_iter()
                 .for_each(|session| session.watch_any()),
+        }
+    }
+}
+
+impl BehaviourMonitor {
+    fn set_up(mut this: Gd<Self>) {
+        this.set_mouse_filter(godot::classes::control::MouseFilter::IGNORE);
+        // The agent's tree may come later in the scene.
+        this.call_deferred("_watch", &[]);
+        if this.bind().view.is_some() {
+            return;
+        }
+        let recorder = this.bind().recorder.clone();
+        let Some(mut view) = super::instantiate::<Control>(VIEW, vslice![recorder]) else {
+            return godot_error!(
+                "BehaviourMonitor needs the addon's {VIEW}. Include the folder addons/prowl/ui in the export."
+            );
+        };
+        let compact = this.bind().compact;
+        view.set("compact", &compact.to_variant());
+        this.bind_mut().view = Some(view.clone());
+        this.add_child_ex(&view)
+            .internal(InternalMode::FRONT)
+            .done();
+    }
+
+    fn assign_agent(&mut self, agent: Option<Gd<Node>>) {
+        self.agent = agent;
+        if self.view.is_some() {
+            self.base_mut().call_deferred("_watch", &[]);
         }
     }
 }

@@ -7,10 +7,9 @@ use prowl_core::crowd::MemberId;
 use super::hub::Lease;
 use super::subject::Subject;
 use super::{exchange, trace_file};
-use crate::blackboard::describe;
 use crate::checks::Call;
 use crate::crowd::NpcCrowd3D;
-use crate::host::node_ref;
+use crate::scene::{describe, node_ref};
 
 /// Records what one agent does and why, for as long as you keep a reference to it.
 ///

@@ -7,9 +7,8 @@ use prowl_core::program::NodeInfo;
 
 use super::hub;
 use super::subject::{Subject, with_crowd};
-use crate::blackboard::describe;
 use crate::convert::to_core;
-use crate::host::node_ref;
+use crate::scene::{describe, node_ref};
 use crate::server::Brain;
 
 /// The agents that one answer lists.

@@ -9,7 +9,7 @@ use prowl_core::runtime::Instance;
 use prowl_core::trace::{SharedRecorder, Tap};
 
 use crate::crowd::NpcCrowd3D;
-use crate::host::{find, node_ref, object};
+use crate::scene::{find, node_ref, object};
 use crate::server::{brain_of, brains_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

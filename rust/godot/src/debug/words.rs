@@ -4,7 +4,7 @@ use godot::global::str_to_var;
 use godot::prelude::*;
 use prowl_core::blackboard::Value;
 
-use crate::host::{find, node_ref};
+use crate::scene::{find, node_ref};
 use crate::value::{to_value, to_variant};
 
 /// The items of a collection that are shown.

@@ -10,7 +10,6 @@ mod scene;
 mod scripts;
 
 use std::any::TypeId;
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -25,47 +24,9 @@ use prowl_core::program::NodeInfo;
 pub use listener::Listener;
 pub use scripts::shut_down;
 
-use crate::blackboard::{Blackboard, describe};
-use crate::convert::to_core;
+use crate::blackboard::Blackboard;
 use crate::resource::BehaviourTreeResource;
-
-/// The living object of class `T` behind `node`.
-pub fn find<T: GodotClass>(node: NodeRef) -> Option<Gd<T>> {
-    Gd::try_from_instance_id(InstanceId::try_from_i64(node.0.cast_signed())?).ok()
-}
-
-/// The living node behind `node`.
-pub fn object(node: NodeRef) -> Option<Gd<Node>> {
-    find(node)
-}
-
-/// A stored object, unless it has been freed. Even cloning a freed one panics.
-pub fn living<T: GodotClass>(stored: &Option<Gd<T>>) -> Option<Gd<T>> {
-    stored
-        .as_ref()
-        .filter(|object| object.is_instance_valid())
-        .cloned()
-}
-
-/// Where a node in the scene tree is. 2D nodes are at `(x, 0, y)`.
-pub fn global_position(node: Gd<Node>) -> Option<Vec3> {
-    match Some(node)
-        .filter(|node| node.is_inside_tree())?
-        .try_cast::<Node3D>()
-    {
-        Ok(spatial) => Some(to_core(spatial.get_global_position())),
-        Err(other) => other
-            .try_cast::<Node2D>()
-            .ok()
-            .map(|flat| flat.get_global_position())
-            .map(|at| Vec3::new(at.x, 0.0, at.y)),
-    }
-}
-
-/// The core's handle to an object.
-pub fn node_ref<T: GodotClass>(object: &Gd<T>) -> NodeRef {
-    NodeRef(object.instance_id_unchecked().to_i64().cast_unsigned())
-}
+use crate::scene::{describe, find, global_position, node_ref, object, search};
 
 /// One agent's way to the scene.
 pub struct NodeHost {
@@ -163,26 +124,16 @@ impl NodeHost {
     }
 }
 
-/// The node of class `T` nearest to `root`, among it and its descendants.
-pub fn search<T: Inherits<Node>>(root: Gd<Node>) -> Option<Gd<T>> {
-    let mut queue = VecDeque::from([root]);
-    while let Some(node) = queue.pop_front() {
-        match node.try_cast::<T>() {
-            Ok(found) => return Some(found),
-            Err(other) => queue.extend(
-                other
-                    .get_children_ex()
-                    .include_internal(true)
-                    .done()
-                    .iter_shared(),
-            ),
-        }
-    }
-    None
-}
-
 impl Host for NodeHost {
     fn report(&mut self, severity: Severity, node: &NodeInfo, message: &str) {
+        // A handler has put the agent in a pool in mid-tick. What its nodes miss is not really missing.
+        if severity == Severity::Warning
+            && self
+                .agent_node()
+                .is_some_and(|agent| !agent.is_inside_tree())
+        {
+            return;
+        }
         let line = format!(
             "{}:{}: \"{}\" on {}: {message}",
             node.path,

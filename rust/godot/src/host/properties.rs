@@ -82,7 +82,7 @@ pub(super) fn no_such(
         .map(|name| name.to_string())
         .collect();
     let owner = match (object.clone().try_cast::<Node>(), object.get_script()) {
-        (Ok(node), _) => crate::blackboard::describe(&node),
+        (Ok(node), _) => crate::scene::describe(&node),
         (_, Some(script)) => script.get_path().to_string(),
         _ => object.get_class().to_string(),
     };

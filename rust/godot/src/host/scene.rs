@@ -7,11 +7,12 @@ use prowl_core::compile::resolve_path;
 use prowl_core::host::{Scene, Site};
 use prowl_core::program::Program;
 
+use super::NodeHost;
 use super::listener::Mailbox;
 use super::properties::{self, no_such};
 use super::scripts::{checked_call, is_coroutine};
-use super::{NodeHost, find};
 use crate::resource::{BehaviourTreeResource, is_tree_path};
+use crate::scene::find;
 use crate::value::{to_value, to_variant};
 
 fn living(node: NodeRef) -> Result<Gd<Object>, String> {

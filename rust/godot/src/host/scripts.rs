@@ -10,8 +10,9 @@ use prowl_core::host::{Host, Progress, Role, ScriptNode, Scripts, Site};
 use prowl_core::runtime::{Exit, Status};
 
 use super::listener::Mailbox;
-use super::{NodeHost, direct, find, properties};
+use super::{NodeHost, direct, properties};
 use crate::logging::{count_script_errors, script_errors};
+use crate::scene::find;
 use crate::script_nodes::{exit_code, new_base, status_code, status_of};
 use crate::value::{to_value, to_variant};
 

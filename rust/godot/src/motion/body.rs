@@ -15,8 +15,8 @@ use super::mover_2d::NavigationMover2D;
 use super::navigator::find_path;
 use super::waypoints::waypoints_of;
 use crate::convert::{to_core, to_godot};
-use crate::host::{NodeHost, object};
-use crate::scene::child_of;
+use crate::host::NodeHost;
+use crate::scene::{child_of, object};
 
 /// Seconds for which an answer about reach stands, as a condition asks on every tick.
 const REACH_MEMORY: f64 = 0.5;

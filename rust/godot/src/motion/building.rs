@@ -10,11 +10,10 @@ use prowl_core::rooms::{DoorId, RoomGraph, Traveller};
 
 use super::NavigationMover3D;
 use super::routes::traveller_with;
-use crate::blackboard::describe;
 use crate::host::NodeHost;
 use crate::rig::unbending_height;
 use crate::rooms::{Door, graph_of, warn_if_unlinked};
-use crate::scene::{id_of, node_of};
+use crate::scene::{describe, id_of, node_of};
 
 /// Says once why `agent` turned back at `door`, if it is that it cannot duck.
 fn warn_if_too_tall(agent: &Gd<Node>, mut mover: Gd<NavigationMover3D>, door: &Gd<Door>) {

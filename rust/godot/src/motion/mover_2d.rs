@@ -12,8 +12,7 @@ use prowl_core::motion::{Order, Progress, Situation, Stride, leads_to};
 use super::errand::{Errand, from_plane, locate, order_from};
 use crate::checks::{Call, checked_setters};
 use crate::frames::on_main_thread;
-use crate::host::living;
-use crate::scene::child_of;
+use crate::scene::{child_of, living};
 
 /// Sizes a walk's tolerances, which are in metres, for a typical sprite.
 const PIXELS_PER_METRE: f32 = 32.0;

@@ -13,7 +13,7 @@ use super::avoided::AvoidedDoors;
 use super::errand::{Errand, locate, order_from};
 use super::legs::{Bump, Legs};
 use super::navigator::{Link, Navigator};
-use crate::checks::{Call, checked_setters};
+use crate::checks::{Call, checked_setters, node_setters};
 use crate::frames::on_main_thread;
 use crate::rooms::MOVERS;
 
@@ -64,7 +64,7 @@ pub struct NavigationMover3D {
     link_time: f32,
     /// The [AnimationTree] or [AnimationPlayer] whose root motion sets the speed in [constant MODE_ROOT_MOTION].
     #[export]
-    #[var(get)]
+    #[var(get, set = assign_root_motion_source)]
     root_motion_source: Option<Gd<AnimationMixer>>,
     #[init(val = Errand::new(1.0))]
     pub(super) errand: Errand,
@@ -100,6 +100,10 @@ checked_setters!(NavigationMover3D, __godot_NavigationMover3D_Funcs {
     set_step_height(step_height: f32);
     set_stuck_time(stuck_time: f32);
     set_link_time(link_time: f32);
+});
+
+node_setters!(NavigationMover3D, __godot_NavigationMover3D_Funcs {
+    set_root_motion_source(root_motion_source: AnimationMixer) => assign_root_motion_source;
 });
 
 #[godot_api]
@@ -218,7 +222,7 @@ impl NavigationMover3D {
     /// Gets [member root_motion_source].
     #[func]
     fn get_root_motion_source(&self) -> Option<Gd<AnimationMixer>> {
-        crate::host::living(&self.root_motion_source)
+        crate::scene::living(&self.root_motion_source)
     }
 
     /// Hands the body back after [signal link_reached].
@@ -243,6 +247,10 @@ impl NavigationMover3D {
 }
 
 impl NavigationMover3D {
+    fn assign_root_motion_source(&mut self, node: Option<Gd<AnimationMixer>>) {
+        self.root_motion_source = node;
+    }
+
     /// Metres from a door within which a walk is part of going through it.
     const DOORSTEP: f32 = 4.0;
 

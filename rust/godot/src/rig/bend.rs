@@ -2,16 +2,18 @@
 
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
+use godot::init::is_main_thread;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use prowl_core::rig::{Bearing, Lintel, Opening, Reflex, Stoop, duck};
 
 use super::collider::{self, Squeeze};
 use super::skeleton::{self, Overrides, RigCache, affine};
-use crate::blackboard::describe;
 use crate::checks::{Call, LARGEST, checked_setters};
 use crate::convert::to_core;
+use crate::frames::{despite_script, on_main_thread};
 use crate::scene;
+use crate::scene::describe;
 
 /// Metres, for a character with no collider to measure.
 const USUAL_HEIGHT: f32 = 2.4;
@@ -124,6 +126,7 @@ impl ISkeletonModifier3D for DoorBendModifier3D {
         match what {
             // Not `ready` alone: a pooled NPC enters again, and may have a new tree by then.
             Node3DNotification::POST_ENTER_TREE => self.listen_to_character(),
+            Node3DNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
             Node3DNotification::EXIT_TREE => {
                 (self.stoop, self.reflex) = Default::default();
                 self.squeeze.restore();
@@ -134,6 +137,9 @@ impl ISkeletonModifier3D for DoorBendModifier3D {
     }
 
     fn physics_process(&mut self, delta: f64) {
+        if !is_main_thread() {
+            return on_main_thread(self.to_gd(), Self::step);
+        }
         let position = to_core(self.character().get_global_position());
         if !self.base().is_active() {
             self.reflex = Reflex::default();
@@ -202,6 +208,11 @@ impl DoorBendModifier3D {
             feet: [self.left_foot_bone.clone(), self.right_foot_bone.clone()],
             reverse_facing: self.reverse_facing,
         }
+    }
+
+    fn step(mut this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time();
+        this.bind_mut().physics_process(delta);
     }
 
     /// The body that he moves with, or failing that the modifier itself.

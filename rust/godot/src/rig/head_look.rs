@@ -7,10 +7,10 @@ use prowl_core::rig::{Gaze, GazeLimits};
 use super::animator::CharacterAnimator;
 use super::bend::DoorBendModifier3D;
 use super::skeleton::{self, RigCache, affine};
-use crate::blackboard::describe;
 use crate::checks::checked_setters;
 use crate::convert::to_core;
 use crate::scene;
+use crate::scene::describe;
 
 /// Seconds.
 const SEARCH_INTERVAL: f64 = 1.0;

@@ -5,8 +5,8 @@ use prowl_core::host::presentation::{Playback, Presentation, Timing};
 use super::animator::CharacterAnimator;
 use super::mixer::{Mixer, forwards};
 use super::sound;
-use crate::blackboard::describe;
 use crate::host::NodeHost;
+use crate::scene::describe;
 
 /// Leaves the fade to the `AnimationPlayer`'s own blend times.
 const PLAYERS_BLEND: f64 = -1.0;

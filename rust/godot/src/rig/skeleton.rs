@@ -10,9 +10,9 @@ use godot::register::info::{PropertyHint, PropertyInfo};
 use prowl_core::rig::{Hints, Humanoid, Joint, Outline, Pose};
 
 use super::skin;
-use crate::blackboard::describe;
 use crate::convert::{to_core, to_godot};
 use crate::scene;
+use crate::scene::describe;
 
 /// A skeleton that has been recognised as a humanoid.
 pub struct Rig {

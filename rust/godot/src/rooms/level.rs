@@ -10,7 +10,8 @@ use prowl_core::rooms::{self, DoorId, RoomGraph, RouteMode};
 
 use super::warnings::NO_GRAPH;
 use super::{Door, Room3D};
-use crate::blackboard::{describe, report_thread};
+use crate::checks::report_thread;
+use crate::scene::describe;
 
 #[derive(Default)]
 struct Level {

@@ -5,8 +5,8 @@ use prowl_core::blackboard::NodeRef;
 use prowl_core::host::Senses;
 
 use super::{HearingSensor3D, SightSensor3D};
-use crate::host::{NodeHost, node_ref};
-use crate::scene::members;
+use crate::host::NodeHost;
+use crate::scene::{members, node_ref};
 
 /// The targets of an agent that has no sensor to name others.
 pub(super) const USUAL_TARGET_GROUP: &str = "player";

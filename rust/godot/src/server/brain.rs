@@ -13,9 +13,10 @@ use prowl_core::scheduler::{Agent, Clock, Ticket};
 use prowl_core::trace::Tap;
 
 use super::with_scheduler;
-use crate::blackboard::{board_of, describe};
-use crate::host::{Listener, NodeHost, find, node_ref};
+use crate::blackboard::board_of;
+use crate::host::{Listener, NodeHost};
 use crate::resource::BehaviourTreeResource;
+use crate::scene::{describe, find, node_ref};
 use crate::tree::{BehaviourTree, Settings};
 
 /// Changes that one call applies. More means that exit handlers keep asking for new ones.

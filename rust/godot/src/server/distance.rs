@@ -7,7 +7,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
 
-use crate::host::{find, global_position, object};
+use crate::scene::{find, global_position, object};
 use crate::tree::BehaviourTree;
 
 /// Steps in which every tree's distance is measured once.

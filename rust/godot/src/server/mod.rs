@@ -19,8 +19,8 @@ use smallvec::SmallVec;
 
 pub use brain::{Brain, Change};
 
-use crate::host::node_ref;
 use crate::resource::BehaviourTreeResource;
+use crate::scene::node_ref;
 
 /// The main thread's trees.
 #[derive(Default)]

@@ -12,8 +12,9 @@ use prowl_core::diagnostic::Severity;
 use prowl_core::program::Program;
 
 use super::BehaviourTree;
-use crate::blackboard::{Blackboard, board_of, describe};
+use crate::blackboard::{Blackboard, board_of};
 use crate::resource::BehaviourTreeResource;
+use crate::scene::describe;
 use crate::value::{to_value, to_variant};
 
 const KEYS: &str = "keys/";

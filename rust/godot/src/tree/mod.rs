@@ -16,10 +16,11 @@ use prowl_core::save::SavedAgent;
 pub use inspector::apply_keys;
 pub use signals::{announce_finish, announce_stop, send_signal};
 
-use crate::blackboard::{Blackboard, describe, report_thread};
+use crate::blackboard::Blackboard;
+use crate::checks::{node_setters, report_thread};
 use crate::host::direct::Name;
-use crate::host::node_ref;
 use crate::resource::BehaviourTreeResource;
+use crate::scene::{describe, node_ref};
 use crate::server::{self, Brain, Change};
 
 /// Runs a behaviour tree for its parent, or for another `agent`.
@@ -41,11 +42,11 @@ pub struct BehaviourTree {
     active: bool,
     /// The node that the tree drives. Left empty, it is the parent.
     #[export]
-    #[var(get = get_agent, set = set_agent)]
+    #[var(get = get_agent, set = assign_agent)]
     agent: Option<Gd<Node>>,
     /// Where the tree keeps its keys. Left empty, it makes a board of its own on entering the scene tree.
     #[export]
-    #[var(get = get_blackboard, set = set_blackboard)]
+    #[var(get = get_blackboard, set = assign_blackboard)]
     blackboard: Option<Gd<Blackboard>>,
     /// The least game time between ticks. 0 is every physics frame.
     /// Trees that start together are spread over the interval after their first tick.
@@ -93,6 +94,11 @@ pub struct Settings {
     /// Whether the inspector has keys that the blackboard has yet to be given.
     pub has_new_keys: bool,
 }
+
+node_setters!(BehaviourTree, __godot_BehaviourTree_Funcs {
+    set_blackboard(blackboard: Blackboard) => assign_blackboard;
+    set_agent(agent: Node) => assign_agent;
+});
 
 #[godot_api]
 impl INode for BehaviourTree {
@@ -255,34 +261,13 @@ impl BehaviourTree {
     pub fn get_agent(&self) -> Option<Gd<Node>> {
         match &self.agent {
             None if !is_editor_hint() => self.base().get_parent(),
-            assigned => crate::host::living(assigned),
-        }
-    }
-
-    #[func]
-    fn set_agent(&mut self, agent: Option<Gd<Node>>) {
-        if std::mem::replace(&mut self.agent, agent).map(|old| node_ref(&old))
-            != self.agent.as_ref().map(node_ref)
-        {
-            self.request(Change::Restart);
+            assigned => crate::scene::living(assigned),
         }
     }
 
     #[func]
     pub fn get_blackboard(&self) -> Option<Gd<Blackboard>> {
         self.known_blackboard()
-    }
-
-    #[func]
-    fn set_blackboard(&mut self, blackboard: Option<Gd<Blackboard>>) {
-        let before = self.known_blackboard();
-        self.blackboard = blackboard
-            .filter(|new| self.own_blackboard.as_ref().map(node_ref) != Some(node_ref(new)));
-        if self.known_blackboard() != before {
-            self.extras.are_applied = false;
-            self.request(Change::Restart);
-        }
-        self.base_mut().update_configuration_warnings();
     }
 
     #[func]
@@ -309,6 +294,25 @@ impl BehaviourTree {
 }
 
 impl BehaviourTree {
+    fn assign_blackboard(&mut self, blackboard: Option<Gd<Blackboard>>) {
+        let before = self.known_blackboard();
+        self.blackboard = blackboard
+            .filter(|new| self.own_blackboard.as_ref().map(node_ref) != Some(node_ref(new)));
+        if self.known_blackboard() != before {
+            self.extras.are_applied = false;
+            self.request(Change::Restart);
+        }
+        self.base_mut().update_configuration_warnings();
+    }
+
+    fn assign_agent(&mut self, agent: Option<Gd<Node>>) {
+        if std::mem::replace(&mut self.agent, agent).map(|old| node_ref(&old))
+            != self.agent.as_ref().map(node_ref)
+        {
+            self.request(Change::Restart);
+        }
+    }
+
     fn known_blackboard(&self) -> Option<Gd<Blackboard>> {
         [&self.blackboard, &self.own_blackboard]
             .into_iter()

@@ -4,8 +4,7 @@ use godot::prelude::*;
 use prowl_core::scheduler::Pace;
 
 use super::BehaviourTree;
-use crate::blackboard::describe;
-use crate::host::node_ref;
+use crate::scene::{describe, node_ref};
 
 impl BehaviourTree {
     /// Gives the scheduler the node's present settings.

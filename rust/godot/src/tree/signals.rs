@@ -5,7 +5,7 @@ use prowl_core::blackboard::{NodeRef, Value};
 
 use super::BehaviourTree;
 use crate::host::direct::{self, Name};
-use crate::host::find;
+use crate::scene::find;
 use crate::value::to_variant;
 
 #[inline]

@@ -7,9 +7,8 @@ use prowl_core::diagnostic::Severity;
 use prowl_core::host::combat::Blow;
 
 use super::NpcCrowd3D;
-use crate::blackboard::{board_of, describe, write};
-use crate::host::object;
-use crate::scene::announce as emit;
+use crate::blackboard::{board_of, write};
+use crate::scene::{announce as emit, describe, object};
 use crate::value::to_variant;
 
 pub(super) fn announce(this: &Gd<NpcCrowd3D>) {

@@ -6,9 +6,8 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::host::search;
 use crate::resource::BehaviourTreeResource;
-use crate::scene::{descendants, is_present};
+use crate::scene::{descendants, is_present, search};
 
 /// Metres, for a character that has nothing to measure.
 const USUAL_HEIGHT: f32 = 1.7;

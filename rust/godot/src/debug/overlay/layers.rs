@@ -6,10 +6,10 @@ use prowl_core::rooms::RoomId;
 
 use super::sketch::Sketch;
 use crate::convert::to_godot;
-use crate::host::search;
 use crate::hunt::HuntBeliefs;
 use crate::motion::NavigationMover3D;
 use crate::rooms::graph_of;
+use crate::scene::search;
 use crate::senses::{HearingSensor3D, SightSensor3D};
 
 const CALM: Color = Color::from_rgb(0.45, 0.75, 1.0);

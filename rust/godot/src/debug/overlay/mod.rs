@@ -14,9 +14,10 @@ use godot::prelude::*;
 use self::sketch::Sketch;
 use super::roster;
 use super::subject::Subject;
+use crate::checks::node_setters;
 use crate::convert::to_godot;
 use crate::frames::{despite_script, on_main_thread};
-use crate::host::living;
+use crate::scene::living;
 use crate::senses::show_noises_to;
 
 /// The agents that are drawn, the nearest to the camera first.
@@ -49,7 +50,7 @@ struct Noise {
 pub struct HuntOverlay3D {
     /// If it is set, only this agent is drawn.
     #[export]
-    #[var(get = get_agent)]
+    #[var(get = get_agent, set = assign_agent)]
     agent: Option<Gd<Node3D>>,
     /// Each [SightSensor3D]'s cone, cut by walls: blue when calm, yellow when wary, red when it sees a target.
     #[export]
@@ -75,9 +76,18 @@ pub struct HuntOverlay3D {
     base: Base<Node3D>,
 }
 
+node_setters!(HuntOverlay3D, __godot_HuntOverlay3D_Funcs {
+    set_agent(agent: Node3D) => assign_agent;
+});
+
 #[godot_api]
 impl INode3D for HuntOverlay3D {
     fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::READY {
+            // It must be able to appear while a breakpoint holds the game.
+            self.base_mut()
+                .set_process_mode(godot::classes::node::ProcessMode::ALWAYS);
+        }
         match what {
             Node3DNotification::ENTER_TREE
             | Node3DNotification::READY
@@ -88,12 +98,6 @@ impl INode3D for HuntOverlay3D {
             Node3DNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
             _ => {}
         }
-    }
-
-    fn ready(&mut self) {
-        // It must be able to appear while a breakpoint holds the game.
-        self.base_mut()
-            .set_process_mode(godot::classes::node::ProcessMode::ALWAYS);
     }
 
     #[func(gd_self)]
@@ -111,6 +115,10 @@ impl HuntOverlay3D {
 }
 
 impl HuntOverlay3D {
+    fn assign_agent(&mut self, node: Option<Gd<Node3D>>) {
+        self.agent = node;
+    }
+
     fn step(mut this: Gd<Self>) {
         let delta = this.get_physics_process_delta_time();
         let sketch = this.bind_mut().sketch(delta as f32);

@@ -14,10 +14,10 @@ use self::setup::Setup;
 use self::stage::{Action, Stage};
 use super::mixer::Mixer;
 use super::sound;
-use crate::blackboard::describe;
 use crate::checks::{Call, LARGEST, checked_setters};
 use crate::frames::{despite_script, on_main_thread};
 use crate::scene;
+use crate::scene::describe;
 
 /// Lets one set of thresholds serve 2D too.
 const PIXELS_PER_METRE: f32 = 64.0;

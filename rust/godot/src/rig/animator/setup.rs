@@ -5,9 +5,9 @@ use prowl_core::rig::Gait;
 
 use super::CharacterAnimator;
 use super::gaits::Gaits;
-use crate::blackboard::describe;
 use crate::rig::mixer::{Clip, Mixer};
 use crate::scene;
+use crate::scene::describe;
 
 /// What the gaits were measured from.
 pub struct Setup {

@@ -126,3 +126,15 @@ fn the_seed_alone_decides_chance() {
     assert_eq!(trace(1), trace(1));
     assert_ne!(trace(1), trace(2));
 }
+
+#[test]
+fn a_version_1_scenario_runs_and_a_newer_one_is_refused() {
+    let tree = include_str!("../../../../godot_project/tests/version_1/stored/member.bt.ron");
+    let scenario = include_str!("../../../../godot_project/tests/version_1/stored/scenario.ron");
+    let folder = Folder::with(&[("a.bt.ron", tree), ("old.ron", scenario)]);
+    folder.write("new.ron", scenario.replace("version: 1", "version: 999"));
+    folder.prowl("run a.bt.ron old.ron").succeeds();
+    folder
+        .prowl("run a.bt.ron new.ron")
+        .fails_with(&["update Prowl"]);
+}

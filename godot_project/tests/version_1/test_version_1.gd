@@ -1,0 +1,149 @@
+extends EngineTest
+## What version 1 stored must load for ever. When a test fails, mend the code, not the files.
+
+const SavedLevel = preload("saved_level.gd")
+const FOLDER := SavedLevel.FOLDER
+## A saved state starts with a tag of four bytes and a version of two.
+const VERSION_AT := 4
+## These come out in other bytes after a load: unset keys are dropped, and nodes get new numbers.
+const RENUMBERED := ["Blackboard", "NpcCrowd3D"]
+
+var expected := ConfigFile.new()
+
+
+func before_each():
+	expected.load(FOLDER + "expected.cfg")
+
+
+# The sample's Mr. X starts afresh, with a warning, once his tree has been edited.
+func _judge_report(is_warning, text):
+	if not ("MrX" in text and "the tree has changed" in text):
+		super(is_warning, text)
+
+
+func new_level() -> SavedLevel:
+	var level := SavedLevel.new()
+	add_child(level)
+	await level.set_up()
+	return level
+
+
+func write(path: String, bytes: PackedByteArray):
+	var file := FileAccess.open(path, FileAccess.WRITE)
+	file.store_buffer(bytes)
+	file.close()
+
+
+func state_of(type: String) -> PackedByteArray:
+	return FileAccess.get_file_as_bytes(FOLDER + type.to_snake_case() + ".state")
+
+
+## The same bytes as a later Prowl would seal them.
+func from_the_future(sealed: PackedByteArray) -> PackedByteArray:
+	var bytes := sealed.slice(0, -4)
+	bytes.encode_u16(VERSION_AT, 999)
+	# A gzip stream ends with the CRC-32 of its content, and its length.
+	return bytes + bytes.compress(FileAccess.COMPRESSION_GZIP).slice(-8, -4)
+
+
+func test_a_tree_with_every_node_compiles():
+	var tree: BehaviourTreeResource = load(FOLDER + "every_node.bt.ron")
+	assert_eq(tree.get_diagnostics().filter(func(found): return found.severity == "error"), [])
+	var newer := BehaviourTreeResource.from_text(tree.text.replace("version: 1", "version: 999"))
+	assert_true("update Prowl" in newer.get_diagnostics()[0].message)
+
+
+func test_a_scene_keeps_every_property():
+	var packed: PackedScene = load(FOLDER + "every_class.tscn")
+	var stored := packed.get_state()
+	var scene := packed.instantiate()
+	var count := 0
+	for index in stored.get_node_count():
+		var node := scene.get_node(stored.get_node_path(index))
+		assert_eq(node.get_class(), stored.get_node_type(index))
+		for property in stored.get_node_property_count(index):
+			var title := stored.get_node_property_name(index, property)
+			var as_stored := func(value): return node.get_path_to(value) if value is Node else value
+			var loaded = node.get(title)
+			loaded = loaded.map(as_stored) if loaded is Array else as_stored.call(loaded)
+			var value = stored.get_node_property_value(index, property)
+			if value is float:
+				assert_near(loaded, value, 1e-4, "%s.%s" % [node.name, title])
+			else:
+				assert_eq(loaded, value, "%s.%s" % [node.name, title])
+			count += 1
+	assert_true(count > 180, str(count))
+	scene.free()
+
+
+func test_each_state_loads_whole():
+	for type in SavedLevel.CLASSES:
+		var level := await new_level()
+		var saved: String = expected.get_value("states", type)
+		assert_ne(str(level.observe(type)), saved, type + " starts otherwise")
+		assert_eq(level.node_of(type).load_state(state_of(type)), OK, type)
+		assert_eq(str(level.observe(type)), saved, type)
+		var again: PackedByteArray = level.node_of(type).save_state()
+		if again.decode_u16(VERSION_AT) == 1 and type not in RENUMBERED:
+			assert_true(again == state_of(type), type + " has changed, so it needs a new version")
+		level.free()
+
+
+func test_a_tree_goes_on_as_it_did():
+	var level := await new_level()
+	level.tree().load_state(state_of("BehaviourTree"))
+	await frames(60)
+	var now := ["laps", "script_ticks"].map(level.tree().blackboard.get_value)
+	assert_eq(now, expected.get_value("tree", "a_second_later"))
+
+
+func test_each_newer_state_is_refused_by_name():
+	var level := await new_level()
+	expect_error("format version 999", SavedLevel.CLASSES.size())
+	for type in SavedLevel.CLASSES:
+		var before := str(level.observe(type))
+		assert_eq(level.node_of(type).load_state(from_the_future(state_of(type))), ERR_INVALID_DATA)
+		assert_eq(str(level.observe(type)), before)
+
+
+func test_a_trace_opens():
+	var reader := ProwlTraceReader.new()
+	assert_eq(reader.open(FOLDER + "agent.prowltrace"), "")
+	assert_eq(str(SavedLevel.observe_trace(reader)), expected.get_value("trace", "read"))
+	var newer := from_the_future(FileAccess.get_file_as_bytes(FOLDER + "agent.prowltrace"))
+	write("user://newer.prowltrace", newer)
+	assert_true("version 999" in reader.open("user://newer.prowltrace"))
+
+
+func test_the_samples_save_loads():
+	var game: Game = load("res://game/game.tscn").instantiate()
+	game.save_file = SaveFile.new(FOLDER + "sample.save")
+	add_child(game)
+	assert_eq(await game.restore(game.save_file.read()), OK)
+	assert_eq([game.objective(), game.mr_x.position], expected.get_value("sample", "game"))
+	game.queue_free()
+	await Silence.wait_for_mixer(get_tree())
+	var bytes := FileAccess.get_file_as_bytes(FOLDER + "sample.save")
+	bytes.encode_u16(SaveFile.TAG.length(), 999)
+	var newer := SaveFile.new("user://newer.save")
+	write(newer.path, bytes)
+	assert_eq(newer.read(), {})
+	assert_true("another version" in newer.problem)
+
+
+func test_the_samples_settings_load():
+	Settings.write("user://usual.cfg")
+	var newer := ConfigFile.new()
+	newer.load(FOLDER + "settings.cfg")
+	newer.set_value(Settings.SECTION, "version", 999)
+	newer.save("user://newer.cfg")
+	expect_warning("another version")
+	Settings.read("user://newer.cfg")
+	assert_ne(Settings.volume, 0.25)
+	Settings.read(FOLDER + "settings.cfg")
+	var sliders := [
+		Settings.volume, Settings.music_volume, Settings.sensitivity, Settings.brightness
+	]
+	assert_eq(sliders, [0.25, 0.5, 2.0, 1.5])
+	assert_eq([Settings.quality, Settings.classic_hunt], [Settings.Quality.LOW, true])
+	Settings.read("user://usual.cfg")

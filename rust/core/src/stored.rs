@@ -115,9 +115,7 @@ fn read(
                 .collect::<Option<_>>()?,
         ),
         Token::NodePath(path) => host.find_node(path).into(),
-        Token::Encoded(bytes) => host
-            .scene()
-            .map_or(Value::Unset, |scene| scene.decode(bytes)),
+        Token::Encoded(bytes) => host.decode(bytes),
     })
 }
 

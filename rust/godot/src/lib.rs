@@ -3,11 +3,13 @@
 //! Its one public Rust item is [`register_nodes!`]. What is marked `#[doc(hidden)]` serves that macro.
 
 mod blackboard;
+mod budgets;
 mod checks;
 mod combat;
 mod convert;
 mod crowd;
 mod debug;
+mod direct;
 mod disk;
 #[cfg(feature = "editor")]
 mod editor;
@@ -18,6 +20,8 @@ mod host;
 mod hunt;
 mod logging;
 mod motion;
+mod paths;
+mod properties;
 mod publish;
 mod registry;
 mod resource;
@@ -29,8 +33,8 @@ mod script_nodes;
 mod senses;
 mod server;
 mod shapes;
-
 mod tree;
+mod upcalls;
 mod value;
 
 use godot::prelude::*;
@@ -46,6 +50,7 @@ struct Prowl;
 unsafe impl ExtensionLibrary for Prowl {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
+            tree::start();
             logging::start();
             resource::start();
         } else if stage == InitStage::MainLoop {
@@ -56,14 +61,14 @@ unsafe impl ExtensionLibrary for Prowl {
     /// Godot's values must go before the engine does, and scripts before their language.
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::MainLoop {
-            server::monitors::remove();
+            tree::monitors::remove();
             debug::shut_down();
             host::shut_down();
         } else if stage == InitStage::Scene {
             host::shut_down();
             blackboard::shut_down();
             crowd::shut_down();
-            host::direct::shut_down();
+            direct::shut_down();
             value::shut_down();
             resource::shut_down();
             logging::shut_down();

@@ -2,7 +2,10 @@
 
 use godot::prelude::*;
 
+use crate::blackboard::write;
 use crate::scene::agent_of;
+use crate::upcalls::trees;
+use crate::value::{to_key, to_value};
 
 /// Writes the blackboard of the agent that `part` belongs to. Empty keys are left out.
 pub fn publish(part: &Gd<Node>, entries: impl IntoIterator<Item = (StringName, Variant)>) {
@@ -11,7 +14,14 @@ pub fn publish(part: &Gd<Node>, entries: impl IntoIterator<Item = (StringName, V
     };
     for (key, value) in entries {
         if !key.is_empty() && agent.is_instance_valid() {
-            crate::blackboard::write_for(&agent, &key, value);
+            write_for(&agent, &key, value);
         }
+    }
+}
+
+/// Writes a key on the blackboard of each tree that drives `agent`.
+pub fn write_for(agent: &Gd<Node>, key: &StringName, value: Variant) {
+    for board in (trees().boards_of)(agent) {
+        write(&board, &to_key(key), to_value(&value), agent);
     }
 }

@@ -12,7 +12,7 @@ use godot::prelude::*;
 use prowl_core::blackboard::{Key, NodeRef, Opaque, Value, ValueType};
 
 use crate::convert::{to_core, to_godot};
-use crate::host::direct::identity;
+use crate::direct::identity;
 use crate::resource::BehaviourTreeResource;
 
 /// Names whose keys are remembered. Games that make up keys as they go must not grow it for ever.

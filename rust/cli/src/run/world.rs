@@ -137,10 +137,6 @@ impl Scene for World<'_> {
     }
 
     fn stop_listening(&mut self, _: Site) {}
-
-    fn decode(&mut self, _: &[u8]) -> Value {
-        Value::Unset
-    }
 }
 
 fn needs_godot<T>() -> Result<T, String> {

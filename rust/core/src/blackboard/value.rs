@@ -20,7 +20,7 @@ pub trait Opaque: Any + Send + Sync + fmt::Debug {
     /// Its present content as a core value, one level deep.
     fn to_plain(&self) -> Option<Value>;
 
-    /// Bytes for [`Scene::decode`](crate::host::Scene::decode), if it can be saved as data.
+    /// Bytes for [`Host::decode`](crate::host::Host::decode), if it can be saved as data.
     fn encode(&self) -> Option<Vec<u8>>;
 
     /// Whether writing `other` over this would change nothing.

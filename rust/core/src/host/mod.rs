@@ -65,6 +65,12 @@ pub trait Host {
         format!("this agent's host offers no {need:?}")
     }
 
+    /// The value whose [`Opaque::encode`](crate::blackboard::Opaque::encode) gave `bytes`.
+    #[doc(hidden)]
+    fn decode(&mut self, _bytes: &[u8]) -> Value {
+        Value::Unset
+    }
+
     /// Prints a line for the `Log` node.
     fn log(&mut self, message: &str) {
         log::info!("{message}");

@@ -32,7 +32,4 @@ pub trait Scene {
 
     /// The tree that `value` names or is. A path starts from the file at `from`.
     fn load_tree(&mut self, value: &Value, from: &str) -> Result<Arc<Program>, String>;
-
-    /// The value whose [`Opaque::encode`](crate::blackboard::Opaque::encode) gave `bytes`.
-    fn decode(&mut self, bytes: &[u8]) -> Value;
 }

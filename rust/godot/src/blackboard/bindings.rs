@@ -9,7 +9,7 @@ use godot::prelude::*;
 use prowl_core::blackboard::{Board, Key, Value};
 
 use super::{Blackboard, main_thread_board};
-use crate::host::properties;
+use crate::properties;
 use crate::scene::describe;
 use crate::value::{to_key, to_value};
 

@@ -12,7 +12,7 @@ use godot::prelude::*;
 use prowl_core::blackboard::{Board, Key};
 
 use super::{Blackboard, bindings};
-use crate::host::direct::{self, Name};
+use crate::direct::{self, Name};
 use crate::value::{to_value, to_variant};
 
 thread_local! {

@@ -16,7 +16,7 @@ pub use bindings::{refresh_all, refresh_shown_on};
 pub use live::{board_of, new_open, shut_down};
 
 use crate::checks::{node_setters, report_thread};
-use crate::host::NodeHost;
+use crate::paths::PathsFrom;
 use crate::scene::describe;
 use crate::value::{Optional, to_key, to_value, to_variant};
 
@@ -151,7 +151,7 @@ impl Blackboard {
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> PackedByteArray {
         let save = |board: Rc<Board>| {
-            SavedBoard::new(&board, &mut NodeHost::at(this.clone().upcast())).to_bytes()
+            SavedBoard::new(&board, &mut PathsFrom(crate::scene::node_ref(&this))).to_bytes()
         };
         main_thread_board(&this)
             .map(save)
@@ -166,7 +166,7 @@ impl Blackboard {
             return Error::ERR_UNAVAILABLE;
         };
         match SavedBoard::from_bytes(bytes.as_slice()) {
-            Ok(saved) => saved.restore(&board, &mut NodeHost::at(this.upcast())),
+            Ok(saved) => saved.restore(&board, &mut PathsFrom(crate::scene::node_ref(&this))),
             Err(error) => {
                 godot_error!(
                     "{}: cannot load: {error}. Nothing was changed.",
@@ -249,13 +249,6 @@ impl Blackboard {
         if let Some(presets) = self.presets.get_mut() {
             change(presets);
         }
-    }
-}
-
-/// Writes a key on the blackboard of each tree that drives `agent`.
-pub fn write_for(agent: &Gd<Node>, key: &StringName, value: Variant) {
-    for board in crate::server::boards_of(agent) {
-        write(&board, &to_key(key), to_value(&value), agent);
     }
 }
 

@@ -1,6 +1,5 @@
 //! Taking hits and dealing blows.
 
-mod host;
 mod vitals;
 
 pub(crate) use vitals::NpcVitals;

@@ -54,11 +54,11 @@ pub struct NpcVitals {
     #[export_group(name = "Blows")]
     #[export]
     #[init(val = "take_damage".into())]
-    pub(super) damage_method: StringName,
+    pub(crate) damage_method: StringName,
     /// The physics layers that stop a blow.
     #[export(flags_3d_physics)]
     #[init(val = 1)]
-    pub(super) collision_mask: u32,
+    pub(crate) collision_mask: u32,
 
     /// The key for whether the NPC is stunned. A key that is left empty is not written.
     #[export_group(name = "Blackboard Keys")]
@@ -70,7 +70,7 @@ pub struct NpcVitals {
     #[init(val = "health".into())]
     health_key: StringName,
 
-    pub(super) vitals: Vitals,
+    pub(crate) vitals: Vitals,
     /// Whether the blackboard has been written yet.
     published: bool,
     base: Base<Node>,

@@ -18,7 +18,6 @@ use crate::checks::{accepts_number, checked_setters, node_setters};
 use crate::frames::on_main_thread;
 use crate::resource::BehaviourTreeResource;
 use crate::scene::{living, node_ref};
-use crate::server::BehaviourServer;
 
 /// The group of every crowd.
 const CROWDS: &str = "_prowl_crowds";
@@ -259,7 +258,7 @@ impl INode3D for NpcCrowd3D {
             }
             Node3DNotification::READY => _ = self.prepared(),
             Node3DNotification::EXIT_TREE => roster::leave(node_ref(&self.to_gd())),
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS if !BehaviourServer::is_manual() => {
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS if !crate::frames::is_manual() => {
                 let this = self.to_gd();
                 let _unbound = self.base_mut();
                 on_main_thread(this, |this| {

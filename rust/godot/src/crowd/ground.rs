@@ -11,18 +11,13 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
-use prowl_core::host::Ground;
-use prowl_core::host::ground::Footing;
 use prowl_core::navmesh::{NavMesh, Soup};
 
 use crate::convert::{to_core, to_godot};
-use crate::host::NodeHost;
 use crate::scene::find;
 
 /// The most metres by which a baked navmesh floats above its floor.
 const MOST_FLOAT: f32 = 1.0;
-/// Metres from an agent's origin within which the ground that it stands on is looked for.
-const UNDERFOOT: f32 = 2.0;
 /// Frames on which the floor under a new navmesh is looked for. CSG and grid maps get their colliders late.
 const FLOOR_PROBES: u8 = 4;
 
@@ -188,19 +183,4 @@ fn float_of(soup: &Soup, world: &Gd<World3D>) -> Option<f32> {
     let mut gaps: Vec<f32> = soup.samples(32).filter_map(gap).collect();
     gaps.sort_by(f32::total_cmp);
     gaps.get(gaps.len() / 2).copied()
-}
-
-impl Ground for NodeHost {
-    fn footing(&mut self) -> Option<Footing> {
-        let agent = self.agent_node()?;
-        let layers = self
-            .component::<godot::classes::NavigationAgent3D>()
-            .map_or(1, |navigator| navigator.get_navigation_layers());
-        let agent = agent.try_cast::<Node3D>().ok()?;
-        let mesh = navmesh_of(&agent, layers)?;
-        Some(Footing {
-            spot: mesh.nearest(to_core(agent.get_global_position()), UNDERFOOT)?,
-            mesh,
-        })
-    }
 }

@@ -11,7 +11,7 @@ mod world;
 use godot::prelude::*;
 
 pub use crowd_3d::NpcCrowd3D;
-pub use ground::shut_down;
+pub use ground::{navmesh_of, shut_down};
 pub use roster::{hear, step_all};
 
 use crate::resource::BehaviourTreeResource;

@@ -8,12 +8,12 @@ use prowl_core::crowd::World;
 use prowl_core::host::Host;
 
 use crate::convert::{to_core, to_godot};
-use crate::host::NodeHost;
+use crate::paths::PathsFrom;
 use crate::scene::{members, node_ref};
 
 pub struct CrowdWorld {
     /// Its paths start from the crowd.
-    host: NodeHost,
+    host: PathsFrom,
     crowd: Gd<Node3D>,
     targets: Vec<Gd<Node3D>>,
     sight_mask: u32,
@@ -28,7 +28,7 @@ pub struct CrowdWorld {
 impl CrowdWorld {
     pub fn new(crowd: Gd<Node3D>, target_group: &StringName, sight_mask: u32) -> Self {
         Self {
-            host: NodeHost::at(crowd.clone().upcast()),
+            host: PathsFrom(crate::scene::node_ref(&crowd)),
             targets: members(&crowd, target_group),
             crowd,
             sight_mask,

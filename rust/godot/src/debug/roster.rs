@@ -9,7 +9,7 @@ use super::hub;
 use super::subject::{Subject, with_crowd};
 use crate::convert::to_core;
 use crate::scene::{describe, node_ref};
-use crate::server::Brain;
+use crate::tree::Brain;
 
 /// The agents that one answer lists.
 const MOST_LISTED: usize = 100;

@@ -10,7 +10,7 @@ use prowl_core::trace::{SharedRecorder, Tap};
 
 use crate::crowd::NpcCrowd3D;
 use crate::scene::{find, node_ref, object};
-use crate::server::{brain_of, brains_of};
+use crate::tree::{brain_of, brains_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Subject {

@@ -66,7 +66,7 @@ impl Mailbox {
             slot.lock()
                 .unwrap_or_else(PoisonError::into_inner)
                 .get_or_insert_with(first);
-            crate::server::wake(tree);
+            (crate::upcalls::trees().wake)(tree);
         });
         Self {
             letter,

@@ -2,12 +2,17 @@
 //!
 //! Any call into a script may free anything, so it keeps ids and checks them on each use.
 
-pub mod direct;
+mod body;
+mod building;
+mod combat;
+mod ground;
+mod hunt;
 mod listener;
 mod offers;
-pub mod properties;
+mod presentation;
 mod scene;
 mod scripts;
+mod senses;
 
 use std::any::TypeId;
 use std::rc::Rc;
@@ -25,15 +30,16 @@ pub use listener::Listener;
 pub use scripts::shut_down;
 
 use crate::blackboard::Blackboard;
+use crate::paths::PathsFrom;
 use crate::resource::BehaviourTreeResource;
-use crate::scene::{describe, find, global_position, node_ref, object, search};
+use crate::scene::{describe, find, node_ref, object, search};
 
 /// One agent's way to the scene.
 pub struct NodeHost {
     agent: NodeRef,
     /// Its `BehaviourTree`.
     tree: NodeRef,
-    blackboard: Option<(NodeRef, Rc<Board>)>,
+    blackboard: (NodeRef, Rc<Board>),
     components: Vec<(TypeId, NodeRef)>,
     scripts: Vec<scripts::ScriptInstance>,
     signals: Vec<(Site, listener::Mailbox)>,
@@ -51,21 +57,7 @@ impl NodeHost {
         Self {
             agent,
             tree,
-            blackboard: Some((node_ref(blackboard), board)),
-            ..Self::bare(agent)
-        }
-    }
-
-    /// A host with no tree, whose paths start from `node`.
-    pub fn at(node: Gd<Node>) -> Self {
-        Self::bare(node_ref(&node))
-    }
-
-    fn bare(agent: NodeRef) -> Self {
-        Self {
-            agent,
-            tree: NodeRef(0),
-            blackboard: None,
+            blackboard: (node_ref(blackboard), board),
             components: Vec::new(),
             scripts: Vec::new(),
             signals: Vec::new(),
@@ -78,7 +70,7 @@ impl NodeHost {
         object(self.agent)
     }
 
-    /// Its `BehaviourTree`, for [`wake`](crate::server::wake).
+    /// Its `BehaviourTree`.
     pub fn tree(&self) -> NodeRef {
         self.tree
     }
@@ -113,9 +105,7 @@ impl NodeHost {
 
     /// A script has run, and may have changed a property that a key is bound to.
     fn after_script(&self) {
-        if let Some((_, board)) = &self.blackboard {
-            crate::blackboard::refresh_shown_on(board);
-        }
+        crate::blackboard::refresh_shown_on(&self.blackboard.1);
     }
 
     fn agent_name(&self) -> String {
@@ -157,33 +147,31 @@ impl Host for NodeHost {
     }
 
     fn agent(&mut self) -> Option<NodeRef> {
-        Some(self.agent).filter(|agent| self.is_alive(*agent))
+        PathsFrom(self.agent).agent()
     }
 
     fn is_alive(&mut self, node: NodeRef) -> bool {
-        InstanceId::try_from_i64(node.0.cast_signed()).is_some_and(InstanceId::lookup_validity)
+        PathsFrom(self.agent).is_alive(node)
     }
 
     fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
-        global_position(object(node)?)
+        PathsFrom(self.agent).position_of(node)
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {
-        let agent = self
-            .agent_node()
-            .filter(|agent| !path.starts_with('/') || agent.is_inside_tree())?;
-        agent.get_node_or_null(path).map(|node| node_ref(&node))
+        PathsFrom(self.agent).find_node(path)
     }
 
     fn path_of(&mut self, node: NodeRef) -> Option<String> {
-        let (agent, node) = (self.agent_node()?, object(node)?);
-        (agent.is_inside_tree() && node.is_inside_tree())
-            .then(|| agent.get_path_to(&node).to_string())
+        PathsFrom(self.agent).path_of(node)
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Value {
+        PathsFrom(self.agent).decode(bytes)
     }
 
     fn send_signal(&mut self, name: &str, value: &Value) -> Result<(), String> {
-        let sent =
-            find(self.tree).map_or(Ok(()), |tree| crate::tree::send_signal(tree, name, value));
+        let sent = (crate::upcalls::trees().send_signal)(self.tree, name, value);
         self.after_script();
         sent
     }

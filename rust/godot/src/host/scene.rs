@@ -9,8 +9,8 @@ use prowl_core::program::Program;
 
 use super::NodeHost;
 use super::listener::Mailbox;
-use super::properties::{self, no_such};
 use super::scripts::{checked_call, is_coroutine};
+use crate::properties::{self, no_such};
 use crate::resource::{BehaviourTreeResource, is_tree_path};
 use crate::scene::find;
 use crate::value::{to_value, to_variant};
@@ -111,10 +111,6 @@ impl Scene for NodeHost {
         };
         BehaviourTreeResource::program(&mut resource)
             .ok_or_else(|| format!("the tree {value} has errors"))
-    }
-
-    fn decode(&mut self, bytes: &[u8]) -> Value {
-        to_value(&godot::global::bytes_to_var(&bytes.into()))
     }
 }
 

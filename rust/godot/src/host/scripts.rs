@@ -9,12 +9,13 @@ use prowl_core::blackboard::{Key, Text, Value, ValueType};
 use prowl_core::host::{Host, Progress, Role, ScriptNode, Scripts, Site};
 use prowl_core::runtime::{Exit, Status};
 
+use super::NodeHost;
 use super::listener::Mailbox;
-use super::{NodeHost, direct, properties};
 use crate::logging::{count_script_errors, script_errors};
 use crate::scene::find;
 use crate::script_nodes::{exit_code, new_base, status_code, status_of};
 use crate::value::{to_value, to_variant};
+use crate::{direct, properties};
 
 /// The methods that a script may define.
 #[derive(Clone, Copy, PartialEq)]
@@ -252,7 +253,7 @@ impl Scripts for NodeHost {
         }
         count_script_errors();
         let script = load(node.script, node.role)?;
-        let blackboard = self.blackboard.as_ref().and_then(|(node, _)| find(*node));
+        let blackboard = find(self.blackboard.0);
         let mut object = new_base(node.role, self.agent_node(), blackboard).upcast::<Object>();
         let errors = script_errors();
         object.set_script(&script.script);

@@ -45,7 +45,7 @@ pub struct HuntBeliefs {
     /// each room's floor gets automatic spots, which it only needs to see.
     #[export]
     #[init(val = "search_spot".into())]
-    pub(super) spot_group: StringName,
+    pub(crate) spot_group: StringName,
     /// The farthest that any floor should be from a spot. Smaller finds smaller nooks.
     #[export(range = (1.0, 10.0, 0.1, or_greater, suffix = "m"))]
     #[var(set)]
@@ -74,7 +74,7 @@ pub struct HuntBeliefs {
     #[init(val = Habits::default().doubt_time)]
     doubt_time: f32,
 
-    pub(super) beliefs: Beliefs,
+    pub(crate) beliefs: Beliefs,
     /// What the spots were made from, once they have been.
     level: Option<Level>,
     /// Loaded beliefs that wait for the next update, as their level may not be ready before it.
@@ -207,7 +207,7 @@ impl HuntBeliefs {
         }
     }
 
-    pub(super) fn choose(&mut self) -> Option<Vec3> {
+    pub(crate) fn choose(&mut self) -> Option<Vec3> {
         self.in_level(|this, agent, graph| {
             let from = graph.stop_at(to_core(agent.get_global_position()));
             let spot =
@@ -218,7 +218,7 @@ impl HuntBeliefs {
         })?
     }
 
-    pub(super) fn rule_out_goal(&mut self) {
+    pub(crate) fn rule_out_goal(&mut self) {
         self.in_level(|this, agent, graph| {
             this.beliefs
                 .rule_out_goal(graph.stop_at(to_core(agent.get_global_position())));

@@ -2,7 +2,6 @@
 
 mod beliefs;
 mod director;
-mod host;
 mod stalker;
 
 pub(crate) use beliefs::HuntBeliefs;

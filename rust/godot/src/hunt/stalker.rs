@@ -169,7 +169,7 @@ impl Stalker3D {
         // The last errand must not set out for the new destination.
         Self::give(this.clone(), Order::Stand);
         if this.is_instance_valid() {
-            crate::blackboard::write_for(&this.clone().upcast(), &ERRAND_KEY.into(), destination);
+            crate::publish::write_for(&this.clone().upcast(), &ERRAND_KEY.into(), destination);
             Self::give(this, order);
         }
     }

@@ -17,7 +17,7 @@ const BAKE_PATIENCE: f32 = 10.0;
 const STRAIGHT_PATIENCE: f32 = 1.0;
 
 /// Where a node is. A 2D node is at (x, 0, y).
-pub(super) fn position_of(node: Gd<Node>) -> Option<Vec3> {
+pub(crate) fn position_of(node: Gd<Node>) -> Option<Vec3> {
     match_class! { node,
         node @ Node3D => node.is_inside_tree().then(|| to_core(node.get_global_position())),
         node @ Node2D => node.is_inside_tree().then(|| from_plane(node.get_global_position())),
@@ -25,7 +25,7 @@ pub(super) fn position_of(node: Gd<Node>) -> Option<Vec3> {
     }
 }
 
-pub(super) fn from_plane(point: Vector2) -> Vec3 {
+pub(crate) fn from_plane(point: Vector2) -> Vec3 {
     Vec3::new(point.x, 0.0, point.y)
 }
 
@@ -59,7 +59,7 @@ pub(super) fn order_from(call: Call, target: &Variant, within: f32) -> Option<Or
 }
 
 /// Points given to and taken from an errand are in the scene's units. Its walk is in metres.
-pub(super) struct Errand {
+pub(crate) struct Errand {
     /// Scene units in a metre.
     scale: f32,
     order: Option<Order>,
@@ -137,7 +137,7 @@ impl Errand {
 
     pub fn wake_tree(&mut self) {
         if let Some(tree) = self.sleeper.take() {
-            crate::server::wake(tree);
+            (crate::upcalls::trees().wake)(tree);
         }
     }
 

@@ -1,15 +1,13 @@
 //! Movers: the nodes that carry out a tree's orders to walk.
 
 mod avoided;
-mod body;
-mod building;
-mod errand;
+pub(crate) mod errand;
 mod legs;
-mod mover_2d;
+pub(crate) mod mover_2d;
 mod mover_3d;
-mod navigator;
-mod routes;
-mod waypoints;
+pub(crate) mod navigator;
+pub(crate) mod routes;
+pub(crate) mod waypoints;
 
 pub(crate) use mover_3d::NavigationMover3D;
 pub(crate) use routes::traveller_of;

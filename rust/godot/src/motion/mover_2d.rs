@@ -46,7 +46,7 @@ pub struct NavigationMover2D {
     #[export]
     velocity_only: bool,
     #[init(val = Errand::new(PIXELS_PER_METRE))]
-    pub(super) errand: Errand,
+    pub(crate) errand: Errand,
     agent: Option<Gd<NavigationAgent2D>>,
     /// The normal of what the body last ran into.
     contact: Option<Vec3>,
@@ -98,7 +98,7 @@ impl NavigationMover2D {
 
     /// Calls off the move, and stops the body.
     #[func]
-    pub(super) fn stop(&mut self) {
+    pub(crate) fn stop(&mut self) {
         self.errand.end(Progress::Idle);
         self.set_velocity(Vector2::ZERO);
     }
@@ -117,12 +117,12 @@ impl NavigationMover2D {
 }
 
 impl NavigationMover2D {
-    pub(super) fn start(&mut self, order: Order) {
+    pub(crate) fn start(&mut self, order: Order) {
         self.errand.start(order, self.stuck_time);
     }
 
     /// Whether the navmesh leads to `within` so many pixels of `point`.
-    pub(super) fn can_reach(&self, point: Vec3, within: f32) -> bool {
+    pub(crate) fn can_reach(&self, point: Vec3, within: f32) -> bool {
         let Some(body) = self.body().filter(|body| body.is_inside_tree()) else {
             return false;
         };
@@ -149,7 +149,7 @@ impl NavigationMover2D {
     }
 
     /// Turns the body towards `point`, and tells whether it now faces it as well as it ever will.
-    pub(super) fn face(&mut self, point: Vec3) -> bool {
+    pub(crate) fn face(&mut self, point: Vec3) -> bool {
         self.errand.facing = Some(point);
         self.body()
             .filter(|_| self.turn_speed > 0.0)

@@ -67,7 +67,7 @@ pub struct NavigationMover3D {
     #[var(get, set = assign_root_motion_source)]
     root_motion_source: Option<Gd<AnimationMixer>>,
     #[init(val = Errand::new(1.0))]
-    pub(super) errand: Errand,
+    pub(crate) errand: Errand,
     navigator: Option<Navigator>,
     legs: Legs,
     links: Vec<Link>,
@@ -88,7 +88,7 @@ pub struct NavigationMover3D {
     /// The doors still to cross and the destination, while the body is making for the first door.
     pub(crate) itinerary: Option<(Vec<DoorId>, Vec3)>,
     /// The last answer about reach: from where, to where, when on the clock, and what it was.
-    pub(super) reach: Option<(Vec3, Vec3, f64, bool)>,
+    pub(crate) reach: Option<(Vec3, Vec3, f64, bool)>,
     base: Base<Node>,
 }
 
@@ -183,7 +183,7 @@ impl NavigationMover3D {
 
     /// Calls off the move, and stops the body.
     #[func]
-    pub(super) fn stop(&mut self) {
+    pub(crate) fn stop(&mut self) {
         self.end(Progress::Idle);
     }
 
@@ -254,7 +254,7 @@ impl NavigationMover3D {
     /// Metres from a door within which a walk is part of going through it.
     const DOORSTEP: f32 = 4.0;
 
-    pub(super) fn start(&mut self, order: Order) {
+    pub(crate) fn start(&mut self, order: Order) {
         self.bump = self.bump.filter(|_| self.is_moving());
         self.errand.start(order, self.stuck_time);
         let door = self
@@ -279,7 +279,7 @@ impl NavigationMover3D {
     }
 
     /// Turns the body towards `point`, and tells whether it now faces it as well as it ever will.
-    pub(super) fn face(&mut self, point: Vec3) -> bool {
+    pub(crate) fn face(&mut self, point: Vec3) -> bool {
         self.errand.facing = Some(point);
         let turns = self.turn_speed > 0.0;
         self.body()
@@ -287,11 +287,11 @@ impl NavigationMover3D {
             .is_none_or(|body| self.angle_to(&body, point - frame::position(&body)).abs() < 0.2)
     }
 
-    pub(super) fn has_model_front(&self) -> bool {
+    pub(crate) fn has_model_front(&self) -> bool {
         self.use_model_front
     }
 
-    pub(super) fn clock(&self) -> f64 {
+    pub(crate) fn clock(&self) -> f64 {
         self.clock
     }
 

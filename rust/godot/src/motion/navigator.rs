@@ -154,7 +154,7 @@ impl Navigator {
 }
 
 /// A path on `map`, which leaves every agent's own path alone.
-pub(super) fn find_path(map: Rid, layers: u32, from: Vec3, to: Vec3) -> Vec<Vec3> {
+pub(crate) fn find_path(map: Rid, layers: u32, from: Vec3, to: Vec3) -> Vec<Vec3> {
     let mut server = NavigationServer3D::singleton();
     if server.map_get_iteration_id(map) == 0 {
         return Vec::new();

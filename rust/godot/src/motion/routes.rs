@@ -14,7 +14,7 @@ pub(crate) fn traveller_of(agent: &Gd<Node>, graph: &rooms::RoomGraph) -> Travel
     traveller_with(agent, child_of(agent), graph)
 }
 
-pub(super) fn traveller_with(
+pub(crate) fn traveller_with(
     agent: &Gd<Node>,
     mover: Option<Gd<NavigationMover3D>>,
     graph: &rooms::RoomGraph,

@@ -11,7 +11,7 @@ use crate::convert::to_core;
 /// How often a curve may be halved between two of its points.
 const STAGES: i32 = 3;
 
-pub(super) fn waypoints_of(route: Gd<Node>) -> Vec<Waypoint> {
+pub(crate) fn waypoints_of(route: Gd<Node>) -> Vec<Waypoint> {
     if !route.is_inside_tree() {
         return Vec::new();
     }

@@ -186,7 +186,7 @@ impl BehaviourTreeResource {
         let (this, is_in_use) = (self.to_gd(), self.is_in_use);
         let mut base = self.base_mut();
         if is_in_use && is_main_thread() {
-            crate::server::reload(this);
+            (crate::upcalls::trees().reload)(this.upcast());
         }
         base.emit_changed();
     }

@@ -1,13 +1,12 @@
 //! Skeleton modifiers, animation and sound.
 
-mod animator;
+pub(crate) mod animator;
 mod bend;
 mod collider;
 mod head_look;
-mod mixer;
-mod presentation;
+pub(crate) mod mixer;
 mod skeleton;
 mod skin;
-mod sound;
+pub(crate) mod sound;
 
 pub(crate) use collider::unbending_height;

@@ -7,13 +7,13 @@ use godot::prelude::*;
 use prowl_core::senses::{Candidate, Contact, Eye, Sight, SightChange, Vision};
 
 use super::Rays;
+use crate::budgets::RAYS;
 use crate::checks::{Call, accepts, checked_setters, is_position};
 use crate::convert::{to_core, to_godot};
 use crate::frames::{despite_script, on_main_thread};
 use crate::publish::publish;
 use crate::saving::{Format, id_at, path_to};
 use crate::scene::{agent_of, announce, id_of, is_present, members, present_node};
-use crate::server::budgets::RAYS;
 
 const FORMAT: Format = Format {
     tag: b"PSIG",
@@ -38,7 +38,7 @@ const PHASES: i32 = 6;
 pub struct SightSensor3D {
     /// The group whose members are looked for.
     #[export]
-    #[init(val = super::host::USUAL_TARGET_GROUP.into())]
+    #[init(val = super::USUAL_TARGET_GROUP.into())]
     target_group: StringName,
     /// The distance within which a target can be noticed.
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]

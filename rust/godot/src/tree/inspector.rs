@@ -229,7 +229,7 @@ fn variant_type(info: &SlotInfo) -> VariantType {
 }
 
 /// Writes the inspector's keys where the board has no value of its own yet.
-pub fn apply_keys(tree: &Gd<BehaviourTree>, blackboard: &Gd<Blackboard>) {
+pub(super) fn apply_keys(tree: &Gd<BehaviourTree>, blackboard: &Gd<Blackboard>) {
     let Some(board) = board_of(blackboard) else {
         return;
     };

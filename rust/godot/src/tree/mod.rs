@@ -1,8 +1,12 @@
-//! The `BehaviourTree` node.
+//! The `BehaviourTree` node, and running all of them.
 
+mod brain;
+mod distance;
 mod inspector;
+pub mod monitors;
 mod pace;
 mod signals;
+mod world;
 
 use godot::classes::node::InternalMode;
 use godot::classes::notify::NodeNotification;
@@ -13,15 +17,15 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use prowl_core::blackboard::NodeRef;
 use prowl_core::save::SavedAgent;
 
-pub use inspector::apply_keys;
-pub use signals::{announce_finish, announce_stop, send_signal};
+pub use brain::Brain;
+use brain::Change;
+pub use world::{brain_of, brains_of, start, step, with_scheduler};
 
 use crate::blackboard::Blackboard;
 use crate::checks::{node_setters, report_thread};
-use crate::host::direct::Name;
+use crate::direct::Name;
 use crate::resource::BehaviourTreeResource;
 use crate::scene::{describe, node_ref};
-use crate::server::{self, Brain, Change};
 
 /// Runs a behaviour tree for its parent, or for another `agent`.
 ///
@@ -107,7 +111,7 @@ impl INode for BehaviourTree {
         match what {
             _ if is_editor_hint() => {}
             N::ENTER_TREE => {
-                let tree = server::enter(&self.base());
+                let tree = world::enter(&self.base());
                 (self.entered_as, self.player_distance) = (Some(tree), 0.0);
                 self.reschedule();
                 if let Some(settings) = self.settings() {
@@ -117,7 +121,7 @@ impl INode for BehaviourTree {
             N::EXIT_TREE => {
                 if let Some(tree) = self.entered_as.take() {
                     let _reentrant = self.base_mut();
-                    server::leave(tree);
+                    world::leave(tree);
                 }
             }
             N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED => self.reschedule(),
@@ -198,7 +202,7 @@ impl BehaviourTree {
     /// It is empty, with an error, outside the scene tree or during this tree's own tick.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> PackedByteArray {
-        let Some(brain) = server::brain_of(node_ref(&this)) else {
+        let Some(brain) = world::brain_of(node_ref(&this)) else {
             report_absence(&this, "save_state");
             return PackedByteArray::new();
         };
@@ -217,7 +221,7 @@ impl BehaviourTree {
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
         match (
-            server::brain_of(node_ref(&this)),
+            world::brain_of(node_ref(&this)),
             SavedAgent::from_bytes(bytes.as_slice()),
         ) {
             (Some(brain), Ok(saved)) => {
@@ -322,7 +326,7 @@ impl BehaviourTree {
     }
 
     fn brain(&self) -> Option<std::rc::Rc<Brain>> {
-        let brain = server::brain_of(self.entered_as?);
+        let brain = world::brain_of(self.entered_as?);
         if brain.is_none() {
             report_thread(&self.to_gd());
         }

@@ -12,7 +12,7 @@ impl BehaviourTree {
         let Some(brain) = self.brain() else { return };
         let pace = self.pace();
         if pace.depends_on_distance() && !std::mem::replace(&mut self.is_measured, true) {
-            crate::server::distance::follow(node_ref(&self.to_gd()));
+            super::distance::follow(node_ref(&self.to_gd()));
         }
         let interval = pace
             .interval_at(self.player_distance)

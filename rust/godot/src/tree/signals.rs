@@ -4,7 +4,7 @@ use godot::prelude::*;
 use prowl_core::blackboard::{NodeRef, Value};
 
 use super::BehaviourTree;
-use crate::host::direct::{self, Name};
+use crate::direct::{self, Name};
 use crate::scene::find;
 use crate::value::to_variant;
 
@@ -21,7 +21,10 @@ pub fn announce_stop(tree: NodeRef) {
 }
 
 /// Emits `signal_sent`, and calls the method that the inspector wires the signal to.
-pub fn send_signal(mut tree: Gd<BehaviourTree>, name: &str, value: &Value) -> Result<(), String> {
+pub fn send_signal(tree: NodeRef, name: &str, value: &Value) -> Result<(), String> {
+    let Some(mut tree) = find::<BehaviourTree>(tree) else {
+        return Ok(());
+    };
     let route = tree.bind().route(name);
     let value = to_variant(value);
     tree.emit_signal(

@@ -104,8 +104,4 @@ impl Scene for Stagehand {
             .cloned()
             .ok_or(format!("no tree {value}"))
     }
-
-    fn decode(&mut self, _: &[u8]) -> Value {
-        Value::Unset
-    }
 }

@@ -7,12 +7,12 @@ use godot::prelude::*;
 use prowl_core::motion::{Goal, Order, Progress, Situation, Stride};
 
 use super::NavigationMover3D;
+use crate::budgets::PATHS;
 use crate::convert::{to_core, to_godot};
 use crate::motion::errand::locate;
 use crate::motion::legs::bump_of;
 use crate::motion::navigator::Navigator;
 use crate::scene::{child_of, node_of};
-use crate::server::budgets::PATHS;
 
 /// Seconds stalled against another agent after which the two squeeze past each other.
 const SQUEEZE_AFTER: f32 = 0.4;

@@ -2,10 +2,10 @@
 
 use prowl_core::host::presentation::{Playback, Presentation, Timing};
 
-use super::animator::CharacterAnimator;
-use super::mixer::{Mixer, forwards};
-use super::sound;
-use crate::host::NodeHost;
+use super::NodeHost;
+use crate::rig::animator::CharacterAnimator;
+use crate::rig::mixer::{Mixer, forwards};
+use crate::rig::sound;
 use crate::scene::describe;
 
 /// Leaves the fade to the `AnimationPlayer`'s own blend times.

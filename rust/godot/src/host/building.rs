@@ -8,9 +8,9 @@ use prowl_core::host::Building;
 use prowl_core::host::building::DoorUse;
 use prowl_core::rooms::{DoorId, RoomGraph, Traveller};
 
-use super::NavigationMover3D;
-use super::routes::traveller_with;
-use crate::host::NodeHost;
+use super::NodeHost;
+use crate::motion::NavigationMover3D;
+use crate::motion::routes::traveller_with;
 use crate::rig::unbending_height;
 use crate::rooms::{Door, graph_of, warn_if_unlinked};
 use crate::scene::{describe, id_of, node_of};

@@ -9,13 +9,13 @@ use prowl_core::host::Body;
 use prowl_core::host::body::Waypoint;
 use prowl_core::motion::{Goal, Order, Progress, is_near, leads_to};
 
-use super::NavigationMover3D;
-use super::errand::{Errand, from_plane, position_of};
-use super::mover_2d::NavigationMover2D;
-use super::navigator::find_path;
-use super::waypoints::waypoints_of;
+use super::NodeHost;
 use crate::convert::{to_core, to_godot};
-use crate::host::NodeHost;
+use crate::motion::NavigationMover3D;
+use crate::motion::errand::{Errand, from_plane, position_of};
+use crate::motion::mover_2d::NavigationMover2D;
+use crate::motion::navigator::find_path;
+use crate::motion::waypoints::waypoints_of;
 use crate::scene::{child_of, object};
 
 /// Seconds for which an answer about reach stands, as a condition asks on every tick.

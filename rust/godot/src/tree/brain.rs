@@ -12,12 +12,12 @@ use prowl_core::save::{SavedAgent, SavedBoard};
 use prowl_core::scheduler::{Agent, Clock, Ticket};
 use prowl_core::trace::Tap;
 
-use super::with_scheduler;
+use super::world::{self, with_scheduler};
+use super::{BehaviourTree, Settings, inspector, signals};
 use crate::blackboard::board_of;
 use crate::host::{Listener, NodeHost};
 use crate::resource::BehaviourTreeResource;
 use crate::scene::{describe, find, node_ref};
-use crate::tree::{BehaviourTree, Settings};
 
 /// Changes that one call applies. More means that exit handlers keep asking for new ones.
 const MAX_CHANGES: usize = 32;
@@ -108,7 +108,7 @@ impl Agent for Brain {
             let mut tap = self.tap.borrow().clone();
             let status = mind.instance.tick(mind.surroundings(host, time, &mut tap));
             if status != Status::Running {
-                crate::tree::announce_finish(self.tree, status == Status::Success);
+                signals::announce_finish(self.tree, status == Status::Success);
             }
             mind.instance.rest()
         };
@@ -143,7 +143,7 @@ impl Brain {
         if let Some(ticket) = self.ticket.take() {
             with_scheduler(|scheduler| scheduler.remove(ticket));
         }
-        super::reassign(self.tree, self.agent(), None);
+        world::reassign(self.tree, self.agent(), None);
     }
 
     /// Applies `change` now or, during a tick, when that ends.
@@ -290,7 +290,7 @@ impl Brain {
             let mut tap = self.tap.borrow().clone();
             mind.instance
                 .abort(mind.surroundings(host, self.time(), &mut tap));
-            crate::tree::announce_stop(self.tree);
+            signals::announce_stop(self.tree);
         }
     }
 
@@ -313,14 +313,14 @@ impl Brain {
             has_new_keys,
         } = settings;
         if has_new_keys && let Some(tree) = self.node() {
-            crate::tree::apply_keys(&tree, &blackboard);
+            inspector::apply_keys(&tree, &blackboard);
         }
         let Some(board) = board_of(&blackboard) else {
             return;
         };
         let agent_ref = agent.as_ref().map(node_ref);
         if agent_ref != self.agent() {
-            super::reassign(self.tree, self.agent(), agent_ref);
+            world::reassign(self.tree, self.agent(), agent_ref);
         }
         let _agent_watch = agent
             .filter(|_| !is_under_agent)
@@ -390,7 +390,7 @@ impl Brain {
     fn halt_when_leaving(&self, agent: Gd<Node>) -> Listener {
         let tree = self.tree;
         Listener::new(agent.upcast(), "tree_exiting", move |_| {
-            if let Some(brain) = super::brain_of(tree) {
+            if let Some(brain) = world::brain_of(tree) {
                 brain.request(Change::Halt);
             }
         })

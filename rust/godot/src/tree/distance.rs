@@ -7,8 +7,8 @@ use glam::Vec3;
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
 
+use super::BehaviourTree;
 use crate::scene::{find, global_position, object};
-use crate::tree::BehaviourTree;
 
 /// Steps in which every tree's distance is measured once.
 const STEPS_FOR_ALL: usize = 15;

@@ -6,9 +6,9 @@ use prowl_core::blackboard::NodeRef;
 use prowl_core::host::Combat;
 use prowl_core::host::combat::Blow;
 
-use super::NpcVitals;
+use super::NodeHost;
+use crate::combat::NpcVitals;
 use crate::convert::to_core;
-use crate::host::NodeHost;
 use crate::scene::{announce, is_present, present_node};
 use crate::senses::Rays;
 

@@ -4,12 +4,9 @@ use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
 use prowl_core::host::Senses;
 
-use super::{HearingSensor3D, SightSensor3D};
-use crate::host::NodeHost;
+use super::NodeHost;
 use crate::scene::{members, node_ref};
-
-/// The targets of an agent that has no sensor to name others.
-pub(super) const USUAL_TARGET_GROUP: &str = "player";
+use crate::senses::{HearingSensor3D, SightSensor3D, USUAL_TARGET_GROUP};
 
 impl Senses for NodeHost {
     fn sees(&mut self, target: Option<NodeRef>) -> Result<bool, String> {

@@ -29,7 +29,7 @@ pub(crate) struct Budget {
 
 impl Budget {
     /// Sets the limit, or reports why not and returns false.
-    pub(super) fn set_limit(&self, limit: i64) -> bool {
+    pub(crate) fn set_limit(&self, limit: i64) -> bool {
         let Some(limit) = usize::try_from(limit).ok().filter(|_| is_main_thread()) else {
             godot_error!(
                 "BehaviourServer.{} must be 0 or more, and be set on the main thread.",

@@ -13,9 +13,7 @@ thread_local! {
 type Monitor = (&'static str, fn() -> f64);
 
 const MONITORS: [Monitor; 3] = [
-    ("Prowl/Trees", || {
-        super::WORLD.with(|world| world.by_tree.borrow().len() as f64)
-    }),
+    ("Prowl/Trees", || super::world::count() as f64),
     ("Prowl/Trees awake", || LAST_STEP.get().0 as f64),
     ("Prowl/Tree step (ms)", || {
         LAST_STEP.get().1.as_secs_f64() * 1000.0

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use prowl_core::host::Hunt;
 
-use super::HuntBeliefs;
-use crate::host::NodeHost;
+use super::NodeHost;
+use crate::hunt::HuntBeliefs;
 
 impl Hunt for NodeHost {
     fn choose_spot(&mut self) -> Result<Option<Vec3>, String> {

@@ -1,0 +1,87 @@
+//! `BehaviourServer`.
+
+use godot::init::is_main_thread;
+use godot::prelude::*;
+use prowl_core::scheduler::Scheduler;
+
+use crate::tree::{self, with_scheduler};
+use crate::{budgets, frames};
+
+/// Ticks every `BehaviourTree`, once on each physics frame, in the order that they entered the scene tree.
+/// A tree with nothing to do sleeps, and costs almost nothing.
+#[derive(GodotClass)]
+#[class(init, singleton, base = Object)]
+pub struct BehaviourServer {
+    base: Base<Object>,
+    /// If true, trees advance only when `step` is called.
+    #[var(get = get_manual, set = set_manual)]
+    manual: PhantomVar<bool>,
+    /// The most trees that tick in one step, or 0 for no limit. Sleeping trees do not count,
+    /// and those that must wait go first in the next step.
+    #[var(set = set_tick_budget)]
+    tick_budget: i64,
+    /// The most paths that all [NavigationMover3D] nodes plan on one physics frame, or 0 for no limit.
+    /// Those that must wait are served in order, and follow their old paths meanwhile.
+    #[var(set = set_path_budget)]
+    path_budget: i64,
+    /// The most lines of sight that all [SightSensor3D] nodes test on one physics frame, or 0 for no
+    /// limit. Those that must wait are served in order. A look is never split: one that needs more
+    /// than the whole budget gets a frame to itself.
+    #[var(set = set_ray_budget)]
+    ray_budget: i64,
+}
+
+#[godot_api]
+impl BehaviourServer {
+    #[func]
+    fn get_manual(&self) -> bool {
+        frames::is_manual()
+    }
+
+    #[func]
+    fn set_manual(&mut self, manual: bool) {
+        frames::set_manual(manual);
+    }
+
+    #[func]
+    fn set_tick_budget(&mut self, ticks: i64) {
+        let Some(budget) = usize::try_from(ticks).ok().filter(|_| is_main_thread()) else {
+            return godot_error!(
+                "BehaviourServer.tick_budget must be 0 or more, and be set on the main thread."
+            );
+        };
+        self.tick_budget = ticks;
+        with_scheduler(|scheduler| scheduler.set_budget(Some(budget).filter(|budget| *budget > 0)));
+    }
+
+    #[func]
+    fn set_path_budget(&mut self, paths: i64) {
+        if budgets::PATHS.set_limit(paths) {
+            self.path_budget = paths;
+        }
+    }
+
+    #[func]
+    fn set_ray_budget(&mut self, rays: i64) {
+        if budgets::RAYS.set_limit(rays) {
+            self.ray_budget = rays;
+        }
+    }
+
+    /// Advances every tree and crowd by `delta` seconds, whatever `Engine.time_scale` is. Paused trees stay paused.
+    #[func(gd_self)]
+    fn step(_this: Gd<Self>, delta: f64) {
+        if !is_main_thread() {
+            godot_error!(
+                "BehaviourServer.step must be called on the main thread. Use call_deferred."
+            );
+        } else if !(delta.is_finite() && delta >= 0.0) {
+            godot_error!("BehaviourServer.step takes 0 or more seconds, not {delta}.");
+        } else if with_scheduler(Scheduler::is_stepping) {
+            godot_error!("BehaviourServer.step cannot be called during a tick. Use call_deferred.");
+        } else {
+            tree::step(delta);
+            crate::crowd::step_all(delta);
+        }
+    }
+}

@@ -29,11 +29,19 @@ func _unhandled_input(event: InputEvent) -> void:
 		return
 	get_viewport().set_input_as_handled()
 	if not visible:
-		_open("Paused", (owner as Game).objective())
+		_pause()
 	elif %SettingsPage.visible:
 		_turn_to(%FrontPage)
 	else:
 		_resume()
+
+
+func _notification(what: int) -> void:
+	if what != NOTIFICATION_APPLICATION_FOCUS_OUT or visible:
+		return
+	# A bot plays on without the keyboard.
+	if not owner.get_children().any(func(node: Node) -> bool: return node is Pilot):
+		_pause()
 
 
 func show_ending(won: bool, seconds: float) -> void:
@@ -54,6 +62,10 @@ func show_ending(won: bool, seconds: float) -> void:
 	var fade := create_tween()
 	fade.tween_property($Screen, "modulate:a", 1.0, 1.5)
 	fade.tween_callback(_turn_to.bind(%FrontPage))
+
+
+func _pause() -> void:
+	_open("Paused", (owner as Game).objective())
 
 
 func _open(heading: String, caption: String) -> void:

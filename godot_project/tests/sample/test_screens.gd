@@ -67,6 +67,15 @@ func test_pause_stops_the_hunt_and_settings_apply_at_once() -> void:
 	assert_true(await until(func(): return game.mr_x.position.x > 19.0, 3), "he goes on")
 
 
+func test_leaving_the_window_pauses_a_player_but_not_a_bot() -> void:
+	main.new_game()
+	main.propagate_notification(NOTIFICATION_APPLICATION_FOCUS_OUT)
+	assert_true(get_tree().paused)
+	main.spectate()
+	main.propagate_notification(NOTIFICATION_APPLICATION_FOCUS_OUT)
+	assert_false(get_tree().paused)
+
+
 func test_a_setting_picks_the_classic_hunt_and_a_save_remembers_it() -> void:
 	assert_eq(main.new_game().get_node("MrX/BehaviourTree").behaviour, Game.HONEST_HUNT)
 	await frames(2)

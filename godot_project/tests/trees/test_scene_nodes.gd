@@ -20,7 +20,9 @@ func test_missing_members_are_reported_once_with_a_suggestion():
 	for expected in ["method `nte`; did", "signal `hti`; did", "property `helth`; did"]:
 		expect_error(expected)
 	expect_error("cannot be called with 0 argument")
-	expect_warning('there is no node at "Nobody"')
+	expect_warning(
+		'"Nobody"; paths start from the agent, and a blackboard key is written Var("Nobody")'
+	)
 	var children := [
 		'Call(method: "nte"), Call(method: "note"), Call(node: "Nobody", method: "free")',
 		'WaitForSignal(signal: "hti"), SetProperty(property: "helth", value: 1)',

@@ -288,7 +288,7 @@ impl<'a> Look<'a> {
         let found = self.host().find_node(path);
         if found.is_none() {
             self.warn(&format!(
-                "there is no node at \"{path}\"; paths start from the agent"
+                "there is no node at \"{path}\"; paths start from the agent, and a blackboard key is written Var(\"{path}\")"
             ));
         }
         found

@@ -38,6 +38,10 @@ pub fn every_command_works(sample: &Project) -> Result<()> {
     check(sample, "every_command")
 }
 
+pub fn gizmos_are_drawn(sample: &Project) -> Result<()> {
+    check(sample, "gizmos")
+}
+
 /// `cargo xtask screenshots`: the editor's pictures in the manual.
 pub fn take_screenshots() -> Result<()> {
     let sample = launch::prepare()?;

@@ -79,6 +79,7 @@ const SYSTEM_CHECKS: &[(&str, Check)] = &[
     ),
     ("editor::every_command_works", editor::every_command_works),
     ("editor::nothing_is_lost", editor::nothing_is_lost),
+    ("editor::gizmos_are_drawn", editor::gizmos_are_drawn),
     (
         "export::games_hold_none_of_the_editor",
         exports::games_hold_none_of_the_editor,

@@ -2,7 +2,8 @@
 
 use godot::classes::editor_export_platform::ExportMessageType;
 use godot::classes::{
-    ConfigFile, EditorExportPlugin, EditorPlugin, FileAccess, IEditorExportPlugin, IEditorPlugin,
+    ConfigFile, EditorExportPlugin, EditorFileSystemDirectory, EditorInterface, EditorPlugin,
+    FileAccess, IEditorExportPlugin, IEditorPlugin,
 };
 use godot::prelude::*;
 use prowl_core::compile::{Files, compile_bytes};
@@ -44,6 +45,22 @@ impl IEditorExportPlugin for ProwlExportCheck {
         "Prowl".into()
     }
 
+    /// Godot caches a file's dependencies until it changes, but a script that a tree names by class may have moved since.
+    fn export_begin(
+        &mut self,
+        _features: PackedStringArray,
+        _is_debug: bool,
+        _path: GString,
+        _flags: u32,
+    ) {
+        let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() else {
+            return;
+        };
+        for path in files.get_filesystem().iter().flat_map(trees_under) {
+            files.update_file(&path);
+        }
+    }
+
     fn export_file(&mut self, path: GString, _type: GString, features: PackedStringArray) {
         let text = path.to_string();
         let errors = if is_tree_path(&text) {
@@ -77,6 +94,16 @@ impl IEditorExportPlugin for ProwlExportCheck {
     fn get_customization_configuration_hash(&self) -> u64 {
         0
     }
+}
+
+fn trees_under(folder: &Gd<EditorFileSystemDirectory>) -> Vec<GString> {
+    let own = (0..folder.get_file_count())
+        .map(|index| folder.get_file_path(index))
+        .filter(|path| is_tree_path(&path.to_string()));
+    let below = (0..folder.get_subdir_count())
+        .filter_map(|index| folder.get_subdir(index))
+        .flat_map(|folder| trees_under(&folder));
+    own.chain(below).collect()
 }
 
 fn tree_errors(path: &str) -> Vec<String> {

@@ -13,17 +13,29 @@ use crate::project::Project;
 use crate::{export, files, workspace};
 
 pub const ALL_RESOURCES: &str = "export_filter=\"all_resources\"";
+const MAIN_SCENE_ONLY: &str =
+    "export_filter=\"scenes\"\nexport_files=PackedStringArray(\"res://main.tscn\")";
 
 pub fn selected_scenes_bring_subtrees_and_scripts(sample: &Project) -> Result<()> {
-    let project = fixture(
-        sample,
-        "export_filter=\"scenes\"\nexport_files=PackedStringArray(\"res://main.tscn\")",
-    )?;
+    let project = fixture(sample, MAIN_SCENE_ONLY)?;
     run_exported(
         &export(&project)?,
         &[],
         &["has the unused tree: false", "growls: [0.5]"],
     )
+}
+
+/// A tree that names the script by its class is not touched by the move.
+pub fn selected_scenes_bring_a_script_that_moved(sample: &Project) -> Result<()> {
+    let project = fixture(sample, MAIN_SCENE_ONLY)?;
+    for name in ["is_quiet.gd", "is_quiet.gd.uid"] {
+        fs::rename(
+            project.folder.join("ai").join(name),
+            project.folder.join(name),
+        )?;
+    }
+    project.import_cleanly()?;
+    run_exported(&export(&project)?, &[], &["growls: [0.5]"])
 }
 
 pub fn dedicated_server_runs_its_trees(sample: &Project) -> Result<()> {

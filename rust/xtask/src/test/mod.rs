@@ -109,6 +109,10 @@ const SYSTEM_CHECKS: &[(&str, Check)] = &[
         exports::selected_scenes_bring_subtrees_and_scripts,
     ),
     (
+        "export::selected_scenes_bring_a_script_that_moved",
+        exports::selected_scenes_bring_a_script_that_moved,
+    ),
+    (
         "export::a_dedicated_server_runs_its_trees",
         exports::dedicated_server_runs_its_trees,
     ),

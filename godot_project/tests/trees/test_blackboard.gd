@@ -37,6 +37,25 @@ func test_value_changed_reports_the_trees_writes_and_no_repeats():
 	assert_eq(traced(), "n=<null>")
 
 
+func test_set_value_works_by_name_and_refuses_a_wrong_call():
+	var board := watcher('"n": Int(0)', "n < 0").blackboard
+	board.call("set_value", "n", 1)
+	Callable(board, &"set_value").bind(2).call(&"m")
+	var wrong_calls := [[&"n"], [&"n", 3, 4], [Vector2.ONE, 3]]
+	for arguments in wrong_calls:
+		expect_error("Blackboard::set_value")
+		expect_error("Error calling method")
+		board.callv("set_value", arguments)
+	assert_eq([board.get_value(&"n"), board.get_value(&"m")], [1, 2])
+
+
+func test_a_listener_may_write_again_in_the_middle_of_a_write():
+	var board := watcher('"n": Int(0)', "n < 0").blackboard
+	board.value_changed.connect(func(key, value): board.set_value(key, mini(value + 1, 3)))
+	board.set_value(&"n", 1)
+	assert_eq(board.get_value(&"n"), 3)
+
+
 func test_swapping_the_tree_keeps_values_and_fills_only_unset_keys():
 	var tree := spawn('"a": Int(1)', "Idle")
 	tree.blackboard.set_value(&"a", 5)

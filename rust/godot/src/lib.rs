@@ -50,6 +50,7 @@ struct Prowl;
 unsafe impl ExtensionLibrary for Prowl {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
+            blackboard::start();
             tree::start();
             logging::start();
             resource::start();

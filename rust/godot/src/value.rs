@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::RefCell;
 use std::fmt;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -23,11 +24,12 @@ const MAX_SEARCHED_DEPTH: usize = 40;
 
 thread_local! {
     /// By the identity of their names, which are kept so that it lasts.
-    static KEYS: RefCell<HashMap<usize, (StringName, Key)>> = RefCell::default();
+    static KEYS: RefCell<HashMap<usize, (StringName, Rc<Key>)>> = RefCell::default();
 }
 
-/// The core's key for `name`. Call it on the main thread.
-pub fn to_key(name: &StringName) -> Key {
+/// The core's key for `name`, behind a count that is cheaper than its own. Call it on the main thread.
+#[inline]
+pub fn to_key(name: &StringName) -> Rc<Key> {
     KEYS.with_borrow_mut(|keys| {
         if let Some((_, key)) = keys.get(&identity(name)) {
             return key.clone();
@@ -35,7 +37,7 @@ pub fn to_key(name: &StringName) -> Key {
         if keys.len() >= MAX_CACHED_KEYS {
             keys.clear();
         }
-        let key = Key::new(&name.to_string());
+        let key = Rc::new(Key::new(&name.to_string()));
         keys.insert(identity(name), (name.clone(), key.clone()));
         key
     })

@@ -58,7 +58,7 @@ pub(super) fn bind(node: &Gd<Blackboard>, key: &StringName, object: &Gd<Object>,
     if let Err(why) = properties::get(object, property) {
         return godot_error!("{}: cannot bind the key \"{key}\": {why}.", describe(node));
     }
-    let key = to_key(key);
+    let key = Key::clone(&to_key(key));
     unbind(&board, &key);
     let binding = BINDINGS.with_borrow_mut(|bindings| {
         bindings.made += 1;

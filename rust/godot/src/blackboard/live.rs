@@ -48,8 +48,13 @@ fn release(id: InstanceId) {
 /// The node's board, made on first use. `None` on a worker thread.
 #[inline]
 pub fn board_of(node: &Gd<Blackboard>) -> Option<Rc<Board>> {
-    let known = BOARDS.with_borrow(|boards| boards.get(&node.instance_id_unchecked()).cloned());
-    known.or_else(|| is_main_thread().then(|| open(node.clone())))
+    opened(node.instance_id_unchecked()).or_else(|| is_main_thread().then(|| open(node.clone())))
+}
+
+/// The board of a node that has been used on this thread before.
+#[inline]
+pub fn opened(node: InstanceId) -> Option<Rc<Board>> {
+    BOARDS.with_borrow(|boards| boards.get(&node).cloned())
 }
 
 /// A `Blackboard` whose empty board is ready. Call it on the main thread.

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod live;
+mod set_value;
 
 use std::rc::Rc;
 use std::sync::OnceLock;
@@ -9,11 +10,12 @@ use std::sync::OnceLock;
 use godot::global::Error;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-use prowl_core::blackboard::{Board, Key, Value};
+use prowl_core::blackboard::{Board, Key, Value, WrongType};
 use prowl_core::save::SavedBoard;
 
 pub use bindings::{refresh_all, refresh_shown_on};
 pub use live::{board_of, new_open, shut_down};
+pub use set_value::register as start;
 
 use crate::checks::{node_setters, report_thread};
 use crate::paths::PathsFrom;
@@ -65,18 +67,6 @@ impl Blackboard {
     /// A value has changed, here or on a parent board. `value` is null if it was erased.
     #[signal]
     fn value_changed(key: StringName, value: Variant);
-
-    /// Stores `value`. Null erases the key. A value of the wrong type is an error, and the old one stays.
-    #[func(gd_self)]
-    pub fn set_value(this: Gd<Self>, key: StringName, value: Variant) {
-        match board_of(&this) {
-            Some(board) => write(&board, &to_key(&key), to_value(&value), &this),
-            None if check_thread(&this) => {
-                this.bind().presets().early_values.clone().set(&key, &value)
-            }
-            None => {}
-        }
-    }
 
     /// The value under `key`, or `default` if it is unset or a freed object.
     #[func(gd_self)]
@@ -205,6 +195,17 @@ impl Blackboard {
 }
 
 impl Blackboard {
+    /// Scripts reach it through the module of the same name.
+    fn set_value(this: Gd<Self>, key: StringName, value: Variant) {
+        match board_of(&this) {
+            Some(board) => write(&board, &to_key(&key), to_value(&value), &this),
+            None if check_thread(&this) => {
+                this.bind().presets().early_values.clone().set(&key, &value)
+            }
+            None => {}
+        }
+    }
+
     fn assign_parent_board(&mut self, parent: Option<Gd<Blackboard>>) {
         let this = self.to_gd();
         let mut ancestor = parent.clone();
@@ -255,8 +256,12 @@ impl Blackboard {
 /// Writes a key, and blames `writer` for a wrong type.
 pub fn write<T: Inherits<Node>>(board: &Board, key: &Key, value: Value, writer: &Gd<T>) {
     if let Err(error) = board.set(key, value) {
-        godot_error!("{}: {error}. The old value stays.", describe(writer));
+        report_misfit(&error, writer);
     }
+}
+
+fn report_misfit<T: Inherits<Node>>(error: &WrongType, writer: &Gd<T>) {
+    godot_error!("{}: {error}. The old value stays.", describe(writer));
 }
 
 fn read(board: &Rc<Board>, key: &Key) -> Variant {

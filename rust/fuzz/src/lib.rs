@@ -118,10 +118,6 @@ impl Scene for World {
     }
 
     fn stop_listening(&mut self, _: Site) {}
-
-    fn decode(&mut self, _: &[u8]) -> Value {
-        Value::Unset
-    }
 }
 
 fn refuse<T>() -> Result<T, String> {

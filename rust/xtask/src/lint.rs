@@ -19,6 +19,7 @@ const LINTS: &[(&str, Lint)] = &[
     ("clippy", || {
         cargo("clippy --workspace --all-targets --features prowl-godot/editor -- --deny warnings")
     }),
+    ("fuzz targets", fuzz_targets),
     ("gdformat", || gdtoolkit("gdformat", &["--check"])),
     ("gdlint", || gdtoolkit("gdlint", &[])),
     ("static types", || static_types(&launch::prepare()?)),
@@ -49,6 +50,15 @@ pub fn run(filters: &[String]) -> Tally {
 
 fn cargo(arguments: &str) -> Result<()> {
     process::run(workspace::cargo().args(arguments.split(' ')))
+}
+
+/// They stand outside the workspace, so nothing else would notice them break.
+fn fuzz_targets() -> Result<()> {
+    let manifest = "--manifest-path rust/fuzz/Cargo.toml";
+    cargo(&format!("fmt {manifest} --check"))?;
+    cargo(&format!(
+        "clippy {manifest} --no-default-features -- --deny warnings"
+    ))
 }
 
 fn gdtoolkit(program: &str, options: &[&str]) -> Result<()> {

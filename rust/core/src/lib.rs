@@ -71,6 +71,8 @@ pub use runtime::Status;
 #[doc(hidden)]
 pub mod blackboard;
 #[doc(hidden)]
+pub mod bulk;
+#[doc(hidden)]
 pub mod combat;
 #[doc(hidden)]
 pub mod compile;

@@ -1,45 +1,71 @@
-//! Measuring a character by its colliders.
+//! Measuring a body by its colliders.
 
 use godot::classes::{
-    BoxShape3D, CapsuleShape3D, CharacterBody3D, CollisionShape3D, CylinderShape3D, SphereShape3D,
+    BoxShape3D, CapsuleShape3D, CollisionObject3D, ConvexPolygonShape3D, CylinderShape3D,
+    SeparationRayShape3D, Shape3D, SphereShape3D,
 };
 use godot::prelude::*;
+use prowl_core::bulk::Bulk;
 
-/// The radius and height of each of a body's colliders, in metres, and the height of its middle.
-fn colliders(body: &Gd<Node3D>) -> Vec<(f32, f32, f32)> {
-    let children = body.get_children();
-    let shapes = children
-        .iter_shared()
-        .filter_map(|child| child.try_cast::<CollisionShape3D>().ok());
-    let measured = shapes.filter(|collider| collider.is_inside_tree() && !collider.is_disabled()).filter_map(|collider| {
-        let (radius, height) = match_class! { collider.get_shape()?,
-            shape @ CapsuleShape3D => (shape.get_radius(), shape.get_height()),
-            shape @ CylinderShape3D => (shape.get_radius(), shape.get_height()),
-            shape @ SphereShape3D => (shape.get_radius(), shape.get_radius() * 2.0),
-            shape @ BoxShape3D => (shape.get_size().x.max(shape.get_size().z) / 2.0, shape.get_size().y),
-            _ => return None,
-        };
-        let transform = collider.get_global_transform();
-        let scale = transform.basis.col_b().length();
-        Some((radius * scale, height * scale, transform.origin.y))
-    });
-    measured.collect()
+use crate::convert::to_core;
+
+/// The box round `shape`, once `placed`.
+fn bounds_of(shape: Gd<Shape3D>, placed: Transform3D) -> Option<Aabb> {
+    let centred = |size: Vector3| Aabb::new(size / -2.0, size);
+    let round = |length: f32, radius: f32| {
+        (placed * centred(Vector3::UP * length)).grow(radius * placed.basis.col_a().length())
+    };
+    Some(match_class! { shape,
+        shape @ CapsuleShape3D => round(shape.get_height() - shape.get_radius() * 2.0, shape.get_radius()),
+        shape @ SphereShape3D => round(0.0, shape.get_radius()),
+        shape @ CylinderShape3D => {
+            let width = shape.get_radius() * 2.0;
+            placed * centred(Vector3::new(width, shape.get_height(), width))
+        },
+        shape @ BoxShape3D => placed * centred(shape.get_size()),
+        shape @ SeparationRayShape3D => placed * Aabb::new(Vector3::ZERO, Vector3::BACK * shape.get_length()),
+        shape @ ConvexPolygonShape3D => {
+            let points = placed * &shape.get_points();
+            let corners = points.as_slice().iter().map(|&point| Aabb::new(point, Vector3::ZERO));
+            corners.reduce(Aabb::merge)?
+        },
+        mut other => placed * other.get_debug_mesh()?.get_aabb(),
+    })
 }
 
-/// Metres from a body's axis to its side. A body of no plain shape is taken to be a person.
-pub fn body_radius(body: &Gd<Node3D>) -> f32 {
-    colliders(body)
-        .iter()
-        .map(|&(radius, ..)| radius)
-        .reduce(f32::max)
-        .unwrap_or(0.4)
+/// The room that `body`'s enabled colliders take up now. `None` if it has none.
+pub fn bulk_of(body: &Gd<Node3D>) -> Option<Bulk> {
+    let body = body.clone().try_cast::<CollisionObject3D>().ok();
+    let body = body.filter(|body| body.is_inside_tree())?;
+    // Its heading is left out, or a box would widen as it turned.
+    let placed = body.get_global_transform();
+    let side = placed.basis.col_a();
+    let heading = Basis::from_axis_angle(Vector3::UP, (-side.z).atan2(side.x));
+    let unturned = Transform3D::new(heading.transposed() * placed.basis, Vector3::ZERO);
+    let mut bounds: Option<Aabb> = None;
+    for &owner in body.clone().get_shape_owners().as_slice() {
+        let owner = owner.cast_unsigned();
+        if body.is_shape_owner_disabled(owner) {
+            continue;
+        }
+        let within = unturned * body.shape_owner_get_transform(owner);
+        let shapes = (0..body.shape_owner_get_shape_count(owner))
+            .filter_map(|index| bounds_of(body.shape_owner_get_shape(owner, index)?, within));
+        bounds = shapes.chain(bounds).reduce(Aabb::merge);
+    }
+    let bounds = bounds.filter(|bounds| bounds.is_finite())?;
+    let underside = bounds.center() + Vector3::DOWN * bounds.size.y / 2.0;
+    Some(Bulk {
+        feet: to_core(placed.origin + heading * underside),
+        radius: bounds.size.x.max(bounds.size.z) / 2.0,
+        height: bounds.size.y,
+    })
 }
 
-/// The global height of a body's lowest point.
-pub fn foot_of(body: &Gd<CharacterBody3D>) -> f32 {
-    let lowest = colliders(&body.clone().upcast())
-        .iter()
-        .map(|(_, height, middle)| middle - height / 2.0)
-        .reduce(f32::min);
-    lowest.unwrap_or_else(|| body.get_global_position().y)
+/// As [`bulk_of`], but a body with no collider is taken to be a person who stands on its origin.
+pub fn bulk_or_person(body: &Gd<Node3D>) -> Bulk {
+    bulk_of(body).unwrap_or_else(|| {
+        let origin = body.is_inside_tree().then(|| body.get_global_position());
+        Bulk::person(to_core(origin.unwrap_or_default()))
+    })
 }

@@ -15,7 +15,7 @@ use crate::convert::{to_core, to_godot};
 use crate::motion::NavigationMover3D;
 use crate::rooms::{Room3D, with_graph};
 use crate::scene::{announce, child_of, descendants, id_of, is_present, part_of};
-use crate::shapes::body_radius;
+use crate::shapes::bulk_or_person;
 
 const ERRAND_TREE: &str = "res://addons/prowl/trees/errand.bt.ron";
 const ERRAND_KEY: &str = "errand";
@@ -269,7 +269,7 @@ impl Stalker3D {
             this.clone().upcast::<Node>(),
             to_core(this.get_global_position()),
         );
-        let clearance = body_radius(&this.clone().upcast()) + DOORWAY_CLEARANCE;
+        let clearance = bulk_or_person(&this.clone().upcast()).radius + DOORWAY_CLEARANCE;
         let way_out = with_graph(&node, |graph| -> Option<Vec3> {
             let mut doorways = graph.doors_of(graph.room_at(here)).map(|door| door.doorway);
             let doorway = doorways.find(|doorway| doorway.contains(here, clearance))?;

@@ -5,7 +5,7 @@ use godot::classes::{CharacterBody3D, KinematicCollision3D, PhysicsServer3D, Rig
 use godot::prelude::*;
 
 use crate::scene::{id_of, node_of};
-use crate::shapes::{body_radius, foot_of};
+use crate::shapes::bulk_or_person;
 
 /// Metres ahead at which a step's top is felt for.
 const TREAD: f32 = 0.25;
@@ -85,8 +85,9 @@ impl Legs {
         let mut server = PhysicsServer3D::singleton();
         server.body_add_collision_exception(bodies[0], bodies[1]);
         server.body_add_collision_exception(bodies[1], bodies[0]);
-        let clearance =
-            body_radius(&body.clone().upcast()) + body_radius(&other.clone().upcast()) + 0.2;
+        let clearance = bulk_or_person(&body.clone().upcast()).radius
+            + bulk_or_person(&other.clone().upcast()).radius
+            + 0.2;
         self.squeezes.push(Squeeze {
             other: id_of(other),
             bodies,
@@ -188,7 +189,8 @@ fn step_up(body: &mut Gd<CharacterBody3D>, velocity: Vector3, step_height: f32) 
     };
     let rise = lift.y + landing.get_travel().y;
     // A round foot can perch on an edge that is higher than the foot itself.
-    let is_low = landing.get_position().y - foot_of(body) <= step_height + 0.02;
+    let is_low = landing.get_position().y - bulk_or_person(&body.clone().upcast()).feet.y
+        <= step_height + 0.02;
     if rise < 0.01 || !is_low || landing.get_normal().y < body.get_floor_max_angle().cos() {
         return false;
     }

@@ -10,7 +10,7 @@ use super::leaves::leaves_of;
 use super::{Door, Room3D, graph_of};
 use crate::convert::{to_core, to_godot};
 use crate::scene::{id_of, node_of};
-use crate::shapes::body_radius;
+use crate::shapes::bulk_or_person;
 
 /// The group of every 3D mover, whose body must fit the doors.
 pub(crate) const MOVERS: &str = "_prowl_movers";
@@ -88,7 +88,7 @@ fn survey(node: &Gd<Node>, check: impl FnOnce(&Survey) -> Vec<String>) -> Packed
         .filter_map(|mover| mover.get_parent()?.try_cast::<Node3D>().ok());
     let widest = bodies
         .filter(|body| body.get_world_3d().as_ref() == Some(&world))
-        .map(|body| (body.get_name(), body_radius(&body)))
+        .map(|body| (body.get_name(), bulk_or_person(&body).radius))
         .max_by(|a, b| a.1.total_cmp(&b.1));
     check(&Survey {
         graph: &graph,

@@ -25,8 +25,8 @@ fn bounds_of(shape: Gd<Shape3D>, placed: Transform3D) -> Option<Aabb> {
         shape @ BoxShape3D => placed * centred(shape.get_size()),
         shape @ SeparationRayShape3D => placed * Aabb::new(Vector3::ZERO, Vector3::BACK * shape.get_length()),
         shape @ ConvexPolygonShape3D => {
-            let points = placed * &shape.get_points();
-            let corners = points.as_slice().iter().map(|&point| Aabb::new(point, Vector3::ZERO));
+            let points = shape.get_points();
+            let corners = points.as_slice().iter().map(|&point| Aabb::new(placed * point, Vector3::ZERO));
             corners.reduce(Aabb::merge)?
         },
         mut other => placed * other.get_debug_mesh()?.get_aabb(),

@@ -1,164 +1,212 @@
 extends CharacterBody3D
-## A player who hides, roams, or slams and locks doors. It takes no turns at doors, and never dies.
+## A player who hides, roams, or slams and locks doors. It takes no turns at doors. When it is
+## cornered and beaten, it starts again somewhere else.
 
 enum Style { HIDES, ROAMS, SLAMS }
 
+const Hull := preload("hull.gd")
+const Legs := preload("legs.gd")
+const Survey := preload("survey.gd")
 const LAYER := 1 << 2
+## The group of markers on things that a player might climb.
+const PERCHES := &"soak_perch"
 ## In metres a second.
 const WALK := 2.5
 const SPRINT := 5.0
-## Frames for which it pushes against something before it goes elsewhere.
-const PATIENCE := 120
+## Seconds for which it pushes against a hunter before it goes elsewhere.
+const PATIENCE := 1.5
+const BLOWS_BORNE := 15
 
 var style := Style.HIDES
-var graph: RoomGraph
-var hunter: CharacterBody3D
-var places: Dictionary[Room3D, PackedVector3Array]
 var random := RandomNumberGenerator.new()
+## Whether it is off the floor that a hunter can walk on.
+var is_aloft := false
+var blows_taken := 0
 
-var _route: Array[Door] = []
-var _goal: Vector3
-var _waypoints: Array[Vector3] = []
-## The door that it is passing through.
-var _door: Door
+var _survey: Survey
+var _hunters: Array[Hull]
+var _legs: Legs
+## Where it last stood on walkable floor, while it is bound for a perch or on one.
+var _foothold := Vector3.INF
 var _speed := WALK
-var _frame := 0
-var _rests_until := 0
-var _blocked_frames := 0
-## The frame on which it unlocks each door that it has locked.
-var _locks: Dictionary[Door, int] = {}
+var _has_rested := true
+## The side of the next door that it comes from, or 0 until it is near.
+var _side := 0.0
+## The door that it has just passed.
+var _behind: Door
+var _health := BLOWS_BORNE
+## These are in seconds.
+var _now := 0.0
+var _rests_until := 0.0
+var _troubles_at := 0.0
+var _blocked_for := 0.0
+## When it unlocks each door that it has locked.
+var _locks: Dictionary[Door, float] = {}
 
 
 func _init() -> void:
 	var capsule := CapsuleShape3D.new()
-	capsule.radius = 0.3
-	capsule.height = 1.75
+	capsule.radius = Legs.RADIUS
+	capsule.height = Legs.HEIGHT
 	var collider := CollisionShape3D.new()
 	collider.shape = capsule
 	collider.position.y = capsule.height / 2.0
 	add_child(collider)
+	name = "Bot"
 	collision_layer = LAYER
 	add_to_group(&"player")
 
 
 func _ready() -> void:
-	set_physics_process(hunter != null)
+	set_physics_process(_legs != null)
 
 
-func _physics_process(_delta: float) -> void:
-	_frame += 1
-	if _frame % 30 == 0:
+## Without this it stands still, and silent.
+func play_against(hunters: Array[Hull], survey: Survey) -> void:
+	_hunters = hunters
+	_survey = survey
+	_legs = Legs.new(self, survey, hunters)
+
+
+func _physics_process(delta: float) -> void:
+	_now += delta
+	if _now >= _troubles_at:
+		_troubles_at += 0.5
 		_make_trouble()
-	if _frame < _rests_until:
+	if _health <= 0:
+		_start_again()
+	elif _now < _rests_until:
 		return
-	if _waypoints.is_empty():
+	elif _legs.has_arrived():
 		_plan()
-		return
-	var way := (_waypoints[0] - global_position) * Vector3(1, 0, 1)
-	if way.length() < 0.15:
-		_waypoints.pop_front()
-		return
-	velocity = way.normalized() * _speed + Vector3.DOWN * (0.0 if is_on_floor() else 4.0)
-	move_and_slide()
-	_blocked_frames = _blocked_frames + 1 if get_real_velocity().length() < 0.5 else 0
-	if _blocked_frames > PATIENCE:
-		_choose_goal()
+	elif _may_pass_door():
+		_walk(delta)
 
 
 ## A blow sends it running, as a rule.
 func take_damage(_amount: float) -> void:
+	blows_taken += 1
+	_health -= 1
 	if random.randf() < 0.7:
-		_rests_until = 0
+		_rests_until = 0.0
 		_speed = SPRINT
 
 
-func _plan() -> void:
-	if _door:
-		_leave_door()
-	elif _route.is_empty():
-		if global_position.distance_to(_goal) < 1.0:
-			_rest(random.randf_range(20, 60) if style == Style.HIDES else random.randf_range(0, 3))
+func _walk(delta: float) -> void:
+	is_aloft = _legs.is_airborne()
+	if not is_aloft and _foothold.is_finite():
+		_foothold = global_position
+	_blocked_for = 0.0 if _legs.step(_speed * delta) else _blocked_for + delta
+	if _blocked_for > PATIENCE and is_aloft:
+		_start_again()
+	elif _blocked_for > PATIENCE:
 		_choose_goal()
-	elif global_position.distance_to(_route[0].get_entry_point(global_position)) > 1.0:
-		_walk_to(_route[0].get_entry_point(global_position))
+
+
+func _plan() -> void:
+	if not _has_rested:
+		_has_rested = true
+		var stays := style == Style.HIDES or is_aloft
+		_rest(random.randf_range(20, 60) if stays else random.randf_range(0, 3))
+	elif is_aloft and _foothold.is_finite():
+		_legs.climb_to(_foothold)
+		_foothold = Vector3.INF
 	else:
-		_enter_door(_route.pop_front())
+		_choose_goal()
 
 
 func _choose_goal() -> void:
-	var room: Room3D = places.keys()[random.randi() % places.size()]
-	for safe: Room3D in places.keys().filter(func(other: Room3D) -> bool: return other.safe):
-		room = safe if random.randf() < 0.15 else room
-	var here := graph.get_room_at(global_position)
-	_goal = places[room][random.randi() % places[room].size()]
-	_route = graph.find_route(here, room)
+	var perches := get_tree().get_nodes_in_group(PERCHES)
+	var climbs := not perches.is_empty() and random.randf() < 0.08
+	_legs.set_out((_any(perches) as Node3D).global_position if climbs else _any_place(), climbs)
+	_foothold = global_position if climbs else Vector3.INF
 	_speed = SPRINT if style != Style.HIDES and random.randf() < 0.5 else WALK
-	_door = null
-	_blocked_frames = 0
-	_waypoints.clear()
-	if here == room:
-		_walk_to(_goal)
-	elif _route.is_empty():
-		_rest(0.5)
+	_side = 0.0
+	_blocked_for = 0.0
+	is_aloft = false
+	_has_rested = _legs.doors.any(func(door: Door) -> bool: return door.locked)
+	if _has_rested:
+		_legs.stop()
+		_rest(0.25)
 
 
-func _walk_to(point: Vector3) -> void:
-	var map := get_world_3d().navigation_map
-	_waypoints.assign(NavigationServer3D.map_get_path(map, global_position, point, true))
-	_waypoints.append(point)
+## Rooms come before open ground, and a safe room before others.
+func _any_place() -> Vector3:
+	var seeks_safety := random.randf() < 0.15
+	var place: Vector3
+	for _attempt in 20 if seeks_safety else 2:
+		place = _any(_any(_survey.areas.values()))
+		var room := _survey.room_at(place)
+		if room and (room.safe or not seeks_safety):
+			break
+	return place
 
 
-func _enter_door(door: Door) -> void:
-	if not door.open(self):
+## Opens the door ahead, and deals with the one behind. Returns whether the way is clear.
+func _may_pass_door() -> bool:
+	if _behind and global_position.distance_to(_behind.global_position) > 1.0:
+		if style == Style.SLAMS:
+			_slam(_behind)
+		_behind = null
+	if _legs.doors.is_empty():
+		return true
+	var door := _legs.doors[0]
+	var local := door.to_local(global_position)
+	if absf(local.x) > door.width / 2.0 + 0.5 or absf(local.z) > 1.1 or absf(local.y) > 1.0:
+		return true
+	if _side * local.z < 0.0:
+		_side = 0.0
+		_behind = _legs.doors.pop_front()
+		if style == Style.SLAMS and random.randf() < 0.15:
+			# It stops in the doorway, and holds the door with its body.
+			_rest(random.randf_range(2, 20))
+		return true
+	_side = signf(local.z)
+	if door.get_openness() < 0.7 and not door.open(self):
 		_choose_goal()
-		return
-	_door = door
-	_waypoints = [door.global_position]
-	if style == Style.SLAMS and random.randf() < 0.15:
-		# It stops in the doorway, and holds the door with its body.
-		return
-	_waypoints.append(door.get_entry_point(2.0 * door.global_position - global_position))
-
-
-func _leave_door() -> void:
-	var door := _door
-	_door = null
-	if global_position.distance_to(door.global_position) < 0.5:
-		_rest(random.randf_range(2, 20))
-		_route.clear()
-		_waypoints = [door.get_entry_point(door.global_position + door.global_basis.z)]
-		return
-	if style == Style.SLAMS:
-		_slam(door)
-	if _route.is_empty():
-		_walk_to(_goal)
+		return false
+	return door.get_openness() >= 0.7 or absf(local.z) < 0.3
 
 
 func _slam(door: Door) -> void:
 	door.close()
 	if not door.locked and door.kind != Door.KIND_ARCHWAY and random.randf() < 0.5:
 		door.locked = true
-		_locks[door] = _frame + random.randi_range(180, 1200)
+		_locks[door] = _now + random.randf_range(3, 20)
 
 
 func _make_trouble() -> void:
 	for door: Door in _locks.keys():
-		if _frame >= _locks[door]:
+		if _now >= _locks[door]:
 			door.locked = false
 			_locks.erase(door)
-	if _frame >= _rests_until:
+	if _now >= _rests_until:
 		HearingSensor3D.make_noise(self, 10.0 if _speed == SPRINT else 3.0)
-	var is_near := global_position.distance_to(hunter.global_position) < 8.0
-	if style == Style.ROAMS and is_near and random.randf() < 0.1:
+	var hunter: Hull = _any(_hunters)
+	var feet := hunter.get_feet()
+	if style == Style.ROAMS and global_position.distance_to(feet) < 8.0 and random.randf() < 0.1:
 		HearingSensor3D.make_noise(self, 25.0)
-		NpcVitals.deal_damage(hunter, 50.0)
-	var room := graph.get_room_at(hunter.global_position)
+		NpcVitals.deal_damage(hunter.body, 50.0)
+	var room := _survey.room_at(feet)
 	if style == Style.SLAMS and room and random.randf() < 0.15:
 		# As if an accomplice shut it in his face.
 		for door in room.get_doors():
-			if door.global_position.distance_to(hunter.global_position) < 2.0:
+			if door.global_position.distance_to(feet) < 2.0:
 				_slam(door)
 
 
+func _start_again() -> void:
+	var place := _any_place()
+	if _hunters.all(func(hunter: Hull) -> bool: return hunter.get_feet().distance_to(place) > 3.0):
+		global_position = place
+		_health = BLOWS_BORNE
+		_behind = null
+		_choose_goal()
+
+
 func _rest(seconds: float) -> void:
-	_rests_until = _frame + int(seconds * 60.0)
+	_rests_until = _now + seconds
+
+
+func _any(options: Variant) -> Variant:
+	return options[random.randi() % len(options)]

@@ -1,113 +1,160 @@
 extends Node
 ## Watches a hunter from outside, and notes what a player would call a bug.
 ##
-## It goes by his body's place, rays through the level and his skinned mesh. It never asks him how
-## he is getting on: a hunter is taken to mean to move, unless he is seen to have a reason not to.
+## It goes by his body's place, his whole shape and his skinned mesh. It never asks him how he is
+## getting on: a hunter is taken to mean to move, unless he is seen to have a reason not to.
 
 const Crown := preload("crown.gd")
+const Headway := preload("headway.gd")
+const Hull := preload("hull.gd")
+const Motives := preload("motives.gd")
+const Survey := preload("survey.gd")
 
-const STUCK_SECONDS := 10.0
+## Nodes that say nothing of what he is doing.
+const PLUMBING: Array[String] = [
+	"Sequence", "Selector", "ReactiveSequence", "ReactiveSelector", "Subtree", "AlwaysSucceed"
+]
+const OVERLAP_SECONDS := 0.5
+## Seconds after which the same kind of incident counts again.
+const QUIET_SECONDS := 1.0
 ## In metres.
-const PROGRESS := 1.0
-const CHEST_HEIGHT := 1.0
 const LINTEL_HALF_DEPTH := 0.15
 const LONGEST_FALL := 20.0
 ## A door that is less open than this has no room for a body.
 const LEAST_OPENNESS := 0.5
-const FRAMES_BETWEEN_LOOKS := 2
-const FRAMES_BETWEEN_POINTS := 30
+const FRAMES_BETWEEN_LOOKS := 3
+const LOOKS_BETWEEN_STEPS := 5
 
 var incidents: Array[Dictionary] = []
 var crossings := 0
 var path := PackedVector3Array()
+var motives: Motives
+## The motives of all the hunters.
+var everyone: Array = []
+## The layers of what he must keep out of.
+var solid_layers: int
+var obstacles: Array[Node] = []
+## The height of the level's lowest floor, in metres.
+var bottom: float
 
-var _hunter: CharacterBody3D
+var _hull: Hull
 var _graph: RoomGraph
 var _crown: Crown
-var _vitals: NpcVitals
-var _tree: BehaviourTree
 var _frame := 0
 var _last: Vector3
-var _anchor: Vector3
-var _anchored_at := 0
 var _room: Room3D
 var _doors: Array[Door] = []
-## The last frame on which each kind of incident was under way, so that it counts once.
-var _ongoing: Dictionary[String, int] = {}
+## When each kind of incident was last under way, so that it counts once.
+var _ongoing: Dictionary[String, float] = {}
+## Since when each thing has been sunk in him.
+var _intruders: Dictionary[Node, float] = {}
 var _ray := PhysicsRayQueryParameters3D.new()
 
 
-func _init(hunter: CharacterBody3D, graph: RoomGraph) -> void:
-	_hunter = hunter
+func _init(hull: Hull, graph: RoomGraph) -> void:
+	_hull = hull
 	_graph = graph
-	_last = hunter.global_position
-	_anchor = _last
-	_crown = Crown.new(hunter)
-	_vitals = hunter.find_children("*", "NpcVitals", true, false).pop_front()
-	_tree = hunter.find_children("*", "BehaviourTree", true, false).pop_front()
-	_ray.collision_mask = hunter.collision_mask | 1
-	_ray.hit_from_inside = true
+	_last = hull.get_feet()
+	bottom = _last.y
+	_crown = Crown.new(hull.body)
+	motives = Motives.new(hull, graph)
+	solid_layers = hull.body.collision_mask | hull.body.collision_layer | 1
 	process_physics_priority = 1000
-	if _vitals:
-		_vitals.blow_started.connect(_excuse.unbind(1))
-	for door in graph.get_doors():
-		door.banged.connect(_excuse)
 
 
-func _physics_process(_delta: float) -> void:
+func _physics_process(delta: float) -> void:
 	_frame += 1
 	if _frame % FRAMES_BETWEEN_LOOKS != 0:
 		return
-	var here := _hunter.global_position
-	if _frame % FRAMES_BETWEEN_POINTS == 0:
+	var here := _hull.get_feet()
+	var is_a_step := _frame % (FRAMES_BETWEEN_LOOKS * LOOKS_BETWEEN_STEPS) == 0
+	if is_a_step:
 		path.append(here)
-		_watch_progress(here)
-	if here != _last or _frame == FRAMES_BETWEEN_LOOKS:
-		_watch_walls(here)
+		_watch_headway(delta * FRAMES_BETWEEN_LOOKS * LOOKS_BETWEEN_STEPS)
+	if here != _last or is_a_step or not _intruders.is_empty():
+		_watch_shape()
+		_watch_leaps(here)
 		_watch_room(here)
-	_watch_doors(here)
+		_watch_doors(here)
 	_last = here
 
 
-func _watch_progress(here: Vector3) -> void:
-	var is_stunned := _vitals != null and _vitals.is_stunned()
-	if here.distance_to(_anchor) > PROGRESS or is_stunned or _is_told_to_wait():
-		_excuse()
-	elif _frame - _anchored_at >= STUCK_SECONDS * Engine.physics_ticks_per_second:
-		_note("stuck", "no progress for %d s" % STUCK_SECONDS)
+func get_seconds() -> float:
+	return float(_frame) / Engine.physics_ticks_per_second
 
 
-## By the game or the director. He may still be stuck on his way to where he should wait.
-func _is_told_to_wait() -> bool:
-	if not _tree:
-		return false
-	var board := _tree.blackboard
-	var is_off_duty: bool = (
-		board.get_value(&"retreat", false) or not board.get_value(&"hunting", true)
+func get_doing() -> String:
+	var nodes := Array(motives.tree.get_running_nodes()) if motives.tree else []
+	return " > ".join(nodes.filter(func(node: String) -> bool: return node not in PLUMBING))
+
+
+func note(kind: String, what: String) -> void:
+	var at := _hull.get_feet()
+	incidents.append(
+		{
+			"kind": kind,
+			"what": what,
+			"who": _hull.body.name,
+			"seconds": get_seconds(),
+			"at": [at.x, at.y, at.z],
+			"doing": get_doing()
+		}
 	)
-	return is_off_duty and "Travel" not in _tree.get_running_nodes()
 
 
-func _excuse() -> void:
-	_anchor = _hunter.global_position
-	_anchored_at = _frame
+func _watch_headway(delta: float) -> void:
+	motives.advance(delta, everyone)
+	if motives.headway.is_stuck():
+		motives.headway.end_errand()
+		_note_once("stuck", "no progress for %d s" % Headway.STUCK_SECONDS)
+	elif motives.headway.is_pacing():
+		_note_once("pacing", "no nearer for %d s" % Headway.PACING_SECONDS)
 
 
-func _watch_walls(here: Vector3) -> void:
-	_ray.from = _last + Vector3.UP * CHEST_HEIGHT
-	_ray.to = here + Vector3.UP * CHEST_HEIGHT
-	var hit := _hunter.get_world_3d().direct_space_state.intersect_ray(_ray)
-	if hit.get("collider") is CharacterBody3D:
-		_ray.exclude += [hit["rid"]]
-		_watch_walls(here)
-	elif hit:
-		_note("clip", "through %s" % (hit["collider"] as Node).name)
-	elif not path.is_empty() and here.y < path[0].y - LONGEST_FALL:
-		_note("clip", "out of the level")
+func _watch_shape() -> void:
+	var found := _hull.find_intruders(solid_layers)
+	for obstacle: NavigationObstacle3D in obstacles:
+		if obstacle.avoidance_enabled and _hull.is_inside(obstacle):
+			found.append(obstacle)
+	if found.is_empty():
+		_intruders.clear()
+		return
+	var since: Dictionary[Node, float] = {}
+	for intruder in found:
+		since[intruder] = _intruders.get(intruder, get_seconds())
+		if intruder is not NavigationObstacle3D and _is_a_wall(intruder):
+			_note_once("clip", "into %s" % _name_of(intruder))
+		elif get_seconds() - since[intruder] > OVERLAP_SECONDS and _answers_for(intruder):
+			_note_once("overlap", "with %s" % _name_of(intruder))
+	_intruders = since
+
+
+## Of two hunters who overlap, the first counts it.
+func _answers_for(intruder: Node) -> bool:
+	for other: Motives in everyone:
+		if other == motives or other.hull.body == intruder:
+			return other == motives
+	return true
+
+
+## He may pass a thin wall between two looks.
+func _watch_leaps(here: Vector3) -> void:
+	if here.y < bottom - LONGEST_FALL:
+		_note_once("clip", "out of the level")
+	elif here.distance_to(_last) > _hull.radius:
+		_ray.collision_mask = solid_layers
+		_ray.from = _last + Vector3.UP * _hull.height / 2.0
+		_ray.to = here + Vector3.UP * _hull.height / 2.0
+		var hit := _hull.body.get_world_3d().direct_space_state.intersect_ray(_ray)
+		if hit.get("collider") is CharacterBody3D:
+			_ray.exclude += [hit["rid"]]
+			_watch_leaps(here)
+		elif hit and _is_a_wall(hit["collider"]):
+			_note_once("clip", "through %s" % _name_of(hit["collider"]))
 
 
 func _watch_room(here: Vector3) -> void:
-	var room := _graph.get_room_at(here)
+	var room := _graph.get_room_at(here) if _graph else null
 	if room == _room:
 		return
 	_room = room
@@ -115,7 +162,9 @@ func _watch_room(here: Vector3) -> void:
 		# The door behind him is also one of this room's.
 		_doors = room.get_doors()
 		if room.safe:
-			_note("safe_room_entry", "into %s" % room.name)
+			_note_once("safe_room_entry", "into %s" % room.name)
+	else:
+		_doors = _graph.get_doors()
 
 
 func _watch_doors(here: Vector3) -> void:
@@ -124,30 +173,29 @@ func _watch_doors(here: Vector3) -> void:
 			continue
 		var to_door := door.global_transform.affine_inverse()
 		var local := to_door * here
-		if absf(local.x) > door.width / 2.0:
+		if absf(local.x) > door.width / 2.0 or absf(local.y) > 1.0:
 			continue
 		if (local.z > 0.0) != ((to_door * _last).z > 0.0):
 			crossings += 1
 			if door.get_openness() < LEAST_OPENNESS:
-				_note("clip", "through %s while it is shut" % door.name)
+				_note_once("clip", "through %s while it is shut" % door.name)
 		for point in to_door * _crown.get_points():
 			if absf(point.z) < LINTEL_HALF_DEPTH and point.y > door.height:
-				_note("clip", "head through the lintel of %s" % door.name)
+				_note_once("clip", "head through the lintel of %s" % door.name)
 
 
-func _note(kind: String, what: String) -> void:
-	var is_new: bool = _frame - _ongoing.get(kind, -1000) > 2 * FRAMES_BETWEEN_POINTS
-	_ongoing[kind] = _frame
-	if is_new:
-		var at := _hunter.global_position
-		var doing := " > ".join(_tree.get_running_nodes()) if _tree else ""
-		var seconds := float(_frame) / Engine.physics_ticks_per_second
-		incidents.append(
-			{
-				"kind": kind,
-				"what": what,
-				"seconds": seconds,
-				"at": [at.x, at.y, at.z],
-				"doing": doing
-			}
-		)
+## The level's structure, or a shut door.
+func _is_a_wall(collider: Node) -> bool:
+	var door := collider.get_parent() as Door
+	return door.get_openness() == 0.0 if door else Survey.is_fixed(collider)
+
+
+func _name_of(collider: Node) -> String:
+	var door := collider.get_parent() as Door
+	return "the leaf of %s" % door.name if door else String(collider.name)
+
+
+func _note_once(kind: String, what: String) -> void:
+	if get_seconds() - _ongoing.get(kind, -INF) > QUIET_SECONDS:
+		note(kind, what)
+	_ongoing[kind] = get_seconds()

@@ -1,107 +1,234 @@
 extends "arena.gd"
-## One seed: a level, a hunter, a bot and an observer.
+## One seed: a level, hunters, a bot and an observer for each hunter.
 
 const Bot := preload("bot.gd")
+const Building := preload("building.gd")
+const House := preload("house/house.gd")
+const Hull := preload("hull.gd")
 const Observer := preload("observer.gd")
+const RollCall := preload("roll_call.gd")
+const Survey := preload("survey.gd")
 const SAMPLE_LEVEL := "res://game/level/harrow_house.tscn"
 const SAMPLE_HUNTER := "res://game/mr_x/mr_x.tscn"
 const CLASSIC_TREE := "res://addons/prowl/trees/stalker.bt.ron"
 const FEWEST_ROOMS := 5
 const MOST_ROOMS := 200
+const MOST_HUNTERS := 8
+## Metres between any two at the start.
+const ELBOW_ROOM := 1.5
+
+## Whether to print what everyone is doing, twice a second.
+var traces := false
+
+var _survey: Survey
+var _hunters: Array[Hull] = []
+var _observers: Array[Observer] = []
+var _bot: Bot
+## Where the level had its player, if it had one.
+var _players_place := Vector3.INF
 
 
-## With no [param scene], one seed in four plays the sample's level and the others make buildings.
+## With no [param scene], the seed chooses the level, and one seed in three has several hunters.
 func play(run_seed: int, minutes: float, scene: String, hunter_scene: String) -> Dictionary:
 	start_from(run_seed)
-	var title := scene if scene else SAMPLE_LEVEL
-	if scene or run_seed % 4 == 0:
-		await open(_without_players(title))
-	else:
-		var rooms := roundi(FEWEST_ROOMS * pow(float(MOST_ROOMS) / FEWEST_ROOMS, random.randf()))
-		title = "a building of %d rooms" % rooms
-		await open(Building.new(run_seed, rooms, true))
-	var places := survey() if graph else ({} as Dictionary[Room3D, PackedVector3Array])
-	var starts := _starting_rooms(places.keys())
-	if starts.is_empty():
-		push_error("%s needs a RoomGraph, and Room3Ds with a baked navmesh over them." % title)
+	var title := await _open_level(run_seed, scene)
+	for hunter: CharacterBody3D in all("Stalker3D"):
+		_hunters.append(Hull.new(hunter))
+	_survey = Survey.new(self, graph)
+	await frames(3)
+	_survey.find_places(_hunters[0].get_feet() if _hunters else _players_place)
+	var starts := _starting_places()
+	if starts.size() < (1 if _hunters else 2):
+		push_error("%s needs a baked navmesh over solid ground, with room to walk." % title)
 		return {}
-	var hunter := _find_or_add_hunter(hunter_scene, pick(places[pick(starts)]), scene.is_empty())
-	var bot := _add_bot(run_seed, hunter, places, pick(places[pick(starts)]))
-	var observer := Observer.new(hunter, graph)
-	add_child(observer)
-	var bots_path := PackedVector3Array()
-	for _second in ceili(minutes * 60.0):
-		await get_tree().create_timer(1.0, true, true).timeout
-		bots_path.append(bot.global_position)
-	var tree: BehaviourTree = hunter.find_children("*", "BehaviourTree", true, false)[0]
-	return {
+	var count := random.randi_range(2, MOST_HUNTERS) if run_seed % 3 == 0 and not scene else 1
+	for _hunter in 0 if _hunters else mini(count, starts.size() - 1):
+		_add_hunter(hunter_scene, starts.pop_back(), scene.is_empty())
+	_add_bot(run_seed, starts.pop_back())
+	_add_observers()
+	var result := {
 		"seed": run_seed,
 		"level": title,
-		"bot": Bot.Style.keys()[bot.style].to_lower(),
-		"tree": tree.behaviour.resource_path.get_file(),
+		"physics": find_world_3d().direct_space_state.get_class().get_slice("Direct", 0),
+		"bot": Bot.Style.keys()[_bot.style].to_lower(),
+		"trees": _observers.map(_tree_name),
 		"minutes": ceili(minutes * 60.0) / 60.0,
-		"crossings": observer.crossings,
-		"incidents": observer.incidents,
-		"floor": navmesh_polygons().map(_listed),
-		"doors": graph.get_doors().map(_jambs).map(_listed),
-		"hunter_path": _listed(observer.path),
-		"bot_path": _listed(bots_path),
 	}
+	if traces:
+		print("trace: ", result)
+		create_tween().set_loops().tween_callback(_trace_everyone).set_delay(0.5)
+	result["bot_path"] = _listed(await _play_for(ceili(minutes * 60.0)))
+	result["blows"] = _bot.blows_taken
+	await _call_the_roll()
+	return result.merged(_findings())
 
 
-func _without_players(path: String) -> Node3D:
-	var scene: Node3D = (load(path) as PackedScene).instantiate()
+func _open_level(run_seed: int, scene: String) -> String:
+	if scene or run_seed % 4 == 0:
+		await open(_without_players(scene if scene else SAMPLE_LEVEL))
+		return scene if scene else SAMPLE_LEVEL
+	if run_seed % 8 == 1:
+		var growth := pow(random.randf(), 2.0)
+		var rooms := roundi(FEWEST_ROOMS * pow(float(MOST_ROOMS) / FEWEST_ROOMS, growth))
+		await open(Building.new(run_seed, rooms, true), true)
+		return "a building of %d rooms" % rooms
+	var house := House.new(run_seed)
+	await open(house, true)
+	return house.describe()
+
+
+func _without_players(path: String) -> Node:
+	var scene := (load(path) as PackedScene).instantiate()
 	for node in scene.find_children("*", "", true, false):
 		if is_instance_valid(node) and node.is_in_group(&"player"):
+			_players_place = Vector3.ZERO
+			var ancestor := node
+			while ancestor is Node3D:
+				_players_place = (ancestor as Node3D).transform * _players_place
+				ancestor = ancestor.get_parent()
 			node.free()
 	return scene
 
 
-## Those that are not safe, and from which a hunter can reach the most others.
-func _starting_rooms(rooms: Array) -> Array:
-	var open_rooms := rooms.filter(func(room: Room3D) -> bool: return not room.safe)
-	var is_joined := func(from: Room3D, to: Room3D) -> bool:
-		return from == to or not graph.find_route(from, to).is_empty()
-	var best := []
-	for _attempt in mini(3, open_rooms.size()):
-		var joined := open_rooms.filter(is_joined.bind(pick(open_rooms)))
-		best = joined if joined.size() > best.size() else best
-	return best
+## Places that are apart and not safe, in the part of the level that locks leave largest.
+func _starting_places() -> Array[Vector3]:
+	var places: Array[Vector3] = []
+	for area in _survey.areas:
+		places.append_array(Array(_survey.areas[area]))
+	places.shuffle()
+	places = places.filter(func(place: Vector3) -> bool: return not _survey.is_safe(place))
+	places = places.slice(0, 4 * MOST_HUNTERS)
+	var is_open := func(from: Vector3, to: Vector3) -> bool:
+		var doors := _survey.doors_on(_survey.find_way(from, to).path)
+		return not doors.any(func(door: Door) -> bool: return door.locked)
+	var joined := []
+	for place: Vector3 in places.slice(0, 3):
+		var others := places.filter(is_open.bind(place))
+		joined = others if others.size() > joined.size() else joined
+	var taken := _hunters.map(func(hunter: Hull) -> Vector3: return hunter.get_feet())
+	var starts: Array[Vector3] = []
+	for place: Vector3 in joined:
+		var is_near := func(other: Vector3) -> bool: return other.distance_to(place) < ELBOW_ROOM
+		if not taken.any(is_near) and not starts.any(is_near) and _has_room_for_a_hunter(place):
+			starts.append(place)
+	return starts
 
 
-func _find_or_add_hunter(path: String, at: Vector3, may_vary: bool) -> CharacterBody3D:
-	var hunter: CharacterBody3D = all("Stalker3D").pop_front()
-	if hunter:
-		return hunter
+func _has_room_for_a_hunter(place: Vector3) -> bool:
+	var probe := PhysicsShapeQueryParameters3D.new()
+	probe.shape = CapsuleShape3D.new()
+	probe.transform.origin = place + Vector3.UP * 1.15
+	return find_world_3d().direct_space_state.intersect_shape(probe, 1).is_empty()
+
+
+func _add_hunter(path: String, at: Vector3, may_vary: bool) -> void:
 	if path.is_empty():
-		path = SAMPLE_HUNTER if ResourceLoader.exists(SAMPLE_HUNTER) else ADDON_HUNTER
-	hunter = (load(path) as PackedScene).instantiate()
-	hunter.position = at
+		var fits := level is not House or (level as House).is_lofty()
+		var is_mr_x := fits and _hunters.size() < 2 and ResourceLoader.exists(SAMPLE_HUNTER)
+		path = SAMPLE_HUNTER if is_mr_x else ADDON_HUNTER
+	var hunter: CharacterBody3D = (load(path) as PackedScene).instantiate()
+	hunter.name = "Hunter%d" % (_hunters.size() + 1)
+	_hunters.append(Hull.new(hunter))
+	_hunters[-1].stand_at(at)
 	var tree: BehaviourTree = hunter.find_children("*", "BehaviourTree", true, false)[0]
 	tree.random_seed = random.randi()
-	if may_vary and path == SAMPLE_HUNTER:
+	if may_vary and path in [SAMPLE_HUNTER, ADDON_HUNTER]:
 		tree.behaviour = load(pick([HONEST_TREE, CLASSIC_TREE]))
 	add_child(hunter)
-	return hunter
 
 
-func _add_bot(
-	run_seed: int,
-	hunter: CharacterBody3D,
-	places: Dictionary[Room3D, PackedVector3Array],
-	at: Vector3
-) -> Bot:
-	var bot := Bot.new()
-	bot.style = run_seed % Bot.Style.size() as Bot.Style
-	bot.graph = graph
-	bot.hunter = hunter
-	bot.places = places
-	bot.random.seed = random.randi()
-	bot.position = at
-	bot.collision_mask = hunter.collision_mask | hunter.collision_layer
-	hunter.collision_mask |= Bot.LAYER
-	add_child(bot)
-	return bot
+func _add_bot(run_seed: int, at: Vector3) -> void:
+	_bot = Bot.new()
+	@warning_ignore("integer_division")
+	_bot.style = (run_seed + run_seed / 3) % Bot.Style.size() as Bot.Style
+	_bot.random.seed = random.randi()
+	_bot.position = at
+	_bot.play_against(_hunters, _survey)
+	if _hunters[0].body.collision_layer == 1:
+		# A game that leaves its hunter on the first layer does the same with its player.
+		_bot.collision_layer = 1
+	for loose: RigidBody3D in all("RigidBody3D"):
+		loose.add_collision_exception_with(_bot)
+	for hunter in _hunters:
+		hunter.body.collision_mask |= _bot.collision_layer
+		for other in _hunters:
+			hunter.body.collision_mask |= other.body.collision_layer if other != hunter else 0
+	add_child(_bot)
+
+
+func _add_observers() -> void:
+	var everyone := []
+	for hunter in _hunters:
+		var observer := Observer.new(hunter, graph)
+		observer.motives.player = _bot
+		observer.everyone = everyone
+		observer.obstacles = all("NavigationObstacle3D")
+		for places: PackedVector3Array in _survey.areas.values():
+			observer.bottom = minf(observer.bottom, places[0].y)
+		everyone.append(observer.motives)
+		_observers.append(observer)
+		add_child(observer)
+
+
+## Returns the bot's path.
+func _play_for(seconds: int) -> PackedVector3Array:
+	var path := PackedVector3Array()
+	for _half in seconds * 2:
+		await frames(roundi(Engine.physics_ticks_per_second / 2.0))
+		path.append(_bot.global_position)
+	return path
+
+
+func _trace_everyone() -> void:
+	if is_instance_valid(_bot):
+		_trace("Bot", _bot.global_position, "aloft" if _bot.is_aloft else "")
+	for observer in _observers:
+		if observer.is_physics_processing():
+			var hull := observer.motives.hull
+			_trace(hull.body.name, hull.get_feet(), observer.get_doing())
+
+
+func _trace(who: String, at: Vector3, doing: String) -> void:
+	var where := "%.2v in %s" % [at, _survey.area_at(at)]
+	for door in _survey.doors:
+		if door.global_position.distance_to(at) < 1.6:
+			where += ", %.2v from %s" % [door.to_local(at), door.name]
+			where += " (%.1f open%s)" % [door.get_openness(), ", locked" if door.locked else ""]
+	print("trace: %.1f s: %s at %s: %s" % [_observers[0].get_seconds(), who, where, doing])
+
+
+## The first hunter is left alone for it.
+func _call_the_roll() -> void:
+	var visited := PackedVector3Array()
+	for observer in _observers:
+		visited += observer.path
+		if observer != _observers[0]:
+			observer.set_physics_process(false)
+			observer.motives.hull.body.queue_free()
+	_bot.queue_free()
+	_observers[0].everyone = []
+	await frames(1)
+	await RollCall.new(_survey, _observers[0]).call_the_rest(visited)
+
+
+func _findings() -> Dictionary:
+	var incidents := []
+	var crossings := 0
+	for observer in _observers:
+		incidents += observer.incidents
+		crossings += observer.crossings
+	return {
+		"crossings": crossings,
+		"incidents": incidents,
+		"floor": _survey.polygons.map(_listed),
+		"doors": _survey.doors.map(_jambs).map(_listed),
+		"links": _survey.links.map(_listed),
+		"hunter_paths": _observers.map(func(one: Observer) -> Array: return _listed(one.path)),
+	}
+
+
+func _tree_name(observer: Observer) -> String:
+	return observer.motives.tree.behaviour.resource_path.get_file()
 
 
 func _jambs(door: Door) -> PackedVector3Array:

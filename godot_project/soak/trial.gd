@@ -3,8 +3,10 @@ extends "arena.gd"
 ## building and both their places, so that each hunter gets the same task.
 
 const Bot := preload("bot.gd")
+const Building := preload("building.gd")
+const Sweep := preload("sweep.gd")
 const HUNTERS: Dictionary[String, String] = {
-	"honest": HONEST_TREE, "random": "random_hunter.bt.ron"
+	"honest": HONEST_TREE, "sweep": "sweeping_hunter.bt.ron", "random": "random_hunter.bt.ron"
 }
 ## In seconds. A hunter who needs longer will never find him, which is an error.
 const LONGEST_SEARCH := 4.0 * 3600.0
@@ -12,8 +14,8 @@ const LONGEST_SEARCH := 4.0 * 3600.0
 
 func time_to_find(trial_seed: int, hunter_name: String) -> float:
 	start_from(trial_seed)
-	await open(Building.new(trial_seed, random.randi_range(20, 50), false))
-	var places := survey()
+	await open(Building.new(trial_seed, random.randi_range(20, 50), false), true)
+	var places := _hiding_places()
 	var rooms := places.keys()
 	var player := Bot.new()
 	player.position = pick(places[rooms.pop_at(random.randi() % rooms.size())])
@@ -26,6 +28,8 @@ func time_to_find(trial_seed: int, hunter_name: String) -> float:
 	tree.behaviour = load(path if path.is_absolute_path() else folder.path_join(path))
 	hunter.position = pick(places[pick(rooms)])
 	add_child(hunter)
+	if hunter_name == "sweep":
+		add_child(Sweep.new(tree, graph, places, random))
 
 	var started := Engine.get_physics_frames()
 	var clock := Timer.new()
@@ -40,3 +44,50 @@ func time_to_find(trial_seed: int, hunter_name: String) -> float:
 		push_error("The %s hunter never found the player." % hunter_name)
 	await get_tree().process_frame
 	return seconds
+
+
+## For each room, points of the navmesh in it.
+func _hiding_places() -> Dictionary[Room3D, PackedVector3Array]:
+	var places: Dictionary[Room3D, PackedVector3Array] = {}
+	var space := find_world_3d().direct_space_state
+	for polygon in _navmesh_polygons():
+		var centre := Vector3.ZERO
+		for corner in polygon:
+			centre += corner / polygon.size()
+		var down := PhysicsRayQueryParameters3D.create(
+			centre + Vector3.UP * 0.3, centre + Vector3.DOWN
+		)
+		var ground := space.intersect_ray(down)
+		var room := graph.get_room_at(centre)
+		if room and ground and _is_open_floor(room, ground["position"]):
+			var points: PackedVector3Array = places.get_or_add(room, PackedVector3Array())
+			points.append(ground["position"])
+	return places
+
+
+func _navmesh_polygons() -> Array[PackedVector3Array]:
+	var polygons: Array[PackedVector3Array] = []
+	for region: NavigationRegion3D in all("NavigationRegion3D"):
+		var mesh := region.navigation_mesh
+		var vertices := region.global_transform * mesh.vertices if mesh else PackedVector3Array()
+		for index in mesh.get_polygon_count() if mesh else 0:
+			var polygon := PackedVector3Array()
+			for corner in mesh.get_polygon(index):
+				polygon.append(vertices[corner])
+			polygons.append(polygon)
+	return polygons
+
+
+## Whether one can walk there from the room's door, unlike a table top. Doorways do not count.
+func _is_open_floor(room: Room3D, point: Vector3) -> bool:
+	var doors := room.get_doors()
+	for door in doors:
+		if door.global_position.distance_to(point) < 1.5:
+			return false
+	if doors.is_empty():
+		return true
+	var door := doors[0]
+	var side := door.global_basis.z if door.get_front_room() == room else -door.global_basis.z
+	var entry := door.get_entry_point(door.global_position + side)
+	var path := NavigationServer3D.map_get_path(find_world_3d().navigation_map, entry, point, true)
+	return not path.is_empty() and path[-1].distance_to(point) < 0.6

@@ -1,7 +1,9 @@
 extends EngineTest
-## Each of the soak's detectors fires on a planted fault, and none on a sound hunter.
+## In the sample's level, the soak's detectors fire on planted faults, and not on a sound hunter.
 
 const Arena := preload("res://soak/arena.gd")
+const Bot := preload("res://soak/bot.gd")
+const Hull := preload("res://soak/hull.gd")
 const Observer := preload("res://soak/observer.gd")
 const MR_X := preload("res://game/mr_x/mr_x.tscn")
 
@@ -22,7 +24,7 @@ func part(unique_name: String) -> Node3D:
 
 
 func watch(at: Vector3, has_a_mind := false):
-	var player := preload("res://soak/bot.gd").new()
+	var player := Bot.new()
 	player.position = part("BoilerRoom").get_node("Spot").global_position
 	arena.add_child(player)
 	hunter = MR_X.instantiate()
@@ -32,8 +34,13 @@ func watch(at: Vector3, has_a_mind := false):
 		PROCESS_MODE_INHERIT if has_a_mind else PROCESS_MODE_DISABLED
 	)
 	hunter.find_child("DoorBend").active = has_a_mind
+	if not has_a_mind:
+		# So that his head alone meets a lintel.
+		hunter.get_node("Collider").shape = CapsuleShape3D.new()
+		hunter.get_node("Collider").shape.radius = 0.4
+		hunter.get_node("Collider").position.y = 1.0
 	arena.add_child(hunter)
-	observer = Observer.new(hunter, arena.graph)
+	observer = Observer.new(Hull.new(hunter), arena.graph)
 	arena.add_child(observer)
 
 
@@ -78,7 +85,7 @@ func test_a_hunter_who_cannot_get_on_is_stuck():
 func test_a_body_through_a_wall_is_a_clip():
 	await drag_through(part("ParlourDoor"), part("Hall").get_node("Spot").global_position, 1.5)
 	assert_eq(found().size(), 1)
-	assert_true(found()[0].begins_with("clip: through"))
+	assert_true(found()[0].begins_with("clip: into"))
 
 
 func test_a_body_through_a_shut_door_is_a_clip_even_if_the_leaf_is_not_solid():

@@ -7,19 +7,20 @@ mod worker;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::thread;
 
 use anyhow::{Result, ensure};
-use serde_json::json;
 
 use self::results::{Incident, Results};
+use self::worker::Task;
 use crate::project::Project;
 use crate::{files, launch, workspace};
 
-/// Paired trials for `find_ratio` in a full soak.
+/// Trials for `find_ratio` and `sweep_ratio` in a full soak.
 const FULL_TRIALS: u64 = 200;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Arguments {
     /// How many seeds to play
     #[arg(long, default_value_t = 12)]
@@ -30,7 +31,7 @@ pub struct Arguments {
     /// The first seed. With `--seeds 1` it replays an incident
     #[arg(long, default_value_t = 1)]
     first_seed: u64,
-    /// Paired trials for find_ratio [default: two for each seed, up to 200; none with --scene]
+    /// Trials for find_ratio and sweep_ratio [default: two for each seed, up to 200; none with --scene]
     #[arg(long)]
     trials: Option<u64>,
     /// Your own level, as a res:// path. Its Stalker3D is used if it has one, and its player is replaced
@@ -48,6 +49,9 @@ pub struct Arguments {
     /// Godot processes to run at once [default: one for each core]
     #[arg(long)]
     jobs: Option<NonZeroUsize>,
+    /// Print where everyone is and what each hunter is doing, twice a game second
+    #[arg(long)]
+    trace: bool,
     /// End with the totals as one line of JSON
     #[arg(long)]
     json: bool,
@@ -71,19 +75,14 @@ pub fn run(arguments: &Arguments) -> Result<std::process::ExitCode> {
     Ok(u8::from(results.incidents().next().is_some()).into())
 }
 
-/// The short soak among the tests: each bot, in the sample's level and in buildings, and a few trials.
+/// The short soak among the tests: each bot, kind of level and physics engine, and a few trials.
 pub fn short_soak_is_clean(sample: &Project) -> Result<()> {
     let arguments = Arguments {
         seeds: 6,
         minutes: 1.5,
         first_seed: 1,
         trials: Some(2),
-        scene: None,
-        hunter: None,
-        project: None,
-        report: None,
-        jobs: None,
-        json: false,
+        ..Arguments::default()
     };
     let results = play(sample, &arguments, |_| ())?;
     let (incidents, totals): (Vec<_>, _) = (
@@ -94,7 +93,9 @@ pub fn short_soak_is_clean(sample: &Project) -> Result<()> {
     ensure!(
         totals["sim_minutes"] == 9.0
             && totals["crossings"].as_u64() > Some(30)
-            && totals["find_ratio"].is_f64(),
+            && totals["blows"].as_u64() > Some(5)
+            && totals["find_ratio"].is_f64()
+            && totals["sweep_ratio"].is_f64(),
         "too little was played: {totals}"
     );
     Ok(())
@@ -111,13 +112,9 @@ pub fn errors_are_incidents(sample: &Project) -> Result<()> {
         seeds: 2,
         minutes: 0.1,
         first_seed: 7,
-        trials: None,
         scene,
-        hunter: None,
         project: Some(project.folder.clone()),
-        report: None,
-        jobs: None,
-        json: false,
+        ..Arguments::default()
     };
     let results = play(sample, &arguments, |_| ())?;
     let found: Vec<_> = results.incidents().map(ToString::to_string).collect();
@@ -160,23 +157,23 @@ fn play(sample: &Project, arguments: &Arguments, report: fn(&Incident)) -> Resul
         .jobs
         .or(thread::available_parallelism().ok())
         .map_or(1, NonZeroUsize::get);
-    let share = |job: usize, count: u64| {
-        (arguments.first_seed..)
-            .take(count as usize)
-            .skip(job)
-            .step_by(jobs)
-            .collect::<Vec<_>>()
-    };
-    let work = |job: usize| {
-        let [scene, hunter] =
-            [&arguments.scene, &arguments.hunter].map(|path| path.clone().unwrap_or_default());
-        let orders = json!({"runs": share(job, arguments.seeds), "trials": share(job, trials), "minutes": arguments.minutes, "scene": scene, "hunter": hunter});
-        worker::play(&sample.godot, folder, &orders, report)
+    let seeds = |count: u64| (0..count).map(|index| arguments.first_seed.saturating_add(index));
+    let tasks = (seeds(arguments.seeds).map(Task::Run)).chain(seeds(trials).map(Task::Trial));
+    let tasks = Mutex::new(tasks);
+    let next_task = || tasks.lock().expect("a worker does not panic").next();
+    let work = || {
+        std::iter::from_fn(next_task).try_fold(Results::default(), |all, task| {
+            anyhow::Ok(all.merged(worker::play(
+                &sample.godot,
+                folder,
+                task,
+                arguments,
+                report,
+            )?))
+        })
     };
     thread::scope(|scope| {
-        let workers: Vec<_> = (0..jobs)
-            .map(|job| scope.spawn(move || work(job)))
-            .collect();
+        let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
         workers
             .into_iter()
             .try_fold(Results::default(), |all, worker| {

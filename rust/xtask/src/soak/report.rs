@@ -5,23 +5,26 @@ use super::results::{Incident, Results, Run};
 
 const STYLE: &str = "
 body { font: 15px/1.5 system-ui, sans-serif; margin: 2rem auto; max-width: 70rem; padding: 0 1rem; color: #222 }
-table { border-collapse: collapse } td, th { padding: .2rem .7rem; text-align: right; border-bottom: 1px solid #ddd }
+dl div { display: inline-block; margin: 0 1.5rem .5rem 0 } dt { font-weight: bold } dd { margin: 0 }
 summary { cursor: pointer; padding: .2rem 0 } code { background: #eee; padding: .1rem .3rem }
-svg { width: 34rem; max-width: 100%; max-height: 40rem; background: #3b4048; margin: .25rem }
+figure { display: inline-block; width: 34rem; max-width: 100%; margin: .25rem }
+svg { width: 100%; max-height: 40rem; background: #3b4048 }
 path, circle { fill: none; vector-effect: non-scaling-stroke; stroke-linejoin: round }
 .floor { fill: #f2f0ea; stroke: #f2f0ea } rect { fill: #f5a623 } .door { stroke: #2e9e5b; stroke-width: 4 }
+.link { stroke: #00bcd4; stroke-width: 4 }
 .hunter { stroke: #b3261e; color: #b3261e } .bot { stroke: #2d6cdf; color: #2d6cdf } circle { stroke: #e0f; stroke-width: 3 }";
 
-const LEGEND: &str = r#"<p>Walkable floor is pale and doors are green. The <b class="hunter">hunter's</b> and the
-<b class="bot">bot's</b> paths lie over a heat map of where the hunter spent his time. Rings are incidents.</p>"#;
+const LEGEND: &str = r#"<p>Walkable floor is pale, doors are green and links are cyan. The <b class="hunter">hunters'</b> and the
+<b class="bot">bot's</b> paths lie over a heat map of where the hunters spent their time. Rings are incidents.</p>"#;
 
 /// `replay` is the command that plays the seed after it again.
 pub fn html(results: &Results, replay: &str) -> String {
     let totals = results.totals();
     let totals = totals.as_object().into_iter().flatten();
-    let (names, values): (String, String) = totals
-        .map(|(name, value)| (format!("<th>{name}"), format!("<td>{value}")))
-        .unzip();
+    let totals: String = totals
+        .filter(|(_, value)| !value.is_null())
+        .map(|(name, value)| format!("<div><dt>{name}<dd>{value}</div>"))
+        .collect();
     let incidents: String = results
         .incidents()
         .map(|incident| incident_item(incident, replay))
@@ -39,7 +42,7 @@ pub fn html(results: &Results, replay: &str) -> String {
         .collect();
     format!(
         "<!doctype html><meta charset=\"utf-8\"><title>Prowl soak</title><style>{STYLE}</style>\n\
-         <h1>Prowl soak</h1><table><tr>{names}<tr>{values}</table>\n\
+         <h1>Prowl soak</h1><dl>{totals}</dl>\n\
          <h2>Incidents</h2>{incidents}\n<h2>Seeds</h2>{LEGEND}\n{runs}"
     )
 }
@@ -60,14 +63,27 @@ fn run_section(run: &Run, is_first: bool) -> String {
     let Run {
         seed,
         level,
-        tree,
+        physics,
+        trees,
+        blows,
         bot,
         crossings,
         incidents,
         ..
     } = run;
+    let hunters = match trees.as_slice() {
+        [tree] => tree.clone(),
+        _ => format!("{} hunters", trees.len()),
+    };
+    let plans: String = plan::storeys(run)
+        .iter()
+        .map(|(height, svg)| {
+            format!("<figure>{svg}<figcaption>At {height:.1} m</figcaption></figure>")
+        })
+        .collect();
     let title = format!(
-        "Seed {seed}: {level}, {tree}, a bot that {bot}. {crossings} crossings, {} incidents",
+        "Seed {seed}: {level}. {physics}, {hunters}, a bot that {bot}. \
+         {crossings} crossings, {blows} blows, {} incidents",
         incidents.len()
     );
     let open = if is_first || !incidents.is_empty() {
@@ -76,9 +92,8 @@ fn run_section(run: &Run, is_first: bool) -> String {
         ""
     };
     format!(
-        "<details{open}><summary>{}</summary>{}</details>\n",
-        escape(&title),
-        plan::storeys(run).concat()
+        "<details{open}><summary>{}</summary>{plans}</details>\n",
+        escape(&title)
     )
 }
 

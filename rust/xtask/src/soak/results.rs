@@ -18,7 +18,9 @@ pub struct Incident {
     pub what: String,
     pub seconds: Option<f64>,
     pub at: Option<Point>,
-    /// The hunter's running nodes.
+    /// The hunter's name.
+    pub who: String,
+    /// His running nodes.
     pub doing: String,
 }
 
@@ -30,6 +32,7 @@ impl Incident {
             what: line.trim().into(),
             seconds: None,
             at: None,
+            who: String::new(),
             doing: String::new(),
         }
     }
@@ -40,7 +43,9 @@ impl fmt::Display for Incident {
         write!(f, "{}: {}: {}", self.source, self.kind, self.what)?;
         match (self.seconds, self.at) {
             (Some(seconds), Some(at)) => {
-                write!(f, ", after {seconds:.1} s at {at:.1?}, in {}", self.doing)
+                let Self { who, doing, .. } = self;
+                let doing = if doing.is_empty() { "no node" } else { doing };
+                write!(f, ", by {who} after {seconds:.1} s at {at:.1?}, in {doing}")
             }
             _ => Ok(()),
         }
@@ -53,15 +58,20 @@ pub struct Run {
     pub seed: u64,
     pub level: String,
     pub bot: String,
-    pub tree: String,
+    pub physics: String,
+    /// One for each hunter.
+    pub trees: Vec<String>,
     pub minutes: f64,
     pub crossings: u64,
+    /// Those that the bot took.
+    pub blows: u64,
     pub incidents: Vec<Incident>,
     /// The navmesh's polygons.
     pub floor: Vec<Vec<Point>>,
     pub doors: Vec<Vec<Point>>,
+    pub links: Vec<Vec<Point>>,
     /// Evenly spaced in time.
-    pub hunter_path: Vec<Point>,
+    pub hunter_paths: Vec<Vec<Point>>,
     pub bot_path: Vec<Point>,
 }
 
@@ -69,6 +79,7 @@ pub struct Run {
 #[derive(Deserialize)]
 pub struct Trial {
     honest: f64,
+    sweep: f64,
     random: f64,
 }
 
@@ -113,12 +124,20 @@ impl Results {
             self.median(|trial| trial.honest),
             self.median(|trial| trial.random),
         );
+        let (honest_mean, sweep_mean) = (
+            self.mean(|trial| trial.honest),
+            self.mean(|trial| trial.sweep),
+        );
         let rounded = |number: Option<f64>| number.map(|number| (number * 1000.0).round() / 1000.0);
         json!({
             "seeds": self.runs.len(),
             "sim_minutes": rounded(Some(self.runs.iter().map(|run| run.minutes).sum::<f64>().abs())),
             "crossings": self.runs.iter().map(|run| run.crossings).sum::<u64>(),
+            "blows": self.runs.iter().map(|run| run.blows).sum::<u64>(),
             "stuck": count("stuck"),
+            "pacing": count("pacing"),
+            "overlaps": count("overlap"),
+            "unreached": count("unreached"),
             "clips": count("clip"),
             "safe_room_entries": count("safe_room_entry"),
             "errors": count("error"),
@@ -126,7 +145,15 @@ impl Results {
             "honest_median_s": rounded(honest),
             "random_median_s": rounded(random),
             "find_ratio": rounded(honest.zip(random).map(|(honest, random)| honest / random)),
+            "honest_mean_s": rounded(honest_mean),
+            "sweep_mean_s": rounded(sweep_mean),
+            "sweep_ratio": rounded(honest_mean.zip(sweep_mean).map(|(honest, sweep)| honest / sweep)),
         })
+    }
+
+    fn mean(&self, time: fn(&Trial) -> f64) -> Option<f64> {
+        let whole = self.trials.iter().map(time).reduce(|sum, time| sum + time);
+        Some(whole? / self.trials.len() as f64)
     }
 
     fn median(&self, time: fn(&Trial) -> f64) -> Option<f64> {
@@ -141,17 +168,46 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_ratio_is_of_the_medians() {
-        let trials = [(10.0, 900.0), (30.0, 60.0), (20.0, 100.0), (500.0, 40.0)]
-            .map(|(honest, random)| Trial { honest, random });
-        assert_eq!(
-            Results {
-                trials: trials.into(),
+    fn the_find_ratio_is_of_the_medians_and_the_sweep_ratio_of_the_means() {
+        let trials =
+            [(10.0, 900.0), (30.0, 60.0), (20.0, 100.0), (500.0, 40.0)].map(|(honest, other)| {
+                Trial {
+                    honest,
+                    sweep: other * 2.0,
+                    random: other,
+                }
+            });
+        let totals = Results {
+            trials: trials.into(),
+            ..Results::default()
+        }
+        .totals();
+        assert_eq!(totals["find_ratio"], 0.313);
+        assert_eq!(totals["sweep_ratio"], 0.255);
+        let totals = Results::default().totals();
+        assert!(totals["find_ratio"].is_null() && totals["sweep_ratio"].is_null());
+    }
+
+    #[test]
+    fn each_kind_of_incident_has_its_total() {
+        for (kind, field) in [
+            ("stuck", "stuck"),
+            ("pacing", "pacing"),
+            ("overlap", "overlaps"),
+            ("unreached", "unreached"),
+            ("clip", "clips"),
+            ("safe_room_entry", "safe_room_entries"),
+            ("error", "errors"),
+        ] {
+            let incident = Incident {
+                kind: kind.into(),
+                ..Incident::error("seed 1", "")
+            };
+            let results = Results {
+                errors: vec![incident],
                 ..Results::default()
-            }
-            .totals()["find_ratio"],
-            0.313
-        );
-        assert!(Results::default().totals()["find_ratio"].is_null());
+            };
+            assert_eq!(results.totals()[field], 1);
+        }
     }
 }

@@ -1,11 +1,13 @@
-//! One Godot process of a soak.
+//! One Godot process of a soak. Each seed gets its own, so that it plays the same when replayed alone.
 
+use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use serde_json::Value;
+use anyhow::Result;
+use serde_json::{Value, json};
 
+use super::Arguments;
 use super::results::{Incident, Results};
 use crate::godot::Godot;
 use crate::process::{self, Watched};
@@ -14,55 +16,90 @@ use crate::workspace;
 /// The longest that one seed may take on a slow machine.
 const TIME_LIMIT: Duration = Duration::from_secs(3600);
 
-/// Plays the seeds in `orders`. Whatever the engine complains of is an incident of the seed that is playing.
+/// What one process plays, with its seed.
+#[derive(Clone, Copy)]
+pub enum Task {
+    Run(u64),
+    Trial(u64),
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Run(seed) => write!(f, "seed {seed}"),
+            Self::Trial(seed) => write!(f, "trial {seed}"),
+        }
+    }
+}
+
+/// Whatever the engine complains of is an incident, and so is its crash.
 /// `report` hears of each incident as it becomes known, since a soak is long.
 pub fn play(
     godot: &Godot,
     project: &Path,
-    orders: &Value,
+    task: Task,
+    arguments: &Arguments,
     report: fn(&Incident),
 ) -> Result<Results> {
     let mut command = godot.isolated_command();
+    if matches!(task, Task::Run(seed) if seed % 10 >= 5) {
+        // The sample's settings choose Godot Physics for this feature tag. Another project keeps its engine.
+        command.env("GODOT_EDITOR_CUSTOM_FEATURES", "godot_physics");
+    }
     command
         .arg("--path")
         .arg(project)
-        .args(["--headless", "--fixed-fps", "60", "--script"]);
-    command
+        .args(["--headless", "--fixed-fps", "60", "--script"])
         .arg(workspace::root().join("godot_project/soak/run.gd"))
         .arg("--")
-        .arg(orders.to_string());
+        .arg(orders(task, arguments).to_string());
+    eprintln!("Playing {task}");
     let mut godot = Watched::start(command, TIME_LIMIT)?;
-    let (mut results, mut playing, mut has_finished) =
-        (Results::default(), "start-up".to_owned(), false);
+    let (mut results, mut has_finished) = (Results::default(), false);
+    let mut errors = Vec::new();
+    let mut complain = |line: &str| {
+        let error = Incident::error(&task.to_string(), line);
+        report(&error);
+        errors.push(error);
+    };
     while let Some(line) = godot.next_line()? {
         let Ok(Value::Object(mut message)) = serde_json::from_str(&line) else {
             if process::is_problem(&line) {
-                let error = Incident::error(&playing, &line);
-                report(&error);
-                results.errors.push(error);
+                complain(&line);
+            } else if arguments.trace {
+                println!("{line}");
             }
             continue;
         };
-        godot.renew();
-        if let (Some(kind), Some(seed)) = (message.get("starting"), message.get("seed")) {
-            playing = format!("{} {seed}", if kind == "run" { "seed" } else { "trial" });
-            eprintln!("Playing {playing}");
-        }
         has_finished |= message.contains_key("finished");
         if let Some(run) = message.remove("run").filter(|run| run["seed"].is_number()) {
             let run = results.add_run(serde_json::from_value(run)?);
             run.incidents.iter().for_each(report);
         }
         if let Some(trial) = message.remove("trial") {
+            if arguments.trace {
+                println!("{task}: {trial}");
+            }
             results.trials.push(serde_json::from_value(trial)?);
         }
     }
     let status = godot.wait()?;
-    let errors: Vec<_> = results.errors.iter().map(ToString::to_string).collect();
-    ensure!(
-        has_finished,
-        "Godot stopped during {playing} ({status})\n{}",
-        errors.join("\n")
-    );
+    if !has_finished {
+        complain(&format!("Godot stopped early ({status})"));
+    }
+    results.errors = errors;
     Ok(results)
+}
+
+fn orders(task: Task, arguments: &Arguments) -> Value {
+    match task {
+        Task::Trial(seed) => json!({"trial": seed}),
+        Task::Run(seed) => json!({
+            "run": seed,
+            "minutes": arguments.minutes,
+            "trace": arguments.trace,
+            "scene": arguments.scene.as_deref().unwrap_or_default(),
+            "hunter": arguments.hunter.as_deref().unwrap_or_default(),
+        }),
+    }
 }

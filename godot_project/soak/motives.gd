@@ -1,0 +1,181 @@
+extends RefCounted
+## What a hunter can be seen to be about: whether he has a reason to wait, and when he has a new
+## errand. He is never asked how he is getting on.
+
+const Bot := preload("bot.gd")
+const Headway := preload("headway.gd")
+const Hull := preload("hull.gd")
+## Seconds for which each reason excuses him, until he next makes headway.
+const BANGING := 10.0
+const SWINGING := 5.0
+const MENACING := 15.0
+const QUEUEING_FOR_EACH := 8.0
+## Seconds for which an event still explains a wait.
+const AFTER_A_BANG := 6.5
+const AFTER_A_SWING := 1.5
+const AFTER_A_BLOW := 4.0
+const AFTER_A_STEP := 5.0
+## Metres between two who stand in one queue or crowd.
+const QUEUE_GAP := 3.0
+
+var hull: Hull
+var headway: Headway
+var player: Bot
+var tree: BehaviourTree
+## These are in seconds.
+var _now := 0.0
+var _banged_at := -INF
+var _swung_at := -INF
+var _struck_at := -INF
+
+var _graph: RoomGraph
+var _vitals: NpcVitals
+var _sight: SightSensor3D
+var _beliefs: HuntBeliefs
+var _has_failed := false
+## Where the player was when he last sensed it somewhere new, and the spot that he last chose.
+var _lead := Vector3.INF
+var _spot := Vector3.INF
+
+
+func _init(watched: Hull, graph: RoomGraph) -> void:
+	hull = watched
+	headway = Headway.new(hull.get_feet())
+	_graph = graph
+	tree = _part("BehaviourTree")
+	_vitals = _part("NpcVitals")
+	_sight = _part("SightSensor3D")
+	_beliefs = _part("HuntBeliefs")
+	if _vitals:
+		_vitals.blow_started.connect(_on_swing)
+		_vitals.blow_landed.connect(_on_blow)
+	var mover: NavigationMover3D = _part("NavigationMover3D")
+	if mover:
+		mover.arrived.connect(_on_move_ended.bind(false))
+		mover.failed.connect(_on_move_ended.bind(true))
+	if graph:
+		for door in graph.get_doors():
+			door.banged.connect(_on_bang.bind(door))
+
+
+## [param everyone] has the motives of all the hunters, his own among them.
+func advance(delta: float, everyone: Array) -> void:
+	_now += delta
+	var here := hull.get_feet()
+	var doing := tree.get_running_nodes() if tree else PackedStringArray()
+	var crowd := _crowd_round_him(everyone) if headway.idle_for > 1.0 else [self]
+	if is_stunned() or _is_told_to_wait(doing) or _waits_for_his_blow(crowd):
+		headway.rest(here)
+		return
+	if "LookAround" in doing and "Thwarted" not in doing and not _has_failed:
+		headway.end_errand()
+	elif _has_a_new_goal(doing):
+		headway.change_errand()
+	headway.advance(here, delta, _excuses(crowd))
+
+
+func is_stunned() -> bool:
+	return _vitals != null and _vitals.is_stunned()
+
+
+## Whether those behind him can expect to move up.
+func is_getting_on() -> bool:
+	return headway.idle_for < AFTER_A_STEP or is_stunned() or _now - _banged_at < AFTER_A_BANG
+
+
+func is_striking() -> bool:
+	return _now - _struck_at < AFTER_A_BLOW
+
+
+func _excuses(crowd: Array) -> Dictionary[String, float]:
+	var excuses: Dictionary[String, float] = {}
+	if _now - _banged_at < AFTER_A_BANG:
+		excuses["banging"] = BANGING
+	if _now - _swung_at < AFTER_A_SWING:
+		excuses["swinging"] = SWINGING
+	if _sees_the_player() and _is_the_player_out_of_reach():
+		excuses["menacing"] = MENACING
+	for other: RefCounted in crowd.slice(1):
+		if other.call(&"is_getting_on"):
+			excuses["queueing"] = QUEUEING_FOR_EACH * crowd.size()
+	return excuses
+
+
+## He, those who stand by him, those who stand by them, and so on.
+func _crowd_round_him(everyone: Array) -> Array:
+	var crowd := [self]
+	var index := 0
+	while index < crowd.size():
+		var feet: Vector3 = crowd[index].hull.get_feet()
+		for other: RefCounted in everyone:
+			var offset: Vector3 = other.get(&"hull").get_feet() - feet
+			if offset.length() < QUEUE_GAP and absf(offset.y) < 2.0 and other not in crowd:
+				crowd.append(other)
+		index += 1
+	return crowd
+
+
+func _waits_for_his_blow(crowd: Array) -> bool:
+	return crowd.any(func(other: RefCounted) -> bool: return other.call(&"is_striking"))
+
+
+## By the game or the director. He may still be stuck on his way to where he should wait.
+func _is_told_to_wait(doing: PackedStringArray) -> bool:
+	if not tree or "Travel" in doing:
+		return false
+	var board := tree.blackboard
+	return board.get_value(&"retreat", false) or not board.get_value(&"hunting", true)
+
+
+func _has_a_new_goal(doing: PackedStringArray) -> bool:
+	if is_instance_valid(player) and player.global_position.distance_to(_lead) > 2.0:
+		if "Attack" in doing or "Investigate" in doing:
+			_lead = player.global_position
+			return true
+	# The spots are costly to list, and matter only once he has been on old ground for a while.
+	if _beliefs and headway.idle_for > 3.0 and not _has_failed:
+		for spot in _beliefs.get_spots():
+			if spot["chosen"] and spot["position"] != _spot:
+				_spot = spot["position"]
+				return true
+	return false
+
+
+func _sees_the_player() -> bool:
+	return _sight != null and is_instance_valid(player) and _sight.can_see(player)
+
+
+func _is_the_player_out_of_reach() -> bool:
+	if player.is_aloft or not _graph:
+		return player.is_aloft
+	var his := _graph.get_room_at(hull.get_feet())
+	var theirs := _graph.get_room_at(player.global_position)
+	if theirs and theirs.safe:
+		return true
+	var is_barred := func(door: Door) -> bool: return door.locked or door.one_way
+	return (
+		his != theirs
+		and _graph.get_doors().any(is_barred)
+		and _graph.find_route(his, theirs, hull.body).is_empty()
+	)
+
+
+func _on_swing(_target: Node) -> void:
+	_swung_at = _now
+
+
+func _on_blow(_target: Node, _damage: float) -> void:
+	_struck_at = _now
+
+
+func _on_move_ended(has_failed: bool) -> void:
+	_has_failed = has_failed
+
+
+func _on_bang(door: Door) -> void:
+	if door.global_position.distance_to(hull.get_feet()) < QUEUE_GAP:
+		_banged_at = _now
+
+
+func _part(type: String) -> Node:
+	return hull.body.find_children("*", type, true, false).pop_front()

@@ -16,6 +16,11 @@ pub trait Presentation {
     /// Seconds until this pass of the present animation ends, if there is one.
     fn animation_time_left(&mut self) -> Option<f64>;
 
+    /// Seconds that one pass of `name` would take at speed 1, if there is such an animation.
+    fn animation_length(&mut self, _name: &str) -> Option<f64> {
+        None
+    }
+
     /// Starts the sound `name`.
     fn play_sound(&mut self, name: &str) -> Result<(), String>;
 }

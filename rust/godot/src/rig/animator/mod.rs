@@ -213,6 +213,17 @@ impl CharacterAnimator {
         self.stage.action().map(Action::time_left)
     }
 
+    /// Seconds of one pass of the animation that trees know as `name`, if there is one.
+    pub fn length_of(&mut self, name: &StringName) -> Option<f64> {
+        let mixer = self.prepare()?;
+        Some(self.clip(&mixer, name).ok()??.seconds)
+    }
+
+    /// Plays `name` if the character has such an animation, and says whether it has.
+    pub fn start_if_any(this: Gd<Self>, name: &str) -> bool {
+        Self::start(this, &name.into(), Playback::default()).is_ok_and(|t| t.seconds > 0.0)
+    }
+
     /// The audio player that trees know as `name`.
     pub fn sound(&self, name: &str) -> Option<Gd<Node>> {
         match self.sounds.get(name) {

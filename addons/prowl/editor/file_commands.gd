@@ -5,6 +5,7 @@ extends Node
 ## A new script is ready to be added to the tree.
 signal script_made(entry: Dictionary)
 
+const Attaching := preload("attaching.gd")
 const Catalogue := preload("catalogue.gd")
 const CommandMenu := preload("command_menu.gd")
 const NewTreeDialog := preload("new_tree_dialog.gd")
@@ -49,9 +50,10 @@ func _init(workspace: Workspace) -> void:
 
 
 ## Makes a tree from a template and opens it. It is given to [param owner_node], if there is one.
-func ask_for_tree(owner_node: BehaviourTree = null) -> void:
+func ask_for_tree(owner_node: Node = null) -> void:
 	var path := _folder().path_join("new_tree" + Catalogue.TREE_SUFFIX)
-	var embedded: String = owner_node.behaviour.text if owner_node and owner_node.behaviour else ""
+	var present := Attaching.tree_of(owner_node) if owner_node else null
+	var embedded := present.text if present else ""
 	_new_tree.ask_with_templates(path, embedded, _create_tree.bind(owner_node))
 
 
@@ -108,14 +110,14 @@ func _open(path: String) -> void:
 		_workspace.open(path)
 
 
-func _create_tree(path: String, owner_node: BehaviourTree) -> void:
+func _create_tree(path: String, owner_node: Node) -> void:
 	var refusal := ProwlTreeDocument.create(path, _new_tree.get_template())
 	if refusal:
 		Widgets.warn(refusal)
 		return
 	OpenTree.announce_write(path)
 	if is_instance_valid(owner_node):
-		_attach(owner_node, path)
+		Attaching.attach(owner_node, path)
 	EditorInterface.edit_resource(load(path))
 
 
@@ -153,24 +155,8 @@ func _can_attach() -> bool:
 
 
 func _attach_to_selection() -> void:
-	_attach(EditorInterface.get_selection().get_selected_nodes()[0], _workspace.current.path)
-
-
-## Gives the tree to a BehaviourTree or to the one under an NPC, which gets one if it has none.
-func _attach(node: Node, path: String) -> void:
-	var history := EditorInterface.get_editor_undo_redo()
-	history.create_action("Attach " + path.get_file(), UndoRedo.MERGE_DISABLE, node)
-	var children := node.find_children("*", "BehaviourTree", false)
-	var runner := (children[0] if children else node) as BehaviourTree
-	if runner == null:
-		runner = BehaviourTree.new()
-		history.add_do_method(node, &"add_child", runner, true)
-		history.add_do_property(runner, &"owner", EditorInterface.get_edited_scene_root())
-		history.add_do_reference(runner)
-		history.add_undo_method(node, &"remove_child", runner)
-	history.add_do_property(runner, &"behaviour", load(path))
-	history.add_undo_property(runner, &"behaviour", runner.behaviour)
-	history.commit_action()
+	var node := EditorInterface.get_selection().get_selected_nodes()[0]
+	Attaching.attach(node, _workspace.current.path)
 
 
 func _ask_for_script(base: String) -> void:

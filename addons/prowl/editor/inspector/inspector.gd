@@ -1,7 +1,8 @@
 @tool
 extends EditorInspectorPlugin
-## Shows nodes and keys in the inspector, and gives each BehaviourTree a way into the editor.
+## Shows nodes and keys in the inspector, and gives whatever holds a tree a way into the editor.
 
+const Attaching := preload("../attaching.gd")
 const Catalogue := preload("../catalogue.gd")
 const FileCommands := preload("../file_commands.gd")
 const Heading := preload("heading.gd")
@@ -17,7 +18,7 @@ func _init(files: FileCommands) -> void:
 
 
 func _can_handle(object: Object) -> bool:
-	return object is Subject or object is BehaviourTree
+	return object is Subject or object is BehaviourTree or object is Stalker3D
 
 
 func _parse_begin(object: Object) -> void:
@@ -61,8 +62,9 @@ func _parse_property(
 	return true
 
 
-func _edit(runner: BehaviourTree) -> void:
-	if runner.behaviour and Catalogue.is_tree(runner.behaviour.resource_path):
-		EditorInterface.edit_resource(runner.behaviour)
+func _edit(node: Node) -> void:
+	var tree := Attaching.tree_of(node)
+	if tree and Catalogue.is_tree(tree.resource_path):
+		EditorInterface.edit_resource(tree)
 	else:
-		_files.ask_for_tree(runner)
+		_files.ask_for_tree(node)

@@ -18,7 +18,7 @@ pub(super) struct Animation {
     loops: bool,
     /// How much of the clip has played, from 0 to 1.
     pub phase: f32,
-    /// Passes a second of the clip that the tree plays, or 0 while the gait shows.
+    /// Passes a second of the clip that the tree plays, below 0 if backwards, or 0 while the gait shows.
     rate: f32,
 }
 
@@ -43,14 +43,14 @@ impl Animation {
         self.gait =
             u8::from(speed > least(1, AMBLE)) + u8::from(speed > least(2, clips.trot.max(AMBLE)));
         let (clip, each_second, each_metre) = clips.gaits[usize::from(self.gait)];
-        if self.rate > 0.0 {
+        if self.rate != 0.0 {
             self.phase += self.rate * delta;
         } else {
             self.clip = clip;
             self.phase += (each_second + each_metre * speed) * delta;
         }
-        if self.phase >= 1.0 {
-            self.phase = self.phase.fract();
+        if !(0.0..1.0).contains(&self.phase) {
+            self.phase = self.phase.rem_euclid(1.0);
             if !self.loops {
                 (self.rate, self.clip) = (0.0, clip);
             }
@@ -59,17 +59,24 @@ impl Animation {
 
     /// Lets `delta` seconds pass for the dead, who keep the last frame.
     pub fn settle(&mut self, delta: f32) {
-        self.phase = (self.phase + self.rate * delta).min(1.0);
+        self.phase = (self.phase + self.rate * delta).clamp(0.0, 1.0);
     }
 
     /// `None` if there is no such clip.
     pub fn play(&mut self, clips: &Clips, name: &str, playback: Playback) -> Option<Timing> {
         let (number, clip) = clips.find(name)?;
-        let seconds = f64::from(clip.seconds) / playback.speed;
+        let seconds = f64::from(clip.seconds) / playback.speed.abs();
         if !(clip.loops && self.clip == number) {
-            self.phase = (playback.elapsed / seconds) as f32;
+            let played = (playback.elapsed / seconds) as f32;
+            let is_backwards = playback.speed < 0.0;
+            self.phase = if is_backwards {
+                1.0 - f32::EPSILON - played
+            } else {
+                played
+            };
         }
-        (self.clip, self.loops, self.rate) = (number, clip.loops, (1.0 / seconds) as f32);
+        let rate = (playback.speed.signum() / seconds) as f32;
+        (self.clip, self.loops, self.rate) = (number, clip.loops, rate);
         Some(Timing {
             seconds,
             loops: clip.loops,
@@ -87,9 +94,18 @@ impl Animation {
         }
     }
 
+    /// One whole pass of the tree's clip.
+    pub fn timing(&self) -> Option<Timing> {
+        (self.rate != 0.0).then(|| Timing {
+            seconds: f64::from(1.0 / self.rate.abs()),
+            loops: self.loops,
+        })
+    }
+
     /// Seconds until this pass of the tree's clip ends.
     pub fn time_left(&self) -> Option<f64> {
-        (self.rate > 0.0).then(|| f64::from((1.0 - self.phase) / self.rate))
+        let end = if self.rate > 0.0 { 1.0 } else { 0.0 };
+        (self.rate != 0.0).then(|| f64::from((end - self.phase) / self.rate))
     }
 }
 
@@ -132,12 +148,20 @@ mod tests {
             "attack",
             Playback {
                 speed: 4.0,
-                elapsed: 0.0,
+                ..Playback::default()
             },
         );
         assert_eq!(
             [1.0; 4].map(|speed| show(&mut animation, speed)),
             [3, 3, 1, 1]
         );
+        let backwards = Playback {
+            speed: -4.0,
+            ..Playback::default()
+        };
+        animation.play(&clips, "attack", backwards);
+        assert_eq!(show(&mut animation, 1.0), 3);
+        assert!((animation.phase - 0.6).abs() < 1e-4, "{}", animation.phase);
+        assert_eq!([1.0; 2].map(|speed| show(&mut animation, speed)), [3, 1]);
     }
 }

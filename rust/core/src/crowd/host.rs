@@ -200,6 +200,10 @@ impl Presentation for MemberHost<'_> {
         self.walker.animation.time_left()
     }
 
+    fn present_timing(&mut self) -> Option<Timing> {
+        self.walker.animation.timing()
+    }
+
     fn animation_length(&mut self, name: &str) -> Option<f64> {
         let (_, clip) = self.scene.settings.clips.find(name)?;
         Some(clip.seconds.into())

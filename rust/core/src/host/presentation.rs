@@ -16,6 +16,11 @@ pub trait Presentation {
     /// Seconds until this pass of the present animation ends, if there is one.
     fn animation_time_left(&mut self) -> Option<f64>;
 
+    /// One whole pass of the present animation, at the speed at which it plays.
+    fn present_timing(&mut self) -> Option<Timing> {
+        None
+    }
+
     /// Seconds that one pass of `name` would take at speed 1, if there is such an animation.
     fn animation_length(&mut self, _name: &str) -> Option<f64> {
         None

@@ -8,9 +8,11 @@ const STICKINESS: f32 = 1.08;
 /// Seconds over which the speed is smoothed.
 const SMOOTHING: f32 = 0.04;
 /// Beyond this a clip looks worse than a sliding foot does.
-const FASTEST_RATE: f32 = 3.0;
+pub(super) const FASTEST_RATE: f32 = 3.0;
 /// Stands in for the speed of a walk that could not be measured, in metres a second.
-const USUAL_WALK: f32 = 1.5;
+pub(super) const USUAL_WALK: f32 = 1.5;
+/// The same for a run in a blend.
+pub(super) const USUAL_RUN: f32 = 3.5;
 
 /// A way of getting about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,6 +47,14 @@ pub struct Paces {
     pub walk: Option<f32>,
     /// Metres a second.
     pub run: Option<f32>,
+}
+
+impl Paces {
+    /// The speed of the slowest gait that moves, in metres a second.
+    pub fn slowest(self) -> f32 {
+        let pace = self.walk.or(self.run);
+        pace.filter(|&pace| pace > 0.0).unwrap_or(USUAL_WALK)
+    }
 }
 
 /// A body's gait, steady against a wavering speed.

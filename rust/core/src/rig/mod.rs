@@ -6,9 +6,11 @@
 
 mod duck;
 mod gaze;
+pub mod graph;
 mod humanoid;
 mod legs;
 mod locomotion;
+mod names;
 mod outline;
 mod playback;
 mod pose;
@@ -22,6 +24,7 @@ pub use duck::duck;
 pub use gaze::{Gaze, GazeLimits};
 pub use humanoid::{Hints, Humanoid, NotHumanoid};
 pub use locomotion::{Gait, Locomotion, Paces};
+pub use names::best_match;
 pub use outline::{Influence, Outline, Vertex};
 pub use playback::{Playback, Timing};
 pub use pose::{Joint, Pose};

@@ -8,9 +8,6 @@ use crate::rig::mixer::{Mixer, forwards};
 use crate::rig::sound;
 use crate::scene::describe;
 
-/// Leaves the fade to the `AnimationPlayer`'s own blend times.
-const PLAYERS_BLEND: f64 = -1.0;
-
 impl Presentation for NodeHost {
     fn play_animation(&mut self, name: &str, playback: Playback) -> Result<Timing, String> {
         if let Some(animator) = self.component::<CharacterAnimator>() {
@@ -31,18 +28,17 @@ impl Presentation for NodeHost {
                 ))
             });
         };
-        let speed = mixer
-            .rate()
-            .map_or(1.0, |rate| playback.speed * forwards(rate));
+        let (clip, own_speed) = mixer.cast(clip, playback.speed, false);
+        let speed = own_speed * mixer.rate().map_or(1.0, forwards);
         let position = match mixer.playing() {
             Some((now, position)) if now == clip && clip.loops => position,
-            _ => clip.position_after(Playback { speed, ..playback }),
+            _ => Playback { speed, ..playback }.position_in(clip.seconds, clip.loops),
         };
-        mixer.play(&clip, position, playback.speed, PLAYERS_BLEND);
-        Ok(Timing {
-            seconds: clip.seconds / speed,
-            loops: clip.loops,
-        })
+        mixer.play(&clip, position, own_speed, playback.blend);
+        if let (Mixer::Tree(tree), true) = (mixer, mixer.is_alive()) {
+            tree.wake_after_clip();
+        }
+        Ok(clip.timing_at(speed))
     }
 
     fn stop_animation(&mut self, name: Option<&str>) {
@@ -51,7 +47,7 @@ impl Presentation for NodeHost {
             (Some(animator), None) => CharacterAnimator::stop(animator),
             (None, _) => {
                 let is_playing = |mixer: &Mixer| match name {
-                    Some(name) => mixer.find(name).is_some_and(|clip| mixer.is_on(&clip.name)),
+                    Some(name) => mixer.find(name).is_some_and(|clip| mixer.is_on(&clip)),
                     None => mixer.playing().is_some(),
                 };
                 if let Some(mixer) = mixers_of(self).into_iter().find(is_playing) {
@@ -68,11 +64,19 @@ impl Presentation for NodeHost {
         }
     }
 
+    fn present_timing(&mut self) -> Option<Timing> {
+        match self.component::<CharacterAnimator>() {
+            Some(animator) => animator.bind().timing(),
+            None => mixers_of(self).iter().find_map(Mixer::timing),
+        }
+    }
+
     fn animation_length(&mut self, name: &str) -> Option<f64> {
         let seconds = match self.component::<CharacterAnimator>() {
             Some(mut animator) => animator.bind_mut().length_of(&name.into()),
             None => mixers_of(self).iter().find_map(|mixer| {
-                Some(mixer.find(name)?.seconds / mixer.rate().map_or(1.0, forwards))
+                let (clip, speed) = mixer.cast(mixer.find(name)?, 1.0, false);
+                Some(clip.seconds / speed / mixer.rate().map_or(1.0, forwards))
             }),
         };
         seconds.filter(|&seconds| seconds > 0.0)

@@ -1,18 +1,21 @@
 //! `Stalker3D`.
 
 mod saving;
+mod settings;
 
 use glam::Vec3;
-use godot::classes::CharacterBody3D;
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{CharacterBody3D, ICharacterBody3D};
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_core::rooms::RoomId;
 use serde::{Deserialize, Serialize};
 
-use crate::checks::{Call, is_position};
+use crate::checks::{AMOUNT, Call, accepts_number, is_position};
 use crate::combat::NpcVitals;
 use crate::convert::{to_core, to_godot};
 use crate::motion::NavigationMover3D;
+use crate::resource::BehaviourTreeResource;
 use crate::rooms::{Room3D, with_graph};
 use crate::scene::{announce, child_of, descendants, id_of, is_present, part_of};
 use crate::shapes::bulk_or_person;
@@ -41,16 +44,39 @@ enum Order {
 #[derive(GodotClass)]
 #[class(init, base = CharacterBody3D)]
 pub struct Stalker3D {
+    /// The tree that he hunts by. It replaces that of his [BehaviourTree], which he keeps if this
+    /// is empty: the addon's `stalker.bt.ron`, in the ready-made scene.
+    #[export]
+    #[var(set = set_hunt_behaviour)]
+    hunt_behaviour: Option<Gd<BehaviourTreeResource>>,
+    /// How fast he goes. It replaces the speed of his [NavigationMover3D], which he keeps if this
+    /// is 0: 3.5 m/s, in the ready-made scene.
+    #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set = set_mover_speed)]
+    mover_speed: f32,
     /// The tree that [method send_to] runs, with the destination under the key `errand`. Left
     /// empty, it is the addon's `errand.bt.ron`.
     #[export]
-    errand_behaviour: Option<Gd<crate::resource::BehaviourTreeResource>>,
+    errand_behaviour: Option<Gd<BehaviourTreeResource>>,
     order: Order,
     /// While he is on an errand: the tree that it replaced, and the one that runs it.
     swapped: Option<(Variant, Variant)>,
     /// The `BehaviourTree` whose results are listened to.
     followed: Option<InstanceId>,
+    has_entered: bool,
     base: Base<CharacterBody3D>,
+}
+
+#[godot_api]
+impl ICharacterBody3D for Stalker3D {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        // A scene sets his properties before it makes his parts, or before it sets theirs.
+        if what == Node3DNotification::ENTER_TREE && !std::mem::replace(&mut self.has_entered, true)
+        {
+            self.hand_down_behaviour();
+            self.hand_down_speed();
+        }
+    }
 }
 
 #[godot_api]
@@ -62,6 +88,22 @@ impl Stalker3D {
     /// There is no way to where [method send_to] sent him. He stands until the next order.
     #[signal]
     fn errand_failed();
+
+    /// Sets [member hunt_behaviour].
+    #[func]
+    fn set_hunt_behaviour(&mut self, behaviour: Option<Gd<BehaviourTreeResource>>) {
+        self.hunt_behaviour = behaviour;
+        self.hand_down_behaviour();
+    }
+
+    /// Sets [member mover_speed].
+    #[func]
+    fn set_mover_speed(&mut self, speed: f32) {
+        if accepts_number(&self.to_gd(), "mover_speed", speed, AMOUNT) {
+            self.mover_speed = speed;
+            self.hand_down_speed();
+        }
+    }
 
     /// Makes him stand still until the next order. His senses go on working.
     #[func(gd_self)]

@@ -34,6 +34,10 @@ pub fn nothing_is_lost(sample: &Project) -> Result<()> {
     check(sample, "nothing_lost")
 }
 
+pub fn an_attached_tree_is_saved(sample: &Project) -> Result<()> {
+    check(sample, "attaching")
+}
+
 pub fn every_command_works(sample: &Project) -> Result<()> {
     check(sample, "every_command")
 }

@@ -77,6 +77,10 @@ const SYSTEM_CHECKS: &[(&str, Check)] = &[
         "editor::a_tree_is_made_saved_attached_and_debugged",
         editor::a_tree_is_made_and_debugged,
     ),
+    (
+        "editor::a_tree_attached_to_an_instance_is_saved",
+        editor::an_attached_tree_is_saved,
+    ),
     ("editor::every_command_works", editor::every_command_works),
     ("editor::nothing_is_lost", editor::nothing_is_lost),
     ("editor::gizmos_are_drawn", editor::gizmos_are_drawn),

@@ -56,6 +56,7 @@ impl Reel {
         let playback = Playback {
             speed: if speed > 1.0 { speed.min(FASTEST) } else { 1.0 },
             elapsed: if elapsed.is_finite() { elapsed.max(0.0) } else { 0.0 },
+            ..Playback::default()
         };
         let played = cx.host().presentation()?.play_animation(&self.animation, playback);
         let timing = played.map_err(|advice| cx.warn(&advice)).ok()?;

@@ -4,10 +4,12 @@ node! {
     /// Plays an animation for as long as its child runs, and gives the child's result. A looping
     /// one comes back after any animation that the child plays.
     Animate: Decorator, label "While playing {animation}" {
-        /// A name that the agent's `CharacterAnimator` maps, a clip, or an `AnimationTree` state.
+        /// A name that the agent's `CharacterAnimator` maps, a clip, or a part of an `AnimationTree`.
         animation: Param<Text>,
-        /// 2 is twice as fast. An `AnimationTree` keeps its own speed.
-        speed: Param<f64> => default("1.0").min(super::SLOWEST),
+        /// 2 is twice as fast, and -1 is backwards from the end.
+        speed: Param<f64> => default("1.0"),
+        /// How long it takes to fade in. Left out, it is the animator's or the player's own time.
+        blend_time: Option<Param<f64>> => min(0.0).unit("s"),
         /// What to run meanwhile.
         child: Child,
         chosen: Scratch,
@@ -18,7 +20,8 @@ node! {
 }
 
 impl Behaviour for Animate {
-    fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
+    fn analyse(&mut self, builder: &mut Builder<'_>, node: &Record) -> Traits {
+        super::check_speed(builder, node, &self.speed);
         Traits { is_condition: false, ..builder.traits(self.child) }
     }
 
@@ -29,7 +32,7 @@ impl Behaviour for Animate {
     fn enter(&self, cx: &mut Tick) {
         super::choose(cx, &self.animation, self.chosen);
         let (speed, now) = (super::speed_of(cx, &self.speed), cx.now());
-        let timing = super::play(cx, self.chosen, speed, 0.0);
+        let timing = super::play(cx, self.chosen, speed, 0.0, self.blend_time.as_ref());
         cx.set(self.chosen_speed, speed);
         cx.set(self.started_at, now);
         cx.set(self.loops, timing.loops);
@@ -54,7 +57,7 @@ impl Behaviour for Animate {
 
     fn resume(&self, cx: &mut Tick, _: Option<Value>) {
         let (speed, elapsed) = (cx.get(self.chosen_speed), cx.now() - cx.get(self.started_at));
-        super::play(cx, self.chosen, speed, elapsed);
+        super::play(cx, self.chosen, speed, elapsed, self.blend_time.as_ref());
     }
 }
 

@@ -30,14 +30,16 @@ impl Host for Actor {
 impl Presentation for Actor {
     fn play_animation(&mut self, name: &str, playback: Playback) -> Result<Timing, String> {
         let (seconds, loops) = match name {
-            "swing" => (2.0 / playback.speed, false),
-            "sway" => (3.0 / playback.speed, true),
+            "swing" => (2.0 / playback.speed.abs(), false),
+            "sway" => (3.0 / playback.speed.abs(), true),
             _ => return Err(format!("no {name}")),
         };
         self.log.push(format!(
             "play {name} x{} +{}",
             playback.speed, playback.elapsed
         ));
+        self.log
+            .extend(playback.blend.map(|blend| format!("fade {blend}")));
         self.time_left = Some(seconds);
         Ok(Timing { seconds, loops })
     }

@@ -15,7 +15,7 @@ super::kinds!(
     wait_for_animation::WaitForAnimation,
 );
 
-/// The slowest speed that a tree may ask for. At 0 a clip would never end.
+/// The slowest speed that a tree may ask for, either way. At 0 a clip would never end.
 const SLOWEST: f64 = 0.01;
 
 /// Notes which animation this run of a node plays, as a `Var` may change before it is stopped.
@@ -24,25 +24,48 @@ fn choose(cx: &mut Tick, animation: &Param<Text>, chosen: Scratch) {
     cx.keep(chosen, name);
 }
 
+/// Refuses a speed at which the clip would never end.
+fn check_speed(builder: &mut Builder<'_>, node: &Record, speed: &Param<f64>) {
+    let speed = speed.as_literal().and_then(Value::as_number);
+    let is_still = speed.is_some_and(|speed| speed.abs() < SLOWEST);
+    if let Some(field) = node.field("speed").filter(|_| is_still) {
+        let advice =
+            format!("`speed` must be at least {SLOWEST}, or at most -{SLOWEST} to play backwards");
+        builder.error(field.span, advice);
+    }
+}
+
 fn speed_of(cx: &mut Tick, speed: &Param<f64>) -> f64 {
-    cx.read(speed)
-        .filter(|speed| speed.is_finite())
-        .map_or(1.0, |speed| speed.max(SLOWEST))
+    cx.read(speed).map_or(1.0, tamed)
+}
+
+fn tamed(speed: f64) -> f64 {
+    match speed {
+        _ if !speed.is_finite() => 1.0,
+        ..0.0 => speed.min(-SLOWEST),
+        _ => speed.max(SLOWEST),
+    }
 }
 
 /// Plays the `chosen` animation. Both numbers may come from a save, so neither is trusted.
-fn play(cx: &mut Tick, chosen: Scratch, speed: f64, elapsed: f64) -> Timing {
+fn play(
+    cx: &mut Tick,
+    chosen: Scratch,
+    speed: f64,
+    elapsed: f64,
+    blend: Option<&Param<f64>>,
+) -> Timing {
+    let blend = blend.and_then(|blend| cx.read(blend));
     let playback = Playback {
-        speed: if speed.is_finite() {
-            speed.max(SLOWEST)
-        } else {
-            1.0
-        },
+        speed: tamed(speed),
         elapsed: if elapsed.is_finite() {
             elapsed.max(0.0)
         } else {
             0.0
         },
+        blend: blend
+            .filter(|blend| blend.is_finite())
+            .map(|blend| blend.max(0.0)),
     };
     let Some(name) = cx.kept::<Text>(chosen) else {
         return Timing::default();

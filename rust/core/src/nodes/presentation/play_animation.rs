@@ -4,12 +4,14 @@ node! {
     /// Plays an animation to its end, then succeeds. A looping one is played once. If aborted, it
     /// stops the animation. With no such clip it warns and succeeds at once.
     PlayAnimation: Action, label "Play {animation}" {
-        /// A name that the agent's `CharacterAnimator` maps, a clip, or an `AnimationTree` state.
+        /// A name that the agent's `CharacterAnimator` maps, a clip, or a part of an `AnimationTree`.
         animation: Param<Text>,
         /// If false, it succeeds at once and leaves the animation playing.
         wait: bool => default("true"),
-        /// 2 is twice as fast. An `AnimationTree` keeps its own speed.
-        speed: Param<f64> => default("1.0").min(super::SLOWEST),
+        /// 2 is twice as fast, and -1 is backwards from the end.
+        speed: Param<f64> => default("1.0"),
+        /// How long it takes to fade in. Left out, it is the animator's or the player's own time.
+        blend_time: Option<Param<f64>> => min(0.0).unit("s"),
         chosen: Scratch,
         chosen_speed: Local<f64>,
         started_at: Local<f64>,
@@ -19,14 +21,15 @@ node! {
 }
 
 impl Behaviour for PlayAnimation {
-    fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
+    fn analyse(&mut self, builder: &mut Builder<'_>, node: &Record) -> Traits {
+        super::check_speed(builder, node, &self.speed);
         Traits::action(true, false)
     }
 
     fn enter(&self, cx: &mut Tick) {
         super::choose(cx, &self.animation, self.chosen);
         let (speed, now) = (super::speed_of(cx, &self.speed), cx.now());
-        let timing = super::play(cx, self.chosen, speed, 0.0);
+        let timing = super::play(cx, self.chosen, speed, 0.0, self.blend_time.as_ref());
         if self.wait {
             cx.set(self.chosen_speed, speed);
             cx.set(self.started_at, now);
@@ -47,7 +50,7 @@ impl Behaviour for PlayAnimation {
 
     fn resume(&self, cx: &mut Tick, _: Option<Value>) {
         let (speed, elapsed) = (cx.get(self.chosen_speed), cx.now() - cx.get(self.started_at));
-        super::play(cx, self.chosen, speed, elapsed);
+        super::play(cx, self.chosen, speed, elapsed, self.blend_time.as_ref());
     }
 }
 
@@ -66,6 +69,13 @@ mod tests {
         let mut stage = stage(r#"animation: "swing", speed: Var("rate")"#);
         assert_eq!(stage.seconds(5), "+p||||p!");
         assert_eq!(stage.host.log, ["play swing x0.5 +0"]);
+    }
+
+    #[test]
+    fn a_negative_speed_and_a_blend_time_reach_the_host() {
+        let mut stage = stage(r#"animation: "swing", speed: -2, blend_time: Var("rate")"#);
+        assert_eq!(stage.seconds(2), "+p|p!");
+        assert_eq!(stage.host.log, ["play swing x-2 +0", "fade 0.5"]);
     }
 
     #[test]

@@ -1,18 +1,20 @@
 //! A character's idle, walk and run clips, and the strides measured from them.
 
 use godot::classes::animation::TrackType;
-use godot::classes::{Animation, Skeleton3D};
+use godot::classes::{Animation, AnimationMixer, Skeleton3D};
 use godot::prelude::*;
 use prowl_core::rig::{Gait, Paces, Pose, Stride};
 
 use crate::convert::to_core;
 use crate::rig::bend::DoorBendModifier3D;
-use crate::rig::mixer::{Clip, Mixer};
+use crate::rig::mixer::{Clip, Mixer, Tree};
 use crate::rig::skeleton::{self, Rig, quat};
 use crate::scene;
 
 /// Poses taken from one cycle.
 const SAMPLES: usize = 60;
+/// Metres that root motion must cover in a cycle to count.
+const SHORTEST_STRIDE: f32 = 0.05;
 
 /// In the order of [`Gait::ALL`].
 #[derive(Clone, Default)]
@@ -26,20 +28,32 @@ impl Gaits {
             Some((Rig::read(&skeleton, &overrides).ok()?, skeleton))
         });
         let stride = |clip: &Clip| {
-            let (rig, skeleton) = walker.as_ref()?;
-            let poses = sample(&mixer.animation(&clip.name)?, rig, skeleton);
-            Stride::measure(
-                &rig.body,
-                &poses,
-                skeleton::to_body(skeleton),
-                clip.seconds as f32,
-            )
+            let animation = mixer.animation(clip)?;
+            let seconds = clip.seconds as f32;
+            let by_feet = walker.as_ref().and_then(|(rig, skeleton)| {
+                let poses = sample(&animation, rig, skeleton);
+                Stride::measure(&rig.body, &poses, skeleton::to_body(skeleton), seconds)
+            });
+            let by_root = root_travel(mixer, &animation).map(|metres| Stride {
+                speed: metres / seconds,
+                ..by_feet.unwrap_or_default()
+            });
+            by_root
+                .filter(|stride| stride.speed.is_normal())
+                .or(by_feet)
         };
         Self(clips.map(|clip| clip.map(|clip| (clip.clone(), stride(&clip).unwrap_or_default()))))
     }
 
     pub fn get(&self, gait: Gait) -> Option<&(Clip, Stride)> {
         self.0[gait as usize].as_ref()
+    }
+
+    /// The part of `tree` that each gait is.
+    pub fn parts_in(&self, tree: &Tree) -> [Option<usize>; 3] {
+        self.0
+            .each_ref()
+            .map(|gait| tree.part_of(&gait.as_ref()?.0))
     }
 
     /// The stride of the walk or run that uses this clip.
@@ -61,6 +75,27 @@ impl Gaits {
             run: pace(Gait::Run, run),
         }
     }
+}
+
+/// Metres by which one pass of `animation` moves the mixer's root motion track.
+fn root_travel(mixer: &Mixer, animation: &Gd<Animation>) -> Option<f32> {
+    let mixer = mixer.node().try_cast::<AnimationMixer>().ok()?;
+    let path = mixer.get_root_motion_track();
+    let track = animation.find_track(&path, TrackType::POSITION_3D);
+    (track >= 0 && animation.track_get_key_count(track) > 1).then_some(())?;
+    let key = |key| {
+        animation
+            .track_get_key_value(track, key)
+            .try_to::<Vector3>()
+            .ok()
+    };
+    let travel = key(animation.track_get_key_count(track) - 1)? - key(0)?;
+    let root = scene::node_at(&mixer.clone().upcast(), &mixer.get_root_node())?;
+    let moved = root.try_get_node_as::<Node3D>(&path.get_concatenated_names().to_string())?;
+    let metres = to_core(moved.get_global_basis() * travel)
+        .with_y(0.0)
+        .length();
+    (metres > SHORTEST_STRIDE).then_some(metres)
 }
 
 fn sample(animation: &Gd<Animation>, rig: &Rig, skeleton: &Gd<Skeleton3D>) -> Vec<Pose> {

@@ -1,15 +1,17 @@
 //! The node that maps a tree's animation names to a character's clips.
 
+mod footing;
 mod gaits;
 mod setup;
 mod stage;
 
 use godot::classes::notify::NodeNotification;
-use godot::classes::{CharacterBody3D, Engine};
+use godot::classes::{AnimationMixer, Engine};
 use godot::meta::Element;
 use godot::prelude::*;
 use prowl_core::rig::{Gait, Paces, Playback, Timing};
 
+use self::footing::Footing;
 use self::setup::Setup;
 use self::stage::{Action, Stage};
 use super::mixer::Mixer;
@@ -23,11 +25,13 @@ use crate::scene::describe;
 const PIXELS_PER_METRE: f32 = 64.0;
 /// Metres from the body's axis to a foot.
 const PIVOT_RADIUS: f32 = 0.16;
+/// `NavigationMover3D.MODE_ROOT_MOTION`. The mover uses this module, and so is asked by name.
+const ROOT_MOTION: i32 = 2;
 
 /// Plays a character's clips: idle, walk and run by its speed, and whatever its tree asks for.
 ///
-/// Put it anywhere under the character's body. It drives an `AnimationPlayer`, the state machine
-/// of an `AnimationTree`, or an animated sprite. On a humanoid it measures the speed that the walk
+/// Put it anywhere under the character's body. It drives an `AnimationPlayer`, an
+/// `AnimationTree` of any shape, or an animated sprite. On a humanoid it measures the speed that the walk
 /// and the run were made for and plays them to match, so that the feet do not slide. It takes
 /// over the player's `speed_scale` to do so.
 #[derive(GodotClass)]
@@ -72,14 +76,13 @@ pub struct CharacterAnimator {
     #[init(val = names(&["search", "door_open", "door_bang"]))]
     standing_only: PackedStringArray,
     /// A parameter of the `AnimationTree` that is given the body's speed, such as
-    /// `parameters/Move/blend_position`.
+    /// `parameters/Move/blend_position`. If empty, the blends between the gaits are found and set.
     #[export]
     speed_parameter: StringName,
 
     stage: Stage,
     setup: Option<Setup>,
-    /// The character's position and heading a frame ago.
-    last_place: Option<(Vector3, Vector2)>,
+    footing: Option<Footing>,
     warned: Vec<StringName>,
     base: Base<Node>,
 }
@@ -162,7 +165,7 @@ impl INode for CharacterAnimator {
 
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::ENTER_TREE => (self.setup, self.last_place) = (None, None),
+            NodeNotification::ENTER_TREE => (self.setup, self.footing) = (None, None),
             NodeNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
             _ => {}
         }
@@ -213,10 +216,18 @@ impl CharacterAnimator {
         self.stage.action().map(Action::time_left)
     }
 
+    /// One whole pass of it.
+    pub fn timing(&self) -> Option<Timing> {
+        let action = self.stage.action()?;
+        Some(action.clip.timing_at(action.speed))
+    }
+
     /// Seconds of one pass of the animation that trees know as `name`, if there is one.
     pub fn length_of(&mut self, name: &StringName) -> Option<f64> {
         let mixer = self.prepare()?;
-        Some(self.clip(&mixer, name).ok()??.seconds)
+        let is_held = self.held.contains(&GString::from(name));
+        let (clip, speed) = mixer.cast(self.clip(&mixer, name).ok()??, 1.0, is_held);
+        Some(clip.seconds / speed)
     }
 
     /// Plays `name` if the character has such an animation, and says whether it has.
@@ -238,7 +249,7 @@ impl CharacterAnimator {
         name: &StringName,
         playback: Playback,
     ) -> Result<Timing, String> {
-        let mixer = this.bind_mut().prepare();
+        let mixer = this.bind_mut().prepare_afresh();
         let animator = this.bind();
         let is_gait = Gait::ALL.iter().any(|gait| *name == gait.name());
         if is_gait && animator.follow_speed {
@@ -257,22 +268,18 @@ impl CharacterAnimator {
         let Some(clip) = animator.clip(&mixer, name)? else {
             return Ok(Timing::default());
         };
+        let is_held = animator.held.contains(&GString::from(name));
+        let (clip, speed) = mixer.cast(clip, playback.speed, is_held);
         let action = Action {
             name: name.clone(),
-            speed: if mixer.rate().is_some() {
-                playback.speed
-            } else {
-                1.0
-            },
-            position: clip.position_after(playback),
-            is_held: animator.held.contains(&GString::from(name)),
+            speed,
+            blend: playback.blend,
+            position: Playback { speed, ..playback }.position_in(clip.seconds, clip.loops),
+            is_held,
             gives_way: animator.standing_only.contains(&GString::from(name)),
             clip,
         };
-        let timing = Timing {
-            seconds: action.clip.seconds / action.speed,
-            loops: action.clip.loops,
-        };
+        let timing = action.clip.timing_at(speed);
         let goes_on = timing.loops
             && animator
                 .stage
@@ -317,45 +324,52 @@ impl CharacterAnimator {
 
     fn show(mut this: Gd<Self>, mixer: &Mixer) {
         let mut animator = this.bind_mut();
-        let paces = animator.follow_speed.then(|| animator.paces());
+        let paces = animator.follow_speed.then(|| animator.paces(mixer));
         let (cue, blend) = (
             animator.stage.cue(mixer, paces),
             animator.blend_time.max(0.0),
         );
+        let driven = match animator.can_tell_speed(mixer) {
+            true => animator.speed_parameter.clone(),
+            false => StringName::default(),
+        };
         drop(animator);
-        cue.perform(mixer, blend);
+        cue.perform(mixer, blend, &driven);
     }
 
     /// Gives the animation that has ended, if any, and whether a foot has landed.
     fn advance(&mut self, mixer: &Mixer, delta: f64) -> (Option<StringName>, bool) {
-        let (position, carried) = place_of(&self.character(), delta as f32);
-        let heading = heading_of(&self.character());
-        if let Some((before, old_heading)) = self.last_place.replace((position, heading)) {
-            let moved = Vector3 {
-                y: 0.0,
-                ..position - before - carried
-            };
-            // Turning on the spot takes steps too, unless an animation has the legs.
-            let pivoted = match self.stage.action() {
-                Some(_) => 0.0,
-                None => heading.angle_to(old_heading).abs() * PIVOT_RADIUS,
-            };
-            let distance = (moved.length() / self.units()).max(pivoted);
-            let paces = self.paces();
-            self.stage.locomotion.advance(distance, delta as f32, paces);
-        }
-        if let (Mixer::Tree(tree, ..), false) = (mixer, self.speed_parameter.is_empty()) {
+        let (character, paces) = (self.character(), self.paces(mixer));
+        let footing = self.footing.get_or_insert_with(|| Footing::of(&character));
+        let travel = footing.advance(&character, delta as f32);
+        let wish = wished_speed(&character, mixer);
+        self.stage.leads = wish.is_some();
+        let distance = match wish {
+            // The body waits for the clip to move it, so the clip cannot wait for the body.
+            Some(speed) if speed > 0.0 => speed.max(paces.slowest()) * delta as f32,
+            _ => travel.distance / self.units(),
+        };
+        // Turning on the spot takes steps too, unless an animation has the legs.
+        let pivoted = match self.stage.action() {
+            Some(_) => 0.0,
+            None => travel.turn * PIVOT_RADIUS,
+        };
+        let locomotion = &mut self.stage.locomotion;
+        locomotion.advance(distance.max(pivoted), delta as f32, paces);
+        if self.can_tell_speed(mixer) {
             let speed = self.stage.locomotion.speed() * self.units();
-            tree.clone().set(&self.speed_parameter, &speed.to_variant());
+            mixer.node().set(&self.speed_parameter, &speed.to_variant());
         }
         (self.stage.advance(delta), self.stage.has_stepped(mixer))
     }
 
-    fn paces(&self) -> Paces {
-        self.stage.gaits.paces(
-            self.walk_clip_speed / self.units(),
-            self.run_clip_speed / self.units(),
-        )
+    fn paces(&self, mixer: &Mixer) -> Paces {
+        let (gaits, units) = (&self.stage.gaits, self.units());
+        let paces = gaits.paces(self.walk_clip_speed / units, self.run_clip_speed / units);
+        match mixer {
+            Mixer::Tree(tree) => tree.graph.paces(gaits.parts_in(tree), paces, units),
+            _ => paces,
+        }
     }
 
     /// The character's units in a metre.
@@ -395,26 +409,20 @@ fn emit(animator: InstanceId, signal: &str, arguments: &[Variant]) {
     }
 }
 
-/// The way that a 3D character points, seen from above.
-fn heading_of(character: &Gd<Node>) -> Vector2 {
-    character
-        .clone()
-        .try_cast::<Node3D>()
-        .map_or(Vector2::DOWN, |node| {
-            let axis = node.get_global_basis().col_c();
-            Vector2::new(axis.x, axis.z)
-        })
-}
-
-/// Where `character` is, and how far a moving floor has carried it in `delta` seconds.
-fn place_of(character: &Gd<Node>, delta: f32) -> (Vector3, Vector3) {
-    match_class! { character.clone(),
-        body @ CharacterBody3D => (body.get_global_position(), body.get_platform_velocity() * delta),
-        node @ Node3D => (node.get_global_position(), Vector3::ZERO),
-        node @ Node2D => {
-            let at = node.get_global_position();
-            (Vector3::new(at.x, 0.0, at.y), Vector3::ZERO)
-        },
-        _ => (Vector3::ZERO, Vector3::ZERO),
-    }
+/// Metres a second at which the character means to go, if it is moved by the mixer's root motion.
+fn wished_speed(character: &Gd<Node>, mixer: &Mixer) -> Option<f32> {
+    let mixer = mixer.node().try_cast::<AnimationMixer>().ok()?;
+    (!mixer.get_root_motion_track().is_empty()).then_some(())?;
+    let parts = character.get_children();
+    let mut mover = parts
+        .iter_shared()
+        .find(|part| part.is_class("NavigationMover3D"))?;
+    (mover.get("mode").try_to::<i32>().ok()? == ROOT_MOTION).then_some(())?;
+    let wish: Vector3 = mover.call("get_desired_velocity", &[]).try_to().ok()?;
+    let is_moving = mover.call("is_moving", &[]).booleanize();
+    Some(if is_moving {
+        Vector2::new(wish.x, wish.z).length()
+    } else {
+        0.0
+    })
 }

@@ -1,6 +1,7 @@
 //! What a `CharacterAnimator` shows: an action if there is one, and otherwise a gait.
 
 use godot::prelude::*;
+use prowl_core::rig::graph::Pacing;
 use prowl_core::rig::{Gait, Locomotion, Paces};
 
 use super::gaits::Gaits;
@@ -10,7 +11,10 @@ use crate::rig::mixer::{Clip, Mixer};
 pub struct Action {
     pub name: StringName,
     pub clip: Clip,
+    /// Below 0 if it plays backwards.
     pub speed: f64,
+    /// Seconds over which it fades in, if not the animator's own time.
+    pub blend: Option<f64>,
     /// Seconds into the clip.
     pub position: f64,
     /// Whether it stays on its last frame.
@@ -22,7 +26,12 @@ pub struct Action {
 impl Action {
     /// Seconds until this pass of the clip ends.
     pub fn time_left(&self) -> f64 {
-        (self.clip.seconds - self.position).max(0.0) / self.speed
+        let end = if self.speed < 0.0 {
+            0.0
+        } else {
+            self.clip.seconds
+        };
+        ((end - self.position) / self.speed).max(0.0)
     }
 }
 
@@ -42,18 +51,36 @@ pub struct Cue {
     /// A clip, and the seconds into it.
     play: Option<(Clip, f64)>,
     stop: bool,
+    /// Below 0 for backwards.
     rate: Option<f64>,
+    /// Seconds of the fade, if not the animator's own time.
+    blend: Option<f64>,
+    /// The clip of the action that shows.
+    action: Option<Clip>,
+    /// For an `AnimationTree`: the gait, which may go on beneath the action, and its blends.
+    legs: Option<(Clip, Pacing)>,
 }
 
 impl Cue {
-    pub fn perform(self, mixer: &Mixer, blend: f64) {
-        if let Some(rate) = self.rate {
-            mixer.set_rate(rate);
+    /// `driven` is a parameter of an `AnimationTree` that is to be left alone.
+    pub fn perform(self, mixer: &Mixer, blend: f64, driven: &StringName) {
+        let (rate, blend) = (self.rate.unwrap_or(1.0), self.blend.unwrap_or(blend));
+        if self.rate.is_some() {
+            mixer.set_rate(rate.abs());
         }
-        if let Some((clip, position)) = self.play {
-            mixer.play(&clip, position, 1.0, blend);
-        } else if self.stop {
-            mixer.stop();
+        match (mixer, &self.play, &self.legs) {
+            (Mixer::Tree(tree), Some(_), Some((gait, pacing))) if self.action.is_none() => {
+                tree.settle_on(gait, pacing, driven, blend);
+            }
+            (Mixer::Tree(tree), Some((clip, at)), _) => tree.play(clip, *at, rate, Some(blend)),
+            (_, Some((clip, at)), _) => mixer.play(clip, *at, 1f64.copysign(rate), Some(blend)),
+            _ if self.stop => mixer.stop(),
+            _ => {}
+        }
+        if let (Mixer::Tree(tree), Some((gait, pacing)), true) =
+            (mixer, &self.legs, mixer.is_alive())
+        {
+            tree.pace(gait, pacing, driven, self.action.as_ref());
         }
     }
 }
@@ -62,6 +89,8 @@ impl Cue {
 pub struct Stage {
     pub gaits: Gaits,
     pub locomotion: Locomotion,
+    /// Whether the clips move the body, and so are played at their own rate.
+    pub leads: bool,
     action: Option<Action>,
     shown: Shown,
     /// How far through its cycle the walk or run was a frame ago.
@@ -95,13 +124,13 @@ impl Stage {
     pub fn advance(&mut self, delta: f64) -> Option<StringName> {
         let action = self.action.as_mut()?;
         action.position += delta * action.speed;
-        if action.position < action.clip.seconds {
+        if action.time_left() > 0.0 {
             return None;
         }
         if action.is_held {
-            action.position = action.clip.seconds;
+            action.position = action.position.clamp(0.0, action.clip.seconds);
         } else if action.clip.loops {
-            action.position %= action.clip.seconds.max(1e-3);
+            action.position = action.position.rem_euclid(action.clip.seconds.max(1e-3));
         } else {
             return self.replace(None);
         }
@@ -110,9 +139,8 @@ impl Stage {
 
     /// Whether a foot has landed since the last call.
     pub fn has_stepped(&mut self, mixer: &Mixer) -> bool {
-        let cycle = mixer
-            .playing()
-            .filter(|_| matches!(self.shown, Shown::Gait(Gait::Walk | Gait::Run)));
+        let is_walking = matches!(self.shown, Shown::Gait(Gait::Walk | Gait::Run));
+        let cycle = is_walking.then(|| mixer.playing()).flatten();
         let cycle = cycle.and_then(|(clip, position)| {
             Some((
                 self.gaits.stride_of(&clip)?,
@@ -127,6 +155,24 @@ impl Stage {
 
     /// What the mixer must do to show the present state. `paces` is `None` if gaits are off.
     pub fn cue(&mut self, mixer: &Mixer, paces: Option<Paces>) -> Cue {
+        let legs = || {
+            let (Mixer::Tree(tree), gait) = (mixer, self.locomotion.gait()) else {
+                return None;
+            };
+            let (clip, _) = self.gaits.get(gait)?;
+            let (parts, speed) = (self.gaits.parts_in(tree), self.locomotion.speed());
+            let mut pacing = tree.graph.pacing(parts, paces?, gait, speed);
+            pacing.scale = pacing.scale.filter(|_| !self.leads);
+            Some((clip.clone(), pacing))
+        };
+        let legs = legs();
+        Cue {
+            legs,
+            ..self.choose(mixer, paces)
+        }
+    }
+
+    fn choose(&mut self, mixer: &Mixer, paces: Option<Paces>) -> Cue {
         let gait = self.locomotion.gait();
         let gait_clip = paces.zip(self.gaits.get(gait).cloned());
         let is_walking = gait != Gait::Idle && gait_clip.is_some();
@@ -140,28 +186,33 @@ impl Stage {
             let play = (was != Shown::Action).then(|| (action.clip.clone(), action.position));
             return Cue {
                 play,
-                stop: false,
                 rate: Some(action.speed),
+                blend: action.blend,
+                action: Some(action.clip.clone()),
+                ..Cue::default()
             };
         }
         let Some((paces, (clip, stride))) = gait_clip else {
             self.shown = Shown::Nothing;
             let stop = was != Shown::Nothing;
             return Cue {
-                play: None,
                 stop,
                 rate: stop.then_some(1.0),
+                ..Cue::default()
             };
         };
         self.shown = Shown::Gait(gait);
-        let rate = Some(self.locomotion.rate(paces).into());
+        let rate = Some(if self.leads {
+            1.0
+        } else {
+            self.locomotion.rate(paces).into()
+        });
         let playing = mixer.playing();
         // A clip that was imported without looping stops by itself, and is started again.
         if was == self.shown && playing.is_some() {
             return Cue {
-                play: None,
-                stop: false,
                 rate,
+                ..Cue::default()
             };
         }
         let in_step = playing
@@ -182,8 +233,8 @@ impl Stage {
         let position = f64::from(phase) * clip.seconds;
         Cue {
             play: Some((clip, position)),
-            stop: false,
             rate,
+            ..Cue::default()
         }
     }
 }

@@ -53,7 +53,9 @@ func test_root_motion_sets_off_at_the_clips_own_speed_and_stops():
 	_deck(StaticBody3D.new())
 	var region := NavigationRegion3D.new()
 	var mesh := NavigationMesh.new()
-	mesh.vertices = [Vector3(-20, 0, -20), Vector3(20, 0, -20), Vector3(20, 0, 20), Vector3(-20, 0, 20)]
+	mesh.vertices = [
+		Vector3(-20, 0, -20), Vector3(20, 0, -20), Vector3(20, 0, 20), Vector3(-20, 0, 20)
+	]
 	mesh.add_polygon([0, 1, 2, 3])
 	region.navigation_mesh = mesh
 	add_child(region)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::rooms::{DoorId, RoomGraph, Traveller};
+use crate::rooms::{DoorId, RoomGraph, Traveller, Turn};
 
 /// Something that an agent does to a door.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,9 +39,14 @@ pub trait Building {
     /// Hears of a route that the agent has planned, so that a debugger can show it.
     fn note_route(&mut self, _doors: &[DoorId], _destination: Vec3) {}
 
-    /// Joins the queue for `door` unless the agent is in it, and tells whether its turn has come.
-    fn ask_turn(&mut self, _door: DoorId) -> bool {
-        true
+    /// Joins the queue for `door` unless the agent is in it, and tells how it stands.
+    fn ask_turn(&mut self, _door: DoorId) -> Turn {
+        Turn::default()
+    }
+
+    /// How many are in the queue for `door`.
+    fn queue_length(&mut self, _door: DoorId) -> usize {
+        0
     }
 
     /// Does something to `door`, if it is still there.

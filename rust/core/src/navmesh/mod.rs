@@ -166,6 +166,20 @@ impl NavMesh {
         (0..64).find_map(|_| attempt()).unwrap_or(centre)
     }
 
+    /// The point of the mesh that is straight above or below `point`, `within` so many metres.
+    pub(crate) fn spot_over(&self, point: Vec3, within: f32) -> Option<Spot> {
+        let over = (self.grid.at(point.xz()).iter())
+            .filter(|&&index| self.triangle(index).contains(point.xz(), TOLERANCE));
+        over.map(|&index| self.spot(index, point.xz()))
+            .find(|spot| (spot.position.y - point.y).abs() <= within)
+    }
+
+    /// Each triangle's corners, and the triangle beyond each of its edges.
+    pub(crate) fn faces(&self) -> impl Iterator<Item = ([Vec3; 3], [Option<u32>; 3])> {
+        let beyond = |triangle: &Triangle| triangle.neighbours.map(|at| (at != NONE).then_some(at));
+        (self.corners.iter().copied()).zip(self.triangles.iter().map(beyond))
+    }
+
     /// Whether `spot`, which may come from a save or from another mesh, is on this one.
     pub(crate) fn holds(&self, spot: Spot) -> bool {
         self.triangles

@@ -36,6 +36,7 @@ impl Lintel {
     pub fn around(graph: &RoomGraph, position: Vec3) -> Vec<Self> {
         let doors = graph.doors_of(graph.room_at(position));
         doors
+            .filter(|door| !door.is_open_way())
             .filter_map(|door| Self::of(door.doorway, position))
             .collect()
     }

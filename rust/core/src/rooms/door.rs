@@ -1,12 +1,30 @@
 //! A door and the opening that it fills.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::Place;
 
 /// Names a door for as long as it exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct DoorId(pub u64);
+
+impl DoorId {
+    /// An open way is no node. Its low bits are clear, so that Godot looks it up without complaint.
+    pub(super) fn of_open_way(number: u64) -> Self {
+        Self(1 << 62 | number << 24)
+    }
+}
+
+/// What joins two places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DoorKind {
+    /// A door or an archway that the designer placed. Agents take turns to cross it.
+    Placed,
+    /// A stretch where two places meet with nothing between them.
+    Opening,
+    /// A ladder, a jump or a drop.
+    Link,
+}
 
 /// An upright opening in a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +37,7 @@ pub struct Doorway {
     pub width: f32,
     /// Metres from the threshold to the lintel.
     pub height: f32,
-    /// Metres from the threshold to the entry point on each side.
+    /// Metres from the threshold to the entry point on each side, where the ground allows.
     pub entry_distance: f32,
 }
 
@@ -58,11 +76,6 @@ impl Doorway {
         }
     }
 
-    /// Where one stands to use the door from the side that `point` is on.
-    pub fn entry_near(&self, point: Vec3) -> Vec3 {
-        self.centre + self.side_of(point) * self.entry_distance
-    }
-
     /// Whether `point` is between the jambs and within `reach` metres of the threshold.
     pub fn contains(&self, point: Vec3, reach: f32) -> bool {
         let offset = point - self.centre;
@@ -83,8 +96,12 @@ impl Doorway {
 pub struct Door {
     /// Its name.
     pub id: DoorId,
+    /// Whether it is a real door, or an open way that was found on the navmesh.
+    pub kind: DoorKind,
     /// Where it is.
     pub doorway: Doorway,
+    /// Where one stands to use it, at the front and at the back.
+    pub entries: [Vec3; 2],
     /// What lies in front. The graph fills this in.
     pub front: Place,
     /// What lies behind. The graph fills this in.
@@ -106,7 +123,9 @@ impl Door {
     pub fn new(id: DoorId, doorway: Doorway) -> Self {
         Self {
             id,
+            kind: DoorKind::Placed,
             doorway,
+            entries: [1.0, -1.0].map(|side| doorway.centre + doorway.normal * side * doorway.entry_distance),
             front: None,
             back: None,
             openness: 0.0,
@@ -115,6 +134,27 @@ impl Door {
             key_group: None,
             barred_groups: Vec::new(),
         }
+    }
+
+    /// A way with no frame and no leaf, between `entries` in two `places`.
+    pub(super) fn open_way(kind: DoorKind, places: [Place; 2], centre: Vec3, entries: [Vec3; 2]) -> Self {
+        let doorway = Doorway {
+            width: 0.0,
+            ..Doorway::new(centre, entries[0] - entries[1])
+        };
+        Self {
+            kind,
+            entries,
+            front: places[0],
+            back: places[1],
+            openness: 1.0,
+            ..Self::new(DoorId(0), doorway)
+        }
+    }
+
+    /// Whether it is simply walked, as any other ground is. Trees are never given one.
+    pub fn is_open_way(&self) -> bool {
+        self.kind != DoorKind::Placed
     }
 
     /// Whether it leads anywhere.
@@ -157,7 +197,19 @@ impl Door {
 
     /// Where one stands to use it from `place`.
     pub fn entry_in(&self, place: Place) -> Vec3 {
-        let side = if place == self.front { 1.0 } else { -1.0 };
-        self.doorway.centre + self.doorway.normal * side * self.doorway.entry_distance
+        self.entries[usize::from(place != self.front)]
+    }
+
+    /// Where one stands to use it from the side that `point` is on.
+    pub fn entry_near(&self, point: Vec3) -> Vec3 {
+        self.entries[usize::from(self.doorway.depth_of(point) < 0.0)]
+    }
+
+    /// Puts it where `original` is after the level has moved.
+    pub(super) fn carry(&mut self, original: &Self, motion: Affine3A) {
+        let normal = motion.transform_vector3(original.doorway.normal);
+        self.doorway.normal = normal.with_y(0.0).normalize_or(Vec3::Z);
+        self.doorway.centre = motion.transform_point3(original.doorway.centre);
+        self.entries = original.entries.map(|entry| motion.transform_point3(entry));
     }
 }

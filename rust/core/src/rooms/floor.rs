@@ -1,6 +1,6 @@
 //! The ground that a room covers.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 /// Three corners, clockwise when seen from the front, as in Godot's meshes.
 pub type Triangle = [Vec3; 3];
@@ -14,6 +14,8 @@ pub(super) struct Patch {
     pub corners: Triangle,
     /// Metres above the triangle that belong to the room.
     pub height: f32,
+    /// Whether it was found on the navmesh, and not marked.
+    pub is_found: bool,
     /// Square metres of this patch and all before it, seen from above.
     area_so_far: f32,
 }
@@ -79,18 +81,33 @@ impl Floor {
         self.add_facing(Vec3::NEG_Y, faces, height);
     }
 
+    /// Adds ground that the navmesh has shown to be part of the room.
+    pub(super) fn add_found(&mut self, corners: Triangle) {
+        const HEADROOM: f32 = 2.6;
+        self.push(corners, HEADROOM, true);
+    }
+
+    /// The same floor, after the level has moved.
+    pub(super) fn carried(&self, motion: Affine3A) -> Self {
+        let mut floor = self.clone();
+        for patch in &mut floor.patches {
+            patch.corners = patch.corners.map(|corner| motion.transform_point3(corner));
+        }
+        floor
+    }
+
     fn add_facing(&mut self, side: Vec3, faces: &[Triangle], height: f32) -> bool {
         let before = self.patches.len();
         for &[a, b, c] in faces {
             let normal = (c - a).cross(b - a);
             if normal.normalize_or_zero().dot(side) >= LEAST_FLATNESS {
-                self.push([a, b, c], height);
+                self.push([a, b, c], height, false);
             }
         }
         self.patches.len() > before
     }
 
-    fn push(&mut self, corners: Triangle, height: f32) {
+    fn push(&mut self, corners: Triangle, height: f32, is_found: bool) {
         let [a, b, c] = corners.map(Vec3::xz);
         let area = (b - a).perp_dot(c - a).abs() / 2.0;
         if area > 1e-6 && area.is_finite() && height.is_finite() {
@@ -98,6 +115,7 @@ impl Floor {
             self.patches.push(Patch {
                 corners,
                 height,
+                is_found,
                 area_so_far,
             });
         }
@@ -116,7 +134,7 @@ impl Floor {
         let ground = self.patches.iter().map(foot).fold(f32::MAX, f32::min);
         for patch in std::mem::take(&mut self.patches) {
             if foot(&patch) <= ground + STEP {
-                self.push(patch.corners, patch.height);
+                self.push(patch.corners, patch.height, patch.is_found);
             }
         }
     }

@@ -1,19 +1,13 @@
-//! A building: which room a point is in, and which doors join which rooms.
+//! A building: its rooms, and the doors and open ways that join them.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec3};
 
 use super::index::Grid;
-use super::{Door, DoorId, Doorway, Floor, RouteMode};
-
-/// Metres by which a point may be under a floor and still be on it.
-const SINKAGE: f32 = 0.35;
-/// Metres by which a point may miss a floor's edge, which closes cracks between pieces.
-const CRACK: f32 = 0.1;
-/// Metres that one must go past a threshold to have left a room.
-const STICKINESS: f32 = 0.3;
+use super::locate::{PatchKey, file_doors, file_patches};
+use super::{Door, DoorId, Floor, RouteMode, Survey};
 
 /// Names a room for as long as it exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -55,11 +49,14 @@ pub struct RoomGraph {
     room_indices: HashMap<RoomId, usize>,
     door_indices: HashMap<DoorId, usize>,
     exits: HashMap<Place, Vec<usize>>,
-    /// The indices of a room and of a patch in its floor.
-    patch_grid: Grid<(u32, u32)>,
-    door_grid: Grid<u32>,
+    /// Ground that is outside, though a room's space holds it, such as a balcony.
+    pub(super) outside: Arc<Floor>,
+    pub(super) patch_grid: Grid<PatchKey>,
+    pub(super) door_grid: Grid<u32>,
     groups: Vec<String>,
     revision: u64,
+    /// The graph as it was linked, and how the level has moved since.
+    origin: Option<(Arc<RoomGraph>, Affine3A)>,
 }
 
 impl Default for RoomGraph {
@@ -72,6 +69,37 @@ impl RoomGraph {
     /// Links each door to the rooms on its two sides. Doors with no finite position are left out.
     pub fn new(rooms: Vec<Room>, mut doors: Vec<Door>) -> Self {
         doors.retain(|door| door.doorway.centre.is_finite() && door.doorway.width.is_finite());
+        Self::link(rooms, doors, Floor::default())
+    }
+
+    /// This graph of marked rooms and doors, with what a survey of the navmesh adds to it. The
+    /// survey may be a little out of date.
+    pub fn fitted(&self, survey: &Survey) -> Self {
+        let (mut rooms, mut doors) = (self.rooms.clone(), self.doors.clone());
+        let mut outside = Floor::default();
+        for &(place, corners) in &survey.ground {
+            match place.map(|room| self.room_index(room)) {
+                Some(Some(index)) => Arc::make_mut(&mut rooms[index].floor).add_found(corners),
+                Some(None) => {}
+                None => outside.add_found(corners),
+            }
+        }
+        for (id, doorway, doorsteps) in &survey.doorsteps {
+            let door = self.door_indices.get(id).map(|&index| &mut doors[index]);
+            if let Some(door) = door.filter(|door| door.doorway == *doorway) {
+                door.entries = doorsteps.entries;
+            }
+        }
+        let exists = |place: Place| place.is_none_or(|room| self.room(room).is_some());
+        let ways = (survey.ways.iter()).filter(|way| exists(way.front) && exists(way.back));
+        doors.extend(ways.cloned());
+        Self {
+            centres: self.centres.clone(),
+            ..Self::link(rooms, doors, outside)
+        }
+    }
+
+    fn link(rooms: Vec<Room>, mut doors: Vec<Door>, outside: Floor) -> Self {
         let mut graph = Self {
             route_mode: RouteMode::default(),
             centres: rooms.iter().map(|room| room.floor.centre()).collect(),
@@ -86,16 +114,20 @@ impl RoomGraph {
                 .map(|(index, door)| (door.id, index))
                 .collect(),
             exits: HashMap::default(),
-            patch_grid: file_patches(&rooms),
+            patch_grid: file_patches(&rooms, &outside),
             door_grid: file_doors(&doors),
+            outside: outside.into(),
             groups: named_groups(&doors),
             revision: 0,
+            origin: None,
             rooms,
             doors: Vec::new(),
         };
         for (index, door) in doors.iter_mut().enumerate() {
-            door.front = graph.room_beside(&door.doorway, 1.0);
-            door.back = graph.room_beside(&door.doorway, -1.0);
+            if !door.is_open_way() {
+                door.front = graph.room_beside(&door.doorway, 1.0);
+                door.back = graph.room_beside(&door.doorway, -1.0);
+            }
             if door.is_linked() {
                 graph.exits.entry(door.front).or_default().push(index);
                 graph.exits.entry(door.back).or_default().push(index);
@@ -105,13 +137,53 @@ impl RoomGraph {
         graph
     }
 
-    /// The graph that follows this one, once rooms or doors have come, gone or moved.
-    pub fn relinked(&self, rooms: Vec<Room>, doors: Vec<Door>) -> Self {
-        Self {
+    /// Makes `next` the graph that follows this one. An unchanged building keeps its revision, so
+    /// that nothing made from it is made again.
+    pub fn followed_by(self: Arc<Self>, next: Self) -> Arc<Self> {
+        let is_same = (&self.rooms, &self.doors, &self.outside) == (&next.rooms, &next.doors, &next.outside);
+        if is_same && self.origin.is_none() {
+            return self;
+        }
+        Arc::new(Self {
             route_mode: self.route_mode,
             revision: self.revision + 1,
-            ..Self::new(rooms, doors)
+            ..next
+        })
+    }
+
+    /// The same building and revision, moved as one by `placement` from where it was linked.
+    pub fn carried(self: &Arc<Self>, placement: Affine3A) -> Self {
+        let linked = self.origin.as_ref().map_or(self, |origin| &origin.0);
+        let carry = |room: &Room| Room {
+            floor: room.floor.carried(placement).into(),
+            ..*room
+        };
+        let rooms: Vec<Room> = linked.rooms.iter().map(carry).collect();
+        let outside = linked.outside.carried(placement);
+        let mut doors = self.doors.clone();
+        for (door, original) in doors.iter_mut().zip(&linked.doors) {
+            door.carry(original, placement);
         }
+        Self {
+            route_mode: self.route_mode,
+            centres: (linked.centres.iter()).map(|&centre| placement.transform_point3(centre)).collect(),
+            room_indices: self.room_indices.clone(),
+            door_indices: self.door_indices.clone(),
+            exits: self.exits.clone(),
+            patch_grid: file_patches(&rooms, &outside),
+            door_grid: file_doors(&doors),
+            outside: outside.into(),
+            groups: self.groups.clone(),
+            revision: self.revision,
+            origin: Some((linked.clone(), placement)),
+            rooms,
+            doors,
+        }
+    }
+
+    /// How the whole building has moved since this revision was linked.
+    pub fn placement(&self) -> Affine3A {
+        self.origin.as_ref().map_or(Affine3A::IDENTITY, |origin| origin.1)
     }
 
     /// A number that changes on relinking.
@@ -124,7 +196,7 @@ impl RoomGraph {
         &self.rooms
     }
 
-    /// Every door, in the order given.
+    /// Every door, in the order given, and then the open ways.
     pub fn doors(&self) -> &[Door] {
         &self.doors
     }
@@ -157,7 +229,7 @@ impl RoomGraph {
         }
     }
 
-    /// The doors that lead out of `place`.
+    /// The doors and open ways that lead out of `place`.
     pub fn doors_of(&self, place: Place) -> impl Iterator<Item = &Door> {
         self.exits_of(place).iter().map(|&index| &self.doors[index])
     }
@@ -166,7 +238,7 @@ impl RoomGraph {
         self.exits.get(&place).map_or(&[], Vec::as_slice)
     }
 
-    /// The places one door away from `place`, each once.
+    /// The places one door or open way away from `place`, each once.
     pub fn neighbours(&self, place: Place) -> Vec<Place> {
         let mut found = Vec::new();
         for beyond in self.doors_of(place).map(|door| door.other_side(place)) {
@@ -182,89 +254,6 @@ impl RoomGraph {
         &self.groups
     }
 
-    /// The room whose floor is nearest below `point`. In a doorway the threshold decides, so
-    /// floors need not meet there and may overlap.
-    pub fn room_at(&self, point: Vec3) -> Place {
-        match self.door_at(point, Doorway::REACH) {
-            Some(door) => door.place_near(point),
-            None => self.room_over_floor(point, f32::MAX),
-        }
-    }
-
-    /// As [`Self::room_at`], but whoever hovers on a threshold stays in `previous`.
-    pub fn room_after(&self, previous: Place, point: Vec3) -> Place {
-        match self.door_at(point, STICKINESS) {
-            Some(door) if door.touches(previous) => previous,
-            _ => self.room_at(point),
-        }
-    }
-
-    fn door_at(&self, point: Vec3, reach: f32) -> Option<&Door> {
-        let near = self.door_grid.near(point.xz()).iter();
-        near.map(|&index| &self.doors[index as usize])
-            .find(|door| door.is_linked() && door.doorway.contains(point, reach))
-    }
-
-    fn room_beside(&self, doorway: &Doorway, side: f32) -> Place {
-        const KNEE: f32 = 0.5;
-        // A floor further down than this is the storey below.
-        const DEEPEST: f32 = 1.8;
-        [Doorway::REACH + CRACK, doorway.entry_distance]
-            .into_iter()
-            .find_map(|distance| {
-                let probe = doorway.centre + doorway.normal * side * distance + Vec3::Y * KNEE;
-                self.room_over_floor(probe, DEEPEST)
-            })
-    }
-
-    fn room_over_floor(&self, point: Vec3, deepest: f32) -> Place {
-        let candidates = self
-            .patch_grid
-            .near(point.xz())
-            .iter()
-            .filter_map(|&(room, patch)| {
-                let room = &self.rooms[room as usize];
-                let patch = &room.floor.patches()[patch as usize];
-                let nearest = patch.nearest(point.xz());
-                let (gap, above) = (nearest.xz().distance(point.xz()), point.y - nearest.y);
-                let inside =
-                    gap <= CRACK && (-SINKAGE..=patch.height.min(deepest)).contains(&above);
-                inside.then_some((room, above, gap))
-            });
-        // On one level, the floor that is right underfoot wins, and then the smaller: a closet
-        // may stand on a hall's floor.
-        let best = candidates.min_by(|a, b| match (a.1 - b.1).abs() > SINKAGE {
-            true => a.1.total_cmp(&b.1),
-            false => {
-                a.2.total_cmp(&b.2)
-                    .then(a.0.floor.area().total_cmp(&b.0.floor.area()))
-            }
-        });
-        best.map(|(room, ..)| room.id)
-    }
-}
-
-fn file_patches(rooms: &[Room]) -> Grid<(u32, u32)> {
-    let mut items = Vec::new();
-    for (room_index, room) in (0..).zip(rooms) {
-        for (patch_index, patch) in (0..).zip(room.floor.patches()) {
-            let (least, greatest) = patch.bounds();
-            items.push(((room_index, patch_index), least - CRACK, greatest + CRACK));
-        }
-    }
-    Grid::new(&items)
-}
-
-fn file_doors(doors: &[Door]) -> Grid<u32> {
-    let bounds = |(index, door): (u32, &Door)| {
-        let reach = Vec2::splat(door.doorway.width.abs() / 2.0 + Doorway::REACH);
-        (
-            index,
-            door.doorway.centre.xz() - reach,
-            door.doorway.centre.xz() + reach,
-        )
-    };
-    Grid::new(&(0..).zip(doors).map(bounds).collect::<Vec<_>>())
 }
 
 fn named_groups(doors: &[Door]) -> Vec<String> {

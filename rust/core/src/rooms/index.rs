@@ -59,6 +59,14 @@ impl<T: Copy> Grid<T> {
         &self.cells[(cell.y * self.size.x + cell.x) as usize]
     }
 
+    /// The items that may overlap a rectangle. One that covers several cells comes for each.
+    pub fn within(&self, least: Vec2, greatest: Vec2) -> impl Iterator<Item = T> {
+        let (first, last) = (self.cell_of(least), self.cell_of(greatest));
+        (first.y..=last.y)
+            .flat_map(move |row| (first.x..=last.x).map(move |column| row * self.size.x + column))
+            .flat_map(|cell| self.cells[cell as usize].iter().copied())
+    }
+
     fn cell_of(&self, point: Vec2) -> UVec2 {
         ((point - self.origin) / self.cell)
             .as_uvec2()

@@ -17,7 +17,11 @@ mod floor;
 mod graph;
 mod hull;
 mod index;
+mod leaf;
+mod locate;
 mod route;
+mod spawning;
+mod survey;
 mod swing;
 mod traveller;
 mod turns;
@@ -26,11 +30,14 @@ mod visibility;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use door::{Door, DoorId, Doorway};
+pub use door::{Door, DoorId, DoorKind, Doorway};
 pub use floor::{Floor, Triangle};
 pub use graph::{Place, Room, RoomGraph, RoomId};
 pub use hull::hull;
+pub use leaf::angle_clear_of;
 pub use route::{RouteMode, Stop};
+pub use spawning::Spawner;
+pub use survey::{Doorsteps, Link, Survey};
 pub use swing::Swing;
 pub use traveller::{Access, Traveller};
-pub use turns::Turns;
+pub use turns::{Turn, Turns};

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use foldhash::HashSet;
 use glam::Vec3;
 
-use super::{Access, DoorId, Place, RoomGraph, Traveller};
+use super::{Access, Door, DoorId, Place, RoomGraph, Traveller};
 
 /// What makes one route better than another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,13 +65,53 @@ impl RoomGraph {
     }
 
     /// The doors from one stop to another, in order: none within a room, `None` with no way.
+    /// An open way counts as a door in choosing the route, and is left out of it.
     pub fn route(&self, from: Stop, to: Stop, traveller: &Traveller) -> Option<Vec<DoorId>> {
-        self.search(from, to, traveller, false)
+        let ways = self.ways(from, to, traveller, |_| true)?;
+        Some(placed(&ways))
+    }
+
+    /// The doors and open ways of the best route that has only those which are `wanted`, each with
+    /// the place that it leads to.
+    pub(crate) fn ways(&self, from: Stop, to: Stop, traveller: &Traveller, wanted: impl Fn(&Door) -> bool) -> Option<Vec<(&Door, Place)>> {
+        self.search(from, to, |door, place| match self.access(door, place, traveller) {
+            Access::Free if wanted(door) => Access::Free,
+            _ => Access::Blocked,
+        })
     }
 
     /// As [`Self::route`], but where only bars are in the way, the route to the first of them.
     pub fn approach(&self, from: Stop, to: Stop, traveller: &Traveller) -> Option<Vec<DoorId>> {
-        self.search(from, to, traveller, true)
+        let ways = self.search(from, to, |door, place| self.access(door, place, traveller))?;
+        Some(placed(&ways))
+    }
+
+    /// Whether the best [approach](Self::approach) has no door on it, so that one simply walks.
+    pub fn is_walk(&self, from: Stop, to: Stop, traveller: &Traveller) -> bool {
+        from.place == to.place
+            || self.has_open_way(from.place)
+                && self.approach(from, to, traveller).is_some_and(|doors| doors.is_empty())
+    }
+
+    /// Whether `place` can be left without a door.
+    pub fn has_open_way(&self, place: Place) -> bool {
+        self.doors_of(place).any(Door::is_open_way)
+    }
+
+    /// The side from which someone in `from` comes to `door`, with no other door on the way.
+    pub fn side_for(&self, door: &Door, from: Place, traveller: &Traveller) -> Option<Place> {
+        if door.touches(from) {
+            return Some(from);
+        }
+        let around = self.open_to(from, traveller);
+        around.into_iter().find(|&place| door.touches(place))
+    }
+
+    /// The places that `traveller` can get to without a door, nearest first.
+    fn open_to(&self, from: Place, traveller: &Traveller) -> Vec<Place> {
+        self.spread(from, usize::MAX, |door, place| {
+            door.is_open_way() && self.access(door, place, traveller) == Access::Free
+        })
     }
 
     /// Whether `doors` still lead from one place to the other, or to a bar on the way there.
@@ -87,18 +127,27 @@ impl RoomGraph {
             let Some(door) = self.door(id) else {
                 return false;
             };
-            match self.access(door, place, traveller) {
-                Access::Free => place = door.other_side(place),
+            let Some(side) = self.side_for(door, place, traveller) else {
+                return false;
+            };
+            match self.access(door, side, traveller) {
+                Access::Free => place = door.other_side(side),
                 Access::Blocked => return false,
                 Access::Barred if Some(&id) != doors.last() => return false,
                 // Worth a bang only while there is no way round.
                 Access::Barred => {
-                    return door.other_side(place) == to
+                    return door.other_side(side) == to
                         || !self.reachable(from, traveller).contains(&to);
                 }
             }
         }
-        place == to
+        // The route may also end where an open way is barred.
+        let leads_on = |place| {
+            let is_bar = |way: &Door| way.is_open_way() && self.access(way, place, traveller) == Access::Barred;
+            let is_shut_out = || !self.reachable(from, traveller).contains(&to);
+            place == to || self.doors_of(place).any(is_bar) && is_shut_out()
+        };
+        place == to || self.open_to(place, traveller).into_iter().any(leads_on)
     }
 
     /// Every place that `traveller` can get to, `from` first and the fewest doors away next.
@@ -113,7 +162,7 @@ impl RoomGraph {
         &self,
         from: Place,
         doors: usize,
-        passes: impl Fn(&super::Door, Place) -> bool,
+        passes: impl Fn(&Door, Place) -> bool,
     ) -> Vec<Place> {
         let mut found = vec![from];
         let mut seen = HashSet::from_iter([from]);
@@ -151,9 +200,8 @@ impl RoomGraph {
         &self,
         from: Stop,
         to: Stop,
-        traveller: &Traveller,
-        past_bars: bool,
-    ) -> Option<Vec<DoorId>> {
+        access: impl Fn(&Door, Place) -> Access,
+    ) -> Option<Vec<(&Door, Place)>> {
         if from.place == to.place {
             return Some(Vec::new());
         }
@@ -169,10 +217,10 @@ impl RoomGraph {
                 .filter(|&&index| !passed[index])
             {
                 let door = &self.doors()[index];
-                let barred = match self.access(door, here.place, traveller) {
+                let barred = match access(door, here.place) {
                     Access::Free => false,
-                    Access::Barred if past_bars => true,
-                    _ => continue,
+                    Access::Barred => true,
+                    Access::Blocked => continue,
                 };
                 let into = door.other_side(here.place);
                 let mut cost = spent.walking(here.position, door.doorway.centre);
@@ -205,10 +253,15 @@ impl RoomGraph {
             if step.barred {
                 route.clear();
             }
-            route.push(self.doors()[step.door].id);
+            route.push((&self.doors()[step.door], step.into));
             last = step.after;
         }
         route.reverse();
         Some(route)
     }
+}
+
+fn placed(ways: &[(&Door, Place)]) -> Vec<DoorId> {
+    let doors = ways.iter().filter(|(door, _)| !door.is_open_way());
+    doors.map(|(door, _)| door.id).collect()
 }

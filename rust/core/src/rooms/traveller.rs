@@ -69,16 +69,25 @@ impl RoomGraph {
         exits.min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
+    /// Whether `traveller` may go from one place to the next, whatever lies between them.
+    pub(crate) fn admission(&self, from: Place, to: Place, traveller: &Traveller) -> Access {
+        if traveller.is_confined_in(from) && !traveller.is_confined_in(to) {
+            Access::Blocked
+        // Whoever has been put in a safe room may have to pass another to get out.
+        } else if !traveller.enters_safe_rooms && self.is_safe(to) && !self.is_safe(from) {
+            Access::Barred
+        } else {
+            Access::Free
+        }
+    }
+
     /// Whether `traveller` may leave `from` by `door`.
     pub fn access(&self, door: &Door, from: Place, traveller: &Traveller) -> Access {
-        let to = door.other_side(from);
+        let admission = self.admission(from, door.other_side(from), traveller);
         let belongs = |group: &str| traveller.groups.iter().any(|own| own == group);
-        let strays = traveller.is_confined_in(from) && !traveller.is_confined_in(to);
-        // Whoever has been put in a safe room may have to pass another to get out.
-        let intrudes = || !traveller.enters_safe_rooms && self.is_safe(to) && !self.is_safe(from);
-        if !door.touches(from) || strays || traveller.avoiding.contains(&door.id) {
+        if !door.touches(from) || admission == Access::Blocked || traveller.avoiding.contains(&door.id) {
             Access::Blocked
-        } else if door.bars(belongs) || intrudes() {
+        } else if door.bars(belongs) || admission == Access::Barred {
             Access::Barred
         } else if !door.admits(from == door.front, belongs) {
             Access::Blocked

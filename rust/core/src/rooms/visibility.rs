@@ -25,9 +25,17 @@ impl RoomGraph {
         seen: &mut Vec<Place>,
     ) {
         for door in self.doors_of(place).filter(|door| door.openness > 0.0) {
+            let beyond = door.other_side(place);
+            // An open way has no jambs to narrow the view.
+            if door.is_open_way() {
+                if !seen.contains(&beyond) {
+                    seen.push(beyond);
+                    self.look_on(eye, beyond, through, seen);
+                }
+                continue;
+            }
             let is_new = through.iter().all(|passed| passed.id != door.id);
             if is_new && through.len() < DEPTH && shows_through(eye, through, &door.doorway) {
-                let beyond = door.other_side(place);
                 if !seen.contains(&beyond) {
                     seen.push(beyond);
                 }

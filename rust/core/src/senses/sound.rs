@@ -33,7 +33,7 @@ pub struct SoundPath {
     pub distance: f32,
     /// Decibels lost at doors.
     pub loss: f32,
-    /// The door of the listener's room that it comes through, unless it is made in that room.
+    /// The door of the listener's room that it comes through, if it comes through one.
     pub doorway: Option<DoorId>,
     /// Where it seems to be: as far off as it travelled, in the direction that it comes from.
     pub apparent_position: Vec3,
@@ -77,12 +77,13 @@ impl Acoustics {
             .filter(|arrival| arrival.place == place && arrival.cost_to(source) <= limit)
             .min_by(|a, b| a.cost_to(source).total_cmp(&b.cost_to(source)))?;
         let distance = arrival.distance + arrival.position.distance(source);
-        let opening = graph.door(arrival.first_door?)?.doorway;
+        let door = graph.door(arrival.first_door?)?;
+        let opening = door.doorway;
         let towards = opening.centre + Vec3::Y * opening.height / 2.0 - listener;
         Some(SoundPath {
             distance,
             loss: arrival.tolls,
-            doorway: arrival.first_door,
+            doorway: (!door.is_open_way()).then_some(door.id),
             apparent_position: listener + towards.normalize_or_zero() * distance,
         })
     }

@@ -52,6 +52,12 @@ impl Bearings {
         }
     }
 
+    /// Whether the best way to `there` has no door on it.
+    pub fn is_walk(&self, cx: &mut Look, there: Stop) -> bool {
+        there.place == self.here.place
+            || self.graph.has_open_way(self.here.place) && self.graph.is_walk(self.here, there, &traveller(cx))
+    }
+
     /// The door that `node` is. A node that is no door is an error.
     pub fn door(&self, cx: &mut Look, node: NodeRef) -> Option<&Door> {
         let door = self.graph.door(DoorId(node.0));
@@ -78,6 +84,8 @@ pub(super) struct Doorstep {
     pub is_usable: bool,
     /// The entry point on that side.
     pub entry: Vec3,
+    /// The entry points at the front and at the back.
+    pub entries: [Vec3; 2],
     /// Where the agent is.
     pub position: Vec3,
 }
@@ -88,18 +96,17 @@ impl Doorstep {
         let bearings = Bearings::require(cx)?;
         let door = bearings.door(cx, node)?;
         let Stop { place, position } = bearings.here;
-        let side = if door.touches(place) {
-            place
-        } else {
-            door.place_near(position)
-        };
-        let is_usable = bearings.graph.access(door, side, &traveller(cx)) == Access::Free;
+        let traveller = traveller(cx);
+        let side = bearings.graph.side_for(door, place, &traveller);
+        let side = side.unwrap_or_else(|| door.place_near(position));
+        let is_usable = bearings.graph.access(door, side, &traveller) == Access::Free;
         Some(Self {
             id: door.id,
             doorway: door.doorway,
             openness: door.openness,
             is_usable,
             entry: door.entry_in(side),
+            entries: door.entries,
             position,
         })
     }

@@ -4,7 +4,7 @@ use crate::prelude::*;
 
 node! {
     /// Whether the agent could get to a target: by doors that it may use, or over the navmesh
-    /// if they share a room.
+    /// if there is no door on the way.
     CanReach: Condition, label "Can reach {target}", needs [Body] {
         /// A node, a room or a position.
         target: Param<Target>,
@@ -19,7 +19,10 @@ impl Condition for CanReach {
         if let Some(bearings) = Bearings::take(cx) {
             let Some(there) = bearings.stop_of(cx, target) else { return false };
             if there.place != bearings.here.place || bearings.as_room(target).is_some() {
-                return bearings.graph.route(bearings.here, there, &traveller(cx)).is_some();
+                let route = bearings.graph.route(bearings.here, there, &traveller(cx));
+                if route.as_ref().is_none_or(|doors| !doors.is_empty()) || bearings.as_room(target).is_some() {
+                    return route.is_some();
+                }
             }
         }
         let Some(position) = cx.position_of(target) else { return false };

@@ -42,6 +42,12 @@ node! {
     }
 }
 
+/// Metres past the threshold from which a body is out of the doorway, on one side.
+fn clear_of_frame(door: &Doorstep, front: bool) -> f32 {
+    let entry = door.doorway.depth_of(door.entries[usize::from(!front)]).abs();
+    (door.doorway.entry_distance * CLEAR).min(entry - WITHIN)
+}
+
 impl CrossDoor {
     /// Whether a target in plain sight bars the way, and this is a place to stop and deal with it.
     fn confronts(cx: &mut Tick, door: &Doorstep, to_front: bool) -> bool {
@@ -58,7 +64,7 @@ impl CrossDoor {
         let mut seen = senses.members(None).unwrap_or_default();
         seen.retain(|&target| senses.sees(Some(target)) == Ok(true));
         // Once over the threshold, it gets as far clear of the frame as the target lets it.
-        let near = if (0.0..doorway.entry_distance * CLEAR).contains(&own) { TOUCHING } else { ARMS_LENGTH };
+        let near = if (0.0..clear_of_frame(door, to_front)).contains(&own) { TOUCHING } else { ARMS_LENGTH };
         seen.into_iter().filter_map(|target| cx.host().position_of(target)).any(|there| {
             let aside = (there - doorway.centre).dot(doorway.across()).abs();
             past(there) > own && aside <= doorway.width / 2.0 + SHOULDER && there.distance(door.position) <= near
@@ -69,14 +75,14 @@ impl CrossDoor {
     fn walk_to(&self, cx: &mut Tick, door: &Doorstep, front: bool) -> Status {
         let doorway = door.doorway;
         let side = if front { 1.0 } else { -1.0 };
-        let entry = doorway.centre + doorway.normal * side * doorway.entry_distance;
+        let entry = door.entries[usize::from(!front)];
         let past = doorway.depth_of(door.position) * side;
         let via = Some(if past < 0.0 { doorway.centre } else { entry });
         let order = Order { via, pace: cx.read(&self.pace).unwrap_or(1.0), ..Order::new(Goal::Point(entry), WITHIN) };
         let is_new = !cx.get(self.has_ordered);
         cx.set(self.has_ordered, true);
         match walk(cx, order, is_new) {
-            Status::Failure => (past >= doorway.entry_distance * CLEAR).into(),
+            Status::Failure => (past >= clear_of_frame(door, front)).into(),
             status => status,
         }
     }

@@ -2,7 +2,8 @@ use super::bearings::Bearings;
 use crate::prelude::*;
 
 node! {
-    /// Whether the agent and a target are in one room, or both outside.
+    /// Whether the agent and a target are in one room, or both outside. So they are if the best way
+    /// between their rooms has no door on it, as by open stairs or a ladder.
     /// A level with no `RoomGraph` is all one room.
     InSameRoom: Condition, label "In the same room as {target}", needs [Body] {
         /// A node, a room or a position.
@@ -13,6 +14,6 @@ node! {
 impl Condition for InSameRoom {
     fn holds(&self, cx: &mut Look) -> bool {
         let Some(target) = cx.read(&self.target) else { return false };
-        Bearings::take(cx).is_none_or(|bearings| bearings.stop_of(cx, target).is_some_and(|stop| stop.place == bearings.here.place))
+        Bearings::take(cx).is_none_or(|bearings| bearings.stop_of(cx, target).is_some_and(|stop| bearings.is_walk(cx, stop)))
     }
 }

@@ -17,9 +17,11 @@ impl Condition for IsAt {
     fn holds(&self, cx: &mut Look) -> bool {
         let (Some(target), Some(within)) = (cx.read(&self.target), cx.read(&self.within)) else { return false };
         if let Some(bearings) = Bearings::take(cx) {
-            let shares_room = bearings.stop_of(cx, target).is_some_and(|stop| stop.place == bearings.here.place);
-            if !shares_room || bearings.as_room(target).is_some() {
-                return shares_room;
+            if let Some(room) = bearings.as_room(target) {
+                return bearings.here.place == Some(room);
+            }
+            if !bearings.stop_of(cx, target).is_some_and(|stop| bearings.is_walk(cx, stop)) {
+                return false;
             }
         }
         let Some(position) = cx.position_of(target) else { return false };

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
-use super::bearings::Bearings;
+use super::bearings::{Bearings, traveller};
 use crate::prelude::*;
 
 node! {
-    /// Takes the first door off a route. It fails when none is left, or the door does not lead out
-    /// of the agent's room.
+    /// Takes the first door off a route. It fails when none is left, or the door cannot be walked
+    /// to without passing another.
     NextDoor: Action, label "Next door of {route}", needs [Body] {
         /// The key that holds the doors from `FindRoute`. It keeps the rest.
         route: KeyOf<Arc<[Value]>>,
@@ -19,8 +19,8 @@ node! {
 impl NextDoor {
     fn entry_of(cx: &mut Tick, door: NodeRef) -> Option<Vec3> {
         let bearings = Bearings::require(cx)?;
-        let place = bearings.here.place;
-        bearings.door(cx, door).filter(|door| door.touches(place)).map(|door| door.entry_in(place))
+        let door = bearings.door(cx, door)?;
+        Some(door.entry_in(bearings.graph.side_for(door, bearings.here.place, &traveller(cx))?))
     }
 }
 

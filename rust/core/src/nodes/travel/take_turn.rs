@@ -1,11 +1,19 @@
-use super::bearings::{Doorstep, claim, release, stop, use_door, walk};
+use super::bearings::{Bearings, Doorstep, claim, release, stop, use_door, walk};
 use crate::host::building::DoorUse;
 use crate::motion::{Goal, Order};
 use crate::prelude::*;
-use crate::rooms::DoorId;
+use crate::rooms::{DoorId, Traveller, Turn};
 
-/// Metres from the entry point at which agents queue.
+/// Metres from the entry point at which the first to wait stands.
 const QUEUE_DISTANCE: f32 = 2.0;
+/// Metres farther off for each who is ahead.
+const SPACING: f32 = 0.9;
+/// Metres from the entry point within which someone who is held up by the queue joins it.
+const LONGEST_QUEUE: f32 = 10.0;
+/// Metres by which someone who waits may miss their place.
+const SLACK: f32 = 0.5;
+/// Radians from straight back at which there may be room to stand aside, the best first.
+const ASIDE: [f32; 7] = [1.1, 1.57, -1.1, -1.57, 0.55, -0.55, 0.0];
 /// Metres from the entry point within which someone who waits is in the way.
 const IN_THE_WAY: f32 = 1.2;
 
@@ -16,7 +24,7 @@ node! {
     TakeTurn: Decorator, label "Take a turn at {door}", needs [Body, Building] {
         /// The door.
         door: Param<NodeRef>,
-        /// How long it may wait in the queue before it fails.
+        /// How long the queue may stand still before it fails.
         timeout: f64 => default("30.0").min(0.0).unit("s"),
         /// What to do with the door.
         child: Child,
@@ -41,34 +49,69 @@ impl TakeTurn {
         }
     }
 
+    /// Succeeds at the back of the queue.
+    fn walk_up(&self, cx: &mut Tick, door: &Doorstep) -> Status {
+        let status = self.walk_to(cx, door.entry, QUEUE_DISTANCE);
+        let is_near = door.position.distance(door.entry) < LONGEST_QUEUE;
+        let has_queue = |cx: &mut Tick| cx.host().building().is_some_and(|building| building.queue_length(door.id) > 0);
+        if status == Status::Failure && is_near && has_queue(cx) { Status::Success } else { status }
+    }
+
     /// Succeeds once it is the agent's turn.
     fn queue(&self, cx: &mut Tick, door: &Doorstep) -> Status {
-        if cx.kept::<NodeRef>(self.queued_at).is_none() {
-            match self.walk_to(cx, door.entry, QUEUE_DISTANCE) {
+        let is_new = cx.kept::<NodeRef>(self.queued_at).is_none();
+        if is_new {
+            match self.walk_up(cx, door) {
                 Status::Success => {}
                 status => return status,
             }
-            let deadline = cx.now() + self.timeout;
-            cx.set(self.deadline, deadline);
         }
         claim(cx, self.queued_at, door.id, DoorUse::LeaveQueue);
-        if ask_turn(cx, door) {
+        let turn = ask_turn(cx, door);
+        if turn.ahead == 0 {
             self.stand(cx);
             return Status::Success;
         }
-        let offset = (door.position - door.entry).with_y(0.0);
-        if cx.get(self.is_walking) || offset.length() < IN_THE_WAY {
-            let aside = door.doorway.across() * door.doorway.across().dot(offset).signum();
-            let back = door.doorway.side_of(door.entry) * 0.5;
-            self.walk_to(cx, door.entry + (aside + back).normalize() * QUEUE_DISTANCE, 0.5);
+        if is_new || turn.has_moved {
+            let deadline = cx.now() + self.timeout;
+            cx.set(self.deadline, deadline);
+        }
+        let place = (QUEUE_DISTANCE + SPACING * (turn.ahead - 1) as f32).min(LONGEST_QUEUE);
+        let distance = door.position.distance(door.entry);
+        if cx.get(self.is_walking) || turn.has_moved && distance > place + SLACK {
+            self.walk_to(cx, door.entry, place);
+        } else if is_in_the_way(door)
+            && let Some(aside) = stand_aside(cx, door, turn.ahead)
+        {
+            self.walk_to(cx, aside, SLACK);
         }
         let deadline = cx.get(self.deadline);
         if cx.is_due(deadline) { Status::Failure } else { Status::Running }
     }
 }
 
-fn ask_turn(cx: &mut Tick, door: &Doorstep) -> bool {
-    cx.host().building().is_none_or(|building| building.ask_turn(door.id))
+/// Whether the agent stands where others use the door.
+fn is_in_the_way(door: &Doorstep) -> bool {
+    let threshold = door.doorway.centre;
+    door.position.distance(door.entry).min(door.position.distance(threshold)) < IN_THE_WAY
+}
+
+/// Somewhere to wait on this side of the door. In a narrow hall, that is along it.
+fn stand_aside(cx: &mut Tick, door: &Doorstep, ahead: usize) -> Option<Vec3> {
+    let graph = Bearings::take(cx)?.graph;
+    let (back, across) = (door.doorway.side_of(door.entry), door.doorway.across());
+    let nearer_side = across * across.dot(door.position - door.entry).signum();
+    let body = cx.host().body()?;
+    let distances = [QUEUE_DISTANCE + SPACING * ((ahead - 1) % 2) as f32, IN_THE_WAY + SLACK];
+    let spots = distances.into_iter().flat_map(|distance| {
+        ASIDE.map(|angle| door.entry + (back * angle.cos() + nearer_side * angle.sin()) * distance)
+    });
+    let (from, anyone) = (graph.stop_at(door.entry), Traveller::default());
+    spots.filter(|&spot| graph.is_walk(from, graph.stop_at(spot), &anyone)).find(|&spot| body.can_reach(spot, 0.0))
+}
+
+fn ask_turn(cx: &mut Tick, door: &Doorstep) -> Turn {
+    cx.host().building().map(|building| building.ask_turn(door.id)).unwrap_or_default()
 }
 
 impl Behaviour for TakeTurn {

@@ -6,7 +6,7 @@ use crate::host::{Body, Building, Host};
 use crate::motion::{Goal, Order, Progress};
 use crate::prelude::*;
 use crate::rooms::tests::grid;
-use crate::rooms::{DoorId, RoomGraph, Traveller};
+use crate::rooms::{DoorId, RoomGraph, Traveller, Turn};
 use crate::testing::{Stage, program};
 
 const KEYS: &str = r#""goal": Any, "door": Node, "room": Node"#;
@@ -24,7 +24,7 @@ struct World {
     progress: Progress,
     /// A walk that would pass this x fails.
     blocked_at: Option<f32>,
-    must_wait: bool,
+    turn: Turn,
     avoiding: Vec<DoorId>,
     uses: Vec<(u64, DoorUse)>,
 }
@@ -148,8 +148,8 @@ impl Building for World {
         }
     }
 
-    fn ask_turn(&mut self, _door: DoorId) -> bool {
-        !self.must_wait
+    fn ask_turn(&mut self, _door: DoorId) -> Turn {
+        self.turn
     }
 
     fn use_door(&mut self, door: DoorId, action: DoorUse) {
@@ -270,7 +270,7 @@ fn a_safe_room_is_shut_banged_on_and_given_up() {
 #[test]
 fn whoever_waits_for_a_turn_stands_clear_and_gives_up_in_the_end() {
     let world = World {
-        must_wait: true,
+        turn: Turn { ahead: 1, has_moved: false },
         position: Vec3::X * 1.8,
         ..World::with_rooms(2, 1, None)
     };
@@ -281,6 +281,20 @@ fn whoever_waits_for_a_turn_stands_clear_and_gives_up_in_the_end() {
         stage.host.uses,
         [(1, DoorUse::Avoid), (1, DoorUse::LeaveQueue)]
     );
+}
+
+#[test]
+fn a_queue_that_moves_times_nobody_out() {
+    let mut stage = travelling(World::with_rooms(2, 1, None), Vec3::X * 6.0);
+    for ahead in (1..6).rev() {
+        for step in 0..100 {
+            stage.host.turn = Turn { ahead, has_moved: step == 0 };
+            assert_eq!(run(&mut stage, |_| true), Status::Running);
+        }
+    }
+    stage.host.turn = Turn::default();
+    assert_eq!(finish(&mut stage), Status::Success);
+    assert_eq!(stage.host.avoiding, []);
 }
 
 #[test]

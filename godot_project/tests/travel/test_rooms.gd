@@ -165,16 +165,20 @@ func test_warnings_name_each_fault():
 	assert_warnings(expected + ["Stray: This door is unlinked"])
 	plan.get_node("Stray").free()
 	plan.body(Vector3.ZERO, 0.9).add_child(NavigationMover3D.new())
-	doors[0].entry_distance = 8.1
-	assert_warnings(expected + ["m wide, which seals it", "front is off the navmesh"])
+	assert_warnings(expected + ["m wide, which seals it"])
 
 
-func test_a_door_that_the_bake_seals_is_named():
-	plan.grid(2, 1, [[0, 1]])
+func test_floor_that_the_bake_leaves_out_is_named():
+	plan.grid(3, 1, [[0, 1], [1, 2]])
+	plan.block(Vector3(13.1, 1.5, 0), Vector3(0.2, 3, 8))
+	plan.block(Vector3(13.9, 1.5, 0), Vector3(0.2, 3, 8))
+	for side in [-1, 1]:
+		plan.block(Vector3(8, 1.5, side * 2.2), Vector3(2, 3, 3.6))
 	plan.bake()
 	await plan.synced()
-	assert_warnings(["Door0: The bake seals this door"])
-	assert_true("Radius to 0.25 m" in plan.graph.get_warnings()[0])
+	await frames(2)
+	assert_warnings(["Room1: No navmesh leads from Door0 to Door1", "back is off the navmesh"])
+	assert_true("Agents > Radius" in plan.graph.get_warnings()[0])
 
 
 func test_the_sample_level_has_no_warnings():

@@ -10,7 +10,7 @@ use prowl_core::bulk::Bulk;
 use crate::convert::to_core;
 
 /// The box round `shape`, once `placed`.
-fn bounds_of(shape: Gd<Shape3D>, placed: Transform3D) -> Option<Aabb> {
+pub fn bounds_of(shape: Gd<Shape3D>, placed: Transform3D) -> Option<Aabb> {
     let centred = |size: Vector3| Aabb::new(size / -2.0, size);
     let round = |length: f32, radius: f32| {
         (placed * centred(Vector3::UP * length)).grow(radius * placed.basis.col_a().length())

@@ -32,10 +32,12 @@ pub fn keep_to_rooms(
     };
     let fault = rules.first_fault(&path);
     let is_shut = |door: &Door| door.openness == 0.0;
-    let meets_shut_door = |path: &[Vec3]| {
-        (path.windows(2)).any(|leg| doors_crossed(graph, leg).any(is_shut))
-    };
-    let Some(&end) = path.last().filter(|_| fault.is_some() || meets_shut_door(&path)) else {
+    let meets_shut_door =
+        |path: &[Vec3]| (path.windows(2)).any(|leg| doors_crossed(graph, leg).any(is_shut));
+    let Some(&end) = path
+        .last()
+        .filter(|_| fault.is_some() || meets_shut_door(&path))
+    else {
         return path;
     };
     let mut by_way_of = |waypoints: &[Vec3]| {
@@ -48,13 +50,19 @@ pub fn keep_to_rooms(
         (arrives && rules.first_fault(&way).is_none() && !meets_shut_door(&way)).then_some(way)
     };
     let is_wanted = |door: &Door| door.is_open_way() || !rules.is_walk && !is_shut(door);
-    let route = graph.ways(from, to, traveller, is_wanted).unwrap_or_default();
+    let route = graph
+        .ways(from, to, traveller, is_wanted)
+        .unwrap_or_default();
     let entries: Vec<Vec3> = (route.iter())
         .flat_map(|&(door, into)| [door.other_side(into), into].map(|place| door.entry_in(place)))
         .collect();
     let by_route = (!entries.is_empty()).then(|| by_way_of(&entries)).flatten();
     let round = by_route.or_else(|| {
-        (0..if rules.is_walk && fault.is_some() { TRIES } else { 0 })
+        (0..if rules.is_walk && fault.is_some() {
+            TRIES
+        } else {
+            0
+        })
             .filter_map(|attempt| by_way_of(&[waypoint_in(graph, from.place, attempt)]))
             .min_by(|a, b| length(a).total_cmp(&length(b)))
     });
@@ -64,7 +72,10 @@ pub fn keep_to_rooms(
     })
 }
 
-fn doors_crossed<'a>(graph: &'a RoomGraph, leg: &[Vec3]) -> impl Iterator<Item = &'a Door> + use<'a> {
+fn doors_crossed<'a>(
+    graph: &'a RoomGraph,
+    leg: &[Vec3],
+) -> impl Iterator<Item = &'a Door> + use<'a> {
     let (from, to) = (leg[0], leg[1]);
     (graph.doors_near(from, to))
         .filter(move |door| door.is_linked() && door.doorway.is_crossed_by(from, to))
@@ -92,7 +103,9 @@ impl Rules<'_> {
     fn forbidden_door(&self, leg: &[Vec3]) -> Option<Vec3> {
         let is_forbidden = |door: &&Door| {
             let stands_in = |end: &Stop| door.doorway.contains(end.position, Doorway::REACH);
-            let access = self.graph.access(door, door.place_near(leg[0]), self.traveller);
+            let access = self
+                .graph
+                .access(door, door.place_near(leg[0]), self.traveller);
             access != Access::Free || self.is_walk && !self.ends.iter().any(stands_in)
         };
         let distance = |door: &&Door| door.doorway.centre.distance(leg[0]);
@@ -103,11 +116,19 @@ impl Rules<'_> {
 
     /// Where `path` must stop, if it enters a forbidden room by an open way.
     fn trespass(&self, path: &[Vec3]) -> Option<(usize, Vec3)> {
-        let Self { graph, traveller, .. } = *self;
+        let Self {
+            graph, traveller, ..
+        } = *self;
         let start = self.ends[0].place;
         let is_forbidden = |place| graph.admission(start, place, traveller) != Access::Free;
-        let borders = graph.doors().iter().rev().take_while(|door| door.is_open_way());
-        let borders: Vec<&Door> = borders.filter(|way| is_forbidden(way.front) != is_forbidden(way.back)).collect();
+        let borders = graph
+            .doors()
+            .iter()
+            .rev()
+            .take_while(|door| door.is_open_way());
+        let borders: Vec<&Door> = borders
+            .filter(|way| is_forbidden(way.front) != is_forbidden(way.back))
+            .collect();
         if borders.is_empty() {
             return None;
         }
@@ -118,11 +139,15 @@ impl Rules<'_> {
                 let point = leg[0].lerp(leg[1], f32::from(stride) / f32::from(strides));
                 let place = graph.room_at(point);
                 let distance = |way: &&&Door| way.doorway.centre.distance(point);
-                let near = borders.iter().filter(|way| is_forbidden(place) && way.touches(place));
+                let near = borders
+                    .iter()
+                    .filter(|way| is_forbidden(place) && way.touches(place));
                 match near.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
                     Some(way) if way.kind == DoorKind::Link => return Some((index, leg[0])),
                     Some(_) => {
-                        let stop = passed.iter().rfind(|(_, at)| at.distance(point) >= STAND_OFF);
+                        let stop = passed
+                            .iter()
+                            .rfind(|(_, at)| at.distance(point) >= STAND_OFF);
                         return Some(stop.copied().unwrap_or((0, path[0])));
                     }
                     None => passed.push((index, point)),

@@ -125,7 +125,8 @@ impl Door {
             id,
             kind: DoorKind::Placed,
             doorway,
-            entries: [1.0, -1.0].map(|side| doorway.centre + doorway.normal * side * doorway.entry_distance),
+            entries: [1.0, -1.0]
+                .map(|side| doorway.centre + doorway.normal * side * doorway.entry_distance),
             front: None,
             back: None,
             openness: 0.0,
@@ -137,7 +138,12 @@ impl Door {
     }
 
     /// A way with no frame and no leaf, between `entries` in two `places`.
-    pub(super) fn open_way(kind: DoorKind, places: [Place; 2], centre: Vec3, entries: [Vec3; 2]) -> Self {
+    pub(super) fn open_way(
+        kind: DoorKind,
+        places: [Place; 2],
+        centre: Vec3,
+        entries: [Vec3; 2],
+    ) -> Self {
         let doorway = Doorway {
             width: 0.0,
             ..Doorway::new(centre, entries[0] - entries[1])

@@ -140,7 +140,8 @@ impl RoomGraph {
     /// Makes `next` the graph that follows this one. An unchanged building keeps its revision, so
     /// that nothing made from it is made again.
     pub fn followed_by(self: Arc<Self>, next: Self) -> Arc<Self> {
-        let is_same = (&self.rooms, &self.doors, &self.outside) == (&next.rooms, &next.doors, &next.outside);
+        let is_same =
+            (&self.rooms, &self.doors, &self.outside) == (&next.rooms, &next.doors, &next.outside);
         if is_same && self.origin.is_none() {
             return self;
         }
@@ -166,7 +167,9 @@ impl RoomGraph {
         }
         Self {
             route_mode: self.route_mode,
-            centres: (linked.centres.iter()).map(|&centre| placement.transform_point3(centre)).collect(),
+            centres: (linked.centres.iter())
+                .map(|&centre| placement.transform_point3(centre))
+                .collect(),
             room_indices: self.room_indices.clone(),
             door_indices: self.door_indices.clone(),
             exits: self.exits.clone(),
@@ -183,7 +186,9 @@ impl RoomGraph {
 
     /// How the whole building has moved since this revision was linked.
     pub fn placement(&self) -> Affine3A {
-        self.origin.as_ref().map_or(Affine3A::IDENTITY, |origin| origin.1)
+        self.origin
+            .as_ref()
+            .map_or(Affine3A::IDENTITY, |origin| origin.1)
     }
 
     /// A number that changes on relinking.
@@ -253,7 +258,6 @@ impl RoomGraph {
     pub fn groups(&self) -> &[String] {
         &self.groups
     }
-
 }
 
 fn named_groups(doors: &[Door]) -> Vec<String> {

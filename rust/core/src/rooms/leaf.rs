@@ -17,7 +17,8 @@ pub fn angle_clear_of(wanted: f32, angle: f32, length: f32, centre: Vec2, radius
         (radius / distance).min(1.0).asin()
     } else {
         // Only the tip can touch.
-        let cosine = (distance * distance + length * length - radius * radius) / (2.0 * distance * length);
+        let cosine =
+            (distance * distance + length * length - radius * radius) / (2.0 * distance * length);
         cosine.min(1.0).acos()
     };
     let bearing = centre.to_angle();

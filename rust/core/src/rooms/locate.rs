@@ -47,7 +47,9 @@ impl Footing<'_> {
     /// what the navmesh has shown, and then the smaller: a closet may stand on a hall's floor.
     fn better(self, other: Self) -> Self {
         let is_sunk = |footing: &Self| footing.above < -SLAB - footing.leeway();
-        let order = match (self.above - other.above).abs() > SINKAGE + self.leeway() + other.leeway() {
+        let order = match (self.above - other.above).abs()
+            > SINKAGE + self.leeway() + other.leeway()
+        {
             true => (is_sunk(&self).cmp(&is_sunk(&other))).then(self.above.total_cmp(&other.above)),
             false => (self.gap.total_cmp(&other.gap))
                 .then(other.patch.is_found.cmp(&self.patch.is_found))
@@ -123,11 +125,13 @@ impl RoomGraph {
             footing.gap <= CRACK && (footing.above <= DEEPEST || head <= footing.patch.height)
         };
         let (near, far) = (Doorway::REACH + CRACK, doorway.entry_distance);
-        let footing = [near, near.midpoint(far), far].into_iter().find_map(|distance| {
-            let probe = doorway.centre + doorway.normal * side * distance + Vec3::Y * KNEE;
-            let footings = self.footings(probe).filter(Footing::is_within_room);
-            footings.filter(holds_door).reduce(Footing::better)
-        });
+        let footing = [near, near.midpoint(far), far]
+            .into_iter()
+            .find_map(|distance| {
+                let probe = doorway.centre + doorway.normal * side * distance + Vec3::Y * KNEE;
+                let footings = self.footings(probe).filter(Footing::is_within_room);
+                footings.filter(holds_door).reduce(Footing::better)
+            });
         footing?.place
     }
 

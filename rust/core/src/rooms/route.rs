@@ -73,10 +73,18 @@ impl RoomGraph {
 
     /// The doors and open ways of the best route that has only those which are `wanted`, each with
     /// the place that it leads to.
-    pub(crate) fn ways(&self, from: Stop, to: Stop, traveller: &Traveller, wanted: impl Fn(&Door) -> bool) -> Option<Vec<(&Door, Place)>> {
-        self.search(from, to, |door, place| match self.access(door, place, traveller) {
-            Access::Free if wanted(door) => Access::Free,
-            _ => Access::Blocked,
+    pub(crate) fn ways(
+        &self,
+        from: Stop,
+        to: Stop,
+        traveller: &Traveller,
+        wanted: impl Fn(&Door) -> bool,
+    ) -> Option<Vec<(&Door, Place)>> {
+        self.search(from, to, |door, place| {
+            match self.access(door, place, traveller) {
+                Access::Free if wanted(door) => Access::Free,
+                _ => Access::Blocked,
+            }
         })
     }
 
@@ -90,7 +98,9 @@ impl RoomGraph {
     pub fn is_walk(&self, from: Stop, to: Stop, traveller: &Traveller) -> bool {
         from.place == to.place
             || self.has_open_way(from.place)
-                && self.approach(from, to, traveller).is_some_and(|doors| doors.is_empty())
+                && self
+                    .approach(from, to, traveller)
+                    .is_some_and(|doors| doors.is_empty())
     }
 
     /// Whether `place` can be left without a door.
@@ -143,7 +153,9 @@ impl RoomGraph {
         }
         // The route may also end where an open way is barred.
         let leads_on = |place| {
-            let is_bar = |way: &Door| way.is_open_way() && self.access(way, place, traveller) == Access::Barred;
+            let is_bar = |way: &Door| {
+                way.is_open_way() && self.access(way, place, traveller) == Access::Barred
+            };
             let is_shut_out = || !self.reachable(from, traveller).contains(&to);
             place == to || self.doors_of(place).any(is_bar) && is_shut_out()
         };

@@ -22,7 +22,11 @@ pub struct Spawner<'a> {
 
 impl<'a> Spawner<'a> {
     /// Leaves out safe rooms, and those that `traveller` could not get to from `centre`.
-    pub fn new(mesh: &'a NavMesh, centre: Spot, building: Option<(&'a RoomGraph, &Traveller)>) -> Self {
+    pub fn new(
+        mesh: &'a NavMesh,
+        centre: Spot,
+        building: Option<(&'a RoomGraph, &Traveller)>,
+    ) -> Self {
         let rooms = building.map(|(graph, traveller)| {
             let mut places = graph.reachable(graph.room_at(centre.position), traveller);
             places.retain(|&place| !graph.is_safe(place));
@@ -37,7 +41,13 @@ impl<'a> Spawner<'a> {
 
     /// Where a body of that `size` would be in none of `others`: within `radius` metres if there is
     /// room, and otherwise a little farther. `None` if the ground is full.
-    pub fn find(&self, size: Bulk, others: &[Bulk], radius: f32, random: &mut Random) -> Option<Vec3> {
+    pub fn find(
+        &self,
+        size: Bulk,
+        others: &[Bulk],
+        radius: f32,
+        random: &mut Random,
+    ) -> Option<Vec3> {
         let (least, most) = self.mesh.bounds();
         let widest = least.distance(most);
         let radii = std::iter::successors(Some(radius), |&radius| {
@@ -48,7 +58,8 @@ impl<'a> Spawner<'a> {
             .map(|radius| self.mesh.scatter(self.centre, radius, random).position)
             .find(|&feet| {
                 let body = Bulk { feet, ..size };
-                let is_apart = |other| body.level_gap(other) >= ELBOW_ROOM || body.upright_gap(other) > 0.0;
+                let is_apart =
+                    |other| body.level_gap(other) >= ELBOW_ROOM || body.upright_gap(other) > 0.0;
                 self.allows(feet) && others.iter().all(is_apart)
             })
     }

@@ -85,7 +85,10 @@ impl RoomGraph {
     pub fn access(&self, door: &Door, from: Place, traveller: &Traveller) -> Access {
         let admission = self.admission(from, door.other_side(from), traveller);
         let belongs = |group: &str| traveller.groups.iter().any(|own| own == group);
-        if !door.touches(from) || admission == Access::Blocked || traveller.avoiding.contains(&door.id) {
+        if !door.touches(from)
+            || admission == Access::Blocked
+            || traveller.avoiding.contains(&door.id)
+        {
             Access::Blocked
         } else if door.bars(belongs) || admission == Access::Barred {
             Access::Barred

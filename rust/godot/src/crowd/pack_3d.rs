@@ -2,11 +2,14 @@
 
 mod outfit;
 
+use glam::Vec3;
 use godot::classes::CharacterBody3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
+use prowl_core::bulk::Bulk;
 use prowl_core::random::Random;
+use prowl_core::rooms::{Spawner, Traveller};
 
 use super::ground::navmesh_of;
 use super::tree_or_default;
@@ -16,7 +19,9 @@ use outfit::Outfit;
 
 use crate::checks::{accepts_number, checked_setters};
 use crate::frames::on_main_thread;
-use crate::scene::{announce, describe, find, is_present, node_ref};
+use crate::rooms::graph_of;
+use crate::scene::{announce, describe, find, is_present, members, node_ref};
+use crate::shapes::bulk_or_person;
 
 /// The most clones that are made in one frame, so that a large count causes no hitch.
 const CLONES_A_FRAME: usize = 8;
@@ -45,7 +50,8 @@ pub struct NpcPack3D {
     #[export(range = (0.0, 200.0, 1.0, or_greater))]
     #[var(set = set_count)]
     count: i64,
-    /// How far from this node the clones are scattered, on the navmesh.
+    /// How far from this node the clones are scattered, on the navmesh. They go farther if there is no
+    /// room, but never into a safe room, behind a locked door, or into each other.
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
     #[var(set)]
     #[init(val = 10.0)]
@@ -257,6 +263,21 @@ impl NpcPack3D {
         let Some((ground, centre)) = ground.zip(centre) else {
             return this.bind_mut().wait_for_ground();
         };
+        let graph = graph_of(&this.clone().upcast());
+        let traveller = Traveller::default();
+        let spawner = Spawner::new(
+            &ground,
+            centre,
+            graph.as_deref().map(|graph| (graph, &traveller)),
+        );
+        let targets = members(&this.clone().upcast(), &this.bind().target_group);
+        let living = this.bind().get_members();
+        let bodies = living.iter_shared().map(Gd::upcast).chain(targets);
+        let mut taken: Vec<Bulk> = bodies.map(|body| bulk_or_person(&body)).collect();
+        // A clone can be measured only once it is in place, so the last member stands in for it.
+        let mut size = living.back().map_or(Bulk::person(Vec3::ZERO), |body| {
+            bulk_or_person(&body.upcast())
+        });
         for _ in 0..missing.min(CLONES_A_FRAME) {
             let Some(mut clone) = is_present(&this)
                 .then(|| Self::make_clone(&mut this))
@@ -265,10 +286,21 @@ impl NpcPack3D {
                 return;
             };
             let mut random = Random::new(godot::global::randi().cast_unsigned());
-            let spot = ground.scatter(centre, this.bind().spawn_radius, &mut random);
-            clone.set_position(this.to_local(to_godot(spot.position)));
+            let radius = this.bind().spawn_radius;
+            let Some(spot) = spawner.find(size, &taken, radius, &mut random) else {
+                clone.free();
+                this.bind_mut().wanted = None;
+                return godot_warn!(
+                    "{} has no room for {wanted} members. They need free navmesh that joins its own, outside safe rooms.",
+                    describe(&this)
+                );
+            };
+            clone.set_position(this.to_local(to_godot(spot)));
             clone.rotate_y(random.between(0.0, std::f64::consts::TAU) as f32);
-            Self::enlist(&mut this, clone, true);
+            if let Some(body) = Self::enlist(&mut this, clone, true) {
+                size = bulk_or_person(&body.upcast());
+                taken.push(Bulk { feet: spot, ..size });
+            }
         }
     }
 
@@ -293,17 +325,19 @@ impl NpcPack3D {
     }
 
     /// Adding nodes runs their scripts, so nothing is bound meanwhile.
-    fn enlist(this: &mut Gd<Self>, character: Gd<Node3D>, is_clone: bool) {
+    fn enlist(
+        this: &mut Gd<Self>,
+        character: Gd<Node3D>,
+        is_clone: bool,
+    ) -> Option<Gd<CharacterBody3D>> {
         let outfit = this.bind().outfit();
-        let Some(body) = outfit
+        let body = outfit
             .fit(character, this.clone().upcast())
-            .filter(|_| this.is_instance_valid())
-        else {
-            return;
-        };
+            .filter(|_| this.is_instance_valid())?;
         this.bind_mut().members.push((node_ref(&body), is_clone));
         this.bind_mut().known.push(node_ref(&body));
         announce(this, "member_joined", vslice![body]);
+        Some(body).filter(is_present)
     }
 
     fn thin_out(&mut self, wanted: usize) {

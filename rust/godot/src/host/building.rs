@@ -6,13 +6,13 @@ use glam::Vec3;
 use godot::prelude::*;
 use prowl_core::host::Building;
 use prowl_core::host::building::DoorUse;
-use prowl_core::rooms::{DoorId, RoomGraph, Traveller};
+use prowl_core::rooms::{DoorId, RoomGraph, Traveller, Turn};
 
 use super::NodeHost;
 use crate::motion::NavigationMover3D;
 use crate::motion::routes::traveller_with;
 use crate::rig::unbending_height;
-use crate::rooms::{Door, graph_of, warn_if_unlinked};
+use crate::rooms::{Door, graph_of, warn_if_unlinked, why_shut_out};
 use crate::scene::{describe, id_of, node_of};
 
 /// Says once why `agent` turned back at `door`, if it is that it cannot duck.
@@ -28,6 +28,24 @@ fn warn_if_too_tall(agent: &Gd<Node>, mut mover: Gd<NavigationMover3D>, door: &G
              DoorBendModifier3D under its Skeleton3D, or shorten its collider.",
             describe(agent),
             describe(door)
+        );
+    }
+}
+
+/// Says once for each door why an agent turned back at it, if the level is at fault.
+fn warn_if_shut_out(agent: Gd<Node>, mut door: Gd<Door>) {
+    let body = agent
+        .try_cast::<Node3D>()
+        .ok()
+        .filter(|body| body.is_inside_tree() && !door.bind().has_warned);
+    if let Some(body) = body
+        && let Some(reason) = why_shut_out(&body, DoorId(id_of(&door)))
+    {
+        door.bind_mut().has_warned = true;
+        godot_warn!(
+            "{} cannot use {}. {reason}",
+            describe(&body),
+            describe(&door)
         );
     }
 }
@@ -55,11 +73,15 @@ impl Building for NodeHost {
         }
     }
 
-    fn ask_turn(&mut self, door: DoorId) -> bool {
+    fn ask_turn(&mut self, door: DoorId) -> Turn {
         let Some((agent, mut door)) = self.agent_node().zip(node_of::<Door>(door.0)) else {
-            return true;
+            return Turn::default();
         };
         door.bind_mut().ask_turn(id_of(&agent))
+    }
+
+    fn queue_length(&mut self, door: DoorId) -> usize {
+        node_of::<Door>(door.0).map_or(0, |door| door.bind().queue_length())
     }
 
     fn use_door(&mut self, id: DoorId, action: DoorUse) {
@@ -83,6 +105,7 @@ impl Building for NodeHost {
                 if let Some(mut mover) = self.component::<NavigationMover3D>() {
                     mover.bind_mut().avoid(id);
                     warn_if_too_tall(&agent, mover, &door);
+                    warn_if_shut_out(agent, door);
                 }
             }
         }

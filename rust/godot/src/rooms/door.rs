@@ -1,5 +1,6 @@
 //! The `Door` class: its properties and methods. What it does on each frame is in [`swing`].
 
+mod fit;
 mod swing;
 mod traffic;
 
@@ -28,17 +29,18 @@ pub struct Door {
     #[export(enum = (Hinged, Sliding, Archway, Animated))]
     #[var(set)]
     pub(super) kind: i32,
-    /// The distance between the jambs.
+    /// The distance between the jambs. A ready-made door resizes itself to match.
     #[export(range = (0.3, 6.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
     #[init(val = 1.2)]
     width: f32,
-    /// The height of the lintel. A taller character ducks under it.
+    /// The height of the lintel. A taller character ducks under it. A ready-made door resizes itself to match.
     #[export(range = (0.3, 6.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
     #[init(val = 2.1)]
     height: f32,
-    /// How far from the threshold, on each side, an agent stands to use the door.
+    /// How far from the threshold, on each side, an agent stands to use the door. It stands nearer
+    /// where the level floor ends sooner.
     #[export(range = (0.6, 4.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
     #[init(val = 1.2)]
@@ -79,8 +81,9 @@ pub struct Door {
     #[var(set)]
     #[init(val = 3.0)]
     close_after: f32,
-    /// The collision layer of the leaves whenever the door is not shut. Leave out the layers that
-    /// agents collide with, because the navmesh does not know where an open leaf is.
+    /// Collision layers that the leaves are on whenever the door is not shut, as for a ray that
+    /// picks things to use. They are also on their own layers, except while they swing or give way
+    /// to an agent. Leave out the layers that agents collide with.
     #[export(flags_3d_physics)]
     open_layer: u32,
     /// The way that the door is open or opening: 1 towards the front, -1 towards the back, and 0
@@ -97,6 +100,8 @@ pub struct Door {
     holders: Turns,
     /// Whether it was told to shut while it was held.
     is_close_due: bool,
+    /// Whether it has said why an agent could not use it.
+    pub(crate) has_warned: bool,
     membership: Membership,
     base: Base<Node3D>,
 }
@@ -115,12 +120,13 @@ impl INode3D for Door {
                 let node = self.to_gd().upcast();
                 self.membership.join(&node, Role::Door);
                 self.base_mut().set_notify_transform(true);
+                self.fit_parts();
             }
             Node3DNotification::EXIT_WORLD => {
                 let id = self.base().instance_id();
                 self.membership.leave(id);
             }
-            Node3DNotification::TRANSFORM_CHANGED => self.membership.relink(),
+            Node3DNotification::TRANSFORM_CHANGED => self.membership.note_move(),
             Node3DNotification::READY if self.starts_open && !self.locked => {
                 self.swing = Swing::OPEN;
                 self.publish();
@@ -215,10 +221,20 @@ impl Door {
     /// Where to stand to use the door from the side that the global [param from_position] is on.
     #[func]
     fn get_entry_point(&self, from_position: Vector3) -> Vector3 {
-        let doorway = self.doorway();
-        let from = Call::on(&self.to_gd(), "get_entry_point")
-            .and_then(|call| call.position("from_position", from_position));
-        to_godot(doorway.entry_near(from.unwrap_or(doorway.centre)))
+        let (this, marked) = (self.to_gd(), self.describe());
+        let Some(call) = Call::on(&this, "get_entry_point") else {
+            return to_godot(marked.entries[0]);
+        };
+        let from = call
+            .position("from_position", from_position)
+            .unwrap_or(marked.doorway.centre);
+        let fitted = with_graph(&this.clone().upcast(), |graph| {
+            let door = graph
+                .door(marked.id)
+                .filter(|door| door.doorway.centre.distance(marked.doorway.centre) < 0.01);
+            Some(door?.entry_near(from))
+        });
+        to_godot(fitted.flatten().unwrap_or(marked.entry_near(from)))
     }
 
     /// The room on the +Z side, or null for the outside.
@@ -305,12 +321,14 @@ impl Door {
     #[func]
     fn set_width(&mut self, width: f32) {
         self.width = self.checked_length("width", width).unwrap_or(self.width);
+        self.fit_parts();
     }
 
     /// Sets [member height].
     #[func]
     fn set_height(&mut self, height: f32) {
         self.height = self.checked_length("height", height).unwrap_or(self.height);
+        self.fit_parts();
     }
 
     /// Sets [member entry_distance].

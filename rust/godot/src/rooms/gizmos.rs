@@ -10,7 +10,7 @@ use godot::classes::{
     IEditorNode3DGizmoPlugin, IEditorPlugin, StandardMaterial3D,
 };
 use godot::prelude::*;
-use prowl_core::rooms::{DoorId, Floor, RoomGraph};
+use prowl_core::rooms::{self, DoorId, Floor, RoomGraph, RoomId};
 
 use super::{Door, Room3D, graph_of};
 use crate::convert::{to_core, to_godot};
@@ -117,7 +117,12 @@ impl IEditorNode3DGizmoPlugin for ProwlGizmos {
         let (colour, lines) = match_class! { node.clone(),
             room @ Room3D => {
                 let room = room.bind().describe();
-                (if room.safe { "safe" } else { "room" }, outline(&room.floor))
+                let mut lines = outline(&room.floor);
+                if let Some(graph) = graph_of(&node.upcast()) {
+                    let ways = graph.doors_of(Some(room.id)).filter(|way| way.is_open_way());
+                    lines.extend(ways.flat_map(|way| open_way_lines(way, room.id)));
+                }
+                (if room.safe { "safe" } else { "room" }, lines)
             },
             door @ Door => door_lines(&door, graph_of(&node.upcast()).as_deref()),
             sensor => ("sight", cone(&sensor)),
@@ -169,6 +174,14 @@ fn outline(floor: &Floor) -> Vec<Line> {
     lines
 }
 
+/// A room's half of a way that has no door.
+fn open_way_lines(way: &rooms::Door, room: RoomId) -> Vec<Line> {
+    let entry = way.entry_in(Some(room)) + LIFT;
+    let mut lines = ring(entry, 0.2);
+    lines.push([entry, way.doorway.centre + LIFT]);
+    lines
+}
+
 fn door_lines(node: &Gd<Door>, graph: Option<&RoomGraph>) -> (&'static str, Vec<Line>) {
     let door = graph
         .and_then(|graph| graph.door(DoorId(id_of(node))))
@@ -182,8 +195,7 @@ fn door_lines(node: &Gd<Door>, graph: Option<&RoomGraph>) -> (&'static str, Vec<
         way.centre + half + up,
         way.centre + half,
     ]);
-    let entries =
-        [way.normal, -way.normal].map(|side| way.centre + side * way.entry_distance + LIFT);
+    let entries = door.entries.map(|entry| entry + LIFT);
     lines.push(entries);
     for (entry, room) in entries.into_iter().zip([door.front, door.back]) {
         lines.extend(ring(entry, 0.2));

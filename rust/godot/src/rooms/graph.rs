@@ -26,7 +26,8 @@ const EDITOR_REFRESH: f64 = 1.0;
 /// Links the [Room3D] and [Door] nodes of a level, and finds routes through them.
 ///
 /// Add one anywhere in the level. It serves every room and door of its [World3D], and keeps up as
-/// they are added, moved and removed.
+/// they are added, moved and removed. It also joins the rooms that the navmesh joins without a door:
+/// in the open, by stairs, or by a [NavigationLink3D].
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct RoomGraph {

@@ -1,15 +1,25 @@
-//! The moving parts of a door, and the test for a body between them.
+//! The moving parts of a door.
 
-use godot::classes::{
-    AnimationPlayer, BoxShape3D, CharacterBody3D, CsgShape3D, PhysicsBody3D,
-    PhysicsShapeQueryParameters3D, RigidBody3D,
-};
+use glam::Vec2;
+use godot::classes::{AnimationPlayer, CollisionShape3D, CsgShape3D, PhysicsBody3D};
 use godot::prelude::*;
-use prowl_core::rooms::{Doorway, Swing};
+use prowl_core::bulk::Bulk;
+use prowl_core::rooms::{Swing, angle_clear_of};
 
 use super::Door;
+use super::bodies::{agents_near, is_body_in_box};
 use crate::convert::to_godot;
+use crate::scene::{descendants, is_present};
+use crate::shapes::bounds_of;
 
+/// Metres from an open leaf within which an agent finds it yielding.
+const BERTH: f32 = 0.7;
+/// Metres beyond a door's width within which an agent's origin may be, if it is that near a leaf.
+const SURROUNDINGS: f32 = 4.0;
+/// Metres that a leaf keeps from the body that pushes it.
+const CLEARANCE: f32 = 0.05;
+/// Radians a second at which a leaf that was pushed aside comes back.
+const SPRING: f32 = 3.0;
 /// The animation that a door of the animated kind is moved along.
 pub(super) const ANIMATION: &str = "open";
 
@@ -25,64 +35,189 @@ pub(super) struct Pose {
     pub open_layer: u32,
 }
 
-/// How the leaves were while the door was shut.
-#[derive(Default)]
+struct Leaf {
+    node: Gd<Node3D>,
+    shut: Transform3D,
+    /// The box round its colliders, in its own space.
+    bounds: Option<Aabb>,
+    /// Radians by which it stands open, and how many of them are because it was pushed.
+    angle: f32,
+    push: f32,
+}
+
+impl Leaf {
+    fn of(node: Gd<Node3D>) -> Self {
+        Self {
+            shut: node.get_transform(),
+            bounds: solid_bounds(&node),
+            angle: 0.0,
+            push: 0.0,
+            node,
+        }
+    }
+
+    /// 1 for a leaf that hangs on the +X side, and otherwise -1.
+    fn outward(&self) -> f32 {
+        if self.shut.origin.x > 0.0 { 1.0 } else { -1.0 }
+    }
+
+    fn turn(&mut self, door: &Gd<Node3D>, pose: Pose, length: f32, agents: &[Bulk]) -> Transform3D {
+        let (side, wanted) = (
+            pose.swing.pose().signum(),
+            pose.angle * pose.swing.pose().abs(),
+        );
+        let slack = SPRING * door.get_physics_process_delta_time() as f32;
+        let mut angle = (wanted + self.push - self.push.clamp(-slack, slack)).max(0.0);
+        for agent in agents {
+            let offset = door.to_local(to_godot(agent.feet)) - self.shut.origin;
+            let centre = Vec2::new(-self.outward() * offset.x, side * offset.z);
+            if offset.y.abs() < agent.height {
+                angle = angle_clear_of(angle, self.angle, length, centre, agent.radius + CLEARANCE);
+            }
+        }
+        (self.angle, self.push) = (angle, angle - wanted);
+        let turn = Basis::from_axis_angle(Vector3::UP, self.outward() * side * angle);
+        Transform3D::new(turn * self.shut.basis, self.shut.origin)
+    }
+
+    fn is_near(&self, agent: &Bulk) -> bool {
+        self.bounds.is_some_and(|bounds| {
+            let middle = self.node.to_local(to_godot(agent.at(0.5)));
+            bounds.grow(agent.radius + BERTH).contains_point(middle)
+        })
+    }
+
+    fn is_in_a_body(&self, door: &Gd<Node3D>) -> bool {
+        self.bounds.is_some_and(|bounds| {
+            let placed = self
+                .node
+                .get_global_transform()
+                .translated_local(bounds.center());
+            is_body_in_box(
+                door,
+                placed.orthonormalized(),
+                bounds.size * placed.basis.get_scale().abs(),
+            )
+        })
+    }
+}
+
+/// The leaves of a door that is not shut. They are solid only while they stand still and clear of
+/// every body, so that they shove nobody through a wall. Nor are they while an agent is by, as the
+/// navmesh does not know where they are: they swing out of its way instead.
 pub(super) struct Leaves {
-    shut: Vec<(Gd<Node3D>, Transform3D)>,
-    layers: Vec<(Gd<Node>, Variant)>,
+    leaves: Vec<Leaf>,
+    /// Each solid part, and its collision layer while the door is shut.
+    layers: Vec<(Gd<Node>, u32)>,
+    /// Whether they are solid, and what they have of the door's open layer.
+    state: (bool, u32),
+    shown_openness: f32,
 }
 
 impl Leaves {
-    /// Takes note of the leaves of a shut door. Until it shuts again they are on `open_layer`, so
-    /// that they neither shove a body through a wall nor block a path that the navmesh allows.
-    pub fn release(door: &Gd<Node>, open_layer: u32) -> Self {
-        let mut leaves = Self::default();
-        for leaf in leaves_of(door) {
-            let inner = leaf.find_children_ex("*").owned(false).done();
-            for mut part in inner
-                .iter_shared()
-                .chain([leaf.clone().upcast()])
-                .filter(is_solid)
-            {
-                leaves
-                    .layers
-                    .push((part.clone(), part.get("collision_layer")));
-                part.set("collision_layer", &open_layer.to_variant());
-            }
-            leaves.shut.push((leaf.clone(), leaf.get_transform()));
+    /// Takes note of the leaves of a shut door.
+    pub fn release(door: &Gd<Node>) -> Self {
+        let leaves: Vec<Leaf> = leaves_of(door).into_iter().map(Leaf::of).collect();
+        let layer_of = |part: Gd<Node>| {
+            let layer = part.get("collision_layer").try_to().ok()?;
+            Some((part, layer))
+        };
+        let parts = leaves.iter().flat_map(|leaf| parts_of(&leaf.node));
+        Self {
+            layers: parts.filter(is_solid).filter_map(layer_of).collect(),
+            leaves,
+            state: (true, 0),
+            shown_openness: 0.0,
         }
-        leaves
     }
 
-    pub fn make_solid(self) {
-        for (mut part, layer) in self
+    /// Puts the leaves back as they were found.
+    pub fn restore(mut self, door: &Gd<Node3D>, kind: i32) {
+        self.leaves.retain(|leaf| leaf.node.is_instance_valid());
+        if kind == Door::KIND_ANIMATED {
+            animate(&door.clone().upcast(), 0.0);
+        } else {
+            (self.leaves.iter_mut()).for_each(|leaf| leaf.node.set_transform(leaf.shut));
+        }
+        self.set_layers(true, 0);
+    }
+
+    pub fn show(&mut self, door: &Gd<Node3D>, pose: Pose) {
+        let openness = pose.swing.openness();
+        let has_moved = std::mem::replace(&mut self.shown_openness, openness) != openness;
+        if pose.kind == Door::KIND_ANIMATED && has_moved {
+            animate(&door.clone().upcast(), openness);
+        }
+        self.leaves.retain(|leaf| is_present(&leaf.node));
+        if !is_present(door) || door.get_global_basis().determinant() == 0.0 {
+            return;
+        }
+        let agents = agents_near(door, pose.width * 1.5 + SURROUNDINGS);
+        let length = pose.width / self.leaves.len() as f32;
+        let mut is_still = openness == 1.0;
+        for leaf in &mut self.leaves {
+            let slide = Vector3::RIGHT * leaf.outward() * length * pose.swing.pose().abs();
+            let was_pushed = leaf.push != 0.0;
+            let placed = match pose.kind {
+                Door::KIND_HINGED => Some(leaf.turn(door, pose, length, &agents)),
+                Door::KIND_SLIDING => Some(leaf.shut.translated(slide)),
+                _ => None,
+            };
+            if let Some(placed) = placed.filter(|&placed| placed != leaf.node.get_transform()) {
+                leaf.node.set_transform(placed);
+            }
+            is_still &=
+                !has_moved && !was_pushed && !agents.iter().any(|agent| leaf.is_near(agent));
+        }
+        let is_clear = || self.state.0 || !self.leaves.iter().any(|leaf| leaf.is_in_a_body(door));
+        self.set_layers(is_still && is_clear(), pose.open_layer);
+    }
+
+    fn set_layers(&mut self, is_solid: bool, open_layer: u32) {
+        if std::mem::replace(&mut self.state, (is_solid, open_layer)) == (is_solid, open_layer) {
+            return;
+        }
+        for (part, own) in self
             .layers
-            .into_iter()
+            .iter_mut()
             .filter(|(part, _)| part.is_instance_valid())
         {
-            part.set("collision_layer", &layer);
+            let layer = open_layer | if is_solid { *own } else { 0 };
+            part.set("collision_layer", &layer.to_variant());
         }
     }
+}
 
-    pub fn show(&mut self, door: &Gd<Node>, pose: Pose) {
-        if pose.kind == Door::KIND_ANIMATED {
-            return animate(door, pose.swing.openness());
+fn parts_of(leaf: &Gd<Node3D>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    let leaf = leaf.clone().upcast();
+    descendants(&leaf).chain([leaf])
+}
+
+fn solid_bounds(leaf: &Gd<Node3D>) -> Option<Aabb> {
+    let placed =
+        Some(leaf.get_global_transform()).filter(|placed| placed.basis.determinant().abs() > 1e-4);
+    let to_leaf = placed?.affine_inverse();
+    let bounds = parts_of(leaf).filter_map(|part| {
+        match_class! { part,
+            part @ CollisionShape3D => bounds_of(part.get_shape()?, to_leaf * part.get_global_transform()),
+            part @ CsgShape3D => Some(to_leaf * part.get_global_transform() * part.get_aabb()),
+            _ => None,
         }
-        let slide = pose.width / self.shut.len() as f32 * pose.swing.pose().abs();
-        for (leaf, shut) in self
-            .shut
-            .iter_mut()
-            .filter(|(leaf, _)| leaf.is_instance_valid())
-        {
-            let outward = if shut.origin.x > 0.0 { 1.0 } else { -1.0 };
-            let turn =
-                Basis::from_axis_angle(Vector3::UP, outward * pose.angle * pose.swing.pose());
-            leaf.set_transform(match pose.kind {
-                Door::KIND_SLIDING => shut.translated(Vector3::RIGHT * outward * slide),
-                _ => Transform3D::new(turn * shut.basis, shut.origin),
-            });
+    });
+    bounds
+        .reduce(Aabb::merge)
+        .filter(|bounds| bounds.has_volume())
+}
+
+/// Whether any leaf of `door` stops a body.
+pub(super) fn has_collider(door: &Gd<Node>) -> bool {
+    leaves_of(door).iter().flat_map(parts_of).any(|part| {
+        match_class! { part,
+            _ @ PhysicsBody3D => true,
+            shape @ CsgShape3D => shape.is_using_collision(),
+            _ => false,
         }
-    }
+    })
 }
 
 fn is_solid(node: &Gd<Node>) -> bool {
@@ -128,45 +263,4 @@ fn animate(door: &Gd<Node>, openness: f32) {
         .seek_ex(f64::from(length * openness))
         .update(true)
         .done();
-}
-
-/// Whether a character or a loose object is where the shut door would be.
-pub(super) fn is_body_in(door: &Gd<Node3D>, doorway: &Doorway) -> bool {
-    /// Metres kept clear of the floor and the frame, so that the query meets few fixed things.
-    const INSET: f32 = 0.05;
-    const THICKNESS: f32 = 0.25;
-    let Some(mut space) = door
-        .get_world_3d()
-        .and_then(|world| world.get_direct_space_state())
-    else {
-        return false;
-    };
-    let mut slab = BoxShape3D::new_gd();
-    slab.set_size(Vector3::new(
-        doorway.width - 2.0 * INSET,
-        doorway.height - 2.0 * INSET,
-        THICKNESS,
-    ));
-    let basis = Basis::from_cols(
-        to_godot(doorway.across()),
-        Vector3::UP,
-        to_godot(doorway.normal),
-    );
-    let mut query = PhysicsShapeQueryParameters3D::new_gd();
-    query.set_shape(&slab);
-    query.set_transform(Transform3D::new(
-        basis,
-        to_godot(doorway.centre) + Vector3::UP * doorway.height / 2.0,
-    ));
-    let hits = space.intersect_shape(&query);
-    let mut bodies = hits
-        .iter_shared()
-        .filter_map(|hit| hit.get("collider")?.try_to::<Gd<Node>>().ok());
-    bodies.any(|body| {
-        match_class! { body.clone(),
-            _ @ CharacterBody3D => true,
-            _ @ RigidBody3D => !door.is_ancestor_of(&body),
-            _ => false,
-        }
-    })
 }

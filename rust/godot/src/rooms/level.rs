@@ -1,25 +1,35 @@
-//! The building of each `World3D`. It is linked afresh when it is next read after a change.
+//! The building of each `World3D`. After a change it is brought up to date when it is next read,
+//! or on the next physics frame.
 
 use std::cell::RefCell;
+use std::mem::take;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use godot::classes::{Engine, World3D};
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use prowl_core::rooms::{self, DoorId, RoomGraph, RouteMode};
+use prowl_core::rooms::{DoorId, RoomGraph, RouteMode};
 
+use super::bridges::Bridges;
+use super::site::Site;
 use super::warnings::NO_GRAPH;
-use super::{Door, Room3D};
 use crate::checks::report_thread;
-use crate::scene::describe;
+use crate::scene::{describe, is_present, revive};
 
 #[derive(Default)]
 struct Level {
     /// Every `RoomGraph`, `Room3D` and `Door`, in the order in which they came.
     members: Vec<(InstanceId, Role)>,
     graph: Arc<RoomGraph>,
+    site: Site,
+    bridges: Bridges,
+    watch: Option<Watch>,
+    /// Whether it has a `RoomGraph`.
     is_active: bool,
+    /// Whether a member has come, gone or been changed.
     is_stale: bool,
+    has_moved: bool,
     has_warned: bool,
 }
 
@@ -46,6 +56,9 @@ impl Membership {
         if let Some(world) = self.world {
             LEVELS.with_borrow_mut(|levels| {
                 let level = levels.entry(world).or_default();
+                level
+                    .watch
+                    .get_or_insert_with(|| Watch::start(node.get_tree(), world));
                 level.members.push((node.instance_id(), role));
                 level.is_active |= role == Role::Graph;
                 level.is_stale = true;
@@ -67,8 +80,18 @@ impl Membership {
         self.edit(|level| level.is_stale = true);
     }
 
+    pub fn note_move(&self) {
+        self.edit(|level| level.has_moved = true);
+    }
+
     pub fn set_door_state(&self, door: DoorId, openness: f32, locked: bool) {
-        self.edit(|level| Arc::make_mut(&mut level.graph).set_door_state(door, openness, locked));
+        self.edit(|level| {
+            let known = level.graph.door(door);
+            if known.is_some_and(|known| (known.openness, known.locked) != (openness, locked)) {
+                Arc::make_mut(&mut level.graph).set_door_state(door, openness, locked);
+                level.bridges.follow_door(door, openness, locked);
+            }
+        });
     }
 
     pub fn set_route_mode(&self, mode: RouteMode) {
@@ -93,17 +116,16 @@ pub(crate) fn graph_of(node: &Gd<Node>) -> Option<Arc<RoomGraph>> {
         return None;
     }
     let world = world_of(node)?;
-    let (graph, stale_members) = LEVELS.with_borrow_mut(|levels| {
-        let level = levels.get_mut(&world).filter(|level| level.is_active)?;
-        let stale_members = std::mem::take(&mut level.is_stale).then(|| level.members.clone());
-        Some((level.graph.clone(), stale_members))
-    })?;
-    let Some(members) = stale_members else {
-        return Some(graph);
+    let read = || {
+        LEVELS.with_borrow(|levels| {
+            let level = levels.get(&world).filter(|level| level.is_active)?;
+            Some((level.graph.clone(), level.is_stale || level.has_moved))
+        })
     };
-    let graph = relink(graph, &members);
-    Membership { world: Some(world) }.edit(|level| level.graph = graph.clone());
-    Some(graph)
+    match read()? {
+        (graph, false) => Some(graph),
+        _ => refresh(world).and_then(|()| Some(read()?.0)),
+    }
 }
 
 /// Warns, once for each level, if the world of `agent` has rooms and doors that nothing links.
@@ -131,25 +153,74 @@ pub(crate) fn with_graph<R>(node: &Gd<Node>, read: impl FnOnce(&RoomGraph) -> R)
     graph_of(node).map(|graph| read(&graph))
 }
 
-fn relink(old: Arc<RoomGraph>, members: &[(InstanceId, Role)]) -> Arc<RoomGraph> {
-    fn living<T: GodotClass>(
-        members: &[(InstanceId, Role)],
-        role: Role,
-    ) -> impl Iterator<Item = Gd<T>> {
-        let ids = members.iter().filter(move |member| member.1 == role);
-        ids.filter_map(|member| Gd::try_from_instance_id(member.0).ok())
+/// Brings the graph of `world` up to date, and its doors' links with it.
+fn refresh(world: InstanceId) -> Option<()> {
+    let map = revive::<World3D>(world)?.get_navigation_map();
+    let membership = Membership { world: Some(world) };
+    // Reading the nodes may mark the level again, so it is not borrowed meanwhile.
+    let (mut site, graph, members, is_stale) = LEVELS.with_borrow_mut(|levels| {
+        let level = levels.get_mut(&world)?;
+        let members = level
+            .members
+            .iter()
+            .filter(|member| member.1 != Role::Graph);
+        let members: Vec<Gd<Node3D>> = members
+            .filter_map(|member| revive(member.0))
+            .filter(is_present)
+            .collect();
+        level.has_moved = false;
+        Some((
+            take(&mut level.site),
+            level.graph.clone(),
+            members,
+            take(&mut level.is_stale),
+        ))
+    })?;
+    let graph = site.update(graph, &members, map, is_stale);
+    membership.edit(|level| {
+        if !Engine::singleton().is_editor_hint() {
+            level.bridges.update(&graph, &site.survey, map);
+        }
+        (level.site, level.graph) = (site, graph);
+    });
+    Some(())
+}
+
+/// Calls [`refresh`] on each physics frame that may need it, until it is dropped. Doors join the
+/// navmesh even if nobody reads the graph.
+struct Watch {
+    tree: InstanceId,
+    callable: Callable,
+}
+
+impl Watch {
+    fn start(mut tree: Gd<SceneTree>, world: InstanceId) -> Self {
+        let callable = Callable::from_fn("Prowl", move |_| Self::look(world));
+        tree.connect("physics_frame", &callable);
+        Self {
+            tree: tree.instance_id(),
+            callable,
+        }
     }
-    let rooms: Vec<rooms::Room> = living::<Room3D>(members, Role::Room)
-        .map(|room| room.bind().describe())
-        .collect();
-    let doors = living::<Door>(members, Role::Door)
-        .map(|door| door.bind().describe())
-        .collect();
-    let new = old.relinked(rooms, doors);
-    // An unchanged building keeps its revision, so that nothing made from it is made again.
-    if new.rooms() == old.rooms() && new.doors() == old.doors() {
-        old
-    } else {
-        Arc::new(new)
+
+    fn look(world: InstanceId) {
+        let Some(map) = revive::<World3D>(world).map(|world| world.get_navigation_map()) else {
+            return;
+        };
+        let mut is_due = false;
+        Membership { world: Some(world) }.edit(|level| {
+            is_due = level.site.is_in_doubt(map) || level.is_stale || level.has_moved;
+        });
+        if is_due {
+            refresh(world);
+        }
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        if let Some(mut tree) = revive::<SceneTree>(self.tree) {
+            tree.disconnect("physics_frame", &self.callable);
+        }
     }
 }

@@ -1,17 +1,21 @@
 //! Rooms and doors: their classes, and the building that they make up in each world.
 
+mod bodies;
+mod bridges;
 mod door;
 mod floors;
 mod gizmos;
 mod graph;
+mod ground;
 mod leaves;
 mod level;
 mod lights;
 mod room;
+mod site;
 mod warnings;
 
 pub(crate) use door::Door;
 pub(crate) use graph::RoomGraph;
 pub(crate) use level::{graph_of, warn_if_unlinked, with_graph};
 pub(crate) use room::Room3D;
-pub(crate) use warnings::MOVERS;
+pub(crate) use warnings::{MOVERS, why_shut_out};

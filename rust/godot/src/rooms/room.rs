@@ -1,6 +1,6 @@
 //! The `Room3D` class.
 
-use std::cell::OnceCell;
+use std::cell::Cell;
 use std::sync::Arc;
 
 use godot::classes::notify::Node3DNotification;
@@ -19,7 +19,8 @@ use crate::scene::{id_of, node_of};
 ///
 /// A room is its floor, of any shape and slope. That is the first of these that it has: the nodes
 /// in [member floors]; the box of [member size]; the nodes under it whose names start with
-/// "Floor"; the lowest geometry under it. A [RoomGraph] links it to its doors.
+/// "Floor"; the lowest geometry under it. A [RoomGraph] links it to its doors, and to the
+/// rooms that the navmesh joins it to without one.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct Room3D {
@@ -50,7 +51,8 @@ pub struct Room3D {
     #[export]
     #[var(set)]
     grid_items: PackedInt32Array,
-    floor: OnceCell<Arc<Floor>>,
+    /// The floor as it was last read, and where the room was then.
+    floor: Cell<Option<(Transform3D, Arc<Floor>)>>,
     membership: Membership,
     base: Base<Node3D>,
 }
@@ -77,9 +79,8 @@ impl INode3D for Room3D {
                 unbound.set_process_internal(false);
                 on_main_thread(this, |mut this| this.bind_mut().forget_floor());
             }
-            Node3DNotification::READY
-            | Node3DNotification::TRANSFORM_CHANGED
-            | Node3DNotification::CHILD_ORDER_CHANGED => {
+            Node3DNotification::TRANSFORM_CHANGED => self.membership.note_move(),
+            Node3DNotification::READY | Node3DNotification::CHILD_ORDER_CHANGED => {
                 self.forget_floor();
             }
             _ => {}
@@ -106,7 +107,7 @@ impl Room3D {
         .unwrap_or_default()
     }
 
-    /// The rooms that are one door away.
+    /// The rooms that are one door away, or that this one joins in the open or by a link.
     #[func(gd_self)]
     fn get_neighbours(this: Gd<Self>) -> Array<Gd<Room3D>> {
         let place = Some(RoomId(id_of(&this)));
@@ -175,10 +176,10 @@ impl Room3D {
 
 impl Room3D {
     pub(super) fn describe(&self) -> rooms::Room {
-        let floor = self
-            .floor
-            .get_or_init(|| Arc::new(self.read_floor()))
-            .clone();
+        let placed = self.base().get_global_transform();
+        let known = self.floor.take().filter(|known| known.0 == placed);
+        let floor = known.map_or_else(|| Arc::new(self.read_floor()), |known| known.1);
+        self.floor.set(Some((placed, floor.clone())));
         rooms::Room {
             id: RoomId(id_of(&self.to_gd())),
             floor,

@@ -3,12 +3,13 @@
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::NavigationServer3D;
 use godot::prelude::*;
-use prowl_core::motion::is_near;
 use prowl_core::rooms::{self, DoorId, RoomGraph, RoomId};
 
+use super::bodies::agents_of;
 use super::leaves::leaves_of;
 use super::{Door, Room3D, graph_of};
 use crate::convert::{to_core, to_godot};
+use crate::motion::navigator::find_path;
 use crate::scene::{id_of, node_of};
 use crate::shapes::bulk_or_person;
 
@@ -17,8 +18,11 @@ pub(crate) const MOVERS: &str = "_prowl_movers";
 
 pub(super) const NO_GRAPH: &str = "Add a RoomGraph to the level, to link its rooms and doors.";
 
+const NARROW: &str = "The bake leaves out floor that is cluttered, or narrower than twice the NavigationMesh's \
+    Agents > Radius, as stairs and landings often are. Clear the floor, or lower that radius, and bake again.";
+
 /// What the checks share.
-struct Survey<'a> {
+struct Inspection<'a> {
     graph: &'a RoomGraph,
     /// The navigation map, if it has anything on it yet.
     map: Option<Rid>,
@@ -28,34 +32,34 @@ struct Survey<'a> {
 
 pub(super) fn for_room(room: &Gd<Room3D>) -> PackedStringArray {
     let id = RoomId(id_of(room));
-    survey(&room.clone().upcast(), |survey| {
-        survey.room(id, &survey.graph.largest_part())
+    inspect(&room.clone().upcast(), |level| {
+        level.room(id, &level.graph.largest_part())
     })
 }
 
 pub(super) fn for_door(door: &Gd<Door>) -> PackedStringArray {
-    survey(&door.clone().upcast(), |survey| {
-        survey.door(DoorId(id_of(door)))
+    inspect(&door.clone().upcast(), |level| {
+        level.door(DoorId(id_of(door)))
     })
 }
 
 /// The warnings of every room and door, each led by its name.
 pub(super) fn for_level(node: &Gd<Node>) -> PackedStringArray {
-    survey(node, |survey| {
-        if survey.graph.rooms().is_empty() {
+    inspect(node, |level| {
+        if level.graph.rooms().is_empty() {
             return vec!["There are no rooms. Add a Room3D for each.".to_owned()];
         }
-        let connected = survey.graph.largest_part();
-        let rooms = survey
+        let connected = level.graph.largest_part();
+        let rooms = level
             .graph
             .rooms()
             .iter()
-            .map(|room| (room.id.0, survey.room(room.id, &connected)));
-        let doors = survey
+            .map(|room| (room.id.0, level.room(room.id, &connected)));
+        let doors = level
             .graph
             .doors()
             .iter()
-            .map(|door| (door.id.0, survey.door(door.id)));
+            .map(|door| (door.id.0, level.door(door.id)));
         let mut all = Vec::new();
         for (id, warnings) in rooms.chain(doors) {
             let name = node_of::<Node>(id)
@@ -67,7 +71,7 @@ pub(super) fn for_level(node: &Gd<Node>) -> PackedStringArray {
     })
 }
 
-fn survey(node: &Gd<Node>, check: impl FnOnce(&Survey) -> Vec<String>) -> PackedStringArray {
+fn inspect(node: &Gd<Node>, check: impl FnOnce(&Inspection) -> Vec<String>) -> PackedStringArray {
     let Some(world) = node
         .get_viewport()
         .and_then(|viewport| viewport.find_world_3d())
@@ -77,22 +81,14 @@ fn survey(node: &Gd<Node>, check: impl FnOnce(&Survey) -> Vec<String>) -> Packed
     let Some(graph) = graph_of(node) else {
         return [GString::from(NO_GRAPH)].into();
     };
-    let (server, map) = (NavigationServer3D::singleton(), world.get_navigation_map());
-    let has_navmesh = server.map_get_iteration_id(map) > 0
-        && server
-            .map_get_closest_point_owner(map, Vector3::ZERO)
-            .is_valid();
-    let movers = node.get_tree().get_nodes_in_group(MOVERS);
-    let bodies = movers
-        .iter_shared()
-        .filter_map(|mover| mover.get_parent()?.try_cast::<Node3D>().ok());
-    let widest = bodies
+    let map = world.get_navigation_map();
+    let widest = agents_of(node)
         .filter(|body| body.get_world_3d().as_ref() == Some(&world))
         .map(|body| (body.get_name(), bulk_or_person(&body).radius))
         .max_by(|a, b| a.1.total_cmp(&b.1));
-    check(&Survey {
+    check(&Inspection {
         graph: &graph,
-        map: has_navmesh.then_some(map),
+        map: is_ready(map).then_some(map),
         widest,
     })
     .iter()
@@ -100,15 +96,15 @@ fn survey(node: &Gd<Node>, check: impl FnOnce(&Survey) -> Vec<String>) -> Packed
     .collect()
 }
 
-impl Survey<'_> {
+impl Inspection<'_> {
     fn room(&self, id: RoomId, connected: &[rooms::Place]) -> Vec<String> {
         let warning = if self.graph.room(id).is_none_or(|room| room.floor.is_empty()) {
             "This room has no floor. List its pieces in Floors, put them under it, or give it a Size."
         } else if !connected.contains(&Some(id)) {
-            "This room is unreachable: no doors lead to it from the rest of the level. Add a Door; \
-             an archway serves for an opening with no leaf."
+            "This room is unreachable: no door, navmesh or link leads to it from the rest of the level. \
+             Add a Door, or bake the navmesh so that it covers the stairs or the opening."
         } else {
-            return Vec::new();
+            return Vec::from_iter(self.split(id));
         };
         vec![warning.to_owned()]
     }
@@ -135,59 +131,105 @@ impl Survey<'_> {
                     .to_owned(),
             );
         }
-        if let Some((name, radius)) = self
-            .widest
-            .as_ref()
-            .filter(|(_, radius)| 2.0 * radius >= door.doorway.width)
-        {
-            warnings.push(format!(
-                "This door is {:.2} m wide, which seals it to {name}, whose radius is {radius:.2} m. Widen it or slim the collider.",
-                door.doorway.width
+        if let Some((name, radius)) = &self.widest {
+            warnings.extend(too_narrow(door.doorway.width, &name.to_string(), *radius));
+        }
+        let sides = [("front", door.front), ("back", door.back)];
+        let sides = sides.into_iter().filter(|_| door.is_linked());
+        warnings.extend(
+            sides.filter_map(|(side, place)| self.doorstep(side, place, door.entry_in(place))),
+        );
+        warnings
+    }
+
+    fn doorstep(&self, side: &str, place: rooms::Place, entry: Vec3) -> Option<String> {
+        let below = self.graph.room_at(entry).filter(|_| place.is_none());
+        if let Some(below) = below.and_then(|room| node_of::<Node>(room.0)) {
+            return Some(format!(
+                "This door's {side} leads outside, though it is high up in {0}. If it opens on {0}, make that room \
+                 tall enough to hold the door.",
+                below.get_name()
             ));
         }
-        if let Some(map) = self.map.filter(|_| door.is_linked()) {
-            warnings.extend(navmesh_warning(door, map));
-        }
-        warnings
+        // A level may end at its outer doors.
+        self.map
+            .filter(|&map| place.is_some() && !is_on_navmesh(map, entry))
+            .map(|_| format!("The entry point at this door's {side} is off the navmesh. {NARROW}"))
+    }
+
+    /// Names a door of the room that cannot be walked to from its first.
+    fn split(&self, id: RoomId) -> Option<String> {
+        let (map, place) = (self.map?, Some(id));
+        let mut doors = (self.graph.doors_of(place))
+            .filter(|door| !door.is_open_way() && is_on_navmesh(map, door.entry_in(place)));
+        let first = doors.next()?;
+        let apart = doors.find(|door| {
+            let (from, to) = (first.entry_in(place), door.entry_in(place));
+            !can_walk(map, from, to) && !can_walk(map, to, from)
+        })?;
+        let [first, apart] =
+            [first, apart].map(|door| Some(node_of::<Node>(door.id.0)?.get_name()));
+        Some(format!(
+            "No navmesh leads from {} to {} in this room. {NARROW}",
+            first?, apart?
+        ))
     }
 }
 
-fn navmesh_warning(door: &rooms::Door, map: Rid) -> Option<String> {
-    let mut server = NavigationServer3D::singleton();
-    let entries = [door.entry_in(door.front), door.entry_in(door.back)];
-    let is_off = |entry: Vec3| {
-        !is_near(
-            to_core(server.map_get_closest_point(map, to_godot(entry))),
-            entry,
-            0.3,
-        )
-    };
-    if let Some((side, _)) = ["front", "back"]
-        .iter()
-        .zip(entries)
-        .find(|&(_, entry)| is_off(entry))
-    {
-        return Some(format!(
-            "The entry point at this door's {side} is off the navmesh. Clear the floor there and bake again, \
-             or change Entry Distance."
-        ));
-    }
-    let path = server.map_get_path(map, to_godot(entries[0]), to_godot(entries[1]), true);
-    let path: Vec<Vec3> = path
-        .as_slice()
-        .iter()
-        .map(|&point| to_core(point))
-        .collect();
-    let passes = path
-        .windows(2)
-        .any(|leg| door.doorway.is_crossed_by(leg[0], leg[1]));
-    let arrives = path
+/// Whether `map` has anything on it yet.
+fn is_ready(map: Rid) -> bool {
+    let server = NavigationServer3D::singleton();
+    server.map_get_iteration_id(map) > 0
+        && server
+            .map_get_closest_point_owner(map, Vector3::ZERO)
+            .is_valid()
+}
+
+fn is_on_navmesh(map: Rid, point: Vec3) -> bool {
+    let nearest = NavigationServer3D::singleton().map_get_closest_point(map, to_godot(point));
+    is_beside(to_core(nearest), point, 0.3)
+}
+
+fn can_walk(map: Rid, from: Vec3, to: Vec3) -> bool {
+    find_path(map, u32::MAX, from, to)
         .last()
-        .is_some_and(|end| end.xz().distance(entries[1].xz()) < 0.5);
-    (!passes || !arrives).then(|| {
-        "The bake seals this door, so only agents that cross it as a door get through. Set the NavigationMesh's \
-         Agents > Radius to 0.25 m, which suits a 1.2 m door, and bake again. If it stays sealed, keep its leaves \
-         out of the bake, and lower the agent height or cell size."
-            .to_owned()
+        .is_some_and(|&end| is_beside(end, to, 0.6))
+}
+
+fn is_beside(on_navmesh: Vec3, point: Vec3, within: f32) -> bool {
+    on_navmesh.xz().distance(point.xz()) <= within && (on_navmesh.y - point.y).abs() < 1.0
+}
+
+fn too_narrow(width: f32, name: &str, radius: f32) -> Option<String> {
+    (2.0 * radius >= width).then(|| {
+        format!(
+            "This door is {width:.2} m wide, which seals it to {name}, whose radius is {radius:.2} m. Widen it, or \
+             give the collider a radius under {:.2} m.",
+            width / 2.0
+        )
+    })
+}
+
+/// Why `agent` turned back at a door, if the level is at fault.
+pub(crate) fn why_shut_out(agent: &Gd<Node3D>, id: DoorId) -> Option<String> {
+    let graph = graph_of(&agent.clone().upcast())?;
+    let (door, bulk) = (graph.door(id)?, bulk_or_person(agent));
+    too_narrow(
+        door.doorway.width,
+        &agent.get_name().to_string(),
+        bulk.radius,
+    )
+    .or_else(|| {
+        let map = Some(agent.get_world_3d()?.get_navigation_map()).filter(|&map| is_ready(map))?;
+        let is_cut_off = !door
+            .entries
+            .iter()
+            .any(|&entry| can_walk(map, bulk.feet, entry));
+        is_cut_off.then(|| {
+            format!(
+                "No navmesh leads to this door from {:.1}. {NARROW}",
+                bulk.feet
+            )
+        })
     })
 }

@@ -55,7 +55,8 @@ impl Bearings {
     /// Whether the best way to `there` has no door on it.
     pub fn is_walk(&self, cx: &mut Look, there: Stop) -> bool {
         there.place == self.here.place
-            || self.graph.has_open_way(self.here.place) && self.graph.is_walk(self.here, there, &traveller(cx))
+            || self.graph.has_open_way(self.here.place)
+                && self.graph.is_walk(self.here, there, &traveller(cx))
     }
 
     /// The door that `node` is. A node that is no door is an error.

@@ -270,7 +270,10 @@ fn a_safe_room_is_shut_banged_on_and_given_up() {
 #[test]
 fn whoever_waits_for_a_turn_stands_clear_and_gives_up_in_the_end() {
     let world = World {
-        turn: Turn { ahead: 1, has_moved: false },
+        turn: Turn {
+            ahead: 1,
+            has_moved: false,
+        },
         position: Vec3::X * 1.8,
         ..World::with_rooms(2, 1, None)
     };
@@ -288,7 +291,10 @@ fn a_queue_that_moves_times_nobody_out() {
     let mut stage = travelling(World::with_rooms(2, 1, None), Vec3::X * 6.0);
     for ahead in (1..6).rev() {
         for step in 0..100 {
-            stage.host.turn = Turn { ahead, has_moved: step == 0 };
+            stage.host.turn = Turn {
+                ahead,
+                has_moved: step == 0,
+            };
             assert_eq!(run(&mut stage, |_| true), Status::Running);
         }
     }

@@ -6,7 +6,7 @@ mod claims;
 mod doorsteps;
 
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 
 use glam::{Vec3, Vec3Swizzles};
 

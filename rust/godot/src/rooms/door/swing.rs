@@ -4,10 +4,11 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use prowl_core::rooms::{DoorId, Swing};
 
-use super::Door;
 use super::traffic::is_about;
+use super::{Door, fit};
 use crate::convert::to_core;
-use crate::rooms::leaves::{Leaves, Pose, is_body_in};
+use crate::rooms::bodies::is_body_in;
+use crate::rooms::leaves::{Leaves, Pose};
 use crate::scene::id_of;
 
 impl Door {
@@ -96,20 +97,34 @@ impl Door {
         let (leaves, is_close_due) = (door.leaves.take(), door.is_close_due);
         drop(door);
 
-        let (node, is_shut) = (node.upcast::<Node>(), pose.swing.openness() == 0.0);
-        if pose.kind == Self::KIND_ARCHWAY || pose.swing.is_at_rest(close_after) && !is_close_due {
+        let is_shut = pose.swing.openness() == 0.0;
+        // An open door stays awake, for its leaves to give way.
+        if pose.kind == Self::KIND_ARCHWAY
+            || is_shut && pose.swing.is_at_rest(close_after) && !is_close_due
+        {
             this.set_physics_process_internal(false);
         }
-        if pose.kind == Self::KIND_ARCHWAY || is_shut && leaves.is_none() {
+        if pose.kind == Self::KIND_ARCHWAY {
             return;
         }
-        let mut leaves = leaves.unwrap_or_else(|| Leaves::release(&node, pose.open_layer));
-        leaves.show(&node, pose);
-        if is_shut {
-            leaves.make_solid();
-            this.emit_signal("closed", &[]);
-        } else {
+        if !is_shut {
+            let mut leaves = leaves.unwrap_or_else(|| Leaves::release(&node.clone().upcast()));
+            leaves.show(&node, pose);
             this.bind_mut().leaves = Some(leaves);
+        } else if let Some(leaves) = leaves {
+            leaves.restore(&node, pose.kind);
+            this.emit_signal("closed", &[]);
+        }
+    }
+
+    /// Sizes a ready-made door's parts to the opening.
+    pub(super) fn fit_parts(&mut self) {
+        let node = self.to_gd().upcast::<Node3D>();
+        if fit::needs_fitting(&node.clone().upcast(), self.width, self.height) {
+            if let Some(leaves) = self.leaves.take() {
+                leaves.restore(&node, Self::KIND_HINGED);
+            }
+            fit::fit(&node.upcast(), self.width, self.height);
         }
     }
 }

@@ -1,15 +1,20 @@
 //! The agents that wait at a door, and those that hold it open.
 
 use godot::prelude::*;
+use prowl_core::rooms::Turn;
 
 use super::Door;
 use crate::scene::{id_of, present_node};
 
 impl Door {
-    /// Joins the queue, and tells whether `agent` is at its head.
-    pub(crate) fn ask_turn(&mut self, agent: u64) -> bool {
+    /// Joins the queue, and tells how `agent` stands in it.
+    pub(crate) fn ask_turn(&mut self, agent: u64) -> Turn {
         self.turns.retain(is_about);
         self.turns.ask(agent)
+    }
+
+    pub(crate) fn queue_length(&self) -> usize {
+        self.turns.count()
     }
 
     pub(crate) fn leave_queue(&mut self, agent: u64) {

@@ -51,6 +51,7 @@ func test_ready_made_doors_resize():
 func test_a_plain_move_passes_an_open_door_that_is_baked_into_the_navmesh():
 	two_rooms(1.2)
 	plan.graph.free()
+	expect_warning("Add a RoomGraph")
 	doors[0].reparent(plan.region)
 	doors[0].close_after = 0
 	plan.bake()

@@ -20,6 +20,8 @@ pub use doorsteps::Doorsteps;
 const LINK_REACH: f32 = 1.5;
 /// Metres beside a door within which the opening is still its own.
 const BESIDE_JAMB: f32 = 0.4;
+/// Metres below a marked floor at which ground is no longer that floor, but stairs up to it.
+const DIP: f32 = 0.15;
 /// Metres of open border between two rooms that make one way.
 const WAY_WIDTH: f32 = 4.0;
 /// Metres from an open border to its entry points.
@@ -68,10 +70,12 @@ impl Survey {
         let (mut steps, by_doors) = walk(marked, &cells);
         steps.extend(links.iter().filter_map(|link| step_by(link, mesh, &cells)));
         let owners = Claims::settle(marked, &cells.all, &steps, &by_doors);
-        let sink = Vec3::NEG_Y * usual_float(&cells);
+        let usual = usual_float(&cells);
+        let sink = Vec3::NEG_Y * usual;
         let ground = cells.all.iter().zip(&owners).filter_map(|(cell, &owner)| {
             let (owner, marking) = (owner?, cell.marking);
-            let is_known = owner == marking.place && (owner.is_none() || marking.float.is_some());
+            let is_floor = marking.float.is_some_and(|float| float > usual - DIP);
+            let is_known = owner == marking.place && (owner.is_none() || is_floor);
             (!is_known).then(|| (owner, cell.corners.map(|corner| corner + sink)))
         });
         let mut ways = ways_between(&cells, &steps, &owners, mesh);

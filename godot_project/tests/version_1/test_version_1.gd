@@ -15,12 +15,6 @@ func before_each():
 	expected.load(FOLDER + "expected.cfg")
 
 
-# The sample's Mr. X starts afresh, with a warning, once his tree has been edited.
-func _judge_report(is_warning, text):
-	if not ("MrX" in text and "the tree has changed" in text):
-		super(is_warning, text)
-
-
 func new_level() -> SavedLevel:
 	var level := SavedLevel.new()
 	add_child(level)

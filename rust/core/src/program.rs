@@ -6,7 +6,7 @@ use crate::blackboard::{Layout, Text};
 use crate::declare::Declaration;
 use crate::expr::{Formula, Shortcut};
 use crate::host::Need;
-use crate::runtime::Behaviour;
+use crate::runtime::{Behaviour, Migration};
 use crate::syntax::Span;
 
 /// A node's number in its program. Parents come before their children.
@@ -76,12 +76,16 @@ pub struct Program {
     pub(crate) shortcuts: Box<[Option<Shortcut>]>,
     /// For each slot's bit, the bits of the first 64 tests that read it.
     pub(crate) tests_reading: [u64; 64],
-    /// Words of state that its nodes keep for each agent.
-    pub(crate) local_words: usize,
+    /// For each word of state that an agent has, the node that keeps it.
+    pub(crate) word_owners: Box<[Option<NodeId>]>,
+    /// For each private slot, its node or its use of a subtree. `None` is the outermost file.
+    pub(crate) private_owners: Box<[Option<NodeId>]>,
     pub(crate) layout: Arc<Layout>,
     pub(crate) nodes: Box<[NodeInfo]>,
     pub(crate) signals: Box<[Text]>,
     pub(crate) fingerprint: u64,
+    /// For states that version 1 saved, if its ready-made trees made this another program.
+    pub(crate) migration: Option<Migration>,
 }
 
 impl Program {

@@ -158,12 +158,17 @@ impl<H: Host> Stage<H> {
 
     /// Saves the agent, and loads it into a new one on `host`.
     pub(crate) fn reloaded<N: Host>(&mut self, host: N) -> Stage<N> {
+        self.reloaded_into(self.instance.program().clone(), host)
+    }
+
+    /// As [`Self::reloaded`], with another version of the tree.
+    pub(crate) fn reloaded_into<N: Host>(&mut self, program: Arc<Program>, host: N) -> Stage<N> {
         let snapshot =
             self.instance
                 .snapshot(Surroundings::new(&*self.view, &mut self.host, self.time));
         let mut loaded = Stage {
             time: self.time,
-            ..Stage::of(self.instance.program().clone(), host)
+            ..Stage::of(program, host)
         };
         SavedBoard::new(self.view.board(), &mut self.host)
             .restore(loaded.view.board(), &mut loaded.host);

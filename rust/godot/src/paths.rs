@@ -3,9 +3,11 @@
 use glam::Vec3;
 use godot::prelude::*;
 use prowl_core::blackboard::{NodeRef, Value};
+use prowl_core::bulk::Bulk;
 use prowl_core::host::Host;
 
-use crate::scene::{global_position, node_ref, object};
+use crate::scene::{global_position, node_ref, object, present_node};
+use crate::senses::bulk_of_target;
 use crate::value::to_value;
 
 /// Its paths start from this node.
@@ -22,6 +24,11 @@ impl Host for PathsFrom {
 
     fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
         global_position(object(node)?)
+    }
+
+    fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
+        let measured = present_node(node.0).and_then(|node| bulk_of_target(&node));
+        measured.or_else(|| self.position_of(node).map(Bulk::person))
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {

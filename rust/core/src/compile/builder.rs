@@ -35,10 +35,11 @@ pub struct Builder<'a> {
     /// Something that cannot be read may use any key.
     pub(super) may_use_any_key: bool,
     pub(super) fingerprint: u64,
+    pub(super) private_owners: Vec<Option<NodeId>>,
     scripts: BTreeSet<String>,
     signals: BTreeSet<Text>,
     tests: Vec<Formula>,
-    local_words: u32,
+    word_owners: Vec<Option<NodeId>>,
     diagnostics: Vec<Diagnostic>,
     has_errors: bool,
 }
@@ -59,10 +60,11 @@ impl<'a> Builder<'a> {
             mentions: HashSet::new(),
             may_use_any_key: false,
             fingerprint: stable_hash::EMPTY,
+            private_owners: Vec::new(),
             scripts: BTreeSet::new(),
             signals: BTreeSet::new(),
             tests: Vec::new(),
-            local_words: 0,
+            word_owners: Vec::new(),
             diagnostics: Vec::new(),
             has_errors: false,
         }
@@ -109,9 +111,11 @@ impl<'a> Builder<'a> {
             tests: self.tests.into(),
             tests_reading,
             signals: self.signals.into_iter().collect(),
-            local_words: self.local_words as usize,
+            word_owners: self.word_owners.into(),
+            private_owners: self.private_owners.into(),
             layout: Arc::new(self.layout),
             fingerprint: self.fingerprint,
+            migration: None,
         }
     }
 
@@ -199,8 +203,9 @@ impl<'a> Builder<'a> {
     }
 
     pub(crate) fn reserve_words(&mut self, count: usize) -> u32 {
-        self.local_words += count as u32;
-        self.local_words - count as u32
+        let (first, owner) = (self.word_owners.len(), self.lineage.last().copied());
+        self.word_owners.resize(first + count, owner);
+        first as u32
     }
 
     /// Says that the tree sends a signal of that name, so that an inspector can offer to wire it.

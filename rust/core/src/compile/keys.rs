@@ -122,6 +122,7 @@ impl Builder<'_> {
         value_type: ValueType,
         default: Value,
     ) -> Slot {
+        self.private_owners.push(self.lineage.last().copied());
         self.layout.add(SlotInfo {
             key: Key::new(name),
             value_type,

@@ -7,7 +7,9 @@ mod literals;
 mod nodes;
 mod paths;
 mod subtree;
+mod version_1;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 pub use builder::Builder;
@@ -17,6 +19,8 @@ pub(crate) use subtree::Mapping;
 use crate::declare::Registry;
 use crate::diagnostic::Diagnostic;
 use crate::program::Program;
+use crate::runtime::Migration;
+use file::TreeFile;
 
 /// The newest `version` of tree files.
 pub const FORMAT_VERSION: i64 = 1;
@@ -66,17 +70,25 @@ pub struct Compiled {
 
 /// Compiles the tree in `text`. Its `path` locates problems and relative paths.
 pub fn compile(path: &str, text: &str, registry: &Registry, files: &dyn Files) -> Compiled {
-    Builder::new(
-        registry,
-        files,
-        file::TreeFile::parse(path, text.to_owned()),
-    )
-    .compile()
+    compile_file(TreeFile::parse(path, text.to_owned()), registry, files)
 }
 
 /// Compiles a file's `bytes`, which may be UTF-8 or UTF-16.
 pub fn compile_bytes(path: &str, bytes: &[u8], registry: &Registry, files: &dyn Files) -> Compiled {
-    Builder::new(registry, files, file::TreeFile::decode(path, bytes)).compile()
+    compile_file(TreeFile::decode(path, bytes), registry, files)
+}
+
+fn compile_file(file: Rc<TreeFile>, registry: &Registry, files: &dyn Files) -> Compiled {
+    let mut compiled = Builder::new(registry, files, file.clone()).compile();
+    let is_edited = |path: &String| version_1::text_at(path).is_some();
+    let released = version_1::text_at(&file.path)
+        .map(|text| TreeFile::parse(&file.path, text.to_owned()))
+        .or_else(|| compiled.subtrees.iter().any(is_edited).then_some(file));
+    if let Some((file, new)) = released.zip(compiled.program.as_mut().and_then(Arc::get_mut)) {
+        let old = Builder::new(registry, &version_1::AsReleased(files), file).compile();
+        new.migration = old.program.map(|old| Migration::between(&old, new));
+    }
+    compiled
 }
 
 #[cfg(test)]

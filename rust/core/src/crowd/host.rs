@@ -8,6 +8,7 @@ use super::step::{Outbox, Scene};
 use super::walker::Walker;
 use super::{MemberId, News};
 use crate::blackboard::{NodeRef, Value};
+use crate::bulk::Bulk;
 use crate::diagnostic::Severity;
 use crate::host::combat::Blow;
 use crate::host::ground::Footing;
@@ -58,6 +59,23 @@ impl Host for MemberHost<'_> {
         } else {
             self.scene.landmarks.position_of(node)
         }
+    }
+
+    fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
+        let Scene {
+            settings,
+            landmarks,
+            ..
+        } = self.scene;
+        if node == ITSELF {
+            return Some(Bulk {
+                feet: self.walker.spot.position,
+                radius: settings.radius,
+                height: settings.height,
+            });
+        }
+        let measured = landmarks.figure_of(node).map(|figure| figure.bulk);
+        measured.or_else(|| landmarks.position_of(node).map(Bulk::person))
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {
@@ -165,11 +183,13 @@ impl Combat for MemberHost<'_> {
     }
 
     /// The navmesh knows of low walls, and the sight rays of shut doors.
-    fn is_exposed(&mut self, target: NodeRef) -> bool {
-        let Some((mesh, there)) = self.scene.mesh.zip(self.position_of(target)) else {
+    fn is_exposed(&mut self, target: NodeRef, _from: Vec3, _to: Vec3) -> bool {
+        let feet = self.bulk_of(target).map(|bulk| bulk.feet);
+        let Some((mesh, there)) = self.scene.mesh.zip(feet) else {
             return false;
         };
-        let is_open = line_from(there, self.walker, self.scene.settings)
+        let is_open = (self.scene.landmarks.figure_of(target))
+            .and_then(|figure| line_from(figure.head, self.walker, self.scene.settings))
             .and_then(|offset| self.scene.sightlines.is_open(target, offset));
         let beside = mesh.nearest_reachable(
             self.walker.spot,

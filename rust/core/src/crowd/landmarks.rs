@@ -4,23 +4,35 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::World;
+use super::settings::TARGET_HEIGHT;
+use super::{Settings, World};
 use crate::blackboard::{NodeRef, Value};
+use crate::bulk::Bulk;
 
 /// What a path stands for until it has been looked up.
 const NOT_YET_FOUND: NodeRef = NodeRef(0);
+
+/// A target's body.
+#[derive(Clone, Copy)]
+pub(super) struct Figure {
+    pub bulk: Bulk,
+    /// The point of it that is looked for.
+    pub head: Vec3,
+}
 
 #[derive(Default)]
 pub(super) struct Landmarks {
     /// Those that members look for, and where they are.
     pub targets: Vec<(NodeRef, Vec3)>,
+    /// For each of those, in the same order.
+    pub figures: Vec<Figure>,
     /// Every living node that a member may have heard of.
     nodes: BTreeMap<NodeRef, Option<Vec3>>,
     paths: BTreeMap<String, Option<NodeRef>>,
 }
 
 impl Landmarks {
-    pub fn refresh(&mut self, world: &mut dyn World) {
+    pub fn refresh(&mut self, world: &mut dyn World, settings: &Settings) {
         let targets = world.targets();
         for (path, node) in &mut self.paths {
             *node = world.find_node(path);
@@ -38,6 +50,24 @@ impl Landmarks {
             .into_iter()
             .filter_map(|node| Some((node, self.position_of(node)?)))
             .collect();
+        let figure = |&(node, position): &(NodeRef, Vec3)| {
+            let bulk = world.bulk_of(node).unwrap_or(Bulk::person(position));
+            let head = if settings.target_height == TARGET_HEIGHT {
+                bulk.at(TARGET_HEIGHT / Bulk::person(position).height)
+            } else {
+                position + Vec3::Y * settings.target_height
+            };
+            Figure { bulk, head }
+        };
+        self.figures.clear();
+        self.figures.extend(self.targets.iter().map(figure));
+    }
+
+    /// The body of `node`, if that is a target.
+    #[inline]
+    pub fn figure_of(&self, node: NodeRef) -> Option<&Figure> {
+        let index = self.targets.iter().position(|(target, _)| *target == node);
+        self.figures.get(index?)
     }
 
     /// Keeps track of the nodes in `value` from now on.

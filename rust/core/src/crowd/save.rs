@@ -165,7 +165,7 @@ impl Crowd {
             .paths
             .into_iter()
             .for_each(|path| common.landmarks.note_path(path));
-        common.landmarks.refresh(world);
+        common.landmarks.refresh(world, &common.settings);
         common.noises = saved
             .noises
             .into_iter()

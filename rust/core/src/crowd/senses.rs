@@ -45,8 +45,9 @@ impl Eyes {
     pub fn look(&mut self, walker: &Walker, scene: &Scene) -> (Option<Vec3>, bool) {
         let (settings, mut is_answered) = (scene.settings, true);
         let mut nearest: Option<(f32, NodeRef, Vec3)> = None;
-        for &(target, position) in &scene.landmarks.targets {
-            let Some(offset) = line_from(position, walker, settings) else {
+        let landmarks = scene.landmarks;
+        for (&(target, position), figure) in landmarks.targets.iter().zip(&landmarks.figures) {
+            let Some(offset) = line_from(figure.head, walker, settings) else {
                 continue;
             };
             let (distance, is_held) = (offset.length(), self.seen == Some(target));
@@ -81,11 +82,10 @@ impl Eyes {
     }
 }
 
-/// From the head of a target at `position` to a member's eyes, if the one could be seen so far off.
+/// From a target's `head` to a member's eyes, if the one could be seen so far off.
 #[inline]
-pub(super) fn line_from(position: Vec3, walker: &Walker, settings: &Settings) -> Option<Vec3> {
-    let offset = walker.spot.position - position
-        + Vec3::Y * (settings.eye_height() - settings.target_height);
+pub(super) fn line_from(head: Vec3, walker: &Walker, settings: &Settings) -> Option<Vec3> {
+    let offset = walker.spot.position + Vec3::Y * settings.eye_height() - head;
     (offset.length_squared() <= (settings.sight_range * LOSING_RANGE).powi(2)).then_some(offset)
 }
 

@@ -1,5 +1,8 @@
 //! What all members of a crowd have in common.
 
+/// The usual [`Settings::target_height`], which is fitted to each target's body.
+pub(super) const TARGET_HEIGHT: f32 = 1.5;
+
 /// How members move, see and take turns. Numbers that make no sense are replaced.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -53,7 +56,7 @@ impl Default for Settings {
             sight_range: 20.0,
             field_of_view: std::f32::consts::TAU,
             sight_memory: 1.0,
-            target_height: 1.5,
+            target_height: TARGET_HEIGHT,
             tick_interval: 0.2,
             slow_distance: 40.0,
             far_tick_interval: 1.0,

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use super::landmarks::Landmarks;
 use super::memory::SenseSlots;
@@ -102,7 +102,7 @@ impl Crowd {
         self.common
             .noises
             .retain(|noise| now - noise.made_at <= ECHO + f64::from(delta));
-        self.common.landmarks.refresh(world);
+        self.common.landmarks.refresh(world, &self.common.settings);
         self.searches.resize_with(
             workers
                 .count()
@@ -173,8 +173,8 @@ impl Crowd {
             }
             spacing.note(walker.spot.position);
             if walker.is_due() {
-                for &(target, position) in &landmarks.targets {
-                    if let Some(offset) = line_from(position, walker, settings) {
+                for (&(target, _), figure) in landmarks.targets.iter().zip(&landmarks.figures) {
+                    if let Some(offset) = line_from(figure.head, walker, settings) {
                         sightlines.ask(target, offset, fresh_since);
                     }
                 }
@@ -182,9 +182,7 @@ impl Crowd {
         }
         let range = settings.sight_range * LOSING_RANGE;
         self.work.rays += sightlines.cast(settings.ray_budget, *now, |target, along| {
-            let head = landmarks
-                .position_of(target)
-                .map(|position| position + Vec3::Y * settings.target_height);
+            let head = landmarks.figure_of(target).map(|figure| figure.head);
             head.map_or(0.0, |head| {
                 world
                     .cast_ray(head, head + along * range)

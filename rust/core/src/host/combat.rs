@@ -1,5 +1,7 @@
 //! Health and blows.
 
+use glam::Vec3;
+
 use crate::blackboard::NodeRef;
 
 /// A moment in a swing.
@@ -18,8 +20,8 @@ pub trait Combat {
     /// Tells `target` and the game of a moment in a swing.
     fn strike(&mut self, target: NodeRef, blow: Blow);
 
-    /// Whether nothing solid stands between the agent and `target`.
-    fn is_exposed(&mut self, _target: NodeRef) -> bool {
+    /// Whether nothing solid stands between a point of the agent and one of `target`.
+    fn is_exposed(&mut self, _target: NodeRef, _from: Vec3, _to: Vec3) -> bool {
         true
     }
 

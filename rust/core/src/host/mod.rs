@@ -23,6 +23,7 @@ pub use scripts::{Progress, Role, ScriptNode, Scripts};
 pub use senses::Senses;
 
 use crate::blackboard::{NodeRef, Value};
+use crate::bulk::Bulk;
 use crate::diagnostic::Severity;
 use crate::program::NodeInfo;
 
@@ -89,6 +90,12 @@ pub trait Host {
     /// Where `node` is. 2D nodes are at `(x, 0, y)`.
     fn position_of(&mut self, _node: NodeRef) -> Option<Vec3> {
         None
+    }
+
+    /// The room that `node` takes up, or the body that it is a part of.
+    #[doc(hidden)]
+    fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
+        self.position_of(node).map(Bulk::person)
     }
 
     /// The node at `path` from the agent.

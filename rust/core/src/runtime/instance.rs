@@ -69,7 +69,7 @@ impl Instance {
         let flag_words = program.steps.len().div_ceil(64);
         Self {
             watch: Cell::new(Watch::new(Rest::NONE)),
-            words: smallvec::smallvec![Cell::new(0); 2 * flag_words + program.local_words],
+            words: smallvec::smallvec![Cell::new(0); 2 * flag_words + program.word_owners.len()],
             flag_words,
             program,
             seed: Cell::new(seed),

@@ -1,12 +1,13 @@
 //! An instance's state as data.
 
 use std::cell::Cell;
+use std::iter::successors;
 
 use serde::{Deserialize, Serialize};
 
 use super::look::Pass;
 use super::watch::Watch;
-use super::{Instance, Look, Rest, Surroundings, Tick};
+use super::{Instance, Look, Migration, Rest, Surroundings, Tick};
 use crate::blackboard::{Slot, Value};
 use crate::compile::Mapping;
 use crate::program::{NodeId, Program};
@@ -26,11 +27,66 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Whether it was taken from this very tree.
+    /// Whether it was taken from this very tree, with today's ready-made trees or version 1's.
     pub fn fits(&self, program: &Program) -> bool {
-        let words = 2 * program.steps.len().div_ceil(64) + program.local_words;
+        let (nodes, private) = (program.steps.len(), program.private_owners.len());
+        self.is_of(
+            program.fingerprint,
+            [nodes, program.word_owners.len(), private],
+        ) || self.migration_to(program).is_some()
+    }
+
+    fn is_of(&self, fingerprint: u64, [nodes, locals, private]: [usize; 3]) -> bool {
         (self.fingerprint, self.words.len(), self.private.len())
-            == (program.fingerprint, words, private_slots(program).count())
+            == (fingerprint, 2 * nodes.div_ceil(64) + locals, private)
+    }
+
+    fn migration_to<'p>(&self, program: &'p Program) -> Option<&'p Migration> {
+        program.migration.as_ref().filter(|old| {
+            let sizes = [&old.nodes, &old.words, &old.private].map(Vec::len);
+            self.is_of(old.fingerprint, sizes)
+        })
+    }
+
+    /// The same state, as the program of `cx` lays it out. What is new in that starts afresh.
+    fn migrated(&self, migration: &Migration, cx: &mut Look<'_>) -> Self {
+        let program = cx.program;
+        let [old_flags, new_flags] =
+            [migration.nodes.len(), program.steps.len()].map(|nodes| nodes.div_ceil(64));
+        let mut words = vec![0; 2 * new_flags + program.word_owners.len()];
+        for (old, new) in survivors(&migration.nodes) {
+            let is_set = |first: usize| self.words[first + old / 64] >> (old % 64) & 1 == 1;
+            let mut set = |first: usize, node: usize| words[first + node / 64] |= 1 << (node % 64);
+            if is_set(0) {
+                // A node that has been put around a running one runs too.
+                successors(Some(NodeId(new as u32)), |id| program.node(*id).parent)
+                    .for_each(|id| set(0, id.index()));
+            }
+            if is_set(old_flags) {
+                set(new_flags, new);
+            }
+        }
+        for (old, new) in survivors(&migration.words) {
+            words[2 * new_flags + new] = self.words[2 * old_flags + old];
+        }
+        let mut private: Vec<_> = private_slots(program)
+            .map(|slot| Stored::new(&program.layout.info(slot).default, cx.world.host))
+            .collect();
+        for (old, new) in survivors(&migration.private) {
+            private[new] = self.private[old].clone();
+        }
+        let moved = |(old, note): &(u32, Stored)| {
+            Some(((*migration.nodes.get(*old as usize)?)? as u32, note.clone()))
+        };
+        let mut notes: Vec<_> = self.notes.iter().filter_map(moved).collect();
+        notes.sort_by_key(|(node, _)| *node);
+        Self {
+            fingerprint: program.fingerprint,
+            words,
+            private,
+            notes,
+            ..*self
+        }
     }
 
     fn take(cx: &mut Look<'_>) -> Self {
@@ -57,6 +113,13 @@ impl Snapshot {
     }
 
     fn apply(&self, cx: &mut Tick<'_>) {
+        match self.migration_to(cx.program) {
+            Some(migration) => self.migrated(migration, cx).restore(cx),
+            None => self.restore(cx),
+        }
+    }
+
+    fn restore(&self, cx: &mut Tick<'_>) {
         let (instance, program) = (cx.instance, cx.program);
         instance.seed.set(self.seed);
         instance.random.set(self.random);
@@ -82,6 +145,11 @@ impl Snapshot {
         }
         instance.watch.set(Watch::new(Rest::NONE));
     }
+}
+
+/// The old and the new place of whatever has both.
+fn survivors(places: &[Option<usize>]) -> impl Iterator<Item = (usize, usize)> {
+    (places.iter().enumerate()).filter_map(|(old, new)| Some((old, (*new)?)))
 }
 
 fn private_slots(program: &Program) -> impl Iterator<Item = Slot> {

@@ -4,5 +4,5 @@ mod flood;
 mod sight;
 mod sound;
 
-pub use sight::{Candidate, Contact, Eye, Sight, SightChange, Vision};
+pub use sight::{Candidate, Contact, Eye, POINT_HEIGHTS, Sight, SightChange, Vision, points_of};
 pub use sound::{Acoustics, SoundPath};

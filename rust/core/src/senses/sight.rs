@@ -4,6 +4,13 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::bulk::Bulk;
+
+/// Metres above its feet at which a person's head, belly and knees are looked for.
+pub const POINT_HEIGHTS: [f32; 3] = [1.55, 1.0, 0.4];
+/// Metres that this person is tall.
+const PERSON_HEIGHT: f32 = 1.75;
+
 /// How much of its strength sight keeps at the edge of the cone.
 const EDGE_STRENGTH: f32 = 0.4;
 /// How much of its strength sight keeps at the end of its range.
@@ -12,6 +19,11 @@ const FAR_STRENGTH: f32 = 0.2;
 const GLIMPSE: f32 = 0.15;
 /// A rival must be this fraction of the present focus's distance away to take it over.
 const FOCUS_SWITCH_RATIO: f32 = 0.7;
+
+/// The points at which a body of any size is looked for, the head first.
+pub fn points_of(body: &Bulk) -> [Vec3; 3] {
+    POINT_HEIGHTS.map(|height| body.at(height / PERSON_HEIGHT))
+}
 
 /// What a pair of eyes is capable of.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -138,7 +138,8 @@ pub struct NpcCrowd3D {
     #[var(set)]
     #[init(val = Settings::default().sight_memory)]
     sight_memory: f32,
-    /// The height above a target's origin at which it is looked for.
+    /// The height above a target's origin at which it is looked for. While it is left as it is,
+    /// it is fitted to the target's collision shape.
     #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
     #[init(val = Settings::default().target_height)]

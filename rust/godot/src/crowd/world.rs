@@ -4,6 +4,7 @@ use glam::Vec3;
 use godot::classes::{CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
+use prowl_core::bulk::Bulk;
 use prowl_core::crowd::World;
 use prowl_core::host::Host;
 
@@ -68,6 +69,10 @@ impl Host for CrowdWorld {
 
     fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
         self.host.position_of(node)
+    }
+
+    fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
+        self.host.bulk_of(node)
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {

@@ -8,16 +8,24 @@ use prowl_core::host::combat::Blow;
 
 use super::NodeHost;
 use crate::combat::NpcVitals;
-use crate::convert::to_core;
 use crate::scene::{announce, is_present, present_node};
-use crate::senses::Rays;
+use crate::senses::{Rays, carrier_of};
 
-/// Metres above the two origins at which a blow travels.
-const BLOW_HEIGHT: f32 = 0.9;
+/// Who has the `method` that takes damage: `target`, or the body that it is a part of.
+fn taker_of(target: Gd<Node>, method: &StringName) -> Option<Gd<Node>> {
+    if method.is_empty() || !target.is_instance_valid() {
+        return None;
+    }
+    if target.has_method(method) {
+        return Some(target);
+    }
+    let body = carrier_of(&target.try_cast().ok().filter(is_present)?)?;
+    body.has_method(method).then(|| body.upcast())
+}
 
 impl Combat for NodeHost {
     fn strike(&mut self, target: NodeRef, blow: Blow) {
-        let (Some(vitals), Some(mut target)) = (
+        let (Some(vitals), Some(target)) = (
             self.component::<NpcVitals>(),
             present_node::<Node>(target.0),
         ) else {
@@ -29,10 +37,10 @@ impl Combat for NodeHost {
             Blow::Landed(damage) => {
                 let method = vitals.bind().damage_method.clone();
                 announce(&vitals, "blow_landed", vslice![target, damage]);
-                if method.is_empty() || !target.is_instance_valid() || !target.has_method(&method) {
+                let Some(mut wounded) = taker_of(target, &method) else {
                     return;
-                }
-                if target.try_call(&method, vslice![damage]).is_err() {
+                };
+                if wounded.try_call(&method, vslice![damage]).is_err() {
                     godot_error!(
                         "A blow could not call {method}({damage}) on its target. Give that method one \
                          float parameter, or change Damage Method on the NpcVitals."
@@ -42,7 +50,7 @@ impl Combat for NodeHost {
         }
     }
 
-    fn is_exposed(&mut self, target: NodeRef) -> bool {
+    fn is_exposed(&mut self, target: NodeRef, from: Vec3, to: Vec3) -> bool {
         let agent = self
             .agent_node()
             .and_then(|agent| agent.try_cast::<Node3D>().ok());
@@ -58,8 +66,6 @@ impl Combat for NodeHost {
         let mask = self
             .component::<NpcVitals>()
             .map_or(0, |vitals| vitals.bind().collision_mask);
-        let [from, to] = [&agent, &target]
-            .map(|node| to_core(node.get_global_position()) + Vec3::Y * BLOW_HEIGHT);
         Rays::new(&agent, agent.clone().upcast(), mask)
             .is_some_and(|mut rays| rays.is_clear(from, to, &[target]))
     }

@@ -20,6 +20,7 @@ use std::rc::Rc;
 use glam::Vec3;
 use godot::prelude::*;
 use prowl_core::blackboard::{Board, NodeRef, Value};
+use prowl_core::bulk::Bulk;
 use prowl_core::diagnostic::Severity;
 use prowl_core::host::{
     Body, Building, Combat, Host, Hunt, Need, Presentation, Scene, Scripts, Senses, Site,
@@ -156,6 +157,10 @@ impl Host for NodeHost {
 
     fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
         PathsFrom(self.agent).position_of(node)
+    }
+
+    fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
+        PathsFrom(self.agent).bulk_of(node)
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {

@@ -9,13 +9,14 @@ use godot::prelude::*;
 use prowl_core::senses::{Acoustics, SoundPath};
 use serde::{Deserialize, Serialize};
 
+use super::housing_of;
 use crate::checks::{AMOUNT, Call, checked_setters};
 use crate::convert::{to_core, to_godot};
 use crate::frames::{despite_script, on_main_thread, set_stepping};
 use crate::publish::publish;
 use crate::rooms::graph_of;
 use crate::saving::{Format, id_at, path_to};
-use crate::scene::{agent_of, announce, id_of, is_present, members, present_node};
+use crate::scene::{announce, id_of, is_present, members, present_node};
 
 const FORMAT: Format = Format {
     tag: b"PEAR",
@@ -325,7 +326,7 @@ impl HearingSensor3D {
         )?;
         let is_own =
             |agent: Gd<Node>| id_of(&agent) == id_of(source) || agent.is_ancestor_of(source);
-        (!agent_of(&node).is_some_and(is_own)).then_some(Heard {
+        (!is_own(housing_of(&node))).then_some(Heard {
             position,
             loudness: path.loudness(radius)?,
             source: Some(id_of(source)),

@@ -4,40 +4,44 @@ use glam::Vec3;
 use godot::classes::{PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 
+use super::bodies::{carrier_of, is_fellow};
 use crate::convert::to_godot;
 
-/// How many of the looker's and the target's own colliders one line may pass.
-const MOST_OWN_COLLIDERS: usize = 8;
+/// How many colliders of the looker, its fellows and the target one line may newly pass.
+const MOST_COLLIDERS: usize = 64;
 
-/// Casts rays on behalf of one agent, whose own colliders never block them.
+/// Casts rays on behalf of one agent. Neither it nor another NPC blocks them.
 pub struct Rays {
     space: Gd<PhysicsDirectSpaceState3D>,
     query: Gd<PhysicsRayQueryParameters3D>,
-    agent: Gd<Node>,
+    own: Gd<Node>,
+    /// The colliders that have been found to block no line.
+    passed: Vec<Rid>,
 }
 
 impl Rays {
-    /// Rays that the layers in `mask` block, in the world of `within`.
-    pub fn new(within: &Gd<Node3D>, agent: Gd<Node>, mask: u32) -> Option<Self> {
+    /// Rays that the layers in `mask` block, in the world of `within`, but for what is under `own`.
+    pub fn new(within: &Gd<Node3D>, own: Gd<Node>, mask: u32) -> Option<Self> {
         let space = within.get_world_3d()?.get_direct_space_state()?;
         let mut query = PhysicsRayQueryParameters3D::new_gd();
         query.set_collision_mask(mask);
         Some(Self {
             space,
             query,
-            agent,
+            own,
+            passed: Vec::new(),
         })
     }
 
-    /// Whether nothing but the agent and `ignored`, or their parts, lies between two points.
+    /// Whether nothing but NPCs and `ignored`, or their parts, lies between two points.
     pub fn is_clear(&mut self, from: Vec3, to: Vec3, ignored: &[Gd<Node3D>]) -> bool {
         if !(from.is_finite() && to.is_finite()) {
             return false;
         }
         self.query.set_from(to_godot(from));
         self.query.set_to(to_godot(to));
-        let mut passed = Array::new();
-        for _ in 0..MOST_OWN_COLLIDERS {
+        let mut passed: Array<Rid> = self.passed.iter().copied().collect();
+        for _ in 0..MOST_COLLIDERS {
             self.query.set_exclude(&passed);
             let hit = self.space.intersect_ray(&self.query);
             let Some(collider) = hit.get("collider") else {
@@ -46,23 +50,20 @@ impl Rays {
             let Ok(collider) = collider.try_to::<Gd<Node>>() else {
                 return false;
             };
+            let rid = hit.get("rid").and_then(|rid| rid.try_to().ok());
+            let rid = rid.unwrap_or(Rid::Invalid);
             let owns = |owner: &Gd<Node>| *owner == collider || owner.is_ancestor_of(&collider);
-            // A target may be a marker or a camera inside its own body.
-            let carries = |target: &Gd<Node3D>| {
-                collider.is_ancestor_of(target) && collider.is_class("CharacterBody3D")
+            let is_part = |target: &Gd<Node3D>| {
+                owns(&target.clone().upcast())
+                    || carrier_of(target).is_some_and(|body| owns(&body.upcast()))
             };
-            if !owns(&self.agent)
-                && !ignored
-                    .iter()
-                    .any(|node| owns(&node.clone().upcast()) || carries(node))
-            {
-                return false;
+            if !ignored.iter().any(is_part) {
+                if !owns(&self.own) && !is_fellow(&collider) {
+                    return false;
+                }
+                self.passed.push(rid);
             }
-            passed.push(
-                hit.get("rid")
-                    .and_then(|rid| rid.try_to().ok())
-                    .unwrap_or(Rid::Invalid),
-            );
+            passed.push(rid);
         }
         false
     }

@@ -4,16 +4,19 @@ use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::senses::{Candidate, Contact, Eye, Sight, SightChange, Vision};
+use prowl_core::senses::{
+    Candidate, Contact, Eye, POINT_HEIGHTS, Sight, SightChange, Vision, points_of,
+};
 
-use super::Rays;
+use super::{Rays, bulk_of_target, housing_of};
 use crate::budgets::RAYS;
 use crate::checks::{Call, accepts, checked_setters, is_position};
 use crate::convert::{to_core, to_godot};
 use crate::frames::{despite_script, on_main_thread};
+use crate::motion::NavigationMover3D;
 use crate::publish::publish;
 use crate::saving::{Format, id_at, path_to};
-use crate::scene::{agent_of, announce, id_of, is_present, members, present_node};
+use crate::scene::{agent_of, announce, child_of, id_of, is_present, members, present_node};
 
 const FORMAT: Format = Format {
     tag: b"PSIG",
@@ -24,7 +27,8 @@ const GRACE: f32 = 2.0;
 /// Siblings spread their looks over this many phases of the interval.
 const PHASES: i32 = 6;
 
-/// An NPC's eyes. Put it under the NPC at eye height: it looks along its own -Z.
+/// An NPC's eyes. Put it under the NPC at eye height: it looks along its own -Z, but never
+/// backwards on an NPC whose mover has `use_model_front`.
 ///
 /// It watches the members of [member target_group]. Awareness of one builds while it is inside the
 /// cone with nothing in the way, faster when it is near, straight ahead and uncovered. At full
@@ -50,14 +54,15 @@ pub struct SightSensor3D {
     #[var(set)]
     #[init(val = 180.0)]
     field_of_view: f32,
-    /// The physics layers that block sight.
+    /// The physics layers that block sight. Other NPCs never do.
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     collision_mask: u32,
-    /// The points of a target that are looked for, from its origin, the head first.
+    /// The points of a target that are looked for, from its origin, the head first. While they are
+    /// left as they are, they are fitted to the target's collision shape, if it has one.
     #[export]
     #[var(set)]
-    #[init(val = [1.55, 1.0, 0.4].map(|height| Vector3::UP * height).into())]
+    #[init(val = usual_points().into())]
     target_points: PackedVector3Array,
 
     /// The time that it takes to notice a near target straight ahead. With 0, anything in view is
@@ -274,18 +279,33 @@ impl SightSensor3D {
             .base()
             .is_inside_tree()
             .then(|| self.base().get_global_transform())?;
-        let forward = to_core(-pose.basis.col_c()).try_normalize()?;
+        let mut forward = to_core(-pose.basis.col_c()).try_normalize()?;
+        // A sensor that has been turned round by hand already looks the right way.
+        if self
+            .model_front()
+            .is_some_and(|front| forward.dot(front) < -0.1)
+        {
+            forward *= Vec3::new(-1.0, 1.0, -1.0);
+        }
         Some(Eye {
             position: to_core(pose.origin),
             forward,
         })
     }
 
+    /// The way that the NPC faces, if that is its +Z.
+    fn model_front(&self) -> Option<Vec3> {
+        let agent = agent_of(&self.to_gd().upcast())?;
+        child_of::<NavigationMover3D>(&agent).filter(|mover| mover.bind().has_model_front())?;
+        let front = agent.try_cast::<Node3D>().ok()?.get_global_basis().col_c();
+        to_core(front).try_normalize()
+    }
+
     pub(crate) fn rays(&self) -> Option<Rays> {
         let node = self.to_gd().upcast::<Node3D>();
         Rays::new(
             &node,
-            agent_of(&node.clone().upcast())?,
+            housing_of(&node.clone().upcast()),
             self.collision_mask,
         )
     }
@@ -410,7 +430,11 @@ impl SightSensor3D {
     }
 }
 
-fn candidate(target: &Gd<Node3D>, usual_points: &PackedVector3Array) -> Option<Candidate> {
+fn usual_points() -> [Vector3; 3] {
+    POINT_HEIGHTS.map(|height| Vector3::UP * height)
+}
+
+fn candidate(target: &Gd<Node3D>, sensors_points: &PackedVector3Array) -> Option<Candidate> {
     let property = |name: &str| is_present(target).then(|| target.get(name));
     let visibility = property("visibility")?
         .try_to_relaxed()
@@ -421,14 +445,20 @@ fn candidate(target: &Gd<Node3D>, usual_points: &PackedVector3Array) -> Option<C
         .try_to_relaxed::<PackedVector3Array>()
         .ok();
     let pose = is_present(target).then(|| target.get_global_transform())?;
-    let points = match own_points.as_ref().unwrap_or(usual_points).as_slice() {
-        [] => &[Vector3::ZERO],
-        points => points,
+    let is_fitted = own_points.is_none() && sensors_points.as_slice() == usual_points();
+    let bulk = is_fitted.then(|| bulk_of_target(target)).flatten();
+    let points = match (
+        bulk,
+        own_points.as_ref().unwrap_or(sensors_points).as_slice(),
+    ) {
+        (Some(bulk), _) => points_of(&bulk).into_iter().collect(),
+        (None, []) => std::iter::once(to_core(pose.origin)).collect(),
+        (None, points) => points.iter().map(|&point| to_core(pose * point)).collect(),
     };
     Some(Candidate {
         id: id_of(target),
         position: to_core(pose.origin),
-        points: points.iter().map(|&point| to_core(pose * point)).collect(),
+        points,
         visibility,
     })
 }

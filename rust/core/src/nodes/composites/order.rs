@@ -81,6 +81,13 @@ impl GoesOn {
     }
 }
 
+/// Points `current` at the running child, which may have had another place in the tree that was saved.
+pub(super) fn find_current(cx: &mut Tick, children: &[Child], current: Local<usize>) {
+    if let Some(index) = children.iter().position(|child| cx.is_running(*child)) {
+        cx.set(current, index);
+    }
+}
+
 /// The state of a composite that tries its children in a random order.
 pub(super) struct Shuffle {
     /// Finished runs. It picks the draws, so the next order is fixed before the node is entered.

@@ -1,4 +1,4 @@
-use super::order::GoesOn;
+use super::order::{GoesOn, find_current};
 use crate::prelude::*;
 
 node! {
@@ -24,6 +24,10 @@ impl Behaviour for ReactiveSequence {
 
     fn enter(&self, cx: &mut Tick) {
         cx.set(self.current, 0);
+    }
+
+    fn resume(&self, cx: &mut Tick, _saved: Option<Value>) {
+        find_current(cx, &self.children, self.current);
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {

@@ -1,4 +1,4 @@
-use super::order::GoesOn;
+use super::order::{GoesOn, find_current};
 use crate::prelude::*;
 
 node! {
@@ -22,6 +22,10 @@ impl Behaviour for Sequence {
 
     fn enter(&self, cx: &mut Tick) {
         cx.set(self.current, 0);
+    }
+
+    fn resume(&self, cx: &mut Tick, _saved: Option<Value>) {
+        find_current(cx, &self.children, self.current);
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {

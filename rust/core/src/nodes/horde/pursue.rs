@@ -5,6 +5,9 @@ use crate::host::Need;
 use crate::host::combat::Blow;
 use crate::host::presentation::Playback;
 use crate::motion::{Progress, is_near};
+use crate::nodes::hunting::reach::Bout;
+use crate::nodes::hunting::standoff::{draw_near, stop_threatening, threaten};
+use crate::nodes::hunting::swing;
 use crate::prelude::*;
 
 node! {
@@ -13,6 +16,9 @@ node! {
     /// Chasing and striking are one node, so nothing flips at the edge of reach. Each agent makes for
     /// a place of its own beside the target: straight where the ground is clear, and otherwise along
     /// a path. It fails when the target is unset, gone or beyond `range`.
+    ///
+    /// With no way to the target, it gets as near as it can and threatens it as `Menace` does. After
+    /// 10 s of that it fails, for 20 s or until there is a way.
     Pursue: Action, label "Pursue {target}", needs [Body, Combat] {
         /// Whom to chase.
         target: Param<NodeRef>,
@@ -23,14 +29,16 @@ node! {
         pace: Param<f32> => default("1.0").min(0.0),
         /// How far from the target the agent's own place is, up to three quarters of `reach`.
         spread: Param<f32> => default("1.0").min(0.0).unit("m"),
-        /// The farthest that the target may be when a swing starts and when it lands, from origin to origin.
+        /// The farthest that the target may be when a swing starts and when it lands, as for `CanAttack`.
         reach: Param<f32> => default("1.5").min(0.0).unit("m"),
         /// What a blow that lands deals.
         damage: Param<f64> => default("10.0").min(0.0),
-        /// The time from the start of a swing until it lands.
-        wind_up: Param<f64> => default("0.3").min(0.0).unit("s"),
-        /// The time after that for which the agent stands.
-        recovery: Param<f64> => default("0.4").min(0.0).unit("s"),
+        /// The time from the start of a swing until it lands. Left out, it is just under half of
+        /// `animation`, or 0.3 s with none.
+        wind_up: Option<Param<f64>> => min(0.0).unit("s"),
+        /// The time after that for which the agent stands. Left out, it is the rest of `animation`,
+        /// and at least 0.4 s.
+        recovery: Option<Param<f64>> => min(0.0).unit("s"),
         /// The time from a blow to the next swing. It survives a change of branch.
         cooldown: Param<f64> => default("1.5").min(0.0).unit("s"),
         /// What each swing plays, if the agent has animations. `""` is nothing.
@@ -38,7 +46,9 @@ node! {
         is_winding_up: Local<bool>,
         busy_until: Local<f64>,
         next_swing_at: Local<f64>,
+        // In a standoff, the time of the next threat.
         wary_until: Local<f64>,
+        // The place that it makes for or, in a standoff, the time at which it gives up.
         ordered: Scratch,
     }
 }
@@ -53,6 +63,14 @@ const ARC: f32 = 1.1;
 const WARY: f64 = 5.0;
 /// Seconds before a walk that failed is tried again.
 const RETRY: f64 = 0.5;
+/// Seconds before the blow and after it, when no animation says otherwise.
+const WIND_UP: f64 = 0.3;
+const RECOVERY: f64 = 0.4;
+/// Seconds for which it threatens a target that it cannot get to, and then leaves it alone.
+const PATIENCE: f64 = 10.0;
+const REST: f64 = 20.0;
+/// Seconds more of patience for each metre that it has yet to walk.
+const WALKING: f64 = 0.3;
 
 impl Behaviour for Pursue {
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
@@ -60,32 +78,39 @@ impl Behaviour for Pursue {
     }
 
     fn look(&self, cx: &mut Look) -> Outlook {
-        let here = whereabouts(cx).map(|(here, _)| here);
-        if here.and_then(|here| self.quarry(cx, here, 1.0)).is_some() { Outlook::Acts } else { Outlook::Fails }
+        match self.quarry(cx, 1.0) {
+            Some(bout) if !self.has_given_up(cx, &bout) => Outlook::Acts,
+            _ => Outlook::Fails,
+        }
     }
 
     fn enter(&self, cx: &mut Tick) {
         cx.set(self.busy_until, 0.0);
-        cx.keep(self.ordered, Value::Unset);
+        if self.gives_up_at(cx).is_none() {
+            cx.keep(self.ordered, Value::Unset);
+        }
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {
-        let Some((here, progress)) = whereabouts(cx) else { return cx.lacks(Need::Body) };
-        let Some((target, there)) = self.quarry(cx, here, LEEWAY) else { return Status::Failure };
+        let Some((_, progress)) = whereabouts(cx) else { return cx.lacks(Need::Body) };
+        let Some(bout) = self.quarry(cx, LEEWAY) else { return Status::Failure };
         let reach = cx.read(&self.reach).unwrap_or(0.0);
-        let can_strike = |cx: &mut Tick| is_near(here, there, reach) && cx.host().combat().is_some_and(|combat| combat.is_exposed(target));
         if !cx.has_expired(self.busy_until) {
-            face(cx, there);
+            face(cx, bout.other.feet);
         } else if cx.get(self.is_winding_up) {
-            let damage = cx.read(&self.damage).filter(|_| can_strike(cx));
+            let damage = cx.read(&self.damage).filter(|_| bout.can_strike(cx, reach));
+            let stands_until = cx.now() + swing::recovery(cx, self.recovery.as_ref(), RECOVERY);
             cx.set(self.is_winding_up, false);
-            cx.start_timer(self.busy_until, &self.recovery);
+            cx.set(self.busy_until, stands_until);
             cx.start_timer(self.next_swing_at, &self.cooldown);
-            strike(cx, target, damage.map_or(Blow::Missed, Blow::Landed));
-        } else if cx.has_expired(self.next_swing_at) && can_strike(cx) {
-            self.swing(cx, target, there);
+            strike(cx, bout.target, damage.map_or(Blow::Missed, Blow::Landed));
+        } else if cx.has_expired(self.next_swing_at) && bout.can_strike(cx, reach) {
+            self.swing(cx, &bout);
         } else {
-            self.chase(cx, (here, there), reach, progress);
+            match cx.kept(self.ordered) {
+                Some(Value::Float(gives_up_at)) => return self.stand_off(cx, &bout, reach, gives_up_at),
+                ordered => self.chase(cx, &bout, reach, progress, ordered.and_then(|post| post.as_point())),
+            }
         }
         Status::Running
     }
@@ -93,50 +118,61 @@ impl Behaviour for Pursue {
     fn exit(&self, cx: &mut Tick, _reason: Exit) {
         stand_still(cx);
         cx.set(self.is_winding_up, false);
-        if let Some(show) = cx.host().presentation() {
-            show.stop_animation(Some(&self.animation));
-        }
+        stop_threatening(cx, &self.animation);
     }
 }
 
 impl Pursue {
-    fn quarry(&self, cx: &mut Look, here: Vec3, leeway: f32) -> Option<(NodeRef, Vec3)> {
+    fn quarry(&self, cx: &mut Look, leeway: f32) -> Option<Bout> {
         let target = cx.read(&self.target)?;
-        let there = cx.host().position_of(target)?;
+        let bout = Bout::with(cx, target)?;
         let range = self.range.as_ref().and_then(|range| cx.read(range)).unwrap_or(f32::INFINITY);
-        (here.distance(there) <= range * leeway).then_some((target, there))
+        (bout.own.feet.distance(bout.other.feet) <= range * leeway).then_some(bout)
     }
 
-    fn swing(&self, cx: &mut Tick, target: NodeRef, there: Vec3) {
+    fn swing(&self, cx: &mut Tick, bout: &Bout) {
         stand_still(cx);
-        face(cx, there);
+        face(cx, bout.other.feet);
         cx.set(self.is_winding_up, true);
-        cx.start_timer(self.busy_until, &self.wind_up);
+        // A target on a crate is struck from where the standoff has led.
+        if self.gives_up_at(cx).is_some() {
+            self.begin_standoff(cx, bout);
+        }
         let show = cx.host().presentation().filter(|_| !self.animation.is_empty());
         if let Some(Err(advice)) = show.map(|show| show.play_animation(&self.animation, Playback::default())) {
             cx.warn(&advice);
         }
-        strike(cx, target, Blow::Started);
+        strike(cx, bout.target, Blow::Started);
+        let falls_at = cx.now() + swing::wind_up(cx, self.wind_up.as_ref(), WIND_UP);
+        cx.set(self.busy_until, falls_at);
     }
 
-    fn chase(&self, cx: &mut Tick, (here, there): (Vec3, Vec3), reach: f32, progress: Progress) {
+    fn chase(&self, cx: &mut Tick, bout: &Bout, reach: f32, progress: Progress, ordered: Option<Vec3>) {
+        let (here, there) = (bout.own.feet, bout.other.feet);
         if progress == Progress::Failed {
             stand_still(cx);
+            if is_cut_off(cx, bout) {
+                return self.begin_standoff(cx, bout);
+            }
             let now = cx.now();
             cx.set(self.wary_until, now + WARY);
             return cx.set(self.busy_until, now + RETRY);
         }
         let own_side = direction(cx.draw_ahead(0).unit());
         let side = (here - there).xz().normalize_or(own_side).rotate_towards(own_side, ARC);
-        let offset = side * cx.read(&self.spread).unwrap_or(0.0).min(reach * 0.75);
+        let offset = side * (cx.read(&self.spread).unwrap_or(0.0).min(reach * 0.75) + bout.girth());
         let post = there + Vec3::new(offset.x, 0.0, offset.y);
         // From afar, a small move of the target is not worth a new path.
         let slack = (here.distance(post) * 0.15).max(NEAR_ENOUGH * 1.5);
-        let is_current = progress != Progress::Idle && cx.kept::<Vec3>(self.ordered).is_some_and(|ordered| ordered.distance(post) <= slack);
+        let is_current = progress != Progress::Idle && ordered.is_some_and(|ordered| ordered.distance(post) <= slack);
         if is_current && progress == Progress::Moving {
             return;
         }
         if is_current || is_near(here, post, NEAR_ENOUGH * 1.5) {
+            if bout.distance() > reach && is_cut_off(cx, bout) {
+                stand_still(cx);
+                self.begin_standoff(cx, bout);
+            }
             return face(cx, there);
         }
         let (terrain, may_cut) = (Terrain::around(cx, here), cx.has_expired(self.wary_until));
@@ -144,6 +180,44 @@ impl Pursue {
         terrain.walk(cx, terrain.beside(there, offset), NEAR_ENOUGH, pace, may_cut);
         cx.keep(self.ordered, post);
     }
+
+    fn gives_up_at(&self, cx: &mut Look) -> Option<f64> {
+        cx.kept(self.ordered)
+    }
+
+    fn has_given_up(&self, cx: &mut Look, bout: &Bout) -> bool {
+        let is_resting = self.gives_up_at(cx).is_some_and(|time| cx.is_due(time) && !cx.is_due(time + REST));
+        is_resting && is_cut_off(cx, bout) && !cx.read(&self.reach).is_some_and(|reach| bout.can_strike(cx, reach))
+    }
+
+    fn begin_standoff(&self, cx: &mut Tick, bout: &Bout) {
+        let gives_up_at = cx.now() + PATIENCE + (f64::from(bout.distance()) * WALKING).min(PATIENCE);
+        cx.keep(self.ordered, gives_up_at);
+    }
+
+    fn stand_off(&self, cx: &mut Tick, bout: &Bout, reach: f32, gives_up_at: f64) -> Status {
+        if cx.is_due(gives_up_at + REST) || !is_cut_off(cx, bout) {
+            stand_still(cx);
+            stop_threatening(cx, &self.animation);
+            cx.keep(self.ordered, Value::Unset);
+        } else if bout.can_strike(cx, reach) {
+            face(cx, bout.other.feet);
+        } else if cx.is_due(gives_up_at) {
+            return Status::Failure;
+        } else {
+            let pace = cx.read(&self.pace).unwrap_or(1.0);
+            if draw_near(cx, bout, pace, &self.animation) && cx.has_expired(self.wary_until) {
+                let next = threaten(cx, &self.animation);
+                cx.set(self.wary_until, next);
+            }
+        }
+        Status::Running
+    }
+}
+
+/// Whether no ground leads to the target.
+fn is_cut_off(cx: &mut Look, bout: &Bout) -> bool {
+    cx.host().body().is_some_and(|body| !body.can_reach(bout.other.feet, NEAR_ENOUGH + bout.girth()))
 }
 
 fn face(cx: &mut Tick, point: Vec3) {

@@ -151,3 +151,28 @@ fn wandering_stays_near_home_and_keeps_going() {
     }
     assert!(walked > 80.0, "{walked}");
 }
+
+#[test]
+fn a_target_that_no_ground_leads_to_is_menaced_from_the_nearest_place_and_given_up() {
+    for beyond in [3.0, 9.0] {
+        let mut yard = Yard::horde(&[at(10.0, -beyond)]);
+        let member = yard.spawn(14.0, 6.0);
+        yard.run(6.0);
+        let place = yard.position(member);
+        assert!(
+            place.distance(yard.scenery.players[0]) < beyond + 0.7,
+            "{place}"
+        );
+        yard.run(4.0);
+        assert!(yard.position(member).distance(place) < 0.05);
+        assert!(yard.until(|yard| yard.branch(member) == "Wander") < 8.0);
+        yard.run(3.0);
+        assert_eq!(
+            (yard.branch(member).as_str(), blows(&yard).len()),
+            ("Wander", 0)
+        );
+        yard.scenery.players[0] = at(10.0, 3.0);
+        assert!(yard.until(|yard| yard.branch(member) == "Pursue") < 0.3);
+        assert!(yard.until(|yard| !blows(yard).is_empty()) < 5.0);
+    }
+}

@@ -1,4 +1,5 @@
-use super::reach::{can_strike, shares_room};
+use super::reach::{Bout, can_strike};
+use super::{stand_still, swing};
 use crate::host::Need;
 use crate::host::combat::Blow;
 use crate::motion::{Goal, Order};
@@ -14,12 +15,13 @@ node! {
         target: Param<NodeRef>,
         /// What a blow that lands deals.
         damage: Param<f64> => default("25.0").min(0.0),
-        /// The farthest that the target may be when the blow falls, from origin to origin.
+        /// The farthest that the target may be when the blow falls, as for `CanAttack`.
         reach: Param<f32> => default("1.8").min(0.0).unit("m"),
-        /// The time before the blow falls.
-        wind_up: Param<f64> => default("0.7").min(0.0).unit("s"),
-        /// The time after it.
-        recovery: Param<f64> => default("0.8").min(0.0).unit("s"),
+        /// The time before the blow falls. Left out, it is just under half of the animation that
+        /// starts with the swing, or 0.7 s with none.
+        wind_up: Option<Param<f64>> => min(0.0).unit("s"),
+        /// The time after it. Left out, it is the rest of that animation, and at least 0.8 s.
+        recovery: Option<Param<f64>> => min(0.0).unit("s"),
         /// The share of its speed at which the agent follows a target that backs off during the
         /// wind-up. It never follows through a door.
         lunge: Param<f32> => default("0.0").min(0.0),
@@ -31,16 +33,20 @@ node! {
 
 /// The share of its reach at which the agent stops following.
 const NEAR_ENOUGH: f32 = 0.7;
+/// Seconds before the blow and after it, when no animation says otherwise.
+const WIND_UP: f64 = 0.7;
+const RECOVERY: f64 = 0.8;
 
 impl Behaviour for Attack {
     fn enter(&self, cx: &mut Tick) {
         let victim = cx.read(&self.target);
         cx.keep(self.victim, victim.map(Value::from).unwrap_or_default());
         cx.set(self.has_fallen, false);
-        cx.start_timer(self.phase_ends_at, &self.wind_up);
         if let Some(victim) = victim {
             tell(cx, victim, Blow::Started);
         }
+        let falls_at = cx.now() + swing::wind_up(cx, self.wind_up.as_ref(), WIND_UP);
+        cx.set(self.phase_ends_at, falls_at);
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {
@@ -56,7 +62,8 @@ impl Behaviour for Attack {
             }
             stand_still(cx);
             cx.set(self.has_fallen, true);
-            cx.start_timer(self.phase_ends_at, &self.recovery);
+            let ends_at = cx.now() + swing::recovery(cx, self.recovery.as_ref(), RECOVERY);
+            cx.set(self.phase_ends_at, ends_at);
             let damage = cx.read(&self.damage).filter(|_| can_strike(cx, victim, reach));
             tell(cx, victim, damage.map_or(Blow::Missed, Blow::Landed));
         }
@@ -72,27 +79,20 @@ impl Behaviour for Attack {
 
 impl Attack {
     fn follow(&self, cx: &mut Tick, victim: NodeRef, reach: f32) {
-        let Some(there) = cx.host().position_of(victim) else { return };
-        let pace = cx.read(&self.lunge).filter(|&pace| pace > 0.0 && shares_room(cx, there));
+        let Some(bout) = Bout::with(cx, victim) else { return };
+        let pace = cx.read(&self.lunge).filter(|&pace| pace > 0.0 && bout.shares_room(cx));
         let Some(body) = cx.host().body() else { return };
-        match pace.filter(|_| body.position().distance(there) > reach * NEAR_ENOUGH) {
+        match pace.filter(|_| bout.distance() > reach * NEAR_ENOUGH) {
             Some(pace) => body.move_to(Order { pace, ..Order::new(Goal::Node(victim.0), 0.0) }),
             None => body.stop(),
         }
-        body.face(there);
+        body.face(bout.other.feet);
     }
 }
 
 fn tell(cx: &mut Tick, victim: NodeRef, blow: Blow) {
     if let Some(combat) = cx.host().combat() {
         combat.strike(victim, blow);
-    }
-}
-
-fn stand_still(cx: &mut Tick) {
-    if let Some(body) = cx.host().body() {
-        body.stop();
-        body.stop_facing();
     }
 }
 
@@ -116,6 +116,33 @@ mod tests {
         assert_eq!((stage.host.facing, stage.host.pace), (Some(Vec3::X), None));
         assert_eq!(stage.seconds(2), "|a!");
         assert_eq!(stage.host.blows, [Blow::Started, Blow::Landed(25.0)]);
+    }
+
+    /// Seconds from the start of a swing to its blow and to its end, with a `clip` of so many
+    /// seconds of which so many have played.
+    fn moments(fields: &str, clip: Option<(f64, f64)>) -> [f64; 2] {
+        let mut stage = stage(&format!(r#"Attack(target: Var("target"), {fields})"#));
+        let mut fell = None;
+        for step in 0..1000 {
+            let time = f64::from(step) / 100.0;
+            stage.host.clip = clip.map(|(seconds, played)| (seconds, seconds - played - time)).filter(|(_, left)| *left > 0.0);
+            stage.step(0.01);
+            fell = fell.or((stage.host.blows.len() == 2).then_some(time));
+            if stage.status == Status::Success {
+                return [fell.unwrap(), time];
+            }
+        }
+        panic!("the swing never ended");
+    }
+
+    #[test]
+    fn the_swing_keeps_time_with_its_own_animation_unless_the_tree_says_otherwise() {
+        assert_eq!(moments("", None), [0.7, 1.5]);
+        assert_eq!(moments("", Some((1.5, 0.0))), [0.7, 1.5]);
+        assert_eq!(moments("", Some((0.49, 0.0))), [0.23, 1.03]);
+        assert_eq!(moments("", Some((3.0, 0.0))), [1.4, 3.0]);
+        assert_eq!(moments("", Some((9.0, 2.0))), [0.7, 1.5]);
+        assert_eq!(moments("wind_up: 0.2, recovery: 0.1", Some((3.0, 0.0))), [0.2, 0.3]);
     }
 
     #[test]

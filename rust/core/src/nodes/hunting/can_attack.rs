@@ -2,10 +2,12 @@ use crate::prelude::*;
 
 node! {
     /// Whether a target is within reach, with nothing solid in between, and not in a safe room.
+    ///
+    /// Height counts only beyond the two bodies' own, so a target on a crate or a slope is in reach.
     CanAttack: Condition, label "Can attack {target}", needs [Combat] {
         /// Whom to strike.
         target: Param<NodeRef>,
-        /// The farthest that it may be, from origin to origin.
+        /// The farthest that it may be, from axis to axis. Bodies that are broader than a person's add to it.
         reach: Param<f32> => default("1.5").min(0.0).unit("m"),
     }
 }

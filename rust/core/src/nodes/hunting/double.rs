@@ -31,6 +31,10 @@ pub struct Arena {
     pub facing: Option<Vec3>,
     pub pace: Option<f32>,
     pub clip_speed: Option<f64>,
+    /// The seconds of the present animation, and those that are left.
+    pub clip: Option<(f64, f64)>,
+    /// Whether every walk fails.
+    pub is_blocked: bool,
 }
 
 /// An agent whose `target` is [`PLAYER`].
@@ -111,7 +115,11 @@ impl Body for Arena {
     }
 
     fn progress(&mut self) -> Progress {
-        Progress::Moving
+        match self.pace {
+            Some(_) if self.is_blocked => Progress::Failed,
+            None if self.is_blocked => Progress::Idle,
+            _ => Progress::Moving,
+        }
     }
 
     fn stop(&mut self) {
@@ -139,7 +147,7 @@ impl Combat for Arena {
         self.blows.push(blow);
     }
 
-    fn is_exposed(&mut self, _target: NodeRef) -> bool {
+    fn is_exposed(&mut self, _target: NodeRef, _from: Vec3, _to: Vec3) -> bool {
         !self.covered
     }
 
@@ -176,7 +184,14 @@ impl Presentation for Arena {
     }
 
     fn animation_time_left(&mut self) -> Option<f64> {
-        None
+        self.clip.map(|(_, left)| left)
+    }
+
+    fn present_timing(&mut self) -> Option<Timing> {
+        self.clip.map(|(seconds, _)| Timing {
+            seconds,
+            loops: false,
+        })
     }
 
     fn play_sound(&mut self, _name: &str) -> Result<(), String> {

@@ -2,7 +2,9 @@
 
 #[cfg(test)]
 mod double;
-mod reach;
+pub(super) mod reach;
+pub(super) mod standoff;
+pub(super) mod swing;
 
 use crate::host::{Need, Senses};
 use crate::prelude::*;
@@ -15,6 +17,7 @@ super::kinds!(
     find_target::FindTarget,
     is_spot_worth_a_visit::IsSpotWorthAVisit,
     look_around::LookAround,
+    menace::Menace,
     pick_likeliest_spot::PickLikeliestSpot,
     pick_search_spot::PickSearchSpot,
     reel::Reel,
@@ -39,6 +42,13 @@ fn read_if_given<T: crate::declare::ParamType>(
     param
         .as_ref()
         .map_or(Some(None), |param| cx.read(param).map(Some))
+}
+
+fn stand_still(cx: &mut Tick) {
+    if let Some(body) = cx.host().body() {
+        body.stop();
+        body.stop_facing();
+    }
 }
 
 fn own_position(cx: &mut Look) -> Option<Vec3> {

@@ -67,19 +67,20 @@ func test_a_chase_restarts_no_animation():
 	assert_eq(started.count(&"attack"), 2)
 
 
-func test_clones_pass_through_each_other_and_take_sides_of_their_own():
+func test_clones_are_solid_and_take_sides_of_their_own():
 	await bake()
 	pack.position.z = 10
-	pack.spawn_radius = 0.2
-	pack.collision_mask = 3
+	pack.spawn_radius = 3
 	pack.count = 10
 	pack.add_child(CharacterBody3D.new())
 	await seconds(7)
 	var members := pack.get_members()
 	var sides := {}
 	for body in members:
-		assert_eq(body.collision_layer & body.collision_mask, 0)
-		assert_true(body.global_position.length() < 1.6, "all are in reach")
+		var others := members.filter(func(other): return other != body)
+		var gaps := others.map(func(other): return other.position.distance_to(body.position))
+		assert_true(gaps.min() > 0.6, "%.2f m from another" % gaps.min())
+		assert_true(body.global_position.length() < 2.6, "all press round the player")
 		sides[Vector2(body.global_position.x, body.global_position.z).sign()] = true
 	assert_eq(members.size(), 10)
 	assert_true(sides.size() >= 3, "they do not stack")

@@ -123,19 +123,6 @@ func test_a_freed_target_fails():
 	assert_eq(await walk(target, 0.2), "failed")
 
 
-func test_two_agents_get_past_each_other_in_a_narrow_passage():
-	for side in [-1, 1]:
-		plan.block(Vector3(0, 1, side * 7.85), Vector3(30, 2, 14.3))
-	plan.bake(true)
-	await plan.synced()
-	var other := plan.mover(Vector3(6, 0, 0))
-	other.move_to(Vector3(-2, 0, 0))
-	assert_eq(await walk(Vector3(8, 0, 0), 6), "arrived")
-	await seconds(1)
-	assert_near(other.get_parent().position.x, -2.0, 0.6)
-	assert_eq(body.get_collision_exceptions().size(), 0, "they are solid again")
-
-
 func test_bad_arguments_are_errors():
 	expect_error("move_to() needs", 4)
 	for target in [null, "north", Vector3(NAN, 0, 0)]:

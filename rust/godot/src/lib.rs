@@ -69,6 +69,7 @@ unsafe impl ExtensionLibrary for Prowl {
             host::shut_down();
             blackboard::shut_down();
             crowd::shut_down();
+            motion::shut_down();
             direct::shut_down();
             value::shut_down();
             resource::shut_down();

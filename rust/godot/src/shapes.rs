@@ -1,13 +1,25 @@
-//! Measuring a body by its colliders.
+//! Measuring a body by its colliders, and reaching those of its world.
 
 use godot::classes::{
-    BoxShape3D, CapsuleShape3D, CollisionObject3D, ConvexPolygonShape3D, CylinderShape3D,
-    SeparationRayShape3D, Shape3D, SphereShape3D,
+    BoxShape3D, CapsuleShape3D, CollisionObject3D, ConvexPolygonShape3D, CylinderShape3D, Engine,
+    PhysicsDirectSpaceState3D, ProjectSettings, SeparationRayShape3D, Shape3D, SphereShape3D,
+    World3D,
 };
 use godot::prelude::*;
 use prowl_core::bulk::Bulk;
 
 use crate::convert::to_core;
+
+/// The colliders of `world`. Physics that has a thread of its own answers only during a physics frame.
+pub fn space_of(world: &Gd<World3D>) -> Option<Gd<PhysicsDirectSpaceState3D>> {
+    let is_threaded = || {
+        ProjectSettings::singleton()
+            .get_setting_with_override("physics/3d/run_on_separate_thread")
+            .booleanize()
+    };
+    (Engine::singleton().is_in_physics_frame() || !is_threaded())
+        .then(|| world.get_direct_space_state())?
+}
 
 /// The box round `shape`, once `placed`.
 pub fn bounds_of(shape: Gd<Shape3D>, placed: Transform3D) -> Option<Aabb> {

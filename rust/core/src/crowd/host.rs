@@ -14,7 +14,7 @@ use crate::host::combat::Blow;
 use crate::host::ground::Footing;
 use crate::host::presentation::{Playback, Timing};
 use crate::host::{Body, Combat, Ground, Host, Need, Presentation, Senses};
-use crate::motion::{Order, Progress};
+use crate::motion::{Goal, Order, Progress};
 use crate::program::NodeInfo;
 
 /// What a member offers to nodes.
@@ -161,7 +161,7 @@ impl Body for MemberHost<'_> {
         self.walker.is_gazing = false;
     }
 
-    fn can_reach(&mut self, point: Vec3, within: f32) -> bool {
+    fn can_reach(&mut self, _: Goal, point: Vec3, within: f32) -> bool {
         self.scene
             .mesh
             .is_some_and(|mesh| end_for(mesh, self.walker.spot, point, within).is_some())

@@ -47,9 +47,14 @@ pub trait Body {
         is_near(self.position(), position, within)
     }
 
-    /// Whether there is ground to walk on from here to `within` so far of `point`.
-    fn can_reach(&mut self, _point: Vec3, _within: f32) -> bool {
+    /// Whether there is ground to walk on from here to `within` so far of `goal`, which is now at `position`.
+    fn can_reach(&mut self, _goal: Goal, _position: Vec3, _within: f32) -> bool {
         true
+    }
+
+    /// Where `point` is now, if the ground has moved since the agent first heard of it.
+    fn locate(&mut self, point: Vec3) -> Vec3 {
+        point
     }
 
     /// The points that `route` lays out, in order.

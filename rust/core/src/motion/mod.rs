@@ -1,14 +1,40 @@
-//! Walking a body to a goal: following a path, stepping round obstacles and knowing when to give up.
+//! Getting a body to a goal, in metres, on a ground plane with a height.
+//!
+//! A [`Pilot`] decides each frame. It follows a [`Walk`], whose one judge of progress is `headway`.
+//! Where that is blocked it finds a way round by `search`, or settles with the other walkers in
+//! [`Traffic`] who gives way. It knows the level only through [`Clearance`].
 
+mod arrival;
+mod aside;
+mod clearance;
 mod detour;
-mod dodge;
+mod drift;
+mod headway;
+mod jam;
+mod leap;
+mod obstacle;
 mod order;
 mod path;
+mod pilot;
+mod remedy;
+mod search;
+mod shove;
+mod steering;
+mod traffic;
 mod walk;
 
 #[cfg(test)]
 mod tests;
 
+pub use arrival::{Destination, is_near, leads_to};
+pub use clearance::Clearance;
 pub use detour::keep_to_rooms;
+pub use drift::{Drift, Pins};
+pub use leap::Manner;
+pub use obstacle::Obstacle;
 pub use order::{Goal, Order, Progress};
-pub use walk::{Situation, Stride, Walk, is_near, leads_to};
+pub use path::{Link, Way};
+pub use pilot::{Contact, Pilot, Situation};
+pub use shove::Shove;
+pub use traffic::Traffic;
+pub use walk::{Stride, Walk};

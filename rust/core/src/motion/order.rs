@@ -20,8 +20,10 @@ pub struct Order {
     pub within: f32,
     /// The share of the body's usual speed.
     pub pace: f32,
-    /// A point by way of which to walk in straight lines, in place of finding a path.
+    /// A point by way of which to walk in straight lines, going round nothing, as through a doorway.
     pub via: Option<Vec3>,
+    /// Whether the navmesh is known to lead straight to the goal, which spares finding a path.
+    pub is_clear: bool,
 }
 
 impl Order {
@@ -32,6 +34,7 @@ impl Order {
             within,
             pace: 1.0,
             via: None,
+            is_clear: false,
         }
     }
 }

@@ -2,31 +2,145 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::Clearance;
+use crate::bulk::Bulk;
+
 /// Metres to the side, or above or below, at which a body has lost its path.
 const ASTRAY: f32 = 2.0;
+/// Metres above or below a straight line at which a waypoint is worth keeping.
+const HUMP: f32 = 0.5;
+
+/// Two waypoints that no navmesh joins.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    /// What the link belongs to.
+    pub owner: u64,
+    /// Where it is taken.
+    pub start: Vec3,
+    /// The waypoint after that.
+    pub end: Vec3,
+}
+
+/// What a pathfinder gives.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Way {
+    /// Empty if there is no navmesh yet.
+    pub points: Vec<Vec3>,
+    /// Those among the points.
+    pub links: Vec<Link>,
+}
+
+impl From<Vec<Vec3>> for Way {
+    fn from(points: Vec<Vec3>) -> Self {
+        Self {
+            points,
+            links: Vec::new(),
+        }
+    }
+}
 
 /// Distances are measured from above, as a navmesh floats over the floor by an unknown amount.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Path {
     points: Vec<Vec3>,
+    links: Vec<Link>,
     next: usize,
     /// Metres from the next waypoint to the end.
     beyond_next: f32,
+    /// So many waypoints are known to suit the body.
+    fitted: usize,
+    /// So many waypoints must be passed before a pathfinder would know where the body is.
+    committed: usize,
+}
+
+/// A ladder has no length from above.
+fn span(from: Vec3, to: Vec3) -> f32 {
+    from.xz().distance(to.xz()).max((to.y - from.y).abs())
 }
 
 pub(super) fn length(points: &[Vec3]) -> f32 {
-    points
-        .windows(2)
-        .map(|leg| leg[0].xz().distance(leg[1].xz()))
-        .sum()
+    points.windows(2).map(|leg| span(leg[0], leg[1])).sum()
+}
+
+/// The point between `from` and `to` that is nearest to `point`, seen from above.
+pub(super) fn nearest_on(from: Vec3, to: Vec3, point: Vec3) -> Vec3 {
+    let leg = (to - from).xz();
+    let share = (point - from).xz().dot(leg) / leg.length_squared().max(1e-6);
+    from.lerp(to, share.clamp(0.0, 1.0))
+}
+
+/// Whether `point` is `within` so many metres of a line, seen from above and on its storey.
+pub(super) fn is_beside(line: &[Vec3], point: Vec3, within: f32) -> bool {
+    let ends = line.iter().zip(line.iter().skip(1).chain(line.last()));
+    ends.map(|(&from, &to)| nearest_on(from, to, point) - point)
+        .any(|offset| offset.xz().length() < within && offset.y.abs() < 1.5)
+}
+
+/// Leaves out the waypoints that are less than `aside` metres off a straight line, unless they are `kept`.
+pub(super) fn straighten(points: &[Vec3], aside: f32, kept: impl Fn(Vec3) -> bool) -> Vec<Vec3> {
+    /// Bounds the work on a long straight path.
+    const LONGEST_RUN: usize = 32;
+    let mut corners: Vec<Vec3> = points.first().copied().into_iter().collect();
+    let mut anchor = 0;
+    for index in 1..points.len() {
+        let is_skipped = |&after: &Vec3| {
+            points[anchor + 1..=index].iter().all(|&point| {
+                let offset = nearest_on(points[anchor], after, point) - point;
+                offset.xz().length() < aside && offset.y.abs() < HUMP
+            })
+        };
+        let may_skip = index - anchor < LONGEST_RUN && !kept(points[index]);
+        if !(may_skip && points.get(index + 1).is_some_and(is_skipped)) {
+            corners.push(points[index]);
+            anchor = index;
+        }
+    }
+    corners
 }
 
 impl Path {
-    pub fn new(points: Vec<Vec3>) -> Self {
+    /// A path for a body whose feet are at `position`.
+    pub fn new(
+        Way {
+            mut points,
+            mut links,
+        }: Way,
+        position: Vec3,
+    ) -> Self {
+        // One who is part of the way along a link does not go back to its start.
+        if let Some(link) = links.first_mut()
+            && let Some(index) = points.iter().take(3).position(|&point| point == link.start)
+            && (position - link.start)
+                .xz()
+                .dot((link.end - link.start).xz())
+                > 0.0
+            && (position.y - link.start.y).abs() < 1.0
+            && is_beside(&[link.start, link.end], position, 0.4)
+        {
+            points.drain(..index);
+            (points[0], link.start) = (position, position);
+        }
+        let is_link = |point| {
+            links
+                .iter()
+                .any(|link| link.start == point || link.end == point)
+        };
+        let points = straighten(&points, 0.02, is_link);
         Self {
             beyond_next: length(&points),
             points,
-            next: 0,
+            links,
+            ..Self::default()
+        }
+    }
+
+    /// A path that is walked just as it is given.
+    pub fn exact(points: Vec<Vec3>) -> Self {
+        Self {
+            beyond_next: length(&points),
+            fitted: points.len(),
+            points,
+            ..Self::default()
         }
     }
 
@@ -42,6 +156,15 @@ impl Path {
         &self.points[self.next..]
     }
 
+    /// The waypoints ahead, up to the start of the next link.
+    pub fn ahead_on_foot(&self) -> &[Vec3] {
+        let ahead = self.ahead();
+        let link = ahead
+            .iter()
+            .position(|&point| self.link_from(point).is_some());
+        &ahead[..link.map_or(ahead.len(), |index| index + 1)]
+    }
+
     pub fn end(&self) -> Option<Vec3> {
         self.points.last().copied()
     }
@@ -50,29 +173,88 @@ impl Path {
         self.next + 1 >= self.points.len()
     }
 
+    pub fn is_committed(&self) -> bool {
+        self.next < self.committed
+    }
+
+    /// Keeps to this path until the next waypoint.
+    pub fn commit(&mut self) {
+        self.committed = self.next + 1;
+    }
+
+    pub fn link_from(&self, start: Vec3) -> Option<Link> {
+        self.links.iter().find(|link| link.start == start).copied()
+    }
+
     pub fn remaining(&self, position: Vec3) -> f32 {
         self.next().map_or(0.0, |next| {
             position.xz().distance(next.xz()) + self.beyond_next
         })
     }
 
-    /// Ticks off the next waypoint and returns it, if the body is within `reach` or just past it.
-    pub fn pass(&mut self, position: Vec3, reach: f32) -> Option<Vec3> {
+    /// Ticks off the next waypoint and returns it, if the body is within `reach`, or past it and within `wide`.
+    pub fn pass(&mut self, position: Vec3, reach: f32, wide: f32) -> Option<Vec3> {
         let waypoint = self.next()?;
         let offset = (position - waypoint).xz();
         let is_past = match self.next.checked_sub(1) {
-            Some(previous) => offset.dot((waypoint - self.points[previous]).xz()) > 0.0,
+            Some(previous) => offset.dot((waypoint - self.points[previous]).xz()) >= 0.0,
             // The first is only the nearest point of the navmesh to where the body started.
             None => true,
         };
-        if offset.length() > if is_past { reach.max(0.5) } else { reach } {
+        if offset.length() > if is_past { reach.max(wide) } else { reach } {
             return None;
         }
         self.next += 1;
-        self.beyond_next -= self
-            .next()
-            .map_or(0.0, |next| waypoint.xz().distance(next.xz()));
+        self.beyond_next -= self.next().map_or(0.0, |next| span(waypoint, next));
         Some(waypoint)
+    }
+
+    /// Moves the next corner outwards until the body fits there, as the navmesh may be for a slimmer one.
+    pub fn fit_corner(&mut self, bulk: &Bulk, level: &mut dyn Clearance) {
+        let index = self.next;
+        if index < self.fitted.max(1) || self.is_on_last_leg() {
+            return;
+        }
+        self.fitted = index + 1;
+        let [before, corner, after] = [index - 1, index, index + 1].map(|index| self.points[index]);
+        let away_from = |point: Vec3| (corner - point).with_y(0.0).normalize_or_zero();
+        let bend = away_from(before) + away_from(after);
+        if bend.length() < 0.02 || self.link_from(corner).is_some() || level.stand(corner).is_some()
+        {
+            return;
+        }
+        let step = bend.normalize() * bulk.radius / 4.0;
+        let mut fits = |steps: u8| level.stand(corner + step * f32::from(steps)).is_some();
+        if let Some(steps) = (1..=6).find(|&steps| fits(steps)) {
+            // A little farther, so that the legs to each side clear the corner too.
+            self.points[index] += step * f32::from(steps + u8::from(fits(steps + 1)));
+            self.beyond_next = length(self.ahead());
+        }
+    }
+
+    /// Walks `detour` in place of the next `skipped` waypoints.
+    pub fn splice(&mut self, mut detour: Vec<Vec3>, skipped: usize) {
+        let count = detour.len();
+        detour.extend(self.ahead().iter().skip(skipped));
+        *self = Self {
+            links: std::mem::take(&mut self.links),
+            fitted: count,
+            committed: count,
+            ..Self::exact(detour)
+        };
+    }
+
+    /// Moves every point, as the ground under it has moved.
+    pub fn carry(&mut self, carry: impl Fn(Vec3) -> Vec3) {
+        let ends = self
+            .links
+            .iter_mut()
+            .flat_map(|link| [&mut link.start, &mut link.end]);
+        self.points
+            .iter_mut()
+            .chain(ends)
+            .for_each(|point| *point = carry(*point));
+        self.beyond_next = length(self.ahead());
     }
 
     /// Whether the body has been pushed, or has fallen, away from the leg that it is on.
@@ -81,12 +263,7 @@ impl Path {
             return false;
         };
         let from = self.points[previous];
-        let leg = (to - from).xz();
-        let along = (position - from).xz().dot(leg) / leg.length_squared().max(1e-6);
-        let aside = position
-            .xz()
-            .distance(from.lerp(to, along.clamp(0.0, 1.0)).xz());
-        aside > ASTRAY
+        position.xz().distance(nearest_on(from, to, position).xz()) > ASTRAY
             || !(from.y.min(to.y) - ASTRAY..=from.y.max(to.y) + ASTRAY).contains(&position.y)
     }
 }

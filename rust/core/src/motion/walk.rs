@@ -2,43 +2,15 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::dodge::Dodge;
+use super::arrival::PRECISION;
+use super::headway::Headway;
 use super::path::Path;
+use super::{Clearance, Destination, Drift, Link, Manner, Situation, Way};
 
 /// The least seconds between two paths.
 const REPATH_INTERVAL: f32 = 0.25;
-/// Metres that a body may leave the navmesh to reach a goal by a wall.
-const OVERHANG: f32 = 0.4;
-/// Metres of height within which two points are on one storey, wherever the body's origin is.
-const STOREY: f32 = 1.6;
-/// Metres within which every walk has arrived.
-const PRECISION: f32 = 0.05;
-
-/// Whether a body at `position` is at `goal`, seen from above and on the same storey.
-pub fn is_near(position: Vec3, goal: Vec3, within: f32) -> bool {
-    position.xz().distance(goal.xz()) <= within.max(PRECISION)
-        && (position.y - goal.y).abs() <= within.max(STOREY)
-}
-
-/// Whether a path that stops at `end` lets a body come `within` so many metres of `goal`.
-pub fn leads_to(end: Vec3, goal: Vec3, within: f32) -> bool {
-    is_near(end, goal, within + OVERHANG)
-}
-
-/// How things stand at the start of a frame.
-#[derive(Clone, Copy, Debug)]
-pub struct Situation {
-    /// Where the body is.
-    pub position: Vec3,
-    /// Where the goal is now.
-    pub goal: Vec3,
-    /// The normal of an obstacle that the body ran into on the last frame.
-    pub contact: Option<Vec3>,
-    /// Metres a second at which the body means to go.
-    pub speed: f32,
-    /// Seconds that the frame lasts.
-    pub delta: f32,
-}
+/// Metres that the goal must move for a body to leave a detour.
+const WORTH_LEAVING: f32 = 3.0;
 
 /// What a body is to do on this frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,60 +19,69 @@ pub enum Stride {
     Go {
         /// A level unit vector.
         direction: Vec3,
-        /// Metres beyond which the step would overshoot.
+        /// Metres beyond which the step would overshoot, or run into someone.
         limit: f32,
     },
+    /// Be at this point of a leap over a link.
+    Leap(Vec3, Manner),
+    /// Stand.
+    Stand,
     /// Stand until there is a path.
     Wait,
-    /// It stands at the start of the link with this index.
-    Link(usize),
+    /// It stands at the start of this link. It walks straight across, unless it is taken over some other way.
+    Link(Link),
     /// It is there.
     Arrived,
     /// The goal cannot be reached, or the body is stuck.
     Failed,
 }
 
-/// Steers a body along paths that its owner supplies whenever [`Walk::wants_path`].
-#[derive(Clone, Debug, Default)]
+/// Follows paths that its owner supplies whenever [`Walk::wants_path`].
+#[derive(Clone, Debug)]
 pub struct Walk {
-    within: f32,
-    /// Seconds without headway after which it fails.
-    patience: f32,
     is_direct: bool,
-    path: Path,
-    links: Vec<Vec3>,
+    pub(super) path: Path,
+    pub(super) headway: Headway,
+    /// Where the goal was when the path was found.
     planned_for: Option<Vec3>,
+    /// Whether the path gets there, once that has been asked.
+    leads_there: Option<bool>,
     /// Seconds since the last path.
     path_age: f32,
+    is_outdated: bool,
     /// Whether a path is due, and its owner cannot supply it yet.
     is_postponed: bool,
-    dodge: Dodge,
-    /// Where the body was on the last frame, and the way that the path then led.
-    last: Option<(Vec3, Vec3)>,
-    /// Metres gained along the path since headway was last made. Going back counts against it.
-    gain: f32,
-    /// Seconds since headway was last made.
-    stalled: f32,
 }
 
 impl Walk {
-    /// A walk that ends `within` so many metres of its goal, or after `patience` seconds stuck.
-    pub fn new(within: f32, patience: f32) -> Self {
+    /// A walk that fails after `patience` seconds without headway.
+    pub fn new(patience: f32) -> Self {
         Self {
-            within: within.max(PRECISION),
-            patience,
-            ..Self::default()
+            is_direct: false,
+            path: Path::default(),
+            headway: Headway::new(patience),
+            planned_for: None,
+            leads_there: None,
+            path_age: REPATH_INTERVAL,
+            is_outdated: false,
+            is_postponed: false,
         }
     }
 
-    /// Walks straight from point to point, asking for no path and dodging nothing.
+    /// Walks straight from point to point, asking for no path and going round nothing.
     pub fn directly(self, points: Vec<Vec3>) -> Self {
         Self {
             is_direct: true,
             planned_for: points.last().copied(),
-            path: Path::new(points),
+            leads_there: Some(true),
+            path: Path::exact(points),
             ..self
         }
+    }
+
+    /// Whether it was made by [`Self::directly`].
+    pub fn is_direct(&self) -> bool {
+        self.is_direct
     }
 
     /// Whether a new path is due: the goal has gone far enough to matter, or the body is astray.
@@ -112,24 +93,50 @@ impl Walk {
             return false;
         }
         let slack = match self.path.next() {
+            Some(_) if self.path.is_committed() => WORTH_LEAVING,
             Some(_) => (self.path.remaining(position) * 0.15).max(0.5),
             None => PRECISION,
         };
-        self.path.is_empty() || planned_for.distance(goal) > slack || self.path.is_lost(position)
+        self.path.is_empty()
+            || self.is_outdated && !self.path.is_committed()
+            || planned_for.distance(goal) > slack
+            || self.path.is_lost(position)
     }
 
-    /// Asks for a new path at once, as the navmesh has changed or the body has been carried.
-    pub fn forget_path(&mut self) {
-        if !self.is_direct {
-            (self.planned_for, self.last) = (None, None);
+    /// Asks for a new path soon, as the navmesh has changed.
+    pub fn outdate_path(&mut self) {
+        self.is_outdated = true;
+        if self.path.is_empty() {
+            self.path_age = REPATH_INTERVAL;
         }
     }
 
-    /// Takes a path to `goal`, empty if there is no navmesh yet. `links` are the waypoints at
-    /// which to stop and report [`Stride::Link`].
-    pub fn set_path(&mut self, points: Vec<Vec3>, links: Vec<Vec3>, goal: Vec3) {
-        (self.path, self.links) = (Path::new(points), links);
-        (self.planned_for, self.path_age) = (Some(goal), 0.0);
+    /// Drops the path, as the body has been taken elsewhere.
+    pub fn forget_path(&mut self) {
+        if !self.is_direct {
+            (self.path, self.path_age) = (Path::default(), REPATH_INTERVAL);
+        }
+    }
+
+    /// Takes a way from `position` towards `goal`.
+    pub fn set_path(&mut self, way: Way, position: Vec3, goal: Vec3) {
+        let before = self.left(position);
+        let excused = self.planned_for.map_or(0.0, |old| old.distance(goal));
+        (self.path, self.planned_for) = (Path::new(way, position), Some(goal));
+        (self.path_age, self.is_outdated, self.leads_there) = (0.0, false, None);
+        match (before, self.left(position)) {
+            (Some(before), Some(after)) => self.headway.change_way(after - before, excused),
+            (None, Some(after)) => self.headway.restart(after, excused),
+            (_, None) => {}
+        }
+    }
+
+    /// Walks `detour`, which starts at the body, in place of the next `skipped` waypoints.
+    pub(super) fn take_detour(&mut self, detour: Vec<Vec3>, skipped: usize, position: Vec3) {
+        let before = self.left(position).unwrap_or(0.0);
+        self.path.splice(detour, skipped);
+        self.headway
+            .turn_aside(self.left(position).unwrap_or(0.0) - before);
     }
 
     /// Says whether a path that is due has been put off. Meanwhile the body follows its old path,
@@ -148,93 +155,115 @@ impl Walk {
         self.path.ahead()
     }
 
-    /// Seconds since the body last made headway.
-    pub fn stalled(&self) -> f32 {
-        self.stalled
+    /// Whether the path is known to stop short of the goal.
+    pub(super) fn falls_short(&self) -> bool {
+        self.leads_there == Some(false)
     }
 
-    /// Whether the body has left its path to step round something.
-    pub fn is_dodging(&self) -> bool {
-        self.dodge.is_active()
+    pub(super) fn carry(&mut self, drift: &Drift) {
+        self.path.carry(|point| drift.carry(point));
+        self.planned_for = self.planned_for.map(|goal| drift.carry(goal));
     }
 
-    /// Dodges to the other side, as there is no ground on this one.
-    pub fn dodge_back(&mut self) {
-        self.dodge.turn_back();
-    }
-
-    /// Decides one frame.
-    pub fn step(&mut self, now: Situation) -> Stride {
-        let Situation { position, goal, .. } = now;
+    /// Decides one frame, as if nobody else were about.
+    pub(super) fn step(
+        &mut self,
+        now: &Situation,
+        goal: &Destination,
+        level: &mut dyn Clearance,
+    ) -> Stride {
+        let position = now.bulk.feet;
         self.path_age += now.delta;
-        if !position.is_finite() || !goal.is_finite() {
+        if !position.is_finite() || !goal.ground.is_finite() {
             return Stride::Failed;
         }
-        if self.path.is_empty() {
-            return if is_near(position, goal, self.within) && !self.is_postponed {
+        let is_there = goal.is_reached_by(&now.bulk);
+        let Some(end) = self.path.end() else {
+            return if is_there && !self.is_postponed {
                 Stride::Arrived
             } else {
                 Stride::Wait
             };
-        }
-        while let Some(waypoint) = self.path.pass(position, (now.speed * now.delta).max(0.15)) {
-            if let Some(link) = self.links.iter().position(|&start| start == waypoint) {
-                return Stride::Link(link);
-            }
-        }
-        let ends_at_goal = self
-            .path
-            .end()
-            .is_some_and(|end| leads_to(end, goal, self.within));
+        };
+        let planned = Destination {
+            ground: self.planned_for.unwrap_or(goal.ground),
+            ..*goal
+        };
+        let leads_there = *self
+            .leads_there
+            .get_or_insert_with(|| planned.is_reached_from(end, &now.bulk, level));
+        let is_current = planned.ground.distance(goal.ground) <= PRECISION;
         // A goal that is close but a long walk away is behind a wall.
-        if is_near(position, goal, self.within)
-            && self.path.remaining(position) <= self.within * 1.5 + 1.0
-            && (ends_at_goal || !self.is_postponed)
+        if is_there
+            && self.path.remaining(position) <= goal.within * 1.5 + 1.0
+            && (is_current || !self.is_postponed)
         {
             return Stride::Arrived;
         }
-        let sees_goal = self.path.is_on_last_leg() && ends_at_goal;
-        let aim = match self.path.next() {
-            _ if sees_goal && self.path.remaining(position) < 1.0 => goal,
-            Some(waypoint) => waypoint,
-            None if self.is_postponed => return Stride::Wait,
-            None if self
-                .planned_for
-                .is_some_and(|old| old.distance(goal) > PRECISION) =>
-            {
-                return self
-                    .watch(now, Vec3::ZERO)
-                    .map_or(Stride::Failed, |_| Stride::Wait);
-            }
-            None => return Stride::Failed,
+        if let Some(link) = self.pass_waypoints(now) {
+            self.path.commit();
+            return Stride::Link(link);
+        }
+        self.path.fit_corner(&now.bulk, level);
+        let sees_goal = leads_there
+            && self.path.is_on_last_leg()
+            && self.path.remaining(position) < 1.0
+            && (self.path.next().is_none() || !self.path.is_committed())
+            && planned.ground.distance(goal.ground) < 1.0;
+        let aim = if sees_goal {
+            Some(goal.ground)
+        } else {
+            self.path.next()
         };
-        let offset = (aim - position).with_y(0.0);
-        let wanted = offset.normalize_or_zero();
-        let Some(is_still) = self.watch(now, wanted) else {
-            return Stride::Failed;
-        };
-        let contact = now.contact.filter(|_| !self.is_direct);
-        let direction = self.dodge.steer(wanted, contact, is_still, now.delta);
-        Stride::Go {
-            direction,
-            limit: offset.length(),
+        if aim.is_none() && self.is_postponed {
+            return Stride::Wait;
+        }
+        self.judge(now, self.left(position).unwrap_or(0.0));
+        match aim {
+            _ if self.headway.is_stuck() => Stride::Failed,
+            Some(aim) => Stride::Go {
+                direction: (aim - position).with_y(0.0).normalize_or_zero(),
+                limit: (aim - position).with_y(0.0).length(),
+            },
+            None if is_current && !self.is_outdated => Stride::Failed,
+            None => Stride::Wait,
         }
     }
 
-    /// Counts the last frame's headway. Tells whether the body stood still, or `None` if it is stuck.
-    fn watch(&mut self, now: Situation, wanted: Vec3) -> Option<bool> {
-        let (before, heading) = self
-            .last
-            .replace((now.position, wanted))
-            .unwrap_or((now.position, wanted));
-        let moved = (now.position - before).with_y(0.0);
-        self.gain += moved.dot(heading);
-        if !self.is_postponed {
-            self.stalled += now.delta;
+    /// Metres along the path, and on from its end to the goal that it was found for.
+    fn left(&self, position: Vec3) -> Option<f32> {
+        let end = self.path.end().map(|end| {
+            if self.path.next().is_some() {
+                end
+            } else {
+                position
+            }
+        });
+        Some(self.path.remaining(position) + end?.xz().distance(self.planned_for?.xz()))
+    }
+
+    fn pass_waypoints(&mut self, now: &Situation) -> Option<Link> {
+        let (reach, wide) = ((now.speed * now.delta).max(0.15), now.bulk.radius + 0.3);
+        loop {
+            // The foot of a ladder may be nearer to its wall than the body can stand.
+            let is_link = self.path.link_from(self.path.next()?).is_some();
+            let reach = if is_link && now.contact.is_some() {
+                wide
+            } else {
+                reach
+            };
+            let waypoint = self.path.pass(now.bulk.feet, reach, wide)?;
+            if is_link {
+                return self.path.link_from(waypoint);
+            }
         }
-        if self.gain > (now.speed * self.patience / 4.0).clamp(0.01, 0.2) {
-            (self.gain, self.stalled) = (0.0, 0.0);
+    }
+
+    fn judge(&mut self, now: &Situation, left: f32) {
+        if now.is_shoved {
+            self.headway.forgive(left);
         }
-        (self.stalled <= self.patience).then(|| moved.length() < now.speed * now.delta * 0.1)
+        let delta = if self.is_postponed { 0.0 } else { now.delta };
+        self.headway.note(left, now.speed, delta);
     }
 }

@@ -103,6 +103,26 @@ impl Search {
     }
 }
 
+impl NavMesh {
+    /// Every corner of the way between two spots, and the spots themselves, if there is a way.
+    pub fn path(&self, from: Spot, to: Spot) -> Option<Vec<Vec3>> {
+        let (mut search, mut at, mut points) = (Search::default(), from, vec![from.position]);
+        // No way has more corners than the mesh has triangles.
+        while points.len() <= self.triangles.len() {
+            let corners = search.route(self, at, to)?;
+            for &corner in corners.as_slice() {
+                at = self.slide(at, corner - at.flat());
+                points.push(at.position);
+            }
+            if !corners.is_cut_short {
+                break;
+            }
+        }
+        points.push(to.position);
+        Some(points)
+    }
+}
+
 /// Where best to cross an edge on the way from `from` to `towards`, or to anywhere.
 #[inline]
 fn crossing((start, end): (Vec3, Vec3), from: Vec3, towards: Option<Vec3>) -> Vec3 {

@@ -228,11 +228,18 @@ impl<'a> Look<'a> {
         self.world.host
     }
 
+    /// Where `point` is now, as the ground that it is on may have moved.
+    pub(crate) fn locate(&mut self, point: Vec3) -> Vec3 {
+        self.host_unwatched()
+            .body()
+            .map_or(point, |body| body.locate(point))
+    }
+
     /// Where `target` is now.
     pub fn position_of(&mut self, target: Target) -> Option<Vec3> {
         match target {
             Target::Node(node) => self.host().position_of(node),
-            Target::Point(point) => Some(point),
+            Target::Point(point) => Some(self.locate(point)),
         }
     }
 

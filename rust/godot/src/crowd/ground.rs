@@ -6,8 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use glam::Vec3;
 use godot::classes::{
-    Engine, NavigationRegion3D, NavigationServer3D, PhysicsRayQueryParameters3D, ProjectSettings,
-    World3D,
+    Engine, NavigationRegion3D, NavigationServer3D, PhysicsRayQueryParameters3D, World3D,
 };
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
@@ -15,6 +14,7 @@ use prowl_core::navmesh::{NavMesh, Soup};
 
 use crate::convert::{to_core, to_godot};
 use crate::scene::find;
+use crate::shapes::space_of;
 
 /// The most metres by which a baked navmesh floats above its floor.
 const MOST_FLOAT: f32 = 1.0;
@@ -157,14 +157,7 @@ fn build(mut soup: Soup, float: f32, world: &Gd<World3D>) -> Option<NavMesh> {
 
 /// Metres by which the navmesh usually lies above the colliders under it.
 fn float_of(soup: &Soup, world: &Gd<World3D>) -> Option<f32> {
-    // Physics that has a thread of its own answers only during a physics frame.
-    let is_threaded = ProjectSettings::singleton()
-        .get_setting_with_override("physics/3d/run_on_separate_thread")
-        .booleanize();
-    if is_threaded && !Engine::singleton().is_in_physics_frame() {
-        return None;
-    }
-    let mut space = world.get_direct_space_state()?;
+    let mut space = space_of(world)?;
     let gap = |point: Vec3| {
         let ray = PhysicsRayQueryParameters3D::create(
             to_godot(point + Vec3::Y * 0.05),

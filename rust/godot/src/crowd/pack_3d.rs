@@ -96,9 +96,9 @@ pub struct NpcPack3D {
     tick_interval: f64,
     /// The physics layers that members are on.
     #[export(flags_3d_physics)]
-    #[init(val = 2)]
+    #[init(val = 3)]
     collision_layer: u32,
-    /// The physics layers that they collide with. Their own are left out, so they pass through each other.
+    /// The physics layers that they collide with. Their own are added, so they are solid to each other.
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     collision_mask: u32,
@@ -373,7 +373,7 @@ impl NpcPack3D {
             sight_range: self.sight_range,
             tick_interval: self.tick_interval,
             collision_layer: self.collision_layer,
-            collision_mask: self.collision_mask & !self.collision_layer,
+            collision_mask: self.collision_mask | self.collision_layer,
             on_death: Callable::from_object_method(&self.to_gd(), "_on_member_died"),
         }
     }

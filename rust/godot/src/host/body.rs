@@ -1,25 +1,21 @@
 //! How an agent that is a node walks: through its mover.
 
 use glam::Vec3;
-use godot::classes::{CharacterBody2D, CharacterBody3D, NavigationAgent3D};
+use godot::classes::{CharacterBody2D, CharacterBody3D};
 use godot::obj::NewAlloc;
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
 use prowl_core::host::Body;
 use prowl_core::host::body::Waypoint;
-use prowl_core::motion::{Goal, Order, Progress, is_near, leads_to};
+use prowl_core::motion::{Goal, Order, Progress, is_near};
 
 use super::NodeHost;
 use crate::convert::{to_core, to_godot};
-use crate::motion::NavigationMover3D;
-use crate::motion::errand::{Errand, from_plane, position_of};
+use crate::motion::errand::{Errand, position_of};
 use crate::motion::mover_2d::NavigationMover2D;
-use crate::motion::navigator::find_path;
 use crate::motion::waypoints::waypoints_of;
-use crate::scene::{child_of, object};
-
-/// Seconds for which an answer about reach stands, as a condition asks on every tick.
-const REACH_MEMORY: f64 = 0.5;
+use crate::motion::{NavigationMover3D, could_reach, from_plane};
+use crate::scene::object;
 
 impl NodeHost {
     /// The agent's mover, of class `M`. A character body, of class `B`, with none is given one.
@@ -131,47 +127,45 @@ impl Body for NodeHost {
     }
 
     fn is_at(&mut self, goal: Goal, position: Vec3, within: f32) -> bool {
-        let here = self.position();
-        self.with_errand(|errand| errand.is_at(here, goal, position, within))
-            .unwrap_or_else(|| is_near(here, position, within))
+        let goal = as_located(goal, position);
+        if let Some(mover) = self.mover_2d() {
+            return mover.bind().is_at(goal, within);
+        }
+        match self.mover_3d() {
+            Some(mut mover) => mover.bind_mut().is_at(goal, within),
+            None => is_near(self.position(), position, within),
+        }
     }
 
     fn waypoints(&mut self, route: NodeRef) -> Vec<Waypoint> {
         object(route).map(waypoints_of).unwrap_or_default()
     }
 
-    fn can_reach(&mut self, point: Vec3, within: f32) -> bool {
+    fn can_reach(&mut self, goal: Goal, position: Vec3, within: f32) -> bool {
+        let goal = as_located(goal, position);
         if let Some(mover) = self.mover_2d() {
-            return mover.bind().can_reach(point, within);
+            return NavigationMover2D::can_reach(mover, goal, within);
         }
-        let Some(agent) = self.agent_3d() else {
-            return false;
-        };
-        let (here, mut mover) = (self.position(), self.mover_3d());
-        let mut mover = mover.as_mut().map(Gd::bind_mut);
-        let now = mover.as_ref().map_or(0.0, |mover| mover.clock());
-        if let Some((from, to, when, answer)) = mover.as_ref().and_then(|mover| mover.reach)
-            && now - when < REACH_MEMORY
-            && from.distance(here) < 2.0
-            && to.distance(point) < 0.25
-        {
-            return answer;
+        match self.mover_3d() {
+            Some(mover) => NavigationMover3D::can_reach(mover, goal, within),
+            None => self
+                .agent_3d()
+                .is_some_and(|agent| could_reach(&agent, goal, within)),
         }
-        let (map, layers) = match child_of::<NavigationAgent3D>(&agent.clone().upcast()) {
-            Some(navigator) => (
-                Some(navigator.get_navigation_map()),
-                navigator.get_navigation_layers(),
-            ),
-            None => (
-                agent.get_world_3d().map(|world| world.get_navigation_map()),
-                1,
-            ),
-        };
-        let end = map.and_then(|map| find_path(map, layers, here, point).pop());
-        let answer = end.is_some_and(|end| leads_to(end, point, within));
-        if let Some(mover) = &mut mover {
-            mover.reach = Some((here, point, now, answer));
-        }
-        answer
+    }
+
+    fn locate(&mut self, point: Vec3) -> Vec3 {
+        let mover = self.agent_3d().and_then(|_| self.mover_3d());
+        mover.map_or(point, |mut mover| {
+            mover.bind_mut().errand.pins.locate(point)
+        })
+    }
+}
+
+/// A point is where the ground has taken it.
+fn as_located(goal: Goal, position: Vec3) -> Goal {
+    match goal {
+        Goal::Point(_) => Goal::Point(position),
+        node => node,
     }
 }

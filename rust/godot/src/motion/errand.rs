@@ -1,20 +1,30 @@
 //! The order that a mover is carrying out, in 2D or 3D.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use glam::{Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
-use prowl_core::motion::{Goal, Order, Progress, Situation, Stride, Walk, is_near};
+use prowl_core::bulk::Bulk;
+use prowl_core::motion::{
+    Clearance, Destination, Goal, Obstacle, Order, Pilot, Pins, Progress, Shove, Situation, Stride,
+    Walk,
+};
 
+use super::from_plane;
+use super::ways::NO_NAVMESH;
+use super::worlds::{Map, World, world_of};
 use crate::checks::{AMOUNT, Call, is_position};
 use crate::convert::to_core;
 use crate::scene::{id_of, node_of};
 
-/// Seconds between looks at whether the navmesh has changed.
-const MAP_CHECK_INTERVAL: f32 = 0.25;
 /// Seconds to wait for a navigation region that is still being baked or synchronised.
 const BAKE_PATIENCE: f32 = 10.0;
 /// The most seconds that a straight walk pushes against something. It cannot go round.
 const STRAIGHT_PATIENCE: f32 = 1.0;
+/// Metres from its origin beyond which touching a goal says nothing next time, as of a wall.
+const WIDEST: f32 = 2.0;
 
 /// Where a node is. A 2D node is at (x, 0, y).
 pub(crate) fn position_of(node: Gd<Node>) -> Option<Vec3> {
@@ -23,10 +33,6 @@ pub(crate) fn position_of(node: Gd<Node>) -> Option<Vec3> {
         node @ Node2D => node.is_inside_tree().then(|| from_plane(node.get_global_position())),
         _ => None,
     }
-}
-
-pub(crate) fn from_plane(point: Vector2) -> Vec3 {
-    Vec3::new(point.x, 0.0, point.y)
 }
 
 pub(super) fn locate(goal: Goal) -> Option<Vec3> {
@@ -58,7 +64,7 @@ pub(super) fn order_from(call: Call, target: &Variant, within: f32) -> Option<Or
     goal.map(|goal| Order::new(goal, within))
 }
 
-/// Points given to and taken from an errand are in the scene's units. Its walk is in metres.
+/// Orders are in the scene's units, and all else is in metres.
 pub(crate) struct Errand {
     /// Scene units in a metre.
     scale: f32,
@@ -66,18 +72,21 @@ pub(crate) struct Errand {
     progress: Progress,
     /// Counts orders, so that a path asked for under one is not given to the next.
     pub serial: u64,
-    pub walk: Walk,
+    pub(super) pilot: Pilot,
+    pub(super) shove: Shove,
+    pub pins: Pins,
     /// The tree that sleeps until the order ends.
     pub sleeper: Option<NodeRef>,
     /// A point to turn to, in place of the way that the body is going.
     pub facing: Option<Vec3>,
-    /// A goal that the body has run into, and how far off its origin was then.
+    /// The world that the body is in, and its id there.
+    place: Option<(Map, Rc<RefCell<World>>, u64)>,
+    /// A goal that the body has run into, and how far off it was then.
     touched: Option<(u64, f32)>,
     /// Seconds spent with no path.
     waited: f32,
-    /// Seconds since the navmesh was looked at.
-    since_map_check: f32,
-    map_iteration: u32,
+    /// The map's iteration and the agent's layers, when last seen.
+    map_state: (u32, u32),
     has_warned: bool,
 }
 
@@ -88,13 +97,15 @@ impl Errand {
             order: None,
             progress: Progress::Idle,
             serial: 0,
-            walk: Walk::default(),
+            pilot: Pilot::default(),
+            shove: Shove::default(),
+            pins: Pins::default(),
             sleeper: None,
             facing: None,
+            place: None,
             touched: None,
             waited: 0.0,
-            since_map_check: 0.0,
-            map_iteration: 0,
+            map_state: (0, 0),
             has_warned: false,
         }
     }
@@ -108,22 +119,20 @@ impl Errand {
     }
 
     pub fn start(&mut self, order: Order, stuck_time: f32) {
-        let within = order.within / self.scale;
         // `min` and `max` also replace NaN.
         let patience = stuck_time.max(0.1);
         // A new goal for the same walk keeps its path and its watch for being stuck.
-        let goes_on = self.order.is_some_and(|old| {
-            Order {
-                goal: order.goal,
-                pace: order.pace,
-                ..old
-            } == order
-        });
+        let goes_on = self
+            .order
+            .is_some_and(|old| old.via.is_none() && old.within == order.within);
         if let (Some(via), Goal::Point(goal)) = (order.via, order.goal) {
             let points = vec![via / self.scale, goal / self.scale];
-            self.walk = Walk::new(within, patience.min(STRAIGHT_PATIENCE)).directly(points);
+            self.pilot.set_walk(Some(
+                Walk::new(patience.min(STRAIGHT_PATIENCE)).directly(points),
+            ));
         } else if !goes_on {
-            (self.walk, self.waited) = (Walk::new(within, patience), 0.0);
+            self.pilot.set_walk(Some(Walk::new(patience)));
+            self.waited = 0.0;
         }
         (self.order, self.progress) = (Some(order), Progress::Moving);
         self.serial += 1;
@@ -131,114 +140,157 @@ impl Errand {
 
     pub fn end(&mut self, progress: Progress) {
         (self.order, self.progress) = (None, progress);
+        self.pilot.set_walk(None);
         self.serial += 1;
         self.wake_tree();
     }
 
-    pub fn wake_tree(&mut self) {
+    fn wake_tree(&mut self) {
         if let Some(tree) = self.sleeper.take() {
             (crate::upcalls::trees().wake)(tree);
         }
     }
 
-    /// Whether to ask for a path. `map_iteration` is read a few times a second.
-    pub fn wants_path(
-        &mut self,
-        position: Vec3,
-        goal: Vec3,
-        delta: f32,
-        map_iteration: impl FnOnce() -> u32,
-    ) -> bool {
-        self.since_map_check += delta;
-        if self.since_map_check >= MAP_CHECK_INTERVAL || self.waited > 0.0 {
-            let iteration = map_iteration();
-            if std::mem::replace(&mut self.map_iteration, iteration) != iteration {
-                self.walk.forget_path();
+    /// Joins the other movers on `map`, unless the body with this `id` is among them.
+    pub(super) fn enter(&mut self, map: impl FnOnce() -> Map, id: u64) {
+        if self.place.is_none() {
+            let map = map();
+            self.place = Some((map, world_of(map), id));
+        }
+    }
+
+    /// The mover is leaving the scene.
+    pub(super) fn leave(&mut self) {
+        if let Some((_, world, id)) = self.place.take() {
+            world.borrow_mut().traffic.leave(id);
+        }
+        self.pilot.forget_place();
+        self.wake_tree();
+    }
+
+    /// Moves all that it keeps with the ground, if the body is on ground that has moved.
+    pub(super) fn ride(&mut self, now: &Situation) {
+        let Some((map, world, _)) = &self.place else {
+            return;
+        };
+        let mut world = world.borrow_mut();
+        let drift = world.drift(*map, now.frame);
+        if drift.bears(now.bulk.feet) {
+            self.pilot.carry(drift);
+            self.pins.carry(drift);
+            self.facing = self.facing.map(|point| drift.carry(point));
+            if let Some(Order {
+                goal: Goal::Point(point),
+                is_clear,
+                ..
+            }) = &mut self.order
+            {
+                (*point, *is_clear) = (drift.carry(*point), false);
             }
-            self.since_map_check = 0.0;
         }
-        goal.is_finite()
-            && self
-                .walk
-                .wants_path(position / self.scale, goal / self.scale)
     }
 
-    pub fn set_path(&mut self, mut points: Vec<Vec3>, links: Vec<Vec3>, goal: Vec3) {
-        points.iter_mut().for_each(|point| *point /= self.scale);
-        self.walk.set_path(points, links, goal / self.scale);
+    /// Whether the map may still show the ground where it no longer is.
+    pub(super) fn is_map_behind(&self) -> bool {
+        self.place
+            .as_ref()
+            .is_some_and(|(_, world, _)| world.borrow().is_map_behind())
     }
 
-    /// Decides a frame. `has_regions` is asked only after a while with no path.
-    pub fn step(
-        &mut self,
-        now: Situation,
-        agent: &Gd<Node>,
-        has_regions: impl FnOnce() -> bool,
-    ) -> Stride {
-        if self
+    /// Whether to ask for a path, given the map's iteration and the agent's layers.
+    pub(super) fn wants_path(&mut self, position: Vec3, goal: Vec3, map_state: (u32, u32)) -> bool {
+        if std::mem::replace(&mut self.map_state, map_state) != map_state {
+            self.pilot
+                .walk_mut()
+                .into_iter()
+                .for_each(Walk::outdate_path);
+        }
+        if !goal.is_finite() || !self.pilot.wants_path(position, goal) {
+            return false;
+        }
+        let is_clear = self
             .order
-            .is_some_and(|order| self.is_touching(now.position, order.goal, now.goal))
-        {
-            return Stride::Arrived;
+            .as_mut()
+            .is_some_and(|order| std::mem::take(&mut order.is_clear));
+        if is_clear {
+            self.pilot
+                .set_path(vec![position, goal].into(), position, goal);
         }
-        let (position, goal, speed) = (
-            now.position / self.scale,
-            now.goal / self.scale,
-            now.speed / self.scale,
-        );
-        let stride = self.walk.step(Situation {
-            position,
-            goal,
-            speed,
-            ..now
-        });
+        !is_clear
+    }
+
+    /// Tells the others where the body is, on a frame when the game moves it.
+    pub(super) fn coast(&mut self, now: &Situation) {
+        if let Some((_, world, _)) = &self.place {
+            self.pilot.coast(now, &mut world.borrow_mut().traffic);
+        }
+    }
+
+    /// Decides a frame.
+    pub(super) fn step(
+        &mut self,
+        now: &Situation,
+        goal: Option<&Destination>,
+        obstacles: &[Obstacle],
+        level: &mut dyn Clearance,
+    ) -> Stride {
+        let Some((_, world, _)) = &self.place else {
+            return Stride::Stand;
+        };
+        let stride = self
+            .pilot
+            .step(now, goal, obstacles, &mut world.borrow_mut().traffic, level);
         self.waited = match stride {
-            Stride::Wait if self.walk.is_postponed() => self.waited,
+            Stride::Wait if self.pilot.walk().is_some_and(Walk::is_postponed) => self.waited,
             Stride::Wait => self.waited + now.delta,
             _ => 0.0,
         };
         match stride {
-            Stride::Go { direction, limit } => Stride::Go {
-                direction,
-                limit: limit * self.scale,
-            },
-            Stride::Wait if self.waited > BAKE_PATIENCE || self.waited > 1.0 && !has_regions() => {
-                if !std::mem::replace(&mut self.has_warned, true) {
-                    godot_warn!(
-                        "{} cannot walk, as there is no navmesh. Add a navigation region to the level and bake it.",
-                        agent.get_name()
-                    );
-                }
-                Stride::Failed
+            Stride::Go { .. } if goal.is_some_and(|goal| self.is_touching(&now.bulk, goal)) => {
+                Stride::Arrived
             }
-            other => other,
+            stride => stride,
         }
+    }
+
+    /// Whether to give up waiting for a path, which is said once. `lack` tells why there can be none.
+    pub(super) fn gives_up(
+        &mut self,
+        agent: &Gd<Node>,
+        lack: impl FnOnce() -> Option<&'static str>,
+    ) -> bool {
+        let is_late = self.waited > BAKE_PATIENCE;
+        let cause = (self.waited > 1.0)
+            .then(lack)
+            .flatten()
+            .or(is_late.then_some(NO_NAVMESH));
+        if let Some(cause) = cause
+            && !std::mem::replace(&mut self.has_warned, true)
+        {
+            godot_warn!("{} cannot walk, as {cause}.", agent.get_name());
+        }
+        cause.is_some()
     }
 
     /// Notes that the body has run into `collider`. If that is its goal, it can get no nearer.
-    pub fn bump(&mut self, collider: u64, position: Vec3) {
-        let goal = Goal::Node(collider);
-        if self.order.is_some_and(|order| order.goal == goal) {
-            self.touched = locate(goal).map(|at| {
-                (
-                    collider,
-                    at.xz().distance(position.xz()) + 0.05 * self.scale,
-                )
-            });
+    pub(super) fn bump(&mut self, collider: u64, feet: Vec3, goal: &Destination) {
+        if goal.body.is_some_and(|(id, _)| id == collider) {
+            self.touched = Some((collider, goal.ground.xz().distance(feet.xz()) + 0.05));
         }
     }
 
-    /// Whether a body at `position` has reached `goal`, which is `at`.
-    pub fn is_at(&self, position: Vec3, goal: Goal, at: Vec3, within: f32) -> bool {
-        is_near(position / self.scale, at / self.scale, within / self.scale)
-            || self.is_touching(position, goal, at)
+    /// Whether a walk to `goal` would have arrived already.
+    pub(super) fn is_at(&self, bulk: &Bulk, goal: &Destination) -> bool {
+        goal.is_reached_by(bulk) || self.is_touching(bulk, goal) || self.pilot.has_settled_for(goal)
     }
 
-    fn is_touching(&self, position: Vec3, goal: Goal, at: Vec3) -> bool {
-        // A wall or a long table can be touched far from its origin, which says nothing next time.
-        let widest = 2.0 * self.scale;
-        self.touched.is_some_and(|(id, gap)| {
-            goal == Goal::Node(id) && gap < widest && is_near(position, at, gap)
-        })
+    fn is_touching(&self, bulk: &Bulk, goal: &Destination) -> bool {
+        self.touched
+            .zip(goal.body)
+            .is_some_and(|((touched, within), (id, _))| {
+                touched == id
+                    && within < WIDEST
+                    && Destination { within, ..*goal }.is_reached_by(bulk)
+            })
     }
 }

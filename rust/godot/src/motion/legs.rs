@@ -1,18 +1,20 @@
-//! Moves a `CharacterBody3D`: gravity, steps, and squeezing past other agents.
+//! Moves a `CharacterBody3D`: gravity, steps, and shoving what is loose.
 
-use godot::classes::character_body_3d::MotionMode;
-use godot::classes::{CharacterBody3D, KinematicCollision3D, PhysicsServer3D, RigidBody3D};
+use godot::classes::{
+    AnimatableBody3D, CharacterBody3D, KinematicCollision3D, PhysicsBody3D, RigidBody3D,
+    StaticBody3D,
+};
 use godot::prelude::*;
+use prowl_core::motion::{Clearance, Shove};
 
-use crate::scene::{id_of, node_of};
-use crate::shapes::bulk_or_person;
+use super::feelers_3d::Feelers;
+use crate::convert::{to_core, to_godot};
+use crate::scene::{id_of, node_of, present_node};
 
-/// Metres ahead at which a step's top is felt for.
-const TREAD: f32 = 0.25;
-/// Seconds for which a body on a step's edge counts as being on the ground.
-const CLIMB_TIME: f32 = 0.3;
 /// A body at rest checks its footing once in so many frames.
 const RESTING_FRAMES: u8 = 15;
+/// Seconds of shoving in vain after which a loose thing is stepped on.
+const SHOVING_TIME: f32 = 0.2;
 
 /// What a body ran into.
 #[derive(Clone, Copy)]
@@ -21,20 +23,21 @@ pub(super) struct Bump {
     pub collider: u64,
 }
 
-/// Another agent's body that this one is passing through.
-struct Squeeze {
-    other: u64,
-    bodies: [Rid; 2],
-    /// Metres apart at which they are solid to each other again.
-    clearance: f32,
+impl Bump {
+    /// What it is, if a shove can move it.
+    pub fn loose_body(&self) -> Option<Gd<RigidBody3D>> {
+        node_of::<RigidBody3D>(self.collider).filter(|body| !body.is_freeze_enabled())
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Legs {
-    /// Seconds left of a climb onto a step.
-    climbing: f32,
-    frames_at_rest: u8,
-    squeezes: Vec<Squeeze>,
+    /// Whether it is rolling over the edge of a step, which the engine takes for a wall.
+    is_on_edge: bool,
+    /// Seconds for which something loose has held it up.
+    shoving: f32,
+    /// The still floor that it rests on, where that is, and the frames until it checks again.
+    rest: Option<(u64, Transform3D, u8)>,
 }
 
 impl Legs {
@@ -44,101 +47,97 @@ impl Legs {
         body: &mut Gd<CharacterBody3D>,
         velocity: Vector3,
         step_height: f32,
+        feelers: &mut Feelers,
         delta: f32,
     ) -> Option<Bump> {
-        let was_grounded = body.is_on_floor() || self.climbing > 0.0;
-        self.climbing -= delta;
-        if velocity == Vector3::ZERO && self.can_rest(body) {
+        if velocity == Vector3::ZERO && self.keeps_resting(body) {
             return None;
         }
+        let is_grounded = feelers.falls();
+        let is_on_edge = std::mem::take(&mut self.is_on_edge) && velocity != Vector3::ZERO;
         let mut rise = body.get_velocity().y;
-        if !body.is_on_floor()
-            && body.get_motion_mode() == MotionMode::GROUNDED
-            && !body.get_shape_owners().is_empty()
-        {
+        let was_supported = is_grounded && (body.is_on_floor() || is_on_edge) && rise <= 0.0;
+        if is_grounded && !body.is_on_floor() && !is_on_edge {
             rise += body.get_gravity().y * delta;
         }
+        let start = body.get_global_position() + body.get_platform_velocity() * delta;
         body.set_velocity(velocity + Vector3::UP * rise);
         body.move_and_slide();
         if velocity == Vector3::ZERO {
+            self.rest = still_floor(body, feelers);
             return None;
         }
+        self.rest = None;
         let bump = bump_of(body, velocity);
-        if was_grounded && step_height > 0.0 {
-            if bump.is_some_and(|bump| !moves_about(bump.collider))
-                && step_up(body, velocity, step_height)
-            {
-                self.climbing = CLIMB_TIME;
+        let done = (body.get_global_position() - start).dot(velocity)
+            / (velocity.length_squared() * delta);
+        let loose = bump.and_then(|bump| bump.loose_body());
+        self.shoving = if loose.is_some() && (done < 0.5 || is_on_edge) {
+            self.shoving + delta
+        } else {
+            (self.shoving - delta).max(0.0)
+        };
+        if let Some((mut thing, bump)) = loose.clone().zip(bump).filter(|_| !is_on_edge) {
+            let impulse = Shove::impulse(
+                to_core(velocity),
+                to_core(bump.normal),
+                to_core(thing.get_linear_velocity()),
+                thing.get_mass(),
+                delta,
+            );
+            thing.apply_central_impulse(to_godot(impulse));
+        }
+        let is_firm = |bump: Bump| match loose {
+            Some(_) => self.shoving > SHOVING_TIME,
+            None => node_of::<CharacterBody3D>(bump.collider).is_none(),
+        };
+        if was_supported && done < 0.9 && bump.is_some_and(is_firm) {
+            let motion = velocity * delta * (1.0 - done.max(0.0));
+            if step_up(body, motion, step_height, feelers) {
+                self.is_on_edge = true;
+                body.set_velocity(velocity);
                 return None;
             }
-            if self.climbing <= 0.0 && rise <= 0.0 && !body.is_on_floor() {
-                step_down(body, step_height);
-            }
+        }
+        if was_supported && !body.is_on_floor() {
+            self.is_on_edge = step_down(body, step_height, feelers);
         }
         bump
     }
 
-    /// Lets two agents' bodies through each other until they are apart. Nothing else is sure to
-    /// end a jam in a passage too narrow for both.
-    pub fn squeeze_past(&mut self, body: &Gd<CharacterBody3D>, other: &Gd<CharacterBody3D>) {
-        let bodies = [body.get_rid(), other.get_rid()];
-        let mut server = PhysicsServer3D::singleton();
-        server.body_add_collision_exception(bodies[0], bodies[1]);
-        server.body_add_collision_exception(bodies[1], bodies[0]);
-        let clearance = bulk_or_person(&body.clone().upcast()).radius
-            + bulk_or_person(&other.clone().upcast()).radius
-            + 0.2;
-        self.squeezes.push(Squeeze {
-            other: id_of(other),
-            bodies,
-            clearance,
-        });
-    }
-
-    /// Makes the body solid again to those that it has got clear of.
-    pub fn end_squeezes(&mut self, body: &Gd<Node3D>) {
-        self.squeezes.retain(|squeeze| {
-            let other = node_of::<Node3D>(squeeze.other).filter(|other| other.is_inside_tree());
-            let goes_on = other.is_some_and(|other| {
-                other
-                    .get_global_position()
-                    .distance_to(body.get_global_position())
-                    < squeeze.clearance
-            });
-            if !goes_on {
-                squeeze.end();
-            }
-            goes_on
-        });
-    }
-
     /// Has the body check its footing on the next frame, as it has been put somewhere else.
     pub fn wake(&mut self) {
-        self.frames_at_rest = RESTING_FRAMES - 1;
+        (self.rest, self.is_on_edge) = (None, false);
     }
 
-    /// Makes the body solid to everyone again, as it leaves the scene.
-    pub fn leave(&mut self) {
-        self.squeezes.drain(..).for_each(|squeeze| squeeze.end());
+    /// Whether something holds the body up.
+    pub fn is_supported(&self, body: &Gd<CharacterBody3D>) -> bool {
+        body.is_on_floor() || self.is_on_edge
     }
 
-    fn can_rest(&mut self, body: &Gd<CharacterBody3D>) -> bool {
-        self.frames_at_rest = (self.frames_at_rest + 1) % RESTING_FRAMES;
-        self.frames_at_rest != 0
-            && body.is_on_floor()
+    fn keeps_resting(&mut self, body: &Gd<CharacterBody3D>) -> bool {
+        let Some((floor, placed, frames)) = &mut self.rest else {
+            return false;
+        };
+        *frames = frames.saturating_sub(1);
+        *frames > 0
             && body.get_velocity() == Vector3::ZERO
-            && body.get_platform_velocity() == Vector3::ZERO
+            && present_node::<Node3D>(*floor)
+                .is_some_and(|floor| floor.get_global_transform() == *placed)
     }
 }
 
-impl Squeeze {
-    fn end(&self) {
-        let mut server = PhysicsServer3D::singleton();
-        server.body_remove_collision_exception(self.bodies[0], self.bodies[1]);
-        if node_of::<Node>(self.other).is_some() {
-            server.body_remove_collision_exception(self.bodies[1], self.bodies[0]);
-        }
-    }
+/// The floor under a body that stands, unless that is of a kind that can start to move.
+fn still_floor(body: &Gd<CharacterBody3D>, feelers: &Feelers) -> Option<(u64, Transform3D, u8)> {
+    let is_still = body.is_on_floor() && body.get_platform_velocity() == Vector3::ZERO;
+    let floor = present_node::<Node3D>(is_still.then(|| feelers.collider_underfoot())??)?;
+    let is_fixed = match floor.clone().try_cast::<PhysicsBody3D>() {
+        Ok(floor) => floor
+            .try_cast::<StaticBody3D>()
+            .is_ok_and(|floor| floor.try_cast::<AnimatableBody3D>().is_err()),
+        Err(_) => true,
+    };
+    is_fixed.then(|| (id_of(&floor), floor.get_global_transform(), RESTING_FRAMES))
 }
 
 /// What most opposed `velocity` in the body's last slide, floors apart.
@@ -159,51 +158,87 @@ pub(super) fn bump_of(body: &Gd<CharacterBody3D>, velocity: Vector3) -> Option<B
     opposing.min_by(|a, b| a.normal.dot(velocity).total_cmp(&b.normal.dot(velocity)))
 }
 
-fn moves_about(collider: u64) -> bool {
-    node_of::<CharacterBody3D>(collider).is_some() || node_of::<RigidBody3D>(collider).is_some()
-}
-
+/// How far the body would get from `from` along `motion`, and what it would hit.
 fn sweep(
     body: &mut Gd<CharacterBody3D>,
     from: Transform3D,
     motion: Vector3,
-) -> Option<Gd<KinematicCollision3D>> {
+) -> (Vector3, Option<Gd<KinematicCollision3D>>) {
     let collision = KinematicCollision3D::new_gd();
-    body.test_move_ex(from, motion)
-        .collision(&collision)
-        .done()
-        .then_some(collision)
+    match body.test_move_ex(from, motion).collision(&collision).done() {
+        true => (collision.get_travel(), Some(collision)),
+        false => (motion, None),
+    }
 }
 
-/// Lifts the body to the level of a step just ahead, if there is one.
-fn step_up(body: &mut Gd<CharacterBody3D>, velocity: Vector3, step_height: f32) -> bool {
-    let (start, up) = (body.get_global_transform(), Vector3::UP * step_height);
-    let lift = sweep(body, start, up).map_or(up, |ceiling| ceiling.get_travel());
-    let ahead = velocity.normalized_or_zero() * TREAD;
-    let reach = sweep(body, start.translated(lift), ahead).map_or(ahead, |wall| wall.get_travel());
-    if reach.length() < TREAD / 2.0 {
+/// Makes the rest of a frame's `motion` over a step: up, on and down. Tells whether there was one.
+fn step_up(
+    body: &mut Gd<CharacterBody3D>,
+    motion: Vector3,
+    step_height: f32,
+    feelers: &mut Feelers,
+) -> bool {
+    let start = body.get_global_transform();
+    let (lift, _) = sweep(body, start, Vector3::UP * step_height);
+    let (mut reach, wall) = sweep(body, start.translated(lift), motion);
+    // On stairs between walls, the body rubs one as it climbs.
+    if let Some(wall) = wall {
+        let normal = (wall.get_normal() * Vector3::new(1.0, 0.0, 1.0)).normalized_or_zero();
+        let rest = motion - reach;
+        reach += sweep(
+            body,
+            start.translated(lift + reach),
+            rest - normal * rest.dot(normal),
+        )
+        .0;
+    }
+    if reach.dot(motion) < 0.2 * motion.length_squared() {
         return false;
     }
-    let Some(landing) = sweep(body, start.translated(lift + reach), -lift) else {
+    let (fall, Some(landing)) = sweep(body, start.translated(lift + reach), Vector3::DOWN * lift.y)
+    else {
         return false;
     };
-    let rise = lift.y + landing.get_travel().y;
+    let shift = lift + reach + fall;
     // A round foot can perch on an edge that is higher than the foot itself.
-    let is_low = landing.get_position().y - bulk_or_person(&body.clone().upcast()).feet.y
-        <= step_height + 0.02;
-    if rise < 0.01 || !is_low || landing.get_normal().y < body.get_floor_max_angle().cos() {
+    let floor = feelers
+        .floor_under(feelers.bulk.feet, step_height)
+        .unwrap_or(feelers.bulk.feet);
+    let is_low = landing.get_position().y - floor.y <= step_height + 0.02;
+    let is_level = landing.get_normal().y >= body.get_floor_max_angle().cos();
+    if shift.y < 0.001 || !is_low || !(is_level || is_edge(&landing, feelers)) {
         return false;
     }
-    body.set_global_position(start.origin + Vector3::UP * rise);
-    // Rising, however slowly, keeps the body from snapping back to the floor.
-    body.set_velocity(velocity + Vector3::UP * 0.3);
+    body.set_global_position(start.origin + shift);
     true
 }
 
-/// Keeps the body on the stairs as it walks down them.
-fn step_down(body: &mut Gd<CharacterBody3D>, step_height: f32) {
-    let snap = body.get_floor_snap_length();
-    body.set_floor_snap_length(step_height.max(snap));
+/// Keeps the body on the stairs as it walks down them. Tells whether there was a step.
+fn step_down(body: &mut Gd<CharacterBody3D>, step_height: f32, feelers: &mut Feelers) -> bool {
+    let start = body.get_global_transform();
+    let (fall, landing) = sweep(body, start, Vector3::DOWN * step_height);
+    let is_level = |landing: &Gd<KinematicCollision3D>| {
+        landing.get_normal().y >= body.get_floor_max_angle().cos()
+    };
+    if !landing.is_some_and(|landing| is_level(&landing) || is_edge(&landing, feelers)) {
+        return false;
+    }
+    body.set_global_position(start.origin + fall);
     body.apply_floor_snap();
-    body.set_floor_snap_length(snap);
+    true
+}
+
+/// Whether the body would rest on the edge of a floor, and not on a slope too steep or a head.
+fn is_edge(landing: &Gd<KinematicCollision3D>, feelers: &mut Feelers) -> bool {
+    let (point, outward) = (
+        to_core(landing.get_position()),
+        to_core(landing.get_normal()).with_y(0.0),
+    );
+    let is_loose = node_of::<RigidBody3D>(landing.get_collider_id()).is_some();
+    // From only just above, so that the next step or a shelf is not taken for it.
+    let behind = point - outward.normalize_or_zero() * 0.03 - glam::Vec3::Y * 0.4;
+    is_loose
+        || feelers
+            .floor(behind)
+            .is_some_and(|top| (top.y - point.y).abs() < 0.06)
 }

@@ -1,13 +1,22 @@
-//! Movers: the nodes that carry out a tree's orders to walk.
+//! Movers: the nodes that carry out a tree's orders to walk. They adapt the core's `motion`.
 
 mod avoided;
 pub(crate) mod errand;
+mod feelers_2d;
+mod feelers_3d;
 mod legs;
 pub(crate) mod mover_2d;
 mod mover_3d;
-pub(crate) mod navigator;
+mod navigator_2d;
+mod navigator_3d;
+mod plane;
 pub(crate) mod routes;
 pub(crate) mod waypoints;
+mod ways;
+mod worlds;
 
 pub(crate) use mover_3d::NavigationMover3D;
+pub(crate) use navigator_3d::{could_reach, find_way};
+pub(crate) use plane::from_plane;
 pub(crate) use routes::traveller_of;
+pub(crate) use worlds::shut_down;

@@ -1,25 +1,23 @@
 //! The `NavigationMover2D` class.
 
 use glam::Vec3;
+use godot::classes::character_body_2d::MotionMode;
 use godot::classes::notify::NodeNotification;
-use godot::classes::{
-    CharacterBody2D, NavigationAgent2D, NavigationPathQueryParameters2D,
-    NavigationPathQueryResult2D, NavigationServer2D,
-};
+use godot::classes::{CharacterBody2D, Engine, RigidBody2D};
 use godot::prelude::*;
-use prowl_core::motion::{Order, Progress, Situation, Stride, leads_to};
+use prowl_core::motion::{Contact, Destination, Goal, Order, Progress, Shove, Situation, Stride};
 
-use super::errand::{Errand, from_plane, locate, order_from};
+use super::errand::{Errand, order_from};
+use super::feelers_2d::Feelers;
+use super::navigator_2d::Navigator;
+use super::plane::{PIXELS_PER_METRE, from_plane, to_metres, to_pixels, to_plane};
+use super::worlds::Map;
 use crate::checks::{Call, checked_setters};
 use crate::frames::on_main_thread;
-use crate::scene::{child_of, living};
+use crate::scene::{id_of, is_present, node_of};
 
-/// Sizes a walk's tolerances, which are in metres, for a typical sprite.
-const PIXELS_PER_METRE: f32 = 32.0;
-
-fn to_plane(point: Vec3) -> Vector2 {
-    Vector2::new(point.x, point.z)
-}
+/// Metres a second squared at which a knockback wears off.
+const BRAKING: f32 = 20.0;
 
 /// Walks its parent, seen from above, to where a tree or a script sends it.
 ///
@@ -47,9 +45,9 @@ pub struct NavigationMover2D {
     velocity_only: bool,
     #[init(val = Errand::new(PIXELS_PER_METRE))]
     pub(crate) errand: Errand,
-    agent: Option<Gd<NavigationAgent2D>>,
-    /// The normal of what the body last ran into.
-    contact: Option<Vec3>,
+    navigator: Option<Navigator>,
+    /// What the body last ran into.
+    contact: Option<Contact>,
     desired_velocity: Vector2,
     base: Base<Node>,
 }
@@ -65,8 +63,8 @@ impl INode for NavigationMover2D {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE => self.base_mut().set_physics_process_internal(true),
-            NodeNotification::EXIT_TREE => self.errand.wake_tree(),
-            NodeNotification::UNPARENTED => self.agent = None,
+            NodeNotification::EXIT_TREE => self.errand.leave(),
+            NodeNotification::UNPARENTED => self.navigator = None,
             NodeNotification::INTERNAL_PHYSICS_PROCESS => {
                 let this = self.to_gd();
                 let _unbound = self.base_mut();
@@ -99,8 +97,7 @@ impl NavigationMover2D {
     /// Calls off the move, and stops the body.
     #[func]
     pub(crate) fn stop(&mut self) {
-        self.errand.end(Progress::Idle);
-        self.set_velocity(Vector2::ZERO);
+        self.end(Progress::Idle);
     }
 
     /// Whether a move is under way.
@@ -121,31 +118,26 @@ impl NavigationMover2D {
         self.errand.start(order, self.stuck_time);
     }
 
-    /// Whether the navmesh leads to `within` so many pixels of `point`.
-    pub(crate) fn can_reach(&self, point: Vec3, within: f32) -> bool {
-        let Some(body) = self.body().filter(|body| body.is_inside_tree()) else {
+    /// Whether a walk to `goal` would have arrived already.
+    pub(crate) fn is_at(&self, goal: Goal, within: f32) -> bool {
+        self.body().filter(is_present).is_some_and(|body| {
+            let feelers = Feelers::new(&body);
+            feelers
+                .destination(goal, within)
+                .is_some_and(|goal| self.errand.is_at(&feelers.bulk, &goal))
+        })
+    }
+
+    /// Whether a walk to `goal` would be given a path that gets there.
+    pub(crate) fn can_reach(mut this: Gd<Self>, goal: Goal, within: f32) -> bool {
+        let Some(body) = this.bind().body().filter(is_present) else {
             return false;
         };
-        let (agent, mut server) = (agent_of(&body), NavigationServer2D::singleton());
-        let map = agent.get_navigation_map();
-        if server.map_get_iteration_id(map) == 0 {
-            return false;
-        }
-        let (mut query, result) = (
-            NavigationPathQueryParameters2D::new_gd(),
-            NavigationPathQueryResult2D::new_gd(),
-        );
-        query.set_map(map);
-        query.set_navigation_layers(agent.get_navigation_layers());
-        query.set_start_position(body.get_global_position());
-        query.set_target_position(to_plane(point));
-        query.set_path_search_max_polygons(agent.get_path_search_max_polygons());
-        server.query_path(&query, &result);
-        let path = result.get_path();
-        let scale = PIXELS_PER_METRE;
-        path.as_slice()
-            .last()
-            .is_some_and(|&end| leads_to(from_plane(end) / scale, point / scale, within / scale))
+        let (navigator, mut feelers) = (Self::navigator(&mut this, &body), Feelers::new(&body));
+        feelers.destination(goal, within).is_some_and(|goal| {
+            feelers.sought = goal.body.map(|(id, _)| id);
+            navigator.can_reach(&goal, &mut feelers)
+        })
     }
 
     /// Turns the body towards `point`, and tells whether it now faces it as well as it ever will.
@@ -168,26 +160,45 @@ impl NavigationMover2D {
             .ok()
     }
 
-    fn set_velocity(&mut self, velocity: Vector2) {
-        self.desired_velocity = velocity;
+    fn end(&mut self, progress: Progress) {
+        self.errand.end(progress);
+        self.want(Vec3::ZERO);
         if let Some(mut body) = self.driven_body() {
-            body.set_velocity(velocity);
+            self.errand.shove.notice(to_metres(body.get_velocity()));
+            body.set_velocity(to_pixels(self.errand.shove.halt()));
         }
+    }
+
+    /// Notes the velocity that the body should have, and gives what the engine's avoidance allows.
+    fn want(&mut self, velocity: Vec3) -> Option<Vec3> {
+        self.desired_velocity = to_pixels(velocity);
+        self.navigator.as_ref()?.avoid(velocity)
+    }
+
+    /// Adding an agent runs scripts, so nothing is bound meanwhile.
+    fn navigator(this: &mut Gd<Self>, body: &Gd<Node2D>) -> Navigator {
+        let known = this
+            .bind()
+            .navigator
+            .as_ref()
+            .filter(|known| known.is_usable())
+            .cloned();
+        let navigator = known.unwrap_or_else(|| Navigator::of(body));
+        this.bind_mut().navigator = Some(navigator.clone());
+        navigator
     }
 
     fn advance(mut this: Gd<Self>) {
         let delta = this.get_physics_process_delta_time() as f32;
         let mover = this.bind();
         mover.turn(delta);
-        let Some(order) = mover.errand.order().filter(|_| delta > 0.0) else {
-            return;
-        };
-        let body = mover
-            .body()
-            .filter(|_| mover.velocity_only || mover.driven_body().is_some());
+        let (order, body) = (mover.errand.order(), mover.body());
+        let body = body.filter(|_| mover.velocity_only || mover.driven_body().is_some());
         drop(mover);
         let stride = match body {
-            Some(body) => Self::follow(this.clone(), body, order, delta),
+            _ if delta <= 0.0 => return,
+            Some(body) => Self::follow(this.clone(), body, delta),
+            None if order.is_none() => return,
             None => {
                 godot_warn!(
                     "{} cannot move. Put it directly under a CharacterBody2D.",
@@ -201,82 +212,135 @@ impl NavigationMover2D {
             Stride::Failed => (Progress::Failed, "failed"),
             _ => return,
         };
-        this.bind_mut().stop();
-        this.bind_mut().errand.end(progress);
+        this.bind_mut().end(progress);
         this.emit_signal(signal, &[]);
     }
 
-    fn follow(mut this: Gd<Self>, body: Gd<Node2D>, order: Order, delta: f32) -> Stride {
-        let Some(goal) = locate(order.goal) else {
+    fn follow(mut this: Gd<Self>, body: Gd<Node2D>, delta: f32) -> Stride {
+        let mut feelers = Feelers::new(&body);
+        let now = this.bind_mut().situation(&body, &feelers, delta);
+        let (order, is_idle) = (
+            this.bind().errand.order(),
+            this.bind().errand.pilot.is_idle(),
+        );
+        let goal = order.and_then(|order| feelers.destination(order.goal, order.within));
+        if order.is_some() && goal.is_none() {
             return Stride::Failed;
-        };
-        let known = living(&this.bind().agent).filter(|agent| agent.is_inside_tree());
-        let mut agent = known.unwrap_or_else(|| agent_of(&body));
-        let (server, map) = (NavigationServer2D::singleton(), agent.get_navigation_map());
-        let mut mover = this.bind_mut();
-        mover.agent = Some(agent.clone());
-        let (serial, position) = (mover.errand.serial, from_plane(body.get_global_position()));
-        if mover
-            .errand
-            .wants_path(position, goal, delta, || server.map_get_iteration_id(map))
+        }
+        let mut navigator = (!is_idle).then(|| Self::navigator(&mut this, &body));
+        feelers.sought = goal.and_then(|goal| goal.body).map(|(id, _)| id);
+        feelers.map = navigator.as_ref().and_then(Navigator::map);
+        if let Some((navigator, goal)) = navigator.as_mut().zip(goal)
+            && this
+                .bind_mut()
+                .errand
+                .wants_path(now.bulk.feet, goal.ground, navigator.map_state())
         {
-            // The agent emits signals as it finds a path.
-            drop(mover);
-            let is_ready = server.map_get_iteration_id(map) > 0;
-            if is_ready {
-                agent.set_target_position(to_plane(goal));
-                agent.get_next_path_position();
+            let serial = this.bind().errand.serial;
+            let way = navigator.plan(&goal, &mut feelers);
+            if !is_present(&this) || this.bind().errand.serial != serial || !navigator.is_usable() {
+                return Stride::Stand;
             }
-            mover = this.bind_mut();
-            if mover.errand.serial != serial || !agent.is_instance_valid() {
-                return Stride::Wait;
-            }
-            let path = if is_ready {
-                agent.get_current_navigation_path()
-            } else {
-                PackedVector2Array::new()
-            };
-            mover.errand.set_path(
-                path.as_slice()
-                    .iter()
-                    .map(|&point| from_plane(point))
-                    .collect(),
-                Vec::new(),
-                goal,
-            );
+            this.bind_mut()
+                .errand
+                .pilot
+                .set_path(way, now.bulk.feet, goal.ground);
         }
-        let speed = (mover.speed * order.pace).max(0.0);
-        let now = Situation {
-            position,
-            goal,
-            contact: mover.contact.take(),
-            speed,
-            delta,
+        let obstacles = navigator
+            .as_ref()
+            .map_or_else(Vec::new, |navigator| navigator.obstacles(&body, &now.bulk));
+        let mut mover = this.bind_mut();
+        let stride = mover
+            .errand
+            .step(&now, goal.as_ref(), &obstacles, &mut feelers);
+        let wanted = match stride {
+            Stride::Go { direction, limit } => direction * now.speed.min(limit / delta),
+            Stride::Wait
+                if mover
+                    .errand
+                    .gives_up(&body.upcast(), || navigator?.lack_of_navmesh()) =>
+            {
+                return Stride::Failed;
+            }
+            _ => Vec3::ZERO,
         };
-        let stride = mover.errand.step(now, &body.clone().upcast(), || {
-            !server.map_get_regions(map).is_empty()
-        });
-        match stride {
-            Stride::Go { direction, limit } => {
-                mover.walk(to_plane(direction) * speed.min(limit / delta))
-            }
-            _ => mover.set_velocity(Vector2::ZERO),
-        }
+        let safe = mover.want(wanted).filter(|_| wanted != Vec3::ZERO);
+        let velocity = mover
+            .errand
+            .pilot
+            .heed_avoidance(wanted, safe, &now, &mut feelers);
+        mover.walk(velocity, &now, goal.as_ref());
         stride
     }
 
-    fn walk(&mut self, velocity: Vector2) {
-        self.set_velocity(velocity);
-        let Some(mut body) = self.driven_body() else {
+    fn situation(&mut self, body: &Gd<Node2D>, feelers: &Feelers, delta: f32) -> Situation {
+        let map = || {
+            Map::Flat(
+                body.get_world_2d()
+                    .map_or(Rid::Invalid, |world| world.get_navigation_map()),
+            )
+        };
+        self.errand.enter(map, id_of(body));
+        if let Some(driven) = self.driven_body() {
+            self.errand.shove.notice(to_metres(driven.get_velocity()));
+        }
+        Situation {
+            id: id_of(body),
+            frame: Engine::singleton().get_physics_frames(),
+            bulk: feelers.bulk,
+            layers: feelers.layers.0,
+            mask: feelers.layers.1,
+            contact: self.contact,
+            speed: (self.speed * self.errand.order().map_or(1.0, |order| order.pace)).max(0.0)
+                / PIXELS_PER_METRE,
+            is_shoved: self.errand.shove.is_strong(),
+            can_make_way: true,
+            is_busy: self.errand.facing.is_some(),
+            delta,
+        }
+    }
+
+    fn walk(&mut self, walking: Vec3, now: &Situation, goal: Option<&Destination>) {
+        (self.desired_velocity, self.contact) = (to_pixels(walking), None);
+        if let Some(mut body) = self.driven_body() {
+            let velocity = self.errand.shove.blend(walking, BRAKING * now.delta);
+            body.set_velocity(to_pixels(velocity));
+            if velocity != Vec3::ZERO {
+                slide_from_above(&mut body);
+            }
+            self.errand.shove.leave(to_metres(body.get_velocity()));
+        }
+        let body = self
+            .body()
+            .and_then(|body| body.try_cast::<CharacterBody2D>().ok());
+        let Some(collision) = body
+            .filter(|_| walking != Vec3::ZERO)
+            .and_then(|body| body.get_last_slide_collision())
+        else {
             return;
         };
-        body.move_and_slide();
-        if let Some(collision) = body.get_last_slide_collision() {
-            self.contact = Some(from_plane(collision.get_normal()));
-            self.errand.bump(
-                collision.get_collider_id(),
-                from_plane(body.get_global_position()),
+        let collider = collision.get_collider_id();
+        let loose = node_of::<RigidBody2D>(collider).filter(|thing| !thing.is_freeze_enabled());
+        self.contact = Some(Contact {
+            collider,
+            is_loose: loose.is_some(),
+        });
+        if let Some(mut thing) = loose {
+            let normal = from_plane(collision.get_normal());
+            let impulse = Shove::impulse(
+                walking,
+                normal,
+                to_metres(thing.get_linear_velocity()),
+                thing.get_mass(),
+                now.delta,
             );
+            thing
+                .apply_central_impulse_ex()
+                .impulse(to_pixels(impulse))
+                .done();
+        }
+        if let Some(goal) = goal {
+            self.errand.bump(collider, now.bulk.feet, goal);
         }
     }
 
@@ -295,12 +359,10 @@ impl NavigationMover2D {
     }
 }
 
-fn agent_of(body: &Gd<Node2D>) -> Gd<NavigationAgent2D> {
-    child_of(&body.clone().upcast()).unwrap_or_else(|| {
-        let mut agent = NavigationAgent2D::new_alloc();
-        agent.set_name("NavigationAgent2D");
-        agent.set_path_search_max_polygons(0);
-        body.clone().add_child(&agent);
-        agent
-    })
+/// Godot's default mode is for a side view, where a wall below is a floor, and one beside stops all sliding.
+fn slide_from_above(body: &mut Gd<CharacterBody2D>) {
+    let mode = body.get_motion_mode();
+    body.set_motion_mode(MotionMode::FLOATING);
+    body.move_and_slide();
+    body.set_motion_mode(mode);
 }

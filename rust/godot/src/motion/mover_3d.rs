@@ -1,18 +1,24 @@
 //! The `NavigationMover3D` class. What it does on each frame is in [`frame`].
 
+mod driving;
+mod fall;
 mod frame;
+mod links;
+mod measures;
 
 use glam::Vec3;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{AnimationMixer, CharacterBody3D, Engine};
 use godot::prelude::*;
-use prowl_core::motion::{Goal, Order, Progress};
+use prowl_core::motion::{Goal, Manner, Order, Progress};
 use prowl_core::rooms::{DoorId, RoomId};
 
+use self::fall::Fall;
+use self::measures::Measures;
 use super::avoided::AvoidedDoors;
 use super::errand::{Errand, locate, order_from};
 use super::legs::{Bump, Legs};
-use super::navigator::{Link, Navigator};
+use super::navigator_3d::Navigator;
 use crate::checks::{Call, checked_setters, node_setters};
 use crate::frames::on_main_thread;
 use crate::rooms::MOVERS;
@@ -20,8 +26,8 @@ use crate::rooms::MOVERS;
 /// Walks its parent to where a tree or a script sends it.
 ///
 /// Put it under a [CharacterBody3D]. It finds paths with the body's [NavigationAgent3D], and adds
-/// one if there is none. It steps round what is in the way, and gives up when the target is
-/// unreachable or the body is stuck. A body with no mover gets one when its tree first moves it.
+/// one if there is none. It goes round what is in the way, gives way to other movers, jumps and
+/// climbs links, and gives up when the target is unreachable or the body is stuck. A body with no mover gets one when its tree first moves it.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct NavigationMover3D {
@@ -34,7 +40,7 @@ pub struct NavigationMover3D {
     #[var(set)]
     #[init(val = 3.5)]
     speed: f32,
-    /// How quickly it gathers speed.
+    /// How quickly it gathers speed, and recovers from a knockback.
     #[export(range = (0.1, 100.0, 0.1, or_greater, suffix = "m/s²"))]
     #[var(set)]
     #[init(val = 20.0)]
@@ -47,10 +53,10 @@ pub struct NavigationMover3D {
     /// Whether the body's front is +Z, as an imported model's is, and not -Z.
     #[export]
     use_model_front: bool,
-    /// The highest step that it climbs.
+    /// The highest step that it climbs. Godot's default bake joins floors that are up to about the default apart.
     #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
-    #[init(val = 0.3)]
+    #[init(val = 0.45)]
     step_height: f32,
     /// How long it may make no headway before the move fails.
     #[export(range = (0.1, 10.0, 0.1, or_greater, suffix = "s"))]
@@ -70,7 +76,12 @@ pub struct NavigationMover3D {
     pub(crate) errand: Errand,
     navigator: Option<Navigator>,
     legs: Legs,
-    links: Vec<Link>,
+    fall: Fall,
+    measures: Measures,
+    /// Where a leap put the body's feet on the last frame.
+    leapt_to: Option<Vec3>,
+    /// The leap whose animation is playing.
+    shown_leap: Option<Manner>,
     /// Seconds for which the game has had the body on a link.
     on_link: Option<f32>,
     /// The serial number of the order that a script was last asked to carry out.
@@ -87,8 +98,6 @@ pub struct NavigationMover3D {
     pub(crate) confined_to: Vec<RoomId>,
     /// The doors still to cross and the destination, while the body is making for the first door.
     pub(crate) itinerary: Option<(Vec<DoorId>, Vec3)>,
-    /// The last answer about reach: from where, to where, when on the clock, and what it was.
-    pub(crate) reach: Option<(Vec3, Vec3, f64, bool)>,
     base: Base<Node>,
 }
 
@@ -116,9 +125,10 @@ impl INode for NavigationMover3D {
                     .set_physics_process_internal(!Engine::singleton().is_editor_hint());
             }
             NodeNotification::EXIT_TREE => {
-                self.legs.leave();
-                self.errand.wake_tree();
-                self.errand.walk.forget_path();
+                self.errand.leave();
+                self.legs.wake();
+                self.fall.forget();
+                self.measures = Measures::default();
             }
             NodeNotification::UNPARENTED => self.navigator = None,
             NodeNotification::INTERNAL_PHYSICS_PROCESS => {
@@ -160,7 +170,7 @@ impl NavigationMover3D {
     #[signal]
     fn failed();
     /// The body stands at a link. If anything is connected to this, the mover lets go of the body
-    /// until [method finish_link]; otherwise it walks straight across.
+    /// until [method finish_link]; otherwise it walks, jumps, drops or climbs, as the link's shape suggests.
     #[signal]
     fn link_reached(link: Gd<Node3D>, start: Vector3, end: Vector3);
     /// In [constant MODE_SCRIPT]: take the body to [param target], a position or a node. [param straight]
@@ -212,6 +222,8 @@ impl NavigationMover3D {
         let mut mover = this.bind_mut();
         mover.stop();
         mover.legs.wake();
+        mover.fall.forget();
+        mover.errand.pilot.forget_place();
         mover.avoided = AvoidedDoors::default();
         (mover.on_link, mover.momentum) = (None, 0.0);
         drop(mover);
@@ -230,7 +242,7 @@ impl NavigationMover3D {
     fn finish_link(&mut self) {
         self.on_link = None;
         self.legs.wake();
-        self.errand.walk.forget_path();
+        self.errand.pilot.forget_place();
     }
 
     /// In [constant MODE_SCRIPT]: reports how the requested move ended.
@@ -253,6 +265,8 @@ impl NavigationMover3D {
 
     /// Metres from a door within which a walk is part of going through it.
     const DOORSTEP: f32 = 4.0;
+    /// The share of its speed at which a body with no order steps aside.
+    const PACE_ASIDE: f32 = 0.7;
 
     pub(crate) fn start(&mut self, order: Order) {
         self.bump = self.bump.filter(|_| self.is_moving());
@@ -271,11 +285,10 @@ impl NavigationMover3D {
 
     /// What is left of the present walk.
     pub(crate) fn waypoints_ahead(&self) -> Vec<Vec3> {
-        if self.is_moving() {
-            self.errand.walk.waypoints_ahead().to_vec()
-        } else {
-            Vec::new()
-        }
+        self.errand
+            .pilot
+            .walk()
+            .map_or_else(Vec::new, |walk| walk.waypoints_ahead().to_vec())
     }
 
     /// Turns the body towards `point`, and tells whether it now faces it as well as it ever will.
@@ -289,10 +302,6 @@ impl NavigationMover3D {
 
     pub(crate) fn has_model_front(&self) -> bool {
         self.use_model_front
-    }
-
-    pub(crate) fn clock(&self) -> f64 {
-        self.clock
     }
 
     pub(crate) fn avoid(&mut self, door: DoorId) {
@@ -315,18 +324,15 @@ impl NavigationMover3D {
 
     fn end(&mut self, progress: Progress) {
         if progress == Progress::Failed {
-            self.avoided.blame(self.bump.map(|bump| bump.collider));
+            self.avoided.blame(
+                self.errand
+                    .pilot
+                    .blocker()
+                    .or(self.bump.map(|bump| bump.collider)),
+            );
         }
         self.errand.end(progress);
         self.halt();
-    }
-
-    fn halt(&mut self) {
-        self.desired_velocity = Vector3::ZERO;
-        if let Some(mut body) = self.driven_body() {
-            let fall = body.get_velocity().y;
-            body.set_velocity(Vector3::UP * fall);
-        }
     }
 
     fn missing_piece(&self) -> Option<&'static str> {

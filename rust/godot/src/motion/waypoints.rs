@@ -5,7 +5,8 @@ use godot::classes::{Path2D, Path3D};
 use godot::prelude::*;
 use prowl_core::host::body::Waypoint;
 
-use super::errand::{from_plane, position_of};
+use super::errand::position_of;
+use super::from_plane;
 use crate::convert::to_core;
 
 /// How often a curve may be halved between two of its points.

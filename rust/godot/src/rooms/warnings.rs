@@ -9,7 +9,7 @@ use super::bodies::agents_of;
 use super::leaves::leaves_of;
 use super::{Door, Room3D, graph_of};
 use crate::convert::{to_core, to_godot};
-use crate::motion::navigator::find_path;
+use crate::motion::find_way;
 use crate::scene::{id_of, node_of};
 use crate::shapes::bulk_or_person;
 
@@ -191,7 +191,8 @@ fn is_on_navmesh(map: Rid, point: Vec3) -> bool {
 }
 
 fn can_walk(map: Rid, from: Vec3, to: Vec3) -> bool {
-    find_path(map, u32::MAX, from, to)
+    find_way(map, u32::MAX, from, to)
+        .points
         .last()
         .is_some_and(|&end| is_beside(end, to, 0.6))
 }

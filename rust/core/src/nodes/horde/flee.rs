@@ -44,6 +44,7 @@ impl Behaviour for Flee {
         let (Some(threat), Some(distance), Some(pace)) = (cx.read(&self.from), cx.read(&self.distance), cx.read(&self.pace)) else {
             return Status::Failure;
         };
+        let threat = cx.locate(threat);
         if here.distance(threat) >= distance {
             return Status::Success;
         }

@@ -4,7 +4,7 @@ use super::terrain::{Terrain, direction, stand_still, whereabouts};
 use crate::host::Need;
 use crate::host::combat::Blow;
 use crate::host::presentation::Playback;
-use crate::motion::{Progress, is_near};
+use crate::motion::{Goal, Progress, is_near};
 use crate::nodes::hunting::reach::Bout;
 use crate::nodes::hunting::standoff::{draw_near, stop_threatening, threaten};
 use crate::nodes::hunting::swing;
@@ -217,7 +217,7 @@ impl Pursue {
 
 /// Whether no ground leads to the target.
 fn is_cut_off(cx: &mut Look, bout: &Bout) -> bool {
-    cx.host().body().is_some_and(|body| !body.can_reach(bout.other.feet, NEAR_ENOUGH + bout.girth()))
+    cx.host().body().is_some_and(|body| !body.can_reach(Goal::Point(bout.other.feet), bout.other.feet, NEAR_ENOUGH + bout.girth()))
 }
 
 fn face(cx: &mut Tick, point: Vec3) {

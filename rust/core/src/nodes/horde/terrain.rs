@@ -78,12 +78,12 @@ impl Terrain {
         let ends = self.footing.as_ref().zip(place.spot).filter(|_| may_cut);
         let is_clear =
             ends.is_some_and(|(footing, spot)| footing.mesh.is_clear(footing.spot, spot));
-        let via = (is_clear && self.shares_room(cx, place)).then_some(self.here);
+        let is_clear = is_clear && self.shares_room(cx, place);
         if let Some(body) = cx.host().body() {
             body.stop_facing();
             body.move_to(Order {
                 pace,
-                via,
+                is_clear,
                 ..Order::new(Goal::Point(place.position), within)
             });
         }

@@ -64,7 +64,7 @@ impl Behaviour for Wander {
 impl Wander {
     fn set_off(&self, cx: &mut Tick) -> Option<()> {
         let (here, _) = whereabouts(cx)?;
-        let centre = self.near.as_ref().and_then(|near| cx.read(near)).unwrap_or(here);
+        let centre = self.near.as_ref().and_then(|near| cx.read(near)).map_or(here, |near| cx.locate(near));
         let (radius, pace) = (cx.read(&self.radius)?.max(0.0), cx.read(&self.pace)?);
         let (terrain, mut random) = (Terrain::around(cx, here), dice(cx));
         // Each attempt looks nearer, which suits a small room.

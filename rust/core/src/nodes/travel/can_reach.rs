@@ -1,4 +1,4 @@
-use super::bearings::{Bearings, traveller};
+use super::bearings::{Bearings, goal_of, traveller};
 use crate::host::Need;
 use crate::prelude::*;
 
@@ -27,7 +27,7 @@ impl Condition for CanReach {
         }
         let Some(position) = cx.position_of(target) else { return false };
         match cx.host().body() {
-            Some(body) => body.can_reach(position, within),
+            Some(body) => body.can_reach(goal_of(target), position, within),
             None => cx.lacks(Need::Body) == Status::Success,
         }
     }

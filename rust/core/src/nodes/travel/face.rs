@@ -20,7 +20,7 @@ impl Behaviour for Face {
 
     fn tick(&self, cx: &mut Tick) -> Status {
         let Some(point) = cx.read(&self.target) else { return Status::Failure };
-        let deadline = cx.get(self.deadline);
+        let (point, deadline) = (cx.locate(point), cx.get(self.deadline));
         match cx.host().body().map(|body| body.face(point)) {
             None => cx.lacks(Need::Body),
             Some(true) => Status::Success,

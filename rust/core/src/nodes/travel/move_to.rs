@@ -38,7 +38,10 @@ impl Behaviour for MoveTo {
         let graph = cx.host_unwatched().building().and_then(|building| building.graph());
         let room = if let Target::Node(node) = target { Some(RoomId(node.0)) } else { None };
         let centre = graph.zip(room).and_then(|(graph, room)| graph.centre_of(room));
-        let goal = centre.map_or(goal_of(target), Goal::Point);
+        let goal = match centre.map_or(goal_of(target), Goal::Point) {
+            Goal::Point(point) if centre.is_none() => Goal::Point(cx.locate(point)),
+            goal => goal,
+        };
         match walk(cx, Order { pace, ..Order::new(goal, within) }, is_new) {
             // The middle of a room may be under a table.
             Status::Failure if centre.is_some() => Bearings::take(cx).is_some_and(|at| at.here.place == room).into(),

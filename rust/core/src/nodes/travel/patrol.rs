@@ -90,6 +90,7 @@ impl Behaviour for Patrol {
         }
         let known = cx.kept(self.heading_for);
         let Some(point) = known.or_else(|| self.aim(cx)) else { return Status::Failure };
+        let point = cx.locate(point);
         let status = match self.child {
             Some(child) => cx.run(child),
             None => {

@@ -107,7 +107,7 @@ fn stand_aside(cx: &mut Tick, door: &Doorstep, ahead: usize) -> Option<Vec3> {
         ASIDE.map(|angle| door.entry + (back * angle.cos() + nearer_side * angle.sin()) * distance)
     });
     let (from, anyone) = (graph.stop_at(door.entry), Traveller::default());
-    spots.filter(|&spot| graph.is_walk(from, graph.stop_at(spot), &anyone)).find(|&spot| body.can_reach(spot, 0.0))
+    spots.filter(|&spot| graph.is_walk(from, graph.stop_at(spot), &anyone)).find(|&spot| body.can_reach(Goal::Point(spot), spot, 0.0))
 }
 
 fn ask_turn(cx: &mut Tick, door: &Doorstep) -> Turn {

@@ -1,0 +1,181 @@
+extends "mover_test.gd"
+## What is under the body: stairs, loose things, platforms, and nothing at all.
+
+const LANDING := Vector3(9, 2.8, 0)
+
+var deck: AnimatableBody3D
+var drift := Vector3.ZERO
+
+
+func _physics_process(delta):
+	if deck:
+		deck.position += drift * delta
+
+
+func stairs(width: float, steps: int, is_walled: bool):
+	plan.ground()
+	plan.block(Vector3(8.5, 1.4, 0), Vector3(4, 2.8, 8))
+	for step in steps:
+		var size := Vector3(4.5 / steps, 2.8 * (step + 1) / steps, width)
+		plan.block(Vector3(2 + (step + 0.5) * size.x, size.y / 2, 0), size)
+	for side in [-1, 1] if is_walled else []:
+		plan.block(Vector3(4.25, 2.8, side * (width + 0.1) / 2), Vector3(4.5, 5.6, 0.1))
+	await bake(true)
+
+
+func assert_climbs_from_every_side(mover: NavigationMover3D):
+	for start in [Vector3(0, 0, 0), Vector3(1, 0, 3), Vector3(5, 0, -2)]:
+		mover.teleport(start)
+		var limit := 20 / mover.speed + 2
+		var landing := LANDING + Vector3.BACK * start.z
+		assert_eq(await walk(mover, landing, limit), "arrived", "up from %s" % start)
+		assert_near(mover.get_parent().position.y, 2.8, 0.05)
+		assert_eq(await walk(mover, start, limit), "arrived", "down to %s" % start)
+
+
+func add_deck(size: Vector3):
+	deck = AnimatableBody3D.new()
+	deck.add_child(plan.collider(plan.box(size), Vector3.DOWN * size.y / 2))
+	plan.add_child(deck)
+
+
+func loose_box(at: Vector3, size: Vector3, mass: float) -> RigidBody3D:
+	var box := RigidBody3D.new()
+	box.add_child(plan.collider(plan.box(size)))
+	box.position = at + Vector3.UP * size.y / 2
+	box.mass = mass
+	plan.add_child(box)
+	return box
+
+
+func test_climbs_stairs_between_walls_on_a_bake_for_someone_slimmer():
+	await stairs(1.1, 16, true)
+	await assert_climbs_from_every_side(plan.mover(Vector3.ZERO))
+
+
+func test_climbs_open_sided_stairs():
+	await stairs(1.2, 14, false)
+	await assert_climbs_from_every_side(plan.mover(Vector3.ZERO))
+
+
+func test_climbs_slowly_and_with_a_flat_foot():
+	await stairs(1.3, 15, true)
+	var slow := plan.mover(Vector3.ZERO)
+	slow.speed = 0.6
+	await assert_climbs_from_every_side(slow)
+	slow.get_parent().free()
+	var flat := plan.mover(Vector3.ZERO)
+	var cylinder := CylinderShape3D.new()
+	cylinder.radius = 0.35
+	reshape(flat, cylinder, 1)
+	await assert_climbs_from_every_side(flat)
+
+
+func test_goes_round_a_gap_that_only_the_navmesh_fits():
+	plan.ground()
+	plan.block(Vector3(3, 0.4, -3.5), Vector3(1, 0.8, 6))
+	plan.block(Vector3(3, 0.4, 1.5), Vector3(1, 0.8, 2))
+	await bake(true)
+	var giant := plan.mover(Vector3.ZERO)
+	giant.get_parent().get_child(0).shape.radius = 0.6
+	assert_eq(await walk(giant, Vector3(7, 0, 0), 6), "arrived")
+
+
+func test_shoves_or_steps_over_what_is_loose_in_a_passage():
+	plan.ground()
+	for side in [-1, 1]:
+		plan.block(Vector3(4, 1.5, side * 7.8), Vector3(3, 3, 14.4))
+	await bake(true)
+	for thing in [[0.25, 1], [0.25, 500], [0.6, 10]]:
+		var box := loose_box(Vector3(3, 0, 0), Vector3.ONE * thing[0], thing[1])
+		var mover := plan.mover(Vector3.ZERO)
+		assert_eq(await walk(mover, Vector3(9, 0, 0), 8), "arrived", str(thing))
+		mover.get_parent().free()
+		box.free()
+
+
+func test_a_knockback_carries_it_whether_it_stands_walks_or_is_stopped():
+	plan.ground()
+	await bake()
+	for state in ["stands", "walks", "is stopped"]:
+		var mover := plan.mover(Vector3.ZERO)
+		var body: CharacterBody3D = mover.get_parent()
+		if state != "stands":
+			send(mover, Vector3(12, 0, 0))
+		await seconds(0.5)
+		body.velocity += Vector3.BACK * 8
+		if state == "is stopped":
+			mover.stop()
+		await seconds(0.4)
+		assert_near(body.position.z, 1.45, 0.2, state)
+		if state == "walks":
+			assert_eq(await end_of(mover, 5), "arrived")
+		body.free()
+
+
+func test_one_who_stands_rides_a_platform_from_its_first_frame():
+	add_deck(Vector3(2, 0.2, 2))
+	var body: CharacterBody3D = plan.mover(Vector3.ZERO).get_parent()
+	for velocity in [Vector3.RIGHT * 3, Vector3.UP * 5, Vector3.DOWN * 3]:
+		drift = Vector3.ZERO
+		await seconds(0.7)
+		drift = velocity
+		await seconds(0.5)
+		assert_near(body.position, deck.position, 0.2, str(velocity))
+
+
+func test_walks_to_a_point_and_patrols_on_a_deck_that_sails():
+	add_deck(Vector3(30, 0.2, 30))
+	var floor := plan.ground()
+	plan.block(Vector3(3, 1, 0), Vector3(0.3, 2, 5))
+	await bake()
+	floor.free()
+	deck.add_child(plan.collider(plan.box(Vector3(0.3, 2, 5)), Vector3(3, 1, 0)))
+	plan.region.get_child(0).free()
+	plan.region.reparent(deck)
+	var mover := plan.mover(Vector3.ZERO)
+	var body: CharacterBody3D = mover.get_parent()
+	await seconds(0.2)
+	drift = Vector3(-4, 0, 2)
+	await seconds(0.5)
+	assert_eq(await walk(mover, deck.to_global(Vector3(7, 0, 0)), 5), "arrived")
+	assert_near(deck.to_local(body.position), Vector3(7, 0, 0), 0.7)
+	var tree := plan.agent(deck.position + Vector3.BACK * 6, plan.TRAVEL, null)
+	await seconds(0.2)
+	var goal := Vector3(8, 0, -5)
+	tree.blackboard.set_value("goal", deck.to_global(goal))
+	await seconds(8)
+	assert_near(deck.to_local(tree.get_parent().position), goal, 0.7)
+
+
+func test_a_level_that_jumps_far_takes_the_goal_along():
+	plan.ground()
+	await bake()
+	var mover := send(plan.mover(Vector3.ZERO), Vector3(10, 0, 0))
+	await seconds(1)
+	plan.position = Vector3(500, 0, -300)
+	assert_eq(await end_of(mover, 4), "arrived")
+	assert_near(mover.get_parent().position, Vector3(10, 0, 0), 0.55)
+
+
+func test_with_no_floor_it_waits_for_one_and_says_so():
+	var floor := plan.ground()
+	await bake()
+	floor.collision_layer = 2
+	expect_warning("has no floor under it")
+	var mover := plan.mover(Vector3.UP)
+	assert_eq(await walk(mover, Vector3(5, 0, 0), 2), "failed")
+	assert_eq(mover.get_parent().position, Vector3.UP)
+	floor.collision_layer = 1
+	assert_eq(await walk(mover, Vector3(5, 0, 0), 3), "arrived")
+
+
+func test_one_who_falls_out_of_the_level_is_put_back():
+	plan.ground(Vector3.ZERO, Vector2(3, 3))
+	var body: CharacterBody3D = plan.mover(Vector3.ZERO).get_parent()
+	await seconds(1.1)
+	body.velocity = Vector3.RIGHT * 12
+	expect_warning("fell out of the level")
+	assert_true(await until(func(): return body.position.y < -50, 5))
+	await seconds(3)
+	assert_near(body.position, Vector3.ZERO, 0.05)

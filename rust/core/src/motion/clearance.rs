@@ -1,0 +1,26 @@
+//! What a body can feel of the level round it.
+
+use glam::Vec3;
+
+/// The level's colliders, as one body meets them. Other walkers are no part of it.
+pub trait Clearance {
+    /// The walkable floor from half a metre above `point` to a metre below it.
+    fn floor(&mut self, point: Vec3) -> Option<Vec3>;
+
+    /// Whether the body touches nothing with its feet at `feet`, but in its lowest `spared` metres.
+    fn fits(&mut self, feet: Vec3, spared: f32) -> bool;
+
+    /// Whether the body may leave its path by this short step, which keeps to its navmesh and its room.
+    fn allows(&mut self, _from: Vec3, _to: Vec3) -> bool {
+        true
+    }
+
+    /// Metres above its feet below which nothing stops the body, as it steps over it.
+    fn knee_height(&self) -> f32;
+
+    /// Where the body's feet would be at `point`, if it can stand there.
+    fn stand(&mut self, point: Vec3) -> Option<Vec3> {
+        let spared = self.knee_height();
+        self.floor(point).filter(|&feet| self.fits(feet, spared))
+    }
+}

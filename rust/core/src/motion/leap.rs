@@ -1,0 +1,208 @@
+//! Crossing a link that cannot be walked: by a jump, a drop or a climb, as its shape suggests.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::steering::shares_level;
+use super::{Clearance, Drift, Link};
+use crate::bulk::Bulk;
+
+/// Metres a second squared. A leap at the real pull looks floaty.
+const GRAVITY: f32 = 16.0;
+/// Metres a second.
+const CLIMBING_SPEED: f32 = 2.0;
+/// Metres up from which a steep link is climbed.
+const HIGHEST_JUMP: f32 = 1.3;
+/// Metres down from which a steep link is climbed.
+const HIGHEST_DROP: f32 = 3.5;
+/// Metres above its higher end that are tried for the top of a jump.
+const APEXES: [f32; 5] = [0.3, 0.6, 1.0, 1.5, 0.1];
+/// Metres between the points at which a flight is tested.
+const SPACING: f32 = 0.25;
+/// Metres of its feet with which a body may brush an edge.
+const TOES: f32 = 0.12;
+
+/// How a link is crossed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Manner {
+    /// Through the air, up or down.
+    Jump,
+    /// Straight up or down, as on a ladder.
+    Climb,
+}
+
+/// The course of a body's feet over a link.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Leap {
+    pub manner: Manner,
+    /// Each point, after the seconds from the start at which it is reached.
+    course: Vec<(f32, Vec3)>,
+    /// Seconds since the start.
+    elapsed: f32,
+}
+
+impl Leap {
+    /// The way over `link` for a body at its start that walks at `speed`. `None` if it should walk.
+    pub fn plan(link: &Link, bulk: &Bulk, speed: f32, level: &mut dyn Clearance) -> Option<Self> {
+        let (start, end) = (bulk.feet, landing(link, bulk, level));
+        let (has_floor, is_open) = survey(start, end, level);
+        if is_open {
+            return None;
+        }
+        let (run, rise) = (start.xz().distance(end.xz()), end.y - start.y);
+        let is_steep = run < rise.abs() + 2.0 * bulk.radius;
+        let mut snags = |leap: &Self| {
+            leap.points()
+                .filter(|&feet| !level.fits(feet, TOES))
+                .count()
+        };
+        if is_steep && !(-HIGHEST_DROP..HIGHEST_JUMP).contains(&rise) {
+            return Self::climbs(start, end, bulk, Manner::Climb).min_by_key(snags);
+        }
+        let jumps = APEXES
+            .iter()
+            .map(|&apex| Self::jump(start, end, apex.max(run * 0.12), speed));
+        let flights = jumps.chain(Self::climbs(start, end, bulk, Manner::Jump));
+        let (count, leap) = flights
+            .map(|leap| (snags(&leap), leap))
+            .min_by_key(|flight| flight.0)?;
+        // A wall that no jump clears is walked into, and not through.
+        (count == 0 || !has_floor).then_some(leap)
+    }
+
+    /// Where the feet are now, after `delta` more seconds.
+    pub fn advance(&mut self, delta: f32) -> Vec3 {
+        self.elapsed += delta;
+        let leg = self.course.windows(2).find(|leg| self.elapsed < leg[1].0);
+        leg.map_or(self.end(), |leg| {
+            leg[0]
+                .1
+                .lerp(leg[1].1, (self.elapsed - leg[0].0) / (leg[1].0 - leg[0].0))
+        })
+    }
+
+    /// Where they land.
+    pub fn end(&self) -> Vec3 {
+        self.course[self.course.len() - 1].1
+    }
+
+    /// Whether they have left the ground.
+    pub fn has_begun(&self) -> bool {
+        self.elapsed > 0.0
+    }
+
+    /// Whether a body like `bulk` would run into `other` on the way.
+    pub fn runs_into(&self, bulk: &Bulk, other: &Bulk) -> bool {
+        let mut places = self.points().map(|feet| Bulk { feet, ..*bulk });
+        places.any(|place| shares_level(&place, other) && place.level_gap(other) < -0.05)
+    }
+
+    /// Whether they have landed.
+    pub fn is_over(&self) -> bool {
+        self.elapsed >= self.course[self.course.len() - 1].0
+    }
+
+    /// Moves the course with the ground at its start.
+    pub fn carry(&mut self, drift: &Drift) {
+        let shift = drift.carry(self.course[0].1) - self.course[0].1;
+        self.course.iter_mut().for_each(|point| point.1 += shift);
+    }
+
+    /// Points all along the course.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.course
+            .windows(2)
+            .flat_map(|leg| between(leg[0].1, leg[1].1))
+    }
+
+    fn new(manner: Manner, course: Vec<(f32, Vec3)>) -> Self {
+        Self {
+            manner,
+            course,
+            elapsed: 0.0,
+        }
+    }
+
+    fn jump(start: Vec3, end: Vec3, apex: f32, speed: f32) -> Self {
+        const PIECES: u8 = 16;
+        let top = start.y.max(end.y) + apex;
+        let [up, down] = [start, end].map(|foot| (2.0 * (top - foot.y) / GRAVITY).sqrt());
+        // Over a wide gap it is slowed, so that he is no faster in the air than at a run.
+        let seconds = (up + down).max(start.xz().distance(end.xz()) / (2.0 * speed.max(2.0)));
+        let course = (0..PIECES).map(|piece| {
+            let share = f32::from(piece) / f32::from(PIECES);
+            let height = top - GRAVITY / 2.0 * (share * (up + down) - up).powi(2);
+            (share * seconds, start.lerp(end, share).with_y(height))
+        });
+        Self::new(Manner::Jump, course.chain([(seconds, end)]).collect())
+    }
+
+    /// Courses that go level, straight up or down, and level again: those nearest the higher end first.
+    fn climbs(
+        start: Vec3,
+        end: Vec3,
+        bulk: &Bulk,
+        manner: Manner,
+    ) -> impl Iterator<Item = Self> + use<> {
+        let (low, high) = if start.y < end.y {
+            (start, end)
+        } else {
+            (end, start)
+        };
+        let outward = (low - high).with_y(0.0);
+        let reach = outward.length() + bulk.radius;
+        let steps = (reach / 0.1).min(30.0) as u8;
+        (0..=steps).map(move |step| {
+            let shaft = high
+                + outward.normalize_or_zero() * reach * f32::from(step) / f32::from(steps.max(1));
+            let corners = [start, shaft.with_y(start.y), shaft.with_y(end.y), end];
+            let mut seconds = 0.0;
+            let mut course = vec![(0.0, start)];
+            for leg in corners.windows(2) {
+                let fall = if manner == Manner::Jump {
+                    (leg[0].y - leg[1].y).max(0.0)
+                } else {
+                    0.0
+                };
+                seconds +=
+                    leg[0].distance(leg[1]) / CLIMBING_SPEED.max((GRAVITY * fall / 2.0).sqrt());
+                course.push((seconds, leg[1]));
+            }
+            Self::new(manner, course)
+        })
+    }
+}
+
+/// Points from just after `from` up to `to`.
+fn between(from: Vec3, to: Vec3) -> impl Iterator<Item = Vec3> {
+    let count = (from.distance(to) / SPACING).clamp(1.0, 200.0).ceil() as u8;
+    (1..=count).map(move |index| from.lerp(to, f32::from(index) / f32::from(count)))
+}
+
+/// The floor at the link's end, or beside that where the body fits.
+fn landing(link: &Link, bulk: &Bulk, level: &mut dyn Clearance) -> Vec3 {
+    let onward = (link.end - link.start).with_y(0.0).normalize_or(Vec3::X);
+    let sides = [onward, onward.cross(Vec3::Y), Vec3::Y.cross(onward)];
+    let offsets = [0.5, 1.0, 2.2]
+        .into_iter()
+        .flat_map(|radii| sides.map(|side| side * radii * bulk.radius));
+    let mut places = [Vec3::ZERO].into_iter().chain(offsets);
+    let place = places.find_map(|offset| level.stand(link.end + offset));
+    place.or_else(|| level.floor(link.end)).unwrap_or(link.end)
+}
+
+/// Whether a floor runs all the way between two points, and whether it can be walked too.
+fn survey(start: Vec3, end: Vec3, level: &mut dyn Clearance) -> (bool, bool) {
+    let (mut height, mut is_open, knee) = (start.y, true, level.knee_height());
+    for point in between(start, end.with_y(start.y)) {
+        let floor = level
+            .floor(point.with_y(height))
+            .filter(|floor| (floor.y - height).abs() <= knee);
+        let fits = level.fits(floor.unwrap_or(point.with_y(height)), knee);
+        if floor.is_none() && fits {
+            return (false, false);
+        }
+        (height, is_open) = (floor.map_or(height, |floor| floor.y), is_open && fits);
+    }
+    let has_floor = (height - end.y).abs() <= knee;
+    (has_floor, has_floor && is_open)
+}

@@ -1,0 +1,73 @@
+//! Shoves: those that a game gives a walking body, such as a knockback, and those that the body gives.
+
+use glam::Vec3;
+
+/// Metres a second from which a shove takes a body off its way.
+const STAGGER: f32 = 0.5;
+
+/// The most newtons with which a body shoves.
+const FORCE: f32 = 600.0;
+
+/// Level velocities, in metres a second.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shove {
+    /// What is left of all that the game has added.
+    added: Vec3,
+    /// The body's velocity as the mover left it.
+    left: Vec3,
+}
+
+impl Shove {
+    /// What a body at `velocity` gives a loose thing whose `normal` it touches, in newton seconds:
+    /// ahead and to the side, as fast as it walks, if the thing is light enough.
+    pub fn impulse(
+        velocity: Vec3,
+        normal: Vec3,
+        thing_velocity: Vec3,
+        mass: f32,
+        delta: f32,
+    ) -> Vec3 {
+        let (away, right) = (
+            -normal.with_y(0.0).normalize_or_zero(),
+            velocity.cross(Vec3::Y).normalize_or_zero(),
+        );
+        let push = (away + right * 0.5_f32.copysign(away.dot(right))).normalize_or_zero();
+        let lag = (velocity.length() - thing_velocity.dot(push)).max(0.0);
+        push * (lag * mass).min(FORCE * delta)
+    }
+
+    /// Takes the body's velocity as it is found, which shows what the game has done to it.
+    pub fn notice(&mut self, found: Vec3) {
+        let found = found.with_y(0.0);
+        if found.is_finite() {
+            (self.added, self.left) = (self.added + found - self.left, found);
+        }
+    }
+
+    /// Whether the body is off balance.
+    pub fn is_strong(&self) -> bool {
+        self.added.length() > STAGGER
+    }
+
+    /// The velocity for a frame of `walking`, on which the shove wears off by `braking`.
+    pub fn blend(&mut self, walking: Vec3, braking: f32) -> Vec3 {
+        self.added = self.added.move_towards(Vec3::ZERO, braking);
+        walking + self.added
+    }
+
+    /// Notes the body's velocity after it has moved.
+    pub fn leave(&mut self, velocity: Vec3) {
+        self.left = velocity.with_y(0.0);
+    }
+
+    /// The velocity of a body that stops walking: none, unless it has been shoved.
+    pub fn halt(&mut self) -> Vec3 {
+        self.left = if self.is_strong() {
+            self.left
+        } else {
+            Vec3::ZERO
+        };
+        self.added = self.left;
+        self.left
+    }
+}

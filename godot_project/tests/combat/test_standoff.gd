@@ -68,3 +68,28 @@ func test_he_does_not_run_round_a_player_who_shifts_about():
 			player.position.z = 0.3 if step % 2 else -0.3
 			await seconds(1)
 			assert_near(npc.position, place, 0.5, hunter)
+
+
+func test_indoors_he_follows_to_the_table_and_then_leaves_the_room():
+	for hunter in ["stalker", "stalker_honest"]:
+		build(Vector3(8, 0.9, 0), [AABB(Vector3(6, 0, -2), Vector3(4, 0.9, 4))])
+		level.region.get_child(0).free()
+		level.grid(2, 1, [[0, 1]])
+		await let_loose(hunter, Vector3.ZERO)
+		HearingSensor3D.make_noise(player, 40)
+		var is_menacing := func(): return Array(tree.get_running_nodes()).slice(-1) == ["Menace"]
+		await frames(2)
+		assert_true(await until(is_menacing, 30), hunter)
+		assert_true(await until(func(): return "Give up" in tree.get_running_nodes(), 13), hunter)
+		assert_true(await until(func(): return npc.position.x < 3, 12), hunter)
+		assert_false(await until(is_menacing, 6), hunter)
+		assert_false(is_struck())
+
+
+func test_a_table_that_the_navmesh_lacks_is_given_up_too():
+	for hunter in ["stalker", "stalker_honest"]:
+		build(Vector3.UP * 0.9)
+		await let_loose(hunter)
+		level.block(Vector3.UP * 0.45, Vector3(4, 0.9, 4))
+		assert_true(await until(func(): return "Give up" in tree.get_running_nodes(), 45), hunter)
+		assert_false(is_struck())

@@ -50,9 +50,21 @@ func add_state_machine(clips: AnimationPlayer):
 	add_tree(clips, machine)
 
 
+func add_one_shot(clips: AnimationPlayer):
+	var blend := AnimationNodeBlendTree.new()
+	blend.add_node("rest", clip_node("idle"))
+	blend.add_node("swing", clip_node("attack"))
+	blend.add_node("attack", AnimationNodeOneShot.new())
+	blend.connect_node("attack", 0, "rest")
+	blend.connect_node("attack", 1, "swing")
+	blend.connect_node("output", 0, "attack")
+	add_tree(clips, blend)
+	npc.get_child(-1).follow_speed = false
+
+
 func test_the_blow_lands_near_the_middle_of_the_clip():
 	for root in [ATTACK % [1, ""], PURSUE % ""]:
-		for dress in [Callable(), add_animator, add_state_machine]:
+		for dress in [Callable(), add_animator, add_state_machine, add_one_shot]:
 			for length in [0.49, 3.0]:
 				var note := "%s %s %s" % [root, dress, length]
 				assert_near(await wind_up(root, length, dress), length * 7 / 15, 0.04, note)

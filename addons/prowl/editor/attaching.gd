@@ -21,6 +21,7 @@ static func attach(node: Node, path: String) -> void:
 	var property := &"behaviour"
 	if holder == null:
 		holder = BehaviourTree.new()
+		holder.set(property, load(path))
 		history.add_do_method(node, &"add_child", holder, true)
 		history.add_do_property(holder, &"owner", scene)
 		history.add_do_reference(holder)
@@ -33,8 +34,8 @@ static func attach(node: Node, path: String) -> void:
 		for instance in _shut_instances(holder, scene):
 			history.add_do_method(scene, &"set_editable_instance", instance, true)
 			history.add_undo_method(scene, &"set_editable_instance", instance, false)
-	history.add_do_property(holder, property, load(path))
-	history.add_undo_property(holder, property, holder.get(property))
+		history.add_do_property(holder, property, load(path))
+		history.add_undo_property(holder, property, holder.get(property))
 	history.commit_action()
 
 

@@ -47,6 +47,8 @@ func _parse_property(
 	_usage: int,
 	_is_wide: bool
 ) -> bool:
+	if object is Stalker3D and property == "mover_speed":
+		_add_help(property, _describe_parts(object as Stalker3D))
 	var subject := object as Subject
 	if subject == null or not subject.parameters.has(Subject.parameter_of(property)):
 		return false
@@ -54,12 +56,28 @@ func _parse_property(
 	var label: String = parameter.name.get_file().capitalize()
 	add_property_editor(property, ParameterEditor.new(subject, parameter), false, label)
 	if parameter.help:
-		var help := Widgets.prose()
-		var pixels := roundi(EditorInterface.get_editor_theme().default_font_size * 0.9)
-		help.modulate.a = 0.72
-		help.text = "[font_size=%d]%s[/font_size]" % [pixels, Widgets.rich(parameter.help)]
-		add_property_editor(property, help, true)
+		_add_help(property, parameter.help)
 	return true
+
+
+func _add_help(property: String, text: String) -> void:
+	var help := Widgets.prose()
+	var pixels := roundi(EditorInterface.get_editor_theme().default_font_size * 0.9)
+	help.modulate.a = 0.72
+	help.text = "[font_size=%d]%s[/font_size]" % [pixels, Widgets.rich(text)]
+	add_property_editor(property, help, true)
+
+
+## What a stalker does while the settings on his root are empty, since his parts may be hidden.
+func _describe_parts(stalker: Stalker3D) -> String:
+	var own := PackedStringArray()
+	for part in stalker.get_children():
+		var runner := part as BehaviourTree
+		if runner and runner.behaviour:
+			own.insert(0, "`%s`" % runner.behaviour.resource_path.get_file())
+		elif part is NavigationMover3D:
+			own.append("%s m/s" % snappedf((part as NavigationMover3D).speed, 0.01))
+	return "Left empty or at 0, these are his parts' own: %s." % " and ".join(own) if own else ""
 
 
 func _edit(node: Node) -> void:

@@ -4,8 +4,11 @@ use glam::{Affine3A, Vec3};
 
 use super::{Humanoid, Pose};
 
-/// An ankle within this share of the leg's length of its lowest is flat on the floor.
-const FLAT: f32 = 0.012;
+/// An ankle within this share of the leg's length of its lowest is on the floor. A runner's dips
+/// as it lands.
+const PLANTED: f32 = 0.036;
+/// The share by which a foot that is flat on the floor may differ from the ground's speed.
+const WAVERING: f32 = 0.15;
 
 /// What a looping walk or run does with its feet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +41,7 @@ impl Stride {
         let leg_length =
             to_body.transform_vector3(body.up).length() * body.legs[0].length(poses.first()?);
         let forward = to_body.transform_vector3(body.forward).normalize_or_zero();
-        let mut speeds = Vec::new();
+        let mut planted = Vec::new();
         let mut footfalls = [0.0; 2];
         for (leg, footfall) in body.legs.iter().zip(&mut footfalls) {
             // Against the hips, so that a clip with root motion measures the same.
@@ -53,20 +56,14 @@ impl Stride {
             let backwards = |i: usize| (ahead(i) - ahead(i + 1)) * count as f32 / seconds;
             let bearing = || (0..count).filter(|&i| backwards(i) > 0.0);
             let lowest = bearing().map(|i| path[i].y).fold(f32::INFINITY, f32::min);
-            // The higher of these are the foot starting to roll, when the ankle is not still.
-            let mut flat: Vec<_> = bearing()
-                .filter(|&i| path[i].y < lowest + leg_length * FLAT)
-                .collect();
-            flat.sort_by(|&a, &b| path[a].y.total_cmp(&path[b].y));
-            flat.truncate(flat.len().div_ceil(2));
-            speeds.extend(flat.into_iter().map(backwards));
+            let is_planted = |i: usize| path[i % count].y < lowest + leg_length * PLANTED;
+            let sample = |i: usize| (path[i].y - lowest, backwards(i));
+            planted.extend(bearing().filter(|&i| is_planted(i)).map(sample));
             let foremost = (0..count).max_by(|&a, &b| ahead(a).total_cmp(&ahead(b)))?;
-            let landing = (foremost..foremost + count)
-                .find(|&i| path[i % count].y < lowest + leg_length * FLAT * 3.0)?;
+            let landing = (foremost..foremost + count).find(|&i| is_planted(i))?;
             *footfall = (landing % count) as f32 / count as f32;
         }
-        speeds.sort_by(f32::total_cmp);
-        let speed = *speeds.get(speeds.len() / 2)?;
+        let speed = ground_speed(planted)?;
         (speed.is_finite() && speed * seconds > leg_length * 0.2)
             .then_some(Self { speed, footfalls })
     }
@@ -83,6 +80,23 @@ impl Stride {
     pub fn phase_matching(&self, other: &Self, phase: f32) -> f32 {
         (phase - other.footfalls[0] + self.footfalls[0]).rem_euclid(1.0)
     }
+}
+
+/// The ground's speed, from the height and speed of ankles that are on it.
+fn ground_speed(mut planted: Vec<(f32, f32)>) -> Option<f32> {
+    planted.sort_by(|a, b| a.1.total_cmp(&b.1));
+    // The median by distance, as a foot that lands or leaves lingers but covers little ground.
+    let mut left = planted.iter().map(|sample| sample.1).sum::<f32>() / 2.0;
+    let &(_, rough) = planted.iter().find(|sample| {
+        left -= sample.1;
+        left <= 0.0
+    })?;
+    planted.retain(|sample| (sample.1 - rough).abs() <= rough * WAVERING);
+    // The higher of these are the foot starting to roll, when the ankle is not still.
+    planted.sort_by(|a, b| a.0.total_cmp(&b.0));
+    planted.truncate(planted.len().div_ceil(3));
+    planted.sort_by(|a, b| a.1.total_cmp(&b.1));
+    planted.get(planted.len() / 2).map(|sample| sample.1)
 }
 
 #[cfg(test)]
@@ -127,6 +141,22 @@ mod tests {
             );
             assert_eq!(stride.footfalls, [0.25, 0.75]);
         }
+    }
+
+    #[test]
+    fn a_foot_that_dips_and_lingers_as_it_lands_is_measured_by_its_stride() {
+        let rig = Rig::new(Build::PLAIN, 1);
+        let (body, mut poses) = (rig.humanoid(), cycle(&rig, 0.8));
+        let measure = |poses: &[Pose]| Stride::measure(&body, poses, rig.to_world, 2.0).unwrap();
+        let even = measure(&poses).speed;
+        for (leg, landing) in body.legs.iter().zip([16, 48]) {
+            let (size, place) = (leg.length(&rig.rest), leg.ankle(&poses[landing]));
+            for i in 0..4 {
+                let shift = body.up * -0.02 - body.forward * 0.005 * i as f32;
+                leg.plant(&mut poses[landing + i], place + shift * size, body.forward);
+            }
+        }
+        assert!((measure(&poses).speed / even - 1.0).abs() < 0.02);
     }
 
     #[test]

@@ -15,7 +15,8 @@ const STAND_OFF: f32 = 0.6;
 
 /// Mends `path`, which leads from `from` towards `to`. Where the best way has no door it passes no
 /// doorway. Otherwise it passes none that `traveller` may not use, nor a shut one if open ones would
-/// do. It enters no forbidden room. It goes round, by paths from `find`, or stops short.
+/// do. It enters no forbidden room. It goes round, by paths from `find`, or stops short. Where the
+/// navmesh has a gap, it takes the building's trails.
 pub fn keep_to_rooms(
     graph: &RoomGraph,
     traveller: &Traveller,
@@ -30,14 +31,32 @@ pub fn keep_to_rooms(
         ends: [from, to],
         is_walk: graph.is_walk(from, to, traveller),
     };
+    let arrives = |path: &[Vec3]| {
+        path.last()
+            .is_none_or(|end| end.distance(to.position) < 0.7)
+    };
+    let by_trails = graph.path_by_trails(from.position, to.position, &mut find);
+    let is_off_mesh = path
+        .first()
+        .is_some_and(|start| start.xz().distance(from.position.xz()) > 0.1);
+    let path = match by_trails {
+        Some(way) if is_off_mesh || !arrives(&path) || rules.first_fault(&path).is_some() => way,
+        _ => path,
+    };
+    let mut find = |from, to| {
+        graph
+            .path_by_trails(from, to, &mut find)
+            .unwrap_or_else(|| find(from, to))
+    };
     let fault = rules.first_fault(&path);
     let is_shut = |door: &Door| door.openness == 0.0;
     let meets_shut_door =
         |path: &[Vec3]| (path.windows(2)).any(|leg| doors_crossed(graph, leg).any(is_shut));
-    let Some(&end) = path
-        .last()
-        .filter(|_| fault.is_some() || meets_shut_door(&path))
-    else {
+    let Some(&end) = path.last().filter(|_| {
+        fault.is_some()
+            || meets_shut_door(&path)
+            || graph.has_trails() && !rules.is_walk && !arrives(&path)
+    }) else {
         return path;
     };
     let mut by_way_of = |waypoints: &[Vec3]| {
@@ -46,8 +65,9 @@ pub fn keep_to_rooms(
             let leg = find(way.last().copied().unwrap_or(from.position), next);
             way.extend(Some(leg).filter(|leg| !leg.is_empty())?);
         }
-        let arrives = way.last()?.xz().distance(end.xz()) < 1.0;
-        (arrives && rules.first_fault(&way).is_none() && !meets_shut_door(&way)).then_some(way)
+        let shortfall = way.last()?.distance(to.position) - end.distance(to.position);
+        (shortfall < 0.5 && rules.first_fault(&way).is_none() && !meets_shut_door(&way))
+            .then_some(way)
     };
     let is_wanted = |door: &Door| door.is_open_way() || !rules.is_walk && !is_shut(door);
     let route = graph

@@ -7,6 +7,7 @@ use glam::{Affine3A, Vec3};
 
 use super::index::Grid;
 use super::locate::{PatchKey, file_doors, file_patches};
+use super::trails::Trails;
 use super::{Door, DoorId, Floor, RouteMode, Survey};
 
 /// Names a room for as long as it exists.
@@ -51,6 +52,8 @@ pub struct RoomGraph {
     exits: HashMap<Place, Vec<usize>>,
     /// Ground that is outside, though a room's space holds it, such as a balcony.
     pub(super) outside: Arc<Floor>,
+    /// They stay where they were when the graph was linked.
+    pub(super) trails: Arc<Trails>,
     pub(super) patch_grid: Grid<PatchKey>,
     pub(super) door_grid: Grid<u32>,
     groups: Vec<String>,
@@ -95,6 +98,7 @@ impl RoomGraph {
         doors.extend(ways.cloned());
         Self {
             centres: self.centres.clone(),
+            trails: survey.trails.clone().into(),
             ..Self::link(rooms, doors, outside)
         }
     }
@@ -117,6 +121,7 @@ impl RoomGraph {
             patch_grid: file_patches(&rooms, &outside),
             door_grid: file_doors(&doors),
             outside: outside.into(),
+            trails: Arc::default(),
             groups: named_groups(&doors),
             revision: 0,
             origin: None,
@@ -139,17 +144,14 @@ impl RoomGraph {
 
     /// Makes `next` the graph that follows this one. An unchanged building keeps its revision, so
     /// that nothing made from it is made again.
-    pub fn followed_by(self: Arc<Self>, next: Self) -> Arc<Self> {
+    pub fn followed_by(&self, next: Self) -> Self {
         let is_same =
             (&self.rooms, &self.doors, &self.outside) == (&next.rooms, &next.doors, &next.outside);
-        if is_same && self.origin.is_none() {
-            return self;
-        }
-        Arc::new(Self {
+        Self {
             route_mode: self.route_mode,
-            revision: self.revision + 1,
+            revision: self.revision + u64::from(!is_same || self.origin.is_some()),
             ..next
-        })
+        }
     }
 
     /// The same building and revision, moved as one by `placement` from where it was linked.
@@ -176,6 +178,7 @@ impl RoomGraph {
             patch_grid: file_patches(&rooms, &outside),
             door_grid: file_doors(&doors),
             outside: outside.into(),
+            trails: self.trails.clone(),
             groups: self.groups.clone(),
             revision: self.revision,
             origin: Some((linked.clone(), placement)),

@@ -12,6 +12,7 @@ mod level;
 mod lights;
 mod room;
 mod site;
+mod terrain;
 mod warnings;
 
 pub(crate) use door::Door;

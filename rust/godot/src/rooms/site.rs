@@ -8,8 +8,10 @@ use godot::prelude::*;
 use prowl_core::rooms::{RoomGraph, Survey};
 
 use super::ground::{Ground, is_same, placing_of};
+use super::terrain::{Colliders, Footings};
 use super::{Door, Room3D};
 use crate::crowd::navmesh_of;
+use crate::shapes::space_of;
 
 /// The fewest physics frames between two surveys for something that only moves, such as a lift.
 const SURVEY_INTERVAL: u64 = 30;
@@ -21,6 +23,7 @@ pub(super) struct Site {
     placings: Vec<Affine3A>,
     ground: Ground,
     pub survey: Survey,
+    footings: Footings,
     /// The physics frame on which that was made.
     surveyed_on: Option<u64>,
     /// Whether something has changed that it does not show.
@@ -66,15 +69,13 @@ impl Site {
         if may_wait && old.placement() == Affine3A::IDENTITY {
             self.is_survey_due = true;
         } else {
-            let mesh = members
-                .first()
-                .and_then(|member| navmesh_of(member, u32::MAX));
-            self.survey = mesh
-                .map(|mesh| Survey::of(&marked, &mesh, &ground.links))
-                .unwrap_or_default();
+            if !has_same_parts || old.placement() != Affine3A::IDENTITY {
+                self.footings.clear();
+            }
+            let is_whole = self.make_survey(&marked, members.first(), &ground);
             // The navmesh is read once a frame, so a change since then was not in it.
             if age > 0 {
-                (self.ground, self.is_survey_due) = (ground, false);
+                (self.ground, self.is_survey_due) = (ground, !is_whole);
             } else {
                 self.is_survey_due |=
                     !has_same_parts || !self.ground.is_carried_to(&ground, Affine3A::IDENTITY);
@@ -82,7 +83,22 @@ impl Site {
             self.surveyed_on = Some(frame);
         }
         self.placings = placings;
-        old.followed_by(marked.fitted(&self.survey))
+        Arc::new(old.followed_by(marked.fitted(&self.survey)))
+    }
+
+    /// Tells whether physics could answer all that was asked of it.
+    fn make_survey(
+        &mut self,
+        marked: &RoomGraph,
+        member: Option<&Gd<Node3D>>,
+        ground: &Ground,
+    ) -> bool {
+        let space = member.and_then(|member| space_of(&member.get_world_3d()?));
+        let mut colliders = Colliders::new(space, &mut self.footings);
+        let mesh = member.and_then(|member| navmesh_of(member, u32::MAX));
+        let survey = mesh.map(|mesh| Survey::of(marked, &mesh, &ground.links, &mut colliders));
+        self.survey = survey.unwrap_or_default();
+        !colliders.was_unanswered
     }
 
     /// The turn and shift that take every member to where it is now, if they have moved as one.

@@ -12,7 +12,7 @@ const COARSE: f32 = 1.5;
 /// Metres above a navmesh at which its room is asked for, as it may cut through steps.
 const LIFT: f32 = 0.2;
 /// Metres above a marked floor beyond which ground is no longer that floor.
-const RAISED: f32 = 1.1;
+pub(super) const RAISED: f32 = 1.1;
 /// Metres past an edge at which its neighbour is looked for.
 const NUDGE: f32 = 0.002;
 
@@ -41,8 +41,12 @@ impl Marking {
         }
     }
 
+    pub fn is_on_floor(self) -> bool {
+        self.float.is_some()
+    }
+
     fn agrees_with(self, other: Self) -> bool {
-        self.place == other.place && self.float.is_some() == other.float.is_some()
+        self.place == other.place && self.is_on_floor() == other.is_on_floor()
     }
 }
 

@@ -106,7 +106,7 @@ impl<'a> Claims<'a> {
         let mut largest: HashMap<RoomId, f32> = HashMap::default();
         let mut marked = Vec::new();
         for piece in self.pieces(|cell| cell.marking.place) {
-            let floor = self.area_of(&piece.cells, |cell| cell.marking.float.is_some());
+            let floor = self.area_of(&piece.cells, |cell| cell.marking.is_on_floor());
             let room = self.cells[piece.cells[0]].marking.place;
             if let Some(room) = room.filter(|_| floor > 0.0) {
                 let most = largest.entry(room).or_default();

@@ -59,7 +59,7 @@ impl Side {
             .find_map(|distance| Some((distance, mesh.spot_over(at(distance), SILL)?)));
         let Some((near, landing)) = start else {
             return Self {
-                entry: at(wanted.min(NEAREST + MARGIN)),
+                entry: at(wanted.min(NEAREST + STRIDE)),
                 landing: None,
                 bridge_end: at(NEAREST),
             };

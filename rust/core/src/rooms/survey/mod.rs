@@ -4,17 +4,26 @@
 mod cells;
 mod claims;
 mod doorsteps;
+mod scout;
+mod treading;
+mod zones;
 
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use glam::{Vec3, Vec3Swizzles};
 
+use super::trails::Trails;
 use super::{Door, DoorId, DoorKind, Doorway, Place, RoomGraph, Triangle};
 use crate::navmesh::NavMesh;
 use cells::Cells;
 use claims::Claims;
 pub use doorsteps::Doorsteps;
+use scout::Scout;
+pub use scout::Terrain;
+pub(super) use zones::Zones;
 
 /// Metres from the navmesh within which a link's end counts, as in Godot.
 const LINK_REACH: f32 = 1.5;
@@ -50,14 +59,21 @@ pub struct Survey {
     /// Ground that belongs to a place, though no floor of it says so.
     pub(super) ground: Vec<(Place, Triangle)>,
     pub(super) ways: Vec<Door>,
+    pub(super) trails: Trails,
     /// How each door stands on the navmesh, and where it was then.
     pub doorsteps: Vec<(DoorId, Doorway, Doorsteps)>,
 }
 
 impl Survey {
-    /// Walks `mesh` and `links`, among the rooms and doors of a graph that is only `marked`.
-    pub fn of(marked: &RoomGraph, mesh: &NavMesh, links: &[Link]) -> Self {
-        let doorsteps = (marked.doors().iter())
+    /// Walks `mesh` and `links`, among the rooms and doors of a graph that is only `marked`. Where
+    /// they leave those apart, it looks for a way over the `terrain`.
+    pub fn of(
+        marked: &RoomGraph,
+        mesh: &Arc<NavMesh>,
+        links: &[Link],
+        terrain: &mut dyn Terrain,
+    ) -> Self {
+        let doorsteps: Vec<_> = (marked.doors().iter())
             .map(|door| (door.id, door.doorway, Doorsteps::of(&door.doorway, mesh)))
             .collect();
         if marked.rooms().is_empty() {
@@ -69,8 +85,24 @@ impl Survey {
         let cells = Cells::of(marked, mesh);
         let (mut steps, by_doors) = walk(marked, &cells);
         steps.extend(links.iter().filter_map(|link| step_by(link, mesh, &cells)));
-        let owners = Claims::settle(marked, &cells.all, &steps, &by_doors);
-        let usual = usual_float(&cells);
+        let zones = Arc::new(Zones::new(mesh.clone(), cells, &steps));
+        let cells = &zones.cells;
+        let mut owners = Claims::settle(marked, &cells.all, &steps, &by_doors);
+        let mut trails = Scout::explore(
+            marked,
+            &zones,
+            doorsteps.iter().map(|door| door.2),
+            &owners,
+            terrain,
+        );
+        let on_mesh = steps.len();
+        if trails.neighbours.iter().any(|around| !around.is_empty()) {
+            steps.extend(treading::steps_by(&trails, &zones));
+            owners = Claims::settle(marked, &cells.all, &steps, &by_doors);
+            trails.zones = Some(zones.clone());
+        }
+        let (trodden, trail_ways) = treading::tread(&trails, &zones, marked, &owners);
+        let usual = usual_float(cells);
         let sink = Vec3::NEG_Y * usual;
         let ground = cells.all.iter().zip(&owners).filter_map(|(cell, &owner)| {
             let (owner, marking) = (owner?, cell.marking);
@@ -78,14 +110,18 @@ impl Survey {
             let is_known = owner == marking.place && (owner.is_none() || is_floor);
             (!is_known).then(|| (owner, cell.corners.map(|corner| corner + sink)))
         });
-        let mut ways = ways_between(&cells, &steps, &owners, mesh);
-        for (number, way) in (0..).zip(&mut ways) {
-            way.id = DoorId::of_open_way(number);
+        let mut ways = ways_between(cells, &steps[..on_mesh], &owners, mesh);
+        for way in &mut ways {
             way.doorway.centre += sink;
             way.entries = way.entries.map(|entry| entry + sink);
         }
+        ways.extend(trail_ways);
+        for (number, way) in (0..).zip(&mut ways) {
+            way.id = DoorId::of_open_way(number);
+        }
         Self {
-            ground: ground.collect(),
+            ground: ground.chain(trodden).collect(),
+            trails,
             ways,
             doorsteps,
         }
@@ -96,17 +132,7 @@ impl Survey {
 fn walk(graph: &RoomGraph, cells: &Cells) -> (Vec<Step>, Vec<bool>) {
     let (mut steps, mut by_doors) = (Vec::new(), vec![false; cells.all.len()]);
     for (pair, at) in cells.contacts() {
-        let passes_door = pair.iter().any(|&cell| {
-            let centre = cells.all[cell].centre();
-            graph.doors_near(centre, at).any(|door| {
-                let wide = Doorway {
-                    width: door.doorway.width + 2.0 * BESIDE_JAMB,
-                    ..door.doorway
-                };
-                wide.is_crossed_by(centre, at)
-            })
-        });
-        if passes_door {
+        if (pair.iter()).any(|&cell| passes_door(graph, cells.all[cell].centre(), at)) {
             (by_doors[pair[0]], by_doors[pair[1]]) = (true, true);
         } else {
             steps.push(Step {
@@ -117,6 +143,16 @@ fn walk(graph: &RoomGraph, cells: &Cells) -> (Vec<Step>, Vec<bool>) {
         }
     }
     (steps, by_doors)
+}
+
+fn passes_door(graph: &RoomGraph, from: Vec3, to: Vec3) -> bool {
+    graph.doors_near(from, to).any(|door| {
+        let wide = Doorway {
+            width: door.doorway.width + 2.0 * BESIDE_JAMB,
+            ..door.doorway
+        };
+        wide.is_crossed_by(from, to)
+    })
 }
 
 fn step_by(link: &Link, mesh: &NavMesh, cells: &Cells) -> Option<Step> {

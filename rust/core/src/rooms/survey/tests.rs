@@ -19,11 +19,11 @@ const LANDING: Vec3 = vec3(10.0, 3.0, 1.0);
 const HALL: Vec3 = vec3(2.0, 0.0, 1.0);
 const YARD: Vec3 = vec3(-8.0, 0.0, 1.0);
 
-fn mesh_of(polygons: &[[Vec3; 4]]) -> NavMesh {
+fn mesh_of(polygons: &[[Vec3; 4]]) -> Arc<NavMesh> {
     let mut soup = Soup::default();
     polygons.iter().for_each(|polygon| soup.add(0, polygon));
     soup.raise(FLOAT);
-    soup.build(0.0).unwrap()
+    soup.build(0.0).unwrap().into()
 }
 
 /// A room from one x to another and from z = 0 to 2.
@@ -52,9 +52,19 @@ fn door(id: DoorId, x: f32, level: f32) -> Door {
     )
 }
 
-fn surveyed(rooms: Vec<Room>, doors: Vec<Door>, mesh: &NavMesh, links: &[Link]) -> RoomGraph {
+/// Solid floor from z = 0.7 to 1.3, whose height is given for each x.
+struct Profile(fn(f32) -> Option<f32>);
+
+impl Terrain for Profile {
+    fn footing(&mut self, point: Vec3, reach: f32) -> Option<Vec3> {
+        let level = self.0(point.x).filter(|level| (level - point.y).abs() <= reach)?;
+        (0.7..1.3).contains(&point.z).then_some(point.with_y(level))
+    }
+}
+
+fn surveyed(rooms: Vec<Room>, doors: Vec<Door>, mesh: &Arc<NavMesh>, links: &[Link]) -> RoomGraph {
     let marked = RoomGraph::new(rooms, doors);
-    marked.fitted(&Survey::of(&marked, mesh, links))
+    marked.fitted(&Survey::of(&marked, mesh, links, &mut Profile(|_| None)))
 }
 
 /// Along x: a yard, a door at 0, a hall, stairs from 4 to 8, a landing, a door at 12 and a bedroom.
@@ -139,6 +149,43 @@ fn every_marking_of_a_stairwell_gives_the_same_routes() {
         }
         let heard = Acoustics::default().trace(Some(&graph), LANDING, HALL, 15.0);
         assert_eq!(heard.map(|path| path.doorway), Some(None), "{name}");
+    }
+}
+
+#[test]
+fn stairs_and_landings_that_the_bake_left_out_get_a_trail() {
+    let mesh = mesh_of(&[strip((0.3, 3.5), 0.0), strip((12.6, 16.0), 3.0)]);
+    let mut stairs = Profile(|x| Some(((x - 4.0) * 0.75).clamp(0.0, 3.0)));
+    let markings = [
+        vec![room(0, (0.0, 12.0), 0.0, 5.6)],
+        vec![
+            room(0, (0.0, 4.0), 0.0, 2.6),
+            room(1, (8.0, 12.0), 3.0, 2.6),
+        ],
+        vec![room(0, (0.0, 4.0), 0.0, 2.6)],
+    ];
+    for mut rooms in markings {
+        rooms.push(room(9, (12.0, 16.0), 3.0, 2.6));
+        let marked = RoomGraph::new(rooms, vec![door(BEDROOM_DOOR, 12.0, 3.0)]);
+        let graph = marked.fitted(&Survey::of(&marked, &mesh, &[], &mut stairs));
+        assert_eq!(route(&graph, HALL, BEDROOM), Some(vec![BEDROOM_DOOR]));
+        let on_mesh = |from: Vec3, to: Vec3| vec![from, vec3(to.x.min(3.5), 0.0, to.z)];
+        let (entry, halfway) = (graph.doors()[0].entries[1], vec3(6.0, 1.5, 1.0));
+        for (from, to) in [(HALL, entry), (halfway, entry), (entry, HALL)] {
+            let path = keep_to_rooms(
+                &graph,
+                &Traveller::default(),
+                (from, to),
+                on_mesh(from, to),
+                on_mesh,
+            );
+            assert!(path.last().unwrap().distance(to) < 0.2, "{path:?}");
+            let mut off_mesh = path.iter().filter(|point| point.x > 4.0);
+            assert!(
+                off_mesh.all(|&point| stairs.footing(point, 0.2).is_some()),
+                "{path:?}"
+            );
+        }
     }
 }
 

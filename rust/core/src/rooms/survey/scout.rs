@@ -1,0 +1,349 @@
+//! Finds [`Trails`] by feeling over the level's floors, where rooms and doors need a way that the
+//! navmesh lacks.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use foldhash::{HashMap, HashSet};
+use glam::{IVec3, Vec3};
+
+use super::zones::{Sets, Zones};
+use super::{Doorsteps, passes_door};
+use crate::rooms::trails::Trails;
+use crate::rooms::{Place, RoomGraph};
+
+/// Metres between the points that are tried.
+const PITCH: f32 = 0.1;
+/// Metres that the floor may rise or fall from one to the next.
+const STEP: f32 = 0.33;
+/// Metres by which the navmesh may be above or below the floor.
+const ROUGHNESS: f32 = 0.6;
+/// How many times as far one would go on the navmesh, to save walking off it.
+const OFF_MESH_COST: u32 = 4;
+/// The most points in one search, and in all of them: 1,500 and 4,000 square metres.
+const MOST_POINTS: [usize; 2] = [150_000, 400_000];
+/// Points to each side of a trail among which it takes the middle.
+const BERTH: u8 = 3;
+
+/// The level's solid geometry.
+pub trait Terrain {
+    /// The floor within `reach` metres above or below `point`, if a slim body could stand there.
+    fn footing(&mut self, point: Vec3, reach: f32) -> Option<Vec3>;
+}
+
+/// Somewhere that must be joined to the rest: a room's floor, or one side of a door.
+#[derive(Clone, Copy)]
+struct Terminal {
+    place: Place,
+    position: Vec3,
+    /// Its zone, or if it is off the navmesh, a number of its own.
+    ground: usize,
+}
+
+/// A point of a way that is being searched for.
+#[derive(Clone, Copy)]
+struct Point {
+    position: Vec3,
+    footing: Footing,
+    before: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Footing {
+    Zone(usize),
+    /// The index of a point of a trail.
+    Trail(usize),
+    Floor,
+}
+
+pub(super) struct Scout<'a> {
+    graph: &'a RoomGraph,
+    zones: &'a Zones,
+    terrain: &'a mut dyn Terrain,
+    terminals: Vec<Terminal>,
+    /// The ground that is joined without a door, and that which is joined at all.
+    walked: Sets,
+    travelled: Sets,
+    trails: Trails,
+    /// The ground that each point of a trail is joined to.
+    trail_grounds: Vec<usize>,
+    points_left: usize,
+}
+
+impl<'a> Scout<'a> {
+    /// `doorsteps` are those of each door of `graph`, and `owners` those of each cell.
+    pub fn explore(
+        graph: &'a RoomGraph,
+        zones: &'a Zones,
+        doorsteps: impl Iterator<Item = Doorsteps>,
+        owners: &[Option<Place>],
+        terrain: &'a mut dyn Terrain,
+    ) -> Trails {
+        let grounds = Sets::new(owners.len() + 2 * graph.doors().len());
+        let mut scout = Self {
+            graph,
+            zones,
+            terrain,
+            terminals: Vec::new(),
+            walked: grounds.clone(),
+            travelled: grounds,
+            trails: Trails::default(),
+            trail_grounds: Vec::new(),
+            points_left: MOST_POINTS[1],
+        };
+        scout.note_doors(doorsteps);
+        scout.note_floors(owners);
+        scout.join_all();
+        scout.trails
+    }
+
+    fn note_doors(&mut self, doorsteps: impl Iterator<Item = Doorsteps>) {
+        for (door, doorsteps) in self.graph.doors().iter().zip(doorsteps) {
+            let first = self.terminals.len();
+            for (place, entry) in [door.front, door.back].into_iter().zip(doorsteps.entries) {
+                let (position, ground) = if let Some(spot) = self.zones.spot_over(entry) {
+                    (spot.position, self.zones.at(spot))
+                } else if let Some(position) = self.terrain.footing(entry, STEP) {
+                    let ground = self.zones.of_cells.len() + self.terminals.len();
+                    self.add_point(position, ground);
+                    (position, ground)
+                } else {
+                    continue;
+                };
+                self.terminals.push(Terminal {
+                    place,
+                    position,
+                    ground,
+                });
+            }
+            if let [front, back] = self.terminals[first..] {
+                self.travelled.merge(front.ground, back.ground);
+            }
+        }
+    }
+
+    /// Each room's floor is the zone that has most of it.
+    fn note_floors(&mut self, owners: &[Option<Place>]) {
+        let mut shares: HashMap<Place, Vec<(usize, f32, Vec3)>> = HashMap::default();
+        let cells = self.zones.cells.all.iter().zip(&self.zones.of_cells);
+        for ((cell, &zone), owner) in cells.zip(owners) {
+            let Some(place) = owner.filter(|_| cell.marking.is_on_floor()) else {
+                continue;
+            };
+            let shares = shares.entry(place).or_default();
+            match shares.iter_mut().find(|share| share.0 == zone) {
+                Some(share) => share.1 += cell.area(),
+                None => shares.push((zone, cell.area(), cell.centre())),
+            }
+        }
+        for place in self.graph.rooms().iter().map(|room| Some(room.id)) {
+            let shares = shares.get(&place).into_iter().flatten();
+            if let Some(&(ground, _, position)) = shares.max_by(|a, b| a.1.total_cmp(&b.1)) {
+                self.terminals.push(Terminal {
+                    place,
+                    position,
+                    ground,
+                });
+            }
+        }
+    }
+
+    /// Joins up each room, and then each part of the building to the largest.
+    fn join_all(&mut self) {
+        let (terminals, mut tried) = (self.terminals.clone(), HashSet::default());
+        for own in terminals.iter().filter(|terminal| terminal.place.is_some()) {
+            while terminals
+                .iter()
+                .any(|other| other.place == own.place && self.is_apart(own, other))
+                && !tried.contains(&self.walked.of(own.ground))
+            {
+                if !self.join(own, |scout| &mut scout.walked) {
+                    tried.insert(self.walked.of(own.ground));
+                }
+            }
+        }
+        let parts: Vec<usize> = terminals
+            .iter()
+            .map(|at| self.travelled.of(at.ground))
+            .collect();
+        let mut sizes: HashMap<usize, usize> = HashMap::default();
+        parts
+            .iter()
+            .for_each(|&part| *sizes.entry(part).or_default() += 1);
+        let Some(&largest) = parts.iter().max_by_key(|part| sizes[part]) else {
+            return;
+        };
+        for own in &terminals {
+            while self.travelled.of(own.ground) != self.travelled.of(largest)
+                && !tried.contains(&self.walked.of(own.ground))
+            {
+                if !self.join(own, |scout| &mut scout.travelled) {
+                    tried.insert(self.walked.of(own.ground));
+                }
+            }
+        }
+    }
+
+    fn is_apart(&mut self, one: &Terminal, other: &Terminal) -> bool {
+        self.walked.of(one.ground) != self.walked.of(other.ground)
+    }
+
+    /// Lays trails from `own` to the nearest terminal that is in another of those `sets`.
+    fn join(&mut self, own: &Terminal, sets: fn(&mut Self) -> &mut Sets) -> bool {
+        let mut wanted = HashSet::default();
+        for index in 0..self.terminals.len() {
+            let ground = self.terminals[index].ground;
+            if sets(self).of(ground) != sets(self).of(own.ground) {
+                wanted.insert(self.walked.of(ground));
+            }
+        }
+        let Some(way) = self.search(own, &wanted) else {
+            return false;
+        };
+        let known: Vec<usize> = (0..way.len())
+            .filter(|&at| way[at].footing != Footing::Floor)
+            .collect();
+        for stretch in known.windows(2) {
+            self.lay(&way[stretch[0]..=stretch[1]]);
+        }
+        self.ground_of(way[0].footing)
+            .is_some_and(|end| end == self.walked.of(own.ground))
+    }
+
+    fn ground_of(&mut self, footing: Footing) -> Option<usize> {
+        match footing {
+            Footing::Zone(zone) => Some(self.walked.of(zone)),
+            Footing::Trail(point) => Some(self.walked.of(self.trail_grounds[point])),
+            Footing::Floor => None,
+        }
+    }
+
+    /// The cheapest way from `own` to `wanted` ground that passes no door, from its end back.
+    fn search(&mut self, own: &Terminal, wanted: &HashSet<usize>) -> Option<Vec<Point>> {
+        let key = |position: Vec3| {
+            let offset = position - own.position;
+            (offset / Vec3::new(PITCH, 1.0, PITCH)).round().as_ivec3()
+        };
+        let mut points = vec![self.point_near(own.position, STEP, None)?];
+        let mut seen = HashSet::from_iter([IVec3::ZERO]);
+        let mut frontier = BinaryHeap::from([Reverse((0, 0))]);
+        while let Some(Reverse((cost, index))) = frontier.pop() {
+            let here: Point = points[index];
+            if self
+                .ground_of(here.footing)
+                .is_some_and(|ground| wanted.contains(&ground))
+            {
+                let back = std::iter::successors(Some(here), |point| Some(points[point.before?]));
+                return Some(back.collect());
+            }
+            self.points_left = self
+                .points_left
+                .checked_sub(1)
+                .filter(|_| points.len() < MOST_POINTS[0])?;
+            let reach = if matches!(here.footing, Footing::Zone(_)) {
+                ROUGHNESS
+            } else {
+                STEP
+            };
+            for (x, z) in [
+                (1, 0),
+                (0, 1),
+                (-1, 0),
+                (0, -1),
+                (1, 1),
+                (1, -1),
+                (-1, 1),
+                (-1, -1),
+            ] {
+                let column = (key(here.position) + IVec3::new(x, 0, z)).as_vec3();
+                let ahead = (own.position + column * PITCH).with_y(here.position.y);
+                if seen.contains(&key(ahead)) || passes_door(self.graph, here.position, ahead) {
+                    continue;
+                }
+                let next = self.point_near(ahead, reach, Some(index));
+                if let Some(next) = next.filter(|next| seen.insert(key(next.position))) {
+                    let length = if x * z == 0 { 10 } else { 14 };
+                    let rate = if next.footing == Footing::Floor {
+                        OFF_MESH_COST
+                    } else {
+                        1
+                    };
+                    frontier.push(Reverse((cost + length * rate, points.len())));
+                    points.push(next);
+                }
+            }
+        }
+        None
+    }
+
+    fn point_near(&mut self, point: Vec3, reach: f32, before: Option<usize>) -> Option<Point> {
+        let (position, footing) = if let Some(spot) = self.zones.mesh.spot_over(point, ROUGHNESS) {
+            (spot.position, Footing::Zone(self.zones.at(spot)))
+        } else {
+            let position = self.terrain.footing(point, reach)?;
+            let trail = self.trails.nearest(position, 1.5 * PITCH);
+            (position, trail.map_or(Footing::Floor, Footing::Trail))
+        };
+        Some(Point {
+            position,
+            footing,
+            before,
+        })
+    }
+
+    /// Makes a trail of a `stretch` of bare floor, unless its ends are joined already.
+    fn lay(&mut self, stretch: &[Point]) {
+        let ends = [stretch[0], stretch[stretch.len() - 1]];
+        let [Some(start), Some(end)] = ends.map(|end| self.ground_of(end.footing)) else {
+            return;
+        };
+        if start == end {
+            return;
+        }
+        let [mut last, finish] = ends.map(|end| match end.footing {
+            Footing::Trail(point) => point,
+            footing => {
+                let point = self.add_point(end.position, start);
+                if let Footing::Zone(zone) = footing {
+                    self.trails.heads.push((point, zone));
+                }
+                point
+            }
+        });
+        let middles: Vec<Vec3> = (0..stretch.len())
+            .map(|at| self.middle(stretch, at))
+            .collect();
+        for three in middles.windows(3) {
+            let point = self.add_point(three.iter().sum::<Vec3>() / 3.0, start);
+            self.trails
+                .connect(std::mem::replace(&mut last, point), point);
+        }
+        self.trails.connect(last, finish);
+        self.walked.merge(start, end);
+        self.travelled.merge(start, end);
+    }
+
+    /// A point of `stretch`, moved sideways from the wall or the edge that the shortest way hugs.
+    fn middle(&mut self, stretch: &[Point], at: usize) -> Vec3 {
+        let around = [at.saturating_sub(3), (at + 3).min(stretch.len() - 1)];
+        let along = stretch[around[1]].position - stretch[around[0]].position;
+        let (point, side) = (
+            stretch[at].position,
+            Vec3::Y.cross(along).normalize_or_zero() * PITCH,
+        );
+        let [left, right] = [side, -side].map(|side| {
+            let is_free = |&n: &u8| {
+                self.terrain
+                    .footing(point + side * f32::from(n), STEP)
+                    .is_some()
+            };
+            (1..=2 * BERTH).take_while(is_free).count() as f32
+        });
+        point + side * (left - right) / 2.0
+    }
+
+    fn add_point(&mut self, position: Vec3, ground: usize) -> usize {
+        self.trail_grounds.push(ground);
+        self.trails.add(position)
+    }
+}

@@ -63,6 +63,32 @@ func test_every_marking_of_a_stairwell_is_travelled():
 		assert_eq(crossed, [0.0, 14.0], title)
 
 
+func test_stairs_and_a_landing_too_narrow_for_the_bake_are_travelled():
+	for turn in [0.0, 0.6]:
+		plan.free()
+		before_each()
+		plan.rotation.y = turn
+		plan.grid(0, 0, [])
+		plan.ground(Vector3(2, 0, 0), Vector2(4, 8))
+		for step in 15:
+			var top := (step + 1) * 0.2
+			plan.block(Vector3(4.15 + step * 0.3, top / 2, 0), Vector3(0.3, top, 1))
+		plan.ground(Vector3(11.25, UPSTAIRS, 0), Vector2(5.5, 1))
+		plan.block(Vector3(9, 3, -0.6), Vector3(10, 6, 0.2))
+		plan.ground(Vector3(17, UPSTAIRS, 0), Vector2(6, 8))
+		plan.wall(Vector3(14, UPSTAIRS, 0), Vector3.RIGHT, 0.9)
+		plan.door(Vector3(14, UPSTAIRS, 0), Vector3.LEFT).width = 0.9
+		mark(0, 14, 0, 5.6)
+		mark(14, 20, UPSTAIRS, 2.6)
+		plan.bake()
+		await settled()
+		assert_eq(plan.graph.get_warnings(), PackedStringArray())
+		for trip in [[Vector3(1, 0, 2), BEDROOM], [BEDROOM, Vector3(1, 0, 2)]]:
+			var tree := send(trip[0], plan.marker(trip[1]))
+			assert_eq(await result_of(tree, 20), true)
+			tree.get_parent().free()
+
+
 func test_rooms_and_doors_follow_a_level_that_moves():
 	await build_house(MARKINGS["unmarked stairs"])
 	var on_stairs := Vector3(5, 0.5, 0)

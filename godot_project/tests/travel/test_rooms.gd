@@ -168,17 +168,17 @@ func test_warnings_name_each_fault():
 	assert_warnings(expected + ["m wide, which seals it"])
 
 
-func test_floor_that_the_bake_leaves_out_is_named():
+func test_floor_that_nobody_fits_is_named():
 	plan.grid(3, 1, [[0, 1], [1, 2]])
 	plan.block(Vector3(13.1, 1.5, 0), Vector3(0.2, 3, 8))
 	plan.block(Vector3(13.9, 1.5, 0), Vector3(0.2, 3, 8))
 	for side in [-1, 1]:
-		plan.block(Vector3(8, 1.5, side * 2.2), Vector3(2, 3, 3.6))
+		plan.block(Vector3(8, 1.5, side * 2.1), Vector3(2, 3, 3.8))
 	plan.bake()
 	await plan.synced()
 	await frames(2)
 	assert_warnings(["Room1: No navmesh leads from Door0 to Door1", "back is off the navmesh"])
-	assert_true("Agents > Radius" in plan.graph.get_warnings()[0])
+	assert_true("widen the way" in plan.graph.get_warnings()[0])
 
 
 func test_the_sample_level_has_no_warnings():

@@ -118,6 +118,12 @@ impl RoomGraph {
         self.trails.zones.is_some()
     }
 
+    /// Whether `point` is by a trail, and nearer to that than to the navmesh.
+    pub fn is_on_trail(&self, point: Vec3) -> bool {
+        let point = self.placement().inverse().transform_point3(point);
+        matches!(self.trails.locate(point), Some(Whereabouts::Trail(_)))
+    }
+
     /// A path by way of trails, if it takes any to get from one point to the other without a door.
     /// `find` gives the parts that are on the navmesh.
     pub fn path_by_trails(

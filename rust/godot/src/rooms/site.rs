@@ -77,8 +77,9 @@ impl Site {
             if age > 0 {
                 (self.ground, self.is_survey_due) = (ground, !is_whole);
             } else {
-                self.is_survey_due |=
-                    !has_same_parts || !self.ground.is_carried_to(&ground, Affine3A::IDENTITY);
+                self.is_survey_due |= !is_whole
+                    || !has_same_parts
+                    || !self.ground.is_carried_to(&ground, Affine3A::IDENTITY);
             }
             self.surveyed_on = Some(frame);
         }

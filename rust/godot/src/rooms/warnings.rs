@@ -9,7 +9,7 @@ use super::bodies::agents_of;
 use super::leaves::leaves_of;
 use super::{Door, Room3D, graph_of};
 use crate::convert::{to_core, to_godot};
-use crate::motion::find_way;
+use crate::motion::navigator::find_path;
 use crate::scene::{id_of, node_of};
 use crate::shapes::bulk_or_person;
 
@@ -18,8 +18,8 @@ pub(crate) const MOVERS: &str = "_prowl_movers";
 
 pub(super) const NO_GRAPH: &str = "Add a RoomGraph to the level, to link its rooms and doors.";
 
-const NARROW: &str = "The bake leaves out floor that is cluttered, or narrower than twice the NavigationMesh's \
-    Agents > Radius, as stairs and landings often are. Clear the floor, or lower that radius, and bake again.";
+const NARROW: &str = "Nor is there solid floor for a body 0.7 m wide, with steps of at most 0.3 m. Clear or \
+    widen the way and bake again, or add a NavigationLink3D.";
 
 /// What the checks share.
 struct Inspection<'a> {
@@ -101,8 +101,8 @@ impl Inspection<'_> {
         let warning = if self.graph.room(id).is_none_or(|room| room.floor.is_empty()) {
             "This room has no floor. List its pieces in Floors, put them under it, or give it a Size."
         } else if !connected.contains(&Some(id)) {
-            "This room is unreachable: no door, navmesh or link leads to it from the rest of the level. \
-             Add a Door, or bake the navmesh so that it covers the stairs or the opening."
+            "This room is unreachable: no door, floor or link leads to it from the rest of the level. \
+             Add a Door, or for a ladder or a jump, a NavigationLink3D."
         } else {
             return Vec::from_iter(self.split(id));
         };
@@ -153,19 +153,20 @@ impl Inspection<'_> {
         }
         // A level may end at its outer doors.
         self.map
-            .filter(|&map| place.is_some() && !is_on_navmesh(map, entry))
+            .filter(|&map| place.is_some() && !is_on_ground(self.graph, map, entry))
             .map(|_| format!("The entry point at this door's {side} is off the navmesh. {NARROW}"))
     }
 
     /// Names a door of the room that cannot be walked to from its first.
     fn split(&self, id: RoomId) -> Option<String> {
         let (map, place) = (self.map?, Some(id));
-        let mut doors = (self.graph.doors_of(place))
-            .filter(|door| !door.is_open_way() && is_on_navmesh(map, door.entry_in(place)));
+        let mut doors = (self.graph.doors_of(place)).filter(|door| {
+            !door.is_open_way() && is_on_ground(self.graph, map, door.entry_in(place))
+        });
         let first = doors.next()?;
         let apart = doors.find(|door| {
             let (from, to) = (first.entry_in(place), door.entry_in(place));
-            !can_walk(map, from, to) && !can_walk(map, to, from)
+            !can_walk(self.graph, map, from, to) && !can_walk(self.graph, map, to, from)
         })?;
         let [first, apart] =
             [first, apart].map(|door| Some(node_of::<Node>(door.id.0)?.get_name()));
@@ -185,16 +186,17 @@ fn is_ready(map: Rid) -> bool {
             .is_valid()
 }
 
-fn is_on_navmesh(map: Rid, point: Vec3) -> bool {
+fn is_on_ground(graph: &RoomGraph, map: Rid, point: Vec3) -> bool {
     let nearest = NavigationServer3D::singleton().map_get_closest_point(map, to_godot(point));
-    is_beside(to_core(nearest), point, 0.3)
+    is_beside(to_core(nearest), point, 0.3) || graph.is_on_trail(point)
 }
 
-fn can_walk(map: Rid, from: Vec3, to: Vec3) -> bool {
-    find_way(map, u32::MAX, from, to)
-        .points
-        .last()
-        .is_some_and(|&end| is_beside(end, to, 0.6))
+fn can_walk(graph: &RoomGraph, map: Rid, from: Vec3, to: Vec3) -> bool {
+    let find = |from, to| find_way(map, u32::MAX, from, to).points;
+    let path = graph
+        .path_by_trails(from, to, find)
+        .unwrap_or_else(|| find(from, to));
+    path.last().is_some_and(|&end| is_beside(end, to, 0.6))
 }
 
 fn is_beside(on_navmesh: Vec3, point: Vec3, within: f32) -> bool {
@@ -225,7 +227,7 @@ pub(crate) fn why_shut_out(agent: &Gd<Node3D>, id: DoorId) -> Option<String> {
         let is_cut_off = !door
             .entries
             .iter()
-            .any(|&entry| can_walk(map, bulk.feet, entry));
+            .any(|&entry| can_walk(&graph, map, bulk.feet, entry));
         is_cut_off.then(|| {
             format!(
                 "No navmesh leads to this door from {:.1}. {NARROW}",

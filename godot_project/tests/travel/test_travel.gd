@@ -72,7 +72,7 @@ func test_a_door_freed_in_mid_crossing_is_survived():
 	var tree := send(Vector3.ZERO, Vector3(8, 0, 0))
 	await reaches(tree, 3.5)
 	doors[0].free()
-	assert_eq(await result_of(tree, 5), false)
+	assert_eq(await result_of(tree, 5), true, "by the opening that it leaves")
 
 
 func test_a_key_opens_a_locked_door():

@@ -9,7 +9,7 @@ use super::bodies::agents_of;
 use super::leaves::leaves_of;
 use super::{Door, Room3D, graph_of};
 use crate::convert::{to_core, to_godot};
-use crate::motion::navigator::find_path;
+use crate::motion::find_way;
 use crate::scene::{id_of, node_of};
 use crate::shapes::bulk_or_person;
 

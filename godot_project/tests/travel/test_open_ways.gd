@@ -66,8 +66,9 @@ func test_every_marking_of_a_stairwell_is_travelled():
 func test_stairs_and_a_landing_too_narrow_for_the_bake_are_travelled():
 	for turn in [0.0, 0.6]:
 		plan.free()
-		before_each()
+		plan = FloorPlan.new()
 		plan.rotation.y = turn
+		add_child(plan)
 		plan.grid(0, 0, [])
 		plan.ground(Vector3(2, 0, 0), Vector2(4, 8))
 		for step in 15:

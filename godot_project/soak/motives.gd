@@ -27,6 +27,7 @@ var _now := 0.0
 var _banged_at := -INF
 var _swung_at := -INF
 var _struck_at := -INF
+var _listed_at := -INF
 
 var _graph: RoomGraph
 var _vitals: NpcVitals
@@ -133,9 +134,10 @@ func _has_a_new_goal(doing: PackedStringArray) -> bool:
 			_lead = player.global_position
 			return true
 	# The spots are costly to list, and matter only once he has been on old ground for a while.
-	if _beliefs and headway.idle_for > 3.0 and not _has_failed:
+	if "Try the likeliest spot" in doing and headway.idle_for > 8.0 and _now > _listed_at + 2.0:
+		_listed_at = _now
 		for spot in _beliefs.get_spots():
-			if spot["chosen"] and spot["position"] != _spot:
+			if spot["chosen"] and spot["position"] != _spot and not _has_failed:
 				_spot = spot["position"]
 				return true
 	return false

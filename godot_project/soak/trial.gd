@@ -10,6 +10,8 @@ const HUNTERS: Dictionary[String, String] = {
 }
 ## In seconds. A hunter who needs longer will never find him, which is an error.
 const LONGEST_SEARCH := 4.0 * 3600.0
+## The random hunter is stopped after these seconds. Only his median is used, and it is far less.
+const LONGEST_RANDOM_SEARCH := 240.0
 
 
 func time_to_find(trial_seed: int, hunter_name: String) -> float:
@@ -35,7 +37,7 @@ func time_to_find(trial_seed: int, hunter_name: String) -> float:
 	var clock := Timer.new()
 	clock.process_callback = Timer.TIMER_PROCESS_PHYSICS
 	add_child(clock)
-	clock.start(LONGEST_SEARCH)
+	clock.start(LONGEST_RANDOM_SEARCH if hunter_name == "random" else LONGEST_SEARCH)
 	var sight: SightSensor3D = hunter.get_node("Sight")
 	sight.target_seen.connect(clock.timeout.emit.unbind(1), CONNECT_DEFERRED)
 	await clock.timeout

@@ -47,16 +47,28 @@ func test_each_missing_piece_is_named():
 	assert_true(stalker.position.distance_to(player.position) < 2)
 
 
-func test_the_honest_tree_asks_for_rooms_or_markers():
-	expect_warning("there is nowhere to search")
+func make_honest():
 	stalker.get_node("BehaviourTree").behaviour = load(
 		"res://addons/prowl/trees/stalker_honest.bt.ron"
 	)
+
+
+func test_the_honest_tree_searches_open_ground():
+	make_honest()
+	add_child(stalker)
+	assert_true(await until(func(): return player.damage_taken > 0, 200))
+
+
+func test_the_honest_tree_asks_for_a_navmesh_or_markers():
+	expect_warning("there is nowhere to search")
+	find_children("*", "NavigationRegion3D", false, false)[0].free()
+	make_honest()
 	add_child(stalker)
 	await seconds(1)
 	var marker := Marker3D.new()
 	marker.position.z = 25
 	marker.add_to_group("search_spot")
 	add_child(marker)
-	stalker.get_node("Beliefs").refresh_spots()
-	assert_true(await until(func(): return player.damage_taken > 0, 20))
+	var beliefs: HuntBeliefs = stalker.get_node("Beliefs")
+	beliefs.refresh_spots()
+	assert_eq(beliefs.get_spots().map(func(spot): return spot.position), [marker.position])

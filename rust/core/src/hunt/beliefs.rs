@@ -5,7 +5,6 @@ use foldhash::HashMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::spots::Area;
 use super::{Spot, Spots};
 use crate::rooms::{Place, RoomGraph, Stop};
 
@@ -20,6 +19,10 @@ const EVIDENCE_RADIUS: f32 = 2.0;
 const DOOR_DELAY: f32 = 2.0;
 /// The probability of a room at which the hunter drops its plans for any other.
 const CONVINCED: f32 = 0.5;
+/// The share of the likeliest room's chance that makes one worth entering, once he has looked in.
+const WORTH_ENTERING: f32 = 0.5;
+/// The scrutiny of a spot that needs only one more glance.
+const ALMOST_SEEN: f32 = GOOD_LOOK * 0.99;
 /// Metres beyond which a longer step changes nothing.
 const LONGEST_STRIDE: f32 = 1e6;
 /// No chance falls below this, so that no evidence can leave the hunter with nowhere to look.
@@ -88,27 +91,32 @@ pub struct Beliefs {
     pub(super) spots: Spots,
     pub(super) chances: Vec<Chance>,
     pub(super) goal: Option<Goal>,
+    /// Whether each spot has been searched since the last good evidence. A loaded hunter starts anew.
+    pub(super) searched: Vec<bool>,
+    /// Whether he has looked everywhere in vain. Only a close look then clears a spot, which takes
+    /// him round what hid his target the first time.
+    pub(super) is_thorough: bool,
 }
 
 impl Beliefs {
-    /// Knows nothing: every room is as likely as any other, and so is each spot within a room.
+    /// Knows nothing: every room is as likely as any other.
     pub fn new(spots: Spots) -> Self {
-        let evenly = |area: &Area| {
-            let hiding = 1.0 / (spots.areas.len() * area.spots.len()) as f32;
-            area.spots.clone().map(move |_| Chance {
-                hiding,
-                moving: 0.0,
-            })
+        let chance = |spot: &Spot| Chance {
+            hiding: spot.share / spots.areas.len() as f32,
+            moving: 0.0,
         };
-        let chances = spots.areas.iter().flat_map(evenly).collect();
+        let chances = spots.all().iter().map(chance).collect();
         Self {
+            searched: vec![false; spots.all().len()],
+            is_thorough: false,
             spots,
             chances,
             goal: None,
         }
     }
 
-    /// Takes up saved beliefs. A spot that they do not know starts as it would in new ones.
+    /// Takes up saved beliefs. A new automatic spot shares the chance of the nearest that they know
+    /// in its room. Any other starts as it would in new ones.
     pub fn restore(spots: Spots, saved: &SavedBeliefs) -> Self {
         let name = |point: Vec3| (point * 100.0).round().as_ivec3();
         let mut beliefs = Self::new(spots);
@@ -116,6 +124,7 @@ impl Beliefs {
             .map(|(index, (origin, _))| (name(*origin), index))
             .collect();
         let mut unchanged = saved.chances.len() == beliefs.chances.len();
+        let mut is_known = vec![false; beliefs.chances.len()];
         for (index, spot) in beliefs.spots.all().iter().enumerate() {
             let sound = |&at: &usize| {
                 let Chance { hiding, moving } = saved.chances[at].1;
@@ -125,7 +134,7 @@ impl Beliefs {
                 unchanged = false;
                 continue;
             };
-            beliefs.chances[index] = saved.chances[old].1;
+            (beliefs.chances[index], is_known[index]) = (saved.chances[old].1, true);
             if let Some(goal) = saved.goal.filter(|goal| goal.spot == old) {
                 beliefs.goal = Some(Goal {
                     spot: index,
@@ -134,9 +143,32 @@ impl Beliefs {
             }
         }
         if !unchanged {
+            beliefs.share_out(&is_known);
             beliefs.normalise();
         }
         beliefs
+    }
+
+    fn share_out(&mut self, is_known: &[bool]) {
+        let spots = self.spots.all();
+        for area in &self.spots.areas {
+            let (known, new): (Vec<_>, Vec<_>) = area.spots.clone().partition(|&at| is_known[at]);
+            let mut heirs: HashMap<usize, Vec<usize>> = HashMap::default();
+            for heir in new.into_iter().filter(|&at| !spots[at].marked) {
+                let gap = |&&at: &&usize| spots[at].origin.distance(spots[heir].origin);
+                if let Some(&nearest) = known.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))) {
+                    heirs.entry(nearest).or_insert(vec![nearest]).push(heir);
+                }
+            }
+            for (source, heirs) in heirs {
+                let whole: f32 = heirs.iter().map(|&heir| spots[heir].share).sum();
+                let chance = self.chances[source];
+                for heir in heirs {
+                    self.chances[heir] = chance;
+                    self.chances[heir].scale(spots[heir].share / whole);
+                }
+            }
+        }
     }
 
     /// What [`Self::restore`] takes.
@@ -186,13 +218,14 @@ impl Beliefs {
             (habits.speed.max(0.0) * seconds).clamp(0.0, LONGEST_STRIDE),
         );
         for (area, arriving) in self.spots.areas.iter().zip(arriving) {
-            let anywhere = doubting / (self.spots.areas.len() * area.spots.len()) as f32;
-            for chance in &mut self.chances[area.spots.clone()] {
-                chance.moving += arriving / area.spots.len() as f32;
+            let anywhere = doubting / self.spots.areas.len() as f32;
+            let spots = &self.spots.all()[area.spots.clone()];
+            for (chance, spot) in self.chances[area.spots.clone()].iter_mut().zip(spots) {
+                chance.moving += arriving * spot.share;
                 chance.hiding += chance.moving * settling;
                 chance.moving *= 1.0 - settling;
                 chance.scale(1.0 - doubting);
-                chance.hiding += anywhere;
+                chance.hiding += anywhere * spot.share;
                 if chance.moving < LEAST_CHANCE {
                     chance.moving = 0.0;
                 }
@@ -230,9 +263,9 @@ impl Beliefs {
         arriving
     }
 
-    /// Looks at the spots of `places` and finds nobody. `gain` is the awareness that a target at
-    /// a spot would have earned: 1 would have had it noticed. Someone may still be hiding at a
-    /// marked spot, unless it `is_near`.
+    /// Looks at the spots of `places`, his own first, and finds nobody. `gain` is the awareness
+    /// that a target at a spot would have earned: 1 would have had it noticed. Someone may still
+    /// be hiding at a marked spot, unless it `is_near`.
     pub fn look(
         &mut self,
         places: &[Place],
@@ -244,7 +277,7 @@ impl Beliefs {
             .flat_map(|&place| self.spots.indices_in(place))
         {
             let (spot, chance) = (&self.spots.all()[index], &mut self.chances[index]);
-            let is_concealed = spot.marked && !is_near(spot);
+            let is_concealed = (spot.marked || self.is_thorough) && !is_near(spot);
             if is_concealed && chance.moving == 0.0 {
                 continue;
             }
@@ -254,20 +287,38 @@ impl Beliefs {
                 chance.moving *= unseen;
             } else {
                 chance.scale(unseen);
+                self.searched[index] |= gain > 0.0;
                 if let Some(goal) = self.goal.as_mut().filter(|goal| goal.spot == index) {
                     goal.scrutiny += gain;
                 }
             }
         }
         self.normalise();
+        self.hold_goal_until_entered(places.first().copied().flatten());
+    }
+
+    /// The spot that shows as a door opens is no reason to stop and think, if he would go in anyway.
+    fn hold_goal_until_entered(&mut self, here: Place) {
+        let Some(goal) = self.goal.filter(|goal| goal.scrutiny > ALMOST_SEEN) else {
+            return;
+        };
+        let place = self.spots.all()[goal.spot].place;
+        let likeliest = self.places().map(|(_, chance)| chance).fold(0.0, f32::max);
+        if place != here && self.chance_in(place) > likeliest * WORTH_ENTERING {
+            self.goal = Some(Goal {
+                scrutiny: ALMOST_SEEN,
+                ..goal
+            });
+        }
     }
 
     /// Takes in a glimpse, a noise or a hint that has `certainty`, from 0 to 1, of being the target.
     pub fn suspect(&mut self, at: Stop, certainty: f32) {
         let indices = self.spots.indices_in(at.place);
         let nearness = |index: usize| {
-            let gap = self.spots.all()[index].origin.distance(at.position) / EVIDENCE_RADIUS;
-            (1.0 + gap * gap).powi(-2)
+            let spot = &self.spots.all()[index];
+            let gap = spot.origin.distance(at.position) / EVIDENCE_RADIUS;
+            spot.share / (1.0 + gap * gap).powi(2)
         };
         let whole: f32 = indices.clone().map(nearness).sum();
         if !(whole > 0.0 && certainty > 0.0) {
@@ -280,6 +331,10 @@ impl Beliefs {
         for index in indices {
             self.chances[index].moving += certainty * nearness(index) / whole;
         }
+        if certainty >= CONVINCED {
+            self.searched.fill(false);
+            self.is_thorough = false;
+        }
         if before < CONVINCED && self.chance_in(at.place) >= CONVINCED {
             self.goal
                 .take_if(|goal| self.spots.all()[goal.spot].place != at.place);
@@ -287,9 +342,10 @@ impl Beliefs {
     }
 
     /// Takes it that the target is at none of these spots.
-    pub(super) fn clear(&mut self, indices: std::ops::Range<usize>) {
-        for chance in &mut self.chances[indices] {
-            chance.scale(0.0);
+    pub(super) fn clear(&mut self, indices: &[usize]) {
+        for &index in indices {
+            self.chances[index].scale(0.0);
+            self.searched[index] = true;
         }
         self.normalise();
     }

@@ -5,6 +5,8 @@ mod director;
 mod plan;
 mod spots;
 mod tour;
+mod visits;
+mod ways;
 
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! Choosing where to look next, and giving it up.
 
 use super::beliefs::{GOOD_LOOK, Goal};
-use super::tour::Tour;
+use super::ways::Ways;
 use super::{Beliefs, Spot};
 use crate::rooms::{Access, Door, RoomGraph, Stop, Traveller};
 
@@ -10,6 +10,10 @@ const WORTH_A_BANG: f32 = 0.4;
 /// With less chance than this within reach, the hunter is locked away from his target. He then
 /// paces to and fro, where he would otherwise dart between the nearest two spots.
 const SHUT_OUT: f32 = 0.02;
+/// The share of the floor within reach that may be unsearched, once he has looked everywhere.
+const ALL_BUT: f32 = 0.01;
+/// Metres round a spot that he could not make out, within which he would do no better.
+const GIVEN_UP_RADIUS: f32 = 1.5;
 
 impl Beliefs {
     /// Chooses the next spot for a hunter at `from`. `None` means that it can get to none.
@@ -21,21 +25,18 @@ impl Beliefs {
         };
         let places = graph.spread(from.place, usize::MAX, passes);
         let within_reach = || (places.iter()).flat_map(|&place| self.spots.indices_in(place));
-        let chances = || within_reach().map(|spot| self.chances[spot].total());
-        let is_pacing = chances().sum::<f32>() < SHUT_OUT;
+        let chances = within_reach().map(|spot| self.chances[spot].total());
+        let is_pacing = chances.sum::<f32>() < SHUT_OUT;
+        let unsearched = within_reach().filter(|&spot| !self.searched[spot]);
+        let rooms_left: f32 = unsearched.map(|spot| self.spots.all()[spot].share).sum();
+        let is_thorough = rooms_left < places.len() as f32 * ALL_BUT;
         let spot = if is_pacing {
             let distance = |&spot: &usize| self.spots.all()[spot].position.distance(from.position);
             within_reach().max_by(|a, b| distance(a).total_cmp(&distance(b)))?
         } else {
-            let tour = Tour {
-                beliefs: self,
-                graph,
-                from,
-                passes,
-                likeliest: chances().fold(0.0, f32::max),
-            };
-            tour.first_spot()?
+            self.first_spot(&Ways::new(graph, &places, passes), from, &places)?
         };
+        self.is_thorough = is_thorough;
         self.goal = Some(Goal {
             spot,
             scrutiny: 0.0,
@@ -59,14 +60,17 @@ impl Beliefs {
     /// Gives up the chosen spot, whether it was searched or could not be reached. A hunter at
     /// `from` that was kept out of its room gives up the whole room.
     pub fn rule_out_goal(&mut self, from: Stop) {
-        let kept_out = self.is_goal_worth_a_visit();
+        let is_unseen = self.is_goal_worth_a_visit();
         let Some(Goal { spot, .. }) = self.goal.take() else {
             return;
         };
-        let place = self.spots.all()[spot].place;
-        self.clear(match kept_out && place != from.place {
-            true => self.spots.indices_in(place),
-            false => spot..spot + 1,
-        });
+        let Spot { place, origin, .. } = self.spots.all()[spot];
+        let is_given_up = |&index: &usize| {
+            let other = &self.spots.all()[index];
+            let is_beside = !other.marked && other.origin.distance(origin) <= GIVEN_UP_RADIUS;
+            index == spot || is_unseen && (place != from.place || is_beside)
+        };
+        let given_up: Vec<usize> = self.spots.indices_in(place).filter(is_given_up).collect();
+        self.clear(&given_up);
     }
 }

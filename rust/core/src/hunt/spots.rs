@@ -3,12 +3,23 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
+use crate::navmesh::{self, NavMesh};
 use crate::rooms::{Floor, Place, RoomGraph};
 
 /// The most automatic spots in one room. A larger room gets them farther apart.
-const MOST_IN_A_ROOM: usize = 48;
+const MOST_IN_A_ROOM: usize = 96;
+/// The same outside, or in a level with no rooms.
+const MOST_OUTSIDE: usize = 256;
+/// How many times as far apart the spots of open ground are.
+const OUTSIDE_SPREAD: f32 = 2.0;
+/// Metres of open floor, around a marker, that are together as likely as its hiding place.
+const MARKER_REACH: f32 = 3.0;
+/// Metres from the navmesh within which someone stands on it.
+const FOOTING: f32 = 1.5;
+/// Metres above the floor at which a navmesh may lie.
+const HIGHEST_FLOAT: f32 = 0.55;
 /// Metres beyond an outer door's entry point at which the outside is searched.
 const OUTSIDE_REACH: f32 = 3.0;
 /// Metres that a spot may be moved to find free floor.
@@ -27,6 +38,8 @@ pub struct Spot {
     pub marked: bool,
     /// Where it was before it was moved on to free floor. This names it in saves.
     pub(super) origin: Vec3,
+    /// Its part of the chance of a room that nothing is known of.
+    pub(super) share: f32,
 }
 
 /// The spots of one place.
@@ -43,11 +56,47 @@ pub struct Spots {
     all: Vec<Spot>,
     pub(super) areas: Vec<Area>,
     area_indices: HashMap<Place, usize>,
+    /// Where the level stood when they were last placed.
+    placement: Affine3A,
 }
 
 impl Spots {
     /// Adds to `markers` until no floor is much more than `spacing` metres from a spot.
     pub fn new(graph: &RoomGraph, markers: &[Vec3], spacing: f32) -> Self {
+        Self::with_grounds(graph, markers, spacing, &Floor::default())
+    }
+
+    /// As [`Self::new`], and also over the open ground of `mesh` that can be walked to from an
+    /// outer door, or from a hunter who stands `at` a point outside.
+    pub fn on_navmesh(
+        graph: &RoomGraph,
+        markers: &[Vec3],
+        spacing: f32,
+        mesh: &NavMesh,
+        at: Vec3,
+    ) -> Self {
+        let mut footholds = footholds_of(graph, mesh, None);
+        footholds.extend(
+            mesh.nearest(at, FOOTING)
+                .filter(|_| graph.room_at(at).is_none()),
+        );
+        let is_open_ground = |corners: &[Vec3; 3]| {
+            let middle = corners.iter().sum::<Vec3>() / 3.0;
+            let is_reached =
+                |&from: &navmesh::Spot| mesh.nearest_reachable(from, middle, 0.01).is_some();
+            footholds.iter().any(is_reached) && graph.room_at(middle).is_none()
+        };
+        let faces: Vec<_> = mesh
+            .faces()
+            .map(|face| face.0)
+            .filter(is_open_ground)
+            .collect();
+        let mut grounds = Floor::default();
+        grounds.add_tops(&faces, 0.0);
+        Self::with_grounds(graph, markers, spacing, &grounds)
+    }
+
+    fn with_grounds(graph: &RoomGraph, markers: &[Vec3], spacing: f32, grounds: &Floor) -> Self {
         let mut marked: HashMap<Place, Vec<Vec3>> = HashMap::default();
         for &marker in markers.iter().filter(|marker| marker.is_finite()) {
             marked
@@ -55,26 +104,36 @@ impl Spots {
                 .or_default()
                 .push(marker);
         }
-        let mut spots = Self::default();
+        let mut spots = Self {
+            placement: graph.placement(),
+            ..Self::default()
+        };
         for room in graph.rooms().iter().filter(|room| !room.floor.is_empty()) {
             let place = Some(room.id);
             let marked = marked.remove(&place).unwrap_or_default();
             let belongs = |point| graph.room_at(point) == place;
-            spots.add_area(
-                place,
-                &marked,
-                &cover(&room.floor, &marked, spacing, belongs),
-            );
+            let automatic = cover(&room.floor, &marked, spacing, MOST_IN_A_ROOM, belongs);
+            spots.add_area(place, &marked, &automatic, spacing);
         }
-        let doorsteps: Vec<Vec3> = graph
+        let mut automatic: Vec<Vec3> = graph
             .doors_of(None)
+            .filter(|door| !door.is_open_way())
             .map(|door| {
                 let entry = door.entry_in(None);
                 entry + door.doorway.side_of(entry) * OUTSIDE_REACH
             })
             .filter(|&point| graph.room_at(point).is_none())
             .collect();
-        spots.add_area(None, &marked.remove(&None).unwrap_or_default(), &doorsteps);
+        let (marked, spacing) = (
+            marked.remove(&None).unwrap_or_default(),
+            spacing * OUTSIDE_SPREAD,
+        );
+        if !grounds.is_empty() {
+            let belongs = |point| graph.room_at(point).is_none();
+            let taken = [marked.as_slice(), &automatic].concat();
+            automatic.extend(cover(grounds, &taken, spacing, MOST_OUTSIDE, belongs));
+        }
+        spots.add_area(None, &marked, &automatic, spacing);
         spots
     }
 
@@ -83,41 +142,58 @@ impl Spots {
         &self.all
     }
 
-    /// Moves the automatic spots of `place` out of its furniture, once. `free_floor` gives the
-    /// nearest point that can be walked on, if it knows any yet. It is costly, so places are
-    /// settled as they are met.
-    pub fn settle(
-        &mut self,
-        graph: &RoomGraph,
-        place: Place,
-        mut free_floor: impl FnMut(Vec3) -> Option<Vec3>,
-    ) {
-        let Some(area) = self.area_indices.get(&place).map(|&at| &mut self.areas[at]) else {
+    /// Moves the automatic spots of `place` out of its walls and furniture, once. Places are settled
+    /// as they are met, which spreads the cost.
+    pub fn settle(&mut self, graph: &RoomGraph, place: Place, mesh: &NavMesh) {
+        let area = self.area_indices.get(&place).map(|&at| &mut self.areas[at]);
+        let Some(area) = area.filter(|area| !area.settled) else {
             return;
         };
-        if area.settled {
-            return;
-        }
+        area.settled = true;
+        let footholds = footholds_of(graph, mesh, place);
+        // A bake leaves islands inside pillars and chests, where nobody can be seen.
+        let free_floor = |point: Vec3| {
+            let reachable = |&from| mesh.nearest_reachable(from, point, FARTHEST_SHIFT);
+            let anywhere = || mesh.nearest(point, FARTHEST_SHIFT);
+            let gap = |free: &navmesh::Spot| free.position.distance(point);
+            let free = footholds.iter().filter_map(reachable);
+            let free = free.min_by(|a, b| gap(a).total_cmp(&gap(b)));
+            Some(free.or_else(anywhere)?.position).filter(|&free| graph.room_at(free) == place)
+        };
+        // The floor runs on under the walls, where the nearest free floor may be next door.
+        let middle = place.and_then(|room| graph.centre_of(room));
         for spot in self.all[area.spots.clone()]
             .iter_mut()
             .filter(|spot| !spot.marked)
         {
-            // The floor runs on under the walls, where the nearest free floor may be next door.
-            let middle = place.and_then(|room| graph.centre_of(room));
-            let inward = middle.map(|middle| spot.origin.move_towards(middle, INWARD));
-            for start in [spot.origin].into_iter().chain(inward) {
-                let Some(free) = free_floor(start) else {
-                    return;
+            let from_inward = || {
+                free_floor(
+                    spot.origin
+                        .move_towards(middle?.with_y(spot.origin.y), INWARD),
+                )
+            };
+            if let Some(free) = free_floor(spot.origin).or_else(from_inward) {
+                // A navigation mesh may float above the floor.
+                let is_level = (free.y - spot.origin.y).abs() <= HIGHEST_FLOAT;
+                spot.position = if is_level {
+                    free.with_y(spot.origin.y)
+                } else {
+                    free
                 };
-                // A navigation mesh floats above the floor.
-                let free = free.with_y(spot.origin.y);
-                if free.distance(spot.origin) <= FARTHEST_SHIFT && graph.room_at(free) == place {
-                    spot.position = free;
-                    break;
-                }
             }
         }
-        area.settled = true;
+    }
+
+    /// Carries them along with a level that has moved as a whole.
+    pub fn follow(&mut self, graph: &RoomGraph) {
+        let before = std::mem::replace(&mut self.placement, graph.placement());
+        if before != self.placement {
+            let motion = self.placement * before.inverse();
+            for spot in &mut self.all {
+                spot.position = motion.transform_point3(spot.position);
+                spot.origin = motion.transform_point3(spot.origin);
+            }
+        }
     }
 
     pub(super) fn area_index(&self, place: Place) -> Option<usize> {
@@ -129,14 +205,17 @@ impl Spots {
             .map_or(0..0, |at| self.areas[at].spots.clone())
     }
 
-    fn add_area(&mut self, place: Place, marked: &[Vec3], automatic: &[Vec3]) {
+    fn add_area(&mut self, place: Place, marked: &[Vec3], automatic: &[Vec3], spacing: f32) {
         let start = self.all.len();
-        for (points, marked) in [(marked, true), (automatic, false)] {
+        let weight = (MARKER_REACH / spacing).clamp(1.0, MARKER_REACH).powi(2);
+        let whole = marked.len() as f32 * weight + automatic.len() as f32;
+        for (points, marked, weight) in [(marked, true, weight), (automatic, false, 1.0)] {
             let spot = |&position| Spot {
                 place,
                 position,
                 marked,
                 origin: position,
+                share: weight / whole,
             };
             self.all.extend(points.iter().map(spot));
         }
@@ -151,11 +230,19 @@ impl Spots {
     }
 }
 
+/// Where one stands on coming into `place`.
+fn footholds_of(graph: &RoomGraph, mesh: &NavMesh, place: Place) -> Vec<navmesh::Spot> {
+    (graph.doors_of(place))
+        .filter_map(|door| mesh.nearest(door.entry_in(place), FOOTING))
+        .collect()
+}
+
 /// Takes, again and again, the point of the floor that is farthest from every spot so far.
 fn cover(
     floor: &Floor,
     marked: &[Vec3],
     spacing: f32,
+    most: usize,
     belongs: impl Fn(Vec3) -> bool,
 ) -> Vec<Vec3> {
     // Steps of an additive sequence that fills a cube evenly.
@@ -183,7 +270,7 @@ fn cover(
     }
     while let Some((point, gap)) = farthest
         && gap > spacing
-        && added.len() < MOST_IN_A_ROOM
+        && added.len() < most
     {
         added.push(point);
         farthest = farthest_after(point);

@@ -1,6 +1,8 @@
 use glam::{Vec2, Vec3, vec3};
 
 use super::*;
+use crate::navmesh::fixtures::rectangle;
+use crate::navmesh::{NavMesh, Soup};
 use crate::random::Random;
 use crate::rooms::tests::grid;
 use crate::rooms::{Door, DoorId, Doorway, Floor, Place, Room, RoomGraph, RoomId, Stop, Traveller};
@@ -65,23 +67,6 @@ fn automatic_spots_cover_the_floor_that_markers_do_not() {
     assert_eq!(
         automatic.iter().filter(|spot| spot.place.is_none()).count(),
         1
-    );
-}
-
-#[test]
-fn settling_moves_spots_but_never_out_of_their_room() {
-    let (graph, mut beliefs) = building(2, 1, |_, _| {});
-    beliefs
-        .spots_mut()
-        .settle(&graph, room(0), |point| Some(point + vec3(2.0, 0.5, 0.0)));
-    assert_eq!(
-        beliefs.spots().next().unwrap().0.position.round(),
-        Vec3::X * 2.0
-    );
-    assert!(
-        beliefs
-            .spots()
-            .all(|(spot, _)| graph.room_at(spot.position) == spot.place)
     );
 }
 
@@ -321,19 +306,119 @@ fn a_look_that_would_have_caught_his_eye_is_enough() {
 }
 
 #[test]
-fn a_spot_whose_nearest_free_floor_is_next_door_still_settles_in_its_room() {
+fn he_goes_on_into_a_room_that_the_open_door_shows_little_of() {
     let (graph, mut beliefs) = building(2, 1, |_, _| {});
-    let by_the_wall = |point: Vec3| point.x > 2.0;
-    let in_the_wall = |beliefs: &Beliefs| {
-        let mut own = beliefs.spots().filter(|(spot, _)| spot.place == room(0));
-        own.any(|(spot, _)| by_the_wall(spot.position))
+    beliefs.look(&[room(0)], |_| true, |_| 1.0);
+    let goal = beliefs.choose(&graph, middle(&graph, 0), &Traveller::ANYONE);
+    let only_the_goal = |spot: &Spot| f32::from(Some(*spot) == goal);
+    beliefs.look(&[room(0), room(1)], |_| true, only_the_goal);
+    assert!(beliefs.is_goal_worth_a_visit());
+    beliefs.look(&[room(1), room(0)], |_| true, only_the_goal);
+    assert!(!beliefs.is_goal_worth_a_visit());
+}
+
+#[test]
+fn once_he_has_looked_everywhere_only_a_close_look_counts_until_there_is_news() {
+    let (graph, mut beliefs) = building(2, 1, |_, _| {});
+    let is_cleared_from_afar = |beliefs: &Beliefs| {
+        let mut beliefs = beliefs.clone();
+        beliefs.choose(&graph, middle(&graph, 0), &Traveller::ANYONE);
+        beliefs.look(&[room(0)], |_| false, |_| 1.0);
+        beliefs.chance_in(room(0)) < 0.1
     };
-    assert!(in_the_wall(&beliefs));
-    beliefs.spots_mut().settle(&graph, room(0), |point| {
-        Some(match point.x > 2.4 {
-            true => point.with_x(3.6),
-            false => point.with_x(point.x.min(2.0)),
-        })
+    assert!(is_cleared_from_afar(&beliefs));
+    beliefs.look(&[room(0), room(1)], |_| false, |_| 1.0);
+    assert!(!is_cleared_from_afar(&beliefs));
+    beliefs.suspect(middle(&graph, 1), 0.5);
+    assert!(is_cleared_from_afar(&beliefs));
+}
+
+#[test]
+fn he_takes_a_one_way_door_last() {
+    let (graph, mut beliefs) = building(4, 1, |_, doors| {
+        let doorway = Doorway::new(doors[0].doorway.centre, Vec3::X);
+        doors[0] = Door {
+            one_way: true,
+            ..Door::new(doors[0].id, doorway)
+        };
     });
-    assert!(!in_the_wall(&beliefs));
+    beliefs.look(&[room(1)], |_| true, |_| 1.0);
+    beliefs.suspect(middle(&graph, 0), 0.3);
+    let spot = beliefs.choose(&graph, middle(&graph, 1), &Traveller::ANYONE);
+    assert_eq!(spot.unwrap().place, room(2));
+}
+
+#[test]
+fn finer_spots_share_the_chances_that_were_saved() {
+    let (graph, mut coarse) = building(3, 1, |_, _| {});
+    coarse.look(&[room(0)], |_| true, |_| 1.0);
+    coarse.suspect(middle(&graph, 2), 0.5);
+    let fine = Beliefs::restore(Spots::new(&graph, &[], 1.2), &coarse.save());
+    assert!(fine.spots().count() > 2 * coarse.spots().count());
+    for (place, chance) in coarse.places() {
+        assert!((fine.chance_in(place) - chance).abs() < 1e-5);
+    }
+}
+
+#[test]
+fn a_hiding_place_stays_likely_among_finer_spots() {
+    let (graph, _) = building(1, 1, |_, _| {});
+    for spacing in [1.2, 3.0] {
+        let beliefs = Beliefs::new(Spots::new(&graph, &[Vec3::X * 2.0], spacing));
+        let (_, chance) = beliefs.spots().find(|(spot, _)| spot.marked).unwrap();
+        assert!((0.2..0.5).contains(&chance), "{chance} at {spacing} m");
+    }
+}
+
+#[test]
+fn spots_move_with_their_level() {
+    let (graph, mut beliefs) = building(2, 1, |_, _| {});
+    let before = beliefs.spots.all().to_vec();
+    let graph = std::sync::Arc::new(graph);
+    for metres in [30.0, 50.0] {
+        let moved = graph.carried(glam::Affine3A::from_translation(Vec3::Z * metres));
+        beliefs.spots_mut().follow(&moved);
+        for (old, new) in before.iter().zip(beliefs.spots.all()) {
+            assert!(
+                new.position
+                    .abs_diff_eq(old.position + Vec3::Z * metres, 1e-3)
+            );
+        }
+    }
+}
+
+/// Strips that run from z = -2 to 2, each from one x to another, at a height.
+fn strips(strips: &[(f32, f32, f32)]) -> NavMesh {
+    let mut soup = Soup::default();
+    for &(from, to, height) in strips {
+        soup.add(0, &rectangle((from, -2.0), (to, 2.0), height));
+    }
+    soup.build(0.0).unwrap()
+}
+
+#[test]
+fn spots_settle_in_their_own_room_on_floor_that_its_door_leads_to() {
+    let (graph, _) = building(2, 1, |_, _| {});
+    // The first is an island, as a bake leaves in a chest. The last is next door.
+    let mesh = strips(&[(-2.5, -1.5, 0.4), (-0.5, 2.0, 0.4), (3.2, 8.0, 0.4)]);
+    let mut spots = Spots::new(&graph, &[], 1.2);
+    spots.settle(&graph, room(0), &mesh);
+    for spot in &spots.all()[spots.indices_in(room(0))] {
+        let Vec3 { x, y, z } = spot.position;
+        assert!(
+            (-0.51..2.01).contains(&x) && y == 0.0 && z.abs() < 2.01,
+            "{spot:?}"
+        );
+    }
+}
+
+#[test]
+fn open_ground_gets_spots_as_far_as_he_can_walk() {
+    let mesh = strips(&[(0.0, 40.0, 0.0), (10.0, 20.0, 5.0), (45.0, 60.0, 0.0)]);
+    let spots = Spots::on_navmesh(&RoomGraph::default(), &[], 1.2, &mesh, Vec3::X);
+    let places = || spots.all().iter().map(|spot| spot.position);
+    assert!(places().all(|place| place.y == 0.0 && place.x <= 40.0));
+    for x in 0..=40 {
+        assert!(places().any(|place| place.distance(Vec3::X * x as f32) < 3.0));
+    }
 }

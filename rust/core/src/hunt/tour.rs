@@ -1,218 +1,247 @@
-//! Looking ahead: of the walks that a hunter could take, the one that finds its target soonest.
+//! Looking ahead: the order of visits that, on average, finds the target soonest.
 //!
-//! Walks grow a step at a time, shortest first. One that comes to a door later than another is
-//! kept only if it has searched more, which leaves few enough to try.
+//! A few greedy orders are each improved by moving and reversing runs of visits.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::iter::successors;
+use std::ops::Range;
 
-use foldhash::HashMap;
-use smallvec::SmallVec;
-
-use super::Beliefs;
-use crate::rooms::{Door, DoorId, Place, RoomGraph, Stop};
-
-/// Metres that could be walked in the time that a shut door takes, beyond walking through it.
-const SHUT_DOOR_TOLL: f32 = 2.3;
-/// The same for an open one.
-const OPEN_DOOR_TOLL: f32 = 0.5;
-/// The same for turning to an automatic spot and making it out.
-const GLANCE_TOLL: f32 = 3.0;
-/// The same for looking round at a marked spot.
-const RUMMAGE_TOLL: f32 = 5.0;
-/// The part of a room's open floor that is seen on walking in.
-const SEEN_ON_ENTERING: f32 = 0.95;
-/// Metres of walking after which a find counts for a quarter of one made now.
-const PATIENCE: f32 = 120.0;
-/// The share of the likeliest spot's chance below which a deed is not worth doing for itself.
+/// How many first visits are tried.
+const OPENINGS: usize = 4;
+/// How often an order is gone over.
+const MOST_PASSES: usize = 3;
+/// The most visits that are moved together.
+const LONGEST_RUN: usize = 3;
+/// The share of an order's cost that a change must get below.
+const CLEARLY_BETTER: f32 = 0.9999;
+/// Metres that a visit may add to the way to another, and still lie on it.
+const ASIDE: f32 = 0.6;
+/// The share of a later visit's chance below which one on the way is no reason to stop.
 const SLIGHT: f32 = 0.3;
-/// The share of a slight chance by which a later walk must beat an earlier one.
-const CLEARLY_BETTER: f32 = 0.1;
-/// The walks that are tried, after which each door and spot is reached only by its shortest.
-const MOST_WALKS: usize = 1500;
-/// The spots of a room that a walk may go on to.
-const SPOTS_TRIED: usize = 2;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Deed {
-    Start,
-    Enter(DoorId, Place),
-    Inspect(usize),
-}
-
-/// One more deed for a walk.
-struct Leg {
-    deed: Deed,
-    to: Stop,
-    /// Its length, with its toll.
-    metres: f32,
-    /// The probability that it clears.
-    cleared: f32,
-}
-
+/// The way from a stop to a visit.
 #[derive(Clone, Copy)]
-struct Walk {
-    /// Its last deed.
-    deed: Deed,
-    /// The index of the walk without that.
-    before: Option<usize>,
-    end: Stop,
+pub(super) struct Leg {
+    pub metres: f32,
+    /// The stop at which it ends.
+    pub to: usize,
+}
+
+/// Visits that are to be put in order. The hunter is at stop 0.
+pub(super) struct Tour {
+    /// For each stop, a leg to each visit.
+    pub legs: Vec<Leg>,
+    /// The probability that each visit clears.
+    pub chances: Vec<f32>,
+    /// Their sum, with that of the visits that are left for later.
+    pub whole: f32,
+}
+
+/// How things stand after some visits.
+#[derive(Clone, Copy)]
+struct Progress {
+    stop: usize,
     metres: f32,
-    /// The probability that it clears, each part counting for less the later it comes.
-    worth: f32,
-    /// Its first deed that is worth doing for itself.
-    aim: Option<Deed>,
+    /// The probability that the target is still to be found.
+    left: f32,
+    /// The metres that he can expect to have walked before finding it.
+    cost: f32,
 }
 
-/// A walk's deeds and their places, the latest first.
-type History = SmallVec<[(Deed, Place); 32]>;
-
-/// A search for the best walk from one place.
-pub(super) struct Tour<'a, F> {
-    pub beliefs: &'a Beliefs,
-    pub graph: &'a RoomGraph,
-    pub from: Stop,
-    /// Whether a door leads out of a place.
-    pub passes: F,
-    /// The highest chance of any spot within reach.
-    pub likeliest: f32,
+/// An order, with how things stand before each of its visits and after the last.
+struct Walk<'a> {
+    tour: &'a Tour,
+    order: Vec<usize>,
+    steps: Vec<Progress>,
 }
 
-impl<F: Fn(&Door, Place) -> bool> Tour<'_, F> {
-    /// The spot to make for first. The rest of the walk is planned afresh once that has been seen.
-    pub fn first_spot(&self) -> Option<usize> {
-        match self.best_walk().aim? {
-            Deed::Start => None,
-            Deed::Inspect(spot) => Some(spot),
-            Deed::Enter(door, place) => {
-                let entry = self.graph.door(door)?.entry_in(place);
-                let Beliefs { spots, chances, .. } = self.beliefs;
-                let promise = |&at: &usize| {
-                    chances[at].total() / (spots.all()[at].origin.distance(entry) + GLANCE_TOLL)
-                };
-                (spots.indices_in(place)).max_by(|a, b| promise(a).total_cmp(&promise(b)))
-            }
+/// What is done to a run of visits.
+#[derive(Clone, Copy)]
+enum Change {
+    Reverse,
+    /// So many go from its front to its back.
+    Rotate(usize),
+}
+
+impl Tour {
+    /// The first visit of the best order, but for slight ones that lie on the way to a likelier.
+    pub fn first_aim(&self) -> Option<usize> {
+        let Walk { order, steps, .. } = Walk::new(self, self.best_order());
+        let is_on_the_way = |&(index, &visit): &(usize, &usize)| {
+            steps[index + 1].metres <= self.leg(steps[0], visit).metres + index as f32 * ASIDE
+        };
+        let run = order.iter().enumerate().take_while(is_on_the_way);
+        let highest = run
+            .map(|(_, &visit)| self.chances[visit])
+            .fold(0.0, f32::max);
+        (order.iter().copied()).find(|&visit| self.chances[visit] >= highest * SLIGHT)
+    }
+
+    fn best_order(&self) -> Vec<usize> {
+        let start = self.start();
+        let mut openings: Vec<usize> = (0..self.chances.len()).collect();
+        openings.sort_by(|&a, &b| self.promise(start, b).total_cmp(&self.promise(start, a)));
+        (openings.into_iter().take(OPENINGS))
+            .map(|first| Walk::new(self, self.greedy_order(first)).improved())
+            .min_by(|a, b| a.cost().total_cmp(&b.cost()))
+            .map_or(Vec::new(), |walk| walk.order)
+    }
+
+    fn start(&self) -> Progress {
+        Progress {
+            stop: 0,
+            metres: 0.0,
+            left: self.whole,
+            cost: 0.0,
         }
     }
 
-    fn slight(&self) -> f32 {
-        self.likeliest * SLIGHT
+    fn leg(&self, at: Progress, visit: usize) -> Leg {
+        self.legs[at.stop * self.chances.len() + visit]
     }
 
-    fn best_walk(&self) -> Walk {
-        let mut best = Walk {
-            deed: Deed::Start,
-            before: None,
-            end: self.from,
-            metres: 0.0,
-            worth: 0.0,
-            aim: None,
-        };
-        let mut walks = vec![best];
-        let mut frontier = BinaryHeap::from([Reverse((0, 0))]);
-        let (mut richest, mut tried) = (HashMap::default(), 0);
-        while let Some(Reverse((_, index))) = frontier.pop() {
-            let walk: Walk = walks[index];
-            let beats = |&worth: &f32| {
-                tried < MOST_WALKS && walk.worth > worth + self.slight() * CLEARLY_BETTER
+    fn promise(&self, at: Progress, visit: usize) -> f32 {
+        self.chances[visit] / (self.leg(at, visit).metres + 1.0)
+    }
+
+    fn after(&self, at: Progress, visit: usize) -> Progress {
+        let leg = self.leg(at, visit);
+        Progress {
+            stop: leg.to,
+            metres: at.metres + leg.metres,
+            left: at.left - self.chances[visit],
+            cost: at.cost + at.left * leg.metres,
+        }
+    }
+
+    fn greedy_order(&self, first: usize) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.chances.len()).collect();
+        order.swap(0, first);
+        let mut at = self.start();
+        for next in 1..order.len() {
+            at = self.after(at, order[next - 1]);
+            let promise = |&index: &usize| self.promise(at, order[index]);
+            let best = (next..order.len()).max_by(|a, b| promise(a).total_cmp(&promise(b)));
+            order.swap(next, best.unwrap_or(next));
+        }
+        order
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn new(tour: &'a Tour, order: Vec<usize>) -> Self {
+        let mut steps = vec![tour.start()];
+        for (index, &visit) in order.iter().enumerate() {
+            steps.push(tour.after(steps[index], visit));
+        }
+        Self { tour, order, steps }
+    }
+
+    fn cost(&self) -> f32 {
+        self.steps[self.order.len()].cost
+    }
+
+    fn improved(mut self) -> Self {
+        for _ in 0..MOST_PASSES {
+            let mut has_changed = false;
+            for first in 0..self.order.len() {
+                let Some((end, change)) = self.best_change_from(first) else {
+                    continue;
+                };
+                match change {
+                    Change::Reverse => self.order[first..end].reverse(),
+                    Change::Rotate(count) => self.order[first..end].rotate_left(count),
+                }
+                (self, has_changed) = (Self::new(self.tour, self.order), true);
+            }
+            if !has_changed {
+                break;
+            }
+        }
+        self
+    }
+
+    /// The best change to a run that starts at `first`, and that run's end.
+    fn best_change_from(&self, first: usize) -> Option<(usize, Change)> {
+        let (count, start) = (self.order.len(), self.steps[first]);
+        let (mut least, mut best) = (self.cost() * CLEARLY_BETTER, None);
+        for end in first + 2..=count {
+            let mut consider = |at: Progress, change| {
+                let cost = self.follow(at, end..count).cost;
+                if cost < least {
+                    (least, best) = (cost, Some((end, change)));
+                }
             };
-            if !richest.get(&walk.deed).is_none_or(beats) {
-                continue;
-            }
-            richest.insert(walk.deed, walk.worth);
-            tried += 1;
-            if walk.aim.is_some() && (best.aim.is_none() || walk.worth > best.worth) {
-                best = walk;
-            }
-            let history: History = successors(Some(&walk), |walk| Some(&walks[walk.before?]))
-                .map(|walk| (walk.deed, walk.end.place))
-                .collect();
-            let legs = (self.exits(walk.end, &history)).chain(self.detours(walk.end, &history));
-            for leg in legs.filter(|leg| leg.metres.is_finite()) {
-                let metres = walk.metres + leg.metres;
-                // The bits of floats that are not negative sort as the floats do.
-                frontier.push(Reverse((metres.to_bits(), walks.len())));
-                walks.push(Walk {
-                    deed: leg.deed,
-                    before: Some(index),
-                    end: leg.to,
-                    metres,
-                    worth: walk.worth + leg.cleared / (1.0 + metres / PATIENCE).powi(2),
-                    aim: (walk.aim).or((leg.cleared >= self.slight()).then_some(leg.deed)),
-                });
+            let backwards = self.order[first..end].iter().rev();
+            consider(
+                backwards.fold(start, |at, &visit| self.tour.after(at, visit)),
+                Change::Reverse,
+            );
+            for middle in (first + 1..end).filter(|at| (at - first).min(end - at) <= LONGEST_RUN) {
+                let at = self.follow(start, middle..end);
+                consider(
+                    self.follow(at, first..middle),
+                    Change::Rotate(middle - first),
+                );
             }
         }
         best
     }
 
-    fn exits(&self, at: Stop, history: &History) -> impl Iterator<Item = Leg> {
-        let doors = self.graph.doors_of(at.place);
-        let doors = doors.filter(move |door| (self.passes)(door, at.place));
-        doors.map(move |door| {
-            let place = door.other_side(at.place);
-            let came_by_it = history[0].0 == Deed::Enter(door.id, at.place);
-            let toll = match came_by_it || door.openness > 0.5 {
-                true => OPEN_DOOR_TOLL,
-                false => SHUT_DOOR_TOLL,
-            };
-            let (near, position) = (door.entry_in(at.place), door.entry_in(place));
-            Leg {
-                deed: Deed::Enter(door.id, place),
-                to: Stop { place, position },
-                metres: at.position.distance(near) + near.distance(position) + toll,
-                cleared: match history.iter().any(|&(_, been)| been == place) {
-                    true => 0.0,
-                    false => self.seen_on_entering(place).1,
-                },
+    /// Goes on from `at` with a `run` of the order. From the first stop that it shares with the
+    /// order as it is, the rest is known.
+    fn follow(&self, mut at: Progress, run: Range<usize>) -> Progress {
+        let end = self.steps[run.end];
+        for index in run {
+            let known = self.steps[index];
+            if at.stop == known.stop {
+                let (metres, extra) = (end.metres - known.metres, at.left - known.left);
+                return Progress {
+                    stop: end.stop,
+                    metres: at.metres + metres,
+                    left: end.left + extra,
+                    cost: at.cost + (end.cost - known.cost) + extra * metres,
+                };
             }
-        })
-    }
-
-    /// The spots of this room that offer the most for the least walking.
-    fn detours(&self, at: Stop, history: &History) -> impl Iterator<Item = Leg> {
-        let Beliefs { spots, chances, .. } = self.beliefs;
-        let unseen = match at.place == self.from.place {
-            true => 1.0,
-            false => 1.0 - self.seen_on_entering(at.place).0,
-        };
-        let legs = spots.indices_in(at.place).map(|index| {
-            let spot = &spots.all()[index];
-            // An automatic spot is seen from about halfway.
-            let (left, way, toll) = match spot.marked {
-                true => (1.0, 1.0, RUMMAGE_TOLL),
-                false => (unseen, 0.5, GLANCE_TOLL),
-            };
-            let position = at.position.lerp(spot.origin, way);
-            Leg {
-                deed: Deed::Inspect(index),
-                to: Stop { position, ..at },
-                metres: at.position.distance(position) + toll,
-                cleared: chances[index].total() * left,
-            }
-        });
-        let mut legs: SmallVec<[Leg; 8]> = legs
-            .filter(|leg| leg.cleared >= self.slight() && !history.contains(&(leg.deed, at.place)))
-            .collect();
-        legs.sort_by(|a, b| (b.cleared / b.metres).total_cmp(&(a.cleared / a.metres)));
-        legs.into_iter().take(SPOTS_TRIED)
-    }
-
-    /// The share of each automatic spot's chance that entering `place` clears, and their sum. Where
-    /// a few spots stand out, they are most likely those that an earlier look did not reach.
-    fn seen_on_entering(&self, place: Place) -> (f32, f32) {
-        let Beliefs { spots, chances, .. } = self.beliefs;
-        let (mut sum, mut highest, mut count) = (0.0, 0.0f32, 0.0);
-        for at in (spots.indices_in(place)).filter(|&at| !spots.all()[at].marked) {
-            let chance = chances[at].total();
-            (sum, highest, count) = (sum + chance, highest.max(chance), count + 1.0);
+            at = self.tour.after(at, self.order[index]);
         }
-        let evenness = if sum > 0.0 {
-            sum / count / highest
-        } else {
-            0.0
+        at
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Visits along a line, each with its place and its chance. He starts at 0.
+    fn order_on_a_line(visits: &[(f32, f32)]) -> Vec<usize> {
+        let stops = [0.0].into_iter().chain(visits.iter().map(|visit| visit.0));
+        let legs_from = |stop: f32| {
+            (visits.iter().zip(1..)).map(move |(visit, to)| Leg {
+                metres: (visit.0 - stop).abs(),
+                to,
+            })
         };
-        let share = SEEN_ON_ENTERING * evenness;
-        (share, sum * share)
+        let chances: Vec<f32> = visits.iter().map(|visit| visit.1).collect();
+        let whole = chances.iter().sum();
+        Tour {
+            legs: stops.flat_map(legs_from).collect(),
+            chances,
+            whole,
+        }
+        .best_order()
+    }
+
+    #[test]
+    fn many_far_visits_come_before_one_near_that_leads_nowhere() {
+        let visits = [-4.0, 6.0, 7.0, 8.0, 9.0, 10.0].map(|place| (place, 1.0));
+        assert_eq!(order_on_a_line(&visits), [1, 2, 3, 4, 5, 0]);
+    }
+
+    #[test]
+    fn a_visit_on_the_way_is_made_however_slight() {
+        assert_eq!(
+            order_on_a_line(&[(9.0, 0.9), (-2.0, 0.09), (5.0, 0.01)]),
+            [2, 0, 1]
+        );
+        assert!(order_on_a_line(&[]).is_empty());
     }
 }

@@ -14,7 +14,7 @@ impl Hunt for NodeHost {
         let mut beliefs = beliefs.bind_mut();
         match beliefs.choose() {
             None if beliefs.beliefs.spots().next().is_none() => Err(format!(
-                "there is nowhere to search; add a RoomGraph and rooms to the level, or Marker3Ds to the group \"{}\"",
+                "there is nowhere to search; bake a navmesh under him, or add Marker3Ds to the group \"{}\"",
                 beliefs.spot_group
             )),
             spot => Ok(spot),

@@ -1,15 +1,18 @@
 //! `HuntBeliefs`.
 
+use std::sync::Arc;
+
 use glam::Vec3;
-use godot::classes::NavigationServer3D;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_core::hunt::{Beliefs, Habits, SavedBeliefs, Spot, Spots};
+use prowl_core::navmesh::NavMesh;
 use prowl_core::rooms::{Place, RoomGraph, RoomId};
 
 use crate::checks::{Call, SHARE, checked_setters};
 use crate::convert::{to_core, to_godot};
+use crate::crowd::navmesh_of;
 use crate::frames::{despite_script, on_main_thread};
 use crate::motion::traveller_of;
 use crate::rooms::graph_of;
@@ -27,8 +30,8 @@ const INTERVAL: f32 = 0.2;
 const BODY_HEIGHT: f32 = 0.9;
 /// How many open doors in a row the hunter looks through.
 const DOORS_SEEN_THROUGH: usize = 2;
-/// Metres from walkable floor beyond which a part of the navmesh is no island, but another way in.
-const WIDEST_ISLAND: f32 = 2.0;
+/// Metres from the navmesh within which the hunter stands on it.
+const FOOTING: f32 = 1.5;
 /// How sure the hunter is that a noise it can just hear is its target. A loud one is certain.
 const FAINT_NOISE_CERTAINTY: f32 = 0.6;
 
@@ -42,14 +45,15 @@ const FAINT_NOISE_CERTAINTY: f32 = 0.6;
 #[class(init, base = Node)]
 pub struct HuntBeliefs {
     /// The group of markers that stand for hiding places. The hunter walks up to these. The rest of
-    /// each room's floor gets automatic spots, which it only needs to see.
+    /// each room's floor, and the open ground, get automatic spots, which it only needs to see.
     #[export]
     #[init(val = "search_spot".into())]
     pub(crate) spot_group: StringName,
-    /// The farthest that any floor should be from a spot. Smaller finds smaller nooks.
+    /// The farthest that any floor should be from a spot. Smaller finds smaller nooks. Outside, it is
+    /// twice this.
     #[export(range = (1.0, 10.0, 0.1, or_greater, suffix = "m"))]
     #[var(set)]
-    #[init(val = 3.0)]
+    #[init(val = 1.2)]
     spot_spacing: f32,
     /// The distance from which looking at a marked spot clears it.
     #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m"))]
@@ -91,6 +95,8 @@ pub struct HuntBeliefs {
 struct Level {
     revision: u64,
     first_room: Place,
+    /// The size of the navmesh, which may come later than they do.
+    triangles: usize,
 }
 
 checked_setters!(HuntBeliefs, __godot_HuntBeliefs_Funcs {
@@ -210,6 +216,11 @@ impl HuntBeliefs {
     pub(crate) fn choose(&mut self) -> Option<Vec3> {
         self.in_level(|this, agent, graph| {
             let from = graph.stop_at(to_core(agent.get_global_position()));
+            if graph.rooms().is_empty() && !this.has_spots_in_reach(agent) {
+                // He has been carried, or has jumped, to other ground.
+                this.level = None;
+                this.fit(agent, graph);
+            }
             let spot =
                 this.beliefs
                     .choose(graph, from, &traveller_of(&agent.clone().upcast(), graph))?;
@@ -240,10 +251,11 @@ impl HuntBeliefs {
     }
 
     fn fit(&mut self, agent: &Gd<Node3D>, graph: &RoomGraph) {
-        let first_room = graph.rooms().first().map(|room| room.id);
+        let mesh = navmesh(agent);
         let level = Some(Level {
             revision: graph.revision(),
-            first_room,
+            first_room: graph.rooms().first().map(|room| room.id),
+            triangles: mesh.as_ref().map_or(0, |mesh| mesh.triangle_count()),
         });
         if std::mem::replace(&mut self.level, level) != level {
             let markers = members(agent, &self.spot_group);
@@ -252,8 +264,14 @@ impl HuntBeliefs {
                 .map(|marker| to_core(marker.get_global_position()))
                 .collect();
             let saved = self.loaded.clone().unwrap_or_else(|| self.beliefs.save());
-            self.beliefs = Beliefs::restore(Spots::new(graph, &markers, self.spot_spacing), &saved);
+            let at = to_core(agent.get_global_position());
+            let spots = match mesh {
+                Some(mesh) => Spots::on_navmesh(graph, &markers, self.spot_spacing, &mesh, at),
+                None => Spots::new(graph, &markers, self.spot_spacing),
+            };
+            self.beliefs = Beliefs::restore(spots, &saved);
         }
+        self.beliefs.spots_mut().follow(graph);
     }
 
     fn update(&mut self, agent: &Gd<Node3D>, graph: &RoomGraph, seconds: f32) {
@@ -308,27 +326,29 @@ impl HuntBeliefs {
     }
 
     fn settle(&mut self, agent: &Gd<Node3D>, graph: &RoomGraph, places: &[Place]) {
-        let mut server = NavigationServer3D::singleton();
-        let map = agent.get_world_3d().map(|world| world.get_navigation_map());
-        let Some(map) = map.filter(|&map| server.map_get_iteration_id(map) > 0) else {
-            return;
-        };
-        for &place in places {
-            let entry = graph
-                .doors_of(place)
-                .next()
-                .map(|door| door.entry_in(place));
-            self.beliefs.spots_mut().settle(graph, place, |point| {
-                // A map with nothing on it yet answers with the origin.
-                let nearest = server.map_get_closest_point(map, to_godot(point));
-                // A bake leaves islands inside pillars and chests, where nobody can be seen.
-                let path = entry.map(|at| server.map_get_path(map, to_godot(at), nearest, true));
-                let shore = path.and_then(|path| path.as_slice().last().copied());
-                let shore = shore.filter(|shore| shore.distance_to(nearest) < WIDEST_ISLAND);
-                (nearest != Vector3::ZERO).then(|| to_core(shore.unwrap_or(nearest)))
-            });
+        if let Some(mesh) = navmesh(agent) {
+            for &place in places {
+                self.beliefs.spots_mut().settle(graph, place, &mesh);
+            }
         }
     }
+
+    fn has_spots_in_reach(&self, agent: &Gd<Node3D>) -> bool {
+        let Some(mesh) = navmesh(agent) else {
+            return true;
+        };
+        let Some(here) = mesh.nearest(to_core(agent.get_global_position()), FOOTING) else {
+            return true;
+        };
+        (self.beliefs.spots()).any(|(spot, _)| {
+            mesh.nearest_reachable(here, spot.position, FOOTING)
+                .is_some()
+        })
+    }
+}
+
+fn navmesh(agent: &Gd<Node3D>) -> Option<Arc<NavMesh>> {
+    navmesh_of(agent, u32::MAX)
 }
 
 fn cached_part<T: Inherits<Node>>(cache: &mut Option<Gd<T>>, agent: &Gd<Node3D>) -> Option<Gd<T>> {

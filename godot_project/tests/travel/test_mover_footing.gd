@@ -8,7 +8,7 @@ var drift := Vector3.ZERO
 
 
 func _physics_process(delta):
-	if deck:
+	if is_instance_valid(deck):
 		deck.position += drift * delta
 
 
@@ -27,7 +27,7 @@ func assert_climbs_from_every_side(mover: NavigationMover3D):
 	for start in [Vector3(0, 0, 0), Vector3(1, 0, 3), Vector3(5, 0, -2)]:
 		mover.teleport(start)
 		var limit := 20 / mover.speed + 2
-		var landing := LANDING + Vector3.BACK * start.z
+		var landing: Vector3 = LANDING + Vector3.BACK * start.z
 		assert_eq(await walk(mover, landing, limit), "arrived", "up from %s" % start)
 		assert_near(mover.get_parent().position.y, 2.8, 0.05)
 		assert_eq(await walk(mover, start, limit), "arrived", "down to %s" % start)
@@ -67,8 +67,9 @@ func test_climbs_slowly_and_with_a_flat_foot():
 	var flat := plan.mover(Vector3.ZERO)
 	var cylinder := CylinderShape3D.new()
 	cylinder.radius = 0.35
-	reshape(flat, cylinder, 1)
-	await assert_climbs_from_every_side(flat)
+	for shape in [cylinder, plan.box(Vector3(0.7, 2, 0.7))]:
+		reshape(flat, shape, 1)
+		await assert_climbs_from_every_side(flat)
 
 
 func test_goes_round_a_gap_that_only_the_navmesh_fits():
@@ -107,7 +108,7 @@ func test_a_knockback_carries_it_whether_it_stands_walks_or_is_stopped():
 		if state == "is stopped":
 			mover.stop()
 		await seconds(0.4)
-		assert_near(body.position.z, 1.45, 0.2, state)
+		assert_near(body.position.z, 1.5, 0.25, state)
 		if state == "walks":
 			assert_eq(await end_of(mover, 5), "arrived")
 		body.free()

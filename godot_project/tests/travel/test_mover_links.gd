@@ -36,7 +36,7 @@ func assert_crosses_both_ways(gap: float, rise: float, clips: Array):
 	for goal in [Vector3(11 + gap, rise, 2), Vector3(0, 0, -2)]:
 		assert_eq(await walk(mover, goal, 10), "arrived")
 		assert_near(mover.get_parent().position, goal, 0.55)
-	assert_eq([&"jump", &"climb"].filter(played.has), clips)
+	assert_eq([&"jump", &"climb"].filter(func(clip): return clip in played), clips)
 
 
 func test_a_gap_is_jumped():
@@ -73,10 +73,11 @@ func test_a_teleport_ends_a_leap():
 func test_a_chase_goes_over_a_link_after_a_target_that_moves():
 	await banks(4, 1)
 	var target := plan.body(Vector3(14, 1, -4))
-	var tween := create_tween().set_loops()
+	var tween := target.create_tween().set_loops()
 	for z in [4.0, -4.0]:
 		tween.tween_property(target, "position:z", z, 4)
 	var body := plan.agent(Vector3.ZERO, 'Pursue(target: Var("goal"))', target).get_parent()
+	body.add_child(NpcVitals.new())
 	assert_true(await until(func(): return body.position.distance_to(target.position) < 1.6, 8))
 
 

@@ -11,6 +11,10 @@ func _physics_process(_delta):
 			least_apart = minf(least_apart, other.position.distance_to(bodies[index].position))
 
 
+func after_each():
+	bodies.clear()
+
+
 func add(at: Vector3) -> NavigationMover3D:
 	var mover := plan.mover(at)
 	bodies.append(mover.get_parent())
@@ -90,6 +94,7 @@ func test_every_way_of_moving_keeps_out_of_an_obstacle():
 		var agent := NavigationAgent3D.new()
 		agent.avoidance_enabled = variant & 4
 		body.add_child(agent)
+		body.add_child(NpcVitals.new())
 		var nearest := INF
 		var fastest := 0.0
 		for frame in 8 * 60:

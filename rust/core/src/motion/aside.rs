@@ -93,6 +93,7 @@ impl Aside {
     pub fn precedence(&self) -> Option<Precedence> {
         let asker = self.request.precedence;
         matches!(self.stage, Stage::Looking(_) | Stage::Leaving(_)).then_some(Precedence {
+            is_making_way: true,
             removes: Reverse(asker.removes.0.saturating_add(1)),
             ..asker
         })
@@ -120,11 +121,12 @@ impl Aside {
         company: Company,
         level: &mut dyn Clearance,
     ) -> Result<Stride, Ending> {
+        let precedence = self.precedence();
         match &mut self.stage {
             Stage::Looking(search) => {
                 let stays = |other: &&&Walker| {
                     !other.can_make_way
-                        || other.precedence >= Some(self.request.precedence)
+                        || other.precedence >= precedence
                         || other.id == self.request.from
                 };
                 let hindrances = Hindrances {

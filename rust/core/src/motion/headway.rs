@@ -2,8 +2,8 @@
 
 /// Metres by which a new way may differ from the old and be the same way.
 const SAME_WAY: f32 = 0.5;
-/// Longer ways that a walk may turn to, before it must have come nearer than ever.
-const SETBACKS: u8 = 8;
+/// Longer ways, detours and requests that a walk may try, before it must have come nearer than ever.
+const SETBACKS: u8 = 16;
 /// Metres longer from which a way is another route altogether, and starts the count afresh.
 const ROUTE: f32 = 10.0;
 /// How often that may happen in one walk.
@@ -57,7 +57,8 @@ impl Headway {
         if growth > ROUTE && self.routes < ROUTES {
             (self.record, self.routes) = (f32::INFINITY, self.routes + 1);
         } else if growth > 0.0 {
-            self.set_back();
+            // It counts double, as this is what pacing is made of.
+            self.setbacks = self.setbacks.saturating_add(2);
         }
     }
 
@@ -73,7 +74,7 @@ impl Headway {
         self.set_back();
     }
 
-    /// Counts an attempt that came to nothing.
+    /// Counts an attempt that may come to nothing.
     pub fn set_back(&mut self) {
         self.setbacks = self.setbacks.saturating_add(1);
     }

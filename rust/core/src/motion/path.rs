@@ -225,7 +225,7 @@ impl Path {
         }
         let step = bend.normalize() * bulk.radius / 4.0;
         let mut fits = |steps: u8| level.stand(corner + step * f32::from(steps)).is_some();
-        if let Some(steps) = (1..=6).find(|&steps| fits(steps)) {
+        if let Some(steps) = (1..=7).find(|&steps| fits(steps)) {
             // A little farther, so that the legs to each side clear the corner too.
             self.points[index] += step * f32::from(steps + u8::from(fits(steps + 1)));
             self.beyond_next = length(self.ahead());

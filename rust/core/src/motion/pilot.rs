@@ -82,7 +82,7 @@ pub struct Pilot {
     until_asking: f32,
     /// Seconds left of being cornered.
     cornered: f32,
-    /// The goal that others kept it from, and the seconds left for which that counts.
+    /// The goal that others kept it from, until it walks again, and the seconds left for which that counts as being there.
     settled: Option<(Vec3, f32)>,
     /// Where its feet were on the last frame.
     last: Option<Vec3>,
@@ -189,7 +189,7 @@ impl Pilot {
     /// Whether a walk to `goal` has just ended beside those who stand there.
     pub fn has_settled_for(&self, goal: &Destination) -> bool {
         self.settled
-            .is_some_and(|(ground, _)| ground.distance(goal.ground) < 0.3)
+            .is_some_and(|(ground, left)| left > 0.0 && ground.distance(goal.ground) < 0.3)
     }
 
     /// Moves all that it remembers with the ground.
@@ -230,7 +230,7 @@ impl Pilot {
         self.settled = self
             .settled
             .map(|(ground, left)| (ground, left - now.delta))
-            .filter(|(_, left)| *left > 0.0);
+            .filter(|(_, left)| *left > 0.0 || self.is_idle());
         let own = self.walker(now, traffic);
         let request = traffic.take_request(now.id);
         if let Some(request) =
@@ -406,7 +406,8 @@ impl Pilot {
         let Some(walk) = walk else {
             return (None, None);
         };
-        if let Some(stalled) = blocker.and_then(|other| other.stalled) {
+        // One who is only going back to his place does not queue for it.
+        if let Some(stalled) = own.precedence.and(blocker).and_then(|other| other.stalled) {
             walk.headway.wait_behind(stalled + now.delta);
         }
         self.jam.advance(walk, now, company, level);
@@ -438,8 +439,14 @@ impl Pilot {
 
     /// What to ask of `other` so that `lane` is free, if the body goes first.
     fn request(&mut self, other: &Walker, own: &Walker, lane: Vec<Vec3>) -> Option<(u64, Request)> {
-        let may_ask =
-            self.until_asking <= 0.0 && other.can_make_way && own.precedence > other.precedence;
+        let is_asker = self
+            .aside
+            .as_ref()
+            .is_some_and(|aside| aside.request.from == other.id);
+        let may_ask = !is_asker
+            && self.until_asking <= 0.0
+            && other.can_make_way
+            && own.precedence > other.precedence;
         let precedence = own.precedence.filter(|_| may_ask)?;
         let mut lanes = self
             .aside
@@ -447,6 +454,9 @@ impl Pilot {
             .map_or_else(Vec::new, |aside| aside.request.lanes.clone());
         lanes.push((lane, own.bulk.radius));
         self.until_asking = RETRY;
+        self.walk
+            .iter_mut()
+            .for_each(|walk| walk.headway.set_back());
         Some((
             other.id,
             Request {
@@ -477,6 +487,7 @@ impl Pilot {
             Some(aside) => aside.precedence(),
             None => self.walk.is_some().then(|| Precedence {
                 is_crossing,
+                is_making_way: false,
                 is_cornered: self.cornered > 0.0,
                 ticket: Reverse(*self.ticket.get_or_insert_with(|| traffic.ticket())),
                 removes: Reverse(0),
@@ -501,7 +512,9 @@ impl Pilot {
             // One who is still looking for where to go is as good as on his way.
             stalled: stalled.or(precedence.map(|_| 0.0)),
             precedence,
-            can_make_way: now.can_make_way && !is_crossing && self.cornered <= 0.0,
+            can_make_way: now.can_make_way
+                && !is_crossing
+                && (self.cornered <= 0.0 || self.walk.is_some()),
             is_busy: now.is_busy,
             waits_for: self.settled.map(|(ground, _)| ground),
         }

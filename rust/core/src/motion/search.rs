@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use foldhash::HashSet;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::path::{is_beside, straighten};
+use super::path::{is_beside, nearest_on, straighten};
 use super::steering::shares_level;
 use super::{Clearance, Drift, Obstacle};
 use crate::bulk::Bulk;
@@ -117,7 +117,7 @@ impl Search {
                 };
                 self.steps[index].feet = feet;
                 if quest.ends_at(feet) {
-                    return Outcome::Found(self.way_to(index));
+                    return Outcome::Found(self.way_to(index, level));
                 }
             }
             self.spread(index, quest);
@@ -197,12 +197,24 @@ impl Search {
             && hindrances.obstacles.iter().all(clears_obstacle)
     }
 
-    fn way_to(&self, last: usize) -> Vec<Vec3> {
+    fn way_to(&self, last: usize, level: &mut dyn Clearance) -> Vec<Vec3> {
         let back = std::iter::successors(Some(last), |&index| {
             (index > 0).then(|| self.steps[index].after)
         });
-        let mut points: Vec<Vec3> = back.map(|index| self.steps[index].feet).collect();
-        points.reverse();
-        straighten(&points, self.cell_width() * 0.45, |_| false)
+        let mut cells: Vec<Vec3> = back.map(|index| self.steps[index].feet).collect();
+        cells.reverse();
+        let corners = straighten(&cells, self.cell_width() * 0.6, |_| false);
+        let mut way = vec![cells[0]];
+        // A short cut is taken only where the body fits all along it.
+        for run in cells[1..].split_inclusive(|cell| corners.contains(cell)) {
+            let (from, to) = (way[way.len() - 1], run[run.len() - 1]);
+            let is_free = run.iter().all(|&cell| {
+                level
+                    .stand(nearest_on(from, to, cell).with_y(cell.y))
+                    .is_some()
+            });
+            way.extend(if is_free { &run[run.len() - 1..] } else { run });
+        }
+        way
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::path::is_beside;
 use super::traffic::Walker;
 use super::{Clearance, Obstacle, Situation};
 use crate::bulk::Bulk;
@@ -53,8 +54,17 @@ pub(super) fn steer(
     let sideways = meetings
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map_or(Vec3::ZERO, |meeting| meeting.1);
+    // At a low frame rate, one step may be long enough to pass somebody.
+    let step = [now.bulk.feet, now.bulk.feet + wanted * now.delta];
+    let is_in_reach = |other: &&&Walker| {
+        is_beside(
+            &step,
+            other.bulk.feet.with_y(step[0].y),
+            now.bulk.radius + other.bulk.radius + BERTH,
+        )
+    };
     let gaps = || {
-        let walkers = others().map(|other| {
+        let walkers = others().filter(is_in_reach).map(|other| {
             let towards = (other.bulk.feet - now.bulk.feet)
                 .with_y(0.0)
                 .normalize_or_zero();

@@ -18,6 +18,8 @@ pub(super) const HALTED: f32 = 0.5;
 pub(super) struct Precedence {
     /// It is on its way through a doorway.
     pub is_crossing: bool,
+    /// It is getting out of another's way, which is not undone by whoever comes next.
+    pub is_making_way: bool,
     /// It has found nowhere to step aside to.
     pub is_cornered: bool,
     /// When its walk began, so that nobody waits for ever.

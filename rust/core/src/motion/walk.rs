@@ -243,7 +243,9 @@ impl Walk {
     }
 
     fn pass_waypoints(&mut self, now: &Situation) -> Option<Link> {
-        let (reach, wide) = ((now.speed * now.delta).max(0.15), now.bulk.radius + 0.3);
+        // A detour has no room to spare for cutting corners.
+        let least = if self.path.is_committed() { 0.03 } else { 0.15 };
+        let (reach, wide) = ((now.speed * now.delta).max(least), now.bulk.radius + 0.3);
         loop {
             // The foot of a ladder may be nearer to its wall than the body can stand.
             let is_link = self.path.link_from(self.path.next()?).is_some();

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::{
     CharacterBody2D, CircleShape2D, CollisionObject2D, NavigationServer2D, PhysicsBody2D,
-    PhysicsShapeQueryParameters2D,
+    PhysicsShapeQueryParameters2D, RectangleShape2D, Shape2D,
 };
 use godot::prelude::*;
 use prowl_core::bulk::Bulk;
@@ -20,6 +20,8 @@ const OVERHANG: f32 = 0.45;
 pub(super) struct Feelers {
     body: Gd<Node2D>,
     pub bulk: Bulk,
+    /// Its size in pixels, if it has corners to catch on others.
+    corners: Option<Vector2>,
     /// The collision layers that it is on, and those that stop it. None if it has no collider.
     pub layers: (u32, u32),
     pub map: Option<Rid>,
@@ -28,44 +30,51 @@ pub(super) struct Feelers {
     probe: Option<Gd<PhysicsShapeQueryParameters2D>>,
 }
 
-/// The circle that stands for `body`'s enabled colliders. `None` if it has none.
-fn bulk_of(body: &Gd<Node2D>) -> Option<Bulk> {
+/// The circle that stands for `body`'s enabled colliders and, unless they are round, the size in
+/// pixels of the box round them. `None` if it has none.
+fn measure(body: &Gd<Node2D>) -> Option<(Bulk, Option<Vector2>)> {
     let body = body
         .clone()
         .try_cast::<PhysicsBody2D>()
         .ok()?
         .upcast::<CollisionObject2D>();
-    let mut bounds: Option<Rect2> = None;
-    for &owner in body.get_shape_owners().as_slice() {
+    let (mut bounds, mut is_round) = (None, true);
+    for &owner in body.clone().get_shape_owners().as_slice() {
         let owner = owner.cast_unsigned();
         let count = if body.is_shape_owner_disabled(owner) {
             0
         } else {
             body.shape_owner_get_shape_count(owner)
         };
-        let shapes = (0..count).filter_map(|index| body.shape_owner_get_shape(owner, index));
-        let rects = shapes.map(|shape| body.shape_owner_get_transform(owner) * shape.get_rect());
-        bounds = rects.chain(bounds).reduce(Rect2::merge);
+        for shape in (0..count).filter_map(|index| body.shape_owner_get_shape(owner, index)) {
+            let rect = body.shape_owner_get_transform(owner) * shape.get_rect();
+            bounds = Some(bounds.map_or(rect, |bounds: Rect2| bounds.merge(rect)));
+            is_round &= shape.try_cast::<CircleShape2D>().is_ok();
+        }
     }
     let (bounds, placed) = (bounds?, body.get_global_transform());
     let size = bounds.size * placed.scale().abs();
-    Some(Bulk {
-        radius: size.x.max(size.y) / 2.0 / PIXELS_PER_METRE,
+    let bulk = Bulk {
+        radius: size.x.midpoint(size.y) / 2.0 / PIXELS_PER_METRE,
         ..Bulk::person(to_metres(placed * bounds.center()))
-    })
+    };
+    Some((bulk, (!is_round).then_some(size)))
 }
 
 impl Feelers {
     pub fn new(body: &Gd<Node2D>) -> Self {
-        let bulk = bulk_of(body);
+        let measured = measure(body);
         let solid = body
             .clone()
             .try_cast::<PhysicsBody2D>()
             .ok()
-            .filter(|_| bulk.is_some());
+            .filter(|_| measured.is_some());
+        let (bulk, corners) =
+            measured.unwrap_or_else(|| (Bulk::person(to_metres(body.get_global_position())), None));
         Self {
             body: body.clone(),
-            bulk: bulk.unwrap_or_else(|| Bulk::person(to_metres(body.get_global_position()))),
+            bulk,
+            corners,
             layers: solid.map_or((0, 0), |solid| {
                 (solid.get_collision_layer(), solid.get_collision_mask())
             }),
@@ -83,7 +92,7 @@ impl Feelers {
                 let node = present_node::<Node2D>(id)?;
                 (
                     to_metres(node.get_global_position()),
-                    bulk_of(&node).map(|bulk| (id, bulk.radius)),
+                    measure(&node).map(|(bulk, _)| (id, bulk.radius)),
                 )
             }
         };
@@ -125,16 +134,27 @@ impl Clearance for Feelers {
             return true;
         };
         let query = self.probe.get_or_insert_with(|| {
-            let (mut query, mut shape) = (
-                PhysicsShapeQueryParameters2D::new_gd(),
-                CircleShape2D::new_gd(),
-            );
-            shape.set_radius(self.bulk.radius * PIXELS_PER_METRE);
+            let shape: Gd<Shape2D> = match self.corners {
+                Some(size) => {
+                    let mut rectangle = RectangleShape2D::new_gd();
+                    rectangle.set_size(size + Vector2::ONE);
+                    rectangle.upcast()
+                }
+                None => {
+                    let mut circle = CircleShape2D::new_gd();
+                    circle.set_radius(self.bulk.radius * PIXELS_PER_METRE);
+                    circle.upcast()
+                }
+            };
+            let mut query = PhysicsShapeQueryParameters2D::new_gd();
             query.set_shape(&shape);
             query.set_collision_mask(self.layers.1);
             query
         });
-        query.set_transform(Transform2D::IDENTITY.translated(to_pixels(feet)));
+        query.set_transform(Transform2D::from_angle_origin(
+            self.body.get_global_rotation(),
+            to_pixels(feet),
+        ));
         let hits = space.intersect_shape_ex(&*query).max_results(16).done();
         let mut colliders = hits
             .iter_shared()

@@ -136,7 +136,14 @@ impl Feelers {
 
     /// What is firm under `point`, if that is within so many metres. A point in a wall is its own floor.
     pub fn floor_under(&self, point: Vec3, depth: f32) -> Option<Vec3> {
-        let hit = self.cast(point + Vec3::Y * 0.15, point - Vec3::Y * depth, true)?;
+        let cast_from = |up: f32| self.cast(point + Vec3::Y * up, point - Vec3::Y * depth, true);
+        // From a little above, as the point may have sunk into its floor; but not from within a ceiling.
+        let hit = cast_from(0.15)?;
+        let hit = if hit.normal == Vec3::ZERO {
+            cast_from(0.0)?
+        } else {
+            hit
+        };
         Some(if hit.normal == Vec3::ZERO {
             point
         } else {

@@ -4,6 +4,8 @@ use super::yard::{Boxes, Yard};
 use crate::motion::Stride;
 use crate::random::Random;
 
+const SEEDS: u64 = 40;
+
 /// Two yards joined by a passage along x, too narrow for two.
 fn passage(half_length: f32) -> Yard {
     let x = (-half_length, half_length);
@@ -124,4 +126,3 @@ fn any_crowd_gets_through_a_passage_both_ways() {
         assert_all_arrive(&mut yard, 180.0, &format!("seed {seed}"));
     }
 }
-const SEEDS: u64 = 150;

@@ -48,7 +48,8 @@ impl Fall {
         feelers: &Feelers,
         delta: f32,
     ) -> Footing {
-        let is_airborne = !is_supported && feelers.falls();
+        // A new body has no gravity until the next physics step.
+        let is_airborne = !is_supported && feelers.falls() && body.get_gravity().y < 0.0;
         let has_changed = std::mem::replace(&mut self.is_airborne, is_airborne) != is_airborne;
         self.seconds = if has_changed {
             0.0
@@ -63,7 +64,7 @@ impl Fall {
         }
         let is_due = match self.ledge {
             Some(_) => self.seconds > LONGEST_FALL,
-            None => body.get_velocity() == Vector3::ZERO,
+            None => body.get_velocity().y == 0.0,
         };
         if !is_due || !is_over_nothing(body, feelers) {
             self.ledge.get_or_insert_with(|| body.get_global_position());
@@ -91,7 +92,6 @@ impl Fall {
 
 fn is_over_nothing(body: &mut Gd<CharacterBody3D>, feelers: &Feelers) -> bool {
     let placed = body.get_global_transform();
-    body.get_gravity().y < 0.0
-        && feelers.floor_under(feelers.bulk.at(0.5), ABYSS).is_none()
+    feelers.floor_under(feelers.bulk.at(0.5), ABYSS).is_none()
         && !body.test_move(placed, Vector3::DOWN * feelers.bulk.height)
 }

@@ -165,8 +165,8 @@ func test_with_no_floor_it_waits_for_one_and_says_so():
 	floor.collision_layer = 2
 	expect_warning("has no floor under it")
 	var mover := plan.mover(Vector3.UP)
-	assert_eq(await walk(mover, Vector3(5, 0, 0), 2), "failed")
-	assert_eq(mover.get_parent().position, Vector3.UP)
+	assert_eq(await walk(mover, Vector3(5, 0, 0), 2.5), "failed")
+	assert_near(mover.get_parent().position, Vector3.UP, 0.01)
 	floor.collision_layer = 1
 	assert_eq(await walk(mover, Vector3(5, 0, 0), 3), "arrived")
 

@@ -13,9 +13,10 @@ use godot::prelude::*;
 use prowl_core::bulk::Bulk;
 use prowl_core::motion::{Clearance, Destination, Goal};
 use prowl_core::navmesh::NavMesh;
-use prowl_core::rooms::Access;
+use prowl_core::rooms::{Access, RoomId, Traveller};
 
-use super::{NavigationMover3D, traveller_of};
+use super::NavigationMover3D;
+use super::routes::traveller_with;
 use crate::convert::{to_core, to_godot};
 use crate::crowd::navmesh_of;
 use crate::rooms::graph_of;
@@ -40,6 +41,8 @@ pub(super) struct Feelers {
     step_height: f32,
     /// The navigation layers that it walks on.
     pub navigation_layers: u32,
+    /// The rooms that it may not leave, if any.
+    pub confined_to: Vec<RoomId>,
     /// The body that it walks to, which is not in its way.
     pub sought: Option<u64>,
     probe: Option<(Gd<PhysicsShapeQueryParameters3D>, Gd<CylinderShape3D>)>,
@@ -81,6 +84,7 @@ impl Feelers {
                 .is_none_or(|character| character.get_motion_mode() == MotionMode::FLOATING),
             step_height,
             navigation_layers: 1,
+            confined_to: Vec::new(),
             sought: None,
             probe: None,
             ground: OnceCell::new(),
@@ -236,7 +240,10 @@ impl Feelers {
         };
         let (here, there) = (graph.room_at(from), graph.room_at(to));
         here == there || {
-            let traveller = traveller_of(&node, &graph);
+            let traveller = Traveller {
+                confined_to: self.confined_to.clone(),
+                ..traveller_with(&node, None, &graph)
+            };
             graph.doors_of(here).any(|door| {
                 door.other_side(here) == there
                     && (door.is_open_way() || door.doorway.contains(self.bulk.feet, 1.0))

@@ -118,6 +118,9 @@ impl NavigationMover3D {
             self.bump = body.and_then(|body| bump_of(&body, to_godot(walking)));
             return;
         };
+        if self.fall.is_hanging {
+            return;
+        }
         let velocity = self.errand.shove.blend(walking, self.braking(delta));
         self.bump = self.legs.walk(
             &mut body,

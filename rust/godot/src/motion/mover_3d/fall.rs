@@ -9,21 +9,11 @@ use crate::scene::describe;
 /// Metres down in which a floor is looked for.
 const ABYSS: f32 = 1000.0;
 /// Seconds for which a level may still be making its colliders.
-const GRACE: f32 = 1.0;
+const GRACE: f32 = 2.0;
 /// Seconds of falling, some 100 m, in which a game can deal with a body that it has thrown off a cliff.
 const LONGEST_FALL: f32 = 4.5;
 /// Seconds between notes of where the body stands, so that it is not put back on the very edge.
 const NOTE_INTERVAL: f32 = 0.5;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Footing {
-    /// It stands, or falls towards something.
-    Sound,
-    /// It hangs where it was put, until there is a floor.
-    Awaited,
-    /// As that, or it has been brought back from a fall. Either way, its move has failed.
-    Lost,
-}
 
 #[derive(Default)]
 pub(super) struct Fall {
@@ -32,6 +22,8 @@ pub(super) struct Fall {
     /// Seconds since that was noted, or for which the body has been in the air.
     seconds: f32,
     is_airborne: bool,
+    /// Whether it is kept where it is, until there is a floor.
+    pub is_hanging: bool,
     has_warned: bool,
 }
 
@@ -41,13 +33,15 @@ impl Fall {
         (self.ledge, self.seconds) = (None, 0.0);
     }
 
+    /// Tells whether the body is lost: it has waited in vain for a floor, or been brought back from a fall.
     pub fn watch(
         &mut self,
         body: &mut Gd<CharacterBody3D>,
         is_supported: bool,
         feelers: &Feelers,
         delta: f32,
-    ) -> Footing {
+    ) -> bool {
+        self.is_hanging = false;
         // A new body has no gravity until the next physics step.
         let is_airborne = !is_supported && feelers.falls() && body.get_gravity().y < 0.0;
         let has_changed = std::mem::replace(&mut self.is_airborne, is_airborne) != is_airborne;
@@ -60,7 +54,7 @@ impl Fall {
             if self.seconds > NOTE_INTERVAL {
                 (self.ledge, self.seconds) = (Some(body.get_global_position()), 0.0);
             }
-            return Footing::Sound;
+            return false;
         }
         let is_due = match self.ledge {
             Some(_) => self.seconds > LONGEST_FALL,
@@ -68,8 +62,9 @@ impl Fall {
         };
         if !is_due || !is_over_nothing(body, feelers) {
             self.ledge.get_or_insert_with(|| body.get_global_position());
-            return Footing::Sound;
+            return false;
         }
+        self.is_hanging = true;
         let fault = match self.ledge.take() {
             Some(ledge) => {
                 body.set_global_position(ledge);
@@ -77,7 +72,7 @@ impl Fall {
                 body.reset_physics_interpolation();
                 "fell out of the level, and was put back"
             }
-            None if self.seconds < GRACE => return Footing::Awaited,
+            None if self.seconds < GRACE => return false,
             None => "has no floor under it, and waits for one",
         };
         if !std::mem::replace(&mut self.has_warned, true) {
@@ -86,7 +81,7 @@ impl Fall {
                 describe(body)
             );
         }
-        Footing::Lost
+        true
     }
 }
 

@@ -4,7 +4,6 @@ use glam::Vec3;
 use godot::prelude::*;
 use prowl_core::motion::{Destination, Goal, Order, Progress, Situation, Stride};
 
-use super::fall::Footing;
 use super::{NavigationMover3D, links};
 use crate::budgets::PATHS;
 use crate::convert::{to_core, to_godot};
@@ -63,16 +62,16 @@ pub(super) fn run(mut this: Gd<NavigationMover3D>) {
         drop(mover);
         return hand_to_script(this, order);
     }
-    let footing = driven.map_or(Footing::Sound, |mut driven| {
+    let is_lost = driven.is_some_and(|mut driven| {
         let is_supported =
             mover.legs.is_supported(&driven) || mover.errand.pilot.landing().is_some();
         mover.fall.watch(&mut driven, is_supported, &feelers, delta)
     });
     drop(mover);
-    match footing {
-        Footing::Sound => follow(this, body, &now, &mut feelers),
-        Footing::Lost if order.is_some() => finish(this, false),
-        Footing::Lost | Footing::Awaited => _ = this.bind().turn(&mut body, Vec3::ZERO, delta),
+    if is_lost && order.is_some() {
+        finish(this, false);
+    } else {
+        follow(this, body, &now, &mut feelers);
     }
 }
 
@@ -99,6 +98,7 @@ fn follow(
     if order.is_some() && goal.is_none() {
         return finish(this, false);
     }
+    feelers.confined_to = this.bind().confined_to.clone();
     feelers.sought = goal.and_then(|goal| goal.body).map(|(id, _)| id);
     let is_idle = this.bind().errand.pilot.is_idle();
     let mut navigator = (!is_idle).then(|| navigator_of(&mut this, &body));

@@ -88,3 +88,14 @@ func test_four_take_one_ladder_from_both_ends():
 		send(plan.mover(Vector3(8, 4, z)), Vector3(-3, 0, z * 2))
 	for mover in ends:
 		assert_eq(await end_of(mover, 30), "arrived")
+
+
+func test_a_stalker_saved_in_mid_leap_loads_on_the_far_side():
+	await banks(4, 0)
+	var stalker: Stalker3D = load("res://addons/prowl/stalker/stalker.tscn").instantiate()
+	plan.add_child(stalker)
+	stalker.send_to(Vector3(14, 0, 0))
+	assert_true(await until(func(): return stalker.position.x > 6, 4))
+	assert_eq(stalker.load_state(stalker.save_state()), OK)
+	assert_near(stalker.position, Vector3(9.8, 0, 0), 0.1)
+	assert_true(await until(func(): return stalker.position.x > 13, 3))

@@ -39,8 +39,11 @@ pub(super) fn save(stalker: &Gd<Stalker3D>) -> PackedByteArray {
     );
     let [x, y, z] = pose.basis.to_cols().map(to_core);
     let confines = Stalker3D::mover(stalker).map(|mover| mover.bind().confined_to.clone());
+    // In mid-leap he is saved where he will land, or he would load over the gap.
+    let onward = Stalker3D::mover(stalker).and_then(|mover| mover.bind().rest_of_leap());
+    let origin = to_core(pose.origin) + onward.unwrap_or_default();
     let mut saved = Saved {
-        pose: Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), to_core(pose.origin)),
+        pose: Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), origin),
         velocity: to_core(stalker.get_velocity()),
         order: stalker.bind().order,
         confines: confines
@@ -85,6 +88,9 @@ pub(super) fn load(mut stalker: Gd<Stalker3D>, bytes: &PackedByteArray) -> Error
         stalker.set_global_basis(Basis::from_cols(x, y, z));
         Stalker3D::place(&stalker, origin);
         stalker.set_velocity(to_godot(saved.velocity));
+        if let Some(mut mover) = Stalker3D::mover(&stalker) {
+            mover.bind_mut().take_as_own(saved.velocity);
+        }
         load_parts(&node, &saved.parts)
     })
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
 use godot::prelude::*;
-use prowl_core::motion::{Destination, Situation};
+use prowl_core::motion::{Destination, Shove, Situation};
 
 use super::NavigationMover3D;
 use super::frame::position;
@@ -97,6 +97,13 @@ impl NavigationMover3D {
             self.errand.shove.notice(found);
             body.set_velocity(to_godot(self.errand.shove.halt().with_y(found.y)));
         }
+    }
+
+    /// Takes the body's `velocity`, which a load has restored, for its own stride and not for a shove.
+    pub(crate) fn take_as_own(&mut self, velocity: Vec3) {
+        self.errand.shove = Shove::default();
+        self.errand.shove.leave(velocity);
+        self.momentum = velocity.with_y(0.0).length();
     }
 
     fn want_no_velocity(&mut self) {

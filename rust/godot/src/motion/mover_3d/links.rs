@@ -90,6 +90,11 @@ impl NavigationMover3D {
         self.legs.wake();
     }
 
+    /// From the body to where it will land, if it is in mid-leap.
+    pub(crate) fn rest_of_leap(&self) -> Option<Vec3> {
+        Some(self.errand.pilot.landing()? - self.leapt_to?)
+    }
+
     /// Gives up a leap that the game has taken the body out of.
     pub(super) fn check_leap(&mut self, feet: Vec3) {
         if self

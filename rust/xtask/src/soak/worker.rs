@@ -56,11 +56,14 @@ pub fn play(
     eprintln!("Playing {task}");
     let mut godot = Watched::start(command, TIME_LIMIT)?;
     let (mut results, mut has_finished) = (Results::default(), false);
-    let mut errors = Vec::new();
+    let mut errors: Vec<Incident> = Vec::new();
     let mut complain = |line: &str| {
         let error = Incident::error(&task.to_string(), line);
-        report(&error);
-        errors.push(error);
+        // One fault may be told on every frame.
+        if !errors.iter().any(|known| known.what == error.what) {
+            report(&error);
+            errors.push(error);
+        }
     };
     while let Some(line) = godot.next_line()? {
         let Ok(Value::Object(mut message)) = serde_json::from_str(&line) else {

@@ -95,7 +95,7 @@ impl Menace {
         let target = cx.read(&self.target)?;
         let bout = Bout::with(cx, target)?;
         let other = match super::read_if_given(cx, &self.lead)? {
-            Some(Target::Point(point)) => Bulk::person(point),
+            Some(Target::Point(point)) => Bulk::person(cx.locate(point)),
             Some(Target::Node(node)) if node != target => cx.host().bulk_of(node)?,
             _ => bout.other,
         };
@@ -108,15 +108,19 @@ impl Menace {
         self.bout(cx).filter(|bout| !is_sheltered(cx, bout.other.feet))
     }
 
+    fn anchor(&self, cx: &mut Look) -> Option<Vec3> {
+        cx.kept(self.anchor).map(|anchor| cx.locate(anchor))
+    }
+
     fn has_moved(&self, cx: &mut Look) -> bool {
-        let (anchor, bout) = (cx.kept::<Vec3>(self.anchor), self.bout(cx));
+        let (anchor, bout) = (self.anchor(cx), self.bout(cx));
         anchor.zip(bout).is_none_or(|(anchor, bout)| anchor.distance(bout.other.feet) > MOVED)
     }
 
     /// Starts a standoff with a target that is `there`, after the child has ended with `status`.
     fn begin(&self, cx: &mut Tick, there: Vec3, status: Status) {
         let (now, rest) = (cx.now(), cx.read(&self.rest).unwrap_or(0.0));
-        let is_elsewhere = cx.kept::<Vec3>(self.anchor).is_none_or(|anchor| anchor.distance(there) > ELSEWHERE);
+        let is_elsewhere = self.anchor(cx).is_none_or(|anchor| anchor.distance(there) > ELSEWHERE);
         if is_elsewhere || now - cx.get(self.spent_at) > rest {
             cx.set(self.spent, 0.0);
         }

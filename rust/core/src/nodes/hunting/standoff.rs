@@ -99,8 +99,10 @@ fn better_place(cx: &mut Look, bout: &Bout, Footing { mesh, spot }: &Footing) ->
             gap(here) + OFF_THE_MESH,
         )?
         .position;
-    if !is_walk(cx, here, nearest) {
-        nearest = mesh.slide(*spot, there.xz() - here.xz()).position;
+    let ahead = mesh.slide(*spot, there.xz() - here.xz()).position;
+    let cost = |place: Vec3| gap(place) + WORTH_A_MOVE.1 * here.distance(place);
+    if cost(ahead) <= cost(nearest) + WORTH_A_MOVE.0 || !is_walk(cx, here, nearest) {
+        nearest = ahead;
     }
     // From square on, the last steps may bring a target on a crate within reach.
     let aside = (nearest - there)

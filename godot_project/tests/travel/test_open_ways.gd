@@ -127,6 +127,39 @@ func test_a_link_joins_rooms_while_it_is_enabled():
 	assert_eq(await result_of(send(Vector3(2, 0, -2), loft, can_reach), 1), false)
 
 
+func test_a_jump_between_rooms_is_one_walk():
+	plan.grid(0, 0, [])
+	for x in [0, 10]:
+		plan.ground(Vector3(x + 4, 0, 0), Vector2(8, 8))
+		mark(x, x + 8, 0, 3)
+	var link := NavigationLink3D.new()
+	link.start_position = Vector3(7.3, 0.3, 0)
+	link.end_position = Vector3(10.7, 0.3, 0)
+	plan.add_child(link)
+	plan.bake()
+	await settled()
+	assert_eq(await result_of(send(Vector3(2, 0, 2), Vector3(15, 0, 2)), 8), true)
+	link.navigation_layers = 2
+	await settled()
+	assert_eq(await result_of(send(Vector3(2, 0, 2), Vector3(15, 0, -2)), 0.2), false)
+
+
+func test_a_door_is_used_when_the_open_way_is_blocked():
+	plan.grid(0, 0, [])
+	plan.ground(Vector3(8, 0, 2), Vector2(16, 12))
+	for x in [0, 8]:
+		mark(x, x + 8, 0, 3).size.z = 16
+	plan.wall(Vector3(8, 0, 0), Vector3.RIGHT, 1.2)
+	plan.door(Vector3(8, 0, 0), Vector3.LEFT).crossed.connect(crossed.append)
+	plan.bake()
+	await settled()
+	assert_eq(await result_of(send(Vector3(5, 0, 7), Vector3(14, 0, 7)), 5), true)
+	assert_eq(crossed, [])
+	plan.block(Vector3(8, 1.5, 6.5), Vector3(0.2, 3, 5))
+	assert_eq(await result_of(send(Vector3(5, 0, 6), Vector3(11, 0, 6)), 25), true)
+	assert_eq(crossed.size(), 1)
+
+
 func test_a_safe_room_with_an_open_side_is_not_entered():
 	plan.grid(0, 0, [])
 	plan.ground(Vector3(8, 0, 0), Vector2(16, 8))

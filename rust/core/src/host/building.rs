@@ -36,6 +36,11 @@ pub trait Building {
         Traveller::default()
     }
 
+    /// Whether the agent is in the middle of a jump or a climb, and so on no room's floor.
+    fn is_on_link(&mut self) -> bool {
+        false
+    }
+
     /// Hears of a route that the agent has planned, so that a debugger can show it.
     fn note_route(&mut self, _doors: &[DoorId], _destination: Vec3) {}
 

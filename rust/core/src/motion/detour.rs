@@ -8,6 +8,8 @@ use crate::rooms::{Access, Door, DoorKind, Doorway, Place, RoomGraph, Stop, Trav
 
 /// How many points of a room are tried as a way round.
 const TRIES: u8 = 16;
+/// Metres from its goal at which a path over a navmesh may end.
+const ARRIVAL: f32 = 0.7;
 /// Metres between the points of a path whose rooms are looked up.
 const STRIDE: f32 = 0.2;
 /// Metres before a forbidden room's open border at which a path stops.
@@ -24,72 +26,31 @@ pub fn keep_to_rooms(
     path: Vec<Vec3>,
     mut find: impl FnMut(Vec3, Vec3) -> Vec<Vec3>,
 ) -> Vec<Vec3> {
-    let (from, to) = (graph.stop_at(from), graph.stop_at(to));
+    let ends = [graph.stop_at(from), graph.stop_at(to)];
     let rules = Rules {
         graph,
         traveller,
-        ends: [from, to],
-        is_walk: graph.is_walk(from, to, traveller),
+        ends,
+        is_walk: graph.is_walk(ends[0], ends[1], traveller),
     };
-    let arrives = |path: &[Vec3]| {
-        path.last()
-            .is_none_or(|end| end.distance(to.position) < 0.7)
-    };
-    let by_trails = graph.path_by_trails(from.position, to.position, &mut find);
-    let is_off_mesh = path
-        .first()
-        .is_some_and(|start| start.xz().distance(from.position.xz()) > 0.1);
-    let path = match by_trails {
-        Some(way) if is_off_mesh || !arrives(&path) || rules.first_fault(&path).is_some() => way,
-        _ => path,
-    };
-    let mut find = |from, to| {
-        graph
-            .path_by_trails(from, to, &mut find)
-            .unwrap_or_else(|| find(from, to))
-    };
+    let path = rules.complete(path, &mut find);
     let fault = rules.first_fault(&path);
-    let is_shut = |door: &Door| door.openness == 0.0;
-    let meets_shut_door =
-        |path: &[Vec3]| (path.windows(2)).any(|leg| doors_crossed(graph, leg).any(is_shut));
-    let Some(&end) = path.last().filter(|_| {
-        fault.is_some()
-            || meets_shut_door(&path)
-            || graph.has_trails() && !rules.is_walk && !arrives(&path)
-    }) else {
-        return path;
-    };
-    let mut by_way_of = |waypoints: &[Vec3]| {
-        let mut way = Vec::new();
-        for &next in waypoints.iter().chain([&to.position]) {
-            let leg = find(way.last().copied().unwrap_or(from.position), next);
-            way.extend(Some(leg).filter(|leg| !leg.is_empty())?);
-        }
-        let shortfall = way.last()?.distance(to.position) - end.distance(to.position);
-        (shortfall < 0.5 && rules.first_fault(&way).is_none() && !meets_shut_door(&way))
-            .then_some(way)
-    };
-    let is_wanted = |door: &Door| door.is_open_way() || !rules.is_walk && !is_shut(door);
-    let route = graph
-        .ways(from, to, traveller, is_wanted)
-        .unwrap_or_default();
-    let entries: Vec<Vec3> = (route.iter())
-        .flat_map(|&(door, into)| [door.other_side(into), into].map(|place| door.entry_in(place)))
-        .collect();
-    let by_route = (!entries.is_empty()).then(|| by_way_of(&entries)).flatten();
-    let round = by_route.or_else(|| {
-        (0..if rules.is_walk && fault.is_some() {
-            TRIES
-        } else {
-            0
-        })
-            .filter_map(|attempt| by_way_of(&[waypoint_in(graph, from.place, attempt)]))
-            .min_by(|a, b| length(a).total_cmp(&length(b)))
-    });
+    // Trails are tried only as far as the next door, so a way with doors is put together here.
+    let lacks_trail = graph.has_trails() && !rules.is_walk && !rules.arrives(&path);
+    let is_wrong = fault.is_some() || lacks_trail || rules.meets_shut_door(&path);
+    let end = path.last().filter(|_| is_wrong);
+    let round = end.and_then(|&end| rules.way_round(end, fault.is_some(), &mut find));
     round.unwrap_or_else(|| match fault {
         Some((leg, stop)) => path[..=leg].iter().copied().chain([stop]).collect(),
         None => path,
     })
+}
+
+/// Gives the path over the navmesh between two points.
+type Find<'a> = &'a mut dyn FnMut(Vec3, Vec3) -> Vec<Vec3>;
+
+fn is_shut(door: &Door) -> bool {
+    door.openness == 0.0
 }
 
 fn doors_crossed<'a>(
@@ -111,6 +72,76 @@ struct Rules<'a> {
 }
 
 impl Rules<'_> {
+    fn arrives(&self, path: &[Vec3]) -> bool {
+        (path.last()).is_none_or(|end| end.distance(self.ends[1].position) < ARRIVAL)
+    }
+
+    fn meets_shut_door(&self, path: &[Vec3]) -> bool {
+        (path.windows(2)).any(|leg| doors_crossed(self.graph, leg).any(is_shut))
+    }
+
+    /// Makes up for the gaps in the navmesh that gave `path`.
+    fn complete(&self, mut path: Vec<Vec3>, find: Find) -> Vec<Vec3> {
+        let [from, to] = self.ends.map(|end| end.position);
+        let is_off_mesh = (path.first()).is_some_and(|start| start.xz().distance(from.xz()) > 0.1);
+        if self.graph.has_trails()
+            && (is_off_mesh || !self.arrives(&path) || self.first_fault(&path).is_some())
+        {
+            path = self.graph.path_by_trails(from, to, find).unwrap_or(path);
+        }
+        // The navmesh that is nearest to a point in a doorway may be on the other side of it.
+        for end in [from, to] {
+            if let Some(door) = self.graph.door_around(end)
+                && path
+                    .first()
+                    .is_some_and(|&first| door.place_near(first) != door.place_near(end))
+                && let Some(leg) = path
+                    .windows(2)
+                    .position(|leg| door.doorway.is_crossed_by(leg[0], leg[1]))
+            {
+                path.splice(..=leg, [end]);
+            }
+            path.reverse();
+        }
+        path
+    }
+
+    /// A way that breaks no rule, passes no shut door, and gets as near to the goal as `end` is.
+    fn way_round(&self, end: Vec3, is_needed: bool, find: Find) -> Option<Vec<Vec3>> {
+        let (graph, [from, to]) = (self.graph, self.ends);
+        let mut by_way_of = |waypoints: &[Vec3]| {
+            let mut way = Vec::new();
+            for &next in waypoints.iter().chain([&to.position]) {
+                let start = way.last().copied().unwrap_or(from.position);
+                let leg = (graph.path_by_trails(start, next, &mut *find))
+                    .unwrap_or_else(|| find(start, next));
+                way.extend(Some(leg).filter(|leg| !leg.is_empty())?);
+            }
+            let shortfall = way.last()?.distance(to.position) - end.distance(to.position);
+            let is_right = self.first_fault(&way).is_none() && !self.meets_shut_door(&way);
+            (shortfall < ARRIVAL && is_right).then_some(way)
+        };
+        let is_wanted = |door: &Door| door.is_open_way() || !self.is_walk && !is_shut(door);
+        let route = graph.ways(from, to, self.traveller, is_wanted);
+        if let Some(route) = route.filter(|route| !route.is_empty()) {
+            // The near entry points come second, as the body may be past the first of them already.
+            let far: Vec<Vec3> = route
+                .iter()
+                .map(|&(door, into)| door.entry_in(into))
+                .collect();
+            let both = route.iter().flat_map(|&(door, into)| {
+                [door.other_side(into), into].map(|place| door.entry_in(place))
+            });
+            if let Some(way) = by_way_of(&far).or_else(|| by_way_of(&Vec::from_iter(both))) {
+                return Some(way);
+            }
+        }
+        let tries = if self.is_walk && is_needed { TRIES } else { 0 };
+        (0..tries)
+            .filter_map(|attempt| by_way_of(&[waypoint_in(graph, from.place, attempt)]))
+            .min_by(|a, b| length(a).total_cmp(&length(b)))
+    }
+
     /// The last waypoint of `path` that may be kept, and where to stop after it.
     fn first_fault(&self, path: &[Vec3]) -> Option<(usize, Vec3)> {
         let door = (path.windows(2).enumerate())
@@ -141,12 +172,7 @@ impl Rules<'_> {
         } = *self;
         let start = self.ends[0].place;
         let is_forbidden = |place| graph.admission(start, place, traveller) != Access::Free;
-        let borders = graph
-            .doors()
-            .iter()
-            .rev()
-            .take_while(|door| door.is_open_way());
-        let borders: Vec<&Door> = borders
+        let borders: Vec<&Door> = (graph.open_ways())
             .filter(|way| is_forbidden(way.front) != is_forbidden(way.back))
             .collect();
         if borders.is_empty() {

@@ -112,6 +112,8 @@ pub struct Door {
     pub locked: bool,
     /// Whether it leads only from the front to the back.
     pub one_way: bool,
+    /// The navigation layers of which one is needed to use it.
+    pub layers: u32,
     /// The group whose members hold its key.
     pub key_group: Option<String>,
     /// The groups whose members may not use it.
@@ -132,6 +134,7 @@ impl Door {
             openness: 0.0,
             locked: false,
             one_way: false,
+            layers: u32::MAX,
             key_group: None,
             barred_groups: Vec::new(),
         }

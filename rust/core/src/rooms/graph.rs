@@ -257,6 +257,14 @@ impl RoomGraph {
         found
     }
 
+    /// The ways that have no door.
+    pub fn open_ways(&self) -> impl Iterator<Item = &Door> {
+        self.doors
+            .iter()
+            .rev()
+            .take_while(|door| door.is_open_way())
+    }
+
     /// The groups that any door names, for a key or a bar.
     pub fn groups(&self) -> &[String] {
         &self.groups

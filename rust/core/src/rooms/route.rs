@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use foldhash::HashSet;
 use glam::Vec3;
 
-use super::{Access, Door, DoorId, Place, RoomGraph, Traveller};
+use super::{Access, Door, DoorId, DoorKind, Place, RoomGraph, Traveller};
 
 /// What makes one route better than another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,6 +62,42 @@ impl RoomGraph {
             place: self.room_at(position),
             position,
         }
+    }
+
+    /// As [`Self::stop_at`], for someone in the middle of a link, who counts as being at its nearer end.
+    pub fn stop_on_link(&self, position: Vec3) -> Stop {
+        let links = self.open_ways().filter(|way| way.kind == DoorKind::Link);
+        let ends = links.flat_map(|link| {
+            [link.front, link.back]
+                .map(|place| (place, link.entry_in(place).distance(position), link))
+        });
+        let on_its_way = ends
+            .filter(|&(_, distance, link)| distance <= link.entries[0].distance(link.entries[1]));
+        let nearest = on_its_way.min_by(|a, b| a.1.total_cmp(&b.1));
+        Stop {
+            place: nearest.map_or_else(|| self.room_at(position), |end| end.0),
+            position,
+        }
+    }
+
+    /// The open ways that a walk between two stops would take first, if there is a route without them.
+    pub(crate) fn dispensable_ways(
+        &self,
+        from: Stop,
+        to: Stop,
+        traveller: &Traveller,
+    ) -> Option<Vec<DoorId>> {
+        let route = self.ways(from, to, traveller, |_| true)?;
+        let &(_, into) = route.first().filter(|(first, _)| first.is_open_way())?;
+        let is_alike =
+            |way: &Door| way.is_open_way() && way.touches(from.place) && way.touches(into);
+        self.ways(from, to, traveller, |way| !is_alike(way))?;
+        Some(
+            self.doors_of(from.place)
+                .filter(|way| is_alike(way))
+                .map(|way| way.id)
+                .collect(),
+        )
     }
 
     /// The doors from one stop to another, in order: none within a room, `None` with no way.

@@ -13,6 +13,8 @@ pub struct Traveller {
     pub confined_to: Vec<RoomId>,
     /// Doors that it lately failed to get through.
     pub avoiding: Vec<DoorId>,
+    /// The navigation layers that it may not use.
+    pub lacks_layers: u32,
     /// Whether safe rooms admit it, as they do a player.
     pub enters_safe_rooms: bool,
 }
@@ -23,6 +25,7 @@ impl Traveller {
         groups: Vec::new(),
         confined_to: Vec::new(),
         avoiding: Vec::new(),
+        lacks_layers: 0,
         enters_safe_rooms: true,
     };
 
@@ -88,6 +91,7 @@ impl RoomGraph {
         if !door.touches(from)
             || admission == Access::Blocked
             || traveller.avoiding.contains(&door.id)
+            || door.layers & !traveller.lacks_layers == 0
         {
             Access::Blocked
         } else if door.bars(belongs) || admission == Access::Barred {

@@ -67,6 +67,10 @@ impl Building for NodeHost {
             .unwrap_or_default()
     }
 
+    fn is_on_link(&mut self) -> bool {
+        (self.component::<NavigationMover3D>()).is_some_and(|mover| mover.bind().is_on_link())
+    }
+
     fn note_route(&mut self, doors: &[DoorId], destination: Vec3) {
         if let Some(mut mover) = self.mover_3d() {
             mover.bind_mut().itinerary = Some((doors.to_vec(), destination));
@@ -85,6 +89,12 @@ impl Building for NodeHost {
     }
 
     fn use_door(&mut self, id: DoorId, action: DoorUse) {
+        // An open way is no node, and can only be avoided.
+        if action == DoorUse::Avoid
+            && let Some(mut mover) = self.component::<NavigationMover3D>()
+        {
+            mover.bind_mut().avoid(id);
+        }
         let Some((agent, mut door)) = self.agent_node().zip(node_of::<Door>(id.0)) else {
             return;
         };
@@ -102,8 +112,7 @@ impl Building for NodeHost {
             DoorUse::Bang => _ = door.emit_signal("banged", &[]),
             DoorUse::Crossed => _ = door.emit_signal("crossed", vslice![agent]),
             DoorUse::Avoid => {
-                if let Some(mut mover) = self.component::<NavigationMover3D>() {
-                    mover.bind_mut().avoid(id);
+                if let Some(mover) = self.component::<NavigationMover3D>() {
                     warn_if_too_tall(&agent, mover, &door);
                     warn_if_shut_out(agent, door);
                 }

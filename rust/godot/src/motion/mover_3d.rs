@@ -308,6 +308,10 @@ impl NavigationMover3D {
         self.avoided.add(door, self.clock);
     }
 
+    pub(crate) fn is_on_link(&self) -> bool {
+        self.on_link.is_some() || self.errand.pilot.landing().is_some()
+    }
+
     pub(crate) fn avoided_doors(&self) -> Vec<DoorId> {
         self.avoided.at(self.clock)
     }

@@ -1,5 +1,6 @@
 //! Which doors an agent may use, and the route that this leaves it.
 
+use godot::classes::NavigationAgent3D;
 use godot::prelude::*;
 use prowl_core::rooms::{self, RoomId, Stop, Traveller};
 
@@ -31,7 +32,15 @@ pub(crate) fn traveller_with(
         .unwrap_or_default();
     // He may have been moved to another level since.
     confined_to.retain(|&room| graph.room(room).is_some());
+    let navigator = graph
+        .open_ways()
+        .next()
+        .map(|_| child_of::<NavigationAgent3D>(agent));
+    let layers = navigator
+        .flatten()
+        .map_or(1, |navigator| navigator.get_navigation_layers());
     Traveller {
+        lacks_layers: !layers,
         groups,
         confined_to,
         avoiding,

@@ -59,6 +59,7 @@ impl Ground {
             };
             Some(Link {
                 ends: ends.map(to_core),
+                layers: server.link_get_navigation_layers(link),
                 one_way: !server.link_is_bidirectional(link),
             })
         };
@@ -79,7 +80,8 @@ impl Ground {
     /// Whether `other` has the same meshes and links, wherever they are.
     pub fn has_parts_of(&self, other: &Self) -> bool {
         let meshes = [self, other].map(|ground| ground.regions.iter().map(|region| &region.0));
-        let links = [self, other].map(|ground| ground.links.iter().map(|link| link.one_way));
+        let links =
+            [self, other].map(|ground| ground.links.iter().map(|link| (link.one_way, link.layers)));
         let ([own_meshes, meshes], [own_links, links]) = (meshes, links);
         own_meshes.eq(meshes) && own_links.eq(links)
     }

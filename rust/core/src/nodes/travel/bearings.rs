@@ -18,7 +18,11 @@ impl Bearings {
     /// `None` when there is no building, or no body in it.
     pub fn take(cx: &mut Look) -> Option<Self> {
         let graph = cx.host().building()?.graph()?;
-        let here = graph.stop_at(cx.host().body()?.position());
+        let position = cx.host().body()?.position();
+        let here = match graph.open_ways().next().is_some() && cx.host().building()?.is_on_link() {
+            true => graph.stop_on_link(position),
+            false => graph.stop_at(position),
+        };
         Some(Self { graph, here })
     }
 
@@ -116,6 +120,18 @@ impl Doorstep {
 pub(super) fn use_door(cx: &mut Tick, door: DoorId, action: DoorUse) {
     if let Some(building) = cx.host().building() {
         building.use_door(door, action);
+    }
+}
+
+/// After a failed walk to `target`, has routes go another way than the open one that it was to take.
+pub(super) fn avoid_open_way(cx: &mut Tick, target: Target) {
+    let at = Bearings::take(cx).filter(|at| at.graph.has_open_way(at.here.place));
+    let ways = at.and_then(|at| {
+        at.graph
+            .dispensable_ways(at.here, at.stop_of(cx, target)?, &traveller(cx))
+    });
+    for way in ways.unwrap_or_default() {
+        use_door(cx, way, DoorUse::Avoid);
     }
 }
 

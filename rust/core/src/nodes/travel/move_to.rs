@@ -1,4 +1,4 @@
-use super::bearings::{Bearings, goal_of, stop, walk};
+use super::bearings::{Bearings, avoid_open_way, goal_of, stop, walk};
 use crate::motion::{Goal, Order};
 use crate::prelude::*;
 use crate::rooms::RoomId;
@@ -42,7 +42,11 @@ impl Behaviour for MoveTo {
             Goal::Point(point) if centre.is_none() => Goal::Point(cx.locate(point)),
             goal => goal,
         };
-        match walk(cx, Order { pace, ..Order::new(goal, within) }, is_new) {
+        let status = walk(cx, Order { pace, ..Order::new(goal, within) }, is_new);
+        if status == Status::Failure {
+            avoid_open_way(cx, target);
+        }
+        match status {
             // The middle of a room may be under a table.
             Status::Failure if centre.is_some() => Bearings::take(cx).is_some_and(|at| at.here.place == room).into(),
             status => status,

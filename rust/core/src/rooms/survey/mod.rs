@@ -43,6 +43,8 @@ pub struct Link {
     pub ends: [Vec3; 2],
     /// Whether it leads only from its start.
     pub one_way: bool,
+    /// Its navigation layers.
+    pub layers: u32,
 }
 
 /// A move from one cell to another that passes no door.
@@ -211,9 +213,18 @@ fn ways_between(
         if from == to {
             continue;
         }
-        if let Some(Link { ends, one_way }) = step.link {
+        if let Some(Link {
+            ends,
+            one_way,
+            layers,
+        }) = step.link
+        {
             let way = Door::open_way(DoorKind::Link, [from, to], ends[0].midpoint(ends[1]), ends);
-            ways.push(Door { one_way, ..way });
+            ways.push(Door {
+                one_way,
+                layers,
+                ..way
+            });
             continue;
         }
         let [start, end] = step.cells.map(|cell| cells.all[cell].centre());

@@ -230,9 +230,25 @@ fn a_link_joins_rooms_the_way_that_it_leads() {
     ];
     for one_way in [false, true] {
         let ends = [vec3(8.5, 3.0, 1.0), vec3(6.5, 0.0, 1.0)];
-        let graph = surveyed(rooms.clone(), Vec::new(), &mesh, &[Link { ends, one_way }]);
+        let graph = surveyed(
+            rooms.clone(),
+            Vec::new(),
+            &mesh,
+            &[Link {
+                ends,
+                one_way,
+                layers: 2,
+            }],
+        );
         assert_eq!(route(&graph, LANDING, HALL), Some(vec![]));
         assert_eq!(route(&graph, HALL, LANDING).is_none(), one_way);
+        let (from, to) = (graph.stop_at(LANDING), graph.stop_at(HALL));
+        let no_climber = Traveller {
+            lacks_layers: 2,
+            ..Traveller::default()
+        };
+        assert_eq!(graph.route(from, to, &no_climber), None);
+        assert_eq!(graph.stop_on_link(vec3(7.9, 3.5, 1.0)).place, from.place);
     }
 }
 
@@ -257,6 +273,22 @@ fn a_path_stops_at_the_open_border_of_a_safe_room() {
     assert!((5.2..5.7).contains(&path.last().unwrap().x), "{path:?}");
     let way_out = graph.way_out(graph.stop_at(inside), &agent).unwrap();
     assert!(way_out.x < 5.4);
+}
+
+#[test]
+fn a_walk_to_or_from_a_doorway_keeps_to_its_side() {
+    let graph = house(vec![room(0, (0.0, 12.0), 0.0, 5.6)]);
+    let (inside, beyond) = (BEDROOM.with_x(12.05), BEDROOM.with_x(11.4));
+    let mend =
+        |ends, path| keep_to_rooms(&graph, &Traveller::default(), ends, path, |a, b| vec![a, b]);
+    assert_eq!(
+        mend((BEDROOM, inside), vec![BEDROOM, beyond]),
+        [BEDROOM, inside]
+    );
+    assert_eq!(
+        mend((inside, BEDROOM), vec![beyond, BEDROOM]),
+        [inside, BEDROOM]
+    );
 }
 
 #[test]

@@ -224,11 +224,6 @@ impl Presentation for MemberHost<'_> {
         self.walker.animation.timing()
     }
 
-    fn animation_length(&mut self, name: &str) -> Option<f64> {
-        let (_, clip) = self.scene.settings.clips.find(name)?;
-        Some(clip.seconds.into())
-    }
-
     fn play_sound(&mut self, name: &str) -> Result<(), String> {
         self.outbox.news.push((self.id, News::Sound(name.into())));
         Ok(())

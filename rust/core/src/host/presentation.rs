@@ -21,11 +21,6 @@ pub trait Presentation {
         None
     }
 
-    /// Seconds that one pass of `name` would take at speed 1, if there is such an animation.
-    fn animation_length(&mut self, _name: &str) -> Option<f64> {
-        None
-    }
-
     /// Starts the sound `name`.
     fn play_sound(&mut self, name: &str) -> Result<(), String>;
 }

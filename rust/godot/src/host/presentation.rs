@@ -71,17 +71,6 @@ impl Presentation for NodeHost {
         }
     }
 
-    fn animation_length(&mut self, name: &str) -> Option<f64> {
-        let seconds = match self.component::<CharacterAnimator>() {
-            Some(mut animator) => animator.bind_mut().length_of(&name.into()),
-            None => mixers_of(self).iter().find_map(|mixer| {
-                let (clip, speed) = mixer.cast(mixer.find(name)?, 1.0, false);
-                Some(clip.seconds / speed / mixer.rate().map_or(1.0, forwards))
-            }),
-        };
-        seconds.filter(|&seconds| seconds > 0.0)
-    }
-
     fn play_sound(&mut self, name: &str) -> Result<(), String> {
         let player = match self.component::<CharacterAnimator>() {
             Some(animator) => animator.bind().sound(name),

@@ -222,14 +222,6 @@ impl CharacterAnimator {
         Some(action.clip.timing_at(action.speed))
     }
 
-    /// Seconds of one pass of the animation that trees know as `name`, if there is one.
-    pub fn length_of(&mut self, name: &StringName) -> Option<f64> {
-        let mixer = self.prepare()?;
-        let is_held = self.held.contains(&GString::from(name));
-        let (clip, speed) = mixer.cast(self.clip(&mixer, name).ok()??, 1.0, is_held);
-        Some(clip.seconds / speed)
-    }
-
     /// Plays `name` if the character has such an animation, and says whether it has.
     pub fn start_if_any(this: Gd<Self>, name: &str) -> bool {
         Self::start(this, &name.into(), Playback::default()).is_ok_and(|t| t.seconds > 0.0)

@@ -131,8 +131,20 @@ impl Feelers {
                 )
             }
         };
+        // From the very edge of an upper floor, the ground below is in another room.
+        let shares_room = |&ground: &Vec3| {
+            let graph = (point.y - ground.y > 1.0).then(|| graph_of(&self.body.clone().upcast()));
+            graph.flatten().is_none_or(|graph| {
+                graph
+                    .room_at(point)
+                    .is_none_or(|room| graph.room_at(ground) == Some(room))
+            })
+        };
         Some(Destination {
-            ground: self.floor_under(point, HIGHEST).unwrap_or(point),
+            ground: self
+                .floor_under(point, HIGHEST)
+                .filter(shares_room)
+                .unwrap_or(point),
             within,
             body,
         })

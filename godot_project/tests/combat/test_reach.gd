@@ -30,6 +30,39 @@ func test_a_player_of_any_size_and_origin_is_struck():
 			assert_true(await until(is_struck, 8), "%s %s" % [hunter, size])
 
 
+func test_an_attacker_of_any_size_and_origin_strikes():
+	for hunter in HUNTERS:
+		for size in [Vector2(0.5, 2), Vector2(0.25, 0.8), Vector2(1.3, 4)]:
+			build(Vector3.UP * 0.6, [stand(1, 0.6)])
+			await let_loose(hunter, Vector3(0, size.y / 2, 8))
+			var collider: CollisionShape3D = npc.get_node("Collider")
+			collider.shape = CapsuleShape3D.new()
+			collider.shape.height = size.y
+			collider.shape.radius = size.x
+			collider.position.y = 0
+			npc.get_node("Sight").position.y = size.y * 0.4
+			assert_true(await until(is_struck, 8), "%s %s" % [hunter, size])
+
+
+func test_a_pack_gets_at_a_player_on_a_crate_and_stands_off_one_on_a_table():
+	for width in [1.4, 5.0]:
+		build(Vector3.UP, [stand(width, 1)])
+		level.bake()
+		await level.synced()
+		var pack := NpcPack3D.new()
+		level.add_child(pack)
+		var members := range(4).map(func(index): return level.body(Vector3(index - 2, 0, 8)))
+		for member in members:
+			member.reparent(pack)
+		await seconds(7)
+		assert_eq(is_struck(), width < 2)
+		var places := members.map(func(member): return member.position)
+		await seconds(3)
+		for index in 4:
+			assert_near(members[index].position, places[index], 1, str(width))
+			assert_near(places[index], player.position, width / 2 + 2.5, str(width))
+
+
 func test_a_blow_at_a_camera_wounds_the_body_that_it_is_in():
 	for hunter in HUNTERS:
 		build(Vector3.ZERO)

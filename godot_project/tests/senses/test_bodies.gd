@@ -65,7 +65,7 @@ func test_points_that_were_set_are_obeyed():
 	assert_true(await sees())
 
 
-func test_a_crowd_looks_for_a_body_by_its_shape():
+func test_a_crowd_looks_for_a_body_by_its_shape_and_past_npcs():
 	player.get_child(0).position.y = 0
 	player.position.y = 0.875
 	var wall := add_wall(1.9)
@@ -84,6 +84,7 @@ func test_a_crowd_looks_for_a_body_by_its_shape():
 		)
 	assert_false(await until(is_seen, 2))
 	wall.free()
+	add_npc(Vector3(0, 0, -7))
 	assert_true(await until(is_seen, 2))
 
 

@@ -12,7 +12,7 @@ func _initialize():
 	seed(1)
 	await physics_frame
 	DirAccess.make_dir_absolute(SavedHunt.FOLDER)
-	for tree_name in SavedHunt.TREES:
+	for tree_name in SavedHunt.READY_MADE + SavedHunt.OWN:
 		for moment in SavedHunt.MOMENTS:
 			await _store_stalker(tree_name, moment)
 	await _store_crowd()

@@ -2,7 +2,9 @@ extends "../hardening/stage.gd"
 ## The level in which the stored states of the ready-made trees were saved.
 
 const FOLDER := "res://tests/version_1/stored/hunts/"
-const TREES := ["stalker", "stalker_honest"]
+const READY_MADE := ["stalker", "stalker_honest"]
+## Trees of a user's, in [constant FOLDER], that have those as subtrees.
+const OWN := ["wrapping", "choosing"]
 ## For each moment, the node that runs in it.
 const MOMENTS := {
 	"chase": "Close in",
@@ -19,7 +21,8 @@ static func file_of(tree_name: String, moment: String) -> String:
 func set_up(tree_name: String):
 	await build(false)
 	stalker.get_node("Director").free()
-	tree().behaviour = load("res://addons/prowl/trees/%s.bt.ron" % tree_name)
+	var folder := FOLDER if tree_name in OWN else "res://addons/prowl/trees/"
+	tree().behaviour = load(folder + tree_name + ".bt.ron")
 	await get_tree().physics_frame
 
 

@@ -48,6 +48,12 @@ func test_the_honest_stalker_goes_on():
 		await assert_goes_on("stalker_honest", moment)
 
 
+func test_a_users_tree_with_them_as_subtrees_goes_on():
+	for tree_name in SavedHunt.OWN:
+		for moment in SavedHunt.MOMENTS:
+			await assert_goes_on(tree_name, moment)
+
+
 func test_a_horde_goes_on():
 	var level := await new_level("stalker")
 	level.stalker.free()

@@ -1,7 +1,9 @@
 //! The scene, as a crowd asks about it. None of this runs a script.
 
 use glam::Vec3;
-use godot::classes::{CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
+use godot::classes::{
+    CharacterBody3D, CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D,
+};
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
 use prowl_core::bulk::Bulk;
@@ -11,6 +13,10 @@ use prowl_core::host::Host;
 use crate::convert::{to_core, to_godot};
 use crate::paths::PathsFrom;
 use crate::scene::{members, node_ref};
+use crate::senses::is_fellow;
+
+/// How many NPCs one ray may newly pass.
+const MOST_FELLOWS: usize = 16;
 
 pub struct CrowdWorld {
     /// Its paths start from the crowd.
@@ -24,6 +30,7 @@ pub struct CrowdWorld {
         Gd<PhysicsRayQueryParameters3D>,
     )>,
     position_key: Variant,
+    collider_key: Variant,
 }
 
 impl CrowdWorld {
@@ -35,6 +42,7 @@ impl CrowdWorld {
             sight_mask,
             caster: None,
             position_key: "position".to_variant(),
+            collider_key: "collider".to_variant(),
         }
     }
 
@@ -96,11 +104,18 @@ impl World for CrowdWorld {
         let (space, query) = self.caster.as_mut()?;
         query.set_from(to_godot(from));
         query.set_to(to_godot(to));
-        space
-            .intersect_ray(&*query)
-            .get(&self.position_key)?
-            .try_to()
-            .ok()
-            .map(to_core)
+        let mut hit = space.intersect_ray(&*query);
+        for _ in 0..MOST_FELLOWS {
+            let body = hit.get(&self.collider_key)?.try_to::<Gd<Object>>().ok();
+            let body = body.and_then(|body| body.try_cast::<CharacterBody3D>().ok());
+            let Some(fellow) = body.filter(|body| is_fellow(&body.clone().upcast())) else {
+                break;
+            };
+            let mut passed = query.get_exclude();
+            passed.push(fellow.get_rid());
+            query.set_exclude(&passed);
+            hit = space.intersect_ray(&*query);
+        }
+        hit.get(&self.position_key)?.try_to().ok().map(to_core)
     }
 }

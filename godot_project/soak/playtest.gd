@@ -194,6 +194,9 @@ func _trace(who: String, at: Vector3, doing: String) -> void:
 		if door.global_position.distance_to(at) < 1.6:
 			where += ", %.2v from %s" % [door.to_local(at), door.name]
 			where += " (%.1f open%s)" % [door.get_openness(), ", locked" if door.locked else ""]
+	for loose: RigidBody3D in all("RigidBody3D"):
+		if loose.global_position.distance_to(at) < 1.0:
+			where += ", %s at %.2v" % [loose.name, loose.global_position]
 	print("trace: %.1f s: %s at %s: %s" % [_observers[0].get_seconds(), who, where, doing])
 
 

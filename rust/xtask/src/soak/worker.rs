@@ -42,10 +42,12 @@ pub fn play(
     report: fn(&Incident),
 ) -> Result<Results> {
     let mut command = godot.isolated_command();
-    if matches!(task, Task::Run(seed) if seed % 10 >= 5) {
-        // The sample's settings choose Godot Physics for this feature tag. Another project keeps its engine.
-        command.env("GODOT_EDITOR_CUSTOM_FEATURES", "godot_physics");
-    }
+    // The sample's settings answer these feature tags. Another project keeps its engine and threads.
+    let features = match task {
+        Task::Run(seed) if seed % 10 >= 5 => "one_worker,godot_physics",
+        _ => "one_worker",
+    };
+    command.env("GODOT_EDITOR_CUSTOM_FEATURES", features);
     command
         .arg("--path")
         .arg(project)

@@ -13,7 +13,8 @@ const SAMPLE_HUNTER := "res://game/mr_x/mr_x.tscn"
 const CLASSIC_TREE := "res://addons/prowl/trees/stalker.bt.ron"
 const FEWEST_ROOMS := 5
 const MOST_ROOMS := 200
-const MOST_HUNTERS := 8
+## How many hunters a seed with several may have. Each costs as much as a seed.
+const CROWDS: Array[int] = [2, 2, 3, 3, 4, 5, 8]
 ## Metres between any two at the start.
 const ELBOW_ROOM := 1.5
 
@@ -41,7 +42,7 @@ func play(run_seed: int, minutes: float, scene: String, hunter_scene: String) ->
 	if starts.size() < (1 if _hunters else 2):
 		push_error("%s needs a baked navmesh over solid ground, with room to walk." % title)
 		return {}
-	var count := random.randi_range(2, MOST_HUNTERS) if run_seed % 3 == 0 and not scene else 1
+	var count: int = pick(CROWDS) if run_seed % 3 == 0 and not scene else 1
 	for _hunter in 0 if _hunters else mini(count, starts.size() - 1):
 		_add_hunter(hunter_scene, starts.pop_back(), scene.is_empty())
 	_add_bot(run_seed, starts.pop_back())
@@ -97,7 +98,7 @@ func _starting_places() -> Array[Vector3]:
 		places.append_array(Array(_survey.areas[area]))
 	places.shuffle()
 	places = places.filter(func(place: Vector3) -> bool: return not _survey.is_safe(place))
-	places = places.slice(0, 4 * MOST_HUNTERS)
+	places = places.slice(0, 4 * CROWDS[-1])
 	var is_open := func(from: Vector3, to: Vector3) -> bool:
 		var doors := _survey.doors_on(_survey.find_way(from, to).path)
 		return not doors.any(func(door: Door) -> bool: return door.locked)

@@ -119,7 +119,7 @@ func _gather(masonry: Masonry) -> NavigationMeshSourceGeometryData3D:
 	var geometry := NavigationMeshSourceGeometryData3D.new()
 	geometry.set_vertices((to_here * vertices).to_byte_array().to_float32_array())
 	geometry.set_indices(parsed.get_indices())
-	if masonry.csg:
+	for shape in masonry.csg_roots:
 		# Parsing CSG in a running game warns that it is slow.
-		geometry.add_faces(masonry.csg.bake_collision_shape().get_faces(), to_here)
+		geometry.add_faces(shape.bake_collision_shape().get_faces(), to_here * shape.transform)
 	return geometry

@@ -11,7 +11,8 @@ const RAIL := Vector2(0.06, 0.9)
 var kind: Kind
 ## The colliders and the GridMap, for a bake to parse.
 var parsed := Node3D.new()
-var csg: CSGCombiner3D
+## The walls, as one solid, and then each other piece.
+var csg_roots: Array[CSGShape3D] = []
 var grid: GridMap
 
 var _body := StaticBody3D.new()
@@ -23,25 +24,27 @@ func _init(of_kind: Kind, storey_height: float) -> void:
 	add_child(parsed)
 	parsed.add_child(_body)
 	if kind == Kind.CSG:
-		csg = CSGCombiner3D.new()
-		csg.name = "CsgStructure"
-		csg.use_collision = true
-		add_child(csg)
+		_add_csg_root(CSGCombiner3D.new())
 	elif kind == Kind.GRID_MAP:
 		_add_grid(storey_height)
 
 
 ## A block over [param plan], between two heights.
-func block(plan: Rect2, bottom: float, top: float) -> Node3D:
+func block(plan: Rect2, bottom: float, top: float, is_wall := false) -> Node3D:
 	var size := Vector3(plan.size.x, top - bottom, plan.size.y)
 	var piece: Node3D
-	if csg:
+	if csg_roots:
 		piece = CSGBox3D.new()
 		piece.set(&"size", size)
 	else:
 		piece = box_collider(size)
 	piece.position = lifted(plan.get_center(), (bottom + top) / 2.0)
-	(csg as Node3D if csg else _body).add_child(piece)
+	if not csg_roots:
+		_body.add_child(piece)
+	elif is_wall:
+		csg_roots[0].add_child(piece)
+	else:
+		_add_csg_root(piece as CSGShape3D)
 	return piece
 
 
@@ -49,7 +52,7 @@ func block(plan: Rect2, bottom: float, top: float) -> Node3D:
 func wall(from: Vector2, to: Vector2, thickness: float, bottom: float, top: float) -> void:
 	var across := (to - from).normalized().orthogonal().abs() * thickness / 2.0
 	if from.distance_to(to) > 0.01:
-		block(Rect2(from - across, to - from + across * 2.0).abs(), bottom, top)
+		block(Rect2(from - across, to - from + across * 2.0).abs(), bottom, top, true)
 
 
 func rail(from: Vector2, to: Vector2, height: float) -> void:
@@ -98,6 +101,13 @@ static func box_collider(size: Vector3) -> CollisionShape3D:
 
 static func lifted(point: Vector2, height: float) -> Vector3:
 	return Vector3(point.x, height, point.y)
+
+
+func _add_csg_root(shape: CSGShape3D) -> void:
+	shape.name = "Csg%d" % csg_roots.size()
+	shape.use_collision = true
+	csg_roots.append(shape)
+	add_child(shape)
 
 
 func _around(plan: Rect2, hole: Rect2) -> Array[Rect2]:

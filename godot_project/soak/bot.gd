@@ -15,7 +15,8 @@ const WALK := 2.5
 const SPRINT := 5.0
 ## Seconds for which it pushes against a hunter before it goes elsewhere.
 const PATIENCE := 1.5
-const BLOWS_BORNE := 15
+## It bears so many for each hunter, and so many more.
+const BLOWS_BORNE := 2
 
 var style := Style.HIDES
 var random := RandomNumberGenerator.new()
@@ -34,7 +35,7 @@ var _has_rested := true
 var _side := 0.0
 ## The door that it has just passed.
 var _behind: Door
-var _health := BLOWS_BORNE
+var _blows_in_this_life := 0
 ## These are in seconds.
 var _now := 0.0
 var _rests_until := 0.0
@@ -73,7 +74,7 @@ func _physics_process(delta: float) -> void:
 	if _now >= _troubles_at:
 		_troubles_at += 0.5
 		_make_trouble()
-	if _health <= 0:
+	if _blows_in_this_life >= BLOWS_BORNE * (_hunters.size() + 1):
 		_start_again()
 	elif _now < _rests_until:
 		return
@@ -86,7 +87,7 @@ func _physics_process(delta: float) -> void:
 ## A blow sends it running, as a rule.
 func take_damage(_amount: float) -> void:
 	blows_taken += 1
-	_health -= 1
+	_blows_in_this_life += 1
 	if random.randf() < 0.7:
 		_rests_until = 0.0
 		_speed = SPRINT
@@ -199,7 +200,7 @@ func _start_again() -> void:
 	var place := _any_place()
 	if _hunters.all(func(hunter: Hull) -> bool: return hunter.get_feet().distance_to(place) > 3.0):
 		global_position = place
-		_health = BLOWS_BORNE
+		_blows_in_this_life = 0
 		_behind = null
 		_choose_goal()
 

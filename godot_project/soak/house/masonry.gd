@@ -85,9 +85,10 @@ func ramp(from: Vector3, to: Vector3, width: float, base := INF) -> void:
 		for side: float in [-width / 2.0, width / 2.0]:
 			points.append(end + Vector3.RIGHT * side)
 			points.append(Vector3(end.x + side, minf(end.y, base) - SLAB, end.z))
+	var wedge := ConvexPolygonShape3D.new()
+	wedge.points = points
 	var collider := CollisionShape3D.new()
-	collider.shape = ConvexPolygonShape3D.new()
-	collider.shape.set(&"points", points)
+	collider.shape = wedge
 	_body.add_child(collider)
 
 

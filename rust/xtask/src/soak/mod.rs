@@ -101,22 +101,20 @@ pub fn short_soak_is_clean(sample: &Project) -> Result<()> {
     Ok(())
 }
 
+/// Somebody else's level needs only a navmesh.
+pub fn open_ground_is_played(sample: &Project) -> Result<()> {
+    let results = play_fixture(sample, "soak_field", 0.5)?;
+    let totals = results.totals();
+    ensure!(
+        results.incidents().next().is_none() && totals["blows"].as_u64() > Some(0),
+        "{totals}"
+    );
+    Ok(())
+}
+
 /// An error in the game is an incident of its seed, and the soak goes on.
 pub fn errors_are_incidents(sample: &Project) -> Result<()> {
-    let project = Project::scratch(&sample.godot)?;
-    project.sync_addon()?;
-    project.add_fixture("soak_error")?;
-    project.import_cleanly()?;
-    let scene = Some("res://level.tscn".to_owned());
-    let arguments = Arguments {
-        seeds: 2,
-        minutes: 0.1,
-        first_seed: 7,
-        scene,
-        project: Some(project.folder.clone()),
-        ..Arguments::default()
-    };
-    let results = play(sample, &arguments, |_| ())?;
+    let results = play_fixture(sample, "soak_error", 0.1)?;
     let found: Vec<_> = results.incidents().map(ToString::to_string).collect();
     ensure!(
         found
@@ -128,6 +126,23 @@ pub fn errors_are_incidents(sample: &Project) -> Result<()> {
         "found {found:?}"
     );
     Ok(())
+}
+
+/// Plays seeds 7 and 8 in a fixture's level, in a project of its own.
+fn play_fixture(sample: &Project, name: &str, minutes: f64) -> Result<Results> {
+    let project = Project::scratch(&sample.godot)?;
+    project.sync_addon()?;
+    project.add_fixture(name)?;
+    project.import_cleanly()?;
+    let arguments = Arguments {
+        seeds: 2,
+        minutes,
+        first_seed: 7,
+        scene: Some("res://level.tscn".to_owned()),
+        project: Some(project.folder.clone()),
+        ..Arguments::default()
+    };
+    play(sample, &arguments, |_| ())
 }
 
 fn play(sample: &Project, arguments: &Arguments, report: fn(&Incident)) -> Result<Results> {

@@ -104,6 +104,7 @@ impl Results {
         self.runs.sort_by_key(|run| run.seed);
         self.trials.extend(other.trials);
         self.errors.extend(other.errors);
+        self.errors.sort_by(|a, b| a.source.cmp(&b.source));
         self
     }
 

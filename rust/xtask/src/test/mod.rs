@@ -30,6 +30,10 @@ const SYSTEM_CHECKS: &[(&str, Check)] = &[
         crate::soak::errors_are_incidents,
     ),
     (
+        "soak::a_level_with_no_rooms_is_played",
+        crate::soak::open_ground_is_played,
+    ),
+    (
         "memory::it_stays_flat_in_a_short_run",
         crate::memory::stays_flat_in_a_short_run,
     ),

@@ -94,6 +94,7 @@ func test_a_stalker_saved_in_mid_leap_loads_on_the_far_side():
 	await banks(4, 0)
 	var stalker: Stalker3D = load("res://addons/prowl/stalker/stalker.tscn").instantiate()
 	plan.add_child(stalker)
+	plan.marker(Vector3.UP * 99).add_to_group("player")
 	stalker.send_to(Vector3(14, 0, 0))
 	assert_true(await until(func(): return stalker.position.x > 6, 4))
 	assert_eq(stalker.load_state(stalker.save_state()), OK)

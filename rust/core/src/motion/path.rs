@@ -258,12 +258,15 @@ impl Path {
     }
 
     /// Whether the body has been pushed, or has fallen, away from the leg that it is on.
-    pub fn is_lost(&self, position: Vec3) -> bool {
+    pub fn is_lost(&self, position: Vec3, level: &mut dyn Clearance) -> bool {
         let (Some(to), Some(previous)) = (self.next(), self.next.checked_sub(1)) else {
             return false;
         };
         let from = self.points[previous];
+        let heights = from.y.min(to.y) - ASTRAY..=from.y.max(to.y) + ASTRAY;
+        // A bake can join stacked stairs with one polygon, whose heights are then in mid-air.
+        let mut has_floors = || level.floor(from).and(level.floor(to)).is_some();
         position.xz().distance(nearest_on(from, to, position).xz()) > ASTRAY
-            || !(from.y.min(to.y) - ASTRAY..=from.y.max(to.y) + ASTRAY).contains(&position.y)
+            || !heights.contains(&position.y) && has_floors()
     }
 }

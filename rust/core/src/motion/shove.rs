@@ -8,6 +8,9 @@ const STAGGER: f32 = 0.5;
 /// The most newtons with which a body shoves.
 const FORCE: f32 = 600.0;
 
+/// Metres that a thing must be free to move, to be shoved that way.
+const ROOM: f32 = 0.7;
+
 /// Level velocities, in metres a second.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Shove {
@@ -18,20 +21,23 @@ pub struct Shove {
 }
 
 impl Shove {
-    /// What a body at `velocity` gives a loose thing whose `normal` it touches, in newton seconds:
-    /// ahead and to the side, as fast as it walks, if the thing is light enough.
+    /// What a body at `velocity` gives a loose thing whose `normal` it touches, in newton seconds. It
+    /// sends the thing as fast as it walks, if that is light enough, in the first direction in which
+    /// it `has_room` for a move: for choice ahead and to the side, but not into a jamb.
     pub fn impulse(
-        velocity: Vec3,
-        normal: Vec3,
-        thing_velocity: Vec3,
-        mass: f32,
+        (velocity, normal): (Vec3, Vec3),
+        (thing_velocity, mass): (Vec3, f32),
         delta: f32,
+        mut has_room: impl FnMut(Vec3) -> bool,
     ) -> Vec3 {
-        let (away, right) = (
-            -normal.with_y(0.0).normalize_or_zero(),
-            velocity.cross(Vec3::Y).normalize_or_zero(),
-        );
-        let push = (away + right * 0.5_f32.copysign(away.dot(right))).normalize_or_zero();
+        let ahead = velocity.normalize_or_zero();
+        let aside = ahead.cross(Vec3::Y) * 1.0_f32.copysign(-normal.dot(ahead.cross(Vec3::Y)));
+        let pushes =
+            [0.6, 0.0, -0.6, 4.0, -4.0].map(|share| (ahead + aside * share).normalize_or_zero());
+        let push = pushes
+            .into_iter()
+            .find(|&push| has_room(push * ROOM))
+            .unwrap_or(ahead);
         let lag = (velocity.length() - thing_velocity.dot(push)).max(0.0);
         push * (lag * mass).min(FORCE * delta)
     }

@@ -49,6 +49,8 @@ pub struct Walk {
     /// Seconds since the last path.
     path_age: f32,
     is_outdated: bool,
+    /// Whether the body was off its path on the last frame.
+    is_lost: bool,
     /// Whether a path is due, and its owner cannot supply it yet.
     is_postponed: bool,
 }
@@ -64,6 +66,7 @@ impl Walk {
             leads_there: None,
             path_age: REPATH_INTERVAL,
             is_outdated: false,
+            is_lost: false,
             is_postponed: false,
         }
     }
@@ -100,7 +103,7 @@ impl Walk {
         self.path.is_empty()
             || self.is_outdated && !self.path.is_committed()
             || planned_for.distance(goal) > slack
-            || self.path.is_lost(position)
+            || self.is_lost
     }
 
     /// Asks for a new path soon, as the navmesh has changed.
@@ -204,6 +207,7 @@ impl Walk {
             self.path.commit();
             return Stride::Link(link);
         }
+        self.is_lost = self.path.is_lost(position, level);
         self.path.fit_corner(&now.bulk, level);
         let sees_goal = leads_there
             && self.path.is_on_last_leg()

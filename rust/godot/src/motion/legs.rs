@@ -78,12 +78,15 @@ impl Legs {
             (self.shoving - delta).max(0.0)
         };
         if let Some((mut thing, bump)) = loose.clone().zip(bump).filter(|_| !is_on_edge) {
+            let state = (to_core(thing.get_linear_velocity()), thing.get_mass());
+            // Just off the floor, which it would otherwise catch on.
+            let lifted = thing.get_global_transform().translated(Vector3::UP * 0.03);
+            let has_room = |motion| !thing.test_move(lifted, to_godot(motion));
             let impulse = Shove::impulse(
-                to_core(velocity),
-                to_core(bump.normal),
-                to_core(thing.get_linear_velocity()),
-                thing.get_mass(),
+                (to_core(velocity), to_core(bump.normal)),
+                state,
                 delta,
+                has_room,
             );
             thing.apply_central_impulse(to_godot(impulse));
         }

@@ -327,13 +327,12 @@ impl NavigationMover2D {
         });
         if let Some(mut thing) = loose {
             let normal = from_plane(collision.get_normal());
-            let impulse = Shove::impulse(
-                walking,
-                normal,
-                to_metres(thing.get_linear_velocity()),
-                thing.get_mass(),
-                now.delta,
+            let (state, placed) = (
+                (to_metres(thing.get_linear_velocity()), thing.get_mass()),
+                thing.get_global_transform(),
             );
+            let has_room = |motion| !thing.test_move(placed, to_pixels(motion));
+            let impulse = Shove::impulse((walking, normal), state, now.delta, has_room);
             thing
                 .apply_central_impulse_ex()
                 .impulse(to_pixels(impulse))

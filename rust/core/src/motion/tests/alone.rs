@@ -208,3 +208,20 @@ fn a_shove_outlives_a_halt_and_a_walk_does_not() {
     assert_eq!(shove.halt(), Vec3::Z * 8.0);
     assert_eq!(shove.blend(Vec3::X, 2.0), vec3(1.0, 0.0, 6.0));
 }
+
+#[test]
+fn a_loose_thing_is_shoved_aside_unless_a_jamb_is_there() {
+    let touch = (Vec3::X * 3.0, vec3(-1.0, 0.0, -0.1));
+    let shove =
+        |has_room: fn(Vec3) -> bool| Shove::impulse(touch, (Vec3::ZERO, 1.0), 0.1, has_room);
+    assert!(shove(|_| true).z > 1.0);
+    assert_eq!(shove(|motion| motion.z <= 0.0), Vec3::X * 3.0);
+}
+
+#[test]
+fn keeps_to_a_path_whose_heights_are_in_mid_air() {
+    let mut yard =
+        Yard::new(Boxes::ground()).by_way_of(vec![vec3(2.0, 3.0, 1.0), vec3(6.0, 4.0, 1.0)]);
+    yard.send(Vec3::ZERO, Vec3::X * 9.0);
+    assert_eq!((yard.run(5.0), yard.bodies[0].paths), (ARRIVED.to_vec(), 1));
+}

@@ -19,6 +19,7 @@ const SHOVING_TIME: f32 = 0.2;
 /// What a body ran into.
 #[derive(Clone, Copy)]
 pub(super) struct Bump {
+    point: Vector3,
     pub normal: Vector3,
     pub collider: u64,
 }
@@ -92,7 +93,10 @@ impl Legs {
         }
         let is_firm = |bump: Bump| match loose {
             Some(_) => self.shoving > SHOVING_TIME,
-            None => node_of::<CharacterBody3D>(bump.collider).is_none(),
+            None => {
+                node_of::<CharacterBody3D>(bump.collider).is_none()
+                    && meets_step(body, velocity, step_height, feelers)
+            }
         };
         if was_supported && done < 0.9 && bump.is_some_and(is_firm) {
             let motion = velocity * delta * (1.0 - done.max(0.0));
@@ -143,22 +147,47 @@ fn still_floor(body: &Gd<CharacterBody3D>, feelers: &Feelers) -> Option<(u64, Tr
     is_fixed.then(|| (id_of(&floor), floor.get_global_transform(), RESTING_FRAMES))
 }
 
-/// What most opposed `velocity` in the body's last slide, floors apart.
-pub(super) fn bump_of(body: &Gd<CharacterBody3D>, velocity: Vector3) -> Option<Bump> {
-    if body.is_on_floor_only() {
-        return None;
-    }
+/// What opposed `velocity` in the body's last slide, floors apart.
+fn bumps_of(body: &Gd<CharacterBody3D>, velocity: Vector3) -> impl Iterator<Item = Bump> {
+    let count = if body.is_on_floor_only() {
+        0
+    } else {
+        body.get_slide_collision_count()
+    };
     let flattest = body.get_floor_max_angle().cos();
-    let slides =
-        (0..body.get_slide_collision_count()).filter_map(|index| body.get_slide_collision(index));
+    let slides = (0..count).filter_map(|index| body.get_slide_collision(index));
     let bumps = slides.flat_map(|slide| {
         (0..slide.get_collision_count()).map(move |index| Bump {
+            point: slide.get_position_ex().collision_index(index).done(),
             normal: slide.get_normal_ex().collision_index(index).done(),
             collider: slide.get_collider_id_ex().collision_index(index).done(),
         })
     });
-    let opposing = bumps.filter(|bump| bump.normal.y < flattest && bump.normal.dot(velocity) < 0.0);
-    opposing.min_by(|a, b| a.normal.dot(velocity).total_cmp(&b.normal.dot(velocity)))
+    bumps.filter(move |bump| bump.normal.y < flattest && bump.normal.dot(velocity) < 0.0)
+}
+
+/// What most opposed it.
+pub(super) fn bump_of(body: &Gd<CharacterBody3D>, velocity: Vector3) -> Option<Bump> {
+    bumps_of(body, velocity)
+        .min_by(|a, b| a.normal.dot(velocity).total_cmp(&b.normal.dot(velocity)))
+}
+
+/// Whether there is a low top behind anything that the body touches, or just ahead. A few rays
+/// spare it the sweeps of a step wherever it only rubs a wall.
+fn meets_step(
+    body: &Gd<CharacterBody3D>,
+    velocity: Vector3,
+    step_height: f32,
+    feelers: &Feelers,
+) -> bool {
+    let feet = feelers.bulk.feet;
+    let ahead = feet + to_core(velocity).normalize_or_zero() * (feelers.bulk.radius + 0.1);
+    let behind = bumps_of(body, velocity).map(|bump| to_core(bump.point - bump.normal * 0.03));
+    behind.chain([ahead]).any(|point| {
+        let highest = point.with_y(feet.y + step_height + 0.03);
+        let top = feelers.floor_under(highest, step_height + 0.03);
+        top.is_some_and(|top| top.y > feet.y + 0.005 && top.y < highest.y)
+    })
 }
 
 /// How far the body would get from `from` along `motion`, and what it would hit.

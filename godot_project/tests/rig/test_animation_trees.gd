@@ -97,6 +97,15 @@ func test_gaits_are_blended_by_speed_and_a_time_scale_makes_up_the_rest():
 		assert_near(_body.get_node("Mixer").get("parameters/Rate/scale"), step[2], 0.01)
 
 
+func test_a_tree_that_is_switched_on_later_is_taken_up():
+	await _stand(_line())
+	for is_active in [false, true]:
+		_body.get_node("Mixer").active = is_active
+		_speed = 3.0 if is_active else 1.0
+		await seconds(0.6)
+		assert_near(P.dial(_body), P.RUN if is_active else P.WALK, 0.1)
+
+
 func test_a_named_parameter_is_given_the_speed_itself():
 	var animator := await _stand(P.blend_tree(["Move", _line()]))
 	animator.speed_parameter = "parameters/Move/blend_position"

@@ -19,6 +19,8 @@ pub struct Setup {
     mixer: Option<InstanceId>,
     /// An `AnimationTree`'s root and shape, which take too long to read on every frame.
     graph: Option<(InstanceId, Rc<Graph>)>,
+    /// An `AnimationTree` that is switched off, and will overrule the player once it is on.
+    dormant: Option<InstanceId>,
     mixer_path: NodePath,
     clips: Dictionary<StringName, StringName>,
 }
@@ -27,7 +29,9 @@ impl Setup {
     /// The mixer, unless it has gone or is no longer what was measured.
     fn revive(&self, id: InstanceId) -> Option<Mixer> {
         let Some((root, graph)) = &self.graph else {
-            return Mixer::of(scene::revive(id)?);
+            let dormant = self.dormant.and_then(scene::revive::<AnimationTree>);
+            let is_overruled = dormant.is_some_and(|tree| tree.is_active());
+            return Mixer::of(scene::revive(id)?).filter(|_| !is_overruled);
         };
         let tree = scene::revive::<AnimationTree>(id)?;
         (tree.get_tree_root()?.instance_id() == *root).then_some(())?;
@@ -97,6 +101,7 @@ impl CharacterAnimator {
             character: self.character().instance_id(),
             mixer: None,
             graph: None,
+            dormant: None,
             mixer_path: self.mixer.clone(),
             clips: self.clips.duplicate_shallow(),
         });
@@ -107,7 +112,10 @@ impl CharacterAnimator {
         let clips = self.gait_clips(&mixer);
         self.stage
             .recast(Gaits::measure(&mixer, &self.character(), clips));
+        let mut trees = scene::descendants_of::<AnimationTree>(&self.character());
+        let dormant = trees.find(|tree| !tree.is_active());
         if let Some(setup) = &mut self.setup {
+            setup.dormant = dormant.map(|tree| tree.instance_id());
             setup.mixer = Some(mixer.node().instance_id());
             setup.graph = match &mixer {
                 Mixer::Tree(tree) => {

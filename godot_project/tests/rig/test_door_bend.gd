@@ -171,6 +171,9 @@ func test_the_collider_waits_for_headroom():
 	await seconds(0.6)
 	assert_eq(_bend_of(body).get_bend(), 0.0)
 	assert_near(body.get_node("Collider").shape.height, 2.05, 0.001)
+	body.position.z = 0.8
+	await frames(3)
+	assert_near(body.get_node("Collider").shape.height, 2.05, 0.001, "his back is still under it")
 	body.position.z = 1.0
 	await frames(3)
 	assert_near(body.get_node("Collider").shape.height, 2.45, 0.001)

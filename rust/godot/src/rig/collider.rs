@@ -116,10 +116,10 @@ impl Shortened {
         let body = node.get_parent()?.try_cast::<PhysicsBody3D>().ok()?;
         let mut space = node.get_world_3d()?.get_direct_space_state()?;
         let (height, _) = height_of(&self.stand_in)?;
-        let mut probe = BoxShape3D::new_gd();
+        let mut probe = CylinderShape3D::new_gd();
         // Narrower than the body, so that a wall he is brushing does not count.
-        let width = width_of(&self.stand_in) * 0.68;
-        probe.set_size(Vector3::new(width, self.lost, width));
+        probe.set_radius(width_of(&self.stand_in) * 0.9 / 2.0);
+        probe.set_height(self.lost);
         let mut query = PhysicsShapeQueryParameters3D::new_gd();
         query.set_shape(&probe);
         let above = Vector3::UP * (height + self.lost) / 2.0;

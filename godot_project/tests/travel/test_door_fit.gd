@@ -91,6 +91,30 @@ func test_a_narrow_door_on_a_narrow_landing_is_used_both_ways():
 		tree.get_parent().free()
 
 
+func test_a_queue_down_a_narrow_hall_all_gets_through():
+	two_rooms(0.9)
+	for side in [-1, 1]:
+		plan.block(Vector3(0, 1.5, side * 0.75), Vector3(8, 3, 0.2))
+	plan.bake(true)
+	await plan.synced()
+	for index in 6:
+		send(Vector3(1.5 - index * 0.95, 0, 0), Vector3(10, 0, index * 1.2 - 3))
+	assert_true(await until(func(): return results.size() == 6, 30))
+	assert_eq(results.values(), [true, true, true, true, true, true])
+
+
+func test_agents_pass_a_door_on_a_narrow_landing_from_both_sides():
+	two_rooms(0.9)
+	plan.block(Vector3(5.4, 1.5, 0), Vector3(0.2, 3, 8))
+	plan.bake(true)
+	await plan.synced()
+	send(Vector3(1, 0, 0), Vector3(4.7, 0, 3.2))
+	send(Vector3(4.7, 0, 2.2), Vector3(-2, 0, 2))
+	send(Vector3(4.7, 0, -2.6), Vector3(-2, 0, -2))
+	assert_true(await until(func(): return results.size() == 3, 30))
+	assert_eq(results.values(), [true, true, true])
+
+
 func test_a_body_that_is_too_wide_is_told_so():
 	two_rooms(0.7)
 	plan.bake()

@@ -56,9 +56,10 @@ impl Membership {
         if let Some(world) = self.world {
             LEVELS.with_borrow_mut(|levels| {
                 let level = levels.entry(world).or_default();
-                level
-                    .watch
-                    .get_or_insert_with(|| Watch::start(node.get_tree(), world));
+                // In the editor the `RoomGraph` looks once a second instead.
+                if level.watch.is_none() && !Engine::singleton().is_editor_hint() {
+                    level.watch = Some(Watch::start(node.get_tree(), world));
+                }
                 level.members.push((node.instance_id(), role));
                 level.is_active |= role == Role::Graph;
                 level.is_stale = true;

@@ -66,9 +66,11 @@ impl Site {
             }
         }
         let marked = describe(members);
+        let is_on_same_ground =
+            has_same_parts && self.ground.is_carried_to(&ground, Affine3A::IDENTITY);
         if may_wait && old.placement() == Affine3A::IDENTITY {
             self.is_survey_due = true;
-        } else {
+        } else if self.is_survey_due || !is_on_same_ground || !self.survey.is_of(&marked) {
             if !has_same_parts || old.placement() != Affine3A::IDENTITY {
                 self.footings.clear();
             }
@@ -77,9 +79,7 @@ impl Site {
             if age > 0 {
                 (self.ground, self.is_survey_due) = (ground, !is_whole);
             } else {
-                self.is_survey_due |= !is_whole
-                    || !has_same_parts
-                    || !self.ground.is_carried_to(&ground, Affine3A::IDENTITY);
+                self.is_survey_due |= !is_whole || !is_on_same_ground;
             }
             self.surveyed_on = Some(frame);
         }

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::trails::Trails;
-use super::{Door, DoorId, DoorKind, Doorway, Place, RoomGraph, Triangle};
+use super::{Door, DoorId, DoorKind, Doorway, Place, Room, RoomGraph, Triangle};
 use crate::navmesh::NavMesh;
 use cells::Cells;
 use claims::Claims;
@@ -58,6 +58,8 @@ struct Step {
 /// What [`RoomGraph::fitted`] needs to know of the navmesh.
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
+    /// The rooms as they were marked.
+    rooms: Vec<Room>,
     /// Ground that belongs to a place, though no floor of it says so.
     pub(super) ground: Vec<(Place, Triangle)>,
     pub(super) ways: Vec<Door>,
@@ -67,6 +69,13 @@ pub struct Survey {
 }
 
 impl Survey {
+    /// Whether it was made of the same rooms and doorways. Keys and bars make no difference to it.
+    pub fn is_of(&self, marked: &RoomGraph) -> bool {
+        let doorways = marked.doors().iter().map(|door| (door.id, door.doorway));
+        self.rooms == marked.rooms()
+            && doorways.eq(self.doorsteps.iter().map(|door| (door.0, door.1)))
+    }
+
     /// Walks `mesh` and `links`, among the rooms and doors of a graph that is only `marked`. Where
     /// they leave those apart, it looks for a way over the `terrain`.
     pub fn of(
@@ -124,6 +133,7 @@ impl Survey {
         Self {
             ground: ground.chain(trodden).collect(),
             trails,
+            rooms: marked.rooms().to_vec(),
             ways,
             doorsteps,
         }

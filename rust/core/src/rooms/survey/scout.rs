@@ -150,15 +150,16 @@ impl<'a> Scout<'a> {
 
     /// Joins up each room, and then each part of the building to the largest.
     fn join_all(&mut self) {
-        let (terminals, mut tried) = (self.terminals.clone(), HashSet::default());
-        for own in terminals.iter().filter(|terminal| terminal.place.is_some()) {
-            while terminals
-                .iter()
-                .any(|other| other.place == own.place && self.is_apart(own, other))
-                && !tried.contains(&self.walked.of(own.ground))
-            {
-                if !self.join(own, |scout| &mut scout.walked) {
-                    tried.insert(self.walked.of(own.ground));
+        let (mut terminals, mut tried) = (self.terminals.clone(), HashSet::default());
+        terminals.sort_by_key(|terminal| terminal.place);
+        for room in terminals.chunk_by(|a, b| a.place == b.place) {
+            for own in room.iter().filter(|terminal| terminal.place.is_some()) {
+                while room.iter().any(|other| self.is_apart(own, other))
+                    && !tried.contains(&self.walked.of(own.ground))
+                {
+                    if !self.join(own, |scout| &mut scout.walked) {
+                        tried.insert(self.walked.of(own.ground));
+                    }
                 }
             }
         }

@@ -89,11 +89,8 @@ impl Building for NodeHost {
     }
 
     fn use_door(&mut self, id: DoorId, action: DoorUse) {
-        // An open way is no node, and can only be avoided.
-        if action == DoorUse::Avoid
-            && let Some(mut mover) = self.component::<NavigationMover3D>()
-        {
-            mover.bind_mut().avoid(id);
+        if action == DoorUse::Avoid {
+            self.avoid_door(id);
         }
         let Some((agent, mut door)) = self.agent_node().zip(node_of::<Door>(id.0)) else {
             return;
@@ -110,13 +107,33 @@ impl Building for NodeHost {
             }
             DoorUse::Close => door.bind_mut().close(),
             DoorUse::Bang => _ = door.emit_signal("banged", &[]),
-            DoorUse::Crossed => _ = door.emit_signal("crossed", vslice![agent]),
-            DoorUse::Avoid => {
-                if let Some(mover) = self.component::<NavigationMover3D>() {
-                    warn_if_too_tall(&agent, mover, &door);
-                    warn_if_shut_out(agent, door);
-                }
+            DoorUse::Crossed => {
+                door.bind_mut().forget_retries(own);
+                door.emit_signal("crossed", vslice![agent]);
             }
+            DoorUse::Avoid => {}
+        }
+    }
+}
+
+impl NodeHost {
+    /// `id` may also be that of an open way, which is no node.
+    fn avoid_door(&mut self, id: DoorId) {
+        let Some((agent, mut mover)) = self.agent_node().zip(self.component::<NavigationMover3D>())
+        else {
+            return;
+        };
+        let mut door = node_of::<Door>(id.0);
+        if door
+            .as_mut()
+            .is_some_and(|door| door.bind_mut().offer_retry(id_of(&agent)))
+        {
+            return;
+        }
+        mover.bind_mut().avoid(id);
+        if let Some(door) = door {
+            warn_if_too_tall(&agent, mover, &door);
+            warn_if_shut_out(agent, door);
         }
     }
 }

@@ -7,13 +7,11 @@ use godot::classes::{
     BoxShape3D, CharacterBody3D, Engine, PhysicsShapeQueryParameters3D, RigidBody3D,
 };
 use godot::prelude::*;
-use prowl_core::bulk::Bulk;
 use prowl_core::rooms::Doorway;
 
 use super::MOVERS;
 use crate::convert::{to_core, to_godot};
 use crate::scene::{id_of, is_present, present_node};
-use crate::shapes::bulk_or_person;
 
 /// The bodies that have movers and where they were, on one physics frame.
 #[derive(Default)]
@@ -38,23 +36,27 @@ pub(super) fn agents_of(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node3D>> + u
 }
 
 /// The agents whose origins are `within` so many metres of `door`.
-pub(super) fn agents_near(door: &Gd<Node3D>, within: f32) -> Vec<Bulk> {
+pub(super) fn agents_near(
+    door: &Gd<Node3D>,
+    within: f32,
+) -> impl Iterator<Item = Gd<Node3D>> + use<> {
     let (frame, centre) = (
         Some(Engine::singleton().get_physics_frames()),
         to_core(door.get_global_position()),
     );
-    CENSUS.with_borrow_mut(|census| {
-        if std::mem::replace(&mut census.frame, frame) != frame {
-            let place = |body: Gd<Node3D>| (id_of(&body), to_core(body.get_global_position()));
-            census.agents = agents_of(&door.clone().upcast()).map(place).collect();
-        }
-        (census.agents.iter())
-            .filter(|(_, position)| position.distance(centre) <= within)
-            .filter_map(|&(id, _)| present_node::<Node3D>(id))
-            .filter(|body| body.get_world_3d() == door.get_world_3d())
-            .map(|body| bulk_or_person(&body))
-            .collect()
-    })
+    CENSUS
+        .with_borrow_mut(|census| {
+            if std::mem::replace(&mut census.frame, frame) != frame {
+                let place = |body: Gd<Node3D>| (id_of(&body), to_core(body.get_global_position()));
+                census.agents = agents_of(&door.clone().upcast()).map(place).collect();
+            }
+            (census.agents.iter())
+                .filter(|(_, position)| position.distance(centre) <= within)
+                .filter_map(|&(id, _)| present_node::<Node3D>(id))
+                .filter(|body| body.get_world_3d() == door.get_world_3d())
+                .collect::<Vec<_>>()
+        })
+        .into_iter()
 }
 
 /// Whether a character or a loose object is where the shut door would be.

@@ -96,6 +96,8 @@ pub struct Door {
     leaves: Option<Leaves>,
     /// Who wants to go through.
     turns: Turns,
+    /// Each agent once for each turn in a row that it has lost to a crowd.
+    jostled: Vec<u64>,
     /// Who is keeping it from shutting.
     holders: Turns,
     /// Whether it was told to shut while it was held.

@@ -10,7 +10,7 @@ use super::Door;
 use super::bodies::{agents_near, is_body_in_box};
 use crate::convert::to_godot;
 use crate::scene::{descendants, is_present};
-use crate::shapes::bounds_of;
+use crate::shapes::{bounds_of, bulk_or_person};
 
 /// Metres from an open leaf within which an agent finds it yielding.
 const BERTH: f32 = 0.7;
@@ -153,6 +153,7 @@ impl Leaves {
             return;
         }
         let agents = agents_near(door, pose.width * 1.5 + SURROUNDINGS);
+        let agents: Vec<Bulk> = agents.map(|body| bulk_or_person(&body)).collect();
         let length = pose.width / self.leaves.len() as f32;
         let mut is_still = openness == 1.0;
         for leaf in &mut self.leaves {

@@ -3,11 +3,14 @@ use super::open_door::WIDE_ENOUGH;
 use crate::host::building::DoorUse;
 use crate::motion::{Goal, Order};
 use crate::prelude::*;
+use crate::rooms::Doorway;
 
 /// Metres from an entry point that count as being there.
 const WITHIN: f32 = 0.15;
 /// The share of the way from the threshold to an entry point at which a body is clear of the frame.
 const CLEAR: f32 = 0.5;
+/// The least metres that the agent goes forward while it lines up with the door.
+const LINE_UP: f32 = 0.2;
 /// Metres beyond an entry point from which the agent may still start, or go on.
 const LEEWAY: f32 = 1.0;
 /// Metres within which a target in the way is confronted: just inside the usual reach of a blow.
@@ -77,7 +80,9 @@ impl CrossDoor {
         let side = if front { 1.0 } else { -1.0 };
         let entry = door.entries[usize::from(!front)];
         let past = doorway.depth_of(door.position) * side;
-        let via = Some(if past < 0.0 { doorway.centre } else { entry });
+        // It comes on to the door's axis before it is between the jambs.
+        let lined_up = doorway.centre + doorway.normal * side * (past + LINE_UP).clamp(-Doorway::REACH, 0.0);
+        let via = Some(if past < 0.0 { lined_up } else { entry });
         let order = Order { via, pace: cx.read(&self.pace).unwrap_or(1.0), ..Order::new(Goal::Point(entry), WITHIN) };
         let is_new = !cx.get(self.has_ordered);
         cx.set(self.has_ordered, true);

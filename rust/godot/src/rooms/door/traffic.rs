@@ -4,9 +4,35 @@ use godot::prelude::*;
 use prowl_core::rooms::Turn;
 
 use super::Door;
+use crate::rooms::bodies::agents_near;
 use crate::scene::{id_of, present_node};
 
+/// Metres from a door within which another agent may have been in the way.
+const CROWD: f32 = 2.5;
+/// The most turns in a row for which a crowd is blamed.
+const MOST_RETRIES: usize = 2;
+
 impl Door {
+    /// Whether `agent`, whose turn has failed, should queue again, as others were about.
+    pub(crate) fn offer_retry(&mut self, agent: u64) -> bool {
+        let door = self.to_gd().upcast::<Node3D>();
+        let is_crowded =
+            door.is_inside_tree() && agents_near(&door, CROWD).any(|other| id_of(&other) != agent);
+        self.jostled.retain(|&other| is_about(other));
+        let retries = self.jostled.iter().filter(|&&other| other == agent).count();
+        let is_offered = is_crowded && retries < MOST_RETRIES;
+        if is_offered {
+            self.jostled.push(agent);
+        } else {
+            self.forget_retries(agent);
+        }
+        is_offered
+    }
+
+    pub(crate) fn forget_retries(&mut self, agent: u64) {
+        self.jostled.retain(|&other| other != agent);
+    }
+
     /// Joins the queue, and tells how `agent` stands in it.
     pub(crate) fn ask_turn(&mut self, agent: u64) -> Turn {
         self.turns.retain(is_about);

@@ -105,7 +105,7 @@ func _walk(delta: float) -> void:
 
 
 func _plan() -> void:
-	if not _has_rested:
+	if not _has_rested and not _is_in_a_loose_body():
 		_has_rested = true
 		var stays := style == Style.HIDES or is_aloft
 		_rest(random.randf_range(20, 60) if stays else random.randf_range(0, 3))
@@ -114,6 +114,12 @@ func _plan() -> void:
 		_foothold = Vector3.INF
 	else:
 		_choose_goal()
+
+
+## It walks through them, as a player would kick them aside, but no player could hide in one.
+func _is_in_a_loose_body() -> bool:
+	var intruders := Hull.new(self).find_intruders(0xFFFF_FFFF)
+	return intruders.any(func(intruder: Node) -> bool: return intruder is RigidBody3D)
 
 
 func _choose_goal() -> void:

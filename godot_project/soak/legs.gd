@@ -7,6 +7,8 @@ const Survey := preload("survey.gd")
 ## In metres.
 const RADIUS := 0.3
 const HEIGHT := 1.75
+## A coarse bake leads on to open stairs from the side, several steps up.
+const HIGHEST_STEP := 1.1
 
 ## The doors that are still ahead.
 var doors: Array[Door] = []
@@ -83,7 +85,7 @@ func step(metres: float) -> bool:
 		if is_flying or gap.length() > 0.02 or _hunter_in_the_way(here, there):
 			return false
 	if not is_flying:
-		var ground := _survey.ground_at(there)
+		var ground := _survey.ground_at(there, HIGHEST_STEP)
 		there.y = ground.y if ground.is_finite() else move_toward(here.y, goal.y, metres)
 	_body.global_position = there
 	return hunter == null

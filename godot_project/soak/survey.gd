@@ -127,9 +127,9 @@ func nearest(point: Vector3) -> Vector3:
 	return NavigationServer3D.map_get_closest_point(_map, point)
 
 
-## The fixed floor just under or over [param point], or infinity.
-func ground_at(point: Vector3) -> Vector3:
-	_ray.from = point + Vector3.UP * 0.45
+## The fixed floor under [param point] or at most [param rise] metres over it, or else infinity.
+func ground_at(point: Vector3, rise := 0.45) -> Vector3:
+	_ray.from = point + Vector3.UP * rise
 	_ray.to = point + Vector3.DOWN * 1.2
 	var hit := _space.intersect_ray(_ray)
 	while hit and not is_fixed(hit["collider"]):

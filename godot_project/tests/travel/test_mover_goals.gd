@@ -118,3 +118,10 @@ func test_a_move_just_after_a_level_swap_takes_the_new_level():
 	plan.bake()
 	assert_eq(await result_of("CanReach(%s)", Vector3.ZERO, Vector3(9, 0, 0)), true)
 	assert_eq(await walk(plan.mover(Vector3.ZERO), Vector3(9, 0, 0), 6), "arrived")
+
+
+func test_asking_where_it_is_gives_a_body_no_mover():
+	plan.ground()
+	var body := plan.agent(Vector3.UP, 'IsAt(target: Var("goal"))', Vector3.ZERO).get_parent()
+	await frames(10)
+	assert_eq(body.position, Vector3.UP)

@@ -71,8 +71,8 @@ func test_a_teleport_ends_a_leap():
 
 
 func test_a_chase_goes_over_a_link_after_a_target_that_moves():
-	await banks(4, 1)
-	var target := plan.body(Vector3(14, 1, -4))
+	await banks(2, 1)
+	var target := plan.body(Vector3(8, 1, -4))
 	var tween := target.create_tween().set_loops()
 	for z in [4.0, -4.0]:
 		tween.tween_property(target, "position:z", z, 4)

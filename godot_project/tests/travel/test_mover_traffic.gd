@@ -129,3 +129,15 @@ func test_one_who_stops_tells_the_avoidance():
 	mover.stop()
 	await frames(3)
 	assert_eq(NavigationServer3D.agent_get_velocity(agent.get_rid()), Vector3.ZERO)
+
+
+func test_those_who_are_put_in_one_place_come_apart_and_stand_on_the_floor():
+	plan.ground()
+	await bake()
+	for height in [0, 0, 0, 0, 2]:
+		add(Vector3.UP * height)
+	await seconds(4)
+	least_apart = INF
+	await frames(2)
+	assert_true(least_apart > 0.7, str(least_apart))
+	assert_true(bodies.all(func(body): return absf(body.position.y) < 0.05))

@@ -242,6 +242,16 @@ impl Pilot {
         let mut stride = Stride::Stand;
         if self.leap.is_some() {
             stride = self.leap(now, &own, traffic);
+        } else if let Some(direction) = self
+            .last
+            .is_none()
+            .then(|| traffic.way_apart(&own))
+            .flatten()
+        {
+            stride = Stride::Go {
+                direction,
+                limit: now.bulk.radius,
+            };
         } else if !self.is_idle() {
             let is_looking = self.aside.is_some() || self.jam.is_searching();
             let mut walkers = traffic.near(&own, if is_looking { FAR } else { NEAR });

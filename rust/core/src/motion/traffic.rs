@@ -102,11 +102,6 @@ impl Traffic {
         }
     }
 
-    /// Whether everyone has left.
-    pub fn is_empty(&self) -> bool {
-        self.walkers.is_empty()
-    }
-
     pub(super) fn post(&mut self, walker: Walker) {
         let (id, square) = (walker.id, walker.square());
         let old = self.walkers.insert(id, walker).map(|old| old.square());
@@ -139,6 +134,18 @@ impl Traffic {
             .filter(|other| other.id != own.id && own.mask & other.layers != 0)
             .filter(|other| own.bulk.level_gap(&other.bulk) < within)
             .collect()
+    }
+
+    /// A direction of its own for a walker that has been put exactly where another is. A physics engine
+    /// would push the two the same way for ever.
+    pub(super) fn way_apart(&mut self, own: &Walker) -> Option<Vec3> {
+        const GOLDEN_ANGLE: f32 = 2.4;
+        let is_shared = self
+            .near(own, 0.0)
+            .iter()
+            .any(|other| other.bulk.feet.distance(own.bulk.feet) < 0.001);
+        let (sin, cos) = (is_shared.then(|| self.ticket() % 1000)? as f32 * GOLDEN_ANGLE).sin_cos();
+        Some(Vec3::new(cos, 0.0, sin))
     }
 
     /// A number that is greater than any before it.

@@ -79,9 +79,17 @@ impl Body for NodeHost {
 
     fn move_to(&mut self, order: Order) {
         if let Some(mut mover) = self.mover_2d() {
+            return mover.bind_mut().start(order);
+        }
+        let is_new = self.component::<NavigationMover3D>().is_none();
+        if let Some(mut mover) = self.mover_3d() {
             mover.bind_mut().start(order);
-        } else if let Some(mut mover) = self.mover_3d() {
-            mover.bind_mut().start(order);
+            // There was nothing to pin it in when the tree named it.
+            if let Goal::Point(point) = order.goal
+                && is_new
+            {
+                self.locate(point);
+            }
         }
     }
 
@@ -131,7 +139,7 @@ impl Body for NodeHost {
         if let Some(mover) = self.mover_2d() {
             return mover.bind().is_at(goal, within);
         }
-        match self.mover_3d() {
+        match self.component::<NavigationMover3D>() {
             Some(mut mover) => mover.bind_mut().is_at(goal, within),
             None => is_near(self.position(), position, within),
         }
@@ -155,7 +163,9 @@ impl Body for NodeHost {
     }
 
     fn locate(&mut self, point: Vec3) -> Vec3 {
-        let mover = self.agent_3d().and_then(|_| self.mover_3d());
+        let mover = self
+            .agent_3d()
+            .and_then(|_| self.component::<NavigationMover3D>());
         mover.map_or(point, |mut mover| {
             mover.bind_mut().errand.pins.locate(point)
         })

@@ -10,11 +10,15 @@ use prowl_core::motion::{Clearance, Shove};
 use super::feelers_3d::Feelers;
 use crate::convert::{to_core, to_godot};
 use crate::scene::{id_of, node_of, present_node};
+use crate::shapes::bulk_of;
 
 /// A body at rest checks its footing once in so many frames.
 const RESTING_FRAMES: u8 = 15;
 /// Seconds of shoving in vain after which a loose thing is stepped on.
 const SHOVING_TIME: f32 = 0.2;
+
+/// Metres a second, on every other frame.
+const SLIPPING_SPEED: f32 = 4.0;
 
 /// What a body ran into.
 #[derive(Clone, Copy)]
@@ -37,6 +41,8 @@ pub(super) struct Legs {
     is_on_edge: bool,
     /// Seconds for which something loose has held it up.
     shoving: f32,
+    /// Metres a second at which it slips off someone that it has come to stand on.
+    sliding_off: Vector3,
     /// The still floor that it rests on, where that is, and the frames until it checks again.
     rest: Option<(u64, Transform3D, u8)>,
 }
@@ -54,6 +60,7 @@ impl Legs {
         if velocity == Vector3::ZERO && self.keeps_resting(body) {
             return None;
         }
+        let velocity = velocity + std::mem::take(&mut self.sliding_off);
         let is_grounded = feelers.falls();
         let is_on_edge = std::mem::take(&mut self.is_on_edge) && velocity != Vector3::ZERO;
         let mut rise = body.get_velocity().y;
@@ -66,6 +73,9 @@ impl Legs {
         body.move_and_slide();
         if velocity == Vector3::ZERO {
             self.rest = still_floor(body, feelers);
+            if self.rest.is_none() && body.is_on_floor() {
+                self.sliding_off = way_off_a_head(body).unwrap_or_default();
+            }
             return None;
         }
         self.rest = None;
@@ -145,6 +155,18 @@ fn still_floor(body: &Gd<CharacterBody3D>, feelers: &Feelers) -> Option<(u64, Tr
         Err(_) => true,
     };
     is_fixed.then(|| (id_of(&floor), floor.get_global_transform(), RESTING_FRAMES))
+}
+
+/// The velocity that takes the body off a character that it stands on, unless that is as wide as a vehicle.
+fn way_off_a_head(body: &mut Gd<CharacterBody3D>) -> Option<Vector3> {
+    let placed = body.get_global_transform();
+    let under = sweep(body, placed, Vector3::DOWN * 0.05)
+        .1?
+        .get_collider_id();
+    let under =
+        bulk_of(&node_of::<CharacterBody3D>(under)?.upcast()).filter(|bulk| bulk.radius < 1.0)?;
+    let away = (to_core(placed.origin) - under.feet).with_y(0.0);
+    Some(to_godot(away.normalize_or(glam::Vec3::X) * SLIPPING_SPEED))
 }
 
 /// What opposed `velocity` in the body's last slide, floors apart.

@@ -177,7 +177,8 @@ impl Pursue {
         }
         let (terrain, may_cut) = (Terrain::around(cx, here), cx.has_expired(self.wary_until));
         let pace = cx.read(&self.pace).unwrap_or(1.0);
-        terrain.walk(cx, terrain.beside(there, offset), NEAR_ENOUGH, pace, may_cut);
+        let place = terrain.beside_target(cx, there, offset);
+        terrain.walk(cx, place, NEAR_ENOUGH, pace, may_cut);
         cx.keep(self.ordered, post);
     }
 

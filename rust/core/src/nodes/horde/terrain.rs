@@ -11,6 +11,9 @@ use crate::random::Random;
 /// Metres from a point within which ground for it is looked for.
 const SEARCH: f32 = 4.0;
 
+/// Metres from a body within which the ground that it stands on lies.
+const UNDERFOOT: f32 = 0.75;
+
 /// Somewhere that the agent can walk to.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
@@ -54,6 +57,33 @@ impl Terrain {
             },
             Place::from,
         )
+    }
+
+    /// As [`Self::beside`], but also where only a link or a doorway leads to `target`.
+    pub fn beside_target(&self, cx: &mut Look, target: Vec3, offset: Vec2) -> Place {
+        let place = self.beside(target, offset);
+        let is_beside = place.position.distance(target) <= offset.length() + UNDERFOOT;
+        let Some(footing) = self
+            .footing
+            .as_ref()
+            .filter(|_| !is_beside || place.spot.is_none())
+        else {
+            return place;
+        };
+        let body = cx.host().body();
+        if !body.is_some_and(|body| body.can_reach(Goal::Point(target), target, UNDERFOOT)) {
+            return place;
+        }
+        let beyond = footing.mesh.nearest(target, UNDERFOOT);
+        Place {
+            position: beyond.map_or(target, |spot| {
+                footing
+                    .mesh
+                    .slide(spot, target.xz() + offset - spot.flat())
+                    .position
+            }),
+            spot: None,
+        }
     }
 
     /// A random place within `radius` of `centre`.

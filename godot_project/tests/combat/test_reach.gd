@@ -75,6 +75,12 @@ func test_a_blow_at_a_camera_wounds_the_body_that_it_is_in():
 		assert_true(await until(is_struck, 8), hunter)
 
 
+func test_a_player_who_is_half_inside_something_is_struck():
+	build(Vector3(0, 0, 7), [AABB(Vector3(-0.5, 0, 6.1), Vector3.ONE)])
+	await let_loose(SWING)
+	assert_true(await until(is_struck, 2))
+
+
 func test_no_blow_passes_a_wall_or_a_floor():
 	var covers := {
 		Vector3(0, 0, 6.8): AABB(Vector3(-5, 0, 7.3), Vector3(10, 1.2, 0.1)),

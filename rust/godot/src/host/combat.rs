@@ -67,7 +67,7 @@ impl Combat for NodeHost {
             .component::<NpcVitals>()
             .map_or(0, |vitals| vitals.bind().collision_mask);
         Rays::new(&agent, agent.clone().upcast(), mask)
-            .is_some_and(|mut rays| rays.is_clear(from, to, &[target]))
+            .is_some_and(|mut rays| rays.gets_to(from, to, target))
     }
 
     fn stun_left(&mut self) -> f64 {

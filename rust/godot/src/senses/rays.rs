@@ -35,6 +35,15 @@ impl Rays {
 
     /// Whether nothing but NPCs and `ignored`, or their parts, lies between two points.
     pub fn is_clear(&mut self, from: Vec3, to: Vec3, ignored: &[Gd<Node3D>]) -> bool {
+        self.trace(from, to, ignored, false)
+    }
+
+    /// As [`Self::is_clear`], but the line ends where it meets `target`.
+    pub fn gets_to(&mut self, from: Vec3, to: Vec3, target: Gd<Node3D>) -> bool {
+        self.trace(from, to, &[target], true)
+    }
+
+    fn trace(&mut self, from: Vec3, to: Vec3, targets: &[Gd<Node3D>], stops: bool) -> bool {
         if !(from.is_finite() && to.is_finite()) {
             return false;
         }
@@ -57,11 +66,11 @@ impl Rays {
                 owns(&target.clone().upcast())
                     || carrier_of(target).is_some_and(|body| owns(&body.upcast()))
             };
-            if !ignored.iter().any(is_part) {
-                if !owns(&self.own) && !is_fellow(&collider) {
-                    return false;
-                }
-                self.passed.push(rid);
+            match targets.iter().any(is_part) {
+                true if stops => return true,
+                true => {}
+                false if owns(&self.own) || is_fellow(&collider) => self.passed.push(rid),
+                false => return false,
             }
             passed.push(rid);
         }

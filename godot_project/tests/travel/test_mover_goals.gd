@@ -125,3 +125,14 @@ func test_asking_where_it_is_gives_a_body_no_mover():
 	var body := plan.agent(Vector3.UP, 'IsAt(target: Var("goal"))', Vector3.ZERO).get_parent()
 	await frames(10)
 	assert_eq(body.position, Vector3.UP)
+
+
+func test_a_body_at_arms_length_behind_a_screen_is_walked_round_to():
+	plan.ground()
+	plan.block(Vector3(0.55, 1, 0), Vector3(0.05, 2, 1))
+	await bake(true)
+	var tree := plan.agent(Vector3.ZERO, plan.TRAVEL, plan.body(Vector3(1.1, 0, 0)))
+	tree.behaviour = BehaviourTreeResource.from_text(
+		tree.behaviour.text.replace('Var("goal")}', 'Var("goal"), "within": 1.2}')
+	)
+	assert_true(await until(func(): return absf(tree.get_parent().position.z) > 0.8, 3))

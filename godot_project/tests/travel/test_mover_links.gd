@@ -100,3 +100,12 @@ func test_a_stalker_saved_in_mid_leap_loads_on_the_far_side():
 	assert_eq(stalker.load_state(stalker.save_state()), OK)
 	assert_near(stalker.position, Vector3(9.8, 0, 0), 0.1)
 	assert_true(await until(func(): return stalker.position.x > 13, 3))
+
+
+func test_a_climber_does_not_pass_through_someone_on_the_ladder():
+	await banks(0, 6)
+	var body: CharacterBody3D = send(plan.mover(Vector3.ZERO), Vector3(12, 6, 0)).get_parent()
+	assert_true(await until(func(): return body.position.y > 0.5, 4))
+	plan.body(Vector3(body.position.x, 4, 0))
+	assert_false(await until(func(): return body.position.y > 2.35, 3.5))
+	assert_true(await until(func(): return body.position.y < 0.1, 3), "he goes back down")

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::bulk::Bulk;
+
 /// The level's colliders, as one body meets them. Other walkers are no part of it.
 pub trait Clearance {
     /// The walkable floor from half a metre above `point` to a metre below it.
@@ -9,6 +11,11 @@ pub trait Clearance {
 
     /// Whether the body touches nothing with its feet at `feet`, but in its lowest `spared` metres.
     fn fits(&mut self, feet: Vec3, spared: f32) -> bool;
+
+    /// A character, walker or not, that the body would be inside with its feet at `feet`.
+    fn character_at(&mut self, _feet: Vec3) -> Option<Bulk> {
+        None
+    }
 
     /// Whether the body may leave its path by this short step, which keeps to its navmesh and its room.
     fn allows(&mut self, _from: Vec3, _to: Vec3) -> bool {

@@ -21,6 +21,9 @@ const SPACING: f32 = 0.25;
 /// Metres of its feet with which a body may brush an edge.
 const TOES: f32 = 0.12;
 
+/// Seconds for which a climber waits for someone in his way.
+const PATIENCE: f32 = 3.0;
+
 /// How a link is crossed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Manner {
@@ -38,6 +41,8 @@ pub(super) struct Leap {
     course: Vec<(f32, Vec3)>,
     /// Seconds since the start.
     elapsed: f32,
+    /// Seconds for which someone has held it up.
+    held: f32,
 }
 
 impl Leap {
@@ -69,14 +74,37 @@ impl Leap {
         (count == 0 || !has_floor).then_some(leap)
     }
 
-    /// Where the feet are now, after `delta` more seconds.
-    pub fn advance(&mut self, delta: f32) -> Vec3 {
-        self.elapsed += delta;
-        let leg = self.course.windows(2).find(|leg| self.elapsed < leg[1].0);
+    /// Where the feet are after `delta` more seconds. A climber waits for someone in his way, then
+    /// goes back, and if that way is blocked too, lets go.
+    pub fn advance(&mut self, delta: f32, level: &mut dyn Clearance) -> Vec3 {
+        let (here, next) = (self.at(self.elapsed), self.at(self.elapsed + delta));
+        let is_neared = |other: Bulk| other.feet.distance(next) < other.feet.distance(here);
+        if self.manner == Manner::Jump || !level.character_at(next).is_some_and(is_neared) {
+            self.elapsed += delta;
+            return next;
+        }
+        (self.elapsed, self.held) = (self.elapsed.max(f32::EPSILON), self.held + delta);
+        if self.held > 2.0 * PATIENCE {
+            self.course = vec![(0.0, here)];
+        } else if self.held > PATIENCE && self.held - delta <= PATIENCE {
+            let total = self.course[self.course.len() - 1].0;
+            self.course = self
+                .course
+                .iter()
+                .rev()
+                .map(|&(seconds, point)| (total - seconds, point))
+                .collect();
+            self.elapsed = total - self.elapsed;
+        }
+        here
+    }
+
+    fn at(&self, seconds: f32) -> Vec3 {
+        let leg = self.course.windows(2).find(|leg| seconds < leg[1].0);
         leg.map_or(self.end(), |leg| {
             leg[0]
                 .1
-                .lerp(leg[1].1, (self.elapsed - leg[0].0) / (leg[1].0 - leg[0].0))
+                .lerp(leg[1].1, (seconds - leg[0].0) / (leg[1].0 - leg[0].0))
         })
     }
 
@@ -119,6 +147,7 @@ impl Leap {
             manner,
             course,
             elapsed: 0.0,
+            held: 0.0,
         }
     }
 

@@ -241,7 +241,7 @@ impl Pilot {
         }
         let mut stride = Stride::Stand;
         if self.leap.is_some() {
-            stride = self.leap(now, &own, traffic);
+            stride = self.leap(now, &own, traffic, level);
         } else if let Some(direction) = self
             .last
             .is_none()
@@ -281,7 +281,13 @@ impl Pilot {
     }
 
     /// Goes on with the leap, which begins once nobody stands in its course.
-    fn leap(&mut self, now: &Situation, own: &Walker, traffic: &mut Traffic) -> Stride {
+    fn leap(
+        &mut self,
+        now: &Situation,
+        own: &Walker,
+        traffic: &mut Traffic,
+        level: &mut dyn Clearance,
+    ) -> Stride {
         let Some(leap) = &mut self.leap else {
             return Stride::Stand;
         };
@@ -309,7 +315,7 @@ impl Pilot {
                 };
             }
         }
-        let stride = Stride::Leap(leap.advance(now.delta), leap.manner);
+        let stride = Stride::Leap(leap.advance(now.delta, level), leap.manner);
         if leap.is_over() {
             self.forget_place();
         }

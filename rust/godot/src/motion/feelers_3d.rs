@@ -25,6 +25,8 @@ use crate::shapes::{bulk_of, space_of};
 
 /// The most metres above its floor at which a goal, or a body that hovers, is taken to be over it.
 const HIGHEST: f32 = 5.0;
+/// The most metres from a body that are meant for touching it.
+const ARMS_LENGTH: f32 = 1.5;
 /// Metres by which a body may leave its navmesh, which keeps a bake's radius from every wall.
 const OVERHANG: f32 = 0.45;
 /// The most characters and loose things that one ray passes on its way to the floor.
@@ -110,7 +112,7 @@ impl Feelers {
     }
 
     /// Where a walk to `goal` ends: on the floor under a point, or under a body's middle.
-    pub fn destination(&self, goal: Goal, within: f32) -> Option<Destination> {
+    pub fn destination(&self, goal: Goal, mut within: f32) -> Option<Destination> {
         let (point, body) = match goal {
             Goal::Point(point) => (point, None),
             Goal::Node(id) => {
@@ -125,6 +127,17 @@ impl Feelers {
                     .filter(|_| moves_about(&node.clone().upcast()))
                     .map(|bulk| bulk.feet);
                 let radius = bulk.map_or(0.0, |bulk| bulk.radius.min(1.5));
+                // Arm's length is not near enough through a screen.
+                let is_close = |other: &Bulk| {
+                    within <= ARMS_LENGTH && other.feet.distance(self.bulk.feet) < 2.0 * ARMS_LENGTH
+                };
+                if feet
+                    .and(bulk)
+                    .filter(is_close)
+                    .is_some_and(|other| self.is_walled_off((id, other)))
+                {
+                    within = 0.0;
+                }
                 (
                     feet.unwrap_or_else(|| to_core(node.get_global_position())),
                     is_solid.then_some((id, radius)),
@@ -224,6 +237,49 @@ impl Feelers {
         space_of(&self.body.get_world_3d()?)
     }
 
+    /// The ids of what the body would touch with its feet at `feet`, but in its lowest `spared` metres.
+    fn colliders_at(&mut self, feet: Vec3, spared: f32) -> Vec<u64> {
+        let Some(mut space) = self
+            .space()
+            .filter(|_| self.layers.1 != 0 && feet.is_finite())
+        else {
+            return Vec::new();
+        };
+        let Bulk { radius, height, .. } = self.bulk;
+        let (bottom, top) = match self.hovers {
+            true => (self.bulk.feet.y, self.bulk.at(1.0).y),
+            // A round head passes under what a flat one would not.
+            false => (feet.y + spared, feet.y + height - 0.05),
+        };
+        let (query, shape) = self.probe.get_or_insert_with(|| {
+            let (mut query, mut shape) = (
+                PhysicsShapeQueryParameters3D::new_gd(),
+                CylinderShape3D::new_gd(),
+            );
+            shape.set_radius(radius.max(0.01));
+            query.set_shape(&shape);
+            query.set_collision_mask(self.layers.1);
+            (query, shape)
+        });
+        if (shape.get_height() - (top - bottom)).abs() > 0.005 {
+            shape.set_height((top - bottom).max(0.01));
+        }
+        query.set_transform(
+            Transform3D::IDENTITY.translated(to_godot(feet.with_y(bottom.midpoint(top)))),
+        );
+        let hits = space.intersect_shape_ex(&*query).max_results(16).done();
+        let colliders = hits
+            .iter_shared()
+            .filter_map(|hit| hit.get("collider_id")?.try_to::<i64>().ok());
+        colliders.map(i64::cast_unsigned).collect()
+    }
+
+    /// Whether a wall hides the upper part of `other` from the body's.
+    fn is_walled_off(&self, (id, other): (u64, Bulk)) -> bool {
+        self.cast(self.bulk.at(0.8), other.at(0.8), false)
+            .is_some_and(|hit| hit.collider != id)
+    }
+
     fn is_in_the_way(&self, collider: u64) -> bool {
         let is_walker = || {
             node_of::<CharacterBody3D>(collider)
@@ -277,39 +333,19 @@ impl Clearance for Feelers {
     }
 
     fn fits(&mut self, feet: Vec3, spared: f32) -> bool {
-        let Some(mut space) = self
-            .space()
-            .filter(|_| self.layers.1 != 0 && feet.is_finite())
-        else {
-            return true;
-        };
-        let Bulk { radius, height, .. } = self.bulk;
-        let (bottom, top) = match self.hovers {
-            true => (self.bulk.feet.y, self.bulk.at(1.0).y),
-            // A round head passes under what a flat one would not.
-            false => (feet.y + spared, feet.y + height - 0.05),
-        };
-        let (query, shape) = self.probe.get_or_insert_with(|| {
-            let (mut query, mut shape) = (
-                PhysicsShapeQueryParameters3D::new_gd(),
-                CylinderShape3D::new_gd(),
-            );
-            shape.set_radius(radius.max(0.01));
-            query.set_shape(&shape);
-            query.set_collision_mask(self.layers.1);
-            (query, shape)
-        });
-        if (shape.get_height() - (top - bottom)).abs() > 0.005 {
-            shape.set_height((top - bottom).max(0.01));
-        }
-        query.set_transform(
-            Transform3D::IDENTITY.translated(to_godot(feet.with_y(bottom.midpoint(top)))),
-        );
-        let hits = space.intersect_shape_ex(&*query).max_results(16).done();
-        let mut colliders = hits
-            .iter_shared()
-            .filter_map(|hit| hit.get("collider_id")?.try_to::<i64>().ok());
-        !colliders.any(|collider| self.is_in_the_way(collider.cast_unsigned()))
+        let colliders = self.colliders_at(feet, spared);
+        !colliders
+            .into_iter()
+            .any(|collider| self.is_in_the_way(collider))
+    }
+
+    fn character_at(&mut self, feet: Vec3) -> Option<Bulk> {
+        let own = id_of(&self.body);
+        let mut others = self
+            .colliders_at(feet, 0.0)
+            .into_iter()
+            .filter(|&id| id != own);
+        others.find_map(|id| bulk_of(&node_of::<CharacterBody3D>(id)?.upcast()))
     }
 
     fn allows(&mut self, from: Vec3, to: Vec3) -> bool {

@@ -102,7 +102,10 @@ impl Legs {
             thing.apply_central_impulse(to_godot(impulse));
         }
         let is_firm = |bump: Bump| match loose {
-            Some(_) => self.shoving > SHOVING_TIME,
+            // One that tumbles would throw the body off.
+            Some(thing) => {
+                self.shoving > SHOVING_TIME && thing.get_angular_velocity().length() < 1.0
+            }
             None => {
                 node_of::<CharacterBody3D>(bump.collider).is_none()
                     && meets_step(body, velocity, step_height, feelers)
@@ -275,6 +278,15 @@ fn step_down(body: &mut Gd<CharacterBody3D>, step_height: f32, feelers: &mut Fee
         landing.get_normal().y >= body.get_floor_max_angle().cos()
     };
     if !landing.is_some_and(|landing| is_level(&landing) || is_edge(&landing, feelers)) {
+        return false;
+    }
+    // A sweep that starts inside something loose can be thrown clear through the floor.
+    let lowest = feelers.floor_under(
+        feelers.bulk.feet + to_core(body.get_position_delta()),
+        step_height + 0.5,
+    );
+    let feet = feelers.bulk.feet.y + body.get_position_delta().y + fall.y;
+    if lowest.is_some_and(|floor| feet < floor.y - 0.05) {
         return false;
     }
     body.set_global_position(start.origin + fall);

@@ -27,6 +27,8 @@ pub(super) fn reach(
     let mut mover = this.bind_mut();
     let Some(node) = node else {
         if node_of::<Door>(link.owner).is_none() {
+            // He must not land in the body that he is after.
+            feelers.sought = None;
             mover.errand.pilot.take_link(link, now, feelers);
         }
         return;

@@ -9,7 +9,6 @@ use prowl_core::motion::{Contact, Destination, Goal, Situation};
 use super::NavigationMover3D;
 use super::frame::position;
 use crate::combat::NpcVitals;
-use crate::motion::errand::locate;
 use crate::motion::feelers_3d::Feelers;
 use crate::motion::navigator_3d::Finder;
 use crate::scene::{child_of, id_of};
@@ -25,7 +24,7 @@ const REACH_MEMORY: f64 = 0.5;
 pub(super) struct Measures {
     /// The body's bulk from its origin, and whether it is fit to walk.
     body: Option<(f64, Option<Bulk>, bool)>,
-    /// A goal's origin, and where a walk to it ends.
+    /// A point that is the goal, and where a walk to it ends.
     goal: Option<(f64, Vec3, Destination)>,
     /// From where and to what reach was asked, and the answer.
     reach: Option<(f64, Vec3, Destination, bool)>,
@@ -93,15 +92,15 @@ impl NavigationMover3D {
         within: f32,
         feelers: &Feelers,
     ) -> Option<Destination> {
-        let origin = locate(goal)?;
-        let is_same = |&(when, at, known): &(f64, Vec3, Destination)| {
-            self.clock - when < MEMORY
-                && at == origin
-                && known.body.is_none_or(|(id, _)| goal == Goal::Node(id))
+        let Goal::Point(point) = goal else {
+            return feelers.destination(goal, within);
         };
-        let known = self.measures.goal.filter(is_same);
+        let known = self
+            .measures
+            .goal
+            .filter(|&(when, at, _)| self.clock - when < MEMORY && at == point);
         self.measures.goal =
-            known.or_else(|| Some((self.clock, origin, feelers.destination(goal, within)?)));
+            known.or_else(|| Some((self.clock, point, feelers.destination(goal, within)?)));
         self.measures
             .goal
             .map(|(.., known)| Destination { within, ..known })
@@ -132,7 +131,7 @@ impl NavigationMover3D {
             && mover.clock - when < REACH_MEMORY
             && from.distance(here) < 2.0
             && to.ground.distance(goal.ground) < 0.25
-            && to.within == within
+            && to.within == goal.within
         {
             return answer;
         }

@@ -96,6 +96,8 @@ pub struct Beliefs {
     /// Whether he has looked everywhere in vain. Only a close look then clears a spot, which takes
     /// him round what hid his target the first time.
     pub(super) is_thorough: bool,
+    /// The room that he has just been kept out of. He tries one spot elsewhere, whatever he senses.
+    pub(super) kept_out_of: Option<Place>,
 }
 
 impl Beliefs {
@@ -109,6 +111,7 @@ impl Beliefs {
         Self {
             searched: vec![false; spots.all().len()],
             is_thorough: false,
+            kept_out_of: None,
             spots,
             chances,
             goal: None,

@@ -20,6 +20,7 @@ impl Beliefs {
     pub fn choose(&mut self, graph: &RoomGraph, from: Stop, traveller: &Traveller) -> Option<Spot> {
         let passes = |door: &Door, place| match graph.access(door, place, traveller) {
             Access::Free => true,
+            Access::Barred if self.kept_out_of == Some(door.other_side(place)) => false,
             Access::Barred => self.chance_in(door.other_side(place)) >= WORTH_A_BANG,
             Access::Blocked => false,
         };
@@ -65,6 +66,7 @@ impl Beliefs {
             return;
         };
         let Spot { place, origin, .. } = self.spots.all()[spot];
+        self.kept_out_of = (is_unseen && place != from.place).then_some(place);
         let is_given_up = |&index: &usize| {
             let other = &self.spots.all()[index];
             let is_beside = !other.marked && other.origin.distance(origin) <= GIVEN_UP_RADIUS;

@@ -178,6 +178,18 @@ fn a_safe_room_is_chosen_only_when_likely_and_then_given_up_whole() {
 }
 
 #[test]
+fn he_goes_elsewhere_between_two_tries_at_a_safe_room_however_sure_he_is() {
+    let (graph, mut beliefs) = building(3, 1, |rooms, _| rooms[0].safe = true);
+    let from = middle(&graph, 1);
+    for expected in [0, 2, 0, 2] {
+        beliefs.suspect(middle(&graph, 0), 1.0);
+        let spot = beliefs.choose(&graph, from, &Traveller::default());
+        assert_eq!(spot.unwrap().place, room(expected));
+        beliefs.rule_out_goal(from);
+    }
+}
+
+#[test]
 fn with_no_rooms_markers_are_searched_in_turn() {
     let graph = RoomGraph::default();
     let from = graph.stop_at(Vec3::ZERO);

@@ -109,3 +109,15 @@ func test_a_climber_does_not_pass_through_someone_on_the_ladder():
 	plan.body(Vector3(body.position.x, 4, 0))
 	assert_false(await until(func(): return body.position.y > 2.35, 3.5))
 	assert_true(await until(func(): return body.position.y < 0.1, 3), "he goes back down")
+
+
+func test_someone_under_a_drop_does_not_send_it_through_the_floor():
+	plan.ground()
+	plan.block(Vector3(0, 2.9, 0), Vector3(6, 0.2, 6))
+	link(Vector3(2.3, 3, 0), Vector3(4, 0, 0))
+	await bake()
+	await frames(30)
+	plan.body(Vector3(3.5, 0.8, 0))
+	var body: CharacterBody3D = send(plan.mover(Vector3.UP * 3), Vector3(9, 0, 0)).get_parent()
+	assert_true(await until(func(): return body.position.y < 2.7, 10))
+	assert_true(body.position.x > 3.3, str(body.position))

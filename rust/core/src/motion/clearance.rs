@@ -12,6 +12,11 @@ pub trait Clearance {
     /// Whether the body touches nothing with its feet at `feet`, but in its lowest `spared` metres.
     fn fits(&mut self, feet: Vec3, spared: f32) -> bool;
 
+    /// As [`Self::fits`], but for characters and loose things, which may have gone by the time it gets there.
+    fn clears_walls(&mut self, feet: Vec3, spared: f32) -> bool {
+        self.fits(feet, spared)
+    }
+
     /// A character, walker or not, that the body would be inside with its feet at `feet`.
     fn character_at(&mut self, _feet: Vec3) -> Option<Bulk> {
         None

@@ -57,7 +57,7 @@ impl Leap {
         let is_steep = run < rise.abs() + 2.0 * bulk.radius;
         let mut snags = |leap: &Self| {
             leap.points()
-                .filter(|&feet| !level.fits(feet, TOES))
+                .filter(|&feet| !level.clears_walls(feet, TOES))
                 .count()
         };
         if is_steep && !(-HIGHEST_DROP..HIGHEST_JUMP).contains(&rise) {
@@ -79,7 +79,8 @@ impl Leap {
     pub fn advance(&mut self, delta: f32, level: &mut dyn Clearance) -> Vec3 {
         let (here, next) = (self.at(self.elapsed), self.at(self.elapsed + delta));
         let is_neared = |other: Bulk| other.feet.distance(next) < other.feet.distance(here);
-        if self.manner == Manner::Jump || !level.character_at(next).is_some_and(is_neared) {
+        let is_in_flight = self.manner == Manner::Jump && here.y != next.y;
+        if is_in_flight || !level.character_at(next).is_some_and(is_neared) {
             self.elapsed += delta;
             return next;
         }
@@ -226,7 +227,7 @@ fn survey(start: Vec3, end: Vec3, level: &mut dyn Clearance) -> (bool, bool) {
         let floor = level
             .floor(point.with_y(height))
             .filter(|floor| (floor.y - height).abs() <= knee);
-        let fits = level.fits(floor.unwrap_or(point.with_y(height)), knee);
+        let fits = level.clears_walls(floor.unwrap_or(point.with_y(height)), knee);
         if floor.is_none() && fits {
             return (false, false);
         }

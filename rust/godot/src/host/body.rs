@@ -14,7 +14,7 @@ use crate::convert::{to_core, to_godot};
 use crate::motion::errand::{Errand, position_of};
 use crate::motion::mover_2d::NavigationMover2D;
 use crate::motion::waypoints::waypoints_of;
-use crate::motion::{NavigationMover3D, could_reach, from_plane};
+use crate::motion::{NavigationMover3D, could_reach, from_plane, stands_at};
 use crate::scene::object;
 
 impl NodeHost {
@@ -141,7 +141,10 @@ impl Body for NodeHost {
         }
         match self.component::<NavigationMover3D>() {
             Some(mut mover) => mover.bind_mut().is_at(goal, within),
-            None => is_near(self.position(), position, within),
+            None => match self.agent_3d() {
+                Some(agent) => stands_at(&agent, goal, within),
+                None => is_near(self.position(), position, within),
+            },
         }
     }
 

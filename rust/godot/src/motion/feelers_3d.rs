@@ -339,6 +339,14 @@ impl Clearance for Feelers {
             .any(|collider| self.is_in_the_way(collider))
     }
 
+    fn clears_walls(&mut self, feet: Vec3, spared: f32) -> bool {
+        let is_wall = |id| node_of::<Node>(id).is_none_or(|node| !moves_about(&node));
+        let colliders = self.colliders_at(feet, spared);
+        !colliders
+            .into_iter()
+            .any(|id| is_wall(id) && self.is_in_the_way(id))
+    }
+
     fn character_at(&mut self, feet: Vec3) -> Option<Bulk> {
         let own = id_of(&self.body);
         let mut others = self

@@ -41,6 +41,8 @@ pub(super) struct Legs {
     is_on_edge: bool,
     /// Seconds for which something loose has held it up.
     shoving: f32,
+    /// Something loose that is wedged into the body, which the engine then lets move no way at all.
+    pinned_by: Option<u64>,
     /// Metres a second at which it slips off someone that it has come to stand on.
     sliding_off: Vector3,
     /// The still floor that it rests on, where that is, and the frames until it checks again.
@@ -70,7 +72,7 @@ impl Legs {
         }
         let start = body.get_global_position() + body.get_platform_velocity() * delta;
         body.set_velocity(velocity + Vector3::UP * rise);
-        body.move_and_slide();
+        slide_clear_of(body, self.pinned_by.take().and_then(node_of));
         if velocity == Vector3::ZERO {
             self.rest = still_floor(body, feelers);
             if self.rest.is_none() && body.is_on_floor() {
@@ -82,6 +84,9 @@ impl Legs {
         let bump = bump_of(body, velocity);
         let done = (body.get_global_position() - start).dot(velocity)
             / (velocity.length_squared() * delta);
+        if done < 0.1 {
+            self.pinned_by = loose_thing_behind(body, velocity);
+        }
         let loose = bump.and_then(|bump| bump.loose_body());
         self.shoving = if loose.is_some() && (done < 0.5 || is_on_edge) {
             self.shoving + delta
@@ -160,6 +165,33 @@ fn still_floor(body: &Gd<CharacterBody3D>, feelers: &Feelers) -> Option<(u64, Tr
     is_fixed.then(|| (id_of(&floor), floor.get_global_transform(), RESTING_FRAMES))
 }
 
+/// Moves the body as if `thing` were not there.
+fn slide_clear_of(body: &mut Gd<CharacterBody3D>, thing: Option<Gd<RigidBody3D>>) {
+    let thing = thing.filter(|thing| {
+        !body
+            .get_collision_exceptions()
+            .contains(&thing.clone().upcast::<PhysicsBody3D>())
+    });
+    thing
+        .iter()
+        .for_each(|thing| body.add_collision_exception_with(thing));
+    body.move_and_slide();
+    thing
+        .iter()
+        .for_each(|thing| body.remove_collision_exception_with(thing));
+}
+
+/// Something loose that the body touched in its last slide, and is walking away from.
+fn loose_thing_behind(body: &Gd<CharacterBody3D>, velocity: Vector3) -> Option<u64> {
+    let is_behind = |thing: Gd<RigidBody3D>| {
+        (thing.get_global_position() - body.get_global_position()).dot(velocity) <= 0.0
+    };
+    let mut sides = contacts_of(body).filter(|bump| bump.normal.y < 0.5);
+    sides
+        .find(|bump| bump.loose_body().is_some_and(is_behind))
+        .map(|bump| bump.collider)
+}
+
 /// The velocity that takes the body off a character that it stands on, unless that is as wide as a vehicle.
 fn way_off_a_head(body: &mut Gd<CharacterBody3D>) -> Option<Vector3> {
     let placed = body.get_global_transform();
@@ -172,23 +204,28 @@ fn way_off_a_head(body: &mut Gd<CharacterBody3D>) -> Option<Vector3> {
     Some(to_godot(away.normalize_or(glam::Vec3::X) * SLIPPING_SPEED))
 }
 
-/// What opposed `velocity` in the body's last slide, floors apart.
-fn bumps_of(body: &Gd<CharacterBody3D>, velocity: Vector3) -> impl Iterator<Item = Bump> {
+/// What the body touched in its last slide, unless that was only the floor.
+fn contacts_of(body: &Gd<CharacterBody3D>) -> impl Iterator<Item = Bump> {
     let count = if body.is_on_floor_only() {
         0
     } else {
         body.get_slide_collision_count()
     };
-    let flattest = body.get_floor_max_angle().cos();
     let slides = (0..count).filter_map(|index| body.get_slide_collision(index));
-    let bumps = slides.flat_map(|slide| {
+    slides.flat_map(|slide| {
         (0..slide.get_collision_count()).map(move |index| Bump {
             point: slide.get_position_ex().collision_index(index).done(),
             normal: slide.get_normal_ex().collision_index(index).done(),
             collider: slide.get_collider_id_ex().collision_index(index).done(),
         })
-    });
-    bumps.filter(move |bump| bump.normal.y < flattest && bump.normal.dot(velocity) < 0.0)
+    })
+}
+
+/// What of that opposed `velocity`, floors apart.
+fn bumps_of(body: &Gd<CharacterBody3D>, velocity: Vector3) -> impl Iterator<Item = Bump> {
+    let flattest = body.get_floor_max_angle().cos();
+    contacts_of(body)
+        .filter(move |bump| bump.normal.y < flattest && bump.normal.dot(velocity) < 0.0)
 }
 
 /// What most opposed it.

@@ -155,6 +155,14 @@ impl Navigator {
     }
 }
 
+/// Whether an agent that has no mover is at `goal`.
+pub(crate) fn stands_at(agent: &Gd<Node3D>, goal: Goal, within: f32) -> bool {
+    let feelers = Feelers::new(agent, bulk_of(agent), 0.0);
+    feelers
+        .destination(goal, within)
+        .is_some_and(|goal| goal.is_reached_by(&feelers.standing()))
+}
+
 /// Whether an agent that has no mover would get to `goal`, if it had.
 pub(crate) fn could_reach(agent: &Gd<Node3D>, goal: Goal, within: f32) -> bool {
     let mut feelers = Feelers::new(agent, bulk_of(agent), 0.0);

@@ -70,6 +70,8 @@ func advance(delta: float, everyone: Array) -> void:
 		return
 	if "LookAround" in doing and "Thwarted" not in doing and not _has_failed:
 		headway.end_errand()
+		if _is_locked_in():
+			headway.rest(here)
 	elif _has_a_new_goal(doing):
 		headway.change_errand()
 	headway.advance(here, delta, _excuses(crowd))
@@ -126,6 +128,15 @@ func _is_told_to_wait(doing: PackedStringArray) -> bool:
 		return false
 	var board := tree.blackboard
 	return board.get_value(&"retreat", false) or not board.get_value(&"hunting", true)
+
+
+## In a small room he can then do no more than look round it.
+func _is_locked_in() -> bool:
+	var room := _graph.get_room_at(hull.get_feet()) if _graph else null
+	if not room or room.get_neighbours().size() > room.get_doors().size():
+		return false
+	var doors := room.get_doors()
+	return not doors.is_empty() and doors.all(func(door: Door) -> bool: return door.locked)
 
 
 func _has_a_new_goal(doing: PackedStringArray) -> bool:

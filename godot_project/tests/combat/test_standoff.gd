@@ -93,3 +93,13 @@ func test_a_table_that_the_navmesh_lacks_is_given_up_too():
 		level.block(Vector3.UP * 0.45, Vector3(4, 0.9, 4))
 		assert_true(await until(func(): return "Give up" in tree.get_running_nodes(), 45), hunter)
 		assert_false(is_struck())
+
+
+func test_he_turns_to_a_player_whom_he_hears_at_his_back():
+	build(Vector3.ZERO)
+	await let_loose(HUNTERS[0], Vector3(0, 0, -1))
+	tree.blackboard.set_value("target", player)
+	for step in 20:
+		HearingSensor3D.make_noise(player, 5.0)
+		await seconds(0.2)
+	assert_true(is_struck())

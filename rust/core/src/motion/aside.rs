@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::path::is_beside;
 use super::search::{Hindrances, Outcome, Quest, Search};
 use super::steering::{Company, shares_level};
-use super::traffic::{Precedence, Request, Walker};
+use super::traffic::{HALTED, Precedence, Request, Walker};
 use super::{Clearance, Destination, Drift, Situation, Stride, Walk};
 use crate::bulk::Bulk;
 
@@ -15,6 +15,8 @@ use crate::bulk::Bulk;
 const CELLS: usize = 1600;
 /// Seconds without headway after which the body gives up stepping aside, or coming back.
 const PATIENCE: f32 = 2.0;
+/// How often it looks for a place, when the way to the last is blocked.
+const LOOKS: u8 = 3;
 /// Metres that it leaves between itself and the other's way.
 const BERTH: f32 = 0.2;
 /// Seconds after the last has passed at which a body goes on with its own walk.
@@ -70,6 +72,8 @@ pub(super) struct Aside {
     stage: Stage,
     /// From where the body stood to where it waits.
     trail: Vec<Vec3>,
+    /// How often it has looked for a place.
+    looks: u8,
 }
 
 impl Aside {
@@ -86,6 +90,7 @@ impl Aside {
             request,
             stage: Stage::Looking(Search::new(bulk, CELLS)),
             trail,
+            looks: 1,
         }
     }
 
@@ -152,6 +157,13 @@ impl Aside {
                         self.stage = Stage::Leaving(Walk::new(PATIENCE).directly(points));
                     }
                 }
+            }
+            // Others have moved since it looked.
+            Stage::Leaving(walk) if walk.headway.stalled() > HALTED && self.looks < LOOKS => {
+                *self = Self {
+                    looks: self.looks + 1,
+                    ..Self::new(self.request.clone(), now.bulk, Some(self.clone()))
+                };
             }
             Stage::Leaving(walk) => match follow(walk, now, level) {
                 Stride::Arrived => self.stage = Stage::Waiting(0.0, 0.0),

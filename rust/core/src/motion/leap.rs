@@ -24,6 +24,9 @@ const TOES: f32 = 0.12;
 /// Seconds for which a climber waits for someone in his way.
 const PATIENCE: f32 = 3.0;
 
+/// Metres from its end within which a flight is over its landing.
+const LANDING: f32 = 0.8;
+
 /// How a link is crossed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Manner {
@@ -75,17 +78,18 @@ impl Leap {
     }
 
     /// Where the feet are after `delta` more seconds. A climber waits for someone in his way, then
-    /// goes back, and if that way is blocked too, lets go.
+    /// goes back, and if that way is blocked too, lets go. One who comes down on someone is left to fall.
     pub fn advance(&mut self, delta: f32, level: &mut dyn Clearance) -> Vec3 {
         let (here, next) = (self.at(self.elapsed), self.at(self.elapsed + delta));
         let is_neared = |other: Bulk| other.feet.distance(next) < other.feet.distance(here);
         let is_in_flight = self.manner == Manner::Jump && here.y != next.y;
-        if is_in_flight || !level.character_at(next).is_some_and(is_neared) {
+        let is_landing = here.xz().distance(self.end().xz()) < LANDING && next.y < here.y;
+        if is_in_flight && !is_landing || !level.character_at(next).is_some_and(is_neared) {
             self.elapsed += delta;
             return next;
         }
         (self.elapsed, self.held) = (self.elapsed.max(f32::EPSILON), self.held + delta);
-        if self.held > 2.0 * PATIENCE {
+        if is_in_flight || self.held > 2.0 * PATIENCE {
             self.course = vec![(0.0, here)];
         } else if self.held > PATIENCE && self.held - delta <= PATIENCE {
             let total = self.course[self.course.len() - 1].0;

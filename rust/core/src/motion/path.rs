@@ -125,6 +125,18 @@ impl Path {
                 .iter()
                 .any(|link| link.start == point || link.end == point)
         };
+        // Nor does one on a slope, whose nearest point is behind him.
+        let is_on = |leg: &[Vec3]| {
+            nearest_on(leg[0], leg[1], position)
+                .xz()
+                .distance(position.xz())
+                < 0.3
+        };
+        let mut legs = points.windows(2).take(3).take_while(|leg| !is_link(leg[0]));
+        if let Some(index) = legs.position(is_on) {
+            points[index] = nearest_on(points[index], points[index + 1], position);
+            points.drain(..index);
+        }
         let points = straighten(&points, 0.02, is_link);
         Self {
             beyond_next: length(&points),
@@ -257,16 +269,14 @@ impl Path {
         self.beyond_next = length(self.ahead());
     }
 
-    /// Whether the body has been pushed, or has fallen, away from the leg that it is on.
-    pub fn is_lost(&self, position: Vec3, level: &mut dyn Clearance) -> bool {
+    /// Whether the body has been pushed away from the leg that it is on, or if `heights` count, is on another storey.
+    pub fn is_lost(&self, position: Vec3, heights: bool) -> bool {
         let (Some(to), Some(previous)) = (self.next(), self.next.checked_sub(1)) else {
             return false;
         };
         let from = self.points[previous];
-        let heights = from.y.min(to.y) - ASTRAY..=from.y.max(to.y) + ASTRAY;
-        // A bake can join stacked stairs with one polygon, whose heights are then in mid-air.
-        let mut has_floors = || level.floor(from).and(level.floor(to)).is_some();
         position.xz().distance(nearest_on(from, to, position).xz()) > ASTRAY
-            || !heights.contains(&position.y) && has_floors()
+            || heights
+                && !(from.y.min(to.y) - ASTRAY..=from.y.max(to.y) + ASTRAY).contains(&position.y)
     }
 }

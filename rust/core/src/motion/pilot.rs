@@ -9,7 +9,7 @@ use super::jam::Jam;
 use super::leap::Leap;
 use super::remedy::{Block, Remedy};
 use super::steering::{Company, shares_level, steer};
-use super::traffic::{Precedence, Request, Walker};
+use super::traffic::{HALTED, Precedence, Request, Walker};
 use super::{Clearance, Destination, Drift, Link, Obstacle, Stride, Traffic, Walk, Way};
 use crate::bulk::Bulk;
 
@@ -525,12 +525,17 @@ impl Pilot {
                 .last
                 .map_or(Vec3::ZERO, |last| (feet - last).with_y(0.0) / now.delta),
             way: self.way(feet).take(4).collect(),
-            // One who is still looking for where to go is as good as on his way.
-            stalled: stalled.or(precedence.map(|_| 0.0)),
+            // One who is still looking for where to go is as good as on his way, unless he has just found nowhere.
+            stalled: stalled.or(precedence.map(|_| if self.cornered > 0.0 { HALTED } else { 0.0 })),
             precedence,
             can_make_way: now.can_make_way
                 && !is_crossing
-                && (self.cornered <= 0.0 || self.walk.is_some()),
+                && self.cornered
+                    <= if self.walk.is_some() {
+                        CORNERED - RETRY
+                    } else {
+                        0.0
+                    },
             is_busy: now.is_busy,
             waits_for: self.settled.map(|(ground, _)| ground),
         }

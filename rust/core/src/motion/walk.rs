@@ -12,6 +12,11 @@ const REPATH_INTERVAL: f32 = 0.25;
 /// Metres that the goal must move for a body to leave a detour.
 const WORTH_LEAVING: f32 = 3.0;
 
+/// The most metres a second that stairs take a body up or down.
+const STAIRS: f32 = 3.0;
+/// Metres beyond that which make a fall.
+const FALL: f32 = 0.5;
+
 /// What a body is to do on this frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stride {
@@ -49,8 +54,10 @@ pub struct Walk {
     /// Seconds since the last path.
     path_age: f32,
     is_outdated: bool,
-    /// Whether the body was off its path on the last frame.
-    is_lost: bool,
+    /// The body's height on the last frame.
+    last_height: Option<f32>,
+    /// Metres by which that has lately changed faster than on any stairs. It stays once it is a fall.
+    jolt: f32,
     /// Whether a path is due, and its owner cannot supply it yet.
     is_postponed: bool,
 }
@@ -66,7 +73,8 @@ impl Walk {
             leads_there: None,
             path_age: REPATH_INTERVAL,
             is_outdated: false,
-            is_lost: false,
+            last_height: None,
+            jolt: 0.0,
             is_postponed: false,
         }
     }
@@ -103,7 +111,7 @@ impl Walk {
         self.path.is_empty()
             || self.is_outdated && !self.path.is_committed()
             || planned_for.distance(goal) > slack
-            || self.is_lost
+            || self.path.is_lost(position, self.heeds_heights())
     }
 
     /// Asks for a new path soon, as the navmesh has changed.
@@ -126,6 +134,7 @@ impl Walk {
         let before = self.left(position);
         let excused = self.planned_for.map_or(0.0, |old| old.distance(goal));
         (self.path, self.planned_for) = (Path::new(way, position), Some(goal));
+        self.jolt = 0.0;
         (self.path_age, self.is_outdated, self.leads_there) = (0.0, false, None);
         match (before, self.left(position)) {
             (Some(before), Some(after)) => self.headway.change_way(after - before, excused),
@@ -207,7 +216,13 @@ impl Walk {
             self.path.commit();
             return Stride::Link(link);
         }
-        self.is_lost = self.path.is_lost(position, level);
+        let change = self
+            .last_height
+            .replace(position.y)
+            .map_or(0.0, |last| (position.y - last).abs());
+        if self.jolt < FALL {
+            self.jolt = (self.jolt + change - STAIRS * now.delta).max(0.0);
+        }
         self.path.fit_corner(&now.bulk, level);
         let sees_goal = leads_there
             && self.path.is_on_last_leg()
@@ -244,6 +259,12 @@ impl Walk {
             }
         });
         Some(self.path.remaining(position) + end?.xz().distance(self.planned_for?.xz()))
+    }
+
+    /// A bake can join stacked stairs with one polygon, whose heights are then a storey out. So a body
+    /// that has walked all along its path is taken to be on it, until something goes wrong.
+    fn heeds_heights(&self) -> bool {
+        self.jolt >= FALL || self.path.is_on_last_leg() || self.headway.stalled() > 1.0
     }
 
     fn pass_waypoints(&mut self, now: &Situation) -> Option<Link> {

@@ -384,7 +384,8 @@ impl SightSensor3D {
         let (mut sight, mut rays) = (std::mem::take(&mut self.sight), None);
         let changes = sight.look(&self.vision(), eye, candidates, seconds, |id, point| {
             let rays = rays.get_or_insert_with(|| self.rays()).as_mut();
-            rays.is_some_and(|rays| rays.is_clear(eye.position, point, present_node(id).as_slice()))
+            rays.zip(present_node(id))
+                .is_some_and(|(rays, target)| rays.gets_to(eye.position, point, target))
         });
         self.sight = sight;
         changes

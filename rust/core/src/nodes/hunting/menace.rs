@@ -39,6 +39,8 @@ node! {
 const SWING: &str = "attack";
 /// Metres that the target must move for the child to be worth another try.
 const MOVED: f32 = 0.75;
+/// Metres within which a target that cannot be seen is still turned to.
+const AT_HAND: f32 = 1.25;
 /// Metres from the last standoff beyond which the next one is a new one.
 const ELSEWHERE: f32 = 4.0;
 /// Seconds for which it stares before it threatens. A target that has just slipped out of sight is
@@ -48,6 +50,8 @@ const STARE: f64 = 1.2;
 const RETRY: f64 = 4.0;
 /// How fast walking uses up its patience, against standing.
 const WALKING: f64 = 0.25;
+/// The same for standing with the target out of sight, as behind a door that it has locked.
+const UNSEEN: f64 = 3.0;
 
 impl Behaviour for Menace {
     fn look(&self, cx: &mut Look) -> Outlook {
@@ -102,10 +106,13 @@ impl Menace {
         Some(Bout { other, ..bout })
     }
 
+    /// A target that is tracked, and not only remembered, is as good as seen at arm's length.
     fn in_sight(&self, cx: &mut Look) -> Option<Bout> {
         let target = cx.read(&self.target)?;
-        super::sense(cx, |senses| senses.sees(Some(target))).filter(|sees| *sees)?;
-        self.bout(cx).filter(|bout| !is_sheltered(cx, bout.other.feet))
+        let is_tracked = matches!(super::read_if_given(cx, &self.lead)?, Some(Target::Node(_)));
+        let sees = super::sense(cx, |senses| senses.sees(Some(target)))?;
+        let bout = (sees || is_tracked).then(|| self.bout(cx))??;
+        ((sees || bout.distance() <= AT_HAND) && !is_sheltered(cx, bout.other.feet)).then_some(bout)
     }
 
     fn anchor(&self, cx: &mut Look) -> Option<Vec3> {
@@ -137,7 +144,8 @@ impl Menace {
     fn menace(&self, cx: &mut Tick) -> Status {
         let Some(bout) = self.bout(cx) else { return Status::Failure };
         // Nothing kept the agent from the place: the target has simply left it.
-        if cx.get(self.seemed_reachable) && self.in_sight(cx).is_none() {
+        let is_in_sight = self.in_sight(cx).is_some();
+        if cx.get(self.seemed_reachable) && !is_in_sight {
             return (!cx.get(self.is_stuck)).into();
         }
         let stands = if cx.get(self.is_stuck) {
@@ -150,7 +158,12 @@ impl Menace {
             cx.set(self.threat_at, next);
         }
         let now = cx.now();
-        let spent = cx.get(self.spent) + (now - cx.get(self.spent_at)) * if stands { 1.0 } else { WALKING };
+        let rate = match (stands, is_in_sight) {
+            (false, _) => WALKING,
+            (true, true) => 1.0,
+            (true, false) => UNSEEN,
+        };
+        let spent = cx.get(self.spent) + (now - cx.get(self.spent_at)) * rate;
         cx.set(self.spent, spent);
         cx.set(self.spent_at, now);
         if spent < cx.read(&self.seconds).unwrap_or(0.0) {

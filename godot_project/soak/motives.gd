@@ -135,8 +135,11 @@ func _is_locked_in() -> bool:
 	var room := _graph.get_room_at(hull.get_feet()) if _graph else null
 	if not room or room.get_neighbours().size() > room.get_doors().size():
 		return false
-	var doors := room.get_doors()
-	return not doors.is_empty() and doors.all(func(door: Door) -> bool: return door.locked)
+	var is_barred := func(door: Door) -> bool:
+		var is_behind := door.get_back_room() == room
+		var beyond := door.get_front_room() if is_behind else door.get_back_room()
+		return door.locked or door.one_way and is_behind or beyond != null and beyond.safe
+	return not room.get_doors().is_empty() and room.get_doors().all(is_barred)
 
 
 func _has_a_new_goal(doing: PackedStringArray) -> bool:

@@ -58,23 +58,18 @@ impl Leap {
         }
         let (run, rise) = (start.xz().distance(end.xz()), end.y - start.y);
         let is_steep = run < rise.abs() + 2.0 * bulk.radius;
-        let mut snags = |leap: &Self| {
-            leap.points()
-                .filter(|&feet| !level.clears_walls(feet, TOES))
-                .count()
-        };
+        let shafts = shafts(link, bulk);
         if is_steep && !(-HIGHEST_DROP..HIGHEST_JUMP).contains(&rise) {
-            return Self::climbs(start, end, bulk, Manner::Climb).min_by_key(snags);
+            let climbs = shafts.map(|shaft| Self::by_shaft(start, shaft, end, Manner::Climb));
+            return clearest(climbs, level).map(|(_, leap)| leap);
         }
         let jumps = APEXES
             .iter()
             .map(|&apex| Self::jump(start, end, apex.max(run * 0.12), speed));
-        let flights = jumps.chain(Self::climbs(start, end, bulk, Manner::Jump));
-        let (count, leap) = flights
-            .map(|leap| (snags(&leap), leap))
-            .min_by_key(|flight| flight.0)?;
+        let drops = shafts.map(|shaft| Self::by_shaft(start, shaft, end, Manner::Jump));
+        let (snags, leap) = clearest(jumps.chain(drops.take_while(|_| !has_floor)), level)?;
         // A wall that no jump clears is walked into, and not through.
-        (count == 0 || !has_floor).then_some(leap)
+        (snags == 0 || !has_floor).then_some(leap)
     }
 
     /// Where the feet are after `delta` more seconds. A climber waits for someone in his way, then
@@ -170,40 +165,60 @@ impl Leap {
         Self::new(Manner::Jump, course.chain([(seconds, end)]).collect())
     }
 
-    /// Courses that go level, straight up or down, and level again: those nearest the higher end first.
-    fn climbs(
-        start: Vec3,
-        end: Vec3,
-        bulk: &Bulk,
-        manner: Manner,
-    ) -> impl Iterator<Item = Self> + use<> {
-        let (low, high) = if start.y < end.y {
-            (start, end)
-        } else {
-            (end, start)
-        };
-        let outward = (low - high).with_y(0.0);
-        let reach = outward.length() + bulk.radius;
-        let steps = (reach / 0.1).min(30.0) as u8;
-        (0..=steps).map(move |step| {
-            let shaft = high
-                + outward.normalize_or_zero() * reach * f32::from(step) / f32::from(steps.max(1));
-            let corners = [start, shaft.with_y(start.y), shaft.with_y(end.y), end];
-            let mut seconds = 0.0;
-            let mut course = vec![(0.0, start)];
-            for leg in corners.windows(2) {
-                let fall = if manner == Manner::Jump {
-                    (leg[0].y - leg[1].y).max(0.0)
-                } else {
-                    0.0
-                };
-                seconds +=
-                    leg[0].distance(leg[1]) / CLIMBING_SPEED.max((GRAVITY * fall / 2.0).sqrt());
-                course.push((seconds, leg[1]));
-            }
-            Self::new(manner, course)
-        })
+    /// Level to `shaft`, straight up or down it, and level again.
+    fn by_shaft(start: Vec3, shaft: Vec3, end: Vec3, manner: Manner) -> Self {
+        let corners = [start, shaft.with_y(start.y), shaft.with_y(end.y), end];
+        let (mut seconds, mut course) = (0.0, vec![(0.0, start)]);
+        for leg in corners.windows(2) {
+            let fall = if manner == Manner::Jump {
+                (leg[0].y - leg[1].y).max(0.0)
+            } else {
+                0.0
+            };
+            seconds += leg[0].distance(leg[1]) / CLIMBING_SPEED.max((GRAVITY * fall / 2.0).sqrt());
+            course.push((seconds, leg[1]));
+        }
+        Self::new(manner, course)
     }
+}
+
+/// Where a body might go straight up or down: along the link from its higher end, then to its sides.
+fn shafts(link: &Link, bulk: &Bulk) -> impl Iterator<Item = Vec3> + use<> {
+    let (low, high) = if link.start.y < link.end.y {
+        (link.start, link.end)
+    } else {
+        (link.end, link.start)
+    };
+    let (outward, radius) = ((low - high).with_y(0.0), bulk.radius);
+    let along = outward.normalize_or(Vec3::X);
+    let reach = outward.length() + radius;
+    let steps = (reach / 0.1).clamp(1.0, 30.0) as u8;
+    [0.0, 0.7, -0.7, 1.5, -1.5]
+        .into_iter()
+        .flat_map(move |radii| {
+            let first = high + along.cross(Vec3::Y) * radii * radius;
+            (0..=steps).map(move |step| first + along * reach * f32::from(step) / f32::from(steps))
+        })
+}
+
+/// The first leap that touches no wall, or else the one that does least, with how often it does.
+fn clearest(leaps: impl Iterator<Item = Leap>, level: &mut dyn Clearance) -> Option<(usize, Leap)> {
+    let mut best: Option<(usize, Leap)> = None;
+    for leap in leaps {
+        let most = best.as_ref().map_or(usize::MAX, |best| best.0);
+        let snags = leap
+            .points()
+            .filter(|&feet| !level.clears_walls(feet, TOES))
+            .take(most)
+            .count();
+        if snags < most {
+            best = Some((snags, leap));
+        }
+        if snags == 0 {
+            break;
+        }
+    }
+    best
 }
 
 /// Points from just after `from` up to `to`.

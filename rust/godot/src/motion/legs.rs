@@ -45,6 +45,8 @@ pub(super) struct Legs {
     pinned_by: Option<u64>,
     /// Metres a second at which it slips off someone that it has come to stand on.
     sliding_off: Vector3,
+    /// Where the body was as it began its last step, while it walks.
+    last_start: Option<Vector3>,
     /// The still floor that it rests on, where that is, and the frames until it checks again.
     rest: Option<(u64, Transform3D, u8)>,
 }
@@ -74,7 +76,7 @@ impl Legs {
         body.set_velocity(velocity + Vector3::UP * rise);
         slide_clear_of(body, self.pinned_by.take().and_then(node_of));
         if velocity == Vector3::ZERO {
-            self.rest = still_floor(body, feelers);
+            (self.rest, self.last_start) = (still_floor(body, feelers), None);
             if self.rest.is_none() && body.is_on_floor() {
                 self.sliding_off = way_off_a_head(body).unwrap_or_default();
             }
@@ -82,6 +84,19 @@ impl Legs {
         }
         self.rest = None;
         let bump = bump_of(body, velocity);
+        // The engine can hold a body still with no contact to show for it, or push it back off a step.
+        let gained = self
+            .last_start
+            .replace(start)
+            .map(|last| (start - last).dot(velocity));
+        let is_held = gained.is_some_and(|gained| gained < 0.1 * velocity.length_squared() * delta);
+        let held = is_held.then(|| {
+            bump.unwrap_or(Bump {
+                point: start,
+                normal: -velocity.normalized(),
+                collider: 0,
+            })
+        });
         let done = (body.get_global_position() - start).dot(velocity)
             / (velocity.length_squared() * delta);
         if done < 0.1 {
@@ -121,13 +136,13 @@ impl Legs {
             if step_up(body, motion, step_height, feelers) {
                 self.is_on_edge = true;
                 body.set_velocity(velocity);
-                return None;
+                return held;
             }
         }
         if was_supported && !body.is_on_floor() {
             self.is_on_edge = step_down(body, step_height, feelers);
         }
-        bump
+        bump.or(held)
     }
 
     /// Has the body check its footing on the next frame, as it has been put somewhere else.

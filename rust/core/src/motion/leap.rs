@@ -193,7 +193,7 @@ fn shafts(link: &Link, bulk: &Bulk) -> impl Iterator<Item = Vec3> + use<> {
     let along = outward.normalize_or(Vec3::X);
     let reach = outward.length() + radius;
     let steps = (reach / 0.1).clamp(1.0, 30.0) as u8;
-    [0.0, 0.7, -0.7, 1.5, -1.5]
+    [0.0, 0.3, -0.3, 0.6, -0.6, 1.0, -1.0, 1.5, -1.5]
         .into_iter()
         .flat_map(move |radii| {
             let first = high + along.cross(Vec3::Y) * radii * radius;

@@ -230,7 +230,7 @@ func _best_start(candidates: Dictionary[String, PackedVector3Array]) -> Vector3:
 	var best := Vector3.ZERO
 	var most := 0
 	for start: Vector3 in sample.slice(0, 8):
-		var count := sample.filter(leads_to.bind(start)).size()
+		var count := sample.filter(are_joined.bind(start)).size()
 		if count > most:
 			most = count
 			best = start

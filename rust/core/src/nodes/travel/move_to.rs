@@ -19,6 +19,14 @@ node! {
     }
 }
 
+/// Metres from a target within which a walk that failed had come the right way.
+const BESIDE: f32 = 2.0;
+
+fn is_beside(cx: &mut Look, target: Target) -> bool {
+    let (there, here) = (cx.position_of(target), cx.host().body().map(|body| body.position()));
+    here.zip(there).is_some_and(|(here, there)| here.distance(there) < BESIDE)
+}
+
 impl Behaviour for MoveTo {
     fn enter(&self, cx: &mut Tick) {
         cx.keep(self.ordered, Value::Unset);
@@ -43,7 +51,8 @@ impl Behaviour for MoveTo {
             goal => goal,
         };
         let status = walk(cx, Order { pace, ..Order::new(goal, within) }, is_new);
-        if status == Status::Failure {
+        // One who got that near was stopped by the goal's own nook, and no other route would do better.
+        if status == Status::Failure && !is_beside(cx, target) {
             avoid_open_way(cx, target);
         }
         match status {

@@ -144,7 +144,8 @@ func test_a_jump_between_rooms_is_one_walk():
 	assert_eq(await result_of(send(Vector3(2, 0, 2), Vector3(15, 0, -2)), 0.2), false)
 
 
-func test_a_door_is_used_when_the_open_way_is_blocked():
+## Two rooms that a door joins, and an open way beside it.
+func build_two_ways():
 	plan.grid(0, 0, [])
 	plan.ground(Vector3(8, 0, 2), Vector2(16, 12))
 	for x in [0, 8]:
@@ -153,6 +154,17 @@ func test_a_door_is_used_when_the_open_way_is_blocked():
 	plan.door(Vector3(8, 0, 0), Vector3.LEFT).crossed.connect(crossed.append)
 	plan.bake()
 	await settled()
+
+
+func test_no_door_is_tried_for_a_goal_that_is_shut_in_just_beyond_an_open_way():
+	await build_two_ways()
+	plan.block(Vector3(9, 1.5, 6), Vector3(1.7, 3, 1.7))
+	assert_eq(await result_of(send(Vector3(5, 0, 6), Vector3(8.9, 0, 6)), 15), false)
+	assert_eq(crossed, [])
+
+
+func test_a_door_is_used_when_the_open_way_is_blocked():
+	await build_two_ways()
 	assert_eq(await result_of(send(Vector3(5, 0, 7), Vector3(14, 0, 7)), 5), true)
 	assert_eq(crossed, [])
 	plan.block(Vector3(8, 1.5, 6.5), Vector3(0.2, 3, 5))

@@ -35,7 +35,7 @@ const BAKING_GRACE: f64 = 10.0;
 /// A [CharacterBody3D] is given whichever of these it lacks: a [BehaviourTree], a [SightSensor3D],
 /// [NpcVitals], a [NavigationMover3D] and a [CharacterAnimator]. Any other model is first put inside a
 /// new body. That happens on the next physics frame, with the properties as they are then.
-/// For more than a few hundred, use an [NpcCrowd3D].
+/// For more than about 200, use an [NpcCrowd3D].
 #[derive(GodotClass)]
 #[class(init, base = Node3D)]
 pub struct NpcPack3D {

@@ -16,6 +16,7 @@ func start(players_place: Vector3, his_place := Vector3(0, 0, 1)):
 	player.position = players_place
 	plan.add_child(player)
 	stalker = STALKER.instantiate()
+	stalker.get_node("BehaviourTree").random_seed = 1
 	stalker.transform = Transform3D(Basis.looking_at(Vector3.RIGHT), his_place)
 	plan.add_child(stalker)
 

@@ -20,6 +20,9 @@ const SHOVING_TIME: f32 = 0.2;
 /// Metres a second, on every other frame.
 const SLIPPING_SPEED: f32 = 4.0;
 
+/// Seconds of being held by nothing after which a body is moved in spite of the engine.
+const FROZEN_TIME: f32 = 0.15;
+
 /// What a body ran into.
 #[derive(Clone, Copy)]
 pub(super) struct Bump {
@@ -47,6 +50,8 @@ pub(super) struct Legs {
     sliding_off: Vector3,
     /// Where the body was as it began its last step, while it walks.
     last_start: Option<Vector3>,
+    /// Seconds for which the engine has held it still, with nothing in its way.
+    frozen: f32,
     /// The still floor that it rests on, where that is, and the frames until it checks again.
     rest: Option<(u64, Transform3D, u8)>,
 }
@@ -97,6 +102,14 @@ impl Legs {
                 collider: 0,
             })
         });
+        self.frozen = if is_held && bump.is_none() {
+            self.frozen + delta
+        } else {
+            0.0
+        };
+        if self.frozen > FROZEN_TIME {
+            work_free(body, velocity * delta, feelers);
+        }
         let done = (body.get_global_position() - start).dot(velocity)
             / (velocity.length_squared() * delta);
         if done < 0.1 {
@@ -178,6 +191,15 @@ fn still_floor(body: &Gd<CharacterBody3D>, feelers: &Feelers) -> Option<(u64, Tr
         Err(_) => true,
     };
     is_fixed.then(|| (id_of(&floor), floor.get_global_transform(), RESTING_FRAMES))
+}
+
+/// Puts the body `motion` farther on, if there is room for it there.
+fn work_free(body: &mut Gd<CharacterBody3D>, motion: Vector3, feelers: &mut Feelers) {
+    let feet = feelers.bulk.feet + to_core(motion);
+    if feelers.stand(feet).is_some() && feelers.character_at(feet).is_none() {
+        let position = body.get_global_position() + motion;
+        body.set_global_position(position);
+    }
 }
 
 /// Moves the body as if `thing` were not there.

@@ -4,8 +4,9 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 use prowl_core::scheduler::Scheduler;
 
-use crate::tree::{self, with_scheduler};
-use crate::{budgets, frames};
+use crate::engine::frames;
+use crate::nodes::behaviour_tree::{self, with_scheduler};
+use crate::world::budgets;
 
 /// Ticks every `BehaviourTree`, once on each physics frame, in the order that they entered the scene tree.
 /// A tree with nothing to do sleeps, and costs almost nothing.
@@ -80,7 +81,7 @@ impl BehaviourServer {
         } else if with_scheduler(Scheduler::is_stepping) {
             godot_error!("BehaviourServer.step cannot be called during a tick. Use call_deferred.");
         } else {
-            tree::step(delta);
+            behaviour_tree::step(delta);
             crate::crowd::step_all(delta);
         }
     }

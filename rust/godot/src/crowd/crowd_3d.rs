@@ -13,11 +13,11 @@ use prowl_core::program::Program;
 
 use super::display::Display;
 use super::roster;
-use crate::blackboard::Blackboard;
-use crate::checks::{accepts_number, checked_setters, node_setters};
-use crate::frames::on_main_thread;
-use crate::resource::BehaviourTreeResource;
-use crate::scene::{living, node_ref};
+use crate::engine::checks::{accepts_number, checked_setters, node_setters};
+use crate::engine::frames::on_main_thread;
+use crate::engine::scene::{living, node_ref};
+use crate::tree::blackboard::Blackboard;
+use crate::tree::resource::BehaviourTreeResource;
 
 /// The group of every crowd.
 const CROWDS: &str = "_prowl_crowds";
@@ -259,7 +259,7 @@ impl INode3D for NpcCrowd3D {
             }
             Node3DNotification::READY => _ = self.prepared(),
             Node3DNotification::EXIT_TREE => roster::leave(node_ref(&self.to_gd())),
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS if !crate::frames::is_manual() => {
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS if !crate::engine::frames::is_manual() => {
                 let this = self.to_gd();
                 let _unbound = self.base_mut();
                 on_main_thread(this, |this| {

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use prowl_core::crowd::FLOATS_PER_MEMBER;
 use prowl_core::navmesh::NavMesh;
 
-use crate::convert::to_godot;
+use crate::engine::convert::to_godot;
 
 /// Room is made for this many members at a time.
 const BLOCK: usize = 256;

@@ -3,7 +3,6 @@
 mod crowd_3d;
 mod display;
 mod figure;
-mod ground;
 mod pack_3d;
 mod roster;
 mod world;
@@ -11,10 +10,9 @@ mod world;
 use godot::prelude::*;
 
 pub use crowd_3d::NpcCrowd3D;
-pub use ground::{navmesh_of, shut_down};
 pub use roster::{hear, step_all};
 
-use crate::resource::BehaviourTreeResource;
+use crate::tree::resource::BehaviourTreeResource;
 
 const HORDE_TREE: &str = "res://addons/prowl/trees/horde.bt.ron";
 

@@ -11,17 +11,17 @@ use prowl_core::bulk::Bulk;
 use prowl_core::random::Random;
 use prowl_core::rooms::{Spawner, Traveller};
 
-use super::ground::navmesh_of;
 use super::tree_or_default;
-use crate::convert::{to_core, to_godot};
-use crate::resource::BehaviourTreeResource;
+use crate::engine::convert::{to_core, to_godot};
+use crate::tree::resource::BehaviourTreeResource;
 use outfit::Outfit;
 
-use crate::checks::{accepts_number, checked_setters};
-use crate::frames::on_main_thread;
-use crate::rooms::graph_of;
-use crate::scene::{announce, describe, find, is_present, members, node_ref};
-use crate::shapes::bulk_or_person;
+use crate::engine::checks::{accepts_number, checked_setters};
+use crate::engine::frames::on_main_thread;
+use crate::engine::scene::{announce, describe, find, is_present, members, node_ref};
+use crate::engine::shapes::bulk_or_person;
+use crate::world::navmesh::navmesh_of;
+use crate::world::rooms::graph_of;
 
 /// The most clones that are made in one frame, so that a large count causes no hitch.
 const CLONES_A_FRAME: usize = 8;

@@ -9,7 +9,7 @@ use prowl_core::blackboard::NodeRef;
 use prowl_core::crowd::Workers;
 
 use super::NpcCrowd3D;
-use crate::scene::{find, node_ref};
+use crate::engine::scene::{find, node_ref};
 
 /// The most threads that are used unasked. More gain little, and the game has work of its own.
 const USUAL_THREADS: usize = 8;

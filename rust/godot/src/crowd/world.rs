@@ -10,10 +10,10 @@ use prowl_core::bulk::Bulk;
 use prowl_core::crowd::World;
 use prowl_core::host::Host;
 
-use crate::convert::{to_core, to_godot};
-use crate::paths::PathsFrom;
-use crate::scene::{members, node_ref};
-use crate::senses::is_fellow;
+use crate::engine::convert::{to_core, to_godot};
+use crate::engine::scene::{members, node_ref};
+use crate::tree::paths::PathsFrom;
+use crate::world::senses::is_fellow;
 
 /// How many NPCs one ray may newly pass.
 const MOST_FELLOWS: usize = 16;
@@ -36,7 +36,7 @@ pub struct CrowdWorld {
 impl CrowdWorld {
     pub fn new(crowd: Gd<Node3D>, target_group: &StringName, sight_mask: u32) -> Self {
         Self {
-            host: PathsFrom(crate::scene::node_ref(&crowd)),
+            host: PathsFrom(crate::engine::scene::node_ref(&crowd)),
             targets: members(&crowd, target_group),
             crowd,
             sight_mask,

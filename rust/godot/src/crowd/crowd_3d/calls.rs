@@ -7,10 +7,10 @@ use prowl_core::blackboard::{Key, Value};
 use prowl_core::crowd::{Crowd, LoadError, MemberId};
 
 use super::{MOST_MEMBERS, NpcCrowd3D, news};
-use crate::checks::{AMOUNT, Call, LARGEST};
-use crate::convert::to_godot;
-use crate::scene::describe;
-use crate::value::{Optional, to_key, to_value, to_variant};
+use crate::engine::checks::{AMOUNT, Call, LARGEST};
+use crate::engine::convert::to_godot;
+use crate::engine::scene::describe;
+use crate::tree::value::{Optional, to_key, to_value, to_variant};
 
 /// The most parts, and the deepest, of a value that members hold. They also end an array that holds itself.
 const MOST_PARTS: usize = 1 << 16;

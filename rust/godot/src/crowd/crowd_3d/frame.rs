@@ -9,15 +9,15 @@ use prowl_core::crowd::Crowd;
 
 use super::calls::to_plain;
 use super::{NpcCrowd3D, news};
-use crate::blackboard::board_of;
-use crate::convert::to_core;
 use crate::crowd::display::Display;
 use crate::crowd::figure::Figure;
-use crate::crowd::ground::navmesh_of;
 use crate::crowd::world::CrowdWorld;
 use crate::crowd::{roster, tree_or_default};
-use crate::resource::BehaviourTreeResource;
-use crate::scene::{describe, living, node_ref};
+use crate::engine::convert::to_core;
+use crate::engine::scene::{describe, living, node_ref};
+use crate::tree::blackboard::board_of;
+use crate::tree::resource::BehaviourTreeResource;
+use crate::world::navmesh::navmesh_of;
 
 /// Seconds that a game has to bake a navmesh before the lack of one is reported.
 const BAKING_GRACE: f64 = 10.0;

@@ -7,9 +7,9 @@ use prowl_core::diagnostic::Severity;
 use prowl_core::host::combat::Blow;
 
 use super::NpcCrowd3D;
-use crate::blackboard::{board_of, write};
-use crate::scene::{announce as emit, describe, object};
-use crate::value::to_variant;
+use crate::engine::scene::{announce as emit, describe, object};
+use crate::tree::blackboard::{board_of, write};
+use crate::tree::value::to_variant;
 
 pub(super) fn announce(this: &Gd<NpcCrowd3D>) {
     let mut news = this

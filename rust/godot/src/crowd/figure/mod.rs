@@ -12,7 +12,7 @@ use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
 use prowl_core::crowd::Clip;
 
-use crate::scene::{descendants, search};
+use crate::engine::scene::{descendants, search};
 
 /// A model, ready to be drawn many times.
 pub struct Figure {

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use prowl_core::crowd::{Clip, Clips};
 
 use super::{Joint, placement};
-use crate::scene::search;
+use crate::engine::scene::search;
 
 const FRAMES_A_SECOND: f32 = 30.0;
 /// So that the most clips fit a texture that every renderer allows.

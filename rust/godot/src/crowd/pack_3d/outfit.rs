@@ -6,8 +6,8 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::resource::BehaviourTreeResource;
-use crate::scene::{descendants, is_present, search};
+use crate::engine::scene::{descendants, is_present, search};
+use crate::tree::resource::BehaviourTreeResource;
 
 /// Metres, for a character that has nothing to measure.
 const USUAL_HEIGHT: f32 = 1.7;

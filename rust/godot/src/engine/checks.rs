@@ -1,0 +1,229 @@
+//! The checks on what scripts hand to Prowl's classes. One that fails says what, where and why.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+use godot::init::is_main_thread;
+use godot::prelude::*;
+
+use crate::engine::convert::to_core;
+use crate::engine::scene::{describe, is_present, revive};
+
+/// No number or coordinate may be larger, so that products of a few still fit an `f32`.
+pub const LARGEST: f64 = 1e9;
+/// A time, a distance, a speed or the like.
+pub const AMOUNT: RangeInclusive<f64> = 0.0..=LARGEST;
+pub const SHARE: RangeInclusive<f64> = 0.0..=1.0;
+
+/// A script's call of a method. Each check gives `None` once it has reported an error.
+#[derive(Clone, Copy)]
+pub struct Call {
+    /// `None` for a static method.
+    node: Option<InstanceId>,
+    method: &'static str,
+}
+
+impl Call {
+    /// A call on `node`. Other threads may use a node only until it is in the scene tree.
+    pub fn on<T: Inherits<Node>>(node: &Gd<T>, method: &'static str) -> Option<Self> {
+        let call = Self {
+            node: Some(node.instance_id()),
+            method,
+        };
+        call.on_main_thread_if(is_present(node))
+    }
+
+    /// A call that means nothing unless `node` is in the scene tree.
+    pub fn in_scene<T: Inherits<Node>>(node: &Gd<T>, method: &'static str) -> Option<Self> {
+        let call = Self::on(node, method)?;
+        call.require(is_present(node), "the node to be in the scene tree")?;
+        Some(call)
+    }
+
+    /// A call with no node, whose `method` starts with its class.
+    pub fn of_class(method: &'static str) -> Option<Self> {
+        Self::anywhere(method).on_main_thread_if(true)
+    }
+
+    /// As [`of_class`](Self::of_class), on any thread.
+    pub fn anywhere(method: &'static str) -> Self {
+        Self { node: None, method }
+    }
+
+    /// `need` ends the sentence "method() needs ...".
+    pub fn require(self, is_met: bool, need: impl Display) -> Option<()> {
+        if !is_met {
+            let node = self.node.and_then(revive::<Node>);
+            let place = node.map(|node| format!("{}: ", describe(&node)));
+            godot_error!(
+                "{}{}() needs {need}.",
+                place.unwrap_or_default(),
+                self.method
+            );
+        }
+        is_met.then_some(())
+    }
+
+    pub fn number<T: Into<f64> + Display + Copy>(
+        self,
+        name: &str,
+        value: T,
+        range: RangeInclusive<f64>,
+    ) -> Option<T> {
+        let (least, most) = (range.start(), range.end());
+        self.require(
+            range.contains(&value.into()),
+            format_args!("`{name}` to be from {least} to {most}, not {value}"),
+        )?;
+        Some(value)
+    }
+
+    pub fn position(self, name: &str, value: Vector3) -> Option<Vec3> {
+        let position = to_core(value);
+        self.require(
+            is_position(position),
+            format_args!(
+                "`{name}` to be a finite position within {LARGEST} of the origin, not {value}"
+            ),
+        )?;
+        Some(position)
+    }
+
+    /// A node or null. Methods take nodes as variants, because for a parameter of a class, typed
+    /// GDScript passes on the address of a freed object unchecked.
+    pub fn optional_node<T: Inherits<Node>>(
+        self,
+        name: &str,
+        value: &Variant,
+    ) -> Option<Option<Gd<T>>> {
+        let node = value.try_to::<Gd<T>>().ok();
+        let is_null = value.get_type() == VariantType::NIL
+            || (value.get_type() == VariantType::OBJECT && value.object_id_unchecked().is_none());
+        self.require(
+            node.is_some() || is_null,
+            format_args!(
+                "`{name}` to be a living {} or null, not {value}",
+                T::class_id()
+            ),
+        )?;
+        Some(node)
+    }
+
+    /// A node that is in the scene tree.
+    pub fn present_node<T: Inherits<Node>>(self, name: &str, value: &Variant) -> Option<Gd<T>> {
+        let node = value.try_to::<Gd<T>>().ok().filter(is_present);
+        self.require(
+            node.is_some(),
+            format_args!(
+                "`{name}` to be a {} that is in the scene tree, not {value}",
+                T::class_id()
+            ),
+        )?;
+        node
+    }
+
+    fn on_main_thread_if(self, is_needed: bool) -> Option<Self> {
+        self.require(
+            !is_needed || is_main_thread(),
+            "the main thread. Use call_deferred",
+        )?;
+        Some(self)
+    }
+}
+
+pub fn report_thread<T: Inherits<Node>>(node: &Gd<T>) {
+    godot_error!(
+        "{}: this must be done on the main thread. Use call_deferred.",
+        describe(node)
+    );
+}
+
+pub fn is_position(point: Vec3) -> bool {
+    point.abs().cmple(Vec3::splat(LARGEST as f32)).all()
+}
+
+/// Whether a property may take a value. If not, `rule` ends the sentence "property must be ...".
+pub fn accepts<T: Inherits<Node>>(
+    node: &Gd<T>,
+    property: &str,
+    is_valid: bool,
+    rule: impl Display,
+) -> bool {
+    if !is_valid {
+        godot_error!(
+            "{}: {property} must be {rule}. The old value stays.",
+            describe(node)
+        );
+    }
+    is_valid
+}
+
+/// Whether a property may take a number.
+pub fn accepts_number<T: Inherits<Node>>(
+    node: &Gd<T>,
+    property: &str,
+    value: impl Into<f64> + Display + Copy,
+    range: RangeInclusive<f64>,
+) -> bool {
+    let (least, most) = (range.start(), range.end());
+    accepts(
+        node,
+        property,
+        range.contains(&value.into()),
+        format_args!("from {least} to {most}, not {value}"),
+    )
+}
+
+/// Declares the setters of a class's numbers, each marked `#[var(set)]`. One with no range takes an [`AMOUNT`].
+///
+/// gdext looks a setter's name up in a hidden struct, `$names`, which it fills only from the class's primary block.
+macro_rules! checked_setters {
+    (@range) => { $crate::engine::checks::AMOUNT };
+    (@range $range:expr) => { $range };
+    ($class:ident, $names:ident { $($setter:ident($field:ident: $type:ident $(, $range:expr)?);)+ }) => {
+        #[allow(non_upper_case_globals)]
+        impl $names {
+            $(const $setter: &str = stringify!($setter);)+
+        }
+
+        #[godot_api(secondary)]
+        impl $class {
+            $(
+                #[func]
+                fn $setter(&mut self, value: $type) {
+                    let range = checked_setters!(@range $($range)?);
+                    if $crate::engine::checks::accepts_number(&self.to_gd(), stringify!($field), value, range) {
+                        self.$field = value;
+                    }
+                }
+            )+
+        }
+    };
+}
+pub(crate) use checked_setters;
+
+/// Declares the setters of properties that hold a node, each marked `#[var(set = ASSIGN)]`, where
+/// `ASSIGN` is a plain method. They take variants for the reason that [`Call::optional_node`] gives.
+macro_rules! node_setters {
+    ($class:ident, $names:ident { $($setter:ident($field:ident: $type:ident) => $assign:ident;)+ }) => {
+        #[allow(non_upper_case_globals)]
+        impl $names {
+            $(const $assign: &str = stringify!($setter);)+
+        }
+
+        #[godot_api(secondary)]
+        impl $class {
+            $(
+                #[func]
+                fn $setter(&mut self, node: Variant) {
+                    let call = $crate::engine::checks::Call::anywhere(concat!(stringify!($class), ".", stringify!($setter)));
+                    if let Some(node) = call.optional_node::<$type>(stringify!($field), &node) {
+                        self.$assign(node);
+                    }
+                }
+            )+
+        }
+    };
+}
+pub(crate) use node_setters;

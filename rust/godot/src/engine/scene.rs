@@ -1,0 +1,179 @@
+//! Finding nodes: by id, around a character, and in the same world.
+
+use std::collections::VecDeque;
+use std::iter::successors;
+
+use glam::Vec3;
+use godot::classes::{PhysicsBody2D, PhysicsBody3D};
+use godot::init::is_main_thread;
+use godot::prelude::*;
+use prowl_core::blackboard::NodeRef;
+
+use crate::engine::convert::to_core;
+
+/// The living object of class `T` behind `node`.
+pub fn find<T: GodotClass>(node: NodeRef) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(InstanceId::try_from_i64(node.0.cast_signed())?).ok()
+}
+
+/// The living node behind `node`.
+pub fn object(node: NodeRef) -> Option<Gd<Node>> {
+    find(node)
+}
+
+/// A stored object, unless it has been freed. Even cloning a freed one panics.
+pub fn living<T: GodotClass>(stored: &Option<Gd<T>>) -> Option<Gd<T>> {
+    stored
+        .as_ref()
+        .filter(|object| object.is_instance_valid())
+        .cloned()
+}
+
+/// The core's handle to an object.
+pub fn node_ref<T: GodotClass>(object: &Gd<T>) -> NodeRef {
+    NodeRef(object.instance_id_unchecked().to_i64().cast_unsigned())
+}
+
+/// Where a node in the scene tree is. 2D nodes are at `(x, 0, y)`.
+pub fn global_position(node: Gd<Node>) -> Option<Vec3> {
+    match Some(node)
+        .filter(|node| node.is_inside_tree())?
+        .try_cast::<Node3D>()
+    {
+        Ok(spatial) => Some(to_core(spatial.get_global_position())),
+        Err(other) => other
+            .try_cast::<Node2D>()
+            .ok()
+            .map(|flat| flat.get_global_position())
+            .map(|at| Vec3::new(at.x, 0.0, at.y)),
+    }
+}
+
+/// The node of class `T` nearest to `root`, among it and its descendants.
+pub fn search<T: Inherits<Node>>(root: Gd<Node>) -> Option<Gd<T>> {
+    let mut queue = VecDeque::from([root]);
+    while let Some(node) = queue.pop_front() {
+        match node.try_cast::<T>() {
+            Ok(found) => return Some(found),
+            Err(other) => queue.extend(
+                other
+                    .get_children_ex()
+                    .include_internal(true)
+                    .done()
+                    .iter_shared(),
+            ),
+        }
+    }
+    None
+}
+
+/// A node's path or, outside the scene tree, its name.
+pub fn describe<T: Inherits<Node>>(node: &Gd<T>) -> String {
+    if !node.is_instance_valid() {
+        return "a freed node".to_owned();
+    }
+    let node = node.clone().upcast::<Node>();
+    if is_main_thread() && node.is_inside_tree() {
+        node.get_path().to_string()
+    } else {
+        format!("{} \"{}\"", node.get_class(), node.get_name())
+    }
+}
+
+/// The number by which the core knows a node.
+pub fn id_of<T: GodotClass>(node: &Gd<T>) -> u64 {
+    node_ref(node).0
+}
+
+/// The node that the core knows by `id`, if it still lives and is a `T`.
+pub fn node_of<T: GodotClass>(id: u64) -> Option<Gd<T>> {
+    find(NodeRef(id))
+}
+
+/// As [`node_of`], if the node is also in the scene tree.
+pub fn present_node<T: Inherits<Node>>(id: u64) -> Option<Gd<T>> {
+    node_of(id).filter(is_present)
+}
+
+/// The object with this id, unless it has been freed.
+pub fn revive<T: GodotClass>(id: InstanceId) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(id).ok()
+}
+
+/// Whether `node` can still be used, after a script or a signal handler has run.
+pub fn is_present<T: Inherits<Node>>(node: &Gd<T>) -> bool {
+    node.is_instance_valid() && node.upcast_ref::<Node>().is_inside_tree()
+}
+
+/// Emits a signal of `node`, unless an earlier handler has freed it.
+pub fn announce<T: Inherits<Node>>(node: &Gd<T>, signal: &str, arguments: &[Variant]) {
+    if node.is_instance_valid() {
+        node.clone().upcast::<Node>().emit_signal(signal, arguments);
+    }
+}
+
+/// The character that `node` is part of: the nearest node above it that is a physics body or has
+/// a behaviour tree for a child.
+pub fn character_of(node: &Gd<Node>) -> Option<Gd<Node>> {
+    successors(node.get_parent(), |above| above.get_parent()).find(|above| {
+        above.clone().try_cast::<PhysicsBody3D>().is_ok()
+            || above.clone().try_cast::<PhysicsBody2D>().is_ok()
+            || above
+                .get_children()
+                .iter_shared()
+                .any(|child| child.is_class("BehaviourTree"))
+    })
+}
+
+/// The NPC that `part` works for: its character, or failing that its parent.
+pub fn agent_of(part: &Gd<Node>) -> Option<Gd<Node>> {
+    character_of(part).or_else(|| part.get_parent())
+}
+
+/// Everything under `root`, nearest first.
+pub fn descendants(root: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    let mut queue: VecDeque<_> = root.get_children().iter_shared().collect();
+    std::iter::from_fn(move || {
+        let node = queue.pop_front()?;
+        queue.extend(node.get_children().iter_shared());
+        Some(node)
+    })
+}
+
+/// Everything of class `T` under `root`, nearest first.
+pub fn descendants_of<T: Inherits<Node>>(root: &Gd<Node>) -> impl Iterator<Item = Gd<T>> + use<T> {
+    descendants(root).filter_map(|node| node.try_cast().ok())
+}
+
+/// The nearest `T` under `agent`.
+pub fn part_of<T: Inherits<Node>>(agent: &Gd<Node>) -> Option<Gd<T>> {
+    descendants_of(agent).next()
+}
+
+/// The first child of `parent` that is a `T`, hidden ones included.
+pub fn child_of<T: Inherits<Node>>(parent: &Gd<Node>) -> Option<Gd<T>> {
+    parent
+        .get_children_ex()
+        .include_internal(true)
+        .done()
+        .iter_shared()
+        .find_map(|child| child.try_cast().ok())
+}
+
+/// The node at `path`, or `None` if the path is empty or leads nowhere.
+pub fn node_at(from: &Gd<Node>, path: &NodePath) -> Option<Gd<Node>> {
+    let can_resolve = !path.is_empty() && (from.is_inside_tree() || !path.is_absolute());
+    can_resolve.then(|| from.get_node_or_null(path)).flatten()
+}
+
+/// The members of `group` that are in the same 3D world as `node`, in scene order.
+pub fn members(node: &Gd<Node3D>, group: &StringName) -> Vec<Gd<Node3D>> {
+    let Some(tree) = node.get_tree_or_null() else {
+        return Vec::new();
+    };
+    let world = node.get_world_3d();
+    (tree.get_nodes_in_group(group).iter_shared())
+        .filter_map(|member| member.try_cast::<Node3D>().ok())
+        .filter(|member| member.is_inside_tree() && member.get_world_3d() == world)
+        .collect()
+}

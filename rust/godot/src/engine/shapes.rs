@@ -1,0 +1,83 @@
+//! Measuring a body by its colliders, and reaching those of its world.
+
+use godot::classes::{
+    BoxShape3D, CapsuleShape3D, CollisionObject3D, ConvexPolygonShape3D, CylinderShape3D, Engine,
+    PhysicsDirectSpaceState3D, ProjectSettings, SeparationRayShape3D, Shape3D, SphereShape3D,
+    World3D,
+};
+use godot::prelude::*;
+use prowl_core::bulk::Bulk;
+
+use crate::engine::convert::to_core;
+
+/// The colliders of `world`. Physics that has a thread of its own answers only during a physics frame.
+pub fn space_of(world: &Gd<World3D>) -> Option<Gd<PhysicsDirectSpaceState3D>> {
+    let is_threaded = || {
+        ProjectSettings::singleton()
+            .get_setting_with_override("physics/3d/run_on_separate_thread")
+            .booleanize()
+    };
+    (Engine::singleton().is_in_physics_frame() || !is_threaded())
+        .then(|| world.get_direct_space_state())?
+}
+
+/// The box round `shape`, once `placed`.
+pub fn bounds_of(shape: Gd<Shape3D>, placed: Transform3D) -> Option<Aabb> {
+    let centred = |size: Vector3| Aabb::new(size / -2.0, size);
+    let round = |length: f32, radius: f32| {
+        (placed * centred(Vector3::UP * length)).grow(radius * placed.basis.col_a().length())
+    };
+    Some(match_class! { shape,
+        shape @ CapsuleShape3D => round(shape.get_height() - shape.get_radius() * 2.0, shape.get_radius()),
+        shape @ SphereShape3D => round(0.0, shape.get_radius()),
+        shape @ CylinderShape3D => {
+            let width = shape.get_radius() * 2.0;
+            placed * centred(Vector3::new(width, shape.get_height(), width))
+        },
+        shape @ BoxShape3D => placed * centred(shape.get_size()),
+        shape @ SeparationRayShape3D => placed * Aabb::new(Vector3::ZERO, Vector3::BACK * shape.get_length()),
+        shape @ ConvexPolygonShape3D => {
+            let points = shape.get_points();
+            let corners = points.as_slice().iter().map(|&point| Aabb::new(placed * point, Vector3::ZERO));
+            corners.reduce(Aabb::merge)?
+        },
+        mut other => placed * other.get_debug_mesh()?.get_aabb(),
+    })
+}
+
+/// The room that `body`'s enabled colliders take up now. `None` if it has none.
+pub fn bulk_of(body: &Gd<Node3D>) -> Option<Bulk> {
+    let body = body.clone().try_cast::<CollisionObject3D>().ok();
+    let body = body.filter(|body| body.is_inside_tree())?;
+    // Its heading is left out, or a box would widen as it turned.
+    let placed = body.get_global_transform();
+    let side = placed.basis.col_a();
+    let heading = Basis::from_axis_angle(Vector3::UP, (-side.z).atan2(side.x));
+    let unturned = Transform3D::new(heading.transposed() * placed.basis, Vector3::ZERO);
+    let mut bounds: Option<Aabb> = None;
+    for &owner in body.clone().get_shape_owners().as_slice() {
+        let owner = owner.cast_unsigned();
+        if body.is_shape_owner_disabled(owner) {
+            continue;
+        }
+        let within = unturned * body.shape_owner_get_transform(owner);
+        let shapes = (0..body.shape_owner_get_shape_count(owner))
+            .filter_map(|index| bounds_of(body.shape_owner_get_shape(owner, index)?, within));
+        bounds = shapes.chain(bounds).reduce(Aabb::merge);
+    }
+    let bounds = bounds.filter(|bounds| bounds.is_finite())?;
+    let underside = bounds.center() + Vector3::DOWN * bounds.size.y / 2.0;
+    Some(Bulk {
+        feet: to_core(placed.origin + heading * underside),
+        radius: bounds.size.x.max(bounds.size.z) / 2.0,
+        height: bounds.size.y,
+    })
+}
+
+/// As [`bulk_of`], but a body with no collider is taken to be a person who stands on its origin.
+pub fn bulk_or_person(body: &Gd<Node3D>) -> Bulk {
+    bulk_of(body).unwrap_or_else(|| {
+        let origin = body.is_inside_tree().then(|| body.get_global_position());
+        Bulk::person(to_core(origin.unwrap_or_default()))
+    })
+}

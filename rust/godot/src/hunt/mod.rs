@@ -1,7 +1,0 @@
-//! The stalker: what it believes, who paces it, and the orders that it takes.
-
-mod beliefs;
-mod director;
-mod stalker;
-
-pub(crate) use beliefs::HuntBeliefs;

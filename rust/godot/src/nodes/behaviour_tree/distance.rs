@@ -1,0 +1,88 @@
+//! Slows the trees that are far from every player, for those that ask for it.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use glam::Vec3;
+use godot::prelude::*;
+use prowl_core::blackboard::NodeRef;
+
+use super::BehaviourTree;
+use crate::engine::scene::{find, global_position, object};
+
+/// Steps in which every tree's distance is measured once.
+const STEPS_FOR_ALL: usize = 15;
+
+thread_local! {
+    static QUEUE: RefCell<VecDeque<NodeRef>> = RefCell::default();
+}
+
+/// Measures `tree` from now on, until it leaves the scene tree or no longer asks.
+pub fn follow(tree: NodeRef) {
+    QUEUE.with_borrow_mut(|queue| queue.push_front(tree));
+}
+
+pub(super) fn measure_some() {
+    let mut players = Players::default();
+    for _ in 0..QUEUE.with_borrow(|queue| queue.len().div_ceil(STEPS_FOR_ALL)) {
+        let Some(id) = QUEUE.with_borrow_mut(VecDeque::pop_front) else {
+            return;
+        };
+        let Some(mut tree) = find::<BehaviourTree>(id) else {
+            continue;
+        };
+        let agent = super::brain_of(id).and_then(|brain| object(brain.agent()?));
+        if tree
+            .bind_mut()
+            .measure(|group| agent.and_then(|agent| players.nearest(&agent, group)))
+        {
+            QUEUE.with_borrow_mut(|queue| queue.push_back(id));
+        }
+    }
+}
+
+/// The members of each group that was asked for in this step, with their worlds.
+#[derive(Default)]
+struct Players(Vec<(StringName, Vec<Location>)>);
+
+/// A world, and a position in it.
+type Location = (Option<InstanceId>, Vec3);
+
+impl Players {
+    fn nearest(&mut self, agent: &Gd<Node>, group: &StringName) -> Option<f32> {
+        let (world, position) = locate(agent)?;
+        let index = self
+            .0
+            .iter()
+            .position(|(known, _)| known == group)
+            .unwrap_or_else(|| {
+                let members = agent.get_tree().get_nodes_in_group(group);
+                self.0.push((
+                    group.clone(),
+                    members
+                        .iter_shared()
+                        .filter_map(|member| locate(&member))
+                        .collect(),
+                ));
+                self.0.len() - 1
+            });
+        self.0[index]
+            .1
+            .iter()
+            .filter(|(other, _)| *other == world)
+            .map(|(_, at)| at.distance(position))
+            .min_by(f32::total_cmp)
+    }
+}
+
+fn locate(node: &Gd<Node>) -> Option<Location> {
+    let position = global_position(node.clone())?;
+    let world = match node.clone().try_cast::<Node3D>() {
+        Ok(spatial) => spatial.get_world_3d().map(|world| world.instance_id()),
+        Err(flat) => flat
+            .get_viewport()?
+            .find_world_2d()
+            .map(|world| world.instance_id()),
+    };
+    Some((world, position))
+}

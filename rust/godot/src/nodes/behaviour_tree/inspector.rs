@@ -1,0 +1,274 @@
+//! The properties that follow from the chosen tree: `keys/KEY`, `signals/NAME/node` and `signals/NAME/method`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use godot::classes::object::ConnectFlags;
+use godot::init::is_editor_hint;
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use prowl_core::blackboard::{Key, SlotInfo, ValueType};
+use prowl_core::diagnostic::Severity;
+use prowl_core::program::Program;
+
+use super::BehaviourTree;
+use crate::engine::scene::describe;
+use crate::tree::blackboard::{Blackboard, board_of};
+use crate::tree::resource::BehaviourTreeResource;
+use crate::tree::value::{to_value, to_variant};
+
+const KEYS: &str = "keys/";
+const SIGNALS: &str = "signals/";
+/// Problems that the scene dock's warning lists.
+const MAX_LISTED: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Extras {
+    /// Those that are set, by their whole name. They outlive edits of the tree, so that nothing is lost.
+    values: BTreeMap<String, Variant>,
+    /// Whether the keys have been written to the present blackboard.
+    pub(super) are_applied: bool,
+    /// The tree whose properties were last listed.
+    listed: Option<Arc<Program>>,
+}
+
+impl Extras {
+    pub(super) fn has_any(&self) -> bool {
+        !self.values.is_empty()
+    }
+}
+
+/// Whether the property is one of these.
+pub(super) fn is_extra(property: &StringName) -> bool {
+    let name = property.chars();
+    [KEYS, SIGNALS]
+        .iter()
+        .any(|prefix| name.iter().copied().take(prefix.len()).eq(prefix.chars()))
+}
+
+fn extra_name(property: &StringName) -> Option<String> {
+    is_extra(property).then(|| property.to_string())
+}
+
+impl BehaviourTree {
+    pub(super) fn extra(&self, property: &StringName) -> Option<Variant> {
+        self.extras
+            .values
+            .get(&extra_name(property)?)
+            .cloned()
+            .or_else(|| self.extra_default(property))
+    }
+
+    pub(super) fn extra_default(&self, property: &StringName) -> Option<Variant> {
+        let name = extra_name(property)?;
+        let Some(key) = name.strip_prefix(KEYS) else {
+            return Some(if name.ends_with("/node") {
+                NodePath::default().to_variant()
+            } else {
+                GString::new().to_variant()
+            });
+        };
+        let layout = self.extras.listed.as_ref()?.layout();
+        let info = layout.info(layout.find(&Key::new(key))?);
+        let shown = variant_type(info);
+        Some(match to_variant(&info.default) {
+            unset if unset.is_nil() && shown == VariantType::NODE_PATH => {
+                NodePath::default().to_variant()
+            }
+            default => default,
+        })
+    }
+
+    pub(super) fn set_extra(&mut self, property: &StringName, value: Variant) -> bool {
+        let Some(name) = extra_name(property) else {
+            return false;
+        };
+        if value.is_nil() || self.extra_default(property).as_ref() == Some(&value) {
+            self.extras.values.remove(&name);
+        } else {
+            self.extras.values.insert(name.clone(), value.clone());
+        }
+        if let (Some(key), Some(blackboard)) = (
+            name.strip_prefix(KEYS),
+            self.known_blackboard()
+                .filter(|_| self.entered_as.is_some()),
+        ) {
+            let this = self.to_gd();
+            let _reentrant = self.base_mut();
+            write_key(&this, &blackboard, key, &value);
+        }
+        true
+    }
+
+    pub(super) fn extra_properties(&mut self) -> Vec<PropertyInfo> {
+        if is_editor_hint() {
+            self.extras.listed = self
+                .behaviour
+                .as_mut()
+                .and_then(|resource| resource.bind_mut().compiled().program.clone());
+        }
+        let mut offered = Vec::new();
+        if let Some(program) = &self.extras.listed {
+            let shared = program.layout().slots().filter(|(_, info)| info.is_shared);
+            offered.extend(
+                shared.map(|(_, info)| (format!("{KEYS}{}", info.key), variant_type(info))),
+            );
+            for signal in program.signals() {
+                offered.push((format!("{SIGNALS}{signal}/node"), VariantType::NODE_PATH));
+                offered.push((format!("{SIGNALS}{signal}/method"), VariantType::STRING));
+            }
+        }
+        let leftovers = self
+            .extras
+            .values
+            .iter()
+            .filter(|(name, _)| !offered.iter().any(|(known, _)| known == *name));
+        let leftovers: Vec<_> = leftovers
+            .map(|(name, value)| (name.clone(), value.get_type()))
+            .collect();
+        let describe = |(name, variant_type): (String, VariantType)| {
+            let mut usage = if self.extras.values.contains_key(&name) {
+                PropertyUsageFlags::DEFAULT
+            } else {
+                PropertyUsageFlags::EDITOR
+            };
+            if variant_type == VariantType::NIL {
+                usage |= PropertyUsageFlags::NIL_IS_VARIANT;
+            }
+            PropertyInfo {
+                variant_type,
+                usage,
+                ..PropertyInfo::new_var::<Variant>(&name)
+            }
+        };
+        offered.into_iter().chain(leftovers).map(describe).collect()
+    }
+
+    /// The node and method that a signal is wired to.
+    pub(super) fn route(&self, signal: &str) -> Option<(NodePath, StringName)> {
+        let part = |part: &str| {
+            self.extras
+                .values
+                .get(&format!("{SIGNALS}{signal}/{part}"))
+                .map(Variant::to_string)
+        };
+        let (node, method) = (
+            part("node")?,
+            part("method").unwrap_or_else(|| signal.to_owned()),
+        );
+        Some((NodePath::from(&node), StringName::from(&method)))
+    }
+
+    /// Keeps the inspector and the warnings in step with the tree's file.
+    pub(super) fn follow_in_editor(&mut self, old: Option<Gd<BehaviourTreeResource>>) {
+        for method in [
+            "notify_property_list_changed",
+            "update_configuration_warnings",
+        ] {
+            // By name, since gdext warns of any Rust closure that was connected in the editor.
+            let refresh = self.base().callable(method);
+            if let Some(mut old) = old
+                .clone()
+                .filter(|old| old.is_connected("changed", &refresh))
+            {
+                old.disconnect("changed", &refresh);
+            }
+            if let Some(new) = &mut self.behaviour {
+                new.connect_flags("changed", &refresh, ConnectFlags::DEFERRED);
+            }
+            refresh.call_deferred(&[]);
+        }
+    }
+
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let Some(mut resource) = self.behaviour.clone() else {
+            return vec![
+                "There is no tree to run. Drag a *.bt.ron file onto Behaviour.".to_owned(),
+            ];
+        };
+        let compiled = resource.bind_mut().compiled();
+        let mut found: Vec<_> = compiled.diagnostics.iter().collect();
+        found.sort_by_key(|found| found.severity != Severity::Error);
+        let mut warnings: Vec<_> = found
+            .iter()
+            .take(MAX_LISTED)
+            .map(ToString::to_string)
+            .collect();
+        let relatives = self
+            .base()
+            .get_parent()
+            .into_iter()
+            .chain([self.to_gd().upcast()]);
+        let mut nearby = relatives
+            .flat_map(|relative| relative.get_children().iter_shared().collect::<Vec<_>>());
+        if self.blackboard.is_none()
+            && let Some(board) = nearby.find_map(|node| node.try_cast::<Blackboard>().ok())
+        {
+            warnings.push(format!(
+                "This tree has a board of its own. To use \"{}\" instead, assign it to Blackboard.",
+                board.get_name()
+            ));
+        }
+        warnings
+    }
+}
+
+fn variant_type(info: &SlotInfo) -> VariantType {
+    match info.value_type {
+        ValueType::Bool => VariantType::BOOL,
+        ValueType::Int => VariantType::INT,
+        ValueType::Float => VariantType::FLOAT,
+        ValueType::String => VariantType::STRING,
+        ValueType::Vector2 => VariantType::VECTOR2,
+        ValueType::Vector3 => VariantType::VECTOR3,
+        ValueType::Node => VariantType::NODE_PATH,
+        ValueType::Array => VariantType::ARRAY,
+        ValueType::Dictionary => VariantType::DICTIONARY,
+        ValueType::Any => VariantType::NIL,
+    }
+}
+
+/// Writes the inspector's keys where the board has no value of its own yet.
+pub(super) fn apply_keys(tree: &Gd<BehaviourTree>, blackboard: &Gd<Blackboard>) {
+    let Some(board) = board_of(blackboard) else {
+        return;
+    };
+    let written: Vec<_> = board
+        .entries()
+        .into_iter()
+        .filter(|(_, entry)| !entry.is_default)
+        .map(|(key, _)| key)
+        .collect();
+    let values = tree.bind().extras.values.clone();
+    for (key, value) in values
+        .iter()
+        .filter_map(|(name, value)| Some((name.strip_prefix(KEYS)?, value)))
+    {
+        if !written.contains(&Key::new(key)) {
+            write_key(tree, blackboard, key, value);
+        }
+    }
+}
+
+fn write_key(tree: &Gd<BehaviourTree>, blackboard: &Gd<Blackboard>, key: &str, value: &Variant) {
+    let value = match value.get_type() {
+        VariantType::NODE_PATH => {
+            let node = tree.get_node_or_null(&value.to::<NodePath>());
+            if node.is_none() && value.booleanize() {
+                godot_warn!(
+                    "{}: the key \"{key}\" points to \"{value}\", which is not there. Pick the node again under Keys.",
+                    describe(tree)
+                );
+            }
+            node.to_variant()
+        }
+        // Instances of a scene share its arrays, and agents must not.
+        VariantType::ARRAY | VariantType::DICTIONARY => {
+            value.call("duplicate", &[true.to_variant()])
+        }
+        _ => value.clone(),
+    };
+    if let Some(board) = board_of(blackboard) {
+        crate::tree::blackboard::write(&board, &Key::new(key), to_value(&value), tree);
+    }
+}

@@ -1,0 +1,386 @@
+//! The `BehaviourTree` node, and running all of them.
+
+mod brain;
+mod distance;
+mod inspector;
+pub mod monitors;
+mod pace;
+mod signals;
+mod world;
+
+use godot::classes::node::InternalMode;
+use godot::classes::notify::NodeNotification;
+use godot::global::Error;
+use godot::init::{is_editor_hint, is_main_thread};
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use prowl_core::blackboard::NodeRef;
+use prowl_core::save::SavedAgent;
+
+pub use brain::Brain;
+use brain::Change;
+pub use world::{brain_of, brains_of, start, step, with_scheduler};
+
+use crate::engine::checks::{node_setters, report_thread};
+use crate::engine::direct::Name;
+use crate::engine::scene::{describe, node_ref};
+use crate::tree::blackboard::Blackboard;
+use crate::tree::resource::BehaviourTreeResource;
+
+/// Runs a behaviour tree for its parent, or for another `agent`.
+///
+/// The tree starts once the agent is ready, and starts again whenever it finishes. In the inspector,
+/// **Keys** overrides the tree's defaults for this NPC, and **Signals** wires each `SendSignal` to a method.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct BehaviourTree {
+    base: Base<Node>,
+    /// The tree to run. Changing it exits the old one and keeps the blackboard's values.
+    #[export]
+    #[var(set = set_behaviour)]
+    behaviour: Option<Gd<BehaviourTreeResource>>,
+    /// Turning it off aborts the running nodes and stops the tree's clock. Turning it on starts from the root.
+    #[export]
+    #[var(set = set_active)]
+    #[init(val = true)]
+    active: bool,
+    /// The node that the tree drives. Left empty, it is the parent.
+    #[export]
+    #[var(get = get_agent, set = assign_agent)]
+    agent: Option<Gd<Node>>,
+    /// Where the tree keeps its keys. Left empty, it makes a board of its own on entering the scene tree.
+    #[export]
+    #[var(get = get_blackboard, set = assign_blackboard)]
+    blackboard: Option<Gd<Blackboard>>,
+    /// The least game time between ticks. 0 is every physics frame.
+    /// Trees that start together are spread over the interval after their first tick.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set = set_tick_interval)]
+    tick_interval: f64,
+    /// Fixes the tree's random choices from its next start. With 0 they follow Godot's global `seed`.
+    #[export]
+    random_seed: i64,
+    /// Farther than this from every player, it ticks less often. 0 turns that off.
+    #[export_group(name = "Distance")]
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set = set_slow_distance)]
+    slow_distance: f64,
+    /// The time between ticks at twice `slow_distance` and beyond.
+    #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set = set_far_tick_interval)]
+    #[init(val = 1.0)]
+    far_tick_interval: f64,
+    /// Farther than this from every player, it stops as in a pause. 0 turns that off.
+    #[export(range = (0.0, 500.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set = set_sleep_distance)]
+    sleep_distance: f64,
+    /// The group whose members those distances are measured to. While it is empty, the tree runs at full pace.
+    #[export]
+    #[init(val = "player".into())]
+    player_group: StringName,
+    /// To the nearest player, when it was last measured.
+    player_distance: f64,
+    is_measured: bool,
+    own_blackboard: Option<Gd<Blackboard>>,
+    extras: inspector::Extras,
+    /// Its own id, while it is in the scene tree.
+    entered_as: Option<NodeRef>,
+}
+
+/// What a tree runs with.
+pub struct Settings {
+    pub agent: Option<Gd<Node>>,
+    pub blackboard: Gd<Blackboard>,
+    pub resource: Option<Gd<BehaviourTreeResource>>,
+    pub seed: u64,
+    /// Whether the agent is the tree's ancestor, and so cannot leave without it.
+    pub is_under_agent: bool,
+    /// Whether the inspector has keys that the blackboard has yet to be given.
+    pub has_new_keys: bool,
+}
+
+node_setters!(BehaviourTree, __godot_BehaviourTree_Funcs {
+    set_blackboard(blackboard: Blackboard) => assign_blackboard;
+    set_agent(agent: Node) => assign_agent;
+});
+
+#[godot_api]
+impl INode for BehaviourTree {
+    fn on_notification(&mut self, what: NodeNotification) {
+        use NodeNotification as N;
+        match what {
+            _ if is_editor_hint() => {}
+            N::ENTER_TREE => {
+                let tree = world::enter(&self.base());
+                (self.entered_as, self.player_distance) = (Some(tree), 0.0);
+                self.reschedule();
+                if let Some(settings) = self.settings() {
+                    self.request(Change::Start(Box::new(settings)));
+                }
+            }
+            N::EXIT_TREE => {
+                if let Some(tree) = self.entered_as.take() {
+                    let _reentrant = self.base_mut();
+                    world::leave(tree);
+                }
+            }
+            N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED => self.reschedule(),
+            _ => {}
+        }
+    }
+
+    // Every access of any property comes here first, so the others are spared a bind.
+    #[func(gd_self)]
+    fn on_get(this: Gd<Self>, property: StringName) -> Option<Variant> {
+        inspector::is_extra(&property).then(|| this.bind().extra(&property))?
+    }
+
+    #[func(gd_self)]
+    fn on_set(mut this: Gd<Self>, property: StringName, value: Variant) -> bool {
+        inspector::is_extra(&property) && this.bind_mut().set_extra(&property, value)
+    }
+
+    fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
+        self.extra_properties()
+    }
+
+    fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
+        self.extra_default(&property)
+    }
+
+    /// A copy of this node must find a parent and a board of its own.
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let name = &property.property_name;
+        if !is_editor_hint()
+            && ((*name == "agent" && self.agent.is_none())
+                || (*name == "blackboard" && self.blackboard.is_none()))
+        {
+            property.usage = PropertyUsageFlags::EDITOR;
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings().iter().map(GString::from).collect()
+    }
+}
+
+#[godot_api]
+impl BehaviourTree {
+    /// The tree ran a `SendSignal`. `value` is null if that has none.
+    #[signal]
+    fn signal_sent(name: StringName, value: Variant);
+
+    /// The root has finished. It starts again on the next tick, unless `active` is turned off now.
+    #[signal]
+    fn finished(succeeded: bool);
+
+    /// The running nodes were aborted from outside: by `active`, `restart`, another tree, a load, or leaving the scene tree.
+    #[signal]
+    fn stopped();
+
+    /// The nodes that are running, from the root down: each one's `name` or, failing that, its kind.
+    #[func]
+    fn get_running_nodes(&self) -> PackedStringArray {
+        let mut names = PackedStringArray::new();
+        if let Some(brain) = self.brain() {
+            brain.visit_running(&mut |node| {
+                names.push(node.name.as_deref().unwrap_or(node.declaration.name))
+            });
+        }
+        names
+    }
+
+    /// Aborts the running nodes and starts afresh, with cooldowns, limits and private keys reset.
+    /// The blackboard keeps its values.
+    #[func]
+    fn restart(&mut self) {
+        self.request(Change::Restart);
+    }
+
+    /// Everything that is needed to go on from this moment: running nodes, timers, random state
+    /// and the blackboard's own values. Nodes are saved as paths from the agent.
+    /// It is empty, with an error, outside the scene tree or during this tree's own tick.
+    #[func(gd_self)]
+    fn save_state(this: Gd<Self>) -> PackedByteArray {
+        let Some(brain) = world::brain_of(node_ref(&this)) else {
+            report_absence(&this, "save_state");
+            return PackedByteArray::new();
+        };
+        let saved = brain.save().map(|saved| saved.to_bytes());
+        if saved.is_none() {
+            godot_error!(
+                "{}: save_state cannot be called during this tree's own tick. Use call_deferred.",
+                describe(&this)
+            );
+        }
+        saved.unwrap_or_default().into()
+    }
+
+    /// Goes on from what `save_state` gave. Damaged bytes change nothing, and give `ERR_INVALID_DATA`.
+    /// If the tree was edited since, the blackboard is loaded and the tree restarts, with a warning.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        match (
+            world::brain_of(node_ref(&this)),
+            SavedAgent::from_bytes(bytes.as_slice()),
+        ) {
+            (Some(brain), Ok(saved)) => {
+                brain.request(Change::Load(Box::new(saved)));
+                Error::OK
+            }
+            (_, Err(error)) => {
+                godot_error!(
+                    "{}: cannot load: {error}. Nothing was changed.",
+                    describe(&this)
+                );
+                Error::ERR_INVALID_DATA
+            }
+            (None, _) => {
+                report_absence(&this, "load_state");
+                Error::ERR_UNCONFIGURED
+            }
+        }
+    }
+
+    #[func]
+    pub fn set_behaviour(&mut self, behaviour: Option<Gd<BehaviourTreeResource>>) {
+        let old = std::mem::replace(&mut self.behaviour, behaviour);
+        if is_editor_hint() {
+            self.follow_in_editor(old);
+        } else if old != self.behaviour {
+            self.request(Change::Restart);
+        }
+    }
+
+    #[func]
+    pub fn set_active(&mut self, active: bool) {
+        let was_active = std::mem::replace(&mut self.active, active);
+        self.reschedule();
+        if was_active && !active {
+            self.request(Change::Halt);
+        }
+    }
+
+    #[func]
+    pub fn get_agent(&self) -> Option<Gd<Node>> {
+        match &self.agent {
+            None if !is_editor_hint() => self.base().get_parent(),
+            assigned => crate::engine::scene::living(assigned),
+        }
+    }
+
+    #[func]
+    pub fn get_blackboard(&self) -> Option<Gd<Blackboard>> {
+        self.known_blackboard()
+    }
+
+    #[func]
+    pub fn set_tick_interval(&mut self, seconds: f64) {
+        self.set_amount("tick_interval", seconds, |tree| &mut tree.tick_interval);
+    }
+
+    #[func]
+    pub fn set_far_tick_interval(&mut self, seconds: f64) {
+        self.set_amount("far_tick_interval", seconds, |tree| {
+            &mut tree.far_tick_interval
+        });
+    }
+
+    #[func]
+    pub fn set_slow_distance(&mut self, distance: f64) {
+        self.set_amount("slow_distance", distance, |tree| &mut tree.slow_distance);
+    }
+
+    #[func]
+    pub fn set_sleep_distance(&mut self, distance: f64) {
+        self.set_amount("sleep_distance", distance, |tree| &mut tree.sleep_distance);
+    }
+}
+
+impl BehaviourTree {
+    fn assign_blackboard(&mut self, blackboard: Option<Gd<Blackboard>>) {
+        let before = self.known_blackboard();
+        self.blackboard = blackboard
+            .filter(|new| self.own_blackboard.as_ref().map(node_ref) != Some(node_ref(new)));
+        if self.known_blackboard() != before {
+            self.extras.are_applied = false;
+            self.request(Change::Restart);
+        }
+        self.base_mut().update_configuration_warnings();
+    }
+
+    fn assign_agent(&mut self, agent: Option<Gd<Node>>) {
+        if std::mem::replace(&mut self.agent, agent).map(|old| node_ref(&old))
+            != self.agent.as_ref().map(node_ref)
+        {
+            self.request(Change::Restart);
+        }
+    }
+
+    fn known_blackboard(&self) -> Option<Gd<Blackboard>> {
+        [&self.blackboard, &self.own_blackboard]
+            .into_iter()
+            .flatten()
+            .find(|board| board.is_instance_valid())
+            .cloned()
+    }
+
+    fn brain(&self) -> Option<std::rc::Rc<Brain>> {
+        let brain = world::brain_of(self.entered_as?);
+        if brain.is_none() {
+            report_thread(&self.to_gd());
+        }
+        brain
+    }
+
+    /// Exit handlers may use this node, so it is released meanwhile.
+    fn request(&mut self, change: Change) {
+        if let Some(brain) = self.brain() {
+            let _reentrant = self.base_mut();
+            brain.request(change);
+        }
+    }
+
+    /// What it runs with now. It makes its own board if it needs one.
+    pub fn settings(&mut self) -> Option<Settings> {
+        let blackboard = self.known_blackboard().or_else(|| {
+            let mut own = crate::tree::blackboard::new_open();
+            // A fixed name lets saved states find it.
+            own.set_name(&Name::Blackboard.get());
+            self.own_blackboard = Some(own.clone());
+            self.base_mut()
+                .add_child_ex(&own)
+                .internal(InternalMode::BACK)
+                .done();
+            self.known_blackboard()
+        })?;
+        let agent = self.get_agent();
+        let seed = match self.random_seed {
+            0 => godot::global::randi(),
+            seed => seed,
+        };
+        Some(Settings {
+            is_under_agent: self.agent.is_none()
+                || agent
+                    .as_ref()
+                    .is_some_and(|agent| agent.is_ancestor_of(&*self.base())),
+            has_new_keys: !std::mem::replace(&mut self.extras.are_applied, true)
+                && self.extras.has_any(),
+            agent,
+            blackboard,
+            resource: self.behaviour.clone(),
+            seed: seed.cast_unsigned(),
+        })
+    }
+}
+
+fn report_absence(tree: &Gd<BehaviourTree>, method: &str) {
+    if is_main_thread() {
+        godot_error!(
+            "{}: {method} needs the node to be in the scene tree of a running game.",
+            describe(tree)
+        );
+    } else {
+        report_thread(tree);
+    }
+}

@@ -1,0 +1,50 @@
+//! What a tree tells the game.
+
+use godot::prelude::*;
+use prowl_core::blackboard::{NodeRef, Value};
+
+use super::BehaviourTree;
+use crate::engine::direct::{self, Name};
+use crate::engine::scene::find;
+use crate::tree::value::to_variant;
+
+#[inline]
+pub fn announce_finish(tree: NodeRef, succeeded: bool) {
+    let tree = InstanceId::from_i64(tree.0.cast_signed());
+    direct::emit(tree, Name::Finished, || [succeeded.to_variant()]);
+}
+
+pub fn announce_stop(tree: NodeRef) {
+    if let Some(mut tree) = find::<Object>(tree) {
+        tree.emit_signal("stopped", &[]);
+    }
+}
+
+/// Emits `signal_sent`, and calls the method that the inspector wires the signal to.
+pub fn send_signal(tree: NodeRef, name: &str, value: &Value) -> Result<(), String> {
+    let Some(mut tree) = find::<BehaviourTree>(tree) else {
+        return Ok(());
+    };
+    let route = tree.bind().route(name);
+    let value = to_variant(value);
+    tree.emit_signal(
+        "signal_sent",
+        &[StringName::from(name).to_variant(), value.clone()],
+    );
+    let Some((path, method)) = route.filter(|_| tree.is_instance_valid()) else {
+        return Ok(());
+    };
+    let advice = "correct it under Signals in the BehaviourTree's inspector";
+    let receiver = tree
+        .get_node_or_null(&path)
+        .filter(|receiver| receiver.has_method(&method));
+    let mut receiver = receiver.ok_or_else(|| {
+        format!("the signal is wired to `{method}` on \"{path}\", which is not there; {advice}")
+    })?;
+    let arguments = [value];
+    let count = usize::from(receiver.get_method_argument_count(&method) > 0);
+    receiver
+        .try_call(&method, &arguments[..count])
+        .map(drop)
+        .map_err(|_| format!("`{method}` cannot take this signal's value; {advice}"))
+}

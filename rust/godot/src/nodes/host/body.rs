@@ -1,0 +1,184 @@
+//! How an agent that is a node walks: through its mover.
+
+use glam::Vec3;
+use godot::classes::{CharacterBody2D, CharacterBody3D};
+use godot::obj::NewAlloc;
+use godot::prelude::*;
+use prowl_core::blackboard::NodeRef;
+use prowl_core::host::Body;
+use prowl_core::host::body::Waypoint;
+use prowl_core::motion::{Goal, Order, Progress, is_near};
+
+use super::NodeHost;
+use crate::engine::convert::{to_core, to_godot};
+use crate::engine::scene::object;
+use crate::world::motion::errand::{Errand, position_of};
+use crate::world::motion::mover_2d::NavigationMover2D;
+use crate::world::motion::waypoints::waypoints_of;
+use crate::world::motion::{NavigationMover3D, could_reach, from_plane, stands_at};
+
+impl NodeHost {
+    /// The agent's mover, of class `M`. A character body, of class `B`, with none is given one.
+    fn mover_for<M: Inherits<Node> + NewAlloc, B: Inherits<Node>>(&mut self) -> Option<Gd<M>> {
+        self.component().or_else(|| {
+            self.agent_node()?.try_cast::<B>().ok()?;
+            let mover = M::new_alloc();
+            self.add_component(mover.clone().upcast());
+            Some(mover)
+        })
+    }
+
+    pub(crate) fn mover_3d(&mut self) -> Option<Gd<NavigationMover3D>> {
+        self.mover_for::<_, CharacterBody3D>()
+    }
+
+    /// `None` at once for a 3D agent, so ask for this one first.
+    fn mover_2d(&mut self) -> Option<Gd<NavigationMover2D>> {
+        self.agent_2d()?;
+        self.mover_for::<_, CharacterBody2D>()
+    }
+
+    fn with_errand<R>(&mut self, read: impl FnOnce(&mut Errand) -> R) -> Option<R> {
+        match self.mover_2d() {
+            Some(mut mover) => Some(read(&mut mover.bind_mut().errand)),
+            None => self
+                .component::<NavigationMover3D>()
+                .map(|mut mover| read(&mut mover.bind_mut().errand)),
+        }
+    }
+
+    fn agent_2d(&self) -> Option<Gd<Node2D>> {
+        self.agent_node()?.try_cast().ok()
+    }
+
+    fn agent_3d(&self) -> Option<Gd<Node3D>> {
+        self.agent_node()
+            .filter(|agent| agent.is_inside_tree())?
+            .try_cast()
+            .ok()
+    }
+}
+
+impl Body for NodeHost {
+    fn position(&mut self) -> Vec3 {
+        self.agent_node().and_then(position_of).unwrap_or_default()
+    }
+
+    fn forward(&mut self) -> Vec3 {
+        if let Some(agent) = self.agent_2d() {
+            return from_plane(Vector2::from_angle(agent.get_global_rotation()));
+        }
+        let is_reversed = self
+            .component::<NavigationMover3D>()
+            .is_some_and(|mover| mover.bind().has_model_front());
+        let back = self
+            .agent_3d()
+            .map_or(Vec3::Z, |agent| to_core(agent.get_global_basis().col_c()));
+        back.with_y(0.0).normalize_or(Vec3::Z) * if is_reversed { 1.0 } else { -1.0 }
+    }
+
+    fn move_to(&mut self, order: Order) {
+        if let Some(mut mover) = self.mover_2d() {
+            return mover.bind_mut().start(order);
+        }
+        let is_new = self.component::<NavigationMover3D>().is_none();
+        if let Some(mut mover) = self.mover_3d() {
+            mover.bind_mut().start(order);
+            // There was nothing to pin it in when the tree named it.
+            if let Goal::Point(point) = order.goal
+                && is_new
+            {
+                self.locate(point);
+            }
+        }
+    }
+
+    fn progress(&mut self) -> Progress {
+        self.with_errand(|errand| errand.progress())
+            .unwrap_or_default()
+    }
+
+    fn stop(&mut self) {
+        if let Some(mut mover) = self.mover_2d() {
+            mover.bind_mut().stop();
+        } else if let Some(mut mover) = self.component::<NavigationMover3D>() {
+            mover.bind_mut().stop();
+        }
+    }
+
+    fn face(&mut self, point: Vec3) -> bool {
+        if let Some(mut mover) = self.mover_2d() {
+            return mover.bind_mut().face(point);
+        }
+        if let Some(mut mover) = self.mover_3d() {
+            return mover.bind_mut().face(point);
+        }
+        // Something that cannot walk, such as a turret, turns at once.
+        let way = (point - self.position()).with_y(0.0).try_normalize();
+        if let Some((mut agent, way)) = self.agent_3d().zip(way) {
+            agent.global_rotate(
+                Vector3::UP,
+                to_godot(self.forward()).signed_angle_to(to_godot(way), Vector3::UP),
+            );
+        }
+        true
+    }
+
+    fn stop_facing(&mut self) {
+        self.with_errand(|errand| errand.facing = None);
+    }
+
+    fn reports_back(&mut self) -> bool {
+        let tree = self.tree();
+        self.with_errand(|errand| errand.sleeper = Some(tree))
+            .is_some()
+    }
+
+    fn is_at(&mut self, goal: Goal, position: Vec3, within: f32) -> bool {
+        let goal = as_located(goal, position);
+        if let Some(mover) = self.mover_2d() {
+            return mover.bind().is_at(goal, within);
+        }
+        match self.component::<NavigationMover3D>() {
+            Some(mut mover) => mover.bind_mut().is_at(goal, within),
+            None => match self.agent_3d() {
+                Some(agent) => stands_at(&agent, goal, within),
+                None => is_near(self.position(), position, within),
+            },
+        }
+    }
+
+    fn waypoints(&mut self, route: NodeRef) -> Vec<Waypoint> {
+        object(route).map(waypoints_of).unwrap_or_default()
+    }
+
+    fn can_reach(&mut self, goal: Goal, position: Vec3, within: f32) -> bool {
+        let goal = as_located(goal, position);
+        if let Some(mover) = self.mover_2d() {
+            return NavigationMover2D::can_reach(mover, goal, within);
+        }
+        match self.mover_3d() {
+            Some(mover) => NavigationMover3D::can_reach(mover, goal, within),
+            None => self
+                .agent_3d()
+                .is_some_and(|agent| could_reach(&agent, goal, within)),
+        }
+    }
+
+    fn locate(&mut self, point: Vec3) -> Vec3 {
+        let mover = self
+            .agent_3d()
+            .and_then(|_| self.component::<NavigationMover3D>());
+        mover.map_or(point, |mut mover| {
+            mover.bind_mut().errand.pins.locate(point)
+        })
+    }
+}
+
+/// A point is where the ground has taken it.
+fn as_located(goal: Goal, position: Vec3) -> Goal {
+    match goal {
+        Goal::Point(_) => Goal::Point(position),
+        node => node,
+    }
+}

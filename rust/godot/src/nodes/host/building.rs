@@ -1,0 +1,139 @@
+//! How an agent that is a node uses its building.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use godot::prelude::*;
+use prowl_core::host::Building;
+use prowl_core::host::building::DoorUse;
+use prowl_core::rooms::{DoorId, RoomGraph, Traveller, Turn};
+
+use super::NodeHost;
+use crate::engine::scene::{describe, id_of, node_of};
+use crate::world::motion::NavigationMover3D;
+use crate::world::motion::routes::traveller_with;
+use crate::world::rig::unbending_height;
+use crate::world::rooms::{Door, graph_of, warn_if_unlinked, why_shut_out};
+
+/// Says once why `agent` turned back at `door`, if it is that it cannot duck.
+fn warn_if_too_tall(agent: &Gd<Node>, mut mover: Gd<NavigationMover3D>, door: &Gd<Door>) {
+    if mover.bind().has_warned_of_height || !door.is_inside_tree() {
+        return;
+    }
+    let clearance = door.bind().doorway().height;
+    if let Some(height) = unbending_height(agent).filter(|&height| height > clearance) {
+        mover.bind_mut().has_warned_of_height = true;
+        godot_warn!(
+            "{} is {height:.2} m tall, and cannot pass {}, which is {clearance:.2} m high. Add a \
+             DoorBendModifier3D under its Skeleton3D, or shorten its collider.",
+            describe(agent),
+            describe(door)
+        );
+    }
+}
+
+/// Says once for each door why an agent turned back at it, if the level is at fault.
+fn warn_if_shut_out(agent: Gd<Node>, mut door: Gd<Door>) {
+    let body = agent
+        .try_cast::<Node3D>()
+        .ok()
+        .filter(|body| body.is_inside_tree() && !door.bind().has_warned);
+    if let Some(body) = body
+        && let Some(reason) = why_shut_out(&body, DoorId(id_of(&door)))
+    {
+        door.bind_mut().has_warned = true;
+        godot_warn!(
+            "{} cannot use {}. {reason}",
+            describe(&body),
+            describe(&door)
+        );
+    }
+}
+
+impl Building for NodeHost {
+    fn graph(&mut self) -> Option<Arc<RoomGraph>> {
+        let agent = self.agent_node()?.try_cast::<Node3D>().ok()?.upcast();
+        let graph = graph_of(&agent);
+        if graph.is_none() {
+            warn_if_unlinked(&agent);
+        }
+        graph
+    }
+
+    fn traveller(&mut self) -> Traveller {
+        let found = self.agent_node().zip(self.graph());
+        found
+            .map(|(agent, graph)| traveller_with(&agent, self.component(), &graph))
+            .unwrap_or_default()
+    }
+
+    fn is_on_link(&mut self) -> bool {
+        (self.component::<NavigationMover3D>()).is_some_and(|mover| mover.bind().is_on_link())
+    }
+
+    fn note_route(&mut self, doors: &[DoorId], destination: Vec3) {
+        if let Some(mut mover) = self.mover_3d() {
+            mover.bind_mut().itinerary = Some((doors.to_vec(), destination));
+        }
+    }
+
+    fn ask_turn(&mut self, door: DoorId) -> Turn {
+        let Some((agent, mut door)) = self.agent_node().zip(node_of::<Door>(door.0)) else {
+            return Turn::default();
+        };
+        door.bind_mut().ask_turn(id_of(&agent))
+    }
+
+    fn queue_length(&mut self, door: DoorId) -> usize {
+        node_of::<Door>(door.0).map_or(0, |door| door.bind().queue_length())
+    }
+
+    fn use_door(&mut self, id: DoorId, action: DoorUse) {
+        if action == DoorUse::Avoid {
+            self.avoid_door(id);
+        }
+        let Some((agent, mut door)) = self.agent_node().zip(node_of::<Door>(id.0)) else {
+            return;
+        };
+        let own = id_of(&agent);
+        match action {
+            DoorUse::HoldOpen => Door::hold_open(door, agent),
+            DoorUse::LetGo => door.bind_mut().let_go(own),
+            DoorUse::LeaveQueue => {
+                door.bind_mut().leave_queue(own);
+                if let Some(mut mover) = self.component::<NavigationMover3D>() {
+                    mover.bind_mut().itinerary = None;
+                }
+            }
+            DoorUse::Close => door.bind_mut().close(),
+            DoorUse::Bang => _ = door.emit_signal("banged", &[]),
+            DoorUse::Crossed => {
+                door.bind_mut().forget_retries(own);
+                door.emit_signal("crossed", vslice![agent]);
+            }
+            DoorUse::Avoid => {}
+        }
+    }
+}
+
+impl NodeHost {
+    /// `id` may also be that of an open way, which is no node.
+    fn avoid_door(&mut self, id: DoorId) {
+        let Some((agent, mut mover)) = self.agent_node().zip(self.component::<NavigationMover3D>())
+        else {
+            return;
+        };
+        let mut door = node_of::<Door>(id.0);
+        if door
+            .as_mut()
+            .is_some_and(|door| door.bind_mut().offer_retry(id_of(&agent)))
+        {
+            return;
+        }
+        mover.bind_mut().avoid(id);
+        if let Some(door) = door {
+            warn_if_too_tall(&agent, mover, &door);
+            warn_if_shut_out(agent, door);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! How a tree deals the blows of an agent that is a node.
+
+use glam::Vec3;
+use godot::prelude::*;
+use prowl_core::blackboard::NodeRef;
+use prowl_core::host::Combat;
+use prowl_core::host::combat::Blow;
+
+use super::NodeHost;
+use crate::engine::scene::{announce, is_present, present_node};
+use crate::world::combat::NpcVitals;
+use crate::world::senses::{Rays, carrier_of};
+
+/// Who has the `method` that takes damage: `target`, or the body that it is a part of.
+fn taker_of(target: Gd<Node>, method: &StringName) -> Option<Gd<Node>> {
+    if method.is_empty() || !target.is_instance_valid() {
+        return None;
+    }
+    if target.has_method(method) {
+        return Some(target);
+    }
+    let body = carrier_of(&target.try_cast().ok().filter(is_present)?)?;
+    body.has_method(method).then(|| body.upcast())
+}
+
+impl Combat for NodeHost {
+    fn strike(&mut self, target: NodeRef, blow: Blow) {
+        let (Some(vitals), Some(target)) = (
+            self.component::<NpcVitals>(),
+            present_node::<Node>(target.0),
+        ) else {
+            return;
+        };
+        match blow {
+            Blow::Started => announce(&vitals, "blow_started", vslice![target]),
+            Blow::Missed => announce(&vitals, "blow_missed", vslice![target]),
+            Blow::Landed(damage) => {
+                let method = vitals.bind().damage_method.clone();
+                announce(&vitals, "blow_landed", vslice![target, damage]);
+                let Some(mut wounded) = taker_of(target, &method) else {
+                    return;
+                };
+                if wounded.try_call(&method, vslice![damage]).is_err() {
+                    godot_error!(
+                        "A blow could not call {method}({damage}) on its target. Give that method one \
+                         float parameter, or change Damage Method on the NpcVitals."
+                    );
+                }
+            }
+        }
+    }
+
+    fn is_exposed(&mut self, target: NodeRef, from: Vec3, to: Vec3) -> bool {
+        let agent = self
+            .agent_node()
+            .and_then(|agent| agent.try_cast::<Node3D>().ok());
+        let (Some(agent), Some(target)) =
+            (agent.filter(is_present), present_node::<Node3D>(target.0))
+        else {
+            // Only the 3D world is asked for cover.
+            return true;
+        };
+        if agent.get_world_3d() != target.get_world_3d() {
+            return false;
+        }
+        let mask = self
+            .component::<NpcVitals>()
+            .map_or(0, |vitals| vitals.bind().collision_mask);
+        Rays::new(&agent, agent.clone().upcast(), mask)
+            .is_some_and(|mut rays| rays.gets_to(from, to, target))
+    }
+
+    fn stun_left(&mut self) -> f64 {
+        self.component::<NpcVitals>()
+            .map_or(0.0, |vitals| vitals.bind().vitals.stun_left().into())
+    }
+}

@@ -1,0 +1,27 @@
+//! The ground under an agent that is a node.
+
+use godot::prelude::*;
+use prowl_core::host::Ground;
+use prowl_core::host::ground::Footing;
+
+use super::NodeHost;
+use crate::engine::convert::to_core;
+use crate::world::navmesh::navmesh_of;
+
+/// Metres from an agent's origin within which the ground that it stands on is looked for.
+const UNDERFOOT: f32 = 2.0;
+
+impl Ground for NodeHost {
+    fn footing(&mut self) -> Option<Footing> {
+        let agent = self.agent_node()?;
+        let layers = self
+            .component::<godot::classes::NavigationAgent3D>()
+            .map_or(1, |navigator| navigator.get_navigation_layers());
+        let agent = agent.try_cast::<Node3D>().ok()?;
+        let mesh = navmesh_of(&agent, layers)?;
+        Some(Footing {
+            spot: mesh.nearest(to_core(agent.get_global_position()), UNDERFOOT)?,
+            mesh,
+        })
+    }
+}

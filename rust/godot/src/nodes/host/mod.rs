@@ -1,0 +1,219 @@
+//! The host of an agent that is a Godot node.
+//!
+//! Any call into a script may free anything, so it keeps ids and checks them on each use.
+
+mod body;
+mod building;
+mod combat;
+mod ground;
+mod hunt;
+mod listener;
+mod offers;
+mod presentation;
+mod scene;
+mod scripts;
+mod senses;
+
+use std::any::TypeId;
+use std::rc::Rc;
+
+use glam::Vec3;
+use godot::prelude::*;
+use prowl_core::blackboard::{Board, NodeRef, Value};
+use prowl_core::bulk::Bulk;
+use prowl_core::diagnostic::Severity;
+use prowl_core::host::{
+    Body, Building, Combat, Host, Hunt, Need, Presentation, Scene, Scripts, Senses, Site,
+};
+use prowl_core::program::NodeInfo;
+
+pub use listener::Listener;
+pub use scripts::shut_down;
+
+use crate::engine::scene::{describe, find, node_ref, object, search};
+use crate::tree::blackboard::Blackboard;
+use crate::tree::paths::PathsFrom;
+use crate::tree::resource::BehaviourTreeResource;
+
+/// One agent's way to the scene.
+pub struct NodeHost {
+    agent: NodeRef,
+    /// Its `BehaviourTree`.
+    tree: NodeRef,
+    blackboard: (NodeRef, Rc<Board>),
+    components: Vec<(TypeId, NodeRef)>,
+    scripts: Vec<scripts::ScriptInstance>,
+    signals: Vec<(Site, listener::Mailbox)>,
+    /// The trees that paths in keys have named, kept loaded.
+    loaded_trees: Vec<(String, Gd<BehaviourTreeResource>)>,
+}
+
+impl NodeHost {
+    pub fn new(
+        agent: NodeRef,
+        tree: NodeRef,
+        blackboard: &Gd<Blackboard>,
+        board: Rc<Board>,
+    ) -> Self {
+        Self {
+            agent,
+            tree,
+            blackboard: (node_ref(blackboard), board),
+            components: Vec::new(),
+            scripts: Vec::new(),
+            signals: Vec::new(),
+            loaded_trees: Vec::new(),
+        }
+    }
+
+    /// The agent, unless it has been freed.
+    pub fn agent_node(&self) -> Option<Gd<Node>> {
+        object(self.agent)
+    }
+
+    /// Its `BehaviourTree`.
+    pub fn tree(&self) -> NodeRef {
+        self.tree
+    }
+
+    /// The nearest node of class `T` under the agent, or the agent itself.
+    pub fn component<T: Inherits<Node>>(&mut self) -> Option<Gd<T>> {
+        let known = self
+            .components
+            .iter()
+            .find(|(class, _)| *class == TypeId::of::<T>());
+        if let Some(component) = known.and_then(|(_, node)| find(*node)) {
+            return Some(component);
+        }
+        let component = search::<T>(self.agent_node()?)?;
+        self.components
+            .retain(|(class, _)| *class != TypeId::of::<T>());
+        self.components
+            .push((TypeId::of::<T>(), node_ref(&component)));
+        Some(component)
+    }
+
+    /// Gives the agent a part that it lacks, hidden from its own scripts.
+    pub fn add_component(&mut self, component: Gd<Node>) {
+        match self.agent_node() {
+            Some(mut agent) => agent
+                .add_child_ex(&component)
+                .internal(godot::classes::node::InternalMode::BACK)
+                .done(),
+            None => component.free(),
+        }
+    }
+
+    /// A script has run, and may have changed a property that a key is bound to.
+    fn after_script(&self) {
+        crate::tree::blackboard::refresh_shown_on(&self.blackboard.1);
+    }
+
+    fn agent_name(&self) -> String {
+        self.agent_node()
+            .map_or_else(|| "a freed agent".to_owned(), |agent| describe(&agent))
+    }
+}
+
+impl Host for NodeHost {
+    fn report(&mut self, severity: Severity, node: &NodeInfo, message: &str) {
+        // A handler has put the agent in a pool in mid-tick. What its nodes miss is not really missing.
+        if severity == Severity::Warning
+            && self
+                .agent_node()
+                .is_some_and(|agent| !agent.is_inside_tree())
+        {
+            return;
+        }
+        let line = format!(
+            "{}:{}: \"{}\" on {}: {message}",
+            node.path,
+            node.line,
+            node.title(),
+            self.agent_name()
+        );
+        if severity == Severity::Error {
+            godot_error!("{line}")
+        } else {
+            godot_warn!("{line}")
+        }
+    }
+
+    fn advice(&mut self, need: Need) -> String {
+        offers::advice(need).to_owned()
+    }
+
+    fn log(&mut self, message: &str) {
+        godot_print!("{}: {message}", self.agent_name());
+    }
+
+    fn agent(&mut self) -> Option<NodeRef> {
+        PathsFrom(self.agent).agent()
+    }
+
+    fn is_alive(&mut self, node: NodeRef) -> bool {
+        PathsFrom(self.agent).is_alive(node)
+    }
+
+    fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
+        PathsFrom(self.agent).position_of(node)
+    }
+
+    fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
+        PathsFrom(self.agent).bulk_of(node)
+    }
+
+    fn find_node(&mut self, path: &str) -> Option<NodeRef> {
+        PathsFrom(self.agent).find_node(path)
+    }
+
+    fn path_of(&mut self, node: NodeRef) -> Option<String> {
+        PathsFrom(self.agent).path_of(node)
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Value {
+        PathsFrom(self.agent).decode(bytes)
+    }
+
+    fn send_signal(&mut self, name: &str, value: &Value) -> Result<(), String> {
+        let sent = (crate::tree::upcalls::trees().send_signal)(self.tree, name, value);
+        self.after_script();
+        sent
+    }
+
+    fn body(&mut self) -> Option<&mut dyn Body> {
+        offers::body(self)
+    }
+
+    fn building(&mut self) -> Option<&mut dyn Building> {
+        offers::building(self)
+    }
+
+    fn combat(&mut self) -> Option<&mut dyn Combat> {
+        offers::combat(self)
+    }
+
+    fn ground(&mut self) -> Option<&mut dyn prowl_core::host::Ground> {
+        Some(self)
+    }
+
+    fn hunt(&mut self) -> Option<&mut dyn Hunt> {
+        offers::hunt(self)
+    }
+
+    fn presentation(&mut self) -> Option<&mut dyn Presentation> {
+        offers::presentation(self)
+    }
+
+    fn scene(&mut self) -> Option<&mut dyn Scene> {
+        Some(self)
+    }
+
+    fn scripts(&mut self) -> Option<&mut dyn Scripts> {
+        Some(self)
+    }
+
+    fn senses(&mut self) -> Option<&mut dyn Senses> {
+        offers::senses(self)
+    }
+}

@@ -1,0 +1,131 @@
+use std::sync::Arc;
+
+use godot::classes::ResourceLoader;
+use godot::prelude::*;
+use prowl_core::blackboard::{NodeRef, Value};
+use prowl_core::compile::resolve_path;
+use prowl_core::host::{Scene, Site};
+use prowl_core::program::Program;
+
+use super::NodeHost;
+use super::listener::Mailbox;
+use super::scripts::{checked_call, is_coroutine};
+use crate::engine::scene::find;
+use crate::tree::properties::{self, no_such};
+use crate::tree::resource::{BehaviourTreeResource, is_tree_path};
+use crate::tree::value::{to_value, to_variant};
+
+fn living(node: NodeRef) -> Result<Gd<Object>, String> {
+    find(node).ok_or_else(|| "the node has been freed".to_owned())
+}
+
+fn emitter(node: NodeRef, signal: &str) -> Result<Gd<Object>, String> {
+    let object = living(node)?;
+    if object.has_signal(signal) {
+        Ok(object)
+    } else {
+        Err(no_such(
+            "signal",
+            signal,
+            &object,
+            object.get_signal_list().iter_shared(),
+        ))
+    }
+}
+
+fn variants(values: &[Value]) -> Vec<Variant> {
+    values.iter().map(to_variant).collect()
+}
+
+impl Scene for NodeHost {
+    fn call(&mut self, node: NodeRef, method: &str, arguments: &[Value]) -> Result<Value, String> {
+        let (object, name) = (living(node)?, StringName::from(method));
+        if !object.has_method(&name) {
+            return Err(no_such(
+                "method",
+                method,
+                &object,
+                object.get_method_list().iter_shared(),
+            ));
+        }
+        crate::engine::logging::count_script_errors();
+        let result = checked_call(&object, &name, &variants(arguments));
+        self.after_script();
+        // A method that awaits goes on by itself.
+        result.map(|result| {
+            if is_coroutine(&result).is_some() {
+                Value::Unset
+            } else {
+                to_value(&result)
+            }
+        })
+    }
+
+    fn property(&mut self, node: NodeRef, property: &str) -> Result<Value, String> {
+        properties::get(&living(node)?, property).map(|found| to_value(&found))
+    }
+
+    fn set_property(&mut self, node: NodeRef, property: &str, value: &Value) -> Result<(), String> {
+        properties::set(&living(node)?, property, value)?;
+        self.after_script();
+        Ok(())
+    }
+
+    fn emit(&mut self, node: NodeRef, signal: &str, arguments: &[Value]) -> Result<(), String> {
+        emitter(node, signal)?
+            .try_emit_signal(signal, &variants(arguments))
+            .map_err(|error| error.to_string())?;
+        self.after_script();
+        Ok(())
+    }
+
+    fn listen(&mut self, site: Site, node: NodeRef, signal: &str) -> Result<(), String> {
+        self.signals.push((
+            site,
+            Mailbox::new(emitter(node, signal)?, signal, self.tree),
+        ));
+        Ok(())
+    }
+
+    fn heard(&mut self, site: Site) -> Option<Value> {
+        let (_, mailbox) = self
+            .signals
+            .iter()
+            .find(|(listening, _)| *listening == site)?;
+        mailbox.letter().map(|argument| to_value(&argument))
+    }
+
+    fn stop_listening(&mut self, site: Site) {
+        self.signals.retain(|(listening, _)| *listening != site);
+    }
+
+    fn load_tree(&mut self, value: &Value, from: &str) -> Result<Arc<Program>, String> {
+        let mut resource = match (to_variant(value).try_to(), value.clone().into_plain()) {
+            (Ok(resource), _) => resource,
+            (_, Value::String(path)) => self.tree_at(resolve_path(from, &path))?,
+            _ => {
+                return Err(format!(
+                    "{value} is neither a tree's path nor a BehaviourTreeResource"
+                ));
+            }
+        };
+        BehaviourTreeResource::program(&mut resource)
+            .ok_or_else(|| format!("the tree {value} has errors"))
+    }
+}
+
+impl NodeHost {
+    fn tree_at(&mut self, path: String) -> Result<Gd<BehaviourTreeResource>, String> {
+        if let Some((_, resource)) = self.loaded_trees.iter().find(|(loaded, _)| *loaded == path) {
+            return Ok(resource.clone());
+        }
+        // The path may come from a saved game, so nothing but a tree is ever loaded.
+        let exists = is_tree_path(&path) && ResourceLoader::singleton().exists(&path);
+        let resource: Gd<BehaviourTreeResource> = exists
+            .then(|| try_load(&path).ok())
+            .flatten()
+            .ok_or_else(|| format!("there is no tree file `{path}`"))?;
+        self.loaded_trees.push((path, resource.clone()));
+        Ok(resource)
+    }
+}

@@ -1,0 +1,402 @@
+//! Instances of the user's script nodes, and calls into them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use godot::classes::{ResourceLoader, Script};
+use godot::prelude::*;
+use prowl_core::blackboard::{Key, Text, Value, ValueType};
+use prowl_core::host::{Host, Progress, Role, ScriptNode, Scripts, Site};
+use prowl_core::runtime::{Exit, Status};
+
+use super::NodeHost;
+use super::listener::Mailbox;
+use crate::engine::direct;
+use crate::engine::logging::{count_script_errors, script_errors};
+use crate::engine::scene::find;
+use crate::nodes::script_nodes::{exit_code, new_base, status_code, status_of};
+use crate::tree::properties;
+use crate::tree::value::{to_value, to_variant};
+
+/// The methods that a script may define.
+#[derive(Clone, Copy, PartialEq)]
+enum Hook {
+    Enter,
+    Tick,
+    Exit,
+    Check,
+    Decorate,
+    WatchedKeys,
+    Save,
+    Load,
+}
+
+const HOOK_NAMES: [&str; 8] = [
+    "_enter",
+    "_tick",
+    "_exit",
+    "_check",
+    "_decorate",
+    "_get_watched_keys",
+    "_save",
+    "_load",
+];
+
+/// A script that is fit for its role, and the hooks that it defines.
+struct LoadedScript {
+    name: String,
+    role: Role,
+    script: Gd<Script>,
+    hooks: [Option<StringName>; 8],
+}
+
+thread_local! {
+    /// Kept, so that an instance that is dropped on abort does not take its script with it.
+    static LOADED: RefCell<Vec<Rc<LoadedScript>>> = RefCell::default();
+}
+
+pub fn shut_down() {
+    LOADED.take();
+}
+
+pub(super) struct ScriptInstance {
+    site: Site,
+    object: Gd<Object>,
+    script: Rc<LoadedScript>,
+    /// The call that is suspended, and where its result will arrive.
+    awaiting: Option<(Hook, Gd<RefCounted>, Mailbox)>,
+    /// `None` until it has been asked.
+    watched_keys: Option<Option<Box<[Key]>>>,
+}
+
+/// Calls a method. A script error in it is an error here too, where Godot reports those.
+#[inline]
+pub(super) fn checked_call(
+    object: &Gd<Object>,
+    method: &StringName,
+    arguments: &[Variant],
+) -> Result<Variant, String> {
+    let errors = script_errors();
+    match direct::call(object, method, arguments) {
+        Some(_) if script_errors() != errors => {
+            Err(format!("`{method}` hit a script error, so the node fails"))
+        }
+        Some(result) => Ok(result),
+        None => Err(format!(
+            "`{method}` cannot be called with {} argument(s); check the number and types of its parameters",
+            arguments.len()
+        )),
+    }
+}
+
+/// The state of a call that is awaiting, if `returned` is one.
+#[inline]
+pub(super) fn is_coroutine(returned: &Variant) -> Option<Gd<RefCounted>> {
+    let object = (returned.get_type() == VariantType::OBJECT)
+        .then(|| returned.try_to::<Gd<RefCounted>>().ok())??;
+    object.is_class("GDScriptFunctionState").then_some(object)
+}
+
+fn load(name: &str, role: Role) -> Result<Rc<LoadedScript>, String> {
+    if let Some(known) = LOADED.with_borrow(|all| {
+        all.iter()
+            .find(|known| known.name == name && known.role == role)
+            .cloned()
+    }) {
+        return Ok(known);
+    }
+    let path = crate::tree::resource::script_path(name)
+        .map_err(|why| format!("cannot use the script `{name}`: {why}"))?;
+    // Not `try_load`, which hides Godot's own account of a parse error.
+    let script = ResourceLoader::singleton()
+        .load(&path)
+        .and_then(|loaded| loaded.try_cast::<Script>().ok());
+    let script = script.filter(|script| script.can_instantiate());
+    let script =
+        script.ok_or_else(|| format!("`{path}` is not a script that can run; fix its errors"))?;
+    let base = format!("Behaviour{role:?}");
+    if script.get_instance_base_type() != base.as_str() {
+        return Err(format!("`{path}` must start with `extends {base}`"));
+    }
+    let methods: Vec<_> = script
+        .get_script_method_list()
+        .iter_shared()
+        .filter_map(|method| method.get("name"))
+        .map(|name| name.to_string())
+        .collect();
+    let hooks = HOOK_NAMES.map(|hook| {
+        methods
+            .iter()
+            .any(|method| method == hook)
+            .then(|| StringName::from(hook))
+    });
+    let has = |hook: Hook| hooks[hook as usize].is_some();
+    match role {
+        Role::Action if !has(Hook::Tick) && !has(Hook::Enter) => {
+            return Err(format!("`{path}` needs `func _tick(delta: float) -> int`"));
+        }
+        Role::Condition if !has(Hook::Check) => {
+            return Err(format!("`{path}` needs `func _check() -> bool`"));
+        }
+        _ => {}
+    }
+    let loaded = Rc::new(LoadedScript {
+        name: name.to_owned(),
+        role,
+        script,
+        hooks,
+    });
+    LOADED.with_borrow_mut(|all| all.push(loaded.clone()));
+    Ok(loaded)
+}
+
+fn status(returned: &Variant, hook: Hook) -> Result<Status, String> {
+    let name = HOOK_NAMES[hook as usize];
+    status_of(returned).ok_or_else(|| {
+        format!("`{name}` returned {returned}; it must return SUCCESS, FAILURE or RUNNING")
+    })
+}
+
+impl NodeHost {
+    #[inline]
+    fn instance(&mut self, site: Site) -> Option<&mut ScriptInstance> {
+        self.scripts
+            .iter_mut()
+            .find(|instance| instance.site == site)
+    }
+
+    /// Gives `None` if the script does not define the hook.
+    #[inline]
+    fn call_hook(
+        &mut self,
+        site: Site,
+        hook: Hook,
+        arguments: &[Variant],
+    ) -> Result<Option<Variant>, String> {
+        let Some(instance) = self.instance(site) else {
+            return Ok(None);
+        };
+        let Some(method) = &instance.script.hooks[hook as usize] else {
+            return Ok(None);
+        };
+        let result = checked_call(&instance.object, method, arguments);
+        self.after_script();
+        result.map(Some)
+    }
+
+    /// Waits for `returned` if it is a suspended call, and says whether it is.
+    #[inline]
+    fn awaits(&mut self, site: Site, hook: Hook, returned: &Variant) -> bool {
+        let Some(state) = is_coroutine(returned) else {
+            return false;
+        };
+        let mailbox = Mailbox::new(state.clone().upcast(), "completed", self.tree);
+        self.instance(site)
+            .map(|instance| instance.awaiting = Some((hook, state, mailbox)))
+            .is_some()
+    }
+
+    /// What a script with no `_save` keeps: its variables that hold a single value or a node in the scene.
+    /// Arrays and dictionaries are left out, as others may share them.
+    fn variables(&mut self, site: Site) -> Value {
+        let Some(instance) = self.instance(site) else {
+            return Value::Unset;
+        };
+        let (object, declared) = (
+            instance.object.clone(),
+            instance.script.script.clone().get_script_property_list(),
+        );
+        let names = declared
+            .iter_shared()
+            .filter_map(|property| property.get("name"))
+            .map(|name| name.to_string());
+        let values = names.map(|name| (Value::from(name.as_str()), to_value(&object.get(&name))));
+        let is_single = |(_, value): &(Value, Value)| match value {
+            Value::Node(node) => self.path_of(*node).is_some(),
+            Value::Opaque(held) => {
+                !matches!(held.value_type(), ValueType::Array | ValueType::Dictionary)
+                    && held.encode().is_some()
+            }
+            other => other.is_set(),
+        };
+        Value::Dictionary(values.filter(is_single).collect())
+    }
+
+    /// Text for a property that holds an object is the path of a resource or a node.
+    fn resolve(&mut self, script: &Gd<Script>, property: &str, path: &str) -> Option<Value> {
+        let is_wanted = |found: &VarDictionary| {
+            found
+                .get("name")
+                .is_some_and(|name| name.to_string() == property)
+        };
+        let declared = script
+            .get_script_property_list()
+            .iter_shared()
+            .find(is_wanted)?
+            .get("type")?;
+        if declared != VariantType::OBJECT.ord().to_variant() {
+            return None;
+        }
+        if !path.contains("://") {
+            return self.find_node(path).map(Value::Node);
+        }
+        let mut loader = ResourceLoader::singleton();
+        loader
+            .exists(path)
+            .then(|| to_value(&loader.load(path).to_variant()))
+    }
+}
+
+impl Scripts for NodeHost {
+    fn instantiate(&mut self, node: ScriptNode<'_>) -> Result<bool, String> {
+        if self.instance(node.site).is_some() {
+            return Ok(false);
+        }
+        count_script_errors();
+        let script = load(node.script, node.role)?;
+        let blackboard = find(self.blackboard.0);
+        let mut object = new_base(node.role, self.agent_node(), blackboard).upcast::<Object>();
+        let errors = script_errors();
+        object.set_script(&script.script);
+        if script_errors() != errors || object.get_script().is_none() {
+            return Err("its `_init` failed; it must take no arguments".to_owned());
+        }
+        self.scripts.push(ScriptInstance {
+            site: node.site,
+            object,
+            script,
+            awaiting: None,
+            watched_keys: None,
+        });
+        Ok(true)
+    }
+
+    fn configure(&mut self, site: Site, property: &Text, value: &Value) -> Result<(), String> {
+        let Some(instance) = self.instance(site) else {
+            return Ok(());
+        };
+        let (object, script) = (instance.object.clone(), instance.script.script.clone());
+        match (properties::set(&object, property, value), value) {
+            (Err(why), Value::String(path)) => properties::set(
+                &object,
+                property,
+                &self.resolve(&script, property, path).ok_or(why)?,
+            ),
+            (Err(_), Value::Unset) => properties::get(&object, property).map(drop),
+            (outcome, _) => outcome,
+        }
+    }
+
+    fn enter(&mut self, site: Site) -> Result<(), String> {
+        if let Some(returned) = self.call_hook(site, Hook::Enter, &[])? {
+            self.awaits(site, Hook::Enter, &returned);
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, site: Site, delta: f64) -> Result<Progress, String> {
+        let Some(instance) = self.instance(site) else {
+            return Ok(Progress::Returned(Status::Failure));
+        };
+        if let Some((hook, _, mailbox)) = &instance.awaiting {
+            let (hook, Some(returned)) = (*hook, mailbox.letter()) else {
+                return Ok(Progress::Awaiting);
+            };
+            instance.awaiting = None;
+            if hook == Hook::Tick {
+                let blame =
+                    |why| format!("{why}. A script error after its `await` also has this effect");
+                return status(&returned, hook)
+                    .map(Progress::Returned)
+                    .map_err(blame);
+            }
+        }
+        match self.call_hook(site, Hook::Tick, &[delta.to_variant()])? {
+            None => Ok(Progress::Returned(Status::Success)),
+            Some(returned) if self.awaits(site, Hook::Tick, &returned) => Ok(Progress::Awaiting),
+            Some(returned) => status(&returned, Hook::Tick).map(Progress::Returned),
+        }
+    }
+
+    fn exit(&mut self, site: Site, reason: Exit) -> Result<(), String> {
+        let awaited = self
+            .instance(site)
+            .and_then(|instance| instance.awaiting.take());
+        let outcome = self.call_hook(site, Hook::Exit, &[exit_code(reason).to_variant()]);
+        if awaited.is_some_and(|(_, _, mailbox)| mailbox.letter().is_none()) {
+            self.forget(site);
+        }
+        outcome.map(drop)
+    }
+
+    fn check(&mut self, site: Site) -> Result<bool, String> {
+        let Some(returned) = self.call_hook(site, Hook::Check, &[])? else {
+            return Ok(true);
+        };
+        returned.try_to().map_err(|_| {
+            format!("`_check` returned {returned}; it must return true or false, and cannot await")
+        })
+    }
+
+    fn watched_keys(&mut self, site: Site) -> Option<&[Key]> {
+        if self.instance(site)?.watched_keys.is_none() {
+            let named = self
+                .call_hook(site, Hook::WatchedKeys, &[])
+                .ok()
+                .flatten()
+                .map(|names| to_value(&names).into_plain());
+            let instance = self.instance(site)?;
+            instance.watched_keys = Some(match named {
+                Some(Value::Array(names)) => Some(
+                    names
+                        .iter()
+                        .map(|name| Key::new(&to_variant(name).to_string()))
+                        .collect(),
+                ),
+                _ => instance.script.hooks[Hook::Check as usize]
+                    .is_none()
+                    .then(Box::default),
+            });
+        }
+        self.instance(site)?.watched_keys.as_ref()?.as_deref()
+    }
+
+    fn decorate(&mut self, site: Site, result: Status) -> Result<Status, String> {
+        let returned = self.call_hook(site, Hook::Decorate, &[status_code(result).to_variant()])?;
+        returned.map_or(Ok(result), |returned| status(&returned, Hook::Decorate))
+    }
+
+    fn save(&mut self, site: Site) -> Result<Option<Value>, String> {
+        if self.instance(site).is_none_or(|instance| {
+            instance.awaiting.is_some() && instance.script.role == Role::Action
+        }) {
+            return Ok(None);
+        }
+        let saved = self.call_hook(site, Hook::Save, &[])?;
+        Ok(Some(saved.map_or_else(
+            || self.variables(site),
+            |saved| to_value(&saved),
+        )))
+    }
+
+    fn load(&mut self, site: Site, saved: &Value) -> Result<(), String> {
+        let Some(instance) = self.instance(site) else {
+            return Ok(());
+        };
+        if let (None, Value::Dictionary(variables)) =
+            (&instance.script.hooks[Hook::Save as usize], saved)
+        {
+            // One that the script no longer has, or a node that is gone, keeps its initial value.
+            for (name, value) in variables.iter().filter(|(_, value)| value.is_set()) {
+                _ = properties::set(&instance.object, &to_variant(name).to_string(), value);
+            }
+            return Ok(());
+        }
+        self.call_hook(site, Hook::Load, &[to_variant(saved)])
+            .map(drop)
+    }
+
+    fn forget(&mut self, site: Site) {
+        self.scripts.retain(|instance| instance.site != site);
+    }
+}

@@ -1,0 +1,134 @@
+//! The boards behind `Blackboard` nodes.
+//!
+//! They are found by the node's id, because binding a node costs more than a whole write.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::{Mutex, PoisonError};
+
+use foldhash::HashMap;
+use godot::init::is_main_thread;
+use godot::prelude::*;
+use prowl_core::blackboard::{Board, Key};
+
+use super::{Blackboard, bindings};
+use crate::engine::direct::{self, Name};
+use crate::tree::value::{to_value, to_variant};
+
+thread_local! {
+    static BOARDS: RefCell<HashMap<InstanceId, Rc<Board>>> = RefCell::default();
+}
+
+/// Nodes that were freed on other threads.
+static FREED_ELSEWHERE: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
+
+/// A node's claim on its board.
+pub struct Lease(InstanceId);
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if is_main_thread() {
+            release(self.0);
+        } else {
+            FREED_ELSEWHERE
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(self.0);
+        }
+    }
+}
+
+fn release(id: InstanceId) {
+    if let Some(board) = BOARDS.with_borrow_mut(|boards| boards.remove(&id)) {
+        bindings::unbind_all(&board);
+        board.release_children();
+    }
+}
+
+/// The node's board, made on first use. `None` on a worker thread.
+#[inline]
+pub fn board_of(node: &Gd<Blackboard>) -> Option<Rc<Board>> {
+    opened(node.instance_id_unchecked()).or_else(|| is_main_thread().then(|| open(node.clone())))
+}
+
+/// The board of a node that has been used on this thread before.
+#[inline]
+pub fn opened(node: InstanceId) -> Option<Rc<Board>> {
+    BOARDS.with_borrow(|boards| boards.get(&node).cloned())
+}
+
+/// A `Blackboard` whose empty board is ready. Call it on the main thread.
+pub fn new_open() -> Gd<Blackboard> {
+    Gd::from_init_fn(|base: Base<Node>| {
+        let id = base.to_init_gd().instance_id_unchecked();
+        announce_changes(&register(id), id);
+        Blackboard {
+            base,
+            parent_board: None,
+            initial_values: PhantomVar::default(),
+            bindings: PhantomVar::default(),
+            presets: Default::default(),
+            lease: Some(Lease(id)),
+        }
+    })
+}
+
+fn register(id: InstanceId) -> Rc<Board> {
+    let freed = std::mem::take(
+        &mut *FREED_ELSEWHERE
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner),
+    );
+    freed.into_iter().for_each(release);
+    let board = Board::new();
+    BOARDS.with_borrow_mut(|boards| boards.insert(id, board.clone()));
+    board
+}
+
+#[cold]
+fn open(mut node: Gd<Blackboard>) -> Rc<Board> {
+    let id = node.instance_id();
+    let board = register(id);
+    let (values, parent) = {
+        let mut node = node.bind_mut();
+        node.lease = Some(Lease(id));
+        // Scenes share their exported values, and agents must not.
+        let values = node.presets.get_mut().map(|presets| {
+            [
+                presets.initial_values.duplicate_deep(),
+                std::mem::take(&mut presets.early_values),
+            ]
+        });
+        (values, node.get_parent_board())
+    };
+    for values in values.into_iter().flatten() {
+        for (key, value) in values.iter_shared() {
+            let key = Key::new(&key.to_string());
+            board.reserve(&key);
+            super::write(&board, &key, to_value(&value), &node);
+        }
+    }
+    if let Some(parent) = parent {
+        board.set_parent(board_of(&parent));
+    }
+    announce_changes(&board, id);
+    board
+}
+
+fn announce_changes(board: &Rc<Board>, node: InstanceId) {
+    let weak = Rc::downgrade(board);
+    board.listen(move |key, value| {
+        bindings::push(&weak, key, value);
+        direct::emit(node, Name::ValueChanged, || {
+            [
+                StringName::from(key.as_str()).to_variant(),
+                to_variant(value),
+            ]
+        });
+    });
+}
+
+pub fn shut_down() {
+    BOARDS.take();
+    bindings::shut_down();
+}

@@ -1,0 +1,300 @@
+//! The `Blackboard` node.
+
+mod bindings;
+mod live;
+mod set_value;
+
+use std::rc::Rc;
+use std::sync::OnceLock;
+
+use godot::global::Error;
+use godot::init::is_editor_hint;
+use godot::prelude::*;
+use prowl_core::blackboard::{Board, Key, Value, WrongType};
+use prowl_core::save::SavedBoard;
+
+pub use bindings::{refresh_all, refresh_shown_on};
+pub use live::{board_of, new_open, shut_down};
+pub use set_value::register as start;
+
+use crate::engine::checks::{node_setters, report_thread};
+use crate::engine::scene::describe;
+use crate::tree::paths::PathsFrom;
+use crate::tree::value::{Optional, to_key, to_value, to_variant};
+
+/// What an NPC knows: values under keys, which its tree reads and writes.
+///
+/// A key that a tree declares has that type. Any other key holds any value. Writing a key wakes
+/// the trees that depend on it.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct Blackboard {
+    base: Base<Node>,
+    /// A board to share with others, such as a squad's. Keys that it holds are read and written
+    /// there, and all other keys stay on this board.
+    #[export]
+    #[var(get = get_parent_board, set = assign_parent_board)]
+    parent_board: Option<Gd<Blackboard>>,
+    /// The values that it starts with, by key. A null shares a key that starts unset.
+    #[export]
+    #[var(get = get_initial_values, set = set_initial_values)]
+    initial_values: PhantomVar<VarDictionary>,
+    /// For each key, the property that it stands for, as a path such as `..:health`. See `bind_property`.
+    #[export]
+    #[var(get = get_bindings, set = set_bindings)]
+    bindings: PhantomVar<VarDictionary>,
+    /// Made when first needed, since most boards have none.
+    presets: OnceLock<Box<Presets>>,
+    /// Set once its values are on the main thread.
+    lease: Option<live::Lease>,
+}
+
+/// What a board is given before it is used.
+#[derive(Default)]
+struct Presets {
+    initial_values: VarDictionary,
+    bindings: VarDictionary,
+    /// Values that a worker thread wrote while it built the scene.
+    early_values: VarDictionary,
+}
+
+node_setters!(Blackboard, __godot_Blackboard_Funcs {
+    set_parent_board(parent_board: Blackboard) => assign_parent_board;
+});
+
+#[godot_api]
+impl Blackboard {
+    /// A value has changed, here or on a parent board. `value` is null if it was erased.
+    #[signal]
+    fn value_changed(key: StringName, value: Variant);
+
+    /// The value under `key`, or `default` if it is unset or a freed object.
+    #[func(gd_self)]
+    pub fn get_value(
+        this: Gd<Self>,
+        key: StringName,
+        #[opt(default = Optional::default())] default: Optional,
+    ) -> Variant {
+        let found = match board_of(&this) {
+            Some(board) => read(&board, &to_key(&key)),
+            None if check_thread(&this) => {
+                let this = this.bind();
+                let preset = this.presets.get().and_then(|presets| {
+                    presets
+                        .early_values
+                        .get(&key)
+                        .or_else(|| presets.initial_values.get(&key))
+                });
+                preset.unwrap_or_default()
+            }
+            None => Variant::nil(),
+        };
+        if found.is_nil() { default.0 } else { found }
+    }
+
+    /// Whether `key` has a value, here or on a parent board. A freed object does not count.
+    #[func(gd_self)]
+    fn has_value(this: Gd<Self>, key: StringName) -> bool {
+        !Self::get_value(this, key, Optional::default()).is_nil()
+    }
+
+    /// Makes `key` unset. Its default does not come back until a tree starts.
+    #[func(gd_self)]
+    fn erase_value(this: Gd<Self>, key: StringName) {
+        Self::set_value(this, key, Variant::nil());
+    }
+
+    /// The keys that have a value on this board itself, sorted.
+    #[func(gd_self)]
+    fn get_keys(this: Gd<Self>) -> PackedStringArray {
+        let entries = main_thread_board(&this)
+            .map(|board| board.entries())
+            .unwrap_or_default();
+        let set = entries
+            .iter()
+            .filter(|(_, entry)| !to_variant(&entry.value).is_nil());
+        set.map(|(key, _)| GString::from(key.as_str())).collect()
+    }
+
+    /// Makes `key` stand for a property of `object`, such as `"health"` or `"position:y"`.
+    /// The key follows the property, and writing the key sets it.
+    #[func(gd_self)]
+    fn bind_property(this: Gd<Self>, key: StringName, object: Variant, property: GString) {
+        match object.try_to::<Gd<Object>>() {
+            Ok(object) => bindings::bind(&this, &key, &object, &property.to_string()),
+            Err(_) => godot_error!(
+                "{}: bind_property needs a living object for the key \"{key}\".",
+                describe(&this)
+            ),
+        }
+    }
+
+    /// Ends a binding. The key keeps its last value.
+    #[func(gd_self)]
+    fn unbind_property(this: Gd<Self>, key: StringName) {
+        if let Some(board) = main_thread_board(&this) {
+            bindings::unbind(&board, &to_key(&key));
+        }
+    }
+
+    /// This board's own values as bytes, for a board that is shared. A tree's `save_state` includes its own board.
+    #[func(gd_self)]
+    fn save_state(this: Gd<Self>) -> PackedByteArray {
+        let save = |board: Rc<Board>| {
+            SavedBoard::new(
+                &board,
+                &mut PathsFrom(crate::engine::scene::node_ref(&this)),
+            )
+            .to_bytes()
+        };
+        main_thread_board(&this)
+            .map(save)
+            .unwrap_or_default()
+            .into()
+    }
+
+    /// Replaces this board's own values with those from `save_state`. Damaged bytes change nothing.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        let Some(board) = main_thread_board(&this) else {
+            return Error::ERR_UNAVAILABLE;
+        };
+        match SavedBoard::from_bytes(bytes.as_slice()) {
+            Ok(saved) => saved.restore(
+                &board,
+                &mut PathsFrom(crate::engine::scene::node_ref(&this)),
+            ),
+            Err(error) => {
+                godot_error!(
+                    "{}: cannot load: {error}. Nothing was changed.",
+                    describe(&this)
+                );
+                return Error::ERR_INVALID_DATA;
+            }
+        }
+        Error::OK
+    }
+
+    #[func]
+    fn get_initial_values(&self) -> VarDictionary {
+        self.presets().initial_values.clone()
+    }
+
+    #[func]
+    fn set_initial_values(&mut self, values: VarDictionary) {
+        self.change_presets(|presets| presets.initial_values = values);
+    }
+
+    #[func]
+    fn get_bindings(&self) -> VarDictionary {
+        self.presets().bindings.clone()
+    }
+
+    #[func]
+    fn set_bindings(&mut self, bindings: VarDictionary) {
+        self.change_presets(|presets| presets.bindings = bindings);
+    }
+
+    #[func]
+    fn get_parent_board(&self) -> Option<Gd<Blackboard>> {
+        crate::engine::scene::living(&self.parent_board)
+    }
+}
+
+impl Blackboard {
+    /// Scripts reach it through the module of the same name.
+    fn set_value(this: Gd<Self>, key: StringName, value: Variant) {
+        match board_of(&this) {
+            Some(board) => write(&board, &to_key(&key), to_value(&value), &this),
+            None if check_thread(&this) => {
+                this.bind().presets().early_values.clone().set(&key, &value)
+            }
+            None => {}
+        }
+    }
+
+    fn assign_parent_board(&mut self, parent: Option<Gd<Blackboard>>) {
+        let this = self.to_gd();
+        let mut ancestor = parent.clone();
+        while let Some(board) = ancestor {
+            if board == this {
+                return godot_error!(
+                    "{}: that parent_board would make a loop, so it was not set.",
+                    describe(&this)
+                );
+            }
+            ancestor = board.bind().get_parent_board();
+        }
+        self.parent_board = parent.clone();
+        if self.lease.is_some() {
+            let _reentrant = self.base_mut();
+            if let Some(board) = main_thread_board(&this) {
+                board.set_parent(parent.as_ref().and_then(board_of));
+            }
+        }
+    }
+
+    /// Only a board with presets needs to hear that it enters the scene tree. A virtual method would
+    /// slow every spawn, and give way to a script's `_enter_tree`.
+    fn presets(&self) -> &Presets {
+        self.presets.get_or_init(|| {
+            let mut node = self.base().clone();
+            let id = node.instance_id();
+            if !is_editor_hint() {
+                let on_entering = Callable::from_sync_fn("Prowl", move |_| {
+                    if let Ok(this) = Gd::try_from_instance_id(id) {
+                        bindings::bind_exported(&this);
+                    }
+                });
+                node.connect("tree_entered", &on_entering);
+            }
+            Box::default()
+        })
+    }
+
+    fn change_presets(&mut self, change: impl FnOnce(&mut Presets)) {
+        self.presets();
+        if let Some(presets) = self.presets.get_mut() {
+            change(presets);
+        }
+    }
+}
+
+/// Writes a key, and blames `writer` for a wrong type.
+pub fn write<T: Inherits<Node>>(board: &Board, key: &Key, value: Value, writer: &Gd<T>) {
+    if let Err(error) = board.set(key, value) {
+        report_misfit(&error, writer);
+    }
+}
+
+fn report_misfit<T: Inherits<Node>>(error: &WrongType, writer: &Gd<T>) {
+    godot_error!("{}: {error}. The old value stays.", describe(writer));
+}
+
+fn read(board: &Rc<Board>, key: &Key) -> Variant {
+    refresh_shown_on(board);
+    let value = board.get(key);
+    let variant = to_variant(&value);
+    // From now on this agent's copy of a default array is the one that scripts change in place.
+    if matches!(value, Value::Array(_) | Value::Dictionary(_)) {
+        board.exchange(key, &to_value(&variant));
+    }
+    variant
+}
+
+fn main_thread_board(this: &Gd<Blackboard>) -> Option<Rc<Board>> {
+    let board = board_of(this);
+    if board.is_none() {
+        report_thread(this);
+    }
+    board
+}
+
+/// Whether a worker thread may still use the board.
+fn check_thread(this: &Gd<Blackboard>) -> bool {
+    let is_free = this.bind().lease.is_none();
+    if !is_free {
+        report_thread(this);
+    }
+    is_free
+}

@@ -1,0 +1,49 @@
+//! A host with no tree, which finds nodes and names them. Saved values need no more.
+
+use glam::Vec3;
+use godot::prelude::*;
+use prowl_core::blackboard::{NodeRef, Value};
+use prowl_core::bulk::Bulk;
+use prowl_core::host::Host;
+
+use crate::engine::scene::{global_position, node_ref, object, present_node};
+use crate::tree::value::to_value;
+use crate::world::senses::bulk_of_target;
+
+/// Its paths start from this node.
+pub struct PathsFrom(pub NodeRef);
+
+impl Host for PathsFrom {
+    fn agent(&mut self) -> Option<NodeRef> {
+        Some(self.0).filter(|origin| self.is_alive(*origin))
+    }
+
+    fn is_alive(&mut self, node: NodeRef) -> bool {
+        InstanceId::try_from_i64(node.0.cast_signed()).is_some_and(InstanceId::lookup_validity)
+    }
+
+    fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
+        global_position(object(node)?)
+    }
+
+    fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
+        let measured = present_node(node.0).and_then(|node| bulk_of_target(&node));
+        measured.or_else(|| self.position_of(node).map(Bulk::person))
+    }
+
+    fn find_node(&mut self, path: &str) -> Option<NodeRef> {
+        let origin =
+            object(self.0).filter(|origin| !path.starts_with('/') || origin.is_inside_tree())?;
+        origin.get_node_or_null(path).map(|node| node_ref(&node))
+    }
+
+    fn path_of(&mut self, node: NodeRef) -> Option<String> {
+        let (origin, node) = (object(self.0)?, object(node)?);
+        (origin.is_inside_tree() && node.is_inside_tree())
+            .then(|| origin.get_path_to(&node).to_string())
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Value {
+        to_value(&godot::global::bytes_to_var(&bytes.into()))
+    }
+}

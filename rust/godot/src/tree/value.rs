@@ -1,0 +1,229 @@
+//! Blackboard values and keys between Godot and the core.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::fmt;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use glam::Vec2;
+use godot::global::var_to_bytes;
+use godot::prelude::*;
+use prowl_core::blackboard::{Key, NodeRef, Opaque, Value, ValueType};
+
+use crate::engine::convert::{to_core, to_godot};
+use crate::engine::direct::identity;
+use crate::tree::resource::BehaviourTreeResource;
+
+/// Names whose keys are remembered. Games that make up keys as they go must not grow it for ever.
+const MAX_CACHED_KEYS: usize = 4096;
+/// Values that are searched for objects before one is saved. It also ends an array that holds itself.
+const MAX_SEARCHED_VALUES: usize = 1 << 20;
+const MAX_SEARCHED_DEPTH: usize = 40;
+
+thread_local! {
+    /// By the identity of their names, which are kept so that it lasts.
+    static KEYS: RefCell<HashMap<usize, (StringName, Rc<Key>)>> = RefCell::default();
+}
+
+/// The core's key for `name`, behind a count that is cheaper than its own. Call it on the main thread.
+#[inline]
+pub fn to_key(name: &StringName) -> Rc<Key> {
+    KEYS.with_borrow_mut(|keys| {
+        if let Some((_, key)) = keys.get(&identity(name)) {
+            return key.clone();
+        }
+        if keys.len() >= MAX_CACHED_KEYS {
+            keys.clear();
+        }
+        let key = Rc::new(Key::new(&name.to_string()));
+        keys.insert(identity(name), (name.clone(), key.clone()));
+        key
+    })
+}
+
+pub fn shut_down() {
+    KEYS.take();
+}
+
+/// Null is unset. Arrays and dictionaries stay shared with the script that gave them.
+pub fn to_value(variant: &Variant) -> Value {
+    match variant.get_type() {
+        VariantType::NIL => Value::Unset,
+        VariantType::BOOL => Value::Bool(variant.to()),
+        VariantType::INT => Value::Int(variant.to()),
+        VariantType::FLOAT => Value::Float(variant.to()),
+        VariantType::STRING => variant.to::<String>().as_str().into(),
+        VariantType::VECTOR2 => Vec2::from(variant.to::<Vector2>().to_array()).into(),
+        VariantType::VECTOR3 => to_core(variant.to()).into(),
+        VariantType::OBJECT => match variant.object_id_unchecked() {
+            None => Value::Unset,
+            // Godot sets the top bit for objects that count references, which the value must keep alive.
+            Some(id) if id.to_i64() < 0 => Value::Opaque(Arc::new(Held(variant.clone()))),
+            Some(id) => Value::Node(NodeRef(id.to_i64().cast_unsigned())),
+        },
+        _ => Value::Opaque(Arc::new(Held(variant.clone()))),
+    }
+}
+
+/// Unset values and freed objects are null.
+pub fn to_variant(value: &Value) -> Variant {
+    match value {
+        Value::Unset => Variant::nil(),
+        Value::Bool(truth) => truth.to_variant(),
+        Value::Int(whole) => whole.to_variant(),
+        Value::Float(number) => number.to_variant(),
+        Value::String(text) => GString::from(&**text).to_variant(),
+        Value::Vector2(vector) => Vector2::new(vector.x, vector.y).to_variant(),
+        Value::Vector3(vector) => to_godot(*vector).to_variant(),
+        Value::Node(node) => crate::engine::scene::find::<Object>(*node).to_variant(),
+        Value::Array(items) => items
+            .iter()
+            .map(to_variant)
+            .collect::<VarArray>()
+            .to_variant(),
+        Value::Dictionary(pairs) => {
+            let mut dictionary = VarDictionary::new();
+            pairs
+                .iter()
+                .for_each(|(key, value)| dictionary.set(&to_variant(key), &to_variant(value)));
+            dictionary.to_variant()
+        }
+        Value::Opaque(opaque) => held(&**opaque).cloned().unwrap_or_default(),
+    }
+}
+
+/// A value that stays in Godot's hands.
+pub struct Held(pub Variant);
+
+// SAFETY: Godot counts a Variant's references atomically, so any thread may hold or drop one.
+// Its content is read on the main thread alone.
+unsafe impl Send for Held {}
+// SAFETY: as above.
+unsafe impl Sync for Held {}
+
+fn held(opaque: &dyn Opaque) -> Option<&Variant> {
+    (opaque as &dyn Any)
+        .downcast_ref::<Held>()
+        .map(|held| &held.0)
+}
+
+impl Opaque for Held {
+    fn value_type(&self) -> ValueType {
+        match self.0.get_type() {
+            VariantType::ARRAY => ValueType::Array,
+            VariantType::DICTIONARY => ValueType::Dictionary,
+            VariantType::STRING_NAME => ValueType::String,
+            packed if packed.ord() >= VariantType::PACKED_BYTE_ARRAY.ord() => ValueType::Array,
+            _ => ValueType::Any,
+        }
+    }
+
+    fn to_plain(&self) -> Option<Value> {
+        match self.value_type() {
+            ValueType::Array => Some(Value::Array(parts(&self.0).iter().map(to_value).collect())),
+            ValueType::Dictionary => {
+                let parts = parts(&self.0);
+                Some(Value::Dictionary(
+                    parts
+                        .as_chunks()
+                        .0
+                        .iter()
+                        .map(|[key, value]| (to_value(key), to_value(value)))
+                        .collect(),
+                ))
+            }
+            ValueType::String => Some(self.0.to_string().as_str().into()),
+            _ => {
+                let path = self
+                    .0
+                    .try_to::<Gd<BehaviourTreeResource>>()
+                    .ok()?
+                    .get_path()
+                    .to_string();
+                crate::tree::resource::is_tree_path(&path).then(|| path.as_str().into())
+            }
+        }
+    }
+
+    fn encode(&self) -> Option<Vec<u8>> {
+        is_data(&self.0, 0, &mut { MAX_SEARCHED_VALUES }).then(|| var_to_bytes(&self.0).to_vec())
+    }
+
+    /// An array that is written again has usually been changed in place.
+    fn is_same(&self, other: &dyn Opaque) -> bool {
+        let is_collection = matches!(self.value_type(), ValueType::Array | ValueType::Dictionary);
+        !is_collection
+            && held(other)
+                .is_some_and(|other| other.get_type() == self.0.get_type() && *other == self.0)
+    }
+}
+
+impl fmt::Debug for Held {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.0)
+    }
+}
+
+/// An array's items, or a dictionary's keys and values in turn.
+fn parts(collection: &Variant) -> Vec<Variant> {
+    if let Ok(dictionary) = collection.try_to::<AnyDictionary>() {
+        return dictionary
+            .iter_shared()
+            .flat_map(|(key, value)| [key, value])
+            .collect();
+    }
+    let array = godot::global::type_convert(collection, VariantType::ARRAY.ord().into());
+    array
+        .try_to::<AnyArray>()
+        .map(|array| array.iter_shared().collect())
+        .unwrap_or_default()
+}
+
+/// Whether it means the same in another process, and decodes without making an object.
+fn is_data(variant: &Variant, depth: usize, budget: &mut usize) -> bool {
+    *budget = budget.saturating_sub(1);
+    match variant.get_type() {
+        VariantType::OBJECT | VariantType::CALLABLE | VariantType::SIGNAL | VariantType::RID => {
+            false
+        }
+        VariantType::ARRAY | VariantType::DICTIONARY => {
+            *budget > 0
+                && depth < MAX_SEARCHED_DEPTH
+                && parts(variant)
+                    .iter()
+                    .all(|part| is_data(part, depth + 1, budget))
+        }
+        _ => true,
+    }
+}
+
+/// A Variant parameter that defaults to null. gdext gives defaults only to types that cannot be changed in place.
+#[derive(Clone, Debug, Default)]
+pub struct Optional(pub Variant);
+
+impl GodotConvert for Optional {
+    type Via = Variant;
+
+    fn godot_shape() -> godot::meta::shape::GodotShape {
+        Variant::godot_shape()
+    }
+}
+
+impl ToGodot for Optional {
+    type Pass = godot::meta::conv::ByValue;
+
+    fn to_godot(&self) -> Variant {
+        self.0.clone()
+    }
+}
+
+impl FromGodot for Optional {
+    fn try_from_godot(variant: Variant) -> Result<Self, ConvertError> {
+        Ok(Self(variant))
+    }
+}
+
+// SAFETY: the only default that is ever declared is null, which cannot be changed.
+unsafe impl godot::meta::GodotImmutable for Optional {}

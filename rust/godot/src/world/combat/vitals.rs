@@ -1,0 +1,284 @@
+//! `NpcVitals`.
+
+use godot::classes::notify::NodeNotification;
+use godot::global::Error;
+use godot::prelude::*;
+use prowl_core::combat::{Toughness, Vitals};
+
+use crate::engine::checks::{AMOUNT, Call, checked_setters};
+use crate::engine::frames::{despite_script, on_main_thread, set_stepping};
+use crate::engine::saving::Format;
+use crate::engine::scene::{agent_of, announce, child_of, descendants};
+use crate::tree::publish::publish;
+
+const FORMAT: Format = Format {
+    tag: b"PVIT",
+    version: 1,
+};
+
+/// An NPC's health, stun and blows. Put it directly under the NPC.
+///
+/// Call [method deal_damage] with whatever your weapon hit. Enough damage in a short time stuns the NPC,
+/// which its tree learns from the blackboard. The tree's `Attack` node reports its blows here.
+#[derive(GodotClass)]
+#[class(init, base = Node)]
+pub struct NpcVitals {
+    /// The damage that kills the NPC. With 0, nothing does.
+    #[export(range = (0.0, 1000.0, 1.0, or_greater))]
+    #[var(set)]
+    max_health: f32,
+    /// Whether death switches the NPC's [BehaviourTree] off, and revival switches it on.
+    #[export]
+    #[init(val = true)]
+    death_stops_tree: bool,
+
+    /// The recent damage that stuns the NPC. With 0, no damage does.
+    #[export_group(name = "Stun")]
+    #[export(range = (0.0, 1000.0, 1.0, or_greater))]
+    #[var(set)]
+    #[init(val = Toughness::default().stun_threshold)]
+    stun_threshold: f32,
+    /// How fast recent damage is shaken off.
+    #[export(range = (0.0, 100.0, 0.5, or_greater, suffix = "/s"))]
+    #[var(set)]
+    #[init(val = Toughness::default().stun_decay)]
+    stun_decay: f32,
+    /// How long a stun lasts.
+    #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = Toughness::default().stun_time)]
+    stun_time: f32,
+
+    /// The method that a blow calls on its target, with the damage, if the target has it. Leave it
+    /// empty to rely on [signal blow_landed] alone.
+    #[export_group(name = "Blows")]
+    #[export]
+    #[init(val = "take_damage".into())]
+    pub(crate) damage_method: StringName,
+    /// The physics layers that stop a blow.
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    pub(crate) collision_mask: u32,
+
+    /// The key for whether the NPC is stunned. A key that is left empty is not written.
+    #[export_group(name = "Blackboard Keys")]
+    #[export]
+    #[init(val = "stunned".into())]
+    stunned_key: StringName,
+    /// The key for its health, from 1 (unharmed) to 0 (dead).
+    #[export]
+    #[init(val = "health".into())]
+    health_key: StringName,
+
+    pub(crate) vitals: Vitals,
+    /// Whether the blackboard has been written yet.
+    published: bool,
+    base: Base<Node>,
+}
+
+checked_setters!(NpcVitals, __godot_NpcVitals_Funcs {
+    set_max_health(max_health: f32);
+    set_stun_threshold(stun_threshold: f32);
+    set_stun_decay(stun_decay: f32);
+    set_stun_time(stun_time: f32);
+});
+
+#[godot_api]
+impl INode for NpcVitals {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            // What happened in a pool was not written, as the tree was not there to take it.
+            NodeNotification::ENTER_TREE => {
+                self.published = false;
+                self.base_mut().set_physics_process(true);
+            }
+            NodeNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            _ => {}
+        }
+    }
+
+    #[func(gd_self)]
+    fn physics_process(this: Gd<Self>, _delta: f64) {
+        on_main_thread(this, Self::step);
+    }
+}
+
+#[godot_api]
+impl NpcVitals {
+    /// The NPC has begun a swing at `target`.
+    #[signal]
+    fn blow_started(target: Gd<Node>);
+
+    /// A swing has hit `target`.
+    #[signal]
+    fn blow_landed(target: Gd<Node>, damage: f64);
+
+    /// A swing has come down on nothing.
+    #[signal]
+    fn blow_missed(target: Gd<Node>);
+
+    /// The NPC has been hit.
+    #[signal]
+    fn damaged(amount: f32);
+
+    /// A stun has begun.
+    #[signal]
+    fn stunned();
+
+    /// A stun has worn off.
+    #[signal]
+    fn recovered();
+
+    /// The NPC's health has run out.
+    #[signal]
+    fn died();
+
+    /// Damages the NPC that `hit` is, or is a part of, such as the collider that a ray found.
+    /// Returns false if it is no NPC's.
+    #[func]
+    fn deal_damage(hit: Variant, amount: f32) -> bool {
+        let hit = Call::of_class("NpcVitals.deal_damage").and_then(|call| {
+            call.number("amount", amount, AMOUNT)?;
+            call.optional_node::<Node>("hit", &hit)?
+        });
+        let vitals =
+            std::iter::successors(hit, |node| node.get_parent()).find_map(|node| child_of(&node));
+        vitals
+            .map(|vitals| Self::take_damage(vitals, amount))
+            .is_some()
+    }
+
+    /// Damages this NPC.
+    #[func(gd_self)]
+    fn take_damage(this: Gd<Self>, amount: f32) {
+        if is_amount(&this, "take_damage", "amount", amount) && !this.bind().is_dead() {
+            announce(&this, "damaged", vslice![amount]);
+            Self::change(this, |vitals, toughness| vitals.damage(toughness, amount));
+        }
+    }
+
+    /// Gives health back. It revives a dead NPC.
+    #[func(gd_self)]
+    fn heal(this: Gd<Self>, amount: f32) {
+        if is_amount(&this, "heal", "amount", amount) {
+            Self::change(this, |vitals, _| vitals.heal(amount));
+        }
+    }
+
+    /// Stuns the NPC for `seconds`, or for [member stun_time] if that is left out.
+    #[func(gd_self)]
+    fn stun(this: Gd<Self>, #[opt(default = 0.0)] seconds: f32) {
+        if is_amount(&this, "stun", "seconds", seconds) {
+            Self::change(this, |vitals, toughness| {
+                vitals.stun(
+                    toughness,
+                    if seconds > 0.0 {
+                        seconds
+                    } else {
+                        toughness.stun_time
+                    },
+                );
+            });
+        }
+    }
+
+    /// Its health, from 1 (unharmed) to 0 (dead).
+    #[func]
+    fn get_health(&self) -> f32 {
+        self.vitals.health(&self.toughness())
+    }
+
+    /// Whether a stun is in effect.
+    #[func]
+    fn is_stunned(&self) -> bool {
+        self.vitals.is_stunned()
+    }
+
+    /// Its wounds and its stun, for [method load_state].
+    #[func]
+    fn save_state(&self) -> PackedByteArray {
+        FORMAT.save(&self.vitals)
+    }
+
+    /// Restores what [method save_state] gave, with the signals for whatever that changes.
+    /// Damaged bytes change nothing.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        FORMAT.load(&this.clone().upcast(), &bytes, |saved| {
+            Self::change(this, |vitals, _| *vitals = saved);
+            Error::OK
+        })
+    }
+}
+
+impl NpcVitals {
+    fn step(this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time();
+        Self::change(this, |vitals, toughness| {
+            vitals.advance(toughness, delta as f32)
+        });
+    }
+
+    pub(crate) fn is_dead(&self) -> bool {
+        self.vitals.is_dead(&self.toughness())
+    }
+
+    fn toughness(&self) -> Toughness {
+        Toughness {
+            max_health: self.max_health,
+            stun_threshold: self.stun_threshold,
+            stun_decay: self.stun_decay,
+            stun_time: self.stun_time,
+        }
+    }
+
+    /// Makes a change, and tells the blackboard, the tree and any listeners what came of it.
+    fn change(mut this: Gd<Self>, change: impl FnOnce(&mut Vitals, &Toughness)) {
+        if !this.is_instance_valid() {
+            return;
+        }
+        let mut npc = this.bind_mut();
+        let (toughness, before) = (npc.toughness(), npc.vitals);
+        change(&mut npc.vitals, &toughness);
+        let (after, stops_tree) = (npc.vitals, npc.death_stops_tree);
+        let shown = |vitals: Vitals| (vitals.health(&toughness), vitals.is_stunned());
+        let news = shown(before) != shown(after) || !npc.published;
+        npc.published |= npc.base().is_node_ready();
+        let keys = news.then(|| [npc.health_key.clone(), npc.stunned_key.clone()]);
+        drop(npc);
+        set_stepping(&this, !after.is_at_rest());
+        if let Some(keys) = keys {
+            let (health, stunned) = shown(after);
+            publish(
+                &this.clone().upcast(),
+                keys.into_iter()
+                    .zip([health.to_variant(), stunned.to_variant()]),
+            );
+        }
+        let dead = after.is_dead(&toughness);
+        if dead != before.is_dead(&toughness) && stops_tree && this.is_instance_valid() {
+            Self::switch_tree(&this, !dead);
+        }
+        match (before.is_stunned(), after.is_stunned()) {
+            _ if dead && !before.is_dead(&toughness) => announce(&this, "died", &[]),
+            (false, true) => announce(&this, "stunned", &[]),
+            (true, false) => announce(&this, "recovered", &[]),
+            _ => {}
+        }
+    }
+
+    fn switch_tree(this: &Gd<Self>, active: bool) {
+        let agent = agent_of(&this.clone().upcast());
+        if let Some(mut tree) =
+            agent.and_then(|agent| descendants(&agent).find(|node| node.is_class("BehaviourTree")))
+        {
+            tree.set("active", &active.to_variant());
+        }
+    }
+}
+
+fn is_amount(vitals: &Gd<NpcVitals>, method: &'static str, name: &str, amount: f32) -> bool {
+    Call::on(vitals, method)
+        .and_then(|call| call.number(name, amount, AMOUNT))
+        .is_some()
+}

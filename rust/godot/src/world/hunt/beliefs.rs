@@ -1,0 +1,363 @@
+//! `HuntBeliefs`.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use godot::classes::notify::NodeNotification;
+use godot::global::Error;
+use godot::prelude::*;
+use prowl_core::hunt::{Beliefs, Habits, SavedBeliefs, Spot, Spots};
+use prowl_core::navmesh::NavMesh;
+use prowl_core::rooms::{Place, RoomGraph, RoomId};
+
+use crate::engine::checks::{Call, SHARE, checked_setters};
+use crate::engine::convert::{to_core, to_godot};
+use crate::engine::frames::{despite_script, on_main_thread};
+use crate::engine::saving::Format;
+use crate::engine::scene::{agent_of, is_present, members, part_of, present_node};
+use crate::world::motion::traveller_of;
+use crate::world::navmesh::navmesh_of;
+use crate::world::rooms::graph_of;
+use crate::world::senses::{HearingSensor3D, SightSensor3D};
+
+const FORMAT: Format = Format {
+    tag: b"PBEL",
+    version: 1,
+};
+/// Seconds between updates.
+const INTERVAL: f32 = 0.2;
+/// Metres above a spot at which a target there would be seen.
+const BODY_HEIGHT: f32 = 0.9;
+/// How many open doors in a row the hunter looks through.
+const DOORS_SEEN_THROUGH: usize = 2;
+/// Metres from the navmesh within which the hunter stands on it.
+const FOOTING: f32 = 1.5;
+/// How sure the hunter is that a noise it can just hear is its target. A loud one is certain.
+const FAINT_NOISE_CERTAINTY: f32 = 0.6;
+
+/// Where a hunter thinks that its target is. Put it under the NPC, beside its sensors.
+///
+/// It keeps a probability for each search spot, and so for each room. Probability spreads through
+/// doors over time, is cleared from the spots that the NPC's [SightSensor3D] looks at, and gathers
+/// where the NPC glimpses a target or hears a noise. It never reads a target's position. The tree
+/// acts on it through `PickLikeliestSpot`.
+#[derive(GodotClass)]
+#[class(init, base = Node)]
+pub struct HuntBeliefs {
+    /// The group of markers that stand for hiding places. The hunter walks up to these. The rest of
+    /// each room's floor, and the open ground, get automatic spots, which it only needs to see.
+    #[export]
+    #[init(val = "search_spot".into())]
+    pub(crate) spot_group: StringName,
+    /// The farthest that any floor should be from a spot. Smaller finds smaller nooks. Outside, it is
+    /// twice this.
+    #[export(range = (1.0, 10.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 1.2)]
+    spot_spacing: f32,
+    /// The distance from which looking at a marked spot clears it.
+    #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 4.0)]
+    inspect_range: f32,
+
+    /// How fast the hunter expects its target to get away.
+    #[export_group(name = "Expectations")]
+    #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    #[init(val = Habits::default().speed)]
+    target_speed: f32,
+    /// How long it expects its target to keep moving before it hides.
+    #[export(range = (0.0, 60.0, 0.5, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = Habits::default().settle_time)]
+    settle_time: f32,
+    /// How long it trusts that a place it has searched is still empty.
+    #[export(range = (10.0, 3600.0, 10.0, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = Habits::default().doubt_time)]
+    doubt_time: f32,
+
+    pub(crate) beliefs: Beliefs,
+    /// What the spots were made from, once they have been.
+    level: Option<Level>,
+    /// Loaded beliefs that wait for the next update, as their level may not be ready before it.
+    loaded: Option<SavedBeliefs>,
+    /// Seconds since the last update.
+    waited: f32,
+    sight: Option<Gd<SightSensor3D>>,
+    hearing: Option<Gd<HearingSensor3D>>,
+    base: Base<Node>,
+}
+
+/// Tells when the rooms have changed.
+#[derive(Clone, Copy, PartialEq)]
+struct Level {
+    revision: u64,
+    first_room: Place,
+    /// The size of the navmesh, which may come later than they do.
+    triangles: usize,
+}
+
+checked_setters!(HuntBeliefs, __godot_HuntBeliefs_Funcs {
+    set_spot_spacing(spot_spacing: f32);
+    set_inspect_range(inspect_range: f32);
+    set_target_speed(target_speed: f32);
+    set_settle_time(settle_time: f32);
+    set_doubt_time(doubt_time: f32);
+});
+
+#[godot_api]
+impl INode for HuntBeliefs {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            // A pooled NPC may come back in another level.
+            NodeNotification::ENTER_TREE => self.level = None,
+            NodeNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            _ => {}
+        }
+    }
+
+    #[func(gd_self)]
+    fn physics_process(this: Gd<Self>, _delta: f64) {
+        on_main_thread(this, Self::step);
+    }
+}
+
+#[godot_api]
+impl HuntBeliefs {
+    /// The probability of each [Room3D]. What they leave of 1 is the outside's.
+    #[func]
+    fn get_room_beliefs(&mut self) -> VarDictionary {
+        self.in_level(|_, _, _| ());
+        let mut rooms = VarDictionary::new();
+        for (place, chance) in self.beliefs.places() {
+            if let Some(room) = room_node(place) {
+                rooms.set(&room, chance);
+            }
+        }
+        rooms
+    }
+
+    /// Every search spot, as a dictionary of `position`, `room`, `probability`, `marked` (false for
+    /// an automatic spot) and `chosen` (true for the one that the hunter is making for).
+    #[func]
+    fn get_spots(&mut self) -> Array<VarDictionary> {
+        self.in_level(|_, _, _| ());
+        let goal = self.beliefs.goal();
+        let spots = self.beliefs.spots().map(|(spot, chance)| {
+            vdict! {
+                "position" => to_godot(spot.position),
+                "room" => &room_node(spot.place).to_variant(),
+                "probability" => chance,
+                "marked" => spot.marked,
+                "chosen" => goal == Some(*spot),
+            }
+        });
+        spots.collect()
+    }
+
+    /// Tips the hunter off, as an alarm or a found clue might. `certainty` runs from 0 to 1.
+    #[func]
+    pub fn suspect(&mut self, position: Vector3, certainty: f32) {
+        Call::in_scene(&self.to_gd(), "suspect").and_then(|call| {
+            let position = call.position("position", position)?;
+            call.number("certainty", certainty, SHARE)?;
+            self.in_level(|this, _, graph| this.beliefs.suspect(graph.stop_at(position), certainty))
+        });
+    }
+
+    /// Call this after adding, removing or moving markers. Changes to rooms need no call.
+    #[func]
+    fn refresh_spots(&mut self) {
+        self.level = None;
+    }
+
+    /// Every probability, for [method load_state].
+    #[func]
+    fn save_state(&self) -> PackedByteArray {
+        FORMAT.save(&(
+            self.loaded.clone().unwrap_or_else(|| self.beliefs.save()),
+            self.waited,
+        ))
+    }
+
+    /// Restores what [method save_state] gave. Spots that are new since then start as
+    /// unsearched. Damaged bytes change nothing.
+    #[func]
+    fn load_state(&mut self, bytes: PackedByteArray) -> Error {
+        FORMAT.load(
+            &self.to_gd().upcast(),
+            &bytes,
+            |(saved, waited): (SavedBeliefs, f32)| {
+                (self.loaded, self.waited, self.level) = (Some(saved), waited.max(0.0), None);
+                self.in_level(|_, _, _| ());
+                Error::OK
+            },
+        )
+    }
+}
+
+impl HuntBeliefs {
+    fn step(mut this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time();
+        this.bind_mut().advance(delta);
+    }
+
+    fn advance(&mut self, delta: f64) {
+        self.waited += delta as f32;
+        if self.waited >= INTERVAL {
+            let seconds = std::mem::take(&mut self.waited);
+            self.in_level(|this, agent, graph| this.update(agent, graph, seconds));
+            self.loaded = None;
+        }
+    }
+
+    pub(crate) fn choose(&mut self) -> Option<Vec3> {
+        self.in_level(|this, agent, graph| {
+            let from = graph.stop_at(to_core(agent.get_global_position()));
+            if graph.rooms().is_empty() && !this.has_spots_in_reach(agent) {
+                // He has been carried, or has jumped, to other ground.
+                this.level = None;
+                this.fit(agent, graph);
+            }
+            let spot =
+                this.beliefs
+                    .choose(graph, from, &traveller_of(&agent.clone().upcast(), graph))?;
+            this.settle(agent, graph, &[spot.place]);
+            this.beliefs.goal().map(|spot| spot.position)
+        })?
+    }
+
+    pub(crate) fn rule_out_goal(&mut self) {
+        self.in_level(|this, agent, graph| {
+            this.beliefs
+                .rule_out_goal(graph.stop_at(to_core(agent.get_global_position())));
+        });
+    }
+
+    /// Does `work` with spots that fit the level as it is now.
+    fn in_level<R>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &Gd<Node3D>, &RoomGraph) -> R,
+    ) -> Option<R> {
+        let agent = agent_of(&self.to_gd().upcast())?
+            .try_cast::<Node3D>()
+            .ok()
+            .filter(is_present)?;
+        let graph = graph_of(&agent.clone().upcast()).unwrap_or_default();
+        self.fit(&agent, &graph);
+        Some(work(self, &agent, &graph))
+    }
+
+    fn fit(&mut self, agent: &Gd<Node3D>, graph: &RoomGraph) {
+        let mesh = navmesh(agent);
+        let level = Some(Level {
+            revision: graph.revision(),
+            first_room: graph.rooms().first().map(|room| room.id),
+            triangles: mesh.as_ref().map_or(0, |mesh| mesh.triangle_count()),
+        });
+        if std::mem::replace(&mut self.level, level) != level {
+            let markers = members(agent, &self.spot_group);
+            let markers: Vec<Vec3> = markers
+                .iter()
+                .map(|marker| to_core(marker.get_global_position()))
+                .collect();
+            let saved = self.loaded.clone().unwrap_or_else(|| self.beliefs.save());
+            let at = to_core(agent.get_global_position());
+            let spots = match mesh {
+                Some(mesh) => Spots::on_navmesh(graph, &markers, self.spot_spacing, &mesh, at),
+                None => Spots::new(graph, &markers, self.spot_spacing),
+            };
+            self.beliefs = Beliefs::restore(spots, &saved);
+        }
+        self.beliefs.spots_mut().follow(graph);
+    }
+
+    fn update(&mut self, agent: &Gd<Node3D>, graph: &RoomGraph, seconds: f32) {
+        let habits = Habits {
+            speed: self.target_speed,
+            settle_time: self.settle_time,
+            doubt_time: self.doubt_time,
+        };
+        self.beliefs.spread(graph, &habits, seconds);
+        if let Some(sensor) = cached_part(&mut self.sight, agent) {
+            self.look(&sensor.bind(), agent, graph, seconds);
+        }
+        let hearing = cached_part(&mut self.hearing, agent);
+        if let Some(noise) = hearing.and_then(|mut sensor| sensor.bind_mut().take_news()) {
+            let certainty = FAINT_NOISE_CERTAINTY + (1.0 - FAINT_NOISE_CERTAINTY) * noise.loudness;
+            self.beliefs
+                .suspect(graph.stop_at(noise.position), certainty);
+        }
+    }
+
+    fn look(
+        &mut self,
+        sensor: &SightSensor3D,
+        agent: &Gd<Node3D>,
+        graph: &RoomGraph,
+        seconds: f32,
+    ) {
+        let glimpse = sensor
+            .sight()
+            .strongest()
+            .filter(|contact| contact.hidden_for < seconds);
+        if let Some(contact) = glimpse {
+            self.beliefs
+                .suspect(graph.stop_at(contact.position), contact.awareness);
+            return;
+        }
+        let (Some(eye), Some(mut rays)) = (sensor.eye(), sensor.rays()) else {
+            return;
+        };
+        let here = graph.room_at(to_core(agent.get_global_position()));
+        let in_view = graph.spread(here, DOORS_SEEN_THROUGH, |door, _| door.openness > 0.0);
+        self.settle(agent, graph, &in_view);
+        // An unnoticed target must not cast a shadow on the beliefs.
+        let (vision, targets) = (sensor.vision(), sensor.targets());
+        let body_at = |spot: &Spot| spot.position + Vec3::Y * BODY_HEIGHT;
+        let is_near = |spot: &Spot| eye.position.distance(body_at(spot)) <= self.inspect_range;
+        self.beliefs.look(&in_view, is_near, |spot| {
+            let gain = vision.gain(vision.strength(eye, body_at(spot)), seconds);
+            let is_seen = gain > 0.0 && rays.is_clear(eye.position, body_at(spot), &targets);
+            if is_seen { gain } else { 0.0 }
+        });
+    }
+
+    fn settle(&mut self, agent: &Gd<Node3D>, graph: &RoomGraph, places: &[Place]) {
+        if let Some(mesh) = navmesh(agent) {
+            for &place in places {
+                self.beliefs.spots_mut().settle(graph, place, &mesh);
+            }
+        }
+    }
+
+    fn has_spots_in_reach(&self, agent: &Gd<Node3D>) -> bool {
+        let Some(mesh) = navmesh(agent) else {
+            return true;
+        };
+        let Some(here) = mesh.nearest(to_core(agent.get_global_position()), FOOTING) else {
+            return true;
+        };
+        (self.beliefs.spots()).any(|(spot, _)| {
+            mesh.nearest_reachable(here, spot.position, FOOTING)
+                .is_some()
+        })
+    }
+}
+
+fn navmesh(agent: &Gd<Node3D>) -> Option<Arc<NavMesh>> {
+    navmesh_of(agent, u32::MAX)
+}
+
+fn cached_part<T: Inherits<Node>>(cache: &mut Option<Gd<T>>, agent: &Gd<Node3D>) -> Option<Gd<T>> {
+    if !cache.as_ref().is_some_and(is_present) {
+        *cache = part_of(&agent.clone().upcast());
+    }
+    cache.clone()
+}
+
+fn room_node(place: Place) -> Option<Gd<Node3D>> {
+    place.and_then(|RoomId(id)| present_node(id))
+}

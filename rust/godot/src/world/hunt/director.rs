@@ -1,0 +1,254 @@
+//! `HuntDirector`.
+
+use glam::Vec3;
+use godot::classes::notify::NodeNotification;
+use godot::global::Error;
+use godot::prelude::*;
+use prowl_core::hunt::{Cue, Director, Pacing, Pressure};
+use prowl_core::senses::Acoustics;
+
+use super::HuntBeliefs;
+use crate::engine::checks::{SHARE, checked_setters};
+use crate::engine::convert::{to_core, to_godot};
+use crate::engine::frames::{despite_script, on_main_thread};
+use crate::engine::saving::Format;
+use crate::engine::scene::{agent_of, announce, part_of, present_node};
+use crate::tree::publish::publish;
+use crate::world::rooms::with_graph;
+use crate::world::senses::{SightSensor3D, trace};
+
+const FORMAT: Format = Format {
+    tag: b"PDIR",
+    version: 1,
+};
+/// Seconds between updates.
+const INTERVAL: f32 = 0.25;
+/// A hunter behind a shut door feels a little farther off than one in the doorway.
+const FELT_THROUGH_DOORS: Acoustics = Acoustics {
+    open_door_loss: 0.0,
+    closed_door_loss: 2.0,
+};
+
+/// Paces a hunt. Put it under the stalker that it directs.
+///
+/// Unlike the stalker, it always knows where the player is. A menace gauge fills while the stalker
+/// sees the player or is near, and when it is full the stalker is sent away for a while. After a
+/// long quiet the stalker's [HuntBeliefs] get a hint: the player's room, or one next to it.
+#[derive(GodotClass)]
+#[class(init, base = Node)]
+pub struct HuntDirector {
+    /// The distance, by way of the doors, within which the stalker's presence is felt.
+    #[export_group(name = "Menace")]
+    #[export(range = (0.0, 50.0, 0.5, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = Pacing::default().near_distance)]
+    near_distance: f32,
+    /// The time in the stalker's sight that fills the gauge. Mere nearness fills it more slowly.
+    #[export(range = (1.0, 300.0, 1.0, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = Pacing::default().pressure_time)]
+    pressure_time: f32,
+    /// The time without pressure that empties a full gauge.
+    #[export(range = (1.0, 300.0, 1.0, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = Pacing::default().relief_time)]
+    relief_time: f32,
+    /// The time for which the stalker is sent away.
+    #[export(range = (0.0, 300.0, 1.0, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = Pacing::default().retreat_time)]
+    retreat_time: f32,
+    /// The blackboard key that is true while it is sent away.
+    #[export]
+    #[init(val = "retreat".into())]
+    retreat_key: StringName,
+
+    /// The time without pressure after which the stalker gets a hint. With 0 it gets none.
+    #[export_group(name = "Hints")]
+    #[export(range = (0.0, 300.0, 1.0, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = Pacing::default().hint_time)]
+    hint_time: f32,
+    /// How much the stalker trusts a hint.
+    #[export(range = (0.0, 1.0, 0.05))]
+    #[var(set)]
+    #[init(val = 0.7)]
+    hint_certainty: f32,
+    /// Decides which of the rooms near the player each hint names.
+    #[export]
+    random_seed: i64,
+
+    director: Director,
+    /// Seconds since the last update.
+    waited: f32,
+    warned: bool,
+    base: Base<Node>,
+}
+
+checked_setters!(HuntDirector, __godot_HuntDirector_Funcs {
+    set_near_distance(near_distance: f32);
+    set_pressure_time(pressure_time: f32);
+    set_relief_time(relief_time: f32);
+    set_retreat_time(retreat_time: f32);
+    set_hint_time(hint_time: f32);
+    set_hint_certainty(hint_certainty: f32, SHARE);
+});
+
+#[godot_api]
+impl INode for HuntDirector {
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::PHYSICS_PROCESS {
+            despite_script(&self.to_gd(), Self::step);
+        }
+    }
+
+    #[func(gd_self)]
+    fn physics_process(this: Gd<Self>, _delta: f64) {
+        on_main_thread(this, Self::step);
+    }
+}
+
+#[godot_api]
+impl HuntDirector {
+    /// The gauge is full, and the stalker has been sent away.
+    #[signal]
+    fn retreat_ordered();
+
+    /// The stalker may hunt again.
+    #[signal]
+    fn retreat_ended();
+
+    /// The stalker has been pointed at a [Room3D].
+    #[signal]
+    fn hint_given(room: Gd<Node3D>);
+
+    /// The menace gauge, from 0 to 1. It suits the volume of the music.
+    #[func]
+    fn get_menace(&self) -> f32 {
+        self.director.menace()
+    }
+
+    /// The gauge and the timers, for [method load_state].
+    #[func]
+    fn save_state(&self) -> PackedByteArray {
+        FORMAT.save(&(self.director, self.waited))
+    }
+
+    /// Restores what [method save_state] gave. Damaged bytes change nothing.
+    #[func(gd_self)]
+    fn load_state(mut this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        FORMAT.load(
+            &this.clone().upcast(),
+            &bytes,
+            |(director, waited): (Director, f32)| {
+                let before = std::mem::replace(&mut this.bind_mut().director, director);
+                this.bind_mut().waited = waited.max(0.0);
+                // The game may have ordered a retreat of its own, which is not ours to end.
+                if before.is_retreating() != director.is_retreating() {
+                    Self::publish(&this);
+                }
+                Error::OK
+            },
+        )
+    }
+}
+
+impl HuntDirector {
+    fn step(mut this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time();
+        let cue = this.bind_mut().advance(delta as f32);
+        match cue {
+            Some((Cue::Hint, target)) => Self::give_hint(this, target),
+            Some((cue, _)) => {
+                Self::publish(&this);
+                announce(
+                    &this,
+                    if cue == Cue::Retreat {
+                        "retreat_ordered"
+                    } else {
+                        "retreat_ended"
+                    },
+                    &[],
+                );
+            }
+            None => {}
+        }
+    }
+
+    /// What is to be done, and where the nearest target is.
+    fn advance(&mut self, delta: f32) -> Option<(Cue, Option<Vec3>)> {
+        self.waited += delta;
+        let seconds = (self.waited >= INTERVAL).then(|| std::mem::take(&mut self.waited))?;
+        let node = self.to_gd().upcast();
+        let Some(sensor) = agent_of(&node).and_then(|agent| part_of::<SightSensor3D>(&agent))
+        else {
+            if !std::mem::replace(&mut self.warned, true) {
+                let path = node.get_path();
+                godot_warn!(
+                    "HuntDirector {path} has nobody to direct: put it under an NPC that has a SightSensor3D."
+                );
+            }
+            return None;
+        };
+        let (sensor, here) = (sensor.bind(), to_core(sensor.get_global_position()));
+        let targets: Vec<Vec3> = sensor
+            .targets()
+            .iter()
+            .map(|target| to_core(target.get_global_position()))
+            .collect();
+        let paths = targets.iter().filter_map(|&target| {
+            trace(&node, FELT_THROUGH_DOORS, target, here, self.near_distance)
+        });
+        let pressure = Pressure {
+            distance: paths
+                .map(|path| path.distance + path.loss)
+                .fold(f32::INFINITY, f32::min),
+            seen: sensor.sight().focus().is_some(),
+        };
+        let cue = self.director.advance(&self.pacing(), pressure, seconds)?;
+        Some((
+            cue,
+            targets
+                .into_iter()
+                .min_by(|a, b| a.distance(here).total_cmp(&b.distance(here))),
+        ))
+    }
+
+    fn pacing(&self) -> Pacing {
+        Pacing {
+            near_distance: self.near_distance,
+            pressure_time: self.pressure_time,
+            relief_time: self.relief_time,
+            retreat_time: self.retreat_time,
+            hint_time: self.hint_time,
+        }
+    }
+
+    fn give_hint(this: Gd<Self>, target: Option<Vec3>) {
+        let node = this.clone().upcast();
+        let (director, seed, certainty) = {
+            let this = this.bind();
+            (this.director, this.random_seed as u64, this.hint_certainty)
+        };
+        let hint = with_graph(&node, |graph| {
+            let room = director.hint(graph, graph.room_at(target?), seed)?;
+            Some((present_node::<Node3D>(room.0)?, graph.centre_of(room)?))
+        });
+        let Some((room, centre)) = hint.flatten() else {
+            return;
+        };
+        if let Some(mut beliefs) = agent_of(&node).and_then(|agent| part_of::<HuntBeliefs>(&agent))
+        {
+            beliefs.bind_mut().suspect(to_godot(centre), certainty);
+        }
+        announce(&this, "hint_given", vslice![room]);
+    }
+
+    fn publish(this: &Gd<Self>) {
+        let entry = (
+            this.bind().retreat_key.clone(),
+            this.bind().director.is_retreating().to_variant(),
+        );
+        publish(&this.clone().upcast(), [entry]);
+    }
+}

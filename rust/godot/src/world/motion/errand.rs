@@ -1,0 +1,296 @@
+//! The order that a mover is carrying out, in 2D or 3D.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use glam::{Vec3, Vec3Swizzles};
+use godot::prelude::*;
+use prowl_core::blackboard::NodeRef;
+use prowl_core::bulk::Bulk;
+use prowl_core::motion::{
+    Clearance, Destination, Goal, Obstacle, Order, Pilot, Pins, Progress, Shove, Situation, Stride,
+    Walk,
+};
+
+use super::from_plane;
+use super::ways::NO_NAVMESH;
+use super::worlds::{Map, World, world_of};
+use crate::engine::checks::{AMOUNT, Call, is_position};
+use crate::engine::convert::to_core;
+use crate::engine::scene::{id_of, node_of};
+
+/// Seconds to wait for a navigation region that is still being baked or synchronised.
+const BAKE_PATIENCE: f32 = 10.0;
+/// The most seconds that a straight walk pushes against something. It cannot go round.
+const STRAIGHT_PATIENCE: f32 = 1.0;
+/// Metres from its origin beyond which touching a goal says nothing next time, as of a wall.
+const WIDEST: f32 = 2.0;
+
+/// Where a node is. A 2D node is at (x, 0, y).
+pub(crate) fn position_of(node: Gd<Node>) -> Option<Vec3> {
+    match_class! { node,
+        node @ Node3D => node.is_inside_tree().then(|| to_core(node.get_global_position())),
+        node @ Node2D => node.is_inside_tree().then(|| from_plane(node.get_global_position())),
+        _ => None,
+    }
+}
+
+pub(super) fn locate(goal: Goal) -> Option<Vec3> {
+    match goal {
+        Goal::Point(point) => Some(point),
+        Goal::Node(id) => position_of(node_of(id)?),
+    }
+}
+
+/// The order in a script's call of `move_to`.
+pub(super) fn order_from(call: Call, target: &Variant, within: f32) -> Option<Order> {
+    let within = call.number("within", within, AMOUNT)?;
+    let point = target
+        .try_to::<Vector3>()
+        .map(to_core)
+        .or_else(|_| target.try_to::<Vector2>().map(from_plane));
+    let goal = point.map(Goal::Point).or_else(|_| {
+        target
+            .try_to::<Gd<Node>>()
+            .map(|node| Goal::Node(id_of(&node)))
+    });
+    let goal = goal
+        .ok()
+        .filter(|&goal| locate(goal).is_some_and(is_position));
+    call.require(
+        goal.is_some(),
+        format_args!("`target` to be a finite position or a node in the scene tree, not {target}"),
+    )?;
+    goal.map(|goal| Order::new(goal, within))
+}
+
+/// Orders are in the scene's units, and all else is in metres.
+pub(crate) struct Errand {
+    /// Scene units in a metre.
+    scale: f32,
+    order: Option<Order>,
+    progress: Progress,
+    /// Counts orders, so that a path asked for under one is not given to the next.
+    pub serial: u64,
+    pub(super) pilot: Pilot,
+    pub(super) shove: Shove,
+    pub pins: Pins,
+    /// The tree that sleeps until the order ends.
+    pub sleeper: Option<NodeRef>,
+    /// A point to turn to, in place of the way that the body is going.
+    pub facing: Option<Vec3>,
+    /// The world that the body is in, and its id there.
+    place: Option<(Map, Rc<RefCell<World>>, u64)>,
+    /// A goal that the body has run into, and how far off it was then.
+    touched: Option<(u64, f32)>,
+    /// Seconds spent with no path.
+    waited: f32,
+    /// The map's iteration and the agent's layers, when last seen.
+    map_state: (u32, u32),
+    has_warned: bool,
+}
+
+impl Errand {
+    pub fn new(scale: f32) -> Self {
+        Self {
+            scale,
+            order: None,
+            progress: Progress::Idle,
+            serial: 0,
+            pilot: Pilot::default(),
+            shove: Shove::default(),
+            pins: Pins::default(),
+            sleeper: None,
+            facing: None,
+            place: None,
+            touched: None,
+            waited: 0.0,
+            map_state: (0, 0),
+            has_warned: false,
+        }
+    }
+
+    pub fn order(&self) -> Option<Order> {
+        self.order
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    pub fn start(&mut self, order: Order, stuck_time: f32) {
+        // `min` and `max` also replace NaN.
+        let patience = stuck_time.max(0.1);
+        // A new goal for the same walk keeps its path and its watch for being stuck.
+        let goes_on = self
+            .order
+            .is_some_and(|old| old.via.is_none() && old.within == order.within);
+        if let (Some(via), Goal::Point(goal)) = (order.via, order.goal) {
+            let points = vec![via / self.scale, goal / self.scale];
+            self.pilot.set_walk(Some(
+                Walk::new(patience.min(STRAIGHT_PATIENCE)).directly(points),
+            ));
+        } else if !goes_on {
+            self.pilot.set_walk(Some(Walk::new(patience)));
+            self.waited = 0.0;
+        }
+        (self.order, self.progress) = (Some(order), Progress::Moving);
+        self.serial += 1;
+    }
+
+    pub fn end(&mut self, progress: Progress) {
+        (self.order, self.progress) = (None, progress);
+        self.pilot.set_walk(None);
+        self.serial += 1;
+        self.wake_tree();
+    }
+
+    fn wake_tree(&mut self) {
+        if let Some(tree) = self.sleeper.take() {
+            (crate::tree::upcalls::trees().wake)(tree);
+        }
+    }
+
+    /// Joins the other movers on `map`, unless the body with this `id` is among them.
+    pub(super) fn enter(&mut self, map: impl FnOnce() -> Map, id: u64) {
+        if self.place.is_none() {
+            let map = map();
+            self.place = Some((map, world_of(map), id));
+        }
+    }
+
+    /// The mover is leaving the scene.
+    pub(super) fn leave(&mut self) {
+        if let Some((_, world, id)) = self.place.take() {
+            world.borrow_mut().traffic.leave(id);
+        }
+        self.pilot.forget_place();
+        self.wake_tree();
+    }
+
+    /// Moves all that it keeps with the ground, if the body is on ground that has moved.
+    pub(super) fn ride(&mut self, now: &Situation) {
+        let Some((map, world, _)) = &self.place else {
+            return;
+        };
+        let mut world = world.borrow_mut();
+        let drift = world.drift(*map, now.frame);
+        if drift.bears(now.bulk.feet) {
+            self.pilot.carry(drift);
+            self.pins.carry(drift);
+            self.facing = self.facing.map(|point| drift.carry(point));
+            if let Some(Order {
+                goal: Goal::Point(point),
+                is_clear,
+                ..
+            }) = &mut self.order
+            {
+                (*point, *is_clear) = (drift.carry(*point), false);
+            }
+        }
+    }
+
+    /// Whether the map may still show the ground where it no longer is.
+    pub(super) fn is_map_behind(&self) -> bool {
+        self.place
+            .as_ref()
+            .is_some_and(|(_, world, _)| world.borrow().is_map_behind())
+    }
+
+    /// Whether to ask for a path, given the map's iteration and the agent's layers.
+    pub(super) fn wants_path(&mut self, position: Vec3, goal: Vec3, map_state: (u32, u32)) -> bool {
+        if std::mem::replace(&mut self.map_state, map_state) != map_state {
+            self.pilot
+                .walk_mut()
+                .into_iter()
+                .for_each(Walk::outdate_path);
+        }
+        if !goal.is_finite() || !self.pilot.wants_path(position, goal) {
+            return false;
+        }
+        let is_clear = self
+            .order
+            .as_mut()
+            .is_some_and(|order| std::mem::take(&mut order.is_clear));
+        if is_clear {
+            self.pilot
+                .set_path(vec![position, goal].into(), position, goal);
+        }
+        !is_clear
+    }
+
+    /// Tells the others where the body is, on a frame when the game moves it.
+    pub(super) fn coast(&mut self, now: &Situation) {
+        if let Some((_, world, _)) = &self.place {
+            self.pilot.coast(now, &mut world.borrow_mut().traffic);
+        }
+    }
+
+    /// Decides a frame.
+    pub(super) fn step(
+        &mut self,
+        now: &Situation,
+        goal: Option<&Destination>,
+        obstacles: &[Obstacle],
+        level: &mut dyn Clearance,
+    ) -> Stride {
+        let Some((_, world, _)) = &self.place else {
+            return Stride::Stand;
+        };
+        let stride = self
+            .pilot
+            .step(now, goal, obstacles, &mut world.borrow_mut().traffic, level);
+        self.waited = match stride {
+            Stride::Wait if self.pilot.walk().is_some_and(Walk::is_postponed) => self.waited,
+            Stride::Wait => self.waited + now.delta,
+            _ => 0.0,
+        };
+        match stride {
+            Stride::Go { .. } if goal.is_some_and(|goal| self.is_touching(&now.bulk, goal)) => {
+                Stride::Arrived
+            }
+            stride => stride,
+        }
+    }
+
+    /// Whether to give up waiting for a path, which is said once. `lack` tells why there can be none.
+    pub(super) fn gives_up(
+        &mut self,
+        agent: &Gd<Node>,
+        lack: impl FnOnce() -> Option<&'static str>,
+    ) -> bool {
+        let is_late = self.waited > BAKE_PATIENCE;
+        let cause = (self.waited > 1.0)
+            .then(lack)
+            .flatten()
+            .or(is_late.then_some(NO_NAVMESH));
+        if let Some(cause) = cause
+            && !std::mem::replace(&mut self.has_warned, true)
+        {
+            godot_warn!("{} cannot walk, as {cause}.", agent.get_name());
+        }
+        cause.is_some()
+    }
+
+    /// Notes that the body has run into `collider`. If that is its goal, it can get no nearer.
+    pub(super) fn bump(&mut self, collider: u64, feet: Vec3, goal: &Destination) {
+        if goal.body.is_some_and(|(id, _)| id == collider) {
+            self.touched = Some((collider, goal.ground.xz().distance(feet.xz()) + 0.05));
+        }
+    }
+
+    /// Whether a walk to `goal` would have arrived already.
+    pub(super) fn is_at(&self, bulk: &Bulk, goal: &Destination) -> bool {
+        goal.is_reached_by(bulk) || self.is_touching(bulk, goal) || self.pilot.has_settled_for(goal)
+    }
+
+    fn is_touching(&self, bulk: &Bulk, goal: &Destination) -> bool {
+        self.touched
+            .zip(goal.body)
+            .is_some_and(|((touched, within), (id, _))| {
+                touched == id
+                    && within < WIDEST
+                    && Destination { within, ..*goal }.is_reached_by(bulk)
+            })
+    }
+}

@@ -1,0 +1,369 @@
+//! Feeling a 3D level's colliders, as one body meets them.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3Swizzles};
+use godot::classes::character_body_3d::MotionMode;
+use godot::classes::{
+    CharacterBody3D, CollisionObject3D, CylinderShape3D, PhysicsBody3D, PhysicsDirectSpaceState3D,
+    PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D, RigidBody3D,
+};
+use godot::prelude::*;
+use prowl_core::bulk::Bulk;
+use prowl_core::motion::{Clearance, Destination, Goal};
+use prowl_core::navmesh::NavMesh;
+use prowl_core::rooms::{Access, RoomId, Traveller};
+
+use super::NavigationMover3D;
+use super::routes::traveller_with;
+use crate::engine::convert::{to_core, to_godot};
+use crate::engine::scene::{child_of, id_of, node_of, present_node};
+use crate::engine::shapes::{bulk_of, space_of};
+use crate::world::navmesh::navmesh_of;
+use crate::world::rooms::graph_of;
+
+/// The most metres above its floor at which a goal, or a body that hovers, is taken to be over it.
+const HIGHEST: f32 = 5.0;
+/// The most metres from a body that are meant for touching it.
+const ARMS_LENGTH: f32 = 1.5;
+/// Metres by which a body may leave its navmesh, which keeps a bake's radius from every wall.
+const OVERHANG: f32 = 0.45;
+/// The most characters and loose things that one ray passes on its way to the floor.
+const MOST_PASSED: usize = 4;
+
+/// One body's view of the level, for a frame.
+pub(super) struct Feelers {
+    body: Gd<Node3D>,
+    pub bulk: Bulk,
+    /// The collision layers that it is on, and those that stop it. None if it has no collider.
+    pub layers: (u32, u32),
+    /// Whether it stays at its height, and does not stand on the floor.
+    hovers: bool,
+    step_height: f32,
+    /// The navigation layers that it walks on.
+    pub navigation_layers: u32,
+    /// The rooms that it may not leave, if any.
+    pub confined_to: Vec<RoomId>,
+    /// The body that it walks to, which is not in its way.
+    pub sought: Option<u64>,
+    probe: Option<(Gd<PhysicsShapeQueryParameters3D>, Gd<CylinderShape3D>)>,
+    ground: OnceCell<Option<Arc<NavMesh>>>,
+}
+
+struct Hit {
+    point: Vec3,
+    /// Zero if the ray started inside.
+    normal: Vec3,
+    collider: u64,
+}
+
+fn moves_about(node: &Gd<Node>) -> bool {
+    node.clone().try_cast::<CharacterBody3D>().is_ok()
+        || node.clone().try_cast::<RigidBody3D>().is_ok()
+}
+
+impl Feelers {
+    /// For `body`, whose colliders take up `bulk`, if it has any.
+    pub fn new(body: &Gd<Node3D>, bulk: Option<Bulk>, step_height: f32) -> Self {
+        let solid = body
+            .clone()
+            .try_cast::<PhysicsBody3D>()
+            .ok()
+            .filter(|_| bulk.is_some());
+        let character = body
+            .clone()
+            .try_cast::<CharacterBody3D>()
+            .ok()
+            .filter(|_| bulk.is_some());
+        Self {
+            body: body.clone(),
+            bulk: bulk.unwrap_or_else(|| Bulk::person(to_core(body.get_global_position()))),
+            layers: solid.map_or((0, 0), |solid| {
+                (solid.get_collision_layer(), solid.get_collision_mask())
+            }),
+            hovers: character
+                .is_none_or(|character| character.get_motion_mode() == MotionMode::FLOATING),
+            step_height,
+            navigation_layers: 1,
+            confined_to: Vec::new(),
+            sought: None,
+            probe: None,
+            ground: OnceCell::new(),
+        }
+    }
+
+    /// Whether the body falls when nothing holds it up.
+    pub fn falls(&self) -> bool {
+        !self.hovers
+    }
+
+    /// The room that the body takes up, from the floor if it hovers over one.
+    pub fn standing(&self) -> Bulk {
+        let floor = self
+            .hovers
+            .then(|| self.floor_under(self.bulk.feet, HIGHEST))
+            .flatten();
+        floor.map_or(self.bulk, |feet| Bulk {
+            feet,
+            height: self.bulk.at(1.0).y - feet.y,
+            ..self.bulk
+        })
+    }
+
+    /// Where a walk to `goal` ends: on the floor under a point, or under a body's middle.
+    pub fn destination(&self, goal: Goal, mut within: f32) -> Option<Destination> {
+        let (point, body) = match goal {
+            Goal::Point(point) => (point, None),
+            Goal::Node(id) => {
+                let node = present_node::<Node3D>(id)?;
+                let bulk = node
+                    .clone()
+                    .try_cast::<PhysicsBody3D>()
+                    .ok()
+                    .and_then(|_| bulk_of(&node));
+                let is_solid = node.is_class("PhysicsBody3D") || node.is_class("CSGShape3D");
+                let feet = bulk
+                    .filter(|_| moves_about(&node.clone().upcast()))
+                    .map(|bulk| bulk.feet);
+                let radius = bulk.map_or(0.0, |bulk| bulk.radius.min(1.5));
+                // Arm's length is not near enough through a screen.
+                let is_close = |other: &Bulk| {
+                    within <= ARMS_LENGTH && other.feet.distance(self.bulk.feet) < 2.0 * ARMS_LENGTH
+                };
+                if feet
+                    .and(bulk)
+                    .filter(is_close)
+                    .is_some_and(|other| self.is_walled_off((id, other)))
+                {
+                    within = 0.0;
+                }
+                (
+                    feet.unwrap_or_else(|| to_core(node.get_global_position())),
+                    is_solid.then_some((id, radius)),
+                )
+            }
+        };
+        // From the very edge of an upper floor, the ground below is in another room.
+        let shares_room = |&ground: &Vec3| {
+            let graph = (point.y - ground.y > 1.0).then(|| graph_of(&self.body.clone().upcast()));
+            graph.flatten().is_none_or(|graph| {
+                graph
+                    .room_at(point)
+                    .is_none_or(|room| graph.room_at(ground) == Some(room))
+            })
+        };
+        Some(Destination {
+            ground: self
+                .floor_under(point, HIGHEST)
+                .filter(shares_room)
+                .unwrap_or(point),
+            within,
+            body,
+        })
+    }
+
+    /// What is firm under `point`, if that is within so many metres. A point in a wall is its own floor.
+    pub fn floor_under(&self, point: Vec3, depth: f32) -> Option<Vec3> {
+        let cast_from = |up: f32| self.cast(point + Vec3::Y * up, point - Vec3::Y * depth, true);
+        // From a little above, as the point may have sunk into its floor; but not from within a ceiling.
+        let hit = cast_from(0.15)?;
+        let hit = if hit.normal == Vec3::ZERO {
+            cast_from(0.0)?
+        } else {
+            hit
+        };
+        Some(if hit.normal == Vec3::ZERO {
+            point
+        } else {
+            hit.point
+        })
+    }
+
+    /// The id of what the body stands on.
+    pub fn collider_underfoot(&self) -> Option<u64> {
+        let feet = self.bulk.feet;
+        Some(
+            self.cast(
+                feet + Vec3::Y * 0.15,
+                feet - Vec3::Y * self.bulk.radius,
+                false,
+            )?
+            .collider,
+        )
+    }
+
+    /// The first firm thing on a line.
+    fn cast(&self, from: Vec3, to: Vec3, hits_from_inside: bool) -> Option<Hit> {
+        let mut space = self.space().filter(|_| from.is_finite())?;
+        let mut ray = PhysicsRayQueryParameters3D::create(to_godot(from), to_godot(to))?;
+        ray.set_collision_mask(if self.layers.1 == 0 { 1 } else { self.layers.1 });
+        ray.set_hit_from_inside(hits_from_inside);
+        let mut passed = self.own_rids();
+        for _ in 0..MOST_PASSED {
+            ray.set_exclude(&passed);
+            let hit = space.intersect_ray(&ray);
+            let collider = hit.get("collider")?.try_to::<Gd<Node>>().ok();
+            // A raft is a floor, and a crate or a head is not.
+            let is_small = |node: Gd<Node>| {
+                node.try_cast()
+                    .ok()
+                    .and_then(|body| bulk_of(&body))
+                    .is_none_or(|bulk| bulk.radius < 1.0)
+            };
+            if !collider.is_some_and(|node| moves_about(&node) && is_small(node)) {
+                let vector = |key: &str| hit.get(key)?.try_to().ok().map(to_core);
+                return Some(Hit {
+                    point: vector("position")?,
+                    normal: vector("normal")?,
+                    collider: hit
+                        .get("collider_id")?
+                        .try_to::<i64>()
+                        .ok()?
+                        .cast_unsigned(),
+                });
+            }
+            passed.push(hit.get("rid")?.try_to::<Rid>().ok()?);
+        }
+        None
+    }
+
+    fn own_rids(&self) -> Array<Rid> {
+        let own = self.body.clone().try_cast::<CollisionObject3D>();
+        own.iter().map(|own| own.get_rid()).collect()
+    }
+
+    fn space(&self) -> Option<Gd<PhysicsDirectSpaceState3D>> {
+        space_of(&self.body.get_world_3d()?)
+    }
+
+    /// The ids of what the body would touch with its feet at `feet`, but in its lowest `spared` metres.
+    fn colliders_at(&mut self, feet: Vec3, spared: f32) -> Vec<u64> {
+        let Some(mut space) = self
+            .space()
+            .filter(|_| self.layers.1 != 0 && feet.is_finite())
+        else {
+            return Vec::new();
+        };
+        let Bulk { radius, height, .. } = self.bulk;
+        let (bottom, top) = match self.hovers {
+            true => (self.bulk.feet.y, self.bulk.at(1.0).y),
+            // A round head passes under what a flat one would not.
+            false => (feet.y + spared, feet.y + height - 0.05),
+        };
+        let (query, shape) = self.probe.get_or_insert_with(|| {
+            let (mut query, mut shape) = (
+                PhysicsShapeQueryParameters3D::new_gd(),
+                CylinderShape3D::new_gd(),
+            );
+            shape.set_radius(radius.max(0.01));
+            query.set_shape(&shape);
+            query.set_collision_mask(self.layers.1);
+            (query, shape)
+        });
+        if (shape.get_height() - (top - bottom)).abs() > 0.005 {
+            shape.set_height((top - bottom).max(0.01));
+        }
+        query.set_transform(
+            Transform3D::IDENTITY.translated(to_godot(feet.with_y(bottom.midpoint(top)))),
+        );
+        let hits = space.intersect_shape_ex(&*query).max_results(16).done();
+        let colliders = hits
+            .iter_shared()
+            .filter_map(|hit| hit.get("collider_id")?.try_to::<i64>().ok());
+        colliders.map(i64::cast_unsigned).collect()
+    }
+
+    /// Whether a wall hides the upper part of `other` from the body's.
+    fn is_walled_off(&self, (id, other): (u64, Bulk)) -> bool {
+        self.cast(self.bulk.at(0.8), other.at(0.8), false)
+            .is_some_and(|hit| hit.collider != id)
+    }
+
+    fn is_in_the_way(&self, collider: u64) -> bool {
+        let is_walker = || {
+            node_of::<CharacterBody3D>(collider)
+                .is_some_and(|body| child_of::<NavigationMover3D>(&body.upcast()).is_some())
+        };
+        let is_own =
+            || node_of::<Node>(collider).is_some_and(|node| self.body.is_ancestor_of(&node));
+        collider != id_of(&self.body) && Some(collider) != self.sought && !is_walker() && !is_own()
+    }
+
+    fn is_near_navmesh(&self, point: Vec3) -> bool {
+        let mesh = self
+            .ground
+            .get_or_init(|| navmesh_of(&self.body, self.navigation_layers));
+        mesh.as_ref().is_none_or(|mesh| {
+            mesh.nearest(point, 2.0 * OVERHANG)
+                .is_some_and(|spot| spot.position.xz().distance(point.xz()) <= OVERHANG)
+        })
+    }
+
+    /// Whether the step stays in one room, but for the doorway that the body is in, and open ways.
+    fn keeps_to_room(&self, from: Vec3, to: Vec3) -> bool {
+        let node = self.body.clone().upcast();
+        let Some(graph) = graph_of(&node) else {
+            return true;
+        };
+        let (here, there) = (graph.room_at(from), graph.room_at(to));
+        here == there || {
+            let traveller = Traveller {
+                confined_to: self.confined_to.clone(),
+                ..traveller_with(&node, None, &graph)
+            };
+            graph.doors_of(here).any(|door| {
+                door.other_side(here) == there
+                    && (door.is_open_way() || door.doorway.contains(self.bulk.feet, 1.0))
+                    && graph.access(door, here, &traveller) == Access::Free
+            })
+        }
+    }
+}
+
+impl Clearance for Feelers {
+    fn floor(&mut self, point: Vec3) -> Option<Vec3> {
+        let hit = self.cast(point + Vec3::Y * 0.5, point - Vec3::Y, false);
+        let character = self.body.clone().try_cast::<CharacterBody3D>();
+        let steepest = character.map_or(0.8, |body| body.get_floor_max_angle() + 0.02);
+        let floor = hit
+            .filter(|hit| hit.normal.y >= steepest.cos())
+            .map(|hit| hit.point);
+        floor.or(self.hovers.then_some(point))
+    }
+
+    fn fits(&mut self, feet: Vec3, spared: f32) -> bool {
+        let colliders = self.colliders_at(feet, spared);
+        !colliders
+            .into_iter()
+            .any(|collider| self.is_in_the_way(collider))
+    }
+
+    fn clears_walls(&mut self, feet: Vec3, spared: f32) -> bool {
+        let is_wall = |id| node_of::<Node>(id).is_none_or(|node| !moves_about(&node));
+        let colliders = self.colliders_at(feet, spared);
+        !colliders
+            .into_iter()
+            .any(|id| is_wall(id) && self.is_in_the_way(id))
+    }
+
+    fn character_at(&mut self, feet: Vec3) -> Option<Bulk> {
+        let own = id_of(&self.body);
+        let mut others = self
+            .colliders_at(feet, 0.0)
+            .into_iter()
+            .filter(|&id| id != own);
+        others.find_map(|id| bulk_of(&node_of::<CharacterBody3D>(id)?.upcast()))
+    }
+
+    fn allows(&mut self, from: Vec3, to: Vec3) -> bool {
+        (self.is_near_navmesh(to) || !self.is_near_navmesh(from)) && self.keeps_to_room(from, to)
+    }
+
+    fn knee_height(&self) -> f32 {
+        // On the steepest floor, the ground is a radius higher under the body's edge.
+        self.step_height
+            .max(self.bulk.radius)
+            .min(self.bulk.height * 0.6)
+    }
+}

@@ -1,0 +1,384 @@
+//! Moves a `CharacterBody3D`: gravity, steps, and shoving what is loose.
+
+use godot::classes::{
+    AnimatableBody3D, CharacterBody3D, KinematicCollision3D, PhysicsBody3D, RigidBody3D,
+    StaticBody3D,
+};
+use godot::prelude::*;
+use prowl_core::motion::{Clearance, Shove};
+
+use super::feelers_3d::Feelers;
+use crate::engine::convert::{to_core, to_godot};
+use crate::engine::scene::{id_of, node_of, present_node};
+use crate::engine::shapes::bulk_of;
+
+/// A body at rest checks its footing once in so many frames.
+const RESTING_FRAMES: u8 = 15;
+/// Seconds of shoving in vain after which a loose thing is stepped on.
+const SHOVING_TIME: f32 = 0.2;
+
+/// Metres a second, on every other frame.
+const SLIPPING_SPEED: f32 = 4.0;
+
+/// Seconds of being held by nothing after which a body is moved in spite of the engine.
+const FROZEN_TIME: f32 = 0.15;
+
+/// What a body ran into.
+#[derive(Clone, Copy)]
+pub(super) struct Bump {
+    point: Vector3,
+    pub normal: Vector3,
+    pub collider: u64,
+}
+
+impl Bump {
+    /// What it is, if a shove can move it.
+    pub fn loose_body(&self) -> Option<Gd<RigidBody3D>> {
+        node_of::<RigidBody3D>(self.collider).filter(|body| !body.is_freeze_enabled())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Legs {
+    /// Whether it is rolling over the edge of a step, which the engine takes for a wall.
+    is_on_edge: bool,
+    /// Seconds for which something loose has held it up.
+    shoving: f32,
+    /// Something loose that is wedged into the body, which the engine then lets move no way at all.
+    pinned_by: Option<u64>,
+    /// Metres a second at which it slips off someone that it has come to stand on.
+    sliding_off: Vector3,
+    /// Where the body was as it began its last step, while it walks.
+    last_start: Option<Vector3>,
+    /// Seconds for which the engine has held it still, with nothing in its way.
+    frozen: f32,
+    /// The still floor that it rests on, where that is, and the frames until it checks again.
+    rest: Option<(u64, Transform3D, u8)>,
+}
+
+impl Legs {
+    /// Moves `body` for one frame at a level `velocity`, and tells what stood in its way.
+    pub fn walk(
+        &mut self,
+        body: &mut Gd<CharacterBody3D>,
+        velocity: Vector3,
+        step_height: f32,
+        feelers: &mut Feelers,
+        delta: f32,
+    ) -> Option<Bump> {
+        if velocity == Vector3::ZERO && self.keeps_resting(body) {
+            return None;
+        }
+        let velocity = velocity + std::mem::take(&mut self.sliding_off);
+        let is_grounded = feelers.falls();
+        let is_on_edge = std::mem::take(&mut self.is_on_edge) && velocity != Vector3::ZERO;
+        let mut rise = body.get_velocity().y;
+        let was_supported = is_grounded && (body.is_on_floor() || is_on_edge) && rise <= 0.0;
+        if is_grounded && !body.is_on_floor() && !is_on_edge {
+            rise += body.get_gravity().y * delta;
+        }
+        let start = body.get_global_position() + body.get_platform_velocity() * delta;
+        body.set_velocity(velocity + Vector3::UP * rise);
+        slide_clear_of(body, self.pinned_by.take().and_then(node_of));
+        if velocity == Vector3::ZERO {
+            (self.rest, self.last_start) = (still_floor(body, feelers), None);
+            if self.rest.is_none() && body.is_on_floor() {
+                self.sliding_off = way_off_a_head(body).unwrap_or_default();
+            }
+            return None;
+        }
+        self.rest = None;
+        let bump = bump_of(body, velocity);
+        // The engine can hold a body still with no contact to show for it, or push it back off a step.
+        let gained = self
+            .last_start
+            .replace(start)
+            .map(|last| (start - last).dot(velocity));
+        let is_held = gained.is_some_and(|gained| gained < 0.1 * velocity.length_squared() * delta);
+        let held = is_held.then(|| {
+            bump.unwrap_or(Bump {
+                point: start,
+                normal: -velocity.normalized(),
+                collider: 0,
+            })
+        });
+        self.frozen = if is_held && bump.is_none() {
+            self.frozen + delta
+        } else {
+            0.0
+        };
+        if self.frozen > FROZEN_TIME {
+            work_free(body, velocity * delta, feelers);
+        }
+        let done = (body.get_global_position() - start).dot(velocity)
+            / (velocity.length_squared() * delta);
+        if done < 0.1 {
+            self.pinned_by = loose_thing_behind(body, velocity);
+        }
+        let loose = bump.and_then(|bump| bump.loose_body());
+        self.shoving = if loose.is_some() && (done < 0.5 || is_on_edge) {
+            self.shoving + delta
+        } else {
+            (self.shoving - delta).max(0.0)
+        };
+        if let Some((mut thing, bump)) = loose.clone().zip(bump).filter(|_| !is_on_edge) {
+            let state = (to_core(thing.get_linear_velocity()), thing.get_mass());
+            // Just off the floor, which it would otherwise catch on.
+            let lifted = thing.get_global_transform().translated(Vector3::UP * 0.03);
+            let has_room = |motion| !thing.test_move(lifted, to_godot(motion));
+            let impulse = Shove::impulse(
+                (to_core(velocity), to_core(bump.normal)),
+                state,
+                delta,
+                has_room,
+            );
+            thing.apply_central_impulse(to_godot(impulse));
+        }
+        let is_firm = |bump: Bump| match loose {
+            // One that tumbles would throw the body off.
+            Some(thing) => {
+                self.shoving > SHOVING_TIME && thing.get_angular_velocity().length() < 1.0
+            }
+            None => {
+                node_of::<CharacterBody3D>(bump.collider).is_none()
+                    && meets_step(body, velocity, step_height, feelers)
+            }
+        };
+        if was_supported && done < 0.9 && bump.is_some_and(is_firm) {
+            let motion = velocity * delta * (1.0 - done.max(0.0));
+            if step_up(body, motion, step_height, feelers) {
+                self.is_on_edge = true;
+                body.set_velocity(velocity);
+                return held;
+            }
+        }
+        if was_supported && !body.is_on_floor() {
+            self.is_on_edge = step_down(body, step_height, feelers);
+        }
+        bump.or(held)
+    }
+
+    /// Has the body check its footing on the next frame, as it has been put somewhere else.
+    pub fn wake(&mut self) {
+        (self.rest, self.is_on_edge) = (None, false);
+    }
+
+    /// Whether something holds the body up.
+    pub fn is_supported(&self, body: &Gd<CharacterBody3D>) -> bool {
+        body.is_on_floor() || self.is_on_edge
+    }
+
+    fn keeps_resting(&mut self, body: &Gd<CharacterBody3D>) -> bool {
+        let Some((floor, placed, frames)) = &mut self.rest else {
+            return false;
+        };
+        *frames = frames.saturating_sub(1);
+        *frames > 0
+            && body.get_velocity() == Vector3::ZERO
+            && present_node::<Node3D>(*floor)
+                .is_some_and(|floor| floor.get_global_transform() == *placed)
+    }
+}
+
+/// The floor under a body that stands, unless that is of a kind that can start to move.
+fn still_floor(body: &Gd<CharacterBody3D>, feelers: &Feelers) -> Option<(u64, Transform3D, u8)> {
+    let is_still = body.is_on_floor() && body.get_platform_velocity() == Vector3::ZERO;
+    let floor = present_node::<Node3D>(is_still.then(|| feelers.collider_underfoot())??)?;
+    let is_fixed = match floor.clone().try_cast::<PhysicsBody3D>() {
+        Ok(floor) => floor
+            .try_cast::<StaticBody3D>()
+            .is_ok_and(|floor| floor.try_cast::<AnimatableBody3D>().is_err()),
+        Err(_) => true,
+    };
+    is_fixed.then(|| (id_of(&floor), floor.get_global_transform(), RESTING_FRAMES))
+}
+
+/// Puts the body `motion` farther on, if there is room for it there.
+fn work_free(body: &mut Gd<CharacterBody3D>, motion: Vector3, feelers: &mut Feelers) {
+    let feet = feelers.bulk.feet + to_core(motion);
+    if feelers.stand(feet).is_some() && feelers.character_at(feet).is_none() {
+        let position = body.get_global_position() + motion;
+        body.set_global_position(position);
+    }
+}
+
+/// Moves the body as if `thing` were not there.
+fn slide_clear_of(body: &mut Gd<CharacterBody3D>, thing: Option<Gd<RigidBody3D>>) {
+    let thing = thing.filter(|thing| {
+        !body
+            .get_collision_exceptions()
+            .contains(&thing.clone().upcast::<PhysicsBody3D>())
+    });
+    thing
+        .iter()
+        .for_each(|thing| body.add_collision_exception_with(thing));
+    body.move_and_slide();
+    thing
+        .iter()
+        .for_each(|thing| body.remove_collision_exception_with(thing));
+}
+
+/// Something loose that the body touched in its last slide, and is walking away from.
+fn loose_thing_behind(body: &Gd<CharacterBody3D>, velocity: Vector3) -> Option<u64> {
+    let is_behind = |thing: Gd<RigidBody3D>| {
+        (thing.get_global_position() - body.get_global_position()).dot(velocity) <= 0.0
+    };
+    let mut sides = contacts_of(body).filter(|bump| bump.normal.y < 0.5);
+    sides
+        .find(|bump| bump.loose_body().is_some_and(is_behind))
+        .map(|bump| bump.collider)
+}
+
+/// The velocity that takes the body off a character that it stands on, unless that is as wide as a vehicle.
+fn way_off_a_head(body: &mut Gd<CharacterBody3D>) -> Option<Vector3> {
+    let placed = body.get_global_transform();
+    let under = sweep(body, placed, Vector3::DOWN * 0.05)
+        .1?
+        .get_collider_id();
+    let under =
+        bulk_of(&node_of::<CharacterBody3D>(under)?.upcast()).filter(|bulk| bulk.radius < 1.0)?;
+    let away = (to_core(placed.origin) - under.feet).with_y(0.0);
+    Some(to_godot(away.normalize_or(glam::Vec3::X) * SLIPPING_SPEED))
+}
+
+/// What the body touched in its last slide, unless that was only the floor.
+fn contacts_of(body: &Gd<CharacterBody3D>) -> impl Iterator<Item = Bump> {
+    let count = if body.is_on_floor_only() {
+        0
+    } else {
+        body.get_slide_collision_count()
+    };
+    let slides = (0..count).filter_map(|index| body.get_slide_collision(index));
+    slides.flat_map(|slide| {
+        (0..slide.get_collision_count()).map(move |index| Bump {
+            point: slide.get_position_ex().collision_index(index).done(),
+            normal: slide.get_normal_ex().collision_index(index).done(),
+            collider: slide.get_collider_id_ex().collision_index(index).done(),
+        })
+    })
+}
+
+/// What of that opposed `velocity`, floors apart.
+fn bumps_of(body: &Gd<CharacterBody3D>, velocity: Vector3) -> impl Iterator<Item = Bump> {
+    let flattest = body.get_floor_max_angle().cos();
+    contacts_of(body)
+        .filter(move |bump| bump.normal.y < flattest && bump.normal.dot(velocity) < 0.0)
+}
+
+/// What most opposed it.
+pub(super) fn bump_of(body: &Gd<CharacterBody3D>, velocity: Vector3) -> Option<Bump> {
+    bumps_of(body, velocity)
+        .min_by(|a, b| a.normal.dot(velocity).total_cmp(&b.normal.dot(velocity)))
+}
+
+/// Whether there is a low top behind anything that the body touches, or just ahead. A few rays
+/// spare it the sweeps of a step wherever it only rubs a wall.
+fn meets_step(
+    body: &Gd<CharacterBody3D>,
+    velocity: Vector3,
+    step_height: f32,
+    feelers: &Feelers,
+) -> bool {
+    let feet = feelers.bulk.feet;
+    let ahead = feet + to_core(velocity).normalize_or_zero() * (feelers.bulk.radius + 0.1);
+    let behind = bumps_of(body, velocity).map(|bump| to_core(bump.point - bump.normal * 0.03));
+    behind.chain([ahead]).any(|point| {
+        let highest = point.with_y(feet.y + step_height + 0.03);
+        let top = feelers.floor_under(highest, step_height + 0.03);
+        top.is_some_and(|top| top.y > feet.y + 0.005 && top.y < highest.y)
+    })
+}
+
+/// How far the body would get from `from` along `motion`, and what it would hit.
+fn sweep(
+    body: &mut Gd<CharacterBody3D>,
+    from: Transform3D,
+    motion: Vector3,
+) -> (Vector3, Option<Gd<KinematicCollision3D>>) {
+    let collision = KinematicCollision3D::new_gd();
+    match body.test_move_ex(from, motion).collision(&collision).done() {
+        true => (collision.get_travel(), Some(collision)),
+        false => (motion, None),
+    }
+}
+
+/// Makes the rest of a frame's `motion` over a step: up, on and down. Tells whether there was one.
+fn step_up(
+    body: &mut Gd<CharacterBody3D>,
+    motion: Vector3,
+    step_height: f32,
+    feelers: &mut Feelers,
+) -> bool {
+    let start = body.get_global_transform();
+    let (lift, _) = sweep(body, start, Vector3::UP * step_height);
+    let (mut reach, wall) = sweep(body, start.translated(lift), motion);
+    // On stairs between walls, the body rubs one as it climbs.
+    if let Some(wall) = wall {
+        let normal = (wall.get_normal() * Vector3::new(1.0, 0.0, 1.0)).normalized_or_zero();
+        let rest = motion - reach;
+        reach += sweep(
+            body,
+            start.translated(lift + reach),
+            rest - normal * rest.dot(normal),
+        )
+        .0;
+    }
+    if reach.dot(motion) < 0.2 * motion.length_squared() {
+        return false;
+    }
+    let (fall, Some(landing)) = sweep(body, start.translated(lift + reach), Vector3::DOWN * lift.y)
+    else {
+        return false;
+    };
+    let shift = lift + reach + fall;
+    // A round foot can perch on an edge that is higher than the foot itself.
+    let floor = feelers
+        .floor_under(feelers.bulk.feet, step_height)
+        .unwrap_or(feelers.bulk.feet);
+    let is_low = landing.get_position().y - floor.y <= step_height + 0.02;
+    let is_level = landing.get_normal().y >= body.get_floor_max_angle().cos();
+    if shift.y < 0.001 || !is_low || !(is_level || is_edge(&landing, feelers)) {
+        return false;
+    }
+    body.set_global_position(start.origin + shift);
+    true
+}
+
+/// Keeps the body on the stairs as it walks down them. Tells whether there was a step.
+fn step_down(body: &mut Gd<CharacterBody3D>, step_height: f32, feelers: &mut Feelers) -> bool {
+    let start = body.get_global_transform();
+    let (fall, landing) = sweep(body, start, Vector3::DOWN * step_height);
+    let is_level = |landing: &Gd<KinematicCollision3D>| {
+        landing.get_normal().y >= body.get_floor_max_angle().cos()
+    };
+    if !landing.is_some_and(|landing| is_level(&landing) || is_edge(&landing, feelers)) {
+        return false;
+    }
+    // A sweep that starts inside something loose can be thrown clear through the floor.
+    let lowest = feelers.floor_under(
+        feelers.bulk.feet + to_core(body.get_position_delta()),
+        step_height + 0.5,
+    );
+    let feet = feelers.bulk.feet.y + body.get_position_delta().y + fall.y;
+    if lowest.is_some_and(|floor| feet < floor.y - 0.05) {
+        return false;
+    }
+    body.set_global_position(start.origin + fall);
+    body.apply_floor_snap();
+    true
+}
+
+/// Whether the body would rest on the edge of a floor, and not on a slope too steep or a head.
+fn is_edge(landing: &Gd<KinematicCollision3D>, feelers: &mut Feelers) -> bool {
+    let (point, outward) = (
+        to_core(landing.get_position()),
+        to_core(landing.get_normal()).with_y(0.0),
+    );
+    let is_loose = node_of::<RigidBody3D>(landing.get_collider_id()).is_some();
+    // From only just above, so that the next step or a shelf is not taken for it.
+    let behind = point - outward.normalize_or_zero() * 0.03 - glam::Vec3::Y * 0.4;
+    is_loose
+        || feelers
+            .floor(behind)
+            .is_some_and(|top| (top.y - point.y).abs() < 0.06)
+}

@@ -1,0 +1,367 @@
+//! The `NavigationMover2D` class.
+
+use glam::Vec3;
+use godot::classes::character_body_2d::MotionMode;
+use godot::classes::notify::NodeNotification;
+use godot::classes::{CharacterBody2D, Engine, RigidBody2D};
+use godot::prelude::*;
+use prowl_core::motion::{Contact, Destination, Goal, Order, Progress, Shove, Situation, Stride};
+
+use super::errand::{Errand, order_from};
+use super::feelers_2d::Feelers;
+use super::navigator_2d::Navigator;
+use super::plane::{PIXELS_PER_METRE, from_plane, to_metres, to_pixels, to_plane};
+use super::worlds::Map;
+use crate::engine::checks::{Call, checked_setters};
+use crate::engine::frames::on_main_thread;
+use crate::engine::scene::{id_of, is_present, node_of};
+
+/// Metres a second squared at which a knockback wears off.
+const BRAKING: f32 = 20.0;
+
+/// Walks its parent, seen from above, to where a tree or a script sends it.
+///
+/// Put it under a [CharacterBody2D]. It finds paths with the body's [NavigationAgent2D], and adds
+/// one if there is none. A body with no mover gets one when its tree first moves it.
+#[derive(GodotClass)]
+#[class(init, base = Node)]
+pub struct NavigationMover2D {
+    /// How fast the body walks.
+    #[export(range = (1.0, 1000.0, 1.0, or_greater, suffix = "px/s"))]
+    #[var(set)]
+    #[init(val = 120.0)]
+    speed: f32,
+    /// How fast it turns its +X side to the way that it is going. At 0 the mover never turns it.
+    #[export(range = (0.0, 1440.0, 1.0, or_greater, suffix = "°/s"))]
+    #[var(set)]
+    turn_speed: f32,
+    /// How long it may make no headway before the move fails.
+    #[export(range = (0.1, 10.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = 3.0)]
+    stuck_time: f32,
+    /// Whether your controller moves the body, by [method get_desired_velocity].
+    #[export]
+    velocity_only: bool,
+    #[init(val = Errand::new(PIXELS_PER_METRE))]
+    pub(crate) errand: Errand,
+    navigator: Option<Navigator>,
+    /// What the body last ran into.
+    contact: Option<Contact>,
+    desired_velocity: Vector2,
+    base: Base<Node>,
+}
+
+checked_setters!(NavigationMover2D, __godot_NavigationMover2D_Funcs {
+    set_speed(speed: f32);
+    set_turn_speed(turn_speed: f32);
+    set_stuck_time(stuck_time: f32);
+});
+
+#[godot_api]
+impl INode for NavigationMover2D {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => self.base_mut().set_physics_process_internal(true),
+            NodeNotification::EXIT_TREE => self.errand.leave(),
+            NodeNotification::UNPARENTED => self.navigator = None,
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => {
+                let this = self.to_gd();
+                let _unbound = self.base_mut();
+                on_main_thread(this, Self::advance);
+            }
+            _ => {}
+        }
+    }
+}
+
+#[godot_api]
+impl NavigationMover2D {
+    /// The body has reached its target.
+    #[signal]
+    fn arrived();
+    /// The target is unreachable or gone, or the body is stuck.
+    #[signal]
+    fn failed();
+
+    /// Walks until it is [param within] so many pixels of [param target], or touches it. The target is a
+    /// global position, or a node to follow.
+    #[func]
+    fn move_to(&mut self, target: Variant, #[opt(default = 4.0)] within: f32) {
+        let call = Call::on(&self.to_gd(), "move_to");
+        if let Some(order) = call.and_then(|call| order_from(call, &target, within)) {
+            self.start(order);
+        }
+    }
+
+    /// Calls off the move, and stops the body.
+    #[func]
+    pub(crate) fn stop(&mut self) {
+        self.end(Progress::Idle);
+    }
+
+    /// Whether a move is under way.
+    #[func]
+    fn is_moving(&self) -> bool {
+        self.errand.order().is_some()
+    }
+
+    /// The velocity that the body should have now.
+    #[func]
+    fn get_desired_velocity(&self) -> Vector2 {
+        self.desired_velocity
+    }
+}
+
+impl NavigationMover2D {
+    pub(crate) fn start(&mut self, order: Order) {
+        self.errand.start(order, self.stuck_time);
+    }
+
+    /// Whether a walk to `goal` would have arrived already.
+    pub(crate) fn is_at(&self, goal: Goal, within: f32) -> bool {
+        self.body().filter(is_present).is_some_and(|body| {
+            let feelers = Feelers::new(&body);
+            feelers
+                .destination(goal, within)
+                .is_some_and(|goal| self.errand.is_at(&feelers.bulk, &goal))
+        })
+    }
+
+    /// Whether a walk to `goal` would be given a path that gets there.
+    pub(crate) fn can_reach(mut this: Gd<Self>, goal: Goal, within: f32) -> bool {
+        let Some(body) = this.bind().body().filter(is_present) else {
+            return false;
+        };
+        let (navigator, mut feelers) = (Self::navigator(&mut this, &body), Feelers::new(&body));
+        feelers.destination(goal, within).is_some_and(|goal| {
+            feelers.sought = goal.body.map(|(id, _)| id);
+            navigator.can_reach(&goal, &mut feelers)
+        })
+    }
+
+    /// Turns the body towards `point`, and tells whether it now faces it as well as it ever will.
+    pub(crate) fn face(&mut self, point: Vec3) -> bool {
+        self.errand.facing = Some(point);
+        self.body()
+            .filter(|_| self.turn_speed > 0.0)
+            .is_none_or(|body| body.get_angle_to(to_plane(point)).abs() < 0.2)
+    }
+
+    fn body(&self) -> Option<Gd<Node2D>> {
+        self.base().get_parent()?.try_cast().ok()
+    }
+
+    fn driven_body(&self) -> Option<Gd<CharacterBody2D>> {
+        self.base()
+            .get_parent()
+            .filter(|_| !self.velocity_only)?
+            .try_cast()
+            .ok()
+    }
+
+    fn end(&mut self, progress: Progress) {
+        self.errand.end(progress);
+        self.want(Vec3::ZERO);
+        if let Some(mut body) = self.driven_body() {
+            self.errand.shove.notice(to_metres(body.get_velocity()));
+            body.set_velocity(to_pixels(self.errand.shove.halt()));
+        }
+    }
+
+    /// Notes the velocity that the body should have, and gives what the engine's avoidance allows.
+    fn want(&mut self, velocity: Vec3) -> Option<Vec3> {
+        self.desired_velocity = to_pixels(velocity);
+        self.navigator.as_ref()?.avoid(velocity)
+    }
+
+    /// Adding an agent runs scripts, so nothing is bound meanwhile.
+    fn navigator(this: &mut Gd<Self>, body: &Gd<Node2D>) -> Navigator {
+        let known = this
+            .bind()
+            .navigator
+            .as_ref()
+            .filter(|known| known.is_usable())
+            .cloned();
+        let navigator = known.unwrap_or_else(|| Navigator::of(body));
+        this.bind_mut().navigator = Some(navigator.clone());
+        navigator
+    }
+
+    fn advance(mut this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time() as f32;
+        let mover = this.bind();
+        mover.turn(delta);
+        let (order, body) = (mover.errand.order(), mover.body());
+        let body = body.filter(|_| mover.velocity_only || mover.driven_body().is_some());
+        drop(mover);
+        let stride = match body {
+            _ if delta <= 0.0 => return,
+            Some(body) => Self::follow(this.clone(), body, delta),
+            None if order.is_none() => return,
+            None => {
+                godot_warn!(
+                    "{} cannot move. Put it directly under a CharacterBody2D.",
+                    this.get_path()
+                );
+                Stride::Failed
+            }
+        };
+        let (progress, signal) = match stride {
+            Stride::Arrived => (Progress::Arrived, "arrived"),
+            Stride::Failed => (Progress::Failed, "failed"),
+            _ => return,
+        };
+        this.bind_mut().end(progress);
+        this.emit_signal(signal, &[]);
+    }
+
+    fn follow(mut this: Gd<Self>, body: Gd<Node2D>, delta: f32) -> Stride {
+        let mut feelers = Feelers::new(&body);
+        let now = this.bind_mut().situation(&body, &feelers, delta);
+        let (order, is_idle) = (
+            this.bind().errand.order(),
+            this.bind().errand.pilot.is_idle(),
+        );
+        let goal = order.and_then(|order| feelers.destination(order.goal, order.within));
+        if order.is_some() && goal.is_none() {
+            return Stride::Failed;
+        }
+        let mut navigator = (!is_idle).then(|| Self::navigator(&mut this, &body));
+        feelers.sought = goal.and_then(|goal| goal.body).map(|(id, _)| id);
+        feelers.map = navigator.as_ref().and_then(Navigator::map);
+        if let Some((navigator, goal)) = navigator.as_mut().zip(goal)
+            && this
+                .bind_mut()
+                .errand
+                .wants_path(now.bulk.feet, goal.ground, navigator.map_state())
+        {
+            let serial = this.bind().errand.serial;
+            let way = navigator.plan(&goal, &mut feelers);
+            if !is_present(&this) || this.bind().errand.serial != serial || !navigator.is_usable() {
+                return Stride::Stand;
+            }
+            this.bind_mut()
+                .errand
+                .pilot
+                .set_path(way, now.bulk.feet, goal.ground);
+        }
+        let obstacles = navigator
+            .as_ref()
+            .map_or_else(Vec::new, |navigator| navigator.obstacles(&body, &now.bulk));
+        let mut mover = this.bind_mut();
+        let stride = mover
+            .errand
+            .step(&now, goal.as_ref(), &obstacles, &mut feelers);
+        let wanted = match stride {
+            Stride::Go { direction, limit } => direction * now.speed.min(limit / delta),
+            Stride::Wait
+                if mover
+                    .errand
+                    .gives_up(&body.upcast(), || navigator?.lack_of_navmesh()) =>
+            {
+                return Stride::Failed;
+            }
+            _ => Vec3::ZERO,
+        };
+        let safe = mover.want(wanted).filter(|_| wanted != Vec3::ZERO);
+        let velocity = mover
+            .errand
+            .pilot
+            .heed_avoidance(wanted, safe, &now, &mut feelers);
+        mover.walk(velocity, &now, goal.as_ref());
+        stride
+    }
+
+    fn situation(&mut self, body: &Gd<Node2D>, feelers: &Feelers, delta: f32) -> Situation {
+        let map = || {
+            Map::Flat(
+                body.get_world_2d()
+                    .map_or(Rid::Invalid, |world| world.get_navigation_map()),
+            )
+        };
+        self.errand.enter(map, id_of(body));
+        if let Some(driven) = self.driven_body() {
+            self.errand.shove.notice(to_metres(driven.get_velocity()));
+        }
+        Situation {
+            id: id_of(body),
+            frame: Engine::singleton().get_physics_frames(),
+            bulk: feelers.bulk,
+            layers: feelers.layers.0,
+            mask: feelers.layers.1,
+            contact: self.contact,
+            speed: (self.speed * self.errand.order().map_or(1.0, |order| order.pace)).max(0.0)
+                / PIXELS_PER_METRE,
+            is_shoved: self.errand.shove.is_strong(),
+            can_make_way: true,
+            is_busy: self.errand.facing.is_some(),
+            delta,
+        }
+    }
+
+    fn walk(&mut self, walking: Vec3, now: &Situation, goal: Option<&Destination>) {
+        (self.desired_velocity, self.contact) = (to_pixels(walking), None);
+        if let Some(mut body) = self.driven_body() {
+            let velocity = self.errand.shove.blend(walking, BRAKING * now.delta);
+            body.set_velocity(to_pixels(velocity));
+            if velocity != Vec3::ZERO {
+                slide_from_above(&mut body);
+            }
+            self.errand.shove.leave(to_metres(body.get_velocity()));
+        }
+        let body = self
+            .body()
+            .and_then(|body| body.try_cast::<CharacterBody2D>().ok());
+        let Some(collision) = body
+            .filter(|_| walking != Vec3::ZERO)
+            .and_then(|body| body.get_last_slide_collision())
+        else {
+            return;
+        };
+        let collider = collision.get_collider_id();
+        let loose = node_of::<RigidBody2D>(collider).filter(|thing| !thing.is_freeze_enabled());
+        self.contact = Some(Contact {
+            collider,
+            is_loose: loose.is_some(),
+        });
+        if let Some(mut thing) = loose {
+            let normal = from_plane(collision.get_normal());
+            let (state, placed) = (
+                (to_metres(thing.get_linear_velocity()), thing.get_mass()),
+                thing.get_global_transform(),
+            );
+            let has_room = |motion| !thing.test_move(placed, to_pixels(motion));
+            let impulse = Shove::impulse((walking, normal), state, now.delta, has_room);
+            thing
+                .apply_central_impulse_ex()
+                .impulse(to_pixels(impulse))
+                .done();
+        }
+        if let Some(goal) = goal {
+            self.errand.bump(collider, now.bulk.feet, goal);
+        }
+    }
+
+    fn turn(&self, delta: f32) {
+        let Some(mut body) = self.body().filter(|_| self.turn_speed > 0.0) else {
+            return;
+        };
+        let heading = self.errand.facing.map_or(self.desired_velocity, |point| {
+            to_plane(point) - body.get_global_position()
+        });
+        if heading.is_finite() && heading != Vector2::ZERO {
+            let most = self.turn_speed.to_radians() * delta;
+            let angle = Vector2::from_angle(body.get_global_rotation()).angle_to(heading);
+            body.rotate(angle.clamp(-most, most));
+        }
+    }
+}
+
+/// Godot's default mode is for a side view, where a wall below is a floor, and one beside stops all sliding.
+fn slide_from_above(body: &mut Gd<CharacterBody2D>) {
+    let mode = body.get_motion_mode();
+    body.set_motion_mode(MotionMode::FLOATING);
+    body.move_and_slide();
+    body.set_motion_mode(mode);
+}

@@ -1,0 +1,105 @@
+//! What the movers on one navigation map share: each other, and how its ground has moved.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use glam::{Affine3A, Vec3};
+use godot::classes::{NavigationRegion3D, NavigationServer3D};
+use godot::prelude::*;
+use prowl_core::motion::{Drift, Traffic};
+
+use crate::engine::convert::to_core;
+use crate::engine::scene::node_of;
+
+/// Frames after its last move for which a region may be ahead of the map, which is built on a thread.
+const SETTLING_FRAMES: u64 = 30;
+
+/// The navigation map of a 2D or a 3D world.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Map {
+    Flat(Rid),
+    Spatial(Rid),
+}
+
+#[derive(Default)]
+pub(super) struct World {
+    pub traffic: Traffic,
+    /// Where each region was on `frame`.
+    regions: Vec<(Rid, Affine3A)>,
+    frame: u64,
+    drift: Drift,
+    /// The last frame on which any had moved.
+    moved_on: Option<u64>,
+}
+
+thread_local! {
+    static WORLDS: RefCell<HashMap<Map, Rc<RefCell<World>>>> = RefCell::default();
+}
+
+pub(crate) fn shut_down() {
+    WORLDS.take();
+}
+
+/// The world of `map`. It lasts while any mover holds it.
+pub(super) fn world_of(map: Map) -> Rc<RefCell<World>> {
+    WORLDS.with_borrow_mut(|worlds| {
+        worlds.retain(|_, world| Rc::strong_count(world) > 1);
+        worlds.entry(map).or_default().clone()
+    })
+}
+
+impl World {
+    /// How the ground moved between the last physics frame and this one.
+    pub fn drift(&mut self, map: Map, frame: u64) -> &Drift {
+        if std::mem::replace(&mut self.frame, frame) != frame {
+            let before = std::mem::replace(&mut self.regions, regions_of(map));
+            self.drift = Drift::default();
+            if before != self.regions {
+                let before: HashMap<_, _> = before.into_iter().collect();
+                for &(region, after) in &self.regions {
+                    if let Some(&before) = before.get(&region).filter(|&&before| before != after)
+                        && let Some(bounds) = bounds_of(region)
+                    {
+                        self.drift.add(bounds, before, after);
+                        self.moved_on = Some(frame);
+                    }
+                }
+            }
+        }
+        &self.drift
+    }
+
+    /// Whether the map may still show a region where it no longer is.
+    pub fn is_map_behind(&self) -> bool {
+        self.moved_on
+            .is_some_and(|frame| frame + SETTLING_FRAMES > self.frame)
+    }
+}
+
+/// Each region of a 3D map, and where it is. A tile map has a region for each cell, too many to watch.
+fn regions_of(map: Map) -> Vec<(Rid, Affine3A)> {
+    let Map::Spatial(map) = map else {
+        return Vec::new();
+    };
+    let server = NavigationServer3D::singleton();
+    let placed = |region| {
+        let Transform3D { basis, origin } = server.region_get_transform(region);
+        let [x, y, z] = basis.to_cols().map(|axis| to_core(axis).into());
+        (region, Affine3A::from_cols(x, y, z, to_core(origin).into()))
+    };
+    server
+        .map_get_regions(map)
+        .iter_shared()
+        .map(placed)
+        .collect()
+}
+
+/// The box round a region's navmesh, in its own space.
+fn bounds_of(region: Rid) -> Option<(Vec3, Vec3)> {
+    let node =
+        node_of::<NavigationRegion3D>(NavigationServer3D::singleton().region_get_owner_id(region))?;
+    let vertices = node.get_navigation_mesh()?.get_vertices();
+    let corners = || vertices.as_slice().iter().copied().map(to_core);
+    corners().reduce(Vec3::min).zip(corners().reduce(Vec3::max))
+}

@@ -1,0 +1,420 @@
+//! The node that maps a tree's animation names to a character's clips.
+
+mod footing;
+mod gaits;
+mod setup;
+mod stage;
+
+use godot::classes::notify::NodeNotification;
+use godot::classes::{AnimationMixer, Engine};
+use godot::meta::Element;
+use godot::prelude::*;
+use prowl_core::rig::{Gait, Paces, Playback, Timing};
+
+use self::footing::Footing;
+use self::setup::Setup;
+use self::stage::{Action, Stage};
+use super::mixer::Mixer;
+use super::sound;
+use crate::engine::checks::{Call, LARGEST, checked_setters};
+use crate::engine::frames::{despite_script, on_main_thread};
+use crate::engine::scene;
+use crate::engine::scene::describe;
+
+/// Lets one set of thresholds serve 2D too.
+const PIXELS_PER_METRE: f32 = 64.0;
+/// Metres from the body's axis to a foot.
+const PIVOT_RADIUS: f32 = 0.16;
+/// `NavigationMover3D.MODE_ROOT_MOTION`. The mover uses this module, and so is asked by name.
+const ROOT_MOTION: i32 = 2;
+
+/// Plays a character's clips: idle, walk and run by its speed, and whatever its tree asks for.
+///
+/// Put it anywhere under the character's body. It drives an `AnimationPlayer`, an
+/// `AnimationTree` of any shape, or an animated sprite. On a humanoid it measures the speed that the walk
+/// and the run were made for and plays them to match, so that the feet do not slide. It takes
+/// over the player's `speed_scale` to do so.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct CharacterAnimator {
+    /// What plays the clips. If empty, the first one found under the character.
+    #[export(node_path = ("AnimationMixer", "AnimatedSprite2D", "AnimatedSprite3D"))]
+    mixer: NodePath,
+    /// From the names that trees use to this character's clips. A name with no entry plays the
+    /// clip of the same name, in any case. An empty clip means "none, and do not warn".
+    #[export]
+    clips: Dictionary<StringName, StringName>,
+    /// From the names that `PlaySound` uses to audio players. A name with no entry plays the
+    /// player of the same name under the character. `footstep` is played at each step.
+    #[export]
+    sounds: Dictionary<StringName, NodePath>,
+    /// How long one clip takes to fade into the next.
+    #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = 0.18)]
+    blend_time: f64,
+    /// Animations that stay on their last frame, even if the tree stops, until another is played.
+    #[export]
+    #[init(val = names(&["death"]))]
+    held: PackedStringArray,
+
+    /// Whether `idle`, `walk` and `run` are played by the body's speed.
+    #[export_group(name = "Locomotion")]
+    #[export]
+    #[init(val = true)]
+    follow_speed: bool,
+    /// The speed that the walk was made for, in metres (in 2D, pixels) a second. 0 measures it.
+    #[export(range = (0.0, 10.0, 0.01, or_greater))]
+    #[var(set)]
+    walk_clip_speed: f32,
+    /// The speed that the run was made for, in metres (in 2D, pixels) a second. 0 measures it.
+    #[export(range = (0.0, 10.0, 0.01, or_greater))]
+    #[var(set)]
+    run_clip_speed: f32,
+    /// Animations that give way to the walk while the body moves, so that the feet never skate.
+    #[export]
+    #[init(val = names(&["search", "door_open", "door_bang"]))]
+    standing_only: PackedStringArray,
+    /// A parameter of the `AnimationTree` that is given the body's speed, such as
+    /// `parameters/Move/blend_position`. If empty, the blends between the gaits are found and set.
+    #[export]
+    speed_parameter: StringName,
+
+    stage: Stage,
+    setup: Option<Setup>,
+    footing: Option<Footing>,
+    warned: Vec<StringName>,
+    base: Base<Node>,
+}
+
+checked_setters!(CharacterAnimator, __godot_CharacterAnimator_Funcs {
+    set_blend_time(blend_time: f64);
+    set_walk_clip_speed(walk_clip_speed: f32);
+    set_run_clip_speed(run_clip_speed: f32);
+});
+
+#[godot_api]
+impl CharacterAnimator {
+    /// A foot has landed in the walk or the run.
+    #[signal]
+    fn footstep();
+
+    /// The animation that trees know as `name` has begun. Gaits are not reported.
+    #[signal]
+    fn animation_started(name: StringName);
+
+    /// That animation has ended, or been stopped or replaced.
+    #[signal]
+    fn animation_finished(name: StringName);
+
+    /// Plays the animation that trees know as `name`, and then goes back to the gaits. Returns
+    /// its length in seconds, or 0 if there is no such clip.
+    #[func(gd_self)]
+    fn play(mut this: Gd<Self>, name: StringName, #[opt(default = 1.0)] speed: f64) -> f64 {
+        if Call::in_scene(&this, "play")
+            .and_then(|call| call.number("speed", speed, 0.001..=LARGEST))
+            .is_none()
+        {
+            return 0.0;
+        }
+        let who = describe(&this);
+        match Self::start(
+            this.clone(),
+            &name,
+            Playback {
+                speed,
+                ..Playback::default()
+            },
+        ) {
+            Ok(timing) => return timing.seconds,
+            Err(_) if this.bind().warned.contains(&name) => {}
+            Err(problem) => {
+                this.bind_mut().warned.push(name);
+                godot_warn!("{who}: {problem}.");
+            }
+        }
+        0.0
+    }
+
+    /// Ends the present animation, even a held one, and goes back to the gaits.
+    #[func(gd_self)]
+    pub fn stop(this: Gd<Self>) {
+        Self::change(this, None);
+    }
+
+    /// The name of the present animation, which is `idle`, `walk` or `run` if nothing else.
+    #[func]
+    fn get_animation(&self) -> StringName {
+        self.acting()
+            .unwrap_or_else(|| self.stage.locomotion.gait().name().into())
+    }
+}
+
+#[godot_api]
+impl INode for CharacterAnimator {
+    // Scripts write untyped dictionaries, which the generated setters would refuse.
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        if property == "clips" {
+            retyped(&value).map(|clips| self.clips = clips).is_some()
+        } else if property == "sounds" {
+            retyped(&value).map(|sounds| self.sounds = sounds).is_some()
+        } else {
+            false
+        }
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => (self.setup, self.footing) = (None, None),
+            NodeNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            _ => {}
+        }
+    }
+
+    #[func(gd_self)]
+    fn physics_process(this: Gd<Self>, _delta: f64) {
+        on_main_thread(this, Self::step);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.problems(self.find_mixer().as_ref())
+            .iter()
+            .map(|p| GString::from(&format!("{p}.")))
+            .collect()
+    }
+}
+
+impl CharacterAnimator {
+    fn step(mut this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time();
+        if Engine::singleton().is_editor_hint() {
+            return;
+        }
+        let Some(mixer) = this.bind_mut().prepare() else {
+            return;
+        };
+        let (finished, step) = this.bind_mut().advance(&mixer, delta);
+        let id = this.instance_id();
+        Self::show(this, &mixer);
+        if let Some(name) = finished {
+            emit(id, "animation_finished", vslice![name]);
+        }
+        if step {
+            let player = scene::revive::<Self>(id).and_then(|this| this.bind().sound("footstep"));
+            player.map(sound::play);
+            emit(id, "footstep", &[]);
+        }
+    }
+
+    /// The name of the animation that is playing instead of a gait.
+    pub fn acting(&self) -> Option<StringName> {
+        self.stage.shown_action().map(|action| action.name.clone())
+    }
+
+    /// Seconds until this pass of it ends.
+    pub fn time_left(&self) -> Option<f64> {
+        self.stage.action().map(Action::time_left)
+    }
+
+    /// One whole pass of it.
+    pub fn timing(&self) -> Option<Timing> {
+        let action = self.stage.action()?;
+        Some(action.clip.timing_at(action.speed))
+    }
+
+    /// Plays `name` if the character has such an animation, and says whether it has.
+    pub fn start_if_any(this: Gd<Self>, name: &str) -> bool {
+        Self::start(this, &name.into(), Playback::default()).is_ok_and(|t| t.seconds > 0.0)
+    }
+
+    /// The audio player that trees know as `name`.
+    pub fn sound(&self, name: &str) -> Option<Gd<Node>> {
+        match self.sounds.get(name) {
+            Some(path) => scene::node_at(&self.to_gd().upcast(), &path),
+            None => sound::find(&self.character(), name),
+        }
+    }
+
+    /// Plays `name`. The error says what the user should add.
+    pub fn start(
+        mut this: Gd<Self>,
+        name: &StringName,
+        playback: Playback,
+    ) -> Result<Timing, String> {
+        let mixer = this.bind_mut().prepare_afresh();
+        let animator = this.bind();
+        let is_gait = Gait::ALL.iter().any(|gait| *name == gait.name());
+        if is_gait && animator.follow_speed {
+            // The body's speed knows better than the tree which gait to show.
+            let clip = mixer.and_then(|mixer| animator.clip(&mixer, name).ok()?);
+            drop(animator);
+            Self::stop(this);
+            return Ok(Timing {
+                seconds: clip.map_or(0.0, |clip| clip.seconds),
+                loops: true,
+            });
+        }
+        let Some(mixer) = mixer else {
+            return Ok(Timing::default());
+        };
+        let Some(clip) = animator.clip(&mixer, name)? else {
+            return Ok(Timing::default());
+        };
+        let is_held = animator.held.contains(&GString::from(name));
+        let (clip, speed) = mixer.cast(clip, playback.speed, is_held);
+        let action = Action {
+            name: name.clone(),
+            speed,
+            blend: playback.blend,
+            position: Playback { speed, ..playback }.position_in(clip.seconds, clip.loops),
+            is_held,
+            gives_way: animator.standing_only.contains(&GString::from(name)),
+            clip,
+        };
+        let timing = action.clip.timing_at(speed);
+        let goes_on = timing.loops
+            && animator
+                .stage
+                .action()
+                .is_some_and(|now| now.name == *name && now.speed == action.speed);
+        drop(animator);
+        if !goes_on {
+            Self::change(this, Some(action));
+        }
+        Ok(timing)
+    }
+
+    /// Stops `name` if it is playing and not held.
+    pub fn cancel(this: Gd<Self>, name: &StringName) {
+        let is_playing = this
+            .bind()
+            .stage
+            .action()
+            .is_some_and(|a| a.name == *name && !a.is_held);
+        if is_playing {
+            Self::stop(this);
+        }
+    }
+
+    fn change(mut this: Gd<Self>, action: Option<Action>) {
+        let id = this.instance_id();
+        let started = action.as_ref().map(|action| action.name.clone());
+        let finished = this.bind_mut().stage.replace(action);
+        let mixer = this.bind_mut().prepare();
+        if let Some(mixer) = mixer {
+            Self::show(this, &mixer);
+        }
+        for (signal, name) in [
+            ("animation_finished", finished),
+            ("animation_started", started),
+        ] {
+            if let Some(name) = name {
+                emit(id, signal, vslice![name]);
+            }
+        }
+    }
+
+    fn show(mut this: Gd<Self>, mixer: &Mixer) {
+        let mut animator = this.bind_mut();
+        let paces = animator.follow_speed.then(|| animator.paces(mixer));
+        let (cue, blend) = (
+            animator.stage.cue(mixer, paces),
+            animator.blend_time.max(0.0),
+        );
+        let driven = match animator.can_tell_speed(mixer) {
+            true => animator.speed_parameter.clone(),
+            false => StringName::default(),
+        };
+        drop(animator);
+        cue.perform(mixer, blend, &driven);
+    }
+
+    /// Gives the animation that has ended, if any, and whether a foot has landed.
+    fn advance(&mut self, mixer: &Mixer, delta: f64) -> (Option<StringName>, bool) {
+        let (character, paces) = (self.character(), self.paces(mixer));
+        let footing = self.footing.get_or_insert_with(|| Footing::of(&character));
+        let travel = footing.advance(&character, delta as f32);
+        let wish = wished_speed(&character, mixer);
+        self.stage.leads = wish.is_some();
+        let distance = match wish {
+            // The body waits for the clip to move it, so the clip cannot wait for the body.
+            Some(speed) if speed > 0.0 => speed.max(paces.slowest()) * delta as f32,
+            _ => travel.distance / self.units(),
+        };
+        // Turning on the spot takes steps too, unless an animation has the legs.
+        let pivoted = match self.stage.action() {
+            Some(_) => 0.0,
+            None => travel.turn * PIVOT_RADIUS,
+        };
+        let locomotion = &mut self.stage.locomotion;
+        locomotion.advance(distance.max(pivoted), delta as f32, paces);
+        if self.can_tell_speed(mixer) {
+            let speed = self.stage.locomotion.speed() * self.units();
+            mixer.node().set(&self.speed_parameter, &speed.to_variant());
+        }
+        (self.stage.advance(delta), self.stage.has_stepped(mixer))
+    }
+
+    fn paces(&self, mixer: &Mixer) -> Paces {
+        let (gaits, units) = (&self.stage.gaits, self.units());
+        let paces = gaits.paces(self.walk_clip_speed / units, self.run_clip_speed / units);
+        match mixer {
+            Mixer::Tree(tree) => tree.graph.paces(gaits.parts_in(tree), paces, units),
+            _ => paces,
+        }
+    }
+
+    /// The character's units in a metre.
+    fn units(&self) -> f32 {
+        if self.character().try_cast::<Node2D>().is_ok() {
+            PIXELS_PER_METRE
+        } else {
+            1.0
+        }
+    }
+}
+
+fn names(names: &[&str]) -> PackedStringArray {
+    names.iter().copied().map(GString::from).collect()
+}
+
+fn retyped<T>(value: &Variant) -> Option<Dictionary<StringName, T>>
+where
+    T: Element + for<'a> From<&'a GString>,
+{
+    value.try_to().ok().or_else(|| {
+        let entries = value.try_to::<AnyDictionary>().ok()?;
+        let entry = |(key, value): (Variant, Variant)| {
+            (
+                StringName::from(&key.stringify()),
+                T::from(&value.stringify()),
+            )
+        };
+        Some(entries.iter_shared().map(entry).collect())
+    })
+}
+
+/// By id, because an earlier handler may have freed the animator.
+fn emit(animator: InstanceId, signal: &str, arguments: &[Variant]) {
+    if let Some(mut animator) = scene::revive::<Node>(animator) {
+        animator.emit_signal(signal, arguments);
+    }
+}
+
+/// Metres a second at which the character means to go, if it is moved by the mixer's root motion.
+fn wished_speed(character: &Gd<Node>, mixer: &Mixer) -> Option<f32> {
+    let mixer = mixer.node().try_cast::<AnimationMixer>().ok()?;
+    (!mixer.get_root_motion_track().is_empty()).then_some(())?;
+    let parts = character.get_children();
+    let mut mover = parts
+        .iter_shared()
+        .find(|part| part.is_class("NavigationMover3D"))?;
+    (mover.get("mode").try_to::<i32>().ok()? == ROOT_MOTION).then_some(())?;
+    let wish: Vector3 = mover.call("get_desired_velocity", &[]).try_to().ok()?;
+    let is_moving = mover.call("is_moving", &[]).booleanize();
+    Some(if is_moving {
+        Vector2::new(wish.x, wish.z).length()
+    } else {
+        0.0
+    })
+}

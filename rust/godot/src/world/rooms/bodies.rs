@@ -1,0 +1,105 @@
+//! The bodies that are about a door.
+
+use std::cell::RefCell;
+
+use glam::Vec3;
+use godot::classes::{
+    BoxShape3D, CharacterBody3D, Engine, PhysicsShapeQueryParameters3D, RigidBody3D,
+};
+use godot::prelude::*;
+use prowl_core::rooms::Doorway;
+
+use super::MOVERS;
+use crate::engine::convert::{to_core, to_godot};
+use crate::engine::scene::{id_of, is_present, present_node};
+
+/// The bodies that have movers and where they were, on one physics frame.
+#[derive(Default)]
+struct Census {
+    frame: Option<u64>,
+    agents: Vec<(u64, Vec3)>,
+}
+
+thread_local! {
+    /// Every open door asks on every frame, so they share the answer.
+    static CENSUS: RefCell<Census> = RefCell::default();
+}
+
+/// The bodies of all the movers in the scene tree of `node`.
+pub(super) fn agents_of(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node3D>> + use<> {
+    let movers: Vec<_> = node
+        .get_tree()
+        .get_nodes_in_group(MOVERS)
+        .iter_shared()
+        .collect();
+    (movers.into_iter()).filter_map(|mover| mover.get_parent()?.try_cast().ok().filter(is_present))
+}
+
+/// The agents whose origins are `within` so many metres of `door`.
+pub(super) fn agents_near(
+    door: &Gd<Node3D>,
+    within: f32,
+) -> impl Iterator<Item = Gd<Node3D>> + use<> {
+    let (frame, centre) = (
+        Some(Engine::singleton().get_physics_frames()),
+        to_core(door.get_global_position()),
+    );
+    CENSUS
+        .with_borrow_mut(|census| {
+            if std::mem::replace(&mut census.frame, frame) != frame {
+                let place = |body: Gd<Node3D>| (id_of(&body), to_core(body.get_global_position()));
+                census.agents = agents_of(&door.clone().upcast()).map(place).collect();
+            }
+            (census.agents.iter())
+                .filter(|(_, position)| position.distance(centre) <= within)
+                .filter_map(|&(id, _)| present_node::<Node3D>(id))
+                .filter(|body| body.get_world_3d() == door.get_world_3d())
+                .collect::<Vec<_>>()
+        })
+        .into_iter()
+}
+
+/// Whether a character or a loose object is where the shut door would be.
+pub(super) fn is_body_in(door: &Gd<Node3D>, doorway: &Doorway) -> bool {
+    /// Metres kept clear of the floor and the frame, so that the query meets few fixed things.
+    const INSET: f32 = 0.05;
+    const THICKNESS: f32 = 0.25;
+    let size = Vector3::new(
+        doorway.width - 2.0 * INSET,
+        doorway.height - 2.0 * INSET,
+        THICKNESS,
+    );
+    let basis = Basis::from_cols(
+        to_godot(doorway.across()),
+        Vector3::UP,
+        to_godot(doorway.normal),
+    );
+    let middle = to_godot(doorway.centre) + Vector3::UP * doorway.height / 2.0;
+    is_body_in_box(door, Transform3D::new(basis, middle), size)
+}
+
+/// Whether a character or a loose object that is no part of `door` is in a box.
+pub(super) fn is_body_in_box(door: &Gd<Node3D>, placed: Transform3D, size: Vector3) -> bool {
+    let Some(mut space) = door
+        .get_world_3d()
+        .and_then(|world| world.get_direct_space_state())
+    else {
+        return false;
+    };
+    let mut slab = BoxShape3D::new_gd();
+    slab.set_size(size);
+    let mut query = PhysicsShapeQueryParameters3D::new_gd();
+    query.set_shape(&slab);
+    query.set_transform(placed);
+    let hits = space.intersect_shape(&query);
+    let mut bodies = hits
+        .iter_shared()
+        .filter_map(|hit| hit.get("collider")?.try_to::<Gd<Node>>().ok());
+    bodies.any(|body| {
+        match_class! { body.clone(),
+            _ @ CharacterBody3D => true,
+            _ @ RigidBody3D => !door.is_ancestor_of(&body),
+            _ => false,
+        }
+    })
+}

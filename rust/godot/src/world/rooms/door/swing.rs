@@ -1,0 +1,130 @@
+//! A door at work: opening it, its swing on each frame, and its saved state.
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use prowl_core::rooms::{DoorId, Swing};
+
+use super::traffic::is_about;
+use super::{Door, fit};
+use crate::engine::convert::to_core;
+use crate::engine::scene::id_of;
+use crate::world::rooms::bodies::is_body_in;
+use crate::world::rooms::leaves::{Leaves, Pose};
+
+impl Door {
+    pub(super) fn open_for(mut this: Gd<Self>, by: Option<Gd<Node>>) -> bool {
+        let mut door = this.bind_mut();
+        let description = door.describe();
+        let body = by
+            .clone()
+            .and_then(|by| by.try_cast::<Node3D>().ok())
+            .filter(|by| by.is_inside_tree());
+        let from_front = body.is_none_or(|by| {
+            description
+                .doorway
+                .depth_of(to_core(by.get_global_position()))
+                >= 0.0
+        });
+        let admits = description.admits(from_front, |group| {
+            by.as_ref().is_some_and(|by| by.is_in_group(group))
+        });
+        let was_open = door.is_open();
+        if admits {
+            door.set_locked(false);
+            door.swing.open(from_front);
+            door.is_close_due = false;
+            door.publish();
+        }
+        drop(door);
+        if !was_open {
+            this.emit_signal(if admits { "opened" } else { "rattled" }, &[]);
+        }
+        admits
+    }
+
+    pub(in crate::world::rooms) fn state(&self) -> (Swing, bool) {
+        let mut swing = self.swing;
+        if self.is_close_due {
+            swing.close();
+        }
+        (swing, self.locked)
+    }
+
+    pub(in crate::world::rooms) fn restore(&mut self, (swing, locked): (Swing, bool)) {
+        self.set_locked(locked);
+        (self.swing, self.is_close_due) = (swing, false);
+        self.publish();
+    }
+
+    /// Tells the building how the door stands, and has the leaves follow.
+    pub(super) fn publish(&mut self) {
+        self.membership.set_door_state(
+            DoorId(id_of(&self.to_gd())),
+            self.get_openness(),
+            self.locked,
+        );
+        if !Engine::singleton().is_editor_hint() {
+            self.base_mut().set_physics_process_internal(true);
+        }
+    }
+
+    pub(super) fn advance(mut this: Gd<Self>) {
+        let (node, delta) = (
+            this.clone().upcast::<Node3D>(),
+            this.get_physics_process_delta_time(),
+        );
+        let mut door = this.bind_mut();
+        let (doorway, swing_time, close_after) =
+            (door.doorway(), door.swing_time, door.close_after);
+        door.holders.retain(is_about);
+        let is_held = door.holders.current().is_some();
+        if !is_held && std::mem::take(&mut door.is_close_due) {
+            door.swing.close();
+        }
+        door.swing
+            .advance(delta as f32, swing_time, close_after, || {
+                is_held || is_body_in(&node, &doorway)
+            });
+        let pose = Pose {
+            kind: door.kind,
+            swing: door.swing,
+            width: door.width,
+            angle: door.swing_degrees.to_radians(),
+            open_layer: door.open_layer,
+        };
+        door.membership
+            .set_door_state(DoorId(id_of(&node)), door.get_openness(), door.locked);
+        let (leaves, is_close_due) = (door.leaves.take(), door.is_close_due);
+        drop(door);
+
+        let is_shut = pose.swing.openness() == 0.0;
+        // An open door stays awake, for its leaves to give way.
+        if pose.kind == Self::KIND_ARCHWAY
+            || is_shut && pose.swing.is_at_rest(close_after) && !is_close_due
+        {
+            this.set_physics_process_internal(false);
+        }
+        if pose.kind == Self::KIND_ARCHWAY {
+            return;
+        }
+        if !is_shut {
+            let mut leaves = leaves.unwrap_or_else(|| Leaves::release(&node.clone().upcast()));
+            leaves.show(&node, pose);
+            this.bind_mut().leaves = Some(leaves);
+        } else if let Some(leaves) = leaves {
+            leaves.restore(&node, pose.kind);
+            this.emit_signal("closed", &[]);
+        }
+    }
+
+    /// Sizes a ready-made door's parts to the opening.
+    pub(super) fn fit_parts(&mut self) {
+        let node = self.to_gd().upcast::<Node3D>();
+        if fit::needs_fitting(&node.clone().upcast(), self.width, self.height) {
+            if let Some(leaves) = self.leaves.take() {
+                leaves.restore(&node, Self::KIND_HINGED);
+            }
+            fit::fit(&node.upcast(), self.width, self.height);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The agents that wait at a door, and those that hold it open.
+
+use godot::prelude::*;
+use prowl_core::rooms::Turn;
+
+use super::Door;
+use crate::engine::scene::{id_of, present_node};
+use crate::world::rooms::bodies::agents_near;
+
+/// Metres from a door within which another agent may have been in the way.
+const CROWD: f32 = 2.5;
+/// The most turns in a row for which a crowd is blamed.
+const MOST_RETRIES: usize = 2;
+
+impl Door {
+    /// Whether `agent`, whose turn has failed, should queue again, as others were about.
+    pub(crate) fn offer_retry(&mut self, agent: u64) -> bool {
+        let door = self.to_gd().upcast::<Node3D>();
+        let is_crowded =
+            door.is_inside_tree() && agents_near(&door, CROWD).any(|other| id_of(&other) != agent);
+        self.jostled.retain(|&other| is_about(other));
+        let retries = self.jostled.iter().filter(|&&other| other == agent).count();
+        let is_offered = is_crowded && retries < MOST_RETRIES;
+        if is_offered {
+            self.jostled.push(agent);
+        } else {
+            self.forget_retries(agent);
+        }
+        is_offered
+    }
+
+    pub(crate) fn forget_retries(&mut self, agent: u64) {
+        self.jostled.retain(|&other| other != agent);
+    }
+
+    /// Joins the queue, and tells how `agent` stands in it.
+    pub(crate) fn ask_turn(&mut self, agent: u64) -> Turn {
+        self.turns.retain(is_about);
+        self.turns.ask(agent)
+    }
+
+    pub(crate) fn queue_length(&self) -> usize {
+        self.turns.count()
+    }
+
+    pub(crate) fn leave_queue(&mut self, agent: u64) {
+        self.turns.retain(|other| other != agent);
+    }
+
+    pub(crate) fn hold_open(mut this: Gd<Self>, agent: Gd<Node>) {
+        this.bind_mut().holders.ask(id_of(&agent));
+        Self::open_for(this, Some(agent));
+    }
+
+    pub(crate) fn let_go(&mut self, agent: u64) {
+        self.holders.retain(|other| other != agent);
+    }
+}
+
+/// Whether an agent can still take its turn or hold a door. One that waits in a pool cannot,
+/// whether it was removed or disabled.
+pub(super) fn is_about(agent: u64) -> bool {
+    present_node::<Node>(agent).is_some_and(|agent| agent.can_process())
+}

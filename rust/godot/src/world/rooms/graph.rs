@@ -1,0 +1,230 @@
+//! The `RoomGraph` class.
+
+use godot::classes::Engine;
+use godot::classes::notify::Node3DNotification;
+use godot::global::Error;
+use godot::prelude::*;
+use prowl_core::rooms::{RoomId, RouteMode, Swing};
+
+use super::level::{Membership, Role};
+use super::{Door, Room3D, graph_of, warnings, with_graph};
+use crate::engine::checks::{Call, accepts};
+use crate::engine::saving::Format;
+use crate::engine::scene::{id_of, node_of};
+use crate::tree::value::Optional;
+
+const FORMAT: Format = Format {
+    tag: b"PRDR",
+    version: 1,
+};
+/// For each door: its path from the graph, its swing and whether it is locked.
+type SavedDoors = Vec<(String, (Swing, bool))>;
+
+/// Seconds between the editor's looks at floors, which do not say when they are moved.
+const EDITOR_REFRESH: f64 = 1.0;
+
+/// Links the [Room3D] and [Door] nodes of a level, and finds routes through them.
+///
+/// Add one anywhere in the level. It serves every room and door of its [World3D], and keeps up as
+/// they are added, moved and removed. It also joins the rooms that the navmesh joins without a door:
+/// in the open, by stairs, or by a [NavigationLink3D].
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct RoomGraph {
+    /// What makes one route better than another.
+    #[export(enum = (FewestDoors, Distance))]
+    #[var(set)]
+    route_mode: i32,
+    /// Seconds since the editor last looked.
+    since_refresh: f64,
+    /// What the editor last showed: the building's revision and its warnings.
+    shown: (u64, PackedStringArray),
+    membership: Membership,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for RoomGraph {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_WORLD => {
+                let node = self.to_gd().upcast();
+                self.membership.join(&node, Role::Graph);
+                self.set_route_mode(self.route_mode);
+                self.base_mut()
+                    .set_process_internal(Engine::singleton().is_editor_hint());
+            }
+            Node3DNotification::EXIT_WORLD => {
+                let id = self.base().instance_id();
+                self.membership.leave(id);
+            }
+            Node3DNotification::INTERNAL_PROCESS => self.refresh_editor(),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        warnings::for_level(&self.to_gd().upcast())
+    }
+}
+
+#[godot_api]
+impl RoomGraph {
+    /// Routes pass as few doors as they can. The shorter walk settles a tie.
+    #[constant]
+    const ROUTE_FEWEST_DOORS: i32 = 0;
+    /// Routes are as short as they can be, measured in straight lines from door to door.
+    #[constant]
+    const ROUTE_DISTANCE: i32 = 1;
+
+    /// The room at a global position, or null outside. Give the last answer as [param previous], and
+    /// someone who hovers on a threshold stays in that room.
+    #[func(gd_self)]
+    fn get_room_at(
+        this: Gd<Self>,
+        position: Vector3,
+        #[opt(default = Optional::default())] previous: Optional,
+    ) -> Option<Gd<Room3D>> {
+        let call = Call::in_scene(&this, "get_room_at")?;
+        let position = call.position("position", position)?;
+        let previous = call.optional_node::<Room3D>("previous", &previous.0)?;
+        let graph = graph_of(&this.upcast())?;
+        let room = match previous {
+            Some(previous) => graph.room_after(Some(RoomId(id_of(&previous))), position),
+            None => graph.room_at(position),
+        };
+        node_of(room?.0)
+    }
+
+    /// Every room of the level.
+    #[func(gd_self)]
+    fn get_rooms(this: Gd<Self>) -> Array<Gd<Room3D>> {
+        with_graph(&this.upcast(), |graph| {
+            graph
+                .rooms()
+                .iter()
+                .filter_map(|room| node_of::<Room3D>(room.id.0))
+                .collect()
+        })
+        .unwrap_or_default()
+    }
+
+    /// Every door of the level.
+    #[func(gd_self)]
+    fn get_doors(this: Gd<Self>) -> Array<Gd<Door>> {
+        with_graph(&this.upcast(), |graph| {
+            graph
+                .doors()
+                .iter()
+                .filter_map(|door| node_of::<Door>(door.id.0))
+                .collect()
+        })
+        .unwrap_or_default()
+    }
+
+    /// Reads every floor again. Call it after changing a piece of floor while the game runs.
+    #[func(gd_self)]
+    fn relink(this: Gd<Self>) {
+        for mut room in Self::get_rooms(this).iter_shared() {
+            room.bind_mut().forget_floor();
+        }
+    }
+
+    /// What is wrong with the level's rooms and doors, as the editor shows it. This suits a level
+    /// that is generated, once its navmesh is ready.
+    #[func(gd_self)]
+    fn get_warnings(this: Gd<Self>) -> PackedStringArray {
+        warnings::for_level(&this.upcast())
+    }
+
+    /// How every door stands and whether it is locked.
+    #[func(gd_self)]
+    fn save_state(this: Gd<Self>) -> PackedByteArray {
+        if Call::in_scene(&this, "save_state").is_none() {
+            return PackedByteArray::new();
+        }
+        let doors = Self::get_doors(this.clone());
+        let saved: SavedDoors = doors
+            .iter_shared()
+            .map(|door| (this.get_path_to(&door).to_string(), door.bind().state()))
+            .collect();
+        FORMAT.save(&saved)
+    }
+
+    /// Restores what [method save_state] made. Doors are known by their paths from this node. Damaged
+    /// bytes change nothing.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        let Some(call) = Call::in_scene(&this, "load_state") else {
+            return Error::ERR_UNCONFIGURED;
+        };
+        FORMAT.load(&this.clone().upcast(), &bytes, |saved: SavedDoors| {
+            let is_valid = saved.iter().all(|(_, (swing, _))| swing.is_valid());
+            if call
+                .require(is_valid, "a saved state that is not damaged")
+                .is_none()
+            {
+                return Error::ERR_INVALID_DATA;
+            }
+            for (path, state) in saved {
+                match this.try_get_node_as::<Door>(path.as_str()) {
+                    Some(mut door) => door.bind_mut().restore(state),
+                    None => godot_warn!(
+                        "RoomGraph.load_state(): the saved door {path} is no longer in the level."
+                    ),
+                }
+            }
+            Error::OK
+        })
+    }
+
+    /// Sets [member route_mode].
+    #[func]
+    fn set_route_mode(&mut self, mode: i32) {
+        self.membership.set_route_mode(match mode {
+            Self::ROUTE_FEWEST_DOORS => RouteMode::FewestDoors,
+            Self::ROUTE_DISTANCE => RouteMode::Distance,
+            _ => {
+                accepts(
+                    &self.to_gd(),
+                    "route_mode",
+                    false,
+                    format_args!("one of the ROUTE_ constants, not {mode}"),
+                );
+                return;
+            }
+        });
+        self.route_mode = mode;
+    }
+}
+
+impl RoomGraph {
+    fn refresh_editor(&mut self) {
+        self.since_refresh += self.base().get_process_delta_time();
+        if self.since_refresh < EDITOR_REFRESH {
+            return;
+        }
+        self.since_refresh = 0.0;
+        let (this, shown) = (self.to_gd(), self.shown.clone());
+        let unbound = self.base_mut();
+        Self::relink(this.clone());
+        let node = this.clone().upcast();
+        let current = (
+            graph_of(&node).map_or(0, |graph| graph.revision()),
+            warnings::for_level(&node),
+        );
+        if current != shown {
+            let (rooms, doors) = (Self::get_rooms(this.clone()), Self::get_doors(this.clone()));
+            let members = rooms
+                .iter_shared()
+                .map(Gd::upcast::<Node3D>)
+                .chain(doors.iter_shared().map(Gd::upcast));
+            for mut member in members.chain([this.upcast()]) {
+                member.update_gizmos();
+                member.update_configuration_warnings();
+            }
+        }
+        drop(unbound);
+        self.shown = current;
+    }
+}

@@ -1,0 +1,267 @@
+//! The moving parts of a door.
+
+use glam::Vec2;
+use godot::classes::{AnimationPlayer, CollisionShape3D, CsgShape3D, PhysicsBody3D};
+use godot::prelude::*;
+use prowl_core::bulk::Bulk;
+use prowl_core::rooms::{Swing, angle_clear_of};
+
+use super::Door;
+use super::bodies::{agents_near, is_body_in_box};
+use crate::engine::convert::to_godot;
+use crate::engine::scene::{descendants, is_present};
+use crate::engine::shapes::{bounds_of, bulk_or_person};
+
+/// Metres from an open leaf within which an agent finds it yielding.
+const BERTH: f32 = 0.7;
+/// Metres beyond a door's width within which an agent's origin may be, if it is that near a leaf.
+const SURROUNDINGS: f32 = 4.0;
+/// Metres that a leaf keeps from the body that pushes it.
+const CLEARANCE: f32 = 0.05;
+/// Radians a second at which a leaf that was pushed aside comes back.
+const SPRING: f32 = 3.0;
+/// The animation that a door of the animated kind is moved along.
+pub(super) const ANIMATION: &str = "open";
+
+/// How a door's leaves are to stand.
+#[derive(Clone, Copy)]
+pub(super) struct Pose {
+    pub kind: i32,
+    pub swing: Swing,
+    /// Metres between the jambs.
+    pub width: f32,
+    /// Radians through which a hinged leaf turns.
+    pub angle: f32,
+    pub open_layer: u32,
+}
+
+struct Leaf {
+    node: Gd<Node3D>,
+    shut: Transform3D,
+    /// The box round its colliders, in its own space.
+    bounds: Option<Aabb>,
+    /// Radians by which it stands open, and how many of them are because it was pushed.
+    angle: f32,
+    push: f32,
+}
+
+impl Leaf {
+    fn of(node: Gd<Node3D>) -> Self {
+        Self {
+            shut: node.get_transform(),
+            bounds: solid_bounds(&node),
+            angle: 0.0,
+            push: 0.0,
+            node,
+        }
+    }
+
+    /// 1 for a leaf that hangs on the +X side, and otherwise -1.
+    fn outward(&self) -> f32 {
+        if self.shut.origin.x > 0.0 { 1.0 } else { -1.0 }
+    }
+
+    fn turn(&mut self, door: &Gd<Node3D>, pose: Pose, length: f32, agents: &[Bulk]) -> Transform3D {
+        let (side, wanted) = (
+            pose.swing.pose().signum(),
+            pose.angle * pose.swing.pose().abs(),
+        );
+        let slack = SPRING * door.get_physics_process_delta_time() as f32;
+        let mut angle = (wanted + self.push - self.push.clamp(-slack, slack)).max(0.0);
+        for agent in agents {
+            let offset = door.to_local(to_godot(agent.feet)) - self.shut.origin;
+            let centre = Vec2::new(-self.outward() * offset.x, side * offset.z);
+            if offset.y.abs() < agent.height {
+                angle = angle_clear_of(angle, self.angle, length, centre, agent.radius + CLEARANCE);
+            }
+        }
+        (self.angle, self.push) = (angle, angle - wanted);
+        let turn = Basis::from_axis_angle(Vector3::UP, self.outward() * side * angle);
+        Transform3D::new(turn * self.shut.basis, self.shut.origin)
+    }
+
+    fn is_near(&self, agent: &Bulk) -> bool {
+        self.bounds.is_some_and(|bounds| {
+            let middle = self.node.to_local(to_godot(agent.at(0.5)));
+            bounds.grow(agent.radius + BERTH).contains_point(middle)
+        })
+    }
+
+    fn is_in_a_body(&self, door: &Gd<Node3D>) -> bool {
+        self.bounds.is_some_and(|bounds| {
+            let placed = self
+                .node
+                .get_global_transform()
+                .translated_local(bounds.center());
+            is_body_in_box(
+                door,
+                placed.orthonormalized(),
+                bounds.size * placed.basis.get_scale().abs(),
+            )
+        })
+    }
+}
+
+/// The leaves of a door that is not shut. They are solid only while they stand still and clear of
+/// every body, so that they shove nobody through a wall. Nor are they while an agent is by, as the
+/// navmesh does not know where they are: they swing out of its way instead.
+pub(super) struct Leaves {
+    leaves: Vec<Leaf>,
+    /// Each solid part, and its collision layer while the door is shut.
+    layers: Vec<(Gd<Node>, u32)>,
+    /// Whether they are solid, and what they have of the door's open layer.
+    state: (bool, u32),
+    shown_openness: f32,
+}
+
+impl Leaves {
+    /// Takes note of the leaves of a shut door.
+    pub fn release(door: &Gd<Node>) -> Self {
+        let leaves: Vec<Leaf> = leaves_of(door).into_iter().map(Leaf::of).collect();
+        let layer_of = |part: Gd<Node>| {
+            let layer = part.get("collision_layer").try_to().ok()?;
+            Some((part, layer))
+        };
+        let parts = leaves.iter().flat_map(|leaf| parts_of(&leaf.node));
+        Self {
+            layers: parts.filter(is_solid).filter_map(layer_of).collect(),
+            leaves,
+            state: (true, 0),
+            shown_openness: 0.0,
+        }
+    }
+
+    /// Puts the leaves back as they were found.
+    pub fn restore(mut self, door: &Gd<Node3D>, kind: i32) {
+        self.leaves.retain(|leaf| leaf.node.is_instance_valid());
+        if kind == Door::KIND_ANIMATED {
+            animate(&door.clone().upcast(), 0.0);
+        } else {
+            (self.leaves.iter_mut()).for_each(|leaf| leaf.node.set_transform(leaf.shut));
+        }
+        self.set_layers(true, 0);
+    }
+
+    pub fn show(&mut self, door: &Gd<Node3D>, pose: Pose) {
+        let openness = pose.swing.openness();
+        let has_moved = std::mem::replace(&mut self.shown_openness, openness) != openness;
+        if pose.kind == Door::KIND_ANIMATED && has_moved {
+            animate(&door.clone().upcast(), openness);
+        }
+        self.leaves.retain(|leaf| is_present(&leaf.node));
+        if !is_present(door) || door.get_global_basis().determinant() == 0.0 {
+            return;
+        }
+        let agents = agents_near(door, pose.width * 1.5 + SURROUNDINGS);
+        let agents: Vec<Bulk> = agents.map(|body| bulk_or_person(&body)).collect();
+        let length = pose.width / self.leaves.len() as f32;
+        let mut is_still = openness == 1.0;
+        for leaf in &mut self.leaves {
+            let slide = Vector3::RIGHT * leaf.outward() * length * pose.swing.pose().abs();
+            let was_pushed = leaf.push != 0.0;
+            let placed = match pose.kind {
+                Door::KIND_HINGED => Some(leaf.turn(door, pose, length, &agents)),
+                Door::KIND_SLIDING => Some(leaf.shut.translated(slide)),
+                _ => None,
+            };
+            if let Some(placed) = placed.filter(|&placed| placed != leaf.node.get_transform()) {
+                leaf.node.set_transform(placed);
+            }
+            is_still &=
+                !has_moved && !was_pushed && !agents.iter().any(|agent| leaf.is_near(agent));
+        }
+        let is_clear = || self.state.0 || !self.leaves.iter().any(|leaf| leaf.is_in_a_body(door));
+        self.set_layers(is_still && is_clear(), pose.open_layer);
+    }
+
+    fn set_layers(&mut self, is_solid: bool, open_layer: u32) {
+        if std::mem::replace(&mut self.state, (is_solid, open_layer)) == (is_solid, open_layer) {
+            return;
+        }
+        for (part, own) in self
+            .layers
+            .iter_mut()
+            .filter(|(part, _)| part.is_instance_valid())
+        {
+            let layer = open_layer | if is_solid { *own } else { 0 };
+            part.set("collision_layer", &layer.to_variant());
+        }
+    }
+}
+
+fn parts_of(leaf: &Gd<Node3D>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    let leaf = leaf.clone().upcast();
+    descendants(&leaf).chain([leaf])
+}
+
+fn solid_bounds(leaf: &Gd<Node3D>) -> Option<Aabb> {
+    let placed =
+        Some(leaf.get_global_transform()).filter(|placed| placed.basis.determinant().abs() > 1e-4);
+    let to_leaf = placed?.affine_inverse();
+    let bounds = parts_of(leaf).filter_map(|part| {
+        match_class! { part,
+            part @ CollisionShape3D => bounds_of(part.get_shape()?, to_leaf * part.get_global_transform()),
+            part @ CsgShape3D => Some(to_leaf * part.get_global_transform() * part.get_aabb()),
+            _ => None,
+        }
+    });
+    bounds
+        .reduce(Aabb::merge)
+        .filter(|bounds| bounds.has_volume())
+}
+
+/// Whether any leaf of `door` stops a body.
+pub(super) fn has_collider(door: &Gd<Node>) -> bool {
+    leaves_of(door).iter().flat_map(parts_of).any(|part| {
+        match_class! { part,
+            _ @ PhysicsBody3D => true,
+            shape @ CsgShape3D => shape.is_using_collision(),
+            _ => false,
+        }
+    })
+}
+
+fn is_solid(node: &Gd<Node>) -> bool {
+    match_class! { node.clone(),
+        _ @ PhysicsBody3D => true,
+        _ @ CsgShape3D => true,
+        _ => false,
+    }
+}
+
+pub(super) fn leaves_of(door: &Gd<Node>) -> Vec<Gd<Node3D>> {
+    let is_leaf = |child: &Gd<Node>| {
+        child
+            .get_name()
+            .to_string()
+            .to_lowercase()
+            .starts_with("leaf")
+    };
+    door.get_children()
+        .iter_shared()
+        .filter(is_leaf)
+        .filter_map(|leaf| leaf.try_cast().ok())
+        .collect()
+}
+
+fn animate(door: &Gd<Node>, openness: f32) {
+    let players = door
+        .find_children_ex("*")
+        .type_("AnimationPlayer")
+        .owned(false)
+        .done();
+    let mut players = players
+        .iter_shared()
+        .filter_map(|player| player.try_cast::<AnimationPlayer>().ok());
+    let Some(mut player) = players.find(|player| player.has_animation(ANIMATION)) else {
+        return;
+    };
+    let length = player
+        .get_animation(ANIMATION)
+        .map_or(0.0, |animation| animation.get_length());
+    player.set_assigned_animation(ANIMATION);
+    player
+        .seek_ex(f64::from(length * openness))
+        .update(true)
+        .done();
+}

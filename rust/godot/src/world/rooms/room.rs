@@ -1,0 +1,249 @@
+//! The `Room3D` class.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use prowl_core::rooms::{self, Floor, RoomId};
+
+use super::floors::FloorReader;
+use super::level::{Membership, Role};
+use super::{Door, warnings, with_graph};
+use crate::engine::checks::{AMOUNT, accepts, accepts_number, is_position};
+use crate::engine::convert::to_core;
+use crate::engine::frames::on_main_thread;
+use crate::engine::scene::{id_of, node_of};
+
+/// A part of a level within which one walks without passing a [Door].
+///
+/// A room is its floor, of any shape and slope. That is the first of these that it has: the nodes
+/// in [member floors]; the box of [member size]; the nodes under it whose names start with
+/// "Floor"; the lowest geometry under it. A [RoomGraph] links it to its doors, and to the
+/// rooms that the navmesh joins it to without one.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct Room3D {
+    /// The pieces of floor: meshes, CSG shapes, collision shapes, grid maps, or their parents.
+    /// The shapes of an [Area3D] count as volumes.
+    #[export]
+    #[var(set)]
+    floors: Array<Option<Gd<Node3D>>>,
+    /// The size of a box that stands on this node's origin and is the room, if [member floors] is empty.
+    #[export]
+    #[var(set)]
+    size: Vector3,
+    /// How far above its floor the room reaches. Where rooms are stacked, the nearer floor wins.
+    #[export(range = (0.5, 20.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = Floor::DEFAULT_HEIGHT)]
+    height: f32,
+    /// Whether agents are barred from entering. One that is inside may leave.
+    #[export]
+    #[var(set)]
+    safe: bool,
+    /// Which cells of a [GridMap] floor belong to this room, in cell coordinates. All, if it has no size.
+    #[export_group(name = "Grid Map", prefix = "grid_")]
+    #[export]
+    #[var(set)]
+    grid_cells: Aabb,
+    /// Which items of a [GridMap] are floor. All, if it is empty.
+    #[export]
+    #[var(set)]
+    grid_items: PackedInt32Array,
+    /// The floor as it was last read, and where the room was then.
+    floor: Cell<Option<(Transform3D, Arc<Floor>)>>,
+    membership: Membership,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for Room3D {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_WORLD => {
+                let node = self.to_gd().upcast();
+                self.membership.join(&node, Role::Room);
+                self.base_mut().set_notify_transform(true);
+                // CSG is built after it enters the tree, so the floor is read again a frame later.
+                self.base_mut().set_process_internal(true);
+                self.forget_floor();
+            }
+            Node3DNotification::EXIT_WORLD => {
+                let id = self.base().instance_id();
+                self.membership.leave(id);
+            }
+            Node3DNotification::INTERNAL_PROCESS => {
+                let this = self.to_gd();
+                let mut unbound = self.base_mut();
+                unbound.set_process_internal(false);
+                on_main_thread(this, |mut this| this.bind_mut().forget_floor());
+            }
+            Node3DNotification::TRANSFORM_CHANGED => self.membership.note_move(),
+            Node3DNotification::READY | Node3DNotification::CHILD_ORDER_CHANGED => {
+                self.forget_floor();
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        warnings::for_room(&self.to_gd())
+    }
+}
+
+#[godot_api]
+impl Room3D {
+    /// The doors that lead out of this room.
+    #[func(gd_self)]
+    fn get_doors(this: Gd<Self>) -> Array<Gd<Door>> {
+        let place = Some(RoomId(id_of(&this)));
+        with_graph(&this.upcast(), |graph| {
+            graph
+                .doors_of(place)
+                .filter_map(|door| node_of::<Door>(door.id.0))
+                .collect()
+        })
+        .unwrap_or_default()
+    }
+
+    /// The rooms that are one door away, or that this one joins in the open or by a link.
+    #[func(gd_self)]
+    fn get_neighbours(this: Gd<Self>) -> Array<Gd<Room3D>> {
+        let place = Some(RoomId(id_of(&this)));
+        let neighbours =
+            with_graph(&this.upcast(), |graph| graph.neighbours(place)).unwrap_or_default();
+        neighbours
+            .into_iter()
+            .filter_map(|room| node_of::<Room3D>(room?.0))
+            .collect()
+    }
+
+    /// Sets [member floors].
+    #[func]
+    fn set_floors(&mut self, floors: Array<Option<Gd<Node3D>>>) {
+        self.floors = floors;
+        self.forget_floor();
+    }
+
+    /// Sets [member size].
+    #[func]
+    fn set_size(&mut self, size: Vector3) {
+        let is_valid = is_position(to_core(size)) && to_core(size).min_element() >= 0.0;
+        if accepts(
+            &self.to_gd(),
+            "size",
+            is_valid,
+            format_args!("finite and not negative, not {size}"),
+        ) {
+            self.size = size;
+            self.forget_floor();
+        }
+    }
+
+    /// Sets [member height].
+    #[func]
+    fn set_height(&mut self, height: f32) {
+        if accepts_number(&self.to_gd(), "height", height, AMOUNT) {
+            self.height = height;
+            self.forget_floor();
+        }
+    }
+
+    /// Sets [member safe].
+    #[func]
+    fn set_safe(&mut self, safe: bool) {
+        self.safe = safe;
+        self.membership.relink();
+    }
+
+    /// Sets [member grid_cells].
+    #[func]
+    fn set_grid_cells(&mut self, cells: Aabb) {
+        if accepts(&self.to_gd(), "grid_cells", cells.is_finite(), "finite") {
+            self.grid_cells = cells.abs();
+            self.forget_floor();
+        }
+    }
+
+    /// Sets [member grid_items].
+    #[func]
+    fn set_grid_items(&mut self, items: PackedInt32Array) {
+        self.grid_items = items;
+        self.forget_floor();
+    }
+}
+
+impl Room3D {
+    pub(super) fn describe(&self) -> rooms::Room {
+        let placed = self.base().get_global_transform();
+        let known = self.floor.take().filter(|known| known.0 == placed);
+        let floor = known.map_or_else(|| Arc::new(self.read_floor()), |known| known.1);
+        self.floor.set(Some((placed, floor.clone())));
+        rooms::Room {
+            id: RoomId(id_of(&self.to_gd())),
+            floor,
+            safe: self.safe,
+        }
+    }
+
+    pub(super) fn forget_floor(&mut self) {
+        self.floor.take();
+        self.membership.relink();
+    }
+
+    fn read_floor(&self) -> Floor {
+        let mut reader = FloorReader {
+            floor: Floor::default(),
+            height: self.height,
+            cells: self.grid_cells,
+            items: self.grid_items.clone(),
+        };
+        let node = self.to_gd().upcast::<Node>();
+        // Read as variants, because a piece may have been freed.
+        let listed = self.floors.clone().upcast_any_array();
+        let mut pieces: Vec<Gd<Node>> = listed
+            .iter_shared()
+            .filter_map(|piece| piece.try_to().ok())
+            .collect();
+        if pieces.is_empty() && self.size.x > 0.0 && self.size.z > 0.0 {
+            let height = if self.size.y > 0.0 {
+                self.size.y
+            } else {
+                self.height
+            };
+            let size = Vector3::new(self.size.x, height, self.size.z);
+            reader.add_box(
+                self.base().get_global_transform(),
+                Aabb::new(size * Vector3::new(-0.5, 0.0, -0.5), size),
+            );
+            return reader.floor;
+        }
+        if pieces.is_empty() {
+            pieces = named_floors(&node);
+        }
+        if pieces.is_empty() {
+            reader.add_piece(&node);
+            reader.floor.keep_lowest();
+        }
+        pieces.iter().for_each(|piece| reader.add_piece(piece));
+        reader.floor
+    }
+}
+
+fn named_floors(node: &Gd<Node>) -> Vec<Gd<Node>> {
+    let mut found = Vec::new();
+    for child in node.get_children().iter_shared() {
+        if child
+            .get_name()
+            .to_string()
+            .to_lowercase()
+            .starts_with("floor")
+        {
+            found.push(child);
+        } else if child.clone().try_cast::<Room3D>().is_err() {
+            found.extend(named_floors(&child));
+        }
+    }
+    found
+}

@@ -1,0 +1,467 @@
+//! `SightSensor3D`.
+
+use glam::Vec3;
+use godot::classes::notify::Node3DNotification;
+use godot::global::Error;
+use godot::prelude::*;
+use prowl_core::senses::{
+    Candidate, Contact, Eye, POINT_HEIGHTS, Sight, SightChange, Vision, points_of,
+};
+
+use super::{Rays, bulk_of_target, housing_of};
+use crate::engine::checks::{Call, accepts, checked_setters, is_position};
+use crate::engine::convert::{to_core, to_godot};
+use crate::engine::frames::{despite_script, on_main_thread};
+use crate::engine::saving::{Format, id_at, path_to};
+use crate::engine::scene::{
+    agent_of, announce, child_of, id_of, is_present, members, present_node,
+};
+use crate::tree::publish::publish;
+use crate::world::budgets::RAYS;
+use crate::world::motion::NavigationMover3D;
+
+const FORMAT: Format = Format {
+    tag: b"PSIG",
+    version: 1,
+};
+/// Seconds that a game has to spawn its first target before the empty group is reported.
+const GRACE: f32 = 2.0;
+/// Siblings spread their looks over this many phases of the interval.
+const PHASES: i32 = 6;
+
+/// An NPC's eyes. Put it under the NPC at eye height: it looks along its own -Z, but never
+/// backwards on an NPC whose mover has `use_model_front`.
+///
+/// It watches the members of [member target_group]. Awareness of one builds while it is inside the
+/// cone with nothing in the way, faster when it is near, straight ahead and uncovered. At full
+/// awareness the target is seen, and the sensor says so on the NPC's blackboard.
+///
+/// A target may have a float property `visibility`, which scales how fast it is noticed (0 is
+/// invisible, 1 is normal), and a [PackedVector3Array] property `sight_points`, which replaces
+/// [member target_points].
+#[derive(GodotClass)]
+#[class(init, base = Node3D)]
+pub struct SightSensor3D {
+    /// The group whose members are looked for.
+    #[export]
+    #[init(val = super::USUAL_TARGET_GROUP.into())]
+    target_group: StringName,
+    /// The distance within which a target can be noticed.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = Vision::default().range)]
+    range: f32,
+    /// The full angle of the cone.
+    #[export(range = (0.0, 360.0, 1.0, degrees))]
+    #[var(set)]
+    #[init(val = 180.0)]
+    field_of_view: f32,
+    /// The physics layers that block sight. Other NPCs never do.
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    collision_mask: u32,
+    /// The points of a target that are looked for, from its origin, the head first. While they are
+    /// left as they are, they are fitted to the target's collision shape, if it has one.
+    #[export]
+    #[var(set)]
+    #[init(val = usual_points().into())]
+    target_points: PackedVector3Array,
+
+    /// The time that it takes to notice a near target straight ahead. With 0, anything in view is
+    /// noticed at once.
+    #[export_group(name = "Awareness")]
+    #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = Vision::default().notice_time)]
+    notice_time: f32,
+    /// The time for which a target still counts as seen once it is hidden.
+    #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = Vision::default().memory)]
+    memory: f32,
+    /// The time that full awareness then takes to fade.
+    #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = Vision::default().forget_time)]
+    forget_time: f32,
+    /// How far beyond [member range] a target that has been seen stays in sight.
+    #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 5.0)]
+    lose_margin: f32,
+    /// The distance within which a target is sensed in any direction, however dark it is.
+    #[export(range = (0.0, 5.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = Vision::default().touch_range)]
+    touch_range: f32,
+    /// The time between looks. With 0 it looks on every physics frame.
+    #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = 0.1)]
+    interval: f32,
+
+    /// The key for the target that was last seen. It stays set when the target is lost. A key
+    /// that is left empty is not written.
+    #[export_group(name = "Blackboard Keys")]
+    #[export]
+    #[init(val = "target".into())]
+    target_key: StringName,
+    /// The key for whether a target is seen.
+    #[export]
+    #[init(val = "sees_target".into())]
+    seen_key: StringName,
+    /// The key for whether a target has caught the NPC's eye, but has not been noticed yet.
+    #[export]
+    #[init(val = "glimpses_target".into())]
+    glimpse_key: StringName,
+    /// The key for where a target was last seen or glimpsed.
+    #[export]
+    #[init(val = "last_seen_position".into())]
+    position_key: StringName,
+    /// The key for the highest awareness of any target, from 0 to 1.
+    #[export]
+    #[init(val = "awareness".into())]
+    awareness_key: StringName,
+
+    sight: Sight,
+    /// Seconds since the last look.
+    waited: f32,
+    /// Seconds for which the group has been empty, until it has had a member or been reported.
+    #[init(val = Some(0.0))]
+    empty_for: Option<f32>,
+    base: Base<Node3D>,
+}
+
+checked_setters!(SightSensor3D, __godot_SightSensor3D_Funcs {
+    set_range(range: f32);
+    set_field_of_view(field_of_view: f32, 0.0..=360.0);
+    set_notice_time(notice_time: f32);
+    set_memory(memory: f32);
+    set_forget_time(forget_time: f32);
+    set_lose_margin(lose_margin: f32);
+    set_touch_range(touch_range: f32);
+    set_interval(interval: f32);
+});
+
+#[godot_api]
+impl INode3D for SightSensor3D {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::READY => {
+                let agent = agent_of(&self.to_gd().upcast());
+                let phase = agent.map_or(0, |agent| agent.get_index() % PHASES);
+                self.waited = self.interval * phase as f32 / PHASES as f32;
+            }
+            Node3DNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            _ => {}
+        }
+    }
+
+    #[func(gd_self)]
+    fn physics_process(this: Gd<Self>, _delta: f64) {
+        on_main_thread(this, Self::step);
+    }
+}
+
+#[godot_api]
+impl SightSensor3D {
+    /// A target has been noticed.
+    #[signal]
+    fn target_seen(target: Gd<Node3D>);
+
+    /// A target has been hidden for longer than [member memory], or has left the group. It is
+    /// null if it has been freed.
+    #[signal]
+    fn target_lost(target: Option<Gd<Node3D>>);
+
+    /// The target that is seen, or null. Of several it is the nearest, give or take: attention
+    /// does not flit between two that are about as near.
+    #[func]
+    pub fn get_visible_target(&self) -> Option<Gd<Node3D>> {
+        present_node(self.sight.focus()?.id)
+    }
+
+    /// Where to look: the head of the target that was last in view, or a point straight ahead.
+    #[func]
+    pub fn get_target_point(&self) -> Vector3 {
+        let ahead = || {
+            self.eye()
+                .map_or(Vec3::ZERO, |eye| eye.position + eye.forward)
+        };
+        to_godot(
+            self.sight
+                .strongest()
+                .map_or_else(ahead, |contact| contact.point),
+        )
+    }
+
+    /// Whether the node `target` is seen.
+    #[func]
+    fn can_see(&self, target: Variant) -> bool {
+        self.contact_with("can_see", &target)
+            .is_some_and(|contact| contact.seen)
+    }
+
+    /// The awareness of the node `target`, from 0 to 1. It is noticed at 1.
+    #[func]
+    fn get_awareness(&self, target: Variant) -> f32 {
+        self.contact_with("get_awareness", &target)
+            .map_or(0.0, |contact| contact.awareness)
+    }
+
+    #[func]
+    fn set_target_points(&mut self, points: PackedVector3Array) {
+        let is_valid = points
+            .as_slice()
+            .iter()
+            .all(|&point| is_position(to_core(point)));
+        if accepts(&self.to_gd(), "target_points", is_valid, "finite positions") {
+            self.target_points = points;
+        }
+    }
+
+    /// The awareness of every target, for [method load_state].
+    #[func]
+    fn save_state(&self) -> PackedByteArray {
+        let (node, mut sight, mut paths) = (self.to_gd().upcast(), self.sight.clone(), Vec::new());
+        sight.rename(|id| {
+            paths.push(path_to(&node, id)?);
+            Some(paths.len() as u64 - 1)
+        });
+        FORMAT.save(&(sight, paths, self.waited))
+    }
+
+    /// Restores what [method save_state] gave. Damaged bytes change nothing.
+    #[func(gd_self)]
+    fn load_state(mut this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        let node = this.clone().upcast();
+        FORMAT.load(
+            &node,
+            &bytes,
+            |(mut sight, paths, waited): (Sight, Vec<String>, f32)| {
+                sight.rename(|index| id_at(&node, paths.get(index as usize)?));
+                let mut sensor = this.bind_mut();
+                (sensor.sight, sensor.waited) = (sight, waited);
+                let entries = sensor.entries();
+                drop(sensor);
+                publish(&node, entries);
+                Error::OK
+            },
+        )
+    }
+}
+
+impl SightSensor3D {
+    fn step(mut this: Gd<Self>) {
+        let delta = this.get_physics_process_delta_time();
+        let due = this.bind_mut().wait(delta as f32);
+        if let Some(seconds) = due {
+            Self::look(this, seconds);
+        }
+    }
+
+    pub(crate) fn sight(&self) -> &Sight {
+        &self.sight
+    }
+
+    pub(crate) fn vision(&self) -> Vision {
+        Vision {
+            range: self.range,
+            lose_range: self.range + self.lose_margin,
+            touch_range: self.touch_range,
+            field_of_view: self.field_of_view.to_radians(),
+            notice_time: self.notice_time,
+            forget_time: self.forget_time,
+            memory: self.memory,
+        }
+    }
+
+    pub(crate) fn eye(&self) -> Option<Eye> {
+        let pose = self
+            .base()
+            .is_inside_tree()
+            .then(|| self.base().get_global_transform())?;
+        let mut forward = to_core(-pose.basis.col_c()).try_normalize()?;
+        // A sensor that has been turned round by hand already looks the right way.
+        if self
+            .model_front()
+            .is_some_and(|front| forward.dot(front) < -0.1)
+        {
+            forward *= Vec3::new(-1.0, 1.0, -1.0);
+        }
+        Some(Eye {
+            position: to_core(pose.origin),
+            forward,
+        })
+    }
+
+    /// The way that the NPC faces, if that is its +Z.
+    fn model_front(&self) -> Option<Vec3> {
+        let agent = agent_of(&self.to_gd().upcast())?;
+        child_of::<NavigationMover3D>(&agent).filter(|mover| mover.bind().has_model_front())?;
+        let front = agent.try_cast::<Node3D>().ok()?.get_global_basis().col_c();
+        to_core(front).try_normalize()
+    }
+
+    pub(crate) fn rays(&self) -> Option<Rays> {
+        let node = self.to_gd().upcast::<Node3D>();
+        Rays::new(
+            &node,
+            housing_of(&node.clone().upcast()),
+            self.collision_mask,
+        )
+    }
+
+    /// The members of the target group, apart from the NPC itself.
+    pub(crate) fn targets(&self) -> Vec<Gd<Node3D>> {
+        let node = self.to_gd().upcast::<Node3D>();
+        let mut targets = members(&node, &self.target_group);
+        targets.retain(|target| !target.is_ancestor_of(&node));
+        targets
+    }
+
+    fn contact_with(&self, method: &'static str, target: &Variant) -> Option<&Contact> {
+        let target = Call::on(&self.to_gd(), method)?.optional_node::<Node>("target", target)?;
+        self.sight.contact(id_of(&target?))
+    }
+
+    fn wait(&mut self, delta: f32) -> Option<f32> {
+        self.waited += delta;
+        let is_due = self.waited + 1e-4 >= self.interval.max(0.0);
+        (is_due && !RAYS.keeps_waiting(self.base().instance_id()))
+            .then(|| std::mem::take(&mut self.waited))
+    }
+
+    fn rays_needed(&self, candidates: &[Candidate]) -> usize {
+        self.eye().map_or(0, |eye| {
+            self.sight.rays_needed(&self.vision(), eye, candidates)
+        })
+    }
+
+    fn look(mut this: Gd<Self>, seconds: f32) {
+        let (targets, points) = (this.bind().targets(), this.bind().target_points.clone());
+        // A target's properties may be scripted, so nothing is bound while they are read.
+        let candidates: Vec<_> = targets
+            .iter()
+            .filter_map(|target| candidate(target, &points))
+            .collect();
+        if !is_present(&this) {
+            return;
+        }
+        if RAYS.refuses(this.instance_id(), || this.bind().rays_needed(&candidates)) {
+            // The look that is granted answers for this time too.
+            this.bind_mut().waited += seconds;
+            return;
+        }
+        let mut sensor = this.bind_mut();
+        let unheeded = sensor.empty_for.is_none() && sensor.sight.contacts().is_empty();
+        let complaint = sensor.check_group(targets.is_empty(), seconds);
+        let changes = sensor.update(&candidates, seconds);
+        let entries = (!(unheeded && sensor.sight.contacts().is_empty())).then(|| sensor.entries());
+        drop(sensor);
+        if let Some(complaint) = complaint {
+            godot_warn!("{complaint}");
+        }
+        if let Some(entries) = entries {
+            publish(&this.clone().upcast(), entries);
+        }
+        for change in changes {
+            match change {
+                SightChange::Seen(id) => {
+                    if let Some(target) = present_node::<Node3D>(id) {
+                        announce(&this, "target_seen", vslice![target]);
+                    }
+                }
+                SightChange::Lost(id) => {
+                    announce(&this, "target_lost", vslice![present_node::<Node3D>(id)])
+                }
+            }
+        }
+    }
+
+    fn update(&mut self, candidates: &[Candidate], seconds: f32) -> Vec<SightChange> {
+        let Some(eye) = self.eye() else {
+            return Vec::new();
+        };
+        let (mut sight, mut rays) = (std::mem::take(&mut self.sight), None);
+        let changes = sight.look(&self.vision(), eye, candidates, seconds, |id, point| {
+            let rays = rays.get_or_insert_with(|| self.rays()).as_mut();
+            rays.zip(present_node(id))
+                .is_some_and(|(rays, target)| rays.gets_to(eye.position, point, target))
+        });
+        self.sight = sight;
+        changes
+    }
+
+    fn check_group(&mut self, empty: bool, seconds: f32) -> Option<String> {
+        let empty_for = self.empty_for.take().filter(|_| empty)? + seconds;
+        if empty_for < GRACE {
+            self.empty_for = Some(empty_for);
+            return None;
+        }
+        Some(format!(
+            "SightSensor3D {} has nothing to look for: no Node3D is in the group \"{}\". \
+             Add the player to that group, or change Target Group.",
+            self.base().get_path(),
+            self.target_group
+        ))
+    }
+
+    /// The flags come late, so that whoever they wake finds the other keys ready.
+    fn entries(&self) -> Vec<(StringName, Variant)> {
+        let strongest = self.sight.strongest();
+        let awareness = strongest.map_or(0.0, |contact| contact.awareness);
+        let mut entries = vec![(self.awareness_key.clone(), awareness.to_variant())];
+        if let Some(contact) = strongest {
+            entries.push((
+                self.position_key.clone(),
+                to_godot(contact.position).to_variant(),
+            ));
+        }
+        entries.push((
+            self.glimpse_key.clone(),
+            self.sight.has_glimpse().to_variant(),
+        ));
+        if let Some(target) = self.get_visible_target() {
+            entries.push((self.target_key.clone(), target.to_variant()));
+        }
+        entries.push((
+            self.seen_key.clone(),
+            self.sight.focus().is_some().to_variant(),
+        ));
+        entries
+    }
+}
+
+fn usual_points() -> [Vector3; 3] {
+    POINT_HEIGHTS.map(|height| Vector3::UP * height)
+}
+
+fn candidate(target: &Gd<Node3D>, sensors_points: &PackedVector3Array) -> Option<Candidate> {
+    let property = |name: &str| is_present(target).then(|| target.get(name));
+    let visibility = property("visibility")?
+        .try_to_relaxed()
+        .ok()
+        .filter(|scale: &f32| !scale.is_nan())
+        .unwrap_or(1.0);
+    let own_points = property("sight_points")?
+        .try_to_relaxed::<PackedVector3Array>()
+        .ok();
+    let pose = is_present(target).then(|| target.get_global_transform())?;
+    let is_fitted = own_points.is_none() && sensors_points.as_slice() == usual_points();
+    let bulk = is_fitted.then(|| bulk_of_target(target)).flatten();
+    let points = match (
+        bulk,
+        own_points.as_ref().unwrap_or(sensors_points).as_slice(),
+    ) {
+        (Some(bulk), _) => points_of(&bulk).into_iter().collect(),
+        (None, []) => std::iter::once(to_core(pose.origin)).collect(),
+        (None, points) => points.iter().map(|&point| to_core(pose * point)).collect(),
+    };
+    Some(Candidate {
+        id: id_of(target),
+        position: to_core(pose.origin),
+        points,
+        visibility,
+    })
+}

@@ -1,17 +1,14 @@
 //! Prowl's logic, free of any engine: behaviour trees, blackboards, rooms and senses.
 //!
-//! # What is promised
-//!
-//! Only what these pages show is public: running a tree, with the items here, and declaring your
-//! own nodes, with the [`prelude`] and [`node!`]. Everything marked `#[doc(hidden)]` is internal.
-//! It is `pub` so that Prowl's Godot classes, its command and its macros can reach it, and may
-//! change in any release.
+//! This crate holds no code. It shows what is public of the crates below it: running a tree, with
+//! the items here, and declaring your own nodes, with the [`prelude`], [`node!`] and the [`parts`].
+//! All else, and whatever is marked `#[doc(hidden)]`, may change in any release.
 //!
 //! # Running a tree
 //!
 //! [`compile()`] a tree once into a [`Program`], and give that to any number of [`Agent`]s. They act
-//! through your [`Host`]. The built-in nodes that walk, see or fight need Godot's, and fail with a
-//! warning under any other.
+//! through your [`Host`]. A node that needs a part which the host does not [`offer!`] fails with a
+//! warning.
 //!
 //! ```
 //! use prowl_core::{Agent, Host, NoFiles, Value, compile, standard_registry};
@@ -48,73 +45,50 @@
 //! # Ok::<(), prowl_core::WrongType>(())
 //! ```
 
-#![forbid(unsafe_code)]
-
-mod agent;
-pub mod prelude;
-mod stable_hash;
-mod stored;
-#[cfg(test)]
-mod testing;
-
-pub use agent::Agent;
-pub use blackboard::{NodeRef, Text, Value, WrongType};
-pub use compile::{Compiled, Files, NoFiles, compile};
-pub use declare::Registry;
-pub use diagnostic::{Diagnostic, Severity};
 pub use glam;
-pub use host::{BareHost, Host};
-pub use nodes::standard_registry;
-pub use program::{NodeInfo, Program};
-pub use runtime::Status;
+pub use prowl_nodes::standard_registry;
+pub use prowl_tree::compile::compile;
+pub use prowl_tree::diagnostic::{Diagnostic, Severity};
+pub use prowl_tree::{
+    Agent, BareHost, Compiled, Files, Host, NoFiles, NodeInfo, NodeRef, Program, Registry, Status,
+    Text, Value, WrongType, choice, node, offer, part,
+};
+
+/// Everything that a node's file needs. Start at [`node!`].
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use glam::Vec3;
+    pub use prowl_tree::prelude::{
+        Behaviour, Child, Children, Condition, Exit, Formula, HostView, KeyOf, Local, Look,
+        Outlook, Param, PerChild, Scratch, Target, Test, Tick,
+    };
+
+    #[doc(no_inline)]
+    pub use crate::{NodeRef, Status, Text, Value, choice, node};
+}
+
+/// What a node can ask its host for, as in `cx.part::<dyn Body>()`. Declare your own with [`part!`].
+pub mod parts {
+    pub use prowl_nodes::parts::{Body, Senses, Waypoint};
+    pub use prowl_tree::host::{Part, Request};
+    pub use prowl_world::motion::{Goal, Order, Progress};
+}
 
 #[doc(hidden)]
-pub mod blackboard;
+pub use {
+    prowl_crowd as crowd, prowl_nodes as nodes, prowl_random as random,
+    prowl_tools::{edit, trace},
+    prowl_tree::{
+        blackboard, declare, diagnostic, expr, program, runtime, save, scheduler, sealed, syntax,
+    },
+    prowl_world::{bulk, combat, hunt, motion, navmesh, rig, rooms, senses},
+};
 #[doc(hidden)]
-pub mod bulk;
+pub mod compile {
+    pub use prowl_tree::compile::*;
+}
 #[doc(hidden)]
-pub mod combat;
-#[doc(hidden)]
-pub mod compile;
-#[doc(hidden)]
-pub mod crowd;
-#[doc(hidden)]
-pub mod declare;
-#[doc(hidden)]
-pub mod diagnostic;
-#[doc(hidden)]
-pub mod edit;
-#[doc(hidden)]
-pub mod expr;
-#[doc(hidden)]
-pub mod host;
-#[doc(hidden)]
-pub mod hunt;
-#[doc(hidden)]
-pub mod motion;
-#[doc(hidden)]
-pub mod navmesh;
-#[doc(hidden)]
-pub mod nodes;
-#[doc(hidden)]
-pub mod program;
-#[doc(hidden)]
-pub mod random;
-#[doc(hidden)]
-pub mod rig;
-#[doc(hidden)]
-pub mod rooms;
-#[doc(hidden)]
-pub mod runtime;
-#[doc(hidden)]
-pub mod save;
-#[doc(hidden)]
-pub mod scheduler;
-#[doc(hidden)]
-pub mod sealed;
-#[doc(hidden)]
-pub mod senses;
-#[doc(hidden)]
-pub mod syntax;
-#[doc(hidden)]
-pub mod trace;
+pub mod host {
+    pub use prowl_nodes::parts::*;
+    pub use prowl_tree::host::*;
+}

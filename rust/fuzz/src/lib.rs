@@ -6,8 +6,9 @@ use std::sync::{Arc, LazyLock};
 use prowl_core::blackboard::{Board, NodeRef, Value, View};
 use prowl_core::compile::{Compiled, Files, compile_bytes};
 use prowl_core::declare::Registry;
-use prowl_core::host::{Host, Scene, Site};
+use prowl_core::host::{Host, Request, Trees};
 use prowl_core::nodes::standard_registry;
+use prowl_core::offer;
 use prowl_core::program::Program;
 use prowl_core::runtime::{Instance, Surroundings, Time};
 
@@ -83,43 +84,13 @@ impl Files for World {
 }
 
 impl Host for World {
-    fn scene(&mut self) -> Option<&mut dyn Scene> {
-        Some(self)
+    fn offer<'a>(&'a mut self, request: &mut Request<'a, '_>) {
+        offer!(request, self => Trees);
     }
 }
 
-impl Scene for World {
+impl Trees for World {
     fn load_tree(&mut self, _: &Value, _: &str) -> Result<Arc<Program>, String> {
         Ok(COMPILED_PART.clone())
     }
-
-    fn call(&mut self, _: NodeRef, _: &str, _: &[Value]) -> Result<Value, String> {
-        refuse()
-    }
-
-    fn property(&mut self, _: NodeRef, _: &str) -> Result<Value, String> {
-        refuse()
-    }
-
-    fn set_property(&mut self, _: NodeRef, _: &str, _: &Value) -> Result<(), String> {
-        refuse()
-    }
-
-    fn emit(&mut self, _: NodeRef, _: &str, _: &[Value]) -> Result<(), String> {
-        refuse()
-    }
-
-    fn listen(&mut self, _: Site, _: NodeRef, _: &str) -> Result<(), String> {
-        refuse()
-    }
-
-    fn heard(&mut self, _: Site) -> Option<Value> {
-        None
-    }
-
-    fn stop_listening(&mut self, _: Site) {}
-}
-
-fn refuse<T>() -> Result<T, String> {
-    Err("there is no such thing".into())
 }

@@ -7,7 +7,8 @@ use prowl_core::blackboard::{NodeRef, Value};
 use prowl_core::compile::{Files, compile_bytes, resolve_path};
 use prowl_core::diagnostic::Severity;
 use prowl_core::glam::Vec3;
-use prowl_core::host::{Host, Scene, Site};
+use prowl_core::host::{Host, Request, Trees};
+use prowl_core::offer;
 use prowl_core::program::{NodeInfo, Program};
 
 use super::stand_in;
@@ -81,13 +82,13 @@ impl Host for World<'_> {
         Ok(())
     }
 
-    fn scene(&mut self) -> Option<&mut dyn Scene> {
-        Some(self)
+    fn offer<'a>(&'a mut self, request: &mut Request<'a, '_>) {
+        offer!(request, self => Trees);
     }
 }
 
-/// Only trees can be loaded. The nodes that would ask for the rest have stand-ins.
-impl Scene for World<'_> {
+/// The nodes that would ask for any other part have stand-ins.
+impl Trees for World<'_> {
     fn load_tree(&mut self, value: &Value, from: &str) -> Result<Arc<Program>, String> {
         let Value::String(written) = value else {
             return Err(format!("{value} is not the path of a tree"));
@@ -111,34 +112,4 @@ impl Scene for World<'_> {
             .or_insert_with_key(compile)
             .clone()
     }
-
-    fn call(&mut self, _: NodeRef, _: &str, _: &[Value]) -> Result<Value, String> {
-        needs_godot()
-    }
-
-    fn property(&mut self, _: NodeRef, _: &str) -> Result<Value, String> {
-        needs_godot()
-    }
-
-    fn set_property(&mut self, _: NodeRef, _: &str, _: &Value) -> Result<(), String> {
-        needs_godot()
-    }
-
-    fn emit(&mut self, _: NodeRef, _: &str, _: &[Value]) -> Result<(), String> {
-        needs_godot()
-    }
-
-    fn listen(&mut self, _: Site, _: NodeRef, _: &str) -> Result<(), String> {
-        needs_godot()
-    }
-
-    fn heard(&mut self, _: Site) -> Option<Value> {
-        None
-    }
-
-    fn stop_listening(&mut self, _: Site) {}
-}
-
-fn needs_godot<T>() -> Result<T, String> {
-    Err("this needs Godot".into())
 }

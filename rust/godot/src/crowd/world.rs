@@ -11,9 +11,9 @@ use prowl_core::crowd::World;
 use prowl_core::host::Host;
 
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{members, node_ref};
+use crate::engine::scene::{members, node_ref, present_node};
 use crate::tree::paths::PathsFrom;
-use crate::world::senses::is_fellow;
+use crate::world::senses::{bulk_of_target, is_fellow};
 
 /// How many NPCs one ray may newly pass.
 const MOST_FELLOWS: usize = 16;
@@ -79,10 +79,6 @@ impl Host for CrowdWorld {
         self.host.position_of(node)
     }
 
-    fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
-        self.host.bulk_of(node)
-    }
-
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {
         self.host.find_node(path)
     }
@@ -95,6 +91,10 @@ impl Host for CrowdWorld {
 impl World for CrowdWorld {
     fn targets(&mut self) -> Vec<NodeRef> {
         self.targets.iter().map(node_ref).collect()
+    }
+
+    fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
+        bulk_of_target(&present_node(node.0)?)
     }
 
     fn cast_ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {

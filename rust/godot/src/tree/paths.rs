@@ -3,12 +3,10 @@
 use glam::Vec3;
 use godot::prelude::*;
 use prowl_core::blackboard::{NodeRef, Value};
-use prowl_core::bulk::Bulk;
 use prowl_core::host::Host;
 
-use crate::engine::scene::{global_position, node_ref, object, present_node};
+use crate::engine::scene::{global_position, node_ref, object};
 use crate::tree::value::to_value;
-use crate::world::senses::bulk_of_target;
 
 /// Its paths start from this node.
 pub struct PathsFrom(pub NodeRef);
@@ -24,11 +22,6 @@ impl Host for PathsFrom {
 
     fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
         global_position(object(node)?)
-    }
-
-    fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
-        let measured = present_node(node.0).and_then(|node| bulk_of_target(&node));
-        measured.or_else(|| self.position_of(node).map(Bulk::person))
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {

@@ -76,7 +76,7 @@ pub fn in_rust(arguments: &Arguments) -> Result<Value> {
     cargo.args([
         "bench",
         "--package",
-        "prowl-core",
+        "prowl-tree",
         "--bench",
         "decide",
         "--",

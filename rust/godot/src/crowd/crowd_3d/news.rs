@@ -4,7 +4,7 @@ use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
 use prowl_core::crowd::{Crowd, News};
 use prowl_core::diagnostic::Severity;
-use prowl_core::host::combat::Blow;
+use prowl_core::host::Blow;
 
 use super::NpcCrowd3D;
 use crate::engine::scene::{announce as emit, describe, object};

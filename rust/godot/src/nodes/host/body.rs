@@ -5,8 +5,7 @@ use godot::classes::{CharacterBody2D, CharacterBody3D};
 use godot::obj::NewAlloc;
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
-use prowl_core::host::Body;
-use prowl_core::host::body::Waypoint;
+use prowl_core::host::{Body, Waypoint};
 use prowl_core::motion::{Goal, Order, Progress, is_near};
 
 use super::NodeHost;
@@ -19,7 +18,7 @@ use crate::world::motion::{NavigationMover3D, could_reach, from_plane, stands_at
 
 impl NodeHost {
     /// The agent's mover, of class `M`. A character body, of class `B`, with none is given one.
-    fn mover_for<M: Inherits<Node> + NewAlloc, B: Inherits<Node>>(&mut self) -> Option<Gd<M>> {
+    fn mover_for<M: Inherits<Node> + NewAlloc, B: Inherits<Node>>(&self) -> Option<Gd<M>> {
         self.component().or_else(|| {
             self.agent_node()?.try_cast::<B>().ok()?;
             let mover = M::new_alloc();
@@ -28,23 +27,33 @@ impl NodeHost {
         })
     }
 
-    pub(crate) fn mover_3d(&mut self) -> Option<Gd<NavigationMover3D>> {
+    pub(crate) fn mover_3d(&self) -> Option<Gd<NavigationMover3D>> {
         self.mover_for::<_, CharacterBody3D>()
     }
 
     /// `None` at once for a 3D agent, so ask for this one first.
-    fn mover_2d(&mut self) -> Option<Gd<NavigationMover2D>> {
+    fn mover_2d(&self) -> Option<Gd<NavigationMover2D>> {
         self.agent_2d()?;
         self.mover_for::<_, CharacterBody2D>()
     }
 
-    fn with_errand<R>(&mut self, read: impl FnOnce(&mut Errand) -> R) -> Option<R> {
+    fn with_errand<R>(&self, read: impl FnOnce(&mut Errand) -> R) -> Option<R> {
         match self.mover_2d() {
             Some(mut mover) => Some(read(&mut mover.bind_mut().errand)),
             None => self
                 .component::<NavigationMover3D>()
                 .map(|mut mover| read(&mut mover.bind_mut().errand)),
         }
+    }
+
+    /// Where `point` is now, if the ground has moved since the agent first heard of it.
+    pub(super) fn follow_ground(&self, point: Vec3) -> Vec3 {
+        let mover = self
+            .agent_3d()
+            .and_then(|_| self.component::<NavigationMover3D>());
+        mover.map_or(point, |mut mover| {
+            mover.bind_mut().errand.pins.locate(point)
+        })
     }
 
     fn agent_2d(&self) -> Option<Gd<Node2D>> {
@@ -60,11 +69,11 @@ impl NodeHost {
 }
 
 impl Body for NodeHost {
-    fn position(&mut self) -> Vec3 {
+    fn position(&self) -> Vec3 {
         self.agent_node().and_then(position_of).unwrap_or_default()
     }
 
-    fn forward(&mut self) -> Vec3 {
+    fn forward(&self) -> Vec3 {
         if let Some(agent) = self.agent_2d() {
             return from_plane(Vector2::from_angle(agent.get_global_rotation()));
         }
@@ -88,12 +97,12 @@ impl Body for NodeHost {
             if let Goal::Point(point) = order.goal
                 && is_new
             {
-                self.locate(point);
+                self.follow_ground(point);
             }
         }
     }
 
-    fn progress(&mut self) -> Progress {
+    fn progress(&self) -> Progress {
         self.with_errand(|errand| errand.progress())
             .unwrap_or_default()
     }
@@ -134,7 +143,7 @@ impl Body for NodeHost {
             .is_some()
     }
 
-    fn is_at(&mut self, goal: Goal, position: Vec3, within: f32) -> bool {
+    fn is_at(&self, goal: Goal, position: Vec3, within: f32) -> bool {
         let goal = as_located(goal, position);
         if let Some(mover) = self.mover_2d() {
             return mover.bind().is_at(goal, within);
@@ -148,11 +157,11 @@ impl Body for NodeHost {
         }
     }
 
-    fn waypoints(&mut self, route: NodeRef) -> Vec<Waypoint> {
+    fn waypoints(&self, route: NodeRef) -> Vec<Waypoint> {
         object(route).map(waypoints_of).unwrap_or_default()
     }
 
-    fn can_reach(&mut self, goal: Goal, position: Vec3, within: f32) -> bool {
+    fn can_reach(&self, goal: Goal, position: Vec3, within: f32) -> bool {
         let goal = as_located(goal, position);
         if let Some(mover) = self.mover_2d() {
             return NavigationMover2D::can_reach(mover, goal, within);
@@ -163,15 +172,6 @@ impl Body for NodeHost {
                 .agent_3d()
                 .is_some_and(|agent| could_reach(&agent, goal, within)),
         }
-    }
-
-    fn locate(&mut self, point: Vec3) -> Vec3 {
-        let mover = self
-            .agent_3d()
-            .and_then(|_| self.component::<NavigationMover3D>());
-        mover.map_or(point, |mut mover| {
-            mover.bind_mut().errand.pins.locate(point)
-        })
     }
 }
 

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use prowl_core::host::Building;
-use prowl_core::host::building::DoorUse;
+use prowl_core::host::{Building, DoorUse};
 use prowl_core::rooms::{DoorId, RoomGraph, Traveller, Turn};
 
 use super::NodeHost;
@@ -51,7 +50,7 @@ fn warn_if_shut_out(agent: Gd<Node>, mut door: Gd<Door>) {
 }
 
 impl Building for NodeHost {
-    fn graph(&mut self) -> Option<Arc<RoomGraph>> {
+    fn graph(&self) -> Option<Arc<RoomGraph>> {
         let agent = self.agent_node()?.try_cast::<Node3D>().ok()?.upcast();
         let graph = graph_of(&agent);
         if graph.is_none() {
@@ -60,14 +59,14 @@ impl Building for NodeHost {
         graph
     }
 
-    fn traveller(&mut self) -> Traveller {
+    fn traveller(&self) -> Traveller {
         let found = self.agent_node().zip(self.graph());
         found
             .map(|(agent, graph)| traveller_with(&agent, self.component(), &graph))
             .unwrap_or_default()
     }
 
-    fn is_on_link(&mut self) -> bool {
+    fn is_on_link(&self) -> bool {
         (self.component::<NavigationMover3D>()).is_some_and(|mover| mover.bind().is_on_link())
     }
 
@@ -84,7 +83,7 @@ impl Building for NodeHost {
         door.bind_mut().ask_turn(id_of(&agent))
     }
 
-    fn queue_length(&mut self, door: DoorId) -> usize {
+    fn queue_length(&self, door: DoorId) -> usize {
         node_of::<Door>(door.0).map_or(0, |door| door.bind().queue_length())
     }
 

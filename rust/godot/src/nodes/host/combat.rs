@@ -3,8 +3,7 @@
 use glam::Vec3;
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
-use prowl_core::host::Combat;
-use prowl_core::host::combat::Blow;
+use prowl_core::host::{Blow, Combat};
 
 use super::NodeHost;
 use crate::engine::scene::{announce, is_present, present_node};
@@ -50,7 +49,7 @@ impl Combat for NodeHost {
         }
     }
 
-    fn is_exposed(&mut self, target: NodeRef, from: Vec3, to: Vec3) -> bool {
+    fn is_exposed(&self, target: NodeRef, from: Vec3, to: Vec3) -> bool {
         let agent = self
             .agent_node()
             .and_then(|agent| agent.try_cast::<Node3D>().ok());
@@ -70,7 +69,7 @@ impl Combat for NodeHost {
             .is_some_and(|mut rays| rays.gets_to(from, to, target))
     }
 
-    fn stun_left(&mut self) -> f64 {
+    fn stun_left(&self) -> f64 {
         self.component::<NpcVitals>()
             .map_or(0.0, |vitals| vitals.bind().vitals.stun_left().into())
     }

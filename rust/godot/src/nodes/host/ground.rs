@@ -1,8 +1,7 @@
 //! The ground under an agent that is a node.
 
 use godot::prelude::*;
-use prowl_core::host::Ground;
-use prowl_core::host::ground::Footing;
+use prowl_core::host::{Footing, Ground};
 
 use super::NodeHost;
 use crate::engine::convert::to_core;
@@ -12,7 +11,7 @@ use crate::world::navmesh::navmesh_of;
 const UNDERFOOT: f32 = 2.0;
 
 impl Ground for NodeHost {
-    fn footing(&mut self) -> Option<Footing> {
+    fn footing(&self) -> Option<Footing> {
         let agent = self.agent_node()?;
         let layers = self
             .component::<godot::classes::NavigationAgent3D>()

@@ -21,7 +21,7 @@ impl Hunt for NodeHost {
         }
     }
 
-    fn is_spot_worth_a_visit(&mut self) -> bool {
+    fn is_spot_worth_a_visit(&self) -> bool {
         self.component::<HuntBeliefs>()
             .is_some_and(|node| node.bind().beliefs.is_goal_worth_a_visit())
     }

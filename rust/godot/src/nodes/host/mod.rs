@@ -8,32 +8,36 @@ mod combat;
 mod ground;
 mod hunt;
 mod listener;
-mod offers;
 mod presentation;
 mod scene;
 mod scripts;
 mod senses;
 
 use std::any::TypeId;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use glam::Vec3;
 use godot::prelude::*;
+pub use listener::Listener;
 use prowl_core::blackboard::{Board, NodeRef, Value};
 use prowl_core::bulk::Bulk;
 use prowl_core::diagnostic::Severity;
 use prowl_core::host::{
-    Body, Building, Combat, Host, Hunt, Need, Presentation, Scene, Scripts, Senses, Site,
+    Body, Building, Combat, Ground, Host, Hunt, Presentation, Request, Scene, Scripts, Senses,
+    Shapes, Site, Trees,
 };
+use prowl_core::offer;
 use prowl_core::program::NodeInfo;
-
-pub use listener::Listener;
 pub use scripts::shut_down;
 
-use crate::engine::scene::{describe, find, node_ref, object, search};
+use crate::engine::scene::{describe, find, node_ref, object, present_node, search};
 use crate::tree::blackboard::Blackboard;
 use crate::tree::paths::PathsFrom;
 use crate::tree::resource::BehaviourTreeResource;
+use crate::world::combat::NpcVitals;
+use crate::world::hunt::HuntBeliefs;
+use crate::world::senses::bulk_of_target;
 
 /// One agent's way to the scene.
 pub struct NodeHost {
@@ -41,7 +45,7 @@ pub struct NodeHost {
     /// Its `BehaviourTree`.
     tree: NodeRef,
     blackboard: (NodeRef, Rc<Board>),
-    components: Vec<(TypeId, NodeRef)>,
+    components: RefCell<Vec<(TypeId, NodeRef)>>,
     scripts: Vec<scripts::ScriptInstance>,
     signals: Vec<(Site, listener::Mailbox)>,
     /// The trees that paths in keys have named, kept loaded.
@@ -59,7 +63,7 @@ impl NodeHost {
             agent,
             tree,
             blackboard: (node_ref(blackboard), board),
-            components: Vec::new(),
+            components: RefCell::default(),
             scripts: Vec::new(),
             signals: Vec::new(),
             loaded_trees: Vec::new(),
@@ -77,24 +81,22 @@ impl NodeHost {
     }
 
     /// The nearest node of class `T` under the agent, or the agent itself.
-    pub fn component<T: Inherits<Node>>(&mut self) -> Option<Gd<T>> {
-        let known = self
-            .components
+    pub fn component<T: Inherits<Node>>(&self) -> Option<Gd<T>> {
+        let mut components = self.components.borrow_mut();
+        let known = components
             .iter()
             .find(|(class, _)| *class == TypeId::of::<T>());
         if let Some(component) = known.and_then(|(_, node)| find(*node)) {
             return Some(component);
         }
         let component = search::<T>(self.agent_node()?)?;
-        self.components
-            .retain(|(class, _)| *class != TypeId::of::<T>());
-        self.components
-            .push((TypeId::of::<T>(), node_ref(&component)));
+        components.retain(|(class, _)| *class != TypeId::of::<T>());
+        components.push((TypeId::of::<T>(), node_ref(&component)));
         Some(component)
     }
 
     /// Gives the agent a part that it lacks, hidden from its own scripts.
-    pub fn add_component(&mut self, component: Gd<Node>) {
+    pub fn add_component(&self, component: Gd<Node>) {
         match self.agent_node() {
             Some(mut agent) => agent
                 .add_child_ex(&component)
@@ -139,10 +141,6 @@ impl Host for NodeHost {
         }
     }
 
-    fn advice(&mut self, need: Need) -> String {
-        offers::advice(need).to_owned()
-    }
-
     fn log(&mut self, message: &str) {
         godot_print!("{}: {message}", self.agent_name());
     }
@@ -159,8 +157,8 @@ impl Host for NodeHost {
         PathsFrom(self.agent).position_of(node)
     }
 
-    fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
-        PathsFrom(self.agent).bulk_of(node)
+    fn locate(&mut self, point: Vec3) -> Vec3 {
+        self.follow_ground(point)
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {
@@ -181,39 +179,29 @@ impl Host for NodeHost {
         sent
     }
 
-    fn body(&mut self) -> Option<&mut dyn Body> {
-        offers::body(self)
+    fn offer<'a>(&'a mut self, request: &mut Request<'a, '_>) {
+        offer!(request, self =>
+            Body if self.position_of(self.agent).is_some() =>
+                "the agent cannot walk; make it a character body, or add a NavigationMover3D in the \
+                Velocity Only mode under it and move it yourself",
+            Building,
+            Combat if self.component::<NpcVitals>().is_some() =>
+                "the agent can deal no blows; add an NpcVitals under it",
+            Ground,
+            Hunt if self.component::<HuntBeliefs>().is_some() =>
+                "the agent has no beliefs; add a HuntBeliefs under it",
+            Presentation,
+            Scene,
+            Scripts,
+            Senses if self.agent_node().is_some() => "the agent has been freed",
+            Shapes,
+            Trees,
+        );
     }
+}
 
-    fn building(&mut self) -> Option<&mut dyn Building> {
-        offers::building(self)
-    }
-
-    fn combat(&mut self) -> Option<&mut dyn Combat> {
-        offers::combat(self)
-    }
-
-    fn ground(&mut self) -> Option<&mut dyn prowl_core::host::Ground> {
-        Some(self)
-    }
-
-    fn hunt(&mut self) -> Option<&mut dyn Hunt> {
-        offers::hunt(self)
-    }
-
-    fn presentation(&mut self) -> Option<&mut dyn Presentation> {
-        offers::presentation(self)
-    }
-
-    fn scene(&mut self) -> Option<&mut dyn Scene> {
-        Some(self)
-    }
-
-    fn scripts(&mut self) -> Option<&mut dyn Scripts> {
-        Some(self)
-    }
-
-    fn senses(&mut self) -> Option<&mut dyn Senses> {
-        offers::senses(self)
+impl Shapes for NodeHost {
+    fn bulk_of(&self, node: NodeRef) -> Option<Bulk> {
+        bulk_of_target(&present_node(node.0)?)
     }
 }

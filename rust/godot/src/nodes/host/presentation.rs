@@ -1,6 +1,6 @@
 //! A node agent's animation and sound: through its `CharacterAnimator`, or else directly.
 
-use prowl_core::host::presentation::{Playback, Presentation, Timing};
+use prowl_core::host::{Playback, Presentation, Timing};
 
 use super::NodeHost;
 use crate::engine::scene::describe;
@@ -57,14 +57,14 @@ impl Presentation for NodeHost {
         }
     }
 
-    fn animation_time_left(&mut self) -> Option<f64> {
+    fn animation_time_left(&self) -> Option<f64> {
         match self.component::<CharacterAnimator>() {
             Some(animator) => animator.bind().time_left(),
             None => mixers_of(self).iter().find_map(Mixer::time_left),
         }
     }
 
-    fn present_timing(&mut self) -> Option<Timing> {
+    fn present_timing(&self) -> Option<Timing> {
         match self.component::<CharacterAnimator>() {
             Some(animator) => animator.bind().timing(),
             None => mixers_of(self).iter().find_map(Mixer::timing),
@@ -87,7 +87,7 @@ impl Presentation for NodeHost {
     }
 }
 
-fn mixers_of(host: &mut NodeHost) -> Vec<Mixer> {
+fn mixers_of(host: &NodeHost) -> Vec<Mixer> {
     host.agent_node()
         .map(|agent| Mixer::all_under(&agent))
         .unwrap_or_default()

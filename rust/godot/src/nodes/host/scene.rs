@@ -4,7 +4,7 @@ use godot::classes::ResourceLoader;
 use godot::prelude::*;
 use prowl_core::blackboard::{NodeRef, Value};
 use prowl_core::compile::resolve_path;
-use prowl_core::host::{Scene, Site};
+use prowl_core::host::{Scene, Site, Trees};
 use prowl_core::program::Program;
 
 use super::NodeHost;
@@ -87,7 +87,7 @@ impl Scene for NodeHost {
         Ok(())
     }
 
-    fn heard(&mut self, site: Site) -> Option<Value> {
+    fn heard(&self, site: Site) -> Option<Value> {
         let (_, mailbox) = self
             .signals
             .iter()
@@ -98,7 +98,9 @@ impl Scene for NodeHost {
     fn stop_listening(&mut self, site: Site) {
         self.signals.retain(|(listening, _)| *listening != site);
     }
+}
 
+impl Trees for NodeHost {
     fn load_tree(&mut self, value: &Value, from: &str) -> Result<Arc<Program>, String> {
         let mut resource = match (to_variant(value).try_to(), value.clone().into_plain()) {
             (Ok(resource), _) => resource,

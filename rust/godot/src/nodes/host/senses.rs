@@ -9,7 +9,7 @@ use crate::engine::scene::{members, node_ref};
 use crate::world::senses::{HearingSensor3D, SightSensor3D, USUAL_TARGET_GROUP};
 
 impl Senses for NodeHost {
-    fn sees(&mut self, target: Option<NodeRef>) -> Result<bool, String> {
+    fn sees(&self, target: Option<NodeRef>) -> Result<bool, String> {
         let sensor = self
             .component::<SightSensor3D>()
             .ok_or("the agent has no eyes; add a SightSensor3D under it")?;
@@ -20,7 +20,7 @@ impl Senses for NodeHost {
         Ok(contact.is_some_and(|contact| contact.seen))
     }
 
-    fn hears(&mut self, source: Option<NodeRef>) -> Result<bool, String> {
+    fn hears(&self, source: Option<NodeRef>) -> Result<bool, String> {
         let sensor = self
             .component::<HearingSensor3D>()
             .ok_or("the agent has no ears; add a HearingSensor3D under it")?;
@@ -28,7 +28,7 @@ impl Senses for NodeHost {
         Ok(heard.is_some_and(|heard| source.is_none_or(|source| heard.source == Some(source.0))))
     }
 
-    fn members(&mut self, group: Option<&str>) -> Result<Vec<NodeRef>, String> {
+    fn members(&self, group: Option<&str>) -> Result<Vec<NodeRef>, String> {
         let agent = self
             .agent_node()
             .and_then(|agent| agent.try_cast::<Node3D>().ok());

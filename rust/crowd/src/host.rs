@@ -1,0 +1,268 @@
+//! How a tree acts through a member.
+
+use glam::{Vec3, Vec3Swizzles};
+use prowl_nodes::parts::{
+    Blow, Body, Building, Combat, Footing, Ground, Hunt, Playback, Presentation, Senses, Shapes,
+    Timing,
+};
+use prowl_tree::blackboard::{NodeRef, Value};
+use prowl_tree::diagnostic::Severity;
+use prowl_tree::host::{Host, PartId, Request, Scripts};
+use prowl_tree::offer;
+use prowl_tree::program::NodeInfo;
+use prowl_world::bulk::Bulk;
+use prowl_world::motion::{Goal, Order, Progress};
+
+use super::journey::{Journey, end_for};
+use super::senses::{Eyes, line_from};
+use super::step::{Outbox, Scene};
+use super::walker::Walker;
+use super::{MemberId, News};
+
+/// What a member offers to nodes.
+const PARTS: [PartId; 6] = [
+    PartId::of::<dyn Body>(),
+    PartId::of::<dyn Combat>(),
+    PartId::of::<dyn Ground>(),
+    PartId::of::<dyn Presentation>(),
+    PartId::of::<dyn Senses>(),
+    PartId::of::<dyn Shapes>(),
+];
+/// What `agent()` gives. Each member takes it to mean itself.
+const ITSELF: NodeRef = NodeRef(u64::MAX);
+
+pub(super) struct MemberHost<'a> {
+    pub id: MemberId,
+    pub walker: &'a mut Walker,
+    pub journey: &'a mut Journey,
+    pub eyes: &'a Eyes,
+    pub scene: &'a Scene<'a>,
+    pub outbox: &'a mut Outbox,
+    /// The scene itself, while a member is saved or loaded.
+    pub world: Option<&'a mut dyn Host>,
+}
+
+impl Host for MemberHost<'_> {
+    fn report(&mut self, severity: Severity, node: &NodeInfo, message: &str) {
+        let message = format!("{}:{}: {}: {message}", node.path, node.line, node.title());
+        self.outbox
+            .news
+            .push((self.id, News::Problem(severity, message)));
+    }
+
+    fn log(&mut self, message: &str) {
+        self.outbox.news.push((self.id, News::Log(message.into())));
+    }
+
+    fn agent(&mut self) -> Option<NodeRef> {
+        Some(ITSELF)
+    }
+
+    fn is_alive(&mut self, node: NodeRef) -> bool {
+        node == ITSELF || self.scene.landmarks.is_alive(node)
+    }
+
+    fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
+        if node == ITSELF {
+            Some(self.walker.spot.position)
+        } else {
+            self.scene.landmarks.position_of(node)
+        }
+    }
+
+    fn find_node(&mut self, path: &str) -> Option<NodeRef> {
+        match &mut self.world {
+            Some(_) if path.is_empty() => Some(ITSELF),
+            Some(world) => world.find_node(path),
+            None => self
+                .scene
+                .landmarks
+                .find(path, || self.outbox.paths.push(path.into())),
+        }
+    }
+
+    fn path_of(&mut self, node: NodeRef) -> Option<String> {
+        if node == ITSELF {
+            Some(String::new())
+        } else {
+            self.world.as_mut()?.path_of(node)
+        }
+    }
+
+    fn send_signal(&mut self, name: &str, value: &Value) -> Result<(), String> {
+        self.outbox
+            .news
+            .push((self.id, News::Signal(name.into(), value.clone())));
+        Ok(())
+    }
+
+    fn offer<'a>(&'a mut self, request: &mut Request<'a, '_>) {
+        offer!(request, self => Body, Combat, Ground, Presentation, Senses, Shapes);
+    }
+}
+
+impl Shapes for MemberHost<'_> {
+    fn bulk_of(&self, node: NodeRef) -> Option<Bulk> {
+        let Scene {
+            settings,
+            landmarks,
+            ..
+        } = self.scene;
+        if node == ITSELF {
+            return Some(Bulk {
+                feet: self.walker.spot.position,
+                radius: settings.radius,
+                height: settings.height,
+            });
+        }
+        let measured = landmarks.figure_of(node).map(|figure| figure.bulk);
+        measured.or_else(|| landmarks.position_of(node).map(Bulk::person))
+    }
+}
+
+impl Body for MemberHost<'_> {
+    fn position(&self) -> Vec3 {
+        self.walker.spot.position
+    }
+
+    fn forward(&self) -> Vec3 {
+        Vec3::new(self.walker.heading.x, 0.0, self.walker.heading.y)
+    }
+
+    fn move_to(&mut self, order: Order) {
+        if let Some(mesh) = self.scene.mesh {
+            self.journey.start(order, self.walker, mesh, self.scene);
+        }
+    }
+
+    fn progress(&self) -> Progress {
+        self.journey.progress()
+    }
+
+    fn stop(&mut self) {
+        self.journey.stop(self.walker);
+    }
+
+    fn face(&mut self, point: Vec3) -> bool {
+        if point.is_finite() {
+            (self.walker.gaze, self.walker.is_gazing) = (point.xz(), true);
+        }
+        (point.xz() - self.walker.spot.flat())
+            .try_normalize()
+            .is_none_or(|towards| towards.dot(self.walker.heading) > 0.98)
+    }
+
+    fn stop_facing(&mut self) {
+        self.walker.is_gazing = false;
+    }
+
+    fn can_reach(&self, _: Goal, point: Vec3, within: f32) -> bool {
+        self.scene
+            .mesh
+            .is_some_and(|mesh| end_for(mesh, self.walker.spot, point, within).is_some())
+    }
+}
+
+impl Ground for MemberHost<'_> {
+    fn footing(&self) -> Option<Footing> {
+        Some(Footing {
+            mesh: self.scene.mesh?.clone(),
+            spot: self.walker.spot,
+        })
+    }
+}
+
+impl Combat for MemberHost<'_> {
+    fn strike(&mut self, target: NodeRef, blow: Blow) {
+        self.outbox.news.push((self.id, News::Blow(target, blow)));
+    }
+
+    /// The navmesh knows of low walls, and the sight rays of shut doors.
+    fn is_exposed(&self, target: NodeRef, _from: Vec3, _to: Vec3) -> bool {
+        let feet = self.bulk_of(target).map(|bulk| bulk.feet);
+        let Some((mesh, there)) = self.scene.mesh.zip(feet) else {
+            return false;
+        };
+        let is_open = (self.scene.landmarks.figure_of(target))
+            .and_then(|figure| line_from(figure.head, self.walker, self.scene.settings))
+            .and_then(|offset| self.scene.sightlines.is_open(target, offset));
+        let beside = mesh.nearest_reachable(
+            self.walker.spot,
+            there,
+            there.distance(self.walker.spot.position) + 0.1,
+        );
+        is_open != Some(false)
+            && beside.is_some_and(|beside| mesh.is_clear(self.walker.spot, beside))
+    }
+}
+
+impl Presentation for MemberHost<'_> {
+    fn play_animation(&mut self, name: &str, playback: Playback) -> Result<Timing, String> {
+        let clips = &self.scene.settings.clips;
+        match self.walker.animation.play(clips, name, playback) {
+            None if !clips.all.is_empty() => Err(format!(
+                "the crowd's model has no animation \"{name}\"; add it, or map it in the crowd's Clips"
+            )),
+            timing => Ok(timing.unwrap_or_default()),
+        }
+    }
+
+    fn stop_animation(&mut self, name: Option<&str>) {
+        self.walker.animation.stop(&self.scene.settings.clips, name);
+    }
+
+    fn animation_time_left(&self) -> Option<f64> {
+        self.walker.animation.time_left()
+    }
+
+    fn present_timing(&self) -> Option<Timing> {
+        self.walker.animation.timing()
+    }
+
+    fn play_sound(&mut self, name: &str) -> Result<(), String> {
+        self.outbox.news.push((self.id, News::Sound(name.into())));
+        Ok(())
+    }
+}
+
+impl Senses for MemberHost<'_> {
+    fn sees(&self, target: Option<NodeRef>) -> Result<bool, String> {
+        Ok(self
+            .eyes
+            .seen
+            .is_some_and(|seen| target.is_none_or(|target| target == seen)))
+    }
+
+    fn hears(&self, source: Option<NodeRef>) -> Result<bool, String> {
+        Ok(self.scene.noises.iter().any(|noise| {
+            noise.reaches(self.walker) && (source.is_none() || source == noise.source)
+        }))
+    }
+
+    fn members(&self, group: Option<&str>) -> Result<Vec<NodeRef>, String> {
+        let known = &self.scene.settings.target_group;
+        match group {
+            Some(group) if group != known => Err(format!(
+                "a crowd knows only its target group, \"{known}\"; put other nodes on its blackboard"
+            )),
+            _ => Ok(self
+                .scene
+                .landmarks
+                .targets
+                .iter()
+                .map(|&(target, _)| target)
+                .collect()),
+        }
+    }
+}
+
+/// Why members cannot offer `part`, unless they do.
+pub(super) fn excuse(part: PartId) -> Option<&'static str> {
+    let excuses = [
+        (PartId::of::<dyn Building>(), "know no rooms or doors"),
+        (PartId::of::<dyn Hunt>(), "hold no beliefs"),
+        (PartId::of::<dyn Scripts>(), "run no scripts"),
+    ];
+    let excuse = excuses.iter().find(|(lacked, _)| *lacked == part);
+    (!PARTS.contains(&part)).then(|| excuse.map_or("are not nodes", |(_, excuse)| excuse))
+}

@@ -1,0 +1,275 @@
+//! Carrying out a member's order to walk.
+
+use glam::{Vec2, Vec3};
+use prowl_tree::blackboard::NodeRef;
+use prowl_world::motion::{Goal, Order, Progress, is_near, leads_to};
+use prowl_world::navmesh::{Corners, NavMesh, Search, Spot};
+use serde::{Deserialize, Serialize};
+
+use super::step::Scene;
+use super::walker::Walker;
+
+/// Metres from a corner at which a member starts to look round it.
+const CORNERING: f32 = 0.5;
+/// Metres from a goal within which ground for it is looked for, beyond the order's own distance.
+const SEARCH: f32 = 2.0;
+/// Seconds without headway after which the order fails.
+const PATIENCE: f32 = 3.0;
+/// Metres that count as headway.
+const HEADWAY: f32 = 0.3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum TestAgent {
+    #[default]
+    Idle,
+    /// It needs a route, and has yet to ask for one.
+    Lost,
+    /// It is in the queue for a search.
+    Waiting,
+    Following,
+    Arrived,
+    Failed,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Journey {
+    stage: TestAgent,
+    /// Whether the queue holds this member, perhaps for an earlier order.
+    is_queued: bool,
+    /// The node that it follows.
+    pub quarry: Option<NodeRef>,
+    goal: Vec3,
+    /// Metres from the goal that are near enough.
+    within: f32,
+    pace: f32,
+    /// The ground that is nearest to the goal.
+    end: Spot,
+    corners: Corners,
+    /// Where it last made headway, and the seconds since.
+    headway: (Vec2, f32),
+}
+
+impl Journey {
+    pub fn progress(&self) -> Progress {
+        match self.stage {
+            TestAgent::Idle => Progress::Idle,
+            TestAgent::Lost | TestAgent::Waiting | TestAgent::Following => Progress::Moving,
+            TestAgent::Arrived => Progress::Arrived,
+            TestAgent::Failed => Progress::Failed,
+        }
+    }
+
+    pub fn start(&mut self, order: Order, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
+        let (quarry, goal) = match order.goal {
+            Goal::Point(point) => (None, Some(point)),
+            Goal::Node(node) => (
+                Some(NodeRef(node)),
+                scene.landmarks.position_of(NodeRef(node)),
+            ),
+        };
+        let (within, pace) = (
+            order.within.max(0.05),
+            if order.pace > 0.0 {
+                order.pace.min(1e3)
+            } else {
+                0.0
+            },
+        );
+        let is_same = self.quarry == quarry
+            && (quarry.is_some() || goal == Some(self.goal))
+            && (self.within, self.pace) == (within, pace);
+        if self.progress() != Progress::Moving {
+            self.headway = (walker.spot.flat(), 0.0);
+        } else if is_same {
+            return;
+        }
+        (self.quarry, self.within, self.pace) = (quarry, within, pace);
+        self.head_for(goal, walker, mesh, scene);
+    }
+
+    pub fn stop(&mut self, walker: &mut Walker) {
+        self.finish(TestAgent::Idle, walker);
+    }
+
+    /// Finds its way anew, as the mesh has changed or the member has been moved.
+    pub fn restart(&mut self, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
+        if self.progress() == Progress::Moving {
+            walker.speed = 0.0;
+            self.head_for(Some(self.goal), walker, mesh, scene);
+        }
+    }
+
+    /// Whether what it has planned, perhaps before a save, is on `mesh`.
+    pub fn fits(&self, mesh: &NavMesh) -> bool {
+        self.progress() != Progress::Moving || mesh.holds(self.end)
+    }
+
+    /// Checks the way, `seconds` after the last time: the goal moves, and others push the member about.
+    pub fn review(&mut self, seconds: f32, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
+        if self.progress() != Progress::Moving {
+            return;
+        }
+        let here = walker.spot.flat();
+        self.headway.1 += if self.stage == TestAgent::Following {
+            seconds
+        } else {
+            0.0
+        };
+        if here.distance(self.headway.0) > HEADWAY.min(walker.speed) {
+            self.headway = (here, 0.0);
+        } else if self.headway.1 > PATIENCE {
+            return self.finish(TestAgent::Failed, walker);
+        }
+        let goal = self
+            .quarry
+            .map_or(Some(self.goal), |node| scene.landmarks.position_of(node));
+        if goal
+            .is_none_or(|goal| goal.distance(self.goal) > 0.1 * goal.distance(walker.spot.position))
+        {
+            self.head_for(goal, walker, mesh, scene);
+        } else if self.stage == TestAgent::Following
+            && !self.cut_corners(walker, mesh, scene)
+            && !mesh.leads_to(walker.spot, walker.aim)
+        {
+            self.find_way(walker, mesh, scene);
+        }
+    }
+
+    /// Goes on from an aim that the member has come near to.
+    pub fn pass_aim(&mut self, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
+        if self.stage != TestAgent::Following {
+            walker.speed = 0.0;
+        } else if self.corners.as_slice().is_empty() {
+            self.arrive(walker, mesh, scene);
+        } else if !self.cut_corners(walker, mesh, scene)
+            && walker.aim.distance(walker.spot.flat()) <= (walker.speed * scene.delta).max(0.1)
+        {
+            self.corners.drop_first();
+            self.take_aim(walker, mesh, scene);
+        }
+    }
+
+    /// The triangle to which it wants a search, if it has yet to ask.
+    pub fn ask(&mut self) -> Option<u32> {
+        if self.stage != TestAgent::Lost {
+            return None;
+        }
+        self.stage = TestAgent::Waiting;
+        (!std::mem::replace(&mut self.is_queued, true)).then_some(self.end.triangle)
+    }
+
+    /// Takes its turn to search.
+    pub fn search(
+        &mut self,
+        walker: &mut Walker,
+        mesh: &NavMesh,
+        scene: &Scene,
+        search: &mut Search,
+    ) {
+        self.is_queued = false;
+        if matches!(self.stage, TestAgent::Lost | TestAgent::Waiting) {
+            let shared = scene
+                .routes
+                .field(self.end)
+                .and_then(|field| field.route(mesh, walker.spot, self.end));
+            self.follow(
+                shared.or_else(|| search.route(mesh, walker.spot, self.end)),
+                walker,
+                mesh,
+                scene,
+            );
+        }
+    }
+
+    fn head_for(&mut self, goal: Option<Vec3>, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
+        let end = goal.and_then(|goal| end_for(mesh, walker.spot, goal, self.within));
+        let Some((goal, end)) = goal.zip(end) else {
+            return self.finish(TestAgent::Failed, walker);
+        };
+        (self.goal, self.end) = (goal, end);
+        self.find_way(walker, mesh, scene);
+    }
+
+    fn find_way(&mut self, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
+        if mesh.is_clear(walker.spot, self.end) {
+            if is_near(walker.spot.position, self.goal, self.within) {
+                return self.finish(TestAgent::Arrived, walker);
+            }
+            self.follow(Some(Corners::default()), walker, mesh, scene);
+        } else if let Some(field) = scene.routes.field(self.end) {
+            self.follow(
+                field.route(mesh, walker.spot, self.end),
+                walker,
+                mesh,
+                scene,
+            );
+        } else {
+            // It walks on as it was meanwhile.
+            self.stage = TestAgent::Lost;
+        }
+    }
+
+    fn follow(
+        &mut self,
+        corners: Option<Corners>,
+        walker: &mut Walker,
+        mesh: &NavMesh,
+        scene: &Scene,
+    ) {
+        let Some(corners) = corners else {
+            return self.finish(TestAgent::Failed, walker);
+        };
+        (self.stage, self.corners) = (TestAgent::Following, corners);
+        self.take_aim(walker, mesh, scene);
+    }
+
+    /// Drops the corners that it can see past, and tells whether there were any.
+    fn cut_corners(&mut self, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) -> bool {
+        let mut has_cut = false;
+        while match self.corners.as_slice() {
+            [] => false,
+            [_] => !self.corners.is_cut_short && mesh.is_clear(walker.spot, self.end),
+            [_, next, ..] => mesh.leads_to(walker.spot, *next),
+        } {
+            self.corners.drop_first();
+            has_cut = true;
+        }
+        if has_cut {
+            self.take_aim(walker, mesh, scene);
+        }
+        has_cut
+    }
+
+    fn take_aim(&mut self, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
+        walker.speed = self.pace * scene.settings.speed;
+        (walker.aim, walker.arrival) = match self.corners.as_slice().first() {
+            Some(&corner) => (corner, CORNERING),
+            None if self.corners.is_cut_short => return self.find_way(walker, mesh, scene),
+            None => (
+                self.end.flat(),
+                (self.within - self.end.position.with_y(self.goal.y).distance(self.goal)).max(0.05),
+            ),
+        };
+    }
+
+    fn arrive(&mut self, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
+        let goal = self
+            .quarry
+            .map_or(Some(self.goal), |node| scene.landmarks.position_of(node));
+        if goal == Some(self.goal) {
+            self.finish(TestAgent::Arrived, walker);
+        } else {
+            self.head_for(goal, walker, mesh, scene);
+        }
+    }
+
+    fn finish(&mut self, stage: TestAgent, walker: &mut Walker) {
+        (self.stage, self.quarry, walker.speed) = (stage, None, 0.0);
+    }
+}
+
+/// Where a walk from `from` to `within` so many metres of `goal` would end, if one can be made.
+pub(super) fn end_for(mesh: &NavMesh, from: Spot, goal: Vec3, within: f32) -> Option<Spot> {
+    mesh.nearest_reachable(from, goal, within + SEARCH)
+        .filter(|end| leads_to(end.position, goal, within))
+}

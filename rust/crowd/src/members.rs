@@ -1,0 +1,260 @@
+//! Adding, removing and changing members, between steps.
+
+use glam::Vec3;
+use prowl_nodes::parts::Playback;
+use prowl_tree::blackboard::{Key, Memory, Value, WrongType};
+use prowl_tree::host::Host;
+use prowl_tree::runtime::{Instance, Observer, Surroundings};
+use prowl_world::navmesh::Spot;
+
+use super::memory::MemberMemory;
+use super::mind::Mind;
+use super::step::Outbox;
+use super::walker::Walker;
+use super::{Crowd, MemberId, News};
+
+/// Why a member's key was not written.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum SetError {
+    /// It was removed, or never was.
+    #[error("the crowd has no member {}", .0.0)]
+    NoMember(MemberId),
+    /// Members have room for their tree's keys only.
+    #[error("the crowd's tree has no key \"{0}\"; declare it in the tree's `blackboard`")]
+    NoKey(Key),
+    /// The value does not fit.
+    #[error(transparent)]
+    WrongType(#[from] WrongType),
+}
+
+impl Crowd {
+    /// Adds a member on the ground that is nearest to `position`, unless that is not finite.
+    pub fn spawn(&mut self, position: Vec3) -> Option<MemberId> {
+        let id = position.is_finite().then_some(MemberId(self.last_id + 1))?;
+        self.add(
+            id,
+            Spot {
+                position,
+                triangle: 0,
+            },
+        );
+        self.put_down(self.walkers.len() - 1);
+        Some(id)
+    }
+
+    /// Adds members at random, where they can be walked to from `centre` and are within `radius`
+    /// metres of it. It adds none without a navmesh.
+    pub fn scatter(&mut self, count: usize, centre: Vec3, radius: f32) -> Vec<MemberId> {
+        let Some((mesh, centre)) = self
+            .common
+            .mesh
+            .clone()
+            .and_then(|mesh| Some((mesh.clone(), mesh.nearest(centre, f32::INFINITY)?)))
+        else {
+            return Vec::new();
+        };
+        let ids = (self.last_id + 1..).take(count).map(MemberId);
+        let mut newcomers: Vec<_> = ids
+            .clone()
+            .map(|id| (id, mesh.scatter(centre, radius.max(0.0), &mut self.random)))
+            .collect();
+        // Neighbours in the tables then start as neighbours on the ground, which caches like.
+        newcomers.sort_by_key(|(_, spot)| ((spot.position.z / 8.0) as i32, spot.position.x as i32));
+        self.walkers.reserve(count);
+        self.minds.reserve(count);
+        newcomers
+            .into_iter()
+            .for_each(|(id, spot)| self.add(id, spot));
+        ids.collect()
+    }
+
+    /// Aborts a member's tree and forgets it. Returns false if there is no such member.
+    pub fn remove(&mut self, member: MemberId) -> bool {
+        let Some(index) = self.index_of(member) else {
+            return false;
+        };
+        self.abort(index);
+        self.places.remove(&member);
+        self.walkers.swap_remove(index);
+        self.minds.swap_remove(index);
+        if let Some(moved) = self.minds.get(index) {
+            self.places.insert(moved.id, index as u32);
+        }
+        true
+    }
+
+    /// Puts a member on the ground that is nearest to `position`. Returns whether it could.
+    pub fn teleport(&mut self, member: MemberId, position: Vec3) -> bool {
+        let index = self.index_of(member).filter(|_| position.is_finite());
+        index
+            .inspect(|&index| {
+                self.walkers[index].spot.position = position;
+                self.put_down(index);
+            })
+            .is_some()
+    }
+
+    /// Wounds a member, or with a negative `amount` heals it. One that has no target yet takes the
+    /// nearest for its attacker. Returns false if there is no such living member.
+    pub fn damage(&mut self, member: MemberId, amount: f32) -> bool {
+        let Some(index) = self
+            .index_of(member)
+            .filter(|&index| !self.walkers[index].is_dead && !amount.is_nan())
+        else {
+            return false;
+        };
+        let (walker, mind, settings) = (
+            &mut self.walkers[index],
+            &mut self.minds[index],
+            &self.common.settings,
+        );
+        if settings.max_health > 0.0 {
+            // In whole units of damage, so that 80 off 100 leaves no more than 0.2.
+            let left = (mind.health * f64::from(settings.max_health) - f64::from(amount))
+                / f64::from(settings.max_health);
+            mind.health = ((left * 1e9).round() / 1e9).clamp(0.0, 1.0);
+        }
+        let is_dead = mind.health == 0.0;
+        if amount > 0.0 {
+            walker.flash = 1.0;
+            let attacker = self
+                .common
+                .landmarks
+                .nearest_target(walker.spot.position)
+                .map(|(target, _)| target);
+            let slot = self.common.slots.target;
+            self.act(index, None, |_, memory, _| {
+                memory.inform(
+                    slot.filter(|&slot| attacker.is_some() && !memory.read(slot).is_set()),
+                    attacker,
+                )
+            });
+        }
+        self.show_health(index);
+        if is_dead {
+            self.kill(index);
+        }
+        true
+    }
+
+    /// Writes one of a member's keys, or erases it if `value` is unset.
+    pub fn set_value(&mut self, member: MemberId, key: &Key, value: Value) -> Result<(), SetError> {
+        let index = self.index_of(member).ok_or(SetError::NoMember(member))?;
+        let slot = self
+            .common
+            .program
+            .layout()
+            .find(key)
+            .ok_or_else(|| SetError::NoKey(key.clone()))?;
+        self.common.landmarks.note(&value);
+        Ok(self.act(index, None, |_, memory, _| memory.write(slot, value))?)
+    }
+
+    /// Sends what a member's tree does to `observer`, on whichever thread ticks it. Returns false if
+    /// there is no such member.
+    pub fn watch(&mut self, member: MemberId, observer: Box<dyn Observer + Send>) -> bool {
+        self.index_of(member)
+            .map(|index| self.minds[index].observer = Some(observer))
+            .is_some()
+    }
+
+    /// Ends [`watch`](Self::watch).
+    pub fn unwatch(&mut self, member: MemberId) {
+        if let Some(index) = self.index_of(member) {
+            self.minds[index].observer = None;
+        }
+    }
+
+    /// Shows a member's tree, its blackboard and its clock, in seconds, to `inspector`.
+    pub fn inspect<R>(
+        &mut self,
+        member: MemberId,
+        inspector: impl FnOnce(&Instance, &dyn Memory, f64) -> R,
+    ) -> Option<R> {
+        let (index, now) = (self.index_of(member)?, self.common.now);
+        Some(self.act(index, None, |instance, memory, _| {
+            inspector(instance, memory, now)
+        }))
+    }
+
+    pub(super) fn index_of(&self, member: MemberId) -> Option<usize> {
+        self.places.get(&member).map(|&index| index as usize)
+    }
+
+    pub(super) fn act<R>(
+        &mut self,
+        index: usize,
+        world: Option<&mut dyn Host>,
+        action: impl FnOnce(&Instance, &MemberMemory, Surroundings) -> R,
+    ) -> R {
+        let mut outbox = Outbox::default();
+        let result = self.minds[index].act(
+            &mut self.walkers[index],
+            &self.common.scene(0.0),
+            &mut outbox,
+            world,
+            action,
+        );
+        self.deliver(&mut outbox);
+        result
+    }
+
+    pub(super) fn abort(&mut self, index: usize) {
+        self.act(index, None, |instance, _, surroundings| {
+            instance.abort(surroundings)
+        });
+    }
+
+    pub(super) fn show_health(&mut self, index: usize) {
+        let (slot, health) = (self.common.slots.health, self.minds[index].health);
+        self.act(index, None, |_, memory, _| memory.inform(slot, health));
+    }
+
+    /// Moves a member onto the mesh, if there is one.
+    pub(super) fn put_down(&mut self, index: usize) {
+        let (walker, scene) = (&mut self.walkers[index], self.common.scene(0.0));
+        if let Some(mesh) = scene.mesh {
+            // Beyond this, distances overflow.
+            let position = walker
+                .spot
+                .position
+                .clamp(Vec3::splat(-1e9), Vec3::splat(1e9));
+            walker.spot = mesh.nearest(position, f32::INFINITY).unwrap_or_default();
+            self.minds[index].journey.restart(walker, mesh, &scene);
+        }
+    }
+
+    fn add(&mut self, id: MemberId, spot: Spot) {
+        self.last_id = self.last_id.max(id.0);
+        self.places.insert(id, self.walkers.len() as u32);
+        self.walkers.push(Walker::new(
+            id,
+            spot,
+            self.common.settings.tick_interval,
+            &mut self.random,
+        ));
+        self.minds.push(Mind::new(
+            id,
+            &self.common.program,
+            self.random.bits(),
+            self.common.now,
+        ));
+        self.show_health(self.minds.len() - 1);
+    }
+
+    fn kill(&mut self, index: usize) {
+        self.abort(index);
+        let (walker, mind, settings) = (
+            &mut self.walkers[index],
+            &mut self.minds[index],
+            &self.common.settings,
+        );
+        mind.journey.stop(walker);
+        walker
+            .animation
+            .play(&settings.clips, "death", Playback::default());
+        (walker.is_dead, walker.countdown, walker.velocity) =
+            (true, settings.corpse_time, Default::default());
+        self.news.push((mind.id, News::Died));
+    }
+}

@@ -1,0 +1,177 @@
+//! The part of a member that only its ticks touch.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use prowl_tree::blackboard::Value;
+use prowl_tree::host::Host;
+use prowl_tree::program::{NodeId, Program};
+use prowl_tree::runtime::{Instance, Observer, Surroundings, Time};
+use prowl_world::navmesh::NavMesh;
+
+use super::MemberId;
+use super::host::MemberHost;
+use super::journey::Journey;
+use super::memory::MemberMemory;
+use super::senses::Eyes;
+use super::step::{Outbox, Scene};
+use super::walker::Walker;
+
+pub(super) struct Mind {
+    pub id: MemberId,
+    /// The crowd's time at its last tick.
+    pub ticked_at: f64,
+    /// From 1 (unharmed) to 0 (dead).
+    pub health: f64,
+    pub eyes: Eyes,
+    pub journey: Journey,
+    pub values: Box<[Value]>,
+    pub observer: Option<Box<dyn Observer + Send>>,
+    pub instance: Instance,
+}
+
+impl Mind {
+    pub fn new(id: MemberId, program: &Arc<Program>, seed: u64, now: f64) -> Self {
+        Self {
+            id,
+            ticked_at: now,
+            health: 1.0,
+            eyes: Eyes::default(),
+            journey: Journey::default(),
+            values: program
+                .layout()
+                .slots()
+                .map(|(_, info)| info.default.clone())
+                .collect(),
+            observer: None,
+            instance: Instance::new(program.clone(), seed),
+        }
+    }
+
+    /// Reads a little of each part, so that many minds come from memory at once and not in turn.
+    #[inline]
+    pub fn fetch(&self) {
+        let values = self
+            .values
+            .iter()
+            .step_by(2)
+            .filter(|value| value.is_set())
+            .count();
+        let tree = (
+            self.instance.rest().slots,
+            self.instance.is_running(NodeId::ROOT),
+        );
+        std::hint::black_box((
+            values,
+            tree,
+            self.journey.progress(),
+            self.eyes.seen,
+            self.id,
+        ));
+    }
+
+    /// Takes its turn: checks its way, looks, listens, and ticks its tree.
+    pub fn think(
+        &mut self,
+        walker: &mut Walker,
+        mesh: &NavMesh,
+        scene: &Scene,
+        outbox: &mut Outbox,
+    ) {
+        let settings = scene.settings;
+        let distance = scene
+            .landmarks
+            .nearest_target(walker.spot.position)
+            .map_or(0.0, |(_, distance)| distance);
+        let interval = settings.interval_at(distance);
+        // What is left over is kept, so that members stay spread over the interval.
+        walker.countdown = if interval > scene.delta {
+            (walker.countdown + interval).max(0.0)
+        } else {
+            0.0
+        };
+        walker.is_asleep = settings.sleep_distance > 0.0 && distance > settings.sleep_distance;
+        if walker.is_asleep {
+            self.ticked_at = scene.now;
+            return;
+        }
+        self.journey
+            .review((scene.now - self.ticked_at) as f32, walker, mesh, scene);
+        let (in_view, is_answered) = self.eyes.look(walker, scene);
+        let (seen, noise) = (
+            self.eyes.seen,
+            scene.noises.iter().rfind(|noise| noise.reaches(walker)),
+        );
+        outbox.ticks += 1;
+        outbox.sight_answers += u64::from(is_answered);
+        self.act(
+            walker,
+            scene,
+            outbox,
+            None,
+            |instance, memory, surroundings| {
+                let slots = scene.slots;
+                if in_view.is_some() {
+                    memory.inform(slots.target, seen);
+                    memory.inform(slots.last_seen_position, in_view);
+                }
+                memory.inform(slots.sees_target, seen.is_some());
+                if let Some(noise) = noise {
+                    memory.inform(slots.noise_position, noise.position);
+                }
+                memory.inform(slots.heard_noise, noise.is_some());
+                instance.tick(surroundings);
+            },
+        );
+        self.ticked_at = scene.now;
+    }
+
+    /// Does something with its tree. `world` is given only between steps.
+    #[inline]
+    pub fn act<R>(
+        &mut self,
+        walker: &mut Walker,
+        scene: &Scene,
+        outbox: &mut Outbox,
+        world: Option<&mut dyn Host>,
+        action: impl FnOnce(&Instance, &MemberMemory, Surroundings) -> R,
+    ) -> R {
+        let memory = MemberMemory {
+            layout: scene.layout,
+            own: RefCell::new(&mut self.values),
+            shared: scene.shared,
+            pending: RefCell::default(),
+        };
+        let world = world.map(|world| world as &mut dyn Host);
+        let mut host = MemberHost {
+            id: self.id,
+            walker,
+            journey: &mut self.journey,
+            eyes: &self.eyes,
+            scene,
+            outbox,
+            world,
+        };
+        let mut surroundings = Surroundings::new(
+            &memory,
+            &mut host,
+            Time {
+                now: scene.now,
+                delta: scene.now - self.ticked_at,
+            },
+        );
+        if let Some(observer) = &mut self.observer {
+            surroundings = surroundings.observed_by(&mut **observer);
+        }
+        let result = action(&self.instance, &memory, surroundings);
+        let id = self.id;
+        outbox.writes.extend(
+            memory
+                .pending
+                .into_inner()
+                .into_iter()
+                .map(|(slot, value)| (id, slot, value)),
+        );
+        result
+    }
+}

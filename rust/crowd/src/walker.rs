@@ -1,0 +1,258 @@
+//! The part of a member that every step touches.
+
+use glam::{Vec2, Vec3Swizzles};
+use prowl_random::Random;
+use prowl_world::navmesh::Spot;
+use serde::{Deserialize, Serialize};
+
+use super::animation::Animation;
+use super::spacing::Press;
+use super::step::Scene;
+use super::{FLOATS_PER_MEMBER, MemberId};
+
+/// How quickly velocity and heading follow their goals, in shares of the difference a second.
+const AGILITY: f32 = 10.0;
+/// The share of an overlap that each of two members gives way by in a second.
+const FIRMNESS: f32 = 16.0;
+/// The overlaps ahead at which a member starts to swerve, and at which it does so fully.
+const BLOCKING: (f32, f32) = (0.0, 0.3);
+/// The overlaps all round at which one that is blocked starts to slow, and at which it stops.
+const HEMMING: (f32, f32) = (0.55, 0.85);
+/// The most times by which a step is lengthened to make up for being pushed back.
+const MOST_EFFORT: f32 = 4.0;
+/// Metres from a target within which one who is leaving may shoulder through the mob.
+const MOB_RADIUS: f32 = 15.0;
+/// The share of a push from ahead that it then withstands.
+const SHOULDERING: f32 = 0.7;
+/// Metres that members keep free around a target's middle.
+const TARGET_RADIUS: f32 = 0.4;
+/// Seconds for which a wound shows.
+const FLASH: f32 = 0.25;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Walker {
+    pub spot: Spot,
+    /// Metres a second, without the pushing of others.
+    pub velocity: Vec2,
+    /// A unit vector.
+    pub heading: Vec2,
+    /// The point that it is walking straight to.
+    pub aim: Vec2,
+    /// Metres a second that it means to go. 0 stands.
+    pub speed: f32,
+    /// Metres from the aim at which its journey has something to decide.
+    pub arrival: f32,
+    /// The point to turn to while it `is_gazing`.
+    pub gaze: Vec2,
+    /// Seconds until its next tick or, once it is dead, its removal.
+    pub countdown: f32,
+    pub animation: Animation,
+    /// From 1, when it has just been hurt, to 0.
+    pub flash: f32,
+    /// Its own number from 0 to 1, for a shader to vary its looks by.
+    pub variety: f32,
+    pub is_gazing: bool,
+    pub is_dead: bool,
+    pub is_asleep: bool,
+    /// Whether it may search for a path in this step.
+    pub may_search: bool,
+}
+
+impl Walker {
+    pub fn new(id: MemberId, spot: Spot, tick_interval: f32, random: &mut Random) -> Self {
+        // Multiples of the golden ratio spread any run of members evenly over the interval.
+        let phase = (id.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as f32 / (1 << 24) as f32;
+        Self {
+            spot,
+            heading: any_direction(random),
+            countdown: tick_interval * phase,
+            animation: Animation::starting_at(random.unit() as f32),
+            variety: random.unit() as f32,
+            ..Self::default()
+        }
+    }
+
+    /// Whether its turn falls in the step that has just been counted down.
+    #[inline]
+    pub fn is_due(&self) -> bool {
+        self.countdown <= 1e-5
+    }
+
+    #[inline]
+    pub fn is_at_aim(&self, delta: f32) -> bool {
+        (self.speed > 0.0)
+            & (self.aim.distance_squared(self.spot.flat())
+                <= self.arrival.max(self.speed * delta).powi(2))
+    }
+
+    /// Whether a saved one can be used.
+    pub fn is_sound(&self) -> bool {
+        let numbers = [
+            self.speed,
+            self.arrival,
+            self.countdown,
+            self.flash,
+            self.variety,
+            self.animation.phase,
+        ];
+        let vectors = [self.velocity, self.heading, self.aim, self.gaze];
+        self.spot.position.is_finite()
+            && numbers.iter().all(|number| number.is_finite())
+            && vectors.iter().all(|vector| vector.is_finite())
+    }
+
+    /// Whether it walks, and gives way.
+    #[inline]
+    pub fn is_active(&self) -> bool {
+        !(self.is_dead | self.is_asleep)
+    }
+
+    /// The unit vector towards its aim.
+    #[inline]
+    pub fn forwards(&self) -> Vec2 {
+        direction_of(self.aim - self.spot.flat())
+    }
+
+    /// Changes its velocity, and gives the step that it takes. `index` is its place in the crowd.
+    #[inline]
+    pub fn accelerate(
+        &mut self,
+        index: usize,
+        forwards: Vec2,
+        press: Press,
+        scene: &Scene,
+    ) -> Vec2 {
+        let ease = (AGILITY * scene.delta).min(1.0);
+        let (mut push, mut hemmed) = (press.push, share(press.total, HEMMING));
+        if press.total > BLOCKING.1 && self.is_leaving(forwards, scene) {
+            push -= forwards * push.dot(forwards).min(0.0) * SHOULDERING;
+            hemmed = 0.0;
+        }
+        let wanted = steer(forwards, press, hemmed) * self.speed;
+        self.velocity += (wanted - self.velocity) * ease;
+        if self.velocity.length_squared() < 1e-6 {
+            // Or it would decay into denormal numbers, which are slow.
+            self.velocity = Vec2::ZERO;
+        }
+        if press.is_heaped {
+            push += any_direction(&mut Random::new(index as u64));
+        }
+        let firmness = 2.0 * scene.settings.radius * (FIRMNESS * scene.delta).min(0.5);
+        let step = self.velocity * scene.delta + push.clamp(Vec2::NEG_ONE, Vec2::ONE) * firmness;
+        // A push turns it aside, but does not slow it.
+        let least = wanted.length() * scene.delta * share(press.total, (0.0, 0.05));
+        let step = step * (least / (step.length() + 1e-6)).clamp(1.0, MOST_EFFORT);
+        step + self.give_way_to_targets(step, scene)
+    }
+
+    /// Turns and animates it.
+    #[inline]
+    pub fn pose(&mut self, forwards: Vec2, scene: &Scene) {
+        let (clips, delta) = (&scene.settings.clips, scene.delta);
+        self.flash = (self.flash - delta * (1.0 / FLASH)).max(0.0);
+        if self.is_dead {
+            self.animation.settle(delta);
+        } else if self.is_asleep {
+            self.animation.advance(clips, 0.0, delta);
+        } else {
+            // It looks where it means to go, however it is jostled.
+            let facing = if self.is_gazing {
+                direction_of(self.gaze - self.spot.flat())
+            } else {
+                forwards * self.speed.min(1.0)
+            };
+            self.turn(facing, (AGILITY * delta).min(1.0));
+            self.animation.advance(clips, self.velocity.length(), delta);
+        }
+    }
+
+    /// Whether it is making away from a target that is near.
+    fn is_leaving(&self, forwards: Vec2, scene: &Scene) -> bool {
+        scene.landmarks.targets.iter().any(|(_, target)| {
+            let away = self.spot.flat() - target.xz();
+            away.length_squared() < MOB_RADIUS * MOB_RADIUS
+                && forwards.dot(direction_of(away)) > 0.7
+        })
+    }
+
+    #[inline]
+    fn give_way_to_targets(&self, step: Vec2, scene: &Scene) -> Vec2 {
+        let clearance = scene.settings.radius + TARGET_RADIUS;
+        let mut correction = Vec2::ZERO;
+        for &(_, target) in &scene.landmarks.targets {
+            let away = self.spot.flat() + step - target.xz();
+            if away.length_squared() < clearance * clearance
+                && (target.y - self.spot.position.y).abs() < scene.settings.height
+            {
+                correction += away.normalize_or(-self.heading) * clearance - away;
+            }
+        }
+        correction
+    }
+
+    #[inline]
+    fn turn(&mut self, facing: Vec2, ease: f32) {
+        let (side, behind) = (
+            self.heading.perp_dot(facing),
+            (-self.heading.dot(facing)).max(0.0),
+        );
+        self.heading = (self.heading + self.heading.perp() * (side + behind.copysign(side)) * ease)
+            .normalize_or(Vec2::NEG_Y);
+    }
+
+    /// Its row-major transform, with -Z forwards, then its clip, phase, flash and variety.
+    #[inline]
+    pub fn instance(&self) -> [f32; FLOATS_PER_MEMBER] {
+        let (at, Vec2 { x, y: z }) = (self.spot.position, self.heading);
+        let Animation { clip, phase, .. } = self.animation;
+        [
+            -z,
+            0.0,
+            -x,
+            at.x,
+            0.0,
+            1.0,
+            0.0,
+            at.y,
+            x,
+            0.0,
+            -z,
+            at.z,
+            clip.into(),
+            phase,
+            self.flash,
+            self.variety,
+        ]
+    }
+}
+
+/// The share of its speed that a member wants in each direction. It swerves round whoever is ahead,
+/// on the freer side, and slows only as it is hemmed in.
+#[inline]
+fn steer(forwards: Vec2, press: Press, hemmed: f32) -> Vec2 {
+    let blocked = share(press.ahead, BLOCKING);
+    // The small bias makes two who meet head on pass on the same side.
+    let freer = (press.push.dot(forwards.perp()) * 20.0 + 0.3).clamp(-1.0, 1.0);
+    let way = direction_of(forwards + forwards.perp() * freer * blocked);
+    way * (1.0 - blocked * hemmed)
+}
+
+/// How far `amount` is through a range, from 0 to 1.
+#[inline]
+fn share(amount: f32, (from, to): (f32, f32)) -> f32 {
+    ((amount - from) * (1.0 / (to - from))).clamp(0.0, 1.0)
+}
+
+/// A unit vector, or zero for one that is zero. It has no branch.
+#[inline]
+fn direction_of(vector: Vec2) -> Vec2 {
+    vector * (1.0 / (vector.length_squared() + 1e-12).sqrt())
+}
+
+fn any_direction(random: &mut Random) -> Vec2 {
+    Vec2::new(
+        random.between(-1.0, 1.0) as f32,
+        random.between(-1.0, 1.0) as f32,
+    )
+    .normalize_or(Vec2::X)
+}

@@ -1,0 +1,33 @@
+//! Health and blows.
+
+use glam::Vec3;
+use prowl_tree::blackboard::NodeRef;
+
+/// A moment in a swing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Blow {
+    /// The wind-up has begun.
+    Started,
+    /// It has hit, for this much damage.
+    Landed(f64),
+    /// It has come down on nothing.
+    Missed,
+}
+
+/// Health and blows.
+pub trait Combat {
+    /// Tells `target` and the game of a moment in a swing.
+    fn strike(&mut self, target: NodeRef, blow: Blow);
+
+    /// Whether nothing solid stands between a point of the agent and one of `target`.
+    fn is_exposed(&self, _target: NodeRef, _from: Vec3, _to: Vec3) -> bool {
+        true
+    }
+
+    /// Seconds until the agent's stun wears off, or 0.
+    fn stun_left(&self) -> f64 {
+        0.0
+    }
+}
+
+prowl_tree::part!(Combat);

@@ -1,0 +1,19 @@
+//! What these nodes ask a host for. A Godot node, a crowd member and a test double each offer some.
+
+mod body;
+mod building;
+mod combat;
+mod ground;
+mod hunt;
+mod presentation;
+mod senses;
+mod shapes;
+
+pub use body::{Body, Waypoint};
+pub use building::{Building, DoorUse};
+pub use combat::{Blow, Combat};
+pub use ground::{Footing, Ground};
+pub use hunt::Hunt;
+pub use presentation::{Playback, Presentation, Timing};
+pub use senses::Senses;
+pub use shapes::Shapes;

@@ -1,0 +1,49 @@
+use prowl_tree::prelude::*;
+
+node! {
+    /// Waits for the animation that is playing to end, or to finish its loop, then succeeds.
+    /// With none playing it succeeds at once.
+    WaitForAnimation: Action, label "Wait for the animation" {
+        ends_at: Local<f64>,
+    }
+}
+
+impl Behaviour for WaitForAnimation {
+    fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
+        Traits::action(true, false)
+    }
+
+    fn enter(&self, cx: &mut Tick) {
+        let end = cx.now() + super::time_left(cx).unwrap_or(0.0);
+        cx.set(self.ends_at, end);
+    }
+
+    fn tick(&self, cx: &mut Tick) -> Status {
+        cx.sleep_until(cx.get(self.ends_at))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::double::Actor;
+    use crate::testing::agent_on;
+
+    #[test]
+    fn waits_for_what_is_left_and_never_for_ever() {
+        let cases = [
+            (Some(1.0), "+a|a!"),
+            (None, "+a a!|+a a!"),
+            (Some(f64::INFINITY), "+a a!|+a a!"),
+        ];
+        for (time_left, trace) in cases {
+            let actor = Actor {
+                time_left,
+                ..Actor::default()
+            };
+            assert_eq!(
+                agent_on("", r#"WaitForAnimation(name: "a")"#, actor).seconds(2),
+                trace
+            );
+        }
+    }
+}

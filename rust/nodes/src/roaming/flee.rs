@@ -1,0 +1,116 @@
+use glam::Vec3Swizzles;
+use prowl_tree::prelude::*;
+use prowl_world::motion::Progress;
+
+use super::terrain::{Place, Terrain, dice, direction, stand_still, whereabouts};
+use crate::parts::Body;
+
+node! {
+    /// Runs away, and succeeds once it is far enough. Where a wall is in the way it looks for a way
+    /// round, and when it is cornered it stays until there is one.
+    ///
+    /// It fails when there is nothing to flee from.
+    Flee: Action, label "Flee {distance} m from {from}", needs [Body] {
+        /// A node or a position.
+        from: Param<Vec3>,
+        /// How far away is far enough.
+        distance: Param<f32> => default("30.0").min(0.0).unit("m"),
+        /// The share of the agent's speed.
+        pace: Param<f32> => default("1.0").min(0.0),
+        decides_at: Local<f64>,
+    }
+}
+
+/// Metres of one dash straight away from the threat.
+const DASH: f32 = 8.0;
+/// Seconds after which a dash is aimed anew, or a cornered agent looks about again.
+const GLANCE: f64 = 1.0;
+/// The most seconds that it keeps to a way round.
+const DETOUR: f64 = 8.0;
+/// Places that are compared for a way round.
+const CANDIDATES: usize = 12;
+
+impl Behaviour for Flee {
+    fn look(&self, cx: &mut Look) -> Outlook {
+        if cx.read(&self.from).is_some() {
+            Outlook::Acts
+        } else {
+            Outlook::Fails
+        }
+    }
+
+    fn enter(&self, cx: &mut Tick) {
+        cx.set(self.decides_at, 0.0);
+    }
+
+    fn tick(&self, cx: &mut Tick) -> Status {
+        let Some((here, progress)) = whereabouts(cx) else {
+            return cx.lacks::<dyn Body>();
+        };
+        let (Some(threat), Some(distance), Some(pace)) = (
+            cx.read(&self.from),
+            cx.read(&self.distance),
+            cx.read(&self.pace),
+        ) else {
+            return Status::Failure;
+        };
+        let threat = cx.locate(threat);
+        if here.distance(threat) >= distance {
+            return Status::Success;
+        }
+        if progress == Progress::Arrived || cx.has_expired(self.decides_at) {
+            let terrain = Terrain::around(cx, here);
+            let away = (here - threat)
+                .xz()
+                .try_normalize()
+                .unwrap_or_else(|| direction(cx.random()));
+            let dash = terrain.beside(here, away * DASH);
+            let is_open = progress != Progress::Failed
+                && dash.position.distance(threat) > here.distance(threat) + DASH / 4.0;
+            let choice = if is_open {
+                Some((dash, GLANCE))
+            } else {
+                way_round(cx, &terrain, here, threat, distance).map(|place| (place, DETOUR))
+            };
+            match choice {
+                Some((place, _)) => terrain.walk(cx, place, 0.5, pace, true),
+                None => stand_still(cx),
+            }
+            let decides_at = cx.now() + choice.map_or(GLANCE, |(_, seconds)| seconds);
+            cx.set(self.decides_at, decides_at);
+        }
+        Status::Running
+    }
+
+    fn exit(&self, cx: &mut Tick, _reason: Exit) {
+        stand_still(cx);
+    }
+
+    fn resume(&self, cx: &mut Tick, _saved: Option<Value>) {
+        if whereabouts(cx).is_some_and(|(_, progress)| progress == Progress::Idle) {
+            self.enter(cx);
+        }
+    }
+}
+
+/// A place that is farther from `threat` than `here`, and for choice not beyond it.
+fn way_round(
+    cx: &mut Tick,
+    terrain: &Terrain,
+    here: Vec3,
+    threat: Vec3,
+    distance: f32,
+) -> Option<Place> {
+    let (mut random, towards_threat) = (dice(cx), (threat - here).normalize_or_zero());
+    let safety = |place: &Place| {
+        let boldness = (place.position - here)
+            .normalize_or_zero()
+            .dot(towards_threat)
+            .max(0.0);
+        place.position.distance(threat) * (1.0 - 0.6 * boldness)
+    };
+    let places = (0..CANDIDATES).map(|_| terrain.scatter(here, distance, &mut random));
+    places
+        .max_by(|a, b| safety(a).total_cmp(&safety(b)))
+        .filter(|place| safety(place) > here.distance(threat) + 1.0)
+}

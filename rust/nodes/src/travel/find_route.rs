@@ -1,0 +1,48 @@
+use std::sync::Arc;
+
+use prowl_tree::prelude::*;
+
+use super::bearings::{Bearings, traveller};
+use crate::parts::{Body, Building};
+
+node! {
+    /// Finds the doors on the way to a target, avoiding locked ones. It fails when there is no way.
+    ///
+    /// Within one room the route is empty. When every way is barred to the agent, the route ends at
+    /// the barred door: ask `CanUseDoor` before going through.
+    FindRoute: Action, label "Find the doors to {target}", needs [Body] {
+        /// A node, a room or a position.
+        target: Param<Target>,
+        /// The key that gets the doors, in order.
+        into: KeyOf<Arc<[Value]>>,
+    }
+}
+
+impl Behaviour for FindRoute {
+    fn tick(&self, cx: &mut Tick) -> Status {
+        let Some(target) = cx.read(&self.target) else {
+            return Status::Failure;
+        };
+        let route = Bearings::take(cx).map_or(Some(Vec::new()), |bearings| {
+            let there = bearings.stop_of(cx, target)?;
+            let route = bearings
+                .graph
+                .approach(bearings.here, there, &traveller(cx))?;
+            cx.part::<dyn Building>()?
+                .note_route(&route, there.position);
+            Some(route)
+        });
+        let Some(route) = route else {
+            return Status::Failure;
+        };
+        cx.write(
+            self.into,
+            Value::Array(
+                route
+                    .iter()
+                    .map(|door| Value::Node(NodeRef(door.0)))
+                    .collect(),
+            ),
+        )
+    }
+}

@@ -1,0 +1,27 @@
+use prowl_tree::prelude::*;
+
+use super::bearings::Bearings;
+use crate::parts::Body;
+
+node! {
+    /// Whether the agent and a target are in one room, or both outside. So they are if the best way
+    /// between their rooms has no door on it, as by open stairs or a ladder.
+    /// A level with no `RoomGraph` is all one room.
+    InSameRoom: Condition, label "In the same room as {target}", needs [Body] {
+        /// A node, a room or a position.
+        target: Param<Target>,
+    }
+}
+
+impl Condition for InSameRoom {
+    fn holds(&self, cx: &mut Look) -> bool {
+        let Some(target) = cx.read(&self.target) else {
+            return false;
+        };
+        Bearings::take(cx).is_none_or(|bearings| {
+            bearings
+                .stop_of(cx, target)
+                .is_some_and(|stop| bearings.is_walk(cx, stop))
+        })
+    }
+}

@@ -1,0 +1,41 @@
+use prowl_tree::prelude::*;
+
+use super::bearings::{Bearings, goal_of};
+use crate::parts::Body;
+
+node! {
+    /// Whether the agent is near a target, with no wall or door between their rooms.
+    /// For a room, whether the agent is in it.
+    IsAt: Condition, label "Is at {target}", needs [Body] {
+        /// A node, a room or a position.
+        target: Param<Target>,
+        /// How near is near enough, seen from above.
+        within: Param<f32> => default("0.5").min(0.0).unit("m"),
+    }
+}
+
+impl Condition for IsAt {
+    fn holds(&self, cx: &mut Look) -> bool {
+        let (Some(target), Some(within)) = (cx.read(&self.target), cx.read(&self.within)) else {
+            return false;
+        };
+        if let Some(bearings) = Bearings::take(cx) {
+            if let Some(room) = bearings.as_room(target) {
+                return bearings.here.place == Some(room);
+            }
+            if !bearings
+                .stop_of(cx, target)
+                .is_some_and(|stop| bearings.is_walk(cx, stop))
+            {
+                return false;
+            }
+        }
+        let Some(position) = cx.position_of(target) else {
+            return false;
+        };
+        match cx.part::<dyn Body>() {
+            Some(body) => body.is_at(goal_of(target), position, within),
+            None => cx.lacks::<dyn Body>() == Status::Success,
+        }
+    }
+}

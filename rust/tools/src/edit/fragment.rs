@@ -1,0 +1,106 @@
+//! Text on its way from one place to another.
+
+use prowl_tree::syntax::Span;
+
+use super::source::{Source, span};
+
+/// A member of a list, map or record, free of its indentation.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Fragment {
+    /// The comments above it.
+    pub(super) heading: Vec<String>,
+    pub(super) lines: Vec<String>,
+    /// The comments at the end of its last line.
+    pub(super) remarks: Vec<String>,
+}
+
+impl Fragment {
+    pub(super) fn new(text: impl Into<String>) -> Self {
+        Self {
+            lines: vec![text.into()],
+            ..Self::default()
+        }
+    }
+
+    /// Just the text of `part`.
+    pub(super) fn bare(source: &Source, part: Span) -> Self {
+        Self {
+            lines: source.lines(part),
+            ..Self::default()
+        }
+    }
+
+    /// The text of `part`, with the comments around it that lie in `extent`.
+    pub(super) fn with_comments(source: &Source, part: Span, extent: Span) -> Self {
+        let comments = |start, end| {
+            let found = source.comments_in(span(start, end)).iter();
+            found
+                .map(|comment| comment.of(&source.text).to_owned())
+                .collect()
+        };
+        Self {
+            heading: comments(extent.start, part.start),
+            lines: source.lines(part),
+            remarks: comments(part.end, extent.end),
+        }
+    }
+
+    pub(super) fn has_comments(&self) -> bool {
+        !(self.heading.is_empty() && self.remarks.is_empty())
+    }
+
+    pub(super) fn prefixed(mut self, prefix: &str) -> Self {
+        self.lines[0].insert_str(0, prefix);
+        self
+    }
+
+    /// Its lines, comments included, with `separator` after the member itself.
+    pub(super) fn into_lines(mut self, separator: &str) -> Vec<String> {
+        // Nothing can follow a line comment, so all but the last of them go above.
+        let last = self.remarks.pop();
+        self.heading.append(&mut self.remarks);
+        if let Some(line) = self.lines.last_mut() {
+            *line += separator;
+            line.extend(last.iter().flat_map(|remark| [" ", remark]));
+        }
+        self.heading.append(&mut self.lines);
+        self.heading
+    }
+
+    /// `[...]` with a line for each of `members`.
+    pub(super) fn list(members: Vec<Self>, indent_step: &str) -> Self {
+        let inner = members
+            .into_iter()
+            .flat_map(|member| member.into_lines(","));
+        let indented = inner.map(|line| {
+            if line.is_empty() {
+                line
+            } else {
+                format!("{indent_step}{line}")
+            }
+        });
+        let mut lines: Vec<_> = ["[".to_owned()].into_iter().chain(indented).collect();
+        match lines.as_mut_slice() {
+            [only] => only.push(']'),
+            _ => lines.push("]".to_owned()),
+        }
+        Self {
+            lines,
+            ..Self::default()
+        }
+    }
+
+    /// A `Sequence` of `members`, or the only one itself.
+    pub(super) fn group(mut members: Vec<Self>, indent_step: &str) -> Self {
+        if members.len() == 1 {
+            return members.remove(0);
+        }
+        let mut group = Self::list(members, indent_step).prefixed("Sequence(children: ");
+        group
+            .lines
+            .last_mut()
+            .into_iter()
+            .for_each(|line| line.push(')'));
+        group
+    }
+}

@@ -1,0 +1,302 @@
+//! Declaring, removing and renaming blackboard keys.
+
+use std::collections::BTreeSet;
+
+use prowl_tree::compile::Files;
+use prowl_tree::declare::{Declaration, FieldKind};
+use prowl_tree::expr::key_mentions;
+use prowl_tree::syntax::{self, Item, ItemKind, Span};
+
+use super::brackets::Brackets;
+use super::document::{Document, present};
+use super::draft::{Draft, drop_field, entries, entry, put_field};
+use super::fragment::Fragment;
+use super::source::{span, spliced};
+use super::{Outcome, refusal, ron};
+
+/// A key as a file declares it.
+#[derive(Clone, Debug)]
+pub struct KeyEntry<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Its type as written, such as `Float`.
+    pub type_name: &'a str,
+    /// Its default as RON, or empty.
+    pub default: String,
+    /// Its type and default as written, such as `Float(1.0)`.
+    pub declaration: &'a str,
+    /// Whether it is in `private`, not `blackboard`.
+    pub is_private: bool,
+    pub(super) span: Span,
+}
+
+/// A string in a node that names keys.
+struct Use<'a> {
+    string: &'a Item,
+    is_expression: bool,
+}
+
+impl<'a> Use<'a> {
+    fn keys(&self) -> Vec<&'a str> {
+        let text = self.string.as_str().unwrap_or_default();
+        match self.is_expression {
+            true => key_mentions(text).into_iter().map(|(_, key)| key).collect(),
+            false => vec![text],
+        }
+    }
+
+    fn renamed(&self, old: &str, new: &str) -> String {
+        let text = self.string.as_str().unwrap_or_default();
+        if !self.is_expression {
+            return new.to_owned();
+        }
+        let is_plain = matches!(key_mentions(new)[..], [(_, whole)] if whole == new);
+        let written = if is_plain {
+            new.to_owned()
+        } else {
+            format!("`{new}`")
+        };
+        let mentions = key_mentions(text)
+            .into_iter()
+            .filter(|(_, key)| *key == old);
+        spliced(
+            text,
+            mentions
+                .map(|(place, _)| (place, written.clone()))
+                .collect(),
+        )
+    }
+}
+
+fn section(is_private: bool) -> &'static str {
+    if is_private { "private" } else { "blackboard" }
+}
+
+impl Document {
+    /// The keys that it declares, the private ones last.
+    pub fn keys(&self) -> Vec<KeyEntry<'_>> {
+        let mut keys = Vec::new();
+        for is_private in [false, true] {
+            for (_, key, value) in entries(self.section(is_private)) {
+                let (record, declaration) = (value.as_record(), value.span.of(self.text()));
+                keys.push(KeyEntry {
+                    name: key.as_str().unwrap_or_default(),
+                    type_name: record.map_or("", |record| &record.name.text),
+                    default: match record.map(|record| &record.values[..]) {
+                        Some([]) => String::new(),
+                        Some([one]) => one.span.of(self.text()).to_owned(),
+                        _ => declaration.to_owned(),
+                    },
+                    declaration,
+                    is_private,
+                    span: span(key.span.start, value.span.end),
+                });
+            }
+        }
+        keys
+    }
+
+    /// The keys that a node's own fields name.
+    pub fn keys_of(&self, node: usize) -> BTreeSet<&str> {
+        self.uses(node).iter().flat_map(Use::keys).collect()
+    }
+
+    fn key(&self, name: &str) -> Outcome<KeyEntry<'_>> {
+        let found = self.keys().into_iter().find(|key| key.name == name);
+        found.ok_or_else(|| refusal(format!("There is no key called `{name}`.")))
+    }
+
+    fn section(&self, is_private: bool) -> Option<&Item> {
+        self.tree().ok()?.as_record()?.field(section(is_private))
+    }
+
+    fn uses(&self, index: usize) -> Vec<Use<'_>> {
+        let Ok(record) = self.record(index) else {
+            return Vec::new();
+        };
+        let node = &self.nodes()[index];
+        let mut uses = Vec::new();
+        for (name, value) in &record.fields {
+            let mut specs = node
+                .declaration
+                .into_iter()
+                .flat_map(Declaration::parameters);
+            let kind = specs
+                .find(|spec| spec.name == name.text)
+                .map(|spec| spec.kind);
+            let is_expression = matches!(kind, Some(FieldKind::Expression(_)));
+            match present(Some(value)) {
+                _ if node
+                    .children
+                    .iter()
+                    .any(|&child| self.nodes()[child].field == name.text) => {}
+                Some(string)
+                    if string.as_str().is_some()
+                        && (is_expression || matches!(kind, Some(FieldKind::Key(_)))) =>
+                {
+                    uses.push(Use {
+                        string,
+                        is_expression,
+                    });
+                }
+                _ => value.walk(&mut |item| {
+                    uses.extend(item.as_var().map(|string| Use {
+                        string,
+                        is_expression: false,
+                    }))
+                }),
+            }
+        }
+        uses
+    }
+
+    /// The nodes whose subtrees take the key `name` from this file without being told to.
+    fn sharers(&self, name: &str, files: &dyn Files) -> Vec<usize> {
+        let shares = |&node: &usize| {
+            let bytes = self
+                .subtree_of(node)
+                .and_then(|path| files.read(&path).ok());
+            let text = bytes.and_then(|bytes| syntax::decode(&bytes).ok());
+            let is_mapped = self
+                .record(node)
+                .is_ok_and(|record| entry(record.field("with"), name).is_some());
+            !is_mapped
+                && text.is_some_and(|text| {
+                    self.with_text(&text)
+                        .key(name)
+                        .is_ok_and(|key| !key.is_private)
+                })
+        };
+        (0..self.nodes().len()).filter(shares).collect()
+    }
+}
+
+impl Draft {
+    pub(super) fn declare_key(
+        &mut self,
+        name: &str,
+        declaration: &str,
+        is_private: bool,
+    ) -> Outcome {
+        let (before, declaration) = (self.document.clone(), ron::checked(declaration)?);
+        let source = before.source()?;
+        let Ok(old) = before.key(name) else {
+            check_name(name)?;
+            return self.add_key(
+                Fragment::new(format!("{}: {declaration}", ron::quote(name))),
+                is_private,
+            );
+        };
+        let map = before.section(old.is_private);
+        let Some((map, (index, _, value))) = map.zip(entry(map, name)) else {
+            return Ok(());
+        };
+        if old.declaration != declaration {
+            self.commit(vec![source.replace(value.span, declaration)])?;
+            return self.declare_key(name, declaration, is_private);
+        }
+        if old.is_private != is_private {
+            let extent = Brackets::of(source, map).extent(index);
+            self.take_key(name, extent)?;
+            self.add_key(
+                Fragment::with_comments(source, old.span, extent),
+                is_private,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn add_key(&mut self, new: Fragment, is_private: bool) -> Outcome {
+        if self.document.section(is_private).is_none() {
+            let (source, tree) = (self.document.source()?, self.document.tree()?);
+            self.commit(put_field(
+                source,
+                tree,
+                section(is_private),
+                Fragment::new("{}"),
+                &["private", "root"],
+            ))?;
+        }
+        let map = self
+            .document
+            .section(is_private)
+            .filter(|map| matches!(map.kind, ItemKind::Map(_)));
+        let map = map.ok_or_else(|| {
+            refusal(format!(
+                "The file's `{}` is not a map. Mend it as text.",
+                section(is_private)
+            ))
+        })?;
+        let brackets = Brackets::of(self.document.source()?, map);
+        self.commit(brackets.insert(brackets.members.len(), new, true))
+    }
+
+    pub(super) fn remove_key(&mut self, name: &str) -> Outcome {
+        self.take_key(name, Span::default())
+    }
+
+    fn take_key(&mut self, name: &str, doomed: Span) -> Outcome {
+        let key = self.document.key(name)?;
+        let is_private = key.is_private;
+        if let Some(map) = self.document.section(is_private) {
+            let brackets = Brackets::of(self.document.source()?, map);
+            self.commit(brackets.remove(brackets.index_of(key.span), doomed))?;
+        }
+        let is_empty = |map: &Item| map.span.of(self.document.text()) == "{}";
+        if self.document.section(is_private).is_some_and(is_empty) {
+            self.commit(drop_field(
+                self.document.source()?,
+                self.document.tree()?,
+                section(is_private),
+            ))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn rename_key(&mut self, old: &str, new: &str, files: &dyn Files) -> Outcome {
+        let before = self.document.clone();
+        let is_private = before.key(old)?.is_private;
+        if old == new {
+            return Ok(());
+        }
+        check_name(new)?;
+        if before.key(new).is_ok() {
+            return Err(refusal(format!("There is already a key called `{new}`.")));
+        }
+        let declared = entry(before.section(is_private), old).map(|(_, string, _)| Use {
+            string,
+            is_expression: false,
+        });
+        let uses = (0..before.nodes().len())
+            .flat_map(|node| before.uses(node))
+            .chain(declared);
+        let affected = uses.filter(|found| found.keys().contains(&old));
+        self.commit(
+            affected
+                .map(|found| (found.string.span, ron::quote(&found.renamed(old, new))))
+                .collect(),
+        )?;
+        for node in before
+            .sharers(old, files)
+            .into_iter()
+            .filter(|_| !is_private)
+        {
+            self.set_entry(
+                node,
+                "with",
+                old,
+                Some(&format!("Var({})", ron::quote(new))),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn check_name(name: &str) -> Outcome {
+    if name.trim().is_empty() || name.contains(|next: char| next == '`' || next.is_control()) {
+        return Err(refusal(
+            "A key needs a name, without backticks or line breaks.",
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,116 @@
+//! Single values and blank nodes, as RON text.
+
+use glam::{Vec2, Vec3};
+use prowl_tree::blackboard::{Value, ValueType};
+use prowl_tree::declare::{Declaration, FieldKind, FieldSpec};
+use prowl_tree::syntax::{self, Item, ItemKind};
+
+use super::source::Source;
+use super::{Outcome, refusal};
+
+/// A parameter that an editor has a simple control for.
+#[derive(Clone, Debug)]
+pub enum Simple {
+    /// A truth, number, string or vector.
+    Literal(Value),
+    /// `Var("key")`.
+    Key(String),
+}
+
+/// What `text` says, if it is simple.
+pub fn read(text: &str) -> Option<Simple> {
+    let item = syntax::parse(text).ok()?.root;
+    if let Some(key) = item.as_var().and_then(Item::as_str) {
+        return Some(Simple::Key(key.to_owned()));
+    }
+    let component = |item: &Item| match item.kind {
+        ItemKind::Int(whole) => Some(whole as f32),
+        ItemKind::Float(number) => Some(number as f32),
+        _ => None,
+    };
+    Some(Simple::Literal(match &item.kind {
+        ItemKind::Bool(truth) => Value::Bool(*truth),
+        ItemKind::Int(whole) => Value::Int(*whole),
+        ItemKind::Float(number) => Value::Float(*number),
+        ItemKind::String(text) => text.as_str().into(),
+        ItemKind::Record(record) => {
+            let components: Vec<_> = record.values.iter().map(component).collect::<Option<_>>()?;
+            match (record.name.text.as_str(), &components[..]) {
+                ("Vector2" | "", &[x, y]) => Vec2::new(x, y).into(),
+                ("Vector3" | "", &[x, y, z]) => Vec3::new(x, y, z).into(),
+                _ => return None,
+            }
+        }
+        ItemKind::List(_) | ItemKind::Map(_) => return None,
+    }))
+}
+
+/// The text for `simple`, if a file can hold it.
+pub fn write(simple: &Simple) -> Option<String> {
+    let text = match simple {
+        Simple::Key(key) => format!("Var({})", quote(key)),
+        Simple::Literal(Value::Bool(truth)) => truth.to_string(),
+        Simple::Literal(Value::Int(whole)) => whole.to_string(),
+        // Sliders give numbers such as 0.30000000000000004.
+        Simple::Literal(Value::Float(number)) => {
+            format!("{:?}", format!("{number:.11e}").parse::<f64>().ok()?)
+        }
+        Simple::Literal(Value::String(text)) => quote(text),
+        Simple::Literal(Value::Vector2(at)) => format!("Vector2({}, {})", at.x, at.y),
+        Simple::Literal(Value::Vector3(at)) => format!("Vector3({}, {}, {})", at.x, at.y, at.z),
+        Simple::Literal(_) => return None,
+    };
+    read(&text).map(|_| text)
+}
+
+/// `text` as a RON string.
+pub fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for next in text.chars() {
+        match next {
+            '"' | '\\' => quoted.extend(['\\', next]),
+            _ if next.is_control() => quoted.extend(next.escape_default()),
+            _ => quoted.push(next),
+        }
+    }
+    quoted + "\""
+}
+
+/// A new node of that kind, with a value for each required field that has a harmless one.
+pub fn blank(declaration: &Declaration) -> String {
+    let field = |spec: &FieldSpec| Some(format!("{}: {}", spec.name, starter(spec)?));
+    let fields: Vec<_> = declaration
+        .parameters()
+        .filter(|spec| spec.is_required())
+        .filter_map(field)
+        .collect();
+    format!("{}({})", declaration.name, fields.join(", "))
+}
+
+fn starter(spec: &FieldSpec) -> Option<String> {
+    match spec.kind {
+        FieldKind::Children => Some("[]".to_owned()),
+        FieldKind::Expression(ValueType::Bool) => Some(quote("true")),
+        FieldKind::Choice(words) => words.first().map(|word| (*word).to_owned()),
+        FieldKind::Constant(ValueType::Int | ValueType::Float)
+        | FieldKind::Param([ValueType::Int | ValueType::Float]) => {
+            Some(1_f64.max(spec.min).min(spec.max).to_string())
+        }
+        _ => None,
+    }
+}
+
+/// `text` without the blanks and comments around it, if it is one value.
+pub(super) fn checked(text: &str) -> Outcome<&str> {
+    let source =
+        Source::parse(text).map_err(|error| refusal(format!("That is not a value: {error}.")))?;
+    Ok(source.root.span.of(text))
+}
+
+/// Whether `text` can stand as a name without quotes.
+pub(super) fn is_word(text: &str) -> bool {
+    text.starts_with(|first: char| !first.is_ascii_digit())
+        && text
+            .chars()
+            .all(|next| next.is_alphanumeric() || next == '_')
+}

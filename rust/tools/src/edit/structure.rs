@@ -1,0 +1,246 @@
+//! Adding, removing and moving nodes.
+
+use prowl_tree::declare::FieldKind;
+use prowl_tree::syntax::{Item, ItemKind};
+
+use super::brackets::Brackets;
+use super::document::{Document, present};
+use super::draft::{Draft, put_field};
+use super::fragment::Fragment;
+use super::{Outcome, Place, refusal};
+
+/// Where a [`Place`] turns out to be.
+#[derive(Clone, Copy)]
+enum Spot {
+    /// In a node's list, before its child of that number.
+    List {
+        parent: usize,
+        field: &'static str,
+        index: usize,
+    },
+    /// In an empty field of a node or, with no node, of the tree.
+    Vacancy {
+        parent: Option<usize>,
+        field: &'static str,
+        is_list: bool,
+    },
+    /// Next to the root, which has to be grouped first.
+    ByRoot { is_after: bool },
+}
+
+impl Document {
+    fn spot(&self, place: Place) -> Outcome<Spot> {
+        if self.nodes().is_empty() {
+            return Ok(Spot::Vacancy {
+                parent: None,
+                field: "root",
+                is_list: false,
+            });
+        }
+        let (mut index, is_after) = match place {
+            Place::Into(node) => return self.spot_under(node),
+            Place::Before(node) => (node, false),
+            Place::After(node) => (node, true),
+        };
+        while let Some(parent) = self.node(index)?.parent {
+            let node = self.node(index)?;
+            if node.is_listed {
+                let index = self.membership(index)?.1 + usize::from(is_after);
+                return Ok(Spot::List {
+                    parent,
+                    field: node.field,
+                    index,
+                });
+            }
+            index = parent;
+        }
+        Ok(Spot::ByRoot { is_after })
+    }
+
+    fn spot_under(&self, parent: usize) -> Outcome<Spot> {
+        let node = self.node(parent)?;
+        let mut slots: Vec<_> = node.slots().collect();
+        slots.sort_by_key(|spec| !spec.is_required());
+        for spec in slots {
+            let field = spec.name;
+            match present(self.record(parent)?.field(field)).map(|value| &value.kind) {
+                Some(ItemKind::List(items)) => {
+                    return Ok(Spot::List {
+                        parent,
+                        field,
+                        index: items.len(),
+                    });
+                }
+                Some(_) => {}
+                None => {
+                    let is_list = spec.kind == FieldKind::Children;
+                    return Ok(Spot::Vacancy {
+                        parent: Some(parent),
+                        field,
+                        is_list,
+                    });
+                }
+            }
+        }
+        match node.children.last() {
+            Some(&child) => self.spot_under(child),
+            None => self.spot(Place::After(parent)),
+        }
+    }
+
+    /// A node's text, with its own comments if it is in a list.
+    pub(super) fn fragment(&self, index: usize) -> Outcome<Fragment> {
+        let node = self.node(index)?;
+        let extent = if node.is_listed {
+            self.extent(index)?
+        } else {
+            node.span
+        };
+        Ok(Fragment::with_comments(self.source()?, node.span, extent))
+    }
+
+    /// The nodes in a field of a node, or the root.
+    fn occupants(&self, parent: Option<usize>, field: &str) -> Vec<usize> {
+        let nodes = self.nodes().iter().enumerate();
+        nodes
+            .filter(|(_, node)| node.parent == parent && node.field == field)
+            .map(|(index, _)| index)
+            .collect()
+    }
+}
+
+impl Draft {
+    /// Gives the new nodes.
+    pub(super) fn insert(&mut self, place: Place, new: Vec<Fragment>) -> Outcome<Vec<usize>> {
+        let spot = self.document.spot(place)?;
+        self.insert_at(spot, new)
+    }
+
+    fn insert_at(&mut self, spot: Spot, new: Vec<Fragment>) -> Outcome<Vec<usize>> {
+        let before = self.document.clone();
+        let source = before.source()?;
+        match spot {
+            Spot::List {
+                parent,
+                field,
+                index,
+            } => (new.into_iter().zip(index..))
+                .map(|(fragment, index)| self.insert_in_list(parent, field, index, fragment))
+                .collect(),
+            Spot::Vacancy {
+                parent,
+                field,
+                is_list,
+            } => {
+                let record = parent.map_or(before.tree(), |parent| before.item(parent))?;
+                let combine = if is_list {
+                    Fragment::list
+                } else {
+                    Fragment::group
+                };
+                let value = combine(new, source.indent_step());
+                let later = if field == "child" {
+                    &[][..]
+                } else {
+                    &["child"]
+                };
+                self.commit(put_field(source, record, field, value, later))?;
+                let added = self.document.occupants(parent, field);
+                let count = self.document.nodes().len() - before.nodes().len();
+                for mark in self
+                    .marks
+                    .iter_mut()
+                    .filter(|mark| added.first().is_some_and(|first| **mark >= *first))
+                {
+                    *mark += count;
+                }
+                Ok(added)
+            }
+            Spot::ByRoot { is_after } => {
+                self.wrap_one(0, "Sequence(children: [])")?;
+                self.insert_at(
+                    Spot::List {
+                        parent: 0,
+                        field: "children",
+                        index: is_after.into(),
+                    },
+                    new,
+                )
+            }
+        }
+    }
+
+    fn insert_in_list(
+        &mut self,
+        parent: usize,
+        field: &str,
+        index: usize,
+        new: Fragment,
+    ) -> Outcome<usize> {
+        let document = &self.document;
+        let list: &Item = present(document.record(parent)?.field(field))
+            .ok_or_else(|| refusal("There is no such list."))?;
+        let brackets = Brackets::of(document.source()?, list);
+        let offset = brackets
+            .members
+            .get(index)
+            .map_or(list.span.end, |next| next.start);
+        let at = document
+            .nodes()
+            .partition_point(|node| node.span.start < offset);
+        self.commit_at(at, brackets.insert(index, new, true))?;
+        Ok(at)
+    }
+
+    /// `nodes` are in order, and none is under another.
+    pub(super) fn delete(&mut self, nodes: &[usize], takes_comments: bool) -> Outcome {
+        for &index in nodes.iter().rev() {
+            let node = self.document.node(index)?;
+            let (brackets, member) = self.document.membership(index)?;
+            let doomed = if takes_comments && node.is_listed {
+                brackets.extent(member)
+            } else {
+                node.span
+            };
+            self.commit_at(index, brackets.remove(member, doomed))?;
+        }
+        Ok(())
+    }
+
+    /// Gives where the nodes now are.
+    pub(super) fn relocate(&mut self, nodes: &[usize], place: Place) -> Outcome<Vec<usize>> {
+        let before = self.document.clone();
+        let spot = before.spot(place)?;
+        let parent = match spot {
+            Spot::List { parent, .. } => Some(parent),
+            Spot::Vacancy { parent, .. } => parent,
+            Spot::ByRoot { .. } => None,
+        };
+        let holds_spot = |&node: &usize| {
+            node == 0
+                || parent.is_some_and(|parent| (node..before.nodes()[node].end).contains(&parent))
+        };
+        if nodes.iter().any(holds_spot) {
+            return Err(refusal("A node cannot be moved into its own branch."));
+        }
+        let fragments = nodes
+            .iter()
+            .map(|&node| before.fragment(node))
+            .collect::<Outcome<_>>()?;
+        let first_mark = self.marks.len();
+        self.marks.extend(nodes);
+        let added = self.insert_at(spot, fragments)?;
+        let originals = self.marks.split_off(first_mark);
+        self.marks.extend(added);
+        self.delete(&originals, true)?;
+        Ok(self.marks.split_off(first_mark))
+    }
+
+    pub(super) fn duplicate(&mut self, nodes: &[usize]) -> Outcome<Vec<usize>> {
+        let source = self.document.source()?;
+        let copies = nodes
+            .iter()
+            .map(|&node| Fragment::bare(source, self.document.nodes()[node].span));
+        self.insert(Place::After(nodes[nodes.len() - 1]), copies.collect())
+    }
+}

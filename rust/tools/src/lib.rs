@@ -1,0 +1,6 @@
+//! What people do with trees, apart from playing them.
+
+#![forbid(unsafe_code)]
+
+pub mod edit;
+pub mod trace;

@@ -1,0 +1,338 @@
+//! Compiling one node from its declaration.
+
+use super::{Builder, MAX_DEPTH, MAX_NODES};
+use crate::declare::{Category, Declaration, Field, FieldKind};
+use crate::diagnostic::suggest;
+use crate::host::PartId;
+use crate::program::{NodeId, NodeInfo, Step};
+use crate::runtime::{Behaviour, Status, Tick, Traits};
+use crate::stable_hash;
+use crate::syntax::{self, Item, ItemKind, Record, Span};
+
+/// The fields that every node has.
+const COMMON_FIELDS: [&str; 2] = ["name", "disabled"];
+
+pub(super) struct Draft {
+    pub(super) step: Step,
+    pub(super) info: NodeInfo,
+    traits: Traits,
+}
+
+/// Stands in for a node that is being built, and for a disabled root.
+struct Blank;
+
+impl Behaviour for Blank {
+    fn tick(&self, cx: &mut Tick) -> Status {
+        cx.sleep()
+    }
+}
+
+static DISABLED: Declaration = Declaration {
+    name: "Disabled",
+    category: Category::Action,
+    needs: &[],
+    doc: "",
+    label: "Disabled",
+    fields: &[],
+    build: |_, _| Box::new(Blank),
+};
+
+impl Builder<'_> {
+    pub(crate) fn node(&mut self, item: &Item) -> NodeId {
+        let Some((declaration, record)) = self.identify(item) else {
+            return NodeId::MISSING;
+        };
+        let id = self.add_draft(declaration, declaration.describe(record), item.span);
+        self.check_node(declaration, record, id);
+        self.lineage.push(id);
+        let behaviour = (declaration.build)(self, record);
+        self.lineage.pop();
+        self.drafts[id.index()].step = Step {
+            behaviour,
+            end: self.drafts.len() as u32,
+        };
+        id
+    }
+
+    pub(super) fn idle_node(&mut self, span: Span) -> NodeId {
+        self.add_draft(&DISABLED, DISABLED.label.to_owned(), span)
+    }
+
+    fn identify<'i>(&mut self, item: &'i Item) -> Option<(&'static Declaration, &'i Record)> {
+        if self.lineage.len() >= MAX_DEPTH {
+            self.give_up(
+                item.span,
+                format!("the tree is deeper than the limit of {MAX_DEPTH} nodes; flatten it"),
+            );
+        } else if self.drafts.len() >= MAX_NODES {
+            self.give_up(item.span, format!("with its subtrees, the tree has more than the limit of {MAX_NODES} nodes; make it smaller"));
+        }
+        if self.has_given_up {
+            return None;
+        }
+        let Some(record) = item
+            .as_record()
+            .filter(|record| !record.name.text.is_empty())
+        else {
+            let advice = if matches!(item.kind, ItemKind::List(_)) {
+                "put several in a `Sequence(children: [...])`"
+            } else {
+                "write one such as `Wait(seconds: 1)`"
+            };
+            self.error(item.span, format!("expected one node; {advice}"));
+            self.note_mentions_in(item);
+            return None;
+        };
+        let declaration = self.registry.find(&record.name.text);
+        if declaration.is_none() {
+            self.report_unknown(item, record);
+        }
+        Some((declaration?, record))
+    }
+
+    fn report_unknown(&mut self, item: &Item, record: &Record) {
+        let kind = &record.name.text;
+        let advice = suggest(
+            kind,
+            self.registry.iter().map(|known| known.name),
+            "the reference lists every node",
+        );
+        self.error(record.name.span, format!("unknown node `{kind}`; {advice}"));
+        self.note_mentions_in(item);
+        // Its children may have mistakes of their own.
+        let listed = match record.field("children").map(|list| &list.kind) {
+            Some(ItemKind::List(children)) => children.as_slice(),
+            _ => &[],
+        };
+        let stand_in = self.idle_node(item.span);
+        self.lineage.push(stand_in);
+        for child in listed.iter().chain(record.field("child")) {
+            self.node(child);
+        }
+        self.lineage.pop();
+    }
+
+    fn add_draft(
+        &mut self,
+        declaration: &'static Declaration,
+        label: String,
+        span: Span,
+    ) -> NodeId {
+        let id = NodeId(self.drafts.len() as u32);
+        let parent = self.lineage.last().copied();
+        if let Some(parent) = parent {
+            self.drafts[parent.index()].info.children.push(id);
+        }
+        // A save fits only while the state of each kind of node is laid out as it was.
+        for state in declaration
+            .fields
+            .iter()
+            .filter(|field| field.kind == FieldKind::State)
+        {
+            self.fingerprint = stable_hash::extend(self.fingerprint, state.name.as_bytes());
+        }
+        let file = &self.scope.file;
+        let (path, line) = (file.path.clone(), file.source.line_of(span.start));
+        let info = NodeInfo {
+            declaration,
+            needs: declaration.needs.to_vec(),
+            name: None,
+            label,
+            path,
+            line,
+            span,
+            parent,
+            children: Vec::new(),
+        };
+        self.drafts.push(Draft {
+            step: Step {
+                behaviour: Box::new(Blank),
+                end: id.0 + 1,
+            },
+            info,
+            traits: Traits::ACTION,
+        });
+        id
+    }
+
+    fn check_node(&mut self, declaration: &Declaration, record: &Record, id: NodeId) {
+        let names: Vec<_> = declaration
+            .parameters()
+            .map(|spec| spec.name)
+            .chain(COMMON_FIELDS)
+            .collect();
+        let misspelt = self.check_fields(declaration.name, record, &names);
+        for spec in declaration
+            .parameters()
+            .filter(|spec| spec.is_required() && record.field(spec.name).is_none())
+        {
+            if !misspelt.contains(&spec.name) && record.values.is_empty() {
+                self.error(
+                    record.name.span,
+                    format!(
+                        "`{}` needs `{}`; add it. {}",
+                        declaration.name,
+                        spec.name,
+                        spec.help()
+                    ),
+                );
+            }
+        }
+        if let Some(name) = record.field("name") {
+            self.drafts[id.index()].info.name = name.as_str().map(str::to_owned);
+            if name.as_str().is_none() {
+                self.error(name.span, "`name` takes text in double quotes");
+            }
+        }
+        if let Some(flag) = record
+            .field("disabled")
+            .filter(|flag| !matches!(flag.kind, ItemKind::Bool(_)))
+        {
+            self.error(flag.span, "`disabled` takes `true` or `false`");
+        }
+    }
+
+    /// Reports unknown, repeated and unnamed fields. Gives the fields that were probably meant.
+    pub(super) fn check_fields<'n>(
+        &mut self,
+        kind: &str,
+        record: &Record,
+        known: &[&'n str],
+    ) -> Vec<&'n str> {
+        let mut misspelt = Vec::new();
+        if let Some(value) = record.values.first() {
+            self.error(
+                value.span,
+                format!("fields need their names, as in `{kind}({}: ...)`", known[0]),
+            );
+            record
+                .values
+                .iter()
+                .for_each(|value| self.note_mentions_in(value));
+        }
+        let mut seen = Vec::new();
+        for (name, item) in &record.fields {
+            let text = name.text.as_str();
+            if seen.contains(&text) {
+                self.error(name.span, format!("`{text}` is given twice; remove one"));
+            } else if known.contains(&text) {
+                seen.push(text);
+            } else {
+                let advice = suggest(
+                    text,
+                    known.iter().copied(),
+                    &format!("its fields are {}", known.join(", ")),
+                );
+                self.error(
+                    name.span,
+                    format!("`{kind}` has no field `{text}`; {advice}"),
+                );
+                misspelt.extend(crate::diagnostic::closest(text, known.iter().copied()));
+                self.note_mentions_in(item);
+            }
+        }
+        misspelt
+    }
+
+    /// Whether `item` is left out of the tree: it is disabled, or a child that it cannot do without is.
+    pub(crate) fn skips(&mut self, item: &Item) -> bool {
+        let skips = self.is_disabled(item);
+        if skips {
+            self.note_mentions_in(item);
+        }
+        skips
+    }
+
+    fn is_disabled(&self, item: &Item) -> bool {
+        let Some(record) = item.as_record() else {
+            return false;
+        };
+        let specs = self
+            .registry
+            .find(&record.name.text)
+            .into_iter()
+            .flat_map(Declaration::parameters);
+        let mut vital = specs
+            .filter(|spec| spec.kind == FieldKind::Child && spec.is_required())
+            .filter_map(|spec| record.field(spec.name));
+        record
+            .field("disabled")
+            .is_some_and(|flag| matches!(flag.kind, ItemKind::Bool(true)))
+            || vital.any(|child| self.is_disabled(child))
+    }
+
+    fn current_id(&self) -> NodeId {
+        self.lineage[self.lineage.len() - 1]
+    }
+
+    fn current(&self) -> &Draft {
+        &self.drafts[self.current_id().index()]
+    }
+
+    pub(crate) fn child_count(&self) -> usize {
+        self.current().info.children.len()
+    }
+
+    #[doc(hidden)]
+    pub fn field<F: Field>(&mut self, name: &str, record: &Record) -> F {
+        let fields = self.current().info.declaration.fields;
+        let spec = fields
+            .iter()
+            .find(|spec| spec.name == name)
+            .expect("node! declares every field that it builds");
+        match (
+            record.field(name).filter(|_| spec.kind != FieldKind::State),
+            spec.default.map(syntax::parse),
+        ) {
+            (Some(item), _) => F::build(self, spec, Some(without_some(item))),
+            (None, Some(Ok(default))) => F::build(self, spec, Some(&default.root)),
+            (None, Some(Err(_))) => {
+                self.error(
+                    record.name.span,
+                    format!(
+                        "this node declares a default for `{name}` that is not RON; set the field"
+                    ),
+                );
+                F::build(self, spec, None)
+            }
+            (None, None) => F::build(self, spec, None),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn finish(&mut self, behaviour: &mut dyn Behaviour, record: &Record) {
+        let id = self.current_id();
+        self.drafts[id.index()].traits = behaviour.analyse(self, record);
+    }
+
+    /// Adds a need that only some uses of the current node's kind have.
+    pub(crate) fn add_need(&mut self, need: PartId) {
+        let id = self.current_id();
+        self.drafts[id.index()].info.needs.push(need);
+    }
+
+    /// What is known in advance about a child.
+    pub fn traits(&self, child: NodeId) -> Traits {
+        self.drafts
+            .get(child.index())
+            .map_or(Traits::CONDITION, |draft| draft.traits)
+    }
+
+    /// Warns that `child` can never run, and says `why`.
+    pub fn warn_unreachable(&mut self, child: NodeId, why: &str) {
+        if let Some(Draft { info, .. }) = self.drafts.get(child.index()) {
+            self.warning(
+                info.span,
+                format!("`{}` is unreachable: {why}", info.title()),
+            );
+        }
+    }
+}
+
+/// RON writes an optional value as `Some(value)`.
+fn without_some(item: &Item) -> &Item {
+    match item.as_record() {
+        Some(Record { name, values, .. }) if name.text == "Some" && values.len() == 1 => &values[0],
+        _ => item,
+    }
+}

@@ -1,0 +1,199 @@
+//! A node is declared once, with [`node!`](crate::node). The checker, the editor's palette and
+//! inspector, and the reference all follow from that declaration.
+
+mod fields;
+mod label;
+mod macros;
+mod param;
+mod registry;
+mod state;
+
+pub use fields::{Child, Children, ScriptPath};
+pub(crate) use param::Source;
+pub use param::{KeyOf, Param, ParamType, Properties, Target};
+pub use registry::{Registry, ReleasedTree};
+pub use state::{Analysed, Local, PerChild, Scratch, Word};
+
+use crate::blackboard::ValueType;
+use crate::compile::Builder;
+use crate::host::PartId;
+use crate::runtime::Behaviour;
+use crate::syntax::{Item, Record};
+
+/// Everything that is known about one kind of node.
+#[derive(Debug)]
+pub struct Declaration {
+    /// The name that tree files use.
+    pub name: &'static str,
+    /// Its role.
+    pub category: Category,
+    /// What its host must offer.
+    pub needs: &'static [PartId],
+    #[doc(hidden)]
+    pub doc: &'static str,
+    #[doc(hidden)]
+    pub label: &'static str,
+    #[doc(hidden)]
+    pub fields: &'static [FieldSpec],
+    #[doc(hidden)]
+    pub build: fn(&mut Builder<'_>, &Record) -> Box<dyn Behaviour>,
+}
+
+impl Declaration {
+    /// What it does, in Markdown.
+    pub fn help(&self) -> String {
+        unwrap_doc(self.doc)
+    }
+
+    /// The fields that a file may set, besides `name` and `disabled`.
+    pub fn parameters(&self) -> impl Iterator<Item = &'static FieldSpec> + use<> {
+        self.fields
+            .iter()
+            .filter(|field| field.kind != FieldKind::State)
+    }
+}
+
+/// A type that [`node!`](crate::node) has declared.
+pub trait Declared {
+    /// Its declaration.
+    const DECLARATION: &'static Declaration;
+}
+
+/// A node's role in a tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Category {
+    /// Chooses among children.
+    Composite,
+    /// Changes how one child runs.
+    Decorator,
+    /// Answers at once, with no side effect.
+    Condition,
+    /// Does something.
+    Action,
+}
+
+/// What a field holds, as an editor needs to know it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FieldKind {
+    /// One node.
+    Child,
+    /// A list of nodes.
+    Children,
+    /// A literal of that type.
+    Constant(ValueType),
+    /// A literal, or `Var("key")`, of one of those types. A node's literal is a path from the agent.
+    Param(&'static [ValueType]),
+    /// The name of a key that can take one of those types.
+    Key(&'static [ValueType]),
+    /// An expression of that type.
+    Expression(ValueType),
+    /// One of those bare words.
+    Choice(&'static [&'static str]),
+    /// A script's path or `class_name`.
+    Script,
+    /// A tree file's path, or `Var("key")`.
+    Tree,
+    /// A list of literals and `Var`s.
+    List,
+    /// A map from names to literals and `Var`s.
+    Map,
+    /// Not in the file: what the node remembers for each agent.
+    State,
+}
+
+/// The declaration of one field.
+#[derive(Clone, Copy, Debug)]
+pub struct FieldSpec {
+    /// The name that tree files use.
+    pub name: &'static str,
+    /// What it holds.
+    pub kind: FieldKind,
+    /// Its value when left out, as RON.
+    pub default: Option<&'static str>,
+    /// The least number allowed.
+    pub min: f64,
+    /// The greatest number allowed.
+    pub max: f64,
+    /// Such as `s` or `m`, or empty.
+    pub unit: &'static str,
+    doc: &'static str,
+    is_optional: bool,
+}
+
+impl FieldSpec {
+    #[doc(hidden)]
+    pub const fn of<F: Field>(name: &'static str, doc: &'static str) -> Self {
+        Self {
+            name,
+            doc,
+            kind: F::KIND,
+            is_optional: F::IS_OPTIONAL,
+            default: None,
+            min: f64::NEG_INFINITY,
+            max: f64::INFINITY,
+            unit: "",
+        }
+    }
+
+    /// Gives it a default, written as in a tree file.
+    pub const fn default(self, ron: &'static str) -> Self {
+        Self {
+            default: Some(ron),
+            ..self
+        }
+    }
+
+    /// Refuses smaller literals.
+    pub const fn min(self, min: f64) -> Self {
+        Self { min, ..self }
+    }
+
+    /// Refuses greater literals.
+    pub const fn max(self, max: f64) -> Self {
+        Self { max, ..self }
+    }
+
+    /// Names its unit.
+    pub const fn unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
+    /// Whether a file must set it.
+    pub fn is_required(&self) -> bool {
+        !self.is_optional && self.default.is_none() && self.kind != FieldKind::State
+    }
+
+    /// What it means, in Markdown.
+    pub fn help(&self) -> String {
+        unwrap_doc(self.doc)
+    }
+}
+
+/// A type that a node's field may have.
+pub trait Field: Sized {
+    /// How editors treat it.
+    const KIND: FieldKind;
+    /// Whether it may be left out even with no default.
+    const IS_OPTIONAL: bool = false;
+
+    /// Builds the field from `item`. After reporting an error, or with no item, any value will do.
+    fn build(builder: &mut Builder<'_>, spec: &FieldSpec, item: Option<&Item>) -> Self;
+}
+
+/// Joins the lines of each paragraph of a doc comment, but not those of a list.
+fn unwrap_doc(doc: &str) -> String {
+    let lines: Vec<_> = doc.lines().map(str::trim).collect();
+    let text = lines.join("\n");
+    let paragraphs: Vec<_> = text
+        .trim()
+        .split("\n\n")
+        .map(|paragraph| {
+            let items: Vec<_> = paragraph
+                .split("\n- ")
+                .map(|item| item.replace('\n', " "))
+                .collect();
+            items.join("\n- ")
+        })
+        .collect();
+    paragraphs.join("\n\n")
+}

@@ -1,0 +1,177 @@
+use std::cmp::Ordering;
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::Expr;
+use super::Operator::{self, *};
+use crate::blackboard::{Memory, Slot, Value};
+use crate::host::Host;
+
+/// The longest string that `+` makes, in bytes, so that a loop cannot double one for ever.
+const MAX_JOINED_BYTES: usize = 1 << 20;
+
+/// Evaluates expressions, and notes whether an answer could change with no key changing.
+pub(crate) struct Reader<'a, 'h> {
+    memory: &'a dyn Memory,
+    host: Option<&'a mut (dyn Host + 'h)>,
+    pub(crate) must_poll: bool,
+}
+
+impl<'a, 'h> Reader<'a, 'h> {
+    /// Without a host, an answer means nothing once `must_poll` is set.
+    #[inline]
+    pub(crate) fn new(memory: &'a dyn Memory, host: Option<&'a mut (dyn Host + 'h)>) -> Self {
+        Self {
+            memory,
+            host,
+            must_poll: false,
+        }
+    }
+
+    pub(super) fn host(&mut self) -> Option<&mut (dyn Host + 'h)> {
+        self.must_poll = true;
+        self.host.as_deref_mut()
+    }
+
+    pub(super) fn point(&mut self, value: &Value) -> Option<Vec3> {
+        match value {
+            Value::Node(node) => self.host()?.position_of(*node),
+            other => other.as_point(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn slot(&mut self, slot: Slot) -> Value {
+        match self.memory.read(slot) {
+            Value::Node(node) if !self.host().is_some_and(|host| host.is_alive(node)) => {
+                Value::Unset
+            }
+            shared @ Value::Opaque(_) => {
+                // Scripts change arrays in place, without writing the key.
+                self.must_poll = true;
+                shared
+            }
+            other => other,
+        }
+    }
+
+    pub(crate) fn holds(&mut self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Not(inner) => !self.holds(inner),
+            Expr::Binary(And, operands) => self.holds(&operands.0) && self.holds(&operands.1),
+            Expr::Binary(Or, operands) => self.holds(&operands.0) || self.holds(&operands.1),
+            Expr::Binary(
+                operator @ (Equal | NotEqual | Less | AtMost | Greater | AtLeast),
+                operands,
+            ) => {
+                let left = self.value(&operands.0);
+                match &operands.1 {
+                    Expr::Constant(right) => compare(*operator, &left, right),
+                    right => compare(*operator, &left, &self.value(right)),
+                }
+            }
+            other => matches!(self.value(other), Value::Bool(true)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn value(&mut self, expr: &Expr) -> Value {
+        match expr {
+            Expr::Key(slot) => self.slot(*slot),
+            Expr::Constant(value) => value.clone(),
+            compound => self.compute(compound),
+        }
+    }
+
+    fn compute(&mut self, expr: &Expr) -> Value {
+        let result = match expr {
+            Expr::Binary(operator @ (Add | Subtract | Multiply | Divide | Remainder), operands) => {
+                calculate(
+                    *operator,
+                    &self.value(&operands.0),
+                    &self.value(&operands.1),
+                )
+            }
+            Expr::Call(function, arguments) => {
+                let values: SmallVec<[Value; 3]> = arguments
+                    .iter()
+                    .map(|argument| self.value(argument))
+                    .collect();
+                (function.call)(&values, self)
+            }
+            logical => Some(self.holds(logical).into()),
+        };
+        result
+            .filter(|value| !value.as_number().is_some_and(f64::is_nan))
+            .unwrap_or_default()
+    }
+}
+
+#[inline]
+fn compare(operator: Operator, left: &Value, right: &Value) -> bool {
+    let order = match (left, right) {
+        (Value::Int(left), Value::Int(right)) => Some(left.cmp(right)),
+        (Value::Int(_) | Value::Float(_), Value::Int(_) | Value::Float(_)) => {
+            left.as_number().partial_cmp(&right.as_number())
+        }
+        (Value::Unset, _) | (_, Value::Unset) => None,
+        _ => {
+            return matches!(
+                (operator, are_equal(left, right)),
+                (Equal, true) | (NotEqual, false)
+            );
+        }
+    };
+    order.is_some_and(match operator {
+        Equal => Ordering::is_eq,
+        NotEqual => Ordering::is_ne,
+        Less => Ordering::is_lt,
+        AtMost => Ordering::is_le,
+        Greater => Ordering::is_gt,
+        _ => Ordering::is_ge,
+    })
+}
+
+fn are_equal(left: &Value, right: &Value) -> bool {
+    match (left, right) {
+        (Value::Vector2(left), Value::Vector2(right)) => left == right,
+        (Value::Vector3(left), Value::Vector3(right)) => left == right,
+        _ => left == right || left.clone().into_plain() == right.clone().into_plain(),
+    }
+}
+
+/// `None` for an unset operand, an overflow, or types that do not go together.
+fn calculate(operator: Operator, left: &Value, right: &Value) -> Option<Value> {
+    Some(match (operator, left, right) {
+        (Add, Value::Int(a), Value::Int(b)) => a.checked_add(*b)?.into(),
+        (Subtract, Value::Int(a), Value::Int(b)) => a.checked_sub(*b)?.into(),
+        (Multiply, Value::Int(a), Value::Int(b)) => a.checked_mul(*b)?.into(),
+        (Remainder, Value::Int(a), Value::Int(b)) => a.checked_rem(*b)?.into(),
+        (Add, Value::String(a), Value::String(b)) if a.len() + b.len() <= MAX_JOINED_BYTES => {
+            format!("{a}{b}").as_str().into()
+        }
+        (Add, Value::Vector2(a), Value::Vector2(b)) => (a + b).into(),
+        (Add, Value::Vector3(a), Value::Vector3(b)) => (a + b).into(),
+        (Subtract, Value::Vector2(a), Value::Vector2(b)) => (a - b).into(),
+        (Subtract, Value::Vector3(a), Value::Vector3(b)) => (a - b).into(),
+        (Multiply, Value::Vector2(a), by) | (Multiply, by, Value::Vector2(a)) => {
+            (a * by.as_number()? as f32).into()
+        }
+        (Multiply, Value::Vector3(a), by) | (Multiply, by, Value::Vector3(a)) => {
+            (a * by.as_number()? as f32).into()
+        }
+        (Divide, Value::Vector2(a), by) => (a / by.as_number()? as f32).into(),
+        (Divide, Value::Vector3(a), by) => (a / by.as_number()? as f32).into(),
+        _ => {
+            let (a, b) = (left.as_number()?, right.as_number()?);
+            Value::Float(match operator {
+                Add => a + b,
+                Subtract => a - b,
+                Multiply => a * b,
+                Divide => a / b,
+                _ => a % b,
+            })
+        }
+    })
+}

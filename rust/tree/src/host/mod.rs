@@ -1,0 +1,93 @@
+//! How nodes reach the world. A Godot node, a crowd member and a test double each implement [`Host`].
+
+mod part;
+mod scene;
+mod scripts;
+mod trees;
+mod view;
+
+use glam::Vec3;
+pub(crate) use part::ask_for;
+pub use part::{Part, PartId, Request};
+pub use scene::{Scene, Site};
+pub use scripts::{Progress, Role, ScriptNode, Scripts};
+pub use trees::Trees;
+pub use view::HostView;
+
+use crate::blackboard::{NodeRef, Value};
+use crate::diagnostic::Severity;
+use crate::program::NodeInfo;
+
+/// One agent's world. Every method has a default, which offers nothing.
+pub trait Host {
+    /// Tells the user that `node` cannot work. It comes once for each node and agent.
+    fn report(&mut self, severity: Severity, node: &NodeInfo, message: &str) {
+        let level = if severity == Severity::Error {
+            log::Level::Error
+        } else {
+            log::Level::Warn
+        };
+        log::log!(
+            level,
+            "{}:{}: {}: {message}",
+            node.path,
+            node.line,
+            node.title()
+        );
+    }
+
+    /// The value whose [`Opaque::encode`](crate::blackboard::Opaque::encode) gave `bytes`.
+    #[doc(hidden)]
+    fn decode(&mut self, _bytes: &[u8]) -> Value {
+        Value::Unset
+    }
+
+    /// Prints a line for the `Log` node.
+    fn log(&mut self, message: &str) {
+        log::info!("{message}");
+    }
+
+    /// The agent's own node.
+    fn agent(&mut self) -> Option<NodeRef> {
+        None
+    }
+
+    /// Whether `node` has not been freed.
+    fn is_alive(&mut self, _node: NodeRef) -> bool {
+        true
+    }
+
+    /// Where `node` is. 2D nodes are at `(x, 0, y)`.
+    fn position_of(&mut self, _node: NodeRef) -> Option<Vec3> {
+        None
+    }
+
+    /// Where `point` is now, if the ground has moved since the agent first heard of it.
+    fn locate(&mut self, point: Vec3) -> Vec3 {
+        point
+    }
+
+    /// The node at `path` from the agent.
+    fn find_node(&mut self, _path: &str) -> Option<NodeRef> {
+        None
+    }
+
+    /// A path that [`find_node`](Self::find_node) will understand in another process.
+    #[doc(hidden)]
+    fn path_of(&mut self, _node: NodeRef) -> Option<String> {
+        None
+    }
+
+    /// Passes a named signal to whoever listens.
+    fn send_signal(&mut self, _name: &str, _value: &Value) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Hands a node the [`Part`] that it asks for, with [`offer!`](crate::offer).
+    fn offer<'a>(&'a mut self, _request: &mut Request<'a, '_>) {}
+}
+
+/// A host for trees that only decide.
+pub struct BareHost;
+
+impl Host for BareHost {}

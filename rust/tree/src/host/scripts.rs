@@ -1,0 +1,70 @@
+use super::Site;
+use crate::blackboard::{Key, Text, Value};
+use crate::runtime::{Exit, Status};
+
+/// The base class that a script must extend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Role {
+    Action,
+    Condition,
+    Decorator,
+}
+
+/// One use of a script in a tree.
+#[derive(Clone, Copy, Debug)]
+pub struct ScriptNode<'a> {
+    /// The host keeps one instance of the script for each site.
+    pub site: Site,
+    /// Its path or `class_name`.
+    pub script: &'a str,
+    /// What it must be.
+    pub role: Role,
+}
+
+/// How far a script action has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// It returned this.
+    Returned(Status),
+    /// It is suspended in an `await`. The host wakes the agent when it goes on.
+    Awaiting,
+}
+
+/// The user's script nodes. An error fails the node, and is reported once.
+pub trait Scripts {
+    /// Makes the instance if there is none. Gives whether it is new.
+    fn instantiate(&mut self, node: ScriptNode<'_>) -> Result<bool, String>;
+
+    /// Sets one of its properties.
+    fn configure(&mut self, site: Site, property: &Text, value: &Value) -> Result<(), String>;
+
+    /// Calls `_enter`.
+    fn enter(&mut self, site: Site) -> Result<(), String>;
+
+    /// Calls `_tick`, or looks in on the call that is awaiting.
+    fn tick(&mut self, site: Site, delta: f64) -> Result<Progress, String>;
+
+    /// Calls `_exit`. An instance that is still awaiting is dropped, so that it never resumes.
+    fn exit(&mut self, site: Site, reason: Exit) -> Result<(), String>;
+
+    /// Calls `_check`.
+    fn check(&mut self, site: Site) -> Result<bool, String>;
+
+    /// The keys on which alone `_check` depends, if the script names them.
+    fn watched_keys(&mut self, site: Site) -> Option<&[Key]>;
+
+    /// Lets a decorator replace its child's result.
+    fn decorate(&mut self, site: Site, result: Status) -> Result<Status, String>;
+
+    /// What `_save` returns. `None` if there is no instance, or if it is awaiting.
+    fn save(&mut self, site: Site) -> Result<Option<Value>, String>;
+
+    /// Calls `_load`.
+    fn load(&mut self, site: Site, saved: &Value) -> Result<(), String>;
+
+    /// Drops the instance.
+    fn forget(&mut self, site: Site);
+}
+
+crate::part!(Scripts);

@@ -1,0 +1,15 @@
+//! Nodes that choose among children.
+
+mod order;
+
+crate::kinds!(
+    parallel::Parallel,
+    random_selector::RandomSelector,
+    random_sequence::RandomSequence,
+    reactive_selector::ReactiveSelector,
+    reactive_sequence::ReactiveSequence,
+    selector::Selector,
+    sequence::Sequence,
+    utility_selector::UtilitySelector,
+    weighted_selector::WeightedSelector,
+);

@@ -1,0 +1,84 @@
+use super::order::{GoesOn, Ranking, rank};
+use crate::prelude::*;
+
+node! {
+    /// Runs the child with the highest score that does not fail, and switches when another outscores it.
+    /// A child never runs with a score of 0 or less.
+    UtilitySelector: Composite, label "UtilitySelector" {
+        /// Wrap each in `Scored`. One that is not wrapped scores 1.
+        children: Children,
+        /// Added to the running child's score, so that close scores do not flip back and forth.
+        inertia: f64 => default("0.0").min(0.0),
+    }
+}
+
+impl Behaviour for UtilitySelector {
+    fn look(&self, cx: &mut Look) -> Outlook {
+        let ranking = self.ranking(cx, None);
+        GoesOn::AfterFailure.look(cx, ranking.into_iter().map(|index| self.children[index]))
+    }
+
+    fn tick(&self, cx: &mut Tick) -> Status {
+        let running = self
+            .children
+            .iter()
+            .copied()
+            .find(|child| cx.is_running(*child));
+        let held_result = running
+            .filter(|child| cx.is_held(*child))
+            .map(|child| cx.run(child));
+        if held_result == Some(Status::Running) {
+            return Status::Running;
+        }
+        let mut ranked = self
+            .ranking(cx, running)
+            .into_iter()
+            .map(|index| self.children[index])
+            .peekable();
+        if let Some(running) = running {
+            while ranked
+                .next_if(|child| *child != running && cx.look(*child) == Outlook::Fails)
+                .is_some()
+            {}
+            match (ranked.peek(), held_result) {
+                (Some(&better), _) if better != running => cx.preempt(running, better),
+                (_, Some(Status::Success)) => return Status::Success,
+                (_, Some(_)) => drop(ranked.next()),
+                _ => {}
+            }
+        }
+        ranked
+            .map(|child| cx.run(child))
+            .find(|status| *status != Status::Failure)
+            .unwrap_or(Status::Failure)
+    }
+}
+
+impl UtilitySelector {
+    fn ranking(&self, cx: &mut Look, running: Option<Child>) -> Ranking {
+        rank(self.children.iter().map(|child| match cx.score(*child) {
+            // The smallest step more, so that a tie does not switch.
+            score if score > 0.0 && Some(*child) == running => (score + self.inertia).next_up(),
+            score => score,
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::TestAgent;
+
+    #[test]
+    fn switches_only_when_inertia_is_overcome() {
+        let root = r#"UtilitySelector(inertia: 0.25, children: [
+            Scored(score: "9", child: Check(when: "false")),
+            Scored(score: "hunger", child: Idle(name: "eat")),
+            Scored(score: "0.5", child: Idle(name: "rest"))])"#;
+        let mut agent = TestAgent::new(r#""hunger": Float(0.1)"#, root);
+        assert_eq!(agent.seconds(2), "+rest|");
+        assert_eq!(agent.set("hunger", 0.75).seconds(1), "");
+        assert_eq!(agent.set("hunger", 0.8).seconds(1), "rest~ +eat");
+        assert_eq!(agent.set("hunger", 0.3).seconds(1), "");
+        assert_eq!(agent.set("hunger", 0.0).seconds(1), "eat~ +rest");
+    }
+}

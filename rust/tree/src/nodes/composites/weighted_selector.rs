@@ -1,0 +1,42 @@
+use super::order::{GoesOn, Shuffle};
+use crate::prelude::*;
+
+node! {
+    /// Tries its children in a random order, until one succeeds. A child comes first in proportion
+    /// to its score, and never runs with a score of 0.
+    WeightedSelector: Composite, label "WeightedSelector" {
+        /// Wrap each in `Scored`. One that is not wrapped scores 1.
+        children: Children,
+        shuffle: Shuffle,
+    }
+}
+
+impl Behaviour for WeightedSelector {
+    fn look(&self, cx: &mut Look) -> Outlook {
+        self.shuffle
+            .look(cx, &self.children, GoesOn::AfterFailure, true)
+    }
+
+    fn tick(&self, cx: &mut Tick) -> Status {
+        self.shuffle
+            .run(cx, &self.children, GoesOn::AfterFailure, true)
+    }
+
+    fn exit(&self, cx: &mut Tick, _: Exit) {
+        self.shuffle.finish(cx, &self.children);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::TestAgent;
+
+    #[test]
+    fn picks_in_proportion_to_the_scores() {
+        let root = r#"WeightedSelector(children: [
+            Scored(score: "3", child: Succeed(name: "a")), Succeed(name: "b"), Scored(score: 0, child: Succeed(name: "c"))])"#;
+        let trace = TestAgent::new("", root).seconds(1000);
+        assert!((700..800).contains(&trace.matches("+a").count()));
+        assert!(!trace.contains('c'));
+    }
+}

@@ -1,0 +1,50 @@
+use crate::prelude::*;
+
+node! {
+    /// Waits, then runs its child.
+    Delay: Decorator, label "After {seconds} s" {
+        /// How long to wait first.
+        seconds: Param<f64> => min(0.0).unit("s"),
+        /// What to run then.
+        child: Child,
+        starts_at: Local<f64>,
+    }
+}
+
+impl Behaviour for Delay {
+    fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
+        Traits {
+            is_condition: false,
+            ..builder.traits(self.child)
+        }
+    }
+
+    fn enter(&self, cx: &mut Tick) {
+        cx.start_timer(self.starts_at, &self.seconds);
+    }
+
+    fn tick(&self, cx: &mut Tick) -> Status {
+        if cx.has_expired(self.starts_at) {
+            cx.run(self.child)
+        } else {
+            Status::Running
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::TestAgent;
+
+    #[test]
+    fn enters_its_child_late() {
+        assert_eq!(
+            TestAgent::new(
+                "",
+                r#"Delay(name: "d", seconds: 3, child: Fail(name: "f"))"#
+            )
+            .seconds(4),
+            "+d|||+f f? d?"
+        );
+    }
+}

@@ -1,0 +1,59 @@
+use crate::host::Scene;
+use crate::prelude::*;
+
+node! {
+    /// Calls a method, in any script language. Fails if that returns `false`, and otherwise succeeds.
+    Call: Action, label "Call {method}", needs [Scene] {
+        /// The method's name.
+        method: Text,
+        /// What to pass.
+        arguments: Vec<Param<Value>>,
+        /// Whose it is: a path from the agent, or a `Var`. Left out, the agent's.
+        node: Option<Param<NodeRef>>,
+        /// A key for the result. With it, `false` is stored like any other result.
+        into: Option<KeyOf<Value>>,
+    }
+}
+
+impl Behaviour for Call {
+    fn tick(&self, cx: &mut Tick) -> Status {
+        let arguments = super::values_of(cx, &self.arguments);
+        let result = super::on_node(cx, &self.node, |scene, node| {
+            scene.call(node, &self.method, &arguments)
+        });
+        match (result, self.into) {
+            (Some(result), Some(key)) => cx.write(key, result),
+            (None | Some(Value::Bool(false)), _) => Status::Failure,
+            _ => Status::Success,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::double::Stagehand;
+    use crate::testing::TestAgent;
+
+    #[test]
+    fn false_fails_unless_it_is_stored() {
+        let root = r#"Selector(children: [Call(name: "a", method: "try", arguments: [1]), Call(name: "b", method: "try", into: "ok")])"#;
+        let mut agent =
+            TestAgent::with_host(r#""ok": Bool"#, root, Stagehand::with_member("try", false));
+        assert_eq!(
+            (agent.seconds(1), agent.get("ok")),
+            ("+a a? +b b!".into(), false.into())
+        );
+        assert_eq!(agent.host.log, ["call try [1]", "call try []"]);
+    }
+
+    #[test]
+    fn a_missing_method_is_reported_once() {
+        let mut agent = TestAgent::with_host(
+            "",
+            r#"Call(name: "a", method: "fly")"#,
+            Stagehand::default(),
+        );
+        assert_eq!(agent.seconds(2), "+a a?|+a a?");
+        assert_eq!(agent.host.log, ["no fly"]);
+    }
+}

@@ -1,0 +1,86 @@
+//! Running a program for one agent.
+//!
+//! One place, [`Tick::run`], owns entering and exiting, so that they always pair up.
+//! An agent sleeps after a tick that changed nothing, since repeating that tick would change
+//! nothing either until something that it read changes or a time that it checked comes.
+
+mod behaviour;
+mod flags;
+mod instance;
+mod look;
+mod migration;
+mod nested;
+mod observer;
+mod snapshot;
+mod tick;
+mod watch;
+
+pub use behaviour::{Behaviour, Condition, Traits};
+pub use instance::{Instance, Surroundings};
+pub use look::Look;
+pub use migration::Migration;
+pub use observer::{Event, Observer};
+pub use snapshot::Snapshot;
+pub use tick::Tick;
+pub use watch::Rest;
+
+/// Seconds by which a sum of deltas may fall short of a time that it has reached.
+pub const TIME_TOLERANCE: f64 = 1e-7;
+
+/// An agent's clock at one tick, in seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Time {
+    /// Game time so far.
+    pub now: f64,
+    /// Since the previous tick, whether or not the agent slept through that one.
+    pub delta: f64,
+}
+
+/// What a tick of a node gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Status {
+    Success,
+    Failure,
+    Running,
+}
+
+impl From<bool> for Status {
+    fn from(succeeded: bool) -> Self {
+        if succeeded {
+            Self::Success
+        } else {
+            Self::Failure
+        }
+    }
+}
+
+/// Why a node exits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Exit {
+    Success,
+    Failure,
+    Abort,
+}
+
+/// What a node would do if it were entered now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outlook {
+    /// Succeed, by conditions alone.
+    Succeeds,
+    /// Fail, by conditions and gates alone.
+    Fails,
+    /// Reach an action.
+    Acts,
+}
+
+impl From<bool> for Outlook {
+    fn from(succeeds: bool) -> Self {
+        if succeeds {
+            Self::Succeeds
+        } else {
+            Self::Fails
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Moving in straight lines over the mesh.
+
+use glam::Vec2;
+
+use super::{NONE, NavMesh, STOREY, Spot, TOLERANCE};
+
+/// Where a straight walk ends.
+enum Reach {
+    /// At its goal, in this triangle.
+    Goal(u32),
+    /// At a border.
+    Border {
+        triangle: u32,
+        edge: usize,
+        point: Vec2,
+    },
+    /// Rounding led it in circles.
+    Nowhere,
+}
+
+impl NavMesh {
+    /// Whether there is ground all the way along a straight line between two spots.
+    pub fn is_clear(&self, from: Spot, to: Spot) -> bool {
+        match self.reach(from.triangle, from.flat(), to.flat()) {
+            Reach::Goal(triangle) => {
+                (self.spot(triangle, to.flat()).position.y - to.position.y).abs() < STOREY
+            }
+            _ => false,
+        }
+    }
+
+    /// As [`is_clear`](Self::is_clear), on whichever storey the line leads to.
+    pub fn leads_to(&self, from: Spot, to: Vec2) -> bool {
+        matches!(self.reach(from.triangle, from.flat(), to), Reach::Goal(_))
+    }
+
+    /// Where a step ends that slides along any border in its way.
+    #[inline]
+    pub fn slide(&self, from: Spot, step: Vec2) -> Spot {
+        let to = from.flat() + step;
+        if self.triangle(from.triangle).contains(to, 0.0) {
+            self.spot(from.triangle, to)
+        } else {
+            self.slide_out(from, to)
+        }
+    }
+
+    fn slide_out(&self, mut at: Spot, mut to: Vec2) -> Spot {
+        if !to.is_finite() {
+            return at;
+        }
+        for _ in 0..3 {
+            match self.reach(at.triangle, at.flat(), to) {
+                Reach::Goal(triangle) => return self.settle(triangle, to),
+                Reach::Border {
+                    triangle,
+                    edge,
+                    point,
+                } => {
+                    at = self.settle(triangle, point);
+                    let triangle = self.triangle(triangle);
+                    to += triangle.normals[edge] * (2.0 * TOLERANCE - triangle.depth(edge, to));
+                }
+                Reach::Nowhere => break,
+            }
+        }
+        at
+    }
+
+    /// Takes away the tolerance, which beyond the tip of a thin triangle is a long way.
+    fn settle(&self, triangle: u32, point: Vec2) -> Spot {
+        self.spot(triangle, self.clamp(triangle, point))
+    }
+
+    fn reach(&self, mut index: u32, from: Vec2, to: Vec2) -> Reach {
+        for _ in 0..=self.triangles.len() {
+            let triangle = self.triangle(index);
+            // The line leaves by the first edge that it crosses outwards.
+            let share_at = |edge| {
+                let (before, after) = (
+                    triangle.depth(edge, from).max(0.0),
+                    triangle.depth(edge, to),
+                );
+                let share = before / (before - after);
+                // At a vertex, an edge that leads on is preferred to a border.
+                let bias = if triangle.neighbours[edge] == NONE {
+                    1e-5
+                } else {
+                    0.0
+                };
+                if after < -TOLERANCE {
+                    share + bias
+                } else {
+                    f32::INFINITY
+                }
+            };
+            let shares = [share_at(0), share_at(1), share_at(2)];
+            let share = shares[0].min(shares[1]).min(shares[2]);
+            if share == f32::INFINITY {
+                return Reach::Goal(index);
+            }
+            let edge = usize::from(shares[0] != share)
+                + usize::from(shares[0] != share && shares[1] != share);
+            match triangle.neighbours[edge] {
+                NONE => {
+                    return Reach::Border {
+                        triangle: index,
+                        edge,
+                        point: from.lerp(to, share),
+                    };
+                }
+                next => index = next,
+            }
+        }
+        Reach::Nowhere
+    }
+}

@@ -12,7 +12,7 @@ mod world;
 
 use godot::prelude::*;
 
-use engine::{direct, logging};
+use engine::{internals, logging};
 use nodes::{behaviour_tree, host};
 use tools::debug;
 use tree::{blackboard, resource, value};
@@ -49,7 +49,7 @@ unsafe impl ExtensionLibrary for Prowl {
             blackboard::shut_down();
             navmesh::shut_down();
             motion::shut_down();
-            direct::shut_down();
+            internals::shut_down();
             value::shut_down();
             resource::shut_down();
             logging::shut_down();

@@ -13,9 +13,10 @@ use prowl_core::program::Program;
 
 use super::display::Display;
 use super::roster;
-use crate::engine::checks::{accepts_number, checked_setters, node_setters};
 use crate::engine::frames::on_main_thread;
+use crate::engine::internals::{node_setters, number_setters};
 use crate::engine::scene::{living, node_ref};
+use crate::engine::setters::accepts_number;
 use crate::tree::blackboard::Blackboard;
 use crate::tree::resource::BehaviourTreeResource;
 
@@ -225,27 +226,27 @@ pub struct NpcCrowd3D {
     base: Base<Node3D>,
 }
 
-checked_setters!(NpcCrowd3D, __godot_NpcCrowd3D_Funcs {
-    set_spawn_radius(spawn_radius: f32);
-    set_walk_clip_speed(walk_clip_speed: f32);
-    set_run_clip_speed(run_clip_speed: f32);
-    set_speed(speed: f32);
-    set_radius(radius: f32);
-    set_height(height: f32);
-    set_max_health(max_health: f32);
-    set_corpse_time(corpse_time: f32);
-    set_sight_range(sight_range: f32);
-    set_field_of_view(field_of_view: f32, 0.0..=360.0);
-    set_sight_memory(sight_memory: f32);
-    set_target_height(target_height: f32);
-    set_tick_interval(tick_interval: f32);
-    set_slow_distance(slow_distance: f32);
-    set_far_tick_interval(far_tick_interval: f32);
-    set_sleep_distance(sleep_distance: f32);
+number_setters!(NpcCrowd3D {
+    spawn_radius: f32,
+    walk_clip_speed: f32,
+    run_clip_speed: f32,
+    speed: f32,
+    radius: f32,
+    height: f32,
+    max_health: f32,
+    corpse_time: f32,
+    sight_range: f32,
+    field_of_view: f32 in 0.0..=360.0,
+    sight_memory: f32,
+    target_height: f32,
+    tick_interval: f32,
+    slow_distance: f32,
+    far_tick_interval: f32,
+    sleep_distance: f32,
 });
 
-node_setters!(NpcCrowd3D, __godot_NpcCrowd3D_Funcs {
-    set_blackboard(blackboard: Blackboard) => assign_blackboard;
+node_setters!(NpcCrowd3D {
+    blackboard: Blackboard
 });
 
 #[godot_api]

@@ -13,12 +13,13 @@ use prowl_core::rooms::{Spawner, Traveller};
 
 use super::tree_or_default;
 use crate::engine::convert::{to_core, to_godot};
+use crate::engine::internals::number_setters;
+use crate::engine::scene::{describe, emit, group_members, is_present, lookup, node_ref};
+use crate::engine::setters::accepts_number;
 use crate::tree::resource::BehaviourTreeResource;
 use outfit::Outfit;
 
-use crate::engine::checks::{accepts_number, checked_setters};
 use crate::engine::frames::on_main_thread;
-use crate::engine::scene::{announce, describe, find, is_present, members, node_ref};
 use crate::engine::shapes::bulk_or_person;
 use crate::world::navmesh::navmesh_of;
 use crate::world::rooms::graph_of;
@@ -116,13 +117,13 @@ pub struct NpcPack3D {
     base: Base<Node3D>,
 }
 
-checked_setters!(NpcPack3D, __godot_NpcPack3D_Funcs {
-    set_spawn_radius(spawn_radius: f32);
-    set_speed(speed: f32);
-    set_max_health(max_health: f32);
-    set_corpse_time(corpse_time: f64);
-    set_sight_range(sight_range: f32);
-    set_tick_interval(tick_interval: f64);
+number_setters!(NpcPack3D {
+    spawn_radius: f32,
+    speed: f32,
+    max_health: f32,
+    corpse_time: f64,
+    sight_range: f32,
+    tick_interval: f64,
 });
 
 #[godot_api]
@@ -144,7 +145,7 @@ impl INode3D for NpcPack3D {
             Node3DNotification::PREDELETE => self
                 .original
                 .take()
-                .and_then(find::<Node>)
+                .and_then(lookup::<Node>)
                 .into_iter()
                 .for_each(Gd::free),
             _ => {}
@@ -193,14 +194,14 @@ impl NpcPack3D {
         let corpse_time = this.bind().corpse_time;
         outfit::lay_to_rest(body.clone(), corpse_time);
         if body.is_instance_valid() {
-            announce(&this, "member_died", vslice![body]);
+            emit(&this, "member_died", vslice![body]);
         }
     }
 }
 
 impl NpcPack3D {
     fn child<T: Inherits<Node>>(&self, node: NodeRef) -> Option<Gd<T>> {
-        find::<T>(node).filter(|child| {
+        lookup::<T>(node).filter(|child| {
             let child = child.upcast_ref::<Node>();
             !child.is_queued_for_deletion() && child.get_parent() == Some(self.to_gd().upcast())
         })
@@ -270,7 +271,7 @@ impl NpcPack3D {
             centre,
             graph.as_deref().map(|graph| (graph, &traveller)),
         );
-        let targets = members(&this.clone().upcast(), &this.bind().target_group);
+        let targets = group_members(&this.clone().upcast(), &this.bind().target_group);
         let living = this.bind().get_members();
         let bodies = living.iter_shared().map(Gd::upcast).chain(targets);
         let mut taken: Vec<Bulk> = bodies.map(|body| bulk_or_person(&body)).collect();
@@ -307,7 +308,7 @@ impl NpcPack3D {
     fn make_clone(this: &mut Gd<Self>) -> Option<Gd<Node3D>> {
         let (template, original) = (
             this.bind().template.clone(),
-            this.bind().original.and_then(find::<Node>),
+            this.bind().original.and_then(lookup::<Node>),
         );
         let made = template.map_or_else(
             || original.map(|original| original.duplicate_node()),
@@ -336,7 +337,7 @@ impl NpcPack3D {
             .filter(|_| this.is_instance_valid())?;
         this.bind_mut().members.push((node_ref(&body), is_clone));
         this.bind_mut().known.push(node_ref(&body));
-        announce(this, "member_joined", vslice![body]);
+        emit(this, "member_joined", vslice![body]);
         Some(body).filter(is_present)
     }
 
@@ -345,7 +346,7 @@ impl NpcPack3D {
         while self.members.len() > wanted
             && let Some(newest) = self.members.iter().rposition(|&(_, is_clone)| is_clone)
         {
-            find::<Node>(self.members.remove(newest).0)
+            lookup::<Node>(self.members.remove(newest).0)
                 .into_iter()
                 .for_each(|mut clone| clone.queue_free());
         }

@@ -9,7 +9,7 @@ use prowl_core::blackboard::NodeRef;
 use prowl_core::crowd::Workers;
 
 use super::NpcCrowd3D;
-use crate::engine::scene::{find, node_ref};
+use crate::engine::scene::{lookup, node_ref};
 
 /// The most threads that are used unasked. More gain little, and the game has work of its own.
 const USUAL_THREADS: usize = 8;
@@ -101,7 +101,7 @@ fn crowds() -> impl Iterator<Item = Gd<NpcCrowd3D>> {
         CROWDS.with_borrow(|crowds| crowds.iter().map(|(crowd, _)| *crowd).collect());
     crowds
         .into_iter()
-        .filter_map(find::<NpcCrowd3D>)
+        .filter_map(lookup::<NpcCrowd3D>)
         .filter(|crowd| crowd.is_inside_tree())
 }
 

@@ -10,8 +10,8 @@ use prowl_core::bulk::Bulk;
 use prowl_core::crowd::World;
 use prowl_core::host::Host;
 
+use crate::engine::scene::{group_members, is_present, lookup, node_ref};
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{members, node_ref, present_node};
 use crate::tree::paths::PathsFrom;
 use crate::world::senses::{bulk_of_target, is_fellow};
 
@@ -37,7 +37,7 @@ impl CrowdWorld {
     pub fn new(crowd: Gd<Node3D>, target_group: &StringName, sight_mask: u32) -> Self {
         Self {
             host: PathsFrom(crate::engine::scene::node_ref(&crowd)),
-            targets: members(&crowd, target_group),
+            targets: group_members(&crowd, target_group),
             crowd,
             sight_mask,
             caster: None,
@@ -94,7 +94,7 @@ impl World for CrowdWorld {
     }
 
     fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
-        bulk_of_target(&present_node(node.0)?)
+        bulk_of_target(&lookup(node).filter(is_present)?)
     }
 
     fn cast_ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {

@@ -1,4 +1,4 @@
-//! The checks on what scripts hand to Prowl's classes. One that fails says what, where and why.
+//! The checks on a script's call of a method. One that fails says what, where and why.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -8,7 +8,7 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use crate::engine::convert::to_core;
-use crate::engine::scene::{describe, is_present, revive};
+use crate::engine::scene::{describe, is_present, lookup};
 
 /// No number or coordinate may be larger, so that products of a few still fit an `f32`.
 pub const LARGEST: f64 = 1e9;
@@ -54,7 +54,7 @@ impl Call {
     /// `need` ends the sentence "method() needs ...".
     pub fn require(self, is_met: bool, need: impl Display) -> Option<()> {
         if !is_met {
-            let node = self.node.and_then(revive::<Node>);
+            let node = self.node.and_then(lookup::<Node>);
             let place = node.map(|node| format!("{}: ", describe(&node)));
             godot_error!(
                 "{}{}() needs {need}.",
@@ -142,88 +142,3 @@ pub fn report_thread<T: Inherits<Node>>(node: &Gd<T>) {
 pub fn is_position(point: Vec3) -> bool {
     point.abs().cmple(Vec3::splat(LARGEST as f32)).all()
 }
-
-/// Whether a property may take a value. If not, `rule` ends the sentence "property must be ...".
-pub fn accepts<T: Inherits<Node>>(
-    node: &Gd<T>,
-    property: &str,
-    is_valid: bool,
-    rule: impl Display,
-) -> bool {
-    if !is_valid {
-        godot_error!(
-            "{}: {property} must be {rule}. The old value stays.",
-            describe(node)
-        );
-    }
-    is_valid
-}
-
-/// Whether a property may take a number.
-pub fn accepts_number<T: Inherits<Node>>(
-    node: &Gd<T>,
-    property: &str,
-    value: impl Into<f64> + Display + Copy,
-    range: RangeInclusive<f64>,
-) -> bool {
-    let (least, most) = (range.start(), range.end());
-    accepts(
-        node,
-        property,
-        range.contains(&value.into()),
-        format_args!("from {least} to {most}, not {value}"),
-    )
-}
-
-/// Declares the setters of a class's numbers, each marked `#[var(set)]`. One with no range takes an [`AMOUNT`].
-///
-/// gdext looks a setter's name up in a hidden struct, `$names`, which it fills only from the class's primary block.
-macro_rules! checked_setters {
-    (@range) => { $crate::engine::checks::AMOUNT };
-    (@range $range:expr) => { $range };
-    ($class:ident, $names:ident { $($setter:ident($field:ident: $type:ident $(, $range:expr)?);)+ }) => {
-        #[allow(non_upper_case_globals)]
-        impl $names {
-            $(const $setter: &str = stringify!($setter);)+
-        }
-
-        #[godot_api(secondary)]
-        impl $class {
-            $(
-                #[func]
-                fn $setter(&mut self, value: $type) {
-                    let range = checked_setters!(@range $($range)?);
-                    if $crate::engine::checks::accepts_number(&self.to_gd(), stringify!($field), value, range) {
-                        self.$field = value;
-                    }
-                }
-            )+
-        }
-    };
-}
-pub(crate) use checked_setters;
-
-/// Declares the setters of properties that hold a node, each marked `#[var(set = ASSIGN)]`, where
-/// `ASSIGN` is a plain method. They take variants for the reason that [`Call::optional_node`] gives.
-macro_rules! node_setters {
-    ($class:ident, $names:ident { $($setter:ident($field:ident: $type:ident) => $assign:ident;)+ }) => {
-        #[allow(non_upper_case_globals)]
-        impl $names {
-            $(const $assign: &str = stringify!($setter);)+
-        }
-
-        #[godot_api(secondary)]
-        impl $class {
-            $(
-                #[func]
-                fn $setter(&mut self, node: Variant) {
-                    let call = $crate::engine::checks::Call::anywhere(concat!(stringify!($class), ".", stringify!($setter)));
-                    if let Some(node) = call.optional_node::<$type>(stringify!($field), &node) {
-                        self.$assign(node);
-                    }
-                }
-            )+
-        }
-    };
-}
-pub(crate) use node_setters;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use godot::init::is_main_thread;
 use godot::prelude::*;
 
-use crate::engine::scene::{is_present, revive};
+use crate::engine::scene::{is_present, lookup};
 
 static IS_MANUAL: AtomicBool = AtomicBool::new(false);
 
@@ -28,9 +28,9 @@ pub fn on_main_thread<T: Inherits<Node>>(node: Gd<T>, step: fn(Gd<T>)) {
     }
 }
 
-/// A script's `_physics_process` replaces that of the class it extends, and cannot call it. Call this
+/// A script's `_physics_process` overrides that of the class it extends, and cannot call it. Call this
 /// on the notification, which still arrives. It defers `step`, so that handlers find nothing bound.
-pub fn despite_script<T: Inherits<Node>>(node: &Gd<T>, step: fn(Gd<T>)) {
+pub fn step_if_overridden<T: Inherits<Node>>(node: &Gd<T>, step: fn(Gd<T>)) {
     if has_scripted_step(node) {
         defer(node, step);
     }
@@ -49,6 +49,6 @@ fn has_scripted_step<T: Inherits<Node>>(node: &Gd<T>) -> bool {
 
 fn defer<T: Inherits<Node>>(node: &Gd<T>, step: fn(Gd<T>)) {
     let id = node.instance_id();
-    let later = move |_: &[&Variant]| _ = revive(id).filter(is_present).map(step);
+    let later = move |_: &[&Variant]| _ = lookup(id).filter(is_present).map(step);
     Callable::from_sync_fn("Prowl", later).call_deferred(&[]);
 }

@@ -2,10 +2,11 @@
 
 pub mod checks;
 pub mod convert;
-pub mod direct;
 pub mod disk;
 pub mod frames;
+pub mod internals;
 pub mod logging;
 pub mod saving;
 pub mod scene;
+pub mod setters;
 pub mod shapes;

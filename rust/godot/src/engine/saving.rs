@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::engine::checks::Call;
-use crate::engine::scene::{describe, id_of, node_at, present_node};
+use crate::engine::scene::{describe, id_of, is_present, lookup, node_at};
 
 /// One kind of saved state.
 pub struct Format {
@@ -42,7 +42,9 @@ impl Format {
 
 /// Names the node `id` in a way that holds in another process: by its path from `from`.
 pub fn path_to(from: &Gd<Node>, id: u64) -> Option<String> {
-    let node = present_node::<Node>(id).filter(|_| from.is_inside_tree())?;
+    let node = lookup::<Node>(id)
+        .filter(is_present)
+        .filter(|_| from.is_inside_tree())?;
     Some(from.get_path_to(&node).to_string())
 }
 

@@ -11,14 +11,33 @@ use prowl_core::blackboard::NodeRef;
 
 use crate::engine::convert::to_core;
 
-/// The living object of class `T` behind `node`.
-pub fn find<T: GodotClass>(node: NodeRef) -> Option<Gd<T>> {
-    Gd::try_from_instance_id(InstanceId::try_from_i64(node.0.cast_signed())?).ok()
+/// An object's id, in any of the forms that Godot and the core keep it in.
+pub trait Id {
+    /// As a number, which is 0 for no object.
+    fn number(self) -> u64;
 }
 
-/// The living node behind `node`.
-pub fn object(node: NodeRef) -> Option<Gd<Node>> {
-    find(node)
+impl Id for u64 {
+    fn number(self) -> u64 {
+        self
+    }
+}
+
+impl Id for NodeRef {
+    fn number(self) -> u64 {
+        self.0
+    }
+}
+
+impl Id for InstanceId {
+    fn number(self) -> u64 {
+        self.to_i64().cast_unsigned()
+    }
+}
+
+/// The object with this id, if it still lives and is a `T`.
+pub fn lookup<T: GodotClass>(id: impl Id) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(InstanceId::try_from_i64(id.number().cast_signed())?).ok()
 }
 
 /// A stored object, unless it has been freed. Even cloning a freed one panics.
@@ -31,7 +50,7 @@ pub fn living<T: GodotClass>(stored: &Option<Gd<T>>) -> Option<Gd<T>> {
 
 /// The core's handle to an object.
 pub fn node_ref<T: GodotClass>(object: &Gd<T>) -> NodeRef {
-    NodeRef(object.instance_id_unchecked().to_i64().cast_unsigned())
+    NodeRef(object.instance_id_unchecked().number())
 }
 
 /// Where a node in the scene tree is. 2D nodes are at `(x, 0, y)`.
@@ -49,19 +68,29 @@ pub fn global_position(node: Gd<Node>) -> Option<Vec3> {
     }
 }
 
-/// The node of class `T` nearest to `root`, among it and its descendants.
-pub fn search<T: Inherits<Node>>(root: Gd<Node>) -> Option<Gd<T>> {
-    let mut queue = VecDeque::from([root]);
+/// Where a [`component`] may be.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Among {
+    /// Directly under the node.
+    Children,
+    /// The node itself, or anywhere under it.
+    Subtree,
+}
+
+/// The `T` that is nearest to `root`, hidden ones included.
+pub fn component<T: Inherits<Node>>(root: &Gd<impl Inherits<Node>>, among: Among) -> Option<Gd<T>> {
+    let children = |node: &Node| node.get_children_ex().include_internal(true).done();
+    if among == Among::Children {
+        let children = children(root.upcast_ref());
+        return children
+            .iter_shared()
+            .find_map(|child| child.try_cast().ok());
+    }
+    let mut queue = VecDeque::from([root.clone().upcast::<Node>()]);
     while let Some(node) = queue.pop_front() {
-        match node.try_cast::<T>() {
+        match node.try_cast() {
             Ok(found) => return Some(found),
-            Err(other) => queue.extend(
-                other
-                    .get_children_ex()
-                    .include_internal(true)
-                    .done()
-                    .iter_shared(),
-            ),
+            Err(other) => queue.extend(children(&other).iter_shared()),
         }
     }
     None
@@ -85,28 +114,13 @@ pub fn id_of<T: GodotClass>(node: &Gd<T>) -> u64 {
     node_ref(node).0
 }
 
-/// The node that the core knows by `id`, if it still lives and is a `T`.
-pub fn node_of<T: GodotClass>(id: u64) -> Option<Gd<T>> {
-    find(NodeRef(id))
-}
-
-/// As [`node_of`], if the node is also in the scene tree.
-pub fn present_node<T: Inherits<Node>>(id: u64) -> Option<Gd<T>> {
-    node_of(id).filter(is_present)
-}
-
-/// The object with this id, unless it has been freed.
-pub fn revive<T: GodotClass>(id: InstanceId) -> Option<Gd<T>> {
-    Gd::try_from_instance_id(id).ok()
-}
-
 /// Whether `node` can still be used, after a script or a signal handler has run.
 pub fn is_present<T: Inherits<Node>>(node: &Gd<T>) -> bool {
     node.is_instance_valid() && node.upcast_ref::<Node>().is_inside_tree()
 }
 
 /// Emits a signal of `node`, unless an earlier handler has freed it.
-pub fn announce<T: Inherits<Node>>(node: &Gd<T>, signal: &str, arguments: &[Variant]) {
+pub fn emit<T: Inherits<Node>>(node: &Gd<T>, signal: &str, arguments: &[Variant]) {
     if node.is_instance_valid() {
         node.clone().upcast::<Node>().emit_signal(signal, arguments);
     }
@@ -145,21 +159,6 @@ pub fn descendants_of<T: Inherits<Node>>(root: &Gd<Node>) -> impl Iterator<Item 
     descendants(root).filter_map(|node| node.try_cast().ok())
 }
 
-/// The nearest `T` under `agent`.
-pub fn part_of<T: Inherits<Node>>(agent: &Gd<Node>) -> Option<Gd<T>> {
-    descendants_of(agent).next()
-}
-
-/// The first child of `parent` that is a `T`, hidden ones included.
-pub fn child_of<T: Inherits<Node>>(parent: &Gd<Node>) -> Option<Gd<T>> {
-    parent
-        .get_children_ex()
-        .include_internal(true)
-        .done()
-        .iter_shared()
-        .find_map(|child| child.try_cast().ok())
-}
-
 /// The node at `path`, or `None` if the path is empty or leads nowhere.
 pub fn node_at(from: &Gd<Node>, path: &NodePath) -> Option<Gd<Node>> {
     let can_resolve = !path.is_empty() && (from.is_inside_tree() || !path.is_absolute());
@@ -167,7 +166,7 @@ pub fn node_at(from: &Gd<Node>, path: &NodePath) -> Option<Gd<Node>> {
 }
 
 /// The members of `group` that are in the same 3D world as `node`, in scene order.
-pub fn members(node: &Gd<Node3D>, group: &StringName) -> Vec<Gd<Node3D>> {
+pub fn group_members(node: &Gd<Node3D>, group: &StringName) -> Vec<Gd<Node3D>> {
     let Some(tree) = node.get_tree_or_null() else {
         return Vec::new();
     };

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use prowl_core::host::Role;
 use prowl_core::runtime::{Exit, Status};
 
-use crate::engine::checks::node_setters;
+use crate::engine::internals::node_setters;
 use crate::tree::blackboard::Blackboard;
 
 const SUCCESS: i32 = 1;
@@ -51,7 +51,7 @@ pub fn new_base(
 /// Declares a base class. Its getters give null for a freed node, where gdext's own would panic.
 /// The comments pass through as `tt`: gdext would print a `literal` in the F1 help with its quotes.
 macro_rules! script_base {
-    ($(#[doc = $doc:tt])* $class:ident, $names:ident { $($constants:tt)* }) => {
+    ($(#[doc = $doc:tt])* $class:ident { $($constants:tt)* }) => {
         $(#[doc = $doc])*
         #[derive(GodotClass)]
         #[class(init, base = RefCounted)]
@@ -64,9 +64,9 @@ macro_rules! script_base {
             blackboard: Option<Gd<Blackboard>>,
         }
 
-        node_setters!($class, $names {
-            set_agent(agent: Node) => assign_agent;
-            set_blackboard(blackboard: Blackboard) => assign_blackboard;
+        node_setters!($class {
+            agent: Node,
+            blackboard: Blackboard,
         });
 
         impl $class {
@@ -106,7 +106,7 @@ script_base! {
     /// - `_save() -> Variant` and `_load(saved: Variant)` to save more than its simple variables.
     ///
     /// `_enter` and `_tick` may `await`. If the action is aborted meanwhile, its code does not resume.
-    BehaviourAction, __godot_BehaviourAction_Funcs {
+    BehaviourAction {
         /// It has done what it should.
         #[constant]
         const SUCCESS: i32 = SUCCESS;
@@ -127,7 +127,7 @@ script_base! {
     ///
     /// Define `_check() -> bool`, with no side effects. It is asked on every tick, unless
     /// `_get_watched_keys() -> Array` names all the blackboard keys that its answer depends on.
-    BehaviourCondition, __godot_BehaviourCondition_Funcs {}
+    BehaviourCondition {}
 }
 
 script_base! {
@@ -138,7 +138,7 @@ script_base! {
     /// - `_enter()` and `_exit(reason: int)` come before and after the child.
     /// - `_decorate(result: int) -> int` replaces the child's result. `RUNNING` runs it again on the next tick.
     /// - `_save() -> Variant` and `_load(saved: Variant)` keep its variables in a saved state.
-    BehaviourDecorator, __godot_BehaviourDecorator_Funcs {
+    BehaviourDecorator {
         /// The child succeeded, or the decorator does.
         #[constant]
         const SUCCESS: i32 = SUCCESS;

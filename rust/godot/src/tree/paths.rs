@@ -5,7 +5,7 @@ use godot::prelude::*;
 use prowl_core::blackboard::{NodeRef, Value};
 use prowl_core::host::Host;
 
-use crate::engine::scene::{global_position, node_ref, object};
+use crate::engine::scene::{global_position, lookup, node_ref};
 use crate::tree::value::to_value;
 
 /// Its paths start from this node.
@@ -21,17 +21,17 @@ impl Host for PathsFrom {
     }
 
     fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
-        global_position(object(node)?)
+        global_position(lookup::<Node>(node)?)
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {
-        let origin =
-            object(self.0).filter(|origin| !path.starts_with('/') || origin.is_inside_tree())?;
+        let origin = lookup::<Node>(self.0)
+            .filter(|origin| !path.starts_with('/') || origin.is_inside_tree())?;
         origin.get_node_or_null(path).map(|node| node_ref(&node))
     }
 
     fn path_of(&mut self, node: NodeRef) -> Option<String> {
-        let (origin, node) = (object(self.0)?, object(node)?);
+        let (origin, node) = (lookup::<Node>(self.0)?, lookup::<Node>(node)?);
         (origin.is_inside_tree() && node.is_inside_tree())
             .then(|| origin.get_path_to(&node).to_string())
     }

@@ -13,7 +13,7 @@ use godot::prelude::*;
 use prowl_core::blackboard::{Key, NodeRef, Opaque, Value, ValueType};
 
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::direct::identity;
+use crate::engine::internals::identity;
 use crate::tree::resource::BehaviourTreeResource;
 
 /// Names whose keys are remembered. Games that make up keys as they go must not grow it for ever.
@@ -77,7 +77,7 @@ pub fn to_variant(value: &Value) -> Variant {
         Value::String(text) => GString::from(&**text).to_variant(),
         Value::Vector2(vector) => Vector2::new(vector.x, vector.y).to_variant(),
         Value::Vector3(vector) => to_godot(*vector).to_variant(),
-        Value::Node(node) => crate::engine::scene::find::<Object>(*node).to_variant(),
+        Value::Node(node) => crate::engine::scene::lookup::<Object>(*node).to_variant(),
         Value::Array(items) => items
             .iter()
             .map(to_variant)

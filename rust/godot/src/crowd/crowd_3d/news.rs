@@ -7,7 +7,7 @@ use prowl_core::diagnostic::Severity;
 use prowl_core::host::Blow;
 
 use super::NpcCrowd3D;
-use crate::engine::scene::{announce as emit, describe, object};
+use crate::engine::scene::{describe, emit, lookup};
 use crate::tree::blackboard::{board_of, write};
 use crate::tree::value::to_variant;
 
@@ -55,7 +55,7 @@ pub(super) fn announce(this: &Gd<NpcCrowd3D>) {
 }
 
 fn land(this: &Gd<NpcCrowd3D>, member: i64, target: NodeRef, damage: f64) {
-    let Some(mut target) = object(target) else {
+    let Some(mut target) = lookup::<Node>(target) else {
         return;
     };
     let method = this.bind().damage_method.clone();

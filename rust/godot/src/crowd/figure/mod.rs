@@ -12,7 +12,7 @@ use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
 use prowl_core::crowd::Clip;
 
-use crate::engine::scene::{descendants, search};
+use crate::engine::scene::{Among, component, descendants};
 
 /// A model, ready to be drawn many times.
 pub struct Figure {
@@ -31,7 +31,7 @@ struct Joint {
 impl Figure {
     /// Bakes `model`, unless it has no triangles. `names` leads from what trees say to its clips.
     pub fn bake(model: &Gd<Node>, names: &Dictionary<StringName, StringName>) -> Option<Self> {
-        let skeleton = search::<Skeleton3D>(model.clone());
+        let skeleton = component::<Skeleton3D>(model, Among::Subtree);
         let (mut mesh, mut joints, mut materials) = (ArrayMesh::new_gd(), Vec::new(), Vec::new());
         let parts = std::iter::once(model.clone())
             .chain(descendants(model))

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use prowl_core::crowd::{Clip, Clips};
 
 use super::{Joint, placement};
-use crate::engine::scene::search;
+use crate::engine::scene::{Among, component};
 
 const FRAMES_A_SECOND: f32 = 30.0;
 /// So that the most clips fit a texture that every renderer allows.
@@ -89,7 +89,7 @@ fn named_clips(
     model: &Gd<Node>,
     names: &Dictionary<StringName, StringName>,
 ) -> Vec<(String, Gd<Animation>)> {
-    let Some(mixer) = search::<AnimationMixer>(model.clone()) else {
+    let Some(mixer) = component::<AnimationMixer>(model, Among::Subtree) else {
         return Vec::new();
     };
     let own = mixer

@@ -6,7 +6,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::engine::scene::{descendants, is_present, search};
+use crate::engine::scene::{Among, component, descendants, is_present};
 use crate::tree::resource::BehaviourTreeResource;
 
 /// Metres, for a character that has nothing to measure.
@@ -32,7 +32,7 @@ pub(super) struct Outfit {
 /// Whether `node` is a body or can be seen, unlike a marker or a light that is kept under a pack.
 pub(super) fn is_character(node: &Gd<Node3D>) -> bool {
     node.is_class("CharacterBody3D")
-        || search::<GeometryInstance3D>(node.clone().upcast()).is_some()
+        || component::<GeometryInstance3D>(node, Among::Subtree).is_some()
 }
 
 impl Outfit {
@@ -54,7 +54,7 @@ impl Outfit {
                 .filter(|node| node.get_script().is_some())
                 .for_each(silence);
         }
-        let has_clips = search::<AnimationMixer>(body.clone().upcast()).is_some();
+        let has_clips = component::<AnimationMixer>(&body, Among::Subtree).is_some();
         provide(
             &mut body,
             "NavigationMover3D",
@@ -132,7 +132,7 @@ pub(super) fn lay_to_rest(mut body: Gd<CharacterBody3D>, seconds: f64) {
             .done()
             .connect("timeout", &body.callable("queue_free"));
     }
-    let mixer = search::<AnimationMixer>(body.clone().upcast());
+    let mixer = component::<AnimationMixer>(&body, Among::Subtree);
     if let Some(mut eyes) = part(&body, "SightSensor3D") {
         eyes.set_process_mode(godot::classes::node::ProcessMode::DISABLED);
     }

@@ -14,7 +14,7 @@ use prowl_core::trace::Tap;
 
 use super::world::{self, with_scheduler};
 use super::{BehaviourTree, Settings, inspector, signals};
-use crate::engine::scene::{describe, find, node_ref};
+use crate::engine::scene::{describe, lookup, node_ref};
 use crate::nodes::host::{Listener, NodeHost};
 use crate::tree::blackboard::board_of;
 use crate::tree::resource::BehaviourTreeResource;
@@ -397,7 +397,7 @@ impl Brain {
     }
 
     fn node(&self) -> Option<Gd<BehaviourTree>> {
-        find(self.tree)
+        lookup(self.tree)
     }
 
     fn describe(&self) -> String {

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
 
 use super::BehaviourTree;
-use crate::engine::scene::{find, global_position, object};
+use crate::engine::scene::{global_position, lookup};
 
 /// Steps in which every tree's distance is measured once.
 const STEPS_FOR_ALL: usize = 15;
@@ -28,10 +28,10 @@ pub(super) fn measure_some() {
         let Some(id) = QUEUE.with_borrow_mut(VecDeque::pop_front) else {
             return;
         };
-        let Some(mut tree) = find::<BehaviourTree>(id) else {
+        let Some(mut tree) = lookup::<BehaviourTree>(id) else {
             continue;
         };
-        let agent = super::brain_of(id).and_then(|brain| object(brain.agent()?));
+        let agent = super::brain_of(id).and_then(|brain| lookup::<Node>(brain.agent()?));
         if tree
             .bind_mut()
             .measure(|group| agent.and_then(|agent| players.nearest(&agent, group)))

@@ -21,8 +21,8 @@ pub use brain::Brain;
 use brain::Change;
 pub use world::{brain_of, brains_of, start, step, with_scheduler};
 
-use crate::engine::checks::{node_setters, report_thread};
-use crate::engine::direct::Name;
+use crate::engine::checks::report_thread;
+use crate::engine::internals::{Name, node_setters};
 use crate::engine::scene::{describe, node_ref};
 use crate::tree::blackboard::Blackboard;
 use crate::tree::resource::BehaviourTreeResource;
@@ -99,9 +99,9 @@ pub struct Settings {
     pub has_new_keys: bool,
 }
 
-node_setters!(BehaviourTree, __godot_BehaviourTree_Funcs {
-    set_blackboard(blackboard: Blackboard) => assign_blackboard;
-    set_agent(agent: Node) => assign_agent;
+node_setters!(BehaviourTree {
+    blackboard: Blackboard,
+    agent: Node,
 });
 
 #[godot_api]

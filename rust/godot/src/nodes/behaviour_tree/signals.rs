@@ -4,25 +4,25 @@ use godot::prelude::*;
 use prowl_core::blackboard::{NodeRef, Value};
 
 use super::BehaviourTree;
-use crate::engine::direct::{self, Name};
-use crate::engine::scene::find;
+use crate::engine::internals::{self, Name};
+use crate::engine::scene::lookup;
 use crate::tree::value::to_variant;
 
 #[inline]
 pub fn announce_finish(tree: NodeRef, succeeded: bool) {
     let tree = InstanceId::from_i64(tree.0.cast_signed());
-    direct::emit(tree, Name::Finished, || [succeeded.to_variant()]);
+    internals::emit(tree, Name::Finished, || [succeeded.to_variant()]);
 }
 
 pub fn announce_stop(tree: NodeRef) {
-    if let Some(mut tree) = find::<Object>(tree) {
+    if let Some(mut tree) = lookup::<Object>(tree) {
         tree.emit_signal("stopped", &[]);
     }
 }
 
 /// Emits `signal_sent`, and calls the method that the inspector wires the signal to.
 pub fn send_signal(tree: NodeRef, name: &str, value: &Value) -> Result<(), String> {
-    let Some(mut tree) = find::<BehaviourTree>(tree) else {
+    let Some(mut tree) = lookup::<BehaviourTree>(tree) else {
         return Ok(());
     };
     let route = tree.bind().route(name);

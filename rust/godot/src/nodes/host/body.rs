@@ -10,7 +10,7 @@ use prowl_core::motion::{Goal, Order, Progress, is_near};
 
 use super::NodeHost;
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::object;
+use crate::engine::scene::lookup;
 use crate::world::motion::errand::{Errand, position_of};
 use crate::world::motion::mover_2d::NavigationMover2D;
 use crate::world::motion::waypoints::waypoints_of;
@@ -158,7 +158,7 @@ impl Body for NodeHost {
     }
 
     fn waypoints(&self, route: NodeRef) -> Vec<Waypoint> {
-        object(route).map(waypoints_of).unwrap_or_default()
+        lookup::<Node>(route).map(waypoints_of).unwrap_or_default()
     }
 
     fn can_reach(&self, goal: Goal, position: Vec3, within: f32) -> bool {

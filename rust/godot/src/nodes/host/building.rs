@@ -8,7 +8,7 @@ use prowl_core::host::{Building, DoorUse};
 use prowl_core::rooms::{DoorId, RoomGraph, Traveller, Turn};
 
 use super::NodeHost;
-use crate::engine::scene::{describe, id_of, node_of};
+use crate::engine::scene::{describe, id_of, lookup};
 use crate::world::motion::NavigationMover3D;
 use crate::world::motion::routes::traveller_with;
 use crate::world::rig::unbending_height;
@@ -77,21 +77,21 @@ impl Building for NodeHost {
     }
 
     fn ask_turn(&mut self, door: DoorId) -> Turn {
-        let Some((agent, mut door)) = self.agent_node().zip(node_of::<Door>(door.0)) else {
+        let Some((agent, mut door)) = self.agent_node().zip(lookup::<Door>(door.0)) else {
             return Turn::default();
         };
         door.bind_mut().ask_turn(id_of(&agent))
     }
 
     fn queue_length(&self, door: DoorId) -> usize {
-        node_of::<Door>(door.0).map_or(0, |door| door.bind().queue_length())
+        lookup::<Door>(door.0).map_or(0, |door| door.bind().queue_length())
     }
 
     fn use_door(&mut self, id: DoorId, action: DoorUse) {
         if action == DoorUse::Avoid {
             self.avoid_door(id);
         }
-        let Some((agent, mut door)) = self.agent_node().zip(node_of::<Door>(id.0)) else {
+        let Some((agent, mut door)) = self.agent_node().zip(lookup::<Door>(id.0)) else {
             return;
         };
         let own = id_of(&agent);
@@ -122,7 +122,7 @@ impl NodeHost {
         else {
             return;
         };
-        let mut door = node_of::<Door>(id.0);
+        let mut door = lookup::<Door>(id.0);
         if door
             .as_mut()
             .is_some_and(|door| door.bind_mut().offer_retry(id_of(&agent)))

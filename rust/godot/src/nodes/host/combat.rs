@@ -6,7 +6,7 @@ use prowl_core::blackboard::NodeRef;
 use prowl_core::host::{Blow, Combat};
 
 use super::NodeHost;
-use crate::engine::scene::{announce, is_present, present_node};
+use crate::engine::scene::{emit, is_present, lookup};
 use crate::world::combat::NpcVitals;
 use crate::world::senses::{Rays, carrier_of};
 
@@ -26,16 +26,16 @@ impl Combat for NodeHost {
     fn strike(&mut self, target: NodeRef, blow: Blow) {
         let (Some(vitals), Some(target)) = (
             self.component::<NpcVitals>(),
-            present_node::<Node>(target.0),
+            lookup::<Node>(target.0).filter(is_present),
         ) else {
             return;
         };
         match blow {
-            Blow::Started => announce(&vitals, "blow_started", vslice![target]),
-            Blow::Missed => announce(&vitals, "blow_missed", vslice![target]),
+            Blow::Started => emit(&vitals, "blow_started", vslice![target]),
+            Blow::Missed => emit(&vitals, "blow_missed", vslice![target]),
             Blow::Landed(damage) => {
                 let method = vitals.bind().damage_method.clone();
-                announce(&vitals, "blow_landed", vslice![target, damage]);
+                emit(&vitals, "blow_landed", vslice![target, damage]);
                 let Some(mut wounded) = taker_of(target, &method) else {
                     return;
                 };
@@ -53,9 +53,10 @@ impl Combat for NodeHost {
         let agent = self
             .agent_node()
             .and_then(|agent| agent.try_cast::<Node3D>().ok());
-        let (Some(agent), Some(target)) =
-            (agent.filter(is_present), present_node::<Node3D>(target.0))
-        else {
+        let (Some(agent), Some(target)) = (
+            agent.filter(is_present),
+            lookup::<Node3D>(target.0).filter(is_present),
+        ) else {
             // Only the 3D world is asked for cover.
             return true;
         };

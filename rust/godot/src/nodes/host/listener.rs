@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use godot::prelude::*;
 use prowl_core::blackboard::NodeRef;
 
+use crate::engine::scene::lookup;
 use crate::tree::value::Held;
 
 /// A connection to a signal, which may be emitted on any thread.
@@ -36,7 +37,7 @@ impl Listener {
 
 impl Drop for Listener {
     fn drop(&mut self) {
-        if let Ok(mut emitter) = Gd::<Object>::try_from_instance_id(self.emitter)
+        if let Some(mut emitter) = lookup::<Object>(self.emitter)
             && emitter.is_connected(&self.signal, &self.callable)
         {
             emitter.disconnect(&self.signal, &self.callable);

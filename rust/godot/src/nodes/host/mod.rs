@@ -31,7 +31,7 @@ use prowl_core::offer;
 use prowl_core::program::NodeInfo;
 pub use scripts::shut_down;
 
-use crate::engine::scene::{describe, find, node_ref, object, present_node, search};
+use crate::engine::scene::{Among, component, describe, is_present, lookup, node_ref};
 use crate::tree::blackboard::Blackboard;
 use crate::tree::paths::PathsFrom;
 use crate::tree::resource::BehaviourTreeResource;
@@ -72,7 +72,7 @@ impl NodeHost {
 
     /// The agent, unless it has been freed.
     pub fn agent_node(&self) -> Option<Gd<Node>> {
-        object(self.agent)
+        lookup::<Node>(self.agent)
     }
 
     /// Its `BehaviourTree`.
@@ -86,10 +86,10 @@ impl NodeHost {
         let known = components
             .iter()
             .find(|(class, _)| *class == TypeId::of::<T>());
-        if let Some(component) = known.and_then(|(_, node)| find(*node)) {
+        if let Some(component) = known.and_then(|(_, node)| lookup(*node)) {
             return Some(component);
         }
-        let component = search::<T>(self.agent_node()?)?;
+        let component = component::<T>(&self.agent_node()?, Among::Subtree)?;
         components.retain(|(class, _)| *class != TypeId::of::<T>());
         components.push((TypeId::of::<T>(), node_ref(&component)));
         Some(component)
@@ -202,6 +202,6 @@ impl Host for NodeHost {
 
 impl Shapes for NodeHost {
     fn bulk_of(&self, node: NodeRef) -> Option<Bulk> {
-        bulk_of_target(&present_node(node.0)?)
+        bulk_of_target(&lookup(node).filter(is_present)?)
     }
 }

@@ -10,13 +10,13 @@ use prowl_core::program::Program;
 use super::NodeHost;
 use super::listener::Mailbox;
 use super::scripts::{checked_call, is_coroutine};
-use crate::engine::scene::find;
+use crate::engine::scene::lookup;
 use crate::tree::properties::{self, no_such};
 use crate::tree::resource::{BehaviourTreeResource, is_tree_path};
 use crate::tree::value::{to_value, to_variant};
 
 fn living(node: NodeRef) -> Result<Gd<Object>, String> {
-    find(node).ok_or_else(|| "the node has been freed".to_owned())
+    lookup(node).ok_or_else(|| "the node has been freed".to_owned())
 }
 
 fn emitter(node: NodeRef, signal: &str) -> Result<Gd<Object>, String> {

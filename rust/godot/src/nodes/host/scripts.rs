@@ -11,9 +11,9 @@ use prowl_core::runtime::{Exit, Status};
 
 use super::NodeHost;
 use super::listener::Mailbox;
-use crate::engine::direct;
+use crate::engine::internals;
 use crate::engine::logging::{count_script_errors, script_errors};
-use crate::engine::scene::find;
+use crate::engine::scene::lookup;
 use crate::nodes::script_nodes::{exit_code, new_base, status_code, status_of};
 use crate::tree::properties;
 use crate::tree::value::{to_value, to_variant};
@@ -77,7 +77,7 @@ pub(super) fn checked_call(
     arguments: &[Variant],
 ) -> Result<Variant, String> {
     let errors = script_errors();
-    match direct::call(object, method, arguments) {
+    match internals::call(object, method, arguments) {
         Some(_) if script_errors() != errors => {
             Err(format!("`{method}` hit a script error, so the node fails"))
         }
@@ -254,7 +254,7 @@ impl Scripts for NodeHost {
         }
         count_script_errors();
         let script = load(node.script, node.role)?;
-        let blackboard = find(self.blackboard.0);
+        let blackboard = lookup(self.blackboard.0);
         let mut object = new_base(node.role, self.agent_node(), blackboard).upcast::<Object>();
         let errors = script_errors();
         object.set_script(&script.script);

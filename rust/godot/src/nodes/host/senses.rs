@@ -5,7 +5,7 @@ use prowl_core::blackboard::NodeRef;
 use prowl_core::host::Senses;
 
 use super::NodeHost;
-use crate::engine::scene::{members, node_ref};
+use crate::engine::scene::{group_members, node_ref};
 use crate::world::senses::{HearingSensor3D, SightSensor3D, USUAL_TARGET_GROUP};
 
 impl Senses for NodeHost {
@@ -35,7 +35,7 @@ impl Senses for NodeHost {
         let agent = agent.ok_or("this needs a 3D agent; in 2D, set the key from a script")?;
         let found = match (group, self.component::<SightSensor3D>()) {
             (None, Some(sensor)) => sensor.bind().targets(),
-            _ => members(&agent, &group.unwrap_or(USUAL_TARGET_GROUP).into()),
+            _ => group_members(&agent, &group.unwrap_or(USUAL_TARGET_GROUP).into()),
         };
         Ok(found
             .iter()

@@ -11,9 +11,10 @@ use godot::prelude::*;
 use prowl_core::rooms::RoomId;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::checks::{AMOUNT, Call, accepts_number, is_position};
+use crate::engine::checks::{AMOUNT, Call, is_position};
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{announce, child_of, descendants, id_of, is_present, part_of};
+use crate::engine::scene::{Among, component, descendants, emit, id_of, is_present, lookup};
+use crate::engine::setters::accepts_number;
 use crate::engine::shapes::bulk_or_person;
 use crate::tree::resource::BehaviourTreeResource;
 use crate::world::combat::NpcVitals;
@@ -245,7 +246,7 @@ impl Stalker3D {
             &mut tree,
             matches!(order, Order::Go | Order::GoAndHunt),
         );
-        let is_dead = part_of::<NpcVitals>(&this.clone().upcast())
+        let is_dead = component::<NpcVitals>(&this, Among::Subtree)
             .is_some_and(|vitals| vitals.bind().is_dead());
         tree.set("active", &(active && !is_dead).to_variant());
     }
@@ -273,7 +274,7 @@ impl Stalker3D {
         if this.bind_mut().followed.replace(tree.instance_id()) != Some(tree.instance_id()) {
             let id = this.instance_id();
             let listener = Callable::from_linked_fn("end_errand", &*this, move |arguments| {
-                if let Ok(this) = Gd::try_from_instance_id(id) {
+                if let Some(this) = lookup(id) {
                     Self::end_errand(
                         this,
                         arguments
@@ -293,7 +294,7 @@ impl Stalker3D {
             Order::GoAndHunt => Self::give(this, Order::Hunt),
             Order::Go => {
                 Self::give(this.clone(), Order::Stand);
-                announce(
+                emit(
                     &this,
                     if succeeded {
                         "arrived"
@@ -348,7 +349,7 @@ impl Stalker3D {
     }
 
     fn mover(this: &Gd<Self>) -> Option<Gd<NavigationMover3D>> {
-        child_of(&this.clone().upcast())
+        component(&this, Among::Children)
     }
 
     fn tree(this: &Gd<Self>) -> Option<Gd<Node>> {

@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::recorder::BehaviourRecorder;
 use super::trace_file;
-use crate::engine::checks::node_setters;
+use crate::engine::internals::node_setters;
 use crate::engine::scene::living;
 
 const VIEW: &str = "ui/debugger/game_view.gd";
@@ -35,9 +35,7 @@ pub struct BehaviourMonitor {
     base: Base<Control>,
 }
 
-node_setters!(BehaviourMonitor, __godot_BehaviourMonitor_Funcs {
-    set_agent(agent: Node) => assign_agent;
-});
+node_setters!(BehaviourMonitor { agent: Node });
 
 #[godot_api]
 impl IControl for BehaviourMonitor {

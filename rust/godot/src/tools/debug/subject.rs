@@ -9,7 +9,7 @@ use prowl_core::runtime::Instance;
 use prowl_core::trace::{SharedRecorder, Tap};
 
 use crate::crowd::NpcCrowd3D;
-use crate::engine::scene::{find, node_ref, object};
+use crate::engine::scene::{lookup, node_ref};
 use crate::nodes::behaviour_tree::{brain_of, brains_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,9 +49,9 @@ impl Subject {
         match self {
             Self::Tree(tree) => brain_of(tree)?
                 .agent()
-                .and_then(object)
-                .or_else(|| object(tree)),
-            Self::Member(crowd, _) => object(crowd),
+                .and_then(lookup)
+                .or_else(|| lookup::<Node>(tree)),
+            Self::Member(crowd, _) => lookup::<Node>(crowd),
         }
     }
 
@@ -68,7 +68,7 @@ impl Subject {
             return String::new();
         };
         match self {
-            Self::Tree(tree) => match object(tree).filter(|_| brains_of(&node).len() > 1) {
+            Self::Tree(tree) => match lookup::<Node>(tree).filter(|_| brains_of(&node).len() > 1) {
                 Some(tree) => format!("{}/{}", node.get_name(), tree.get_name()),
                 None => node.get_name().to_string(),
             },
@@ -167,5 +167,8 @@ impl Subject {
 }
 
 pub(super) fn with_crowd<T>(crowd: NodeRef, work: impl FnOnce(&mut Crowd) -> T) -> Option<T> {
-    find::<NpcCrowd3D>(crowd)?.bind_mut().crowd_mut().map(work)
+    lookup::<NpcCrowd3D>(crowd)?
+        .bind_mut()
+        .crowd_mut()
+        .map(work)
 }

@@ -4,7 +4,7 @@ use godot::global::str_to_var;
 use godot::prelude::*;
 use prowl_core::blackboard::Value;
 
-use crate::engine::scene::{find, node_ref};
+use crate::engine::scene::{lookup, node_ref};
 use crate::tree::value::{to_value, to_variant};
 
 /// The items of a collection that are shown.
@@ -15,7 +15,7 @@ pub(super) fn name(value: &Value) -> String {
     match value {
         // A crowd member has no node, and goes by this handle in its own tree.
         Value::Node(node) if node.0 == u64::MAX => "itself".to_owned(),
-        Value::Node(node) if find::<Object>(*node).is_none() => "unset".to_owned(),
+        Value::Node(node) if lookup::<Object>(*node).is_none() => "unset".to_owned(),
         _ => show(&to_variant(value), 2),
     }
 }

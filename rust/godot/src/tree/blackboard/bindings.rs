@@ -9,7 +9,7 @@ use godot::prelude::*;
 use prowl_core::blackboard::{Board, Key, Value};
 
 use super::{Blackboard, main_thread_board};
-use crate::engine::scene::describe;
+use crate::engine::scene::{describe, lookup};
 use crate::tree::properties;
 use crate::tree::value::{to_key, to_value};
 
@@ -129,7 +129,7 @@ pub(super) fn push(board: &Weak<Board>, key: &Key, value: &Value) {
         .iter()
         .filter(|binding| binding.key == *key && value.is_set())
     {
-        if let Ok(object) = Gd::<Object>::try_from_instance_id(binding.object) {
+        if let Some(object) = lookup::<Object>(binding.object) {
             binding.sync(|| properties::set(&object, &binding.property.to_string(), value));
         }
     }
@@ -147,7 +147,7 @@ impl Binding {
             return;
         };
         self.sync(|| {
-            let object = Gd::<Object>::try_from_instance_id(self.object);
+            let object = lookup::<Object>(self.object);
             let value = object.map_or(Value::Unset, |object| {
                 to_value(&object.get_indexed(&self.property))
             });

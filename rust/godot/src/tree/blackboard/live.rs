@@ -12,7 +12,7 @@ use godot::prelude::*;
 use prowl_core::blackboard::{Board, Key};
 
 use super::{Blackboard, bindings};
-use crate::engine::direct::{self, Name};
+use crate::engine::internals::{self, Name};
 use crate::tree::value::{to_value, to_variant};
 
 thread_local! {
@@ -119,7 +119,7 @@ fn announce_changes(board: &Rc<Board>, node: InstanceId) {
     let weak = Rc::downgrade(board);
     board.listen(move |key, value| {
         bindings::push(&weak, key, value);
-        direct::emit(node, Name::ValueChanged, || {
+        internals::emit(node, Name::ValueChanged, || {
             [
                 StringName::from(key.as_str()).to_variant(),
                 to_variant(value),

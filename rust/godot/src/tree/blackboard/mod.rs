@@ -17,8 +17,9 @@ pub use bindings::{refresh_all, refresh_shown_on};
 pub use live::{board_of, new_open, shut_down};
 pub use set_value::register as start;
 
-use crate::engine::checks::{node_setters, report_thread};
-use crate::engine::scene::describe;
+use crate::engine::checks::report_thread;
+use crate::engine::internals::node_setters;
+use crate::engine::scene::{describe, lookup};
 use crate::tree::paths::PathsFrom;
 use crate::tree::value::{Optional, to_key, to_value, to_variant};
 
@@ -58,8 +59,8 @@ struct Presets {
     early_values: VarDictionary,
 }
 
-node_setters!(Blackboard, __godot_Blackboard_Funcs {
-    set_parent_board(parent_board: Blackboard) => assign_parent_board;
+node_setters!(Blackboard {
+    parent_board: Blackboard
 });
 
 #[godot_api]
@@ -242,7 +243,7 @@ impl Blackboard {
             let id = node.instance_id();
             if !is_editor_hint() {
                 let on_entering = Callable::from_sync_fn("Prowl", move |_| {
-                    if let Ok(this) = Gd::try_from_instance_id(id) {
+                    if let Some(this) = lookup(id) {
                         bindings::bind_exported(&this);
                     }
                 });

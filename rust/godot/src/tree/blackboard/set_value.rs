@@ -12,6 +12,7 @@ use godot::register::private::method::ClassMethodInfo;
 use godot::sys;
 
 use super::{Blackboard, live, report_misfit};
+use crate::engine::scene::lookup;
 use crate::tree::value::{to_key, to_value};
 
 type Arguments = (StringName, Variant);
@@ -107,7 +108,7 @@ fn set_value(instance: sys::GDExtensionClassInstancePtr, (key, value): Arguments
     };
     // A listener may free the node, so from here on it is known by its id alone.
     if let Err(error) = board.set(&to_key(&key), to_value(&value))
-        && let Ok(node) = Gd::<Node>::try_from_instance_id(id)
+        && let Some(node) = lookup::<Node>(id)
     {
         report_misfit(&error, &node);
     }

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use prowl_core::compile::{Compiled, Files};
 
 use super::{BehaviourTreeResource, ProjectFiles, is_tree_path};
+use crate::engine::scene::lookup;
 
 /// Files are looked at after this many physics frames or this long, whichever comes first.
 const FRAMES_BETWEEN_LOOKS: u32 = 30;
@@ -66,7 +67,7 @@ pub(super) fn watch(resource: &Gd<BehaviourTreeResource>, compiled: &Compiled) {
 /// Call it on every physics frame.
 pub fn poll() {
     for (id, new_bytes) in WATCHER.with_borrow_mut(Watcher::changes) {
-        if let Ok(mut resource) = Gd::<BehaviourTreeResource>::try_from_instance_id(id) {
+        if let Some(mut resource) = lookup::<BehaviourTreeResource>(id) {
             let mut resource = resource.bind_mut();
             if let Some(bytes) = new_bytes {
                 resource.take_bytes(&bytes);

@@ -5,10 +5,11 @@ use godot::global::Error;
 use godot::prelude::*;
 use prowl_core::combat::{Toughness, Vitals};
 
-use crate::engine::checks::{AMOUNT, Call, checked_setters};
-use crate::engine::frames::{despite_script, on_main_thread, set_stepping};
+use crate::engine::checks::{AMOUNT, Call};
+use crate::engine::frames::{on_main_thread, set_stepping, step_if_overridden};
+use crate::engine::internals::number_setters;
 use crate::engine::saving::Format;
-use crate::engine::scene::{agent_of, announce, child_of, descendants};
+use crate::engine::scene::{Among, agent_of, component, descendants, emit};
 use crate::tree::publish::publish;
 
 const FORMAT: Format = Format {
@@ -76,11 +77,11 @@ pub struct NpcVitals {
     base: Base<Node>,
 }
 
-checked_setters!(NpcVitals, __godot_NpcVitals_Funcs {
-    set_max_health(max_health: f32);
-    set_stun_threshold(stun_threshold: f32);
-    set_stun_decay(stun_decay: f32);
-    set_stun_time(stun_time: f32);
+number_setters!(NpcVitals {
+    max_health: f32,
+    stun_threshold: f32,
+    stun_decay: f32,
+    stun_time: f32,
 });
 
 #[godot_api]
@@ -92,7 +93,7 @@ impl INode for NpcVitals {
                 self.published = false;
                 self.base_mut().set_physics_process(true);
             }
-            NodeNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            NodeNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
     }
@@ -141,8 +142,8 @@ impl NpcVitals {
             call.number("amount", amount, AMOUNT)?;
             call.optional_node::<Node>("hit", &hit)?
         });
-        let vitals =
-            std::iter::successors(hit, |node| node.get_parent()).find_map(|node| child_of(&node));
+        let vitals = std::iter::successors(hit, |node| node.get_parent())
+            .find_map(|node| component(&node, Among::Children));
         vitals
             .map(|vitals| Self::take_damage(vitals, amount))
             .is_some()
@@ -152,7 +153,7 @@ impl NpcVitals {
     #[func(gd_self)]
     fn take_damage(this: Gd<Self>, amount: f32) {
         if is_amount(&this, "take_damage", "amount", amount) && !this.bind().is_dead() {
-            announce(&this, "damaged", vslice![amount]);
+            emit(&this, "damaged", vslice![amount]);
             Self::change(this, |vitals, toughness| vitals.damage(toughness, amount));
         }
     }
@@ -260,9 +261,9 @@ impl NpcVitals {
             Self::switch_tree(&this, !dead);
         }
         match (before.is_stunned(), after.is_stunned()) {
-            _ if dead && !before.is_dead(&toughness) => announce(&this, "died", &[]),
-            (false, true) => announce(&this, "stunned", &[]),
-            (true, false) => announce(&this, "recovered", &[]),
+            _ if dead && !before.is_dead(&toughness) => emit(&this, "died", &[]),
+            (false, true) => emit(&this, "stunned", &[]),
+            (true, false) => emit(&this, "recovered", &[]),
             _ => {}
         }
     }

@@ -10,11 +10,12 @@ use prowl_core::hunt::{Beliefs, Habits, SavedBeliefs, Spot, Spots};
 use prowl_core::navmesh::NavMesh;
 use prowl_core::rooms::{Place, RoomGraph, RoomId};
 
-use crate::engine::checks::{Call, SHARE, checked_setters};
+use crate::engine::checks::{Call, SHARE};
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::frames::{despite_script, on_main_thread};
+use crate::engine::frames::{on_main_thread, step_if_overridden};
+use crate::engine::internals::number_setters;
 use crate::engine::saving::Format;
-use crate::engine::scene::{agent_of, is_present, members, part_of, present_node};
+use crate::engine::scene::{Among, agent_of, component, group_members, is_present, lookup};
 use crate::world::motion::traveller_of;
 use crate::world::navmesh::navmesh_of;
 use crate::world::rooms::graph_of;
@@ -99,12 +100,12 @@ struct Level {
     triangles: usize,
 }
 
-checked_setters!(HuntBeliefs, __godot_HuntBeliefs_Funcs {
-    set_spot_spacing(spot_spacing: f32);
-    set_inspect_range(inspect_range: f32);
-    set_target_speed(target_speed: f32);
-    set_settle_time(settle_time: f32);
-    set_doubt_time(doubt_time: f32);
+number_setters!(HuntBeliefs {
+    spot_spacing: f32,
+    inspect_range: f32,
+    target_speed: f32,
+    settle_time: f32,
+    doubt_time: f32,
 });
 
 #[godot_api]
@@ -113,7 +114,7 @@ impl INode for HuntBeliefs {
         match what {
             // A pooled NPC may come back in another level.
             NodeNotification::ENTER_TREE => self.level = None,
-            NodeNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            NodeNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
     }
@@ -258,7 +259,7 @@ impl HuntBeliefs {
             triangles: mesh.as_ref().map_or(0, |mesh| mesh.triangle_count()),
         });
         if std::mem::replace(&mut self.level, level) != level {
-            let markers = members(agent, &self.spot_group);
+            let markers = group_members(agent, &self.spot_group);
             let markers: Vec<Vec3> = markers
                 .iter()
                 .map(|marker| to_core(marker.get_global_position()))
@@ -353,11 +354,11 @@ fn navmesh(agent: &Gd<Node3D>) -> Option<Arc<NavMesh>> {
 
 fn cached_part<T: Inherits<Node>>(cache: &mut Option<Gd<T>>, agent: &Gd<Node3D>) -> Option<Gd<T>> {
     if !cache.as_ref().is_some_and(is_present) {
-        *cache = part_of(&agent.clone().upcast());
+        *cache = component(&agent, Among::Subtree);
     }
     cache.clone()
 }
 
 fn room_node(place: Place) -> Option<Gd<Node3D>> {
-    place.and_then(|RoomId(id)| present_node(id))
+    place.and_then(|RoomId(id)| lookup(id).filter(is_present))
 }

@@ -8,11 +8,12 @@ use prowl_core::hunt::{Cue, Director, Pacing, Pressure};
 use prowl_core::senses::Acoustics;
 
 use super::HuntBeliefs;
-use crate::engine::checks::{SHARE, checked_setters};
+use crate::engine::checks::SHARE;
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::frames::{despite_script, on_main_thread};
+use crate::engine::frames::{on_main_thread, step_if_overridden};
+use crate::engine::internals::number_setters;
 use crate::engine::saving::Format;
-use crate::engine::scene::{agent_of, announce, part_of, present_node};
+use crate::engine::scene::{Among, agent_of, component, emit, is_present, lookup};
 use crate::tree::publish::publish;
 use crate::world::rooms::with_graph;
 use crate::world::senses::{SightSensor3D, trace};
@@ -85,20 +86,20 @@ pub struct HuntDirector {
     base: Base<Node>,
 }
 
-checked_setters!(HuntDirector, __godot_HuntDirector_Funcs {
-    set_near_distance(near_distance: f32);
-    set_pressure_time(pressure_time: f32);
-    set_relief_time(relief_time: f32);
-    set_retreat_time(retreat_time: f32);
-    set_hint_time(hint_time: f32);
-    set_hint_certainty(hint_certainty: f32, SHARE);
+number_setters!(HuntDirector {
+    near_distance: f32,
+    pressure_time: f32,
+    relief_time: f32,
+    retreat_time: f32,
+    hint_time: f32,
+    hint_certainty: f32 in SHARE,
 });
 
 #[godot_api]
 impl INode for HuntDirector {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::PHYSICS_PROCESS {
-            despite_script(&self.to_gd(), Self::step);
+            step_if_overridden(&self.to_gd(), Self::step);
         }
     }
 
@@ -161,7 +162,7 @@ impl HuntDirector {
             Some((Cue::Hint, target)) => Self::give_hint(this, target),
             Some((cue, _)) => {
                 Self::publish(&this);
-                announce(
+                emit(
                     &this,
                     if cue == Cue::Retreat {
                         "retreat_ordered"
@@ -180,7 +181,8 @@ impl HuntDirector {
         self.waited += delta;
         let seconds = (self.waited >= INTERVAL).then(|| std::mem::take(&mut self.waited))?;
         let node = self.to_gd().upcast();
-        let Some(sensor) = agent_of(&node).and_then(|agent| part_of::<SightSensor3D>(&agent))
+        let Some(sensor) =
+            agent_of(&node).and_then(|agent| component::<SightSensor3D>(&agent, Among::Subtree))
         else {
             if !std::mem::replace(&mut self.warned, true) {
                 let path = node.get_path();
@@ -232,16 +234,20 @@ impl HuntDirector {
         };
         let hint = with_graph(&node, |graph| {
             let room = director.hint(graph, graph.room_at(target?), seed)?;
-            Some((present_node::<Node3D>(room.0)?, graph.centre_of(room)?))
+            Some((
+                lookup::<Node3D>(room.0).filter(is_present)?,
+                graph.centre_of(room)?,
+            ))
         });
         let Some((room, centre)) = hint.flatten() else {
             return;
         };
-        if let Some(mut beliefs) = agent_of(&node).and_then(|agent| part_of::<HuntBeliefs>(&agent))
+        if let Some(mut beliefs) =
+            agent_of(&node).and_then(|agent| component::<HuntBeliefs>(&agent, Among::Subtree))
         {
             beliefs.bind_mut().suspect(to_godot(centre), certainty);
         }
-        announce(&this, "hint_given", vslice![room]);
+        emit(&this, "hint_given", vslice![room]);
     }
 
     fn publish(this: &Gd<Self>) {

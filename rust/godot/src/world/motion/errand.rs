@@ -13,11 +13,11 @@ use prowl_core::motion::{
 };
 
 use super::from_plane;
-use super::ways::NO_NAVMESH;
 use super::worlds::{Map, World, world_of};
 use crate::engine::checks::{AMOUNT, Call, is_position};
 use crate::engine::convert::to_core;
-use crate::engine::scene::{id_of, node_of};
+use crate::engine::scene::{id_of, lookup};
+use crate::world::navmesh::ways::NO_NAVMESH;
 
 /// Seconds to wait for a navigation region that is still being baked or synchronised.
 const BAKE_PATIENCE: f32 = 10.0;
@@ -38,7 +38,7 @@ pub(crate) fn position_of(node: Gd<Node>) -> Option<Vec3> {
 pub(super) fn locate(goal: Goal) -> Option<Vec3> {
     match goal {
         Goal::Point(point) => Some(point),
-        Goal::Node(id) => position_of(node_of(id)?),
+        Goal::Node(id) => position_of(lookup(id)?),
     }
 }
 

@@ -11,7 +11,7 @@ use prowl_core::motion::{Clearance, Destination, Goal};
 
 use super::mover_2d::NavigationMover2D;
 use super::plane::{PIXELS_PER_METRE, to_metres, to_pixels};
-use crate::engine::scene::{child_of, id_of, node_of, present_node};
+use crate::engine::scene::{Among, component, id_of, is_present, lookup};
 
 /// Metres by which a body may leave its navmesh.
 const OVERHANG: f32 = 0.45;
@@ -89,7 +89,7 @@ impl Feelers {
         let (point, body) = match goal {
             Goal::Point(point) => (point / PIXELS_PER_METRE, None),
             Goal::Node(id) => {
-                let node = present_node::<Node2D>(id)?;
+                let node = lookup::<Node2D>(id).filter(is_present)?;
                 (
                     to_metres(node.get_global_position()),
                     measure(&node).map(|(bulk, _)| (id, bulk.radius)),
@@ -105,8 +105,9 @@ impl Feelers {
 
     fn is_in_the_way(&self, collider: u64) -> bool {
         let is_walker = || {
-            node_of::<CharacterBody2D>(collider)
-                .is_some_and(|body| child_of::<NavigationMover2D>(&body.upcast()).is_some())
+            lookup::<CharacterBody2D>(collider).is_some_and(|body| {
+                component::<NavigationMover2D>(&body, Among::Children).is_some()
+            })
         };
         collider != id_of(&self.body) && Some(collider) != self.sought && !is_walker()
     }

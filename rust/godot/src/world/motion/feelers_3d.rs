@@ -18,7 +18,7 @@ use prowl_core::rooms::{Access, RoomId, Traveller};
 use super::NavigationMover3D;
 use super::routes::traveller_with;
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{child_of, id_of, node_of, present_node};
+use crate::engine::scene::{Among, component, id_of, is_present, lookup};
 use crate::engine::shapes::{bulk_of, space_of};
 use crate::world::navmesh::navmesh_of;
 use crate::world::rooms::graph_of;
@@ -116,7 +116,7 @@ impl Feelers {
         let (point, body) = match goal {
             Goal::Point(point) => (point, None),
             Goal::Node(id) => {
-                let node = present_node::<Node3D>(id)?;
+                let node = lookup::<Node3D>(id).filter(is_present)?;
                 let bulk = node
                     .clone()
                     .try_cast::<PhysicsBody3D>()
@@ -282,11 +282,12 @@ impl Feelers {
 
     fn is_in_the_way(&self, collider: u64) -> bool {
         let is_walker = || {
-            node_of::<CharacterBody3D>(collider)
-                .is_some_and(|body| child_of::<NavigationMover3D>(&body.upcast()).is_some())
+            lookup::<CharacterBody3D>(collider).is_some_and(|body| {
+                component::<NavigationMover3D>(&body, Among::Children).is_some()
+            })
         };
         let is_own =
-            || node_of::<Node>(collider).is_some_and(|node| self.body.is_ancestor_of(&node));
+            || lookup::<Node>(collider).is_some_and(|node| self.body.is_ancestor_of(&node));
         collider != id_of(&self.body) && Some(collider) != self.sought && !is_walker() && !is_own()
     }
 
@@ -340,7 +341,7 @@ impl Clearance for Feelers {
     }
 
     fn clears_walls(&mut self, feet: Vec3, spared: f32) -> bool {
-        let is_wall = |id| node_of::<Node>(id).is_none_or(|node| !moves_about(&node));
+        let is_wall = |id| lookup::<Node>(id).is_none_or(|node| !moves_about(&node));
         let colliders = self.colliders_at(feet, spared);
         !colliders
             .into_iter()
@@ -353,7 +354,7 @@ impl Clearance for Feelers {
             .colliders_at(feet, 0.0)
             .into_iter()
             .filter(|&id| id != own);
-        others.find_map(|id| bulk_of(&node_of::<CharacterBody3D>(id)?.upcast()))
+        others.find_map(|id| bulk_of(&lookup::<CharacterBody3D>(id)?.upcast()))
     }
 
     fn allows(&mut self, from: Vec3, to: Vec3) -> bool {

@@ -9,7 +9,7 @@ use prowl_core::motion::{Clearance, Shove};
 
 use super::feelers_3d::Feelers;
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{id_of, node_of, present_node};
+use crate::engine::scene::{id_of, is_present, lookup};
 use crate::engine::shapes::bulk_of;
 
 /// A body at rest checks its footing once in so many frames.
@@ -34,7 +34,7 @@ pub(super) struct Bump {
 impl Bump {
     /// What it is, if a shove can move it.
     pub fn loose_body(&self) -> Option<Gd<RigidBody3D>> {
-        node_of::<RigidBody3D>(self.collider).filter(|body| !body.is_freeze_enabled())
+        lookup::<RigidBody3D>(self.collider).filter(|body| !body.is_freeze_enabled())
     }
 }
 
@@ -79,7 +79,7 @@ impl Legs {
         }
         let start = body.get_global_position() + body.get_platform_velocity() * delta;
         body.set_velocity(velocity + Vector3::UP * rise);
-        slide_clear_of(body, self.pinned_by.take().and_then(node_of));
+        slide_clear_of(body, self.pinned_by.take().and_then(lookup));
         if velocity == Vector3::ZERO {
             (self.rest, self.last_start) = (still_floor(body, feelers), None);
             if self.rest.is_none() && body.is_on_floor() {
@@ -140,7 +140,7 @@ impl Legs {
                 self.shoving > SHOVING_TIME && thing.get_angular_velocity().length() < 1.0
             }
             None => {
-                node_of::<CharacterBody3D>(bump.collider).is_none()
+                lookup::<CharacterBody3D>(bump.collider).is_none()
                     && meets_step(body, velocity, step_height, feelers)
             }
         };
@@ -175,7 +175,8 @@ impl Legs {
         *frames = frames.saturating_sub(1);
         *frames > 0
             && body.get_velocity() == Vector3::ZERO
-            && present_node::<Node3D>(*floor)
+            && lookup::<Node3D>(*floor)
+                .filter(is_present)
                 .is_some_and(|floor| floor.get_global_transform() == *placed)
     }
 }
@@ -183,7 +184,8 @@ impl Legs {
 /// The floor under a body that stands, unless that is of a kind that can start to move.
 fn still_floor(body: &Gd<CharacterBody3D>, feelers: &Feelers) -> Option<(u64, Transform3D, u8)> {
     let is_still = body.is_on_floor() && body.get_platform_velocity() == Vector3::ZERO;
-    let floor = present_node::<Node3D>(is_still.then(|| feelers.collider_underfoot())??)?;
+    let floor =
+        lookup::<Node3D>(is_still.then(|| feelers.collider_underfoot())??).filter(is_present)?;
     let is_fixed = match floor.clone().try_cast::<PhysicsBody3D>() {
         Ok(floor) => floor
             .try_cast::<StaticBody3D>()
@@ -236,7 +238,7 @@ fn way_off_a_head(body: &mut Gd<CharacterBody3D>) -> Option<Vector3> {
         .1?
         .get_collider_id();
     let under =
-        bulk_of(&node_of::<CharacterBody3D>(under)?.upcast()).filter(|bulk| bulk.radius < 1.0)?;
+        bulk_of(&lookup::<CharacterBody3D>(under)?.upcast()).filter(|bulk| bulk.radius < 1.0)?;
     let away = (to_core(placed.origin) - under.feet).with_y(0.0);
     Some(to_godot(away.normalize_or(glam::Vec3::X) * SLIPPING_SPEED))
 }
@@ -374,7 +376,7 @@ fn is_edge(landing: &Gd<KinematicCollision3D>, feelers: &mut Feelers) -> bool {
         to_core(landing.get_position()),
         to_core(landing.get_normal()).with_y(0.0),
     );
-    let is_loose = node_of::<RigidBody3D>(landing.get_collider_id()).is_some();
+    let is_loose = lookup::<RigidBody3D>(landing.get_collider_id()).is_some();
     // From only just above, so that the next step or a shelf is not taken for it.
     let behind = point - outward.normalize_or_zero() * 0.03 - glam::Vec3::Y * 0.4;
     is_loose

@@ -12,11 +12,10 @@ mod navigator_3d;
 mod plane;
 pub(crate) mod routes;
 pub(crate) mod waypoints;
-mod ways;
 mod worlds;
 
 pub(crate) use mover_3d::NavigationMover3D;
-pub(crate) use navigator_3d::{could_reach, find_way, stands_at};
+pub(crate) use navigator_3d::{could_reach, stands_at};
 pub(crate) use plane::from_plane;
 pub(crate) use routes::traveller_of;
 pub(crate) use worlds::shut_down;

@@ -12,9 +12,10 @@ use super::feelers_2d::Feelers;
 use super::navigator_2d::Navigator;
 use super::plane::{PIXELS_PER_METRE, from_plane, to_metres, to_pixels, to_plane};
 use super::worlds::Map;
-use crate::engine::checks::{Call, checked_setters};
+use crate::engine::checks::Call;
 use crate::engine::frames::on_main_thread;
-use crate::engine::scene::{id_of, is_present, node_of};
+use crate::engine::internals::number_setters;
+use crate::engine::scene::{id_of, is_present, lookup};
 
 /// Metres a second squared at which a knockback wears off.
 const BRAKING: f32 = 20.0;
@@ -52,10 +53,10 @@ pub struct NavigationMover2D {
     base: Base<Node>,
 }
 
-checked_setters!(NavigationMover2D, __godot_NavigationMover2D_Funcs {
-    set_speed(speed: f32);
-    set_turn_speed(turn_speed: f32);
-    set_stuck_time(stuck_time: f32);
+number_setters!(NavigationMover2D {
+    speed: f32,
+    turn_speed: f32,
+    stuck_time: f32,
 });
 
 #[godot_api]
@@ -320,7 +321,7 @@ impl NavigationMover2D {
             return;
         };
         let collider = collision.get_collider_id();
-        let loose = node_of::<RigidBody2D>(collider).filter(|thing| !thing.is_freeze_enabled());
+        let loose = lookup::<RigidBody2D>(collider).filter(|thing| !thing.is_freeze_enabled());
         self.contact = Some(Contact {
             collider,
             is_loose: loose.is_some(),

@@ -19,8 +19,9 @@ use super::avoided::AvoidedDoors;
 use super::errand::{Errand, locate, order_from};
 use super::legs::{Bump, Legs};
 use super::navigator_3d::Navigator;
-use crate::engine::checks::{Call, checked_setters, node_setters};
+use crate::engine::checks::Call;
 use crate::engine::frames::on_main_thread;
+use crate::engine::internals::{node_setters, number_setters};
 use crate::world::rooms::MOVERS;
 
 /// Walks its parent to where a tree or a script sends it.
@@ -101,18 +102,18 @@ pub struct NavigationMover3D {
     base: Base<Node>,
 }
 
-checked_setters!(NavigationMover3D, __godot_NavigationMover3D_Funcs {
-    set_mode(mode: i32, 0.0..=3.0);
-    set_speed(speed: f32);
-    set_acceleration(acceleration: f32);
-    set_turn_speed(turn_speed: f32);
-    set_step_height(step_height: f32);
-    set_stuck_time(stuck_time: f32);
-    set_link_time(link_time: f32);
+number_setters!(NavigationMover3D {
+    mode: i32 in 0.0..=3.0,
+    speed: f32,
+    acceleration: f32,
+    turn_speed: f32,
+    step_height: f32,
+    stuck_time: f32,
+    link_time: f32,
 });
 
-node_setters!(NavigationMover3D, __godot_NavigationMover3D_Funcs {
-    set_root_motion_source(root_motion_source: AnimationMixer) => assign_root_motion_source;
+node_setters!(NavigationMover3D {
+    root_motion_source: AnimationMixer
 });
 
 #[godot_api]

@@ -14,8 +14,8 @@ use prowl_core::motion::{Destination, Obstacle, Way};
 
 use super::feelers_2d::Feelers;
 use super::plane::{PIXELS_PER_METRE, to_metres, to_pixels};
-use super::ways::{Answer, lack_of_navmesh};
-use crate::engine::scene::child_of;
+use crate::engine::scene::{Among, component};
+use crate::world::navmesh::ways::{Answer, lack_of_navmesh};
 
 #[derive(Clone)]
 pub(super) struct Navigator {
@@ -27,7 +27,7 @@ pub(super) struct Navigator {
 impl Navigator {
     /// Uses the body's own agent, or gives it one.
     pub fn of(body: &Gd<Node2D>) -> Self {
-        let agent = child_of::<NavigationAgent2D>(&body.clone().upcast()).unwrap_or_else(|| {
+        let agent = component::<NavigationAgent2D>(&body, Among::Children).unwrap_or_else(|| {
             let mut agent = NavigationAgent2D::new_alloc();
             agent.set_name("NavigationAgent2D");
             agent.set_path_search_max_polygons(0);

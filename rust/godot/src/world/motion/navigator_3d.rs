@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::{
-    CharacterBody3D, NavigationAgent3D, NavigationPathQueryParameters3D,
-    NavigationPathQueryResult3D, NavigationServer3D, PhysicsPointQueryParameters3D,
+    CharacterBody3D, NavigationAgent3D, NavigationServer3D, PhysicsPointQueryParameters3D,
 };
 use godot::prelude::*;
 use prowl_core::bulk::Bulk;
@@ -14,11 +13,11 @@ use prowl_core::motion::{Destination, Goal, Obstacle, Way, keep_to_rooms};
 
 use super::feelers_3d::Feelers;
 use super::traveller_of;
-use super::ways::{Answer, lack_of_navmesh};
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{child_of, is_present};
+use crate::engine::scene::{Among, component, is_present};
 use crate::engine::shapes::{bulk_of, space_of};
 use crate::world::navmesh::navmesh_of;
+use crate::world::navmesh::ways::{find_way, lack_of_navmesh, read_way};
 use crate::world::rooms::graph_of;
 
 /// Metres from a point within which the ground for it is looked for.
@@ -34,7 +33,7 @@ pub(super) struct Navigator {
 impl Navigator {
     /// Uses the body's own agent, or gives it one.
     pub fn of(body: &Gd<Node3D>) -> Self {
-        let agent = child_of::<NavigationAgent3D>(&body.clone().upcast()).unwrap_or_else(|| {
+        let agent = component::<NavigationAgent3D>(&body, Among::Children).unwrap_or_else(|| {
             let mut agent = NavigationAgent3D::new_alloc();
             agent.set_name("NavigationAgent3D");
             agent.set_path_search_max_polygons(0);
@@ -142,7 +141,7 @@ impl Navigator {
             .agent
             .get_current_navigation_result()
             .filter(|_| !is_map_behind)
-            .map(|result| read(finder.map, &result));
+            .map(|result| read_way(finder.map, &result));
         // It starts from the body's origin, which may be nearer to a table than to the floor, and has limits.
         let is_underfoot = |start: &Vec3| {
             start.xz().distance(bulk.feet.xz()) < 0.01 && (start.y - bulk.feet.y).abs() < 0.6
@@ -202,7 +201,7 @@ pub(super) struct Finder {
 impl Finder {
     /// With the map and the layers of the body's agent, if it has one.
     pub fn of(body: &Gd<Node3D>) -> Self {
-        Self::new(body, child_of(&body.clone().upcast()).as_ref())
+        Self::new(body, component(&body, Among::Children).as_ref())
     }
 
     fn new(body: &Gd<Node3D>, agent: Option<&Gd<NavigationAgent3D>>) -> Self {
@@ -273,50 +272,4 @@ impl Finder {
 pub(super) fn world_map_of(body: &Gd<Node3D>) -> Rid {
     body.get_world_3d()
         .map_or(Rid::Invalid, |world| world.get_navigation_map())
-}
-
-/// The way on `map`, which leaves every agent's own path alone.
-pub(crate) fn find_way(map: Rid, layers: u32, from: Vec3, to: Vec3) -> Way {
-    let mut server = NavigationServer3D::singleton();
-    if !map.is_valid() || server.map_get_iteration_id(map) == 0 {
-        return Way::default();
-    }
-    let (mut query, result) = (
-        NavigationPathQueryParameters3D::new_gd(),
-        NavigationPathQueryResult3D::new_gd(),
-    );
-    query.set_map(map);
-    query.set_navigation_layers(layers);
-    query.set_start_position(to_godot(from));
-    query.set_target_position(to_godot(to));
-    // By default it gives up after 4,096 polygons.
-    query.set_path_search_max_polygons(0);
-    server.query_path(&query, &result);
-    read(map, &result)
-}
-
-fn read(map: Rid, result: &Gd<NavigationPathQueryResult3D>) -> Way {
-    let server = NavigationServer3D::singleton();
-    let answer = Answer {
-        points: result
-            .get_path()
-            .as_slice()
-            .iter()
-            .copied()
-            .map(to_core)
-            .collect(),
-        types: result.get_path_types(),
-        rids: result.get_path_rids(),
-        owners: result.get_path_owner_ids(),
-    };
-    answer.into_way(|link| {
-        let ends = || {
-            [
-                server.link_get_start_position(link),
-                server.link_get_end_position(link),
-            ]
-            .map(to_core)
-        };
-        server.map_get_links(map).contains(link).then(ends)
-    })
 }

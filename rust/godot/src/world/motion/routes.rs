@@ -6,13 +6,13 @@ use prowl_core::rooms::{self, RoomId, Stop, Traveller};
 
 use super::NavigationMover3D;
 use crate::engine::checks::Call;
-use crate::engine::scene::{child_of, id_of, node_of};
+use crate::engine::scene::{Among, component, id_of, lookup};
 use crate::tree::value::Optional;
 use crate::world::rooms::{Door, Room3D, RoomGraph, graph_of};
 
 /// What decides the doors of `graph` that `agent` may use.
 pub(crate) fn traveller_of(agent: &Gd<Node>, graph: &rooms::RoomGraph) -> Traveller {
-    traveller_with(agent, child_of(agent), graph)
+    traveller_with(agent, component(agent, Among::Children), graph)
 }
 
 pub(crate) fn traveller_with(
@@ -35,7 +35,7 @@ pub(crate) fn traveller_with(
     let navigator = graph
         .open_ways()
         .next()
-        .map(|_| child_of::<NavigationAgent3D>(agent));
+        .map(|_| component::<NavigationAgent3D>(agent, Among::Children));
     let layers = navigator
         .flatten()
         .map_or(1, |navigator| navigator.get_navigation_layers());
@@ -91,7 +91,7 @@ impl RoomGraph {
             .unwrap_or_default();
         route
             .iter()
-            .filter_map(|door| node_of::<Door>(door.0))
+            .filter_map(|door| lookup::<Door>(door.0))
             .collect()
     }
 }

@@ -10,7 +10,7 @@ use godot::prelude::*;
 use prowl_core::motion::{Drift, Traffic};
 
 use crate::engine::convert::to_core;
-use crate::engine::scene::node_of;
+use crate::engine::scene::lookup;
 
 /// Frames after its last move for which a region may be ahead of the map, which is built on a thread.
 const SETTLING_FRAMES: u64 = 30;
@@ -98,7 +98,7 @@ fn regions_of(map: Map) -> Vec<(Rid, Affine3A)> {
 /// The box round a region's navmesh, in its own space.
 fn bounds_of(region: Rid) -> Option<(Vec3, Vec3)> {
     let node =
-        node_of::<NavigationRegion3D>(NavigationServer3D::singleton().region_get_owner_id(region))?;
+        lookup::<NavigationRegion3D>(NavigationServer3D::singleton().region_get_owner_id(region))?;
     let vertices = node.get_navigation_mesh()?.get_vertices();
     let corners = || vertices.as_slice().iter().copied().map(to_core);
     corners().reduce(Vec3::min).zip(corners().reduce(Vec3::max))

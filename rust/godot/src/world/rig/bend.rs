@@ -9,9 +9,10 @@ use prowl_core::rig::{Bearing, Lintel, Opening, Reflex, Stoop, duck};
 
 use super::collider::{self, Squeeze};
 use super::skeleton::{self, Overrides, RigCache, affine};
-use crate::engine::checks::{Call, LARGEST, checked_setters};
+use crate::engine::checks::{Call, LARGEST};
 use crate::engine::convert::to_core;
-use crate::engine::frames::{despite_script, on_main_thread};
+use crate::engine::frames::{on_main_thread, step_if_overridden};
+use crate::engine::internals::number_setters;
 use crate::engine::scene;
 use crate::engine::scene::describe;
 
@@ -80,10 +81,10 @@ pub struct DoorBendModifier3D {
     base: Base<SkeletonModifier3D>,
 }
 
-checked_setters!(DoorBendModifier3D, __godot_DoorBendModifier3D_Funcs {
-    set_margin(margin: f32);
-    set_bend_time(bend_time: f32);
-    set_default_clearance(default_clearance: f32, 0.01..=LARGEST);
+number_setters!(DoorBendModifier3D {
+    margin: f32,
+    bend_time: f32,
+    default_clearance: f32 in 0.01..=LARGEST,
 });
 
 #[godot_api]
@@ -126,7 +127,7 @@ impl ISkeletonModifier3D for DoorBendModifier3D {
         match what {
             // Not `ready` alone: a pooled NPC enters again, and may have a new tree by then.
             Node3DNotification::POST_ENTER_TREE => self.listen_to_character(),
-            Node3DNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            Node3DNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             Node3DNotification::EXIT_TREE => {
                 (self.stoop, self.reflex) = Default::default();
                 self.squeeze.restore();
@@ -310,7 +311,7 @@ impl DoorBendModifier3D {
     ) {
         let id = self.to_gd().instance_id();
         let handler = self.to_gd().linked_callable(signal, move |arguments| {
-            if let Some(this) = scene::revive(id) {
+            if let Some(this) = scene::lookup(id) {
                 handle(this, arguments);
             }
         });
@@ -321,7 +322,7 @@ impl DoorBendModifier3D {
 
     fn stop_listening(&mut self) {
         for (source, signal, handler) in self.connections.drain(..) {
-            if let Some(mut source) = scene::revive::<Node>(source) {
+            if let Some(mut source) = scene::lookup::<Node>(source) {
                 source.disconnect(signal, &handler);
             }
         }

@@ -100,7 +100,7 @@ impl Squeeze {
 
 impl Shortened {
     fn restore(self) {
-        let node = scene::revive::<CollisionShape3D>(self.node);
+        let node = scene::lookup::<CollisionShape3D>(self.node);
         // A shape that the game has put there since is the game's business.
         if let Some(mut node) =
             node.filter(|node| node.get_shape().as_ref() == Some(&self.stand_in))
@@ -112,7 +112,7 @@ impl Shortened {
 
     /// Whether anything solid is in the space that the shape would grow into.
     fn is_blocked(&self) -> Option<bool> {
-        let node = scene::revive::<CollisionShape3D>(self.node).filter(|n| n.is_inside_tree())?;
+        let node = scene::lookup::<CollisionShape3D>(self.node).filter(|n| n.is_inside_tree())?;
         let body = node.get_parent()?.try_cast::<PhysicsBody3D>().ok()?;
         let mut space = node.get_world_3d()?.get_direct_space_state()?;
         let (height, _) = height_of(&self.stand_in)?;

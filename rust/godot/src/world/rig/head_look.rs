@@ -7,8 +7,8 @@ use prowl_core::rig::{Gaze, GazeLimits};
 use super::animator::CharacterAnimator;
 use super::bend::DoorBendModifier3D;
 use super::skeleton::{self, RigCache, affine};
-use crate::engine::checks::checked_setters;
 use crate::engine::convert::to_core;
+use crate::engine::internals::number_setters;
 use crate::engine::scene;
 use crate::engine::scene::describe;
 
@@ -58,10 +58,10 @@ pub struct HeadLookModifier3D {
     base: Base<SkeletonModifier3D>,
 }
 
-checked_setters!(HeadLookModifier3D, __godot_HeadLookModifier3D_Funcs {
-    set_max_yaw_degrees(max_yaw_degrees: f32, 0.0..=180.0);
-    set_max_pitch_degrees(max_pitch_degrees: f32, 0.0..=90.0);
-    set_turn_time(turn_time: f32);
+number_setters!(HeadLookModifier3D {
+    max_yaw_degrees: f32 in 0.0..=180.0,
+    max_pitch_degrees: f32 in 0.0..=90.0,
+    turn_time: f32,
 });
 
 // The setters extend this block.
@@ -129,7 +129,7 @@ impl HeadLookModifier3D {
                 .ok()?;
             target.get_global_position()
         };
-        let animator = self.animator.and_then(scene::revive::<CharacterAnimator>);
+        let animator = self.animator.and_then(scene::lookup::<CharacterAnimator>);
         let action = animator.and_then(|animator| animator.bind().acting());
         let is_paused =
             action.is_some_and(|name| self.paused_during.contains(&GString::from(&name)));
@@ -143,7 +143,7 @@ impl HeadLookModifier3D {
     }
 
     fn sensor(&mut self) -> Option<Gd<Node>> {
-        let sensor = self.sensor.and_then(scene::revive);
+        let sensor = self.sensor.and_then(scene::lookup);
         if sensor.is_none() && self.is_on_character && !self.has_warned {
             self.has_warned = true;
             godot_warn!(

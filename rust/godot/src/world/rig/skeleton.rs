@@ -11,8 +11,7 @@ use prowl_core::rig::{Hints, Humanoid, Joint, Outline, Pose};
 
 use super::skin;
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene;
-use crate::engine::scene::describe;
+use crate::engine::scene::{self, describe};
 
 /// A skeleton that has been recognised as a humanoid.
 pub struct Rig {
@@ -160,7 +159,7 @@ impl RigCache {
                     feet: [left, right],
                     reverse_facing,
                 };
-                let nodes = scene::revive(skeleton).zip(scene::revive(user));
+                let nodes = scene::lookup(skeleton).zip(scene::lookup(user));
                 let read = nodes.map(|(skeleton, user)| reading(&skeleton, &overrides, &user));
                 *slot.lock().unwrap_or_else(PoisonError::into_inner) =
                     Some(read.unwrap_or_default());

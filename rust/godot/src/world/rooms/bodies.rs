@@ -11,7 +11,7 @@ use prowl_core::rooms::Doorway;
 
 use super::MOVERS;
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{id_of, is_present, present_node};
+use crate::engine::scene::{id_of, is_present, lookup};
 
 /// The bodies that have movers and where they were, on one physics frame.
 #[derive(Default)]
@@ -52,7 +52,7 @@ pub(super) fn agents_near(
             }
             (census.agents.iter())
                 .filter(|(_, position)| position.distance(centre) <= within)
-                .filter_map(|&(id, _)| present_node::<Node3D>(id))
+                .filter_map(|&(id, _)| lookup::<Node3D>(id).filter(is_present))
                 .filter(|body| body.get_world_3d() == door.get_world_3d())
                 .collect::<Vec<_>>()
         })

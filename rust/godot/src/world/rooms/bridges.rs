@@ -8,7 +8,7 @@ use prowl_core::rooms::{DoorId, RoomGraph, Survey};
 
 use super::leaves::has_collider;
 use crate::engine::convert::to_godot;
-use crate::engine::scene::node_of;
+use crate::engine::scene::lookup;
 
 /// Metres by which a link's ends are raised, to where a baked navmesh usually lies.
 const LIFT: f32 = 0.3;
@@ -32,7 +32,7 @@ impl Bridge {
         Self {
             link,
             ends: [Vec3::NAN; 2],
-            is_solid: node_of::<Node>(door.0).is_some_and(|door| has_collider(&door)),
+            is_solid: lookup::<Node>(door.0).is_some_and(|door| has_collider(&door)),
             is_enabled: true,
         }
     }

@@ -11,10 +11,12 @@ use prowl_core::rooms::{self, DoorId, Doorway, Swing, Turns};
 use super::leaves::Leaves;
 use super::level::{Membership, Role};
 use super::{Room3D, warnings, with_graph};
-use crate::engine::checks::{AMOUNT, Call, accepts, accepts_number, checked_setters};
+use crate::engine::checks::{AMOUNT, Call};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::on_main_thread;
-use crate::engine::scene::{id_of, node_of};
+use crate::engine::internals::number_setters;
+use crate::engine::scene::{id_of, lookup};
+use crate::engine::setters::{accepts, accepts_number};
 use crate::tree::value::Optional;
 
 /// A way between two rooms, or between a room and the outside.
@@ -108,9 +110,9 @@ pub struct Door {
     base: Base<Node3D>,
 }
 
-checked_setters!(Door, __godot_Door_Funcs {
-    set_swing_time(swing_time: f32);
-    set_swing_degrees(swing_degrees: f32, 0.0..=180.0);
+number_setters!(Door {
+    swing_time: f32,
+    swing_degrees: f32 in 0.0..=180.0,
 });
 
 #[godot_api]
@@ -243,14 +245,14 @@ impl Door {
     #[func(gd_self)]
     fn get_front_room(this: Gd<Self>) -> Option<Gd<Room3D>> {
         let id = DoorId(id_of(&this));
-        node_of(with_graph(&this.upcast(), |graph| graph.door(id)?.front)??.0)
+        lookup(with_graph(&this.upcast(), |graph| graph.door(id)?.front)??.0)
     }
 
     /// The room on the -Z side, or null for the outside.
     #[func(gd_self)]
     fn get_back_room(this: Gd<Self>) -> Option<Gd<Room3D>> {
         let id = DoorId(id_of(&this));
-        node_of(with_graph(&this.upcast(), |graph| graph.door(id)?.back)??.0)
+        lookup(with_graph(&this.upcast(), |graph| graph.door(id)?.back)??.0)
     }
 
     /// Sets [member locked].

@@ -8,9 +8,10 @@ use prowl_core::rooms::{RoomId, RouteMode, Swing};
 
 use super::level::{Membership, Role};
 use super::{Door, Room3D, graph_of, warnings, with_graph};
-use crate::engine::checks::{Call, accepts};
+use crate::engine::checks::Call;
 use crate::engine::saving::Format;
-use crate::engine::scene::{id_of, node_of};
+use crate::engine::scene::{id_of, lookup};
+use crate::engine::setters::accepts;
 use crate::tree::value::Optional;
 
 const FORMAT: Format = Format {
@@ -93,7 +94,7 @@ impl RoomGraph {
             Some(previous) => graph.room_after(Some(RoomId(id_of(&previous))), position),
             None => graph.room_at(position),
         };
-        node_of(room?.0)
+        lookup(room?.0)
     }
 
     /// Every room of the level.
@@ -103,7 +104,7 @@ impl RoomGraph {
             graph
                 .rooms()
                 .iter()
-                .filter_map(|room| node_of::<Room3D>(room.id.0))
+                .filter_map(|room| lookup::<Room3D>(room.id.0))
                 .collect()
         })
         .unwrap_or_default()
@@ -116,7 +117,7 @@ impl RoomGraph {
             graph
                 .doors()
                 .iter()
-                .filter_map(|door| node_of::<Door>(door.id.0))
+                .filter_map(|door| lookup::<Door>(door.id.0))
                 .collect()
         })
         .unwrap_or_default()

@@ -7,7 +7,7 @@ use prowl_core::rooms::Link;
 
 use super::Door;
 use crate::engine::convert::to_core;
-use crate::engine::scene::{node_of, present_node};
+use crate::engine::scene::{is_present, lookup};
 
 /// Metres, or parts of a unit vector, by which two placings may differ and be the same.
 const TOLERANCE: f32 = 0.005;
@@ -36,18 +36,19 @@ impl Ground {
     pub fn of(map: Rid) -> Self {
         let server = NavigationServer3D::singleton();
         let region = |region| {
-            let node = present_node::<NavigationRegion3D>(server.region_get_owner_id(region))?;
+            let node = lookup::<NavigationRegion3D>(server.region_get_owner_id(region))
+                .filter(is_present)?;
             let mesh = node.get_navigation_mesh().filter(|_| node.is_enabled())?;
             (mesh.get_polygon_count() > 0)
                 .then(|| (mesh.get_vertices(), placing_of(&node.upcast())))
         };
         let link = |link| {
             let owner = server.link_get_owner_id(link);
-            if !server.link_get_enabled(link) || node_of::<Door>(owner).is_some() {
+            if !server.link_get_enabled(link) || lookup::<Door>(owner).is_some() {
                 return None;
             }
             // The server hears of a move a frame late.
-            let ends = match present_node::<NavigationLink3D>(owner) {
+            let ends = match lookup::<NavigationLink3D>(owner).filter(is_present) {
                 Some(node) => [
                     node.get_global_start_position(),
                     node.get_global_end_position(),

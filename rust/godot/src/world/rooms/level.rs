@@ -15,7 +15,7 @@ use super::bridges::Bridges;
 use super::site::Site;
 use super::warnings::NO_GRAPH;
 use crate::engine::checks::report_thread;
-use crate::engine::scene::{describe, is_present, revive};
+use crate::engine::scene::{describe, is_present, lookup};
 
 #[derive(Default)]
 struct Level {
@@ -156,7 +156,7 @@ pub(crate) fn with_graph<R>(node: &Gd<Node>, read: impl FnOnce(&RoomGraph) -> R)
 
 /// Brings the graph of `world` up to date, and its doors' links with it.
 fn refresh(world: InstanceId) -> Option<()> {
-    let map = revive::<World3D>(world)?.get_navigation_map();
+    let map = lookup::<World3D>(world)?.get_navigation_map();
     let membership = Membership { world: Some(world) };
     // Reading the nodes may mark the level again, so it is not borrowed meanwhile.
     let (mut site, graph, members, is_stale) = LEVELS.with_borrow_mut(|levels| {
@@ -166,7 +166,7 @@ fn refresh(world: InstanceId) -> Option<()> {
             .iter()
             .filter(|member| member.1 != Role::Graph);
         let members: Vec<Gd<Node3D>> = members
-            .filter_map(|member| revive(member.0))
+            .filter_map(|member| lookup(member.0))
             .filter(is_present)
             .collect();
         level.has_moved = false;
@@ -205,7 +205,7 @@ impl Watch {
     }
 
     fn look(world: InstanceId) {
-        let Some(map) = revive::<World3D>(world).map(|world| world.get_navigation_map()) else {
+        let Some(map) = lookup::<World3D>(world).map(|world| world.get_navigation_map()) else {
             return;
         };
         let mut is_due = false;
@@ -220,7 +220,7 @@ impl Watch {
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        if let Some(mut tree) = revive::<SceneTree>(self.tree) {
+        if let Some(mut tree) = lookup::<SceneTree>(self.tree) {
             tree.disconnect("physics_frame", &self.callable);
         }
     }

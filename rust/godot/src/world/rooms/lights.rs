@@ -9,10 +9,11 @@ use godot::prelude::*;
 use prowl_core::rooms::{Place, RoomId};
 
 use super::{Room3D, graph_of};
-use crate::engine::checks::{Call, checked_setters};
+use crate::engine::checks::Call;
 use crate::engine::convert::to_core;
 use crate::engine::frames::on_main_thread;
-use crate::engine::scene::{id_of, members, node_of};
+use crate::engine::internals::number_setters;
+use crate::engine::scene::{group_members, id_of, lookup};
 
 /// Frames between looks at one dark room after another.
 const REVISIT_FRAMES: usize = 4;
@@ -48,9 +49,9 @@ pub struct RoomLights3D {
     base: Base<Node3D>,
 }
 
-checked_setters!(RoomLights3D, __godot_RoomLights3D_Funcs {
-    set_fade_in_time(fade_in_time: f32);
-    set_fade_out_time(fade_out_time: f32);
+number_setters!(RoomLights3D {
+    fade_in_time: f32,
+    fade_out_time: f32,
 });
 
 #[godot_api]
@@ -124,7 +125,7 @@ impl RoomLights3D {
     }
 
     fn viewers(&self) -> Vec<Gd<Node3D>> {
-        let mut viewers = members(&self.to_gd().upcast(), &self.viewer_group);
+        let mut viewers = group_members(&self.to_gd().upcast(), &self.viewer_group);
         if viewers.is_empty() {
             viewers.extend(
                 self.base()
@@ -143,8 +144,7 @@ struct Dimmer(HashMap<InstanceId, (f32, f32)>);
 
 impl Dimmer {
     fn dim(&mut self, room: RoomId, brightness: f32) {
-        let mut pending: Vec<Gd<Node>> =
-            node_of::<Node>(room.0).iter().flat_map(children).collect();
+        let mut pending: Vec<Gd<Node>> = lookup::<Node>(room.0).iter().flat_map(children).collect();
         while let Some(node) = pending.pop() {
             match_class! { node.clone(),
                 _ @ Room3D => continue,

@@ -10,10 +10,11 @@ use prowl_core::rooms::{self, Floor, RoomId};
 use super::floors::FloorReader;
 use super::level::{Membership, Role};
 use super::{Door, warnings, with_graph};
-use crate::engine::checks::{AMOUNT, accepts, accepts_number, is_position};
+use crate::engine::checks::{AMOUNT, is_position};
 use crate::engine::convert::to_core;
 use crate::engine::frames::on_main_thread;
-use crate::engine::scene::{id_of, node_of};
+use crate::engine::scene::{id_of, lookup};
+use crate::engine::setters::{accepts, accepts_number};
 
 /// A part of a level within which one walks without passing a [Door].
 ///
@@ -101,7 +102,7 @@ impl Room3D {
         with_graph(&this.upcast(), |graph| {
             graph
                 .doors_of(place)
-                .filter_map(|door| node_of::<Door>(door.id.0))
+                .filter_map(|door| lookup::<Door>(door.id.0))
                 .collect()
         })
         .unwrap_or_default()
@@ -115,7 +116,7 @@ impl Room3D {
             with_graph(&this.upcast(), |graph| graph.neighbours(place)).unwrap_or_default();
         neighbours
             .into_iter()
-            .filter_map(|room| node_of::<Room3D>(room?.0))
+            .filter_map(|room| lookup::<Room3D>(room?.0))
             .collect()
     }
 

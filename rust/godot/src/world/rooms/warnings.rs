@@ -9,9 +9,9 @@ use super::bodies::agents_of;
 use super::leaves::leaves_of;
 use super::{Door, Room3D, graph_of};
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{id_of, node_of};
+use crate::engine::scene::{id_of, lookup};
 use crate::engine::shapes::bulk_or_person;
-use crate::world::motion::find_way;
+use crate::world::navmesh::ways::find_way;
 
 /// The group of every 3D mover, whose body must fit the doors.
 pub(crate) const MOVERS: &str = "_prowl_movers";
@@ -62,7 +62,7 @@ pub(super) fn for_level(node: &Gd<Node>) -> PackedStringArray {
             .map(|door| (door.id.0, level.door(door.id)));
         let mut all = Vec::new();
         for (id, warnings) in rooms.chain(doors) {
-            let name = node_of::<Node>(id)
+            let name = lookup::<Node>(id)
                 .map(|node| node.get_name())
                 .unwrap_or_default();
             all.extend(warnings.iter().map(|warning| format!("{name}: {warning}")));
@@ -110,7 +110,7 @@ impl Inspection<'_> {
     }
 
     fn door(&self, id: DoorId) -> Vec<String> {
-        let (Some(door), Some(node)) = (self.graph.door(id), node_of::<Door>(id.0)) else {
+        let (Some(door), Some(node)) = (self.graph.door(id), lookup::<Door>(id.0)) else {
             return Vec::new();
         };
         let mut warnings = Vec::new();
@@ -144,7 +144,7 @@ impl Inspection<'_> {
 
     fn doorstep(&self, side: &str, place: rooms::Place, entry: Vec3) -> Option<String> {
         let below = self.graph.room_at(entry).filter(|_| place.is_none());
-        if let Some(below) = below.and_then(|room| node_of::<Node>(room.0)) {
+        if let Some(below) = below.and_then(|room| lookup::<Node>(room.0)) {
             return Some(format!(
                 "This door's {side} leads outside, though it is high up in {0}. If it opens on {0}, make that room \
                  tall enough to hold the door.",
@@ -168,8 +168,7 @@ impl Inspection<'_> {
             let (from, to) = (first.entry_in(place), door.entry_in(place));
             !can_walk(self.graph, map, from, to) && !can_walk(self.graph, map, to, from)
         })?;
-        let [first, apart] =
-            [first, apart].map(|door| Some(node_of::<Node>(door.id.0)?.get_name()));
+        let [first, apart] = [first, apart].map(|door| Some(lookup::<Node>(door.id.0)?.get_name()));
         Some(format!(
             "No navmesh leads from {} to {} in this room. {NARROW}",
             first?, apart?

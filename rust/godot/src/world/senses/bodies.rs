@@ -8,7 +8,7 @@ use prowl_core::bulk::Bulk;
 
 use super::SightSensor3D;
 use crate::engine::convert::to_core;
-use crate::engine::scene::{agent_of, child_of, descendants, part_of};
+use crate::engine::scene::{Among, agent_of, component, descendants};
 use crate::engine::shapes::bulk_of;
 use crate::tree::upcalls::trees;
 
@@ -95,9 +95,9 @@ pub fn is_fellow(collider: &Gd<Node>) -> bool {
     // What is fixed to a vehicle or a raft is scenery, whoever steers that.
     bodies.next().is_some_and(|body| {
         if is::<CharacterBody3D>(&body) {
-            has_tree(&body) || part_of::<SightSensor3D>(&body).is_some()
+            has_tree(&body) || component::<SightSensor3D>(&body, Among::Subtree).is_some()
         } else {
-            body == *collider && child_of::<SightSensor3D>(&body).is_some()
+            body == *collider && component::<SightSensor3D>(&body, Among::Children).is_some()
         }
     })
 }

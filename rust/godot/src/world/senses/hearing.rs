@@ -10,11 +10,12 @@ use prowl_core::senses::{Acoustics, SoundPath};
 use serde::{Deserialize, Serialize};
 
 use super::housing_of;
-use crate::engine::checks::{AMOUNT, Call, checked_setters};
+use crate::engine::checks::{AMOUNT, Call};
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::frames::{despite_script, on_main_thread, set_stepping};
+use crate::engine::frames::{on_main_thread, set_stepping, step_if_overridden};
+use crate::engine::internals::number_setters;
 use crate::engine::saving::{Format, id_at, path_to};
-use crate::engine::scene::{announce, id_of, is_present, members, present_node};
+use crate::engine::scene::{emit, group_members, id_of, is_present, lookup};
 use crate::tree::publish::publish;
 use crate::world::rooms::graph_of;
 
@@ -113,11 +114,11 @@ pub struct HearingSensor3D {
     base: Base<Node3D>,
 }
 
-checked_setters!(HearingSensor3D, __godot_HearingSensor3D_Funcs {
-    set_sensitivity(sensitivity: f32);
-    set_memory(memory: f32);
-    set_open_door_loss(open_door_loss: f32);
-    set_closed_door_loss(closed_door_loss: f32);
+number_setters!(HearingSensor3D {
+    sensitivity: f32,
+    memory: f32,
+    open_door_loss: f32,
+    closed_door_loss: f32,
 });
 
 #[godot_api]
@@ -125,7 +126,7 @@ impl INode3D for HearingSensor3D {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_TREE => self.base_mut().add_to_group(LISTENERS),
-            Node3DNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            Node3DNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
     }
@@ -281,7 +282,7 @@ impl HearingSensor3D {
         if let Some(show) = ONLOOKER.get() {
             show(source, position, radius);
         }
-        for listener in members(source, &LISTENERS.into()) {
+        for listener in group_members(source, &LISTENERS.into()) {
             // An earlier listener's handlers may have freed either of them.
             if is_present(&listener)
                 && is_present(source)
@@ -301,7 +302,7 @@ impl HearingSensor3D {
             Self::remember(this.clone(), Some(heard));
         }
         let (source, doorway) = (node_variant(heard.source), node_variant(heard.doorway));
-        announce(
+        emit(
             &this,
             "noise_heard",
             vslice![to_godot(position), heard.loudness, source, doorway],
@@ -354,5 +355,7 @@ pub(crate) fn trace(
 }
 
 fn node_variant(id: Option<u64>) -> Variant {
-    id.and_then(present_node::<Node3D>).to_variant()
+    id.and_then(lookup::<Node3D>)
+        .filter(is_present)
+        .to_variant()
 }

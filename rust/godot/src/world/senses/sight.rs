@@ -9,13 +9,15 @@ use prowl_core::senses::{
 };
 
 use super::{Rays, bulk_of_target, housing_of};
-use crate::engine::checks::{Call, accepts, checked_setters, is_position};
+use crate::engine::checks::{Call, is_position};
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::frames::{despite_script, on_main_thread};
+use crate::engine::frames::{on_main_thread, step_if_overridden};
+use crate::engine::internals::number_setters;
 use crate::engine::saving::{Format, id_at, path_to};
 use crate::engine::scene::{
-    agent_of, announce, child_of, id_of, is_present, members, present_node,
+    Among, agent_of, component, emit, group_members, id_of, is_present, lookup,
 };
+use crate::engine::setters::accepts;
 use crate::tree::publish::publish;
 use crate::world::budgets::RAYS;
 use crate::world::motion::NavigationMover3D;
@@ -132,15 +134,15 @@ pub struct SightSensor3D {
     base: Base<Node3D>,
 }
 
-checked_setters!(SightSensor3D, __godot_SightSensor3D_Funcs {
-    set_range(range: f32);
-    set_field_of_view(field_of_view: f32, 0.0..=360.0);
-    set_notice_time(notice_time: f32);
-    set_memory(memory: f32);
-    set_forget_time(forget_time: f32);
-    set_lose_margin(lose_margin: f32);
-    set_touch_range(touch_range: f32);
-    set_interval(interval: f32);
+number_setters!(SightSensor3D {
+    range: f32,
+    field_of_view: f32 in 0.0..=360.0,
+    notice_time: f32,
+    memory: f32,
+    forget_time: f32,
+    lose_margin: f32,
+    touch_range: f32,
+    interval: f32,
 });
 
 #[godot_api]
@@ -152,7 +154,7 @@ impl INode3D for SightSensor3D {
                 let phase = agent.map_or(0, |agent| agent.get_index() % PHASES);
                 self.waited = self.interval * phase as f32 / PHASES as f32;
             }
-            Node3DNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            Node3DNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
     }
@@ -178,7 +180,7 @@ impl SightSensor3D {
     /// does not flit between two that are about as near.
     #[func]
     pub fn get_visible_target(&self) -> Option<Gd<Node3D>> {
-        present_node(self.sight.focus()?.id)
+        lookup(self.sight.focus()?.id).filter(is_present)
     }
 
     /// Where to look: the head of the target that was last in view, or a point straight ahead.
@@ -298,7 +300,8 @@ impl SightSensor3D {
     /// The way that the NPC faces, if that is its +Z.
     fn model_front(&self) -> Option<Vec3> {
         let agent = agent_of(&self.to_gd().upcast())?;
-        child_of::<NavigationMover3D>(&agent).filter(|mover| mover.bind().has_model_front())?;
+        component::<NavigationMover3D>(&agent, Among::Children)
+            .filter(|mover| mover.bind().has_model_front())?;
         let front = agent.try_cast::<Node3D>().ok()?.get_global_basis().col_c();
         to_core(front).try_normalize()
     }
@@ -315,7 +318,7 @@ impl SightSensor3D {
     /// The members of the target group, apart from the NPC itself.
     pub(crate) fn targets(&self) -> Vec<Gd<Node3D>> {
         let node = self.to_gd().upcast::<Node3D>();
-        let mut targets = members(&node, &self.target_group);
+        let mut targets = group_members(&node, &self.target_group);
         targets.retain(|target| !target.is_ancestor_of(&node));
         targets
     }
@@ -368,13 +371,15 @@ impl SightSensor3D {
         for change in changes {
             match change {
                 SightChange::Seen(id) => {
-                    if let Some(target) = present_node::<Node3D>(id) {
-                        announce(&this, "target_seen", vslice![target]);
+                    if let Some(target) = lookup::<Node3D>(id).filter(is_present) {
+                        emit(&this, "target_seen", vslice![target]);
                     }
                 }
-                SightChange::Lost(id) => {
-                    announce(&this, "target_lost", vslice![present_node::<Node3D>(id)])
-                }
+                SightChange::Lost(id) => emit(
+                    &this,
+                    "target_lost",
+                    vslice![lookup::<Node3D>(id).filter(is_present)],
+                ),
             }
         }
     }
@@ -386,7 +391,7 @@ impl SightSensor3D {
         let (mut sight, mut rays) = (std::mem::take(&mut self.sight), None);
         let changes = sight.look(&self.vision(), eye, candidates, seconds, |id, point| {
             let rays = rays.get_or_insert_with(|| self.rays()).as_mut();
-            rays.zip(present_node(id))
+            rays.zip(lookup(id).filter(is_present))
                 .is_some_and(|(rays, target)| rays.gets_to(eye.position, point, target))
         });
         self.sight = sight;

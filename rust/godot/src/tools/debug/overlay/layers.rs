@@ -6,7 +6,7 @@ use prowl_core::rooms::RoomId;
 
 use super::sketch::Sketch;
 use crate::engine::convert::to_godot;
-use crate::engine::scene::search;
+use crate::engine::scene::{Among, component};
 use crate::world::hunt::HuntBeliefs;
 use crate::world::motion::NavigationMover3D;
 use crate::world::rooms::graph_of;
@@ -31,7 +31,7 @@ const LEAST_LABELLED: f32 = 0.02;
 
 /// The cone on the floor, as far as the eyes see. It goes from blue through yellow to red with awareness.
 pub(super) fn sight(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let mut sensor = search::<SightSensor3D>(agent.clone().upcast())?;
+    let mut sensor = component::<SightSensor3D>(agent, Among::Subtree)?;
     let (eye, seen, targets) = {
         let sensor = sensor.bind();
         (sensor.eye()?, sensor.get_visible_target(), sensor.targets())
@@ -99,7 +99,7 @@ pub(super) fn sight(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
 
 /// A line to the noise that it remembers.
 pub(super) fn hearing(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let heard = search::<HearingSensor3D>(agent.clone().upcast())?
+    let heard = component::<HearingSensor3D>(agent, Among::Subtree)?
         .bind()
         .heard()?;
     let at = to_godot(heard.position);
@@ -114,7 +114,7 @@ pub(super) fn hearing(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
 
 /// The walk that it is on and, fainter, the doors that come after.
 pub(super) fn route(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let mover = search::<NavigationMover3D>(agent.clone().upcast())?;
+    let mover = component::<NavigationMover3D>(agent, Among::Subtree)?;
     let (waypoints, itinerary) = (
         mover.bind().waypoints_ahead(),
         mover.bind().itinerary.clone(),
@@ -147,7 +147,7 @@ pub(super) fn route(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
 /// Each room, tinted by how likely the hunter thinks it that its target is there.
 pub(super) fn beliefs(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
     let agent_node = agent.clone().upcast::<Node>();
-    let mut beliefs = search::<HuntBeliefs>(agent_node.clone())?;
+    let mut beliefs = component::<HuntBeliefs>(agent, Among::Subtree)?;
     let rooms = beliefs
         .call("get_room_beliefs", &[])
         .try_to::<VarDictionary>()

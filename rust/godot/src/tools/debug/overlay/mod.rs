@@ -14,10 +14,10 @@ use godot::prelude::*;
 use self::sketch::Sketch;
 use super::roster;
 use super::subject::Subject;
-use crate::engine::checks::node_setters;
 use crate::engine::convert::to_godot;
-use crate::engine::frames::{despite_script, on_main_thread};
-use crate::engine::scene::living;
+use crate::engine::frames::{on_main_thread, step_if_overridden};
+use crate::engine::internals::node_setters;
+use crate::engine::scene::{living, lookup};
 use crate::world::senses::show_noises_to;
 
 /// The agents that are drawn, the nearest to the camera first.
@@ -76,9 +76,7 @@ pub struct HuntOverlay3D {
     base: Base<Node3D>,
 }
 
-node_setters!(HuntOverlay3D, __godot_HuntOverlay3D_Funcs {
-    set_agent(agent: Node3D) => assign_agent;
-});
+node_setters!(HuntOverlay3D { agent: Node3D });
 
 #[godot_api]
 impl INode3D for HuntOverlay3D {
@@ -95,7 +93,7 @@ impl INode3D for HuntOverlay3D {
                 self.set_shown(self.base().is_inside_tree() && self.base().is_visible_in_tree());
             }
             Node3DNotification::EXIT_TREE => self.set_shown(false),
-            Node3DNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            Node3DNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
     }
@@ -212,7 +210,7 @@ impl HuntOverlay3D {
 /// Shows a noise on the overlays in the world of `source`.
 fn show_noise(source: &Gd<Node3D>, position: Vec3, radius: f32) {
     for id in SHOWN.with_borrow(Vec::clone) {
-        if let Ok(mut overlay) = Gd::<HuntOverlay3D>::try_from_instance_id(id)
+        if let Some(mut overlay) = lookup::<HuntOverlay3D>(id)
             && overlay.get_world_3d() == source.get_world_3d()
         {
             let noises = &mut overlay.bind_mut().noises;

@@ -6,7 +6,7 @@ use prowl_core::motion::{Destination, Goal, Order, Progress, Situation, Stride};
 
 use super::{NavigationMover3D, links};
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{id_of, is_present, node_of};
+use crate::engine::scene::{id_of, is_present, lookup};
 use crate::world::budgets::PATHS;
 use crate::world::motion::feelers_3d::Feelers;
 use crate::world::motion::navigator_3d::{Navigator, world_map_of};
@@ -218,7 +218,7 @@ fn hand_to_script(mut this: Gd<NavigationMover3D>, order: Option<Order>) {
     }
     let target = match order.goal {
         Goal::Point(point) => Some(to_godot(point).to_variant()),
-        Goal::Node(id) => node_of::<Node>(id).map(|node| node.to_variant()),
+        Goal::Node(id) => lookup::<Node>(id).map(|node| node.to_variant()),
     };
     match target {
         None => finish(this, false),

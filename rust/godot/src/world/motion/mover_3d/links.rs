@@ -7,7 +7,7 @@ use prowl_core::motion::{Link, Manner, Situation};
 
 use super::NavigationMover3D;
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{node_of, part_of};
+use crate::engine::scene::{Among, component, lookup};
 use crate::world::motion::feelers_3d::Feelers;
 use crate::world::rig::animator::CharacterAnimator;
 use crate::world::rooms::Door;
@@ -23,10 +23,10 @@ pub(super) fn reach(
     feelers: &mut Feelers,
 ) {
     let node =
-        node_of::<NavigationLink3D>(link.owner).filter(|_| this.has_connections("link_reached"));
+        lookup::<NavigationLink3D>(link.owner).filter(|_| this.has_connections("link_reached"));
     let mut mover = this.bind_mut();
     let Some(node) = node else {
-        if node_of::<Door>(link.owner).is_none() {
+        if lookup::<Door>(link.owner).is_none() {
             // He must not land in the body that he is after.
             feelers.sought = None;
             mover.errand.pilot.take_link(link, now, feelers);
@@ -49,7 +49,7 @@ pub(super) fn reach(
 pub(super) fn show(mut this: Gd<NavigationMover3D>, body: &Gd<Node3D>, manner: Option<Manner>) {
     let shown = std::mem::replace(&mut this.bind_mut().shown_leap, manner);
     let Some(animator) = (shown != manner)
-        .then(|| part_of::<CharacterAnimator>(&body.clone().upcast()))
+        .then(|| component::<CharacterAnimator>(&body, Among::Subtree))
         .flatten()
     else {
         return;

@@ -8,7 +8,7 @@ use prowl_core::motion::{Contact, Destination, Goal, Situation};
 
 use super::NavigationMover3D;
 use super::frame::position;
-use crate::engine::scene::{child_of, id_of};
+use crate::engine::scene::{Among, component, id_of};
 use crate::engine::shapes::bulk_of;
 use crate::world::combat::NpcVitals;
 use crate::world::motion::feelers_3d::Feelers;
@@ -31,7 +31,7 @@ pub(super) struct Measures {
 }
 
 fn is_fit(body: &Gd<Node3D>) -> bool {
-    child_of::<NpcVitals>(&body.clone().upcast()).is_none_or(|vitals| {
+    component::<NpcVitals>(&body, Among::Children).is_none_or(|vitals| {
         let vitals = vitals.bind();
         !vitals.is_dead() && vitals.vitals.stun_left() <= 0.0
     })

@@ -41,7 +41,7 @@ impl Footing {
         let pose = pose_of(character);
         let floor = self
             .floor
-            .and_then(|(id, before)| Some((scene::revive::<Node>(id)?, before)))
+            .and_then(|(id, before)| Some((scene::lookup::<Node>(id)?, before)))
             .filter(|(floor, _)| floor.is_inside_tree())
             .map(|(floor, before)| (pose_of(&floor), before, floor));
         if pose == self.pose && floor.as_ref().is_none_or(|(now, before, _)| now == before) {

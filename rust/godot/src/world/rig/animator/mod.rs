@@ -16,8 +16,9 @@ use self::setup::Setup;
 use self::stage::{Action, Stage};
 use super::mixer::Mixer;
 use super::sound;
-use crate::engine::checks::{Call, LARGEST, checked_setters};
-use crate::engine::frames::{despite_script, on_main_thread};
+use crate::engine::checks::{Call, LARGEST};
+use crate::engine::frames::{on_main_thread, step_if_overridden};
+use crate::engine::internals::number_setters;
 use crate::engine::scene;
 use crate::engine::scene::describe;
 
@@ -87,10 +88,10 @@ pub struct CharacterAnimator {
     base: Base<Node>,
 }
 
-checked_setters!(CharacterAnimator, __godot_CharacterAnimator_Funcs {
-    set_blend_time(blend_time: f64);
-    set_walk_clip_speed(walk_clip_speed: f32);
-    set_run_clip_speed(run_clip_speed: f32);
+number_setters!(CharacterAnimator {
+    blend_time: f64,
+    walk_clip_speed: f32,
+    run_clip_speed: f32,
 });
 
 #[godot_api]
@@ -166,7 +167,7 @@ impl INode for CharacterAnimator {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE => (self.setup, self.footing) = (None, None),
-            NodeNotification::PHYSICS_PROCESS => despite_script(&self.to_gd(), Self::step),
+            NodeNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
     }
@@ -200,7 +201,7 @@ impl CharacterAnimator {
             emit(id, "animation_finished", vslice![name]);
         }
         if step {
-            let player = scene::revive::<Self>(id).and_then(|this| this.bind().sound("footstep"));
+            let player = scene::lookup::<Self>(id).and_then(|this| this.bind().sound("footstep"));
             player.map(sound::play);
             emit(id, "footstep", &[]);
         }
@@ -396,7 +397,7 @@ where
 
 /// By id, because an earlier handler may have freed the animator.
 fn emit(animator: InstanceId, signal: &str, arguments: &[Variant]) {
-    if let Some(mut animator) = scene::revive::<Node>(animator) {
+    if let Some(mut animator) = scene::lookup::<Node>(animator) {
         animator.emit_signal(signal, arguments);
     }
 }

@@ -29,11 +29,11 @@ impl Setup {
     /// The mixer, unless it has gone or is no longer what was measured.
     fn revive(&self, id: InstanceId) -> Option<Mixer> {
         let Some((root, graph)) = &self.graph else {
-            let dormant = self.dormant.and_then(scene::revive::<AnimationTree>);
+            let dormant = self.dormant.and_then(scene::lookup::<AnimationTree>);
             let is_overruled = dormant.is_some_and(|tree| tree.is_active());
-            return Mixer::of(scene::revive(id)?).filter(|_| !is_overruled);
+            return Mixer::of(scene::lookup(id)?).filter(|_| !is_overruled);
         };
-        let tree = scene::revive::<AnimationTree>(id)?;
+        let tree = scene::lookup::<AnimationTree>(id)?;
         (tree.get_tree_root()?.instance_id() == *root).then_some(())?;
         Tree::of(tree, Some(graph.clone())).map(Mixer::Tree)
     }
@@ -43,7 +43,7 @@ impl CharacterAnimator {
     pub(super) fn character(&self) -> Gd<Node> {
         self.setup
             .as_ref()
-            .and_then(|setup| scene::revive(setup.character))
+            .and_then(|setup| scene::lookup(setup.character))
             .unwrap_or_else(|| {
                 let node = self.to_gd().upcast();
                 scene::character_of(&node)

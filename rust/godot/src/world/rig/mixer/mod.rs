@@ -194,7 +194,7 @@ impl Mixer {
                     .custom_speed(speed as f32)
                     .from_end(speed < 0.0)
                     .done();
-                let player = scene::revive::<AnimationPlayer>(id).filter(|p| p.is_playing());
+                let player = scene::lookup::<AnimationPlayer>(id).filter(|p| p.is_playing());
                 if let Some(mut player) =
                     player.filter(|p| p.get_current_animation_position() != position)
                 {
@@ -210,7 +210,7 @@ impl Mixer {
                     .max(0.0);
                 let frame = exact.floor().min(count - 1.0).max(0.0);
                 sprite.call("play", vslice![clip.name, speed, speed < 0.0]);
-                if let Some(mut sprite) = scene::revive::<Node>(id) {
+                if let Some(mut sprite) = scene::lookup::<Node>(id) {
                     sprite.call(
                         "set_frame_and_progress",
                         vslice![frame as i32, exact - frame],

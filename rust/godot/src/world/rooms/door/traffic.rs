@@ -4,7 +4,7 @@ use godot::prelude::*;
 use prowl_core::rooms::Turn;
 
 use super::Door;
-use crate::engine::scene::{id_of, present_node};
+use crate::engine::scene::{id_of, is_present, lookup};
 use crate::world::rooms::bodies::agents_near;
 
 /// Metres from a door within which another agent may have been in the way.
@@ -60,5 +60,7 @@ impl Door {
 /// Whether an agent can still take its turn or hold a door. One that waits in a pool cannot,
 /// whether it was removed or disabled.
 pub(super) fn is_about(agent: u64) -> bool {
-    present_node::<Node>(agent).is_some_and(|agent| agent.can_process())
+    lookup::<Node>(agent)
+        .filter(is_present)
+        .is_some_and(|agent| agent.can_process())
 }

@@ -1,5 +1,7 @@
 //! The core's index of each world's navigation map, shared by all who walk on it.
 
+pub mod ways;
+
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -13,7 +15,7 @@ use prowl_core::blackboard::NodeRef;
 use prowl_core::navmesh::{NavMesh, Soup};
 
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::find;
+use crate::engine::scene::lookup;
 use crate::engine::shapes::space_of;
 
 /// The most metres by which a baked navmesh floats above its floor.
@@ -46,7 +48,7 @@ impl Piece {
 }
 
 fn present(region: NodeRef) -> Option<Gd<NavigationRegion3D>> {
-    find::<NavigationRegion3D>(region).filter(|node| node.is_inside_tree())
+    lookup::<NavigationRegion3D>(region).filter(|node| node.is_inside_tree())
 }
 
 /// It follows the regions' nodes and not the map, which is built on another thread and so may still

@@ -1,16 +1,20 @@
-//! Reading a navigation server's answer, in 2D or 3D.
+//! Asking a navigation server for a way, and reading its answer, in 2D or 3D.
 
 use glam::Vec3;
+use godot::classes::{
+    NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D,
+};
 use godot::prelude::*;
 use prowl_core::motion::{Link, Way};
 
-use crate::engine::scene::present_node;
+use crate::engine::convert::{to_core, to_godot};
+use crate::engine::scene::{is_present, lookup};
 
 /// `PATH_SEGMENT_TYPE_LINK`, in both servers.
 const LINK: i32 = 1;
 
 /// A path, with what each of its points lies on.
-pub(super) struct Answer {
+pub struct Answer {
     pub points: Vec<Vec3>,
     pub types: PackedInt32Array,
     pub rids: Array<Rid>,
@@ -26,8 +30,12 @@ impl Answer {
 
     fn read(mut self, ends_of: impl Fn(Rid) -> Option<[Vec3; 2]>) -> Option<Way> {
         let (types, owners) = (self.types.as_slice(), self.owners.as_slice());
-        let is_there =
-            |&owner: &i64| owner == 0 || present_node::<Node>(owner.cast_unsigned()).is_some();
+        let is_there = |&owner: &i64| {
+            owner == 0
+                || lookup::<Node>(owner.cast_unsigned())
+                    .filter(is_present)
+                    .is_some()
+        };
         if types.len() != self.points.len()
             || owners.len() != types.len()
             || !owners.iter().all(is_there)
@@ -68,7 +76,7 @@ impl Answer {
 }
 
 /// Why a map gives no path to an agent on `layers`, given each region's. `None` if it yet may.
-pub(super) fn lack_of_navmesh(
+pub fn lack_of_navmesh(
     layers: u32,
     mut regions: impl ExactSizeIterator<Item = u32>,
 ) -> Option<&'static str> {
@@ -81,5 +89,52 @@ pub(super) fn lack_of_navmesh(
     }
 }
 
-pub(super) const NO_NAVMESH: &str =
+pub const NO_NAVMESH: &str =
     "there is no navmesh. Add a navigation region to the level and bake it";
+
+/// The way on `map`, which leaves every agent's own path alone.
+pub fn find_way(map: Rid, layers: u32, from: Vec3, to: Vec3) -> Way {
+    let mut server = NavigationServer3D::singleton();
+    if !map.is_valid() || server.map_get_iteration_id(map) == 0 {
+        return Way::default();
+    }
+    let (mut query, result) = (
+        NavigationPathQueryParameters3D::new_gd(),
+        NavigationPathQueryResult3D::new_gd(),
+    );
+    query.set_map(map);
+    query.set_navigation_layers(layers);
+    query.set_start_position(to_godot(from));
+    query.set_target_position(to_godot(to));
+    // By default it gives up after 4,096 polygons.
+    query.set_path_search_max_polygons(0);
+    server.query_path(&query, &result);
+    read_way(map, &result)
+}
+
+/// The way in the answer to a query on the 3D `map`.
+pub fn read_way(map: Rid, result: &Gd<NavigationPathQueryResult3D>) -> Way {
+    let server = NavigationServer3D::singleton();
+    let answer = Answer {
+        points: result
+            .get_path()
+            .as_slice()
+            .iter()
+            .copied()
+            .map(to_core)
+            .collect(),
+        types: result.get_path_types(),
+        rids: result.get_path_rids(),
+        owners: result.get_path_owner_ids(),
+    };
+    answer.into_way(|link| {
+        let ends = || {
+            [
+                server.link_get_start_position(link),
+                server.link_get_end_position(link),
+            ]
+            .map(to_core)
+        };
+        server.map_get_links(map).contains(link).then(ends)
+    })
+}

@@ -10,6 +10,8 @@ use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 use smallvec::SmallVec;
 
+use crate::engine::scene::lookup;
+
 /// Identifies the signature `(StringName) const -> bool` in Godot's API.
 const HAS_CONNECTIONS_HASH: i64 = 2_619_796_661;
 
@@ -71,7 +73,7 @@ pub fn emit<const N: usize>(
     arguments: impl FnOnce() -> [Variant; N],
 ) {
     if is_listened_to(emitter, signal)
-        && let Ok(mut emitter) = Gd::<Object>::try_from_instance_id(emitter)
+        && let Some(mut emitter) = lookup::<Object>(emitter)
     {
         emitter.emit_signal(&signal.get(), &arguments());
     }

@@ -1,0 +1,7 @@
+//! Every use of what gdext hides, for which its version is pinned.
+
+mod calls;
+mod setters;
+
+pub use calls::{Name, call, emit, identity, shut_down};
+pub(crate) use setters::{node_setters, number_setters};

@@ -1,0 +1,58 @@
+//! Setters that check their values, declared in a line each.
+//!
+//! gdext looks a setter's name up in a hidden struct, which it fills only from the class's primary
+//! `impl` block. A macro cannot add to that block, so these add to the struct.
+
+/// Declares the setters of a class's numbers, each marked `#[var(set)]`. One with no range takes an
+/// [`AMOUNT`](crate::engine::checks::AMOUNT).
+macro_rules! number_setters {
+    (@range) => { $crate::engine::checks::AMOUNT };
+    (@range $range:expr) => { $range };
+    ($class:ident { $($field:ident: $type:ident $(in $range:expr)?),+ $(,)? }) => { pastey::paste! {
+        #[allow(non_upper_case_globals)]
+        impl [<__godot_ $class _Funcs>] {
+            $(const [<set_ $field>]: &str = stringify!([<set_ $field>]);)+
+        }
+
+        #[godot_api(secondary)]
+        impl $class {
+            $(
+                #[func]
+                fn [<set_ $field>](&mut self, value: $type) {
+                    let range = number_setters!(@range $($range)?);
+                    if $crate::engine::setters::accepts_number(&self.to_gd(), stringify!($field), value, range) {
+                        self.$field = value;
+                    }
+                }
+            )+
+        }
+    }};
+}
+pub(crate) use number_setters;
+
+/// Declares the setters of properties that hold a node. Each is marked `#[var(set = assign_FIELD)]`,
+/// which is a plain method. They take variants for the reason that
+/// [`Call::optional_node`](crate::engine::checks::Call::optional_node) gives.
+macro_rules! node_setters {
+    ($class:ident { $($field:ident: $type:ident),+ $(,)? }) => { pastey::paste! {
+        #[allow(non_upper_case_globals)]
+        impl [<__godot_ $class _Funcs>] {
+            $(const [<assign_ $field>]: &str = stringify!([<set_ $field>]);)+
+        }
+
+        #[godot_api(secondary)]
+        impl $class {
+            $(
+                #[func]
+                fn [<set_ $field>](&mut self, node: Variant) {
+                    let method = concat!(stringify!($class), ".set_", stringify!($field));
+                    let call = $crate::engine::checks::Call::anywhere(method);
+                    if let Some(node) = call.optional_node::<$type>(stringify!($field), &node) {
+                        self.[<assign_ $field>](node);
+                    }
+                }
+            )+
+        }
+    }};
+}
+pub(crate) use node_setters;

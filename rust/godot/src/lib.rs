@@ -1,4 +1,4 @@
-//! Prowl's classes for Godot: thin adapters between the engine and `prowl-core`.
+//! Prowl's classes for Godot: adapters between the engine and the crates behind `prowl-core`.
 //!
 //! Its one public Rust item is [`register_nodes!`]. What is marked `#[doc(hidden)]` serves that macro.
 
@@ -10,18 +10,16 @@ mod tools;
 mod tree;
 mod world;
 
-use godot::prelude::*;
-
 use engine::{internals, logging};
-use nodes::{behaviour_tree, host};
-use tools::debug;
-use tree::{blackboard, resource, value};
-use world::{motion, navmesh};
-
+use godot::prelude::*;
 #[doc(hidden)]
 pub use inventory;
+use nodes::{behaviour_tree, host};
+use tools::debug;
 #[doc(hidden)]
 pub use tree::registry::Extension;
+use tree::{blackboard, resource, value};
+use world::{motion, navmesh};
 
 struct Prowl;
 

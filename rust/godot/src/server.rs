@@ -2,7 +2,7 @@
 
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use prowl_core::scheduler::Scheduler;
+use prowl_tree::scheduler::Scheduler;
 
 use crate::engine::frames;
 use crate::nodes::behaviour_tree::{self, with_scheduler};

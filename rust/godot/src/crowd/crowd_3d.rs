@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use prowl_core::crowd::{Clip, Clips, Crowd, SenseKeys, Settings, Workers};
-use prowl_core::program::Program;
+use prowl_crowd::{Clip, Clips, Crowd, SenseKeys, Settings, Workers};
+use prowl_tree::program::Program;
 
 use super::display::Display;
 use super::roster;

@@ -5,8 +5,8 @@ use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::node::InternalMode;
 use godot::classes::{Mesh, MultiMesh, MultiMeshInstance3D};
 use godot::prelude::*;
-use prowl_core::crowd::FLOATS_PER_MEMBER;
-use prowl_core::navmesh::NavMesh;
+use prowl_crowd::FLOATS_PER_MEMBER;
+use prowl_world::navmesh::NavMesh;
 
 use crate::engine::convert::to_godot;
 

@@ -6,21 +6,20 @@ use glam::Vec3;
 use godot::classes::CharacterBody3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
-use prowl_core::bulk::Bulk;
-use prowl_core::random::Random;
-use prowl_core::rooms::{Spawner, Traveller};
+use outfit::Outfit;
+use prowl_random::Random;
+use prowl_tree::blackboard::NodeRef;
+use prowl_world::bulk::Bulk;
+use prowl_world::rooms::{Spawner, Traveller};
 
 use super::tree_or_default;
 use crate::engine::convert::{to_core, to_godot};
+use crate::engine::frames::on_main_thread;
 use crate::engine::internals::number_setters;
 use crate::engine::scene::{describe, emit, group_members, is_present, lookup, node_ref};
 use crate::engine::setters::accepts_number;
-use crate::tree::resource::BehaviourTreeResource;
-use outfit::Outfit;
-
-use crate::engine::frames::on_main_thread;
 use crate::engine::shapes::bulk_or_person;
+use crate::tree::resource::BehaviourTreeResource;
 use crate::world::navmesh::navmesh_of;
 use crate::world::rooms::graph_of;
 

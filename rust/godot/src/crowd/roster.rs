@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use godot::classes::Performance;
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
-use prowl_core::crowd::Workers;
+use prowl_crowd::Workers;
+use prowl_tree::blackboard::NodeRef;
 
 use super::NpcCrowd3D;
 use crate::engine::scene::{lookup, node_ref};

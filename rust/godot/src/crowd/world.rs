@@ -5,13 +5,13 @@ use godot::classes::{
     CharacterBody3D, CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D,
 };
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
-use prowl_core::bulk::Bulk;
-use prowl_core::crowd::World;
-use prowl_core::host::Host;
+use prowl_crowd::World;
+use prowl_tree::blackboard::NodeRef;
+use prowl_tree::host::Host;
+use prowl_world::bulk::Bulk;
 
-use crate::engine::scene::{group_members, is_present, lookup, node_ref};
 use crate::engine::convert::{to_core, to_godot};
+use crate::engine::scene::{group_members, is_present, lookup, node_ref};
 use crate::tree::paths::PathsFrom;
 use crate::world::senses::{bulk_of_target, is_fellow};
 

@@ -2,7 +2,7 @@
 
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::sealed;
+use prowl_tree::sealed;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

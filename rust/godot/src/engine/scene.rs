@@ -7,7 +7,7 @@ use glam::Vec3;
 use godot::classes::{PhysicsBody2D, PhysicsBody3D};
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
+use prowl_tree::blackboard::NodeRef;
 
 use crate::engine::convert::to_core;
 

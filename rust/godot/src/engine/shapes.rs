@@ -6,7 +6,7 @@ use godot::classes::{
     World3D,
 };
 use godot::prelude::*;
-use prowl_core::bulk::Bulk;
+use prowl_world::bulk::Bulk;
 
 use crate::engine::convert::to_core;
 

@@ -1,8 +1,8 @@
 //! The base classes of the user's own nodes.
 
 use godot::prelude::*;
-use prowl_core::host::Role;
-use prowl_core::runtime::{Exit, Status};
+use prowl_tree::host::Role;
+use prowl_tree::runtime::{Exit, Status};
 
 use crate::engine::internals::node_setters;
 use crate::tree::blackboard::Blackboard;

@@ -6,8 +6,8 @@ use godot::classes::{
     FileAccess, IEditorExportPlugin, IEditorPlugin,
 };
 use godot::prelude::*;
-use prowl_core::compile::{Files, compile_bytes};
-use prowl_core::diagnostic::Severity;
+use prowl_tree::compile::{Files, compile_bytes};
+use prowl_tree::diagnostic::Severity;
 
 use crate::tree::registry::registry;
 use crate::tree::resource::{ProjectFiles, is_tree_path};

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use prowl_core::blackboard::{NodeRef, Value};
-use prowl_core::host::Host;
+use prowl_tree::blackboard::{NodeRef, Value};
+use prowl_tree::host::Host;
 
 use crate::engine::scene::{global_position, lookup, node_ref};
 use crate::tree::value::to_value;

@@ -2,8 +2,8 @@
 
 use godot::builtin::VariantOperator;
 use godot::prelude::*;
-use prowl_core::blackboard::Value;
-use prowl_core::diagnostic::suggest;
+use prowl_tree::blackboard::Value;
+use prowl_tree::diagnostic::suggest;
 
 use crate::tree::value::to_variant;
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use prowl_core::declare::Registry;
+use prowl_tree::declare::Registry;
 
 /// Adds a crate's own nodes. [`register_nodes!`](crate::register_nodes) makes one.
 #[doc(hidden)]
@@ -10,7 +10,7 @@ pub struct Extension(pub fn(&mut Registry));
 
 inventory::collect!(Extension);
 
-/// Makes nodes declared with [`node!`](prowl_core::node) available in Godot. Use it in a `cdylib`
+/// Makes nodes declared with [`node!`](prowl_tree::node) available in Godot. Use it in a `cdylib`
 /// that depends on this crate, and put that library in place of Prowl's own.
 #[macro_export]
 macro_rules! register_nodes {
@@ -24,7 +24,7 @@ macro_rules! register_nodes {
 /// The built-in nodes, and those of the crates linked with this one.
 pub fn registry() -> &'static Registry {
     static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
-        let mut registry = prowl_core::nodes::standard_registry();
+        let mut registry = prowl_nodes::standard_registry();
         inventory::iter::<Extension>().for_each(|extension| extension.0(&mut registry));
         registry
     });

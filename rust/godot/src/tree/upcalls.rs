@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 use godot::prelude::*;
-use prowl_core::blackboard::{Board, NodeRef, Value};
+use prowl_tree::blackboard::{Board, NodeRef, Value};
 use smallvec::SmallVec;
 
 pub type Boards = SmallVec<[Rc<Board>; 1]>;

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use glam::Vec2;
 use godot::global::var_to_bytes;
 use godot::prelude::*;
-use prowl_core::blackboard::{Key, NodeRef, Opaque, Value, ValueType};
+use prowl_tree::blackboard::{Key, NodeRef, Opaque, Value, ValueType};
 
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::internals::identity;

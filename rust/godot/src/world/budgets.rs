@@ -6,7 +6,7 @@ use std::thread::LocalKey;
 use godot::classes::Engine;
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use prowl_core::scheduler::WorkBudget;
+use prowl_tree::scheduler::WorkBudget;
 
 thread_local! {
     static PATH_BUDGET: RefCell<WorkBudget> = RefCell::default();

@@ -3,8 +3,8 @@
 use godot::classes::MultiMesh;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::blackboard::{Key, Value};
-use prowl_core::crowd::{Crowd, LoadError, MemberId};
+use prowl_crowd::{Crowd, LoadError, MemberId};
+use prowl_tree::blackboard::{Key, Value};
 
 use super::{MOST_MEMBERS, NpcCrowd3D, news};
 use crate::engine::checks::{AMOUNT, Call, LARGEST};

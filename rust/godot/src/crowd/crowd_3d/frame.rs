@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use godot::prelude::*;
-use prowl_core::blackboard::Value;
-use prowl_core::crowd::Crowd;
+use prowl_crowd::Crowd;
+use prowl_tree::blackboard::Value;
 
 use super::calls::to_plain;
 use super::{NpcCrowd3D, news};

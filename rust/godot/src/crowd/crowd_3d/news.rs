@@ -1,10 +1,10 @@
 //! Telling the game what members did. Handlers may do anything, so nothing is bound meanwhile.
 
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
-use prowl_core::crowd::{Crowd, News};
-use prowl_core::diagnostic::Severity;
-use prowl_core::host::Blow;
+use prowl_crowd::{Crowd, News};
+use prowl_nodes::parts::Blow;
+use prowl_tree::blackboard::NodeRef;
+use prowl_tree::diagnostic::Severity;
 
 use super::NpcCrowd3D;
 use crate::engine::scene::{describe, emit, lookup};

@@ -10,7 +10,7 @@ use godot::classes::{
 };
 use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
-use prowl_core::crowd::Clip;
+use prowl_crowd::Clip;
 
 use crate::engine::scene::{Among, component, descendants};
 

@@ -4,7 +4,7 @@ use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::image::Format;
 use godot::classes::{Animation, AnimationMixer, Image, ImageTexture, Skeleton3D};
 use godot::prelude::*;
-use prowl_core::crowd::{Clip, Clips};
+use prowl_crowd::{Clip, Clips};
 
 use super::{Joint, placement};
 use crate::engine::scene::{Among, component};

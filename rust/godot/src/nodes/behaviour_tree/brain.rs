@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use godot::prelude::*;
-use prowl_core::blackboard::{Board, NodeRef, View};
-use prowl_core::program::{NodeId, NodeInfo, Program};
-use prowl_core::runtime::{Instance, Rest, Status, Surroundings, Time};
-use prowl_core::save::{SavedAgent, SavedBoard};
-use prowl_core::scheduler::{Agent, Clock, Ticket};
-use prowl_core::trace::Tap;
+use prowl_tools::trace::Tap;
+use prowl_tree::blackboard::{Board, NodeRef, View};
+use prowl_tree::program::{NodeId, NodeInfo, Program};
+use prowl_tree::runtime::{Instance, Rest, Status, Surroundings, Time};
+use prowl_tree::save::{SavedAgent, SavedBoard};
+use prowl_tree::scheduler::{Agent, Clock, Ticket};
 
 use super::world::{self, with_scheduler};
 use super::{BehaviourTree, Settings, inspector, signals};
@@ -159,7 +159,7 @@ impl Brain {
     /// Does `work` on its place in the scheduler, if it still has one.
     pub fn schedule<T>(
         &self,
-        work: impl FnOnce(&prowl_core::scheduler::Scheduler<Self>, Ticket) -> T,
+        work: impl FnOnce(&prowl_tree::scheduler::Scheduler<Self>, Ticket) -> T,
     ) -> Option<T> {
         self.ticket
             .get()
@@ -185,7 +185,7 @@ impl Brain {
 
     /// Every tree in the scene tree, in order of registration.
     pub fn all() -> Vec<Rc<Self>> {
-        with_scheduler(prowl_core::scheduler::Scheduler::agents)
+        with_scheduler(prowl_tree::scheduler::Scheduler::agents)
     }
 
     /// Its `BehaviourTree`.

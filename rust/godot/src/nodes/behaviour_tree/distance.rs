@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
+use prowl_tree::blackboard::NodeRef;
 
 use super::BehaviourTree;
 use crate::engine::scene::{global_position, lookup};

@@ -7,9 +7,9 @@ use godot::classes::object::ConnectFlags;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use prowl_core::blackboard::{Key, SlotInfo, ValueType};
-use prowl_core::diagnostic::Severity;
-use prowl_core::program::Program;
+use prowl_tree::blackboard::{Key, SlotInfo, ValueType};
+use prowl_tree::diagnostic::Severity;
+use prowl_tree::program::Program;
 
 use super::BehaviourTree;
 use crate::engine::scene::describe;

@@ -8,17 +8,16 @@ mod pace;
 mod signals;
 mod world;
 
+pub use brain::Brain;
+use brain::Change;
 use godot::classes::node::InternalMode;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::init::{is_editor_hint, is_main_thread};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use prowl_core::blackboard::NodeRef;
-use prowl_core::save::SavedAgent;
-
-pub use brain::Brain;
-use brain::Change;
+use prowl_tree::blackboard::NodeRef;
+use prowl_tree::save::SavedAgent;
 pub use world::{brain_of, brains_of, start, step, with_scheduler};
 
 use crate::engine::checks::report_thread;

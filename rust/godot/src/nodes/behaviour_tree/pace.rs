@@ -1,7 +1,7 @@
 //! When a tree ticks: its interval, pausing, and its distance from the players.
 
 use godot::prelude::*;
-use prowl_core::scheduler::Pace;
+use prowl_tree::scheduler::Pace;
 
 use super::BehaviourTree;
 use crate::engine::scene::{describe, node_ref};

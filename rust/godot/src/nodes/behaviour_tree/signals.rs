@@ -1,7 +1,7 @@
 //! What a tree tells the game.
 
 use godot::prelude::*;
-use prowl_core::blackboard::{NodeRef, Value};
+use prowl_tree::blackboard::{NodeRef, Value};
 
 use super::BehaviourTree;
 use crate::engine::internals::{self, Name};

@@ -9,8 +9,8 @@ use foldhash::HashMap;
 use godot::classes::Engine;
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
-use prowl_core::scheduler::Scheduler;
+use prowl_tree::blackboard::NodeRef;
+use prowl_tree::scheduler::Scheduler;
 use smallvec::SmallVec;
 
 use super::brain::{Brain, Change};

@@ -4,9 +4,9 @@ use glam::Vec3;
 use godot::classes::{CharacterBody2D, CharacterBody3D};
 use godot::obj::NewAlloc;
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
-use prowl_core::host::{Body, Waypoint};
-use prowl_core::motion::{Goal, Order, Progress, is_near};
+use prowl_nodes::parts::{Body, Waypoint};
+use prowl_tree::blackboard::NodeRef;
+use prowl_world::motion::{Goal, Order, Progress, is_near};
 
 use super::NodeHost;
 use crate::engine::convert::{to_core, to_godot};

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use prowl_core::host::{Building, DoorUse};
-use prowl_core::rooms::{DoorId, RoomGraph, Traveller, Turn};
+use prowl_nodes::parts::{Building, DoorUse};
+use prowl_world::rooms::{DoorId, RoomGraph, Traveller, Turn};
 
 use super::NodeHost;
 use crate::engine::scene::{describe, id_of, lookup};

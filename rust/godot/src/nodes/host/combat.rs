@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
-use prowl_core::host::{Blow, Combat};
+use prowl_nodes::parts::{Blow, Combat};
+use prowl_tree::blackboard::NodeRef;
 
 use super::NodeHost;
 use crate::engine::scene::{emit, is_present, lookup};

@@ -1,7 +1,7 @@
 //! The ground under an agent that is a node.
 
 use godot::prelude::*;
-use prowl_core::host::{Footing, Ground};
+use prowl_nodes::parts::{Footing, Ground};
 
 use super::NodeHost;
 use crate::engine::convert::to_core;

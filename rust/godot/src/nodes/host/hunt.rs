@@ -1,7 +1,7 @@
 //! How a tree searches by the beliefs of an agent that is a node.
 
 use glam::Vec3;
-use prowl_core::host::Hunt;
+use prowl_nodes::parts::Hunt;
 
 use super::NodeHost;
 use crate::world::hunt::HuntBeliefs;

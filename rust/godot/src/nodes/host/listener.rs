@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
+use prowl_tree::blackboard::NodeRef;
 
 use crate::engine::scene::lookup;
 use crate::tree::value::Held;

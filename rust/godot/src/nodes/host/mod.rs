@@ -20,15 +20,13 @@ use std::rc::Rc;
 use glam::Vec3;
 use godot::prelude::*;
 pub use listener::Listener;
-use prowl_core::blackboard::{Board, NodeRef, Value};
-use prowl_core::bulk::Bulk;
-use prowl_core::diagnostic::Severity;
-use prowl_core::host::{
-    Body, Building, Combat, Ground, Host, Hunt, Presentation, Request, Scene, Scripts, Senses,
-    Shapes, Site, Trees,
-};
-use prowl_core::offer;
-use prowl_core::program::NodeInfo;
+use prowl_nodes::parts::{Body, Building, Combat, Ground, Hunt, Presentation, Senses, Shapes};
+use prowl_tree::blackboard::{Board, NodeRef, Value};
+use prowl_tree::diagnostic::Severity;
+use prowl_tree::host::{Host, Request, Scene, Scripts, Site, Trees};
+use prowl_tree::offer;
+use prowl_tree::program::NodeInfo;
+use prowl_world::bulk::Bulk;
 pub use scripts::shut_down;
 
 use crate::engine::scene::{Among, component, describe, is_present, lookup, node_ref};

@@ -1,6 +1,6 @@
 //! A node agent's animation and sound: through its `CharacterAnimator`, or else directly.
 
-use prowl_core::host::{Playback, Presentation, Timing};
+use prowl_nodes::parts::{Playback, Presentation, Timing};
 
 use super::NodeHost;
 use crate::engine::scene::describe;

@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use godot::classes::ResourceLoader;
 use godot::prelude::*;
-use prowl_core::blackboard::{NodeRef, Value};
-use prowl_core::compile::resolve_path;
-use prowl_core::host::{Scene, Site, Trees};
-use prowl_core::program::Program;
+use prowl_tree::blackboard::{NodeRef, Value};
+use prowl_tree::compile::resolve_path;
+use prowl_tree::host::{Scene, Site, Trees};
+use prowl_tree::program::Program;
 
 use super::NodeHost;
 use super::listener::Mailbox;

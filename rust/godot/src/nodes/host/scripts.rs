@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
-use prowl_core::blackboard::{Key, Text, Value, ValueType};
-use prowl_core::host::{Host, Progress, Role, ScriptNode, Scripts, Site};
-use prowl_core::runtime::{Exit, Status};
+use prowl_tree::blackboard::{Key, Text, Value, ValueType};
+use prowl_tree::host::{Host, Progress, Role, ScriptNode, Scripts, Site};
+use prowl_tree::runtime::{Exit, Status};
 
 use super::NodeHost;
 use super::listener::Mailbox;

@@ -1,8 +1,8 @@
 //! How a tree asks the sensors of an agent that is a node.
 
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
-use prowl_core::host::Senses;
+use prowl_nodes::parts::Senses;
+use prowl_tree::blackboard::NodeRef;
 
 use super::NodeHost;
 use crate::engine::scene::{group_members, node_ref};

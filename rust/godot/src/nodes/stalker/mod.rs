@@ -8,7 +8,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{CharacterBody3D, ICharacterBody3D};
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::rooms::RoomId;
+use prowl_world::rooms::RoomId;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::checks::{AMOUNT, Call, is_position};

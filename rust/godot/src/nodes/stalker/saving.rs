@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat3, Vec3};
 use godot::classes::ClassDb;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::rooms::RoomId;
+use prowl_world::rooms::RoomId;
 use serde::{Deserialize, Serialize};
 
 use super::{Order, Stalker3D};

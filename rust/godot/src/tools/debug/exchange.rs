@@ -5,7 +5,7 @@
 //! copy of the timeline ends, or -1).
 
 use godot::prelude::*;
-use prowl_core::blackboard::Key;
+use prowl_tree::blackboard::Key;
 
 use super::session::Session;
 use super::subject::Subject;

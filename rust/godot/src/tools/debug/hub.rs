@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 use godot::classes::Engine;
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use prowl_core::trace::Tap;
+use prowl_tools::trace::Tap;
 
 use super::session::Session;
 use super::subject::Subject;

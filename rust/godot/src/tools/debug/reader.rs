@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use prowl_core::trace::{LANES, Moment, Phase, Timeline, clock};
+use prowl_tools::trace::{LANES, Moment, Phase, Timeline, clock};
 
 use super::trace_file;
 

@@ -2,7 +2,7 @@
 
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::crowd::MemberId;
+use prowl_crowd::MemberId;
 
 use super::hub::Lease;
 use super::subject::Subject;

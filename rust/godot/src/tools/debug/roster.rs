@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
-use prowl_core::program::NodeInfo;
+use prowl_tree::blackboard::NodeRef;
+use prowl_tree::program::NodeInfo;
 
 use super::hub;
 use super::subject::{Subject, with_crowd};

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
-use prowl_core::trace::{Breakpoints, Position, Recorder, SharedRecorder, Stop};
+use prowl_tools::trace::{Breakpoints, Position, Recorder, SharedRecorder, Stop};
 
 use super::subject::Subject;
 use super::{hub, roster, words};

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
-use prowl_core::blackboard::{Key, Memory, NodeRef, Slot, Value};
-use prowl_core::crowd::{Crowd, MemberId};
-use prowl_core::runtime::Instance;
-use prowl_core::trace::{SharedRecorder, Tap};
+use prowl_crowd::{Crowd, MemberId};
+use prowl_tools::trace::{SharedRecorder, Tap};
+use prowl_tree::blackboard::{Key, Memory, NodeRef, Slot, Value};
+use prowl_tree::runtime::Instance;
 
 use crate::crowd::NpcCrowd3D;
 use crate::engine::scene::{lookup, node_ref};

@@ -4,8 +4,8 @@ use godot::classes::FileAccess;
 use godot::classes::file_access::ModeFlags;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::sealed::OpenError;
-use prowl_core::trace::Timeline;
+use prowl_tools::trace::Timeline;
+use prowl_tree::sealed::OpenError;
 
 use crate::engine::disk::write_atomically;
 

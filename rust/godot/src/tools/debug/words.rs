@@ -2,7 +2,7 @@
 
 use godot::global::str_to_var;
 use godot::prelude::*;
-use prowl_core::blackboard::Value;
+use prowl_tree::blackboard::Value;
 
 use crate::engine::scene::{lookup, node_ref};
 use crate::tree::value::{to_value, to_variant};

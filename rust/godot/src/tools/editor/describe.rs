@@ -1,10 +1,10 @@
 //! Documents and declarations as plain data for the controls.
 
 use godot::prelude::*;
-use prowl_core::blackboard::ValueType;
-use prowl_core::declare::{Category, Declaration, FieldKind, FieldSpec};
-use prowl_core::diagnostic::Source;
-use prowl_core::edit::{Document, Finding, KeyEntry, Subject, ron};
+use prowl_tools::edit::{Document, Finding, KeyEntry, Subject, ron};
+use prowl_tree::blackboard::ValueType;
+use prowl_tree::declare::{Category, Declaration, FieldKind, FieldSpec};
+use prowl_tree::diagnostic::Source;
 
 fn strings<T: ToString>(items: impl IntoIterator<Item = T>) -> PackedStringArray {
     items

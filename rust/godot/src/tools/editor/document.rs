@@ -1,10 +1,10 @@
 //! The one class that the editor's controls work through.
 
 use godot::prelude::*;
-use prowl_core::blackboard::Value;
-use prowl_core::compile::Files;
-use prowl_core::edit::ron::{self, Simple};
-use prowl_core::edit::{Document, Edit, History};
+use prowl_tools::edit::ron::{self, Simple};
+use prowl_tools::edit::{Document, Edit, History};
+use prowl_tree::blackboard::Value;
+use prowl_tree::compile::Files;
 
 use super::file::{self, Seen};
 use super::{describe, request};
@@ -56,7 +56,7 @@ impl ProwlTreeDocument {
     #[func]
     fn read_text(path: String) -> String {
         let bytes = ProjectFiles.read(&path).unwrap_or_default();
-        prowl_core::syntax::decode(&bytes).unwrap_or_default()
+        prowl_tree::syntax::decode(&bytes).unwrap_or_default()
     }
 
     /// Every kind of node, with its help, its parameters and the `template` of a new one.

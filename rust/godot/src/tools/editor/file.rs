@@ -2,8 +2,8 @@
 
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::compile::Files;
-use prowl_core::edit::{Document, Encoding};
+use prowl_tools::edit::{Document, Encoding};
+use prowl_tree::compile::Files;
 
 use crate::engine::disk::write_atomically;
 use crate::tree::registry::registry;

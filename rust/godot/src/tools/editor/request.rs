@@ -1,7 +1,7 @@
 //! Edits as the controls ask for them: dictionaries whose `do` names an [`Edit`].
 
 use godot::prelude::*;
-use prowl_core::edit::{Document, Edit, Place};
+use prowl_tools::edit::{Document, Edit, Place};
 
 use super::file;
 use crate::tree::resource::ProjectFiles;

@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 
 use foldhash::HashMap;
 use godot::prelude::*;
-use prowl_core::blackboard::{Board, Key, Value};
+use prowl_tree::blackboard::{Board, Key, Value};
 
 use super::{Blackboard, main_thread_board};
 use crate::engine::scene::{describe, lookup};

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use foldhash::HashMap;
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use prowl_core::blackboard::{Board, Key};
+use prowl_tree::blackboard::{Board, Key};
 
 use super::{Blackboard, bindings};
 use crate::engine::internals::{self, Name};

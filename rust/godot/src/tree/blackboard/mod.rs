@@ -7,14 +7,13 @@ mod set_value;
 use std::rc::Rc;
 use std::sync::OnceLock;
 
+pub use bindings::{refresh_all, refresh_shown_on};
 use godot::global::Error;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-use prowl_core::blackboard::{Board, Key, Value, WrongType};
-use prowl_core::save::SavedBoard;
-
-pub use bindings::{refresh_all, refresh_shown_on};
 pub use live::{board_of, new_open, shut_down};
+use prowl_tree::blackboard::{Board, Key, Value, WrongType};
+use prowl_tree::save::SavedBoard;
 pub use set_value::register as start;
 
 use crate::engine::checks::report_thread;

@@ -2,8 +2,8 @@
 
 use godot::classes::{FileAccess, ProjectSettings, ResourceLoader, ResourceUid};
 use godot::prelude::*;
-use prowl_core::compile::Files;
-use prowl_core::diagnostic::suggest;
+use prowl_tree::compile::Files;
+use prowl_tree::diagnostic::suggest;
 
 /// Reads through Godot, so it works in an exported game too.
 pub struct ProjectFiles;

@@ -8,7 +8,7 @@ use godot::classes::{
 };
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::compile::{Files, compile_bytes};
+use prowl_tree::compile::{Files, compile_bytes};
 
 use super::{BehaviourTreeResource, ProjectFiles, is_tree_path, script_path};
 use crate::engine::disk::write_atomically;
@@ -154,7 +154,7 @@ impl IResourceFormatSaver for ProwlTreeSaver {
         let on_disk = ProjectFiles
             .read(&path.to_string())
             .ok()
-            .and_then(|bytes| prowl_core::syntax::decode(&bytes).ok());
+            .and_then(|bytes| prowl_tree::syntax::decode(&bytes).ok());
         let outcome = match unreadable.is_empty() {
             _ if on_disk.as_ref() == Some(&text) => Error::OK,
             true => write_atomically(&path, text.as_bytes().into()),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use godot::classes::{FileAccess, Os};
 use godot::prelude::*;
-use prowl_core::compile::{Compiled, Files};
+use prowl_tree::compile::{Compiled, Files};
 
 use super::{BehaviourTreeResource, ProjectFiles, is_tree_path};
 use crate::engine::scene::lookup;

@@ -6,15 +6,14 @@ pub mod hot_reload;
 
 use std::sync::Arc;
 
+pub use files::{ProjectFiles, script_path};
+pub use format::{shut_down, start};
 use godot::classes::{IResource, Resource};
 use godot::init::{is_editor_hint, is_main_thread};
 use godot::prelude::*;
-use prowl_core::compile::{Compiled, compile, compile_bytes};
-use prowl_core::diagnostic::Severity;
-use prowl_core::program::Program;
-
-pub use files::{ProjectFiles, script_path};
-pub use format::{shut_down, start};
+use prowl_tree::compile::{Compiled, compile, compile_bytes};
+use prowl_tree::diagnostic::Severity;
+use prowl_tree::program::Program;
 
 use crate::tree::registry::registry;
 
@@ -67,7 +66,7 @@ impl BehaviourTreeResource {
     /// `severity` ("error" or "warning"), `message`, and `path`, which may be a subtree's.
     #[func]
     fn get_diagnostics(&mut self) -> Array<VarDictionary> {
-        let describe = |found: &prowl_core::diagnostic::Diagnostic| {
+        let describe = |found: &prowl_tree::diagnostic::Diagnostic| {
             vdict! {
                 "line" => found.line as i64,
                 "column" => found.column as i64,
@@ -169,7 +168,7 @@ impl BehaviourTreeResource {
     }
 
     fn take_bytes(&mut self, bytes: &[u8]) {
-        (self.text, self.unreadable_bytes) = match prowl_core::syntax::decode(bytes) {
+        (self.text, self.unreadable_bytes) = match prowl_tree::syntax::decode(bytes) {
             Ok(text) => (text.as_str().into(), PackedByteArray::new()),
             Err((text, _)) => (text.as_str().into(), bytes.into()),
         };

@@ -3,7 +3,7 @@
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::combat::{Toughness, Vitals};
+use prowl_world::combat::{Toughness, Vitals};
 
 use crate::engine::checks::{AMOUNT, Call};
 use crate::engine::frames::{on_main_thread, set_stepping, step_if_overridden};

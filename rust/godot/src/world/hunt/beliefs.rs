@@ -6,9 +6,9 @@ use glam::Vec3;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::hunt::{Beliefs, Habits, SavedBeliefs, Spot, Spots};
-use prowl_core::navmesh::NavMesh;
-use prowl_core::rooms::{Place, RoomGraph, RoomId};
+use prowl_world::hunt::{Beliefs, Habits, SavedBeliefs, Spot, Spots};
+use prowl_world::navmesh::NavMesh;
+use prowl_world::rooms::{Place, RoomGraph, RoomId};
 
 use crate::engine::checks::{Call, SHARE};
 use crate::engine::convert::{to_core, to_godot};

@@ -4,8 +4,8 @@ use glam::Vec3;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::hunt::{Cue, Director, Pacing, Pressure};
-use prowl_core::senses::Acoustics;
+use prowl_world::hunt::{Cue, Director, Pacing, Pressure};
+use prowl_world::senses::Acoustics;
 
 use super::HuntBeliefs;
 use crate::engine::checks::SHARE;

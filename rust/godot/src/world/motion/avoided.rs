@@ -1,8 +1,8 @@
 //! The doors that an agent has lately failed to get through.
 
 use glam::Vec3;
-use prowl_core::motion::Goal;
-use prowl_core::rooms::DoorId;
+use prowl_world::motion::Goal;
+use prowl_world::rooms::DoorId;
 
 use super::errand::locate;
 

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use glam::{Vec3, Vec3Swizzles};
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
-use prowl_core::bulk::Bulk;
-use prowl_core::motion::{
+use prowl_tree::blackboard::NodeRef;
+use prowl_world::bulk::Bulk;
+use prowl_world::motion::{
     Clearance, Destination, Goal, Obstacle, Order, Pilot, Pins, Progress, Shove, Situation, Stride,
     Walk,
 };

@@ -6,8 +6,8 @@ use godot::classes::{
     PhysicsShapeQueryParameters2D, RectangleShape2D, Shape2D,
 };
 use godot::prelude::*;
-use prowl_core::bulk::Bulk;
-use prowl_core::motion::{Clearance, Destination, Goal};
+use prowl_world::bulk::Bulk;
+use prowl_world::motion::{Clearance, Destination, Goal};
 
 use super::mover_2d::NavigationMover2D;
 use super::plane::{PIXELS_PER_METRE, to_metres, to_pixels};

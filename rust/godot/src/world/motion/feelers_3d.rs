@@ -10,10 +10,10 @@ use godot::classes::{
     PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D, RigidBody3D,
 };
 use godot::prelude::*;
-use prowl_core::bulk::Bulk;
-use prowl_core::motion::{Clearance, Destination, Goal};
-use prowl_core::navmesh::NavMesh;
-use prowl_core::rooms::{Access, RoomId, Traveller};
+use prowl_world::bulk::Bulk;
+use prowl_world::motion::{Clearance, Destination, Goal};
+use prowl_world::navmesh::NavMesh;
+use prowl_world::rooms::{Access, RoomId, Traveller};
 
 use super::NavigationMover3D;
 use super::routes::traveller_with;

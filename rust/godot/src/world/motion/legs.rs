@@ -5,7 +5,7 @@ use godot::classes::{
     StaticBody3D,
 };
 use godot::prelude::*;
-use prowl_core::motion::{Clearance, Shove};
+use prowl_world::motion::{Clearance, Shove};
 
 use super::feelers_3d::Feelers;
 use crate::engine::convert::{to_core, to_godot};

@@ -5,7 +5,7 @@ use godot::classes::character_body_2d::MotionMode;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{CharacterBody2D, Engine, RigidBody2D};
 use godot::prelude::*;
-use prowl_core::motion::{Contact, Destination, Goal, Order, Progress, Shove, Situation, Stride};
+use prowl_world::motion::{Contact, Destination, Goal, Order, Progress, Shove, Situation, Stride};
 
 use super::errand::{Errand, order_from};
 use super::feelers_2d::Feelers;

@@ -10,8 +10,8 @@ use glam::Vec3;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{AnimationMixer, CharacterBody3D, Engine};
 use godot::prelude::*;
-use prowl_core::motion::{Goal, Manner, Order, Progress};
-use prowl_core::rooms::{DoorId, RoomId};
+use prowl_world::motion::{Goal, Manner, Order, Progress};
+use prowl_world::rooms::{DoorId, RoomId};
 
 use self::fall::Fall;
 use self::measures::Measures;

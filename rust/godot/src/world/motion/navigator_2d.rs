@@ -9,8 +9,8 @@ use godot::classes::{
     NavigationPathQueryResult2D, NavigationServer2D, PhysicsPointQueryParameters2D,
 };
 use godot::prelude::*;
-use prowl_core::bulk::Bulk;
-use prowl_core::motion::{Destination, Obstacle, Way};
+use prowl_world::bulk::Bulk;
+use prowl_world::motion::{Destination, Obstacle, Way};
 
 use super::feelers_2d::Feelers;
 use super::plane::{PIXELS_PER_METRE, to_metres, to_pixels};

@@ -8,8 +8,8 @@ use godot::classes::{
     CharacterBody3D, NavigationAgent3D, NavigationServer3D, PhysicsPointQueryParameters3D,
 };
 use godot::prelude::*;
-use prowl_core::bulk::Bulk;
-use prowl_core::motion::{Destination, Goal, Obstacle, Way, keep_to_rooms};
+use prowl_world::bulk::Bulk;
+use prowl_world::motion::{Destination, Goal, Obstacle, Way, keep_to_rooms};
 
 use super::feelers_3d::Feelers;
 use super::traveller_of;

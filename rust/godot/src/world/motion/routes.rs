@@ -2,7 +2,7 @@
 
 use godot::classes::NavigationAgent3D;
 use godot::prelude::*;
-use prowl_core::rooms::{self, RoomId, Stop, Traveller};
+use prowl_world::rooms::{self, RoomId, Stop, Traveller};
 
 use super::NavigationMover3D;
 use crate::engine::checks::Call;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::{Path2D, Path3D};
 use godot::prelude::*;
-use prowl_core::host::Waypoint;
+use prowl_nodes::parts::Waypoint;
 
 use super::errand::position_of;
 use super::from_plane;

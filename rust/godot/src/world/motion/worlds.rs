@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use glam::{Affine3A, Vec3};
 use godot::classes::{NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
-use prowl_core::motion::{Drift, Traffic};
+use prowl_world::motion::{Drift, Traffic};
 
 use crate::engine::convert::to_core;
 use crate::engine::scene::lookup;

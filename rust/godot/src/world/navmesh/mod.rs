@@ -11,8 +11,8 @@ use godot::classes::{
     Engine, NavigationRegion3D, NavigationServer3D, PhysicsRayQueryParameters3D, World3D,
 };
 use godot::prelude::*;
-use prowl_core::blackboard::NodeRef;
-use prowl_core::navmesh::{NavMesh, Soup};
+use prowl_tree::blackboard::NodeRef;
+use prowl_world::navmesh::{NavMesh, Soup};
 
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::lookup;

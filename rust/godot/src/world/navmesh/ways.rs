@@ -5,7 +5,7 @@ use godot::classes::{
     NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D,
 };
 use godot::prelude::*;
-use prowl_core::motion::{Link, Way};
+use prowl_world::motion::{Link, Way};
 
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::{is_present, lookup};

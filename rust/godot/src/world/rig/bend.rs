@@ -5,7 +5,7 @@ use godot::classes::{Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-use prowl_core::rig::{Bearing, Lintel, Opening, Reflex, Stoop, duck};
+use prowl_world::rig::{Bearing, Lintel, Opening, Reflex, Stoop, duck};
 
 use super::collider::{self, Squeeze};
 use super::skeleton::{self, Overrides, RigCache, affine};

@@ -2,7 +2,7 @@
 
 use godot::classes::{Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
-use prowl_core::rig::{Gaze, GazeLimits};
+use prowl_world::rig::{Gaze, GazeLimits};
 
 use super::animator::CharacterAnimator;
 use super::bend::DoorBendModifier3D;

@@ -7,7 +7,7 @@ use godot::classes::Skeleton3D;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
-use prowl_core::rig::{Hints, Humanoid, Joint, Outline, Pose};
+use prowl_world::rig::{Hints, Humanoid, Joint, Outline, Pose};
 
 use super::skin;
 use crate::engine::convert::{to_core, to_godot};

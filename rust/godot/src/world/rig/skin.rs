@@ -5,7 +5,7 @@ use godot::classes::mesh::ArrayType;
 use godot::classes::{BoneAttachment3D, Mesh, MeshInstance3D, Skeleton3D, Skin};
 use godot::obj::IndexEnum;
 use godot::prelude::*;
-use prowl_core::rig::{Influence, Vertex};
+use prowl_world::rig::{Influence, Vertex};
 
 use super::skeleton::affine;
 use crate::engine::convert::to_core;

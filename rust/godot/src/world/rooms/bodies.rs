@@ -7,7 +7,7 @@ use godot::classes::{
     BoxShape3D, CharacterBody3D, Engine, PhysicsShapeQueryParameters3D, RigidBody3D,
 };
 use godot::prelude::*;
-use prowl_core::rooms::Doorway;
+use prowl_world::rooms::Doorway;
 
 use super::MOVERS;
 use crate::engine::convert::{to_core, to_godot};

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use glam::Vec3;
 use godot::classes::NavigationServer3D;
 use godot::prelude::*;
-use prowl_core::rooms::{DoorId, RoomGraph, Survey};
+use prowl_world::rooms::{DoorId, RoomGraph, Survey};
 
 use super::leaves::has_collider;
 use crate::engine::convert::to_godot;

@@ -6,7 +6,7 @@ mod traffic;
 
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use prowl_core::rooms::{self, DoorId, Doorway, Swing, Turns};
+use prowl_world::rooms::{self, DoorId, Doorway, Swing, Turns};
 
 use super::leaves::Leaves;
 use super::level::{Membership, Role};

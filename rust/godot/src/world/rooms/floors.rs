@@ -7,7 +7,7 @@ use godot::classes::{
     RigidBody3D, Shape3D,
 };
 use godot::prelude::*;
-use prowl_core::rooms::{Floor, Triangle, hull};
+use prowl_world::rooms::{Floor, Triangle, hull};
 
 use super::{Door, Room3D};
 use crate::engine::convert::to_core;

@@ -10,7 +10,7 @@ use godot::classes::{
     IEditorNode3DGizmoPlugin, IEditorPlugin, StandardMaterial3D,
 };
 use godot::prelude::*;
-use prowl_core::rooms::{self, DoorId, Floor, RoomGraph, RoomId};
+use prowl_world::rooms::{self, DoorId, Floor, RoomGraph, RoomId};
 
 use super::{Door, Room3D, graph_of};
 use crate::engine::convert::{to_core, to_godot};

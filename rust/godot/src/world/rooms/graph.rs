@@ -4,7 +4,7 @@ use godot::classes::Engine;
 use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::rooms::{RoomId, RouteMode, Swing};
+use prowl_world::rooms::{RoomId, RouteMode, Swing};
 
 use super::level::{Membership, Role};
 use super::{Door, Room3D, graph_of, warnings, with_graph};

@@ -3,7 +3,7 @@
 use glam::Affine3A;
 use godot::classes::{NavigationLink3D, NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
-use prowl_core::rooms::Link;
+use prowl_world::rooms::Link;
 
 use super::Door;
 use crate::engine::convert::to_core;

@@ -3,8 +3,8 @@
 use glam::Vec2;
 use godot::classes::{AnimationPlayer, CollisionShape3D, CsgShape3D, PhysicsBody3D};
 use godot::prelude::*;
-use prowl_core::bulk::Bulk;
-use prowl_core::rooms::{Swing, angle_clear_of};
+use prowl_world::bulk::Bulk;
+use prowl_world::rooms::{Swing, angle_clear_of};
 
 use super::Door;
 use super::bodies::{agents_near, is_body_in_box};

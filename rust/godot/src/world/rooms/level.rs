@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use godot::classes::{Engine, World3D};
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use prowl_core::rooms::{DoorId, RoomGraph, RouteMode};
+use prowl_world::rooms::{DoorId, RoomGraph, RouteMode};
 
 use super::bridges::Bridges;
 use super::site::Site;

@@ -3,10 +3,9 @@
 use foldhash::HashMap;
 use godot::classes::light_3d::Param;
 use godot::classes::notify::Node3DNotification;
-
 use godot::classes::{DirectionalLight3D, Light3D, RenderingServer};
 use godot::prelude::*;
-use prowl_core::rooms::{Place, RoomId};
+use prowl_world::rooms::{Place, RoomId};
 
 use super::{Room3D, graph_of};
 use crate::engine::checks::Call;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use prowl_core::rooms::{self, Floor, RoomId};
+use prowl_world::rooms::{self, Floor, RoomId};
 
 use super::floors::FloorReader;
 use super::level::{Membership, Role};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Affine3A;
 use godot::classes::{Engine, NavigationServer3D};
 use godot::prelude::*;
-use prowl_core::rooms::{RoomGraph, Survey};
+use prowl_world::rooms::{RoomGraph, Survey};
 
 use super::ground::{Ground, is_same, placing_of};
 use super::terrain::{Colliders, Footings};

@@ -7,7 +7,7 @@ use godot::classes::{
     PhysicsShapeQueryParameters3D, RigidBody3D,
 };
 use godot::prelude::*;
-use prowl_core::rooms::Terrain;
+use prowl_world::rooms::Terrain;
 
 use super::Door;
 use crate::engine::convert::{to_core, to_godot};

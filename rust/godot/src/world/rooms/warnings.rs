@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::NavigationServer3D;
 use godot::prelude::*;
-use prowl_core::rooms::{self, DoorId, RoomGraph, RoomId};
+use prowl_world::rooms::{self, DoorId, RoomGraph, RoomId};
 
 use super::bodies::agents_of;
 use super::leaves::leaves_of;

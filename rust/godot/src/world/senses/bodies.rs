@@ -4,7 +4,7 @@ use std::iter::{once, successors};
 
 use godot::classes::{CharacterBody3D, CsgShape3D, GridMap, PhysicsBody3D, RigidBody3D};
 use godot::prelude::*;
-use prowl_core::bulk::Bulk;
+use prowl_world::bulk::Bulk;
 
 use super::SightSensor3D;
 use crate::engine::convert::to_core;

@@ -6,7 +6,7 @@ use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::senses::{Acoustics, SoundPath};
+use prowl_world::senses::{Acoustics, SoundPath};
 use serde::{Deserialize, Serialize};
 
 use super::housing_of;

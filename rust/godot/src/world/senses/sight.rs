@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_core::senses::{
+use prowl_world::senses::{
     Candidate, Contact, Eye, POINT_HEIGHTS, Sight, SightChange, Vision, points_of,
 };
 

@@ -2,7 +2,7 @@
 
 use godot::classes::{CollisionObject3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
-use prowl_core::rooms::RoomId;
+use prowl_world::rooms::RoomId;
 
 use super::sketch::Sketch;
 use crate::engine::convert::to_godot;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
 use godot::prelude::*;
-use prowl_core::motion::{Destination, Shove, Situation};
+use prowl_world::motion::{Destination, Shove, Situation};
 
 use super::NavigationMover3D;
 use super::frame::position;

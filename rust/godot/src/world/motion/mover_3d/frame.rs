@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use prowl_core::motion::{Destination, Goal, Order, Progress, Situation, Stride};
+use prowl_world::motion::{Destination, Goal, Order, Progress, Situation, Stride};
 
 use super::{NavigationMover3D, links};
 use crate::engine::convert::{to_core, to_godot};

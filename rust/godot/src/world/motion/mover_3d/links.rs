@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::{CharacterBody3D, NavigationLink3D};
 use godot::prelude::*;
-use prowl_core::motion::{Link, Manner, Situation};
+use prowl_world::motion::{Link, Manner, Situation};
 
 use super::NavigationMover3D;
 use crate::engine::convert::{to_core, to_godot};

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
-use prowl_core::bulk::Bulk;
-use prowl_core::motion::{Contact, Destination, Goal, Situation};
+use prowl_world::bulk::Bulk;
+use prowl_world::motion::{Contact, Destination, Goal, Situation};
 
 use super::NavigationMover3D;
 use super::frame::position;

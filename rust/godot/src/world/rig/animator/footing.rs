@@ -1,7 +1,8 @@
 //! How far a character goes by its own legs: over whatever it stands on, which may be moving.
 
-use godot::classes::{CharacterBody2D, CharacterBody3D, CollisionObject3D};
-use godot::classes::{PhysicsRayQueryParameters3D, StaticBody3D};
+use godot::classes::{
+    CharacterBody2D, CharacterBody3D, CollisionObject3D, PhysicsRayQueryParameters3D, StaticBody3D,
+};
 use godot::prelude::*;
 
 use crate::engine::scene;

@@ -3,7 +3,7 @@
 use godot::classes::animation::TrackType;
 use godot::classes::{Animation, AnimationMixer, Skeleton3D};
 use godot::prelude::*;
-use prowl_core::rig::{Gait, Paces, Pose, Stride};
+use prowl_world::rig::{Gait, Paces, Pose, Stride};
 
 use crate::engine::convert::to_core;
 use crate::engine::scene;

@@ -9,7 +9,7 @@ use godot::classes::notify::NodeNotification;
 use godot::classes::{AnimationMixer, Engine};
 use godot::meta::Element;
 use godot::prelude::*;
-use prowl_core::rig::{Gait, Paces, Playback, Timing};
+use prowl_world::rig::{Gait, Paces, Playback, Timing};
 
 use self::footing::Footing;
 use self::setup::Setup;

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use godot::classes::AnimationTree;
 use godot::prelude::*;
-use prowl_core::rig::Gait;
-use prowl_core::rig::graph::Graph;
+use prowl_world::rig::Gait;
+use prowl_world::rig::graph::Graph;
 
 use super::CharacterAnimator;
 use super::gaits::Gaits;

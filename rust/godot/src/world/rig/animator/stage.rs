@@ -1,8 +1,8 @@
 //! What a `CharacterAnimator` shows: an action if there is one, and otherwise a gait.
 
 use godot::prelude::*;
-use prowl_core::rig::graph::Pacing;
-use prowl_core::rig::{Gait, Locomotion, Paces};
+use prowl_world::rig::graph::Pacing;
+use prowl_world::rig::{Gait, Locomotion, Paces};
 
 use super::gaits::Gaits;
 use crate::world::rig::mixer::{Clip, Mixer};

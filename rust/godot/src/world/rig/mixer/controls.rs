@@ -7,7 +7,7 @@ use glam::Vec2;
 use godot::classes::animation_node_one_shot::OneShotRequest;
 use godot::classes::{AnimationNodeStateMachinePlayback, Tween};
 use godot::prelude::*;
-use prowl_core::rig::graph::{Kind, Step};
+use prowl_world::rig::graph::{Kind, Step};
 
 use super::Tree;
 

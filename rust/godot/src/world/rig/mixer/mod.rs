@@ -9,7 +9,7 @@ mod tree;
 use godot::classes::animation::LoopMode;
 use godot::classes::{Animation, AnimationMixer, AnimationPlayer, AnimationTree, SpriteFrames};
 use godot::prelude::*;
-use prowl_core::rig::{Timing, best_match};
+use prowl_world::rig::{Timing, best_match};
 
 pub use self::tree::Tree;
 use crate::engine::scene;

@@ -9,7 +9,7 @@ use godot::classes::{
     AnimationNodeBlendTree, AnimationNodeStateMachine, AnimationNodeTransition, AnimationTree,
 };
 use godot::prelude::*;
-use prowl_core::rig::graph::{Graph, Kind, Part, Step};
+use prowl_world::rig::graph::{Graph, Kind, Part, Step};
 
 use super::{animation_in, timing};
 

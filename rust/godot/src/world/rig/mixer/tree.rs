@@ -8,7 +8,7 @@ use std::rc::Rc;
 use godot::classes::object::ConnectFlags;
 use godot::classes::{Animation, AnimationPlayer, AnimationTree, Engine};
 use godot::prelude::*;
-use prowl_core::rig::graph::{Graph, Kind, Pacing, Step};
+use prowl_world::rig::graph::{Graph, Kind, Pacing, Step};
 
 use super::controls::position_in;
 use super::{Clip, Mixer, animation_in, forwards, reading};

@@ -2,7 +2,7 @@
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use prowl_core::rooms::{DoorId, Swing};
+use prowl_world::rooms::{DoorId, Swing};
 
 use super::traffic::is_about;
 use super::{Door, fit};

@@ -1,7 +1,7 @@
 //! The agents that wait at a door, and those that hold it open.
 
 use godot::prelude::*;
-use prowl_core::rooms::Turn;
+use prowl_world::rooms::Turn;
 
 use super::Door;
 use crate::engine::scene::{id_of, is_present, lookup};

@@ -13,11 +13,12 @@ use prowl_tree::program::NodeInfo;
 use prowl_world::bulk::Bulk;
 use prowl_world::motion::{Goal, Order, Progress};
 
+use super::common::Common;
+use super::events::Outbox;
+use super::eyes::{Eyes, line_from};
 use super::journey::{Journey, end_for};
-use super::senses::{Eyes, line_from};
-use super::step::{Outbox, Scene};
 use super::walker::Walker;
-use super::{MemberId, News};
+use super::{MemberEvent, MemberId};
 
 /// What a member offers to nodes.
 const PARTS: [PartId; 6] = [
@@ -36,22 +37,24 @@ pub(super) struct MemberHost<'a> {
     pub walker: &'a mut Walker,
     pub journey: &'a mut Journey,
     pub eyes: &'a Eyes,
-    pub scene: &'a Scene<'a>,
+    pub common: &'a Common,
     pub outbox: &'a mut Outbox,
     /// The scene itself, while a member is saved or loaded.
-    pub world: Option<&'a mut dyn Host>,
+    pub level: Option<&'a mut dyn Host>,
 }
 
 impl Host for MemberHost<'_> {
     fn report(&mut self, severity: Severity, node: &NodeInfo, message: &str) {
         let message = format!("{}:{}: {}: {message}", node.path, node.line, node.title());
         self.outbox
-            .news
-            .push((self.id, News::Problem(severity, message)));
+            .events
+            .push((self.id, MemberEvent::Problem(severity, message)));
     }
 
     fn log(&mut self, message: &str) {
-        self.outbox.news.push((self.id, News::Log(message.into())));
+        self.outbox
+            .events
+            .push((self.id, MemberEvent::Log(message.into())));
     }
 
     fn agent(&mut self) -> Option<NodeRef> {
@@ -59,24 +62,24 @@ impl Host for MemberHost<'_> {
     }
 
     fn is_alive(&mut self, node: NodeRef) -> bool {
-        node == ITSELF || self.scene.landmarks.is_alive(node)
+        node == ITSELF || self.common.known.is_alive(node)
     }
 
     fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
         if node == ITSELF {
             Some(self.walker.spot.position)
         } else {
-            self.scene.landmarks.position_of(node)
+            self.common.known.position_of(node)
         }
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {
-        match &mut self.world {
+        match &mut self.level {
             Some(_) if path.is_empty() => Some(ITSELF),
-            Some(world) => world.find_node(path),
+            Some(level) => level.find_node(path),
             None => self
-                .scene
-                .landmarks
+                .common
+                .known
                 .find(path, || self.outbox.paths.push(path.into())),
         }
     }
@@ -85,14 +88,14 @@ impl Host for MemberHost<'_> {
         if node == ITSELF {
             Some(String::new())
         } else {
-            self.world.as_mut()?.path_of(node)
+            self.level.as_mut()?.path_of(node)
         }
     }
 
     fn send_signal(&mut self, name: &str, value: &Value) -> Result<(), String> {
         self.outbox
-            .news
-            .push((self.id, News::Signal(name.into(), value.clone())));
+            .events
+            .push((self.id, MemberEvent::Signal(name.into(), value.clone())));
         Ok(())
     }
 
@@ -103,11 +106,9 @@ impl Host for MemberHost<'_> {
 
 impl Shapes for MemberHost<'_> {
     fn bulk_of(&self, node: NodeRef) -> Option<Bulk> {
-        let Scene {
-            settings,
-            landmarks,
-            ..
-        } = self.scene;
+        let Common {
+            settings, known, ..
+        } = self.common;
         if node == ITSELF {
             return Some(Bulk {
                 feet: self.walker.spot.position,
@@ -115,8 +116,8 @@ impl Shapes for MemberHost<'_> {
                 height: settings.height,
             });
         }
-        let measured = landmarks.figure_of(node).map(|figure| figure.bulk);
-        measured.or_else(|| landmarks.position_of(node).map(Bulk::person))
+        let measured = known.target(node).map(|(_, bulk)| *bulk);
+        measured.or_else(|| known.position_of(node).map(Bulk::person))
     }
 }
 
@@ -130,8 +131,8 @@ impl Body for MemberHost<'_> {
     }
 
     fn move_to(&mut self, order: Order) {
-        if let Some(mesh) = self.scene.mesh {
-            self.journey.start(order, self.walker, mesh, self.scene);
+        if let Some(mesh) = self.common.mesh.as_ref() {
+            self.journey.start(order, self.walker, mesh, self.common);
         }
     }
 
@@ -157,8 +158,9 @@ impl Body for MemberHost<'_> {
     }
 
     fn can_reach(&self, _: Goal, point: Vec3, within: f32) -> bool {
-        self.scene
+        self.common
             .mesh
+            .as_ref()
             .is_some_and(|mesh| end_for(mesh, self.walker.spot, point, within).is_some())
     }
 }
@@ -166,7 +168,7 @@ impl Body for MemberHost<'_> {
 impl Ground for MemberHost<'_> {
     fn footing(&self) -> Option<Footing> {
         Some(Footing {
-            mesh: self.scene.mesh?.clone(),
+            mesh: self.common.mesh.as_ref()?.clone(),
             spot: self.walker.spot,
         })
     }
@@ -174,18 +176,24 @@ impl Ground for MemberHost<'_> {
 
 impl Combat for MemberHost<'_> {
     fn strike(&mut self, target: NodeRef, blow: Blow) {
-        self.outbox.news.push((self.id, News::Blow(target, blow)));
+        self.outbox
+            .events
+            .push((self.id, MemberEvent::Blow(target, blow)));
     }
 
     /// The navmesh knows of low walls, and the sight rays of shut doors.
     fn is_exposed(&self, target: NodeRef, _from: Vec3, _to: Vec3) -> bool {
         let feet = self.bulk_of(target).map(|bulk| bulk.feet);
-        let Some((mesh, there)) = self.scene.mesh.zip(feet) else {
+        let Some((mesh, there)) = self.common.mesh.as_ref().zip(feet) else {
             return false;
         };
-        let is_open = (self.scene.landmarks.figure_of(target))
-            .and_then(|figure| line_from(figure.head, self.walker, self.scene.settings))
-            .and_then(|offset| self.scene.sightlines.is_open(target, offset));
+        let (eye, reach) = (
+            self.walker.eye(&self.common.settings),
+            self.common.vision.reach(),
+        );
+        let is_open = (self.common.known.target(target))
+            .and_then(|(target, _)| line_from(target, eye, reach))
+            .and_then(|offset| self.common.sightlines.is_open(target, offset));
         let beside = mesh.nearest_reachable(
             self.walker.spot,
             there,
@@ -198,7 +206,7 @@ impl Combat for MemberHost<'_> {
 
 impl Presentation for MemberHost<'_> {
     fn play_animation(&mut self, name: &str, playback: Playback) -> Result<Timing, String> {
-        let clips = &self.scene.settings.clips;
+        let clips = &self.common.settings.clips;
         match self.walker.animation.play(clips, name, playback) {
             None if !clips.all.is_empty() => Err(format!(
                 "the crowd's model has no animation \"{name}\"; add it, or map it in the crowd's Clips"
@@ -208,7 +216,9 @@ impl Presentation for MemberHost<'_> {
     }
 
     fn stop_animation(&mut self, name: Option<&str>) {
-        self.walker.animation.stop(&self.scene.settings.clips, name);
+        self.walker
+            .animation
+            .stop(&self.common.settings.clips, name);
     }
 
     fn animation_time_left(&self) -> Option<f64> {
@@ -220,7 +230,9 @@ impl Presentation for MemberHost<'_> {
     }
 
     fn play_sound(&mut self, name: &str) -> Result<(), String> {
-        self.outbox.news.push((self.id, News::Sound(name.into())));
+        self.outbox
+            .events
+            .push((self.id, MemberEvent::Sound(name.into())));
         Ok(())
     }
 }
@@ -234,23 +246,22 @@ impl Senses for MemberHost<'_> {
     }
 
     fn hears(&self, source: Option<NodeRef>) -> Result<bool, String> {
-        Ok(self.scene.noises.iter().any(|noise| {
-            noise.reaches(self.walker) && (source.is_none() || source == noise.source)
-        }))
+        let heard = self.common.heard_at(self.walker.spot.position);
+        Ok(heard.is_some_and(|heard| source.is_none_or(|source| heard.source == Some(source.0))))
     }
 
     fn members(&self, group: Option<&str>) -> Result<Vec<NodeRef>, String> {
-        let known = &self.scene.settings.target_group;
+        let known = &self.common.settings.target_group;
         match group {
             Some(group) if group != known => Err(format!(
                 "a crowd knows only its target group, \"{known}\"; put other nodes on its blackboard"
             )),
             _ => Ok(self
-                .scene
-                .landmarks
+                .common
+                .known
                 .targets
                 .iter()
-                .map(|&(target, _)| target)
+                .map(|target| NodeRef(target.id))
                 .collect()),
         }
     }

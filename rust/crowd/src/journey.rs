@@ -6,7 +6,7 @@ use prowl_world::motion::{Goal, Order, Progress, is_near, leads_to};
 use prowl_world::navmesh::{Corners, NavMesh, Search, Spot};
 use serde::{Deserialize, Serialize};
 
-use super::step::Scene;
+use super::common::Common;
 use super::walker::Walker;
 
 /// Metres from a corner at which a member starts to look round it.
@@ -19,7 +19,7 @@ const PATIENCE: f32 = 3.0;
 const HEADWAY: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-enum TestAgent {
+enum WalkState {
     #[default]
     Idle,
     /// It needs a route, and has yet to ask for one.
@@ -33,11 +33,11 @@ enum TestAgent {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Journey {
-    stage: TestAgent,
+    state: WalkState,
     /// Whether the queue holds this member, perhaps for an earlier order.
     is_queued: bool,
     /// The node that it follows.
-    pub quarry: Option<NodeRef>,
+    pub followed: Option<NodeRef>,
     goal: Vec3,
     /// Metres from the goal that are near enough.
     within: f32,
@@ -51,21 +51,18 @@ pub(super) struct Journey {
 
 impl Journey {
     pub fn progress(&self) -> Progress {
-        match self.stage {
-            TestAgent::Idle => Progress::Idle,
-            TestAgent::Lost | TestAgent::Waiting | TestAgent::Following => Progress::Moving,
-            TestAgent::Arrived => Progress::Arrived,
-            TestAgent::Failed => Progress::Failed,
+        match self.state {
+            WalkState::Idle => Progress::Idle,
+            WalkState::Lost | WalkState::Waiting | WalkState::Following => Progress::Moving,
+            WalkState::Arrived => Progress::Arrived,
+            WalkState::Failed => Progress::Failed,
         }
     }
 
-    pub fn start(&mut self, order: Order, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
-        let (quarry, goal) = match order.goal {
+    pub fn start(&mut self, order: Order, walker: &mut Walker, mesh: &NavMesh, common: &Common) {
+        let (followed, goal) = match order.goal {
             Goal::Point(point) => (None, Some(point)),
-            Goal::Node(node) => (
-                Some(NodeRef(node)),
-                scene.landmarks.position_of(NodeRef(node)),
-            ),
+            Goal::Node(node) => (Some(NodeRef(node)), common.known.position_of(NodeRef(node))),
         };
         let (within, pace) = (
             order.within.max(0.05),
@@ -75,27 +72,27 @@ impl Journey {
                 0.0
             },
         );
-        let is_same = self.quarry == quarry
-            && (quarry.is_some() || goal == Some(self.goal))
+        let is_same = self.followed == followed
+            && (followed.is_some() || goal == Some(self.goal))
             && (self.within, self.pace) == (within, pace);
         if self.progress() != Progress::Moving {
             self.headway = (walker.spot.flat(), 0.0);
         } else if is_same {
             return;
         }
-        (self.quarry, self.within, self.pace) = (quarry, within, pace);
-        self.head_for(goal, walker, mesh, scene);
+        (self.followed, self.within, self.pace) = (followed, within, pace);
+        self.head_for(goal, walker, mesh, common);
     }
 
     pub fn stop(&mut self, walker: &mut Walker) {
-        self.finish(TestAgent::Idle, walker);
+        self.finish(WalkState::Idle, walker);
     }
 
     /// Finds its way anew, as the mesh has changed or the member has been moved.
-    pub fn restart(&mut self, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
+    pub fn restart(&mut self, walker: &mut Walker, mesh: &NavMesh, common: &Common) {
         if self.progress() == Progress::Moving {
             walker.speed = 0.0;
-            self.head_for(Some(self.goal), walker, mesh, scene);
+            self.head_for(Some(self.goal), walker, mesh, common);
         }
     }
 
@@ -105,12 +102,12 @@ impl Journey {
     }
 
     /// Checks the way, `seconds` after the last time: the goal moves, and others push the member about.
-    pub fn review(&mut self, seconds: f32, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
+    pub fn review(&mut self, seconds: f32, walker: &mut Walker, mesh: &NavMesh, common: &Common) {
         if self.progress() != Progress::Moving {
             return;
         }
         let here = walker.spot.flat();
-        self.headway.1 += if self.stage == TestAgent::Following {
+        self.headway.1 += if self.state == WalkState::Following {
             seconds
         } else {
             0.0
@@ -118,43 +115,43 @@ impl Journey {
         if here.distance(self.headway.0) > HEADWAY.min(walker.speed) {
             self.headway = (here, 0.0);
         } else if self.headway.1 > PATIENCE {
-            return self.finish(TestAgent::Failed, walker);
+            return self.finish(WalkState::Failed, walker);
         }
         let goal = self
-            .quarry
-            .map_or(Some(self.goal), |node| scene.landmarks.position_of(node));
+            .followed
+            .map_or(Some(self.goal), |node| common.known.position_of(node));
         if goal
             .is_none_or(|goal| goal.distance(self.goal) > 0.1 * goal.distance(walker.spot.position))
         {
-            self.head_for(goal, walker, mesh, scene);
-        } else if self.stage == TestAgent::Following
-            && !self.cut_corners(walker, mesh, scene)
+            self.head_for(goal, walker, mesh, common);
+        } else if self.state == WalkState::Following
+            && !self.cut_corners(walker, mesh, common)
             && !mesh.leads_to(walker.spot, walker.aim)
         {
-            self.find_way(walker, mesh, scene);
+            self.find_way(walker, mesh, common);
         }
     }
 
     /// Goes on from an aim that the member has come near to.
-    pub fn pass_aim(&mut self, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
-        if self.stage != TestAgent::Following {
+    pub fn pass_aim(&mut self, walker: &mut Walker, mesh: &NavMesh, common: &Common) {
+        if self.state != WalkState::Following {
             walker.speed = 0.0;
         } else if self.corners.as_slice().is_empty() {
-            self.arrive(walker, mesh, scene);
-        } else if !self.cut_corners(walker, mesh, scene)
-            && walker.aim.distance(walker.spot.flat()) <= (walker.speed * scene.delta).max(0.1)
+            self.arrive(walker, mesh, common);
+        } else if !self.cut_corners(walker, mesh, common)
+            && walker.aim.distance(walker.spot.flat()) <= (walker.speed * common.delta).max(0.1)
         {
             self.corners.drop_first();
-            self.take_aim(walker, mesh, scene);
+            self.take_aim(walker, mesh, common);
         }
     }
 
     /// The triangle to which it wants a search, if it has yet to ask.
     pub fn ask(&mut self) -> Option<u32> {
-        if self.stage != TestAgent::Lost {
+        if self.state != WalkState::Lost {
             return None;
         }
-        self.stage = TestAgent::Waiting;
+        self.state = WalkState::Waiting;
         (!std::mem::replace(&mut self.is_queued, true)).then_some(self.end.triangle)
     }
 
@@ -163,12 +160,12 @@ impl Journey {
         &mut self,
         walker: &mut Walker,
         mesh: &NavMesh,
-        scene: &Scene,
+        common: &Common,
         search: &mut Search,
     ) {
         self.is_queued = false;
-        if matches!(self.stage, TestAgent::Lost | TestAgent::Waiting) {
-            let shared = scene
+        if matches!(self.state, WalkState::Lost | WalkState::Waiting) {
+            let shared = common
                 .routes
                 .field(self.end)
                 .and_then(|field| field.route(mesh, walker.spot, self.end));
@@ -176,36 +173,42 @@ impl Journey {
                 shared.or_else(|| search.route(mesh, walker.spot, self.end)),
                 walker,
                 mesh,
-                scene,
+                common,
             );
         }
     }
 
-    fn head_for(&mut self, goal: Option<Vec3>, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
+    fn head_for(
+        &mut self,
+        goal: Option<Vec3>,
+        walker: &mut Walker,
+        mesh: &NavMesh,
+        common: &Common,
+    ) {
         let end = goal.and_then(|goal| end_for(mesh, walker.spot, goal, self.within));
         let Some((goal, end)) = goal.zip(end) else {
-            return self.finish(TestAgent::Failed, walker);
+            return self.finish(WalkState::Failed, walker);
         };
         (self.goal, self.end) = (goal, end);
-        self.find_way(walker, mesh, scene);
+        self.find_way(walker, mesh, common);
     }
 
-    fn find_way(&mut self, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
+    fn find_way(&mut self, walker: &mut Walker, mesh: &NavMesh, common: &Common) {
         if mesh.is_clear(walker.spot, self.end) {
             if is_near(walker.spot.position, self.goal, self.within) {
-                return self.finish(TestAgent::Arrived, walker);
+                return self.finish(WalkState::Arrived, walker);
             }
-            self.follow(Some(Corners::default()), walker, mesh, scene);
-        } else if let Some(field) = scene.routes.field(self.end) {
+            self.follow(Some(Corners::default()), walker, mesh, common);
+        } else if let Some(field) = common.routes.field(self.end) {
             self.follow(
                 field.route(mesh, walker.spot, self.end),
                 walker,
                 mesh,
-                scene,
+                common,
             );
         } else {
             // It walks on as it was meanwhile.
-            self.stage = TestAgent::Lost;
+            self.state = WalkState::Lost;
         }
     }
 
@@ -214,17 +217,17 @@ impl Journey {
         corners: Option<Corners>,
         walker: &mut Walker,
         mesh: &NavMesh,
-        scene: &Scene,
+        common: &Common,
     ) {
         let Some(corners) = corners else {
-            return self.finish(TestAgent::Failed, walker);
+            return self.finish(WalkState::Failed, walker);
         };
-        (self.stage, self.corners) = (TestAgent::Following, corners);
-        self.take_aim(walker, mesh, scene);
+        (self.state, self.corners) = (WalkState::Following, corners);
+        self.take_aim(walker, mesh, common);
     }
 
     /// Drops the corners that it can see past, and tells whether there were any.
-    fn cut_corners(&mut self, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) -> bool {
+    fn cut_corners(&mut self, walker: &mut Walker, mesh: &NavMesh, common: &Common) -> bool {
         let mut has_cut = false;
         while match self.corners.as_slice() {
             [] => false,
@@ -235,16 +238,16 @@ impl Journey {
             has_cut = true;
         }
         if has_cut {
-            self.take_aim(walker, mesh, scene);
+            self.take_aim(walker, mesh, common);
         }
         has_cut
     }
 
-    fn take_aim(&mut self, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
-        walker.speed = self.pace * scene.settings.speed;
+    fn take_aim(&mut self, walker: &mut Walker, mesh: &NavMesh, common: &Common) {
+        walker.speed = self.pace * common.settings.speed;
         (walker.aim, walker.arrival) = match self.corners.as_slice().first() {
             Some(&corner) => (corner, CORNERING),
-            None if self.corners.is_cut_short => return self.find_way(walker, mesh, scene),
+            None if self.corners.is_cut_short => return self.find_way(walker, mesh, common),
             None => (
                 self.end.flat(),
                 (self.within - self.end.position.with_y(self.goal.y).distance(self.goal)).max(0.05),
@@ -252,19 +255,19 @@ impl Journey {
         };
     }
 
-    fn arrive(&mut self, walker: &mut Walker, mesh: &NavMesh, scene: &Scene) {
+    fn arrive(&mut self, walker: &mut Walker, mesh: &NavMesh, common: &Common) {
         let goal = self
-            .quarry
-            .map_or(Some(self.goal), |node| scene.landmarks.position_of(node));
+            .followed
+            .map_or(Some(self.goal), |node| common.known.position_of(node));
         if goal == Some(self.goal) {
-            self.finish(TestAgent::Arrived, walker);
+            self.finish(WalkState::Arrived, walker);
         } else {
-            self.head_for(goal, walker, mesh, scene);
+            self.head_for(goal, walker, mesh, common);
         }
     }
 
-    fn finish(&mut self, stage: TestAgent, walker: &mut Walker) {
-        (self.stage, self.quarry, walker.speed) = (stage, None, 0.0);
+    fn finish(&mut self, state: WalkState, walker: &mut Walker) {
+        (self.state, self.followed, walker.speed) = (state, None, 0.0);
     }
 }
 

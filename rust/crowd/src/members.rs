@@ -5,13 +5,14 @@ use prowl_nodes::parts::Playback;
 use prowl_tree::blackboard::{Key, Memory, Value, WrongType};
 use prowl_tree::host::Host;
 use prowl_tree::runtime::{Instance, Observer, Surroundings};
+use prowl_world::combat::Vitals;
 use prowl_world::navmesh::Spot;
 
+use super::events::Outbox;
 use super::memory::MemberMemory;
 use super::mind::Mind;
-use super::step::Outbox;
 use super::walker::Walker;
-use super::{Crowd, MemberId, News};
+use super::{Crowd, MemberEvent, MemberId};
 
 /// Why a member's key was not written.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -108,18 +109,17 @@ impl Crowd {
             &mut self.minds[index],
             &self.common.settings,
         );
-        if settings.max_health > 0.0 {
-            // In whole units of damage, so that 80 off 100 leaves no more than 0.2.
-            let left = (mind.health * f64::from(settings.max_health) - f64::from(amount))
-                / f64::from(settings.max_health);
-            mind.health = ((left * 1e9).round() / 1e9).clamp(0.0, 1.0);
-        }
-        let is_dead = mind.health == 0.0;
+        let toughness = settings.toughness();
+        let mut vitals = Vitals::at_health(&toughness, mind.health);
+        vitals.damage(&toughness, amount);
+        vitals.heal(-amount);
+        mind.health = vitals.health(&toughness);
+        let is_dead = vitals.is_dead(&toughness);
         if amount > 0.0 {
             walker.flash = 1.0;
             let attacker = self
                 .common
-                .landmarks
+                .known
                 .nearest_target(walker.spot.position)
                 .map(|(target, _)| target);
             let slot = self.common.slots.target;
@@ -146,7 +146,7 @@ impl Crowd {
             .layout()
             .find(key)
             .ok_or_else(|| SetError::NoKey(key.clone()))?;
-        self.common.landmarks.note(&value);
+        self.common.known.note(&value);
         Ok(self.act(index, None, |_, memory, _| memory.write(slot, value))?)
     }
 
@@ -184,15 +184,15 @@ impl Crowd {
     pub(super) fn act<R>(
         &mut self,
         index: usize,
-        world: Option<&mut dyn Host>,
+        level: Option<&mut dyn Host>,
         action: impl FnOnce(&Instance, &MemberMemory, Surroundings) -> R,
     ) -> R {
         let mut outbox = Outbox::default();
         let result = self.minds[index].act(
             &mut self.walkers[index],
-            &self.common.scene(0.0),
+            &self.common,
             &mut outbox,
-            world,
+            level,
             action,
         );
         self.deliver(&mut outbox);
@@ -212,15 +212,15 @@ impl Crowd {
 
     /// Moves a member onto the mesh, if there is one.
     pub(super) fn put_down(&mut self, index: usize) {
-        let (walker, scene) = (&mut self.walkers[index], self.common.scene(0.0));
-        if let Some(mesh) = scene.mesh {
+        let (walker, common) = (&mut self.walkers[index], &self.common);
+        if let Some(mesh) = &common.mesh {
             // Beyond this, distances overflow.
             let position = walker
                 .spot
                 .position
                 .clamp(Vec3::splat(-1e9), Vec3::splat(1e9));
             walker.spot = mesh.nearest(position, f32::INFINITY).unwrap_or_default();
-            self.minds[index].journey.restart(walker, mesh, &scene);
+            self.minds[index].journey.restart(walker, mesh, common);
         }
     }
 
@@ -255,6 +255,6 @@ impl Crowd {
             .play(&settings.clips, "death", Playback::default());
         (walker.is_dead, walker.countdown, walker.velocity) =
             (true, settings.corpse_time, Default::default());
-        self.news.push((mind.id, News::Died));
+        self.events.push((mind.id, MemberEvent::Died));
     }
 }

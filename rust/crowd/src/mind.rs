@@ -10,11 +10,12 @@ use prowl_tree::runtime::{Instance, Observer, Surroundings, Time};
 use prowl_world::navmesh::NavMesh;
 
 use super::MemberId;
+use super::common::Common;
+use super::events::Outbox;
+use super::eyes::Eyes;
 use super::host::MemberHost;
 use super::journey::Journey;
 use super::memory::MemberMemory;
-use super::senses::Eyes;
-use super::step::{Outbox, Scene};
 use super::walker::Walker;
 
 pub(super) struct Mind {
@@ -75,42 +76,39 @@ impl Mind {
         &mut self,
         walker: &mut Walker,
         mesh: &NavMesh,
-        scene: &Scene,
+        common: &Common,
         outbox: &mut Outbox,
     ) {
-        let settings = scene.settings;
-        let distance = scene
-            .landmarks
+        let settings = &common.settings;
+        let distance = common
+            .known
             .nearest_target(walker.spot.position)
             .map_or(0.0, |(_, distance)| distance);
         let interval = settings.interval_at(distance);
         // What is left over is kept, so that members stay spread over the interval.
-        walker.countdown = if interval > scene.delta {
+        walker.countdown = if interval > common.delta {
             (walker.countdown + interval).max(0.0)
         } else {
             0.0
         };
         walker.is_asleep = settings.sleep_distance > 0.0 && distance > settings.sleep_distance;
         if walker.is_asleep {
-            self.ticked_at = scene.now;
+            self.ticked_at = common.now;
             return;
         }
         self.journey
-            .review((scene.now - self.ticked_at) as f32, walker, mesh, scene);
-        let (in_view, is_answered) = self.eyes.look(walker, scene);
-        let (seen, noise) = (
-            self.eyes.seen,
-            scene.noises.iter().rfind(|noise| noise.reaches(walker)),
-        );
+            .review((common.now - self.ticked_at) as f32, walker, mesh, common);
+        let (in_view, is_answered) = self.eyes.look(walker, common);
+        let (seen, noise) = (self.eyes.seen, common.heard_at(walker.spot.position));
         outbox.ticks += 1;
         outbox.sight_answers += u64::from(is_answered);
         self.act(
             walker,
-            scene,
+            common,
             outbox,
             None,
             |instance, memory, surroundings| {
-                let slots = scene.slots;
+                let slots = common.slots;
                 if in_view.is_some() {
                     memory.inform(slots.target, seen);
                     memory.inform(slots.last_seen_position, in_view);
@@ -123,7 +121,7 @@ impl Mind {
                 instance.tick(surroundings);
             },
         );
-        self.ticked_at = scene.now;
+        self.ticked_at = common.now;
     }
 
     /// Does something with its tree. `world` is given only between steps.
@@ -131,33 +129,33 @@ impl Mind {
     pub fn act<R>(
         &mut self,
         walker: &mut Walker,
-        scene: &Scene,
+        common: &Common,
         outbox: &mut Outbox,
-        world: Option<&mut dyn Host>,
+        level: Option<&mut dyn Host>,
         action: impl FnOnce(&Instance, &MemberMemory, Surroundings) -> R,
     ) -> R {
         let memory = MemberMemory {
-            layout: scene.layout,
+            layout: common.program.layout(),
             own: RefCell::new(&mut self.values),
-            shared: scene.shared,
+            shared: &common.shared,
             pending: RefCell::default(),
         };
-        let world = world.map(|world| world as &mut dyn Host);
+        let level = level.map(|level| level as &mut dyn Host);
         let mut host = MemberHost {
             id: self.id,
             walker,
             journey: &mut self.journey,
             eyes: &self.eyes,
-            scene,
+            common,
             outbox,
-            world,
+            level,
         };
         let mut surroundings = Surroundings::new(
             &memory,
             &mut host,
             Time {
-                now: scene.now,
-                delta: scene.now - self.ticked_at,
+                now: common.now,
+                delta: common.now - self.ticked_at,
             },
         );
         if let Some(observer) = &mut self.observer {

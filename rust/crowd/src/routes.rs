@@ -15,7 +15,7 @@ const MOST_FIELDS: usize = 64;
 
 /// What is saved of [`Routes`], as the fields follow from their goals.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Bookings {
+pub(super) struct RouteRecord {
     /// Who waits for a search, and to which triangle, in order of asking.
     queue: VecDeque<(MemberId, u32)>,
     /// The triangles that have fields, oldest first.
@@ -24,21 +24,21 @@ pub(super) struct Bookings {
 
 #[derive(Default)]
 pub(super) struct Routes {
-    bookings: Bookings,
+    record: RouteRecord,
     /// How many in the queue want each triangle.
     demand: HashMap<u32, u32>,
     fields: HashMap<u32, Field>,
 }
 
 impl Routes {
-    pub fn restore(bookings: Bookings, mesh: Option<&NavMesh>, search: &mut Search) -> Self {
+    pub fn restore(record: RouteRecord, mesh: Option<&NavMesh>, search: &mut Search) -> Self {
         let mut routes = Self::default();
-        bookings
+        record
             .queue
             .into_iter()
             .for_each(|(member, goal)| routes.ask(member, goal));
         if let Some(mesh) = mesh {
-            bookings
+            record
                 .goals
                 .into_iter()
                 .take(MOST_FIELDS)
@@ -47,8 +47,8 @@ impl Routes {
         routes
     }
 
-    pub fn bookings(&self) -> &Bookings {
-        &self.bookings
+    pub fn record(&self) -> &RouteRecord {
+        &self.record
     }
 
     /// The ways to `end`, if they are shared.
@@ -57,7 +57,7 @@ impl Routes {
     }
 
     pub fn ask(&mut self, member: MemberId, goal: u32) {
-        self.bookings.queue.push_back((member, goal));
+        self.record.queue.push_back((member, goal));
         *self.demand.entry(goal).or_default() += 1;
     }
 
@@ -72,7 +72,7 @@ impl Routes {
     ) -> usize {
         let (mut spent, mut may_share) = (0, true);
         while spent < budget
-            && let Some((member, goal)) = self.bookings.queue.pop_front()
+            && let Some((member, goal)) = self.record.queue.pop_front()
         {
             let demand = self.demand.remove(&goal).unwrap_or(1);
             if demand > 1 {
@@ -91,18 +91,18 @@ impl Routes {
     }
 
     pub fn forget_fields(&mut self) {
-        self.bookings.goals.clear();
+        self.record.goals.clear();
         self.fields.clear();
     }
 
     fn share(&mut self, goal: u32, mesh: &NavMesh, search: &mut Search) {
-        if self.bookings.goals.len() >= MOST_FIELDS
-            && let Some(oldest) = self.bookings.goals.pop_front()
+        if self.record.goals.len() >= MOST_FIELDS
+            && let Some(oldest) = self.record.goals.pop_front()
         {
             self.fields.remove(&oldest);
         }
         if let Some(field) = Field::new(mesh, goal, search) {
-            self.bookings.goals.push_back(goal);
+            self.record.goals.push_back(goal);
             self.fields.insert(goal, field);
         }
     }

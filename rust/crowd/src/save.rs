@@ -9,16 +9,17 @@ use prowl_tree::runtime::Snapshot;
 use prowl_tree::sealed::{self, OpenError};
 use prowl_tree::stored::Stored;
 use prowl_world::navmesh::Search;
+use prowl_world::senses::Noise;
 use serde::{Deserialize, Serialize};
 
+use super::eyes::Eyes;
 use super::journey::Journey;
-use super::landmarks::Landmarks;
+use super::known_nodes::KnownNodes;
 use super::mind::Mind;
-use super::routes::{Bookings, Routes};
-use super::senses::{Eyes, Noise};
+use super::routes::{RouteRecord, Routes};
 use super::sightlines::Sightlines;
 use super::walker::Walker;
-use super::{Crowd, MemberId, World};
+use super::{Crowd, CrowdLevel, MemberId};
 
 const TAG: &[u8; 4] = b"PRWC";
 const VERSION: u16 = 1;
@@ -56,18 +57,18 @@ struct SavedCrowd {
     nodes: BTreeMap<NodeRef, String>,
     /// Those that the tree has asked for.
     paths: Vec<String>,
-    noises: Vec<Noise>,
-    bookings: Bookings,
+    noises: Vec<(Noise, f64)>,
+    routes: RouteRecord,
     sightlines: Sightlines,
     members: Vec<SavedMember>,
 }
 
 impl Crowd {
     /// Every member in mid-stride. The tree, the settings, the navmesh and shared values are not included.
-    pub fn save(&mut self, world: &mut dyn World) -> Vec<u8> {
+    pub fn save(&mut self, level: &mut dyn CrowdLevel) -> Vec<u8> {
         let slots = self.board_slots();
         let members = (0..self.minds.len()).map(|index| {
-            let tree = self.act(index, Some(world), |instance, _, surroundings| {
+            let tree = self.act(index, Some(level), |instance, _, surroundings| {
                 instance.snapshot(surroundings)
             });
             let Mind {
@@ -81,7 +82,7 @@ impl Crowd {
             } = self.minds[index];
             let values = slots
                 .iter()
-                .map(|slot| Stored::new(&values[slot.index()], world))
+                .map(|slot| Stored::new(&values[slot.index()], level))
                 .collect();
             SavedMember {
                 id,
@@ -101,13 +102,13 @@ impl Crowd {
             last_id: self.last_id,
             random: self.random,
             nodes: common
-                .landmarks
+                .known
                 .nodes()
-                .filter_map(|node| Some((node, world.path_of(node)?)))
+                .filter_map(|node| Some((node, level.path_of(node)?)))
                 .collect(),
-            paths: common.landmarks.paths().cloned().collect(),
+            paths: common.known.paths().cloned().collect(),
             noises: common.noises.clone(),
-            bookings: common.routes.bookings().clone(),
+            routes: common.routes.record().clone(),
             sightlines: common.sightlines.clone(),
             members,
         };
@@ -115,7 +116,7 @@ impl Crowd {
     }
 
     /// Replaces the members with those that were [saved](Self::save). On an error nothing changes.
-    pub fn load(&mut self, bytes: &[u8], world: &mut dyn World) -> Result<(), LoadError> {
+    pub fn load(&mut self, bytes: &[u8], level: &mut dyn CrowdLevel) -> Result<(), LoadError> {
         let saved: SavedCrowd = sealed::open(TAG, VERSION, bytes)?;
         let places: HashMap<_, _> = saved
             .members
@@ -148,37 +149,34 @@ impl Crowd {
         let nodes: BTreeMap<_, _> = saved
             .nodes
             .iter()
-            .filter_map(|(&old, path)| Some((old, world.find_node(path)?)))
+            .filter_map(|(&old, path)| Some((old, level.find_node(path)?)))
             .collect();
         let rename = |node: NodeRef| nodes.get(&node).copied();
         let common = &mut self.common;
-        common.landmarks = Landmarks::default();
+        common.known = KnownNodes::default();
         nodes
             .values()
-            .for_each(|&node| common.landmarks.note(&Value::Node(node)));
+            .for_each(|&node| common.known.note(&Value::Node(node)));
         common
             .shared
             .iter()
             .flatten()
-            .for_each(|value| common.landmarks.note(value));
+            .for_each(|value| common.known.note(value));
         saved
             .paths
             .into_iter()
-            .for_each(|path| common.landmarks.note_path(path));
-        common.landmarks.refresh(world, &common.settings);
+            .for_each(|path| common.known.note_path(path));
+        common.known.refresh(level, &common.settings);
         common.noises = saved
             .noises
             .into_iter()
-            .map(|noise| Noise {
-                source: noise.source.and_then(rename),
-                ..noise
+            .map(|(mut noise, made_at)| {
+                noise.source = noise.source.and_then(|id| Some(rename(NodeRef(id))?.0));
+                (noise, made_at)
             })
             .collect();
-        common.routes = Routes::restore(
-            saved.bookings,
-            common.mesh.as_deref(),
-            &mut Search::default(),
-        );
+        common.routes =
+            Routes::restore(saved.routes, common.mesh.as_deref(), &mut Search::default());
         common.sightlines = saved.sightlines.renamed(rename);
         (common.now, self.last_id, self.random, self.places) =
             (saved.now, saved.last_id, saved.random, places);
@@ -188,16 +186,16 @@ impl Crowd {
         for mut member in saved.members {
             member.eyes.seen = member.eyes.seen.and_then(rename);
             // A node that is gone fails the walk, as it would have.
-            member.journey.quarry = member
+            member.journey.followed = member
                 .journey
-                .quarry
+                .followed
                 .map(|node| rename(node).unwrap_or(NodeRef(0)));
-            self.revive(member, &slots, world);
+            self.revive(member, &slots, level);
         }
         Ok(())
     }
 
-    fn revive(&mut self, saved: SavedMember, slots: &[Slot], world: &mut dyn World) {
+    fn revive(&mut self, saved: SavedMember, slots: &[Slot], level: &mut dyn CrowdLevel) {
         let SavedMember {
             id,
             walker,
@@ -214,7 +212,7 @@ impl Crowd {
             ..Mind::new(id, &self.common.program, 0, ticked_at)
         };
         for (&slot, stored) in slots.iter().zip(&saved.values) {
-            let mut value = stored.to_value(world);
+            let mut value = stored.to_value(level);
             if self
                 .common
                 .program
@@ -239,7 +237,7 @@ impl Crowd {
         }
         // Nodes that resume start their walks and animations again, which were saved more exactly.
         let exact = (self.walkers[index], self.minds[index].journey);
-        self.act(index, Some(world), |instance, _, surroundings| {
+        self.act(index, Some(level), |instance, _, surroundings| {
             instance.resume(&saved.tree, surroundings)
         });
         (self.walkers[index], self.minds[index].journey) = exact;

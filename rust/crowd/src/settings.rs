@@ -1,5 +1,8 @@
 //! What all members of a crowd have in common.
 
+use prowl_world::combat::Toughness;
+use prowl_world::senses::Vision;
+
 /// The usual [`Settings::target_height`], which is fitted to each target's body.
 pub(super) const TARGET_HEIGHT: f32 = 1.5;
 
@@ -101,6 +104,30 @@ impl Settings {
             0.0
         };
         self.tick_interval + (self.far_tick_interval - self.tick_interval).max(0.0) * farness
+    }
+
+    pub(super) fn vision(&self) -> Vision {
+        Vision {
+            range: self.sight_range,
+            lose_range: self.sight_range * 1.25,
+            touch_range: 1.5,
+            field_of_view: self.field_of_view,
+            notice_time: 0.0,
+            forget_time: 0.0,
+            // A member's looks are far apart, so the one on which the memory runs out still has it.
+            memory: self.sight_memory + 1e-4,
+            is_flat: true,
+            follows_target: true,
+        }
+    }
+
+    /// Members are never stunned.
+    pub(super) fn toughness(&self) -> Toughness {
+        Toughness {
+            max_health: self.max_health,
+            stun_threshold: 0.0,
+            ..Toughness::default()
+        }
     }
 
     /// Metres from a member's feet to its eyes.

@@ -9,7 +9,7 @@ const MOST_IN_ROW: usize = 6 * LANES;
 
 /// How neighbours press on a member. An overlap runs from 0 (touching) to 1 (on the same spot).
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Press {
+pub(super) struct Overlaps {
     /// The sum of the overlaps, each pointing away from its neighbour.
     pub push: Vec2,
     /// The sum of the overlaps, each as far as its neighbour is straight ahead.
@@ -80,7 +80,7 @@ impl Spacing {
 
     /// How the others press on the member at `position`, who is `height` tall and going `forwards`.
     #[inline]
-    pub fn press_on(&self, position: Vec3, forwards: Vec2, height: f32) -> Press {
+    pub fn overlaps_at(&self, position: Vec3, forwards: Vec2, height: f32) -> Overlaps {
         let mut sums = Sums::default();
         let middle = self.cell_of(position);
         for row in [
@@ -107,7 +107,7 @@ impl Spacing {
                 );
             }
         }
-        Press {
+        Overlaps {
             push: Vec2::new(sums.x.element_sum(), sums.z.element_sum()),
             ahead: sums.ahead.element_sum(),
             total: sums.total.element_sum(),
@@ -214,7 +214,7 @@ mod tests {
                 let total: f32 = others
                     .map(|other| (1.0 - other.with_y(own.y).distance(own) / 0.6).max(0.0))
                     .sum();
-                assert!((spacing.press_on(own, Vec2::X, 1.6).total - total).abs() < 1e-4);
+                assert!((spacing.overlaps_at(own, Vec2::X, 1.6).total - total).abs() < 1e-4);
             }
         }
     }

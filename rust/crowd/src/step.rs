@@ -4,78 +4,23 @@
 //! changes only itself, reading the crowd as it was when the step began. What members have to say
 //! is gathered afterwards, in their order. So the threads cannot affect the result.
 
-use std::sync::Arc;
-
 use glam::Vec2;
-use prowl_tree::blackboard::{Layout, Slot, Value};
+use prowl_tree::NodeRef;
 use prowl_world::navmesh::{NavMesh, Search};
+use prowl_world::senses::Hearing;
 
-use super::landmarks::Landmarks;
-use super::memory::SenseSlots;
+use super::common::Common;
+use super::events::Outbox;
+use super::eyes::line_from;
 use super::mind::Mind;
-use super::routes::Routes;
-use super::senses::{ECHO, LOSING_RANGE, Noise, line_from};
-use super::sightlines::Sightlines;
-use super::spacing::{Press, Spacing};
+use super::spacing::Overlaps;
 use super::walker::Walker;
-use super::{Common, Crowd, FLOATS_PER_MEMBER, MemberId, News, Settings, Workers, World};
+use super::{Crowd, CrowdLevel, FLOATS_PER_MEMBER, MemberEvent, Workers};
 
 /// Members in one job.
 const BATCH: usize = 256;
 /// Members for whom it is worth waking a thread.
 const THREAD_SHARE: usize = 2048;
-
-/// What every member may read during a step.
-pub(super) struct Scene<'a> {
-    pub settings: &'a Settings,
-    pub mesh: Option<&'a Arc<NavMesh>>,
-    pub layout: &'a Layout,
-    pub slots: SenseSlots,
-    pub shared: &'a [Option<Value>],
-    pub landmarks: &'a Landmarks,
-    pub noises: &'a [Noise],
-    pub routes: &'a Routes,
-    pub sightlines: &'a Sightlines,
-    pub spacing: &'a Spacing,
-    /// Seconds since the crowd began.
-    pub now: f64,
-    /// Seconds that the step lasts.
-    pub delta: f32,
-}
-
-impl Common {
-    pub(super) fn scene(&self, delta: f32) -> Scene<'_> {
-        Scene {
-            settings: &self.settings,
-            mesh: self.mesh.as_ref(),
-            layout: self.program.layout(),
-            slots: self.slots,
-            shared: &self.shared,
-            landmarks: &self.landmarks,
-            noises: &self.noises,
-            routes: &self.routes,
-            sightlines: &self.sightlines,
-            spacing: &self.spacing,
-            now: self.now,
-            delta,
-        }
-    }
-}
-
-/// What a batch of members has to say.
-#[derive(Default)]
-pub(super) struct Outbox {
-    pub news: Vec<(MemberId, News)>,
-    /// To shared slots.
-    pub writes: Vec<(MemberId, Slot, Value)>,
-    /// Of nodes to look up.
-    pub paths: Vec<String>,
-    /// Who wants a search, and to which triangle.
-    pub lost: Vec<(MemberId, u32)>,
-    pub expired: Vec<MemberId>,
-    pub ticks: u64,
-    pub sight_answers: u64,
-}
 
 impl Crowd {
     /// Lets `delta` seconds pass. Nothing happens until the crowd has a navmesh.
@@ -85,7 +30,7 @@ impl Crowd {
     pub fn step(
         &mut self,
         delta: f64,
-        world: &mut dyn World,
+        level: &mut dyn CrowdLevel,
         workers: &Workers,
         instances: &mut [f32],
     ) {
@@ -99,10 +44,12 @@ impl Crowd {
         };
         self.common.now += delta;
         let (now, delta) = (self.common.now, delta as f32);
+        self.common.delta = delta;
+        let age_of = |made_at: f64| (now - made_at) as f32 - delta;
         self.common
             .noises
-            .retain(|noise| now - noise.made_at <= ECHO + f64::from(delta));
-        self.common.landmarks.refresh(world, &self.common.settings);
+            .retain(|&(_, made_at)| Hearing::default().remembers(age_of(made_at), delta));
+        self.common.known.refresh(level, &self.common.settings);
         self.searches.resize_with(
             workers
                 .count()
@@ -110,13 +57,13 @@ impl Crowd {
                 .max(1),
             Search::default,
         );
-        self.survey(delta, world);
+        self.survey(delta, level);
         self.grant_searches(&mesh);
         self.common.spacing.sort();
 
         let mut outboxes = std::mem::take(&mut self.outboxes);
         outboxes.resize_with(self.walkers.len().div_ceil(BATCH), Outbox::default);
-        let scene = self.common.scene(delta);
+        let common = &self.common;
         let rows = instances
             .as_chunks_mut()
             .0
@@ -131,11 +78,12 @@ impl Crowd {
             batches,
             &mut self.searches,
             |(number, (((walkers, minds), rows), outbox)), search| {
-                decide(walkers, minds, &mesh, &scene, search, outbox);
-                stride(number * BATCH, walkers, rows, &mesh, &scene);
+                decide(walkers, minds, &mesh, common, search, outbox);
+                stride(number * BATCH, walkers, rows, &mesh, common);
             },
         );
 
+        self.common.delta = 0.0;
         let count = self.walkers.len();
         outboxes.iter_mut().for_each(|outbox| self.deliver(outbox));
         self.outboxes = outboxes;
@@ -155,16 +103,18 @@ impl Crowd {
 
     /// Counts down, notes where everyone is, and casts the rays that they need. It is one pass,
     /// since a large crowd does not fit in the cache.
-    fn survey(&mut self, delta: f32, world: &mut dyn World) {
+    fn survey(&mut self, delta: f32, level: &mut dyn CrowdLevel) {
         let Common {
             settings,
-            landmarks,
+            vision,
+            known,
             sightlines,
             spacing,
             now,
             ..
         } = &mut self.common;
         let fresh_since = *now - f64::from(settings.tick_interval) + 1e-4;
+        let range = vision.reach();
         spacing.clear(self.walkers.len(), 2.0 * settings.radius);
         for walker in &mut self.walkers {
             walker.countdown -= delta;
@@ -173,18 +123,17 @@ impl Crowd {
             }
             spacing.note(walker.spot.position);
             if walker.is_due() {
-                for (&(target, _), figure) in landmarks.targets.iter().zip(&landmarks.figures) {
-                    if let Some(offset) = line_from(figure.head, walker, settings) {
-                        sightlines.ask(target, offset, fresh_since);
+                for target in &known.targets {
+                    if let Some(offset) = line_from(target, walker.eye(settings), range) {
+                        sightlines.ask(NodeRef(target.id), offset, fresh_since);
                     }
                 }
             }
         }
-        let range = settings.sight_range * LOSING_RANGE;
         self.work.rays += sightlines.cast(settings.ray_budget, *now, |target, along| {
-            let head = landmarks.figure_of(target).map(|figure| figure.head);
+            let head = known.target(target).map(|(target, _)| target.points[0]);
             head.map_or(0.0, |head| {
-                world
+                level
                     .cast_ray(head, head + along * range)
                     .map_or(f32::INFINITY, |hit| hit.distance(head))
             })
@@ -207,27 +156,30 @@ impl Crowd {
     }
 
     pub(super) fn deliver(&mut self, outbox: &mut Outbox) {
-        for (member, news) in outbox.news.drain(..) {
+        for (member, event) in outbox.events.drain(..) {
             // Every member runs into the same problems, and once is enough.
-            if !matches!(&news, News::Problem(_, message) if !self.reported.insert(message.clone()))
+            if !matches!(&event, MemberEvent::Problem(_, message) if !self.reported.insert(message.clone()))
             {
-                self.news.push((member, news));
+                self.events.push((member, event));
             }
         }
         for (member, slot, value) in outbox.writes.drain(..) {
             let shared = &mut self.common.shared[slot.index()];
             if shared.as_ref() != Some(&value) {
                 *shared = Some(value.clone());
-                self.news.push((
+                self.events.push((
                     member,
-                    News::SharedWrite(self.common.program.layout().info(slot).key.clone(), value),
+                    MemberEvent::SharedWrite(
+                        self.common.program.layout().info(slot).key.clone(),
+                        value,
+                    ),
                 ));
             }
         }
         outbox
             .paths
             .drain(..)
-            .for_each(|path| self.common.landmarks.note_path(path));
+            .for_each(|path| self.common.known.note_path(path));
         outbox
             .lost
             .drain(..)
@@ -246,27 +198,27 @@ fn decide(
     walkers: &mut [Walker],
     minds: &mut [Mind],
     mesh: &NavMesh,
-    scene: &Scene,
+    common: &Common,
     search: &mut Search,
     outbox: &mut Outbox,
 ) {
     let (mut busy, mut count) = ([0u16; BATCH], 0);
     for (index, walker) in (0..).zip(walkers.iter()) {
         busy[count] = index;
-        count += usize::from(walker.is_due() | walker.may_search | walker.is_at_aim(scene.delta));
+        count += usize::from(walker.is_due() | walker.may_search | walker.is_at_aim(common.delta));
     }
     let busy = busy[..count].iter().map(|&index| usize::from(index));
     busy.clone().for_each(|index| minds[index].fetch());
     for index in busy {
         let (walker, mind) = (&mut walkers[index], &mut minds[index]);
         if std::mem::take(&mut walker.may_search) {
-            mind.journey.search(walker, mesh, scene, search);
+            mind.journey.search(walker, mesh, common, search);
         }
-        if walker.is_at_aim(scene.delta) {
-            mind.journey.pass_aim(walker, mesh, scene);
+        if walker.is_at_aim(common.delta) {
+            mind.journey.pass_aim(walker, mesh, common);
         }
         match (walker.is_due(), walker.is_dead) {
-            (true, false) => mind.think(walker, mesh, scene, outbox),
+            (true, false) => mind.think(walker, mesh, common, outbox),
             (true, true) => outbox.expired.push(mind.id),
             (false, _) => {}
         }
@@ -282,11 +234,11 @@ fn stride(
     walkers: &mut [Walker],
     rows: &mut [[f32; FLOATS_PER_MEMBER]],
     mesh: &NavMesh,
-    scene: &Scene,
+    common: &Common,
 ) {
-    let (mut ways, mut presses, mut steps) = (
+    let (mut ways, mut all_overlaps, mut steps) = (
         [Vec2::ZERO; BATCH],
-        [Press::default(); BATCH],
+        [Overlaps::default(); BATCH],
         [Vec2::ZERO; BATCH],
     );
     for (walker, way) in walkers.iter().zip(&mut ways) {
@@ -297,23 +249,23 @@ fn stride(
         .enumerate()
         .filter(|(_, walker)| walker.is_active())
     {
-        presses[index] =
-            scene
+        all_overlaps[index] =
+            common
                 .spacing
-                .press_on(walker.spot.position, ways[index], scene.settings.height);
+                .overlaps_at(walker.spot.position, ways[index], common.settings.height);
     }
     for (index, walker) in walkers
         .iter_mut()
         .enumerate()
         .filter(|(_, walker)| walker.is_active())
     {
-        steps[index] = walker.accelerate(first + index, ways[index], presses[index], scene);
+        steps[index] = walker.accelerate(first + index, ways[index], all_overlaps[index], common);
     }
     for (walker, &step) in walkers.iter_mut().zip(&steps) {
         walker.spot = mesh.slide(walker.spot, step);
     }
     for (walker, &way) in walkers.iter_mut().zip(&ways) {
-        walker.pose(way, scene);
+        walker.pose(way, common);
     }
     for (row, walker) in rows.iter_mut().zip(walkers) {
         *row = walker.instance();

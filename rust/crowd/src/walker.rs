@@ -1,15 +1,18 @@
 //! The part of a member that every step touches.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use prowl_random::Random;
 use prowl_world::navmesh::Spot;
+use prowl_world::senses::Eye;
 use serde::{Deserialize, Serialize};
 
 use super::animation::Animation;
-use super::spacing::Press;
-use super::step::Scene;
-use super::{FLOATS_PER_MEMBER, MemberId};
+use super::common::Common;
+use super::spacing::Overlaps;
+use super::{MemberId, Settings};
 
+/// The numbers that [`write_instances`](crate::Crowd::write_instances) gives for each member.
+pub const FLOATS_PER_MEMBER: usize = 16;
 /// How quickly velocity and heading follow their goals, in shares of the difference a second.
 const AGILITY: f32 = 10.0;
 /// The share of an overlap that each of two members gives way by in a second.
@@ -85,6 +88,14 @@ impl Walker {
                 <= self.arrival.max(self.speed * delta).powi(2))
     }
 
+    #[inline]
+    pub fn eye(&self, settings: &Settings) -> Eye {
+        Eye {
+            position: self.spot.position + Vec3::Y * settings.eye_height(),
+            forward: Vec3::new(self.heading.x, 0.0, self.heading.y),
+        }
+    }
+
     /// Whether a saved one can be used.
     pub fn is_sound(&self) -> bool {
         let numbers = [
@@ -119,36 +130,36 @@ impl Walker {
         &mut self,
         index: usize,
         forwards: Vec2,
-        press: Press,
-        scene: &Scene,
+        overlaps: Overlaps,
+        common: &Common,
     ) -> Vec2 {
-        let ease = (AGILITY * scene.delta).min(1.0);
-        let (mut push, mut hemmed) = (press.push, share(press.total, HEMMING));
-        if press.total > BLOCKING.1 && self.is_leaving(forwards, scene) {
+        let ease = (AGILITY * common.delta).min(1.0);
+        let (mut push, mut hemmed) = (overlaps.push, share(overlaps.total, HEMMING));
+        if overlaps.total > BLOCKING.1 && self.is_leaving(forwards, common) {
             push -= forwards * push.dot(forwards).min(0.0) * SHOULDERING;
             hemmed = 0.0;
         }
-        let wanted = steer(forwards, press, hemmed) * self.speed;
+        let wanted = steer(forwards, overlaps, hemmed) * self.speed;
         self.velocity += (wanted - self.velocity) * ease;
         if self.velocity.length_squared() < 1e-6 {
             // Or it would decay into denormal numbers, which are slow.
             self.velocity = Vec2::ZERO;
         }
-        if press.is_heaped {
+        if overlaps.is_heaped {
             push += any_direction(&mut Random::new(index as u64));
         }
-        let firmness = 2.0 * scene.settings.radius * (FIRMNESS * scene.delta).min(0.5);
-        let step = self.velocity * scene.delta + push.clamp(Vec2::NEG_ONE, Vec2::ONE) * firmness;
+        let firmness = 2.0 * common.settings.radius * (FIRMNESS * common.delta).min(0.5);
+        let step = self.velocity * common.delta + push.clamp(Vec2::NEG_ONE, Vec2::ONE) * firmness;
         // A push turns it aside, but does not slow it.
-        let least = wanted.length() * scene.delta * share(press.total, (0.0, 0.05));
+        let least = wanted.length() * common.delta * share(overlaps.total, (0.0, 0.05));
         let step = step * (least / (step.length() + 1e-6)).clamp(1.0, MOST_EFFORT);
-        step + self.give_way_to_targets(step, scene)
+        step + self.give_way_to_targets(step, common)
     }
 
     /// Turns and animates it.
     #[inline]
-    pub fn pose(&mut self, forwards: Vec2, scene: &Scene) {
-        let (clips, delta) = (&scene.settings.clips, scene.delta);
+    pub fn pose(&mut self, forwards: Vec2, common: &Common) {
+        let (clips, delta) = (&common.settings.clips, common.delta);
         self.flash = (self.flash - delta * (1.0 / FLASH)).max(0.0);
         if self.is_dead {
             self.animation.settle(delta);
@@ -167,8 +178,8 @@ impl Walker {
     }
 
     /// Whether it is making away from a target that is near.
-    fn is_leaving(&self, forwards: Vec2, scene: &Scene) -> bool {
-        scene.landmarks.targets.iter().any(|(_, target)| {
+    fn is_leaving(&self, forwards: Vec2, common: &Common) -> bool {
+        common.known.target_positions().any(|target| {
             let away = self.spot.flat() - target.xz();
             away.length_squared() < MOB_RADIUS * MOB_RADIUS
                 && forwards.dot(direction_of(away)) > 0.7
@@ -176,13 +187,13 @@ impl Walker {
     }
 
     #[inline]
-    fn give_way_to_targets(&self, step: Vec2, scene: &Scene) -> Vec2 {
-        let clearance = scene.settings.radius + TARGET_RADIUS;
+    fn give_way_to_targets(&self, step: Vec2, common: &Common) -> Vec2 {
+        let clearance = common.settings.radius + TARGET_RADIUS;
         let mut correction = Vec2::ZERO;
-        for &(_, target) in &scene.landmarks.targets {
+        for target in common.known.target_positions() {
             let away = self.spot.flat() + step - target.xz();
             if away.length_squared() < clearance * clearance
-                && (target.y - self.spot.position.y).abs() < scene.settings.height
+                && (target.y - self.spot.position.y).abs() < common.settings.height
             {
                 correction += away.normalize_or(-self.heading) * clearance - away;
             }
@@ -229,10 +240,10 @@ impl Walker {
 /// The share of its speed that a member wants in each direction. It swerves round whoever is ahead,
 /// on the freer side, and slows only as it is hemmed in.
 #[inline]
-fn steer(forwards: Vec2, press: Press, hemmed: f32) -> Vec2 {
-    let blocked = share(press.ahead, BLOCKING);
+fn steer(forwards: Vec2, overlaps: Overlaps, hemmed: f32) -> Vec2 {
+    let blocked = share(overlaps.ahead, BLOCKING);
     // The small bias makes two who meet head on pass on the same side.
-    let freer = (press.push.dot(forwards.perp()) * 20.0 + 0.3).clamp(-1.0, 1.0);
+    let freer = (overlaps.push.dot(forwards.perp()) * 20.0 + 0.3).clamp(-1.0, 1.0);
     let way = direction_of(forwards + forwards.perp() * freer * blocked);
     way * (1.0 - blocked * hemmed)
 }

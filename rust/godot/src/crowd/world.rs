@@ -5,7 +5,7 @@ use godot::classes::{
     CharacterBody3D, CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D,
 };
 use godot::prelude::*;
-use prowl_crowd::World;
+use prowl_crowd::CrowdLevel;
 use prowl_tree::blackboard::NodeRef;
 use prowl_tree::host::Host;
 use prowl_world::bulk::Bulk;
@@ -88,7 +88,7 @@ impl Host for CrowdWorld {
     }
 }
 
-impl World for CrowdWorld {
+impl CrowdLevel for CrowdWorld {
     fn targets(&mut self) -> Vec<NodeRef> {
         self.targets.iter().map(node_ref).collect()
     }

@@ -117,7 +117,12 @@ mod tests {
         assert_eq!(agent.seconds(2), "+p p!|+p p!");
         assert_eq!(agent.host.log, ["no jig"]);
         assert_eq!(
-            TestAgent::new("", r#"PlayAnimation(name: "p", animation: "jig")"#).seconds(1),
+            agent_on(
+                "",
+                r#"PlayAnimation(name: "p", animation: "jig")"#,
+                prowl_tree::BareHost
+            )
+            .seconds(1),
             "+p p!"
         );
     }

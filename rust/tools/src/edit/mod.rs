@@ -4,8 +4,9 @@
 //! does not touch survive byte for byte.
 //!
 //! ```
-//! use prowl_core::edit::{Document, Edit};
-//! use prowl_core::{compile::NoFiles, nodes::standard_registry};
+//! use prowl_tools::edit::{Document, Edit};
+//! use prowl_nodes::standard_registry;
+//! use prowl_tree::NoFiles;
 //!
 //! let registry = Box::leak(Box::new(standard_registry()));
 //! let before = Document::new("rest.bt.ron", "Tree(root: Wait(seconds: 1 /* a nap */))", registry);

@@ -51,7 +51,7 @@ impl Quest for Refuge<'_> {
 }
 
 #[derive(Clone, Debug)]
-enum TestAgent {
+enum Phase {
     Looking(Search),
     Leaving(Walk),
     /// Seconds in all, and since anyone was still to pass.
@@ -69,7 +69,7 @@ pub(super) enum Ending {
 #[derive(Clone, Debug)]
 pub(super) struct Aside {
     pub request: Request,
-    stage: TestAgent,
+    phase: Phase,
     /// From where the body stood to where it waits.
     trail: Vec<Vec3>,
     /// How often it has looked for a place.
@@ -79,16 +79,16 @@ pub(super) struct Aside {
 impl Aside {
     /// Starts to make way. After an `earlier` step aside, the body still comes back to its first place.
     pub fn new(request: Request, bulk: Bulk, earlier: Option<Self>) -> Self {
-        let trail = earlier.map_or_else(Vec::new, |earlier| match earlier.stage {
-            TestAgent::Leaving(walk) => {
+        let trail = earlier.map_or_else(Vec::new, |earlier| match earlier.phase {
+            Phase::Leaving(walk) => {
                 earlier.trail[..earlier.trail.len() - walk.waypoints_ahead().len()].to_vec()
             }
-            TestAgent::Returning(walk) => walk.waypoints_ahead().iter().rev().copied().collect(),
+            Phase::Returning(walk) => walk.waypoints_ahead().iter().rev().copied().collect(),
             _ => earlier.trail,
         });
         Self {
             request,
-            stage: TestAgent::Looking(Search::new(bulk, CELLS)),
+            phase: Phase::Looking(Search::new(bulk, CELLS)),
             trail,
             looks: 1,
         }
@@ -97,7 +97,7 @@ impl Aside {
     /// That of whoever asked, while the body is getting out of the way.
     pub fn precedence(&self) -> Option<Precedence> {
         let asker = self.request.precedence;
-        matches!(self.stage, TestAgent::Looking(_) | TestAgent::Leaving(_)).then_some(Precedence {
+        matches!(self.phase, Phase::Looking(_) | Phase::Leaving(_)).then_some(Precedence {
             is_making_way: true,
             removes: Reverse(asker.removes.0.saturating_add(1)),
             ..asker
@@ -105,15 +105,15 @@ impl Aside {
     }
 
     pub fn walk(&self) -> Option<&Walk> {
-        match &self.stage {
-            TestAgent::Leaving(walk) | TestAgent::Returning(walk) => Some(walk),
+        match &self.phase {
+            Phase::Leaving(walk) | Phase::Returning(walk) => Some(walk),
             _ => None,
         }
     }
 
     pub fn walk_mut(&mut self) -> Option<&mut Walk> {
-        match &mut self.stage {
-            TestAgent::Leaving(walk) | TestAgent::Returning(walk) => Some(walk),
+        match &mut self.phase {
+            Phase::Leaving(walk) | Phase::Returning(walk) => Some(walk),
             _ => None,
         }
     }
@@ -127,8 +127,8 @@ impl Aside {
         level: &mut dyn Clearance,
     ) -> Result<Stride, Ending> {
         let precedence = self.precedence();
-        match &mut self.stage {
-            TestAgent::Looking(search) => {
+        match &mut self.phase {
+            Phase::Looking(search) => {
                 let stays = |other: &&&Walker| {
                     !other.can_make_way
                         || other.precedence >= precedence
@@ -154,23 +154,23 @@ impl Aside {
                     Outcome::Exhausted => return Err(Ending::Cornered),
                     Outcome::Found(points) => {
                         self.trail.extend(&points);
-                        self.stage = TestAgent::Leaving(Walk::new(PATIENCE).directly(points));
+                        self.phase = Phase::Leaving(Walk::new(PATIENCE).directly(points));
                     }
                 }
             }
             // Others have moved since it looked.
-            TestAgent::Leaving(walk) if walk.headway.stalled() > HALTED && self.looks < LOOKS => {
+            Phase::Leaving(walk) if walk.headway.stalled() > HALTED && self.looks < LOOKS => {
                 *self = Self {
                     looks: self.looks + 1,
                     ..Self::new(self.request.clone(), now.bulk, Some(self.clone()))
                 };
             }
-            TestAgent::Leaving(walk) => match follow(walk, now, level) {
-                Stride::Arrived => self.stage = TestAgent::Waiting(0.0, 0.0),
+            Phase::Leaving(walk) => match follow(walk, now, level) {
+                Stride::Arrived => self.phase = Phase::Waiting(0.0, 0.0),
                 Stride::Failed => return Err(Ending::Cornered),
                 stride => return Ok(stride),
             },
-            TestAgent::Waiting(waited, quiet) => {
+            Phase::Waiting(waited, quiet) => {
                 let is_to_pass = |other: &&Walker| {
                     let reach = other.bulk.radius + now.bulk.radius;
                     let is_coming = other.is_moving_on() && other.precedence.is_some();
@@ -188,11 +188,11 @@ impl Aside {
                 *waited += now.delta;
                 if *waited > LONGEST_WAIT || *quiet > if has_errand { PAUSE } else { IDLE_PAUSE } {
                     let back = self.trail.iter().rev().copied().collect();
-                    self.stage = TestAgent::Returning(Walk::new(PATIENCE).directly(back));
+                    self.phase = Phase::Returning(Walk::new(PATIENCE).directly(back));
                 }
             }
-            TestAgent::Returning(_) if has_errand => return Err(Ending::Passed),
-            TestAgent::Returning(walk) => match follow(walk, now, level) {
+            Phase::Returning(_) if has_errand => return Err(Ending::Passed),
+            Phase::Returning(walk) => match follow(walk, now, level) {
                 Stride::Arrived | Stride::Failed => return Err(Ending::Passed),
                 stride => return Ok(stride),
             },
@@ -206,10 +206,10 @@ impl Aside {
             .iter_mut()
             .chain(lanes)
             .for_each(|point| *point = drift.carry(*point));
-        match &mut self.stage {
-            TestAgent::Looking(search) => search.carry(drift),
-            TestAgent::Leaving(walk) | TestAgent::Returning(walk) => walk.carry(drift),
-            TestAgent::Waiting(..) => {}
+        match &mut self.phase {
+            Phase::Looking(search) => search.carry(drift),
+            Phase::Leaving(walk) | Phase::Returning(walk) => walk.carry(drift),
+            Phase::Waiting(..) => {}
         }
     }
 }

@@ -42,6 +42,10 @@ pub struct Vision {
     pub forget_time: f32,
     /// Seconds for which a target still counts as seen once it is hidden.
     pub memory: f32,
+    /// Whether the cone is a wedge on the ground plane, as in 2D, so that nothing is too high for it.
+    pub is_flat: bool,
+    /// Whether a seen target stays in view outside the cone, as if the head turned after it.
+    pub follows_target: bool,
 }
 
 impl Default for Vision {
@@ -54,6 +58,8 @@ impl Default for Vision {
             notice_time: 0.25,
             forget_time: 6.0,
             memory: 1.0,
+            is_flat: false,
+            follows_target: false,
         }
     }
 }
@@ -70,7 +76,13 @@ pub struct Eye {
 impl Vision {
     /// How well `point` would be seen with nothing in the way: 0 outside the cone, up to 1.
     pub fn strength(&self, eye: Eye, point: Vec3) -> f32 {
-        self.strength_within(self.range, eye, point)
+        self.strength_of(eye, point, false)
+    }
+
+    /// Metres beyond which nothing stays in sight.
+    #[inline]
+    pub fn reach(&self) -> f32 {
+        self.range.max(self.lose_range)
     }
 
     /// The awareness gained by looking at something with `strength` for `seconds`.
@@ -86,13 +98,23 @@ impl Vision {
         eye.position.distance(point) <= self.touch_range
     }
 
-    fn strength_within(&self, range: f32, eye: Eye, point: Vec3) -> f32 {
+    #[inline]
+    fn strength_of(&self, eye: Eye, point: Vec3, is_seen: bool) -> f32 {
         if self.touches(eye, point) {
             return 1.0;
         }
         let offset = point - eye.position;
+        let range = if is_seen { self.reach() } else { self.range };
         let farness = offset.length() / range;
-        let sideways = eye.forward.angle_between(offset) / (self.field_of_view / 2.0);
+        let angle = if is_seen && self.follows_target {
+            0.0
+        } else if self.is_flat {
+            let level = offset.with_y(0.0).normalize_or(eye.forward);
+            eye.forward.angle_between(level)
+        } else {
+            eye.forward.angle_between(offset)
+        };
+        let sideways = angle / (self.field_of_view / 2.0);
         // Written so that a NaN anywhere sees nothing.
         if farness <= 1.0 && sideways <= 1.0 {
             let fade = |to: f32, by: f32| 1.0 + (to - 1.0) * by;
@@ -145,11 +167,25 @@ pub enum SightChange {
 /// One agent's awareness of its targets.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sight {
-    contacts: Vec<Contact>,
+    contacts: SmallVec<[Contact; 1]>,
     focus: Option<u64>,
 }
 
 impl Sight {
+    /// Aware of one target alone, which was in view at the last look.
+    #[inline]
+    pub fn holding(target: &Candidate) -> Self {
+        let contact = Contact {
+            awareness: 1.0,
+            seen: true,
+            ..Contact::new(target)
+        };
+        Self {
+            contacts: [contact].into(),
+            focus: Some(target.id),
+        }
+    }
+
     /// Looks for `candidates`, `seconds` after the last look. `is_clear` says whether nothing
     /// stands between the eye and a point of the candidate with that id.
     pub fn look(
@@ -278,15 +314,11 @@ fn view_of(
     already_seen: bool,
     is_clear: &mut impl FnMut(u64, Vec3) -> bool,
 ) -> Option<View> {
-    let range = match already_seen {
-        true => vision.range.max(vision.lose_range),
-        false => vision.range,
-    };
     let mut view: Option<View> = None;
     for &point in &candidate.points {
         let strength = match vision.touches(eye, point) {
             true => candidate.visibility.max(1.0),
-            false => vision.strength_within(range, eye, point) * candidate.visibility,
+            false => vision.strength_of(eye, point, already_seen) * candidate.visibility,
         };
         if strength > 0.0 && is_clear(candidate.id, point) {
             let share = strength / candidate.points.len() as f32;

@@ -1,7 +1,7 @@
 //! Telling the game what members did. Handlers may do anything, so nothing is bound meanwhile.
 
 use godot::prelude::*;
-use prowl_crowd::{Crowd, News};
+use prowl_crowd::{Crowd, MemberEvent};
 use prowl_nodes::parts::Blow;
 use prowl_tree::blackboard::NodeRef;
 use prowl_tree::diagnostic::Severity;
@@ -16,40 +16,42 @@ pub(super) fn announce(this: &Gd<NpcCrowd3D>) {
         .clone()
         .bind_mut()
         .crowd_mut()
-        .map(Crowd::take_news)
+        .map(Crowd::take_events)
         .unwrap_or_default();
     // Handlers find the blackboard as members left it.
-    news.sort_by_key(|(_, news)| !matches!(news, News::SharedWrite(..)));
+    news.sort_by_key(|(_, news)| !matches!(news, MemberEvent::SharedWrite(..)));
     for (member, news) in news {
         if !this.is_instance_valid() {
             return;
         }
         let member = member.0.cast_signed();
         match news {
-            News::Blow(target, Blow::Landed(damage)) => land(this, member, target, damage),
-            News::Blow(..) => {}
-            News::Died => emit(this, "member_died", vslice![member]),
-            News::Signal(name, value) => emit(
+            MemberEvent::Blow(target, Blow::Landed(damage)) => land(this, member, target, damage),
+            MemberEvent::Blow(..) => {}
+            MemberEvent::Died => emit(this, "member_died", vslice![member]),
+            MemberEvent::Signal(name, value) => emit(
                 this,
                 "signal_sent",
                 vslice![member, StringName::from(&*name), to_variant(&value)],
             ),
-            News::Sound(sound) => emit(
+            MemberEvent::Sound(sound) => emit(
                 this,
                 "sound_requested",
                 vslice![member, StringName::from(&*sound)],
             ),
-            News::SharedWrite(key, value) => {
+            MemberEvent::SharedWrite(key, value) => {
                 let board = this.bind().get_blackboard();
                 if let Some(board) = board.as_ref().and_then(board_of) {
                     write(&board, &key, value, this);
                 }
             }
-            News::Log(message) => godot_print!("{}, member {member}: {message}", describe(this)),
-            News::Problem(Severity::Error, message) => {
+            MemberEvent::Log(message) => {
+                godot_print!("{}, member {member}: {message}", describe(this))
+            }
+            MemberEvent::Problem(Severity::Error, message) => {
                 godot_error!("{message} (in {})", describe(this))
             }
-            News::Problem(_, message) => godot_warn!("{message} (in {})", describe(this)),
+            MemberEvent::Problem(_, message) => godot_warn!("{message} (in {})", describe(this)),
         }
     }
 }

@@ -185,7 +185,7 @@ impl NpcVitals {
 
     /// Its health, from 1 (unharmed) to 0 (dead).
     #[func]
-    fn get_health(&self) -> f32 {
+    fn get_health(&self) -> f64 {
         self.vitals.health(&self.toughness())
     }
 

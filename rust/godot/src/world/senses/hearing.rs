@@ -6,8 +6,7 @@ use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_world::senses::{Acoustics, SoundPath};
-use serde::{Deserialize, Serialize};
+use prowl_world::senses::{Acoustics, Heard, Hearing, Noise, SoundPath};
 
 use super::housing_of;
 use crate::engine::checks::{AMOUNT, Call};
@@ -38,22 +37,6 @@ pub(crate) fn show_noises_to(onlooker: Onlooker) {
     ONLOOKER.set(Some(onlooker));
 }
 
-/// A noise that was heard and is still remembered.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Heard {
-    pub position: Vec3,
-    /// From 0, just audible, to 1.
-    pub loudness: f32,
-    #[serde(skip)]
-    pub source: Option<u64>,
-    #[serde(skip)]
-    doorway: Option<u64>,
-    /// Seconds since it was made.
-    age: f32,
-    /// Whether the hunter's beliefs have taken it in.
-    considered: bool,
-}
-
 /// An NPC's ears. Put it under the NPC, and call [method make_noise] for whatever it should hear.
 ///
 /// In a level with a [RoomGraph], sound goes through doorways and never through walls. It loses
@@ -65,13 +48,13 @@ pub struct HearingSensor3D {
     /// Scales how far every noise carries to these ears. With 0 they are deaf.
     #[export(range = (0.0, 4.0, 0.05, or_greater))]
     #[var(set)]
-    #[init(val = 1.0)]
+    #[init(val = Hearing::default().sensitivity)]
     sensitivity: f32,
     /// The time for which a noise is remembered. Meanwhile only a louder one replaces it, though
     /// it fades.
     #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "s"))]
     #[var(set)]
-    #[init(val = 1.0)]
+    #[init(val = Hearing::default().memory)]
     memory: f32,
     /// Noises made by members of this group are not heard. Nor are the NPC's own.
     #[export]
@@ -223,10 +206,10 @@ impl HearingSensor3D {
     fn step(mut this: Gd<Self>) {
         let delta = this.get_physics_process_delta_time();
         let mut sensor = this.bind_mut();
-        let memory = sensor.memory;
+        let hearing = sensor.hearing();
         let forgotten = sensor.heard.as_mut().is_none_or(|heard| {
             heard.age += delta as f32;
-            heard.age > memory.max(delta as f32)
+            !hearing.remembers(heard.age, delta as f32)
         });
         drop(sensor);
         if forgotten {
@@ -240,8 +223,8 @@ impl HearingSensor3D {
 
     /// The remembered noise, the first time that it is asked for.
     pub(crate) fn take_news(&mut self) -> Option<Heard> {
-        let heard = self.heard.as_mut().filter(|heard| !heard.considered)?;
-        heard.considered = true;
+        let heard = self.heard.as_mut().filter(|heard| !heard.is_considered)?;
+        heard.is_considered = true;
         Some(*heard)
     }
 
@@ -313,33 +296,33 @@ impl HearingSensor3D {
         if !self.base().can_process() || source.is_in_group(&self.ignored_group) {
             return None;
         }
-        let acoustics = Acoustics {
-            open_door_loss: self.open_door_loss,
-            closed_door_loss: self.closed_door_loss,
-        };
-        let (node, radius) = (self.to_gd().upcast(), radius * self.sensitivity);
-        let path = trace(
-            &node,
-            acoustics,
-            position,
-            to_core(self.base().get_global_position()),
-            radius,
-        )?;
-        let is_own =
-            |agent: Gd<Node>| id_of(&agent) == id_of(source) || agent.is_ancestor_of(source);
-        (!is_own(housing_of(&node))).then_some(Heard {
-            position,
-            loudness: path.loudness(radius)?,
+        let (node, ear) = (self.to_gd().upcast(), self.base().get_global_position());
+        let noise = Noise {
             source: Some(id_of(source)),
-            doorway: path.doorway.map(|door| door.0),
-            age: 0.0,
-            considered: false,
-        })
+            position,
+            radius,
+        };
+        let heard = self
+            .hearing()
+            .hear(graph_of(&node).as_deref(), &noise, to_core(ear))?;
+        let agent = housing_of(&node);
+        (id_of(&agent) != id_of(source) && !agent.is_ancestor_of(source)).then_some(heard)
     }
 
     fn drowns(&self, new: Heard) -> bool {
         self.heard
-            .is_some_and(|old| new.loudness < old.loudness * (1.0 - old.age / self.memory))
+            .is_some_and(|old| self.hearing().drowns(&old, &new))
+    }
+
+    fn hearing(&self) -> Hearing {
+        Hearing {
+            sensitivity: self.sensitivity,
+            memory: self.memory,
+            acoustics: Acoustics {
+                open_door_loss: self.open_door_loss,
+                closed_door_loss: self.closed_door_loss,
+            },
+        }
     }
 }
 

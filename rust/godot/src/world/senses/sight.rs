@@ -275,6 +275,7 @@ impl SightSensor3D {
             notice_time: self.notice_time,
             forget_time: self.forget_time,
             memory: self.memory,
+            ..Vision::default()
         }
     }
 

@@ -5,69 +5,72 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use prowl_tree::blackboard::{NodeRef, Value};
 use prowl_world::bulk::Bulk;
+use prowl_world::senses::Candidate;
 
 use super::settings::TARGET_HEIGHT;
-use super::{Settings, World};
+use super::{CrowdLevel, Settings};
 
 /// What a path stands for until it has been looked up.
 const NOT_YET_FOUND: NodeRef = NodeRef(0);
 
-/// A target's body.
-#[derive(Clone, Copy)]
-pub(super) struct Figure {
-    pub bulk: Bulk,
-    /// The point of it that is looked for.
-    pub head: Vec3,
-}
-
 #[derive(Default)]
-pub(super) struct Landmarks {
-    /// Those that members look for, and where they are.
-    pub targets: Vec<(NodeRef, Vec3)>,
-    /// For each of those, in the same order.
-    pub figures: Vec<Figure>,
+pub(super) struct KnownNodes {
+    /// Those that members look for, each by its head alone.
+    pub targets: Vec<Candidate>,
+    /// Their bodies, in the same order.
+    bulks: Vec<Bulk>,
     /// Every living node that a member may have heard of.
     nodes: BTreeMap<NodeRef, Option<Vec3>>,
     paths: BTreeMap<String, Option<NodeRef>>,
 }
 
-impl Landmarks {
-    pub fn refresh(&mut self, world: &mut dyn World, settings: &Settings) {
-        let targets = world.targets();
+impl KnownNodes {
+    pub fn refresh(&mut self, level: &mut dyn CrowdLevel, settings: &Settings) {
+        let targets = level.targets();
         for (path, node) in &mut self.paths {
-            *node = world.find_node(path);
+            *node = level.find_node(path);
         }
         for &node in targets.iter().chain(self.paths.values().flatten()) {
             self.nodes.entry(node).or_default();
         }
         self.nodes.retain(|&node, position| {
-            *position = world
+            *position = level
                 .position_of(node)
                 .filter(|position| position.is_finite());
-            position.is_some() || world.is_alive(node)
+            position.is_some() || level.is_alive(node)
         });
-        self.targets = targets
-            .into_iter()
-            .filter_map(|node| Some((node, self.position_of(node)?)))
-            .collect();
-        let figure = |&(node, position): &(NodeRef, Vec3)| {
-            let bulk = world.bulk_of(node).unwrap_or(Bulk::person(position));
+        self.targets.clear();
+        self.bulks.clear();
+        for node in targets {
+            let Some(position) = self.position_of(node) else {
+                continue;
+            };
+            let bulk = level.bulk_of(node).unwrap_or(Bulk::person(position));
             let head = if settings.target_height == TARGET_HEIGHT {
                 bulk.at(TARGET_HEIGHT / Bulk::person(position).height)
             } else {
                 position + Vec3::Y * settings.target_height
             };
-            Figure { bulk, head }
-        };
-        self.figures.clear();
-        self.figures.extend(self.targets.iter().map(figure));
+            self.bulks.push(bulk);
+            self.targets.push(Candidate {
+                id: node.0,
+                position,
+                points: std::iter::once(head).collect(),
+                visibility: 1.0,
+            });
+        }
     }
 
-    /// The body of `node`, if that is a target.
+    /// `node` and its body, if it is a target.
     #[inline]
-    pub fn figure_of(&self, node: NodeRef) -> Option<&Figure> {
-        let index = self.targets.iter().position(|(target, _)| *target == node);
-        self.figures.get(index?)
+    pub fn target(&self, node: NodeRef) -> Option<(&Candidate, &Bulk)> {
+        let mut targets = self.targets.iter().zip(&self.bulks);
+        targets.find(|(target, _)| target.id == node.0)
+    }
+
+    #[inline]
+    pub fn target_positions(&self) -> impl Iterator<Item = Vec3> {
+        self.targets.iter().map(|target| target.position)
     }
 
     /// Keeps track of the nodes in `value` from now on.
@@ -117,7 +120,7 @@ impl Landmarks {
         let distances = self
             .targets
             .iter()
-            .map(|&(target, position)| (target, position.distance(to)));
+            .map(|target| (NodeRef(target.id), target.position.distance(to)));
         distances.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 }

@@ -35,6 +35,14 @@ pub struct Vitals {
 }
 
 impl Vitals {
+    /// Wounded down to that [`health`](Self::health), and no more than that.
+    pub fn at_health(toughness: &Toughness, health: f64) -> Self {
+        Self {
+            wounds: ((1.0 - health) * f64::from(toughness.max_health)) as f32,
+            ..Self::default()
+        }
+    }
+
     /// Takes a hit. Hits during a stun wound, but neither prolong it nor count towards the next.
     pub fn damage(&mut self, toughness: &Toughness, amount: f32) {
         let amount = amount.max(0.0);
@@ -77,10 +85,11 @@ impl Vitals {
         self.stun_left == 0.0 && self.recent_damage == 0.0
     }
 
-    /// From 1 (unharmed) to 0 (dead).
-    pub fn health(&self, toughness: &Toughness) -> f32 {
-        match toughness.max_health > 0.0 {
-            true => (1.0 - self.wounds / toughness.max_health).max(0.0),
+    /// From 1 (unharmed) to 0 (dead). 70 off 100 leaves just what a tree means by `0.3`.
+    pub fn health(&self, toughness: &Toughness) -> f64 {
+        let most = f64::from(toughness.max_health);
+        match most > 0.0 {
+            true => ((most - f64::from(self.wounds)) / most).max(0.0),
             false => 1.0,
         }
     }
@@ -146,6 +155,21 @@ mod tests {
         assert!(vitals.is_dead(&toughness) && !vitals.is_stunned());
         vitals.heal(100.0);
         assert_eq!(vitals.health(&toughness), 0.5);
+    }
+
+    #[test]
+    fn whole_wounds_leave_exact_shares_however_the_health_is_kept() {
+        let toughness = Toughness {
+            max_health: 100.0,
+            ..Toughness::default()
+        };
+        let mut health = 1.0;
+        for left in (0..100).rev() {
+            let mut vitals = Vitals::at_health(&toughness, health);
+            vitals.damage(&toughness, 1.0);
+            health = vitals.health(&toughness);
+            assert_eq!(health, f64::from(left) / 100.0);
+        }
     }
 
     #[test]

@@ -8,37 +8,37 @@ use prowl_tree::blackboard::{Key, NodeRef, Value};
 use prowl_tree::host::Host;
 use prowl_world::navmesh::fixtures::walled_yard;
 
-use super::{Crowd, MemberId, News, Settings, Workers, World};
+use crate::{Crowd, CrowdLevel, MemberEvent, MemberId, Settings, Workers};
 
 const TREES: [(&str, &str); 3] = [
     (
         "flee.bt.ron",
-        include_str!("../../../addons/prowl/trees/flee.bt.ron"),
+        include_str!("../../../../addons/prowl/trees/flee.bt.ron"),
     ),
     (
         "pursue.bt.ron",
-        include_str!("../../../addons/prowl/trees/pursue.bt.ron"),
+        include_str!("../../../../addons/prowl/trees/pursue.bt.ron"),
     ),
     (
         "wander.bt.ron",
-        include_str!("../../../addons/prowl/trees/wander.bt.ron"),
+        include_str!("../../../../addons/prowl/trees/wander.bt.ron"),
     ),
 ];
-const HORDE: &str = include_str!("../../../addons/prowl/trees/horde.bt.ron");
+const HORDE: &str = include_str!("../../../../addons/prowl/trees/horde.bt.ron");
 
 pub(crate) fn at(x: f32, z: f32) -> Vec3 {
     Vec3::new(x, 0.0, z)
 }
 
 /// Players, whose ids count from `first_id`, and the wall of [`walled_yard`].
-pub(crate) struct Scenery {
+pub(crate) struct TestLevel {
     pub players: Vec<Vec3>,
     pub first_id: u64,
     /// Whether the wall blocks sight.
     pub is_wall_high: bool,
 }
 
-impl Host for Scenery {
+impl Host for TestLevel {
     fn is_alive(&mut self, node: NodeRef) -> bool {
         self.position_of(node).is_some()
     }
@@ -60,7 +60,7 @@ impl Host for Scenery {
     }
 }
 
-impl World for Scenery {
+impl CrowdLevel for TestLevel {
     fn targets(&mut self) -> Vec<NodeRef> {
         (self.first_id..)
             .take(self.players.len())
@@ -75,16 +75,16 @@ impl World for Scenery {
     }
 }
 
-pub(crate) struct Yard {
+pub(crate) struct TestCrowd {
     pub crowd: Crowd,
-    pub scenery: Scenery,
+    pub level: TestLevel,
     pub workers: Workers,
     /// With the frame that each came in.
-    pub news: Vec<(u32, MemberId, News)>,
+    pub events: Vec<(u32, MemberId, MemberEvent)>,
     frame: u32,
 }
 
-impl Yard {
+impl TestCrowd {
     /// With the ready-made tree.
     pub fn horde(players: &[Vec3]) -> Self {
         Self::of(HORDE, players)
@@ -97,16 +97,16 @@ impl Yard {
     fn of(text: &str, players: &[Vec3]) -> Self {
         let mut crowd = Crowd::new(program(text, &TREES), 1).unwrap();
         crowd.set_mesh(Arc::new(walled_yard()));
-        let scenery = Scenery {
+        let level = TestLevel {
             players: players.into(),
             first_id: 1,
             is_wall_high: false,
         };
         Self {
             crowd,
-            scenery,
+            level,
             workers: Workers::default(),
-            news: Vec::new(),
+            events: Vec::new(),
             frame: 0,
         }
     }
@@ -123,12 +123,12 @@ impl Yard {
     pub fn frame(&mut self) {
         self.frame += 1;
         self.crowd
-            .step(1.0 / 60.0, &mut self.scenery, &self.workers, &mut []);
-        self.news.extend(
+            .step(1.0 / 60.0, &mut self.level, &self.workers, &mut []);
+        self.events.extend(
             self.crowd
-                .take_news()
+                .take_events()
                 .into_iter()
-                .map(|(member, news)| (self.frame, member, news)),
+                .map(|(member, event)| (self.frame, member, event)),
         );
     }
 

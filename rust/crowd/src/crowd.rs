@@ -1,0 +1,190 @@
+//! A crowd, and what is set for all its members at once.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use glam::Vec3;
+use prowl_random::Random;
+use prowl_tree::Program;
+use prowl_tree::blackboard::{Key, NodeRef, Slot, SlotInfo, Value, WrongType};
+use prowl_tree::runtime::Instance;
+use prowl_world::navmesh::{NavMesh, Search};
+use prowl_world::senses::Noise;
+
+use super::common::Common;
+use super::events::Outbox;
+use super::memory::SenseSlots;
+use super::mind::Mind;
+use super::walker::Walker;
+use super::{MemberEvent, MemberId, Settings, host};
+
+/// What a crowd has done so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Work {
+    /// Ticks of members' trees.
+    pub ticks: u64,
+    /// Looks that had an answer about every target.
+    pub sight_answers: u64,
+    /// Rays that were cast for those.
+    pub rays: u64,
+    /// Path searches.
+    pub searches: u64,
+}
+
+/// A tree has nodes that a crowd cannot run. There is a line for each.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .0.join("\n"))]
+pub struct UnsupportedTree(pub Vec<String>);
+
+/// Members that run one tree on one navmesh.
+///
+/// The same seed, calls and answers from the [`CrowdLevel`](crate::CrowdLevel) give the same crowd, on any number of threads.
+pub struct Crowd {
+    pub(super) common: Common,
+    pub(super) walkers: Vec<Walker>,
+    pub(super) minds: Vec<Mind>,
+    /// Each member's index in both.
+    pub(super) places: HashMap<MemberId, u32>,
+    pub(super) last_id: u64,
+    pub(super) random: Random,
+    pub(super) events: Vec<(MemberId, MemberEvent)>,
+    pub(super) reported: HashSet<String>,
+    pub(super) work: Work,
+    pub(super) outboxes: Vec<Outbox>,
+    pub(super) searches: Vec<Search>,
+}
+
+impl Crowd {
+    /// A crowd with no members and no navmesh.
+    pub fn new(program: Arc<Program>, seed: u64) -> Result<Self, UnsupportedTree> {
+        Self::check(&program)?;
+        Ok(Self {
+            common: Common::new(program),
+            walkers: Vec::new(),
+            minds: Vec::new(),
+            places: HashMap::default(),
+            last_id: 0,
+            random: Random::new(seed),
+            events: Vec::new(),
+            reported: HashSet::default(),
+            work: Work::default(),
+            outboxes: Vec::new(),
+            searches: Vec::new(),
+        })
+    }
+
+    /// Whether a crowd can run every node of `program`.
+    pub fn check(program: &Program) -> Result<(), UnsupportedTree> {
+        let lines = program.nodes().filter_map(|(_, node)| {
+            let excuse = node.needs.iter().copied().find_map(host::excuse)?;
+            Some(format!(
+                "{}:{}: a crowd cannot run `{}`, as its members {excuse}; remove it, or run this tree on nodes",
+                node.path,
+                node.line,
+                node.declaration.name
+            ))
+        });
+        let lines: Vec<_> = lines.collect();
+        if lines.is_empty() {
+            Ok(())
+        } else {
+            Err(UnsupportedTree(lines))
+        }
+    }
+
+    /// The tree that members run.
+    pub fn program(&self) -> &Arc<Program> {
+        &self.common.program
+    }
+
+    /// Aborts every member's tree, and gives it this one. Values stay under their keys.
+    pub fn set_program(&mut self, program: Arc<Program>) -> Result<(), UnsupportedTree> {
+        Self::check(&program)?;
+        (0..self.minds.len()).for_each(|index| self.abort(index));
+        let old = std::mem::replace(&mut self.common.program, program.clone());
+        let sources: Vec<_> = program
+            .layout()
+            .slots()
+            .map(|(_, info)| {
+                (
+                    info,
+                    old.layout().find(&info.key).filter(|_| info.is_shared),
+                )
+            })
+            .collect();
+        self.common.slots = SenseSlots::new(&self.common.settings.keys, program.layout());
+        self.common.shared = vec![None; sources.len()];
+        for mind in &mut self.minds {
+            let carry = |&(info, source): &(&SlotInfo, Option<Slot>)| {
+                let mut value =
+                    source.map_or(Value::Unset, |slot| mind.values[slot.index()].clone());
+                if value.is_set() && info.fit(&mut value).is_ok() {
+                    value
+                } else {
+                    info.default.clone()
+                }
+            };
+            mind.values = sources.iter().map(carry).collect();
+            mind.instance = Instance::new(program.clone(), self.random.bits());
+        }
+        (0..self.minds.len()).for_each(|index| self.show_health(index));
+        self.reported.clear();
+        Ok(())
+    }
+
+    /// Changes what members have in common.
+    pub fn configure(&mut self, settings: Settings) {
+        if settings.keys != self.common.settings.keys {
+            self.common.slots = SenseSlots::new(&settings.keys, self.common.program.layout());
+        }
+        self.common.settings = settings.sanitised();
+        self.common.vision = self.common.settings.vision();
+    }
+
+    /// The ground that members walk on.
+    pub fn mesh(&self) -> Option<&Arc<NavMesh>> {
+        self.common.mesh.as_ref()
+    }
+
+    /// Puts every member on the nearest point of `mesh`, where it goes on with its walk.
+    pub fn set_mesh(&mut self, mesh: Arc<NavMesh>) {
+        self.common.mesh = Some(mesh);
+        self.common.routes.forget_fields();
+        (0..self.walkers.len()).for_each(|index| self.put_down(index));
+    }
+
+    /// Makes all members share the value of `key`, or with `None` have one each again.
+    /// A key that the tree does not declare is ignored.
+    pub fn share(&mut self, key: &Key, mut value: Option<Value>) -> Result<(), WrongType> {
+        let layout = self.common.program.layout();
+        if let Some(slot) = layout.find(key) {
+            if let Some(value) = &mut value {
+                layout.info(slot).fit(value)?;
+                self.common.known.note(value);
+            }
+            self.common.shared[slot.index()] = value;
+        }
+        Ok(())
+    }
+
+    /// Makes a noise that members hear within `radius` metres, through anything.
+    pub fn make_noise(&mut self, source: Option<NodeRef>, position: Vec3, radius: f32) {
+        self.common.known.note(&source.into());
+        let noise = Noise {
+            source: source.map(|source| source.0),
+            position,
+            radius,
+        };
+        self.common.noises.push((noise, self.common.now));
+    }
+
+    /// What has happened since this was last called, in order.
+    pub fn take_events(&mut self) -> Vec<(MemberId, MemberEvent)> {
+        std::mem::take(&mut self.events)
+    }
+
+    /// What it has done so far.
+    pub fn work(&self) -> Work {
+        self.work
+    }
+}

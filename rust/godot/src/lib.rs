@@ -10,16 +10,17 @@ mod tools;
 mod tree;
 mod world;
 
-use engine::{internals, logging};
 use godot::prelude::*;
 #[doc(hidden)]
 pub use inventory;
-use nodes::{behaviour_tree, host};
-use tools::debug;
 #[doc(hidden)]
 pub use tree::registry::Extension;
-use tree::{blackboard, resource, value};
-use world::{motion, navmesh};
+
+use crate::engine::{logging, state};
+use crate::nodes::host::NodeHost;
+use crate::tree::behaviour_tree::HostFactory;
+use crate::tree::blackboard;
+use crate::tree::resource::Formats;
 
 struct Prowl;
 
@@ -27,30 +28,19 @@ struct Prowl;
 unsafe impl ExtensionLibrary for Prowl {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
-            blackboard::start();
-            behaviour_tree::start();
             logging::start();
-            resource::start();
+            blackboard::start();
+            state::global::<Formats>();
+            state::global().replace(HostFactory(Some(NodeHost::boxed)));
         } else if stage == InitStage::MainLoop {
-            debug::start();
+            tools::debug::start();
         }
     }
 
-    /// Godot's values must go before the engine does, and scripts before their language.
+    /// Scripts must go before their language does, and Godot's values before the engine.
     fn on_stage_deinit(stage: InitStage) {
-        if stage == InitStage::MainLoop {
-            behaviour_tree::monitors::remove();
-            debug::shut_down();
-            host::shut_down();
-        } else if stage == InitStage::Scene {
-            host::shut_down();
-            blackboard::shut_down();
-            navmesh::shut_down();
-            motion::shut_down();
-            internals::shut_down();
-            value::shut_down();
-            resource::shut_down();
-            logging::shut_down();
+        if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
+            state::shut_down();
         }
     }
 }

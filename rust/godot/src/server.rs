@@ -4,9 +4,9 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 use prowl_tree::scheduler::Scheduler;
 
-use crate::engine::frames;
-use crate::nodes::behaviour_tree::{self, with_scheduler};
-use crate::world::budgets;
+use crate::engine::state;
+use crate::tree::behaviour_tree::{self, with_scheduler};
+use crate::world::budgets::Budget;
 
 /// Ticks every `BehaviourTree`, once on each physics frame, in the order that they entered the scene tree.
 /// A tree with nothing to do sleeps, and costs almost nothing.
@@ -36,36 +36,35 @@ pub struct BehaviourServer {
 impl BehaviourServer {
     #[func]
     fn get_manual(&self) -> bool {
-        frames::is_manual()
+        state::is_manual()
     }
 
     #[func]
     fn set_manual(&mut self, manual: bool) {
-        frames::set_manual(manual);
+        state::set_manual(manual);
     }
 
     #[func]
     fn set_tick_budget(&mut self, ticks: i64) {
-        let Some(budget) = usize::try_from(ticks).ok().filter(|_| is_main_thread()) else {
-            return godot_error!(
-                "BehaviourServer.tick_budget must be 0 or more, and be set on the main thread."
-            );
-        };
-        self.tick_budget = ticks;
-        with_scheduler(|scheduler| scheduler.set_budget(Some(budget).filter(|budget| *budget > 0)));
+        if let Some(limit) = checked_limit("tick_budget", ticks) {
+            self.tick_budget = ticks;
+            with_scheduler(|scheduler| scheduler.set_budget((limit > 0).then_some(limit)));
+        }
     }
 
     #[func]
     fn set_path_budget(&mut self, paths: i64) {
-        if budgets::PATHS.set_limit(paths) {
+        if let Some(limit) = checked_limit("path_budget", paths) {
             self.path_budget = paths;
+            Budget::Paths.set_limit(limit);
         }
     }
 
     #[func]
     fn set_ray_budget(&mut self, rays: i64) {
-        if budgets::RAYS.set_limit(rays) {
+        if let Some(limit) = checked_limit("ray_budget", rays) {
             self.ray_budget = rays;
+            Budget::Rays.set_limit(limit);
         }
     }
 
@@ -85,4 +84,14 @@ impl BehaviourServer {
             crate::crowd::step_all(delta);
         }
     }
+}
+
+fn checked_limit(property: &str, limit: i64) -> Option<usize> {
+    let limit = usize::try_from(limit).ok().filter(|_| is_main_thread());
+    if limit.is_none() {
+        godot_error!(
+            "BehaviourServer.{property} must be 0 or more, and be set on the main thread."
+        );
+    }
+    limit
 }

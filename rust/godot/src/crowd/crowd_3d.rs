@@ -15,13 +15,12 @@ use super::display::Display;
 use super::roster;
 use crate::engine::frames::on_main_thread;
 use crate::engine::internals::{node_setters, number_setters};
-use crate::engine::scene::{living, node_ref};
+use crate::engine::scene::{living, lookup, node_ref};
 use crate::engine::setters::accepts_number;
 use crate::tree::blackboard::Blackboard;
 use crate::tree::resource::BehaviourTreeResource;
+use crate::world::senses::subscribe_to_noises;
 
-/// The group of every crowd.
-const CROWDS: &str = "_prowl_crowds";
 /// The most members in one crowd.
 const MOST_MEMBERS: usize = 1_000_000;
 
@@ -255,12 +254,13 @@ impl INode3D for NpcCrowd3D {
         match what {
             Node3DNotification::ENTER_TREE => {
                 roster::enter(node_ref(&self.to_gd()));
-                self.base_mut().add_to_group(CROWDS);
                 self.base_mut().set_physics_process_internal(true);
             }
+            Node3DNotification::ENTER_WORLD => subscribe_to_noises(&self.base(), Some(Self::hear)),
+            Node3DNotification::EXIT_WORLD => subscribe_to_noises(&self.base(), None),
             Node3DNotification::READY => _ = self.prepared(),
             Node3DNotification::EXIT_TREE => roster::leave(node_ref(&self.to_gd())),
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS if !crate::engine::frames::is_manual() => {
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS if !crate::engine::state::is_manual() => {
                 let this = self.to_gd();
                 let _unbound = self.base_mut();
                 on_main_thread(this, |this| {
@@ -327,6 +327,14 @@ impl NpcCrowd3D {
 impl NpcCrowd3D {
     fn assign_blackboard(&mut self, node: Option<Gd<Blackboard>>) {
         self.blackboard = node;
+    }
+
+    fn hear(id: InstanceId, source: &Gd<Node3D>, position: glam::Vec3, radius: f32) {
+        if let Some(mut this) = lookup::<Self>(id)
+            && let Some(crowd) = this.bind_mut().crowd_mut()
+        {
+            crowd.make_noise(Some(node_ref(source)), position, radius);
+        }
     }
 
     /// Its members, once it has a tree that it can run.

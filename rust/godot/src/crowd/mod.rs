@@ -7,10 +7,9 @@ mod pack_3d;
 mod roster;
 mod world;
 
-use godot::prelude::*;
-
 pub use crowd_3d::NpcCrowd3D;
-pub use roster::{hear, step_all};
+use godot::prelude::*;
+pub use roster::{crowds, step_all};
 
 use crate::tree::resource::BehaviourTreeResource;
 

@@ -1,15 +1,14 @@
 //! The crowds that are in the scene tree, and what they share: threads and performance monitors.
 
-use std::cell::RefCell;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
-use godot::classes::Performance;
-use godot::prelude::*;
 use prowl_crowd::Workers;
 use prowl_tree::blackboard::NodeRef;
 
 use super::NpcCrowd3D;
-use crate::engine::scene::{lookup, node_ref};
+use crate::engine::gauge::Gauge;
+use crate::engine::scene::lookup;
+use crate::engine::state::global;
 
 /// The most threads that are used unasked. More gain little, and the game has work of its own.
 const USUAL_THREADS: usize = 8;
@@ -25,9 +24,9 @@ pub struct Costs {
     pub searches: u64,
 }
 
-type Gauge = fn(&Costs) -> f64;
+type Figure = fn(&Costs) -> f64;
 
-const MONITORS: [(&str, Gauge); 5] = [
+const FIGURES: [(&str, Figure); 5] = [
     ("Prowl crowds/Step (ms)", |costs| costs.milliseconds),
     ("Prowl crowds/Members", |costs| costs.members as f64),
     ("Prowl crowds/Ticks", |costs| costs.ticks as f64),
@@ -35,45 +34,49 @@ const MONITORS: [(&str, Gauge); 5] = [
     ("Prowl crowds/Path searches", |costs| costs.searches as f64),
 ];
 
-thread_local! {
+#[derive(Default)]
+struct Roster {
     /// In order of entering.
-    static CROWDS: RefCell<Vec<(NodeRef, Costs)>> = RefCell::default();
+    crowds: Vec<(NodeRef, Costs)>,
+    /// Shown while there is any crowd.
+    gauges: Option<[Gauge; 5]>,
+    /// With the number of threads of each.
+    pools: Vec<(usize, Weak<Workers>)>,
 }
 
-static POOLS: Mutex<Vec<(usize, Weak<Workers>)>> = Mutex::new(Vec::new());
-
 pub(super) fn enter(crowd: NodeRef) {
-    if CROWDS.with_borrow(Vec::is_empty) {
-        for (name, gauge) in MONITORS {
-            let total = move |_: &[&Variant]| {
-                CROWDS
-                    .with_borrow(|crowds| crowds.iter().map(|(_, costs)| gauge(costs)).sum::<f64>())
-            };
-            Performance::singleton().add_custom_monitor(name, &Callable::from_fn(name, total));
-        }
-    }
-    CROWDS.with_borrow_mut(|crowds| crowds.push((crowd, Costs::default())));
+    let roster = global::<Roster>();
+    let mut roster = roster.borrow_mut();
+    roster.crowds.push((crowd, Costs::default()));
+    let gauge = |(name, figure)| Gauge::new(name, move || total(figure));
+    roster.gauges.get_or_insert_with(|| FIGURES.map(gauge));
+}
+
+fn total(figure: Figure) -> f64 {
+    let roster = global::<Roster>();
+    roster
+        .borrow()
+        .crowds
+        .iter()
+        .map(|(_, costs)| figure(costs))
+        .sum()
 }
 
 pub(super) fn leave(crowd: NodeRef) {
-    CROWDS.with_borrow_mut(|crowds| crowds.retain(|(known, _)| *known != crowd));
-    if CROWDS.with_borrow(Vec::is_empty) {
-        let mut performance = Performance::singleton();
-        for (name, _) in MONITORS {
-            if performance.has_custom_monitor(name) {
-                performance.remove_custom_monitor(name);
-            }
-        }
+    let roster = global::<Roster>();
+    let mut roster = roster.borrow_mut();
+    roster.crowds.retain(|(known, _)| *known != crowd);
+    if roster.crowds.is_empty() {
+        roster.gauges = None;
     }
 }
 
 pub(super) fn record(crowd: NodeRef, costs: Costs) {
-    CROWDS.with_borrow_mut(|crowds| {
-        crowds
-            .iter_mut()
-            .filter(|(known, _)| *known == crowd)
-            .for_each(|entry| entry.1 = costs)
-    });
+    for (known, last) in &mut global::<Roster>().borrow_mut().crowds {
+        if *known == crowd {
+            *last = costs;
+        }
+    }
 }
 
 /// So many threads, or with 0 one for each processor. They end with the last crowd that has them.
@@ -82,7 +85,8 @@ pub(super) fn workers(threads: usize) -> Arc<Workers> {
         0 => std::thread::available_parallelism().map_or(1, |count| count.get().min(USUAL_THREADS)),
         threads => threads.min(MOST_THREADS),
     };
-    let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
+    let roster = global::<Roster>();
+    let pools = &mut roster.borrow_mut().pools;
     pools.retain(|(_, pool)| pool.strong_count() > 0);
     pools
         .iter()
@@ -95,28 +99,22 @@ pub(super) fn workers(threads: usize) -> Arc<Workers> {
         })
 }
 
-/// Each is looked up as its turn comes, since a handler may free the next.
-fn crowds() -> impl Iterator<Item = Gd<NpcCrowd3D>> {
-    let crowds: Vec<_> =
-        CROWDS.with_borrow(|crowds| crowds.iter().map(|(crowd, _)| *crowd).collect());
-    crowds
-        .into_iter()
-        .filter_map(lookup::<NpcCrowd3D>)
-        .filter(|crowd| crowd.is_inside_tree())
+/// Every crowd that is in the scene tree.
+pub fn crowds() -> Vec<NodeRef> {
+    let roster = global::<Roster>();
+    roster
+        .borrow()
+        .crowds
+        .iter()
+        .map(|(crowd, _)| *crowd)
+        .collect()
 }
 
-/// Advances every crowd that is not paused.
+/// Advances every crowd that is not paused. Each is looked up as its turn comes, since a handler may
+/// free the next.
 pub fn step_all(delta: f64) {
-    crowds()
-        .filter(|crowd| crowd.can_process())
+    (crowds().into_iter())
+        .filter_map(lookup::<NpcCrowd3D>)
+        .filter(|crowd| crowd.is_inside_tree() && crowd.can_process())
         .for_each(|crowd| NpcCrowd3D::advance(crowd, delta));
-}
-
-/// Passes a noise to the crowds in the world of its `source`.
-pub fn hear(source: &Gd<Node3D>, position: glam::Vec3, radius: f32) {
-    for mut node in crowds().filter(|crowd| crowd.get_world_3d() == source.get_world_3d()) {
-        if let Some(crowd) = node.bind_mut().crowd_mut() {
-            crowd.make_noise(Some(node_ref(source)), position, radius);
-        }
-    }
 }

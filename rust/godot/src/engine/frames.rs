@@ -1,22 +1,9 @@
 //! Doing a node's work on each frame, wherever the game has put the node.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use crate::engine::scene::{is_present, lookup};
-
-static IS_MANUAL: AtomicBool = AtomicBool::new(false);
-
-/// Whether trees and crowds wait for `BehaviourServer.step`.
-pub fn is_manual() -> bool {
-    IS_MANUAL.load(Ordering::Relaxed)
-}
-
-pub fn set_manual(is_manual: bool) {
-    IS_MANUAL.store(is_manual, Ordering::Relaxed);
-}
 
 /// Prowl's nodes share state that lives on the main thread. So in a thread group on another, `step`
 /// waits for the end of the frame's processing.

@@ -1,14 +1,33 @@
 //! The core's log goes to Godot's output, and Godot's script errors are counted.
 
-use std::cell::{Cell, RefCell};
-
 use godot::classes::logger::ErrorType;
 use godot::classes::{ILogger, Os, ScriptBacktrace};
 use godot::prelude::*;
 
-thread_local! {
-    static SCRIPT_ERRORS: Cell<u64> = const { Cell::new(0) };
-    static COUNTER: RefCell<Option<Gd<ProwlErrorCounter>>> = const { RefCell::new(None) };
+use crate::engine::state::global;
+
+/// How many script errors this thread has seen.
+#[derive(Default)]
+struct ScriptErrors(u64);
+
+/// Counts them for as long as it lives. Release builds of Godot report none.
+struct Counting(Option<Gd<ProwlErrorCounter>>);
+
+impl Default for Counting {
+    fn default() -> Self {
+        let counter = Os::singleton()
+            .is_debug_build()
+            .then(ProwlErrorCounter::new_gd);
+        Self(counter.inspect(|counter| Os::singleton().add_logger(counter)))
+    }
+}
+
+impl Drop for Counting {
+    fn drop(&mut self) {
+        if let Some(counter) = &self.0 {
+            Os::singleton().remove_logger(counter);
+        }
+    }
 }
 
 pub fn start() {
@@ -17,24 +36,13 @@ pub fn start() {
     }
 }
 
-/// Starts counting script errors. Release builds of Godot report none.
 pub fn count_script_errors() {
-    if COUNTER.with_borrow(Option::is_none) && Os::singleton().is_debug_build() {
-        let counter = ProwlErrorCounter::new_gd();
-        Os::singleton().add_logger(&counter);
-        COUNTER.set(Some(counter));
-    }
+    global::<Counting>();
 }
 
-/// How many script errors this thread has seen.
+#[inline]
 pub fn script_errors() -> u64 {
-    SCRIPT_ERRORS.get()
-}
-
-pub fn shut_down() {
-    if let Some(counter) = COUNTER.take() {
-        Os::singleton().remove_logger(&counter);
-    }
+    global::<ScriptErrors>().borrow().0
 }
 
 struct Output;
@@ -74,7 +82,7 @@ impl ILogger for ProwlErrorCounter {
         _backtraces: Array<Gd<ScriptBacktrace>>,
     ) {
         if error_type == ErrorType::SCRIPT.ord() {
-            SCRIPT_ERRORS.set(SCRIPT_ERRORS.get() + 1);
+            global::<ScriptErrors>().borrow_mut().0 += 1;
         }
     }
 }

@@ -1,12 +1,15 @@
 //! Godot itself, made safe and short to use. Nothing here knows any of Prowl's classes.
 
 pub mod checks;
+pub mod connection;
 pub mod convert;
 pub mod disk;
 pub mod frames;
+pub mod gauge;
 pub mod internals;
 pub mod logging;
 pub mod saving;
 pub mod scene;
 pub mod setters;
 pub mod shapes;
+pub mod state;

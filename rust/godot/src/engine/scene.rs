@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::iter::successors;
 
 use glam::Vec3;
-use godot::classes::{PhysicsBody2D, PhysicsBody3D};
+use godot::classes::Engine;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use prowl_tree::blackboard::NodeRef;
@@ -126,22 +126,24 @@ pub fn emit<T: Inherits<Node>>(node: &Gd<T>, signal: &str, arguments: &[Variant]
     }
 }
 
-/// The character that `node` is part of: the nearest node above it that is a physics body or has
-/// a behaviour tree for a child.
-pub fn character_of(node: &Gd<Node>) -> Option<Gd<Node>> {
-    successors(node.get_parent(), |above| above.get_parent()).find(|above| {
-        above.clone().try_cast::<PhysicsBody3D>().is_ok()
-            || above.clone().try_cast::<PhysicsBody2D>().is_ok()
-            || above
-                .get_children()
-                .iter_shared()
-                .any(|child| child.is_class("BehaviourTree"))
-    })
+/// Everything above `node`, nearest first.
+pub fn ancestors(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    successors(node.get_parent(), |above| above.get_parent())
 }
 
-/// The NPC that `part` works for: its character, or failing that its parent.
-pub fn agent_of(part: &Gd<Node>) -> Option<Gd<Node>> {
-    character_of(part).or_else(|| part.get_parent())
+/// Whether `node` is a `T`.
+pub fn is<T: Inherits<Node>>(node: &Gd<Node>) -> bool {
+    node.clone().try_cast::<T>().is_ok()
+}
+
+/// The id of the world that `node` is in: a `World2D` for a 2D node, and otherwise a `World3D`.
+pub fn world_id(node: &Gd<Node>) -> Option<InstanceId> {
+    let viewport = node.get_viewport()?;
+    if is::<Node2D>(node) {
+        Some(viewport.find_world_2d()?.instance_id())
+    } else {
+        Some(viewport.find_world_3d()?.instance_id())
+    }
 }
 
 /// Everything under `root`, nearest first.
@@ -175,4 +177,8 @@ pub fn group_members(node: &Gd<Node3D>, group: &StringName) -> Vec<Gd<Node3D>> {
         .filter_map(|member| member.try_cast::<Node3D>().ok())
         .filter(|member| member.is_inside_tree() && member.get_world_3d() == world)
         .collect()
+}
+
+pub fn scene_tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
 }

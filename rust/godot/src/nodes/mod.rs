@@ -1,6 +1,5 @@
-//! What joins a tree to the world: the host that its nodes act through, and the classes that run it.
+//! What joins a tree to the world: the host that its nodes act through, and the stalker.
 
-pub mod behaviour_tree;
 pub mod host;
 mod script_nodes;
 mod stalker;

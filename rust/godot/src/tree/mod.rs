@@ -1,10 +1,10 @@
-//! Tree files, blackboards and their values. Nothing here knows a room, a sense or a mover.
+//! Trees, their files and their blackboards. Nothing here knows a room, a sense or a mover.
 
+pub mod agents;
+pub mod behaviour_tree;
 pub mod blackboard;
 pub mod paths;
 pub mod properties;
-pub mod publish;
 pub mod registry;
 pub mod resource;
-pub mod upcalls;
 pub mod value;

@@ -1,7 +1,6 @@
 //! Blackboard values and keys between Godot and the core.
 
 use std::any::Any;
-use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -14,6 +13,7 @@ use prowl_tree::blackboard::{Key, NodeRef, Opaque, Value, ValueType};
 
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::internals::identity;
+use crate::engine::state::global;
 use crate::tree::resource::BehaviourTreeResource;
 
 /// Names whose keys are remembered. Games that make up keys as they go must not grow it for ever.
@@ -22,29 +22,24 @@ const MAX_CACHED_KEYS: usize = 4096;
 const MAX_SEARCHED_VALUES: usize = 1 << 20;
 const MAX_SEARCHED_DEPTH: usize = 40;
 
-thread_local! {
-    /// By the identity of their names, which are kept so that it lasts.
-    static KEYS: RefCell<HashMap<usize, (StringName, Rc<Key>)>> = RefCell::default();
-}
+/// By the identity of their names, which are kept so that it lasts.
+#[derive(Default)]
+struct Keys(HashMap<usize, (StringName, Rc<Key>)>);
 
 /// The core's key for `name`, behind a count that is cheaper than its own. Call it on the main thread.
 #[inline]
 pub fn to_key(name: &StringName) -> Rc<Key> {
-    KEYS.with_borrow_mut(|keys| {
-        if let Some((_, key)) = keys.get(&identity(name)) {
-            return key.clone();
-        }
-        if keys.len() >= MAX_CACHED_KEYS {
-            keys.clear();
-        }
-        let key = Rc::new(Key::new(&name.to_string()));
-        keys.insert(identity(name), (name.clone(), key.clone()));
-        key
-    })
-}
-
-pub fn shut_down() {
-    KEYS.take();
+    let keys = global::<Keys>();
+    let keys = &mut keys.borrow_mut().0;
+    if let Some((_, key)) = keys.get(&identity(name)) {
+        return key.clone();
+    }
+    if keys.len() >= MAX_CACHED_KEYS {
+        keys.clear();
+    }
+    let key = Rc::new(Key::new(&name.to_string()));
+    keys.insert(identity(name), (name.clone(), key.clone()));
+    key
 }
 
 /// Null is unset. Arrays and dictionaries stay shared with the script that gave them.

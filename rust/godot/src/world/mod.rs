@@ -1,4 +1,5 @@
-//! The level, and the parts of an NPC that move in it and sense it. They write keys, and run no tree.
+//! The level, and the parts of an NPC that move in it and sense it. They know trees only to
+//! write their keys, wake them and stop them.
 
 pub mod budgets;
 pub mod combat;

@@ -3,7 +3,6 @@
 //! For each call, gdext takes a global lock and looks the object up twice, and for a call by name
 //! it allocates too. That is more than the rest of a tick costs.
 
-use std::cell::{OnceCell, RefCell};
 use std::mem::MaybeUninit;
 
 use godot::prelude::*;
@@ -11,6 +10,7 @@ use godot::sys::{self, GodotFfi};
 use smallvec::SmallVec;
 
 use crate::engine::scene::lookup;
+use crate::engine::state::global;
 
 /// Identifies the signature `(StringName) const -> bool` in Godot's API.
 const HAS_CONNECTIONS_HASH: i64 = 2_619_796_661;
@@ -28,22 +28,13 @@ struct Handles {
     has_connections: sys::GDExtensionMethodBindPtr,
 }
 
-thread_local! {
-    static HANDLES: RefCell<OnceCell<Handles>> = const { RefCell::new(OnceCell::new()) };
-}
-
-pub fn shut_down() {
-    HANDLES.take();
-}
-
 #[inline]
 fn with_handles<T>(work: impl FnOnce(&Handles) -> T) -> T {
-    HANDLES.with_borrow(|handles| work(handles.get_or_init(Handles::new)))
+    work(&global().borrow())
 }
 
-impl Handles {
-    #[cold]
-    fn new() -> Self {
+impl Default for Handles {
+    fn default() -> Self {
         let [class, method] = ["Object", "has_connections"].map(StringName::from);
         Self {
             names: ["Blackboard", "finished", "value_changed"].map(StringName::from),

@@ -3,5 +3,5 @@
 mod calls;
 mod setters;
 
-pub use calls::{Name, call, emit, identity, shut_down};
+pub use calls::{Name, call, emit, identity};
 pub(crate) use setters::{node_setters, number_setters};

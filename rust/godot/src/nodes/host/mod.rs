@@ -7,7 +7,7 @@ mod building;
 mod combat;
 mod ground;
 mod hunt;
-mod listener;
+mod mailbox;
 mod presentation;
 mod scene;
 mod scripts;
@@ -19,7 +19,6 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use godot::prelude::*;
-pub use listener::Listener;
 use prowl_nodes::parts::{Body, Building, Combat, Ground, Hunt, Presentation, Senses, Shapes};
 use prowl_tree::blackboard::{Board, NodeRef, Value};
 use prowl_tree::diagnostic::Severity;
@@ -27,10 +26,9 @@ use prowl_tree::host::{Host, Request, Scene, Scripts, Site, Trees};
 use prowl_tree::offer;
 use prowl_tree::program::NodeInfo;
 use prowl_world::bulk::Bulk;
-pub use scripts::shut_down;
 
 use crate::engine::scene::{Among, component, describe, is_present, lookup, node_ref};
-use crate::tree::blackboard::Blackboard;
+use crate::tree::behaviour_tree::{HostContext, send_signal};
 use crate::tree::paths::PathsFrom;
 use crate::tree::resource::BehaviourTreeResource;
 use crate::world::combat::NpcVitals;
@@ -45,27 +43,22 @@ pub struct NodeHost {
     blackboard: (NodeRef, Rc<Board>),
     components: RefCell<Vec<(TypeId, NodeRef)>>,
     scripts: Vec<scripts::ScriptInstance>,
-    signals: Vec<(Site, listener::Mailbox)>,
+    signals: Vec<(Site, mailbox::Mailbox)>,
     /// The trees that paths in keys have named, kept loaded.
     loaded_trees: Vec<(String, Gd<BehaviourTreeResource>)>,
 }
 
 impl NodeHost {
-    pub fn new(
-        agent: NodeRef,
-        tree: NodeRef,
-        blackboard: &Gd<Blackboard>,
-        board: Rc<Board>,
-    ) -> Self {
-        Self {
-            agent,
-            tree,
-            blackboard: (node_ref(blackboard), board),
+    pub fn boxed(context: HostContext) -> Box<dyn Host> {
+        Box::new(Self {
+            agent: context.agent,
+            tree: context.tree,
+            blackboard: (context.blackboard, context.board),
             components: RefCell::default(),
             scripts: Vec::new(),
             signals: Vec::new(),
             loaded_trees: Vec::new(),
-        }
+        })
     }
 
     /// The agent, unless it has been freed.
@@ -172,7 +165,7 @@ impl Host for NodeHost {
     }
 
     fn send_signal(&mut self, name: &str, value: &Value) -> Result<(), String> {
-        let sent = (crate::tree::upcalls::trees().send_signal)(self.tree, name, value);
+        let sent = send_signal(self.tree, name, value);
         self.after_script();
         sent
     }

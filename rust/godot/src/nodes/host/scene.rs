@@ -8,7 +8,7 @@ use prowl_tree::host::{Scene, Site, Trees};
 use prowl_tree::program::Program;
 
 use super::NodeHost;
-use super::listener::Mailbox;
+use super::mailbox::Mailbox;
 use super::scripts::{checked_call, is_coroutine};
 use crate::engine::scene::lookup;
 use crate::tree::properties::{self, no_such};
@@ -82,7 +82,7 @@ impl Scene for NodeHost {
     fn listen(&mut self, site: Site, node: NodeRef, signal: &str) -> Result<(), String> {
         self.signals.push((
             site,
-            Mailbox::new(emitter(node, signal)?, signal, self.tree),
+            Mailbox::new(&emitter(node, signal)?, signal, self.tree),
         ));
         Ok(())
     }
@@ -92,7 +92,7 @@ impl Scene for NodeHost {
             .signals
             .iter()
             .find(|(listening, _)| *listening == site)?;
-        mailbox.letter().map(|argument| to_value(&argument))
+        mailbox.received().map(|argument| to_value(&argument))
     }
 
     fn stop_listening(&mut self, site: Site) {

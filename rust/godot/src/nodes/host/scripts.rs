@@ -1,6 +1,5 @@
 //! Instances of the user's script nodes, and calls into them.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use godot::classes::{ResourceLoader, Script};
@@ -10,10 +9,11 @@ use prowl_tree::host::{Host, Progress, Role, ScriptNode, Scripts, Site};
 use prowl_tree::runtime::{Exit, Status};
 
 use super::NodeHost;
-use super::listener::Mailbox;
+use super::mailbox::Mailbox;
 use crate::engine::internals;
 use crate::engine::logging::{count_script_errors, script_errors};
 use crate::engine::scene::lookup;
+use crate::engine::state::global;
 use crate::nodes::script_nodes::{exit_code, new_base, status_code, status_of};
 use crate::tree::properties;
 use crate::tree::value::{to_value, to_variant};
@@ -50,14 +50,8 @@ struct LoadedScript {
     hooks: [Option<StringName>; 8],
 }
 
-thread_local! {
-    /// Kept, so that an instance that is dropped on abort does not take its script with it.
-    static LOADED: RefCell<Vec<Rc<LoadedScript>>> = RefCell::default();
-}
-
-pub fn shut_down() {
-    LOADED.take();
-}
+/// Kept, so that an instance that is dropped on abort does not take its script with it.
+type LoadedScripts = Vec<Rc<LoadedScript>>;
 
 pub(super) struct ScriptInstance {
     site: Site,
@@ -98,12 +92,10 @@ pub(super) fn is_coroutine(returned: &Variant) -> Option<Gd<RefCounted>> {
 }
 
 fn load(name: &str, role: Role) -> Result<Rc<LoadedScript>, String> {
-    if let Some(known) = LOADED.with_borrow(|all| {
-        all.iter()
-            .find(|known| known.name == name && known.role == role)
-            .cloned()
-    }) {
-        return Ok(known);
+    let all = global::<LoadedScripts>();
+    let is_wanted = |known: &&Rc<LoadedScript>| known.name == name && known.role == role;
+    if let Some(known) = all.borrow().iter().find(is_wanted) {
+        return Ok(known.clone());
     }
     let path = crate::tree::resource::script_path(name)
         .map_err(|why| format!("cannot use the script `{name}`: {why}"))?;
@@ -146,7 +138,7 @@ fn load(name: &str, role: Role) -> Result<Rc<LoadedScript>, String> {
         script,
         hooks,
     });
-    LOADED.with_borrow_mut(|all| all.push(loaded.clone()));
+    all.borrow_mut().push(loaded.clone());
     Ok(loaded)
 }
 
@@ -190,7 +182,7 @@ impl NodeHost {
         let Some(state) = is_coroutine(returned) else {
             return false;
         };
-        let mailbox = Mailbox::new(state.clone().upcast(), "completed", self.tree);
+        let mailbox = Mailbox::new(&state, "completed", self.tree);
         self.instance(site)
             .map(|instance| instance.awaiting = Some((hook, state, mailbox)))
             .is_some()
@@ -299,7 +291,7 @@ impl Scripts for NodeHost {
             return Ok(Progress::Returned(Status::Failure));
         };
         if let Some((hook, _, mailbox)) = &instance.awaiting {
-            let (hook, Some(returned)) = (*hook, mailbox.letter()) else {
+            let (hook, Some(returned)) = (*hook, mailbox.received()) else {
                 return Ok(Progress::Awaiting);
             };
             instance.awaiting = None;
@@ -323,7 +315,7 @@ impl Scripts for NodeHost {
             .instance(site)
             .and_then(|instance| instance.awaiting.take());
         let outcome = self.call_hook(site, Hook::Exit, &[exit_code(reason).to_variant()]);
-        if awaited.is_some_and(|(_, _, mailbox)| mailbox.letter().is_none()) {
+        if awaited.is_some_and(|(_, _, mailbox)| mailbox.received().is_none()) {
             self.forget(site);
         }
         outcome.map(drop)

@@ -13,9 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::checks::{AMOUNT, Call, is_position};
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{Among, component, descendants, emit, id_of, is_present, lookup};
+use crate::engine::scene::{Among, component, emit, id_of, is_present, lookup};
 use crate::engine::setters::accepts_number;
 use crate::engine::shapes::bulk_or_person;
+use crate::tree::behaviour_tree::BehaviourTree;
 use crate::tree::resource::BehaviourTreeResource;
 use crate::world::combat::NpcVitals;
 use crate::world::motion::NavigationMover3D;
@@ -212,11 +213,7 @@ impl Stalker3D {
         // The last errand must not set out for the new destination.
         Self::give(this.clone(), Order::Stand);
         if this.is_instance_valid() {
-            crate::tree::publish::write_for(
-                &this.clone().upcast(),
-                &ERRAND_KEY.into(),
-                destination,
-            );
+            crate::tree::agents::write_for(&this.clone().upcast(), &ERRAND_KEY.into(), destination);
             Self::give(this, order);
         }
     }
@@ -251,7 +248,7 @@ impl Stalker3D {
         tree.set("active", &(active && !is_dead).to_variant());
     }
 
-    fn swap_tree(this: &mut Gd<Self>, tree: &mut Gd<Node>, to_errand: bool) {
+    fn swap_tree(this: &mut Gd<Self>, tree: &mut Gd<BehaviourTree>, to_errand: bool) {
         let swapped = this.bind_mut().swapped.take();
         // The game may have given him another tree meanwhile, which is then his own.
         if let Some((own, _)) = swapped.filter(|(_, errand)| tree.get("behaviour") == *errand) {
@@ -270,7 +267,7 @@ impl Stalker3D {
         }
     }
 
-    fn follow(this: &mut Gd<Self>, tree: &mut Gd<Node>) {
+    fn follow(this: &mut Gd<Self>, tree: &mut Gd<BehaviourTree>) {
         if this.bind_mut().followed.replace(tree.instance_id()) != Some(tree.instance_id()) {
             let id = this.instance_id();
             let listener = Callable::from_linked_fn("end_errand", &*this, move |arguments| {
@@ -352,8 +349,8 @@ impl Stalker3D {
         component(&this, Among::Children)
     }
 
-    fn tree(this: &Gd<Self>) -> Option<Gd<Node>> {
-        let tree = descendants(&this.clone().upcast()).find(|node| node.is_class("BehaviourTree"));
+    fn tree(this: &Gd<Self>) -> Option<Gd<BehaviourTree>> {
+        let tree = component(this, Among::Subtree);
         if tree.is_none() {
             godot_warn!(
                 "Stalker3D \"{}\" can take no orders: add a BehaviourTree under it.",

@@ -11,7 +11,8 @@ use super::{Order, Stalker3D};
 use crate::engine::checks::Call;
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::saving::{Format, id_at, path_to};
-use crate::engine::scene::{descendants, is_present};
+use crate::engine::scene::{descendants, is, is_present};
+use crate::tree::behaviour_tree::BehaviourTree;
 
 const FORMAT: Format = Format {
     tag: b"PSTK",
@@ -118,7 +119,7 @@ fn parts_of(stalker: &Gd<Node>) -> Vec<(String, Gd<Node>)> {
         ClassDb::singleton().class_has_method(&StringName::from(&node.get_class()), "load_state")
     };
     let mut parts: Vec<_> = descendants(stalker).filter(has_state).collect();
-    parts.sort_by_key(|part| part.is_class("BehaviourTree"));
+    parts.sort_by_key(is::<BehaviourTree>);
     parts
         .into_iter()
         .map(|part| (stalker.get_path_to(&part).to_string(), part))

@@ -3,7 +3,9 @@
 use godot::prelude::*;
 
 use super::Stalker3D;
-use crate::engine::scene::descendants;
+use crate::engine::scene::{Among, component};
+use crate::tree::behaviour_tree::BehaviourTree;
+use crate::world::motion::NavigationMover3D;
 
 impl Stalker3D {
     pub(super) fn hand_down_behaviour(&mut self) {
@@ -13,28 +15,29 @@ impl Stalker3D {
         match &mut self.swapped {
             // He ends his errand first.
             Some((own, _)) => *own = behaviour,
-            None => self.hand_down("hunt_behaviour", "BehaviourTree", "behaviour", &behaviour),
+            None => self.hand_down::<BehaviourTree>("hunt_behaviour", "behaviour", &behaviour),
         }
     }
 
     pub(super) fn hand_down_speed(&mut self) {
         if self.mover_speed > 0.0 {
             let speed = self.mover_speed.to_variant();
-            self.hand_down("mover_speed", "NavigationMover3D", "speed", &speed);
+            self.hand_down::<NavigationMover3D>("mover_speed", "speed", &speed);
         }
     }
 
-    fn hand_down(&mut self, setting: &str, class: &str, property: &str, value: &Variant) {
+    fn hand_down<T: Inherits<Node>>(&mut self, setting: &str, property: &str, value: &Variant) {
         let this = self.to_gd().upcast::<Node>();
-        match descendants(&this).find(|node| node.is_class(class)) {
-            Some(mut part) => {
+        match component::<T>(&this, Among::Subtree) {
+            Some(part) => {
                 // The part's script may call back.
                 let _unbound = self.base_mut();
-                part.set(property, value);
+                part.upcast::<Node>().set(property, value);
             }
             None if self.has_entered => godot_warn!(
-                "Stalker3D \"{}\" cannot use `{setting}`: add a {class} under it.",
-                this.get_name()
+                "Stalker3D \"{}\" cannot use `{setting}`: add a {} under it.",
+                this.get_name(),
+                T::class_id()
             ),
             None => {}
         }

@@ -1,21 +1,23 @@
 //! Every session, and their work on each physics frame. It does nothing until one is opened.
 
-use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
-use godot::classes::Engine;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use prowl_tools::trace::Tap;
 
 use super::session::Session;
 use super::subject::Subject;
-use crate::server::BehaviourServer;
+use crate::engine::connection::Connection;
+use crate::engine::scene::scene_tree;
+use crate::engine::state::global;
 
-thread_local! {
-    static SESSIONS: RefCell<Vec<(Weak<()>, Rc<Session>)>> = RefCell::default();
-    static IS_DRIVEN: Cell<bool> = const { Cell::new(false) };
+#[derive(Default)]
+struct Hub {
+    /// Each with the token of its lease.
+    sessions: Vec<(Weak<()>, Rc<Session>)>,
+    frames: Option<Connection>,
 }
 
 /// A claim on a session, which ends a frame after this is dropped, on whatever thread.
@@ -29,20 +31,19 @@ impl Lease {
             godot_error!("Prowl's debugger must be used on the main thread. Use call_deferred.");
             return None;
         }
-        drive();
-        let token = Arc::downgrade(&self.0);
-        SESSIONS.with_borrow_mut(|sessions| {
-            if !sessions.iter().any(|(known, _)| known.ptr_eq(&token)) {
-                sessions.push((token.clone(), Rc::default()));
-            }
-            let found = sessions.iter().find(|(known, _)| known.ptr_eq(&token));
-            found.map(|(_, session)| session.clone())
-        })
+        let (hub, token) = (global::<Hub>(), Arc::downgrade(&self.0));
+        let Hub { sessions, frames } = &mut *hub.borrow_mut();
+        if frames.is_none() {
+            let connect = |tree| Connection::new(&tree, "physics_frame", |_| begin_frame());
+            *frames = scene_tree().map(connect);
+        }
+        if let Some((_, known)) = sessions.iter().find(|(known, _)| known.ptr_eq(&token)) {
+            return Some(known.clone());
+        }
+        let session = Rc::<Session>::default();
+        sessions.push((token, session.clone()));
+        Some(session)
     }
-}
-
-pub(super) fn scene_tree() -> Option<Gd<SceneTree>> {
-    Engine::singleton().get_main_loop()?.try_cast().ok()
 }
 
 /// Gives `subject` the recorders of the sessions that watch it, and no others.
@@ -54,35 +55,19 @@ pub(super) fn tap(subject: Subject) {
     subject.set_tap((!recorders.is_empty()).then_some(Tap(recorders)));
 }
 
-pub(super) fn shut_down() {
-    SESSIONS.take();
-}
-
 fn sessions() -> Vec<Rc<Session>> {
-    SESSIONS.with_borrow(|sessions| {
-        sessions
-            .iter()
-            .map(|(_, session)| session.clone())
-            .collect()
-    })
-}
-
-fn drive() {
-    if let Some(mut tree) = scene_tree().filter(|_| !IS_DRIVEN.replace(true)) {
-        let on_frame =
-            Callable::from_linked_fn("ProwlDebugger", &BehaviourServer::singleton(), |_| {
-                begin_frame()
-            });
-        tree.connect("physics_frame", &on_frame);
-    }
+    let hub = global::<Hub>();
+    hub.borrow()
+        .sessions
+        .iter()
+        .map(|(_, session)| session.clone())
+        .collect()
 }
 
 fn begin_frame() {
-    let ended: Vec<_> = SESSIONS.with_borrow_mut(|sessions| {
-        sessions
-            .extract_if(.., |(token, _)| token.strong_count() == 0)
-            .collect()
-    });
+    let ended: Vec<_> = (global::<Hub>().borrow_mut().sessions)
+        .extract_if(.., |(token, _)| token.strong_count() == 0)
+        .collect();
     ended.iter().for_each(|(_, session)| session.close());
     let open = sessions();
     open.iter().for_each(|session| session.keep_up());

@@ -19,7 +19,6 @@ mod words;
 
 use godot::classes::{GDExtensionManager, GDScript, ResourceLoader};
 use godot::prelude::*;
-
 pub use remote::start;
 
 /// Makes an instance of one of the addon's scripts, wherever the addon's folder has been put.
@@ -40,9 +39,4 @@ fn instantiate<T: GodotClass>(script: &str, arguments: &[Variant]) -> Option<Gd<
         .ok()
         .filter(|script| script.can_instantiate())?;
     script.call("new", arguments).try_to().ok()
-}
-
-pub fn shut_down() {
-    remote::shut_down();
-    hub::shut_down();
 }

@@ -1,6 +1,6 @@
 //! Answers the editor's debugger, when the game was started with one.
 
-use std::cell::RefCell;
+use std::rc::Rc;
 
 use godot::classes::EngineDebugger;
 use godot::init::is_editor_hint;
@@ -8,32 +8,37 @@ use godot::prelude::*;
 
 use super::exchange::answer;
 use super::hub::Lease;
+use super::session::Session;
+use crate::engine::state::global;
 
 const CAPTURE: &str = "prowl";
 
-thread_local! {
-    static LEASE: RefCell<Option<Lease>> = RefCell::default();
+/// Takes the editor's messages for as long as it lives.
+struct Capture(Lease);
+
+impl Default for Capture {
+    fn default() -> Self {
+        let reply = Callable::from_fn("ProwlDebugger", |arguments| reply(arguments).is_some());
+        EngineDebugger::singleton().register_message_capture(CAPTURE, &reply);
+        Self(Lease::default())
+    }
+}
+
+impl Drop for Capture {
+    fn drop(&mut self) {
+        EngineDebugger::singleton().unregister_message_capture(CAPTURE);
+    }
 }
 
 /// Records the first agent from its first tick, so that nothing is missed before the editor asks.
 pub fn start() {
-    let mut debugger = EngineDebugger::singleton();
-    if is_editor_hint() || !debugger.is_active() {
-        return;
+    if !is_editor_hint() && EngineDebugger::singleton().is_active() {
+        session().inspect(|session| session.watch_any());
     }
-    let lease = Lease::default();
-    lease.session().inspect(|session| session.watch_any());
-    LEASE.set(Some(lease));
-    debugger.register_message_capture(
-        CAPTURE,
-        &Callable::from_fn("ProwlDebugger", |arguments| reply(arguments).is_some()),
-    );
 }
 
-pub(super) fn shut_down() {
-    if LEASE.take().is_some() {
-        EngineDebugger::singleton().unregister_message_capture(CAPTURE);
-    }
+fn session() -> Option<Rc<Session>> {
+    global::<Capture>().borrow().0.session()
 }
 
 fn reply(arguments: &[&Variant]) -> Option<()> {
@@ -44,7 +49,7 @@ fn reply(arguments: &[&Variant]) -> Option<()> {
         .get(0)?
         .try_to()
         .ok()?;
-    let session = LEASE.with_borrow(|lease| lease.as_ref()?.session())?;
+    let session = session()?;
     let reply = answer(&session, &request);
     EngineDebugger::singleton().send_message("prowl:reply", &varray![&reply]);
     Some(())

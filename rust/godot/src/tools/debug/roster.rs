@@ -2,14 +2,13 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use prowl_tree::blackboard::NodeRef;
 use prowl_tree::program::NodeInfo;
 
-use super::hub;
 use super::subject::{Subject, with_crowd};
+use crate::crowd::crowds;
 use crate::engine::convert::to_core;
-use crate::engine::scene::{describe, node_ref};
-use crate::nodes::behaviour_tree::Brain;
+use crate::engine::scene::{describe, scene_tree};
+use crate::tree::behaviour_tree::Runner;
 
 /// The agents that one answer lists.
 const MOST_LISTED: usize = 100;
@@ -49,7 +48,7 @@ pub(super) fn nearest_bodies(viewer: &Gd<Node3D>, most: usize) -> Vec<Subject> {
 /// The agents whose name or running nodes hold every word of `query`, nearest to the camera first.
 pub(super) fn search(query: &str) -> VarDictionary {
     let query = query.to_lowercase();
-    let camera = hub::scene_tree().and_then(|tree| tree.get_root()?.get_camera_3d());
+    let camera = scene_tree().and_then(|tree| tree.get_root()?.get_camera_3d());
     let eye = camera.map(|camera| to_core(camera.get_global_position()));
     let everyone = everyone();
     let total = everyone.len();
@@ -90,9 +89,9 @@ pub(super) fn doing(subject: Subject) -> String {
 }
 
 fn trees() -> impl Iterator<Item = Subject> {
-    let all = Brain::all()
+    let all = Runner::all()
         .into_iter()
-        .map(|brain| Subject::Tree(brain.tree()));
+        .map(|runner| Subject::Tree(runner.tree()));
     all.filter(|subject| subject.exists())
 }
 
@@ -114,15 +113,6 @@ fn everyone() -> Vec<(Subject, Option<Vec3>)> {
         });
     }
     all
-}
-
-fn crowds() -> Vec<NodeRef> {
-    let group = hub::scene_tree().map(|tree| tree.get_nodes_in_group("_prowl_crowds"));
-    group
-        .unwrap_or_default()
-        .iter_shared()
-        .map(|crowd| node_ref(&crowd))
-        .collect()
 }
 
 fn matches(subject: Subject, query: &str) -> bool {

@@ -7,6 +7,7 @@ use prowl_tools::trace::{Breakpoints, Position, Recorder, SharedRecorder, Stop};
 
 use super::subject::Subject;
 use super::{hub, roster, words};
+use crate::engine::scene::scene_tree;
 
 pub(super) struct Session {
     pub(super) recorder: SharedRecorder,
@@ -96,7 +97,7 @@ impl Session {
     pub(super) fn end_frame(&self) {
         self.sample();
         // The game may end the pause itself, as a pause menu does.
-        if self.stop().is_some() && hub::scene_tree().is_some_and(|tree| !tree.is_paused()) {
+        if self.stop().is_some() && scene_tree().is_some_and(|tree| !tree.is_paused()) {
             self.has_paused.set(false);
             self.stop.set(None);
         }
@@ -160,7 +161,7 @@ impl Session {
 
     fn halt(&self, stop: Stop) {
         self.stop.set(Some(stop));
-        if let Some(mut tree) = hub::scene_tree().filter(|tree| !tree.is_paused()) {
+        if let Some(mut tree) = scene_tree().filter(|tree| !tree.is_paused()) {
             self.has_paused.set(true);
             tree.set_pause(true);
         }
@@ -168,7 +169,7 @@ impl Session {
 
     fn release(&self) {
         self.stop.set(None);
-        if let Some(mut tree) = hub::scene_tree().filter(|_| self.has_paused.take()) {
+        if let Some(mut tree) = scene_tree().filter(|_| self.has_paused.take()) {
             tree.set_pause(false);
         }
     }

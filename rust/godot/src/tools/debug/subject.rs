@@ -10,7 +10,7 @@ use prowl_tree::runtime::Instance;
 
 use crate::crowd::NpcCrowd3D;
 use crate::engine::scene::{lookup, node_ref};
-use crate::nodes::behaviour_tree::{brain_of, brains_of};
+use crate::tree::behaviour_tree::{runner_of, runners_driving};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Subject {
@@ -23,8 +23,8 @@ pub(super) enum Subject {
 impl Subject {
     /// The tree that `node` is, or that drives it.
     pub(super) fn of(node: &Gd<Node>) -> Option<Self> {
-        let brain = brain_of(node_ref(node)).or_else(|| brains_of(node).first().cloned());
-        brain.map(|brain| Self::Tree(brain.tree()))
+        let runner = runner_of(node_ref(node)).or_else(|| runners_driving(node).first().cloned());
+        runner.map(|runner| Self::Tree(runner.tree()))
     }
 
     /// How messages name it.
@@ -47,7 +47,7 @@ impl Subject {
     /// The node that stands for it in the scene.
     pub(super) fn node(self) -> Option<Gd<Node>> {
         match self {
-            Self::Tree(tree) => brain_of(tree)?
+            Self::Tree(tree) => runner_of(tree)?
                 .agent()
                 .and_then(lookup)
                 .or_else(|| lookup::<Node>(tree)),
@@ -68,10 +68,12 @@ impl Subject {
             return String::new();
         };
         match self {
-            Self::Tree(tree) => match lookup::<Node>(tree).filter(|_| brains_of(&node).len() > 1) {
-                Some(tree) => format!("{}/{}", node.get_name(), tree.get_name()),
-                None => node.get_name().to_string(),
-            },
+            Self::Tree(tree) => {
+                match lookup::<Node>(tree).filter(|_| runners_driving(&node).len() > 1) {
+                    Some(tree) => format!("{}/{}", node.get_name(), tree.get_name()),
+                    None => node.get_name().to_string(),
+                }
+            }
             Self::Member(_, member) => format!("{} #{}", node.get_name(), member.0),
         }
     }
@@ -88,7 +90,7 @@ impl Subject {
     ) -> Option<T> {
         match self {
             Self::Tree(tree) => {
-                brain_of(tree)?.inspect(|instance, view, now| inspector(instance, &**view, now))
+                runner_of(tree)?.inspect(|instance, view, now| inspector(instance, &**view, now))
             }
             Self::Member(crowd, member) => {
                 with_crowd(crowd, |crowd| crowd.inspect(member, inspector))?
@@ -109,7 +111,7 @@ impl Subject {
 
     pub(super) fn set_tap(self, tap: Option<Tap>) -> Option<()> {
         match self {
-            Self::Tree(tree) => brain_of(tree).map(|brain| brain.set_tap(tap)),
+            Self::Tree(tree) => runner_of(tree).map(|runner| runner.set_tap(tap)),
             Self::Member(crowd, member) => with_crowd(crowd, |crowd| match tap {
                 Some(tap) => _ = crowd.watch(member, Box::new(tap)),
                 None => crowd.unwatch(member),
@@ -117,10 +119,10 @@ impl Subject {
         }
     }
 
-    /// A tree that leaves the scene tree and comes back has a new brain, and a loaded crowd has new members.
+    /// A tree that leaves the scene tree and comes back has a new runner, and a loaded crowd has new members.
     pub(super) fn may_lack_tap(self) -> bool {
         match self {
-            Self::Tree(tree) => brain_of(tree).is_some_and(|brain| !brain.is_tapped()),
+            Self::Tree(tree) => runner_of(tree).is_some_and(|runner| !runner.is_tapped()),
             Self::Member(..) => true,
         }
     }
@@ -135,9 +137,9 @@ impl Subject {
             self.inspect(|instance, _, _| instance.program().layout().find(key) == slot);
         let written = match self {
             Self::Tree(tree) => {
-                // The board's listeners are scripts, so the brain is let go of first.
+                // The board's listeners are scripts, so the runner is let go of first.
                 let view =
-                    brain_of(tree).and_then(|brain| brain.inspect(|_, view, _| Rc::clone(view)));
+                    runner_of(tree).and_then(|runner| runner.inspect(|_, view, _| Rc::clone(view)));
                 view.map(|view| write(&*view, value).map_err(|error| error.to_string()))
             }
             Self::Member(crowd, member) if is_shared == Some(true) => with_crowd(crowd, |crowd| {
@@ -155,7 +157,7 @@ impl Subject {
     /// The keys on its board and on those above, whether or not its tree declares them.
     fn board_keys(self) -> Vec<Key> {
         let board = match self {
-            Self::Tree(tree) => brain_of(tree).and_then(|brain| brain.board()),
+            Self::Tree(tree) => runner_of(tree).and_then(|runner| runner.board()),
             Self::Member(..) => None,
         };
         let boards = std::iter::successors(board, |board| board.parent());

@@ -1,6 +1,6 @@
 //! Keys that stand for properties. Properties do not announce their changes, so they are polled.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
@@ -10,6 +10,7 @@ use prowl_tree::blackboard::{Board, Key, Value};
 
 use super::{Blackboard, main_thread_board};
 use crate::engine::scene::{describe, lookup};
+use crate::engine::state::global;
 use crate::tree::properties;
 use crate::tree::value::{to_key, to_value};
 
@@ -30,10 +31,6 @@ struct Bindings {
     all: BTreeMap<u64, Rc<Binding>>,
     by_board: HashMap<*const Board, Vec<Rc<Binding>>>,
     made: u64,
-}
-
-thread_local! {
-    static BINDINGS: RefCell<Bindings> = RefCell::default();
 }
 
 pub(super) fn bind_exported(node: &Gd<Blackboard>) {
@@ -60,26 +57,10 @@ pub(super) fn bind(node: &Gd<Blackboard>, key: &StringName, object: &Gd<Object>,
     }
     let key = Key::clone(&to_key(key));
     unbind(&board, &key);
-    let binding = BINDINGS.with_borrow_mut(|bindings| {
-        bindings.made += 1;
-        let (object, property, serial) = (object.instance_id(), property.into(), bindings.made);
-        let binding = Rc::new(Binding {
-            board: Rc::downgrade(&board),
-            key,
-            object,
-            property,
-            is_syncing: Cell::new(false),
-            has_reported: Cell::new(false),
-            serial,
-        });
-        bindings.all.insert(serial, binding.clone());
-        bindings
-            .by_board
-            .entry(Rc::as_ptr(&board))
-            .or_default()
-            .push(binding.clone());
-        binding
-    });
+    let binding =
+        global::<Bindings>()
+            .borrow_mut()
+            .add(&board, key, object.instance_id(), property);
     binding.pull();
 }
 
@@ -92,28 +73,34 @@ pub(super) fn unbind_all(board: &Rc<Board>) {
 }
 
 fn remove(board: &Rc<Board>, is_ended: impl Fn(&Binding) -> bool) {
-    BINDINGS.with_borrow_mut(|Bindings { all, by_board, .. }| {
-        let Some(mut own) = by_board.remove(&Rc::as_ptr(board)) else {
-            return;
-        };
-        own.extract_if(.., |binding| is_ended(binding))
-            .for_each(|ended| drop(all.remove(&ended.serial)));
-        if !own.is_empty() {
-            by_board.insert(Rc::as_ptr(board), own);
-        }
-    });
+    let bindings = global::<Bindings>();
+    let Bindings { all, by_board, .. } = &mut *bindings.borrow_mut();
+    let Some(mut own) = by_board.remove(&Rc::as_ptr(board)) else {
+        return;
+    };
+    for ended in own.extract_if(.., |binding| is_ended(binding)) {
+        all.remove(&ended.serial);
+    }
+    if !own.is_empty() {
+        by_board.insert(Rc::as_ptr(board), own);
+    }
 }
 
 /// Reads every bound property into its key.
 pub fn refresh_all() {
-    let all: Vec<_> = BINDINGS.with_borrow(|bindings| bindings.all.values().cloned().collect());
+    let all: Vec<_> = global::<Bindings>()
+        .borrow()
+        .all
+        .values()
+        .cloned()
+        .collect();
     all.iter().for_each(|binding| binding.pull());
 }
 
 /// Reads the bound properties of `board` and its parents.
 #[inline]
 pub fn refresh_shown_on(board: &Rc<Board>) {
-    if BINDINGS.with_borrow(|bindings| !bindings.all.is_empty()) {
+    if !global::<Bindings>().borrow().all.is_empty() {
         for board in std::iter::successors(Some(board.clone()), |board| board.parent()) {
             of(Rc::as_ptr(&board))
                 .iter()
@@ -137,7 +124,33 @@ pub(super) fn push(board: &Weak<Board>, key: &Key, value: &Value) {
 
 #[inline]
 fn of(board: *const Board) -> Vec<Rc<Binding>> {
-    BINDINGS.with_borrow(|bindings| bindings.by_board.get(&board).cloned().unwrap_or_default())
+    let own = global::<Bindings>().borrow().by_board.get(&board).cloned();
+    own.unwrap_or_default()
+}
+
+impl Bindings {
+    fn add(
+        &mut self,
+        board: &Rc<Board>,
+        key: Key,
+        object: InstanceId,
+        property: &str,
+    ) -> Rc<Binding> {
+        self.made += 1;
+        let binding = Rc::new(Binding {
+            board: Rc::downgrade(board),
+            key,
+            object,
+            property: property.into(),
+            is_syncing: Cell::new(false),
+            has_reported: Cell::new(false),
+            serial: self.made,
+        });
+        self.all.insert(self.made, binding.clone());
+        let own = self.by_board.entry(Rc::as_ptr(board)).or_default();
+        own.push(binding.clone());
+        binding
+    }
 }
 
 impl Binding {
@@ -177,8 +190,4 @@ impl Binding {
         }
         self.is_syncing.set(false);
     }
-}
-
-pub(super) fn shut_down() {
-    BINDINGS.take();
 }

@@ -2,9 +2,7 @@
 //!
 //! They are found by the node's id, because binding a node costs more than a whole write.
 
-use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 use godot::init::is_main_thread;
@@ -13,33 +11,25 @@ use prowl_tree::blackboard::{Board, Key};
 
 use super::{Blackboard, bindings};
 use crate::engine::internals::{self, Name};
+use crate::engine::state::{global, post, run_posted};
 use crate::tree::value::{to_value, to_variant};
 
-thread_local! {
-    static BOARDS: RefCell<HashMap<InstanceId, Rc<Board>>> = RefCell::default();
-}
-
-/// Nodes that were freed on other threads.
-static FREED_ELSEWHERE: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
+#[derive(Default)]
+struct Boards(HashMap<InstanceId, Rc<Board>>);
 
 /// A node's claim on its board.
 pub struct Lease(InstanceId);
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        if is_main_thread() {
-            release(self.0);
-        } else {
-            FREED_ELSEWHERE
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .push(self.0);
-        }
+        let id = self.0;
+        post(move || release(id));
     }
 }
 
 fn release(id: InstanceId) {
-    if let Some(board) = BOARDS.with_borrow_mut(|boards| boards.remove(&id)) {
+    let board = global::<Boards>().borrow_mut().0.remove(&id);
+    if let Some(board) = board {
         bindings::unbind_all(&board);
         board.release_children();
     }
@@ -54,7 +44,7 @@ pub fn board_of(node: &Gd<Blackboard>) -> Option<Rc<Board>> {
 /// The board of a node that has been used on this thread before.
 #[inline]
 pub fn opened(node: InstanceId) -> Option<Rc<Board>> {
-    BOARDS.with_borrow(|boards| boards.get(&node).cloned())
+    global::<Boards>().borrow().0.get(&node).cloned()
 }
 
 /// A `Blackboard` whose empty board is ready. Call it on the main thread.
@@ -74,14 +64,10 @@ pub fn new_open() -> Gd<Blackboard> {
 }
 
 fn register(id: InstanceId) -> Rc<Board> {
-    let freed = std::mem::take(
-        &mut *FREED_ELSEWHERE
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner),
-    );
-    freed.into_iter().for_each(release);
+    // Boards that are freed on other threads must not pile up, even if no tree ever steps.
+    run_posted();
     let board = Board::new();
-    BOARDS.with_borrow_mut(|boards| boards.insert(id, board.clone()));
+    global::<Boards>().borrow_mut().0.insert(id, board.clone());
     board
 }
 
@@ -126,9 +112,4 @@ fn announce_changes(board: &Rc<Board>, node: InstanceId) {
             ]
         });
     });
-}
-
-pub fn shut_down() {
-    BOARDS.take();
-    bindings::shut_down();
 }

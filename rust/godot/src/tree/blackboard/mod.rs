@@ -11,7 +11,7 @@ pub use bindings::{refresh_all, refresh_shown_on};
 use godot::global::Error;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-pub use live::{board_of, new_open, shut_down};
+pub use live::{board_of, new_open};
 use prowl_tree::blackboard::{Board, Key, Value, WrongType};
 use prowl_tree::save::SavedBoard;
 pub use set_value::register as start;

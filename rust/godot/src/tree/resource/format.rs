@@ -1,7 +1,5 @@
 //! Loading and saving `*.bt.ron`. Godot calls these on any thread.
 
-use std::cell::RefCell;
-
 use godot::classes::{
     FileAccess, GDExtensionManager, IResourceFormatLoader, IResourceFormatSaver, ResourceLoader,
     ResourceSaver,
@@ -16,21 +14,22 @@ use crate::tree::registry::registry;
 
 const CLASS: &str = "BehaviourTreeResource";
 
-thread_local! {
-    static FORMATS: RefCell<Option<(Gd<ProwlTreeLoader>, Gd<ProwlTreeSaver>)>> = const { RefCell::new(None) };
+/// Godot loads and saves trees for as long as this lives.
+pub struct Formats(Gd<ProwlTreeLoader>, Gd<ProwlTreeSaver>);
+
+impl Default for Formats {
+    fn default() -> Self {
+        let (loader, saver) = (ProwlTreeLoader::new_gd(), ProwlTreeSaver::new_gd());
+        ResourceLoader::singleton().add_resource_format_loader(&loader);
+        ResourceSaver::singleton().add_resource_format_saver(&saver);
+        Self(loader, saver)
+    }
 }
 
-pub fn start() {
-    let (loader, saver) = (ProwlTreeLoader::new_gd(), ProwlTreeSaver::new_gd());
-    ResourceLoader::singleton().add_resource_format_loader(&loader);
-    ResourceSaver::singleton().add_resource_format_saver(&saver);
-    FORMATS.set(Some((loader, saver)));
-}
-
-pub fn shut_down() {
-    if let Some((loader, saver)) = FORMATS.take() {
-        ResourceLoader::singleton().remove_resource_format_loader(&loader);
-        ResourceSaver::singleton().remove_resource_format_saver(&saver);
+impl Drop for Formats {
+    fn drop(&mut self) {
+        ResourceLoader::singleton().remove_resource_format_loader(&self.0);
+        ResourceSaver::singleton().remove_resource_format_saver(&self.1);
     }
 }
 

@@ -1,6 +1,5 @@
 //! Notices when a running tree's file, or one of its subtrees, is saved. Release builds do not look.
 
-use std::cell::RefCell;
 use std::time::{Duration, Instant, SystemTime};
 
 use godot::classes::{FileAccess, Os};
@@ -9,6 +8,7 @@ use prowl_tree::compile::{Compiled, Files};
 
 use super::{BehaviourTreeResource, ProjectFiles, is_tree_path};
 use crate::engine::scene::lookup;
+use crate::engine::state::global;
 
 /// Files are looked at after this many physics frames or this long, whichever comes first.
 const FRAMES_BETWEEN_LOOKS: u32 = 30;
@@ -36,10 +36,6 @@ struct Watcher {
     last_look: Option<Instant>,
 }
 
-thread_local! {
-    static WATCHER: RefCell<Watcher> = RefCell::default();
-}
-
 pub(super) fn watch(resource: &Gd<BehaviourTreeResource>, compiled: &Compiled) {
     let (id, path) = (resource.instance_id(), resource.get_path().to_string());
     let own_path = is_tree_path(&path).then_some(path);
@@ -52,21 +48,22 @@ pub(super) fn watch(resource: &Gd<BehaviourTreeResource>, compiled: &Compiled) {
         .cloned()
         .map(WatchedFile::new)
         .collect();
-    WATCHER.with_borrow_mut(|watcher| {
-        match watcher.watched.iter_mut().find(|old| old.resource == id) {
-            Some(old) => old.subtrees = subtrees,
-            None => watcher.watched.push(Watched {
-                resource: id,
-                own_file: own_path.map(WatchedFile::new),
-                subtrees,
-            }),
-        }
-    });
+    let watcher = global::<Watcher>();
+    let mut watcher = watcher.borrow_mut();
+    match watcher.watched.iter_mut().find(|old| old.resource == id) {
+        Some(old) => old.subtrees = subtrees,
+        None => watcher.watched.push(Watched {
+            resource: id,
+            own_file: own_path.map(WatchedFile::new),
+            subtrees,
+        }),
+    }
 }
 
 /// Call it on every physics frame.
 pub fn poll() {
-    for (id, new_bytes) in WATCHER.with_borrow_mut(Watcher::changes) {
+    let changes = global::<Watcher>().borrow_mut().changes();
+    for (id, new_bytes) in changes {
         if let Some(mut resource) = lookup::<BehaviourTreeResource>(id) {
             let mut resource = resource.bind_mut();
             if let Some(bytes) = new_bytes {

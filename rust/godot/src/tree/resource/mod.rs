@@ -7,7 +7,7 @@ pub mod hot_reload;
 use std::sync::Arc;
 
 pub use files::{ProjectFiles, script_path};
-pub use format::{shut_down, start};
+pub use format::Formats;
 use godot::classes::{IResource, Resource};
 use godot::init::{is_editor_hint, is_main_thread};
 use godot::prelude::*;
@@ -21,6 +21,9 @@ use crate::tree::registry::registry;
 pub fn is_tree_path(path: &str) -> bool {
     path.to_ascii_lowercase().ends_with(".bt.ron")
 }
+
+/// Is told, after each edit of a resource, of its newest version without errors.
+pub type Follower = fn(&Gd<BehaviourTreeResource>, &Program);
 
 /// A behaviour tree, usually a `*.bt.ron` file. It is compiled once, and shared by every NPC that runs it.
 ///
@@ -46,6 +49,7 @@ pub struct BehaviourTreeResource {
     last_good: Option<Arc<Program>>,
     /// Whether an NPC has asked for it.
     is_in_use: bool,
+    follower: Option<Follower>,
     has_reported: bool,
 }
 
@@ -136,12 +140,18 @@ impl BehaviourTreeResource {
 
     /// What NPCs run: the newest version without errors. Errors are printed once.
     pub fn program(this: &mut Gd<Self>) -> Option<Arc<Program>> {
+        Self::follow(this, None)
+    }
+
+    /// As [`Self::program`], for one who must learn of the next version at once.
+    pub fn follow(this: &mut Gd<Self>, follower: Option<Follower>) -> Option<Arc<Program>> {
         let mut resource = this.bind_mut();
+        resource.follower = follower.or(resource.follower);
         let (compiled, program) = (resource.compiled(), resource.last_good.clone());
-        let is_news = !std::mem::replace(&mut resource.has_reported, true);
+        let is_new = !std::mem::replace(&mut resource.has_reported, true);
         resource.is_in_use = true;
         drop(resource);
-        if is_news {
+        if is_new {
             hot_reload::watch(this, &compiled);
             let outcome = if program.is_some() {
                 "\nThe previous version of the tree keeps running."
@@ -182,10 +192,13 @@ impl BehaviourTreeResource {
     /// Its text, or a subtree's, has changed.
     fn invalidate(&mut self) {
         (self.compiled, self.has_reported) = (None, false);
-        let (this, is_in_use) = (self.to_gd(), self.is_in_use);
+        let (mut this, is_in_use, follower) = (self.to_gd(), self.is_in_use, self.follower);
         let mut base = self.base_mut();
-        if is_in_use && is_main_thread() {
-            (crate::tree::upcalls::trees().reload)(this.upcast());
+        if is_in_use
+            && is_main_thread()
+            && let Some((program, tell)) = Self::program(&mut this).zip(follower)
+        {
+            tell(&this, &program);
         }
         base.emit_changed();
     }

@@ -9,8 +9,9 @@ use crate::engine::checks::{AMOUNT, Call};
 use crate::engine::frames::{on_main_thread, set_stepping, step_if_overridden};
 use crate::engine::internals::number_setters;
 use crate::engine::saving::Format;
-use crate::engine::scene::{Among, agent_of, component, descendants, emit};
-use crate::tree::publish::publish;
+use crate::engine::scene::{Among, component, emit};
+use crate::tree::agents::{agent_of, publish};
+use crate::tree::behaviour_tree::BehaviourTree;
 
 const FORMAT: Format = Format {
     tag: b"PVIT",
@@ -271,7 +272,7 @@ impl NpcVitals {
     fn switch_tree(this: &Gd<Self>, active: bool) {
         let agent = agent_of(&this.clone().upcast());
         if let Some(mut tree) =
-            agent.and_then(|agent| descendants(&agent).find(|node| node.is_class("BehaviourTree")))
+            agent.and_then(|agent| component::<BehaviourTree>(&agent, Among::Subtree))
         {
             tree.set("active", &active.to_variant());
         }

@@ -13,8 +13,8 @@ use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::{on_main_thread, step_if_overridden};
 use crate::engine::internals::number_setters;
 use crate::engine::saving::Format;
-use crate::engine::scene::{Among, agent_of, component, emit, is_present, lookup};
-use crate::tree::publish::publish;
+use crate::engine::scene::{Among, component, emit, is_present, lookup};
+use crate::tree::agents::{agent_of, publish};
 use crate::world::rooms::with_graph;
 use crate::world::senses::{SightSensor3D, trace};
 

@@ -13,10 +13,11 @@ use prowl_world::motion::{
 };
 
 use super::from_plane;
-use super::worlds::{Map, World, world_of};
+use super::shared::{Map, Shared, shared_with};
 use crate::engine::checks::{AMOUNT, Call, is_position};
 use crate::engine::convert::to_core;
 use crate::engine::scene::{id_of, lookup};
+use crate::tree::behaviour_tree::wake;
 use crate::world::navmesh::ways::NO_NAVMESH;
 
 /// Seconds to wait for a navigation region that is still being baked or synchronised.
@@ -80,7 +81,7 @@ pub(crate) struct Errand {
     /// A point to turn to, in place of the way that the body is going.
     pub facing: Option<Vec3>,
     /// The world that the body is in, and its id there.
-    place: Option<(Map, Rc<RefCell<World>>, u64)>,
+    place: Option<(Map, Rc<RefCell<Shared>>, u64)>,
     /// A goal that the body has run into, and how far off it was then.
     touched: Option<(u64, f32)>,
     /// Seconds spent with no path.
@@ -147,15 +148,14 @@ impl Errand {
 
     fn wake_tree(&mut self) {
         if let Some(tree) = self.sleeper.take() {
-            (crate::tree::upcalls::trees().wake)(tree);
+            wake(tree);
         }
     }
 
     /// Joins the other movers on `map`, unless the body with this `id` is among them.
     pub(super) fn enter(&mut self, map: impl FnOnce() -> Map, id: u64) {
         if self.place.is_none() {
-            let map = map();
-            self.place = Some((map, world_of(map), id));
+            self.place = Some((map(), shared_with(id), id));
         }
     }
 

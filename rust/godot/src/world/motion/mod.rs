@@ -11,11 +11,10 @@ mod navigator_2d;
 mod navigator_3d;
 mod plane;
 pub(crate) mod routes;
+mod shared;
 pub(crate) mod waypoints;
-mod worlds;
 
 pub(crate) use mover_3d::NavigationMover3D;
 pub(crate) use navigator_3d::{could_reach, stands_at};
 pub(crate) use plane::from_plane;
 pub(crate) use routes::traveller_of;
-pub(crate) use worlds::shut_down;

@@ -11,7 +11,7 @@ use super::errand::{Errand, order_from};
 use super::feelers_2d::Feelers;
 use super::navigator_2d::Navigator;
 use super::plane::{PIXELS_PER_METRE, from_plane, to_metres, to_pixels, to_plane};
-use super::worlds::Map;
+use super::shared::Map;
 use crate::engine::checks::Call;
 use crate::engine::frames::on_main_thread;
 use crate::engine::internals::number_setters;
@@ -275,13 +275,7 @@ impl NavigationMover2D {
     }
 
     fn situation(&mut self, body: &Gd<Node2D>, feelers: &Feelers, delta: f32) -> Situation {
-        let map = || {
-            Map::Flat(
-                body.get_world_2d()
-                    .map_or(Rid::Invalid, |world| world.get_navigation_map()),
-            )
-        };
-        self.errand.enter(map, id_of(body));
+        self.errand.enter(|| Map::Flat, id_of(body));
         if let Some(driven) = self.driven_body() {
             self.errand.shove.notice(to_metres(driven.get_velocity()));
         }

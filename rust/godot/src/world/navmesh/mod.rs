@@ -2,7 +2,6 @@
 
 pub mod ways;
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -17,6 +16,7 @@ use prowl_world::navmesh::{NavMesh, Soup};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::lookup;
 use crate::engine::shapes::space_of;
+use crate::engine::state;
 
 /// The most metres by which a baked navmesh floats above its floor.
 const MOST_FLOAT: f32 = 1.0;
@@ -81,51 +81,37 @@ impl Index {
     }
 }
 
-thread_local! {
-    /// By map and navigation layers.
-    static INDEXES: RefCell<HashMap<(u64, u32), Index>> = RefCell::default();
-}
-
-pub fn shut_down() {
-    INDEXES.take();
-}
+/// A world's indexes, by navigation layers.
+type Indexes = HashMap<u32, Index>;
 
 /// The ground of `node`'s world on those navigation `layers`, once there is any.
 pub fn navmesh_of(node: &Gd<Node3D>, layers: u32) -> Option<Arc<NavMesh>> {
     let world = node.is_inside_tree().then(|| node.get_world_3d())??;
-    let (server, map) = (NavigationServer3D::singleton(), world.get_navigation_map());
-    let (key, frame) = (
-        (map.to_u64(), layers),
-        Some(Engine::singleton().get_physics_frames()),
-    );
-    INDEXES.with_borrow_mut(|indexes| {
-        if !indexes.contains_key(&key) {
-            let maps = server.get_maps();
-            indexes.retain(|&(map, _), _| maps.contains(Rid::new(map)));
+    let frame = Some(Engine::singleton().get_physics_frames());
+    let indexes = state::of_world(world.instance_id()).get::<Indexes>();
+    let mut indexes = indexes.borrow_mut();
+    let index = indexes.entry(layers).or_default();
+    let is_new_frame = std::mem::replace(&mut index.checked_on, frame) != frame;
+    if is_new_frame
+        || index
+            .pieces
+            .iter()
+            .any(|piece| present(piece.region).is_none())
+    {
+        let regions = NavigationServer3D::singleton().map_get_regions(world.get_navigation_map());
+        let pieces: Vec<_> = regions
+            .iter_shared()
+            .filter_map(|region| Piece::of(region, layers))
+            .collect();
+        let is_changed = pieces != index.pieces;
+        if is_changed {
+            (index.pieces, index.probes_left) = (pieces, FLOOR_PROBES);
         }
-        let index = indexes.entry(key).or_default();
-        let is_new_frame = std::mem::replace(&mut index.checked_on, frame) != frame;
-        if is_new_frame
-            || index
-                .pieces
-                .iter()
-                .any(|piece| present(piece.region).is_none())
-        {
-            let regions = server.map_get_regions(map);
-            let pieces: Vec<_> = regions
-                .iter_shared()
-                .filter_map(|region| Piece::of(region, layers))
-                .collect();
-            let is_changed = pieces != index.pieces;
-            if is_changed {
-                (index.pieces, index.probes_left) = (pieces, FLOOR_PROBES);
-            }
-            if index.probes_left > 0 {
-                index.probe(&world, is_changed);
-            }
+        if index.probes_left > 0 {
+            index.probe(&world, is_changed);
         }
-        index.mesh.clone()
-    })
+    }
+    index.mesh.clone()
 }
 
 fn soup_of(pieces: &[Piece]) -> Option<Soup> {

@@ -10,11 +10,13 @@ use prowl_world::rig::{Bearing, Lintel, Opening, Reflex, Stoop, duck};
 use super::collider::{self, Squeeze};
 use super::skeleton::{self, Overrides, RigCache, affine};
 use crate::engine::checks::{Call, LARGEST};
+use crate::engine::connection::Connection;
 use crate::engine::convert::to_core;
 use crate::engine::frames::{on_main_thread, step_if_overridden};
 use crate::engine::internals::number_setters;
-use crate::engine::scene;
-use crate::engine::scene::describe;
+use crate::engine::scene::{self, describe, is};
+use crate::tree::agents::character_of;
+use crate::tree::behaviour_tree::BehaviourTree;
 
 /// Metres, for a character with no collider to measure.
 const USUAL_HEIGHT: f32 = 2.4;
@@ -77,7 +79,7 @@ pub struct DoorBendModifier3D {
     stature: (f32, f32),
     has_warned_of_shape: bool,
     /// A source, its signal and our handler.
-    connections: Vec<(InstanceId, &'static str, Callable)>,
+    connections: Vec<Connection>,
     base: Base<SkeletonModifier3D>,
 }
 
@@ -131,7 +133,7 @@ impl ISkeletonModifier3D for DoorBendModifier3D {
             Node3DNotification::EXIT_TREE => {
                 (self.stoop, self.reflex) = Default::default();
                 self.squeeze.restore();
-                self.stop_listening();
+                self.connections.clear();
             }
             _ => {}
         }
@@ -218,7 +220,7 @@ impl DoorBendModifier3D {
 
     /// The body that he moves with, or failing that the modifier itself.
     fn character(&self) -> Gd<Node3D> {
-        let character = scene::character_of(&self.to_gd().upcast());
+        let character = character_of(&self.to_gd().upcast());
         character
             .and_then(|node| node.try_cast().ok())
             .unwrap_or_else(|| self.to_gd().upcast())
@@ -273,7 +275,7 @@ impl DoorBendModifier3D {
     }
 
     fn listen_to_character(&mut self) {
-        let Some(character) = scene::character_of(&self.to_gd().upcast()) else {
+        let Some(character) = character_of(&self.to_gd().upcast()) else {
             return;
         };
         scene::descendants(&character).for_each(|node| self.listen_if_tree(&node));
@@ -288,8 +290,8 @@ impl DoorBendModifier3D {
         let is_known = self
             .connections
             .iter()
-            .any(|(source, ..)| *source == node.instance_id());
-        if is_known || !node.is_class("BehaviourTree") {
+            .any(|known| known.emitter == node.instance_id());
+        if is_known || !is::<BehaviourTree>(node) {
             return;
         }
         self.listen(node, "stopped", |mut this, _| this.bind_mut().straighten());
@@ -310,22 +312,12 @@ impl DoorBendModifier3D {
         handle: fn(Gd<Self>, &[&Variant]),
     ) {
         let id = self.to_gd().instance_id();
-        let handler = self.to_gd().linked_callable(signal, move |arguments| {
-            if let Some(this) = scene::lookup(id) {
-                handle(this, arguments);
-            }
-        });
-        source.clone().connect(signal, &handler);
         self.connections
-            .push((source.instance_id(), signal, handler));
-    }
-
-    fn stop_listening(&mut self) {
-        for (source, signal, handler) in self.connections.drain(..) {
-            if let Some(mut source) = scene::lookup::<Node>(source) {
-                source.disconnect(signal, &handler);
-            }
-        }
+            .push(Connection::new(source, signal, move |arguments| {
+                if let Some(this) = scene::lookup(id) {
+                    handle(this, arguments);
+                }
+            }));
     }
 }
 

@@ -11,6 +11,7 @@ use crate::engine::convert::to_core;
 use crate::engine::internals::number_setters;
 use crate::engine::scene;
 use crate::engine::scene::describe;
+use crate::tree::agents::character_of;
 
 /// Seconds.
 const SEARCH_INTERVAL: f64 = 1.0;
@@ -161,7 +162,7 @@ impl HeadLookModifier3D {
             return;
         }
         self.next_search = SEARCH_INTERVAL;
-        let character = scene::character_of(&self.to_gd().upcast());
+        let character = character_of(&self.to_gd().upcast());
         let keep_or_find = |known: Option<InstanceId>, class: &str| {
             known.filter(|id| id.lookup_validity()).or_else(|| {
                 let mut nodes = scene::descendants(character.as_ref()?);

@@ -12,6 +12,7 @@ use prowl_world::rig::{Hints, Humanoid, Joint, Outline, Pose};
 use super::skin;
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::{self, describe};
+use crate::tree::agents::character_of;
 
 /// A skeleton that has been recognised as a humanoid.
 pub struct Rig {
@@ -208,7 +209,7 @@ pub fn to_body(skeleton: &Gd<Skeleton3D>) -> Affine3A {
     if !skeleton.is_inside_tree() {
         return affine(skeleton.get_transform());
     }
-    let character = scene::character_of(&skeleton.clone().upcast());
+    let character = character_of(&skeleton.clone().upcast());
     let frame = character
         .and_then(|node| node.try_cast::<Node3D>().ok())
         .map(|character| {

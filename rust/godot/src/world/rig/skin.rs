@@ -10,6 +10,7 @@ use prowl_world::rig::{Influence, Vertex};
 use super::skeleton::affine;
 use crate::engine::convert::to_core;
 use crate::engine::scene;
+use crate::tree::agents::character_of;
 
 /// A bone, and the transform from a mesh's space to the bone's.
 type Bind = (usize, Affine3A);
@@ -121,7 +122,7 @@ fn binds(skin: &Gd<Skin>, skeleton: &Gd<Skeleton3D>) -> Vec<Option<Bind>> {
 
 fn meshes(skeleton: &Gd<Skeleton3D>) -> Vec<(Gd<Mesh>, Binding)> {
     let node = skeleton.clone().upcast::<Node>();
-    let model = scene::character_of(&node)
+    let model = character_of(&node)
         .or_else(|| node.get_parent())
         .unwrap_or(node);
     scene::descendants_of::<MeshInstance3D>(&model)

@@ -1,7 +1,5 @@
 //! The bodies that are about a door.
 
-use std::cell::RefCell;
-
 use glam::Vec3;
 use godot::classes::{
     BoxShape3D, CharacterBody3D, Engine, PhysicsShapeQueryParameters3D, RigidBody3D,
@@ -11,52 +9,45 @@ use prowl_world::rooms::Doorway;
 
 use super::MOVERS;
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{id_of, is_present, lookup};
+use crate::engine::scene::{id_of, is_present, lookup, world_id};
+use crate::engine::state;
 
-/// The bodies that have movers and where they were, on one physics frame.
+/// A world's bodies that have movers and where they were, on one physics frame. Every open door asks
+/// on every frame, so they share the answer.
 #[derive(Default)]
 struct Census {
     frame: Option<u64>,
     agents: Vec<(u64, Vec3)>,
 }
 
-thread_local! {
-    /// Every open door asks on every frame, so they share the answer.
-    static CENSUS: RefCell<Census> = RefCell::default();
-}
-
-/// The bodies of all the movers in the scene tree of `node`.
-pub(super) fn agents_of(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node3D>> + use<> {
-    let movers: Vec<_> = node
-        .get_tree()
-        .get_nodes_in_group(MOVERS)
-        .iter_shared()
-        .collect();
-    (movers.into_iter()).filter_map(|mover| mover.get_parent()?.try_cast().ok().filter(is_present))
+/// The bodies of all the movers in the world of `node`.
+pub(super) fn agents_of(node: &Gd<Node>) -> Vec<Gd<Node3D>> {
+    let world = world_id(node);
+    let movers = node.get_tree().get_nodes_in_group(MOVERS);
+    (movers.iter_shared())
+        .filter_map(|mover| mover.get_parent().filter(|body| world_id(body) == world))
+        .filter_map(|body| body.try_cast().ok())
+        .collect()
 }
 
 /// The agents whose origins are `within` so many metres of `door`.
-pub(super) fn agents_near(
-    door: &Gd<Node3D>,
-    within: f32,
-) -> impl Iterator<Item = Gd<Node3D>> + use<> {
-    let (frame, centre) = (
-        Some(Engine::singleton().get_physics_frames()),
-        to_core(door.get_global_position()),
+pub(super) fn agents_near(door: &Gd<Node3D>, within: f32) -> Vec<Gd<Node3D>> {
+    let (node, centre) = (door.clone().upcast(), to_core(door.get_global_position()));
+    let world = world_id(&node).map(state::of_world).unwrap_or_default();
+    let (census, frame) = (
+        world.get::<Census>(),
+        Engine::singleton().get_physics_frames(),
     );
-    CENSUS
-        .with_borrow_mut(|census| {
-            if std::mem::replace(&mut census.frame, frame) != frame {
-                let place = |body: Gd<Node3D>| (id_of(&body), to_core(body.get_global_position()));
-                census.agents = agents_of(&door.clone().upcast()).map(place).collect();
-            }
-            (census.agents.iter())
-                .filter(|(_, position)| position.distance(centre) <= within)
-                .filter_map(|&(id, _)| lookup::<Node3D>(id).filter(is_present))
-                .filter(|body| body.get_world_3d() == door.get_world_3d())
-                .collect::<Vec<_>>()
-        })
-        .into_iter()
+    let mut census = census.borrow_mut();
+    if census.frame.replace(frame) != Some(frame) {
+        let place = |body: &Gd<Node3D>| (id_of(body), to_core(body.get_global_position()));
+        census.agents = agents_of(&node).iter().map(place).collect();
+    }
+    (census.agents.iter())
+        .filter(|(_, position)| position.distance(centre) <= within)
+        .filter_map(|&(id, _)| lookup::<Node3D>(id).filter(is_present))
+        .filter(|body| body.get_world_3d() == door.get_world_3d())
+        .collect()
 }
 
 /// Whether a character or a loose object is where the shut door would be.

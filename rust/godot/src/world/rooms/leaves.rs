@@ -153,7 +153,7 @@ impl Leaves {
             return;
         }
         let agents = agents_near(door, pose.width * 1.5 + SURROUNDINGS);
-        let agents: Vec<Bulk> = agents.map(|body| bulk_or_person(&body)).collect();
+        let agents: Vec<Bulk> = agents.iter().map(bulk_or_person).collect();
         let length = pose.width / self.leaves.len() as f32;
         let mut is_still = openness == 1.0;
         for leaf in &mut self.leaves {

@@ -83,7 +83,7 @@ fn inspect(node: &Gd<Node>, check: impl FnOnce(&Inspection) -> Vec<String>) -> P
     };
     let map = world.get_navigation_map();
     let widest = agents_of(node)
-        .filter(|body| body.get_world_3d().as_ref() == Some(&world))
+        .into_iter()
         .map(|body| (body.get_name(), bulk_or_person(&body).radius))
         .max_by(|a, b| a.1.total_cmp(&b.1));
     check(&Inspection {

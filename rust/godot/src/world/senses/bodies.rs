@@ -1,6 +1,6 @@
 //! Which bodies belong to a target, and which to whoever senses it.
 
-use std::iter::{once, successors};
+use std::iter::once;
 
 use godot::classes::{CharacterBody3D, CsgShape3D, GridMap, PhysicsBody3D, RigidBody3D};
 use godot::prelude::*;
@@ -8,9 +8,10 @@ use prowl_world::bulk::Bulk;
 
 use super::SightSensor3D;
 use crate::engine::convert::to_core;
-use crate::engine::scene::{Among, agent_of, component, descendants};
+use crate::engine::scene::{Among, ancestors, component, descendants, is};
 use crate::engine::shapes::bulk_of;
-use crate::tree::upcalls::trees;
+use crate::tree::agents::agent_of;
+use crate::tree::behaviour_tree::runners_driving;
 
 /// Metres outside a body's colliders at which a marker still counts as inside it.
 const MARGIN: f32 = 0.3;
@@ -18,20 +19,12 @@ const MARGIN: f32 = 0.3;
 /// Anything larger is scenery.
 const DEVICE_RADIUS: f32 = 1.5;
 
-fn ancestors(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
-    successors(node.get_parent(), |above| above.get_parent())
-}
-
-fn is<T: Inherits<Node>>(node: &Gd<Node>) -> bool {
-    node.clone().try_cast::<T>().is_ok()
-}
-
 fn is_mobile(node: &Gd<Node>) -> bool {
     is::<CharacterBody3D>(node) || is::<RigidBody3D>(node)
 }
 
 fn has_tree(node: &Gd<Node>) -> bool {
-    !(trees().boards_of)(node).is_empty()
+    !runners_driving(node).is_empty()
 }
 
 /// The body that `target` is a part of, as a marker or a camera may be.

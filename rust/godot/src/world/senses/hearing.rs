@@ -1,6 +1,7 @@
 //! `HearingSensor3D`, and making a noise.
 
-use std::cell::Cell;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
@@ -14,8 +15,9 @@ use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::{on_main_thread, set_stepping, step_if_overridden};
 use crate::engine::internals::number_setters;
 use crate::engine::saving::{Format, id_at, path_to};
-use crate::engine::scene::{emit, group_members, id_of, is_present, lookup};
-use crate::tree::publish::publish;
+use crate::engine::scene::{emit, group_members, id_of, is_present, lookup, world_id};
+use crate::engine::state;
+use crate::tree::agents::publish;
 use crate::world::rooms::graph_of;
 
 const FORMAT: Format = Format {
@@ -25,16 +27,24 @@ const FORMAT: Format = Format {
 /// Godot hides groups whose names start with an underscore.
 const LISTENERS: &str = "_prowl_listeners";
 
-/// Is told a noise's source, position and radius.
-type Onlooker = fn(&Gd<Node3D>, Vec3, f32);
+/// Is told the subscriber's id, and a noise's source, position and radius.
+type OnNoise = fn(InstanceId, &Gd<Node3D>, Vec3, f32);
 
-thread_local! {
-    static ONLOOKER: Cell<Option<Onlooker>> = const { Cell::new(None) };
+/// The nodes of a world, other than sensors, that are told of its every noise.
+#[derive(Default)]
+struct Subscribers(Vec<(InstanceId, OnNoise)>);
+
+/// Has `on_noise` called with the id of `node` for each noise in its world, or with `None` no longer.
+pub fn subscribe_to_noises(node: &Gd<Node3D>, on_noise: Option<OnNoise>) {
+    let (id, subscribers) = (node.instance_id(), subscribers_near(node));
+    let subscribers = &mut subscribers.borrow_mut().0;
+    subscribers.retain(|(other, _)| *other != id);
+    subscribers.extend(on_noise.map(|on_noise| (id, on_noise)));
 }
 
-/// Has every noise shown to `onlooker` from now on, heard or not.
-pub(crate) fn show_noises_to(onlooker: Onlooker) {
-    ONLOOKER.set(Some(onlooker));
+fn subscribers_near(node: &Gd<Node3D>) -> Rc<RefCell<Subscribers>> {
+    let world = world_id(&node.clone().upcast());
+    world.map(state::of_world).unwrap_or_default().get()
 }
 
 /// An NPC's ears. Put it under the NPC, and call [method make_noise] for whatever it should hear.
@@ -261,9 +271,8 @@ impl HearingSensor3D {
             position.unwrap_or_else(|| source.get_global_position()),
         )?;
         let radius = call.number("radius", radius, AMOUNT)?;
-        crate::crowd::hear(source, position, radius);
-        if let Some(show) = ONLOOKER.get() {
-            show(source, position, radius);
+        for &(id, on_noise) in &subscribers_near(source).borrow().0 {
+            on_noise(id, source, position, radius);
         }
         for listener in group_members(source, &LISTENERS.into()) {
             // An earlier listener's handlers may have freed either of them.

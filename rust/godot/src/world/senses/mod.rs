@@ -6,7 +6,7 @@ mod rays;
 mod sight;
 
 pub(crate) use bodies::{bulk_of_target, carrier_of, housing_of, is_fellow};
-pub(crate) use hearing::{HearingSensor3D, show_noises_to, trace};
+pub(crate) use hearing::{HearingSensor3D, subscribe_to_noises, trace};
 pub(crate) use rays::Rays;
 pub(crate) use sight::SightSensor3D;
 

@@ -14,12 +14,10 @@ use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::{on_main_thread, step_if_overridden};
 use crate::engine::internals::number_setters;
 use crate::engine::saving::{Format, id_at, path_to};
-use crate::engine::scene::{
-    Among, agent_of, component, emit, group_members, id_of, is_present, lookup,
-};
+use crate::engine::scene::{Among, component, emit, group_members, id_of, is_present, lookup};
 use crate::engine::setters::accepts;
-use crate::tree::publish::publish;
-use crate::world::budgets::RAYS;
+use crate::tree::agents::{agent_of, publish};
+use crate::world::budgets::Budget;
 use crate::world::motion::NavigationMover3D;
 
 const FORMAT: Format = Format {
@@ -332,7 +330,7 @@ impl SightSensor3D {
     fn wait(&mut self, delta: f32) -> Option<f32> {
         self.waited += delta;
         let is_due = self.waited + 1e-4 >= self.interval.max(0.0);
-        (is_due && !RAYS.keeps_waiting(self.base().instance_id()))
+        (is_due && !Budget::Rays.keeps_waiting(self.base().instance_id()))
             .then(|| std::mem::take(&mut self.waited))
     }
 
@@ -352,7 +350,7 @@ impl SightSensor3D {
         if !is_present(&this) {
             return;
         }
-        if RAYS.refuses(this.instance_id(), || this.bind().rays_needed(&candidates)) {
+        if Budget::Rays.refuses(this.instance_id(), || this.bind().rays_needed(&candidates)) {
             // The look that is granted answers for this time too.
             this.bind_mut().waited += seconds;
             return;

@@ -4,8 +4,6 @@ mod layers;
 mod sketch;
 mod spacing;
 
-use std::cell::RefCell;
-
 use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{INode3D, MeshInstance3D};
@@ -18,7 +16,7 @@ use crate::engine::convert::to_godot;
 use crate::engine::frames::{on_main_thread, step_if_overridden};
 use crate::engine::internals::node_setters;
 use crate::engine::scene::{living, lookup};
-use crate::world::senses::show_noises_to;
+use crate::world::senses::subscribe_to_noises;
 
 /// The agents that are drawn, the nearest to the camera first.
 const MOST_AGENTS: usize = 16;
@@ -27,11 +25,6 @@ const ROLL_CALL_INTERVAL: f32 = 0.5;
 /// Seconds for which a noise's ring shows.
 const NOISE_TIME: f32 = 1.5;
 const MOST_NOISES: usize = 64;
-
-thread_local! {
-    /// The overlays that are visible.
-    static SHOWN: RefCell<Vec<InstanceId>> = RefCell::default();
-}
 
 struct Noise {
     position: Vector3,
@@ -87,12 +80,12 @@ impl INode3D for HuntOverlay3D {
                 .set_process_mode(godot::classes::node::ProcessMode::ALWAYS);
         }
         match what {
-            Node3DNotification::ENTER_TREE
+            Node3DNotification::ENTER_WORLD
             | Node3DNotification::READY
             | Node3DNotification::VISIBILITY_CHANGED => {
                 self.set_shown(self.base().is_inside_tree() && self.base().is_visible_in_tree());
             }
-            Node3DNotification::EXIT_TREE => self.set_shown(false),
+            Node3DNotification::EXIT_WORLD => self.set_shown(false),
             Node3DNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
@@ -127,12 +120,7 @@ impl HuntOverlay3D {
     }
 
     fn set_shown(&mut self, is_shown: bool) {
-        let id = self.base().instance_id();
-        SHOWN.with_borrow_mut(|shown| {
-            shown.retain(|other| *other != id);
-            shown.extend(is_shown.then_some(id));
-        });
-        show_noises_to(show_noise);
+        subscribe_to_noises(&self.base(), is_shown.then_some(show_noise));
         self.noises.clear();
         self.roll_call_in = 0.0;
         self.base_mut().set_physics_process(is_shown);
@@ -207,19 +195,14 @@ impl HuntOverlay3D {
     }
 }
 
-/// Shows a noise on the overlays in the world of `source`.
-fn show_noise(source: &Gd<Node3D>, position: Vec3, radius: f32) {
-    for id in SHOWN.with_borrow(Vec::clone) {
-        if let Some(mut overlay) = lookup::<HuntOverlay3D>(id)
-            && overlay.get_world_3d() == source.get_world_3d()
-        {
-            let noises = &mut overlay.bind_mut().noises;
-            noises.push(Noise {
-                position: to_godot(position),
-                radius,
-                age: 0.0,
-            });
-            noises.drain(..noises.len().saturating_sub(MOST_NOISES));
-        }
+fn show_noise(overlay: InstanceId, _source: &Gd<Node3D>, position: Vec3, radius: f32) {
+    if let Some(mut overlay) = lookup::<HuntOverlay3D>(overlay) {
+        let noises = &mut overlay.bind_mut().noises;
+        noises.push(Noise {
+            position: to_godot(position),
+            radius,
+            age: 0.0,
+        });
+        noises.drain(..noises.len().saturating_sub(MOST_NOISES));
     }
 }

@@ -7,10 +7,10 @@ use prowl_world::motion::{Destination, Goal, Order, Progress, Situation, Stride}
 use super::{NavigationMover3D, links};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::{id_of, is_present, lookup};
-use crate::world::budgets::PATHS;
+use crate::world::budgets::Budget;
 use crate::world::motion::feelers_3d::Feelers;
 use crate::world::motion::navigator_3d::{Navigator, world_map_of};
-use crate::world::motion::worlds::Map;
+use crate::world::motion::shared::Map;
 
 pub(super) fn position(body: &Gd<Node3D>) -> Vec3 {
     if body.is_inside_tree() {
@@ -180,7 +180,7 @@ fn plan(
     let wants_path = mover
         .errand
         .wants_path(now.bulk.feet, goal.ground, navigator.map_state());
-    let is_postponed = wants_path && PATHS.refuses(body.instance_id(), || 1);
+    let is_postponed = wants_path && Budget::Paths.refuses(body.instance_id(), || 1);
     if let Some(walk) = mover.errand.pilot.walk_mut() {
         walk.set_postponed(is_postponed);
     }

@@ -11,6 +11,7 @@ use super::CharacterAnimator;
 use super::gaits::Gaits;
 use crate::engine::scene;
 use crate::engine::scene::describe;
+use crate::tree::agents::character_of;
 use crate::world::rig::mixer::{Clip, Mixer, Tree};
 
 /// What the gaits were measured from.
@@ -46,7 +47,7 @@ impl CharacterAnimator {
             .and_then(|setup| scene::lookup(setup.character))
             .unwrap_or_else(|| {
                 let node = self.to_gd().upcast();
-                scene::character_of(&node)
+                character_of(&node)
                     .or_else(|| node.get_parent())
                     .unwrap_or(node)
             })

@@ -16,8 +16,10 @@ impl Door {
     /// Whether `agent`, whose turn has failed, should queue again, as others were about.
     pub(crate) fn offer_retry(&mut self, agent: u64) -> bool {
         let door = self.to_gd().upcast::<Node3D>();
-        let is_crowded =
-            door.is_inside_tree() && agents_near(&door, CROWD).any(|other| id_of(&other) != agent);
+        let is_crowded = door.is_inside_tree()
+            && agents_near(&door, CROWD)
+                .iter()
+                .any(|other| id_of(other) != agent);
         self.jostled.retain(|&other| is_about(other));
         let retries = self.jostled.iter().filter(|&&other| other == agent).count();
         let is_offered = is_crowded && retries < MOST_RETRIES;

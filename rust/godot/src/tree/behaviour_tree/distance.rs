@@ -1,6 +1,5 @@
 //! Slows the trees that are far from every player, for those that ask for it.
 
-use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use glam::Vec3;
@@ -8,35 +7,36 @@ use godot::prelude::*;
 use prowl_tree::blackboard::NodeRef;
 
 use super::BehaviourTree;
-use crate::engine::scene::{global_position, lookup};
+use crate::engine::scene::{global_position, lookup, world_id};
+use crate::engine::state::global;
 
 /// Steps in which every tree's distance is measured once.
 const STEPS_FOR_ALL: usize = 15;
 
-thread_local! {
-    static QUEUE: RefCell<VecDeque<NodeRef>> = RefCell::default();
-}
+#[derive(Default)]
+struct Queue(VecDeque<NodeRef>);
 
 /// Measures `tree` from now on, until it leaves the scene tree or no longer asks.
 pub fn follow(tree: NodeRef) {
-    QUEUE.with_borrow_mut(|queue| queue.push_front(tree));
+    global::<Queue>().borrow_mut().0.push_front(tree);
 }
 
 pub(super) fn measure_some() {
-    let mut players = Players::default();
-    for _ in 0..QUEUE.with_borrow(|queue| queue.len().div_ceil(STEPS_FOR_ALL)) {
-        let Some(id) = QUEUE.with_borrow_mut(VecDeque::pop_front) else {
+    let (queue, mut players) = (global::<Queue>(), Players::default());
+    let count = queue.borrow().0.len().div_ceil(STEPS_FOR_ALL);
+    for _ in 0..count {
+        let Some(id) = queue.borrow_mut().0.pop_front() else {
             return;
         };
         let Some(mut tree) = lookup::<BehaviourTree>(id) else {
             continue;
         };
-        let agent = super::brain_of(id).and_then(|brain| lookup::<Node>(brain.agent()?));
+        let agent = super::runner_of(id).and_then(|runner| lookup::<Node>(runner.agent()?));
         if tree
             .bind_mut()
             .measure(|group| agent.and_then(|agent| players.nearest(&agent, group)))
         {
-            QUEUE.with_borrow_mut(|queue| queue.push_back(id));
+            queue.borrow_mut().0.push_back(id);
         }
     }
 }
@@ -77,12 +77,5 @@ impl Players {
 
 fn locate(node: &Gd<Node>) -> Option<Location> {
     let position = global_position(node.clone())?;
-    let world = match node.clone().try_cast::<Node3D>() {
-        Ok(spatial) => spatial.get_world_3d().map(|world| world.instance_id()),
-        Err(flat) => flat
-            .get_viewport()?
-            .find_world_2d()
-            .map(|world| world.instance_id()),
-    };
-    Some((world, position))
+    Some((world_id(node), position))
 }

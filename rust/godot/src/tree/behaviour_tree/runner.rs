@@ -1,4 +1,4 @@
-//! One `BehaviourTree` at run time, as plain data that ticks without binding the node.
+//! One `BehaviourTree` at run time, as plain data that ticks without context the node.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -7,20 +7,36 @@ use std::rc::Rc;
 use godot::prelude::*;
 use prowl_tools::trace::Tap;
 use prowl_tree::blackboard::{Board, NodeRef, View};
+use prowl_tree::host::Host;
 use prowl_tree::program::{NodeId, NodeInfo, Program};
 use prowl_tree::runtime::{Instance, Rest, Status, Surroundings, Time};
 use prowl_tree::save::{SavedAgent, SavedBoard};
-use prowl_tree::scheduler::{Agent, Clock, Ticket};
+use prowl_tree::scheduler::{Agent, Clock, Scheduler, Ticket};
 
-use super::world::{self, with_scheduler};
+use super::running::{self, with_scheduler};
 use super::{BehaviourTree, Settings, inspector, signals};
+use crate::engine::connection::Connection;
 use crate::engine::scene::{describe, lookup, node_ref};
-use crate::nodes::host::{Listener, NodeHost};
-use crate::tree::blackboard::board_of;
+use crate::engine::state::global;
+use crate::tree::blackboard::{board_of, refresh_shown_on};
 use crate::tree::resource::BehaviourTreeResource;
 
 /// Changes that one call applies. More means that exit handlers keep asking for new ones.
 const MAX_CHANGES: usize = 32;
+
+/// Makes the host of each tree that starts. The library sets it, as a host knows the layers above.
+#[derive(Default)]
+pub struct HostFactory(pub Option<fn(HostContext) -> Box<dyn Host>>);
+
+/// What a host is made for.
+pub struct HostContext {
+    pub agent: NodeRef,
+    /// The `BehaviourTree`.
+    pub tree: NodeRef,
+    /// Its `Blackboard`, whose values are on `board`.
+    pub blackboard: NodeRef,
+    pub board: Rc<Board>,
+}
 
 /// A structural change. One that is asked for during a tick waits for its end.
 pub enum Change {
@@ -36,16 +52,16 @@ pub enum Change {
 
 /// A tree that is ready to tick.
 #[repr(C)]
-struct Mind {
+struct Loaded {
     view: Rc<View>,
     instance: Instance,
 }
 
-impl Mind {
+impl Loaded {
     #[inline]
     fn surroundings<'a>(
         &'a self,
-        host: &'a mut NodeHost,
+        host: &'a mut dyn Host,
         time: Time,
         tap: &'a mut Option<Tap>,
     ) -> Surroundings<'a> {
@@ -62,15 +78,15 @@ struct Setup {
     agent: Option<NodeRef>,
     board: Rc<Board>,
     resource: Option<InstanceId>,
-    _agent_watch: Option<Box<Listener>>,
+    _agent_watch: Option<Box<Connection>>,
 }
 
 // In this order, the check for a disturbance reads only the start.
 #[repr(C)]
-pub struct Brain {
+pub struct Runner {
     /// The recorders that watch it.
     tap: RefCell<Option<Tap>>,
-    mind: RefCell<Option<Mind>>,
+    loaded: RefCell<Option<Loaded>>,
     /// Whether its agent has been seen ready.
     has_started: Cell<bool>,
     changes: RefCell<VecDeque<Change>>,
@@ -78,39 +94,41 @@ pub struct Brain {
     /// `None` once it has left the scene tree.
     ticket: Cell<Option<Ticket>>,
     /// Borrowed for as long as nodes, and so scripts, may be running.
-    host: RefCell<Option<NodeHost>>,
+    host: RefCell<Option<Box<dyn Host>>>,
     setup: RefCell<Option<Setup>>,
 }
 
-impl Agent for Brain {
+impl Agent for Runner {
     #[inline]
     fn is_disturbed(&self, changed: u64) -> bool {
         // The extra tick decides nothing, but keeps the values in a recorder's reasons current.
         self.is_tapped()
             || self
-                .mind
+                .loaded
                 .borrow()
                 .as_ref()
-                .is_some_and(|mind| mind.instance.is_disturbed(changed, &*mind.view))
+                .is_some_and(|loaded| loaded.instance.is_disturbed(changed, &*loaded.view))
     }
 
     fn tick(&self, time: Time) -> Option<Rest> {
         let rest = {
-            let (mind, mut host) = (self.mind.borrow(), self.host.try_borrow_mut().ok()?);
-            let (Some(mind), Some(host)) = (&*mind, &mut *host) else {
+            let (loaded, mut host) = (self.loaded.borrow(), self.host.try_borrow_mut().ok()?);
+            let (Some(loaded), Some(host)) = (&*loaded, &mut *host) else {
                 return Some(Rest::FOR_EVER);
             };
             if !self.has_started.get() {
-                host.agent_node()
+                lookup::<Node>(self.agent()?)
                     .filter(|agent| agent.is_inside_tree() && agent.is_node_ready())?;
                 self.has_started.set(true);
             }
             let mut tap = self.tap.borrow().clone();
-            let status = mind.instance.tick(mind.surroundings(host, time, &mut tap));
+            let status = loaded
+                .instance
+                .tick(loaded.surroundings(&mut **host, time, &mut tap));
             if status != Status::Running {
                 signals::announce_finish(self.tree, status == Status::Success);
             }
-            mind.instance.rest()
+            loaded.instance.rest()
         };
         Some(if self.apply_changes() {
             Rest::NONE
@@ -120,10 +138,10 @@ impl Agent for Brain {
     }
 }
 
-impl Brain {
+impl Runner {
     pub(super) fn register(tree: NodeRef) -> Rc<Self> {
-        let brain = Rc::new(Self {
-            mind: RefCell::default(),
+        let runner = Rc::new(Self {
+            loaded: RefCell::default(),
             host: RefCell::default(),
             has_started: Cell::new(false),
             tap: RefCell::default(),
@@ -132,10 +150,10 @@ impl Brain {
             ticket: Cell::new(None),
             setup: RefCell::default(),
         });
-        brain.ticket.set(Some(with_scheduler(|scheduler| {
-            scheduler.add(brain.clone())
+        runner.ticket.set(Some(with_scheduler(|scheduler| {
+            scheduler.add(runner.clone())
         })));
-        brain
+        runner
     }
 
     pub(super) fn retire(&self) {
@@ -143,7 +161,7 @@ impl Brain {
         if let Some(ticket) = self.ticket.take() {
             with_scheduler(|scheduler| scheduler.remove(ticket));
         }
-        world::reassign(self.tree, self.agent(), None);
+        running::reassign(self.tree, self.agent(), None);
     }
 
     /// Applies `change` now or, during a tick, when that ends.
@@ -157,10 +175,7 @@ impl Brain {
     }
 
     /// Does `work` on its place in the scheduler, if it still has one.
-    pub fn schedule<T>(
-        &self,
-        work: impl FnOnce(&prowl_tree::scheduler::Scheduler<Self>, Ticket) -> T,
-    ) -> Option<T> {
+    pub fn schedule<T>(&self, work: impl FnOnce(&Scheduler<Self>, Ticket) -> T) -> Option<T> {
         self.ticket
             .get()
             .map(|ticket| with_scheduler(|scheduler| work(scheduler, ticket)))
@@ -178,14 +193,14 @@ impl Brain {
     }
 
     pub fn visit_running(&self, visit: &mut dyn FnMut(&NodeInfo)) {
-        if let Some(mind) = &*self.mind.borrow() {
-            mind.instance.visit_running(visit);
+        if let Some(loaded) = &*self.loaded.borrow() {
+            loaded.instance.visit_running(visit);
         }
     }
 
     /// Every tree in the scene tree, in order of registration.
     pub fn all() -> Vec<Rc<Self>> {
-        with_scheduler(prowl_tree::scheduler::Scheduler::agents)
+        with_scheduler(Scheduler::agents)
     }
 
     /// Its `BehaviourTree`.
@@ -206,9 +221,9 @@ impl Brain {
 
     /// Shows its state and its clock, in seconds, to `inspector`, which must run no script.
     pub fn inspect<T>(&self, inspector: impl FnOnce(&Instance, &Rc<View>, f64) -> T) -> Option<T> {
-        let mind = self.mind.try_borrow().ok()?;
-        let mind = mind.as_ref()?;
-        Some(inspector(&mind.instance, &mind.view, self.clock().now))
+        let loaded = self.loaded.try_borrow().ok()?;
+        let loaded = loaded.as_ref()?;
+        Some(inspector(&loaded.instance, &loaded.view, self.clock().now))
     }
 
     /// Whether it runs `resource`, in another version than `program`.
@@ -223,22 +238,21 @@ impl Brain {
             .as_ref()
             .is_some_and(|setup| setup.resource == Some(resource.instance_id()));
         runs_it
-            && self
-                .mind
-                .borrow()
-                .as_ref()
-                .is_none_or(|mind| mind.instance.program().fingerprint() != program.fingerprint())
+            && self.loaded.borrow().as_ref().is_none_or(|loaded| {
+                loaded.instance.program().fingerprint() != program.fingerprint()
+            })
     }
 
     /// Its state, unless it is in the middle of a tick.
     pub fn save(&self) -> Option<SavedAgent> {
         let saved = {
-            let (mind, mut host) = (self.mind.borrow(), self.host.try_borrow_mut().ok()?);
-            let (host, board) = (host.as_mut()?, self.board()?);
-            crate::tree::blackboard::refresh_shown_on(&board);
-            let tree = mind.as_ref().map(|mind| {
-                mind.instance
-                    .snapshot(Surroundings::new(&*mind.view, host, self.time()))
+            let (loaded, mut host) = (self.loaded.borrow(), self.host.try_borrow_mut().ok()?);
+            let (host, board) = (host.as_deref_mut()?, self.board()?);
+            refresh_shown_on(&board);
+            let tree = loaded.as_ref().map(|loaded| {
+                loaded
+                    .instance
+                    .snapshot(Surroundings::new(&*loaded.view, host, self.time()))
             });
             SavedAgent {
                 tree,
@@ -261,7 +275,7 @@ impl Brain {
     }
 
     #[cold]
-    fn drain_changes(&self, host: &mut Option<NodeHost>) {
+    fn drain_changes(&self, host: &mut Option<Box<dyn Host>>) {
         for _ in 0..MAX_CHANGES {
             let Some(change) = self.changes.borrow_mut().pop_front() else {
                 self.changes.take();
@@ -282,27 +296,28 @@ impl Brain {
         );
     }
 
-    fn halt(&self, host: &mut Option<NodeHost>) {
+    fn halt(&self, host: &mut Option<Box<dyn Host>>) {
         self.has_started.set(false);
-        if let (Some(mind), Some(host)) = (&*self.mind.borrow(), host)
-            && mind.instance.is_running(NodeId::ROOT)
+        if let (Some(loaded), Some(host)) = (&*self.loaded.borrow(), host)
+            && loaded.instance.is_running(NodeId::ROOT)
         {
             let mut tap = self.tap.borrow().clone();
-            mind.instance
-                .abort(mind.surroundings(host, self.time(), &mut tap));
+            loaded
+                .instance
+                .abort(loaded.surroundings(&mut **host, self.time(), &mut tap));
             signals::announce_stop(self.tree);
         }
     }
 
-    fn restart(&self, host: &mut Option<NodeHost>) {
+    fn restart(&self, host: &mut Option<Box<dyn Host>>) {
         if let Some(settings) = self.node().and_then(|mut tree| tree.bind_mut().settings()) {
             self.start(settings, host);
         }
     }
 
-    fn start(&self, settings: Settings, host: &mut Option<NodeHost>) {
+    fn start(&self, settings: Settings, host: &mut Option<Box<dyn Host>>) {
         // The old view goes first, so that its keys' types no longer bind the board.
-        self.mind.take();
+        self.loaded.take();
         self.tap.borrow().iter().for_each(Tap::restarted);
         let Settings {
             agent,
@@ -320,7 +335,7 @@ impl Brain {
         };
         let agent_ref = agent.as_ref().map(node_ref);
         if agent_ref != self.agent() {
-            world::reassign(self.tree, self.agent(), agent_ref);
+            running::reassign(self.tree, self.agent(), agent_ref);
         }
         let _agent_watch = agent
             .filter(|_| !is_under_agent)
@@ -331,15 +346,19 @@ impl Brain {
             resource: resource.as_ref().map(Gd::instance_id_unchecked),
             _agent_watch,
         }));
-        *host = Some(NodeHost::new(
-            agent_ref.unwrap_or(NodeRef(0)),
-            self.tree,
-            &blackboard,
-            board.clone(),
-        ));
+        let context = HostContext {
+            agent: agent_ref.unwrap_or(NodeRef(0)),
+            tree: self.tree,
+            blackboard: node_ref(&blackboard),
+            board: board.clone(),
+        };
+        let factory = global::<HostFactory>().borrow().0;
+        *host = factory.map(|new_host| new_host(context));
         self.schedule(|scheduler, ticket| scheduler.set_clock(ticket, Clock::default()));
 
-        let Some(program) = resource.as_mut().and_then(BehaviourTreeResource::program) else {
+        let follow =
+            |resource| BehaviourTreeResource::follow(resource, Some(running::restart_outdated));
+        let Some(program) = resource.as_mut().and_then(follow) else {
             return;
         };
         let view = View::attach(
@@ -353,15 +372,15 @@ impl Brain {
                 self.describe()
             );
         }
-        self.mind.replace(Some(Mind {
+        self.loaded.replace(Some(Loaded {
             instance: Instance::new(program, seed),
             view,
         }));
     }
 
-    fn load(&self, saved: &SavedAgent, host: &mut Option<NodeHost>) {
+    fn load(&self, saved: &SavedAgent, host: &mut Option<Box<dyn Host>>) {
         self.restart(host);
-        let (Some(board), Some(new_host)) = (self.board(), host.as_mut()) else {
+        let (Some(board), Some(new_host)) = (self.board(), host.as_deref_mut()) else {
             return;
         };
         saved.board.restore(&board, new_host);
@@ -369,11 +388,11 @@ impl Brain {
             now: saved.clock.now,
             delta: 0.0,
         };
-        let has_resumed = match (&*self.mind.borrow(), &saved.tree) {
-            (Some(mind), Some(snapshot)) => mind
+        let has_resumed = match (&*self.loaded.borrow(), &saved.tree) {
+            (Some(loaded), Some(snapshot)) => loaded
                 .instance
-                .resume(snapshot, Surroundings::new(&*mind.view, new_host, time)),
-            (mind, snapshot) => mind.is_none() && snapshot.is_none(),
+                .resume(snapshot, Surroundings::new(&*loaded.view, new_host, time)),
+            (loaded, snapshot) => loaded.is_none() && snapshot.is_none(),
         };
         if has_resumed {
             self.schedule(|scheduler, ticket| scheduler.set_clock(ticket, saved.clock));
@@ -387,11 +406,11 @@ impl Brain {
     }
 
     /// A tree that is not under its agent would not otherwise notice the agent go.
-    fn halt_when_leaving(&self, agent: Gd<Node>) -> Listener {
+    fn halt_when_leaving(&self, agent: Gd<Node>) -> Connection {
         let tree = self.tree;
-        Listener::new(agent.upcast(), "tree_exiting", move |_| {
-            if let Some(brain) = world::brain_of(tree) {
-                brain.request(Change::Halt);
+        Connection::new(&agent, "tree_exiting", move |_| {
+            if let Some(runner) = running::runner_of(tree) {
+                runner.request(Change::Halt);
             }
         })
     }

@@ -9,7 +9,7 @@ use crate::engine::scene::{describe, node_ref};
 impl BehaviourTree {
     /// Gives the scheduler the node's present settings.
     pub(super) fn reschedule(&mut self) {
-        let Some(brain) = self.brain() else { return };
+        let Some(runner) = self.runner() else { return };
         let pace = self.pace();
         if pace.depends_on_distance() && !std::mem::replace(&mut self.is_measured, true) {
             super::distance::follow(node_ref(&self.to_gd()));
@@ -17,7 +17,7 @@ impl BehaviourTree {
         let interval = pace
             .interval_at(self.player_distance)
             .filter(|_| self.active && self.base().can_process());
-        brain.schedule(|scheduler, ticket| {
+        runner.schedule(|scheduler, ticket| {
             scheduler.set_paused(ticket, interval.is_none());
             scheduler.set_interval(ticket, interval.unwrap_or(pace.interval));
         });

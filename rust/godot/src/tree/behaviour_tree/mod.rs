@@ -1,15 +1,12 @@
 //! The `BehaviourTree` node, and running all of them.
 
-mod brain;
 mod distance;
 mod inspector;
-pub mod monitors;
 mod pace;
+mod runner;
+mod running;
 mod signals;
-mod world;
 
-pub use brain::Brain;
-use brain::Change;
 use godot::classes::node::InternalMode;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
@@ -18,7 +15,10 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use prowl_tree::blackboard::NodeRef;
 use prowl_tree::save::SavedAgent;
-pub use world::{brain_of, brains_of, start, step, with_scheduler};
+use runner::Change;
+pub use runner::{HostContext, HostFactory, Runner};
+pub use running::{runner_of, runners_driving, step, wake, with_scheduler};
+pub use signals::send_signal;
 
 use crate::engine::checks::report_thread;
 use crate::engine::internals::{Name, node_setters};
@@ -110,7 +110,7 @@ impl INode for BehaviourTree {
         match what {
             _ if is_editor_hint() => {}
             N::ENTER_TREE => {
-                let tree = world::enter(&self.base());
+                let tree = running::enter(&self.base());
                 (self.entered_as, self.player_distance) = (Some(tree), 0.0);
                 self.reschedule();
                 if let Some(settings) = self.settings() {
@@ -120,7 +120,7 @@ impl INode for BehaviourTree {
             N::EXIT_TREE => {
                 if let Some(tree) = self.entered_as.take() {
                     let _reentrant = self.base_mut();
-                    world::leave(tree);
+                    running::leave(tree);
                 }
             }
             N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED => self.reschedule(),
@@ -181,8 +181,8 @@ impl BehaviourTree {
     #[func]
     fn get_running_nodes(&self) -> PackedStringArray {
         let mut names = PackedStringArray::new();
-        if let Some(brain) = self.brain() {
-            brain.visit_running(&mut |node| {
+        if let Some(runner) = self.runner() {
+            runner.visit_running(&mut |node| {
                 names.push(node.name.as_deref().unwrap_or(node.declaration.name))
             });
         }
@@ -201,11 +201,11 @@ impl BehaviourTree {
     /// It is empty, with an error, outside the scene tree or during this tree's own tick.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> PackedByteArray {
-        let Some(brain) = world::brain_of(node_ref(&this)) else {
+        let Some(runner) = running::runner_of(node_ref(&this)) else {
             report_absence(&this, "save_state");
             return PackedByteArray::new();
         };
-        let saved = brain.save().map(|saved| saved.to_bytes());
+        let saved = runner.save().map(|saved| saved.to_bytes());
         if saved.is_none() {
             godot_error!(
                 "{}: save_state cannot be called during this tree's own tick. Use call_deferred.",
@@ -220,11 +220,11 @@ impl BehaviourTree {
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
         match (
-            world::brain_of(node_ref(&this)),
+            running::runner_of(node_ref(&this)),
             SavedAgent::from_bytes(bytes.as_slice()),
         ) {
-            (Some(brain), Ok(saved)) => {
-                brain.request(Change::Load(Box::new(saved)));
+            (Some(runner), Ok(saved)) => {
+                runner.request(Change::Load(Box::new(saved)));
                 Error::OK
             }
             (_, Err(error)) => {
@@ -324,24 +324,24 @@ impl BehaviourTree {
             .cloned()
     }
 
-    fn brain(&self) -> Option<std::rc::Rc<Brain>> {
-        let brain = world::brain_of(self.entered_as?);
-        if brain.is_none() {
+    fn runner(&self) -> Option<std::rc::Rc<Runner>> {
+        let runner = running::runner_of(self.entered_as?);
+        if runner.is_none() {
             report_thread(&self.to_gd());
         }
-        brain
+        runner
     }
 
     /// Exit handlers may use this node, so it is released meanwhile.
     fn request(&mut self, change: Change) {
-        if let Some(brain) = self.brain() {
+        if let Some(runner) = self.runner() {
             let _reentrant = self.base_mut();
-            brain.request(change);
+            runner.request(change);
         }
     }
 
     /// What it runs with now. It makes its own board if it needs one.
-    pub fn settings(&mut self) -> Option<Settings> {
+    fn settings(&mut self) -> Option<Settings> {
         let blackboard = self.known_blackboard().or_else(|| {
             let mut own = crate::tree::blackboard::new_open();
             // A fixed name lets saved states find it.

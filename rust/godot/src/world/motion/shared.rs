@@ -1,7 +1,7 @@
 //! What the movers on one navigation map share: each other, and how its ground has moved.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use foldhash::HashMap;
 use glam::{Affine3A, Vec3};
@@ -10,20 +10,21 @@ use godot::prelude::*;
 use prowl_world::motion::{Drift, Traffic};
 
 use crate::engine::convert::to_core;
-use crate::engine::scene::lookup;
+use crate::engine::scene::{lookup, world_id};
+use crate::engine::state;
 
 /// Frames after its last move for which a region may be ahead of the map, which is built on a thread.
 const SETTLING_FRAMES: u64 = 30;
 
 /// The navigation map of a 2D or a 3D world.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub(super) enum Map {
-    Flat(Rid),
+    Flat,
     Spatial(Rid),
 }
 
 #[derive(Default)]
-pub(super) struct World {
+pub(super) struct Shared {
     pub traffic: Traffic,
     /// Where each region was on `frame`.
     regions: Vec<(Rid, Affine3A)>,
@@ -33,23 +34,19 @@ pub(super) struct World {
     moved_on: Option<u64>,
 }
 
-thread_local! {
-    static WORLDS: RefCell<HashMap<Map, Rc<RefCell<World>>>> = RefCell::default();
+/// What is shared in the world of the body with this id. It lasts while any mover holds it.
+pub(super) fn shared_with(body: u64) -> Rc<RefCell<Shared>> {
+    let world = lookup(body).and_then(|body| world_id(&body));
+    let known = world
+        .map(state::of_world)
+        .unwrap_or_default()
+        .get::<Weak<_>>();
+    let shared = known.borrow().upgrade().unwrap_or_default();
+    known.replace(Rc::downgrade(&shared));
+    shared
 }
 
-pub(crate) fn shut_down() {
-    WORLDS.take();
-}
-
-/// The world of `map`. It lasts while any mover holds it.
-pub(super) fn world_of(map: Map) -> Rc<RefCell<World>> {
-    WORLDS.with_borrow_mut(|worlds| {
-        worlds.retain(|_, world| Rc::strong_count(world) > 1);
-        worlds.entry(map).or_default().clone()
-    })
-}
-
-impl World {
+impl Shared {
     /// How the ground moved between the last physics frame and this one.
     pub fn drift(&mut self, map: Map, frame: u64) -> &Drift {
         if std::mem::replace(&mut self.frame, frame) != frame {

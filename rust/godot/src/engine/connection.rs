@@ -1,0 +1,43 @@
+//! Connections that end when they are dropped.
+
+use godot::prelude::*;
+
+use super::scene::lookup;
+
+/// A connection to a signal, which may be emitted on any thread.
+pub struct Connection {
+    pub emitter: InstanceId,
+    signal: StringName,
+    callable: Callable,
+}
+
+impl Connection {
+    /// The emitter must have the signal.
+    pub fn new(
+        emitter: &Gd<impl Inherits<Object>>,
+        signal: &str,
+        on_signal: impl Fn(&[&Variant]) + Send + Sync + 'static,
+    ) -> Self {
+        let signal = StringName::from(signal);
+        let callable = Callable::from_sync_fn("Prowl", move |arguments| on_signal(arguments));
+        emitter
+            .clone()
+            .upcast::<Object>()
+            .connect(&signal, &callable);
+        Self {
+            emitter: emitter.instance_id(),
+            signal,
+            callable,
+        }
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        if let Some(mut emitter) = lookup::<Object>(self.emitter)
+            && emitter.is_connected(&self.signal, &self.callable)
+        {
+            emitter.disconnect(&self.signal, &self.callable);
+        }
+    }
+}

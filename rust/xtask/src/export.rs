@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use crate::library::Library;
 use crate::platform::Platform;
 use crate::project::Project;
-use crate::{files, launch, process, workspace};
+use crate::{files, godot, launch, workspace};
 
 const TIME_LIMIT: Duration = Duration::from_secs(900);
 
@@ -37,15 +37,16 @@ pub fn sample(project: &Project, platform: Platform) -> Result<PathBuf> {
     release(project, platform, &folder, "prowl-sample")
 }
 
+/// Exports a scratch project for this platform, beside it, and returns the program.
+pub fn beside(project: &Project) -> Result<PathBuf> {
+    let folder = project.folder.with_file_name("build");
+    release(project, Platform::host(), &folder, "game")
+}
+
 /// Replaces `folder` with a release export, and returns the program. The project must hold the release library, and
 /// presets named as the sample's are.
-/// Godot exits with 0 after most faults, so any error or warning fails the export, and leaves `folder` as it was.
-pub fn release(
-    project: &Project,
-    platform: Platform,
-    folder: &Path,
-    name: &str,
-) -> Result<PathBuf> {
+/// Any error or warning fails the export, and leaves `folder` as it was.
+fn release(project: &Project, platform: Platform, folder: &Path, name: &str) -> Result<PathBuf> {
     project.godot.provide_templates(platform)?;
     let file = platform.game_file(name);
     let partial = folder.with_extension("partial");
@@ -56,7 +57,7 @@ pub fn release(
     command
         .args(["--headless", "--export-release", platform.preset()])
         .arg(partial.join(&file));
-    process::run_clean(command, TIME_LIMIT)
+    godot::run_clean(command, TIME_LIMIT)
         .or_else(|error| files::remove_folder(&partial).and(Err(error)))?;
     ensure!(partial.join(&file).exists(), "Godot wrote no {file}");
     files::remove_folder(folder)?;

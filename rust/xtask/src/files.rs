@@ -4,24 +4,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use walkdir::{DirEntry, WalkDir};
 
 /// The files under `folder`, relative to it and sorted. Hidden files and folders are left out, as in Godot.
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_visible = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name();
     let mut found = Vec::new();
-    let mut pending = vec![PathBuf::new()];
-    while let Some(relative) = pending.pop() {
-        let path = folder.join(&relative);
-        for entry in fs::read_dir(&path).with_context(|| cannot("list", &path))? {
-            let entry = entry?;
-            if entry.file_name().to_string_lossy().starts_with('.') {
-                continue;
-            }
-            let is_folder = entry.file_type()?.is_dir();
-            if is_folder { &mut pending } else { &mut found }
-                .push(relative.join(entry.file_name()));
+    for entry in walk.into_iter().filter_entry(is_visible) {
+        let entry = entry?;
+        if !entry.file_type().is_dir() {
+            found.push(entry.path().strip_prefix(folder)?.to_owned());
         }
     }
-    found.sort();
     Ok(found)
 }
 

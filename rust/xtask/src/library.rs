@@ -4,10 +4,9 @@ use std::env::consts::DLL_EXTENSION;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
 
 use crate::platform::Platform;
-use crate::{files, process, workspace};
+use crate::{files, workspace};
 
 #[derive(Clone, Copy)]
 pub enum Library {
@@ -25,28 +24,16 @@ impl Library {
 
     /// Builds `package`, and makes it this library of the addon in `folder`.
     pub fn build_from(self, package: &str, folder: &Path) -> Result<()> {
-        let mut cargo = workspace::cargo();
-        cargo.args([
-            "build",
-            "--package",
-            package,
-            "--message-format",
-            "json-render-diagnostics",
-        ]);
-        match self {
-            Self::Editor => cargo.args(["--profile", "editor", "--features", "editor"]),
-            Self::Release => cargo.arg("--release"),
-        };
-        let messages = process::stdout(&mut cargo)?;
-        let built = messages
-            .lines()
-            .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-            .filter(|message| message["target"]["name"] == package.replace('-', "_"))
-            .flat_map(|message| message["filenames"].as_array().cloned().unwrap_or_default())
-            .filter_map(|name| name.as_str().map(String::from))
-            .find(|name| name.ends_with(DLL_EXTENSION))
+        let mut cargo = workspace::cargo(match self {
+            Self::Editor => "build --profile editor --features editor",
+            Self::Release => "build --release",
+        });
+        let built = workspace::build(&mut cargo, package)?;
+        let library = built
+            .iter()
+            .find(|file| files::has_extension(file, &[DLL_EXTENSION]))
             .context("cargo built no library")?;
-        files::copy(Path::new(&built), &folder.join(self.path(Platform::host())))
+        files::copy(library, &folder.join(self.path(Platform::host())))
     }
 
     /// Where it is in the addon, as `prowl.gdextension` says.

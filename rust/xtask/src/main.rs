@@ -4,8 +4,11 @@ mod archive;
 mod bench;
 mod display;
 mod docs;
+mod editor;
 mod export;
+mod figures;
 mod files;
+mod format;
 mod godot;
 mod launch;
 mod library;
@@ -16,6 +19,7 @@ mod platform;
 mod process;
 mod project;
 mod soak;
+mod sources;
 mod surface;
 mod sync;
 mod tally;
@@ -40,7 +44,9 @@ enum Task {
     Edit(ForGodot),
     /// Run the Rust tests, the engine tests and the checks of whole projects
     Test(test::Arguments),
-    /// Check formatting, lints and static types
+    /// Format the Rust, GDScript and tree files
+    Fmt,
+    /// Check formatting, lints, static types and dependencies
     Lint {
         /// Run only the lints whose name holds one of these
         filters: Vec<String>,
@@ -81,6 +87,7 @@ fn main() -> ExitCode {
         Task::Play(godot) => launch::play(&godot.arguments),
         Task::Edit(godot) => launch::edit(&godot.arguments),
         Task::Test(arguments) => return test::run(&arguments).conclude(),
+        Task::Fmt => format::run(),
         Task::Lint { filters } => return lint::run(&filters).conclude(),
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Memory(arguments) => memory::run(&arguments),
@@ -89,7 +96,7 @@ fn main() -> ExitCode {
             Ok(verdict) => return verdict,
             Err(error) => Err(error),
         },
-        Task::Screenshots => test::editor::take_screenshots(),
+        Task::Screenshots => editor::take_screenshots(),
         Task::Export { platform } => export::run(platform.unwrap_or_else(Platform::host)),
         Task::Package { no_build } => package::run(!no_build),
     };

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::launch;
-use crate::process::{self, Watched};
+use crate::process::Watched;
 use crate::project::Project;
+use crate::{godot, launch};
 
 /// Real time between two lines of the script's report.
 const TIME_LIMIT: Duration = Duration::from_secs(1800);
@@ -28,7 +28,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     measure(&launch::prepare()?, arguments)
 }
 
-pub fn stays_flat_in_a_short_run(sample: &Project) -> Result<()> {
+pub fn it_stays_flat_in_a_short_run(sample: &Project) -> Result<()> {
     let short = Arguments {
         spawns: 20_000,
         scene_changes: 10,
@@ -55,7 +55,7 @@ fn trial(sample: &Project, name: &str, size: u32) -> Result<()> {
     let mut is_flat = false;
     while let Some(line) = godot.next_line()? {
         println!("{line}");
-        ensure!(!process::is_problem(&line), "Godot reported \"{line}\"");
+        ensure!(!godot::is_problem(&line), "Godot reported \"{line}\"");
         is_flat |= line == "Memory stayed flat.";
         godot.renew();
     }

@@ -1,4 +1,4 @@
-//! Runs other programs: in the open, or watched for a time-out and for engine errors.
+//! Runs other programs: on this terminal, or watched for a time-out.
 
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -7,22 +7,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
-
-/// Warnings that say only that the machine draws in software, or is so busy that Jolt waits for its threads.
-const ABOUT_THE_MACHINE: [&str; 2] = [
-    "WARNING: Could not set V-Sync mode",
-    "WARNING: Jolt Physics job system exceeded the maximum number of jobs",
-];
-
-/// Debian's release template of Godot 4.6.3 says this of every child of a freed `Container`,
-/// even in a project that holds one label and no addon.
-fn is_container_defect(line: &str) -> bool {
-    line.starts_with("ERROR: Attempt to disconnect a nonexistent connection")
-        && ["size_flags_changed", "visibility_changed"]
-            .iter()
-            .any(|signal| line.ends_with(&format!("Signal: '{signal}', callable: ''.")))
-}
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 
 /// Finds a program on PATH, or says how to get it.
 pub fn require(program: &str, advice: &str) -> Result<PathBuf> {
@@ -51,18 +37,6 @@ pub fn stdout(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// Runs Godot or an exported game, and returns all that it printed.
-/// It fails on a time-out, a failing exit, or any error, warning, panic or leak in the output.
-pub fn run_clean(command: Command, time_limit: Duration) -> Result<String> {
-    let program = name(&command);
-    let (status, output) = capture(command, time_limit)?;
-    ensure!(status.success(), "{program} failed ({status}):\n{output}");
-    if let Some(problem) = output.lines().find(|line| is_problem(line)) {
-        bail!("{program} reported \"{problem}\":\n{output}");
-    }
-    Ok(output)
-}
-
 /// Runs a program and returns how it ended and all that it printed. Only a time-out is an error.
 pub fn capture(command: Command, time_limit: Duration) -> Result<(ExitStatus, String)> {
     let mut watched = Watched::start(command, time_limit)?;
@@ -75,31 +49,6 @@ pub fn capture(command: Command, time_limit: Duration) -> Result<(ExitStatus, St
         output.push('\n');
     }
     Ok((watched.wait()?, output))
-}
-
-/// Whether a line of Godot's output starts an error, a warning, a panic or a leak report.
-pub fn is_problem(line: &str) -> bool {
-    const STARTS: [&str; 5] = [
-        "ERROR:",
-        "WARNING:",
-        "SCRIPT ERROR:",
-        "SHADER ERROR:",
-        "Leaked instance:",
-    ];
-    let starts_with_any = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
-    let is_excused = starts_with_any(&ABOUT_THE_MACHINE) || is_container_defect(line);
-    (starts_with_any(&STARTS) && !is_excused) || is_panic(line)
-}
-
-pub fn is_panic(line: &str) -> bool {
-    [
-        "[panic",
-        "panicked at",
-        "function panicked",
-        "Program crashed",
-    ]
-    .iter()
-    .any(|sign| line.contains(sign))
 }
 
 /// A running program whose two output streams are read in order, line by line. Dropping it ends the program.
@@ -122,7 +71,10 @@ impl Watched {
         let (sender, lines) = mpsc::sync_channel(1024);
         thread::spawn(move || {
             for line in BufReader::new(reader).split(b'\n').map_while(Result::ok) {
-                if sender.send(plain_text(&line)).is_err() {
+                // Godot writes colour codes even to a pipe.
+                let line = String::from_utf8_lossy(&line);
+                let plain = anstream::adapter::strip_str(line.trim_end_matches('\r'));
+                if sender.send(plain.to_string()).is_err() {
                     break;
                 }
             }
@@ -183,17 +135,13 @@ impl Drop for Watched {
     }
 }
 
-/// A line without its colour codes, which Godot writes even to a pipe.
-fn plain_text(line: &[u8]) -> String {
-    let text = String::from_utf8_lossy(line);
-    let mut pieces = text.trim_end_matches('\r').split('\x1b');
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |plain, piece| {
-        plain + piece.split_once('m').map_or(piece, |(_, rest)| rest)
-    })
+/// The lines of `output` that are JSON objects.
+pub fn json_objects(output: &str) -> Vec<Value> {
+    let values = output.lines().flat_map(serde_json::from_str);
+    values.filter(Value::is_object).collect()
 }
 
-fn name(command: &Command) -> String {
+pub fn name(command: &Command) -> String {
     let program = Path::new(command.get_program());
     program
         .file_name()

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use crate::godot::Godot;
+use crate::godot::{self, Godot};
 use crate::{files, process, sync, workspace};
 
 pub const EXTENSION: &str = "res://addons/prowl/prowl.gdextension";
@@ -39,7 +39,7 @@ impl Project {
             let (status, output) = process::capture(project.importer(), IMPORT_TIME_LIMIT)?;
             ensure!(status.success(), "the import failed ({status}):\n{output}");
             // These must not keep anyone from opening the editor to mend them. Tests meet them again.
-            for line in output.lines().filter(|line| process::is_problem(line)) {
+            for line in output.lines().filter(|line| godot::is_problem(line)) {
                 eprintln!("{line}");
             }
             project.sync_addon()?;
@@ -61,6 +61,15 @@ impl Project {
         Ok(project)
     }
 
+    /// A scratch project with the addon and a fixture in it, imported.
+    pub fn with_fixture(godot: &Godot, name: &str) -> Result<Self> {
+        let project = Self::scratch(godot)?;
+        project.sync_addon()?;
+        project.add_fixture(name)?;
+        project.import_cleanly()?;
+        Ok(project)
+    }
+
     /// Copies in the files of `rust/xtask/fixtures/NAME`.
     pub fn add_fixture(&self, name: &str) -> Result<()> {
         files::copy_folder(
@@ -71,6 +80,12 @@ impl Project {
 
     pub fn write(&self, path: &str, text: &str) -> Result<()> {
         files::write(&self.folder.join(path), text)
+    }
+
+    /// Adds sections to `project.godot`.
+    pub fn add_settings(&self, sections: &str) -> Result<()> {
+        let settings = files::read_text(&self.folder.join("project.godot"))?;
+        self.write("project.godot", &(settings + sections))
     }
 
     /// Gives the project the addon as it was last built. Changes to the sample's copy are brought back.
@@ -92,17 +107,17 @@ impl Project {
     /// Godot on this project with no window, stepping 60 frames a game second as fast as it can.
     pub fn headless(&self) -> Command {
         let mut command = self.command();
-        command.args(["--headless", "--fixed-fps", "60"]);
+        command.args(godot::HEADLESS);
         command
     }
 
     /// Imports a project that holds the addon, and fails on any error or warning.
     pub fn import_cleanly(&self) -> Result<()> {
         self.list_extension()?;
-        process::run_clean(self.importer(), IMPORT_TIME_LIMIT).map(drop)
+        godot::run_clean(self.importer(), IMPORT_TIME_LIMIT).map(drop)
     }
 
-    fn importer(&self) -> Command {
+    pub fn importer(&self) -> Command {
         let mut command = self.command();
         command.args(["--headless", "--import"]);
         command

@@ -4,6 +4,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+/// A title, and what tests it on a `T`.
+pub type Check<T> = (&'static str, fn(&T) -> Result<()>);
+
 #[derive(Default)]
 pub struct Tally {
     pub passed: usize,
@@ -11,6 +14,15 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Runs the checks whose titles hold one of `filters`, or all of them if there is none.
+    pub fn run_chosen<T: ?Sized>(&mut self, checks: &[Check<T>], filters: &[String], subject: &T) {
+        for (title, check) in checks {
+            if filters.is_empty() || filters.iter().any(|filter| title.contains(filter)) {
+                self.record(title, check(subject));
+            }
+        }
+    }
+
     pub fn record(&mut self, title: &str, result: Result<()>) {
         match result {
             Ok(()) => {
@@ -42,9 +54,4 @@ impl Tally {
         println!("{} passed, {} failed", self.passed, self.failed.len());
         ExitCode::from(u8::from(self.passed == 0 || !self.failed.is_empty()))
     }
-}
-
-/// Whether `title` holds one of `filters`. With none, everything is chosen.
-pub fn is_chosen(title: &str, filters: &[String]) -> bool {
-    filters.is_empty() || filters.iter().any(|filter| title.contains(filter))
 }

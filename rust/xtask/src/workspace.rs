@@ -1,8 +1,12 @@
-//! Where things are in the checkout.
+//! Where things are in the checkout, and Cargo in it.
 
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::process;
 
 pub fn root() -> PathBuf {
     // `cargo run` gives the folder afresh, which stays right when a checkout is moved.
@@ -33,13 +37,20 @@ pub fn dist() -> PathBuf {
 }
 
 /// For xtask's own working files, whatever Cargo's target folder is.
-pub fn scratch() -> PathBuf {
+pub fn target() -> PathBuf {
     root().join("target")
 }
 
-pub fn cargo() -> Command {
+/// For what xtask installs, which all of the user's checkouts share.
+pub fn cache() -> Result<PathBuf> {
+    let caches = dirs::cache_dir().context("there is no home folder: set HOME")?;
+    Ok(caches.join("prowl"))
+}
+
+/// Cargo in the checkout. `arguments` are split at spaces.
+pub fn cargo(arguments: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    command.current_dir(root());
+    command.current_dir(root()).args(arguments.split(' '));
     // Build scripts that watch these would rerun on every switch between cargo and xtask.
     for (name, _) in env::vars_os() {
         let text = name.to_string_lossy();
@@ -50,9 +61,25 @@ pub fn cargo() -> Command {
     command
 }
 
+/// Runs a command of Cargo's that builds, and returns the files that it made of the crate `package`.
+pub fn build(cargo: &mut Command, package: &str) -> Result<Vec<PathBuf>> {
+    cargo.args([
+        "--package",
+        package,
+        "--message-format=json-render-diagnostics",
+    ]);
+    let mut built = Vec::new();
+    for mut message in process::json_objects(&process::stdout(cargo)?) {
+        if message["target"]["name"] == package.replace('-', "_") {
+            built.extend(serde_json::from_value::<Vec<PathBuf>>(
+                message["filenames"].take(),
+            )?);
+        }
+    }
+    Ok(built)
+}
+
 /// The `prowl` command, built from this checkout.
 pub fn prowl() -> Command {
-    let mut command = cargo();
-    command.args(["run", "--quiet", "--package", "prowl-cli", "--"]);
-    command
+    cargo("run --quiet --package prowl-cli --")
 }

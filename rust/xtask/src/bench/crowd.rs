@@ -5,7 +5,8 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::Arguments;
-use super::contest::{self, Exported};
+use super::exported::{self, Exported};
+use crate::figures;
 use crate::godot::Godot;
 
 /// Metres along the edge of the baseline's arena.
@@ -18,27 +19,18 @@ const SCALE: u32 = 10;
 struct Runs(Vec<Value>);
 
 impl Runs {
-    fn sorted(&self, figure: &str) -> Vec<f64> {
-        let mut values: Vec<_> = self
-            .0
-            .iter()
-            .filter_map(|run| run[figure].as_f64())
-            .collect();
-        values.sort_by(f64::total_cmp);
-        values
+    fn values(&self, figure: &str) -> impl Iterator<Item = f64> {
+        self.0.iter().filter_map(move |run| run[figure].as_f64())
     }
 
     fn median(&self, figure: &str) -> Result<f64> {
-        let values = self.sorted(figure);
-        values
-            .get(values.len() / 2)
-            .copied()
+        figures::median(self.values(figure))
             .with_context(|| format!("the benchmark gave no {figure}"))
     }
 }
 
 pub fn run(arguments: &Arguments) -> Result<Value> {
-    let exported = Exported::with_prowl(contest::copy_of(&Godot::find()?, "crowd")?)?;
+    let exported = Exported::with_prowl(exported::benchmark_project(&Godot::find()?, "crowd")?)?;
     let agents = arguments.agents;
     // The contender, its agents, the arena's side and its threads, where 0 is the default.
     let contenders = [
@@ -88,7 +80,7 @@ fn describe(runs: &Runs) -> Result<Value> {
         "p99_ratio": rounded(runs.median("p99_ms")? / runs.median("frame_ms")?),
         "sight_answers_per_member_per_second": rounded(runs.median("sight_answers_per_second")? / agents),
         // The worst run counts.
-        "off_navmesh": runs.sorted("off_navmesh").last().map(|&count| count as u64),
+        "off_navmesh": runs.values("off_navmesh").map(|count| count as u64).max(),
     });
     for figure in [
         "frame_ms",
@@ -105,7 +97,7 @@ fn describe(runs: &Runs) -> Result<Value> {
 
 /// Null if it is not a number, as when memory cannot be measured.
 fn rounded(number: f64) -> Value {
-    json!((number * 1000.0).round() / 1000.0)
+    figures::rounded(number).into()
 }
 
 #[cfg(test)]

@@ -6,7 +6,8 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::Arguments;
-use super::contest::{self, Exported};
+use super::exported::{self, Exported};
+use crate::figures::{median, rounded};
 use crate::godot::Godot;
 use crate::project::Project;
 use crate::{files, process, workspace};
@@ -49,10 +50,7 @@ pub fn in_godot(arguments: &Arguments, loads: &[&str]) -> Result<Value> {
         .filter(|_| !loads.contains(&"script"))
     {
         let project = project_for(&godot, "beehave")?;
-        project.write(
-            "project.godot",
-            &(files::read_text(&project.folder.join("project.godot"))? + BEEHAVE_AUTOLOADS),
-        )?;
+        project.add_settings(BEEHAVE_AUTOLOADS)?;
         contenders.push(("beehave", Exported::with_peer(project, "beehave", addon)?));
     }
     let mut runs = Vec::new();
@@ -72,24 +70,15 @@ pub fn in_godot(arguments: &Arguments, loads: &[&str]) -> Result<Value> {
 }
 
 pub fn in_rust(arguments: &Arguments) -> Result<Value> {
-    let mut cargo = workspace::cargo();
-    cargo.args([
-        "bench",
-        "--package",
-        "prowl-tree",
-        "--bench",
-        "decide",
-        "--",
-    ]);
+    let mut cargo = workspace::cargo("bench --package prowl-tree --bench decide --");
     cargo.args([arguments.agents, arguments.rounds].map(|number| number.to_string()));
-    Ok(summarise(&contest::objects_in(&process::stdout(
-        &mut cargo,
-    )?)))
+    let output = process::stdout(&mut cargo)?;
+    Ok(summarise(&process::json_objects(&output)))
 }
 
 /// The project without the other contenders' files, which need their own addons.
 fn project_for(godot: &Godot, contender: &str) -> Result<Project> {
-    let project = contest::copy_of(godot, "decide")?;
+    let project = exported::benchmark_project(godot, "decide")?;
     for path in files::list(&project.folder)? {
         let name = files::slashed(&path);
         let owner = name
@@ -104,7 +93,7 @@ fn project_for(godot: &Godot, contender: &str) -> Result<Project> {
 
 /// For each load and contender, the medians of its runs, and each of those over Prowl's.
 fn summarise(runs: &[Value]) -> Value {
-    let median = |load: &Value, contender: &Value, figure: &str| {
+    let median_of = |load: &Value, contender: &Value, figure: &str| {
         let own = runs
             .iter()
             .filter(|run| run["load"] == *load && run["contender"] == *contender);
@@ -112,22 +101,19 @@ fn summarise(runs: &[Value]) -> Value {
             "write_and_tick_ns" => Some(run["write_ns"].as_f64()? + run["tick_ns"].as_f64()?),
             _ => run[figure].as_f64(),
         };
-        let mut values: Vec<_> = own.filter_map(value).collect();
-        values.sort_by(f64::total_cmp);
-        values.get(values.len() / 2).copied()
+        median(own.filter_map(value))
     };
-    let rounded = |number: f64| json!((number * 1000.0).round() / 1000.0);
     let mut summary = json!({});
     for run in runs {
         let (load, contender) = (&run["load"], &run["contender"]);
         let (mut figures, mut ratios) = (Map::new(), Map::new());
         for figure in FIGURES {
-            let Some(own) = median(load, contender, figure) else {
+            let Some(own) = median_of(load, contender, figure) else {
                 continue;
             };
-            figures.insert(figure.into(), rounded(own));
-            if let Some(prowls) = median(load, &json!("prowl"), figure) {
-                ratios.insert(figure.into(), rounded(own / prowls));
+            figures.insert(figure.into(), rounded(own).into());
+            if let Some(prowls) = median_of(load, &json!("prowl"), figure) {
+                ratios.insert(figure.into(), rounded(own / prowls).into());
             }
         }
         if contender != "prowl" {

@@ -1,8 +1,8 @@
 //! `cargo xtask bench`. Times drift between runs, so each figure is a ratio within one run.
 
-mod contest;
 mod crowd;
 mod decide;
+mod exported;
 
 use std::path::PathBuf;
 

@@ -2,6 +2,7 @@
 
 mod debian;
 mod official;
+mod output;
 mod version;
 
 use std::env::{self, consts::OS};
@@ -13,8 +14,13 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use crate::platform::Platform;
+use crate::workspace::cache;
 use crate::{files, process, workspace};
+pub use output::{is_panic, is_problem, run_clean, run_expecting};
 use version::Version;
+
+/// No window, and 60 frames a game second as fast as the machine allows.
+pub const HEADLESS: [&str; 3] = ["--headless", "--fixed-fps", "60"];
 
 #[derive(Clone)]
 pub struct Godot {
@@ -72,7 +78,10 @@ impl Godot {
     /// Gives isolated commands a platform's export templates, installing them if the user has none.
     pub fn provide_templates(&self, platform: Platform) -> Result<()> {
         let source = self.find_templates(platform)?;
-        let destination = self.templates_under(&isolated_home());
+        let destination = self.templates_under(&match OS {
+            "macos" => isolated_home().join("Library/Application Support"),
+            _ => isolated_home(),
+        });
         for name in platform.templates() {
             files::copy(&source.join(&name), &destination.join(&name))?;
         }
@@ -87,7 +96,7 @@ impl Godot {
                 .all(|name| folder.join(name).exists())
         };
         let program = fs::canonicalize(&self.program)?;
-        let users = self.templates_under(&data_home()?);
+        let users = self.templates_under(&dirs::data_dir().context("there is no home folder")?);
         let portable = program
             .with_file_name("editor_data")
             .join("export_templates")
@@ -121,20 +130,24 @@ impl Godot {
         Ok(cached.program.with_file_name(debian::TEMPLATES))
     }
 
-    fn templates_under(&self, home: &Path) -> PathBuf {
-        let data = match OS {
-            "windows" => "Godot",
-            "macos" => "Library/Application Support/Godot",
-            _ => "godot",
-        };
-        home.join(data)
+    /// `data` is the folder under which programs keep the user's data.
+    fn templates_under(&self, data: &Path) -> PathBuf {
+        let is_capitalised = matches!(OS, "windows" | "macos");
+        data.join(if is_capitalised { "Godot" } else { "godot" })
             .join("export_templates")
             .join(self.version.to_string())
     }
 }
 
+/// An exported game with no window. `arguments` go to its scripts.
+pub fn headless_game(program: &Path, arguments: &[&str]) -> Command {
+    let mut command = isolated(program);
+    command.args(HEADLESS).arg("--").args(arguments);
+    command
+}
+
 /// Godot or an exported game, kept away from the user's own settings and saved games.
-pub fn isolated(program: &Path) -> Command {
+fn isolated(program: &Path) -> Command {
     let variables: &[&str] = match OS {
         "windows" => &["APPDATA", "LOCALAPPDATA"],
         "macos" => &["HOME"],
@@ -147,34 +160,7 @@ pub fn isolated(program: &Path) -> Command {
 }
 
 fn isolated_home() -> PathBuf {
-    workspace::scratch().join("godot-home")
-}
-
-/// The folder under which Godot keeps the user's data.
-fn data_home() -> Result<PathBuf> {
-    match OS {
-        "windows" => user_folder("APPDATA", "AppData/Roaming"),
-        "macos" => user_folder("HOME", ""),
-        _ => user_folder("XDG_DATA_HOME", ".local/share"),
-    }
-}
-
-fn cache() -> Result<PathBuf> {
-    let caches = match OS {
-        "windows" => user_folder("LOCALAPPDATA", "AppData/Local"),
-        "macos" => user_folder("XDG_CACHE_HOME", "Library/Caches"),
-        _ => user_folder("XDG_CACHE_HOME", ".cache"),
-    };
-    Ok(caches?.join("prowl"))
-}
-
-fn user_folder(variable: &str, under_home: &str) -> Result<PathBuf> {
-    let named = env::var_os(variable)
-        .map(PathBuf::from)
-        .filter(|folder| folder.is_absolute());
-    named
-        .or_else(|| Some(env::home_dir()?.join(under_home)))
-        .with_context(|| format!("there is no home folder: set {variable}"))
+    workspace::target().join("godot-home")
 }
 
 /// Runs `install` unless it has once run to its end in `folder`. It may find an interrupted run's leavings there.

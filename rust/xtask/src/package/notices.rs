@@ -16,7 +16,7 @@ pub fn collect(platforms: &[Platform]) -> Result<String> {
             .iter()
             .flat_map(|platform| platform.rust_targets());
         let options = targets.flat_map(|target| [target_option, target]);
-        process::stdout(workspace::cargo().args(arguments.split(' ')).args(options))
+        process::stdout(workspace::cargo(arguments).args(options))
     };
     let tree =
         "tree --package prowl-godot --features editor --edges normal,no-proc-macro --prefix none";
@@ -64,7 +64,7 @@ fn licence_texts(folder: &Path) -> Result<BTreeSet<String>> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().to_uppercase();
-        if ["LICEN", "COPYING", "NOTICE"]
+        if ["LICEN", "COPY", "NOTICE"]
             .iter()
             .any(|start| name.starts_with(start))
             && entry.path().is_file()

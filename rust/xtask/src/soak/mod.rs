@@ -1,6 +1,6 @@
 //! `cargo xtask soak`: bots play against a hunter, headless and as fast as the machine allows.
 
-mod plan;
+mod floor_plan;
 mod report;
 mod results;
 mod worker;
@@ -12,7 +12,8 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 
-use self::results::{Incident, Results};
+use self::results::Incident;
+pub use self::results::Results;
 use self::worker::Task;
 use crate::project::Project;
 use crate::{files, launch, workspace};
@@ -24,37 +25,37 @@ const FULL_TRIALS: u64 = 200;
 pub struct Arguments {
     /// How many seeds to play
     #[arg(long, default_value_t = 12)]
-    seeds: u64,
+    pub seeds: u64,
     /// Game minutes for each seed
     #[arg(long, default_value_t = 2.0)]
-    minutes: f64,
+    pub minutes: f64,
     /// The first seed. With `--seeds 1` it replays an incident
     #[arg(long, default_value_t = 1)]
-    first_seed: u64,
+    pub first_seed: u64,
     /// Trials for find_ratio and sweep_ratio [default: two for each seed, up to 200; none with --scene]
     #[arg(long)]
-    trials: Option<u64>,
+    pub trials: Option<u64>,
     /// Your own level, as a res:// path. Its Stalker3D is used if it has one, and its player is replaced
     #[arg(long)]
-    scene: Option<String>,
+    pub scene: Option<String>,
     /// The hunter's scene, for a level that has none
     #[arg(long)]
-    hunter: Option<String>,
+    pub hunter: Option<String>,
     /// The folder of your own project, which has the addon and has been opened in the editor
     #[arg(long, requires = "scene")]
-    project: Option<PathBuf>,
+    pub project: Option<PathBuf>,
     /// Where to write the report [default: dist/soak.html]
     #[arg(long)]
-    report: Option<PathBuf>,
+    pub report: Option<PathBuf>,
     /// Godot processes to run at once [default: one for each core]
     #[arg(long)]
-    jobs: Option<NonZeroUsize>,
+    pub jobs: Option<NonZeroUsize>,
     /// Print where everyone is and what each hunter is doing, twice a game second
     #[arg(long)]
-    trace: bool,
+    pub trace: bool,
     /// End with the totals as one line of JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<std::process::ExitCode> {
@@ -75,77 +76,7 @@ pub fn run(arguments: &Arguments) -> Result<std::process::ExitCode> {
     Ok(u8::from(results.incidents().next().is_some()).into())
 }
 
-/// The short soak among the tests: each bot, kind of level and physics engine, and a few trials.
-pub fn short_soak_is_clean(sample: &Project) -> Result<()> {
-    let arguments = Arguments {
-        seeds: 6,
-        minutes: 1.5,
-        first_seed: 1,
-        trials: Some(2),
-        ..Arguments::default()
-    };
-    let results = play(sample, &arguments, |_| ())?;
-    let (incidents, totals): (Vec<_>, _) = (
-        results.incidents().map(ToString::to_string).collect(),
-        results.totals(),
-    );
-    ensure!(incidents.is_empty(), "{}", incidents.join("\n"));
-    ensure!(
-        totals["sim_minutes"] == 9.0
-            && totals["crossings"].as_u64() > Some(30)
-            && totals["blows"].as_u64() > Some(5)
-            && totals["find_ratio"].is_f64()
-            && totals["sweep_ratio"].is_f64(),
-        "too little was played: {totals}"
-    );
-    Ok(())
-}
-
-/// Somebody else's level needs only a navmesh.
-pub fn open_ground_is_played(sample: &Project) -> Result<()> {
-    let results = play_fixture(sample, "soak_field", 0.5)?;
-    let totals = results.totals();
-    ensure!(
-        results.incidents().next().is_none() && totals["blows"].as_u64() > Some(0),
-        "{totals}"
-    );
-    Ok(())
-}
-
-/// An error in the game is an incident of its seed, and the soak goes on.
-pub fn errors_are_incidents(sample: &Project) -> Result<()> {
-    let results = play_fixture(sample, "soak_error", 0.1)?;
-    let found: Vec<_> = results.incidents().map(ToString::to_string).collect();
-    ensure!(
-        found
-            == [
-                "seed 7: error: ERROR: planted",
-                "seed 8: error: ERROR: planted"
-            ]
-            && results.runs.len() == 2,
-        "found {found:?}"
-    );
-    Ok(())
-}
-
-/// Plays seeds 7 and 8 in a fixture's level, in a project of its own.
-fn play_fixture(sample: &Project, name: &str, minutes: f64) -> Result<Results> {
-    let project = Project::scratch(&sample.godot)?;
-    project.sync_addon()?;
-    project.add_fixture(name)?;
-    project.import_cleanly()?;
-    let arguments = Arguments {
-        seeds: 2,
-        minutes,
-        first_seed: 7,
-        scene: Some("res://level.tscn".to_owned()),
-        project: Some(project.folder.clone()),
-        ..Arguments::default()
-    };
-    play(sample, &arguments, |_| ())
-}
-
-fn play(sample: &Project, arguments: &Arguments, report: fn(&Incident)) -> Result<Results> {
+pub fn play(sample: &Project, arguments: &Arguments, report: fn(&Incident)) -> Result<Results> {
     ensure!(
         arguments.minutes > 0.0 && arguments.minutes <= 6000.0,
         "--minutes must be above 0, and at most 6000"

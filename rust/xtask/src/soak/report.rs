@@ -1,6 +1,6 @@
 //! The soak's report: one HTML file that needs nothing else.
 
-use super::plan;
+use super::floor_plan;
 use super::results::{Incident, Results, Run};
 
 const STYLE: &str = "
@@ -75,7 +75,7 @@ fn run_section(run: &Run, is_first: bool) -> String {
         [tree] => tree.clone(),
         _ => format!("{} hunters", trees.len()),
     };
-    let plans: String = plan::storeys(run)
+    let plans: String = floor_plan::storeys(run)
         .iter()
         .map(|(height, svg)| {
             format!("<figure>{svg}<figcaption>At {height:.1} m</figcaption></figure>")

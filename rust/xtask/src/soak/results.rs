@@ -5,6 +5,8 @@ use std::fmt;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::figures;
+
 /// Metres along x, y and z.
 pub type Point = [f32; 3];
 
@@ -129,7 +131,7 @@ impl Results {
             self.mean(|trial| trial.honest),
             self.mean(|trial| trial.sweep),
         );
-        let rounded = |number: Option<f64>| number.map(|number| (number * 1000.0).round() / 1000.0);
+        let rounded = |number: Option<f64>| number.map(figures::rounded);
         json!({
             "seeds": self.runs.len(),
             "sim_minutes": rounded(Some(self.runs.iter().map(|run| run.minutes).sum::<f64>().abs())),
@@ -158,9 +160,7 @@ impl Results {
     }
 
     fn median(&self, time: fn(&Trial) -> f64) -> Option<f64> {
-        let mut times: Vec<_> = self.trials.iter().map(time).collect();
-        times.sort_by(f64::total_cmp);
-        Some((times.get(times.len() / 2)? + times[(times.len() - 1) / 2]) / 2.0)
+        figures::median(self.trials.iter().map(time))
     }
 }
 

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::Arguments;
 use super::results::{Incident, Results};
-use crate::godot::Godot;
-use crate::process::{self, Watched};
+use crate::godot::{self, Godot};
+use crate::process::Watched;
 use crate::workspace;
 
 /// The longest that one seed may take on a slow machine.
@@ -51,8 +51,9 @@ pub fn play(
     command
         .arg("--path")
         .arg(project)
-        .args(["--headless", "--fixed-fps", "60", "--script"])
-        .arg(workspace::root().join("godot_project/soak/run.gd"))
+        .args(godot::HEADLESS)
+        .arg("--script")
+        .arg(workspace::sample().join("soak/run.gd"))
         .arg("--")
         .arg(orders(task, arguments).to_string());
     eprintln!("Playing {task}");
@@ -69,7 +70,7 @@ pub fn play(
     };
     while let Some(line) = godot.next_line()? {
         let Ok(Value::Object(mut message)) = serde_json::from_str(&line) else {
-            if process::is_problem(&line) {
+            if godot::is_problem(&line) {
                 complain(&line);
             } else if arguments.trace {
                 println!("{line}");

@@ -1,12 +1,11 @@
 //! The items that rustdoc shows. Its pages are read because its JSON needs nightly Rust.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 
-use crate::{files, process, workspace};
+use crate::{files, workspace};
 
 /// What follows any of these is the same for every type, or is another type's.
 const ENDS: [&str; 4] = [
@@ -40,20 +39,11 @@ pub fn describe() -> Result<String> {
 
 /// Runs rustdoc, and returns the crate's folder of pages.
 fn document() -> Result<PathBuf> {
-    let arguments = "doc --package prowl-core --no-deps --message-format json-render-diagnostics";
-    let mut cargo = workspace::cargo();
-    cargo
-        .args(arguments.split(' '))
-        .env("RUSTDOCFLAGS", "--deny warnings");
-    process::stdout(&mut cargo)?
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-        .find_map(|message| {
-            let page = Path::new(message["filenames"][0].as_str()?);
-            page.ends_with("index.html")
-                .then(|| page.with_file_name(""))
-        })
-        .context("rustdoc wrote no pages")
+    let mut cargo = workspace::cargo("doc --no-deps");
+    cargo.env("RUSTDOCFLAGS", "--deny warnings");
+    let built = workspace::build(&mut cargo, "prowl-core")?;
+    let index = built.iter().find(|file| file.ends_with("index.html"));
+    Ok(index.context("rustdoc wrote no pages")?.with_file_name(""))
 }
 
 /// An item's declaration, its own methods, and the traits that it implements.

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use crate::process::{self, Watched};
+use crate::godot;
+use crate::process::Watched;
 use crate::project::Project;
 
 /// Real time for one test. The runner's own limit, in game time, cannot stop a loop that never yields.
@@ -87,7 +88,7 @@ struct Section {
 impl Section {
     fn read(&mut self, line: String) {
         let failure = line.strip_prefix("@test failure ");
-        if let Some(failure) = failure.or(process::is_panic(&line).then_some(&line)) {
+        if let Some(failure) = failure.or(godot::is_panic(&line).then_some(&line)) {
             if self.failures.len() < MOST_LINES
                 && !self.failures.iter().any(|known| known == failure)
             {
@@ -99,7 +100,7 @@ impl Section {
             return;
         }
         // The engine's reports are shown only on failure, as a passing test expected them. Prints always are.
-        let starts_report = process::is_problem(&line);
+        let starts_report = godot::is_problem(&line);
         self.has_problem |= starts_report;
         self.in_report =
             starts_report || (self.in_report && !line.starts_with(char::is_alphabetic));

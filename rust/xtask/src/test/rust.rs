@@ -12,20 +12,11 @@ use crate::workspace;
 const TIME_LIMIT: Duration = Duration::from_secs(1800);
 
 pub fn run(filters: &[String], tally: &mut Tally) -> Result<()> {
-    let mut command = workspace::cargo();
     // Godot's classes are tested in the engine, and a debug build of them would be wasted.
-    command
-        .args([
-            "test",
-            "--workspace",
-            "--exclude",
-            "prowl-godot",
-            "--exclude",
-            "prowl-example-node",
-            "--no-fail-fast",
-            "--",
-        ])
-        .args(filters);
+    let mut command = workspace::cargo(
+        "test --workspace --exclude prowl-godot --exclude prowl-example-node --no-fail-fast --",
+    );
+    command.args(filters);
     let mut cargo = Watched::start(command, TIME_LIMIT)?;
     let failed_before = tally.failed.len();
     while let Some(line) = cargo.next_line()? {

@@ -7,11 +7,11 @@ use anyhow::{Result, ensure};
 
 use crate::display::VirtualDisplay;
 use crate::project::Project;
-use crate::{files, process};
+use crate::{files, godot, process};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 
-pub fn unbuilt_clone_names_the_command(sample: &Project) -> Result<()> {
+pub fn an_unbuilt_clone_names_the_command(sample: &Project) -> Result<()> {
     let clone = unbuilt_clone(sample)?;
     let (status, output) = process::capture(clone.headless(), TIME_LIMIT)?;
     ensure!(
@@ -19,7 +19,7 @@ pub fn unbuilt_clone_names_the_command(sample: &Project) -> Result<()> {
         "the command is not named:\n{output}"
     );
     ensure!(
-        !output.lines().any(process::is_problem),
+        !output.lines().any(godot::is_problem),
         "the message is lost among errors:\n{output}"
     );
     ensure!(
@@ -29,7 +29,7 @@ pub fn unbuilt_clone_names_the_command(sample: &Project) -> Result<()> {
     Ok(())
 }
 
-pub fn editor_leaves_unbuilt_clone_intact(sample: &Project) -> Result<()> {
+pub fn the_editor_leaves_an_unbuilt_clone_intact(sample: &Project) -> Result<()> {
     let clone = unbuilt_clone(sample)?;
     let edit = |mut command: Command, arguments: &[&str]| -> Result<String> {
         command.args(arguments);
@@ -38,7 +38,7 @@ pub fn editor_leaves_unbuilt_clone_intact(sample: &Project) -> Result<()> {
         Ok(output)
     };
     // Importing in a window would draw a frame in software for each file.
-    edit(clone.command(), &["--headless", "--import"])?;
+    edit(clone.importer(), &[])?;
     let display = VirtualDisplay::start(800, 600)?;
     let mut windowed = clone.command();
     display.show(&mut windowed);

@@ -3,14 +3,19 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::engine;
+use super::ensure_fails;
 use crate::project::Project;
+use crate::test::engine;
 use crate::{files, lint};
 
-pub fn runner_fails_bad_tests(sample: &Project) -> Result<()> {
+pub fn the_runner_fails_each_kind_of_bad_test(sample: &Project) -> Result<()> {
     let project = with_runner(sample)?;
+    // As a fixture, it would fail the lint.
+    let unfinished =
+        "extends EngineTest\nfunc test_in_a_file_that_does_not_compile():\n\tassert_true(\n";
+    project.write("tests/test_syntax.gd", unfinished)?;
     let mut verdicts = BTreeMap::new();
     // The run as a whole fails too, because the test that times out leaks its coroutine.
     let _ = engine::run(
@@ -18,14 +23,8 @@ pub fn runner_fails_bad_tests(sample: &Project) -> Result<()> {
         &["test_faults".into(), "test_syntax".into()],
         engine::TIME_LIMIT,
         |title, result| {
-            verdicts.insert(
-                title
-                    .rsplit("::test_")
-                    .next()
-                    .unwrap_or_default()
-                    .to_owned(),
-                result,
-            );
+            let name = title.rsplit("::test_").next().unwrap_or_default();
+            verdicts.insert(name.to_owned(), result);
         },
     );
     for (test, complaint) in [
@@ -53,7 +52,7 @@ pub fn runner_fails_bad_tests(sample: &Project) -> Result<()> {
     Ok(())
 }
 
-pub fn runner_fails_bad_runs(sample: &Project) -> Result<()> {
+pub fn the_runner_fails_each_kind_of_bad_run(sample: &Project) -> Result<()> {
     let project = with_runner(sample)?;
     for (test, time_limit, complaint) in [
         ("test_leaked_object", engine::TIME_LIMIT, "leaked at exit"),
@@ -85,18 +84,9 @@ pub fn only_tests_may_be_untyped(sample: &Project) -> Result<()> {
     Ok(())
 }
 
-/// Passes if `result` is an error that holds `complaint`.
-pub fn ensure_fails<T>(result: Result<T>, complaint: &str) -> Result<()> {
-    match result {
-        Ok(_) => bail!("expected a failure with \"{complaint}\", but there was none"),
-        Err(error) if format!("{error:#}").contains(complaint) => Ok(()),
-        Err(error) => Err(error.context(format!("expected a failure with \"{complaint}\""))),
-    }
-}
-
 fn with_runner(sample: &Project) -> Result<Project> {
     let project = Project::scratch(&sample.godot)?;
-    project.add_fixture("broken/runner")?;
+    project.add_fixture("bad_tests")?;
     files::copy_folder(
         &sample.folder.join("tests/runner"),
         &project.folder.join("tests/runner"),

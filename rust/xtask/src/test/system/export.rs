@@ -1,25 +1,37 @@
 //! Each way of exporting a project must bring a tree's subtrees and scripts along, and refuse a broken tree.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::guards::ensure_fails;
-use super::shipping::run_exported;
+use super::ensure_fails;
 use crate::library::Library;
 use crate::platform::Platform;
 use crate::project::Project;
-use crate::{export, files, workspace};
+use crate::{export, files, godot, workspace};
 
 pub const ALL_RESOURCES: &str = "export_filter=\"all_resources\"";
 const MAIN_SCENE_ONLY: &str =
     "export_filter=\"scenes\"\nexport_files=PackedStringArray(\"res://main.tscn\")";
 
+pub fn the_sample_passes_its_smoke_run_and_playtests(sample: &Project) -> Result<()> {
+    Library::Release.build()?;
+    sample.sync_addon()?;
+    let program = export::sample(sample, Platform::host())?;
+    run_game(&program, &["--smoke"], &["smoke: ok"])?;
+    for name in ["escape", "caught", "resume"] {
+        let argument = format!("--playtest={name}");
+        run_game(&program, &[&argument], &[&format!("{name}: ok")])?;
+    }
+    Ok(())
+}
+
 pub fn selected_scenes_bring_subtrees_and_scripts(sample: &Project) -> Result<()> {
-    let project = fixture(sample, MAIN_SCENE_ONLY)?;
-    run_exported(
-        &export(&project)?,
+    let project = exportable(sample, "exported", MAIN_SCENE_ONLY)?;
+    run_game(
+        &export::beside(&project)?,
         &[],
         &["has the unused tree: false", "growls: [0.5]"],
     )
@@ -27,7 +39,7 @@ pub fn selected_scenes_bring_subtrees_and_scripts(sample: &Project) -> Result<()
 
 /// A tree that names the script by its class is not touched by the move.
 pub fn selected_scenes_bring_a_script_that_moved(sample: &Project) -> Result<()> {
-    let project = fixture(sample, MAIN_SCENE_ONLY)?;
+    let project = exportable(sample, "exported", MAIN_SCENE_ONLY)?;
     for name in ["is_quiet.gd", "is_quiet.gd.uid"] {
         fs::rename(
             project.folder.join("ai").join(name),
@@ -35,46 +47,50 @@ pub fn selected_scenes_bring_a_script_that_moved(sample: &Project) -> Result<()>
         )?;
     }
     project.import_cleanly()?;
-    run_exported(&export(&project)?, &[], &["growls: [0.5]"])
+    run_game(&export::beside(&project)?, &[], &["growls: [0.5]"])
 }
 
-pub fn dedicated_server_runs_its_trees(sample: &Project) -> Result<()> {
+pub fn a_dedicated_server_runs_its_trees(sample: &Project) -> Result<()> {
     let choice = "export_filter=\"customized\"\ndedicated_server=true\ncustomized_files={\"res://\": \"strip\"}";
-    let project = fixture(sample, choice)?;
-    run_exported(&export(&project)?, &[], &["server: true", "growls: [0.5]"])
+    let project = exportable(sample, "exported", choice)?;
+    run_game(
+        &export::beside(&project)?,
+        &[],
+        &["server: true", "growls: [0.5]"],
+    )
 }
 
 pub fn games_hold_none_of_the_editor(sample: &Project) -> Result<()> {
-    let project = fixture(sample, ALL_RESOURCES)?;
+    let project = exportable(sample, "exported", ALL_RESOURCES)?;
     let wanted = [
         "has the editor's files: false",
         "has the editor's classes: false",
         "has the graph control: true",
     ];
-    run_exported(&export(&project)?, &[], &wanted)
+    run_game(&export::beside(&project)?, &[], &wanted)
 }
 
-pub fn broken_tree_fails_the_export(sample: &Project) -> Result<()> {
-    let project = fixture(sample, ALL_RESOURCES)?;
+pub fn a_broken_tree_fails_it(sample: &Project) -> Result<()> {
+    let project = exportable(sample, "exported", ALL_RESOURCES)?;
     project.write("ai/unused.bt.ron", "Tree(\n    root: Idel(),\n)")?;
     ensure_fails(
-        export(&project),
+        export::beside(&project),
         "res://ai/unused.bt.ron:2:11: error: unknown node `Idel`",
     )?;
     ensure!(
-        !build_folder(&project).exists(),
+        !project.folder.with_file_name("build").exists(),
         "a broken build was left behind"
     );
     Ok(())
 }
 
-pub fn missing_library_fails_the_export(sample: &Project) -> Result<()> {
-    let project = fixture(sample, ALL_RESOURCES)?;
+pub fn a_missing_library_fails_it(sample: &Project) -> Result<()> {
+    let project = exportable(sample, "exported", ALL_RESOURCES)?;
     let library = Library::Release.path(Platform::host());
     let addon = project.folder.join("addons/prowl");
     fs::remove_file(addon.join(&library))?;
     ensure_fails(
-        export(&project),
+        export::beside(&project),
         &format!("res://addons/prowl/{library} is missing"),
     )?;
 
@@ -86,15 +102,18 @@ pub fn missing_library_fails_the_export(sample: &Project) -> Result<()> {
         &manifest,
         String::from_iter(lines.filter(|line| !line.contains(&library))),
     )?;
-    ensure_fails(export(&project), "Prowl has no library for this platform")
+    ensure_fails(
+        export::beside(&project),
+        "Prowl has no library for this platform",
+    )
 }
 
-/// `choice` is the lines of the preset that say which resources to export.
-fn fixture(sample: &Project, choice: &str) -> Result<Project> {
+/// A fixture's project with the release library and the presets of [`add_presets`].
+pub fn exportable(sample: &Project, fixture: &str, choice: &str) -> Result<Project> {
     Library::Release.build()?;
     let project = Project::scratch(&sample.godot)?;
     project.sync_addon()?;
-    project.add_fixture("exported")?;
+    project.add_fixture(fixture)?;
     add_presets(&project, choice)?;
     project.import_cleanly()?;
     Ok(project)
@@ -109,15 +128,11 @@ pub fn add_presets(project: &Project, choice: &str) -> Result<()> {
         &presets.replace(ALL_RESOURCES, choice),
     )?;
     // Godot exports for macOS and arm64 only with this.
-    let settings = files::read_text(&project.folder.join("project.godot"))?
-        + "\n[rendering]\ntextures/vram_compression/import_etc2_astc=true\n";
-    project.write("project.godot", &settings)
+    project.add_settings("\n[rendering]\ntextures/vram_compression/import_etc2_astc=true\n")
 }
 
-pub fn export(project: &Project) -> Result<PathBuf> {
-    export::release(project, Platform::host(), &build_folder(project), "game")
-}
-
-fn build_folder(project: &Project) -> PathBuf {
-    project.folder.with_file_name("build")
+/// Runs an exported game headless. It must print each of the lines `wanted`, and no error.
+pub fn run_game(program: &Path, arguments: &[&str], wanted: &[&str]) -> Result<()> {
+    let command = godot::headless_game(program, arguments);
+    godot::run_expecting(command, Duration::from_secs(600), wanted)
 }

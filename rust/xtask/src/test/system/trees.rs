@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use crate::godot;
 use crate::library::Library;
-use crate::process;
 use crate::project::Project;
 
 pub fn saved_state_goes_on_in_a_new_process(sample: &Project) -> Result<()> {
-    let project = project_with(sample, "save_across_processes")?;
+    let project = Project::with_fixture(&sample.godot, "save_across_processes")?;
     let (saving, loading) = (run_check(&project)?, run_check(&project)?);
     ensure!(
         saving.contains("Rare") && saving.contains("Lucky"),
@@ -23,7 +23,7 @@ pub fn saved_state_goes_on_in_a_new_process(sample: &Project) -> Result<()> {
 }
 
 pub fn a_crate_adds_a_rust_node(sample: &Project) -> Result<()> {
-    let project = project_with(sample, "rust_node")?;
+    let project = Project::with_fixture(&sample.godot, "rust_node")?;
     Library::Editor.build_from("prowl-example-node", &project.folder.join("addons/prowl"))?;
     let output = run_check(&project)?;
     ensure!(
@@ -34,7 +34,7 @@ pub fn a_crate_adds_a_rust_node(sample: &Project) -> Result<()> {
 }
 
 pub fn physics_may_have_a_thread_of_its_own(sample: &Project) -> Result<()> {
-    let output = run_check(&project_with(sample, "threaded_physics")?)?;
+    let output = run_check(&Project::with_fixture(&sample.godot, "threaded_physics")?)?;
     ensure!(
         output.contains("struck; the member is 0.0 m up"),
         "{output}"
@@ -42,16 +42,8 @@ pub fn physics_may_have_a_thread_of_its_own(sample: &Project) -> Result<()> {
     Ok(())
 }
 
-fn project_with(sample: &Project, fixture: &str) -> Result<Project> {
-    let project = Project::scratch(&sample.godot)?;
-    project.sync_addon()?;
-    project.add_fixture(fixture)?;
-    project.import_cleanly()?;
-    Ok(project)
-}
-
 fn run_check(project: &Project) -> Result<String> {
     let mut command = project.headless();
     command.args(["--script", "res://check.gd"]);
-    process::run_clean(command, Duration::from_secs(120))
+    godot::run_clean(command, Duration::from_secs(120))
 }

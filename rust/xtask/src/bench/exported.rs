@@ -8,8 +8,7 @@ use serde_json::Value;
 
 use crate::godot::Godot;
 use crate::library::Library;
-use crate::platform::Platform;
-use crate::project::Project;
+use crate::project::{EXTENSION_LIST, Project};
 use crate::{export, files, godot, process, workspace};
 
 const TIME_LIMIT: Duration = Duration::from_secs(3600);
@@ -21,9 +20,9 @@ pub struct Exported {
 }
 
 /// A scratch copy of `godot_project/benchmarks/NAME`.
-pub fn copy_of(godot: &Godot, name: &str) -> Result<Project> {
+pub fn benchmark_project(godot: &Godot, name: &str) -> Result<Project> {
     let project = Project::scratch(godot)?;
-    let sample = workspace::root().join("godot_project");
+    let sample = workspace::sample();
     files::copy_folder(&sample.join("benchmarks").join(name), &project.folder)?;
     files::copy(
         &sample.join("export_presets.cfg"),
@@ -55,45 +54,25 @@ impl Exported {
         let list: String = extensions
             .map(|path| format!("res://addons/{name}/{}\n", files::slashed(&path)))
             .collect();
-        project.write(".godot/extension_list.cfg", &list)?;
-        let mut import = project.command();
-        import.args(["--headless", "--import"]);
+        project.write(EXTENSION_LIST, &list)?;
         // A peer's first import may complain of its icons.
-        process::capture(import, TIME_LIMIT)?;
+        process::capture(project.importer(), TIME_LIMIT)?;
         Self::as_it_is(project)
     }
 
     pub fn as_it_is(project: Project) -> Result<Self> {
-        let program = export::release(
-            &project,
-            Platform::host(),
-            &project.folder.with_file_name("build"),
-            "benchmark",
-        )?;
         Ok(Self {
-            program,
+            program: export::beside(&project)?,
             _project: project,
         })
     }
 
     /// Runs it headless, and gives the last JSON object that it prints.
     pub fn run(&self, arguments: &[&str]) -> Result<Value> {
-        let mut command = godot::isolated(&self.program);
-        command
-            .args(["--headless", "--fixed-fps", "60", "--"])
-            .args(arguments);
+        let command = godot::headless_game(&self.program, arguments);
         let (_, output) = process::capture(command, TIME_LIMIT)?;
-        objects_in(&output)
+        process::json_objects(&output)
             .pop()
             .with_context(|| format!("the benchmark printed no result:\n{output}"))
     }
-}
-
-/// The lines of `output` that are JSON objects.
-pub fn objects_in(output: &str) -> Vec<Value> {
-    output
-        .lines()
-        .filter_map(|line| serde_json::from_str(line).ok())
-        .filter(Value::is_object)
-        .collect()
 }

@@ -1,0 +1,44 @@
+//! The tree editor, in the real editor.
+
+use std::env::consts::OS;
+
+use anyhow::{Context, Result};
+
+use crate::editor::{Screen, run_scenario};
+use crate::project::Project;
+use crate::workspace;
+
+const SMALL_SCREEN: Screen = Screen {
+    scale: 1,
+    size: (1280, 800),
+};
+
+pub fn a_tree_is_made_saved_attached_and_debugged(sample: &Project) -> Result<()> {
+    check(sample, "first_tree")
+}
+
+pub fn nothing_is_lost(sample: &Project) -> Result<()> {
+    check(sample, "nothing_lost")
+}
+
+pub fn a_tree_attached_to_an_instance_is_saved(sample: &Project) -> Result<()> {
+    check(sample, "attaching")
+}
+
+pub fn every_command_works(sample: &Project) -> Result<()> {
+    check(sample, "every_command")
+}
+
+pub fn gizmos_are_drawn(sample: &Project) -> Result<()> {
+    check(sample, "gizmos")
+}
+
+fn check(sample: &Project, scenario: &str) -> Result<()> {
+    if OS != "linux" {
+        println!("      skipped: xdotool needs Linux");
+        return Ok(());
+    }
+    let picture = workspace::target().join(format!("editor_{scenario}.png"));
+    run_scenario(sample, scenario, SMALL_SCREEN, &picture)
+        .with_context(|| format!("if a step failed, {} shows the editor", picture.display()))
+}

@@ -120,9 +120,9 @@ func _choose_hunt(classic: bool) -> void:
 
 
 func _connect_his_sounds() -> void:
-	$MrX/Figure/Animator.footstep.connect($MrX/StepSound.sound)
-	$MrX/Vitals.blow_started.connect($MrX/WindUpSound.sound.unbind(1))
-	$MrX/Vitals.stunned.connect($MrX/StunSound.sound)
+	$MrX/Figure/Animator.footstep.connect($MrX/StepSound.play_muffled)
+	$MrX/Vitals.blow_started.connect($MrX/WindUpSound.play_muffled.unbind(1))
+	$MrX/Vitals.stunned.connect($MrX/StunSound.play_muffled)
 
 
 func _apply_settings() -> void:

@@ -43,7 +43,7 @@ func show_title(notice := "") -> void:
 	title.new_game_chosen.connect(new_game, CONNECT_DEFERRED)
 	title.continue_chosen.connect(continue_game, CONNECT_DEFERRED)
 	title.spectate_chosen.connect(spectate, CONNECT_DEFERRED)
-	title.scene_chosen.connect(_visit, CONNECT_DEFERRED)
+	title.scene_chosen.connect(_change_scene, CONNECT_DEFERRED)
 	title.quit_chosen.connect(quit, CONNECT_DEFERRED)
 	_show(title)
 
@@ -85,7 +85,7 @@ func quit(exit_code := 0) -> void:
 
 
 ## The horde and the examples come back to the main scene by themselves.
-func _visit(scene_path: String) -> void:
+func _change_scene(scene_path: String) -> void:
 	get_tree().auto_accept_quit = true
 	get_tree().change_scene_to_file(scene_path)
 

@@ -3,7 +3,7 @@ extends CanvasLayer
 
 signal count_chosen(count: int)
 
-const Mean := preload("mean.gd")
+const RunningMean := preload("running_mean.gd")
 const COUNTS: Array[int] = [0, 100, 300, 1000, 3000, 10000, 20000, 50000]
 ## Physics frames between updates of the figures.
 const WINDOW := 30
@@ -19,10 +19,10 @@ const HELP := (
 @export var hand_written: StateMachineMonster
 
 var _frames := 0
-var _crowd_ms := Mean.new()
+var _crowd_ms := RunningMean.new()
 ## A step in which no tree ticks is the server's fixed cost, which all trees share.
-var _idle_step_ms := Mean.new()
-var _ticking_step_ms := Mean.new()
+var _idle_step_ms := RunningMean.new()
+var _ticking_step_ms := RunningMean.new()
 
 @onready var _slider: HSlider = %Count
 @onready var _heading: Label = %Heading

@@ -5,7 +5,7 @@ extends CharacterBody3D
 
 enum State { WANDER, PURSUE, WIND_UP, FLEE, DEAD }
 
-const Mean := preload("mean.gd")
+const RunningMean := preload("running_mean.gd")
 const THINK_INTERVAL := 0.2
 const RUN_SPEED := 4.0
 const WALK_SPEED := 1.2
@@ -13,7 +13,7 @@ const REACH := 1.5
 
 var state := State.WANDER
 ## Microseconds that each decision has taken.
-var cost := Mean.new()
+var cost := RunningMean.new()
 
 var _target: Node3D
 var _clock := 0.0

@@ -4,7 +4,7 @@ extends VBoxContainer
 
 signal key_selected(key_name: String)
 
-const KeySubject := preload("inspector/key_subject.gd")
+const InspectedKey := preload("inspector/inspected_key.gd")
 const OpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 
@@ -27,7 +27,7 @@ func _init() -> void:
 	_add.tooltip_text = "Add a key"
 	_add.flat = false
 	_add.theme_type_variation = &"FlatMenuButton"
-	Widgets.keep_icon(_add, &"Add")
+	Widgets.set_themed_icon(_add, &"Add")
 	_add.about_to_popup.connect(_offer_types)
 	_add.get_popup().index_pressed.connect(_add_key)
 	heading.add_child(_add)
@@ -125,13 +125,13 @@ func _show_key(item: TreeItem, key: Dictionary) -> void:
 
 func _offer_types() -> void:
 	_add.get_popup().clear()
-	for type in KeySubject.TYPES:
+	for type in InspectedKey.TYPES:
 		_add.get_popup().add_icon_item(Widgets.type_icon(type), type)
 
 
 func _add_key(type_index: int) -> void:
 	var key_name := _tree.unused_key_name("new_key")
-	var declaration := KeySubject.starter(KeySubject.TYPES[type_index])
+	var declaration := InspectedKey.new_declaration(InspectedKey.TYPES[type_index])
 	if _tree.edit("Add Key", [{"do": "declare_key", "name": key_name, "value": declaration}]):
 		_fill()
 		select(key_name)

@@ -28,13 +28,13 @@ func add_separator() -> void:
 	_commands.append({})
 
 
-func serve(menu: PopupMenu) -> void:
+func fill_on_popup(menu: PopupMenu) -> void:
 	menu.about_to_popup.connect(_fill.bind(menu))
 	menu.id_pressed.connect(_run)
 
 
 ## Gives whether the key is one of the shortcuts, even of a command that cannot be done now.
-func take_key(event: InputEvent) -> bool:
+func run_shortcut(event: InputEvent) -> bool:
 	if event is not InputEventKey or not event.is_pressed():
 		return false
 	for id in _commands.size():

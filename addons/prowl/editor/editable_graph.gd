@@ -39,13 +39,13 @@ func _notification(what: int) -> void:
 
 func _draw() -> void:
 	super()
-	if tree and shape.nodes.is_empty() and tree.document.get_problem().is_empty():
+	if tree and model.nodes.is_empty() and tree.document.get_problem().is_empty():
 		var hint := "This tree is empty. Drag a node here from the list, or right-click."
 		var at := Vector2(0.0, size.y / 2.0)
 		draw_string(
-			look.font, at, hint, HORIZONTAL_ALIGNMENT_CENTER, size.x, look.font_size, look.muted
+			style.font, at, hint, HORIZONTAL_ALIGNMENT_CENTER, size.x, style.font_size, style.muted
 		)
-	if _drop and shape.has(_drop.node):
+	if _drop and model.has(_drop.node):
 		_draw_drop(_drop.node, _drop.place)
 
 
@@ -87,7 +87,7 @@ func _drop_data(at: Vector2, data: Variant) -> void:
 
 func show_tree(shown: OpenTree) -> void:
 	if tree:
-		tree.view = {"pan": pan, "zoom": zoom, "folded": shape.folded}
+		tree.view = {"pan": pan, "zoom": zoom, "folded": model.folded}
 		tree.changed.disconnect(_on_changed)
 		tree.status_changed.disconnect(_mark)
 		tree.selection_changed.disconnect(_follow_selection)
@@ -110,20 +110,20 @@ func show_tree(shown: OpenTree) -> void:
 
 ## The selected nodes, each with the decorators that are stacked on it.
 func get_selected_stacks() -> PackedInt32Array:
-	return PackedInt32Array(Array(selection).map(shape.head_of))
+	return PackedInt32Array(Array(selection).map(model.top_of))
 
 
 func fold_only(indices: Array) -> void:
-	shape.folded = {}
-	for index: int in indices.filter(shape.can_fold):
-		shape.folded[index] = true
+	model.folded = {}
+	for index: int in indices.filter(model.can_fold):
+		model.folded[index] = true
 	rearrange()
 
 
 func highlight(indices: PackedInt32Array) -> void:
 	var colours := {}
 	for index in indices:
-		colours[shape.shown_for(index)] = look.warning
+		colours[model.shown_for(index)] = style.warning
 	set_states(colours)
 
 
@@ -148,10 +148,10 @@ func _follow_selection() -> void:
 func _on_changed(successors: PackedInt32Array) -> void:
 	var anchor := maxi(get_selected(), 0)
 	while anchor > 0 and (successors[anchor] < 0 or tree.selection.has(successors[anchor])):
-		anchor = shape.parents[anchor]
+		anchor = model.parents[anchor]
 	var before := get_node_rect(anchor).position
-	var folds := shape.folded.keys().map(func(index: int) -> int: return successors[index])
-	shape = Shape.new(tree.nodes)
+	var folds := model.folded.keys().map(func(index: int) -> int: return successors[index])
+	model = Model.new(tree.nodes)
 	states = {}
 	selection = tree.selection
 	fold_only(folds)
@@ -167,16 +167,16 @@ func _mark() -> void:
 	var pills := {}
 	if tree == null:
 		return
-	for index in shape.rects:
-		if shape.nodes[index].field not in USUAL_FIELDS:
-			pills[index] = {"text": shape.nodes[index].field, "colour": look.muted}
+	for index in model.rects:
+		if model.nodes[index].field not in USUAL_FIELDS:
+			pills[index] = {"text": model.nodes[index].field, "colour": style.muted}
 	for found in tree.findings:
-		var index := shape.shown_for(found.node)
+		var index := model.shown_for(found.node)
 		var earlier: Dictionary = pills.get(index, {})
 		var is_error: bool = found.severity == "error" or earlier.get("text") == "error"
 		pills[index] = {
 			"text": "error" if is_error else "warning",
-			"colour": look.failure if is_error else look.warning,
+			"colour": style.failure if is_error else style.warning,
 			"tooltip": (earlier.get("tooltip", "") + "\n" + found.message).strip_edges(),
 		}
 	set_badges(pills)
@@ -197,23 +197,23 @@ func _find_drop(at: Vector2, data: Dictionary) -> Dictionary:
 	var entries := _entries_in(data)
 	if (moved.is_empty() and entries.is_empty()) or tree.document.get_problem():
 		return {}
-	if shape.nodes.is_empty():
+	if model.nodes.is_empty():
 		return {"node": 0, "place": "into"}
 	var index := _nearest(at)
 	for node in moved:
-		if index >= node and index < shape.ends[node]:
+		if index >= node and index < model.ends[node]:
 			return {}
 	if index < 0:
 		return {}
 	var wraps: bool = entries.size() == 1 and entries[0].category == "decorator"
 	var place := _place_at(at, index, wraps)
-	return {"node": index if place == "around" else shape.foot_of(index), "place": place}
+	return {"node": index if place == "around" else model.bottom_of(index), "place": place}
 
 
 func _nearest(at: Vector2) -> int:
 	var nearest := -1
-	var least := DROP_REACH * look.scale
-	for index in shape.rects:
+	var least := DROP_REACH * style.scale
+	for index in model.rects:
 		var rect := get_node_rect(index)
 		var distance := at.distance_to(at.clamp(rect.position, rect.end))
 		if distance < least:
@@ -226,30 +226,30 @@ func _nearest(at: Vector2) -> int:
 func _place_at(at: Vector2, index: int, wraps: bool) -> String:
 	var rect := _stack_rect(index)
 	var axis := Vector2.AXIS_X if top_down else Vector2.AXIS_Y
-	var edge := get_node_rect(shape.foot_of(index)).size[axis] * 0.25
+	var edge := get_node_rect(model.bottom_of(index)).size[axis] * 0.25
 	var is_inside := at[axis] > rect.position[axis] + edge and at[axis] < rect.end[axis] - edge
-	var is_parent: bool = tree.nodes[shape.foot_of(index)].category in ["composite", "decorator"]
+	var is_parent: bool = tree.nodes[model.bottom_of(index)].category in ["composite", "decorator"]
 	if is_inside and wraps:
 		return "around"
-	if is_parent and (is_inside or shape.head_of(index) == 0):
+	if is_parent and (is_inside or model.top_of(index) == 0):
 		return "into"
 	return "before" if at[axis] < rect.get_center()[axis] else "after"
 
 
 func _stack_rect(index: int) -> Rect2:
-	return get_node_rect(shape.head_of(index)).merge(get_node_rect(shape.foot_of(index)))
+	return get_node_rect(model.top_of(index)).merge(get_node_rect(model.bottom_of(index)))
 
 
 func _draw_drop(index: int, place: String) -> void:
-	var rect := _stack_rect(index).grow(4.0 * look.scale)
+	var rect := _stack_rect(index).grow(4.0 * style.scale)
 	if place in ["into", "around"]:
-		rect = get_node_rect(index).grow(3.0 * look.scale)
-		draw_style_box(look.box(Color(look.accent, 0.3), look.accent, 2.0), rect)
+		rect = get_node_rect(index).grow(3.0 * style.scale)
+		draw_style_box(style.box(Color(style.accent, 0.3), style.accent, 2.0), rect)
 		return
 	var axis := Vector2.AXIS_X if top_down else Vector2.AXIS_Y
 	var from := rect.position
 	var to := rect.end
 	from[axis] = rect.end[axis] if place == "after" else rect.position[axis]
 	to[axis] = from[axis]
-	draw_line(from, to, look.accent, 3.0 * look.scale)
-	draw_circle(from, 4.0 * look.scale, look.accent, true, -1.0, true)
+	draw_line(from, to, style.accent, 3.0 * style.scale)
+	draw_circle(from, 4.0 * style.scale, style.accent, true, -1.0, true)

@@ -8,7 +8,7 @@ signal script_made(entry: Dictionary)
 const Attaching := preload("attaching.gd")
 const Catalogue := preload("catalogue.gd")
 const CommandMenu := preload("command_menu.gd")
-const NewTreeDialog := preload("new_tree_dialog.gd")
+const NewFileDialog := preload("new_file_dialog.gd")
 const OpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 const Workspace := preload("workspace.gd")
@@ -16,22 +16,22 @@ const Workspace := preload("workspace.gd")
 var menu := CommandMenu.new()
 
 var _workspace: Workspace
-var _new_tree := NewTreeDialog.new()
-var _closing := ConfirmationDialog.new()
+var _new_file := NewFileDialog.new()
+var _save_prompt := ConfirmationDialog.new()
 var _to_close: OpenTree
 ## The trees that subtrees were entered from, the latest last.
-var _trail: Array[OpenTree] = []
+var _callers: Array[OpenTree] = []
 
 
 func _init(workspace: Workspace) -> void:
 	_workspace = workspace
-	add_child(_new_tree)
-	_closing.title = "Unsaved Tree"
-	_closing.ok_button_text = "Save"
-	_closing.add_button("Discard", true, "discard")
-	_closing.confirmed.connect(_save_and_close)
-	_closing.custom_action.connect(_discard.unbind(1))
-	add_child(_closing)
+	add_child(_new_file)
+	_save_prompt.title = "Unsaved Tree"
+	_save_prompt.ok_button_text = "Save"
+	_save_prompt.add_button("Discard", true, "discard")
+	_save_prompt.confirmed.connect(_save_and_close)
+	_save_prompt.custom_action.connect(_discard.unbind(1))
+	add_child(_save_prompt)
 
 	var always := func() -> bool: return true
 	menu.add("New Tree...", &"New", KEY_MASK_CTRL | KEY_N, ask_for_tree, always)
@@ -54,11 +54,11 @@ func ask_for_tree(owner_node: Node = null) -> void:
 	var path := _folder().path_join("new_tree" + Catalogue.TREE_SUFFIX)
 	var present := Attaching.tree_of(owner_node) if owner_node else null
 	var embedded := present.text if present else ""
-	_new_tree.ask_with_templates(path, embedded, _create_tree.bind(owner_node))
+	_new_file.ask_with_templates(path, embedded, _create_tree.bind(owner_node))
 
 
 func ask_for_new_path(heading: String, suggestion: String, then: Callable) -> void:
-	_new_tree.ask(heading, suggestion, then)
+	_new_file.ask(heading, suggestion, then)
 
 
 func ask_to_open() -> void:
@@ -69,24 +69,24 @@ func enter(path: String) -> void:
 	if not FileAccess.file_exists(path):
 		Widgets.warn("There is no file at %s." % path)
 		return
-	_trail.append(_workspace.current)
+	_callers.append(_workspace.current)
 	_workspace.open(path)
 
 
 func can_go_back() -> bool:
-	return not _trail.is_empty()
+	return not _callers.is_empty()
 
 
 func go_back() -> void:
-	if _trail:
-		_workspace.open(_trail.pop_back().path)
+	if _callers:
+		_workspace.open(_callers.pop_back().path)
 
 
 func close(tree: OpenTree) -> void:
 	_to_close = tree
 	if tree.document.is_modified():
-		_closing.dialog_text = "Save the changes to %s?" % tree.path
-		_closing.popup_centered()
+		_save_prompt.dialog_text = "Save the changes to %s?" % tree.path
+		_save_prompt.popup_centered()
 	else:
 		_workspace.close(tree)
 
@@ -111,7 +111,7 @@ func _open(path: String) -> void:
 
 
 func _create_tree(path: String, owner_node: Node) -> void:
-	var refusal := ProwlTreeDocument.create(path, _new_tree.get_template())
+	var refusal := ProwlTreeDocument.create(path, _new_file.get_template())
 	if refusal:
 		Widgets.warn(refusal)
 		return
@@ -122,14 +122,7 @@ func _create_tree(path: String, owner_node: Node) -> void:
 
 
 func _save() -> void:
-	_try_saving(_workspace.current)
-
-
-func _try_saving(tree: OpenTree) -> bool:
-	var refusal := tree.save()
-	if refusal:
-		Widgets.warn("%s was not saved. %s" % [tree.path, refusal])
-	return refusal.is_empty()
+	_workspace.current.save_or_warn()
 
 
 func _close_current() -> void:
@@ -137,12 +130,12 @@ func _close_current() -> void:
 
 
 func _save_and_close() -> void:
-	if _try_saving(_to_close):
+	if _to_close.save_or_warn():
 		_workspace.close(_to_close)
 
 
 func _discard() -> void:
-	_closing.hide()
+	_save_prompt.hide()
 	_workspace.close(_to_close)
 
 
@@ -162,12 +155,12 @@ func _attach_to_selection() -> void:
 func _ask_for_script(base: String) -> void:
 	var kind := Catalogue.SCRIPT_KINDS[base]
 	var suggestion := _folder().path_join("new_%s.gd" % kind.to_lower())
-	_new_tree.ask("New %s Script" % kind, suggestion, _create_script.bind(kind))
+	_new_file.ask("New %s Script" % kind, suggestion, _create_script.bind(kind))
 
 
 func _create_script(path: String, kind: String) -> void:
 	var refusal := ProwlTreeDocument.create(
-		path, NewTreeDialog.read_template(kind.to_lower() + ".gd")
+		path, NewFileDialog.read_template(kind.to_lower() + ".gd")
 	)
 	if refusal:
 		Widgets.warn(refusal)

@@ -7,7 +7,7 @@ const CommandMenu := preload("command_menu.gd")
 const EditableGraph := preload("editable_graph.gd")
 const FileCommands := preload("file_commands.gd")
 const OpenTree := preload("open_tree.gd")
-const Picker := preload("picker.gd")
+const PaletteDialog := preload("palette_dialog.gd")
 const Widgets := preload("widgets.gd")
 
 const CTRL := KEY_MASK_CTRL
@@ -17,10 +17,10 @@ var menu := CommandMenu.new()
 
 var _graph: EditableGraph
 var _files: FileCommands
-var _picker: Picker
+var _palette: PaletteDialog
 var _name_box := LineEdit.new()
 ## What was last copied, and the file that it came from.
-var _copied := {}
+var _last_copy := {}
 var _tree: OpenTree:
 	get:
 		return _graph.tree
@@ -32,8 +32,8 @@ var _node: int:
 func _init(graph: EditableGraph, files: FileCommands, catalogue: Catalogue) -> void:
 	_graph = graph
 	_files = files
-	_picker = Picker.new(catalogue)
-	add_child(_picker)
+	_palette = PaletteDialog.new(catalogue)
+	add_child(_palette)
 	_graph.entries_dropped.connect(add_entries)
 	_graph.node_activated.connect(_activate.unbind(1))
 	_name_box.placeholder_text = "Name"
@@ -45,31 +45,31 @@ func _init(graph: EditableGraph, files: FileCommands, catalogue: Catalogue) -> v
 
 	menu.add("Add Child...", &"Add", CTRL | KEY_A, ask_to_add.bind("into"), _is_editable)
 	menu.add(
-		"Add After...", &"InsertAfter", CTRL | SHIFT | KEY_A, ask_to_add.bind("after"), _has_one
+		"Add After...", &"InsertAfter", CTRL | SHIFT | KEY_A, ask_to_add.bind("after"), _is_single
 	)
-	menu.add("Wrap In...", &"Group", CTRL | KEY_G, _ask_to_wrap, _has_some)
-	menu.add("Change Kind...", &"RotateLeft", CTRL | KEY_R, _ask_to_change, _has_one)
-	menu.add("Rename", &"Rename", KEY_F2, _start_renaming, _has_one)
-	menu.add("Disable or Enable", &"GuiVisibilityHidden", CTRL | KEY_K, _toggle, _has_some)
+	menu.add("Wrap In...", &"Group", CTRL | KEY_G, _ask_to_wrap, _has_selection)
+	menu.add("Change Kind...", &"RotateLeft", CTRL | KEY_R, _ask_to_change, _is_single)
+	menu.add("Rename", &"Rename", KEY_F2, _start_renaming, _is_single)
+	menu.add("Disable or Enable", &"GuiVisibilityHidden", CTRL | KEY_K, _toggle, _has_selection)
 	menu.add_separator()
-	menu.add("Cut", &"ActionCut", CTRL | KEY_X, _cut, _has_some)
-	menu.add("Copy", &"ActionCopy", CTRL | KEY_C, _copy, _has_some)
+	menu.add("Cut", &"ActionCut", CTRL | KEY_X, _cut, _has_selection)
+	menu.add("Copy", &"ActionCopy", CTRL | KEY_C, _copy, _has_selection)
 	menu.add("Paste", &"ActionPaste", CTRL | KEY_V, _paste.bind("into"), _is_editable)
-	menu.add("Paste After", &"ActionPaste", CTRL | SHIFT | KEY_V, _paste.bind("after"), _has_one)
-	menu.add("Duplicate", &"Duplicate", CTRL | KEY_D, _duplicate, _has_some)
+	menu.add("Paste After", &"ActionPaste", CTRL | SHIFT | KEY_V, _paste.bind("after"), _is_single)
+	menu.add("Duplicate", &"Duplicate", CTRL | KEY_D, _duplicate, _has_selection)
 	menu.add_separator()
 	menu.add("Move Earlier", &"MoveUp", CTRL | KEY_UP, _shift.bind(-1), _can_shift.bind(-1))
 	menu.add("Move Later", &"MoveDown", CTRL | KEY_DOWN, _shift.bind(1), _can_shift.bind(1))
-	menu.add("Extract to Subtree...", &"CreateNewSceneFrom", CTRL | KEY_E, _extract, _has_one)
+	menu.add("Extract to Subtree...", &"CreateNewSceneFrom", CTRL | KEY_E, _extract, _is_single)
 	menu.add("Open Subtree or Script", &"Load", 0, _activate, _has_file)
 	menu.add_separator()
 	menu.add("Delete, Keep Children", &"Ungroup", SHIFT | KEY_DELETE, _unwrap, _has_children)
-	menu.add("Delete", &"Remove", KEY_DELETE, _delete, _has_some)
+	menu.add("Delete", &"Remove", KEY_DELETE, _delete, _has_selection)
 
 
 func ask_to_add(place: String) -> void:
 	if _is_editable():
-		_picker.ask("Add a Node", [], add_entry.bind(place))
+		_palette.ask("Add a Node", [], add_entry.bind(place))
 
 
 ## Adds at the selected node or, with none, at the root.
@@ -91,20 +91,20 @@ func _is_editable() -> bool:
 	return _tree != null and _tree.document.get_problem().is_empty()
 
 
-func _has_some() -> bool:
+func _has_selection() -> bool:
 	return _node >= 0
 
 
-func _has_one() -> bool:
+func _is_single() -> bool:
 	return _graph.selection.size() == 1
 
 
 func _has_children() -> bool:
-	return _has_one() and not _graph.shape.children[_node].is_empty()
+	return _is_single() and not _graph.model.children[_node].is_empty()
 
 
 func _has_file() -> bool:
-	return _has_one() and (_tree.nodes[_node].subtree or _tree.nodes[_node]["script"])
+	return _is_single() and (_tree.nodes[_node].subtree or _tree.nodes[_node]["script"])
 
 
 func _activate() -> void:
@@ -119,17 +119,17 @@ func _activate() -> void:
 
 
 func _ask_to_wrap() -> void:
-	_picker.ask("Wrap In", ["composite", "decorator"], _reshape.bind("Wrap in ", "wrap"))
+	_palette.ask("Wrap In", ["composite", "decorator"], _reshape.bind("Wrap in ", "wrap"))
 
 
 func _ask_to_change() -> void:
 	var categories: PackedStringArray = ["composite", "decorator"] if _has_children() else []
-	_picker.ask("Change Kind", categories, _reshape.bind("Change to ", "change_kind"))
+	_palette.ask("Change Kind", categories, _reshape.bind("Change to ", "change_kind"))
 
 
 func _reshape(entry: Dictionary, action: String, how: String) -> void:
 	var template := Catalogue.template_of(entry, _tree.document)
-	var nodes := _graph.selection if _has_one() else _graph.get_selected_stacks()
+	var nodes := _graph.selection if _is_single() else _graph.get_selected_stacks()
 	_tree.edit(
 		action + entry.title, [{"do": how, "node": _node, "nodes": nodes, "value": template}]
 	)
@@ -143,7 +143,7 @@ func _toggle() -> void:
 
 func _copy() -> void:
 	var text := _tree.document.copy(_graph.selection)
-	_copied = {"value": text, "from_path": _tree.path, "from_text": _tree.document.get_text()}
+	_last_copy = {"value": text, "from_path": _tree.path, "from_text": _tree.document.get_text()}
 	DisplayServer.clipboard_set(text)
 
 
@@ -159,10 +159,10 @@ func _delete() -> void:
 ## Selects a neighbour afterwards, so that the keyboard can carry on.
 func _remove(action: String, how: String) -> void:
 	var first: int = Array(_graph.selection).min()
-	var parent := _graph.shape.parents[first]
-	var place := _graph.shape.children[parent].find(first) if parent >= 0 else 0
+	var parent := _graph.model.parents[first]
+	var place := _graph.model.children[parent].find(first) if parent >= 0 else 0
 	if _tree.edit(action, [{"do": how, "nodes": _graph.selection}]) and parent >= 0:
-		var siblings := _graph.shape.children[parent]
+		var siblings := _graph.model.children[parent]
 		_tree.select([siblings[mini(place, siblings.size() - 1)] if siblings else parent])
 
 
@@ -170,7 +170,7 @@ func _paste(place: String) -> void:
 	var edit := {"do": "insert", "node": maxi(_node, 0), "place": place}
 	edit.value = DisplayServer.clipboard_get().replace("\r\n", "\n")
 	_tree.edit(
-		"Paste Nodes", [edit.merged(_copied) if edit.value == _copied.get("value") else edit]
+		"Paste Nodes", [edit.merged(_last_copy) if edit.value == _last_copy.get("value") else edit]
 	)
 
 
@@ -188,7 +188,7 @@ func _sibling(step: int) -> int:
 	var edge: int = 0 if stacks.is_empty() else (stacks.min() if step < 0 else stacks.max())
 	if edge == 0 or _tree.nodes[edge].field != "children":
 		return -1
-	var siblings := _graph.shape.children[_graph.shape.parents[edge]]
+	var siblings := _graph.model.children[_graph.model.parents[edge]]
 	var at := siblings.find(edge) + step
 	return siblings[at] if at >= 0 and at < siblings.size() else -1
 

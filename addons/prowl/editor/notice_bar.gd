@@ -45,6 +45,4 @@ func show_tree(tree: OpenTree) -> void:
 
 func _keep_mine() -> void:
 	_tree.reload(true)
-	var refusal := _tree.save()
-	if refusal:
-		Widgets.warn("%s was not saved. %s" % [_tree.path, refusal])
+	_tree.save_or_warn()

@@ -8,7 +8,7 @@ signal changed(successors: PackedInt32Array)
 signal status_changed
 signal selection_changed
 ## An undo or a redo is about to change it.
-signal wants_showing
+signal about_to_restore
 
 const Widgets := preload("widgets.gd")
 
@@ -83,6 +83,14 @@ func save() -> String:
 	return refusal
 
 
+## Gives whether it was saved. If not, the user is told why.
+func save_or_warn() -> bool:
+	var refusal := save()
+	if refusal:
+		Widgets.warn("%s was not saved. %s" % [path, refusal])
+	return refusal.is_empty()
+
+
 ## Tells the editor, and the scenes that use it, that a tree's file was written.
 static func announce_write(file: String) -> void:
 	EditorInterface.get_resource_filesystem().update_file(file)
@@ -133,7 +141,7 @@ func _record(action: String, before: int, affected := PackedInt32Array(), merges
 
 
 func _restore(revision: int, selected: PackedInt32Array) -> void:
-	wants_showing.emit()
+	about_to_restore.emit()
 	document.go_to(revision)
 	_refresh(selected)
 

@@ -5,7 +5,7 @@ extends VBoxContainer
 signal picked(entry: Dictionary)
 
 const Catalogue := preload("catalogue.gd")
-const Look := preload("../ui/graph_look.gd")
+const Style := preload("../ui/graph_style.gd")
 const Widgets := preload("widgets.gd")
 
 ## The categories that are offered. All are, if it is empty.
@@ -14,7 +14,7 @@ var search: LineEdit
 var list: Tree
 
 var _catalogue: Catalogue
-var _description := Widgets.prose()
+var _description := Widgets.rich_label()
 var _collapsed: Dictionary[String, bool] = {}
 var _is_stale := true
 
@@ -52,7 +52,7 @@ func refresh() -> void:
 		return
 	list.clear()
 	var root := list.create_item()
-	var look := Look.new(self)
+	var style := Style.new(self)
 	var query := search.text.to_lower().replace("_", " ").strip_edges()
 	var entries := _catalogue.get_entries().filter(_is_offered)
 	list.hide_folding = not query.is_empty()
@@ -60,12 +60,12 @@ func refresh() -> void:
 		for rank in 5:
 			for entry: Dictionary in entries:
 				if _rank(entry, query) == rank:
-					_add_entry(root, entry, look)
+					_add_entry(root, entry, style)
 		if root.get_first_child():
 			root.get_first_child().select(0)
 	else:
 		for group in Catalogue.GROUPS:
-			_add_group(group, entries, look)
+			_add_group(group, entries, style)
 	_describe()
 
 
@@ -93,7 +93,7 @@ func _rank(entry: Dictionary, query: String) -> int:
 	return matches.find(true)
 
 
-func _add_group(group: String, entries: Array, look: Look) -> void:
+func _add_group(group: String, entries: Array, style: Style) -> void:
 	var heading: TreeItem
 	for entry: Dictionary in entries:
 		if entry.group != group:
@@ -102,16 +102,16 @@ func _add_group(group: String, entries: Array, look: Look) -> void:
 			heading = list.create_item()
 			heading.set_text(0, group)
 			heading.set_selectable(0, false)
-			heading.set_custom_font(0, look.bold_font)
+			heading.set_custom_font(0, style.bold_font)
 			heading.collapsed = _collapsed.get(group, false)
-		_add_entry(heading, entry, look)
+		_add_entry(heading, entry, style)
 
 
-func _add_entry(parent: TreeItem, entry: Dictionary, look: Look) -> void:
+func _add_entry(parent: TreeItem, entry: Dictionary, style: Style) -> void:
 	var item := list.create_item(parent)
 	item.set_text(0, entry.title)
-	item.set_icon(0, look.icon_for(entry.kind, entry.category))
-	item.set_icon_modulate(0, look.colour_for(entry.category))
+	item.set_icon(0, style.icon_for(entry.kind, entry.category))
+	item.set_icon_modulate(0, style.colour_for(entry.category))
 	item.set_tooltip_text(0, Widgets.wrapped(entry.help))
 	item.set_metadata(0, entry)
 
@@ -125,7 +125,7 @@ func _describe() -> void:
 	var hint := (
 		"Nothing matches." if search.text else "Drag a node onto the tree, or double-click it."
 	)
-	_description.text = Widgets.rich(entry.get("help", hint), Widgets.muted_colour())
+	_description.text = Widgets.to_bbcode(entry.get("help", hint), Widgets.muted_colour())
 
 
 func _on_collapsed(heading: TreeItem) -> void:

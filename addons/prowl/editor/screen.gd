@@ -7,13 +7,13 @@ const CommandMenu := preload("command_menu.gd")
 const EditableGraph := preload("editable_graph.gd")
 const FileCommands := preload("file_commands.gd")
 const FindingsPanel := preload("findings_panel.gd")
-const KeySubject := preload("inspector/key_subject.gd")
+const Inspected := preload("inspector/inspected.gd")
+const InspectedKey := preload("inspector/inspected_key.gd")
+const InspectedNode := preload("inspector/inspected_node.gd")
 const NodeCommands := preload("node_commands.gd")
-const NodeSubject := preload("inspector/node_subject.gd")
 const NoticeBar := preload("notice_bar.gd")
 const OpenTree := preload("open_tree.gd")
 const Palette := preload("palette.gd")
-const Subject := preload("inspector/subject.gd")
 const ViewBar := preload("view_bar.gd")
 const Widgets := preload("widgets.gd")
 const Workspace := preload("workspace.gd")
@@ -55,7 +55,7 @@ func _init(open_trees: Workspace) -> void:
 	files.menu.add(
 		"Find in Tree", &"Search", KEY_MASK_CTRL | KEY_F, _view_bar.start_search, _body.is_visible
 	)
-	_commands.menu.serve(_context_menu)
+	_commands.menu.fill_on_popup(_context_menu)
 	_build_toolbar()
 	_build_body()
 	_build_welcome()
@@ -113,7 +113,7 @@ func _add_menu(toolbar: Control, text: String, commands: CommandMenu) -> void:
 	button.theme_type_variation = &"FlatMenuButton"
 	# Its shortcuts are the graph's, or they would fire from anywhere in the editor.
 	button.set_disable_shortcuts(true)
-	commands.serve(button.get_popup())
+	commands.fill_on_popup(button.get_popup())
 	toolbar.add_child(button)
 
 
@@ -150,8 +150,8 @@ func _build_welcome() -> void:
 	var row := HBoxContainer.new()
 	row.alignment = BoxContainer.ALIGNMENT_CENTER
 	_welcome.add_child(row)
-	Widgets.keep_icon(Widgets.button(row, "New Tree...", files.ask_for_tree), &"New")
-	Widgets.keep_icon(Widgets.button(row, "Open Tree...", files.ask_to_open), &"Load")
+	Widgets.set_themed_icon(Widgets.button(row, "New Tree...", files.ask_for_tree), &"New")
+	Widgets.set_themed_icon(Widgets.button(row, "Open Tree...", files.ask_to_open), &"Load")
 
 
 func _toggle_sidebar() -> void:
@@ -190,21 +190,25 @@ func _show_status() -> void:
 
 
 func _inspect_selection() -> void:
-	var shown := EditorInterface.get_inspector().get_edited_object() as Subject
+	var shown := EditorInterface.get_inspector().get_edited_object() as Inspected
 	var node := _tree.selection[-1] if _tree and _tree.selection else -1
 	if node < 0:
-		if shown and (shown is NodeSubject or shown.tree != _tree):
+		if shown and (shown is InspectedNode or shown.tree != _tree):
 			EditorInterface.inspect_object(null)
-	elif not (shown is NodeSubject and shown.tree == _tree and (shown as NodeSubject).node == node):
+	elif not (
+		shown is InspectedNode and shown.tree == _tree and (shown as InspectedNode).node == node
+	):
 		blackboard.deselect()
 		_view_bar.mark_matches()
-		EditorInterface.inspect_object(NodeSubject.new(_tree, node, workspace.catalogue), "", true)
+		EditorInterface.inspect_object(
+			InspectedNode.new(_tree, node, workspace.catalogue), "", true
+		)
 
 
 ## Also outlines the nodes that use the key.
 func _inspect_key(key_name: String) -> void:
 	graph.select([])
-	EditorInterface.inspect_object(KeySubject.new(_tree, key_name), "", true)
+	EditorInterface.inspect_object(InspectedKey.new(_tree, key_name), "", true)
 	var uses := func(index: int) -> bool: return _tree.nodes[index]["keys"].has(key_name)
 	graph.highlight(range(_tree.nodes.size()).filter(uses))
 
@@ -221,7 +225,7 @@ func _go_to_finding(finding: Dictionary) -> void:
 
 
 func _on_graph_input(event: InputEvent) -> void:
-	if _commands.menu.take_key(event) or files.menu.take_key(event):
+	if _commands.menu.run_shortcut(event) or files.menu.run_shortcut(event):
 		graph.accept_event()
 
 

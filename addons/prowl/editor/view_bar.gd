@@ -24,7 +24,7 @@ func _init(graph: EditableGraph) -> void:
 	search.text_changed.connect(_find.bind(0).unbind(1))
 	search.gui_input.connect(_on_search_input)
 	Widgets.tool_button(self, &"CollapseTree", "Fold or unfold every branch", _toggle_folds)
-	Widgets.tool_button(self, &"ClassList", "Lay out across or downwards", _turn)
+	Widgets.tool_button(self, &"ClassList", "Lay out across or downwards", _toggle_direction)
 	_zoom = Widgets.tool_button(self, &"", "Zoom to 100%", _reset_zoom)
 	_zoom.custom_minimum_size.x = Widgets.scaled(52.0)
 	Widgets.tool_button(self, &"CenterView", "Show the whole tree (Home)", _graph.fit)
@@ -43,8 +43,8 @@ func start_search() -> void:
 func mark_matches() -> PackedInt32Array:
 	var matches := PackedInt32Array()
 	var query := search.text.strip_edges()
-	for index: int in _graph.shape.nodes.size() if query else 0:
-		var node: Dictionary = _graph.shape.nodes[index]
+	for index: int in _graph.model.nodes.size() if query else 0:
+		var node: Dictionary = _graph.model.nodes[index]
 		var words := [node.name, node.label, node.kind, node.comment, " ".join(node["keys"])]
 		if "\n".join(words).containsn(query):
 			matches.append(index)
@@ -80,13 +80,13 @@ func _on_search_input(event: InputEvent) -> void:
 
 func _toggle_folds() -> void:
 	var branches := []
-	if _graph.shape.folded.is_empty() and _graph.shape.has(0):
-		branches = range(_graph.shape.foot_of(0) + 1, _graph.shape.nodes.size())
+	if _graph.model.folded.is_empty() and _graph.model.has(0):
+		branches = range(_graph.model.bottom_of(0) + 1, _graph.model.nodes.size())
 	_graph.fold_only(branches)
 	_graph.fit(EditableGraph.READABLE_ZOOM)
 
 
-func _turn() -> void:
+func _toggle_direction() -> void:
 	_graph.top_down = not _graph.top_down
 	_graph.fit(EditableGraph.READABLE_ZOOM)
 	EditorInterface.get_editor_settings().set_project_metadata("prowl", "top_down", _graph.top_down)

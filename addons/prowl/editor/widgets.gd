@@ -31,7 +31,7 @@ static func type_icon(type: String) -> Texture2D:
 
 
 ## Gives a control an icon that follows the theme.
-static func keep_icon(control: Control, icon_name: StringName, property := &"icon") -> void:
+static func set_themed_icon(control: Control, icon_name: StringName, property := &"icon") -> void:
 	control.theme_changed.connect(func() -> void: control.set(property, icon(icon_name)))
 
 
@@ -42,7 +42,7 @@ static func tool_button(parent: Node, icon_name: StringName, tip: String, act: C
 	made.tooltip_text = tip
 	made.accessibility_name = tip
 	if icon_name:
-		keep_icon(made, icon_name)
+		set_themed_icon(made, icon_name)
 	return made
 
 
@@ -60,7 +60,7 @@ static func search_box(parent: Node, placeholder: String) -> LineEdit:
 	made.clear_button_enabled = true
 	made.keep_editing_on_text_submit = true
 	made.size_flags_horizontal = Control.SIZE_EXPAND_FILL
-	keep_icon(made, &"Search", &"right_icon")
+	set_themed_icon(made, &"Search", &"right_icon")
 	parent.add_child(made)
 	return made
 
@@ -78,7 +78,7 @@ static func list(parent: Node) -> Tree:
 
 
 ## Wrapped BBCode with no frame.
-static func prose() -> RichTextLabel:
+static func rich_label() -> RichTextLabel:
 	var made := RichTextLabel.new()
 	made.bbcode_enabled = true
 	made.fit_content = true
@@ -90,7 +90,7 @@ static func prose() -> RichTextLabel:
 
 
 ## BBCode for text whose only markup is [code]`code`[/code].
-static func rich(text: String, colour := Color.TRANSPARENT) -> String:
+static func to_bbcode(text: String, colour := Color.TRANSPARENT) -> String:
 	var pieces := text.replace("[", "[lb]").split("`")
 	for index in range(1, pieces.size(), 2):
 		pieces[index] = "[b]%s[/b]" % pieces[index]

@@ -31,14 +31,9 @@ func open(path: String) -> void:
 	if at < 0:
 		_known.append(OpenTree.new(path))
 		_known[-1].status_changed.connect(_on_status_changed)
-		_known[-1].wants_showing.connect(_on_undo.bind(_known.size() - 1))
-	var tree := _known[at]
-	tree.check_disk()
-	if not tabs.has(tree):
-		tabs.append(tree)
-	if current != tree:
-		current = tree
-		current_changed.emit()
+		_known[-1].about_to_restore.connect(_make_current.bind(_known.size() - 1))
+	_known[at].check_disk()
+	_make_current(at)
 	tabs_changed.emit()
 
 
@@ -93,7 +88,8 @@ func _on_status_changed() -> void:
 	tabs_changed.emit()
 
 
-func _on_undo(known_index: int) -> void:
+## It takes an index, because a tree bound to its own signal would never be freed.
+func _make_current(known_index: int) -> void:
 	var tree := _known[known_index]
 	if not tabs.has(tree):
 		tabs.append(tree)

@@ -4,7 +4,7 @@ extends RefCounted
 
 const SVG := (
 	'<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"><path d="%s" fill="none" '
-	+ 'stroke="#fff" stroke-width="1.6" stroke-linecap="round" stroke-linejoin="round"/></svg>'
+	+ 'stroke="#%s" stroke-width="1.6" stroke-linecap="round" stroke-linejoin="round"/></svg>'
 )
 const RING := "M8 2a6 6 0 1 0 .01 0z"
 const PATHS: Dictionary[String, String] = {
@@ -83,11 +83,15 @@ static func texture(kind: String, category: String, pixels: int, ink := Color.WH
 	var glyph := _glyphs[kind] if _glyphs[kind] else category
 	var key := "%s %d %s" % [glyph, pixels, ink]
 	if not _textures.has(key):
-		var image := Image.new()
-		var svg := SVG.replace("#fff", "#" + ink.to_html(false)) % PATHS.get(glyph, RING)
-		image.load_svg_from_string(svg, maxi(pixels, 1) / 16.0)
-		_textures[key] = ImageTexture.create_from_image(image)
+		_textures[key] = from_path(PATHS.get(glyph, RING), maxi(pixels, 1) / 16.0, ink)
 	return _textures[key]
+
+
+## An icon from the data of an SVG path, in a box 16 units wide.
+static func from_path(path: String, scale: float, ink: Color) -> Texture2D:
+	var image := Image.new()
+	image.load_svg_from_string(SVG % [path, ink.to_html(false)], scale)
+	return ImageTexture.create_from_image(image)
 
 
 static func _choose(kind: String) -> String:

@@ -11,9 +11,9 @@ signal node_activated(index: int)
 signal menu_requested(index: int, at: Vector2)
 signal zoom_changed
 
-const Look := preload("graph_look.gd")
+const Model := preload("graph_model.gd")
 const Painter := preload("graph_painter.gd")
-const Shape := preload("graph_shape.gd")
+const Style := preload("graph_style.gd")
 
 ## Zooms are whole powers of this, so that fonts are rasterised at only a few sizes.
 const ZOOM_STEP := 1.122462048309373
@@ -28,8 +28,8 @@ const ARROWS: Dictionary[Key, Vector2i] = {
 	KEY_DOWN: Vector2i.DOWN,
 }
 
-var look := Look.new(self)
-var shape := Shape.new()
+var style := Style.new(self)
+var model := Model.new()
 var states := {}
 var badges := {}
 var dots := {}
@@ -77,7 +77,7 @@ func _init() -> void:
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_THEME_CHANGED:
-			look = Look.new(self)
+			style = Style.new(self)
 			rearrange()
 		NOTIFICATION_RESIZED when _pending_fit > 0.0:
 			fit(_pending_fit)
@@ -88,14 +88,14 @@ func _notification(what: int) -> void:
 
 
 func _draw() -> void:
-	draw_rect(Rect2(Vector2.ZERO, size), Color(look.background, background_alpha))
-	var painter := Painter.new(self, look, shape, pan, zoom)
+	draw_rect(Rect2(Vector2.ZERO, size), Color(style.background, background_alpha))
+	var painter := Painter.new(self, style, model, pan, zoom)
 	painter.draw_lines(states)
 	painter.draw_cards(_hovered)
 	for index: int in states:
 		painter.draw_outline(index, states[index])
 	for index in selection:
-		painter.draw_outline(index, look.accent, 2.0)
+		painter.draw_outline(index, style.accent, 2.0)
 	painter.draw_handles()
 	painter.draw_marks(badges, dots)
 	draw_set_transform(Vector2.ZERO)
@@ -111,7 +111,7 @@ func _gui_input(event: InputEvent) -> void:
 		else:
 			_hover(node_at(motion.position))
 	elif event is InputEventPanGesture:
-		pan -= (event as InputEventPanGesture).delta * 20.0 * look.scale
+		pan -= (event as InputEventPanGesture).delta * 20.0 * style.scale
 	elif event is InputEventMagnifyGesture:
 		var gesture := event as InputEventMagnifyGesture
 		var before := zoom
@@ -127,7 +127,7 @@ func _get_tooltip(at: Vector2) -> String:
 	var index := node_at(at)
 	if index < 0:
 		return ""
-	var node: Dictionary = shape.nodes[index]
+	var node: Dictionary = model.nodes[index]
 	var badge: Dictionary = badges.get(index, {})
 	var parts := [node.get("tooltip", node.get("label", "")), badge.get("tooltip", "")]
 	return "\n\n".join(parts).strip_edges()
@@ -138,7 +138,7 @@ func _get_tooltip(at: Vector2) -> String:
 ## They may also have [code]name[/code], [code]tooltip[/code], [code]disabled[/code] and
 ## [code]folded[/code]. Marks and the selection are cleared.
 func set_nodes(nodes: Array) -> void:
-	shape = Shape.new(nodes)
+	model = Model.new(nodes)
 	states = {}
 	badges = {}
 	dots = {}
@@ -165,7 +165,7 @@ func set_dots(colours: Dictionary) -> void:
 
 
 func select(indices: PackedInt32Array) -> void:
-	selection = PackedInt32Array(Array(indices).filter(shape.has))
+	selection = PackedInt32Array(Array(indices).filter(model.has))
 	queue_redraw()
 	selection_changed.emit()
 
@@ -176,32 +176,32 @@ func get_selected() -> int:
 
 
 func is_folded(index: int) -> bool:
-	return shape.folded.has(index)
+	return model.folded.has(index)
 
 
 ## Hides or shows what is under a node. Its card stays where it is on the screen.
 func set_folded(index: int, is_hidden: bool) -> void:
-	if not shape.has(index):
+	if not model.has(index):
 		return
-	index = shape.foot_of(index)
+	index = model.bottom_of(index)
 	var before := get_node_rect(index).position
-	if is_hidden and shape.can_fold(index):
-		shape.folded[index] = true
+	if is_hidden and model.can_fold(index):
+		model.folded[index] = true
 	else:
-		shape.folded.erase(index)
+		model.folded.erase(index)
 	rearrange()
 	pan += before - get_node_rect(index).position
-	if selection and not shape.rects.has(get_selected()):
-		select([shape.shown_for(get_selected())])
+	if selection and not model.rects.has(get_selected()):
+		select([model.shown_for(get_selected())])
 
 
 ## Unfolds whatever hides a node, and pans as little as will show it.
 func reveal(index: int) -> void:
-	if not shape.has(index):
+	if not model.has(index):
 		return
-	while not shape.rects.has(index):
-		set_folded(shape.shown_for(index), false)
-	var rect := get_node_rect(index).grow(MARGIN * look.scale)
+	while not model.rects.has(index):
+		set_folded(model.shown_for(index), false)
+	var rect := get_node_rect(index).grow(MARGIN * style.scale)
 	var shift := (size - rect.end).min(Vector2.ZERO).max(-rect.position)
 	if shift != Vector2.ZERO:
 		pan += shift
@@ -209,12 +209,12 @@ func reveal(index: int) -> void:
 
 ## Shows the whole tree or, if that needs less than [param least_zoom], the part at its root.
 func fit(least_zoom := LEAST_ZOOM) -> void:
-	var margin := Vector2.ONE * MARGIN * look.scale
-	var room := (size - margin * 2.0).max(Vector2.ONE) / shape.bounds.size.max(Vector2.ONE)
+	var margin := Vector2.ONE * MARGIN * style.scale
+	var room := (size - margin * 2.0).max(Vector2.ONE) / model.bounds.size.max(Vector2.ONE)
 	zoom = clampf(minf(room.x, room.y) / sqrt(ZOOM_STEP), minf(least_zoom, 1.0), 1.0)
-	var centred := size / 2.0 - shape.bounds.get_center() * zoom
-	if shape.rects.has(0):
-		var root := shape.rects[0]
+	var centred := size / 2.0 - model.bounds.get_center() * zoom
+	if model.rects.has(0):
+		var root := model.rects[0]
 		centred = centred.min(size - margin - root.end * zoom).max(margin - root.position * zoom)
 	pan = centred
 	_pending_fit = least_zoom
@@ -232,22 +232,22 @@ func zoom_by(factor: float, about := Vector2.INF) -> void:
 ## The node under a point in this control, or -1.
 func node_at(at: Vector2) -> int:
 	var point := (at - pan) / zoom
-	for index in shape.rects:
-		if shape.rects[index].has_point(point):
+	for index in model.rects:
+		if model.rects[index].has_point(point):
 			return index
 	return -1
 
 
 ## A node's card in this control. For one that is folded away, it is the folded ancestor's.
 func get_node_rect(index: int) -> Rect2:
-	var rect: Rect2 = shape.rects.get(shape.shown_for(index), Rect2())
+	var rect: Rect2 = model.rects.get(model.shown_for(index), Rect2())
 	return Rect2(rect.position * zoom + pan, rect.size * zoom)
 
 
-## Lays the tree out again, after a change to [member shape].
+## Lays the tree out again, after a change to [member model].
 func rearrange() -> void:
-	shape.top_down = top_down
-	shape.arrange(look)
+	model.top_down = top_down
+	model.arrange(style)
 	queue_redraw()
 
 
@@ -259,9 +259,9 @@ func _hover(index: int) -> void:
 
 func _handle_at(at: Vector2) -> int:
 	var point := (at - pan) / zoom
-	for index in shape.rects:
-		var reach := Painter.HANDLE_RADIUS * look.scale * (2.0 if is_folded(index) else 1.3)
-		if shape.can_fold(index) and shape.outlet(index).distance_to(point) <= reach:
+	for index in model.rects:
+		var reach := Painter.HANDLE_RADIUS * style.scale * (2.0 if is_folded(index) else 1.3)
+		if model.can_fold(index) and model.outlet(index).distance_to(point) <= reach:
 			return index
 	return -1
 
@@ -279,7 +279,9 @@ func _on_button(event: InputEventMouseButton) -> void:
 			var is_up := event.button_index == MOUSE_BUTTON_WHEEL_UP
 			zoom_by(ZOOM_STEP if is_up else 1.0 / ZOOM_STEP, event.position)
 		MOUSE_BUTTON_WHEEL_LEFT, MOUSE_BUTTON_WHEEL_RIGHT:
-			pan.x += (40.0 if event.button_index == MOUSE_BUTTON_WHEEL_LEFT else -40.0) * look.scale
+			pan.x += (
+				(40.0 if event.button_index == MOUSE_BUTTON_WHEEL_LEFT else -40.0) * style.scale
+			)
 		MOUSE_BUTTON_MIDDLE:
 			_is_panning = true
 		MOUSE_BUTTON_RIGHT:
@@ -312,14 +314,14 @@ func _on_click(event: InputEventMouseButton, index: int) -> void:
 
 func _on_key(event: InputEventKey) -> bool:
 	var index := get_selected()
-	if event.get_modifiers_mask() != 0 or shape.nodes.is_empty():
+	if event.get_modifiers_mask() != 0 or model.nodes.is_empty():
 		return false
 	if ARROWS.has(event.keycode):
-		index = 0 if index < 0 else shape.neighbour(index, ARROWS[event.keycode])
+		index = 0 if index < 0 else model.neighbour(index, ARROWS[event.keycode])
 		reveal(index)
 		select([index])
 	elif event.keycode == KEY_SPACE and index >= 0:
-		set_folded(index, not is_folded(shape.foot_of(index)))
+		set_folded(index, not is_folded(model.bottom_of(index)))
 	elif event.keycode in [KEY_ENTER, KEY_KP_ENTER] and index >= 0:
 		node_activated.emit(index)
 	elif event.keycode == KEY_HOME:

@@ -1,5 +1,5 @@
 class_name BaitBot
-extends Pilot
+extends PlayerBot
 ## Stands in the ground floor corridor, and fires now and then to draw Mr. X.
 
 const SECONDS_BETWEEN_SHOTS := 12.0

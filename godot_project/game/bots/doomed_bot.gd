@@ -4,5 +4,5 @@ extends EscapeBot
 
 
 func _play() -> void:
-	if game.entrance.stage != Entrance.Stage.LOOSE:
+	if game.entrance.phase != Entrance.Phase.LOOSE:
 		super()

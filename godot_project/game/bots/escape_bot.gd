@@ -1,5 +1,5 @@
 class_name EscapeBot
-extends Pilot
+extends PlayerBot
 ## Plays to win: runs each errand in turn, heals, and shoots what gets too close.
 
 const ERRANDS: Array[String] = [
@@ -45,13 +45,13 @@ func _play() -> void:
 	hold(&"sprint")
 	var errand := _next_errand()
 	if errand:
-		_work(errand)
+		_use(errand)
 	else:
 		travel_to(game.front_door.to_global(Vector3.BACK * 6.0))
 
 
 func _next_errand() -> Usable:
-	if wants_to_save and game.entrance.stage == Entrance.Stage.LOOSE:
+	if wants_to_save and game.entrance.phase == Entrance.Phase.LOOSE:
 		return game.get_node("Things/Ledger")
 	if game.generator.running:
 		return null
@@ -63,7 +63,7 @@ func _next_errand() -> Usable:
 	return null
 
 
-func _work(thing: Usable) -> void:
+func _use(thing: Usable) -> void:
 	var room := game.rooms.get_room_at(thing.global_position)
 	var gap := (thing.global_position - player.global_position).slide(Vector3.UP).length()
 	if gap > ARMS_LENGTH or room != game.rooms.get_room_at(player.global_position):

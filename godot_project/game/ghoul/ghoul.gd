@@ -30,4 +30,4 @@ func _on_died() -> void:
 	collision_layer = 0
 	$Sight.process_mode = PROCESS_MODE_DISABLED
 	$Figure/Animator.play(&"death")
-	$DeathSound.sound()
+	$DeathSound.play_muffled()

@@ -20,7 +20,7 @@ func _physics_process(delta: float) -> void:
 	if target is Usable:
 		(target as Usable).use(_player)
 	elif target is Door:
-		_work(target as Door)
+		_use(target as Door)
 
 
 ## What using the target would do, or "" if there is none.
@@ -42,7 +42,7 @@ func _find_target() -> Node3D:
 	return hit.get_parent() as Door
 
 
-func _work(door: Door) -> void:
+func _use(door: Door) -> void:
 	if door.is_open():
 		door.close()
 	elif door.open(_player) and not _player.crouching:

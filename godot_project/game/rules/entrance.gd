@@ -5,7 +5,7 @@ extends Node
 
 signal burst_out
 
-enum Stage { WAITING, HAMMERING, LOOSE }
+enum Phase { WAITING, HAMMERING, LOOSE }
 
 const SECONDS_BETWEEN_BLOWS := 1.2
 ## He comes out after so many seconds even if nobody is there to see it.
@@ -18,7 +18,7 @@ const PATIENCE := 14.0
 ## He comes out when the player enters this room.
 @export var archive: Room3D
 
-var stage := Stage.WAITING
+var phase := Phase.WAITING
 
 var _seconds_hammering := 0.0
 
@@ -29,7 +29,7 @@ func _ready() -> void:
 
 
 func _physics_process(delta: float) -> void:
-	if stage != Stage.HAMMERING:
+	if phase != Phase.HAMMERING:
 		return
 	if fmod(_seconds_hammering, SECONDS_BETWEEN_BLOWS) < delta:
 		cell_door.banged.emit()
@@ -39,12 +39,12 @@ func _physics_process(delta: float) -> void:
 
 
 func begin() -> void:
-	if stage == Stage.WAITING:
-		stage = Stage.HAMMERING
+	if phase == Phase.WAITING:
+		phase = Phase.HAMMERING
 
 
 func let_loose() -> void:
-	stage = Stage.LOOSE
+	phase = Phase.LOOSE
 	cell_door.locked = false
 	cell_door.open(mr_x)
 	mr_x.release()
@@ -52,10 +52,10 @@ func let_loose() -> void:
 
 
 func save_state() -> Dictionary:
-	return {"stage": stage, "seconds_hammering": _seconds_hammering}
+	return {"stage": phase, "seconds_hammering": _seconds_hammering}
 
 
 func load_state(state: Dictionary) -> Error:
-	stage = state.stage
+	phase = state.stage
 	_seconds_hammering = state.seconds_hammering
 	return OK

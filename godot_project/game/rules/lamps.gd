@@ -1,16 +1,16 @@
 extends Node
-## The lamps gutter on their batteries until the generator runs. This changes their colour,
+## The lamps flicker on their batteries until the generator runs. This changes their colour,
 ## because RoomLights3D fades their energy.
 
 const ON_BATTERY := 0.72
 const ON_MAINS := 1.05
-## One lamp in so many gutters.
+## One lamp in so many flickers.
 const FAULTY_EVERY := 4
 
 @export var generator: Generator
 
 var _colours: Dictionary[Light3D, Color] = {}
-var _gutter := FastNoiseLite.new()
+var _flicker := FastNoiseLite.new()
 var _supply := ON_BATTERY
 var _seconds := 0.0
 
@@ -28,5 +28,5 @@ func _process(delta: float) -> void:
 		index += 1
 		var strength := _supply
 		if index % FAULTY_EVERY == 0 and not generator.running:
-			strength -= 0.6 * maxf(_gutter.get_noise_2d(_seconds * 90.0, index * 500.0), 0.0)
+			strength -= 0.6 * maxf(_flicker.get_noise_2d(_seconds * 90.0, index * 500.0), 0.0)
 		lamp.light_color = Color(_colours[lamp] * strength, 1.0)

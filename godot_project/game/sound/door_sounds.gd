@@ -22,4 +22,4 @@ func _ready() -> void:
 func _play(speaker: MuffledSound, event: StringName) -> void:
 	speaker.stream = CLIPS[event]
 	speaker.unit_size = 14.0 if event == &"banged" else 2.0
-	speaker.sound()
+	speaker.play_muffled()

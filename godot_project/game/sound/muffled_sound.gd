@@ -25,7 +25,7 @@ func _physics_process(_delta: float) -> void:
 
 
 ## Use this in place of play().
-func sound() -> void:
+func play_muffled() -> void:
 	_muffle()
 	play()
 

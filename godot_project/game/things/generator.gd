@@ -75,4 +75,4 @@ func _show_state() -> void:
 	$Fuse.visible = Inventory.Item.FUSE not in missing
 	$Pilot.modulate = Color.GREEN if running else Color.ORANGE_RED
 	if running:
-		$EngineSound.sound()
+		$EngineSound.play_muffled()

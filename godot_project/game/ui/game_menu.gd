@@ -40,7 +40,7 @@ func _notification(what: int) -> void:
 	if what != NOTIFICATION_APPLICATION_FOCUS_OUT or visible:
 		return
 	# A bot plays on without the keyboard.
-	if not owner.get_children().any(func(node: Node) -> bool: return node is Pilot):
+	if not owner.get_children().any(func(node: Node) -> bool: return node is PlayerBot):
 		_pause()
 
 

@@ -12,7 +12,7 @@ func test_it_shows_the_first_agent_live_with_its_reasons():
 	step()
 	await settle()
 	var graph: Control = shown.view.tree.graph
-	assert_eq(graph.states[index_of(shown, "Strike")], graph.look.running)
+	assert_eq(graph.states[index_of(shown, "Strike")], graph.style.running)
 	assert_eq(graph.badges[index_of(shown, "Wait 1000 s")].text, "aborted")
 	var refusal: String = graph.badges[index_of(shown, "Flee")].tooltip
 	assert_true(refusal.begins_with("Blocked: health < 0.2 is false (health is 0.85)."), refusal)
@@ -50,7 +50,7 @@ func test_the_blackboard_is_edited_by_typing():
 	assert_eq(typed.keys().map(func(key): return tree.blackboard.get_value(key)), expected)
 
 	var complaints := []
-	shown.client.complained.connect(func(message): complaints.append(message))
+	shown.client.problem_found.connect(func(message): complaints.append(message))
 	for wrong in ["true", "1.2.3", "Object(Node)"]:
 		shown.client.edit(key_of(shown, "health"), wrong)
 		await settle()

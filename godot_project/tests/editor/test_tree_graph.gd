@@ -50,7 +50,7 @@ func test_a_click_selects_and_the_arrows_walk_the_tree():
 func test_folding_hides_a_branch_in_place_and_revealing_brings_it_back():
 	var before := graph.get_node_rect(2)
 	click(Vector2(before.end.x, before.get_center().y))
-	assert_eq(graph.shape.rects.keys(), [0, 1, 2, 5])
+	assert_eq(graph.model.rects.keys(), [0, 1, 2, 5])
 	assert_near(graph.get_node_rect(2).position, before.position, 0.01)
 	graph.reveal(4)
 	assert_eq(graph.node_at(graph.get_node_rect(4).get_center()), 4)
@@ -64,7 +64,7 @@ func test_the_wheel_zooms_about_the_pointer():
 
 
 func test_it_draws_marks_and_ignores_indices_that_it_does_not_have():
-	graph.set_states({0: graph.look.running, 3: graph.look.failure, 99: Color.RED})
+	graph.set_states({0: graph.style.running, 3: graph.style.failure, 99: Color.RED})
 	graph.set_badges({3: {"text": "long ".repeat(99)}, -4: {}})
 	graph.set_dots({1: Color.RED})
 	graph.select([2, 99])

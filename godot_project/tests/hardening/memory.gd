@@ -2,7 +2,7 @@ extends SceneTree
 ## Checks that the process's memory stays flat. `cargo xtask memory` starts it with a trial's name
 ## and its size.
 
-const Stage = preload("stage.gd")
+const FullLevel = preload("full_level.gd")
 const BUSY_TREE := """Tree(blackboard: {"laps": Int(0), "notes": Array([1]), "height": Float(0)},
 	root: Parallel(children: [
 		Sequence(children: [Set(key: "laps", to: "laps + 1"), Wait(seconds: 9)]),
@@ -18,7 +18,7 @@ const WARM_UP := 3
 ## The most that memory may then grow, in MiB. The allocator takes it from the system in steps.
 const TOLERANCE := 2.0
 
-var _stage: Stage
+var _stage: FullLevel
 var _behaviour := BehaviourTreeResource.from_text(BUSY_TREE)
 
 
@@ -89,7 +89,7 @@ func _frames(count: int) -> void:
 
 
 func _set_stage() -> void:
-	_stage = Stage.new()
+	_stage = FullLevel.new()
 	change_scene_to_node(_stage)
 	await scene_changed
 	await _stage.build()
@@ -100,7 +100,7 @@ func _set_stage() -> void:
 func _spawn_and_free() -> void:
 	var batch := Node3D.new()
 	_stage.add_child(batch)
-	batch.add_child(Stage.MR_X.instantiate())
+	batch.add_child(FullLevel.MR_X.instantiate())
 	var members := [_stage.crowd.spawn(Vector3.ZERO)]
 	for index in NPCS_A_BATCH - 1:
 		var npc := Node3D.new()

@@ -1,19 +1,19 @@
 extends EngineTest
 ## Misuses every method and property that ClassDB lists for the addon.
 
-const Stage = preload("stage.gd")
+const FullLevel = preload("full_level.gd")
 const ErrorLog = preload("error_log.gd")
 const BadValues = preload("bad_values.gd")
 
-var stage := Stage.new()
+var level := FullLevel.new()
 var errors := ErrorLog.new()
 var bad := BadValues.new()
 
 
 func before_each():
 	add_child(bad)
-	add_child(stage)
-	await stage.build()
+	add_child(level)
+	await level.build()
 	OS.add_logger(errors)
 
 
@@ -28,18 +28,18 @@ func _judge_report(_is_warning, _text):
 
 
 func test_on_nodes_at_work():
-	for type in Stage.classes():
+	for type in FullLevel.classes():
 		await misuse(type, at_work(type))
 
 
 func test_on_nodes_with_nothing_around_them():
-	stage.queue_free()
+	level.queue_free()
 	await frames(1)
-	stage = Stage.new()
-	add_child(stage)
+	level = FullLevel.new()
+	add_child(level)
 	for type in node_classes():
 		var node: Node = ClassDB.instantiate(type)
-		stage.add_child(node)
+		level.add_child(node)
 		await misuse(type, node)
 		node.free()
 
@@ -52,17 +52,17 @@ func test_on_nodes_outside_the_scene_tree():
 
 
 func test_on_a_level_that_has_left_the_scene_tree():
-	var nodes := node_classes().map(stage.node_of)
+	var nodes := node_classes().map(level.node_of)
 	await frames(2)
-	remove_child(stage)
+	remove_child(level)
 	for node in nodes:
 		await misuse(node.get_class(), node)
-	add_child(stage)
+	add_child(level)
 	await settle("coming back")
 
 
 func test_from_another_thread():
-	for type in Stage.classes():
+	for type in FullLevel.classes():
 		var subject = at_work(type)
 		for method in methods_of(type):
 			var thread := Thread.new()
@@ -73,7 +73,7 @@ func test_from_another_thread():
 
 
 func test_a_property_refuses_a_bad_value_and_keeps_its_own():
-	for type in Stage.classes():
+	for type in FullLevel.classes():
 		var subject = at_work(type)
 		for property in ClassDB.class_get_property_list(type, true):
 			for value in bad.refused_values(property):
@@ -85,13 +85,13 @@ func test_a_property_refuses_a_bad_value_and_keeps_its_own():
 
 
 func test_a_node_in_a_property_may_be_freed():
-	for type in Stage.classes():
+	for type in FullLevel.classes():
 		var subject = at_work(type)
 		for property in ClassDB.class_get_property_list(type, true):
 			if property.hint == PROPERTY_HINT_NODE_TYPE or property.class_name == &"Node":
 				var wanted: String = property.class_name
 				var node = ClassDB.instantiate(wanted.replace("Mixer", "Player"))
-				stage.add_child(node)
+				level.add_child(node)
 				subject.set(property.name, node)
 				await frames(2)
 				node.free()
@@ -106,7 +106,7 @@ func test_numbers_at_their_limits_break_no_body():
 	random.seed = 1
 	var numbers := []
 	var limits := BadValues.EXTREMES
-	for node in node_classes().map(stage.node_of):
+	for node in node_classes().map(level.node_of):
 		for property in ClassDB.class_get_property_list(node.get_class(), true):
 			if property.type == TYPE_FLOAT:
 				numbers.append([node, property.name, node.get(property.name)])
@@ -115,16 +115,16 @@ func test_numbers_at_their_limits_break_no_body():
 		for number in numbers:
 			var pick := turn if turn < limits.size() else random.randi_range(0, 11)
 			number[0].set(number[1], limits[pick] if pick < limits.size() else number[2])
-		stage.stalker.teleport(Vector3(2.5, 0, 0))
-		stage.doors[0].open()
-		HearingSensor3D.make_noise(stage.player, 30)
+		level.stalker.teleport(Vector3(2.5, 0, 0))
+		level.doors[0].open()
+		HearingSensor3D.make_noise(level.player, 30)
 		await frames(30)
 		await settle("turn %d" % turn)
 
 
 ## Typed GDScript hands the address of a freed object to a parameter of a class.
 func test_typed_code_may_pass_a_freed_node():
-	for type in Stage.classes():
+	for type in FullLevel.classes():
 		for method in methods_of(type):
 			for parameter in method.args.filter(func(one): return one.type == TYPE_OBJECT):
 				var is_counted := ClassDB.is_parent_class(parameter.class_name, "RefCounted")
@@ -135,12 +135,12 @@ func test_typed_code_may_pass_a_freed_node():
 	judge("make_noise", true)
 	NpcVitals.deal_damage(node, 5.0)
 	judge("deal_damage", true)
-	stage.tree().set_agent(node)
+	level.tree().set_agent(node)
 	judge("set_agent", true)
 
 
 func node_classes() -> Array:
-	return Stage.classes().filter(func(type): return ClassDB.is_parent_class(type, "Node"))
+	return FullLevel.classes().filter(func(type): return ClassDB.is_parent_class(type, "Node"))
 
 
 func methods_of(type: String) -> Array:
@@ -151,7 +151,7 @@ func at_work(type: String) -> Object:
 	if Engine.has_singleton(type):
 		return Engine.get_singleton(type)
 	if ClassDB.is_parent_class(type, "Node"):
-		return stage.node_of(type)
+		return level.node_of(type)
 	if type == "ProwlTreeDocument":
 		var path := "user://hardening.bt.ron"
 		FileAccess.open(path, FileAccess.WRITE).store_string("Tree(root: Idle())")
@@ -203,7 +203,7 @@ func judge(title: String, must_fail: bool):
 func settle(title: String):
 	await frames(1)
 	judge(title, false)
-	assert_eq(stage.broken_nodes(), [], title)
+	assert_eq(level.broken_nodes(), [], title)
 
 
 ## A setter's is the value that the property has now, which puts it back.
@@ -218,7 +218,7 @@ func usual_argument(parameter: Dictionary):
 	match parameter.type:
 		TYPE_NIL:
 			var is_room: bool = "room" in parameter.name or parameter.name == "previous"
-			return stage.rooms[0] if is_room and stage.graph else stage.player
+			return level.rooms[0] if is_room and level.graph else level.player
 		TYPE_INT, TYPE_FLOAT:
 			return type_convert(1, parameter.type)
 		TYPE_STRING, TYPE_STRING_NAME:

@@ -1,7 +1,7 @@
 extends EngineTest
 ## A script may write anything into a key, and trees hand keys on to bodies.
 
-const Stage = preload("stage.gd")
+const FullLevel = preload("full_level.gd")
 const TREE := """Tree(blackboard: {"number": Float(1), "place": Vector3(3, 0, 3), "target": Node},
 	root: Parallel(policy: Finish, children: [%s]))"""
 const WALKS := [
@@ -15,7 +15,7 @@ const WALKS := [
 	'Attack(target: Var("target"), damage: Var("number"), lunge: Var("number"), wind_up: 0.1)',
 ]
 
-var stage := Stage.new()
+var level := FullLevel.new()
 
 
 # A node may complain of such a value, as long as it does no harm.
@@ -25,25 +25,25 @@ func _judge_report(is_warning, text):
 
 
 func test_no_number_in_a_key_breaks_a_body_or_its_target():
-	add_child(stage)
-	await stage.build(false)
-	stage.player.position = Vector3(1, 0, 1)
-	stage.crowd.count = 2
-	stage.crowd.blackboard = stage.tree().blackboard
-	var board := stage.tree().blackboard
+	add_child(level)
+	await level.build(false)
+	level.player.position = Vector3(1, 0, 1)
+	level.crowd.count = 2
+	level.crowd.blackboard = level.tree().blackboard
+	var board := level.tree().blackboard
 	for walk in WALKS:
-		stage.tree().behaviour = BehaviourTreeResource.from_text(TREE % walk)
-		stage.crowd.behaviour = stage.tree().behaviour
-		assert_eq(stage.tree().behaviour.get_diagnostics().filter(is_error), [])
+		level.tree().behaviour = BehaviourTreeResource.from_text(TREE % walk)
+		level.crowd.behaviour = level.tree().behaviour
+		assert_eq(level.tree().behaviour.get_diagnostics().filter(is_error), [])
 		for number in [NAN, INF, -INF, -1.0, 1e300]:
-			stage.stalker.teleport(Vector3.ZERO)
-			board.set_value("target", stage.player)
+			level.stalker.teleport(Vector3.ZERO)
+			board.set_value("target", level.player)
 			board.set_value("number", number)
 			board.set_value("place", Vector3(number, 0, number))
 			await frames(15)
-			assert_eq(stage.broken_nodes(), [], "%s with %s" % [walk, number])
-			assert_false(is_nan(stage.player.damage_taken), "%s with %s" % [walk, number])
-			stage.player.damage_taken = 0.0
+			assert_eq(level.broken_nodes(), [], "%s with %s" % [walk, number])
+			assert_false(is_nan(level.player.damage_taken), "%s with %s" % [walk, number])
+			level.player.damage_taken = 0.0
 
 
 func is_error(found: Dictionary) -> bool:

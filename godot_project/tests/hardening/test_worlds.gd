@@ -1,28 +1,28 @@
 extends EngineTest
 ## Two levels at the same coordinates, each in a viewport with its own World3D.
 
-const Stage = preload("stage.gd")
+const FullLevel = preload("full_level.gd")
 
-var busy := Stage.new()
+var busy := FullLevel.new()
 ## Its player is far off, and makes no noise.
-var quiet := Stage.new()
+var quiet := FullLevel.new()
 
 
 func before_each():
-	for stage in [busy, quiet]:
+	for level in [busy, quiet]:
 		var viewport := SubViewport.new()
 		viewport.own_world_3d = true
-		viewport.add_child(stage)
+		viewport.add_child(level)
 		add_child(viewport)
-		await stage.build()
+		await level.build()
 	quiet.player.position = Vector3(500, 0, 0)
 
 
 func test_each_has_its_own_rooms():
-	for stage in [busy, quiet]:
-		assert_eq(stage.graph.get_rooms(), stage.rooms)
-		assert_eq(stage.graph.get_room_at(Vector3(8, 0, 0)), stage.rooms[1])
-		assert_eq(stage.node_of("HuntBeliefs").get_room_beliefs().keys(), stage.rooms)
+	for level in [busy, quiet]:
+		assert_eq(level.graph.get_rooms(), level.rooms)
+		assert_eq(level.graph.get_room_at(Vector3(8, 0, 0)), level.rooms[1])
+		assert_eq(level.node_of("HuntBeliefs").get_room_beliefs().keys(), level.rooms)
 	busy.doors[0].locked = true
 	assert_eq(busy.graph.find_route(busy.rooms[0], busy.rooms[1]), [])
 	assert_eq(quiet.graph.find_route(quiet.rooms[0], quiet.rooms[1]), quiet.doors)
@@ -31,15 +31,15 @@ func test_each_has_its_own_rooms():
 
 func test_a_noise_stays_in_its_world():
 	var text := 'Tree(blackboard: {"heard_noise": Bool(false)}, root: Check(when: "heard_noise"))'
-	for stage in [busy, quiet]:
-		stage.crowd.behaviour = BehaviourTreeResource.from_text(text)
+	for level in [busy, quiet]:
+		level.crowd.behaviour = BehaviourTreeResource.from_text(text)
 	await frames(2)
 	HearingSensor3D.make_noise(busy.player, 100)
 	await seconds(0.5)
-	for stage in [busy, quiet]:
-		var member: int = stage.crowd.get_members()[0]
-		assert_eq(stage.tree().blackboard.get_value("heard_noise", false), stage == busy)
-		assert_eq(stage.crowd.get_value(member, "heard_noise"), stage == busy)
+	for level in [busy, quiet]:
+		var member: int = level.crowd.get_members()[0]
+		assert_eq(level.tree().blackboard.get_value("heard_noise", false), level == busy)
+		assert_eq(level.crowd.get_value(member, "heard_noise"), level == busy)
 
 
 func test_a_player_is_hunted_only_in_its_world():
@@ -47,21 +47,21 @@ func test_a_player_is_hunted_only_in_its_world():
 	var menace := {}
 	for _second in 6:
 		await seconds(1)
-		for stage in [busy, quiet]:
-			menace[stage] = stage.node_of("HuntDirector").get_menace()
-	for stage in [busy, quiet]:
-		var expected = busy.player if stage == busy else null
-		var monster: BehaviourTree = stage.pack.get_members()[0].get_node("BehaviourTree")
-		assert_eq(stage.node_of("SightSensor3D").get_visible_target(), expected)
+		for level in [busy, quiet]:
+			menace[level] = level.node_of("HuntDirector").get_menace()
+	for level in [busy, quiet]:
+		var expected = busy.player if level == busy else null
+		var monster: BehaviourTree = level.pack.get_members()[0].get_node("BehaviourTree")
+		assert_eq(level.node_of("SightSensor3D").get_visible_target(), expected)
 		assert_eq(monster.blackboard.get_value("target"), expected)
-		assert_eq(stage.crowd.get_value(stage.crowd.get_members()[0], "target"), expected)
-		assert_eq(menace[stage] > 0, stage == busy)
+		assert_eq(level.crowd.get_value(level.crowd.get_members()[0], "target"), expected)
+		assert_eq(menace[level] > 0, level == busy)
 	assert_ne(quiet.tree().blackboard.get_value("target"), busy.player)
 
 
 func test_only_its_own_player_keeps_a_tree_awake():
 	var trees := [busy, quiet].map(
-		func(stage): return stage.agent(Vector3(9, 0, 0), 'Set(key: "goal", to: "goal + 1")', 0)
+		func(level): return level.agent(Vector3(9, 0, 0), 'Set(key: "goal", to: "goal + 1")', 0)
 	)
 	for tree in trees:
 		tree.sleep_distance = 20

@@ -73,7 +73,7 @@ func test_his_steps_are_duller_through_each_shut_door() -> void:
 	var heard := []
 	for room in ["Hall", "Parlour", "Chapel"]:
 		game.mr_x.teleport(game.get_node("HarrowHouse/%%%s/Spot" % room).global_position)
-		steps.sound()
+		steps.play_muffled()
 		heard.append(Vector2(steps.volume_db, steps.attenuation_filter_cutoff_hz))
 	for index in 2:
 		assert_true(heard[index].x > heard[index + 1].x, "quieter: %s" % [heard])

@@ -16,7 +16,7 @@ func before_each() -> void:
 
 
 func after_each() -> void:
-	for action in Pilot.ACTIONS:
+	for action in PlayerBot.ACTIONS:
 		Input.action_release(action)
 	player.queue_free()
 	await Silence.wait_for_mixer(get_tree())
@@ -102,7 +102,7 @@ func test_a_dressing_is_spent_only_on_a_wound() -> void:
 
 
 func test_every_action_has_a_gamepad_binding_and_another() -> void:
-	for action in Pilot.ACTIONS + ControlHints.ACTIONS.keys():
+	for action in PlayerBot.ACTIONS + ControlHints.ACTIONS.keys():
 		var events := InputMap.action_get_events(action)
 		var on_pad := events.filter(func(event): return event.get_class().contains("Joypad"))
 		assert_true(on_pad.size() > 0 and events.size() > on_pad.size(), action)

@@ -23,7 +23,7 @@ func after_each() -> void:
 func test_the_title_leads_to_the_horde_and_every_example() -> void:
 	var chosen := []
 	var title: Title = main.get_node("Title")
-	title.scene_chosen.disconnect(main._visit)
+	title.scene_chosen.disconnect(main._change_scene)
 	title.scene_chosen.connect(func(path): chosen.append(path))
 	for button in [title.get_node("%Horde")] + title.get_node("%ExamplePage").get_children():
 		button.pressed.emit()

@@ -1,4 +1,4 @@
-extends "../hardening/stage.gd"
+extends "../hardening/full_level.gd"
 ## The level in which the stored states of the ready-made trees were saved.
 
 const FOLDER := "res://tests/version_1/stored/hunts/"

@@ -1,4 +1,4 @@
-extends "../hardening/stage.gd"
+extends "../hardening/full_level.gd"
 ## The level whose saved states are kept in [constant FOLDER]. Its trees are kept there too, because
 ## a state fits only the tree that it was saved from.
 

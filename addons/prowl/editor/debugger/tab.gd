@@ -23,8 +23,8 @@ func _init(session: EditorDebuggerSession) -> void:
 	var settings := EditorInterface.get_editor_settings()
 	client.breakpoints = settings.get_project_metadata("prowl", "breakpoints", {}).duplicate()
 	client.breakpoints_changed.connect(_store_breakpoints)
-	client.asked.connect(_send)
-	client.stopped.connect(_come_forward)
+	client.request_ready.connect(_send)
+	client.stopped.connect(_bring_to_front)
 	view.tree.source_requested.connect(_open_source)
 	session.started.connect(client.begin)
 	session.stopped.connect(client.end)
@@ -48,7 +48,7 @@ func _store_breakpoints() -> void:
 		settings.set_project_metadata("prowl", "breakpoints", client.breakpoints.duplicate())
 
 
-func _come_forward() -> void:
+func _bring_to_front() -> void:
 	var part: Node = self
 	while part and not is_visible_in_tree():
 		if part is EditorDock:
@@ -60,7 +60,7 @@ func _come_forward() -> void:
 
 func _open_source(path: String, line: int) -> void:
 	if not path.begins_with("res://") or not ResourceLoader.exists(path):
-		client.complained.emit("This tree is not a file in the project.")
+		client.problem_found.emit("This tree is not a file in the project.")
 		return
 	EditorInterface.edit_resource(load(path))
 	var editor := EditorInterface.get_editor_main_screen().get_node_or_null("ProwlEditor")

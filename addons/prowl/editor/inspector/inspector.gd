@@ -4,10 +4,10 @@ extends EditorInspectorPlugin
 
 const Attaching := preload("../attaching.gd")
 const Catalogue := preload("../catalogue.gd")
+const Description := preload("description.gd")
 const FileCommands := preload("../file_commands.gd")
-const Heading := preload("heading.gd")
+const Inspected := preload("inspected.gd")
 const ParameterEditor := preload("parameter_editor.gd")
-const Subject := preload("subject.gd")
 const Widgets := preload("../widgets.gd")
 
 var _files: FileCommands
@@ -18,24 +18,24 @@ func _init(files: FileCommands) -> void:
 
 
 func _can_handle(object: Object) -> bool:
-	return object is Subject or object is BehaviourTree or object is Stalker3D
+	return object is Inspected or object is BehaviourTree or object is Stalker3D
 
 
 func _parse_begin(object: Object) -> void:
-	if object is Subject:
-		add_custom_control(Heading.new(object as Subject, false))
+	if object is Inspected:
+		add_custom_control(Description.new(object as Inspected, false))
 		return
 	var button := Button.new()
 	button.text = "Edit Tree"
 	button.tooltip_text = "Opens this node's tree, or makes one for it."
 	button.pressed.connect(_edit.bind(object))
-	Widgets.keep_icon(button, &"Edit")
+	Widgets.set_themed_icon(button, &"Edit")
 	add_custom_control(button)
 
 
 func _parse_end(object: Object) -> void:
-	if object is Subject:
-		add_custom_control(Heading.new(object as Subject, true))
+	if object is Inspected:
+		add_custom_control(Description.new(object as Inspected, true))
 
 
 func _parse_property(
@@ -49,22 +49,22 @@ func _parse_property(
 ) -> bool:
 	if object is Stalker3D and property == "mover_speed":
 		_add_help(property, _describe_parts(object as Stalker3D))
-	var subject := object as Subject
-	if subject == null or not subject.parameters.has(Subject.parameter_of(property)):
+	var inspected := object as Inspected
+	if inspected == null or not inspected.parameters.has(Inspected.parameter_of(property)):
 		return false
-	var parameter := subject.parameters[Subject.parameter_of(property)]
+	var parameter := inspected.parameters[Inspected.parameter_of(property)]
 	var label: String = parameter.name.get_file().capitalize()
-	add_property_editor(property, ParameterEditor.new(subject, parameter), false, label)
+	add_property_editor(property, ParameterEditor.new(inspected, parameter), false, label)
 	if parameter.help:
 		_add_help(property, parameter.help)
 	return true
 
 
 func _add_help(property: String, text: String) -> void:
-	var help := Widgets.prose()
+	var help := Widgets.rich_label()
 	var pixels := roundi(EditorInterface.get_editor_theme().default_font_size * 0.9)
 	help.modulate.a = 0.72
-	help.text = "[font_size=%d]%s[/font_size]" % [pixels, Widgets.rich(text)]
+	help.text = "[font_size=%d]%s[/font_size]" % [pixels, Widgets.to_bbcode(text)]
 	add_property_editor(property, help, true)
 
 

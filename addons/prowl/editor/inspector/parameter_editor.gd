@@ -4,8 +4,8 @@ extends EditorProperty
 
 const Catalogue := preload("../catalogue.gd")
 const Controls := preload("value_controls.gd")
-const KeySubject := preload("key_subject.gd")
-const Subject := preload("subject.gd")
+const Inspected := preload("inspected.gd")
+const InspectedKey := preload("inspected_key.gd")
 const Widgets := preload("../widgets.gd")
 
 ## The value that each type starts from.
@@ -21,7 +21,7 @@ const BLANKS: Dictionary[String, String] = {
 	"Dictionary": "{}",
 }
 
-var _subject: Subject
+var _inspected: Inspected
 var _parameter: Dictionary
 var _types: PackedStringArray
 var _row := HBoxContainer.new()
@@ -31,11 +31,11 @@ var _control_form := "none"
 var _menu_actions: Array[Callable] = []
 
 
-func _init(subject: Subject, parameter: Dictionary) -> void:
-	_subject = subject
+func _init(inspected: Inspected, parameter: Dictionary) -> void:
+	_inspected = inspected
 	_parameter = parameter
 	_types = PackedStringArray(parameter.options)
-	_subject.tree.status_changed.connect(_update_property)
+	_inspected.tree.status_changed.connect(_update_property)
 	theme_changed.connect(_update_property, CONNECT_DEFERRED)
 	_row.add_theme_constant_override(&"separation", 0)
 	_row.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
@@ -52,9 +52,9 @@ func _init(subject: Subject, parameter: Dictionary) -> void:
 
 
 func _update_property() -> void:
-	if not _subject.parameters.has(_parameter.name):
+	if not _inspected.parameters.has(_parameter.name):
 		return
-	var written := _subject.read(_parameter.name)
+	var written := _inspected.read(_parameter.name)
 	var value: String = written if written else _parameter.default
 	var form := _form_of(value)
 	if form != _control_form:
@@ -104,16 +104,20 @@ func _make_control(form: String) -> Control:
 			made = Controls.vector(_parameter, form.right(1).to_int(), _commit)
 		"String":
 			var default: Variant = ProwlTreeDocument.from_ron(_parameter.default)
-			var waits: bool = _parameter.get("waits", _parameter.form in ["script", "tree"])
-			var placeholder: String = default if default is String else _parameter.get("absent", "")
-			made = Controls.text(placeholder, waits, _commit)
+			var is_deferred: bool = _parameter.get(
+				"is_deferred", _parameter.form in ["script", "tree"]
+			)
+			var placeholder: String = (
+				default if default is String else _parameter.get("placeholder", "")
+			)
+			made = Controls.text(placeholder, is_deferred, _commit)
 		"choice":
 			var choices: Dictionary = _parameter.get("choices", {}).duplicate()
 			for word: String in _types if _parameter.form == "choice" else PackedStringArray():
 				choices[word] = word
 			made = Controls.choice(choices, _commit)
 		"source":
-			made = Controls.source("", _commit)
+			made = Controls.source(_commit)
 	return made
 
 
@@ -129,9 +133,9 @@ func _show_menu_button(value: String) -> void:
 	_menu.text = ""
 	if is_alone and value:
 		_menu.text = str(ProwlTreeDocument.from_ron(value))
-		_menu.icon = Widgets.type_icon(_subject.tree.find_key(_menu.text).get("type", ""))
+		_menu.icon = Widgets.type_icon(_inspected.tree.find_key(_menu.text).get("type", ""))
 	elif is_alone:
-		_menu.text = _parameter.get("absent", "Choose..." if _parameter.required else "None")
+		_menu.text = _parameter.get("placeholder", "Choose..." if _parameter.required else "None")
 
 
 func _commit(value: String) -> void:
@@ -152,7 +156,7 @@ func _fill_menu() -> void:
 	if _parameter.form in ["constant", "script"]:
 		return
 	_menu.get_popup().add_separator("Insert a key" if _parameter.form == "expression" else "Keys")
-	for key in _subject.tree.keys:
+	for key in _inspected.tree.keys:
 		if _fits(key.type):
 			_offer(key.name, Widgets.type_icon(key.type), _use_key.bind(key.name))
 	if _parameter.form != "expression":
@@ -196,12 +200,14 @@ func _use_key(key_name: String) -> void:
 
 
 func _use_new_key() -> void:
-	var key_name := _subject.tree.unused_key_name(_parameter.name.get_file())
-	var written := _subject.read(_parameter.name)
+	var key_name := _inspected.tree.unused_key_name(_parameter.name.get_file())
+	var written := _inspected.read(_parameter.name)
 	var value: String = written if written else _parameter.default
 	var declare := {"do": "declare_key", "name": key_name}
-	declare.value = KeySubject.starter(_types[0], value if _control_form == _types[0] else "")
-	_subject.write(_parameter.name, _reference_to(key_name), [declare])
+	declare.value = InspectedKey.new_declaration(
+		_types[0], value if _control_form == _types[0] else ""
+	)
+	_inspected.write(_parameter.name, _reference_to(key_name), [declare])
 
 
 func _browse() -> void:
@@ -211,5 +217,7 @@ func _browse() -> void:
 
 func _on_file_chosen(path: String) -> void:
 	if path:
-		var written := _subject.tree.document.get_way_to(path) if Catalogue.is_tree(path) else path
+		var written := (
+			_inspected.tree.document.get_way_to(path) if Catalogue.is_tree(path) else path
+		)
 		_commit(ProwlTreeDocument.to_ron(written))

@@ -62,11 +62,11 @@ static func choice(choices: Dictionary, commit: Callable) -> Control:
 	return options
 
 
-## A string. With [param waits], it is committed when the user has finished, not as they type.
-static func text(placeholder: String, waits: bool, commit: Callable) -> Control:
+## A string. With [param is_deferred], it is committed when the user has finished, not as they type.
+static func text(placeholder: String, is_deferred: bool, commit: Callable) -> Control:
 	var quoted := func(typed: String) -> void:
 		commit.call(ProwlTreeDocument.to_ron(typed) if typed else "")
-	var line := _line(placeholder, waits, quoted)
+	var line := _line(placeholder, is_deferred, quoted)
 	var show := func(value: String) -> void:
 		_put_text(line, ProwlTreeDocument.from_ron(value) if value else "")
 	line.set_meta(&"show", show)
@@ -74,8 +74,8 @@ static func text(placeholder: String, waits: bool, commit: Callable) -> Control:
 
 
 ## A value with no simpler control, such as a list, as it is written in the file.
-static func source(placeholder: String, commit: Callable) -> Control:
-	var line := _line(placeholder, true, commit)
+static func source(commit: Callable) -> Control:
+	var line := _line("", true, commit)
 	line.set_meta(&"show", func(value: String) -> void: _put_text(line, value))
 	return line
 
@@ -95,10 +95,10 @@ static func _slider(parameter: Dictionary, is_whole: bool) -> EditorSpinSlider:
 	return slider
 
 
-static func _line(placeholder: String, waits: bool, commit: Callable) -> LineEdit:
+static func _line(placeholder: String, is_deferred: bool, commit: Callable) -> LineEdit:
 	var line := LineEdit.new()
 	line.placeholder_text = placeholder
-	if waits:
+	if is_deferred:
 		var finish := func(is_editing: bool) -> void:
 			if not is_editing and line.text != line.get_meta(&"shown", ""):
 				commit.call(line.text)

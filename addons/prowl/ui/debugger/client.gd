@@ -4,24 +4,24 @@ extends RefCounted
 ## and the conversation with the game. It asks again only once it has an answer.
 
 ## Carry this to the game, and bring the answer to [method receive].
-signal asked(request: Dictionary)
+signal request_ready(request: Dictionary)
 ## [member moment], or the state of the game, has changed.
 signal changed
 ## The user has gone to a node, or the game has stopped at one.
-signal pointed(index: int)
+signal node_focused(index: int)
 signal stopped
 signal agents_found(agents: Dictionary)
-signal complained(message: String)
+signal problem_found(message: String)
 signal breakpoints_changed
 
 enum Phase { UNVISITED, RUNNING, SUCCEEDED, FAILED, ABORTED }
 ## What a look at a node found, and whether the node itself or one below it decided that.
-enum Finding { NONE, BLOCKED_BELOW, BLOCKED, HOLDS_BELOW, HOLDS }
+enum Outlook { NONE, BLOCKED_BELOW, BLOCKED, HOLDS_BELOW, HOLDS }
 
 const ON_ENTRY := 1
 const ON_EXIT := 2
 ## Seconds after which an answer counts as lost, as when other traffic has flooded the channel.
-const PATIENCE := 3.0
+const REPLY_TIMEOUT := 3.0
 
 ## The game's recording, or an opened file.
 var reader := ProwlTraceReader.new()
@@ -74,12 +74,12 @@ func end() -> void:
 func poll(delta: float, interval: float) -> void:
 	_waited += delta
 	var is_due := _waited >= interval or _is_behind or not _request.is_empty()
-	if has_game and (_waited > PATIENCE if _is_waiting else is_due):
+	if has_game and (_waited > REPLY_TIMEOUT if _is_waiting else is_due):
 		var request := _request.merged({"known": _live.get_end()})
 		_request = {}
 		_waited = 0.0
 		_is_waiting = true
-		asked.emit(request)
+		request_ready.emit(request)
 
 
 func receive(reply: Dictionary) -> void:
@@ -91,7 +91,7 @@ func receive(reply: Dictionary) -> void:
 	if reply.has("agents"):
 		agents_found.emit(reply["agents"])
 	if reply.has("error"):
-		complained.emit(reply["error"])
+		problem_found.emit(reply["error"])
 	var new_stop: int = reply.get("stop", -1)
 	if new_stop != stop and new_stop <= _live.get_end():
 		is_at_breakpoint = reply.get("is_breakpoint", false)
@@ -122,7 +122,7 @@ func step(forwards: bool) -> void:
 	var next := reader.step_from(position, forwards)
 	if next >= 0:
 		seek(next)
-		pointed.emit(moment["step"])
+		node_focused.emit(moment["step"])
 	elif forwards and reader == _live:
 		_request.merge({"command": "pause" if stop < 0 else "step", "position": position}, true)
 
@@ -159,7 +159,7 @@ func open(path: String) -> void:
 	var opened := ProwlTraceReader.new()
 	var problem := opened.open(path)
 	if problem:
-		complained.emit(problem)
+		problem_found.emit(problem)
 		return
 	reader = opened
 	file = path.get_file()
@@ -181,7 +181,7 @@ func _on_stop(at: int) -> void:
 	file = ""
 	seek(stop)
 	stopped.emit()
-	pointed.emit(moment["step"])
+	node_focused.emit(moment["step"])
 
 
 func _send_breakpoints() -> void:

@@ -34,7 +34,7 @@ func _init(recorder: BehaviourRecorder) -> void:
 	theme = _make_theme()
 	add_child(view)
 	add_child(summary)
-	client.asked.connect(_on_asked)
+	client.request_ready.connect(_answer)
 	client.begin()
 
 
@@ -51,7 +51,7 @@ func open_trace(path: String) -> void:
 	client.open(path)
 
 
-func _on_asked(request: Dictionary) -> void:
+func _answer(request: Dictionary) -> void:
 	client.receive(_recorder.call(&"_answer", request))
 
 
@@ -69,8 +69,7 @@ static func _make_theme() -> Theme:
 	var popup := panel.duplicate() as StyleBoxFlat
 	popup.bg_color = Color("2a2d35")
 	plain.set_stylebox(&"panel", &"PopupPanel", popup)
-	var box := Image.new()
-	box.load_svg_from_string(Icons.SVG.replace("#fff", "#9a9fab") % "M3 3h10v10H3z")
+	var box := Icons.from_path("M3 3h10v10H3z", 1.0, Color("9a9fab"))
 	for icon: StringName in [&"unchecked", &"unchecked_disabled"]:
-		plain.set_icon(icon, &"Tree", ImageTexture.create_from_image(box))
+		plain.set_icon(icon, &"Tree", box)
 	return plain

@@ -3,10 +3,10 @@ extends Tree
 ## The blackboard at the moment shown. In the present, its values can be edited.
 
 const Client := preload("client.gd")
-const Look := preload("../graph_look.gd")
+const Style := preload("../graph_style.gd")
 
 ## Seconds for which a changed value stands out.
-const AFTERGLOW := 1.0
+const HIGHLIGHT_SECONDS := 1.0
 
 var _client: Client
 ## One for each key, in the reader's order.
@@ -28,7 +28,7 @@ func _init(client: Client) -> void:
 	item_edited.connect(_on_edited)
 
 
-func refresh(look: Look) -> void:
+func refresh(style: Style) -> void:
 	var keys := _client.reader.get_keys()
 	var names := keys.map(func(key: Dictionary) -> Array: return [key["name"], key["is_private"]])
 	if names != _names:
@@ -37,7 +37,7 @@ func refresh(look: Look) -> void:
 	var is_editable := _client.is_present()
 	for key in keys:
 		var row := _rows[key["index"]]
-		var is_fresh: bool = key["age"] < AFTERGLOW
+		var is_fresh: bool = key["age"] < HIGHLIGHT_SECONDS
 		var is_unset: bool = key["value"] == "unset"
 		var mode := TreeItem.CELL_MODE_STRING
 		if key["value"] in ["true", "false"]:
@@ -50,9 +50,11 @@ func refresh(look: Look) -> void:
 		row.set_checked(1, key["value"] == "true")
 		row.set_text(1, key["value"])
 		row.set_editable(1, is_editable)
-		row.set_custom_color(1, look.running if is_fresh else look.muted if is_unset else look.text)
+		row.set_custom_color(
+			1, style.running if is_fresh else style.muted if is_unset else style.text
+		)
 	if _private:
-		_private.set_custom_color(0, look.muted)
+		_private.set_custom_color(0, style.muted)
 
 
 func _make_rows(keys: Array[Dictionary]) -> void:

@@ -1,11 +1,11 @@
 extends VBoxContainer
 ## The debugger in a corner of the screen: the running path, the latest switches and the timeline.
 
+const Captions := preload("captions.gd")
 const Client := preload("client.gd")
-const Look := preload("../graph_look.gd")
+const Style := preload("../graph_style.gd")
 const SwitchesPane := preload("switches_pane.gd")
 const Timeline := preload("timeline.gd")
-const Words := preload("words.gd")
 
 const SWITCHES := 5
 ## The time across the timeline.
@@ -16,7 +16,7 @@ var switches: SwitchesPane
 
 var _client: Client
 var _timeline: Timeline
-var _look: Look
+var _style: Style
 var _nodes: Array = []
 ## The reader and the revision that the nodes came from.
 var _source := []
@@ -41,15 +41,15 @@ func _init(client: Client) -> void:
 func refresh() -> void:
 	if not is_visible_in_tree():
 		return
-	if not _look:
-		_look = Look.new(self)
+	if not _style:
+		_style = Style.new(self)
 	var moment := _client.moment
 	if _source != [_client.reader, moment["revision"]]:
 		_source = [_client.reader, moment["revision"]]
 		_nodes = _client.reader.get_nodes()
-	var agent := Words.paint(moment["agent"] if moment["agent"] else "No agent", _look.accent)
-	var state := Words.paint(Words.state(_client), _look.muted)
-	var running := Words.paint(" › ".join(Words.running_path(_nodes, moment)), _look.running)
+	var agent := Captions.paint(moment["agent"] if moment["agent"] else "No agent", _style.accent)
+	var state := Captions.paint(Captions.state(_client), _style.muted)
+	var running := Captions.paint(" › ".join(Captions.running_path(_nodes, moment)), _style.running)
 	path.text = "%s  %s\n%s" % [agent, state, running]
-	switches.refresh(_look)
-	_timeline.refresh(_look)
+	switches.refresh(_style)
+	_timeline.refresh(_style)

@@ -3,7 +3,7 @@ extends Control
 ## The recording as bars, for the branch and for the action. Drag to go back, scroll to zoom.
 
 const Client := preload("client.gd")
-const Look := preload("../graph_look.gd")
+const Style := preload("../graph_style.gd")
 
 ## Pixels, before scaling.
 const RULER := 15.0
@@ -15,7 +15,7 @@ const SHORTEST_SPAN := 0.5
 const LONGEST_SPAN := 360.0
 
 var _client: Client
-var _look: Look
+var _style: Style
 ## The time at the left edge, and the seconds across.
 var _from := 0.0
 var _span: float
@@ -31,23 +31,23 @@ func _init(client: Client, seconds := 60.0) -> void:
 
 
 func _draw() -> void:
-	if not _look:
+	if not _style:
 		return
-	draw_rect(Rect2(Vector2.ZERO, size), _look.background)
+	draw_rect(Rect2(Vector2.ZERO, size), _style.background)
 	if _client.reader.get_end() == 0:
 		return
 	_draw_ruler()
 	for lane in LANES:
 		for bar in _client.reader.get_bars(lane, _from, _from + _span, _span / size.x):
 			_draw_bar(lane, bar)
-	var top := RULER * _look.scale
+	var top := RULER * _style.scale
 	for time in _client.reader.get_upsets(_from, _from + _span, 3.0 * _span / size.x):
 		var tip := Vector2(_x_of(time), top)
-		var corner := Vector2(3.0, 4.0) * _look.scale
+		var corner := Vector2(3.0, 4.0) * _style.scale
 		var notch := [tip, tip - corner, tip + Vector2(corner.x, -corner.y)]
-		draw_colored_polygon(notch, _look.failure)
-	var x := clampf(_x_of(_client.moment["time"]), _look.scale, size.x - _look.scale)
-	draw_line(Vector2(x, 0.0), Vector2(x, size.y), _look.accent, 2.0 * _look.scale)
+		draw_colored_polygon(notch, _style.failure)
+	var x := clampf(_x_of(_client.moment["time"]), _style.scale, size.x - _style.scale)
+	draw_line(Vector2(x, 0.0), Vector2(x, size.y), _style.accent, 2.0 * _style.scale)
 
 
 func _gui_input(event: InputEvent) -> void:
@@ -76,9 +76,9 @@ func _get_tooltip(at: Vector2) -> String:
 	return "\n".join(lines)
 
 
-func refresh(look: Look) -> void:
-	_look = look
-	custom_minimum_size.y = (RULER + LANE * LANES + 1.0) * look.scale
+func refresh(style: Style) -> void:
+	_style = style
+	custom_minimum_size.y = (RULER + LANE * LANES + 1.0) * style.scale
 	var time: float = _client.moment["time"]
 	_from = clampf(_from, time - _span, time)
 	_keep_within_recording()
@@ -106,34 +106,34 @@ func _time_at(x: float) -> float:
 
 
 func _draw_ruler() -> void:
-	var least := 70.0 * _look.scale * _span / size.x
+	var least := 70.0 * _style.scale * _span / size.x
 	var spacing := MARK_SPACINGS[mini(MARK_SPACINGS.bsearch(least), MARK_SPACINGS.size() - 1)]
 	for mark in ceili(_span / spacing) + 1:
 		var time := (floorf(_from / spacing) + mark) * spacing
 		var x := _x_of(time)
 		var words := ProwlTraceReader.clock(time)
-		draw_line(Vector2(x, 0.0), Vector2(x, size.y), Color(_look.line, 0.5))
-		var box := Rect2(x, 0.0, size.x, RULER * _look.scale)
-		_write(words.trim_suffix(".00") if spacing >= 1.0 else words, box, _look.muted)
+		draw_line(Vector2(x, 0.0), Vector2(x, size.y), Color(_style.line, 0.5))
+		var box := Rect2(x, 0.0, size.x, RULER * _style.scale)
+		_write(words.trim_suffix(".00") if spacing >= 1.0 else words, box, _style.muted)
 
 
 func _draw_bar(lane: int, bar: Dictionary) -> void:
 	var left := maxf(_x_of(bar["from"]), 0.0)
 	var width := maxf(minf(_x_of(bar["to"]), size.x) - left - 1.0, 1.0)
-	var box := Rect2(left, (RULER + LANE * lane) * _look.scale, width, (LANE - 1.0) * _look.scale)
+	var box := Rect2(left, (RULER + LANE * lane) * _style.scale, width, (LANE - 1.0) * _style.scale)
 	# Steps of the golden ratio keep hues apart, however many there are.
 	var hue: float = _hues.get_or_add(bar["title"], fmod(0.7 + _hues.size() * 0.618034, 1.0))
-	var lightness := 0.42 if _look.is_dark else 0.8
+	var lightness := 0.42 if _style.is_dark else 0.8
 	draw_rect(box, Color.from_ok_hsl(hue, 0.7 if lane == 0 else 0.35, lightness))
-	if width > 24.0 * _look.scale:
-		_write(bar["title"], box, _look.text)
+	if width > 24.0 * _style.scale:
+		_write(bar["title"], box, _style.text)
 
 
 func _write(words: String, box: Rect2, ink: Color) -> void:
-	var pixels := _look.small_font_size - 1
-	var margin := 4.0 * _look.scale
-	var drop := _look.font.get_ascent(pixels) + (box.size.y - _look.font.get_height(pixels)) / 2.0
+	var pixels := _style.small_font_size - 1
+	var margin := 4.0 * _style.scale
+	var drop := _style.font.get_ascent(pixels) + (box.size.y - _style.font.get_height(pixels)) / 2.0
 	var at := (box.position + Vector2(margin, drop)).round()
 	var width := box.size.x - margin * 1.5
 	var flags := TextServer.JUSTIFICATION_NONE
-	draw_string(_look.font, at, words, HORIZONTAL_ALIGNMENT_LEFT, width, pixels, ink, flags)
+	draw_string(_style.font, at, words, HORIZONTAL_ALIGNMENT_LEFT, width, pixels, ink, flags)

@@ -3,11 +3,11 @@ extends HBoxContainer
 ## The debugger's buttons, and the running path in words.
 
 const AgentPicker := preload("agent_picker.gd")
+const Captions := preload("captions.gd")
 const Client := preload("client.gd")
 const Icons := preload("../graph_icons.gd")
-const Look := preload("../graph_look.gd")
+const Style := preload("../graph_style.gd")
 const TreePane := preload("tree_pane.gd")
-const Words := preload("words.gd")
 
 const EXTENSION := "prowltrace"
 const GLYPHS: Dictionary[String, String] = {
@@ -35,7 +35,7 @@ var _state := Label.new()
 var _path := Label.new()
 var _message_timer := Timer.new()
 var _dialog: FileDialog
-var _look: Look
+var _style: Style
 
 
 func _init(client: Client, tree: TreePane) -> void:
@@ -61,12 +61,12 @@ func _init(client: Client, tree: TreePane) -> void:
 	_message_timer.one_shot = true
 	_message_timer.timeout.connect(client.emit_signal.bind(&"changed"))
 	add_child(_message_timer)
-	client.complained.connect(_say.bind(true))
+	client.problem_found.connect(_say.bind(true))
 
 
-func refresh(look: Look) -> void:
-	if look != _look:
-		_restyle(look)
+func refresh(style: Style) -> void:
+	if style != _style:
+		_restyle(style)
 	picker.refresh()
 	var is_empty := _client.reader.get_end() == 0
 	_buttons["pause"].icon = _textures["pause" if _client.stop < 0 else "resume"]
@@ -75,13 +75,13 @@ func refresh(look: Look) -> void:
 	for button: String in ["back", "forward", "fit", "save"]:
 		_buttons[button].disabled = is_empty
 	var time := "" if is_empty else ProwlTraceReader.clock(_client.moment["time"])
-	_state.text = "%s  %s" % [Words.state(_client), time]
+	_state.text = "%s  %s" % [Captions.state(_client), time]
 	var is_live := _client.is_following and _client.watching != ""
-	var ink := look.failure if _client.stop >= 0 else look.success if is_live else look.muted
+	var ink := style.failure if _client.stop >= 0 else style.success if is_live else style.muted
 	_tint(_state, ink)
 	if _message_timer.is_stopped():
 		_show(
-			_describe_path() if not is_empty else _advice(), look.muted if is_empty else look.text
+			_describe_path() if not is_empty else _advice(), style.muted if is_empty else style.text
 		)
 
 
@@ -92,7 +92,7 @@ func _advice() -> String:
 
 
 func _describe_path() -> String:
-	return " › ".join(Words.running_path(_tree.nodes, _client.moment))
+	return " › ".join(Captions.running_path(_tree.nodes, _client.moment))
 
 
 func _show(words: String, ink: Color) -> void:
@@ -107,8 +107,8 @@ func _tint(label: Label, ink: Color) -> void:
 
 
 func _say(message: String, is_problem: bool) -> void:
-	if _look:
-		_show(message, _look.failure if is_problem else _look.success)
+	if _style:
+		_show(message, _style.failure if is_problem else _style.success)
 		_message_timer.start(MESSAGE_TIME)
 
 
@@ -122,17 +122,14 @@ func _add(glyph: String, help: String, action: Callable, button := Button.new())
 	add_child(button)
 
 
-func _restyle(look: Look) -> void:
-	_look = look
+func _restyle(style: Style) -> void:
+	_style = style
 	for glyph in GLYPHS:
-		var image := Image.new()
-		var svg := Icons.SVG.replace("#fff", "#" + look.text.to_html(false))
-		image.load_svg_from_string(svg % GLYPHS[glyph], look.scale)
-		_textures[glyph] = ImageTexture.create_from_image(image)
+		_textures[glyph] = Icons.from_path(GLYPHS[glyph], style.scale, style.text)
 		if _buttons.has(glyph):
 			_buttons[glyph].icon = _textures[glyph]
 	picker.icon = _textures["choose"]
-	picker.custom_minimum_size.x = 150.0 * look.scale
+	picker.custom_minimum_size.x = 150.0 * style.scale
 
 
 func _ask_for_file(mode: FileDialog.FileMode) -> void:

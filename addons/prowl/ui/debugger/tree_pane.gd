@@ -7,12 +7,12 @@ signal source_requested(path: String, line: int)
 
 enum Item { ON_ENTRY = 1, ON_EXIT = 2, CLEAR, OPEN }
 
+const Captions := preload("captions.gd")
 const Client := preload("client.gd")
 const TreeGraph := preload("../tree_graph.gd")
-const Words := preload("words.gd")
 
 ## Seconds for which a result stays marked.
-const AFTERGLOW := 2.0
+const HIGHLIGHT_SECONDS := 2.0
 ## A subtree with more nodes of its own than this starts folded.
 const LARGEST_UNFOLDED := 14
 const LEAST_FIRST_ZOOM := 0.7
@@ -52,7 +52,7 @@ func _init(client: Client) -> void:
 	tracking.toggle_mode = true
 	tracking.button_pressed = true
 	tracking.pressed.connect(func() -> void: _action = -1)
-	client.pointed.connect(point_at)
+	client.node_focused.connect(focus_node)
 	client.breakpoints_changed.connect(_mark_breakpoints)
 
 
@@ -69,13 +69,13 @@ func refresh() -> void:
 		_load_nodes()
 	_mark_results()
 	_explain()
-	var action: int = graph.shape.shown_for(_client.moment["action"])
+	var action: int = graph.model.shown_for(_client.moment["action"])
 	if action != _action and tracking.button_pressed and graph.size.y > 0.0:
 		_action = action
 		_bring_into_view(action)
 
 
-func point_at(index: int) -> void:
+func focus_node(index: int) -> void:
 	if index >= 0:
 		refresh()
 		_bring_into_view(index)
@@ -86,7 +86,7 @@ func point_at(index: int) -> void:
 func _bring_into_view(index: int) -> void:
 	graph.reveal(index)
 	var offset := graph.size.y / 2.0 - graph.get_node_rect(index).get_center().y
-	var is_all_shown := graph.shape.bounds.size.y * graph.zoom <= graph.size.y
+	var is_all_shown := graph.model.bounds.size.y * graph.zoom <= graph.size.y
 	if index >= 0 and absf(offset) > graph.size.y * 0.3 and not is_all_shown:
 		graph.pan.y += offset
 
@@ -118,29 +118,34 @@ func _refit() -> void:
 func _mark_results() -> void:
 	var phases: PackedByteArray = _client.moment["phases"]
 	var ages: PackedFloat64Array = _client.moment["ages"]
-	var findings: PackedByteArray = _client.moment["findings"]
+	var outlooks: PackedByteArray = _client.moment["findings"]
 	var states := {}
 	var badges := {}
-	for index: int in graph.shape.rects:
+	for index: int in graph.model.rects:
 		var phase := phases[index]
-		var found := findings[index]
-		var colour := Words.colour(graph.look, phase)
-		var is_end := graph.is_folded(index) or graph.shape.children[index].is_empty()
+		var outlook := outlooks[index]
+		var colour := graph.style.colour_for_phase(phase)
+		var is_end := graph.is_folded(index) or graph.model.children[index].is_empty()
 		if phase == Client.Phase.RUNNING:
 			states[index] = colour
 			if is_end:
 				badges[index] = {"text": "%.1f s" % ages[index], "colour": colour}
-		elif found == Client.Finding.BLOCKED or (found == Client.Finding.BLOCKED_BELOW and is_end):
-			badges[index] = {"text": "blocked", "colour": graph.look.muted}
-		elif found == Client.Finding.HOLDS:
-			badges[index] = {"text": "holds", "colour": graph.look.success}
-		elif phase != Client.Phase.UNVISITED and ages[index] < AFTERGLOW:
-			states[index] = Color(colour, snappedf(1.0 - 0.8 * ages[index] / AFTERGLOW, 0.1))
+		elif (
+			outlook == Client.Outlook.BLOCKED
+			or (outlook == Client.Outlook.BLOCKED_BELOW and is_end)
+		):
+			badges[index] = {"text": "blocked", "colour": graph.style.muted}
+		elif outlook == Client.Outlook.HOLDS:
+			badges[index] = {"text": "holds", "colour": graph.style.success}
+		elif phase != Client.Phase.UNVISITED and ages[index] < HIGHLIGHT_SECONDS:
+			states[index] = Color(
+				colour, snappedf(1.0 - 0.8 * ages[index] / HIGHLIGHT_SECONDS, 0.1)
+			)
 			if is_end:
 				badges[index] = {"text": RESULTS[phase], "colour": colour}
 	for index: int in badges:
 		badges[index]["tooltip"] = _client.reader.explain(index)
-	marked = graph.shape.rects.size()
+	marked = graph.model.rects.size()
 	graph.set_states(states)
 	graph.set_badges(badges)
 
@@ -149,16 +154,16 @@ func _mark_breakpoints() -> void:
 	var dots := {}
 	for index in nodes.size():
 		if _client.breakpoints.has(nodes[index]["place"]):
-			dots[index] = graph.look.failure
+			dots[index] = graph.style.failure
 	graph.set_dots(dots)
 
 
 func _explain() -> void:
 	var index := graph.get_selected()
-	var text := Words.paint(HINT if nodes else "", graph.look.muted)
+	var text := Captions.paint(HINT if nodes else "", graph.style.muted)
 	if index >= 0:
-		var title := Words.paint(nodes[index]["title"], graph.look.accent)
-		text = "%s  %s" % [title, Words.escape(_client.reader.explain(index))]
+		var title := Captions.paint(nodes[index]["title"], graph.style.accent)
+		text = "%s  %s" % [title, Captions.escape(_client.reader.explain(index))]
 	if _why.text != text:
 		_why.text = text
 

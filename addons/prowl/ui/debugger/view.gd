@@ -44,33 +44,33 @@ func _init(shown: Client) -> void:
 	body.add_child(_side)
 	for part: Control in [toolbar, body, timeline]:
 		add_child(part)
-	client.changed.connect(_outdate)
-	theme_changed.connect(_outdate)
-	tree.graph.draw.connect(_outdate_if_refolded)
+	client.changed.connect(_mark_stale)
+	theme_changed.connect(_mark_stale)
+	tree.graph.draw.connect(_mark_stale_if_refolded)
 	resized.connect(_arrange)
 
 
 func _process(_delta: float) -> void:
 	if _is_stale and is_visible_in_tree():
 		_is_stale = false
-		var look := tree.graph.look
+		var style := tree.graph.style
 		for pane: Control in [tree.graph, switches, keys]:
-			pane.custom_minimum_size = LEAST_PANE * look.scale
+			pane.custom_minimum_size = LEAST_PANE * style.scale
 		tree.refresh()
-		toolbar.refresh(look)
-		switches.refresh(look)
-		keys.refresh(look)
-		timeline.refresh(look)
+		toolbar.refresh(style)
+		switches.refresh(style)
+		keys.refresh(style)
+		timeline.refresh(style)
 
 
-func _outdate() -> void:
+func _mark_stale() -> void:
 	_is_stale = true
 
 
 ## Only the nodes that are not folded away are marked.
-func _outdate_if_refolded() -> void:
-	if tree.graph.shape.rects.size() != tree.marked:
-		_outdate()
+func _mark_stale_if_refolded() -> void:
+	if tree.graph.model.rects.size() != tree.marked:
+		_mark_stale()
 
 
 func _arrange() -> void:

@@ -47,7 +47,7 @@ func build(has_hordes := true):
 		await get_tree().physics_frame
 
 
-## The first node of a class. One that the stage lacks is added.
+## The first node of a class. One that the level lacks is added.
 func node_of(type: String) -> Node:
 	var found := find_children("*", type, true, false)
 	if not found.is_empty():

@@ -67,7 +67,7 @@ static func parameter_of(property: String) -> String:
 
 
 ## Its [code]title[/code], [code]help[/code] and [code]findings[/code], and maybe a
-## [code]comment[/code], [code]kind[/code] and [code]category[/code]. It is empty once it is gone.
+## [code]comment[/code]. It is empty once it is gone.
 func describe() -> Dictionary:
 	return {}
 
@@ -85,7 +85,7 @@ func _list_parameters() -> Array[Dictionary]:
 	return []
 
 
-## The inspector's history keeps every subject, so those not on show do no work.
+## The inspector's history keeps every one, so those not on show do no work.
 func _on_changed(_successors: PackedInt32Array) -> void:
 	_is_stale = true
 	if EditorInterface.get_inspector().get_edited_object() == self:

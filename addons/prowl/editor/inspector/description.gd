@@ -2,19 +2,19 @@
 extends VBoxContainer
 ## What the inspector says about a node or a key: its description, its comment and its findings.
 
-const Subject := preload("subject.gd")
+const Inspected := preload("inspected.gd")
 const Widgets := preload("../widgets.gd")
 
-var _subject: Subject
+var _inspected: Inspected
 var _shows_findings: bool
-var _words := Widgets.prose()
+var _words := Widgets.rich_label()
 
 
-## Findings have a heading of their own below the parameters, so that those stay put while typing.
-func _init(subject: Subject, shows_findings: bool) -> void:
-	_subject = subject
+## Findings get a second one, below the parameters, so that those stay put while typing.
+func _init(inspected: Inspected, shows_findings: bool) -> void:
+	_inspected = inspected
 	_shows_findings = shows_findings
-	_subject.tree.status_changed.connect(_refresh)
+	_inspected.tree.status_changed.connect(_refresh)
 	add_child(_words)
 	theme_changed.connect(_refresh)
 
@@ -23,7 +23,7 @@ func _ready() -> void:
 	_hide_categories.call_deferred()
 
 
-## The inspector would name the script and the class behind the subject, which mean nothing here.
+## The inspector would name the script and the class behind it, which mean nothing here.
 func _hide_categories() -> void:
 	var inspector := get_parent()
 	while inspector and inspector is not EditorInspector:
@@ -36,13 +36,17 @@ func _hide_categories() -> void:
 
 
 func _refresh() -> void:
-	var about := _subject.describe()
+	var about := _inspected.describe()
 	var paragraphs := PackedStringArray()
 	if _shows_findings:
 		for found: Dictionary in about.get("findings", []):
-			paragraphs.append(Widgets.rich(found.message, Widgets.severity_colour(found.severity)))
+			paragraphs.append(
+				Widgets.to_bbcode(found.message, Widgets.severity_colour(found.severity))
+			)
 	elif about:
-		paragraphs.append(Widgets.rich(about.help))
+		paragraphs.append(Widgets.to_bbcode(about.help))
 		if about.get("comment"):
-			paragraphs.append("[i]%s[/i]" % Widgets.rich(about.comment, Widgets.muted_colour()))
+			paragraphs.append(
+				"[i]%s[/i]" % Widgets.to_bbcode(about.comment, Widgets.muted_colour())
+			)
 	_words.text = "\n\n".join(paragraphs)

@@ -2,7 +2,7 @@
 extends RefCounted
 ## The nodes of a tree graph: how they are related, which are folded away, and where each one is.
 
-const Look := preload("graph_look.gd")
+const Style := preload("graph_style.gd")
 
 ## Pixels between levels, and between siblings, before scaling.
 const GAPS := Vector2(38.0, 14.0)
@@ -47,14 +47,14 @@ func stacks(index: int) -> bool:
 
 
 ## The top card of the stack that holds a node.
-func head_of(index: int) -> int:
+func top_of(index: int) -> int:
 	while stacks(parents[index]):
 		index = parents[index]
 	return index
 
 
 ## The bottom card of the stack that holds a node.
-func foot_of(index: int) -> int:
+func bottom_of(index: int) -> int:
 	while stacks(index):
 		index = children[index][0]
 	return index
@@ -71,7 +71,7 @@ func shown_for(index: int) -> int:
 	return index
 
 
-func arrange(look: Look) -> void:
+func arrange(style: Style) -> void:
 	var slots: Dictionary[int, int] = {}
 	var shown_parents := PackedInt32Array()
 	var sizes := PackedVector2Array()
@@ -80,10 +80,10 @@ func arrange(look: Look) -> void:
 	while next < nodes.size():
 		slots[next] = slots.size()
 		shown_parents.append(slots.get(parents[next], -1))
-		sizes.append(look.measure(nodes[next]))
+		sizes.append(style.measure(nodes[next]))
 		stacking.append(int(stacks(next)))
 		next = ends[next] if folded.has(next) else next + 1
-	var gaps := GAPS * look.scale
+	var gaps := GAPS * style.scale
 	var placed := ProwlGraphLayout.arrange(shown_parents, sizes, stacking, gaps, top_down)
 	rects.clear()
 	bounds = placed[0] if placed else Rect2()
@@ -101,28 +101,28 @@ func outlet(index: int) -> Vector2:
 
 ## Where the line from a node's parent meets its stack.
 func inlet(index: int) -> Vector2:
-	var rect := rects[index if top_down else foot_of(index)]
+	var rect := rects[index if top_down else bottom_of(index)]
 	return rect.position + rect.size * (Vector2(0.5, 0.0) if top_down else Vector2(0.0, 0.5))
 
 
 ## The card beside a node's in a direction on the screen, or the node itself if there is none.
 func neighbour(index: int, direction: Vector2i) -> int:
-	var head := head_of(index)
-	var foot := foot_of(index)
-	if direction.y < 0 and index != head:
+	var top := top_of(index)
+	var bottom := bottom_of(index)
+	if direction.y < 0 and index != top:
 		return parents[index]
-	if direction.y > 0 and index != foot:
+	if direction.y > 0 and index != bottom:
 		return children[index][0]
 	var deeper := direction.y if top_down else direction.x
 	if deeper > 0:
-		return index if children[foot].is_empty() else children[foot][0]
+		return index if children[bottom].is_empty() else children[bottom][0]
 	if deeper < 0:
-		return index if parents[head] < 0 else parents[head]
+		return index if parents[top] < 0 else parents[top]
 	var step := direction.x + direction.y
-	while parents[head] >= 0:
-		var siblings := children[parents[head]]
-		var at := siblings.find(head) + step
+	while parents[top] >= 0:
+		var siblings := children[parents[top]]
+		var at := siblings.find(top) + step
 		if at >= 0 and at < siblings.size():
-			return foot_of(siblings[at]) if direction.y < 0 else siblings[at]
-		head = head_of(parents[head])
+			return bottom_of(siblings[at]) if direction.y < 0 else siblings[at]
+		top = top_of(parents[top])
 	return index

@@ -1,11 +1,11 @@
 @tool
-extends "subject.gd"
+extends "inspected.gd"
 ## A blackboard key in the inspector.
 
 const TYPES: PackedStringArray = [
 	"Bool", "Int", "Float", "String", "Vector2", "Vector3", "Node", "Array", "Dictionary", "Any"
 ]
-const STARTERS: Dictionary[String, String] = {"Bool": "false", "Int": "0", "Float": "0.0"}
+const DEFAULTS: Dictionary[String, String] = {"Bool": "false", "Int": "0", "Float": "0.0"}
 
 var _name: String
 
@@ -16,8 +16,8 @@ func _init(of: OpenTree, key_name: String) -> void:
 
 
 ## The declaration of a new key of that type.
-static func starter(type: String, default := "") -> String:
-	return _declare(type, default if default else STARTERS.get(type, ""))
+static func new_declaration(type: String, default := "") -> String:
+	return _declare(type, default if default else DEFAULTS.get(type, ""))
 
 
 func describe() -> Dictionary:
@@ -47,7 +47,7 @@ func write(parameter: String, value: String, _first: Array[Dictionary] = []) -> 
 			edit.merge({"do": "rename_key", "value": _name}, true)
 		"type":
 			var keeps_default: bool = value == "Any" or [key.type, value] == ["Int", "Float"]
-			edit.value = _declare(value, key.default) if keeps_default else starter(value)
+			edit.value = _declare(value, key.default) if keeps_default else new_declaration(value)
 		"private":
 			edit.flag = value == "true"
 	if not tree.edit("Set %s of %s" % [parameter, key.name], [edit], parameter == "default"):
@@ -63,12 +63,12 @@ static func _declare(type: String, default: String) -> String:
 func _list_parameters() -> Array[Dictionary]:
 	var type: String = tree.find_key(_name).type
 	var listed: Array[Dictionary] = [
-		{"name": "name", "required": true, "waits": true},
+		{"name": "name", "required": true, "is_deferred": true},
 		{"name": "type", "form": "choice", "options": TYPES, "required": true},
 	]
 	if type != "Node":
 		var help := "Its value until something writes one."
-		listed.append({"name": "default", "options": [type], "absent": "Unset", "help": help})
+		listed.append({"name": "default", "options": [type], "placeholder": "Unset", "help": help})
 	var about_private := "Only this file sees it, and each use of the file as a subtree has its own."
 	listed.append(
 		{"name": "private", "options": ["Bool"], "default": "false", "help": about_private}

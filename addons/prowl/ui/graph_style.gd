@@ -68,6 +68,11 @@ func colour_for(category: String) -> Color:
 	return CATEGORY_COLOURS[category][0 if is_dark else 1]
 
 
+## [param phase] is a [code]Phase[/code] of the debugger's client.
+func colour_for_phase(phase: int) -> Color:
+	return [muted, running, success, failure, colour_for("decorator")][phase]
+
+
 ## A white icon, to be tinted with [method colour_for].
 func icon_for(kind: String, category: String, zoom := 1.0) -> Texture2D:
 	return Icons.texture(kind, category, roundi(ICON_SIZE * scale * zoom))
@@ -110,16 +115,16 @@ func box(fill: Color, border: Color, width := 1.0, top := CORNER, bottom := CORN
 		# Callers that fade their colours would otherwise fill the memory.
 		if _boxes.size() > 512:
 			_boxes.clear()
-		var style := StyleBoxFlat.new()
-		style.bg_color = fill
-		style.draw_center = fill.a > 0.0
-		style.border_color = border
-		style.corner_detail = 4
-		style.set_border_width_all(roundi(width * scale))
-		style.set_corner_radius_all(roundi(top * scale))
-		style.corner_radius_bottom_left = roundi(bottom * scale)
-		style.corner_radius_bottom_right = roundi(bottom * scale)
-		_boxes[key] = style
+		var made := StyleBoxFlat.new()
+		made.bg_color = fill
+		made.draw_center = fill.a > 0.0
+		made.border_color = border
+		made.corner_detail = 4
+		made.set_border_width_all(roundi(width * scale))
+		made.set_corner_radius_all(roundi(top * scale))
+		made.corner_radius_bottom_left = roundi(bottom * scale)
+		made.corner_radius_bottom_right = roundi(bottom * scale)
+		_boxes[key] = made
 	return _boxes[key]
 
 

@@ -1,5 +1,5 @@
 @tool
-extends "subject.gd"
+extends "inspected.gd"
 ## A node in the inspector, with its script's exported properties or its subtree's keys.
 
 const Catalogue := preload("../catalogue.gd")
@@ -86,7 +86,7 @@ func _list_subtree_keys(map: String) -> Array[Dictionary]:
 	for key: Dictionary in ProwlTreeDocument.open(path).get_keys() if path else []:
 		if not key.private:
 			var parameter := {"name": map + "/" + key.name, "form": "value", "options": [key.type]}
-			listed.append(parameter.merged({"absent": "Shared"}))
+			listed.append(parameter.merged({"placeholder": "Shared"}))
 	return listed
 
 

@@ -1,4 +1,4 @@
-@abstract class_name Pilot
+@abstract class_name PlayerBot
 extends Node
 ## The base of the bots. A bot may read the whole game, but acts only by pressing the
 ## input map's actions, as a player with a gamepad would.

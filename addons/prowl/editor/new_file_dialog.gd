@@ -8,10 +8,10 @@ const Widgets := preload("widgets.gd")
 const TEMPLATES: PackedStringArray = ["empty", "priorities", "chaser", "patrol"]
 
 var _path := LineEdit.new()
-var _verdict := Label.new()
+var _status := Label.new()
 var _chooser := HBoxContainer.new()
 var _templates := ItemList.new()
-var _about := Widgets.prose()
+var _about := Widgets.rich_label()
 var _browser := EditorFileDialog.new()
 var _suffix := ""
 var _then: Callable
@@ -36,12 +36,12 @@ func _init() -> void:
 	column.add_child(row)
 	_path.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 	_path.accessibility_name = "Path"
-	_path.text_changed.connect(_judge.unbind(1))
+	_path.text_changed.connect(_validate.unbind(1))
 	row.add_child(_path)
 	register_text_enter(_path)
 	Widgets.tool_button(row, &"Folder", "Choose a folder", _browser.popup_file_dialog)
-	_verdict.clip_text = true
-	column.add_child(_verdict)
+	_status.clip_text = true
+	column.add_child(_status)
 	_browser.file_mode = EditorFileDialog.FILE_MODE_OPEN_DIR
 	_browser.dir_selected.connect(_on_folder_chosen)
 	add_child(_browser)
@@ -61,7 +61,7 @@ func ask(heading: String, suggestion: String, then: Callable, has_templates := f
 	var stem := suggestion.get_file().get_slice(".", 0)
 	_suffix = suggestion.get_file().trim_prefix(stem)
 	_path.text = suggestion
-	_judge()
+	_validate()
 	popup_centered(Vector2i(roundi(Widgets.scaled(520.0)), 0))
 	_path.grab_focus()
 	_path.caret_column = suggestion.length() - _suffix.length()
@@ -87,7 +87,7 @@ func get_template() -> String:
 
 func _describe() -> void:
 	var heading := get_template().get_slice("Tree(", 0).replace("// ", "").replace("\n", " ")
-	_about.text = Widgets.rich(heading if heading else "A tree with no nodes yet.")
+	_about.text = Widgets.to_bbcode(heading if heading else "A tree with no nodes yet.")
 
 
 func _get_path() -> String:
@@ -96,7 +96,7 @@ func _get_path() -> String:
 	return (path.trim_suffix(_suffix) + _suffix).simplify_path()
 
 
-func _judge() -> void:
+func _validate() -> void:
 	var path := _get_path()
 	var problem := ""
 	if path.get_file().begins_with(".") or not path.get_file().is_valid_filename():
@@ -105,15 +105,15 @@ func _judge() -> void:
 		problem = "The file must be inside the project."
 	elif FileAccess.file_exists(path):
 		problem = "There is already a file of that name."
-	_verdict.text = problem if problem else "Makes " + path
+	_status.text = problem if problem else "Makes " + path
 	var colour := Widgets.severity_colour("error") if problem else Widgets.muted_colour()
-	_verdict.add_theme_color_override(&"font_color", colour)
+	_status.add_theme_color_override(&"font_color", colour)
 	get_ok_button().disabled = not problem.is_empty()
 
 
 func _on_folder_chosen(folder: String) -> void:
 	_path.text = folder.path_join(_path.text.get_file())
-	_judge()
+	_validate()
 
 
 func _on_confirmed() -> void:

@@ -1,14 +1,8 @@
 @tool
 extends RefCounted
-## Phrases and colours that several of the debugger's panes use.
+## Text that several of the debugger's panes show.
 
 const Client := preload("client.gd")
-const Look := preload("../graph_look.gd")
-
-
-static func colour(look: Look, phase: int) -> Color:
-	var aborted := look.colour_for("decorator")
-	return [look.muted, look.running, look.success, look.failure, aborted][phase]
 
 
 ## The running nodes down to the action, leaving out those above it that have no name.

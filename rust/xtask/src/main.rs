@@ -30,7 +30,6 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
-
 use platform::Platform;
 
 #[derive(Parser)]

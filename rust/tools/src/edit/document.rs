@@ -79,7 +79,7 @@ impl Document {
             && let Some(root) = source
                 .root
                 .as_record()
-                .and_then(|tree| present(tree.field("root")))
+                .and_then(|tree| tree.optional_field("root"))
         {
             outliner.add(root, None, "root", &source.root);
         }
@@ -228,18 +228,6 @@ fn read(text: &str) -> Outcome<Source> {
     }
 }
 
-/// A field's value without RON's `Some(...)`, unless it is missing or `None`.
-pub(super) fn present(item: Option<&Item>) -> Option<&Item> {
-    match item?
-        .as_record()
-        .map(|record| (record.name.text.as_str(), &record.values[..]))
-    {
-        Some(("None", [])) => None,
-        Some(("Some", [inner])) => Some(inner),
-        _ => item,
-    }
-}
-
 struct Outliner {
     registry: &'static Registry,
     nodes: Vec<Node>,
@@ -252,7 +240,7 @@ impl Outliner {
             .map(|record| record.name.text.clone())
             .unwrap_or_default();
         let declaration = self.registry.find(&kind);
-        let value = |name| present(record?.field(name));
+        let value = |name| record?.optional_field(name);
         let label = match declaration.zip(record) {
             Some((declaration, record)) => declaration.describe(record),
             None if kind.is_empty() => "Not a node".to_owned(),
@@ -289,7 +277,7 @@ impl Outliner {
                 continue;
             };
             slots.retain(|slot| *slot != field);
-            match present(Some(value)) {
+            match value.present() {
                 Some(
                     list @ Item {
                         kind: ItemKind::List(children),

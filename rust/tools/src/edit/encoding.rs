@@ -1,40 +1,29 @@
 //! Writing a file back in the encoding that it came in.
 
+use encoding_rs::{UTF_16BE, UTF_16LE};
 use prowl_tree::syntax;
 
-const MARK: &str = "\u{feff}";
-
-/// One of the encodings that [`syntax::decode`] reads. The default is plain UTF-8.
+/// The encoding that a file's byte order mark names. With no mark, it is UTF-8.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Encoding {
-    has_mark: bool,
-    /// For UTF-16, whether the high byte comes first.
-    is_big_endian: Option<bool>,
-}
+pub struct Encoding(Option<&'static encoding_rs::Encoding>);
 
 impl Encoding {
     /// The text in `bytes`, and the encoding that gives those bytes back. Otherwise, what is wrong.
     pub fn decode(bytes: &[u8]) -> Result<(String, Self), String> {
         let text = syntax::decode(bytes).map_err(|(_, error)| error.message)?;
-        let mut all = [None, Some(false), Some(true)]
-            .into_iter()
-            .flat_map(|is_big_endian| {
-                [false, true].map(|has_mark| Self {
-                    has_mark,
-                    is_big_endian,
-                })
-            });
-        let found = all.find(|encoding| encoding.encode(&text) == bytes);
-        Ok((text, found.unwrap_or_default()))
+        let marked = encoding_rs::Encoding::for_bom(bytes);
+        Ok((text, Self(marked.map(|(encoding, _)| encoding))))
     }
 
-    /// The bytes of a file with that text.
+    /// The bytes of a file with that text. `encoding_rs` cannot write UTF-16.
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let marked = [if self.has_mark { MARK } else { "" }, text].concat();
-        match self.is_big_endian {
-            None => marked.into_bytes(),
-            Some(true) => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            Some(false) => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        let marked = format!("\u{feff}{text}");
+        let utf16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
+        match self.0 {
+            None => text.into(),
+            Some(encoding) if encoding == UTF_16LE => utf16(u16::to_le_bytes),
+            Some(encoding) if encoding == UTF_16BE => utf16(u16::to_be_bytes),
+            Some(_) => marked.into(),
         }
     }
 }
@@ -49,7 +38,7 @@ mod tests {
             (b"A", b"B"),
             (b"\xef\xbb\xbfA", b"\xef\xbb\xbfB"),
             (b"\xff\xfeA\0", b"\xff\xfeB\0"),
-            (b"\0A", b"\0B"),
+            (b"\xfe\xff\0A", b"\xfe\xff\0B"),
         ];
         for (before, after) in files {
             let (text, encoding) = Encoding::decode(before).unwrap();

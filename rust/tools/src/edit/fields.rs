@@ -4,7 +4,7 @@ use prowl_tree::declare::{Declaration, FieldKind, FieldSpec};
 use prowl_tree::syntax::{ItemKind, Span};
 
 use super::brackets::Brackets;
-use super::document::{Document, present};
+use super::document::Document;
 use super::draft::{Draft, drop_field, entries, entry, put_field};
 use super::fragment::Fragment;
 use super::{Outcome, refusal, ron};
@@ -24,7 +24,7 @@ impl Document {
             .iter()
             .filter(|(name, _)| !slots.contains(&name.text.as_str()))
         {
-            let value = present(Some(value));
+            let value = value.present();
             fields.extend(value.map(|value| (name.text.clone(), value.span.of(self.text()))));
             fields.extend(entries(value).map(|(_, key, value)| {
                 (
@@ -93,7 +93,10 @@ impl Draft {
         value: Option<&str>,
     ) -> Outcome {
         let source = self.document.source()?;
-        let map = present(self.document.record(node)?.field(field))
+        let map = self
+            .document
+            .record(node)?
+            .optional_field(field)
             .filter(|map| matches!(map.kind, ItemKind::Map(_)));
         let written = value.map(|value| format!("{}: {value}", ron::quote(name)));
         let Some(map) = map else {

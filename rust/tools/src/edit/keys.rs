@@ -8,7 +8,7 @@ use prowl_tree::expr::key_mentions;
 use prowl_tree::syntax::{self, Item, ItemKind, Span};
 
 use super::brackets::Brackets;
-use super::document::{Document, present};
+use super::document::Document;
 use super::draft::{Draft, drop_field, entries, entry, put_field};
 use super::fragment::Fragment;
 use super::source::{span, spliced};
@@ -125,7 +125,7 @@ impl Document {
                 .find(|spec| spec.name == name.text)
                 .map(|spec| spec.kind);
             let is_expression = matches!(kind, Some(FieldKind::Expression(_)));
-            match present(Some(value)) {
+            match value.present() {
                 _ if node
                     .children
                     .iter()

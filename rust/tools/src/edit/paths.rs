@@ -4,7 +4,7 @@ use prowl_tree::compile::resolve_path;
 use prowl_tree::declare::{Declaration, FieldKind};
 use prowl_tree::syntax::Item;
 
-use super::document::{Document, present};
+use super::document::Document;
 use super::draft::Draft;
 use super::{Outcome, ron};
 
@@ -52,7 +52,7 @@ impl Document {
             .flat_map(Declaration::parameters);
         specs
             .filter(|spec| matches!(spec.kind, FieldKind::Script | FieldKind::Tree))
-            .filter_map(|spec| Some((spec.kind, present(record.field(spec.name))?)))
+            .filter_map(|spec| Some((spec.kind, record.optional_field(spec.name)?)))
             .collect()
     }
 }

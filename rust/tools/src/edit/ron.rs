@@ -23,17 +23,18 @@ pub fn read(text: &str) -> Option<Simple> {
     if let Some(key) = item.as_var().and_then(Item::as_str) {
         return Some(Simple::Key(key.to_owned()));
     }
-    let component = |item: &Item| match item.kind {
-        ItemKind::Int(whole) => Some(whole as f32),
-        ItemKind::Float(number) => Some(number as f32),
-        _ => None,
-    };
-    Some(Simple::Literal(match &item.kind {
+    literal(&item).map(Simple::Literal)
+}
+
+/// The truth, finite number, string or vector that `item` is.
+pub(crate) fn literal(item: &Item) -> Option<Value> {
+    let component = |item: &Item| Some(item.as_number()? as f32).filter(|part| part.is_finite());
+    Some(match &item.kind {
         ItemKind::Bool(truth) => Value::Bool(*truth),
         ItemKind::Int(whole) => Value::Int(*whole),
-        ItemKind::Float(number) => Value::Float(*number),
+        ItemKind::Float(number) if number.is_finite() => Value::Float(*number),
         ItemKind::String(text) => text.as_str().into(),
-        ItemKind::Record(record) => {
+        ItemKind::Record(record) if record.fields.is_empty() => {
             let components: Vec<_> = record.values.iter().map(component).collect::<Option<_>>()?;
             match (record.name.text.as_str(), &components[..]) {
                 ("Vector2" | "", &[x, y]) => Vec2::new(x, y).into(),
@@ -41,8 +42,8 @@ pub fn read(text: &str) -> Option<Simple> {
                 _ => return None,
             }
         }
-        ItemKind::List(_) | ItemKind::Map(_) => return None,
-    }))
+        _ => return None,
+    })
 }
 
 /// The text for `simple`, if a file can hold it.
@@ -110,7 +111,5 @@ pub(super) fn checked(text: &str) -> Outcome<&str> {
 /// Whether `text` can stand as a name without quotes.
 pub(super) fn is_word(text: &str) -> bool {
     text.starts_with(|first: char| !first.is_ascii_digit())
-        && text
-            .chars()
-            .all(|next| next.is_alphanumeric() || next == '_')
+        && text.chars().all(syntax::is_word_part)
 }

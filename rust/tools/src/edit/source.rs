@@ -1,6 +1,6 @@
 //! Lines, indentation and comments in a parsed text.
 
-use prowl_tree::syntax::{self, Item, Span, SyntaxError};
+use prowl_tree::syntax::{self, Item, ItemKind, Span, SyntaxError};
 
 const BREAKS: [char; 2] = ['\n', '\r'];
 const SPACES: [char; 2] = [' ', '\t'];
@@ -33,16 +33,20 @@ pub(super) struct Source {
     pub(super) text: String,
     pub(super) root: Item,
     comments: Vec<Span>,
-    /// Comments and strings with line breaks in them, which are not for us to indent.
+    /// Comments and literals with line breaks in them, which are not for us to indent.
     solids: Vec<Span>,
 }
 
 impl Source {
     pub(super) fn parse(text: &str) -> Result<Self, SyntaxError> {
-        let syntax::Document { root, comments } =
+        let syntax::ParsedFile { root, comments } =
             syntax::parse(text).map_err(|mut errors| errors.swap_remove(0))?;
         let mut solids = comments.clone();
-        root.walk(&mut |item| solids.extend(item.as_str().map(|_| item.span)));
+        root.walk(&mut |item| {
+            if matches!(item.kind, ItemKind::String(_) | ItemKind::Int(_)) {
+                solids.push(item.span);
+            }
+        });
         solids.retain(|solid| solid.of(text).contains(BREAKS));
         Ok(Self {
             text: text.to_owned(),
@@ -139,9 +143,7 @@ impl Source {
     /// The first place from `at` that is neither blank nor a comment.
     pub(super) fn next_token(&self, mut at: usize) -> usize {
         loop {
-            let is_blank =
-                |next: char| next.is_whitespace() || matches!(next, '\u{feff}' | '\u{200b}');
-            at = self.text.len() - self.text[at..].trim_start_matches(is_blank).len();
+            at = self.text.len() - self.text[at..].trim_start_matches(syntax::is_blank).len();
             match self.comment_at(at) {
                 Some(comment) => at = comment.end,
                 None => return at,

@@ -4,7 +4,7 @@ use prowl_tree::declare::FieldKind;
 use prowl_tree::syntax::{Item, ItemKind};
 
 use super::brackets::Brackets;
-use super::document::{Document, present};
+use super::document::Document;
 use super::draft::{Draft, put_field};
 use super::fragment::Fragment;
 use super::{Outcome, Place, refusal};
@@ -63,7 +63,11 @@ impl Document {
         slots.sort_by_key(|spec| !spec.is_required());
         for spec in slots {
             let field = spec.name;
-            match present(self.record(parent)?.field(field)).map(|value| &value.kind) {
+            match self
+                .record(parent)?
+                .optional_field(field)
+                .map(|value| &value.kind)
+            {
                 Some(ItemKind::List(items)) => {
                     return Ok(Spot::List {
                         parent,
@@ -178,7 +182,9 @@ impl Draft {
         new: Fragment,
     ) -> Outcome<usize> {
         let document = &self.document;
-        let list: &Item = present(document.record(parent)?.field(field))
+        let list: &Item = document
+            .record(parent)?
+            .optional_field(field)
             .ok_or_else(|| refusal("There is no such list."))?;
         let brackets = Brackets::of(document.source()?, list);
         let offset = brackets

@@ -1,11 +1,12 @@
 //! RON as it is written: values with their places in the text, and the comments between them.
 //!
-//! The `ron` crate keeps neither, and errors, the formatter and the editor need both.
+//! The `ron` crate keeps neither, and errors, the formatter and the editor need both. So the
+//! structure is parsed here, and only the literals by `ron`.
 
 mod decode;
 mod format;
+mod literal;
 mod parser;
-mod scalars;
 
 pub use decode::decode;
 pub use format::format;
@@ -13,6 +14,17 @@ pub use parser::parse;
 
 /// The largest tree file, in bytes.
 pub const MAX_FILE_BYTES: usize = 8 << 20;
+
+/// Whether it is white space, or one of the invisible marks that come along with pasted text.
+pub fn is_blank(character: char) -> bool {
+    character.is_whitespace()
+        || matches!(character, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}')
+}
+
+/// Whether it can be part of a name.
+pub fn is_word_part(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
 
 /// A range of bytes in a file's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -30,9 +42,9 @@ impl Span {
     }
 }
 
-/// A parsed file.
+/// A file's value and its comments.
 #[derive(Clone, Debug)]
-pub struct Document {
+pub struct ParsedFile {
     /// Its one value.
     pub root: Item,
     /// Every comment, in order, without the line break that ends it.
@@ -48,7 +60,7 @@ pub struct Item {
     pub kind: ItemKind,
 }
 
-/// The kinds of RON value.
+/// The kinds of RON value. A character or a byte string is a `String`, and a byte an `Int`.
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub enum ItemKind {
@@ -75,7 +87,7 @@ pub struct Record {
 /// An identifier and its place.
 #[derive(Clone, Debug)]
 pub struct Name {
-    /// The identifier.
+    /// The identifier, without any `r#`.
     pub text: String,
     /// Where it stands.
     pub span: Span,
@@ -100,6 +112,15 @@ impl Item {
         }
     }
 
+    /// The number, if it is one.
+    pub fn as_number(&self) -> Option<f64> {
+        match self.kind {
+            ItemKind::Int(whole) => Some(whole as f64),
+            ItemKind::Float(number) => Some(number),
+            _ => None,
+        }
+    }
+
     /// The record, if it is one.
     pub fn as_record(&self) -> Option<&Record> {
         match &self.kind {
@@ -117,6 +138,23 @@ impl Item {
             [key] if key.as_str().is_some() => Some(key),
             _ => None,
         }
+    }
+
+    /// What is inside RON's `Some(...)`, or else the item itself.
+    pub fn without_some(&self) -> &Item {
+        match self
+            .as_record()
+            .map(|record| (&*record.name.text, &record.values[..], &record.fields[..]))
+        {
+            Some(("Some", [inner], [])) => inner,
+            _ => self,
+        }
+    }
+
+    /// The same, unless it is RON's `None`.
+    pub fn present(&self) -> Option<&Item> {
+        let is_none = |record: &Record| record.name.text == "None" && record.values.is_empty();
+        (!self.as_record().is_some_and(is_none)).then(|| self.without_some())
     }
 
     /// Calls `visit` on this item and everything in it, outermost first.
@@ -141,11 +179,14 @@ impl Item {
 }
 
 impl Record {
-    /// The value of the field of that name.
+    /// The value of the field of that name, without any `Some(...)`.
     pub fn field(&self, name: &str) -> Option<&Item> {
-        self.fields
-            .iter()
-            .find(|(field, _)| field.text == name)
-            .map(|(_, item)| item)
+        let (_, item) = self.fields.iter().find(|(field, _)| field.text == name)?;
+        Some(item.without_some())
+    }
+
+    /// The same, unless it is `None`.
+    pub fn optional_field(&self, name: &str) -> Option<&Item> {
+        self.field(name)?.present()
     }
 }

@@ -1,10 +1,15 @@
-use super::{Document, Item, ItemKind, MAX_FILE_BYTES, Name, Record, Span, SyntaxError, scalars};
+//! The structure of a file: brackets, commas, names and comments.
+
+use super::{
+    Item, ItemKind, MAX_FILE_BYTES, Name, ParsedFile, Record, Span, SyntaxError, is_blank,
+    is_word_part, literal,
+};
 
 /// Brackets within brackets: two for each level of the deepest tree, and room for its values.
 const MAX_NESTING: usize = 360;
 
 /// Parses one RON value. A missing comma does not stop it, so there may be several errors.
-pub fn parse(text: &str) -> Result<Document, Vec<SyntaxError>> {
+pub fn parse(text: &str) -> Result<ParsedFile, Vec<SyntaxError>> {
     let mut parser = Parser {
         text,
         at: 0,
@@ -14,7 +19,7 @@ pub fn parse(text: &str) -> Result<Document, Vec<SyntaxError>> {
     };
     match parser.document() {
         Ok(root) if parser.errors.is_empty() => {
-            return Ok(Document {
+            return Ok(ParsedFile {
                 root,
                 comments: parser.comments,
             });
@@ -77,16 +82,15 @@ impl<'a> Parser<'a> {
     fn item(&mut self) -> Parsed<Item> {
         self.skip_blanks()?;
         let start = self.at;
-        let kind = match self.rest().chars().next() {
-            Some('[') => self.list()?,
-            Some('{') => self.map()?,
-            Some('"') => self.string()?,
-            Some('r') if self.rest()[1..].trim_start_matches('#').starts_with('"') => {
-                self.string()?
+        let kind = match (literal::read(self.text, start)?, self.rest().chars().next()) {
+            (Some((kind, end)), _) => {
+                self.at = end;
+                kind
             }
-            Some('0'..='9' | '-' | '+' | '.') => self.number()?,
-            Some(first) if first == '(' || is_word_part(first) => self.record()?,
-            other => return Err(self.unexpected(other)),
+            (_, Some('[')) => self.list()?,
+            (_, Some('{')) => self.map()?,
+            (_, Some(first)) if first == '(' || is_word_part(first) => self.record()?,
+            (_, other) => return Err(self.unexpected(other)),
         };
         Ok(Item {
             span: self.span_from(start),
@@ -96,9 +100,7 @@ impl<'a> Parser<'a> {
 
     fn unexpected(&self, found: Option<char>) -> SyntaxError {
         self.error_here(match found {
-            Some('\'' | '“' | '”' | '‘' | '’' | '„') => {
-                "put text in plain double quotes: \"like this\"".into()
-            }
+            Some('“' | '”' | '‘' | '’' | '„') => literal::USE_DOUBLE_QUOTES.into(),
             Some('#') => "comments start with `//`".into(),
             Some(other) => format!("expected a value, found `{}`", other.escape_debug()),
             None => "the file ends where a value should be".into(),
@@ -125,12 +127,8 @@ impl<'a> Parser<'a> {
     }
 
     fn record(&mut self) -> Parsed<ItemKind> {
-        let name = self.name();
-        if let Ok(truth) = name.text.parse() {
-            return Ok(ItemKind::Bool(truth));
-        }
         let mut record = Record {
-            name,
+            name: self.name(),
             values: Vec::new(),
             fields: Vec::new(),
         };
@@ -201,28 +199,18 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn string(&mut self) -> Parsed<ItemKind> {
-        let (string, length) = scalars::string(self.rest()).map_err(|(offset, message)| {
-            self.at += offset;
-            self.error_here(message)
-        })?;
-        self.at += length;
-        Ok(ItemKind::String(string))
-    }
-
-    fn number(&mut self) -> Parsed<ItemKind> {
-        let start = self.at;
-        let word = self.take_while(|next| is_word_part(next) || matches!(next, '.' | '+' | '-'));
-        scalars::number(word).map_err(|message| SyntaxError {
-            span: self.span_from(start),
-            message,
-        })
-    }
-
     fn name(&mut self) -> Name {
         let start = self.at;
+        let is_raw_part = |next| is_word_part(next) || matches!(next, '.' | '+' | '-');
+        let text = match self.rest().strip_prefix("r#") {
+            Some(raw) if raw.starts_with(is_raw_part) => {
+                self.at += "r#".len();
+                self.take_while(is_raw_part)
+            }
+            _ => self.take_while(is_word_part),
+        };
         Name {
-            text: self.take_while(is_word_part).to_owned(),
+            text: text.to_owned(),
             span: self.span_from(start),
         }
     }
@@ -255,7 +243,7 @@ impl<'a> Parser<'a> {
 
     fn skip_blanks(&mut self) -> Parsed<()> {
         loop {
-            self.take_while(|next| next.is_whitespace() || matches!(next, '\u{feff}' | '\u{200b}'));
+            self.take_while(is_blank);
             let start = self.at;
             if self.rest().starts_with("//") {
                 self.take_while(|next| !matches!(next, '\n' | '\r'));
@@ -291,10 +279,6 @@ impl<'a> Parser<'a> {
             message: message.into(),
         }
     }
-}
-
-fn is_word_part(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
 }
 
 fn block_comment_length(text: &str) -> Option<usize> {
@@ -366,7 +350,7 @@ mod tests {
             ("A(b: [1)", "expected `]` before `)`"),
             ("A(b: 1", "never closed"),
             ("A(b = 1)", "with a colon"),
-            ("A(b: 'x')", "double quotes"),
+            ("A(b: 'xy')", "double quotes"),
             ("A(b: 1.5s)", "without a unit"),
             ("A(b: \"a\\q\")", "backslash"),
             ("A(b: 1e999)", "too large"),

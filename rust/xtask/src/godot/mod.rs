@@ -5,19 +5,20 @@ mod official;
 mod output;
 mod version;
 
-use std::env::{self, consts::OS};
+use std::env::consts::OS;
+use std::env::{self};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+pub use output::{is_panic, is_problem, run_clean, run_expecting};
+use version::Version;
 
 use crate::platform::Platform;
 use crate::workspace::cache;
 use crate::{files, process, workspace};
-pub use output::{is_panic, is_problem, run_clean, run_expecting};
-use version::Version;
 
 /// No window, and 60 frames a game second as fast as the machine allows.
 pub const HEADLESS: [&str; 3] = ["--headless", "--fixed-fps", "60"];

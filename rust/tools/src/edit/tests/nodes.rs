@@ -313,3 +313,22 @@ fn simple_values_survive_being_read_and_written() {
         (Some("0.3".to_owned()), None)
     );
 }
+
+#[test]
+fn literals_and_some_survive_a_move_whole() {
+    let node = "r#Log(name: Some(\"a\"), x: [1u8, -inf, ')', b'\n', b\"two\n lines\"])";
+    let text = format!("Tree(root: Sequence(children: [\n    {node},\n]))");
+    assert_eq!(open(&text).nodes()[1].name, "a");
+    let template = "Sequence(children: [])";
+    let wrapped = after(
+        &text,
+        Edit::Wrap {
+            nodes: &[1],
+            template,
+        },
+    );
+    assert!(
+        wrapped.contains(&format!("\n        {node},\n")),
+        "{wrapped}"
+    );
+}

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::syntax::{Document, Item, ItemKind, Span};
+use crate::syntax::{Item, ItemKind, ParsedFile, Span};
 
 pub(super) enum Shape<'a> {
     /// A scalar as it was written, or empty brackets.
@@ -67,7 +67,7 @@ pub(super) fn width(text: &str) -> usize {
     text.chars().count()
 }
 
-pub(super) fn of_document<'a>(text: &'a str, document: &Document) -> Vec<Line<'a>> {
+pub(super) fn of_document<'a>(text: &'a str, document: &ParsedFile) -> Vec<Line<'a>> {
     Reader {
         text,
         comments: &document.comments,

@@ -83,6 +83,12 @@ fn tokens() -> impl Strategy<Value = Vec<&'static str>> {
         "Idle",
         "\"größe // (\"",
         "\"a\r\nb\"",
+        "1.5f32",
+        "-inf",
+        "')'",
+        "b'('",
+        "br#\"\" /* \"#",
+        "r#a.b",
         long,
     ]);
     scalar

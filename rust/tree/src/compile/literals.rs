@@ -111,6 +111,7 @@ impl Builder<'_> {
             );
         }
         let limit = match value.as_number() {
+            Some(number) if number.is_nan() => "a number".to_owned(),
             Some(number) if number < spec.min => format!("at least {}", spec.min),
             Some(number) if number > spec.max => format!("at most {}", spec.max),
             _ => return Some(value),

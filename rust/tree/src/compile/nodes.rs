@@ -178,14 +178,14 @@ impl Builder<'_> {
                 );
             }
         }
-        if let Some(name) = record.field("name") {
+        if let Some(name) = record.optional_field("name") {
             self.drafts[id.index()].info.name = name.as_str().map(str::to_owned);
             if name.as_str().is_none() {
                 self.error(name.span, "`name` takes text in double quotes");
             }
         }
         if let Some(flag) = record
-            .field("disabled")
+            .optional_field("disabled")
             .filter(|flag| !matches!(flag.kind, ItemKind::Bool(_)))
         {
             self.error(flag.span, "`disabled` takes `true` or `false`");
@@ -284,7 +284,7 @@ impl Builder<'_> {
             record.field(name).filter(|_| spec.kind != FieldKind::State),
             spec.default.map(syntax::parse),
         ) {
-            (Some(item), _) => F::build(self, spec, Some(without_some(item))),
+            (Some(item), _) => F::build(self, spec, Some(item)),
             (None, Some(Ok(default))) => F::build(self, spec, Some(&default.root)),
             (None, Some(Err(_))) => {
                 self.error(
@@ -326,13 +326,5 @@ impl Builder<'_> {
                 format!("`{}` is unreachable: {why}", info.title()),
             );
         }
-    }
-}
-
-/// RON writes an optional value as `Some(value)`.
-fn without_some(item: &Item) -> &Item {
-    match item.as_record() {
-        Some(Record { name, values, .. }) if name.text == "Some" && values.len() == 1 => &values[0],
-        _ => item,
     }
 }

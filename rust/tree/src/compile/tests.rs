@@ -58,6 +58,21 @@ fn other_ways_of_saving_and_typing_give_the_same_program() {
 }
 
 #[test]
+fn any_field_may_be_in_some_and_an_optional_one_may_be_none() {
+    let text = r#"Tree(root: Some(Sequence(name: Some("a"), disabled: None, children: [
+        r#Wait(name: None, r#seconds: Some(inf)),
+        Invert(child: Some(Idle(disabled: Some(true)))),
+    ])))"#;
+    let program = program(text, &[]);
+    let titles: Vec<_> = program.nodes().map(|(_, node)| node.title()).collect();
+    assert_eq!(titles, ["a", "Wait inf s"]);
+    assert_eq!(
+        listed("Tree(root: Wait(seconds: NaN))", &[]),
+        ["main:1:26: error: `seconds` must be a number"]
+    );
+}
+
+#[test]
 fn all_problems_are_reported_at_once_with_their_places() {
     let text = r#"Tree(
     blackboard: {"health": Flaot(1.0), "spare": Bool, "n": Int},

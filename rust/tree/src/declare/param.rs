@@ -8,7 +8,7 @@ use super::{Field, FieldKind, FieldSpec};
 use crate::blackboard::{NodeRef, Slot, Text, Value, ValueType};
 use crate::compile::Builder;
 use crate::runtime::Look;
-use crate::syntax::{Item, ItemKind};
+use crate::syntax::Item;
 
 /// Somewhere to go or to look.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -171,9 +171,7 @@ impl<F: Field> Field for Option<F> {
     const IS_OPTIONAL: bool = true;
 
     fn build(builder: &mut Builder<'_>, spec: &FieldSpec, item: Option<&Item>) -> Self {
-        let item = item.filter(
-            |item| !matches!(&item.kind, ItemKind::Record(record) if record.name.text == "None"),
-        )?;
+        let item = item?.present()?;
         (F::KIND != FieldKind::Child || !builder.skips(item))
             .then(|| F::build(builder, spec, Some(item)))
     }

@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use prowl_core::diagnostic::Severity;
-use prowl_core::nodes::standard_registry;
+use prowl_nodes::standard_registry;
+use prowl_tree::diagnostic::Severity;
 
 use crate::project::{self, Project, ProjectOption};
 use crate::report::{self, count};

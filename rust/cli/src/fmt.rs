@@ -4,8 +4,9 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use prowl_core::syntax::{self, MAX_FILE_BYTES};
+use anyhow::{Result, anyhow, ensure};
+use prowl_tools::format::format;
+use prowl_tree::syntax::MAX_FILE_BYTES;
 
 use crate::{project, report};
 
@@ -41,10 +42,11 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<bool> {
 /// Gives whether the file needed it.
 fn format_file(file: &Path, only_check: bool) -> Result<bool> {
     let bytes = project::read(file)?;
-    let source = report::decode(file, &bytes).context("it cannot be read as text")?;
-    let formatted =
-        syntax::format(&source.text).map_err(|errors| report::show_errors(&source, errors));
-    let formatted = formatted.ok().context("it has syntax errors")?;
+    let source = report::decode(file, &bytes)?;
+    let formatted = format(&source.text).map_err(|errors| {
+        report::show_errors(&source, errors);
+        anyhow!("it has syntax errors")
+    })?;
     ensure!(
         formatted.len() <= MAX_FILE_BYTES,
         "indenting would make it too large to load; split it into subtrees"

@@ -7,10 +7,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use prowl_core::compile::{Compiled, Files, compile_bytes};
-use prowl_core::declare::Registry;
-use prowl_core::diagnostic::suggest;
-use prowl_core::syntax::MAX_FILE_BYTES;
+use prowl_tree::compile::{Compiled, Files, compile_bytes};
+use prowl_tree::declare::Registry;
+use prowl_tree::diagnostic::suggest;
+use prowl_tree::syntax::MAX_FILE_BYTES;
 use walkdir::{DirEntry, WalkDir};
 
 const SUFFIX: &str = ".bt.ron";
@@ -219,7 +219,7 @@ fn class_name(script: &Path) -> Option<String> {
 fn absolute(path: &Path) -> Result<PathBuf> {
     fs::metadata(path).with_context(|| cannot_read(path))?;
     let whole = std::path::absolute(path)?;
-    Ok(prowl_core::compile::resolve_path("", &whole.to_string_lossy()).into())
+    Ok(prowl_tree::compile::resolve_path("", &whole.to_string_lossy()).into())
 }
 
 fn cannot_read(path: &Path) -> String {

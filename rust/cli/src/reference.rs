@@ -2,11 +2,11 @@
 
 use std::io::{Result, Write};
 
-use prowl_core::blackboard::ValueType;
-use prowl_core::compile::{MAX_DEPTH, MAX_EXPANDED_BYTES, MAX_NODES};
-use prowl_core::declare::{Category, Declaration, FieldKind, FieldSpec};
-use prowl_core::nodes::standard_registry;
-use prowl_core::{expr, syntax};
+use prowl_nodes::standard_registry;
+use prowl_tree::blackboard::ValueType;
+use prowl_tree::compile::{MAX_DEPTH, MAX_EXPANDED_BYTES, MAX_NODES};
+use prowl_tree::declare::{Category, Declaration, FieldKind, FieldSpec};
+use prowl_tree::{expr, syntax};
 
 const INTRODUCTION: &str = "\
 # Reference

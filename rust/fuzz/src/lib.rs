@@ -3,14 +3,14 @@
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-use prowl_core::blackboard::{Board, NodeRef, Value, View};
-use prowl_core::compile::{Compiled, Files, compile_bytes};
-use prowl_core::declare::Registry;
-use prowl_core::host::{Host, Request, Trees};
-use prowl_core::nodes::standard_registry;
-use prowl_core::offer;
-use prowl_core::program::Program;
-use prowl_core::runtime::{Instance, Surroundings, Time};
+use prowl_nodes::standard_registry;
+use prowl_tree::blackboard::{Board, NodeRef, Value, View};
+use prowl_tree::compile::{Compiled, Files, compile_bytes};
+use prowl_tree::declare::Registry;
+use prowl_tree::host::{Host, Request, Trees};
+use prowl_tree::offer;
+use prowl_tree::program::Program;
+use prowl_tree::runtime::{Instance, Surroundings, Time};
 
 const DELTA: f64 = 0.1;
 const PART: &[u8] = include_bytes!("../seeds/tree/part.bt.ron");
@@ -20,7 +20,7 @@ static COMPILED_PART: LazyLock<Arc<Program>> = LazyLock::new(|| compile(PART).pr
 
 /// Compiles a tree that may use `part.bt.ron`, and shows its problems as the tools would.
 pub fn compile(bytes: &[u8]) -> Compiled {
-    let compiled = compile_bytes("fuzzed.bt.ron", bytes, &REGISTRY, &World);
+    let compiled = compile_bytes("fuzzed.bt.ron", bytes, &REGISTRY, &OneSubtree);
     assert!(compiled.program.is_some() || !compiled.diagnostics.is_empty());
     for diagnostic in compiled.diagnostics.iter().take(3) {
         assert!(diagnostic.line >= 1 && diagnostic.column >= 1);
@@ -52,7 +52,7 @@ impl Agent {
         };
         work(
             &self.instance,
-            Surroundings::new(&*self.view, &mut World, time),
+            Surroundings::new(&*self.view, &mut OneSubtree, time),
         )
     }
 
@@ -70,26 +70,26 @@ impl Agent {
     }
 }
 
-/// A project with one subtree, and a scene that can only load it.
-pub struct World;
+/// A project with one subtree, and a host that can only load it.
+pub struct OneSubtree;
 
-impl Files for World {
+impl Files for OneSubtree {
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         if path == "part.bt.ron" {
             Ok(PART.to_vec())
         } else {
-            refuse()
+            Err("there is no such file".into())
         }
     }
 }
 
-impl Host for World {
+impl Host for OneSubtree {
     fn offer<'a>(&'a mut self, request: &mut Request<'a, '_>) {
         offer!(request, self => Trees);
     }
 }
 
-impl Trees for World {
+impl Trees for OneSubtree {
     fn load_tree(&mut self, _: &Value, _: &str) -> Result<Arc<Program>, String> {
         Ok(COMPILED_PART.clone())
     }

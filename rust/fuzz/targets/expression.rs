@@ -9,7 +9,7 @@ const KEYS: &str = r#"{"flag": Bool(true), "whole": Int(9223372036854775807), "n
     "list": Array([1]), "map": Dictionary({1: 2}), "any": Any}"#;
 
 libfuzzer_sys::fuzz_target!(|expression: &str| {
-    prowl_core::expr::key_mentions(expression);
+    prowl_tree::expr::key_mentions(expression);
     // The result goes back into a key, so that the second tick meets it as an operand.
     let tree = format!(r#"Tree(blackboard: {KEYS}, root: Set(key: "any", to: {expression:?}))"#);
     if let Some(mut agent) = compile(tree.as_bytes()).program.map(Agent::new) {

@@ -4,10 +4,10 @@
 
 use std::sync::{Arc, LazyLock};
 
-use prowl_core::program::Program;
-use prowl_core::runtime::Instance;
-use prowl_core::save::{SavedAgent, SavedBoard};
-use prowl_fuzz::{Agent, World, compile};
+use prowl_fuzz::{Agent, OneSubtree, compile};
+use prowl_tree::program::Program;
+use prowl_tree::runtime::Instance;
+use prowl_tree::save::{SavedAgent, SavedBoard};
 
 const CHECKSUM_BYTES: usize = 4;
 
@@ -20,9 +20,9 @@ static PROGRAM: LazyLock<Arc<Program>> = LazyLock::new(|| {
 static SAVED: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut agent = Agent::new(PROGRAM.clone());
     agent.tick(5);
-    let mut clock = prowl_core::scheduler::Clock::default();
+    let mut clock = prowl_tree::scheduler::Clock::default();
     clock.now = agent.now;
-    let board = SavedBoard::new(agent.view.board(), &mut World);
+    let board = SavedBoard::new(agent.view.board(), &mut OneSubtree);
     SavedAgent {
         tree: Some(agent.with(Instance::snapshot)),
         clock,
@@ -49,7 +49,7 @@ libfuzzer_sys::fuzz_target!(|edits: Vec<(u16, u8, &[u8])>| {
     };
     let mut agent = Agent::new(PROGRAM.clone());
     agent.now = saved.clock.now;
-    saved.board.restore(agent.view.board(), &mut World);
+    saved.board.restore(agent.view.board(), &mut OneSubtree);
     if let Some(snapshot) = &saved.tree {
         agent.with(|instance, surroundings| instance.resume(snapshot, surroundings));
     }

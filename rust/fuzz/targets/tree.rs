@@ -2,15 +2,16 @@
 
 #![no_main]
 
-use prowl_core::syntax;
 use prowl_fuzz::{Agent, compile};
+use prowl_tools::format::format;
+use prowl_tree::syntax;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let program = compile(bytes).program;
     if let Ok(text) = syntax::decode(bytes)
-        && let Ok(formatted) = syntax::format(&text)
+        && let Ok(formatted) = format(&text)
     {
-        assert_eq!(syntax::format(&formatted).as_ref(), Ok(&formatted));
+        assert_eq!(format(&formatted).as_ref(), Ok(&formatted));
         let comments = |text: &str| syntax::parse(text).unwrap().comments.len();
         assert_eq!(comments(&formatted), comments(&text));
         if let Some(program) = &program {

@@ -2,5 +2,13 @@
 
 #![forbid(unsafe_code)]
 
+pub mod draw;
 pub mod edit;
+pub mod format;
+pub mod run;
 pub mod trace;
+
+/// A user's text on one line, with nothing that a terminal would obey.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

@@ -1,7 +1,7 @@
 //! The core's layout, for the graph control in `addons/prowl/ui`.
 
 use godot::prelude::*;
-use prowl_tools::edit::layout::{Card, Style, arrange};
+use prowl_tools::draw::{Card, Style, arrange};
 
 /// Places the nodes of a tree for Prowl's graph views. It is not meant for games to call.
 #[derive(GodotClass)]

@@ -3,13 +3,13 @@
 use prowl_tree::syntax::{Item, ItemKind, Span};
 
 use super::fragment::Fragment;
-use super::source::{Source, Splice, span};
+use super::text::{SourceText, Splice, span};
 
 /// Characters that a line may grow to before its list or map is spread over several.
 const WIDEST_LINE: usize = 100;
 
 pub(super) struct Brackets<'a> {
-    source: &'a Source,
+    source: &'a SourceText,
     /// What lies between them. `None` for a record with none, such as `Idle`.
     inside: Option<Span>,
     end: usize,
@@ -19,7 +19,7 @@ pub(super) struct Brackets<'a> {
 }
 
 impl<'a> Brackets<'a> {
-    pub(super) fn of(source: &'a Source, item: &Item) -> Self {
+    pub(super) fn of(source: &'a SourceText, item: &Item) -> Self {
         let mut opening = item.span.start;
         let mut members: Vec<_> = match &item.kind {
             ItemKind::List(items) => items.iter().map(|item| item.span).collect(),
@@ -71,8 +71,8 @@ impl<'a> Brackets<'a> {
         let (start, end) = (self.members[index].start, self.end_of(index));
         match self.source.starts_line(start) {
             true => span(
-                self.source.before_heading(start),
-                self.source.after_remarks(end),
+                self.source.before_leading_comments(start),
+                self.source.after_trailing_comments(end),
             ),
             false => span(start, end),
         }
@@ -151,7 +151,7 @@ impl<'a> Brackets<'a> {
                 splices.push((span(at, at), ",".to_owned()));
             }
         }
-        at = source.after_remarks(at);
+        at = source.after_trailing_comments(at);
         let newline = source.newline();
         let mut text = format!(
             "{newline}{indent}{}",
@@ -171,14 +171,14 @@ impl<'a> Brackets<'a> {
         splices
     }
 
-    /// Removes a member. Of the comments in it and around it, only those in `doomed` go too.
-    pub(super) fn remove(&self, index: usize, doomed: Span) -> Vec<Splice> {
+    /// Removes a member. Of the comments in it and around it, only those in `dropped` go too.
+    pub(super) fn remove(&self, index: usize, dropped: Span) -> Vec<Splice> {
         let source = self.source;
         let mut part = span(self.members[index].start, self.end_of(index));
-        if doomed != Span::default() {
-            part = span(part.start.min(doomed.start), part.end.max(doomed.end));
+        if dropped != Span::default() {
+            part = span(part.start.min(dropped.start), part.end.max(dropped.end));
         }
-        let kept = source.salvage(part, doomed);
+        let kept = source.surviving_comments(part, dropped);
         let is_blank = |start, end| span(start, end).of(&source.text).trim().is_empty();
         let is_all =
             |inside: &Span| is_blank(inside.start, part.start) && is_blank(part.end, inside.end);

@@ -10,8 +10,8 @@ use super::document::Document;
 use super::draft::Draft;
 use super::fragment::Fragment;
 use super::keys::KeyEntry;
-use super::source::span;
-use super::{Outcome, Place, refusal, ron};
+use super::text::span;
+use super::{Outcome, Place, refusal, values};
 
 impl Document {
     /// Nodes as RON text, with their comments, and commas between them.
@@ -38,7 +38,7 @@ impl Document {
         for key in self.declared_for(self, node..branch.end) {
             draft.declare_key(key.name, key.declaration, false)?;
         }
-        draft.rehome(path.to_owned(), str::to_owned)?;
+        draft.set_path(path.to_owned(), str::to_owned)?;
         Ok(draft.document.text().to_owned())
     }
 
@@ -52,7 +52,7 @@ impl Document {
     }
 
     /// A document whose root has the nodes in `text` as its children.
-    fn clipping(&self, text: &str) -> Outcome<Self> {
+    fn pasted(&self, text: &str) -> Outcome<Self> {
         let whole = self.with_text(text);
         let is_file = whole.problem().is_none() && !whole.nodes().is_empty();
         let text = if is_file {
@@ -60,12 +60,12 @@ impl Document {
         } else {
             text.to_owned()
         };
-        let clipping = self.with_text(&format!("Tree(root: Sequence(children: [\n{text}\n]))"));
-        let is_node = |&node: &usize| clipping.nodes()[node].kind.starts_with(char::is_uppercase);
+        let pasted = self.with_text(&format!("Tree(root: Sequence(children: [\n{text}\n]))"));
+        let is_node = |&node: &usize| pasted.nodes()[node].kind.starts_with(char::is_uppercase);
         let has_nodes =
             |root: &super::Node| !root.children.is_empty() && root.children.iter().all(is_node);
-        match clipping.nodes().first().is_some_and(has_nodes) {
-            true => Ok(clipping),
+        match pasted.nodes().first().is_some_and(has_nodes) {
+            true => Ok(pasted),
             false => Err(refusal(
                 "That text does not hold nodes, such as `Wait(seconds: 1)`.",
             )),
@@ -73,7 +73,7 @@ impl Document {
     }
 
     /// The root's children, with every comment between them.
-    fn clippings(&self) -> Outcome<Vec<Fragment>> {
+    fn pasted_nodes(&self) -> Outcome<Vec<Fragment>> {
         let (source, children) = (self.source()?, &self.node(0)?.children);
         let brackets: Brackets<'_> = self.membership(1)?.0;
         let mut start = 0;
@@ -98,15 +98,15 @@ impl Draft {
         from: Option<&Document>,
     ) -> Outcome<Vec<usize>> {
         let origin = from.unwrap_or(&self.document).clone();
-        let mut clipping = Self::new(origin.clipping(text)?);
-        clipping.rehome(self.document.path.clone(), str::to_owned)?;
-        let clipping = clipping.document;
-        for key in origin.declared_for(&clipping, 0..clipping.nodes().len()) {
+        let mut pasted = Self::new(origin.pasted(text)?);
+        pasted.set_path(self.document.path.clone(), str::to_owned)?;
+        let pasted = pasted.document;
+        for key in origin.declared_for(&pasted, 0..pasted.nodes().len()) {
             if self.document.keys().iter().all(|own| own.name != key.name) {
                 self.declare_key(key.name, key.declaration, key.is_private)?;
             }
         }
-        self.insert(place, clipping.clippings()?)
+        self.insert(place, pasted.pasted_nodes()?)
     }
 
     pub(super) fn extract(&mut self, index: usize, path: &str) -> Outcome {
@@ -114,10 +114,10 @@ impl Draft {
         let node = before.node(index)?;
         self.commit(vec![(
             node.span,
-            format!("Subtree(tree: {})", ron::quote(&before.way_to(path))),
+            format!("Subtree(tree: {})", values::quote(&before.way_to(path))),
         )])?;
         if !node.name.is_empty() {
-            self.set_field(index, "name", Some(&ron::quote(&node.name)))?;
+            self.set_field(index, "name", Some(&values::quote(&node.name)))?;
         }
         // A subtree shares the other keys by name.
         for key in before
@@ -129,7 +129,7 @@ impl Draft {
                 index,
                 "with",
                 key.name,
-                Some(&format!("Var({})", ron::quote(key.name))),
+                Some(&format!("Var({})", values::quote(key.name))),
             )?;
         }
         Ok(())

@@ -7,7 +7,7 @@ use prowl_tree::declare::{Declaration, FieldKind, FieldSpec, Registry};
 use prowl_tree::syntax::{Item, ItemKind, Record, Span};
 
 use super::brackets::Brackets;
-use super::source::{Source, contains, span};
+use super::text::{SourceText, contains, span};
 use super::{Outcome, Refusal, refusal};
 
 /// One version of a tree file. It is cheap to clone.
@@ -16,7 +16,7 @@ pub struct Document {
     pub(super) path: String,
     pub(super) registry: &'static Registry,
     text: Arc<str>,
-    source: Outcome<Arc<Source>>,
+    source: Outcome<Arc<SourceText>>,
     nodes: Arc<[Node]>,
 }
 
@@ -142,7 +142,7 @@ impl Document {
         words.collect::<Vec<_>>().join(" ")
     }
 
-    pub(super) fn source(&self) -> Outcome<&Source> {
+    pub(super) fn source(&self) -> Outcome<&SourceText> {
         self.source.as_deref().map_err(Refusal::clone)
     }
 
@@ -212,8 +212,8 @@ impl Document {
     }
 }
 
-fn read(text: &str) -> Outcome<Source> {
-    let source = Source::parse(text)
+fn read(text: &str) -> Outcome<SourceText> {
+    let source = SourceText::parse(text)
         .map_err(|error| refusal(format!("The file cannot be read: {error}.")))?;
     let tree = source
         .root

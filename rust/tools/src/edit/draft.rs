@@ -5,21 +5,21 @@ use prowl_tree::syntax::{Item, ItemKind, Span};
 use super::brackets::Brackets;
 use super::document::Document;
 use super::fragment::Fragment;
-use super::source::{Source, Splice, span, spliced};
+use super::text::{SourceText, Splice, span, spliced};
 use super::{Outcome, refusal};
 
 /// An edit is a few small steps. The text is read again after each, so none works on stale places.
 pub(super) struct Draft {
     pub(super) document: Document,
     /// Nodes that a later step needs. Their indices follow the steps in between.
-    pub(super) marks: Vec<usize>,
+    pub(super) tracked: Vec<usize>,
 }
 
 impl Draft {
     pub(super) fn new(document: Document) -> Self {
         Self {
             document,
-            marks: Vec::new(),
+            tracked: Vec::new(),
         }
     }
 
@@ -37,8 +37,8 @@ impl Draft {
     pub(super) fn commit_at(&mut self, at: usize, splices: Vec<Splice>) -> Outcome {
         let before = self.document.nodes().len();
         self.commit(splices)?;
-        for mark in self.marks.iter_mut().filter(|mark| **mark >= at) {
-            *mark = (*mark + self.document.nodes().len()).saturating_sub(before);
+        for node in self.tracked.iter_mut().filter(|node| **node >= at) {
+            *node = (*node + self.document.nodes().len()).saturating_sub(before);
         }
         Ok(())
     }
@@ -46,7 +46,7 @@ impl Draft {
 
 /// Sets a record's field. A new one goes before the first of `later` that it has.
 pub(super) fn put_field(
-    source: &Source,
+    source: &SourceText,
     record: &Item,
     name: &str,
     mut value: Fragment,
@@ -73,11 +73,16 @@ pub(super) fn put_field(
 }
 
 /// A field shares its line, so its comments go above that line.
-fn hoist_comments(source: &Source, record: &Item, name: &str, value: &mut Fragment) -> Vec<Splice> {
+fn hoist_comments(
+    source: &SourceText,
+    record: &Item,
+    name: &str,
+    value: &mut Fragment,
+) -> Vec<Splice> {
     let old = record.as_record().and_then(|record| record.field(name));
     let at = old.unwrap_or(record).span.start;
     let (line, indent) = (source.line_start(at), source.indent_at(at));
-    let comments = value.heading.drain(..).chain(value.remarks.drain(..));
+    let comments = value.leading.drain(..).chain(value.trailing.drain(..));
     comments
         .map(|comment| {
             (
@@ -89,7 +94,7 @@ fn hoist_comments(source: &Source, record: &Item, name: &str, value: &mut Fragme
 }
 
 /// Removes a record's field, but not its comments.
-pub(super) fn drop_field(source: &Source, record: &Item, name: &str) -> Vec<Splice> {
+pub(super) fn drop_field(source: &SourceText, record: &Item, name: &str) -> Vec<Splice> {
     let brackets = Brackets::of(source, record);
     let value = record.as_record().and_then(|record| record.field(name));
     value

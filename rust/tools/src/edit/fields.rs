@@ -7,7 +7,7 @@ use super::brackets::Brackets;
 use super::document::Document;
 use super::draft::{Draft, drop_field, entries, entry, put_field};
 use super::fragment::Fragment;
-use super::{Outcome, refusal, ron};
+use super::{Outcome, refusal, values};
 
 impl Document {
     /// The fields of a node that are not its children, with their values as written.
@@ -44,7 +44,7 @@ impl Draft {
         field: &str,
         value: Option<&str>,
     ) -> Outcome {
-        let value = value.map(ron::checked).transpose()?;
+        let value = value.map(values::checked).transpose()?;
         let is_slot = |name| {
             self.document.nodes()[node]
                 .slots()
@@ -55,7 +55,7 @@ impl Draft {
             .split_once('/')
             .map_or((field, None), |(map, entry)| (map, Some(entry)))
         {
-            (name, _) if !ron::is_word(name) || is_slot(name) => {
+            (name, _) if !values::is_word(name) || is_slot(name) => {
                 Err(refusal(format!("`{name}` is not a parameter.")))
             }
             (map, Some(entry)) => self.set_entry(node, map, entry, value),
@@ -98,7 +98,7 @@ impl Draft {
             .record(node)?
             .optional_field(field)
             .filter(|map| matches!(map.kind, ItemKind::Map(_)));
-        let written = value.map(|value| format!("{}: {value}", ron::quote(name)));
+        let written = value.map(|value| format!("{}: {value}", values::quote(name)));
         let Some(map) = map else {
             return written.map_or(Ok(()), |written| {
                 self.set_field(node, field, Some(&format!("{{{written}}}")))

@@ -4,11 +4,11 @@ use prowl_tree::compile::{Files, compile};
 use prowl_tree::diagnostic::{Diagnostic, Severity};
 
 use super::document::Document;
-use super::source::contains;
+use super::text::contains;
 
 /// What a finding is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum About {
     /// The node at that index, or something in its subtree's file.
     Node(usize),
     /// The declaration of the key of that name.
@@ -21,7 +21,7 @@ pub enum Subject {
 #[derive(Clone, Debug)]
 pub struct Finding {
     /// What it is about.
-    pub subject: Subject,
+    pub about: About,
     /// What the checker says.
     pub diagnostic: Diagnostic,
 }
@@ -30,17 +30,17 @@ impl Document {
     /// Its errors and warnings, and the errors of its subtrees.
     pub fn findings(&self, files: &dyn Files) -> Vec<Finding> {
         let keys = self.keys();
-        let subject = |found: &Diagnostic| {
+        let about = |found: &Diagnostic| {
             if found.path != self.path {
                 return self
                     .user_of(&found.path, files)
-                    .map_or(Subject::File, Subject::Node);
+                    .map_or(About::File, About::Node);
             }
             match keys.iter().find(|key| contains(key.span, found.span)) {
-                Some(key) => Subject::Key(key.name.to_owned()),
+                Some(key) => About::Key(key.name.to_owned()),
                 None => self
                     .node_at(found.span.start)
-                    .map_or(Subject::File, Subject::Node),
+                    .map_or(About::File, About::Node),
             }
         };
         let all = compile(&self.path, self.text(), self.registry, files)
@@ -48,7 +48,7 @@ impl Document {
             .into_iter();
         all.filter(|found| found.path == self.path || found.severity == Severity::Error)
             .map(|diagnostic| Finding {
-                subject: subject(&diagnostic),
+                about: about(&diagnostic),
                 diagnostic,
             })
             .collect()

@@ -2,16 +2,16 @@
 
 use prowl_tree::syntax::Span;
 
-use super::source::{Source, span};
+use super::text::{SourceText, span};
 
 /// A member of a list, map or record, free of its indentation.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Fragment {
     /// The comments above it.
-    pub(super) heading: Vec<String>,
+    pub(super) leading: Vec<String>,
     pub(super) lines: Vec<String>,
     /// The comments at the end of its last line.
-    pub(super) remarks: Vec<String>,
+    pub(super) trailing: Vec<String>,
 }
 
 impl Fragment {
@@ -23,7 +23,7 @@ impl Fragment {
     }
 
     /// Just the text of `part`.
-    pub(super) fn bare(source: &Source, part: Span) -> Self {
+    pub(super) fn bare(source: &SourceText, part: Span) -> Self {
         Self {
             lines: source.lines(part),
             ..Self::default()
@@ -31,7 +31,7 @@ impl Fragment {
     }
 
     /// The text of `part`, with the comments around it that lie in `extent`.
-    pub(super) fn with_comments(source: &Source, part: Span, extent: Span) -> Self {
+    pub(super) fn with_comments(source: &SourceText, part: Span, extent: Span) -> Self {
         let comments = |start, end| {
             let found = source.comments_in(span(start, end)).iter();
             found
@@ -39,14 +39,14 @@ impl Fragment {
                 .collect()
         };
         Self {
-            heading: comments(extent.start, part.start),
+            leading: comments(extent.start, part.start),
             lines: source.lines(part),
-            remarks: comments(part.end, extent.end),
+            trailing: comments(part.end, extent.end),
         }
     }
 
     pub(super) fn has_comments(&self) -> bool {
-        !(self.heading.is_empty() && self.remarks.is_empty())
+        !(self.leading.is_empty() && self.trailing.is_empty())
     }
 
     pub(super) fn prefixed(mut self, prefix: &str) -> Self {
@@ -57,14 +57,14 @@ impl Fragment {
     /// Its lines, comments included, with `separator` after the member itself.
     pub(super) fn into_lines(mut self, separator: &str) -> Vec<String> {
         // Nothing can follow a line comment, so all but the last of them go above.
-        let last = self.remarks.pop();
-        self.heading.append(&mut self.remarks);
+        let last = self.trailing.pop();
+        self.leading.append(&mut self.trailing);
         if let Some(line) = self.lines.last_mut() {
             *line += separator;
-            line.extend(last.iter().flat_map(|remark| [" ", remark]));
+            line.extend(last.iter().flat_map(|comment| [" ", comment]));
         }
-        self.heading.append(&mut self.lines);
-        self.heading
+        self.leading.append(&mut self.lines);
+        self.leading
     }
 
     /// `[...]` with a line for each of `members`.

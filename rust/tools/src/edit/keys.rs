@@ -11,8 +11,8 @@ use super::brackets::Brackets;
 use super::document::Document;
 use super::draft::{Draft, drop_field, entries, entry, put_field};
 use super::fragment::Fragment;
-use super::source::{span, spliced};
-use super::{Outcome, refusal, ron};
+use super::text::{span, spliced};
+use super::{Outcome, refusal, values};
 
 /// A key as a file declares it.
 #[derive(Clone, Debug)]
@@ -151,7 +151,7 @@ impl Document {
     }
 
     /// The nodes whose subtrees take the key `name` from this file without being told to.
-    fn sharers(&self, name: &str, files: &dyn Files) -> Vec<usize> {
+    fn subtrees_sharing(&self, name: &str, files: &dyn Files) -> Vec<usize> {
         let shares = |&node: &usize| {
             let bytes = self
                 .subtree_of(node)
@@ -178,12 +178,12 @@ impl Draft {
         declaration: &str,
         is_private: bool,
     ) -> Outcome {
-        let (before, declaration) = (self.document.clone(), ron::checked(declaration)?);
+        let (before, declaration) = (self.document.clone(), values::checked(declaration)?);
         let source = before.source()?;
         let Ok(old) = before.key(name) else {
             check_name(name)?;
             return self.add_key(
-                Fragment::new(format!("{}: {declaration}", ron::quote(name))),
+                Fragment::new(format!("{}: {declaration}", values::quote(name))),
                 is_private,
             );
         };
@@ -235,12 +235,12 @@ impl Draft {
         self.take_key(name, Span::default())
     }
 
-    fn take_key(&mut self, name: &str, doomed: Span) -> Outcome {
+    fn take_key(&mut self, name: &str, dropped: Span) -> Outcome {
         let key = self.document.key(name)?;
         let is_private = key.is_private;
         if let Some(map) = self.document.section(is_private) {
             let brackets = Brackets::of(self.document.source()?, map);
-            self.commit(brackets.remove(brackets.index_of(key.span), doomed))?;
+            self.commit(brackets.remove(brackets.index_of(key.span), dropped))?;
         }
         let is_empty = |map: &Item| map.span.of(self.document.text()) == "{}";
         if self.document.section(is_private).is_some_and(is_empty) {
@@ -273,11 +273,11 @@ impl Draft {
         let affected = uses.filter(|found| found.keys().contains(&old));
         self.commit(
             affected
-                .map(|found| (found.string.span, ron::quote(&found.renamed(old, new))))
+                .map(|found| (found.string.span, values::quote(&found.renamed(old, new))))
                 .collect(),
         )?;
         for node in before
-            .sharers(old, files)
+            .subtrees_sharing(old, files)
             .into_iter()
             .filter(|_| !is_private)
         {
@@ -285,7 +285,7 @@ impl Draft {
                 node,
                 "with",
                 old,
-                Some(&format!("Var({})", ron::quote(new))),
+                Some(&format!("Var({})", values::quote(new))),
             )?;
         }
         Ok(())

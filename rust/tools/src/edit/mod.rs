@@ -4,8 +4,8 @@
 //! does not touch survive byte for byte.
 //!
 //! ```
-//! use prowl_tools::edit::{Document, Edit};
 //! use prowl_nodes::standard_registry;
+//! use prowl_tools::edit::{Document, Edit};
 //! use prowl_tree::NoFiles;
 //!
 //! let registry = Box::leak(Box::new(standard_registry()));
@@ -25,21 +25,22 @@ mod findings;
 mod fragment;
 mod history;
 mod keys;
-pub mod layout;
 mod paths;
 mod reshape;
-pub mod ron;
-mod source;
 mod structure;
 mod successors;
+mod template;
+mod text;
+pub mod values;
 
 pub use document::{Document, Node};
 use draft::Draft;
 pub use encoding::Encoding;
-pub use findings::{Finding, Subject};
+pub use findings::{About, Finding};
 pub use history::{History, Revision};
 pub use keys::KeyEntry;
 use prowl_tree::compile::Files;
+pub use template::template;
 
 /// Where nodes go. Nodes are named by their index in [`Document::nodes`].
 ///

@@ -6,7 +6,7 @@ use prowl_tree::syntax::Item;
 
 use super::document::Document;
 use super::draft::Draft;
-use super::{Outcome, ron};
+use super::{Outcome, values};
 
 impl Document {
     /// The file that a node runs as a subtree.
@@ -68,11 +68,11 @@ impl Draft {
                 .to_owned()
         };
         let home = moved(&self.document.path);
-        self.rehome(home, moved)
+        self.set_path(home, moved)
     }
 
     /// Makes it the file at `home`, with each path leading to what `moved` makes of its present target.
-    pub(super) fn rehome(&mut self, home: String, moved: impl Fn(&str) -> String) -> Outcome {
+    pub(super) fn set_path(&mut self, home: String, moved: impl Fn(&str) -> String) -> Outcome {
         let document = &self.document;
         let mut splices = Vec::new();
         for (_, item) in (0..document.nodes().len()).flat_map(|node| document.references(node)) {
@@ -84,7 +84,7 @@ impl Draft {
                 let is_absolute = written.starts_with('/') || written.contains(":/");
                 splices.push((
                     item.span,
-                    ron::quote(&if is_absolute {
+                    values::quote(&if is_absolute {
                         target
                     } else {
                         relative_path(&home, &target)

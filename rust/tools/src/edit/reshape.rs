@@ -71,7 +71,10 @@ impl Draft {
             [child] => {
                 let child = before.node(child)?.span;
                 let kept = source.join(&source.lines(child), source.indent_at(node.span.start));
-                self.commit(vec![(node.span, source.salvage(node.span, child) + &kept)])?;
+                self.commit(vec![(
+                    node.span,
+                    source.surviving_comments(node.span, child) + &kept,
+                )])?;
                 Ok(vec![index])
             }
             _ if node.is_listed => {
@@ -98,8 +101,8 @@ impl Draft {
                 .find(|spec| spec.name == name)
         };
 
-        let homeless = |child: &&usize| spec_of(new, before.nodes()[**child].field).is_none();
-        let orphans: Vec<_> = old.children.iter().filter(homeless).copied().collect();
+        let has_no_slot = |child: &&usize| spec_of(new, before.nodes()[**child].field).is_none();
+        let orphans: Vec<_> = old.children.iter().filter(has_no_slot).copied().collect();
         let slot = main_slot(new).filter(|_| orphans.len() == old.children.len());
         if !orphans.is_empty() && slot.is_none() {
             return Err(refusal(format!(

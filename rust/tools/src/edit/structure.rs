@@ -11,7 +11,7 @@ use super::{Outcome, Place, refusal};
 
 /// Where a [`Place`] turns out to be.
 #[derive(Clone, Copy)]
-enum Spot {
+enum Destination {
     /// In a node's list, before its child of that number.
     List {
         parent: usize,
@@ -29,16 +29,16 @@ enum Spot {
 }
 
 impl Document {
-    fn spot(&self, place: Place) -> Outcome<Spot> {
+    fn destination(&self, place: Place) -> Outcome<Destination> {
         if self.nodes().is_empty() {
-            return Ok(Spot::Vacancy {
+            return Ok(Destination::Vacancy {
                 parent: None,
                 field: "root",
                 is_list: false,
             });
         }
         let (mut index, is_after) = match place {
-            Place::Into(node) => return self.spot_under(node),
+            Place::Into(node) => return self.destination_under(node),
             Place::Before(node) => (node, false),
             Place::After(node) => (node, true),
         };
@@ -46,7 +46,7 @@ impl Document {
             let node = self.node(index)?;
             if node.is_listed {
                 let index = self.membership(index)?.1 + usize::from(is_after);
-                return Ok(Spot::List {
+                return Ok(Destination::List {
                     parent,
                     field: node.field,
                     index,
@@ -54,10 +54,10 @@ impl Document {
             }
             index = parent;
         }
-        Ok(Spot::ByRoot { is_after })
+        Ok(Destination::ByRoot { is_after })
     }
 
-    fn spot_under(&self, parent: usize) -> Outcome<Spot> {
+    fn destination_under(&self, parent: usize) -> Outcome<Destination> {
         let node = self.node(parent)?;
         let mut slots: Vec<_> = node.slots().collect();
         slots.sort_by_key(|spec| !spec.is_required());
@@ -69,7 +69,7 @@ impl Document {
                 .map(|value| &value.kind)
             {
                 Some(ItemKind::List(items)) => {
-                    return Ok(Spot::List {
+                    return Ok(Destination::List {
                         parent,
                         field,
                         index: items.len(),
@@ -78,7 +78,7 @@ impl Document {
                 Some(_) => {}
                 None => {
                     let is_list = spec.kind == FieldKind::Children;
-                    return Ok(Spot::Vacancy {
+                    return Ok(Destination::Vacancy {
                         parent: Some(parent),
                         field,
                         is_list,
@@ -87,8 +87,8 @@ impl Document {
             }
         }
         match node.children.last() {
-            Some(&child) => self.spot_under(child),
-            None => self.spot(Place::After(parent)),
+            Some(&child) => self.destination_under(child),
+            None => self.destination(Place::After(parent)),
         }
     }
 
@@ -116,22 +116,22 @@ impl Document {
 impl Draft {
     /// Gives the new nodes.
     pub(super) fn insert(&mut self, place: Place, new: Vec<Fragment>) -> Outcome<Vec<usize>> {
-        let spot = self.document.spot(place)?;
-        self.insert_at(spot, new)
+        let destination = self.document.destination(place)?;
+        self.insert_at(destination, new)
     }
 
-    fn insert_at(&mut self, spot: Spot, new: Vec<Fragment>) -> Outcome<Vec<usize>> {
+    fn insert_at(&mut self, destination: Destination, new: Vec<Fragment>) -> Outcome<Vec<usize>> {
         let before = self.document.clone();
         let source = before.source()?;
-        match spot {
-            Spot::List {
+        match destination {
+            Destination::List {
                 parent,
                 field,
                 index,
             } => (new.into_iter().zip(index..))
                 .map(|(fragment, index)| self.insert_in_list(parent, field, index, fragment))
                 .collect(),
-            Spot::Vacancy {
+            Destination::Vacancy {
                 parent,
                 field,
                 is_list,
@@ -151,19 +151,19 @@ impl Draft {
                 self.commit(put_field(source, record, field, value, later))?;
                 let added = self.document.occupants(parent, field);
                 let count = self.document.nodes().len() - before.nodes().len();
-                for mark in self
-                    .marks
+                for node in self
+                    .tracked
                     .iter_mut()
-                    .filter(|mark| added.first().is_some_and(|first| **mark >= *first))
+                    .filter(|node| added.first().is_some_and(|first| **node >= *first))
                 {
-                    *mark += count;
+                    *node += count;
                 }
                 Ok(added)
             }
-            Spot::ByRoot { is_after } => {
+            Destination::ByRoot { is_after } => {
                 self.wrap_one(0, "Sequence(children: [])")?;
                 self.insert_at(
-                    Spot::List {
+                    Destination::List {
                         parent: 0,
                         field: "children",
                         index: is_after.into(),
@@ -203,12 +203,12 @@ impl Draft {
         for &index in nodes.iter().rev() {
             let node = self.document.node(index)?;
             let (brackets, member) = self.document.membership(index)?;
-            let doomed = if takes_comments && node.is_listed {
+            let dropped = if takes_comments && node.is_listed {
                 brackets.extent(member)
             } else {
                 node.span
             };
-            self.commit_at(index, brackets.remove(member, doomed))?;
+            self.commit_at(index, brackets.remove(member, dropped))?;
         }
         Ok(())
     }
@@ -216,30 +216,30 @@ impl Draft {
     /// Gives where the nodes now are.
     pub(super) fn relocate(&mut self, nodes: &[usize], place: Place) -> Outcome<Vec<usize>> {
         let before = self.document.clone();
-        let spot = before.spot(place)?;
-        let parent = match spot {
-            Spot::List { parent, .. } => Some(parent),
-            Spot::Vacancy { parent, .. } => parent,
-            Spot::ByRoot { .. } => None,
+        let destination = before.destination(place)?;
+        let parent = match destination {
+            Destination::List { parent, .. } => Some(parent),
+            Destination::Vacancy { parent, .. } => parent,
+            Destination::ByRoot { .. } => None,
         };
-        let holds_spot = |&node: &usize| {
+        let holds_destination = |&node: &usize| {
             node == 0
                 || parent.is_some_and(|parent| (node..before.nodes()[node].end).contains(&parent))
         };
-        if nodes.iter().any(holds_spot) {
+        if nodes.iter().any(holds_destination) {
             return Err(refusal("A node cannot be moved into its own branch."));
         }
         let fragments = nodes
             .iter()
             .map(|&node| before.fragment(node))
             .collect::<Outcome<_>>()?;
-        let first_mark = self.marks.len();
-        self.marks.extend(nodes);
-        let added = self.insert_at(spot, fragments)?;
-        let originals = self.marks.split_off(first_mark);
-        self.marks.extend(added);
+        let first_tracked = self.tracked.len();
+        self.tracked.extend(nodes);
+        let added = self.insert_at(destination, fragments)?;
+        let originals = self.tracked.split_off(first_tracked);
+        self.tracked.extend(added);
         self.delete(&originals, true)?;
-        Ok(self.marks.split_off(first_mark))
+        Ok(self.tracked.split_off(first_tracked))
     }
 
     pub(super) fn duplicate(&mut self, nodes: &[usize]) -> Outcome<Vec<usize>> {

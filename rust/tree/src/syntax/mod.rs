@@ -4,12 +4,10 @@
 //! structure is parsed here, and only the literals by `ron`.
 
 mod decode;
-mod format;
 mod literal;
 mod parser;
 
 pub use decode::decode;
-pub use format::format;
 pub use parser::parse;
 
 /// The largest tree file, in bytes.

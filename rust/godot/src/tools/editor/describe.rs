@@ -1,7 +1,7 @@
 //! Documents and declarations as plain data for the controls.
 
 use godot::prelude::*;
-use prowl_tools::edit::{Document, Finding, KeyEntry, Subject, ron};
+use prowl_tools::edit::{About, Document, Finding, KeyEntry, template};
 use prowl_tree::blackboard::ValueType;
 use prowl_tree::declare::{Category, Declaration, FieldKind, FieldSpec};
 use prowl_tree::diagnostic::Source;
@@ -58,16 +58,11 @@ pub(super) fn key(key: &KeyEntry<'_>) -> VarDictionary {
     }
 }
 
-pub(super) fn finding(
-    Finding {
-        subject,
-        diagnostic,
-    }: &Finding,
-) -> VarDictionary {
-    let (node, key) = match subject {
-        Subject::Node(node) => (*node as i64, ""),
-        Subject::Key(key) => (-1, key.as_str()),
-        Subject::File => (-1, ""),
+pub(super) fn finding(Finding { about, diagnostic }: &Finding) -> VarDictionary {
+    let (node, key) = match about {
+        About::Node(node) => (*node as i64, ""),
+        About::Key(key) => (-1, key.as_str()),
+        About::File => (-1, ""),
     };
     vdict! {
         "node" => node,
@@ -85,7 +80,7 @@ pub(super) fn kind(declaration: &Declaration) -> VarDictionary {
         "kind" => declaration.name,
         "category" => category(Some(declaration)),
         "help" => declaration.help(),
-        "template" => ron::blank(declaration),
+        "template" => template(declaration),
         "parameters" => &parameters,
     }
 }

@@ -1,7 +1,7 @@
 //! The one class that the editor's controls work through.
 
 use godot::prelude::*;
-use prowl_tools::edit::ron::{self, Simple};
+use prowl_tools::edit::values::{self, Simple};
 use prowl_tools::edit::{Document, Edit, History};
 use prowl_tree::blackboard::Value;
 use prowl_tree::compile::Files;
@@ -68,7 +68,7 @@ impl ProwlTreeDocument {
     /// A truth, number, string or vector, or a `StringName` for a `Var`. Anything else is null.
     #[func]
     fn from_ron(text: String) -> Variant {
-        match ron::read(&text) {
+        match values::read(&text) {
             Some(Simple::Literal(value)) => to_variant(&value),
             Some(Simple::Key(key)) => StringName::from(&key).to_variant(),
             None => Variant::nil(),
@@ -83,7 +83,7 @@ impl ProwlTreeDocument {
             VariantType::OBJECT => Simple::Literal(Value::Unset),
             _ => Simple::Literal(to_value(&value)),
         };
-        ron::write(&simple).unwrap_or_default()
+        values::write(&simple).unwrap_or_default()
     }
 
     /// Where its file is.

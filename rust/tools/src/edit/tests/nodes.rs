@@ -1,5 +1,5 @@
 use super::*;
-use crate::edit::{Place, Subject, ron};
+use crate::edit::{About, Place, values};
 
 fn set<'a>(node: usize, field: &'a str, value: Option<&'a str>) -> Edit<'a> {
     Edit::SetField { node, field, value }
@@ -265,13 +265,9 @@ fn findings_name_their_node_or_key() {
     let subjects: Vec<_> = open(text)
         .findings(&Project)
         .into_iter()
-        .map(|found| found.subject)
+        .map(|found| found.about)
         .collect();
-    for expected in [
-        Subject::Key("n".to_owned()),
-        Subject::Node(1),
-        Subject::Node(2),
-    ] {
+    for expected in [About::Key("n".to_owned()), About::Node(1), About::Node(2)] {
         assert!(subjects.contains(&expected), "{subjects:?}");
     }
 }
@@ -279,7 +275,9 @@ fn findings_name_their_node_or_key() {
 #[test]
 fn a_blank_of_every_kind_lacks_only_what_the_user_must_choose() {
     for kind in standard_registry().iter() {
-        for found in open(&format!("Tree(root: {})", ron::blank(kind))).findings(&Project) {
+        for found in
+            open(&format!("Tree(root: {})", crate::edit::template(kind))).findings(&Project)
+        {
             let message = found.diagnostic.message;
             assert!(
                 message.contains("` needs ") || message.contains("child"),
@@ -301,12 +299,12 @@ fn simple_values_survive_being_read_and_written() {
         "Vector3(0, 1.5, -2)",
         r#"Var("a b")"#,
     ] {
-        assert_eq!(ron::write(&ron::read(text).unwrap()).unwrap(), text);
+        assert_eq!(values::write(&values::read(text).unwrap()).unwrap(), text);
     }
     let float = |number| {
-        ron::write(&ron::Simple::Literal(prowl_tree::blackboard::Value::Float(
-            number,
-        )))
+        values::write(&values::Simple::Literal(
+            prowl_tree::blackboard::Value::Float(number),
+        ))
     };
     assert_eq!(
         (float(0.1 + 0.2), float(f64::NAN)),

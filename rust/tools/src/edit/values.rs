@@ -1,11 +1,10 @@
-//! Single values and blank nodes, as RON text.
+//! Single values, to and from the text of a file.
 
 use glam::{Vec2, Vec3};
-use prowl_tree::blackboard::{Value, ValueType};
-use prowl_tree::declare::{Declaration, FieldKind, FieldSpec};
+use prowl_tree::blackboard::Value;
 use prowl_tree::syntax::{self, Item, ItemKind};
 
-use super::source::Source;
+use super::text::SourceText;
 use super::{Outcome, refusal};
 
 /// A parameter that an editor has a simple control for.
@@ -77,34 +76,10 @@ pub fn quote(text: &str) -> String {
     quoted + "\""
 }
 
-/// A new node of that kind, with a value for each required field that has a harmless one.
-pub fn blank(declaration: &Declaration) -> String {
-    let field = |spec: &FieldSpec| Some(format!("{}: {}", spec.name, starter(spec)?));
-    let fields: Vec<_> = declaration
-        .parameters()
-        .filter(|spec| spec.is_required())
-        .filter_map(field)
-        .collect();
-    format!("{}({})", declaration.name, fields.join(", "))
-}
-
-fn starter(spec: &FieldSpec) -> Option<String> {
-    match spec.kind {
-        FieldKind::Children => Some("[]".to_owned()),
-        FieldKind::Expression(ValueType::Bool) => Some(quote("true")),
-        FieldKind::Choice(words) => words.first().map(|word| (*word).to_owned()),
-        FieldKind::Constant(ValueType::Int | ValueType::Float)
-        | FieldKind::Param([ValueType::Int | ValueType::Float]) => {
-            Some(1_f64.max(spec.min).min(spec.max).to_string())
-        }
-        _ => None,
-    }
-}
-
 /// `text` without the blanks and comments around it, if it is one value.
 pub(super) fn checked(text: &str) -> Outcome<&str> {
-    let source =
-        Source::parse(text).map_err(|error| refusal(format!("That is not a value: {error}.")))?;
+    let source = SourceText::parse(text)
+        .map_err(|error| refusal(format!("That is not a value: {error}.")))?;
     Ok(source.root.span.of(text))
 }
 

@@ -4,56 +4,29 @@ use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::iter::successors;
 
-use prowl_core::blackboard::{NodeRef, Value};
-use prowl_core::program::{NodeId, Program};
-use prowl_core::runtime::{Event, Exit, Observer};
+use prowl_tree::program::{NodeId, Program};
+use prowl_tree::runtime::{Event, Exit, Observer};
 
-use crate::report::printable;
+use super::scene::SceneNodes;
+use crate::printable;
 
-/// The scene's nodes, which here are only names.
-#[derive(Default)]
-pub struct Names(RefCell<Vec<String>>);
-
-impl Names {
-    pub fn node(&self, name: &str) -> NodeRef {
-        let mut names = self.0.borrow_mut();
-        let index = names
-            .iter()
-            .position(|known| known == name)
-            .unwrap_or_else(|| {
-                names.push(name.to_owned());
-                names.len() - 1
-            });
-        NodeRef(index as u64)
-    }
-
-    /// A value as a scenario would write it.
-    pub fn show(&self, value: &Value) -> String {
-        match value {
-            Value::Node(node) => format!("Node({:?})", self.0.borrow()[node.0 as usize]),
-            Value::Array(items) => format!(
-                "[{}]",
-                items
-                    .iter()
-                    .map(|item| self.show(item))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ),
-            _ => value.to_string(),
-        }
-    }
-}
-
-#[derive(Default)]
-pub struct Trace {
-    pub names: Names,
+pub struct Log<'a> {
+    pub nodes: &'a SceneNodes,
     /// Those of the current tick.
     lines: RefCell<Vec<String>>,
     /// The node that the last line entered, if that is what it did.
     just_entered: Cell<Option<(*const Program, NodeId)>>,
 }
 
-impl Trace {
+impl<'a> Log<'a> {
+    pub fn new(nodes: &'a SceneNodes) -> Self {
+        Self {
+            nodes,
+            lines: RefCell::default(),
+            just_entered: Cell::default(),
+        }
+    }
+
     pub fn note(&self, line: String) {
         self.just_entered.set(None);
         self.lines.borrow_mut().push(printable(&line));
@@ -70,7 +43,7 @@ impl Trace {
     }
 }
 
-impl Observer for &Trace {
+impl Observer for &Log<'_> {
     fn observe(&mut self, program: &Program, event: Event<'_>) {
         let indent = |node| {
             "  ".repeat(
@@ -106,7 +79,7 @@ impl Observer for &Trace {
                     "{}  {} = {}",
                     indent(node),
                     program.layout().info(slot).key,
-                    self.names.show(value)
+                    self.nodes.show(value)
                 ));
             }
             _ => {}

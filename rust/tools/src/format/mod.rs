@@ -4,10 +4,10 @@
 //! opens out, as in `Sequence(children: [`. Failing that, each member has a line. Brackets that hold a comment,
 //! or that have a line break straight after the opening one, stay opened out.
 
-mod outline;
+mod lines;
 
-use super::{SyntaxError, parse};
-use outline::{Group, Line, Shape, width};
+use lines::{Group, Line, Shape, width};
+use prowl_tree::syntax::{SyntaxError, parse};
 
 /// In characters.
 const MAX_WIDTH: usize = 120;
@@ -15,7 +15,7 @@ const INDENT: usize = 4;
 
 /// The text in the standard layout, with its comments, its blank lines and its kind of line ending.
 pub fn format(text: &str) -> Result<String, Vec<SyntaxError>> {
-    let lines = outline::of_document(text, &parse(text)?);
+    let lines = lines::of_file(text, &parse(text)?);
     let is_crlf = text
         .rfind('\n')
         .is_some_and(|at| text[..at].ends_with('\r'));

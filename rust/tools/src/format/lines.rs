@@ -1,8 +1,8 @@
-//! A document as the formatter sees it: brackets of lines, with each comment beside what it speaks of.
+//! A file as the formatter sees it: brackets of lines, with each comment beside what it speaks of.
 
 use std::borrow::Cow;
 
-use crate::syntax::{Item, ItemKind, ParsedFile, Span};
+use prowl_tree::syntax::{Item, ItemKind, ParsedFile, Span};
 
 pub(super) enum Shape<'a> {
     /// A scalar as it was written, or empty brackets.
@@ -67,12 +67,12 @@ pub(super) fn width(text: &str) -> usize {
     text.chars().count()
 }
 
-pub(super) fn of_document<'a>(text: &'a str, document: &ParsedFile) -> Vec<Line<'a>> {
+pub(super) fn of_file<'a>(text: &'a str, file: &ParsedFile) -> Vec<Line<'a>> {
     Reader {
         text,
-        comments: &document.comments,
+        comments: &file.comments,
     }
-    .lines(0, vec![(None, &document.root)], text.len())
+    .lines(0, vec![(None, &file.root)], text.len())
 }
 
 struct Reader<'a, 'b> {

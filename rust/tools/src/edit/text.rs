@@ -29,30 +29,30 @@ pub(super) fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Source {
+pub(super) struct SourceText {
     pub(super) text: String,
     pub(super) root: Item,
     comments: Vec<Span>,
     /// Comments and literals with line breaks in them, which are not for us to indent.
-    solids: Vec<Span>,
+    verbatim: Vec<Span>,
 }
 
-impl Source {
+impl SourceText {
     pub(super) fn parse(text: &str) -> Result<Self, SyntaxError> {
         let syntax::ParsedFile { root, comments } =
             syntax::parse(text).map_err(|mut errors| errors.swap_remove(0))?;
-        let mut solids = comments.clone();
+        let mut verbatim = comments.clone();
         root.walk(&mut |item| {
             if matches!(item.kind, ItemKind::String(_) | ItemKind::Int(_)) {
-                solids.push(item.span);
+                verbatim.push(item.span);
             }
         });
-        solids.retain(|solid| solid.of(text).contains(BREAKS));
+        verbatim.retain(|part| part.of(text).contains(BREAKS));
         Ok(Self {
             text: text.to_owned(),
             root,
             comments,
-            solids,
+            verbatim,
         })
     }
 
@@ -79,16 +79,16 @@ impl Source {
         }
     }
 
-    fn solid_around(&self, at: usize) -> Option<Span> {
-        let mut solids = self.solids.iter().copied();
-        solids.find(|solid| solid.start < at && at < solid.end)
+    fn verbatim_around(&self, at: usize) -> Option<Span> {
+        let mut verbatim = self.verbatim.iter().copied();
+        verbatim.find(|part| part.start < at && at < part.end)
     }
 
     pub(super) fn line_start(&self, mut at: usize) -> usize {
         loop {
             let start = self.text[..at].rfind(BREAKS).map_or(0, |found| found + 1);
-            match self.solid_around(start) {
-                Some(solid) => at = solid.start,
+            match self.verbatim_around(start) {
+                Some(part) => at = part.start,
                 None => return start,
             }
         }
@@ -152,7 +152,7 @@ impl Source {
     }
 
     /// The end of the comments that finish the line at `at`, or `at` if something else follows.
-    pub(super) fn after_remarks(&self, at: usize) -> usize {
+    pub(super) fn after_trailing_comments(&self, at: usize) -> usize {
         let mut end = at;
         while let Some(comment) = self.comment_at(self.after_spaces(end)) {
             end = comment.end;
@@ -165,7 +165,7 @@ impl Source {
     }
 
     /// The start of the comments that have the lines directly above `at` to themselves.
-    pub(super) fn before_heading(&self, mut at: usize) -> usize {
+    pub(super) fn before_leading_comments(&self, mut at: usize) -> usize {
         for comment in self.comments_in(span(0, at)).iter().rev() {
             let is_adjacent = self
                 .next_line(comment.end)
@@ -185,7 +185,7 @@ impl Source {
         let (mut lines, mut start) = (Vec::new(), part.start);
         for (offset, _) in part.of(&self.text).match_indices(BREAKS) {
             let at = part.start + offset;
-            if at >= start && self.solid_around(at).is_none() {
+            if at >= start && self.verbatim_around(at).is_none() {
                 lines.push(self.text[start..at].to_owned());
                 start = self.next_line(at).unwrap_or(at + 1);
                 let own = &self.text[start..self.after_spaces(start)];
@@ -207,13 +207,13 @@ impl Source {
         text
     }
 
-    /// The comments in `part` but not in `doomed`, as text that anything may follow.
-    pub(super) fn salvage(&self, part: Span, doomed: Span) -> String {
+    /// The comments in `part` but not in `dropped`, as text that anything may follow.
+    pub(super) fn surviving_comments(&self, part: Span, dropped: Span) -> String {
         let mut text = String::new();
         for &comment in self
             .comments_in(part)
             .iter()
-            .filter(|&&comment| !contains(doomed, comment))
+            .filter(|&&comment| !contains(dropped, comment))
         {
             text += comment.of(&self.text);
             if comment.of(&self.text).starts_with("//") {
@@ -228,6 +228,6 @@ impl Source {
 
     /// Replaces `part`, but for its comments.
     pub(super) fn replace(&self, part: Span, new: &str) -> Splice {
-        (part, self.salvage(part, Span::default()) + new)
+        (part, self.surviving_comments(part, Span::default()) + new)
     }
 }

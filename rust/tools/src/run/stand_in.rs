@@ -1,25 +1,29 @@
 //! Takes the place of each node that needs an engine, and gives the result that the scenario says.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::fmt;
 use std::sync::LazyLock;
 
-use prowl_core::compile::Builder;
-use prowl_core::declare::{Category, Declaration, Registry};
-use prowl_core::host::Site;
-use prowl_core::nodes::standard_registry;
-use prowl_core::runtime::{Behaviour, Look, Outlook, Status, Tick};
-use prowl_core::syntax::Record;
+use prowl_nodes::standard_registry;
+use prowl_tree::compile::Builder;
+use prowl_tree::declare::{Category, Declaration, Registry};
+use prowl_tree::host::Site;
+use prowl_tree::runtime::{Behaviour, Look, Outlook, Status, Tick};
+use prowl_tree::syntax::Record;
 
+use super::names::names_of;
+
+/// Nodes are built by plain functions, which can carry no registry.
 static REAL: LazyLock<Registry> = LazyLock::new(standard_registry);
 
-// Nodes are built by plain functions and see their host only as a trait, so neither can carry these.
-thread_local! {
-    static OUTCOMES: RefCell<HashMap<String, Outcome>> = RefCell::default();
-    /// When each stand-in last entered, in seconds.
-    static STARTS: RefCell<HashMap<Site, f64>> = RefCell::default();
+/// What stand-ins need of their host.
+pub trait StandIns {
+    /// That of the nodes that go by `name`.
+    fn outcome(&self, name: &str) -> Option<Outcome>;
+    /// When a stand-in last entered, in seconds.
+    fn start_of(&mut self, site: Site) -> &mut f64;
 }
+
+prowl_tree::part!(StandIns);
 
 #[derive(Clone, Copy)]
 pub struct Outcome {
@@ -39,16 +43,11 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// Sets the outcome of the nodes that go by `name`, from now on.
-pub fn script(name: &str, outcome: Outcome) {
-    OUTCOMES.with_borrow_mut(|outcomes| outcomes.insert(name.to_owned(), outcome));
-}
-
 pub fn stands_in_for(declaration: &Declaration) -> bool {
     !declaration.needs.is_empty()
 }
 
-/// The standard nodes, with stand-ins.
+/// The standard nodes, with a stand-in for each that needs an engine.
 pub fn registry() -> Registry {
     static STAND_INS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         REAL.iter()
@@ -86,7 +85,10 @@ impl Behaviour for StandIn {
     }
 
     fn enter(&self, cx: &mut Tick) {
-        STARTS.with_borrow_mut(|starts| starts.insert(cx.site(), cx.now()));
+        let now = cx.now();
+        if let Some(start) = start(cx) {
+            *start = now;
+        }
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {
@@ -98,15 +100,20 @@ impl Behaviour for StandIn {
         if cx.info().declaration.category == Category::Condition {
             return (self.look(cx) == Outlook::Succeeds).into();
         }
-        let start = STARTS.with_borrow(|starts| starts[&cx.site()]);
+        let start = start(cx).map_or(0.0, |start| *start);
         outcome(cx)
             .filter(|outcome| cx.is_due(start + outcome.after))
             .map_or(Status::Running, |outcome| outcome.status)
     }
 }
 
-fn outcome(cx: &Look) -> Option<Outcome> {
-    OUTCOMES.with_borrow(|outcomes| {
-        super::names_of(cx.info()).find_map(|name| outcomes.get(name).copied())
-    })
+fn outcome(cx: &mut Look) -> Option<Outcome> {
+    let node = cx.info();
+    let host = cx.part::<dyn StandIns>()?;
+    names_of(node).find_map(|name| host.outcome(name))
+}
+
+fn start<'a>(cx: &'a mut Tick) -> Option<&'a mut f64> {
+    let site = cx.site();
+    Some(cx.part::<dyn StandIns>()?.start_of(site))
 }

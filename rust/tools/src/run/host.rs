@@ -3,56 +3,62 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use prowl_core::blackboard::{NodeRef, Value};
-use prowl_core::compile::{Files, compile_bytes, resolve_path};
-use prowl_core::diagnostic::Severity;
-use prowl_core::glam::Vec3;
-use prowl_core::host::{Host, Request, Trees};
-use prowl_core::offer;
-use prowl_core::program::{NodeInfo, Program};
+use glam::Vec3;
+use prowl_tree::blackboard::{NodeRef, Value};
+use prowl_tree::compile::{Files, compile_bytes, resolve_path};
+use prowl_tree::diagnostic::Severity;
+use prowl_tree::host::{Host, Request, Site, Trees};
+use prowl_tree::offer;
+use prowl_tree::program::{NodeInfo, Program};
 
-use super::stand_in;
-use super::trace::Trace;
-use crate::project::Project;
+use super::log::Log;
+use super::stand_in::{self, Outcome, StandIns};
 
 /// The agent's own name in a scenario, as in a node path.
 const AGENT: &str = ".";
 
-pub struct World<'a> {
-    pub trace: &'a Trace,
+pub struct ScenarioHost<'a> {
+    pub log: &'a Log<'a>,
     pub positions: HashMap<NodeRef, Vec3>,
     pub freed: HashSet<NodeRef>,
+    /// What the stand-ins that go by each name give.
+    pub outcomes: HashMap<String, Outcome>,
     /// Whether a node has reported an error.
     pub has_errors: bool,
-    project: &'a Project,
+    starts: HashMap<Site, f64>,
+    files: &'a dyn Files,
+    shown_path: &'a dyn Fn(&str) -> String,
     trees: HashMap<String, Result<Arc<Program>, String>>,
 }
 
-impl<'a> World<'a> {
-    pub fn new(project: &'a Project, trace: &'a Trace) -> Self {
+impl<'a> ScenarioHost<'a> {
+    pub fn new(log: &'a Log, files: &'a dyn Files, shown_path: &'a dyn Fn(&str) -> String) -> Self {
         Self {
-            trace,
+            log,
             positions: HashMap::new(),
             freed: HashSet::new(),
+            outcomes: HashMap::new(),
             has_errors: false,
-            project,
+            starts: HashMap::new(),
+            files,
+            shown_path,
             trees: HashMap::new(),
         }
     }
 }
 
-impl Host for World<'_> {
+impl Host for ScenarioHost<'_> {
     fn report(&mut self, severity: Severity, node: &NodeInfo, message: &str) {
         self.has_errors |= severity == Severity::Error;
-        self.trace.note(format!(
+        self.log.note(format!(
             "! {}:{}: {severity}: {message}",
-            self.project.shown(&node.path),
+            (self.shown_path)(&node.path),
             node.line
         ));
     }
 
     fn log(&mut self, message: &str) {
-        self.trace.note(format!("< log: {message}"));
+        self.log.note(format!("< log: {message}"));
     }
 
     fn agent(&mut self) -> Option<NodeRef> {
@@ -69,36 +75,45 @@ impl Host for World<'_> {
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {
-        Some(self.trace.names.node(path)).filter(|node| self.is_alive(*node))
+        Some(self.log.nodes.named(path)).filter(|node| self.is_alive(*node))
     }
 
     fn send_signal(&mut self, name: &str, value: &Value) -> Result<(), String> {
         let value = if value.is_set() {
-            format!(" {}", self.trace.names.show(value))
+            format!(" {}", self.log.nodes.show(value))
         } else {
             String::new()
         };
-        self.trace.note(format!("< signal: {name}{value}"));
+        self.log.note(format!("< signal: {name}{value}"));
         Ok(())
     }
 
     fn offer<'a>(&'a mut self, request: &mut Request<'a, '_>) {
-        offer!(request, self => Trees);
+        offer!(request, self => StandIns, Trees);
     }
 }
 
-/// The nodes that would ask for any other part have stand-ins.
-impl Trees for World<'_> {
+impl StandIns for ScenarioHost<'_> {
+    fn outcome(&self, name: &str) -> Option<Outcome> {
+        self.outcomes.get(name).copied()
+    }
+
+    fn start_of(&mut self, site: Site) -> &mut f64 {
+        self.starts.entry(site).or_default()
+    }
+}
+
+impl Trees for ScenarioHost<'_> {
     fn load_tree(&mut self, value: &Value, from: &str) -> Result<Arc<Program>, String> {
         let Value::String(written) = value else {
             return Err(format!("{value} is not the path of a tree"));
         };
         let compile = |path: &String| {
             let bytes = self
-                .project
+                .files
                 .read(path)
                 .map_err(|why| format!("cannot read the subtree `{path}`: {why}"))?;
-            let compiled = compile_bytes(path, &bytes, &stand_in::registry(), self.project);
+            let compiled = compile_bytes(path, &bytes, &stand_in::registry(), self.files);
             let first_error = compiled
                 .diagnostics
                 .iter()

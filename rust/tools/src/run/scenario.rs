@@ -1,38 +1,32 @@
 //! A scenario file: what happens to a tree, and when.
 
-use prowl_core::blackboard::Value;
-use prowl_core::diagnostic::suggest;
-use prowl_core::glam::{Vec2, Vec3};
-use prowl_core::runtime::Status;
-use prowl_core::syntax::{self, Item, ItemKind, Record, Span, SyntaxError};
+use glam::Vec3;
+use prowl_tree::blackboard::Value;
+use prowl_tree::diagnostic::suggest;
+use prowl_tree::program::Program;
+use prowl_tree::runtime::Status;
+use prowl_tree::syntax::{self, Item, ItemKind, Record, Span, SyntaxError};
 
-use super::problem;
+use super::scene::SceneNodes;
 use super::stand_in::Outcome;
-use super::trace::Names;
+use super::{names, problem};
+use crate::edit::values;
 
 const VERSION: f64 = 1.0;
 /// Seconds that a run goes on after its last step, unless the scenario gives its length.
-const AFTERMATH: f64 = 1.0;
+const TAIL_SECONDS: f64 = 1.0;
 
+/// What happens to a tree and when, and what must then hold.
 pub struct Scenario {
     /// The time of the last tick.
     pub seconds: f64,
-    /// Seconds between ticks.
-    pub delta: f64,
+    /// For the tree's random choices.
     pub seed: u64,
+    /// Seconds between ticks.
+    pub(super) delta: f64,
     /// In order of time.
-    pub steps: Vec<Step>,
-}
-
-impl Default for Scenario {
-    fn default() -> Self {
-        Self {
-            seconds: AFTERMATH,
-            delta: 0.1,
-            seed: 0,
-            steps: Vec::new(),
-        }
-    }
+    pub(super) steps: Vec<Step>,
+    pub(super) nodes: SceneNodes,
 }
 
 /// Inputs for the first tick at or after `seconds`, and what must hold after it.
@@ -55,11 +49,18 @@ pub struct Named<T> {
 type Read<T> = Result<T, SyntaxError>;
 
 impl Scenario {
-    pub fn parse(text: &str, names: &Names) -> Result<Self, Vec<SyntaxError>> {
-        Self::read(&syntax::parse(text)?.root, names).map_err(|error| vec![error])
+    /// Reads a scenario for that program.
+    pub fn parse(text: &str, program: &Program) -> Result<Self, Vec<SyntaxError>> {
+        let scenario = Self::read(&syntax::parse(text)?.root).map_err(|error| vec![error])?;
+        let errors = names::check(&scenario.steps, program);
+        if errors.is_empty() {
+            Ok(scenario)
+        } else {
+            Err(errors)
+        }
     }
 
-    fn read(item: &Item, names: &Names) -> Read<Self> {
+    fn read(item: &Item) -> Read<Self> {
         let version = item.as_record().and_then(|record| record.field("version"));
         if let Some(version) = version.filter(|version| number(version) != Ok(VERSION)) {
             return Err(wrong(
@@ -72,13 +73,16 @@ impl Scenario {
             "Scenario",
             &["version", "seconds", "delta", "seed", "steps"],
         )?;
-        let mut steps = list(record.field("steps"), |step| Step::read(step, names))?;
+        let nodes = SceneNodes::default();
+        let mut steps = list(record.field("steps"), |step| Step::read(step, &nodes))?;
         steps.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
         let last = steps.last().map_or(0.0, |step| step.seconds);
         let mut scenario = Self {
-            seconds: last + AFTERMATH,
+            seconds: last + TAIL_SECONDS,
+            seed: 0,
+            delta: 0.1,
             steps,
-            ..Self::default()
+            nodes,
         };
         if let Some(item) = record.field("seconds") {
             scenario.seconds = at_least(item, last, "the time of the last step")?;
@@ -97,7 +101,7 @@ impl Scenario {
 }
 
 impl Step {
-    fn read(item: &Item, names: &Names) -> Read<Self> {
+    fn read(item: &Item, nodes: &SceneNodes) -> Read<Self> {
         let fields = [
             "seconds",
             "set",
@@ -112,18 +116,18 @@ impl Step {
             .field("seconds")
             .ok_or_else(|| wrong(item, "`At` needs `seconds`; add it"))?;
         let point = |item: &Item| {
-            value(item, names)?
+            value(item, nodes)?
                 .as_point()
                 .ok_or_else(|| wrong(item, "expected `Vector3(x, y, z)`"))
         };
         Ok(Self {
             seconds: at_least(seconds, 0.0, "the start")?,
-            set: map(record.field("set"), |item| value(item, names))?,
+            set: map(record.field("set"), |item| value(item, nodes))?,
             results: map(record.field("results"), outcome)?,
             positions: map(record.field("positions"), point)?,
             free: list(record.field("free"), |item| named(item, ()))?,
             expect_running: list(record.field("expect_running"), |item| named(item, ()))?,
-            expect_values: map(record.field("expect_values"), |item| value(item, names))?,
+            expect_values: map(record.field("expect_values"), |item| value(item, nodes))?,
         })
     }
 }
@@ -156,35 +160,28 @@ fn outcome(item: &Item) -> Read<Outcome> {
     })
 }
 
-fn value(item: &Item, names: &Names) -> Read<Value> {
-    let unknown = || {
-        wrong(
-            item,
-            "expected a number, text, `true`, `false`, a vector, a list, a map, `Node(\"name\")` or `Unset`",
-        )
-    };
-    let component = |item| Ok(number(item)? as f32);
-    Ok(match &item.kind {
-        ItemKind::Bool(truth) => Value::Bool(*truth),
-        ItemKind::Int(whole) => Value::Int(*whole),
-        ItemKind::Float(number) => Value::Float(*number),
-        ItemKind::String(text) => text.as_str().into(),
-        ItemKind::List(_) => list(Some(item), |item| value(item, names))?.into(),
-        ItemKind::Map(pairs) => {
-            let pair = |(key, item): &(Item, Item)| Ok((value(key, names)?, value(item, names)?));
-            Value::Dictionary(pairs.iter().map(pair).collect::<Read<_>>()?)
+fn value(item: &Item, nodes: &SceneNodes) -> Read<Value> {
+    let record = item.as_record().filter(|record| record.fields.is_empty());
+    let call = record.map(|record| (record.name.text.as_str(), record.values.as_slice()));
+    match (&item.kind, call) {
+        (_, Some(("Unset", []))) => Ok(Value::Unset),
+        (_, Some(("Node", [name]))) => Ok(nodes.named(&named(name, ())?.name).into()),
+        (ItemKind::Float(number), _) => Ok(Value::Float(*number)),
+        (ItemKind::List(_), _) => Ok(list(Some(item), |item| value(item, nodes))?.into()),
+        (ItemKind::Map(pairs), _) => {
+            let pair = |(key, item): &(Item, Item)| Ok((value(key, nodes)?, value(item, nodes)?));
+            Ok(Value::Dictionary(
+                pairs.iter().map(pair).collect::<Read<_>>()?,
+            ))
         }
-        ItemKind::Record(record) if !record.fields.is_empty() => return Err(unknown()),
-        ItemKind::Record(record) => match (record.name.text.as_str(), record.values.as_slice()) {
-            ("Unset", []) => Value::Unset,
-            ("Node", [name]) => names.node(&named(name, ())?.name).into(),
-            ("Vector2" | "", [x, y]) => Vec2::new(component(x)?, component(y)?).into(),
-            ("Vector3" | "", [x, y, z]) => {
-                Vec3::new(component(x)?, component(y)?, component(z)?).into()
-            }
-            _ => return Err(unknown()),
-        },
-    })
+        _ => values::literal(item).ok_or_else(|| {
+            let kinds = "a number, text, `true`, `false`, a vector, a list, a map";
+            wrong(
+                item,
+                &format!("expected {kinds}, `Node(\"name\")` or `Unset`"),
+            )
+        }),
+    }
 }
 
 fn record<'a>(item: &'a Item, kind: &str, known: &[&str]) -> Read<&'a Record> {
@@ -257,11 +254,8 @@ fn named<T>(name: &Item, value: T) -> Read<Named<T>> {
 }
 
 fn number(item: &Item) -> Read<f64> {
-    match item.kind {
-        ItemKind::Int(whole) => Ok(whole as f64),
-        ItemKind::Float(number) => Ok(number),
-        _ => Err(wrong(item, "expected a number")),
-    }
+    let finite = item.as_number().filter(|number| number.is_finite());
+    finite.ok_or_else(|| wrong(item, "expected a number"))
 }
 
 fn at_least(item: &Item, least: f64, meaning: &str) -> Read<f64> {

@@ -1,0 +1,63 @@
+//! The names by which a scenario refers to the tree's keys and nodes.
+
+use prowl_tree::declare::FieldKind;
+use prowl_tree::diagnostic::suggest;
+use prowl_tree::program::{NodeInfo, Program};
+use prowl_tree::syntax::SyntaxError;
+
+use super::scenario::Step;
+use super::{problem, stand_in};
+
+/// What a scenario may call a node, the most particular first.
+pub(super) fn names_of(node: &NodeInfo) -> impl Iterator<Item = &str> {
+    node.name
+        .as_deref()
+        .into_iter()
+        .chain([node.label.as_str(), node.declaration.name])
+}
+
+/// Finds names that the tree lacks, so that a slip cannot pass for a test.
+pub(super) fn check(steps: &[Step], program: &Program) -> Vec<SyntaxError> {
+    let takes_tree = |node: &NodeInfo| {
+        node.declaration
+            .parameters()
+            .any(|field| field.kind == FieldKind::Tree)
+    };
+    // The names in a subtree that is chosen at run time cannot be known yet.
+    if program
+        .nodes()
+        .any(|(_, node)| takes_tree(node) && node.children.is_empty())
+    {
+        return Vec::new();
+    }
+    let keys: Vec<_> = program
+        .layout()
+        .slots()
+        .map(|(_, slot)| slot.key.as_str())
+        .filter(|key| !key.is_empty())
+        .collect();
+    let stand_ins = program
+        .nodes()
+        .filter(|(_, node)| stand_in::stands_in_for(node.declaration));
+    let stand_ins: Vec<_> = stand_ins.flat_map(|(_, node)| names_of(node)).collect();
+    let mut errors = Vec::new();
+    let mut require = |name: &str, span, known: &[&str], what| {
+        if !known.contains(&name) {
+            let advice = suggest(name, known.iter().copied(), "check its spelling");
+            errors.push(problem(
+                span,
+                format!("the tree has no {what} `{name}`; {advice}"),
+            ));
+        }
+    };
+    for step in steps {
+        step.set
+            .iter()
+            .chain(&step.expect_values)
+            .for_each(|key| require(&key.name, key.span, &keys, "key"));
+        step.results
+            .iter()
+            .for_each(|node| require(&node.name, node.span, &stand_ins, "engine node"));
+    }
+    errors
+}

@@ -43,7 +43,8 @@ func test_a_file_that_changed_or_cannot_be_read_is_not_overwritten():
 	document.apply(LONGER)
 	write("Tree(root: Idle)".to_utf8_buffer())
 	assert_true(document.is_stale() and "another program" in document.save())
-	for damaged in ["Tree(root: ".to_utf8_buffer(), PackedByteArray([0x54, 0xF6, 0xDF])]:
+	var latin_1 := PackedByteArray([0x54, 0xF6, 0xDF])
+	for damaged in ["Tree(root: ".to_utf8_buffer(), latin_1, ORIGINAL.to_utf16_buffer()]:
 		var reopened := write(damaged)
 		assert_true("cannot be read" in reopened.get_problem())
 		assert_true(reopened.apply(LONGER) != "" and reopened.save() != "")

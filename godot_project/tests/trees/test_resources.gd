@@ -29,6 +29,15 @@ func test_utf16_loads_and_saving_leaves_an_unchanged_file_alone():
 	assert_eq(FileAccess.get_file_as_string("user://wide.bt.ron"), "// New.\n" + setter("7"))
 
 
+func test_utf16_without_its_mark_is_named_and_left_alone():
+	var bytes := setter("7").to_utf16_buffer()
+	FileAccess.open("user://unmarked.bt.ron", FileAccess.WRITE).store_buffer(bytes)
+	var unmarked: BehaviourTreeResource = load("user://unmarked.bt.ron")
+	assert_true("no byte order mark" in unmarked.get_diagnostics()[0].message)
+	ResourceSaver.save(unmarked)
+	assert_eq(FileAccess.get_file_as_bytes("user://unmarked.bt.ron"), bytes)
+
+
 func test_saving_an_unedited_resource_never_undoes_a_newer_file():
 	write_file("user://stale.bt.ron", setter("1"))
 	var stale: BehaviourTreeResource = load("user://stale.bt.ron")

@@ -31,7 +31,9 @@ func test_utf16_loads_and_saving_leaves_an_unchanged_file_alone():
 
 func test_utf16_without_its_mark_is_named_and_left_alone():
 	var bytes := setter("7").to_utf16_buffer()
-	FileAccess.open("user://unmarked.bt.ron", FileAccess.WRITE).store_buffer(bytes)
+	var file := FileAccess.open("user://unmarked.bt.ron", FileAccess.WRITE)
+	file.store_buffer(bytes)
+	file.close()
 	var unmarked: BehaviourTreeResource = load("user://unmarked.bt.ron")
 	assert_true("no byte order mark" in unmarked.get_diagnostics()[0].message)
 	ResourceSaver.save(unmarked)

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use prowl_tree::compile::{Compiled, Files, compile_bytes};
-use prowl_tree::declare::Registry;
+use prowl_tree::compile::Registry;
 use prowl_tree::diagnostic::suggest;
 use prowl_tree::syntax::MAX_FILE_BYTES;
 use walkdir::{DirEntry, WalkDir};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use prowl_tree::compile::Compiled;
 use prowl_tree::diagnostic::{Diagnostic, Severity, Source};
-use prowl_tree::program::Program;
+use prowl_tree::runtime::Program;
 use prowl_tree::syntax::{self, SyntaxError};
 
 /// Prints a problem with its excerpt on standard error, in colour if that is wanted.

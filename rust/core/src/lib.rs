@@ -70,25 +70,6 @@ pub mod prelude {
 /// What a node can ask its host for, as in `cx.part::<dyn Body>()`. Declare your own with [`part!`].
 pub mod parts {
     pub use prowl_nodes::parts::{Body, Senses, Waypoint};
-    pub use prowl_tree::host::{Part, Request};
+    pub use prowl_tree::part::{Part, Request};
     pub use prowl_world::motion::{Goal, Order, Progress};
-}
-
-#[doc(hidden)]
-pub use {
-    prowl_crowd as crowd, prowl_nodes as nodes, prowl_random as random,
-    prowl_tools::{edit, trace},
-    prowl_tree::{
-        blackboard, declare, diagnostic, expr, program, runtime, save, scheduler, sealed, syntax,
-    },
-    prowl_world::{bulk, combat, hunt, motion, navmesh, rig, rooms, senses},
-};
-#[doc(hidden)]
-pub mod compile {
-    pub use prowl_tree::compile::*;
-}
-#[doc(hidden)]
-pub mod host {
-    pub use prowl_nodes::parts::*;
-    pub use prowl_tree::host::*;
 }

@@ -7,9 +7,11 @@ use prowl_nodes::parts::{
 };
 use prowl_tree::blackboard::{NodeRef, Value};
 use prowl_tree::diagnostic::Severity;
-use prowl_tree::host::{Host, PartId, Request, Scripts};
+use prowl_tree::host::{Host};
+use prowl_tree::part::{PartId, Request};
+use prowl_tree::nodes::{Scripts};
 use prowl_tree::offer;
-use prowl_tree::program::NodeInfo;
+use prowl_tree::declare::NodeInfo;
 use prowl_world::bulk::Bulk;
 use prowl_world::motion::{Goal, Order, Progress};
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use prowl_tree::blackboard::Value;
 use prowl_tree::host::Host;
-use prowl_tree::program::{NodeId, Program};
+use prowl_tree::declare::{NodeId};
+use prowl_tree::runtime::{Program};
 use prowl_tree::runtime::{Instance, Observer, Surroundings, Time};
 use prowl_world::navmesh::NavMesh;
 

@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use prowl_random::Random;
 use prowl_tree::blackboard::{NodeRef, Slot, Value};
 use prowl_tree::runtime::Snapshot;
-use prowl_tree::sealed::{self, OpenError};
-use prowl_tree::stored::Stored;
+use prowl_tree::envelope::{self, DecodeError};
+use prowl_tree::saved_value::SavedValue;
 use prowl_world::navmesh::Search;
 use prowl_world::senses::Noise;
 use serde::{Deserialize, Serialize};
@@ -29,7 +29,7 @@ const VERSION: u16 = 1;
 pub enum LoadError {
     /// The bytes are not a whole saved crowd.
     #[error(transparent)]
-    Unreadable(#[from] OpenError),
+    Unreadable(#[from] DecodeError),
     /// The tree is not the one that it was saved with.
     #[error("the state was saved with another tree, or another version of this one")]
     OtherTree,
@@ -44,7 +44,7 @@ struct SavedMember {
     eyes: Eyes,
     journey: Journey,
     /// Of its blackboard's slots. The tree has the private ones.
-    values: Vec<Stored>,
+    values: Vec<SavedValue>,
     tree: Snapshot,
 }
 
@@ -82,7 +82,7 @@ impl Crowd {
             } = self.minds[index];
             let values = slots
                 .iter()
-                .map(|slot| Stored::new(&values[slot.index()], level))
+                .map(|slot| SavedValue::new(&values[slot.index()], level))
                 .collect();
             SavedMember {
                 id,
@@ -112,12 +112,12 @@ impl Crowd {
             sightlines: common.sightlines.clone(),
             members,
         };
-        sealed::seal(TAG, VERSION, &saved)
+        envelope::encode(TAG, VERSION, &saved)
     }
 
     /// Replaces the members with those that were [saved](Self::save). On an error nothing changes.
     pub fn load(&mut self, bytes: &[u8], level: &mut dyn CrowdLevel) -> Result<(), LoadError> {
-        let saved: SavedCrowd = sealed::open(TAG, VERSION, bytes)?;
+        let saved: SavedCrowd = envelope::decode(TAG, VERSION, bytes)?;
         let places: HashMap<_, _> = saved
             .members
             .iter()
@@ -135,7 +135,7 @@ impl Crowd {
             && places.len() == saved.members.len()
             && saved.members.iter().all(is_sound))
         {
-            return Err(OpenError::Damaged.into());
+            return Err(DecodeError::Damaged.into());
         }
         if !saved
             .members

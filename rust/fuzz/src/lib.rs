@@ -6,10 +6,12 @@ use std::sync::{Arc, LazyLock};
 use prowl_nodes::standard_registry;
 use prowl_tree::blackboard::{Board, NodeRef, Value, View};
 use prowl_tree::compile::{Compiled, Files, compile_bytes};
-use prowl_tree::declare::Registry;
-use prowl_tree::host::{Host, Request, Trees};
+use prowl_tree::compile::Registry;
+use prowl_tree::host::{Host};
+use prowl_tree::part::{Request};
+use prowl_tree::runtime::{Trees};
 use prowl_tree::offer;
-use prowl_tree::program::Program;
+use prowl_tree::runtime::Program;
 use prowl_tree::runtime::{Instance, Surroundings, Time};
 
 const DELTA: f64 = 0.1;

@@ -5,7 +5,7 @@
 use std::sync::{Arc, LazyLock};
 
 use prowl_fuzz::{Agent, OneSubtree, compile};
-use prowl_tree::program::Program;
+use prowl_tree::runtime::Program;
 use prowl_tree::runtime::Instance;
 use prowl_tree::save::{SavedAgent, SavedBoard};
 

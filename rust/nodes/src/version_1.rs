@@ -3,7 +3,7 @@
 //! A save holds a tree's state by position. Compiling a tree with these texts in place tells where
 //! version 1 put everything.
 
-use prowl_tree::declare::ReleasedTree;
+use prowl_tree::compile::ReleasedTree;
 
 pub const TREES: [ReleasedTree; 4] = [
     (

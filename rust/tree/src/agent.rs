@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::blackboard::{Board, Key, Value, View, WrongType};
 use crate::host::Host;
-use crate::program::Program;
+use crate::runtime::Program;
 use crate::runtime::{Instance, Status, Surroundings, Time};
 
 /// Runs a tree, with a blackboard and a clock of its own.

@@ -6,8 +6,8 @@ use crate::blackboard::{Board, Entry, Key};
 use crate::host::Host;
 use crate::runtime::Snapshot;
 use crate::scheduler::Clock;
-use crate::sealed::{self, OpenError};
-use crate::stored::Stored;
+use crate::envelope::{self, DecodeError};
+use crate::saved_value::SavedValue;
 
 const VERSION: u16 = 1;
 const AGENT_TAG: &[u8; 4] = b"PRWT";
@@ -17,7 +17,7 @@ const BOARD_TAG: &[u8; 4] = b"PRWB";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedBoard {
     /// Each key, its value, and whether that is still a default.
-    entries: Vec<(String, Stored, bool)>,
+    entries: Vec<(String, SavedValue, bool)>,
 }
 
 impl SavedBoard {
@@ -26,7 +26,7 @@ impl SavedBoard {
         let store = |(key, entry): (Key, Entry)| {
             (
                 key.to_string(),
-                Stored::new(&entry.value, host),
+                SavedValue::new(&entry.value, host),
                 entry.is_default,
             )
         };
@@ -51,12 +51,12 @@ impl SavedBoard {
 
     /// As bytes to store.
     pub fn to_bytes(&self) -> Vec<u8> {
-        sealed::seal(BOARD_TAG, VERSION, self)
+        envelope::encode(BOARD_TAG, VERSION, self)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) made.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, OpenError> {
-        sealed::open(BOARD_TAG, VERSION, bytes)
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
+        envelope::decode(BOARD_TAG, VERSION, bytes)
     }
 }
 
@@ -74,16 +74,16 @@ pub struct SavedAgent {
 impl SavedAgent {
     /// As bytes to store.
     pub fn to_bytes(&self) -> Vec<u8> {
-        sealed::seal(AGENT_TAG, VERSION, self)
+        envelope::encode(AGENT_TAG, VERSION, self)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) made.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, OpenError> {
-        let agent: Self = sealed::open(AGENT_TAG, VERSION, bytes)?;
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let agent: Self = envelope::decode(AGENT_TAG, VERSION, bytes)?;
         if agent.clock.is_valid() {
             Ok(agent)
         } else {
-            Err(OpenError::Damaged)
+            Err(DecodeError::Damaged)
         }
     }
 }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use crate::blackboard::{Alarm, AlarmPanel, Board, Key, Value, View};
 use crate::compile::{Compiled, Files, compile};
-use crate::declare::Registry;
+use crate::compile::Registry;
 use crate::host::{BareHost, Host};
 use crate::nodes::basic_registry;
-use crate::program::Program;
+use crate::runtime::Program;
 use crate::runtime::{Event, Exit, Instance, Observer, Status, Surroundings, Time};
 use crate::save::SavedBoard;
 

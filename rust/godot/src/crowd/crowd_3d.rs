@@ -9,7 +9,7 @@ use std::sync::Arc;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use prowl_crowd::{Clip, Clips, Crowd, SenseKeys, Settings, Workers};
-use prowl_tree::program::Program;
+use prowl_tree::runtime::Program;
 
 use super::display::Display;
 use super::roster;

@@ -2,7 +2,7 @@
 
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_tree::sealed;
+use prowl_tree::envelope;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -17,7 +17,7 @@ pub struct Format {
 
 impl Format {
     pub fn save(&self, state: &impl Serialize) -> PackedByteArray {
-        sealed::seal(self.tag, self.version, state).into()
+        envelope::encode(self.tag, self.version, state).into()
     }
 
     /// Hands the state to `apply`, or reports why `bytes` cannot be loaded into `node`.
@@ -30,7 +30,7 @@ impl Format {
         if Call::on(node, "load_state").is_none() {
             return Error::ERR_UNAVAILABLE;
         }
-        match sealed::open(self.tag, self.version, bytes.as_slice()) {
+        match envelope::decode(self.tag, self.version, bytes.as_slice()) {
             Ok(state) => apply(state),
             Err(error) => {
                 godot_error!("{}: load_state() changed nothing: {error}.", describe(node));

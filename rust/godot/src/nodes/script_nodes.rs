@@ -1,7 +1,7 @@
 //! The base classes of the user's own nodes.
 
 use godot::prelude::*;
-use prowl_tree::host::Role;
+use prowl_tree::nodes::Role;
 use prowl_tree::runtime::{Exit, Status};
 
 use crate::engine::internals::node_setters;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use prowl_tree::declare::Registry;
+use prowl_tree::compile::Registry;
 
 /// Adds a crate's own nodes. [`register_nodes!`](crate::register_nodes) makes one.
 #[doc(hidden)]

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use prowl_tree::host::{Host, Request};
+use prowl_tree::host::{Host};
+use prowl_tree::part::{Request};
 use prowl_tree::offer;
 use prowl_tree::prelude::*;
 use prowl_world::motion::{Order, Progress};

@@ -36,7 +36,7 @@ fn sense<T>(cx: &mut Look, ask: impl FnOnce(&dyn Senses) -> Result<T, String>) -
 }
 
 /// Reads a parameter that may be left out. The outer `None` is for one whose key is unset.
-fn read_if_given<T: prowl_tree::declare::ParamType>(
+fn read_if_given<T: prowl_tree::runtime::ParamType>(
     cx: &mut Look,
     param: &Option<Param<T>>,
 ) -> Option<Option<T>> {

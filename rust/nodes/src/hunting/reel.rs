@@ -5,7 +5,7 @@ use crate::parts::{Combat, Playback, Presentation};
 node! {
     /// Plays a stun animation, and runs until it is aborted. A clip that would outlast the stun is
     /// sped up, so that it is always played to its end.
-    Reel: Action, label "Reel from a stun" {
+    Reel: Action, label "Reel from a stun", compiled by analyse {
         /// A name that the agent's `CharacterAnimator` maps, a clip, or an `AnimationTree` state.
         animation: Text => default("\"stun\""),
         speed: Local<f64>,
@@ -18,11 +18,13 @@ const FASTEST: f64 = 4.0;
 /// A clip that outlasts the stun by less than this factor is left alone.
 const CLOSE_ENOUGH: f64 = 1.02;
 
-impl Behaviour for Reel {
+impl Reel {
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
         Traits::action(false, false)
     }
+}
 
+impl Behaviour for Reel {
     fn enter(&self, cx: &mut Tick) {
         let (now, stun_left) = (
             cx.now(),

@@ -37,6 +37,7 @@ pub trait Body {
     fn stop_facing(&mut self) {}
 
     /// Whether the host wakes the agent when [`progress`](Self::progress) changes.
+    #[doc(hidden)]
     fn reports_back(&mut self) -> bool {
         false
     }

@@ -3,7 +3,7 @@ use prowl_tree::prelude::*;
 node! {
     /// Plays an animation for as long as its child runs, and gives the child's result. A looping
     /// one comes back after any animation that the child plays.
-    Animate: Decorator, label "While playing {animation}" {
+    Animate: Decorator, label "While playing {animation}", compiled by analyse {
         /// A name that the agent's `CharacterAnimator` maps, a clip, or a part of an `AnimationTree`.
         animation: Param<Text>,
         /// 2 is twice as fast, and -1 is backwards from the end.
@@ -19,7 +19,7 @@ node! {
     }
 }
 
-impl Behaviour for Animate {
+impl Animate {
     fn analyse(&mut self, builder: &mut Builder<'_>, node: &Record) -> Traits {
         super::check_speed(builder, node, &self.speed);
         Traits {
@@ -27,7 +27,9 @@ impl Behaviour for Animate {
             ..builder.traits(self.child)
         }
     }
+}
 
+impl Behaviour for Animate {
     fn look(&self, cx: &mut Look) -> Outlook {
         cx.look(self.child)
     }

@@ -2,9 +2,10 @@
 
 use prowl_tree::blackboard::Value;
 use prowl_tree::diagnostic::Severity;
-use prowl_tree::host::{Host, Request};
+use prowl_tree::host::{Host};
+use prowl_tree::part::{Request};
 use prowl_tree::offer;
-use prowl_tree::program::NodeInfo;
+use prowl_tree::declare::NodeInfo;
 
 use crate::parts::{Playback, Presentation, Timing};
 

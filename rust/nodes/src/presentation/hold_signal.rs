@@ -3,7 +3,7 @@ use prowl_tree::prelude::*;
 node! {
     /// Sends a named signal as its child starts, and the same name with `false` when that ends for
     /// any reason. It sends again after a saved state is loaded, so a listener is never left behind.
-    HoldSignal: Decorator, label "While signalling {signal}" {
+    HoldSignal: Decorator, label "While signalling {signal}", compiled by analyse {
         /// Any name.
         signal: Text,
         /// What to send at the start. Left out, `true`.
@@ -21,7 +21,7 @@ impl HoldSignal {
     }
 }
 
-impl Behaviour for HoldSignal {
+impl HoldSignal {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
         builder.add_signal(&self.signal);
         Traits {
@@ -29,7 +29,9 @@ impl Behaviour for HoldSignal {
             ..builder.traits(self.child)
         }
     }
+}
 
+impl Behaviour for HoldSignal {
     fn look(&self, cx: &mut Look) -> Outlook {
         cx.look(self.child)
     }

@@ -3,7 +3,7 @@ use prowl_tree::prelude::*;
 node! {
     /// Plays an animation to its end, then succeeds. A looping one is played once. If aborted, it
     /// stops the animation. With no such clip it warns and succeeds at once.
-    PlayAnimation: Action, label "Play {animation}" {
+    PlayAnimation: Action, label "Play {animation}", compiled by analyse {
         /// A name that the agent's `CharacterAnimator` maps, a clip, or a part of an `AnimationTree`.
         animation: Param<Text>,
         /// If false, it succeeds at once and leaves the animation playing.
@@ -20,12 +20,14 @@ node! {
     }
 }
 
-impl Behaviour for PlayAnimation {
+impl PlayAnimation {
     fn analyse(&mut self, builder: &mut Builder<'_>, node: &Record) -> Traits {
         super::check_speed(builder, node, &self.speed);
         Traits::action(true, false)
     }
+}
 
+impl Behaviour for PlayAnimation {
     fn enter(&self, cx: &mut Tick) {
         super::choose(cx, &self.animation, self.chosen);
         let (speed, now) = (super::speed_of(cx, &self.speed), cx.now());

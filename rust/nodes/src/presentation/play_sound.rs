@@ -4,18 +4,20 @@ use crate::parts::Presentation;
 
 node! {
     /// Starts a sound, and succeeds. With no such sound it warns, and still succeeds.
-    PlaySound: Action, label "Sound {sound}" {
+    PlaySound: Action, label "Sound {sound}", compiled by analyse {
         /// A name in the `sounds` of the agent's `CharacterAnimator`, or of an audio player under
         /// the agent.
         sound: Param<Text>,
     }
 }
 
-impl Behaviour for PlaySound {
+impl PlaySound {
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
         Traits::action(true, false)
     }
+}
 
+impl Behaviour for PlaySound {
     fn tick(&self, cx: &mut Tick) -> Status {
         let sound = cx.read(&self.sound).zip(cx.part::<dyn Presentation>());
         if let Some(Err(advice)) = sound.map(|(name, show)| show.play_sound(&name)) {

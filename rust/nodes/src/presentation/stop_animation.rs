@@ -5,17 +5,19 @@ use crate::parts::Presentation;
 node! {
     /// Stops an animation, and succeeds. A `CharacterAnimator` goes back to its gaits, and an
     /// `AnimationTree` to the looping state that it came from.
-    StopAnimation: Action, label "Stop the animation[ {animation}]" {
+    StopAnimation: Action, label "Stop the animation[ {animation}]", compiled by analyse {
         /// Stops only this one. Left out, whatever is playing.
         animation: Option<Text>,
     }
 }
 
-impl Behaviour for StopAnimation {
+impl StopAnimation {
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
         Traits::action(true, false)
     }
+}
 
+impl Behaviour for StopAnimation {
     fn tick(&self, cx: &mut Tick) -> Status {
         if let Some(show) = cx.part::<dyn Presentation>() {
             show.stop_animation(self.animation.as_deref());

@@ -3,16 +3,18 @@ use prowl_tree::prelude::*;
 node! {
     /// Waits for the animation that is playing to end, or to finish its loop, then succeeds.
     /// With none playing it succeeds at once.
-    WaitForAnimation: Action, label "Wait for the animation" {
+    WaitForAnimation: Action, label "Wait for the animation", compiled by analyse {
         ends_at: Local<f64>,
     }
 }
 
-impl Behaviour for WaitForAnimation {
+impl WaitForAnimation {
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
         Traits::action(true, false)
     }
+}
 
+impl Behaviour for WaitForAnimation {
     fn enter(&self, cx: &mut Tick) {
         let end = cx.now() + super::time_left(cx).unwrap_or(0.0);
         cx.set(self.ends_at, end);

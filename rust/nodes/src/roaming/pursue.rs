@@ -17,7 +17,7 @@ node! {
     ///
     /// With no way to the target, it gets as near as it can and threatens it as `Menace` does. After
     /// 10 s of that it fails, for 20 s or until there is a way.
-    Pursue: Action, label "Pursue {target}", needs [Body, Combat] {
+    Pursue: Action, label "Pursue {target}", needs [Body, Combat], compiled by analyse {
         /// Whom to chase.
         target: Param<NodeRef>,
         /// The farthest that the target may be for a chase to start. One that is under way ends at
@@ -70,11 +70,13 @@ const REST: f64 = 20.0;
 /// Seconds more of patience for each metre that it has yet to walk.
 const WALKING: f64 = 0.3;
 
-impl Behaviour for Pursue {
+impl Pursue {
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
         Traits::action(false, true)
     }
+}
 
+impl Behaviour for Pursue {
     fn look(&self, cx: &mut Look) -> Outlook {
         match self.quarry(cx, 1.0) {
             Some(bout) if !self.has_given_up(cx, &bout) => Outlook::Acts,

@@ -7,7 +7,7 @@ use crate::parts::Body;
 node! {
     /// Walks from one random place to another until it is aborted. It keeps to ground that it can
     /// reach, and to the room that it is in.
-    Wander: Action, label "Wander within {radius} m[ of {near}]", needs [Body] {
+    Wander: Action, label "Wander within {radius} m[ of {near}]", needs [Body], compiled by analyse {
         /// How far off each place may be.
         radius: Param<f32> => default("10.0").min(0.0).unit("m"),
         /// A node or a position to stay near. Without it, each place is measured from the last.
@@ -28,11 +28,13 @@ const ATTEMPTS: usize = 4;
 /// The least seconds to pause after a walk has failed, so that one who is shut in asks for few paths.
 const PAUSE_AFTER_FAILURE: f64 = 0.5;
 
-impl Behaviour for Wander {
+impl Wander {
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
         Traits::action(false, true)
     }
+}
 
+impl Behaviour for Wander {
     fn enter(&self, cx: &mut Tick) {
         cx.set(self.is_walking, false);
         cx.set(self.sets_off_at, 0.0);

@@ -14,7 +14,7 @@ node! {
     /// to the waypoint that it was heading for.
     ///
     /// It skips a waypoint that it cannot get to, and fails when that is true of them all.
-    Patrol: Action, label "Patrol {route}", needs [Body] {
+    Patrol: Action, label "Patrol {route}", needs [Body], compiled by analyse {
         /// A `Path3D` or `Path2D`, or a node whose children mark the waypoints.
         route: Param<NodeRef>,
         /// Whether the first waypoint follows the last, or the agent turns back.
@@ -84,7 +84,7 @@ impl Patrol {
     }
 }
 
-impl Behaviour for Patrol {
+impl Patrol {
     fn analyse(&mut self, builder: &mut Builder<'_>, node: &Record) -> Traits {
         if self.child.is_some() && self.waypoint.is_none() {
             builder.error(
@@ -94,7 +94,9 @@ impl Behaviour for Patrol {
         }
         Traits::action(false, true)
     }
+}
 
+impl Behaviour for Patrol {
     fn enter(&self, cx: &mut Tick) {
         cx.keep(self.heading_for, Value::Unset);
         cx.set(self.misses, 0);

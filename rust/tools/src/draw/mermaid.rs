@@ -1,7 +1,8 @@
 //! A tree as a Mermaid flowchart.
 
 use prowl_tree::declare::Category;
-use prowl_tree::program::{NodeId, NodeInfo, Program};
+use prowl_tree::declare::{NodeId, NodeInfo};
+use prowl_tree::runtime::{Program};
 
 use crate::printable;
 

@@ -16,7 +16,7 @@ use log::Log;
 use names::names_of;
 use prowl_tree::blackboard::{Board, Key, Memory, Slot, Value, View};
 use prowl_tree::compile::Files;
-use prowl_tree::program::Program;
+use prowl_tree::runtime::Program;
 use prowl_tree::runtime::{Instance, Surroundings, TIME_TOLERANCE, Time};
 use prowl_tree::syntax::{Span, SyntaxError};
 pub use scenario::Scenario;

@@ -2,7 +2,8 @@
 
 use prowl_tree::declare::FieldKind;
 use prowl_tree::diagnostic::suggest;
-use prowl_tree::program::{NodeInfo, Program};
+use prowl_tree::declare::{NodeInfo};
+use prowl_tree::runtime::{Program};
 use prowl_tree::syntax::SyntaxError;
 
 use super::scenario::Step;

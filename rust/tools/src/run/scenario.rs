@@ -3,7 +3,7 @@
 use glam::Vec3;
 use prowl_tree::blackboard::Value;
 use prowl_tree::diagnostic::suggest;
-use prowl_tree::program::Program;
+use prowl_tree::runtime::Program;
 use prowl_tree::runtime::Status;
 use prowl_tree::syntax::{self, Item, ItemKind, Record, Span, SyntaxError};
 

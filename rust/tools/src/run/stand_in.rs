@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use prowl_nodes::standard_registry;
 use prowl_tree::compile::Builder;
-use prowl_tree::declare::{Category, Declaration, Registry};
-use prowl_tree::host::Site;
+use prowl_tree::declare::{Category, Declaration};
+use prowl_tree::compile::{Registry};
+use prowl_tree::runtime::Site;
 use prowl_tree::runtime::{Behaviour, Look, Outlook, Status, Tick};
 use prowl_tree::syntax::Record;
 

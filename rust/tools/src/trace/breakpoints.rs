@@ -7,7 +7,7 @@ use super::{Phase, Position, Timeline};
 
 /// Where a breakpoint or a single step has stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stop {
+pub struct Pause {
     /// Just after the entry or exit.
     pub position: Position,
     /// False for a single step.
@@ -32,14 +32,14 @@ impl Breakpoints {
     }
 
     /// The first stop that it has not given yet.
-    pub fn next_stop(&mut self, timeline: &Timeline) -> Option<Stop> {
+    pub fn next_stop(&mut self, timeline: &Timeline) -> Option<Pause> {
         let stop = self.search(timeline);
         self.searched = stop.map_or(timeline.end(), |stop| stop.position);
         self.is_stepping &= stop.is_none();
         stop
     }
 
-    fn search(&self, timeline: &Timeline) -> Option<Stop> {
+    fn search(&self, timeline: &Timeline) -> Option<Pause> {
         if !self.is_stepping && self.on_entry.is_empty() && self.on_exit.is_empty() {
             return None;
         }
@@ -58,7 +58,7 @@ impl Breakpoints {
                     &self.on_exit
                 };
                 let is_breakpoint = places.contains(&moment.outline.node(*node).place());
-                (is_breakpoint || self.is_stepping).then_some(Stop {
+                (is_breakpoint || self.is_stepping).then_some(Pause {
                     position,
                     is_breakpoint,
                 })

@@ -123,7 +123,7 @@ pub(super) struct Findings {
 
 /// What the recorder remembers of one node.
 #[derive(Clone, Default)]
-pub(super) struct Dossier {
+pub(super) struct NodeHistory {
     findings: Findings,
     terms: Vec<Tracked<&'static str>>,
     is_due: Tracked<bool>,
@@ -136,7 +136,7 @@ pub(super) struct Dossier {
     pub(super) grounds: Vec<Clause>,
 }
 
-impl Dossier {
+impl NodeHistory {
     pub(super) fn findings(&mut self, tick: u64) -> &mut Findings {
         if self.findings.tick != tick {
             self.findings = Findings {

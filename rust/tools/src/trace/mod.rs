@@ -10,17 +10,17 @@ mod moment;
 mod outline;
 mod recorder;
 mod story;
-mod tap;
+mod observer;
 mod timeline;
 mod words;
 
-pub use breakpoints::{Breakpoints, Stop};
+pub use breakpoints::{Breakpoints, Pause};
 pub use moment::{KeyState, Mark, Moment, Phase, Reason, Switch, Verdict};
 pub use outline::{Outline, OutlineNode};
 pub use recorder::Recorder;
-pub use tap::{SharedRecorder, Tap};
+pub use observer::{SharedRecorder, RecorderObserver};
 pub use timeline::{Bar, LANES, Position, Timeline};
-pub use words::{Namer, clock};
+pub use words::{NameValue, clock};
 
 #[cfg(test)]
 mod tests;

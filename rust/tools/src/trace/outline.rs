@@ -2,7 +2,7 @@
 
 use prowl_tree::blackboard::Text;
 use prowl_tree::declare::Category;
-use prowl_tree::program::Program;
+use prowl_tree::runtime::Program;
 use serde::{Deserialize, Serialize};
 
 /// One node, as a debugger shows it.

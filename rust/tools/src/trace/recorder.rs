@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use prowl_tree::blackboard::{Key, Memory, Slot, Value};
 use prowl_tree::expr::Term;
-use prowl_tree::program::{NodeId, Program};
+use prowl_tree::declare::{NodeId};
+use prowl_tree::runtime::{Program};
 use prowl_tree::runtime::{Event, Exit, Instance, Observer, Time};
 
-use super::evidence::{Clause, Dossier, Predicate};
+use super::evidence::{Clause, NodeHistory, Predicate};
 use super::moment::Entry;
 use super::story::Story;
-use super::words::{Namer, show};
+use super::words::{NameValue, show};
 use super::{KeyState, Outline, Phase, Switch, Timeline, Verdict};
 
 /// The keys that are followed besides those that the tree declares.
@@ -24,7 +25,7 @@ const MOST_READS: usize = 4;
 /// Records one agent at a time, and any number in turn.
 pub struct Recorder {
     timeline: Timeline,
-    namer: Namer,
+    namer: NameValue,
     agent: String,
     program: Option<Arc<Program>>,
     story: Story,
@@ -45,7 +46,7 @@ pub struct Recorder {
 
 impl Recorder {
     /// A recorder with an empty timeline.
-    pub fn new(namer: Namer) -> Self {
+    pub fn new(namer: NameValue) -> Self {
         Self {
             timeline: Timeline::default(),
             namer,
@@ -145,7 +146,7 @@ impl Recorder {
         let nodes = Outline::nodes_of(program, 0, None);
         self.nodes = vec![(false, None); nodes.len()];
         self.story = Story::default();
-        self.story.dossiers.resize(nodes.len(), Dossier::default());
+        self.story.histories.resize(nodes.len(), NodeHistory::default());
         self.story.outline = Arc::new(Outline {
             agent: self.agent.clone(),
             nodes,
@@ -243,8 +244,8 @@ impl Recorder {
                 self.nodes
                     .resize(self.story.outline.nodes.len(), (false, None));
                 self.story
-                    .dossiers
-                    .resize(self.nodes.len(), Dossier::default());
+                    .histories
+                    .resize(self.nodes.len(), NodeHistory::default());
                 self.story.entries.push(Entry::Graft(nodes.into()));
                 first
             })
@@ -267,9 +268,9 @@ impl Recorder {
 
     fn tested(&mut self, node: u32, answer: bool, terms: &[Term]) {
         let (tick, namer) = (self.story.tick, self.namer);
-        let dossier = self.story.dossier(node);
+        let history = self.story.history(node);
         let clauses = terms.iter().enumerate().filter_map(|(index, term)| {
-            let is_news = dossier.note_term(index, term.state, tick);
+            let is_news = history.note_term(index, term.state, tick);
             let operands = term.operands.iter();
             term.is_decisive.then(|| Clause {
                 node,
@@ -282,7 +283,7 @@ impl Recorder {
             })
         });
         let clauses = clauses.collect();
-        dossier.note_test(answer, clauses, tick);
+        history.note_test(answer, clauses, tick);
     }
 
     fn read(&mut self, node: u32, key: &Key, value: &Value) {
@@ -290,7 +291,7 @@ impl Recorder {
             self.story.tick,
             format!("{key} is {}", show(value, self.namer)),
         );
-        let reads = &mut self.story.dossier(node).findings(tick).reads;
+        let reads = &mut self.story.history(node).findings(tick).reads;
         if !key.as_str().is_empty() && reads.len() < MOST_READS && !reads.contains(&text) {
             reads.push(text);
         }
@@ -373,14 +374,14 @@ impl Observer for Recorder {
             Event::Timed(node, time, is_due) => {
                 let time = time + self.offset.unwrap_or_default();
                 self.story
-                    .dossier(number(node))
+                    .history(number(node))
                     .note_timer(time, is_due, tick);
             }
             Event::Scored(node, score) => {
-                self.story.dossier(number(node)).findings(tick).score = Some(score)
+                self.story.history(number(node)).findings(tick).score = Some(score)
             }
             Event::Faulted(node, message) => {
-                self.story.dossier(number(node)).findings(tick).fault = Some(message.to_owned())
+                self.story.history(number(node)).findings(tick).fault = Some(message.to_owned())
             }
             Event::Wrote(_, slot, value) if self.owners.is_empty() => self.wrote(slot, value),
             Event::Nests(owner) => self.owners.push(number(owner)),
@@ -394,7 +395,7 @@ impl Observer for Recorder {
         }
         let all = 0..self.nodes.len() as u32;
         for node in all.clone() {
-            if self.story.dossier(node).looked_in != self.story.tick {
+            if self.story.history(node).looked_in != self.story.tick {
                 self.set_look(node, None);
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use prowl_tree::declare::Category;
 use prowl_tree::runtime::Exit;
 
-use super::evidence::{Clause, Dossier, cause, reason, words};
+use super::evidence::{Clause, NodeHistory, cause, reason, words};
 use super::moment::Entry;
 use super::words::number;
 use super::{Outline, Phase, Reason, Switch, Verdict};
@@ -23,7 +23,7 @@ struct Abort {
 #[derive(Default)]
 pub(super) struct Story {
     pub(super) outline: Arc<Outline>,
-    pub(super) dossiers: Vec<Dossier>,
+    pub(super) histories: Vec<NodeHistory>,
     /// Counted from 1.
     pub(super) tick: u64,
     /// This tick's entries, which are revised until it ends.
@@ -40,37 +40,37 @@ pub(super) struct Story {
 }
 
 impl Story {
-    pub(super) fn dossier(&mut self, node: u32) -> &mut Dossier {
-        &mut self.dossiers[node as usize]
+    pub(super) fn history(&mut self, node: u32) -> &mut NodeHistory {
+        &mut self.histories[node as usize]
     }
 
     pub(super) fn enters(&mut self, node: u32) {
         let tick = self.tick;
-        self.dossier(node).open(tick);
-        self.dossier(node).entered_in = tick;
+        self.history(node).open(tick);
+        self.history(node).entered_in = tick;
         self.preemption = None;
         self.entries.push(Entry::Step(node, Phase::Running, None));
     }
 
     pub(super) fn looks(&mut self, node: u32) {
         let tick = self.tick;
-        self.dossier(node).open(tick);
-        self.dossier(node).looked_in = tick;
+        self.history(node).open(tick);
+        self.history(node).looked_in = tick;
     }
 
     /// Ends a look, and gives what it found.
     pub(super) fn looked(&mut self, node: u32, passes: bool) -> Option<Verdict> {
         let clauses = self.judge(node, passes);
         let verdict = reason(node, &clauses).map(|reason| Verdict { passes, reason });
-        self.dossier(node).grounds = clauses;
+        self.history(node).grounds = clauses;
         verdict
     }
 
     pub(super) fn preempts(&mut self, winner: u32, loser: Option<u32>) {
         let (outline, tick) = (self.outline.clone(), self.tick);
-        let score = |story: &mut Self, node| story.dossier(node).findings(tick).score;
+        let score = |story: &mut Self, node| story.history(node).findings(tick).score;
         let scores = score(self, winner).zip(loser.and_then(|loser| score(self, loser)));
-        let grounds = &self.dossier(winner).grounds;
+        let grounds = &self.history(winner).grounds;
         let why = match scores {
             Some((high, low)) if !grounds.iter().any(|clause| clause.is_news) => {
                 format!("it scored {} against {}", number(high), number(low))
@@ -118,7 +118,7 @@ impl Story {
         };
         self.entries.push(Entry::Step(node, phase, ending));
 
-        let has_lasted = self.dossier(node).entered_in != self.tick;
+        let has_lasted = self.history(node).entered_in != self.tick;
         if !self.explain_aborts(node, &clauses) && has_lasted {
             self.tell_ending(node, phase, &clauses);
         }
@@ -146,7 +146,7 @@ impl Story {
             let is_told = outline
                 .lineage(node)
                 .any(|above| self.winners.contains(&above));
-            if self.dossier(node).entered_in == self.tick && !is_told && outline.is_branch(node) {
+            if self.history(node).entered_in == self.tick && !is_told && outline.is_branch(node) {
                 self.tell_start(node, running);
             }
         }
@@ -164,9 +164,9 @@ impl Story {
     /// Finds why `node` answers as it does, and tells its parent.
     fn judge(&mut self, node: u32, passes: bool) -> Vec<Clause> {
         let (info, tick) = (self.outline.node(node), self.tick);
-        let clauses = self.dossiers[node as usize].verdict(node, info, passes, tick);
+        let clauses = self.histories[node as usize].verdict(node, info, passes, tick);
         if let Some(parent) = info.parent {
-            let found = self.dossiers[parent as usize].findings(tick);
+            let found = self.histories[parent as usize].findings(tick);
             let kept = if passes {
                 &mut found.favour
             } else {
@@ -201,7 +201,7 @@ impl Story {
             self.entries[abort.entry] = Entry::Step(abort.node, Phase::Aborted, ending.clone());
         }
         // What is cut short within one tick never showed as running.
-        if self.dossier(outermost).entered_in != self.tick {
+        if self.history(outermost).entered_in != self.tick {
             let subject = if outline.node(node).name.is_some() {
                 node
             } else {
@@ -260,12 +260,12 @@ impl Story {
         };
         for below in std::iter::successors(Some(node), inner) {
             clauses.extend(
-                self.dossier(below)
+                self.history(below)
                     .support(below, outline.node(below), tick),
             );
         }
         if let Some(parent) = outline.node(node).parent.filter(|_| clauses.is_empty()) {
-            let found = self.dossier(parent).findings(tick);
+            let found = self.history(parent).findings(tick);
             clauses = [&found.against[..], &found.favour].concat();
         }
         self.winners.push(node);

@@ -6,7 +6,7 @@ use prowl_nodes::testing::{program, tree};
 use prowl_tree::blackboard::{Board, Key, Value, View};
 use prowl_tree::host::BareHost;
 use prowl_tree::runtime::{Instance, Surroundings, Time};
-use prowl_tree::sealed::{OpenError, seal};
+use prowl_tree::envelope::{DecodeError, encode};
 
 use super::moment::Entry;
 use super::timeline::KEPT_BYTES;
@@ -331,7 +331,7 @@ fn breakpoints_stop_at_entries_and_exits_and_steps_at_each() {
     agent.set("sees_player", true).tick(1.0);
 
     let timeline = agent.timeline();
-    let describe = |stop: Option<Stop>| {
+    let describe = |stop: Option<Pause>| {
         let position = stop?.position;
         let (moment, node) = (timeline.moment_at(position), timeline.step_at(position)?);
         Some(format!(
@@ -369,7 +369,7 @@ fn files_that_do_not_fit_are_refused_whole() {
         Entry::Time(0.5),
         Entry::Tree(Arc::new(looped)),
     ] {
-        let bytes = seal(
+        let bytes = encode(
             b"PTRC",
             1,
             &(
@@ -378,11 +378,11 @@ fn files_that_do_not_fit_are_refused_whole() {
                 vec![Entry::Time(1.0), misfit],
             ),
         );
-        assert_eq!(timeline.absorb(&bytes), Err(OpenError::Damaged));
+        assert_eq!(timeline.absorb(&bytes), Err(DecodeError::Damaged));
     }
     assert_eq!(
-        timeline.absorb(&seal(b"PTRC", 2, &0u8)),
-        Err(OpenError::UnknownVersion(2))
+        timeline.absorb(&encode(b"PTRC", 2, &0u8)),
+        Err(DecodeError::UnknownVersion(2))
     );
     assert_eq!(
         (timeline.end(), timeline.head()),

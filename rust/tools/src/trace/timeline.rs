@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use prowl_tree::blackboard::Text;
-use prowl_tree::sealed::{OpenError, open, seal};
+use prowl_tree::envelope::{DecodeError, decode, encode};
 use serde::{Deserialize, Serialize};
 
 use super::moment::Entry;
@@ -207,29 +207,29 @@ impl Timeline {
             opening: known.is_none().then(|| self.chapters[0].opening.clone()),
             entries: entries.cloned().collect(),
         };
-        seal(TAG, VERSION, &excerpt)
+        encode(TAG, VERSION, &excerpt)
     }
 
     /// Opens what [`to_bytes`](Self::to_bytes) gave.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, OpenError> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
         let mut timeline = Self::default();
         timeline.absorb(bytes).map(|()| timeline)
     }
 
     /// Takes in what [`excerpt`](Self::excerpt) gave. Damaged bytes change nothing.
-    pub fn absorb(&mut self, bytes: &[u8]) -> Result<(), OpenError> {
+    pub fn absorb(&mut self, bytes: &[u8]) -> Result<(), DecodeError> {
         let Excerpt {
             start,
             opening,
             entries,
-        } = open(TAG, VERSION, bytes)?;
+        } = decode(TAG, VERSION, bytes)?;
         let mut trial = opening.clone().unwrap_or_else(|| self.head.clone());
         let fits = (opening.is_some() || start == self.end)
             && start < Position::MAX / 4
             && trial.is_valid()
             && entries.iter().all(|entry| trial.apply(entry).is_some());
         if !fits {
-            return Err(OpenError::Damaged);
+            return Err(DecodeError::Damaged);
         }
         if let Some(opening) = opening {
             *self = Self::starting(start, opening);

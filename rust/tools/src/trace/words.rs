@@ -3,7 +3,7 @@
 use prowl_tree::blackboard::Value;
 
 /// Names the values that only a host understands: nodes, and its own types.
-pub type Namer = fn(&Value) -> String;
+pub type NameValue = fn(&Value) -> String;
 
 /// The items of a collection that are shown.
 const MOST_ITEMS: usize = 8;
@@ -17,7 +17,7 @@ pub fn clock(seconds: f64) -> String {
     format!("{minutes}:{:02}.{:02}", rest / 100, rest % 100)
 }
 
-pub(super) fn show(value: &Value, namer: Namer) -> String {
+pub(super) fn show(value: &Value, namer: NameValue) -> String {
     shorten(show_within(value, namer, 2))
 }
 
@@ -37,7 +37,7 @@ pub(super) fn number(number: f64) -> String {
     ((number * 1e3).round() / 1e3 + 0.0).to_string()
 }
 
-fn show_within(value: &Value, namer: Namer, depth: usize) -> String {
+fn show_within(value: &Value, namer: NameValue, depth: usize) -> String {
     let inner = |value| show_within(value, namer, depth - 1);
     let vector = |parts: &[f32]| {
         let parts = parts

@@ -8,7 +8,7 @@ use prowl_tree::blackboard::{Board, Key, Value, View};
 use prowl_tree::compile::{NoFiles, compile};
 use prowl_tree::host::BareHost;
 use prowl_tree::runtime::{Instance, Rest, Surroundings, Time};
-use prowl_tree::scheduler::{Agent, Scheduler};
+use prowl_tree::scheduler::{Scheduled, Scheduler};
 
 use crate::{Contender, Fact};
 
@@ -17,7 +17,7 @@ struct Npc {
     instance: Instance,
 }
 
-impl Agent for Npc {
+impl Scheduled for Npc {
     fn is_disturbed(&self, changed: u64) -> bool {
         self.view
             .get()

@@ -7,10 +7,11 @@ use super::keys::Scope;
 use super::nodes::Draft;
 use super::{Compiled, FORMAT_VERSION, Files, MAX_DIAGNOSTICS, resolve_path};
 use crate::blackboard::{Layout, Text};
-use crate::declare::Registry;
+use crate::compile::Registry;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::expr::{self, Formula, Test};
-use crate::program::{NodeId, Program};
+use crate::declare::{NodeId};
+use crate::runtime::{Program};
 use crate::stable_hash;
 use crate::syntax::{Item, ItemKind, Span};
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Builder;
 use super::file::TreeFile;
 use super::literals::{either, fit_literal, vector};
-use super::subtree::Mapping;
+use crate::runtime::Mapping;
 use crate::blackboard::{Key, Slot, SlotInfo, Value, ValueType};
 use crate::declare::FieldSpec;
 use crate::diagnostic::suggest;

@@ -1,6 +1,10 @@
 //! From text to a [`Program`], with every problem found on the way.
 
+mod analysis;
 mod builder;
+mod fields;
+mod macros;
+mod registry;
 mod file;
 mod keys;
 mod literals;
@@ -14,11 +18,12 @@ use std::sync::Arc;
 pub use builder::Builder;
 use file::TreeFile;
 pub use paths::resolve_path;
-pub(crate) use subtree::Mapping;
+pub use analysis::{Analysed, Traits};
+pub use fields::{Field, ScriptPath};
+pub use registry::{Build, Declared, Registry, ReleasedTree};
 
-use crate::declare::Registry;
 use crate::diagnostic::Diagnostic;
-use crate::program::Program;
+use crate::runtime::Program;
 use crate::runtime::Migration;
 
 /// The newest `version` of tree files.

@@ -1,11 +1,14 @@
 //! Compiling one node from its declaration.
 
-use super::{Builder, MAX_DEPTH, MAX_NODES};
-use crate::declare::{Category, Declaration, Field, FieldKind};
+use super::{Build, Builder, MAX_DEPTH, MAX_NODES};
+use crate::declare::{Category, Declaration, FieldKind};
+use crate::compile::{Field};
 use crate::diagnostic::suggest;
-use crate::host::PartId;
-use crate::program::{NodeId, NodeInfo, Step};
-use crate::runtime::{Behaviour, Status, Tick, Traits};
+use crate::part::PartId;
+use crate::declare::{NodeId, NodeInfo};
+use crate::runtime::{CompiledNode};
+use crate::runtime::{Behaviour, Status, Tick};
+use crate::compile::{Traits};
 use crate::stable_hash;
 use crate::syntax::{self, Item, ItemKind, Record, Span};
 
@@ -13,7 +16,7 @@ use crate::syntax::{self, Item, ItemKind, Record, Span};
 const COMMON_FIELDS: [&str; 2] = ["name", "disabled"];
 
 pub(super) struct Draft {
-    pub(super) step: Step,
+    pub(super) step: CompiledNode,
     pub(super) info: NodeInfo,
     traits: Traits,
 }
@@ -34,20 +37,19 @@ static DISABLED: Declaration = Declaration {
     doc: "",
     label: "Disabled",
     fields: &[],
-    build: |_, _| Box::new(Blank),
 };
 
 impl Builder<'_> {
     pub(crate) fn node(&mut self, item: &Item) -> NodeId {
-        let Some((declaration, record)) = self.identify(item) else {
+        let Some((declaration, build, record)) = self.identify(item) else {
             return NodeId::MISSING;
         };
         let id = self.add_draft(declaration, declaration.describe(record), item.span);
         self.check_node(declaration, record, id);
         self.lineage.push(id);
-        let behaviour = (declaration.build)(self, record);
+        let behaviour = build(self, record);
         self.lineage.pop();
-        self.drafts[id.index()].step = Step {
+        self.drafts[id.index()].step = CompiledNode {
             behaviour,
             end: self.drafts.len() as u32,
         };
@@ -58,7 +60,7 @@ impl Builder<'_> {
         self.add_draft(&DISABLED, DISABLED.label.to_owned(), span)
     }
 
-    fn identify<'i>(&mut self, item: &'i Item) -> Option<(&'static Declaration, &'i Record)> {
+    fn identify<'i>(&mut self, item: &'i Item) -> Option<(&'static Declaration, Build, &'i Record)> {
         if self.lineage.len() >= MAX_DEPTH {
             self.give_up(
                 item.span,
@@ -87,7 +89,7 @@ impl Builder<'_> {
         if declaration.is_none() {
             self.report_unknown(item, record);
         }
-        Some((declaration?, record))
+        Some((declaration?, self.registry.build_of(&record.name.text)?, record))
     }
 
     fn report_unknown(&mut self, item: &Item, record: &Record) {
@@ -145,7 +147,7 @@ impl Builder<'_> {
             children: Vec::new(),
         };
         self.drafts.push(Draft {
-            step: Step {
+            step: CompiledNode {
                 behaviour: Box::new(Blank),
                 end: id.0 + 1,
             },
@@ -299,10 +301,14 @@ impl Builder<'_> {
         }
     }
 
+    /// Notes what is known of the current node: what its `analyse` found, if it has one.
     #[doc(hidden)]
-    pub fn finish(&mut self, behaviour: &mut dyn Behaviour, record: &Record) {
+    pub fn finish(&mut self, behaviour: &dyn Behaviour, analysed: Option<Traits>) {
         let id = self.current_id();
-        self.drafts[id.index()].traits = behaviour.analyse(self, record);
+        self.drafts[id.index()].traits = analysed.unwrap_or(Traits {
+            is_condition: behaviour.is_condition(),
+            ..Traits::ACTION
+        });
     }
 
     /// Adds a need that only some uses of the current node's kind have.

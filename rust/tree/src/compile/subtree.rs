@@ -6,26 +6,13 @@ use super::file::TreeFile;
 use super::keys::Scope;
 use super::literals::fit_literal;
 use super::{Builder, MAX_EXPANDED_BYTES, resolve_path};
-use crate::blackboard::{Key, KeyMap, Slot, Value, ValueType};
-use crate::declare::{Field, FieldKind, FieldSpec};
+use crate::blackboard::{Key, Value, ValueType};
+use crate::compile::{Field};
+use crate::declare::{FieldKind, FieldSpec};
 use crate::diagnostic::suggest;
-use crate::program::NodeId;
+use crate::declare::NodeId;
+use crate::runtime::Mapping;
 use crate::syntax::{Item, Span};
-
-/// The slots that stand for a subtree's keys.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Mapping {
-    slots: KeyMap<Slot>,
-    /// The private slots that hold literals.
-    pub(crate) literals: Vec<Slot>,
-    places: Vec<(Key, Span)>,
-}
-
-impl Mapping {
-    pub(crate) fn slot(&self, key: &Key) -> Option<Slot> {
-        self.slots.get(key).copied()
-    }
-}
 
 impl Field for Mapping {
     const KIND: FieldKind = FieldKind::Map;

@@ -1,24 +1,13 @@
 //! A node is declared once, with [`node!`](crate::node). The checker, the editor's palette and
 //! inspector, and the reference all follow from that declaration.
 
-mod fields;
 mod label;
-mod macros;
-mod param;
-mod registry;
-mod state;
+mod node_info;
 
-pub use fields::{Child, Children, ScriptPath};
-pub(crate) use param::Source;
-pub use param::{KeyOf, Param, ParamType, Properties, Target};
-pub use registry::{Registry, ReleasedTree};
-pub use state::{Analysed, Local, PerChild, Scratch, Word};
+pub use node_info::{NodeId, NodeInfo};
 
 use crate::blackboard::ValueType;
-use crate::compile::Builder;
-use crate::host::PartId;
-use crate::runtime::Behaviour;
-use crate::syntax::{Item, Record};
+use crate::part::PartId;
 
 /// Everything that is known about one kind of node.
 #[derive(Debug)]
@@ -35,8 +24,6 @@ pub struct Declaration {
     pub label: &'static str,
     #[doc(hidden)]
     pub fields: &'static [FieldSpec],
-    #[doc(hidden)]
-    pub build: fn(&mut Builder<'_>, &Record) -> Box<dyn Behaviour>,
 }
 
 impl Declaration {
@@ -51,12 +38,6 @@ impl Declaration {
             .iter()
             .filter(|field| field.kind != FieldKind::State)
     }
-}
-
-/// A type that [`node!`](crate::node) has declared.
-pub trait Declared {
-    /// Its declaration.
-    const DECLARATION: &'static Declaration;
 }
 
 /// A node's role in a tree.
@@ -122,12 +103,12 @@ pub struct FieldSpec {
 
 impl FieldSpec {
     #[doc(hidden)]
-    pub const fn of<F: Field>(name: &'static str, doc: &'static str) -> Self {
+    pub const fn new(name: &'static str, doc: &'static str, kind: FieldKind, is_optional: bool) -> Self {
         Self {
             name,
             doc,
-            kind: F::KIND,
-            is_optional: F::IS_OPTIONAL,
+            kind,
+            is_optional,
             default: None,
             min: f64::NEG_INFINITY,
             max: f64::INFINITY,
@@ -167,17 +148,6 @@ impl FieldSpec {
     pub fn help(&self) -> String {
         unwrap_doc(self.doc)
     }
-}
-
-/// A type that a node's field may have.
-pub trait Field: Sized {
-    /// How editors treat it.
-    const KIND: FieldKind;
-    /// Whether it may be left out even with no default.
-    const IS_OPTIONAL: bool = false;
-
-    /// Builds the field from `item`. After reporting an error, or with no item, any value will do.
-    fn build(builder: &mut Builder<'_>, spec: &FieldSpec, item: Option<&Item>) -> Self;
 }
 
 /// Joins the lines of each paragraph of a doc comment, but not those of a list.

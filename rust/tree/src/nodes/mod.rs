@@ -6,7 +6,10 @@ mod leaves;
 mod scene;
 mod scripted;
 
-use crate::declare::Registry;
+pub use scene::Scene;
+pub use scripted::{Role, ScriptNode, ScriptProgress, Scripts};
+
+use crate::compile::Registry;
 
 /// The composites, decorators and leaves, and the nodes that call the scene or a script.
 pub fn basic_registry() -> Registry {

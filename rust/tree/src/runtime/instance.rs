@@ -11,7 +11,8 @@ use super::watch::Watch;
 use super::{Observer, Rest, Status, Tick, Time};
 use crate::blackboard::Memory;
 use crate::host::Host;
-use crate::program::{NodeId, NodeInfo, Program};
+use crate::declare::{NodeId, NodeInfo};
+use crate::runtime::{Program};
 
 /// Times that one tick starts again from the root because an uninterruptible node ended.
 const MAX_RECONSIDERATIONS: usize = 3;
@@ -163,13 +164,13 @@ impl Instance {
     }
 
     #[inline]
-    pub(super) fn context<'a, 'w: 'a>(&'a self, world: Surroundings<'w>, pass: Pass) -> Tick<'a> {
-        let observer = world.observer.map(|observer| observer as &mut dyn Observer);
-        let world = Surroundings {
-            memory: world.memory,
-            host: world.host,
+    pub(super) fn context<'a, 'w: 'a>(&'a self, surroundings: Surroundings<'w>, pass: Pass) -> Tick<'a> {
+        let observer = surroundings.observer.map(|observer| observer as &mut dyn Observer);
+        let surroundings = Surroundings {
+            memory: surroundings.memory,
+            host: surroundings.host,
             observer,
-            time: world.time,
+            time: surroundings.time,
         };
         let (running, rest) = self.words.split_at(self.flag_words);
         let (holding, locals) = rest.split_at(self.flag_words);
@@ -180,7 +181,7 @@ impl Instance {
             running,
             holding,
             locals,
-            world,
+            surroundings,
             node: NodeId::ROOT,
             pass,
         })

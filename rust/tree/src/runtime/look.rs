@@ -7,11 +7,14 @@ use super::flags::Flags;
 use super::watch::Watch;
 use super::{Event, Instance, Outlook, Rest, Status, Surroundings, TIME_TOLERANCE};
 use crate::blackboard::{Key, NodeRef, Slot, Value};
-use crate::declare::{Child, KeyOf, Local, Param, ParamType, Scratch, Source, Target, Word};
+use crate::runtime::{Child, KeyOf, Local, Param, ParamType, Scratch, ParamSource, Target, Word};
 use crate::diagnostic::Severity;
 use crate::expr::{Formula, Reader, Test};
-use crate::host::{HostView, Part, Site, ask_for};
-use crate::program::{NodeId, NodeInfo, Program};
+use crate::host::{HostView};
+use crate::part::{Part, ask_for};
+use crate::runtime::{Site};
+use crate::declare::{NodeId, NodeInfo};
+use crate::runtime::{Program};
 
 /// What one tick has found so far.
 #[derive(Clone, Copy)]
@@ -48,7 +51,7 @@ pub struct Look<'a> {
     pub(super) running: Flags<'a>,
     pub(super) holding: Flags<'a>,
     pub(super) locals: &'a [Cell<u64>],
-    pub(super) world: Surroundings<'a>,
+    pub(super) surroundings: Surroundings<'a>,
     pub(super) node: NodeId,
     pub(super) pass: Pass,
 }
@@ -102,11 +105,11 @@ impl<'a> Look<'a> {
     pub fn test(&mut self, test: Test) -> bool {
         let formula = &self.program.tests[test.0 as usize];
         let shortcut = self.program.shortcuts[test.0 as usize];
-        let answer = shortcut.and_then(|shortcut| shortcut.answer(self.world.memory));
+        let answer = shortcut.and_then(|shortcut| shortcut.answer(self.surroundings.memory));
         let answer =
             answer.unwrap_or_else(|| self.with_reader(|reader| reader.holds(&formula.expr)));
         self.pass.watch.add_test(test.0, formula.reads, answer);
-        if self.world.observer.is_some() {
+        if self.surroundings.observer.is_some() {
             self.explain(formula, answer);
         }
         answer
@@ -115,7 +118,7 @@ impl<'a> Look<'a> {
     /// It has a reader of its own, so that being watched never keeps an agent awake.
     #[cold]
     fn explain(&mut self, formula: &Formula, answer: bool) {
-        let mut reader = Reader::new(self.world.memory, Some(self.world.host));
+        let mut reader = Reader::new(self.surroundings.memory, Some(self.surroundings.host));
         let terms = crate::expr::terms(&formula.expr, &self.program.layout, &mut reader);
         self.emit(Event::Tested(self.node, answer, &terms));
     }
@@ -130,8 +133,8 @@ impl<'a> Look<'a> {
     #[inline]
     pub fn read<T: ParamType>(&mut self, param: &Param<T>) -> Option<T> {
         let value = match &param.0 {
-            Source::Literal(value) => value.clone(),
-            Source::Key(slot) => self.read_slot(*slot),
+            ParamSource::Literal(value) => value.clone(),
+            ParamSource::Key(slot) => self.read_slot(*slot),
         };
         T::from_value(value, self)
     }
@@ -174,7 +177,7 @@ impl<'a> Look<'a> {
     /// The agent's game time, in seconds. Compare it only through [`is_due`](Self::is_due).
     #[inline]
     pub fn now(&self) -> f64 {
-        self.world.time.now
+        self.surroundings.time.now
     }
 
     /// Whether `time` has come. If not, the agent wakes when it does.
@@ -213,7 +216,7 @@ impl<'a> Look<'a> {
     /// agent awake.
     pub fn host(&mut self) -> HostView<'_> {
         self.poll();
-        HostView::new(self.world.host)
+        HostView::new(self.surroundings.host)
     }
 
     /// The host's part `P`, to put questions to, as in `cx.part::<dyn Senses>()`. Asking keeps the
@@ -227,13 +230,13 @@ impl<'a> Look<'a> {
     /// For script nodes, whose instances are made by the first question.
     #[inline]
     pub(crate) fn part_unwatched<P: Part + ?Sized>(&mut self) -> Option<&mut P::Object<'_>> {
-        ask_for::<P>(self.world.host).ok()
+        ask_for::<P>(|request| self.surroundings.host.offer(request)).ok()
     }
 
     /// Where `point` is now, as the ground that it is on may have moved.
     #[doc(hidden)]
     pub fn locate(&mut self, point: Vec3) -> Vec3 {
-        self.world.host.locate(point)
+        self.surroundings.host.locate(point)
     }
 
     /// Where `target` is now.
@@ -268,10 +271,10 @@ impl<'a> Look<'a> {
 
     /// Warns that the host has no part `P`, with its advice. Gives `Failure`, for the node to return.
     pub fn lacks<P: Part + ?Sized>(&mut self) -> Status {
-        if self.has_reported() && self.world.observer.is_none() {
+        if self.has_reported() && self.surroundings.observer.is_none() {
             return Status::Failure;
         }
-        match ask_for::<P>(self.world.host).err().flatten() {
+        match ask_for::<P>(|request| self.surroundings.host.offer(request)).err().flatten() {
             Some(advice) => self.warn(advice),
             None => self.warn(&format!("this agent's host offers no {}", P::NAME)),
         }
@@ -282,7 +285,7 @@ impl<'a> Look<'a> {
         self.emit(Event::Faulted(self.node, message));
         if !self.has_reported() {
             self.instance.reported.borrow_mut().push(self.node);
-            self.world
+            self.surroundings
                 .host
                 .report(severity, self.program.node(self.node), message);
         }
@@ -312,7 +315,7 @@ impl<'a> Look<'a> {
 
     #[inline]
     fn with_reader<T>(&mut self, read: impl FnOnce(&mut Reader<'_, '_>) -> T) -> T {
-        let mut reader = Reader::new(self.world.memory, Some(self.world.host));
+        let mut reader = Reader::new(self.surroundings.memory, Some(self.surroundings.host));
         let result = read(&mut reader);
         if reader.must_poll {
             self.poll();
@@ -322,22 +325,22 @@ impl<'a> Look<'a> {
 
     #[inline]
     pub(super) fn emit(&mut self, event: Event<'_>) {
-        if let Some(observer) = &mut self.world.observer {
+        if let Some(observer) = &mut self.surroundings.observer {
             observer.observe(self.program, event);
         }
     }
 
     #[inline]
     pub(super) fn begin(&mut self) {
-        if let Some(observer) = &mut self.world.observer {
-            observer.begin(self.instance, self.world.memory, self.world.time);
+        if let Some(observer) = &mut self.surroundings.observer {
+            observer.begin(self.instance, self.surroundings.memory, self.surroundings.time);
         }
     }
 
     #[inline]
     pub(super) fn end(&mut self) {
-        if let Some(observer) = &mut self.world.observer {
-            observer.end(self.instance, self.world.memory);
+        if let Some(observer) = &mut self.surroundings.observer {
+            observer.end(self.instance, self.surroundings.memory);
         }
     }
 }

@@ -5,7 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::program::{NodeId, Program};
+use crate::declare::{NodeId};
+use crate::runtime::{Program};
 
 /// For each part of an older program's state, its place in the new one, unless it has gone.
 #[derive(Debug)]

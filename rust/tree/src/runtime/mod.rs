@@ -11,21 +11,44 @@ mod look;
 mod migration;
 mod nested;
 mod observer;
+mod param;
+mod program;
 mod snapshot;
+mod state;
+mod trees;
 mod tick;
 mod watch;
 
-pub use behaviour::{Behaviour, Condition, Traits};
+pub use behaviour::{Behaviour, Condition};
 pub use instance::{Instance, Surroundings};
 pub use look::Look;
 pub use migration::Migration;
 pub use observer::{Event, Observer};
+pub(crate) use nested::Mapping;
+pub(crate) use param::ParamSource;
+pub use param::{KeyOf, Param, ParamType, Properties, Target};
+pub use program::Program;
+pub(crate) use program::CompiledNode;
+pub use state::{Local, PerChild, Scratch, Word};
+pub use trees::Trees;
 pub use snapshot::Snapshot;
 pub use tick::Tick;
 pub use watch::Rest;
 
+use crate::declare::NodeId;
+
 /// Seconds by which a sum of deltas may fall short of a time that it has reached.
 pub const TIME_TOLERANCE: f64 = 1e-7;
+
+/// A node under this one. Run it with [`Tick::run`](crate::runtime::Tick::run).
+pub type Child = NodeId;
+
+/// The nodes under this one, in order, without the disabled ones.
+pub type Children = Box<[Child]>;
+
+/// Tells one node of one agent from the others, through subtrees of any kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Site(pub(crate) u64);
 
 /// An agent's clock at one tick, in seconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -6,13 +6,30 @@ use std::sync::Arc;
 use prowl_random::Random;
 
 use super::{Event, Instance, Look, Observer, Outlook, Status, Surroundings, Tick};
-use crate::blackboard::{Key, Layout, Memory, Slot, Value, WrongType};
-use crate::compile::Mapping;
-use crate::host::Trees;
-use crate::program::{NodeId, Program};
+use crate::blackboard::{Key, KeyMap, Layout, Memory, Slot, Value, WrongType};
+use crate::syntax::Span;
+use crate::runtime::Trees;
+use crate::declare::{NodeId};
+use crate::runtime::{Program};
 
 /// Such subtrees within each other. It also stops one that chooses itself.
 const MAX_NESTING: u8 = 8;
+
+/// The slots that stand for a subtree's keys.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mapping {
+    pub(crate) slots: KeyMap<Slot>,
+    /// The private slots that hold literals.
+    pub(crate) literals: Vec<Slot>,
+    /// Where the file names each key.
+    pub(crate) places: Vec<(Key, Span)>,
+}
+
+impl Mapping {
+    pub(crate) fn slot(&self, key: &Key) -> Option<Slot> {
+        self.slots.get(key).copied()
+    }
+}
 
 pub(super) struct Nested {
     pub(super) owner: NodeId,
@@ -160,20 +177,20 @@ impl Look<'_> {
         let memory = NestedMemory {
             nested,
             mapping,
-            outer: self.world.memory,
+            outer: self.surroundings.memory,
         };
         let observer = self
-            .world
+            .surroundings
             .observer
             .as_deref_mut()
             .map(|observer| observer as &mut dyn Observer);
-        let world = Surroundings {
+        let surroundings = Surroundings {
             memory: &memory,
-            host: &mut *self.world.host,
+            host: &mut *self.surroundings.host,
             observer,
-            time: self.world.time,
+            time: self.surroundings.time,
         };
-        let mut inner = nested.instance.context(world, self.pass);
+        let mut inner = nested.instance.context(surroundings, self.pass);
         inner.pass.nesting += 1;
         let result = work(&mut inner);
         inner.pass.nesting -= 1;
@@ -228,7 +245,7 @@ fn fill_defaults(cx: &mut Tick<'_>) {
             .slots()
             .filter(|(_, info)| info.is_shared && info.default.is_set())
     {
-        if !cx.world.memory.read_key(&info.key).is_set() {
+        if !cx.surroundings.memory.read_key(&info.key).is_set() {
             cx.reset(slot);
         }
     }

@@ -1,7 +1,8 @@
 use super::{Exit, Instance, Time};
 use crate::blackboard::{Memory, Slot, Value};
 use crate::expr::Term;
-use crate::program::{NodeId, Program};
+use crate::declare::{NodeId};
+use crate::runtime::{Program};
 
 /// Something that happened in a tick.
 ///

@@ -10,9 +10,10 @@ use super::look::Pass;
 use super::watch::Watch;
 use super::{Instance, Look, Migration, Rest, Surroundings, Tick};
 use crate::blackboard::{Slot, Value};
-use crate::compile::Mapping;
-use crate::program::{NodeId, Program};
-use crate::stored::Stored;
+use crate::runtime::Mapping;
+use crate::declare::{NodeId};
+use crate::runtime::{Program};
+use crate::saved_value::SavedValue;
 
 /// Everything of one agent's tree but its blackboard and its clock.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,9 +22,9 @@ pub struct Snapshot {
     seed: u64,
     random: Random,
     words: Vec<u64>,
-    private: Vec<Stored>,
+    private: Vec<SavedValue>,
     /// What nodes saved for themselves, by their number, in order.
-    notes: Vec<(u32, Stored)>,
+    notes: Vec<(u32, SavedValue)>,
 }
 
 impl Snapshot {
@@ -70,12 +71,12 @@ impl Snapshot {
             words[2 * new_flags + new] = self.words[2 * old_flags + old];
         }
         let mut private: Vec<_> = private_slots(program)
-            .map(|slot| Stored::new(&program.layout.info(slot).default, cx.world.host))
+            .map(|slot| SavedValue::new(&program.layout.info(slot).default, cx.surroundings.host))
             .collect();
         for (old, new) in survivors(&migration.private) {
             private[new] = self.private[old].clone();
         }
-        let moved = |(old, note): &(u32, Stored)| {
+        let moved = |(old, note): &(u32, SavedValue)| {
             Some(((*migration.nodes.get(*old as usize)?)? as u32, note.clone()))
         };
         let mut notes: Vec<_> = self.notes.iter().filter_map(moved).collect();
@@ -92,13 +93,13 @@ impl Snapshot {
     fn take(cx: &mut Look<'_>) -> Self {
         let (instance, program) = (cx.instance, cx.program);
         let private = private_slots(program)
-            .map(|slot| Stored::new(&cx.world.memory.read(slot), cx.world.host))
+            .map(|slot| SavedValue::new(&cx.surroundings.memory.read(slot), cx.surroundings.host))
             .collect();
         let mut notes = Vec::new();
         for (id, _) in program.nodes() {
             cx.node = id;
             if let Some(note) = program.steps[id.index()].behaviour.save(cx) {
-                notes.push((id.0, Stored::new(&note, cx.world.host)));
+                notes.push((id.0, SavedValue::new(&note, cx.surroundings.host)));
             }
         }
         let words = instance.words.iter().map(Cell::get).collect();
@@ -130,14 +131,14 @@ impl Snapshot {
             .zip(&self.words)
             .for_each(|(word, saved)| word.set(*saved));
         for (slot, stored) in private_slots(program).zip(&self.private) {
-            let value = stored.to_value(cx.world.host);
+            let value = stored.to_value(cx.surroundings.host);
             cx.store_privately(slot, value);
         }
         let mut notes = self.notes.iter().peekable();
         for (id, _) in program.nodes() {
             let note = notes
                 .next_if(|(node, _)| *node == id.0)
-                .map(|(_, note)| note.to_value(cx.world.host));
+                .map(|(_, note)| note.to_value(cx.surroundings.host));
             if note.is_some() || cx.is_running(id) {
                 cx.node = id;
                 program.steps[id.index()].behaviour.resume(cx, note);

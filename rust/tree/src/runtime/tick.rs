@@ -2,9 +2,10 @@ use std::ops::{Deref, DerefMut, Range};
 
 use super::{Event, Exit, Look, Status};
 use crate::blackboard::{Slot, Value};
-use crate::declare::{Child, KeyOf, Local, Param, Scratch, Word};
-use crate::host::{Host, Part};
-use crate::program::NodeId;
+use crate::runtime::{Child, KeyOf, Local, Param, Scratch, Word};
+use crate::host::{Host};
+use crate::part::{Part};
+use crate::declare::NodeId;
 
 /// A running node's view of its agent: a [`Look`] that can also act.
 pub struct Tick<'a>(pub(super) Look<'a>);
@@ -128,7 +129,7 @@ impl<'a> Tick<'a> {
 
     /// Seconds since the agent's previous tick.
     pub fn delta(&self) -> f64 {
-        self.world.time.delta
+        self.surroundings.time.delta
     }
 
     /// Whether a counted loop may run another lap in this tick.
@@ -151,7 +152,7 @@ impl<'a> Tick<'a> {
     /// The world. Its answers may change at any time, so asking keeps the agent awake.
     pub fn host(&mut self) -> &mut (dyn Host + 'a) {
         self.poll();
-        self.world.host
+        self.surroundings.host
     }
 
     /// The host's part `P`, to act through, as in `cx.part::<dyn Body>()`. Asking keeps the agent awake.
@@ -191,7 +192,7 @@ impl<'a> Tick<'a> {
         if fitted.is_ok() {
             self.emit(Event::Wrote(node, key.slot, &value));
         }
-        match fitted.and_then(|()| self.world.memory.write(key.slot, value)) {
+        match fitted.and_then(|()| self.surroundings.memory.write(key.slot, value)) {
             Ok(()) => Status::Success,
             Err(error) => self.fault(&error.to_string()),
         }
@@ -209,7 +210,7 @@ impl<'a> Tick<'a> {
 
     pub(super) fn store_privately(&mut self, slot: Slot, value: Value) {
         self.poll();
-        if let Err(error) = self.world.memory.write(slot, value) {
+        if let Err(error) = self.surroundings.memory.write(slot, value) {
             self.fault(&error.to_string());
         }
     }

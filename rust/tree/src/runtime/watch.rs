@@ -1,7 +1,7 @@
 use super::TIME_TOLERANCE;
 use crate::blackboard::{Memory, Scalar, Slot};
 use crate::expr::{Reader, Shortcut};
-use crate::program::Program;
+use crate::runtime::Program;
 
 /// What may end an agent's sleep.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -12,13 +12,13 @@ pub struct WorkBudget {
     /// Units of this frame that are neither spent nor set aside.
     left: usize,
     queue: VecDeque<u64>,
-    waiting: HashMap<u64, Request>,
+    waiting: HashMap<u64, Claim>,
     /// The units set aside on this frame for those whose turn has come.
     reserved: HashMap<u64, usize>,
 }
 
 #[derive(Debug)]
-struct Request {
+struct Claim {
     cost: usize,
     /// Whether it has been made since the frame began.
     is_fresh: bool,
@@ -68,7 +68,7 @@ impl WorkBudget {
             None => self.queue.push_back(who),
         }
         let is_fresh = true;
-        self.waiting.insert(who, Request { cost, is_fresh });
+        self.waiting.insert(who, Claim { cost, is_fresh });
         false
     }
 

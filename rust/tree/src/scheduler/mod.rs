@@ -4,7 +4,7 @@
 
 mod budget;
 mod clock;
-mod nap;
+mod sleep;
 mod pace;
 mod table;
 
@@ -16,13 +16,13 @@ pub use budget::WorkBudget;
 pub use clock::Clock;
 pub use pace::Pace;
 
-use self::nap::Nap;
+use self::sleep::Sleep;
 use self::table::{Row, Table};
 use crate::blackboard::{Alarm, AlarmPanel};
 use crate::runtime::{Rest, Time};
 
 /// What the scheduler ticks.
-pub trait Agent {
+pub trait Scheduled {
     /// Whether it must wake because the slots with these bits have changed.
     /// It must not use the scheduler or write a blackboard.
     fn is_disturbed(&self, changed: u64) -> bool;
@@ -58,7 +58,7 @@ impl<A> Default for Scheduler<A> {
     fn default() -> Self {
         let table = Table {
             rows: Vec::new(),
-            naps: Vec::new(),
+            sleeps: Vec::new(),
             agents: Vec::new(),
             order: Vec::new(),
             removed: 0,
@@ -74,7 +74,7 @@ impl<A> Default for Scheduler<A> {
     }
 }
 
-impl<A: Agent> Scheduler<A> {
+impl<A: Scheduled> Scheduler<A> {
     /// Registers an agent. One that is added during a step first ticks in the next.
     pub fn add(&self, agent: Rc<A>) -> Ticket {
         let mut table = self.table.borrow_mut();
@@ -89,7 +89,7 @@ impl<A: Agent> Scheduler<A> {
         };
         let index = table.free.pop().unwrap_or_else(|| {
             table.rows.push(row);
-            table.naps.push(Nap::NONE);
+            table.sleeps.push(Sleep::NONE);
             table.agents.push(None);
             self.panel.borrow_mut().push(0);
             table.rows.len() as u32 - 1
@@ -145,12 +145,12 @@ impl<A: Agent> Scheduler<A> {
     /// The agent's clock.
     pub fn clock(&self, ticket: Ticket) -> Clock {
         let table = self.table.borrow();
-        let (clock, nap) = (
+        let (clock, sleep) = (
             table.rows[ticket.0 as usize].clock,
-            table.naps[ticket.0 as usize],
+            table.sleeps[ticket.0 as usize],
         );
-        if nap.is_taken() {
-            clock.after_turn_at(nap.now)
+        if sleep.is_asleep() {
+            clock.after_turn_at(sleep.now)
         } else {
             clock
         }
@@ -213,19 +213,19 @@ impl<A: Agent> Scheduler<A> {
         let mut panel = self.panel.borrow_mut();
         loop {
             let order = &table.order[round.turns.clone()];
-            round.turns.start += nap::pass_sleepers(order, &mut table.naps, &panel, round.delta);
+            round.turns.start += sleep::pass_sleepers(order, &mut table.sleeps, &panel, round.delta);
             let turn = round.turns.next()?;
             let index = table.order[turn] as usize;
-            let nap = &mut table.naps[index];
-            let now = nap.now + round.delta;
-            if nap.rest.lasts_beyond(now) {
-                let changed = panel[index] & nap.rest.slots;
+            let sleep = &mut table.sleeps[index];
+            let now = sleep.now + round.delta;
+            if sleep.rest.lasts_beyond(now) {
+                let changed = panel[index] & sleep.rest.slots;
                 let is_disturbed = |agent: &Rc<A>| agent.is_disturbed(changed);
                 if changed == 0 || !table.agents[index].as_ref().is_some_and(is_disturbed) {
-                    (nap.now, panel[index]) = (now, 0);
+                    (sleep.now, panel[index]) = (now, 0);
                     continue;
                 }
-                nap.rest = Rest::NONE;
+                sleep.rest = Rest::NONE;
             }
             table.end_nap(index);
             let row = &mut table.rows[index];

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::Clock;
-use super::nap::Nap;
+use super::sleep::Sleep;
 use crate::runtime::Rest;
 
-/// When an agent ticks. Its clock is out of date while it takes a [`Nap`].
+/// When an agent ticks. Its clock is out of date while it takes a [`Sleep`].
 #[derive(Clone, Copy)]
 pub(super) struct Row {
     pub clock: Clock,
@@ -18,7 +18,7 @@ pub(super) struct Row {
 
 pub(super) struct Table<A> {
     pub rows: Vec<Row>,
-    pub naps: Vec<Nap>,
+    pub sleeps: Vec<Sleep>,
     pub agents: Vec<Option<Rc<A>>>,
     /// Tickets in order of registration, with those of removed agents until the next sweep.
     pub order: Vec<u32>,
@@ -38,10 +38,10 @@ impl<A> Table<A> {
 
     #[inline]
     pub fn end_nap(&mut self, index: usize) {
-        let nap = std::mem::replace(&mut self.naps[index], Nap::NONE);
-        if nap.is_taken() {
+        let sleep = std::mem::replace(&mut self.sleeps[index], Sleep::NONE);
+        if sleep.is_asleep() {
             let row = &mut self.rows[index];
-            (row.clock, row.rest) = (row.clock.after_turn_at(nap.now), nap.rest);
+            (row.clock, row.rest) = (row.clock.after_turn_at(sleep.now), sleep.rest);
         }
     }
 
@@ -52,7 +52,7 @@ impl<A> Table<A> {
         row.rest = rest;
         if !row.is_paused && row.interval == 0.0 && row.clock.has_just_had_plain_turn() {
             let now = row.clock.now;
-            self.naps[index] = Nap { now, rest };
+            self.sleeps[index] = Sleep { now, rest };
         }
     }
 

@@ -4,7 +4,7 @@ type Log = Rc<RefCell<Vec<(u8, Time)>>>;
 
 struct Logger(u8, Log, Rest);
 
-impl Agent for Logger {
+impl Scheduled for Logger {
     fn is_disturbed(&self, _: u64) -> bool {
         true
     }

@@ -8,10 +8,10 @@ use prowl_tree::blackboard::{Board, Key, Value, View};
 use prowl_tree::compile::{Files, compile};
 use prowl_tree::host::BareHost;
 use prowl_tree::nodes::basic_registry;
-use prowl_tree::program::Program;
+use prowl_tree::runtime::Program;
 use prowl_tree::runtime::{Event, Exit, Instance, Observer, Rest, Surroundings, Time};
 use prowl_tree::save::{SavedAgent, SavedBoard};
-use prowl_tree::scheduler::{Agent, Scheduler, Ticket};
+use prowl_tree::scheduler::{Scheduled, Scheduler, Ticket};
 
 use crate::shapes::{SUBTREE, Shape, Step, Trace};
 
@@ -57,7 +57,7 @@ impl Npc {
     }
 }
 
-impl Agent for Npc {
+impl Scheduled for Npc {
     fn is_disturbed(&self, changed: u64) -> bool {
         self.instance
             .is_disturbed(changed, &**self.view.get().unwrap())

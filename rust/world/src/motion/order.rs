@@ -21,8 +21,10 @@ pub struct Order {
     /// The share of the body's usual speed.
     pub pace: f32,
     /// A point by way of which to walk in straight lines, going round nothing, as through a doorway.
+    #[doc(hidden)]
     pub via: Option<Vec3>,
     /// Whether the navmesh is known to lead straight to the goal, which spares finding a path.
+    #[doc(hidden)]
     pub is_clear: bool,
 }
 

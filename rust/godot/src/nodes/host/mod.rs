@@ -22,9 +22,12 @@ use godot::prelude::*;
 use prowl_nodes::parts::{Body, Building, Combat, Ground, Hunt, Presentation, Senses, Shapes};
 use prowl_tree::blackboard::{Board, NodeRef, Value};
 use prowl_tree::diagnostic::Severity;
-use prowl_tree::host::{Host, Request, Scene, Scripts, Site, Trees};
+use prowl_tree::host::{Host};
+use prowl_tree::part::{Request};
+use prowl_tree::nodes::{Scene, Scripts};
+use prowl_tree::runtime::{Site, Trees};
 use prowl_tree::offer;
-use prowl_tree::program::NodeInfo;
+use prowl_tree::declare::NodeInfo;
 use prowl_world::bulk::Bulk;
 
 use crate::engine::scene::{Among, component, describe, is_present, lookup, node_ref};

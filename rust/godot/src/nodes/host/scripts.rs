@@ -5,7 +5,9 @@ use std::rc::Rc;
 use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
 use prowl_tree::blackboard::{Key, Text, Value, ValueType};
-use prowl_tree::host::{Host, Progress, Role, ScriptNode, Scripts, Site};
+use prowl_tree::host::{Host};
+use prowl_tree::nodes::{ScriptProgress, Role, ScriptNode, Scripts};
+use prowl_tree::runtime::{Site};
 use prowl_tree::runtime::{Exit, Status};
 
 use super::NodeHost;
@@ -286,27 +288,27 @@ impl Scripts for NodeHost {
         Ok(())
     }
 
-    fn tick(&mut self, site: Site, delta: f64) -> Result<Progress, String> {
+    fn tick(&mut self, site: Site, delta: f64) -> Result<ScriptProgress, String> {
         let Some(instance) = self.instance(site) else {
-            return Ok(Progress::Returned(Status::Failure));
+            return Ok(ScriptProgress::Returned(Status::Failure));
         };
         if let Some((hook, _, mailbox)) = &instance.awaiting {
             let (hook, Some(returned)) = (*hook, mailbox.received()) else {
-                return Ok(Progress::Awaiting);
+                return Ok(ScriptProgress::Awaiting);
             };
             instance.awaiting = None;
             if hook == Hook::Tick {
                 let blame =
                     |why| format!("{why}. A script error after its `await` also has this effect");
                 return status(&returned, hook)
-                    .map(Progress::Returned)
+                    .map(ScriptProgress::Returned)
                     .map_err(blame);
             }
         }
         match self.call_hook(site, Hook::Tick, &[delta.to_variant()])? {
-            None => Ok(Progress::Returned(Status::Success)),
-            Some(returned) if self.awaits(site, Hook::Tick, &returned) => Ok(Progress::Awaiting),
-            Some(returned) => status(&returned, Hook::Tick).map(Progress::Returned),
+            None => Ok(ScriptProgress::Returned(Status::Success)),
+            Some(returned) if self.awaits(site, Hook::Tick, &returned) => Ok(ScriptProgress::Awaiting),
+            Some(returned) => status(&returned, Hook::Tick).map(ScriptProgress::Returned),
         }
     }
 

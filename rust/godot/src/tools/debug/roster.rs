@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use prowl_tree::program::NodeInfo;
+use prowl_tree::declare::NodeInfo;
 
 use super::subject::{Subject, with_crowd};
 use crate::crowd::crowds;

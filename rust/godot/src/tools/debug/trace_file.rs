@@ -5,7 +5,7 @@ use godot::classes::file_access::ModeFlags;
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_tools::trace::Timeline;
-use prowl_tree::sealed::OpenError;
+use prowl_tree::envelope::DecodeError;
 
 use crate::engine::disk::write_atomically;
 
@@ -39,12 +39,12 @@ pub(super) fn load(path: &GString) -> Result<Timeline, Failure> {
         .filter(|length| *length <= MOST_BYTES)
         .unwrap_or(0);
     Timeline::from_bytes(file.get_buffer(length as i64).as_slice()).map_err(|error| match error {
-        OpenError::WrongKind => failure(Error::ERR_FILE_UNRECOGNIZED, "it is not a Prowl trace"),
-        OpenError::UnknownVersion(version) => failure(
+        DecodeError::WrongKind => failure(Error::ERR_FILE_UNRECOGNIZED, "it is not a Prowl trace"),
+        DecodeError::UnknownVersion(version) => failure(
             Error::ERR_FILE_UNRECOGNIZED,
             &format!("its format is version {version}, which needs a newer Prowl"),
         ),
-        OpenError::Damaged => failure(Error::ERR_FILE_CORRUPT, "it is damaged"),
+        DecodeError::Damaged => failure(Error::ERR_FILE_CORRUPT, "it is damaged"),
     })
 }
 

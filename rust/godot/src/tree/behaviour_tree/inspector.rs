@@ -9,7 +9,7 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use prowl_tree::blackboard::{Key, SlotInfo, ValueType};
 use prowl_tree::diagnostic::Severity;
-use prowl_tree::program::Program;
+use prowl_tree::runtime::Program;
 
 use super::BehaviourTree;
 use crate::engine::scene::describe;

@@ -8,10 +8,11 @@ use godot::prelude::*;
 use prowl_tools::trace::Tap;
 use prowl_tree::blackboard::{Board, NodeRef, View};
 use prowl_tree::host::Host;
-use prowl_tree::program::{NodeId, NodeInfo, Program};
+use prowl_tree::declare::{NodeId, NodeInfo};
+use prowl_tree::runtime::{Program};
 use prowl_tree::runtime::{Instance, Rest, Status, Surroundings, Time};
 use prowl_tree::save::{SavedAgent, SavedBoard};
-use prowl_tree::scheduler::{Agent, Clock, Scheduler, Ticket};
+use prowl_tree::scheduler::{Scheduled, Clock, Scheduler, Ticket};
 
 use super::running::{self, with_scheduler};
 use super::{BehaviourTree, Settings, inspector, signals};
@@ -98,7 +99,7 @@ pub struct Runner {
     setup: RefCell<Option<Setup>>,
 }
 
-impl Agent for Runner {
+impl Scheduled for Runner {
     #[inline]
     fn is_disturbed(&self, changed: u64) -> bool {
         // The extra tick decides nothing, but keeps the values in a recorder's reasons current.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use foldhash::HashMap;
 use godot::prelude::*;
 use prowl_tree::blackboard::NodeRef;
-use prowl_tree::program::Program;
+use prowl_tree::runtime::Program;
 use prowl_tree::scheduler::Scheduler;
 use smallvec::SmallVec;
 

@@ -13,7 +13,7 @@ use godot::init::{is_editor_hint, is_main_thread};
 use godot::prelude::*;
 use prowl_tree::compile::{Compiled, compile, compile_bytes};
 use prowl_tree::diagnostic::Severity;
-use prowl_tree::program::Program;
+use prowl_tree::runtime::Program;
 
 use crate::tree::registry::registry;
 

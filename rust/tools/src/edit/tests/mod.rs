@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use prowl_nodes::standard_registry;
 use prowl_tree::compile::Files;
-use prowl_tree::declare::Registry;
+use prowl_tree::compile::Registry;
 
 use super::{Document, Edit};
 

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::declare::{Field, FieldKind, FieldSpec};
+use crate::compile::{Field};
+use crate::declare::{FieldKind, FieldSpec};
 use crate::prelude::*;
 use crate::syntax::Item;
 

@@ -4,18 +4,20 @@ use crate::prelude::*;
 node! {
     /// Runs the first child that does not fail, and keeps looking at the earlier ones. When one of
     /// those would succeed or reach an action, the running child is aborted, and then that one enters.
-    ReactiveSelector: Composite, label "ReactiveSelector" {
+    ReactiveSelector: Composite, label "ReactiveSelector", compiled by analyse {
         /// In order.
         children: Children,
         current: Local<usize>,
     }
 }
 
-impl Behaviour for ReactiveSelector {
+impl ReactiveSelector {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
         GoesOn::AfterFailure.analyse(builder, &self.children)
     }
+}
 
+impl Behaviour for ReactiveSelector {
     fn look(&self, cx: &mut Look) -> Outlook {
         GoesOn::AfterFailure.look(cx, self.children.iter().copied())
     }

@@ -4,7 +4,7 @@ use crate::prelude::*;
 node! {
     /// Runs its children in order until one fails, and rechecks the earlier conditions while a
     /// later child runs. When one stops holding, that child is aborted. Finished actions never rerun.
-    ReactiveSequence: Composite, label "ReactiveSequence" {
+    ReactiveSequence: Composite, label "ReactiveSequence", compiled by analyse {
         /// In order.
         children: Children,
         current: Local<usize>,
@@ -12,7 +12,7 @@ node! {
     }
 }
 
-impl Behaviour for ReactiveSequence {
+impl ReactiveSequence {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
         *self.conditions = self
             .children
@@ -22,7 +22,9 @@ impl Behaviour for ReactiveSequence {
             .collect();
         GoesOn::AfterSuccess.analyse(builder, &self.children)
     }
+}
 
+impl Behaviour for ReactiveSequence {
     fn look(&self, cx: &mut Look) -> Outlook {
         GoesOn::AfterSuccess.look(cx, self.children.iter().copied())
     }

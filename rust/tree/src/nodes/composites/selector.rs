@@ -4,18 +4,20 @@ use crate::prelude::*;
 node! {
     /// Tries its children in order until one succeeds. It resumes at the running child,
     /// and does not reconsider those before it.
-    Selector: Composite, label "Selector" {
+    Selector: Composite, label "Selector", compiled by analyse {
         /// In order.
         children: Children,
         current: Local<usize>,
     }
 }
 
-impl Behaviour for Selector {
+impl Selector {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
         GoesOn::AfterFailure.analyse(builder, &self.children)
     }
+}
 
+impl Behaviour for Selector {
     fn look(&self, cx: &mut Look) -> Outlook {
         GoesOn::AfterFailure.look(cx, self.children.iter().copied())
     }

@@ -4,18 +4,20 @@ use crate::prelude::*;
 node! {
     /// Runs its children in order until one fails. It resumes at the running child,
     /// and does not recheck those before it.
-    Sequence: Composite, label "Sequence" {
+    Sequence: Composite, label "Sequence", compiled by analyse {
         /// In order.
         children: Children,
         current: Local<usize>,
     }
 }
 
-impl Behaviour for Sequence {
+impl Sequence {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
         GoesOn::AfterSuccess.analyse(builder, &self.children)
     }
+}
 
+impl Behaviour for Sequence {
     fn look(&self, cx: &mut Look) -> Outlook {
         GoesOn::AfterSuccess.look(cx, self.children.iter().copied())
     }

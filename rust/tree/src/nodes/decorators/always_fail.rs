@@ -2,13 +2,13 @@ use crate::prelude::*;
 
 node! {
     /// Runs its child, then fails whatever the child did.
-    AlwaysFail: Decorator, label "Always fail" {
+    AlwaysFail: Decorator, label "Always fail", compiled by analyse {
         /// What to run.
         child: Child,
     }
 }
 
-impl Behaviour for AlwaysFail {
+impl AlwaysFail {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
         let child = builder.traits(self.child);
         Traits {
@@ -17,7 +17,9 @@ impl Behaviour for AlwaysFail {
             ..child
         }
     }
+}
 
+impl Behaviour for AlwaysFail {
     fn look(&self, cx: &mut Look) -> Outlook {
         if cx.look(self.child) == Outlook::Acts {
             Outlook::Acts

@@ -2,13 +2,13 @@ use crate::prelude::*;
 
 node! {
     /// Runs its child, then succeeds whatever the child did.
-    AlwaysSucceed: Decorator, label "Always succeed" {
+    AlwaysSucceed: Decorator, label "Always succeed", compiled by analyse {
         /// What to run.
         child: Child,
     }
 }
 
-impl Behaviour for AlwaysSucceed {
+impl AlwaysSucceed {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
         let child = builder.traits(self.child);
         Traits {
@@ -17,7 +17,9 @@ impl Behaviour for AlwaysSucceed {
             ..child
         }
     }
+}
 
+impl Behaviour for AlwaysSucceed {
     fn look(&self, cx: &mut Look) -> Outlook {
         if cx.look(self.child) == Outlook::Acts {
             Outlook::Acts

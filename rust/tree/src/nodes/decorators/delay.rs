@@ -2,7 +2,7 @@ use crate::prelude::*;
 
 node! {
     /// Waits, then runs its child.
-    Delay: Decorator, label "After {seconds} s" {
+    Delay: Decorator, label "After {seconds} s", compiled by analyse {
         /// How long to wait first.
         seconds: Param<f64> => min(0.0).unit("s"),
         /// What to run then.
@@ -11,14 +11,16 @@ node! {
     }
 }
 
-impl Behaviour for Delay {
+impl Delay {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
         Traits {
             is_condition: false,
             ..builder.traits(self.child)
         }
     }
+}
 
+impl Behaviour for Delay {
     fn enter(&self, cx: &mut Tick) {
         cx.start_timer(self.starts_at, &self.seconds);
     }

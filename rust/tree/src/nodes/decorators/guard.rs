@@ -2,7 +2,7 @@ use crate::prelude::*;
 
 node! {
     /// Fails unless `when` holds, and aborts its child when it stops holding.
-    Guard: Decorator, label "Guard: {when}" {
+    Guard: Decorator, label "Guard: {when}", compiled by analyse {
         /// The condition, such as `"health < 0.2"`.
         when: Test,
         /// What to run meanwhile.
@@ -10,7 +10,7 @@ node! {
     }
 }
 
-impl Behaviour for Guard {
+impl Guard {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
         let (answer, child) = (
             builder.constant_answer(self.when),
@@ -25,7 +25,9 @@ impl Behaviour for Guard {
             ..child
         }
     }
+}
 
+impl Behaviour for Guard {
     fn look(&self, cx: &mut Look) -> Outlook {
         let holds = cx.test(self.when);
         cx.look_if(holds, self.child)

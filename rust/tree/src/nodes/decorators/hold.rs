@@ -2,7 +2,7 @@ use crate::prelude::*;
 
 node! {
     /// A condition that stays true for a while after its child last was.
-    Hold: Decorator, label "Hold {seconds} s" {
+    Hold: Decorator, label "Hold {seconds} s", compiled by analyse {
         /// How long it stays true.
         seconds: Param<f64> => min(0.0).unit("s"),
         /// A condition, or several under a sequence or selector. It is looked at, and never entered.
@@ -11,14 +11,16 @@ node! {
     }
 }
 
-impl Condition for Hold {
+impl Hold {
     fn analyse(&mut self, builder: &mut Builder<'_>, node: &Record) -> Traits {
         if !builder.traits(self.child).is_condition {
             builder.error(node.name.span, "`Hold` takes a condition, but its child contains an action or a gate; put that beside it");
         }
         Traits::CONDITION
     }
+}
 
+impl Condition for Hold {
     fn holds(&self, cx: &mut Look) -> bool {
         let is_true = cx.look(self.child) == Outlook::Succeeds;
         if is_true {

@@ -2,17 +2,19 @@ use crate::prelude::*;
 
 node! {
     /// Turns its child's success into failure, and failure into success.
-    Invert: Decorator, label "Not" {
+    Invert: Decorator, label "Not", compiled by analyse {
         /// What to invert.
         child: Child,
     }
 }
 
-impl Behaviour for Invert {
+impl Invert {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
         builder.traits(self.child).inverted()
     }
+}
 
+impl Behaviour for Invert {
     fn look(&self, cx: &mut Look) -> Outlook {
         match cx.look(self.child) {
             Outlook::Acts => Outlook::Acts,

@@ -3,7 +3,7 @@ use crate::prelude::*;
 node! {
     /// Runs its child again and again. Without `times`, a child that finishes at once runs once on
     /// each tick. With it, up to 256 laps run in one tick.
-    Repeat: Decorator, label "Repeat[ {times} times][ until {until}]" {
+    Repeat: Decorator, label "Repeat[ {times} times][ until {until}]", compiled by analyse {
         /// The most laps. Left out, there is no limit.
         times: Option<Param<i64>> => min(0.0),
         /// The child's result that ends the loop with success. If the laps run out first, it fails.
@@ -29,12 +29,14 @@ impl Repeat {
     }
 }
 
-impl Behaviour for Repeat {
+impl Repeat {
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
         let (is_counted, has_goal) = (self.times.is_some(), self.until != Until::Never);
         Traits::action(is_counted || has_goal, is_counted && has_goal)
     }
+}
 
+impl Behaviour for Repeat {
     fn enter(&self, cx: &mut Tick) {
         cx.set(self.laps, 0);
     }

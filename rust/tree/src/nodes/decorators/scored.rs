@@ -2,7 +2,7 @@ use crate::prelude::*;
 
 node! {
     /// Gives its child a score in a `UtilitySelector`, or a weight in a `WeightedSelector`.
-    Scored: Decorator, label "Score: {score}" {
+    Scored: Decorator, label "Score: {score}", compiled by analyse {
         /// A number or an expression, such as `"1 - health"`. Unset counts as 0.
         score: Formula,
         /// What to run.
@@ -10,7 +10,7 @@ node! {
     }
 }
 
-impl Behaviour for Scored {
+impl Scored {
     fn analyse(&mut self, builder: &mut Builder<'_>, node: &Record) -> Traits {
         if let Some(score) = node
             .field("score")
@@ -26,7 +26,9 @@ impl Behaviour for Scored {
         }
         builder.traits(self.child)
     }
+}
 
+impl Behaviour for Scored {
     fn look(&self, cx: &mut Look) -> Outlook {
         cx.look(self.child)
     }

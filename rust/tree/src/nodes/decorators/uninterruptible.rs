@@ -3,7 +3,7 @@ use crate::prelude::*;
 node! {
     /// While its child runs, nothing above aborts it. When the child ends, the ancestors are
     /// reconsidered before any further node enters. Stopping, freeing or swapping the tree still exits it.
-    Uninterruptible: Decorator, label "Uninterruptible" {
+    Uninterruptible: Decorator, label "Uninterruptible", compiled by analyse {
         /// While this is true, the child may be interrupted after all.
         unless: Option<Param<bool>>,
         /// What must finish.
@@ -11,11 +11,13 @@ node! {
     }
 }
 
-impl Behaviour for Uninterruptible {
+impl Uninterruptible {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
         builder.traits(self.child)
     }
+}
 
+impl Behaviour for Uninterruptible {
     fn look(&self, cx: &mut Look) -> Outlook {
         cx.look(self.child)
     }

@@ -2,7 +2,7 @@ use crate::prelude::*;
 
 node! {
     /// Prints a line, and succeeds.
-    Log: Action, label "Log {message}" {
+    Log: Action, label "Log {message}", compiled by analyse {
         /// The text to print.
         message: Text,
         /// Values to print after it, such as `[Var("health")]`.
@@ -10,11 +10,13 @@ node! {
     }
 }
 
-impl Behaviour for Log {
+impl Log {
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
         Traits::action(true, false)
     }
+}
 
+impl Behaviour for Log {
     fn tick(&self, cx: &mut Tick) -> Status {
         let values: String = self
             .values
@@ -32,7 +34,7 @@ mod tests {
 
     #[test]
     fn prints_the_values_after_the_message() {
-        let host = crate::nodes::scene::double::Stagehand::default();
+        let host = crate::nodes::scene::test_host::TestHost::default();
         let mut agent = TestAgent::with_host(
             r#""n": Int(3), "gone": Int"#,
             r#"Log(message: "left:", values: [Var("n"), Var("gone")])"#,

@@ -2,7 +2,7 @@ use crate::prelude::*;
 
 node! {
     /// Waits for a random time, then succeeds.
-    RandomWait: Action, label "Wait {min} to {max} s" {
+    RandomWait: Action, label "Wait {min} to {max} s", compiled by analyse {
         /// The shortest wait.
         min: Param<f64> => min(0.0).unit("s"),
         /// The longest wait.
@@ -11,7 +11,7 @@ node! {
     }
 }
 
-impl Behaviour for RandomWait {
+impl RandomWait {
     fn analyse(&mut self, builder: &mut Builder<'_>, node: &Record) -> Traits {
         let [min, max] =
             [&self.min, &self.max].map(|bound| bound.as_literal().and_then(Value::as_number));
@@ -20,7 +20,9 @@ impl Behaviour for RandomWait {
         }
         Traits::action(true, false)
     }
+}
 
+impl Behaviour for RandomWait {
     fn enter(&self, cx: &mut Tick) {
         let (min, max) = (
             cx.read(&self.min).unwrap_or(0.0),

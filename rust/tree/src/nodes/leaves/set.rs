@@ -2,7 +2,7 @@ use crate::prelude::*;
 
 node! {
     /// Writes the result of an expression to a key. Fails, and writes nothing, if the result is unset.
-    Set: Action, label "Set {key} = {to}" {
+    Set: Action, label "Set {key} = {to}", compiled by analyse {
         /// The key to write.
         key: KeyOf<Value>,
         /// An expression, such as `"laps + 1"`. Text needs quotes of its own: `"'angry'"`.
@@ -10,7 +10,7 @@ node! {
     }
 }
 
-impl Behaviour for Set {
+impl Set {
     fn analyse(&mut self, builder: &mut Builder<'_>, node: &Record) -> Traits {
         let (wanted, found) = (self.key.value_type(), self.to.value_type());
         if let Some(to) = node.field("to").filter(|_| !wanted.may_hold(found)) {
@@ -29,7 +29,9 @@ impl Behaviour for Set {
             self.to.as_constant().is_none() || found == ValueType::Any,
         )
     }
+}
 
+impl Behaviour for Set {
     fn tick(&self, cx: &mut Tick) -> Status {
         match cx.evaluate(&self.to) {
             Value::Unset => Status::Failure,

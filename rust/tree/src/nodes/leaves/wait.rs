@@ -2,18 +2,20 @@ use crate::prelude::*;
 
 node! {
     /// Waits, then succeeds.
-    Wait: Action, label "Wait {seconds} s" {
+    Wait: Action, label "Wait {seconds} s", compiled by analyse {
         /// Game time to wait. An unset key counts as 0.
         seconds: Param<f64> => min(0.0).unit("s"),
         ends_at: Local<f64>,
     }
 }
 
-impl Behaviour for Wait {
+impl Wait {
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
         Traits::action(true, false)
     }
+}
 
+impl Behaviour for Wait {
     fn enter(&self, cx: &mut Tick) {
         cx.start_timer(self.ends_at, &self.seconds);
     }

@@ -1,4 +1,4 @@
-use crate::host::Scene;
+use crate::nodes::Scene;
 use crate::prelude::*;
 
 node! {
@@ -31,14 +31,14 @@ impl Behaviour for Call {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::Stagehand;
+    use super::super::test_host::TestHost;
     use crate::testing::TestAgent;
 
     #[test]
     fn false_fails_unless_it_is_stored() {
         let root = r#"Selector(children: [Call(name: "a", method: "try", arguments: [1]), Call(name: "b", method: "try", into: "ok")])"#;
         let mut agent =
-            TestAgent::with_host(r#""ok": Bool"#, root, Stagehand::with_member("try", false));
+            TestAgent::with_host(r#""ok": Bool"#, root, TestHost::with_member("try", false));
         assert_eq!(
             (agent.seconds(1), agent.get("ok")),
             ("+a a? +b b!".into(), false.into())
@@ -51,7 +51,7 @@ mod tests {
         let mut agent = TestAgent::with_host(
             "",
             r#"Call(name: "a", method: "fly")"#,
-            Stagehand::default(),
+            TestHost::default(),
         );
         assert_eq!(agent.seconds(2), "+a a?|+a a?");
         assert_eq!(agent.host.log, ["no fly"]);

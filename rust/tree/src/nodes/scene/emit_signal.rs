@@ -1,4 +1,4 @@
-use crate::host::Scene;
+use crate::nodes::Scene;
 use crate::prelude::*;
 
 node! {
@@ -26,7 +26,7 @@ impl Behaviour for EmitSignal {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::Stagehand;
+    use super::super::test_host::TestHost;
     use crate::testing::TestAgent;
 
     #[test]
@@ -34,7 +34,7 @@ mod tests {
         let mut agent = TestAgent::with_host(
             r#""n": Int(2)"#,
             r#"EmitSignal(signal: "roared", arguments: [Var("n")])"#,
-            Stagehand::default(),
+            TestHost::default(),
         );
         agent.seconds(1);
         assert_eq!(agent.host.log, ["emit roared [2]"]);

@@ -1,4 +1,4 @@
-use crate::host::Scene;
+use crate::nodes::Scene;
 use crate::prelude::*;
 
 node! {
@@ -24,7 +24,7 @@ impl Behaviour for GetProperty {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::Stagehand;
+    use super::super::test_host::TestHost;
     use crate::testing::TestAgent;
 
     #[test]
@@ -32,7 +32,7 @@ mod tests {
         let mut agent = TestAgent::with_host(
             r#""x": Float"#,
             r#"GetProperty(property: "speed", into: "x")"#,
-            Stagehand::with_member("speed", 2.5),
+            TestHost::with_member("speed", 2.5),
         );
         agent.seconds(1);
         assert_eq!(agent.get("x"), 2.5.into());

@@ -1,9 +1,11 @@
 //! Leaves that use the methods, properties and signals of nodes.
 
 #[cfg(test)]
-pub(crate) mod double;
+pub(crate) mod test_host;
+mod part;
 
-use crate::host::Scene;
+pub use part::Scene;
+
 use crate::prelude::*;
 
 crate::kinds!(

@@ -1,4 +1,4 @@
-use crate::host::Scene;
+use crate::nodes::Scene;
 use crate::prelude::*;
 
 node! {
@@ -28,7 +28,7 @@ impl Behaviour for SetProperty {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::Stagehand;
+    use super::super::test_host::TestHost;
     use crate::testing::TestAgent;
 
     #[test]
@@ -36,7 +36,7 @@ mod tests {
         let mut agent = TestAgent::with_host(
             r#""x": Float"#,
             r#"SetProperty(name: "s", property: "speed", value: Var("x"))"#,
-            Stagehand::default(),
+            TestHost::default(),
         );
         assert_eq!(agent.seconds(1), "+s s?");
         assert_eq!(agent.set("x", 2.5).seconds(1), "+s s!");

@@ -1,4 +1,4 @@
-use crate::host::Scene;
+use crate::nodes::Scene;
 use crate::prelude::*;
 
 node! {
@@ -79,7 +79,7 @@ impl WaitForSignal {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::Stagehand;
+    use super::super::test_host::TestHost;
     use crate::testing::TestAgent;
 
     #[test]
@@ -87,12 +87,12 @@ mod tests {
         let mut agent = TestAgent::with_host(
             r#""x": Float"#,
             r#"WaitForSignal(name: "w", signal: "hit", into: "x")"#,
-            Stagehand::default(),
+            TestHost::default(),
         );
         agent.seconds(9);
         assert_eq!(agent.ticks, 2);
         agent.host.members.insert("hit".into(), 2.5.into());
-        let mut loaded = agent.reloaded(Stagehand::default());
+        let mut loaded = agent.reloaded(TestHost::default());
         assert_eq!(
             (loaded.seconds(1), loaded.get("x")),
             ("w!".into(), 2.5.into())

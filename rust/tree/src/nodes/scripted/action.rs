@@ -1,6 +1,7 @@
 use super::{Script, call};
-use crate::declare::{Properties, ScriptPath};
-use crate::host::{Progress, Role, Scripts};
+use crate::runtime::{Properties};
+use crate::compile::{ScriptPath};
+use crate::nodes::{ScriptProgress, Role, Scripts};
 use crate::prelude::*;
 
 node! {
@@ -30,8 +31,8 @@ impl Behaviour for Action {
         }
         let delta = cx.delta();
         match call(cx, |scripts, site| scripts.tick(site, delta)) {
-            Some(Progress::Returned(status)) => status,
-            Some(Progress::Awaiting) => cx.sleep(),
+            Some(ScriptProgress::Returned(status)) => status,
+            Some(ScriptProgress::Awaiting) => cx.sleep(),
             None => Status::Failure,
         }
     }

@@ -1,12 +1,13 @@
 use super::Script;
-use crate::declare::{Properties, ScriptPath};
-use crate::host::{Role, Scripts};
+use crate::runtime::{Properties};
+use crate::compile::{ScriptPath};
+use crate::nodes::{Role, Scripts};
 use crate::prelude::*;
 
 node! {
     /// Asks a script that extends `BehaviourCondition`. It is asked on every tick,
     /// unless it names the keys that it reads.
-    Condition: Condition, label "{script}?", needs [Scripts] {
+    Condition: Condition, label "{script}?", needs [Scripts], compiled by analyse {
         /// Its path, or its `class_name`.
         script: ScriptPath,
         /// Values for its exported properties. A `Var` is read again each time that the node is entered or checked.
@@ -20,11 +21,13 @@ impl Condition {
     }
 }
 
-impl Behaviour for Condition {
+impl Condition {
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
         Traits::CONDITION
     }
+}
 
+impl Behaviour for Condition {
     fn look(&self, cx: &mut Look) -> Outlook {
         self.script().check(cx).into()
     }

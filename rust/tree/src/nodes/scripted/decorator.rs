@@ -1,6 +1,7 @@
 use super::{Script, call};
-use crate::declare::{Properties, ScriptPath};
-use crate::host::{Role, Scripts};
+use crate::runtime::{Properties};
+use crate::compile::{ScriptPath};
+use crate::nodes::{Role, Scripts};
 use crate::prelude::*;
 
 node! {

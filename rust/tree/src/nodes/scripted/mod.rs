@@ -1,7 +1,12 @@
 //! Nodes whose logic is a script of the user's. Their tests run in the engine.
 
-use crate::declare::{Properties, ScriptPath};
-use crate::host::{Role, ScriptNode, Scripts, Site};
+mod part;
+
+pub use part::{ScriptProgress, Role, ScriptNode, Scripts};
+
+use crate::runtime::{Properties};
+use crate::compile::{ScriptPath};
+use crate::runtime::{Site};
 use crate::prelude::*;
 
 crate::kinds!(action::Action, condition::Condition, decorator::Decorator);

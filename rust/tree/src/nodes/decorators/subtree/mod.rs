@@ -1,13 +1,15 @@
-use crate::compile::Mapping;
-use crate::declare::{Field, FieldKind, FieldSpec};
-use crate::host::{PartId, Trees};
+use crate::runtime::Mapping;
+use crate::compile::{Field};
+use crate::declare::{FieldKind, FieldSpec};
+use crate::part::{PartId};
+use crate::runtime::{Trees};
 use crate::prelude::*;
 use crate::syntax::Item;
 
 node! {
     /// Runs another tree file. Its `blackboard` keys are the caller's keys of the same names,
     /// unless `with` maps them. Its `private` keys belong to this one use of it.
-    Subtree: Action, label "Subtree {tree}" {
+    Subtree: Action, label "Subtree {tree}", compiled by analyse {
         /// A path, `res://` or relative to this file. With `Var("key")` it is chosen at run time,
         /// by a path or a tree resource in that key, and changes when the key does.
         tree: Choice,
@@ -39,7 +41,7 @@ impl Field for Choice {
     }
 }
 
-impl Behaviour for Subtree {
+impl Subtree {
     fn analyse(&mut self, builder: &mut Builder<'_>, node: &Record) -> Traits {
         let (Some(Value::String(path)), Some(field)) =
             (self.tree.0.as_literal(), node.field("tree"))
@@ -52,7 +54,9 @@ impl Behaviour for Subtree {
         *self.root = Some(root);
         builder.traits(root)
     }
+}
 
+impl Behaviour for Subtree {
     fn look(&self, cx: &mut Look) -> Outlook {
         match *self.root {
             Some(root) => cx.look(root),

@@ -1,5 +1,5 @@
 use crate::host::BareHost;
-use crate::nodes::scene::double::Stagehand;
+use crate::nodes::scene::test_host::TestHost;
 use crate::testing::{TestAgent, compile_with, program, tree};
 
 const COUNTER: &str = r#"Tree(blackboard: {"out": Int(0), "step": Int(1)}, private: {"own": Int(0)},
@@ -58,7 +58,7 @@ fn wrong_arguments_are_reported_in_the_caller() {
     assert!(messages[3].contains("no key `own`"));
 }
 
-fn chooser(root: &str) -> TestAgent<Stagehand> {
+fn chooser(root: &str) -> TestAgent<TestHost> {
     TestAgent::with_host(
         r#""plan": String("rest"), "stun": Bool(false), "a": Int"#,
         root,
@@ -66,8 +66,8 @@ fn chooser(root: &str) -> TestAgent<Stagehand> {
     )
 }
 
-fn library() -> Stagehand {
-    Stagehand::with_trees(&[
+fn library() -> TestHost {
+    TestHost::with_trees(&[
         ("counter", COUNTER),
         ("rest", r#"Tree(root: Wait(name: "rest", seconds: 3))"#),
         (

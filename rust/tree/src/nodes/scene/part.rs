@@ -1,8 +1,5 @@
 use crate::blackboard::{NodeRef, Value};
-
-/// Tells one node of one agent from the others, through subtrees of any kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Site(pub(crate) u64);
+use crate::runtime::Site;
 
 /// The methods, properties and signals of nodes. An error says what is wrong and what to do.
 pub trait Scene {

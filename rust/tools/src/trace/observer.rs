@@ -3,12 +3,12 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use prowl_tree::blackboard::Memory;
-use prowl_tree::program::Program;
+use prowl_tree::runtime::Program;
 use prowl_tree::runtime::{Event, Instance, Observer, Time};
 
 use super::Recorder;
 
-/// A recorder that its owner reads while a [`Tap`] writes.
+/// A recorder that its owner reads while a [`RecorderObserver`] writes.
 #[derive(Clone)]
 pub struct SharedRecorder(Arc<Mutex<Recorder>>);
 
@@ -26,9 +26,9 @@ impl SharedRecorder {
 
 /// The observer of a watched agent. It holds no lock between events, while scripts run.
 #[derive(Clone)]
-pub struct Tap(pub Arc<[SharedRecorder]>);
+pub struct RecorderObserver(pub Arc<[SharedRecorder]>);
 
-impl Tap {
+impl RecorderObserver {
     /// See [`Recorder::restarted`].
     pub fn restarted(&self) {
         self.each(Recorder::restarted);
@@ -41,7 +41,7 @@ impl Tap {
     }
 }
 
-impl Observer for Tap {
+impl Observer for RecorderObserver {
     fn begin(&mut self, instance: &Instance, memory: &dyn Memory, time: Time) {
         self.each(|recorder| recorder.begin(instance, memory, time));
     }

@@ -1,22 +1,12 @@
 //! How nodes reach the world. A Godot node, a crowd member and a test double each implement [`Host`].
 
-mod part;
-mod scene;
-mod scripts;
-mod trees;
-mod view;
+use std::cell::RefCell;
 
 use glam::Vec3;
-pub(crate) use part::ask_for;
-pub use part::{Part, PartId, Request};
-pub use scene::{Scene, Site};
-pub use scripts::{Progress, Role, ScriptNode, Scripts};
-pub use trees::Trees;
-pub use view::HostView;
-
 use crate::blackboard::{NodeRef, Value};
 use crate::diagnostic::Severity;
-use crate::program::NodeInfo;
+use crate::part::Request;
+use crate::declare::NodeInfo;
 
 /// One agent's world. Every method has a default, which offers nothing.
 pub trait Host {
@@ -83,7 +73,7 @@ pub trait Host {
         Ok(())
     }
 
-    /// Hands a node the [`Part`] that it asks for, with [`offer!`](crate::offer).
+    /// Hands a node the [part](crate::part::Part) that it asks for, with [`offer!`](crate::offer).
     fn offer<'a>(&'a mut self, _request: &mut Request<'a, '_>) {}
 }
 
@@ -91,3 +81,32 @@ pub trait Host {
 pub struct BareHost;
 
 impl Host for BareHost {}
+
+/// The questions that a [`Host`] answers, without its actions.
+pub struct HostView<'a>(RefCell<&'a mut dyn Host>);
+
+impl<'a> HostView<'a> {
+    pub(crate) fn new(host: &'a mut dyn Host) -> Self {
+        Self(RefCell::new(host))
+    }
+
+    /// The agent's own node.
+    pub fn agent(&self) -> Option<NodeRef> {
+        self.0.borrow_mut().agent()
+    }
+
+    /// Whether `node` has not been freed.
+    pub fn is_alive(&self, node: NodeRef) -> bool {
+        self.0.borrow_mut().is_alive(node)
+    }
+
+    /// Where `node` is.
+    pub fn position_of(&self, node: NodeRef) -> Option<Vec3> {
+        self.0.borrow_mut().position_of(node)
+    }
+
+    /// The node at `path` from the agent.
+    pub fn find_node(&self, path: &str) -> Option<NodeRef> {
+        self.0.borrow_mut().find_node(path)
+    }
+}

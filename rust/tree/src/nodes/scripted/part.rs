@@ -1,6 +1,5 @@
-use super::Site;
 use crate::blackboard::{Key, Text, Value};
-use crate::runtime::{Exit, Status};
+use crate::runtime::{Exit, Site, Status};
 
 /// The base class that a script must extend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +23,7 @@ pub struct ScriptNode<'a> {
 
 /// How far a script action has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum ScriptProgress {
     /// It returned this.
     Returned(Status),
     /// It is suspended in an `await`. The host wakes the agent when it goes on.
@@ -43,7 +42,7 @@ pub trait Scripts {
     fn enter(&mut self, site: Site) -> Result<(), String>;
 
     /// Calls `_tick`, or looks in on the call that is awaiting.
-    fn tick(&mut self, site: Site, delta: f64) -> Result<Progress, String>;
+    fn tick(&mut self, site: Site, delta: f64) -> Result<ScriptProgress, String>;
 
     /// Calls `_exit`. An instance that is still awaiting is dropped, so that it never resumes.
     fn exit(&mut self, site: Site, reason: Exit) -> Result<(), String>;

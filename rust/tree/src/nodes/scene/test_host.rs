@@ -5,12 +5,16 @@ use std::sync::Arc;
 
 use crate::blackboard::{NodeRef, Value};
 use crate::diagnostic::Severity;
-use crate::host::{Host, Request, Scene, Site, Trees};
+use crate::host::{Host};
+use crate::part::{Request};
+use crate::nodes::{Scene};
+use crate::runtime::{Site, Trees};
 use crate::offer;
-use crate::program::{NodeInfo, Program};
+use crate::declare::{NodeInfo};
+use crate::runtime::{Program};
 
 #[derive(Default)]
-pub(crate) struct Stagehand {
+pub(crate) struct TestHost {
     pub(crate) log: Vec<String>,
     /// The values of properties, the results of methods, and the arguments of signals that have come.
     pub(crate) members: HashMap<String, Value>,
@@ -18,7 +22,7 @@ pub(crate) struct Stagehand {
     trees: HashMap<String, Arc<Program>>,
 }
 
-impl Stagehand {
+impl TestHost {
     pub(crate) fn with_trees(trees: &[(&str, &str)]) -> Self {
         let trees = trees
             .iter()
@@ -37,7 +41,7 @@ impl Stagehand {
     }
 }
 
-impl Host for Stagehand {
+impl Host for TestHost {
     fn report(&mut self, _: Severity, _: &NodeInfo, message: &str) {
         self.log(message);
     }
@@ -60,7 +64,7 @@ impl Host for Stagehand {
     }
 }
 
-impl Scene for Stagehand {
+impl Scene for TestHost {
     fn call(&mut self, node: NodeRef, method: &str, arguments: &[Value]) -> Result<Value, String> {
         let result = self.property(node, method)?;
         self.log
@@ -100,7 +104,7 @@ impl Scene for Stagehand {
     }
 }
 
-impl Trees for Stagehand {
+impl Trees for TestHost {
     fn load_tree(&mut self, value: &Value, _: &str) -> Result<Arc<Program>, String> {
         self.trees
             .get(value.to_string().trim_matches('"'))

@@ -3,72 +3,12 @@
 use std::sync::Arc;
 
 use crate::blackboard::{Layout, Text};
-use crate::declare::Declaration;
+use crate::declare::{NodeId, NodeInfo};
 use crate::expr::{Formula, Shortcut};
-use crate::host::PartId;
-use crate::runtime::{Behaviour, Migration};
-use crate::syntax::Span;
-
-/// A node's number in its program. Parents come before their children.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub(crate) u32);
-
-impl NodeId {
-    /// The first node.
-    pub const ROOT: Self = Self(0);
-    /// Stands in for a child in a tree with errors, which never runs.
-    pub(crate) const MISSING: Self = Self(u32::MAX);
-
-    /// Counted from 0.
-    #[doc(hidden)]
-    pub fn number(self) -> u32 {
-        self.0
-    }
-
-    /// Its position in [`Program::nodes`].
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// What tools know about one node.
-#[derive(Debug)]
-pub struct NodeInfo {
-    /// Its kind.
-    #[doc(hidden)]
-    pub declaration: &'static Declaration,
-    /// What its host must offer.
-    #[doc(hidden)]
-    pub needs: Vec<PartId>,
-    /// The `name` that the file gives it.
-    pub name: Option<String>,
-    /// Its description, such as "Wait 1.5 s".
-    pub label: String,
-    /// The file that holds it.
-    pub path: Arc<str>,
-    /// Counted from 1.
-    pub line: usize,
-    /// Its bytes in that file's text.
-    #[doc(hidden)]
-    pub span: Span,
-    /// `None` for the root.
-    #[doc(hidden)]
-    pub parent: Option<NodeId>,
-    /// In order.
-    #[doc(hidden)]
-    pub children: Vec<NodeId>,
-}
-
-impl NodeInfo {
-    /// Its name or, failing that, its description.
-    pub fn title(&self) -> &str {
-        self.name.as_deref().unwrap_or(&self.label)
-    }
-}
+use super::{Behaviour, Migration};
 
 /// The part of a node that ticks touch.
-pub(crate) struct Step {
+pub(crate) struct CompiledNode {
     pub(crate) behaviour: Box<dyn Behaviour>,
     /// One past its last descendant.
     pub(crate) end: u32,
@@ -76,7 +16,7 @@ pub(crate) struct Step {
 
 /// A tree with its subtrees expanded and its keys resolved to slots.
 pub struct Program {
-    pub(crate) steps: Box<[Step]>,
+    pub(crate) steps: Box<[CompiledNode]>,
     pub(crate) tests: Box<[Formula]>,
     /// For each test, a quicker way to its answer.
     pub(crate) shortcuts: Box<[Option<Shortcut>]>,

@@ -13,7 +13,7 @@ const MAX_TOKENS: usize = 1 << 22;
 
 /// A value as plain data, with nodes as paths. It is flat, so that reading it never recurses far.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stored(Vec<Token>);
+pub struct SavedValue(Vec<Token>);
 
 /// The order of these is part of the saved format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ enum Token {
     Encoded(Vec<u8>),
 }
 
-impl Stored {
+impl SavedValue {
     /// Stores `value`. What is neither data nor a node in the scene is stored as unset, with a warning.
     pub fn new(value: &Value, host: &mut dyn Host) -> Self {
         let mut stored = Self(Vec::new());
@@ -139,7 +139,7 @@ mod tests {
             true.into(),
         ]);
         assert_eq!(
-            Stored::new(&value, &mut BareHost).to_value(&mut BareHost),
+            SavedValue::new(&value, &mut BareHost).to_value(&mut BareHost),
             value
         );
     }
@@ -150,7 +150,7 @@ mod tests {
             vec![Token::Array(u64::MAX), Token::Unset],
             vec![Token::Array(1); 100_000],
         ] {
-            assert_eq!(Stored(tokens).to_value(&mut BareHost), Value::Unset);
+            assert_eq!(SavedValue(tokens).to_value(&mut BareHost), Value::Unset);
         }
     }
 }

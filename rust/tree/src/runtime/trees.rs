@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::blackboard::Value;
-use crate::program::Program;
+use crate::runtime::Program;
 
 /// Finding the subtrees that are chosen at run time.
 pub trait Trees {

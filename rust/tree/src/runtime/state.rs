@@ -1,12 +1,8 @@
 //! What a node remembers for each agent. All of it is saved and loaded with the agent.
 
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
 
-use super::{Field, FieldKind, FieldSpec};
-use crate::blackboard::{Slot, ValueType};
-use crate::compile::Builder;
-use crate::syntax::Item;
+use crate::blackboard::Slot;
 
 /// A type that fits in 64 bits. State starts as zero bits.
 pub trait Word: Copy {
@@ -44,20 +40,13 @@ word! {
 
 /// One number or flag. It starts at zero and keeps its value between runs of the node.
 #[derive(Clone, Copy, Debug)]
-pub struct Local<T>(pub(crate) u32, PhantomData<T>);
+pub struct Local<T>(pub(crate) u32, pub(crate) PhantomData<T>);
 
-impl<T: Word> Field for Local<T> {
-    const KIND: FieldKind = FieldKind::State;
-
-    fn build(builder: &mut Builder<'_>, _: &FieldSpec, _: Option<&Item>) -> Self {
-        Self(builder.reserve_words(1), PhantomData)
-    }
-}
 
 /// A [`Local`] for each child. Declare it after the children.
 #[derive(Clone, Copy, Debug)]
 pub struct PerChild<T> {
-    first: Local<T>,
+    pub(crate) first: Local<T>,
 }
 
 impl<T> PerChild<T> {
@@ -67,50 +56,9 @@ impl<T> PerChild<T> {
     }
 }
 
-impl<T: Word> Field for PerChild<T> {
-    const KIND: FieldKind = FieldKind::State;
-
-    fn build(builder: &mut Builder<'_>, _: &FieldSpec, _: Option<&Item>) -> Self {
-        Self {
-            first: Local(builder.reserve_words(builder.child_count()), PhantomData),
-        }
-    }
-}
 
 /// Room for any one value, such as a position, a node or an array. It starts unset.
 #[derive(Clone, Copy, Debug)]
 pub struct Scratch(pub(crate) Slot);
 
-impl Field for Scratch {
-    const KIND: FieldKind = FieldKind::State;
 
-    fn build(builder: &mut Builder<'_>, _: &FieldSpec, _: Option<&Item>) -> Self {
-        Self(builder.private_slot("", ValueType::Any, Default::default()))
-    }
-}
-
-/// Something that [`Behaviour::analyse`](crate::runtime::Behaviour::analyse) works out, the same for every agent.
-#[derive(Clone, Debug)]
-pub struct Analysed<T>(T);
-
-impl<T: Default> Field for Analysed<T> {
-    const KIND: FieldKind = FieldKind::State;
-
-    fn build(_: &mut Builder<'_>, _: &FieldSpec, _: Option<&Item>) -> Self {
-        Self(T::default())
-    }
-}
-
-impl<T> Deref for Analysed<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<T> DerefMut for Analysed<T> {
-    fn deref_mut(&mut self) -> &mut T {
-        &mut self.0
-    }
-}

@@ -14,8 +14,9 @@
 /// | `Local<T>`, `PerChild<T>`, `Scratch` | each agent's state, which no file sets |
 ///
 /// After `=>` come any of `default("as in a tree file")`, `min(f64)`, `max(f64)` and `unit("m")`.
-/// After the label, `needs [Body, Senses]` names the [parts](crate::host::Part) that it cannot do
+/// After the label, `needs [Body, Senses]` names the [parts](crate::part::Part) that it cannot do
 /// without, so that a crowd refuses a tree which its members could not run.
+/// `compiled by` is for the built-in nodes: it names a method that checks what single fields cannot.
 ///
 /// ```
 /// # use prowl_tree as prowl_core;
@@ -48,7 +49,7 @@
 macro_rules! node {
     (
         $(#[doc = $doc:literal])+
-        $name:ident: $category:ident, label $label:literal $(, needs [$($need:ident),*])? {
+        $name:ident: $category:ident, label $label:literal $(, needs [$($need:ident),*])? $(, compiled by $analyse:ident)? {
             $(
                 $(#[doc = $field_doc:literal])*
                 $field:ident: $type:ty $(=> $($option:ident($argument:expr)).+)?
@@ -60,22 +61,30 @@ macro_rules! node {
             $($(#[doc = $field_doc])* $field: $type,)*
         }
 
-        impl $crate::declare::Declared for $name {
+        impl $crate::compile::Declared for $name {
             const DECLARATION: &'static $crate::declare::Declaration = &$crate::declare::Declaration {
                 name: stringify!($name),
                 category: $crate::declare::Category::$category,
-                needs: &[$($($crate::host::PartId::of::<dyn $need>()),*)?],
+                needs: &[$($($crate::part::PartId::of::<dyn $need>()),*)?],
                 doc: concat!($($doc, "\n"),+),
                 label: $label,
                 fields: &[$(
-                    $crate::declare::FieldSpec::of::<$type>(stringify!($field), concat!($($field_doc, "\n"),*))
+                    $crate::declare::FieldSpec::new(
+                        stringify!($field),
+                        concat!($($field_doc, "\n"),*),
+                        <$type as $crate::compile::Field>::KIND,
+                        <$type as $crate::compile::Field>::IS_OPTIONAL,
+                    )
                         $($(.$option($argument))+)?
                 ),*],
-                build: |builder, record| {
-                    let mut node = Box::new($name { $($field: builder.field(stringify!($field), record),)* });
-                    builder.finish(&mut *node, record);
-                    node
-                },
+            };
+
+            const BUILD: $crate::compile::Build = |builder, record| {
+                #[allow(unused_mut)]
+                let mut node = Box::new($name { $($field: builder.field(stringify!($field), record),)* });
+                let analysed = None$(.or(Some(node.$analyse(builder, record))))?;
+                builder.finish(&*node, analysed);
+                node
             };
         }
     };
@@ -91,7 +100,7 @@ macro_rules! choice {
             $($(#[$variant_meta])* $variant),+
         }
 
-        impl $crate::declare::Field for $name {
+        impl $crate::compile::Field for $name {
             const KIND: $crate::declare::FieldKind = $crate::declare::FieldKind::Choice(&[$(stringify!($variant)),+]);
 
             fn build(

@@ -4,8 +4,6 @@ use std::any::TypeId;
 
 use better_any::{Tid, TidExt, tid};
 
-use super::Host;
-
 /// Something that a host may offer to nodes, such as a body. It is a trait, marked with
 /// [`part!`](crate::part).
 pub trait Part: 'static {
@@ -22,7 +20,7 @@ pub trait Part: 'static {
 #[macro_export]
 macro_rules! part {
     ($name:ident) => {
-        impl $crate::host::Part for dyn $name {
+        impl $crate::part::Part for dyn $name {
             const NAME: &'static str = stringify!($name);
             type Object<'a> = dyn $name + 'a;
         }
@@ -104,10 +102,10 @@ pub struct Answer<'a, P: Part + ?Sized>(Option<&'a mut P::Object<'a>>);
 
 tid! { impl<'a, P: 'static> TidAble<'a> for Answer<'a, P> where P: Part + ?Sized }
 
-/// The host's part `P`, or its advice if it has any.
+/// The part `P` that `offer` grants, or its advice if it has any.
 #[inline]
 pub(crate) fn ask_for<'a, P: Part + ?Sized>(
-    host: &'a mut dyn Host,
+    offer: impl FnOnce(&mut Request<'a, '_>),
 ) -> Result<&'a mut P::Object<'a>, Option<&'static str>> {
     let mut answer = Answer::<P>(None);
     let mut request = Request {
@@ -115,7 +113,7 @@ pub(crate) fn ask_for<'a, P: Part + ?Sized>(
         answer: &mut answer,
         advice: None,
     };
-    host.offer(&mut request);
+    offer(&mut request);
     let advice = request.advice;
     answer.0.ok_or(advice)
 }

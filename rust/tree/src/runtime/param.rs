@@ -4,11 +4,8 @@ use std::marker::PhantomData;
 
 use glam::Vec3;
 
-use super::{Field, FieldKind, FieldSpec};
 use crate::blackboard::{NodeRef, Slot, Text, Value, ValueType};
-use crate::compile::Builder;
-use crate::runtime::Look;
-use crate::syntax::Item;
+use super::Look;
 
 /// Somewhere to go or to look.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,46 +59,33 @@ param_type! {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Source {
+pub(crate) enum ParamSource {
     Literal(Value),
     Key(Slot),
 }
 
 /// A literal, or `Var("key")`. Read it with [`Look::read`].
 #[derive(Clone, Debug)]
-pub struct Param<T>(pub(crate) Source, PhantomData<T>);
+pub struct Param<T>(pub(crate) ParamSource, pub(crate) PhantomData<T>);
 
 impl<T> Param<T> {
     /// The literal, unless it is a `Var`.
     #[doc(hidden)]
     pub fn as_literal(&self) -> Option<&Value> {
         match &self.0 {
-            Source::Literal(value) => Some(value),
-            Source::Key(_) => None,
+            ParamSource::Literal(value) => Some(value),
+            ParamSource::Key(_) => None,
         }
     }
 }
 
-impl<T: ParamType> Field for Param<T> {
-    const KIND: FieldKind = FieldKind::Param(T::TYPES);
-
-    fn build(builder: &mut Builder<'_>, spec: &FieldSpec, item: Option<&Item>) -> Self {
-        let source = item.and_then(|item| match item.as_var() {
-            Some(key) => builder.key_to_read(key, spec, T::TYPES).map(Source::Key),
-            None => builder
-                .literal_for(item, spec, T::TYPES)
-                .map(Source::Literal),
-        });
-        Self(source.unwrap_or(Source::Literal(Value::Unset)), PhantomData)
-    }
-}
 
 /// The name of a key that the node writes, with [`Tick::write`](crate::runtime::Tick::write).
 #[derive(Debug)]
 pub struct KeyOf<T> {
     pub(crate) slot: Slot,
-    value_type: ValueType,
-    marker: PhantomData<T>,
+    pub(crate) value_type: ValueType,
+    pub(crate) marker: PhantomData<T>,
 }
 
 impl<T> KeyOf<T> {
@@ -120,59 +104,9 @@ impl<T> Clone for KeyOf<T> {
 
 impl<T> Copy for KeyOf<T> {}
 
-impl<T: ParamType> Field for KeyOf<T> {
-    const KIND: FieldKind = FieldKind::Key(T::TYPES);
 
-    fn build(builder: &mut Builder<'_>, spec: &FieldSpec, item: Option<&Item>) -> Self {
-        let found = item
-            .and_then(|item| builder.key_to_write(item.as_var().unwrap_or(item), spec, T::TYPES));
-        let (slot, value_type) = found.unwrap_or((Slot::default(), ValueType::Any));
-        Self {
-            slot,
-            value_type,
-            marker: PhantomData,
-        }
-    }
-}
-
-/// A list of literals and `Var`s.
-impl Field for Vec<Param<Value>> {
-    const KIND: FieldKind = FieldKind::List;
-    const IS_OPTIONAL: bool = true;
-
-    fn build(builder: &mut Builder<'_>, spec: &FieldSpec, item: Option<&Item>) -> Self {
-        builder
-            .list(spec, item)
-            .iter()
-            .map(|item| Param::build(builder, spec, Some(item)))
-            .collect()
-    }
-}
 
 /// A map from names to literals and `Var`s.
 pub type Properties = Vec<(Text, Param<Value>)>;
 
-impl Field for Properties {
-    const KIND: FieldKind = FieldKind::Map;
-    const IS_OPTIONAL: bool = true;
 
-    fn build(builder: &mut Builder<'_>, spec: &FieldSpec, item: Option<&Item>) -> Self {
-        let entries = builder.named_entries(spec.name, item);
-        entries
-            .into_iter()
-            .map(|(name, _, item)| (name.into(), Param::build(builder, spec, Some(item))))
-            .collect()
-    }
-}
-
-/// A field that may be left out.
-impl<F: Field> Field for Option<F> {
-    const KIND: FieldKind = F::KIND;
-    const IS_OPTIONAL: bool = true;
-
-    fn build(builder: &mut Builder<'_>, spec: &FieldSpec, item: Option<&Item>) -> Self {
-        let item = item?.present()?;
-        (F::KIND != FieldKind::Child || !builder.skips(item))
-            .then(|| F::build(builder, spec, Some(item)))
-    }
-}

@@ -3,13 +3,13 @@ use crate::runtime::Rest;
 /// All that a step needs of an agent who has a turn in every one. While it lasts, it stands in for
 /// the agent's clock, so that passing over a sleeper is one addition and two comparisons.
 #[derive(Clone, Copy)]
-pub(super) struct Nap {
+pub(super) struct Sleep {
     /// The agent's time, in seconds, which is also that of its last turn.
     pub now: f64,
     pub rest: Rest,
 }
 
-impl Nap {
+impl Sleep {
     /// Of an agent that is paused, has an interval, or has yet to start.
     pub const NONE: Self = Self {
         now: f64::NAN,
@@ -17,7 +17,7 @@ impl Nap {
     };
 
     #[inline]
-    pub fn is_taken(&self) -> bool {
+    pub fn is_asleep(&self) -> bool {
         !self.now.is_nan()
     }
 }
@@ -25,14 +25,14 @@ impl Nap {
 /// Lets `delta` seconds pass for the first agents of `order`, as far as they sleep on and no key of
 /// theirs has changed. Gives their number. On its own, the loop keeps everything in registers.
 #[inline(never)]
-pub(super) fn pass_sleepers(order: &[u32], naps: &mut [Nap], changes: &[u64], delta: f64) -> usize {
+pub(super) fn pass_sleepers(order: &[u32], sleeps: &mut [Sleep], changes: &[u64], delta: f64) -> usize {
     for (passed, &index) in order.iter().enumerate() {
-        let nap = &mut naps[index as usize];
-        let now = nap.now + delta;
-        if !nap.rest.lasts_beyond(now) || changes[index as usize] != 0 {
+        let sleep = &mut sleeps[index as usize];
+        let now = sleep.now + delta;
+        if !sleep.rest.lasts_beyond(now) || changes[index as usize] != 0 {
             return passed;
         }
-        nap.now = now;
+        sleep.now = now;
     }
     order.len()
 }

@@ -7,8 +7,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use prowl_tree::compile::{Compiled, Files, compile_bytes};
-use prowl_tree::compile::Registry;
+use prowl_tree::compile::{Compiled, Files, Registry, compile_bytes};
 use prowl_tree::diagnostic::suggest;
 use prowl_tree::syntax::MAX_FILE_BYTES;
 use walkdir::{DirEntry, WalkDir};

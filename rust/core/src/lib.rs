@@ -70,6 +70,6 @@ pub mod prelude {
 /// What a node can ask its host for, as in `cx.part::<dyn Body>()`. Declare your own with [`part!`].
 pub mod parts {
     pub use prowl_nodes::parts::{Body, Senses, Waypoint};
-    pub use prowl_tree::part::{Part, Request};
+    pub use prowl_tree::parts::{Part, Request};
     pub use prowl_world::motion::{Goal, Order, Progress};
 }

@@ -2,16 +2,16 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use prowl_nodes::parts::{
-    Blow, Body, Building, Combat, Footing, Ground, Hunt, Playback, Presentation, Senses, Shapes,
+    Blow, Body, Building, Combat, Ground, Hunt, OnMesh, Playback, Presentation, Senses, Shapes,
     Timing,
 };
 use prowl_tree::blackboard::{NodeRef, Value};
-use prowl_tree::diagnostic::Severity;
-use prowl_tree::host::{Host};
-use prowl_tree::part::{PartId, Request};
-use prowl_tree::nodes::{Scripts};
-use prowl_tree::offer;
 use prowl_tree::declare::NodeInfo;
+use prowl_tree::diagnostic::Severity;
+use prowl_tree::host::Host;
+use prowl_tree::nodes::Scripts;
+use prowl_tree::offer;
+use prowl_tree::parts::{PartId, Request};
 use prowl_world::bulk::Bulk;
 use prowl_world::motion::{Goal, Order, Progress};
 
@@ -168,8 +168,8 @@ impl Body for MemberHost<'_> {
 }
 
 impl Ground for MemberHost<'_> {
-    fn footing(&self) -> Option<Footing> {
-        Some(Footing {
+    fn footing(&self) -> Option<OnMesh> {
+        Some(OnMesh {
             mesh: self.common.mesh.as_ref()?.clone(),
             spot: self.walker.spot,
         })

@@ -4,10 +4,9 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use prowl_tree::blackboard::Value;
+use prowl_tree::declare::NodeId;
 use prowl_tree::host::Host;
-use prowl_tree::declare::{NodeId};
-use prowl_tree::runtime::{Program};
-use prowl_tree::runtime::{Instance, Observer, Surroundings, Time};
+use prowl_tree::runtime::{Instance, Observer, Program, Surroundings, Time};
 use prowl_world::navmesh::NavMesh;
 
 use super::MemberId;

@@ -82,9 +82,12 @@ fn seen_target(cx: &mut Look) -> Option<NodeRef> {
         cx.lacks::<dyn Senses>();
         return None;
     };
-    let seen = senses.sees(None).and_then(|_| senses.members(None)).map(|targets| {
-        let is_seen = |target: &NodeRef| senses.sees(Some(*target)) == Ok(true);
-        targets.into_iter().find(is_seen)
-    });
+    let seen = senses
+        .sees(None)
+        .and_then(|_| senses.members(None))
+        .map(|targets| {
+            let is_seen = |target: &NodeRef| senses.sees(Some(*target)) == Ok(true);
+            targets.into_iter().find(is_seen)
+        });
     seen.map_err(|advice| cx.warn(&advice)).ok()?
 }

@@ -5,14 +5,11 @@ use std::sync::{Arc, LazyLock};
 
 use prowl_nodes::standard_registry;
 use prowl_tree::blackboard::{Board, NodeRef, Value, View};
-use prowl_tree::compile::{Compiled, Files, compile_bytes};
-use prowl_tree::compile::Registry;
-use prowl_tree::host::{Host};
-use prowl_tree::part::{Request};
-use prowl_tree::runtime::{Trees};
+use prowl_tree::compile::{Compiled, Files, Registry, compile_bytes};
+use prowl_tree::host::Host;
 use prowl_tree::offer;
-use prowl_tree::runtime::Program;
-use prowl_tree::runtime::{Instance, Surroundings, Time};
+use prowl_tree::parts::Request;
+use prowl_tree::runtime::{Instance, Program, Surroundings, Time, Trees};
 
 const DELTA: f64 = 0.1;
 const PART: &[u8] = include_bytes!("../seeds/tree/part.bt.ron");

@@ -5,8 +5,7 @@
 use std::sync::{Arc, LazyLock};
 
 use prowl_fuzz::{Agent, OneSubtree, compile};
-use prowl_tree::runtime::Program;
-use prowl_tree::runtime::Instance;
+use prowl_tree::runtime::{Instance, Program};
 use prowl_tree::save::{SavedAgent, SavedBoard};
 
 const CHECKSUM_BYTES: usize = 4;

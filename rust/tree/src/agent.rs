@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use crate::blackboard::{Board, Key, Value, View, WrongType};
 use crate::host::Host;
-use crate::runtime::Program;
-use crate::runtime::{Instance, Status, Surroundings, Time};
+use crate::runtime::{Instance, Program, Status, Surroundings, Time};
 
 /// Runs a tree, with a blackboard and a clock of its own.
 ///

@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 
 use glam::Vec3;
+
 use crate::blackboard::{NodeRef, Value};
-use crate::diagnostic::Severity;
-use crate::part::Request;
 use crate::declare::NodeInfo;
+use crate::diagnostic::Severity;
+use crate::parts::Request;
 
 /// One agent's world. Every method has a default, which offers nothing.
 pub trait Host {
@@ -73,7 +74,7 @@ pub trait Host {
         Ok(())
     }
 
-    /// Hands a node the [part](crate::part::Part) that it asks for, with [`offer!`](crate::offer).
+    /// Hands a node the [part](crate::parts::Part) that it asks for, with [`offer!`](crate::offer).
     fn offer<'a>(&'a mut self, _request: &mut Request<'a, '_>) {}
 }
 

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::blackboard::{Board, Entry, Key};
+use crate::envelope::{self, DecodeError};
 use crate::host::Host;
 use crate::runtime::Snapshot;
-use crate::scheduler::Clock;
-use crate::envelope::{self, DecodeError};
 use crate::saved_value::SavedValue;
+use crate::scheduler::Clock;
 
 const VERSION: u16 = 1;
 const AGENT_TAG: &[u8; 4] = b"PRWT";

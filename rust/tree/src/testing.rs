@@ -6,12 +6,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::blackboard::{Alarm, AlarmPanel, Board, Key, Value, View};
-use crate::compile::{Compiled, Files, compile};
-use crate::compile::Registry;
+use crate::compile::{Compiled, Files, Registry, compile};
 use crate::host::{BareHost, Host};
 use crate::nodes::basic_registry;
-use crate::runtime::Program;
-use crate::runtime::{Event, Exit, Instance, Observer, Status, Surroundings, Time};
+use crate::runtime::{Event, Exit, Instance, Observer, Program, Status, Surroundings, Time};
 use crate::save::SavedBoard;
 
 /// Files by path.

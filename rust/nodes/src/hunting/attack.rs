@@ -1,7 +1,7 @@
 use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order};
 
-use super::reach::{Bout, can_strike};
+use super::reach::{Opponents, can_strike};
 use super::{stand_still, swing};
 use crate::parts::{Blow, Body, Combat};
 
@@ -83,23 +83,23 @@ impl Behaviour for Attack {
 
 impl Attack {
     fn follow(&self, cx: &mut Tick, victim: NodeRef, reach: f32) {
-        let Some(bout) = Bout::with(cx, victim) else {
+        let Some(opponents) = Opponents::with(cx, victim) else {
             return;
         };
         let pace = cx
             .read(&self.lunge)
-            .filter(|&pace| pace > 0.0 && bout.shares_room(cx));
+            .filter(|&pace| pace > 0.0 && opponents.shares_room(cx));
         let Some(body) = cx.part::<dyn Body>() else {
             return;
         };
-        match pace.filter(|_| bout.distance() > reach * NEAR_ENOUGH) {
+        match pace.filter(|_| opponents.distance() > reach * NEAR_ENOUGH) {
             Some(pace) => body.move_to(Order {
                 pace,
                 ..Order::new(Goal::Node(victim.0), 0.0)
             }),
             None => body.stop(),
         }
-        body.face(bout.other.feet);
+        body.face(opponents.other.feet);
     }
 }
 
@@ -111,11 +111,11 @@ fn tell(cx: &mut Tick, victim: NodeRef, blow: Blow) {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::{Arena, agent};
+    use super::super::test_host::{TestHost, agent};
     use super::*;
     use crate::testing::TestAgent;
 
-    fn swing() -> TestAgent<Arena> {
+    fn swing() -> TestAgent<TestHost> {
         let mut agent = agent(
             r#"Attack(name: "a", target: Var("target"), wind_up: 2, recovery: 1, lunge: 0.5)"#,
         );
@@ -187,9 +187,9 @@ mod tests {
     #[test]
     fn an_abort_deals_nothing_and_a_load_deals_it_once() {
         let mut agent = swing();
-        let mut loaded = agent.reloaded(Arena {
+        let mut loaded = agent.reloaded(TestHost {
             player: Vec3::X,
-            ..Arena::default()
+            ..TestHost::default()
         });
         agent.abort();
         assert_eq!((agent.host.blows.len(), agent.host.facing), (1, None));

@@ -27,9 +27,9 @@ impl Condition for CanAttack {
 mod tests {
     use prowl_tree::prelude::*;
 
-    use super::super::double::{Arena, agent};
+    use super::super::test_host::{TestHost, agent};
 
-    fn holds(change: impl FnOnce(&mut Arena)) -> bool {
+    fn holds(change: impl FnOnce(&mut TestHost)) -> bool {
         let mut agent = agent(r#"CanAttack(target: Var("target"))"#);
         (agent.host.position, agent.host.player) = (Vec3::X * 2.5, Vec3::X * 3.5);
         change(&mut agent.host);
@@ -40,10 +40,10 @@ mod tests {
     #[test]
     fn distance_cover_and_safe_rooms_each_protect() {
         assert!(holds(|_| {}));
-        assert!(holds(|arena| arena.build(3, None)));
-        assert!(!holds(|arena| arena.player.x = 4.1));
-        assert!(!holds(|arena| arena.player.x = f32::NAN));
-        assert!(!holds(|arena| arena.covered = true));
-        assert!(!holds(|arena| arena.build(3, Some(1))));
+        assert!(holds(|host| host.build(3, None)));
+        assert!(!holds(|host| host.player.x = 4.1));
+        assert!(!holds(|host| host.player.x = f32::NAN));
+        assert!(!holds(|host| host.covered = true));
+        assert!(!holds(|host| host.build(3, Some(1))));
     }
 }

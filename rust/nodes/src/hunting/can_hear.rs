@@ -20,7 +20,7 @@ impl Condition for CanHear {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::{OTHER, PLAYER, agent};
+    use super::super::test_host::{OTHER, PLAYER, agent};
 
     #[test]
     fn holds_only_for_the_named_source() {

@@ -22,7 +22,7 @@ impl Condition for CanSee {
 mod tests {
     use prowl_tree::prelude::*;
 
-    use super::super::double::{OTHER, PLAYER, agent};
+    use super::super::test_host::{OTHER, PLAYER, agent};
 
     #[test]
     fn holds_for_the_named_target_or_for_any() {

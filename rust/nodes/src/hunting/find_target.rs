@@ -58,7 +58,7 @@ impl Behaviour for FindTarget {
 mod tests {
     use prowl_tree::prelude::*;
 
-    use super::super::double::{OTHER, PLAYER, agent};
+    use super::super::test_host::{OTHER, PLAYER, agent};
 
     #[test]
     fn picks_by_distance() {

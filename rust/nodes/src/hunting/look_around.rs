@@ -51,7 +51,7 @@ impl Behaviour for LookAround {
 mod tests {
     use prowl_tree::prelude::*;
 
-    use super::super::double::agent;
+    use super::super::test_host::agent;
 
     #[test]
     fn faces_both_sides_and_then_lets_go() {

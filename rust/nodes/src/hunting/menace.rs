@@ -1,7 +1,7 @@
 use prowl_tree::prelude::*;
 use prowl_world::bulk::Bulk;
 
-use super::reach::{Bout, bulk_of, is_sheltered};
+use super::reach::{Opponents, bulk_of, is_sheltered};
 use super::standoff::{draw_near, stop_threatening, threaten};
 use crate::parts::{Body, Senses};
 
@@ -81,17 +81,17 @@ impl Behaviour for Menace {
             return Status::Failure;
         }
         let status = cx.run(self.child);
-        let Some(bout) = (status != Status::Running)
+        let Some(opponents) = (status != Status::Running)
             .then(|| self.in_sight(cx))
             .flatten()
         else {
             return status;
         };
         if is_resting {
-            cx.keep(self.anchor, bout.other.feet);
+            cx.keep(self.anchor, opponents.other.feet);
             return Status::Failure;
         }
-        self.begin(cx, bout.other.feet, status);
+        self.begin(cx, opponents.other.feet, status);
         self.menace(cx)
     }
 
@@ -104,24 +104,25 @@ impl Behaviour for Menace {
 
 impl Menace {
     /// The agent, and the target where it is thought to be.
-    fn bout(&self, cx: &mut Look) -> Option<Bout> {
+    fn opponents(&self, cx: &mut Look) -> Option<Opponents> {
         let target = cx.read(&self.target)?;
-        let bout = Bout::with(cx, target)?;
+        let opponents = Opponents::with(cx, target)?;
         let other = match super::read_if_given(cx, &self.lead)? {
             Some(Target::Point(point)) => Bulk::person(cx.locate(point)),
             Some(Target::Node(node)) if node != target => bulk_of(cx, node)?,
-            _ => bout.other,
+            _ => opponents.other,
         };
-        Some(Bout { other, ..bout })
+        Some(Opponents { other, ..opponents })
     }
 
     /// A target that is tracked, and not only remembered, is as good as seen at arm's length.
-    fn in_sight(&self, cx: &mut Look) -> Option<Bout> {
+    fn in_sight(&self, cx: &mut Look) -> Option<Opponents> {
         let target = cx.read(&self.target)?;
         let is_tracked = matches!(super::read_if_given(cx, &self.lead)?, Some(Target::Node(_)));
         let sees = super::sense(cx, |senses| senses.sees(Some(target)))?;
-        let bout = (sees || is_tracked).then(|| self.bout(cx))??;
-        ((sees || bout.distance() <= AT_HAND) && !is_sheltered(cx, bout.other.feet)).then_some(bout)
+        let opponents = (sees || is_tracked).then(|| self.opponents(cx))??;
+        ((sees || opponents.distance() <= AT_HAND) && !is_sheltered(cx, opponents.other.feet))
+            .then_some(opponents)
     }
 
     fn anchor(&self, cx: &mut Look) -> Option<Vec3> {
@@ -129,10 +130,10 @@ impl Menace {
     }
 
     fn has_moved(&self, cx: &mut Look) -> bool {
-        let (anchor, bout) = (self.anchor(cx), self.bout(cx));
+        let (anchor, opponents) = (self.anchor(cx), self.opponents(cx));
         anchor
-            .zip(bout)
-            .is_none_or(|(anchor, bout)| anchor.distance(bout.other.feet) > MOVED)
+            .zip(opponents)
+            .is_none_or(|(anchor, opponents)| anchor.distance(opponents.other.feet) > MOVED)
     }
 
     /// Starts a standoff with a target that is `there`, after the child has ended with `status`.
@@ -155,7 +156,7 @@ impl Menace {
     }
 
     fn menace(&self, cx: &mut Tick) -> Status {
-        let Some(bout) = self.bout(cx) else {
+        let Some(opponents) = self.opponents(cx) else {
             return Status::Failure;
         };
         // Nothing kept the agent from the place: the target has simply left it.
@@ -165,10 +166,10 @@ impl Menace {
         }
         let stands = if cx.get(self.is_stuck) {
             cx.part::<dyn Body>()
-                .map(|body| body.face(bout.other.feet))
+                .map(|body| body.face(opponents.other.feet))
                 .is_some()
         } else {
-            draw_near(cx, &bout, 1.0, SWING)
+            draw_near(cx, &opponents, 1.0, SWING)
         };
         if stands && cx.has_expired(self.threat_at) {
             let next = threaten(cx, SWING);
@@ -187,7 +188,7 @@ impl Menace {
             return Status::Running;
         }
         cx.set(self.spent, 0.0);
-        cx.keep(self.anchor, bout.other.feet);
+        cx.keep(self.anchor, opponents.other.feet);
         cx.start_timer(self.rests_until, &self.rest);
         Status::Failure
     }
@@ -201,23 +202,23 @@ impl Menace {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::{Arena, PLAYER};
+    use super::super::test_host::{PLAYER, TestHost};
     use super::*;
     use crate::testing::{TestAgent, agent_on};
 
     /// The player is in sight, 3 m off. `closing` stands for the walk, which `open` allows.
-    fn agent(closing: &str) -> TestAgent<Arena> {
+    fn agent(closing: &str) -> TestAgent<TestHost> {
         let root = format!(
             r#"ReactiveSelector(children: [Menace(name: "m", target: Var("target"), seconds: 4, rest: 6,
                 child: Guard(when: "open", child: {closing})), Idle(name: "search")])"#
         );
-        let arena = Arena {
+        let host = TestHost {
             player: Vec3::X * 3.0,
             seen: Some(PLAYER),
             is_blocked: true,
-            ..Arena::default()
+            ..TestHost::default()
         };
-        let mut agent = agent_on(r#""target": Node, "open": Bool(false)"#, &root, arena);
+        let mut agent = agent_on(r#""target": Node, "open": Bool(false)"#, &root, host);
         agent.set("target", PLAYER);
         agent
     }
@@ -230,11 +231,11 @@ mod tests {
             (agent.host.facing, agent.host.clip_speed),
             (Some(Vec3::X * 3.0), Some(1.0))
         );
-        let mut agent = agent.reloaded(Arena {
+        let mut agent = agent.reloaded(TestHost {
             player: Vec3::X * 3.0,
             seen: Some(PLAYER),
             is_blocked: true,
-            ..Arena::default()
+            ..TestHost::default()
         });
         assert_eq!(agent.seconds(3), "||m? +search");
         assert_eq!((agent.host.facing, agent.host.clip_speed), (None, None));

@@ -1,10 +1,10 @@
 //! Sensing, searching and striking.
 
-#[cfg(test)]
-mod double;
 pub(super) mod reach;
 pub(super) mod standoff;
 pub(super) mod swing;
+#[cfg(test)]
+mod test_host;
 
 use prowl_tree::prelude::*;
 

@@ -28,7 +28,7 @@ impl Behaviour for PickLikeliestSpot {
 mod tests {
     use prowl_tree::prelude::*;
 
-    use super::super::double::agent;
+    use super::super::test_host::agent;
 
     #[test]
     fn a_spot_is_visited_until_it_is_not_worth_it_and_then_ruled_out() {

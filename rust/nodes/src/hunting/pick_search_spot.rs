@@ -134,9 +134,9 @@ mod tests {
 
     use prowl_tree::prelude::*;
 
-    use super::super::double::{Arena, MARKER, agent};
+    use super::super::test_host::{MARKER, TestHost, agent};
 
-    fn picks(near: &str, change: impl FnOnce(&mut Arena)) -> Vec<Vec3> {
+    fn picks(near: &str, change: impl FnOnce(&mut TestHost)) -> Vec<Vec3> {
         let mut agent = agent(&format!(r#"PickSearchSpot(into: "spot"{near})"#));
         change(&mut agent.host);
         let mut pick = |_| {
@@ -156,9 +156,9 @@ mod tests {
 
     #[test]
     fn picks_the_targets_room_and_its_neighbours_and_their_markers() {
-        let picks = picks(NEAR, |arena| {
-            arena.build(6, None);
-            arena.player = Vec3::X * 18.0;
+        let picks = picks(NEAR, |host| {
+            host.build(6, None);
+            host.player = Vec3::X * 18.0;
         });
         assert_eq!(rooms(&picks), [2, 3, 4]);
         assert!(picks.iter().all(|&spot| spot == MARKER || spot.x > 15.0));
@@ -166,15 +166,15 @@ mod tests {
 
     #[test]
     fn with_no_target_picks_any_other_room_that_can_be_reached() {
-        assert_eq!(rooms(&picks("", |arena| arena.build(6, Some(3)))), [1, 2]);
+        assert_eq!(rooms(&picks("", |host| host.build(6, Some(3)))), [1, 2]);
     }
 
     #[test]
     fn shut_in_one_room_he_picks_its_far_parts_and_not_where_he_stands() {
         let corner = Vec3::new(-1.5, 0.0, 1.5);
-        let picks = picks("", |arena| {
-            arena.build(2, Some(1));
-            arena.position = corner;
+        let picks = picks("", |host| {
+            host.build(2, Some(1));
+            host.position = corner;
         });
         assert!(
             picks.len() == 60 && picks.iter().all(|spot| spot.distance(corner) > 3.0),
@@ -185,7 +185,7 @@ mod tests {
     #[test]
     fn with_no_rooms_picks_a_marker_or_the_ground_near_the_target() {
         assert_eq!(picks(NEAR, |_| {}), [MARKER; 60]);
-        let ground = picks(NEAR, |arena| arena.position = MARKER);
+        let ground = picks(NEAR, |host| host.position = MARKER);
         assert!(ground.len() == 60 && ground.iter().all(|spot| spot.length() <= 4.0));
     }
 }

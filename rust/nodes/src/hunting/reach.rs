@@ -17,7 +17,7 @@ const ARM: f32 = 0.75;
 
 /// An attacker and its target.
 #[derive(Clone, Copy)]
-pub(crate) struct Bout {
+pub(crate) struct Opponents {
     pub own: Bulk,
     pub other: Bulk,
     pub target: NodeRef,
@@ -31,7 +31,7 @@ pub(super) fn bulk_of(cx: &mut Look, node: NodeRef) -> Option<Bulk> {
     measured.or_else(|| cx.host().position_of(node).map(Bulk::person))
 }
 
-impl Bout {
+impl Opponents {
     pub fn with(cx: &mut Look, target: NodeRef) -> Option<Self> {
         let agent = cx.host().agent()?;
         Some(Self {
@@ -82,9 +82,9 @@ impl Bout {
     }
 }
 
-/// As [`Bout::can_strike`].
+/// As [`Opponents::can_strike`].
 pub(super) fn can_strike(cx: &mut Look, target: NodeRef, reach: f32) -> bool {
-    Bout::with(cx, target).is_some_and(|bout| bout.can_strike(cx, reach))
+    Opponents::with(cx, target).is_some_and(|opponents| opponents.can_strike(cx, reach))
 }
 
 /// Whether the way between two points leads through no door.
@@ -117,7 +117,7 @@ mod tests {
 
     fn distance(other: Bulk) -> f32 {
         let (own, target) = (Bulk::person(Vec3::ZERO), NodeRef(1));
-        Bout { own, other, target }.distance()
+        Opponents { own, other, target }.distance()
     }
 
     fn person(x: f32, y: f32) -> Bulk {

@@ -79,7 +79,7 @@ impl Reel {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::agent;
+    use super::super::test_host::agent;
 
     #[test]
     fn an_eight_second_clip_is_fitted_to_the_stun() {

@@ -6,8 +6,8 @@ use prowl_world::bulk::Bulk;
 use prowl_world::motion::{Goal, Order, Progress};
 use prowl_world::senses::points_of;
 
-use super::reach::{Bout, is_walk};
-use crate::parts::{Body, Combat, Footing, Ground, Playback, Presentation};
+use super::reach::{Opponents, is_walk};
+use crate::parts::{Body, Combat, Ground, OnMesh, Playback, Presentation};
 
 /// The animation with which it threatens. An agent that has none swings at the air.
 const MENACE: &str = "menace";
@@ -29,15 +29,15 @@ const SHUFFLE: f32 = 0.15;
 const KNEES: f32 = 0.2;
 
 /// Takes the agent as near to the target as there is ground. Tells whether it stands there, facing it.
-pub(crate) fn draw_near(cx: &mut Tick, bout: &Bout, pace: f32, swing: &str) -> bool {
-    let walk = |place: Vec3| Order::new(Goal::Point(place), near_enough(bout));
+pub(crate) fn draw_near(cx: &mut Tick, opponents: &Opponents, pace: f32, swing: &str) -> bool {
+    let walk = |place: Vec3| Order::new(Goal::Point(place), near_enough(opponents));
     let order = match cx.part::<dyn Body>().map(|body| body.progress()) {
         Some(Progress::Moving) => return false,
         None | Some(Progress::Failed) => None,
         Some(progress) => match cx.part::<dyn Ground>().and_then(|ground| ground.footing()) {
-            Some(footing) => (better_place(cx, bout, &footing).map(walk))
-                .or_else(|| last_steps(cx, bout, &footing)),
-            None => (progress == Progress::Idle).then(|| walk(bout.other.feet)),
+            Some(footing) => (better_place(cx, opponents, &footing).map(walk))
+                .or_else(|| last_steps(cx, opponents, &footing)),
+            None => (progress == Progress::Idle).then(|| walk(opponents.other.feet)),
         },
     };
     if order.is_some() {
@@ -49,7 +49,7 @@ pub(crate) fn draw_near(cx: &mut Tick, bout: &Bout, pace: f32, swing: &str) -> b
                 body.stop_facing();
                 body.move_to(Order { pace, ..order });
             }
-            None => _ = body.face(bout.other.feet),
+            None => _ = body.face(opponents.other.feet),
         }
     }
     order.is_none()
@@ -78,16 +78,20 @@ pub(crate) fn stop_threatening(cx: &mut Tick, swing: &str) {
 
 /// Metres from its place at which the agent has reached it. The edge of a navmesh may be nearer to
 /// an obstacle than its body can get.
-fn near_enough(bout: &Bout) -> f32 {
-    bout.own.radius * 0.7
+fn near_enough(opponents: &Opponents) -> f32 {
+    opponents.own.radius * 0.7
 }
 
 /// The ground on this side of any door that is nearest to the target, if it is worth going there.
-fn better_place(cx: &mut Look, bout: &Bout, Footing { mesh, spot }: &Footing) -> Option<Vec3> {
-    let (here, there) = (bout.own.feet, bout.other.feet);
+fn better_place(
+    cx: &mut Look,
+    opponents: &Opponents,
+    OnMesh { mesh, spot }: &OnMesh,
+) -> Option<Vec3> {
+    let (here, there) = (opponents.own.feet, opponents.other.feet);
     let gap = |from: Vec3| from.xz().distance(there.xz());
     let is_better = |place: &Vec3| {
-        gap(here) - gap(*place) - near_enough(bout)
+        gap(here) - gap(*place) - near_enough(opponents)
             > WORTH_A_MOVE.0 + WORTH_A_MOVE.1 * here.distance(*place)
     };
     let mut nearest = mesh
@@ -108,8 +112,8 @@ fn better_place(cx: &mut Look, bout: &Bout, Footing { mesh, spot }: &Footing) ->
         .normalize_or_zero()
         .perp_dot((here - there).xz());
     if gap(here).max(here.distance(nearest)) < CLOSE
-        && aside.abs() > near_enough(bout) + SHUFFLE
-        && has_view(cx.part::<dyn Combat>()?, bout, nearest)
+        && aside.abs() > near_enough(opponents) + SHUFFLE
+        && has_view(cx.part::<dyn Combat>()?, opponents, nearest)
     {
         return Some(nearest);
     }
@@ -119,13 +123,13 @@ fn better_place(cx: &mut Look, bout: &Bout, Footing { mesh, spot }: &Footing) ->
         (0..STEPS_BACK).map(|step| nearest.move_towards(here, STEP_BACK * f32::from(step)));
     let in_view = cx
         .part::<dyn Combat>()
-        .and_then(|combat| places.find(|place| has_view(combat, bout, *place)));
+        .and_then(|combat| places.find(|place| has_view(combat, opponents, *place)));
     Some(in_view.unwrap_or(nearest)).filter(is_better)
 }
 
 /// A straight walk off the navmesh, whose edge keeps farther from a crate than a body need.
-fn last_steps(cx: &mut Look, bout: &Bout, Footing { spot, .. }: &Footing) -> Option<Order> {
-    let Bout { own, other, target } = *bout;
+fn last_steps(cx: &mut Look, opponents: &Opponents, OnMesh { spot, .. }: &OnMesh) -> Option<Order> {
+    let Opponents { own, other, target } = *opponents;
     let towards = (other.feet - own.feet).with_y(0.0).try_normalize()?;
     let combat = cx.part::<dyn Combat>()?;
     let (knees, lift) = (own.at(KNEES), Vec3::Y * own.height * KNEES);
@@ -135,7 +139,7 @@ fn last_steps(cx: &mut Look, bout: &Bout, Footing { spot, .. }: &Footing) -> Opt
             && towards.dot(other.feet - toes) > other.radius
             && combat.is_exposed(target, knees, toes + lift)
             && !combat.is_exposed(target, toes + lift, toes - lift)
-            && has_view(combat, bout, *place)
+            && has_view(combat, opponents, *place)
     };
     let places = (1..).map(|steps: u8| own.feet + towards * SHUFFLE * f32::from(steps));
     let place = places.take_while(&mut is_free).last()?;
@@ -146,10 +150,14 @@ fn last_steps(cx: &mut Look, bout: &Bout, Footing { spot, .. }: &Footing) -> Opt
 }
 
 /// Whether the agent would see the target's head from `place`.
-fn has_view(combat: &dyn Combat, bout: &Bout, place: Vec3) -> bool {
+fn has_view(combat: &dyn Combat, opponents: &Opponents, place: Vec3) -> bool {
     let own = Bulk {
         feet: place,
-        ..bout.own
+        ..opponents.own
     };
-    combat.is_exposed(bout.target, points_of(&own)[0], points_of(&bout.other)[0])
+    combat.is_exposed(
+        opponents.target,
+        points_of(&own)[0],
+        points_of(&opponents.other)[0],
+    )
 }

@@ -6,7 +6,7 @@ use prowl_world::navmesh::{NavMesh, Spot};
 
 /// A navmesh, and the agent's place on it.
 #[derive(Clone, Debug)]
-pub struct Footing {
+pub struct OnMesh {
     /// The level's.
     pub mesh: Arc<NavMesh>,
     /// The point of it that is nearest to the agent.
@@ -16,7 +16,7 @@ pub struct Footing {
 /// The walkable ground, for nodes that choose where to go. They do without it, but less well.
 pub trait Ground {
     /// `None` while there is no navmesh under the agent.
-    fn footing(&self) -> Option<Footing>;
+    fn footing(&self) -> Option<OnMesh>;
 }
 
 prowl_tree::part!(Ground);

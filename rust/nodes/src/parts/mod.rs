@@ -12,7 +12,7 @@ mod shapes;
 pub use body::{Body, Waypoint};
 pub use building::{Building, DoorUse};
 pub use combat::{Blow, Combat};
-pub use ground::{Footing, Ground};
+pub use ground::{Ground, OnMesh};
 pub use hunt::Hunt;
 pub use presentation::{Playback, Presentation, Timing};
 pub use senses::Senses;

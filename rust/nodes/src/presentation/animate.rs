@@ -74,12 +74,12 @@ const GRACE: f64 = 0.05;
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::Actor;
+    use super::super::test_host::TestHost;
     use crate::testing::{TestAgent, agent_on};
 
-    fn agent(child: &str) -> TestAgent<Actor> {
+    fn agent(child: &str) -> TestAgent<TestHost> {
         let root = format!(r#"Animate(name: "a", animation: "sway", child: {child})"#);
-        agent_on("", &root, Actor::default())
+        agent_on("", &root, TestHost::default())
     }
 
     #[test]
@@ -108,7 +108,7 @@ mod tests {
     fn it_resumes_after_a_load_and_stops_on_an_abort() {
         let mut agent = agent("Idle()");
         agent.seconds(2);
-        let mut loaded = agent.reloaded(Actor::default());
+        let mut loaded = agent.reloaded(TestHost::default());
         loaded.abort();
         assert_eq!(loaded.host.log, ["play sway x1 +1", "stop sway"]);
     }

@@ -59,7 +59,7 @@ impl Behaviour for HoldSignal {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::Actor;
+    use super::super::test_host::TestHost;
     use crate::testing::agent_on;
 
     #[test]
@@ -75,7 +75,7 @@ mod tests {
     fn is_lifted_when_its_child_fails() {
         let root =
             r#"HoldSignal(name: "h", signal: "glow", child: Invert(child: Wait(seconds: 1)))"#;
-        let mut agent = agent_on("", root, Actor::default());
+        let mut agent = agent_on("", root, TestHost::default());
         assert_eq!(agent.seconds(2), "+h|h?");
         assert_eq!(agent.host.log, ["glow true", "glow false"]);
     }
@@ -83,9 +83,9 @@ mod tests {
     #[test]
     fn is_sent_again_after_a_load_and_lifted_on_an_abort() {
         let root = r#"HoldSignal(signal: "bend", value: 2.1, child: Idle())"#;
-        let mut agent = agent_on("", root, Actor::default());
+        let mut agent = agent_on("", root, TestHost::default());
         agent.seconds(1);
-        let mut loaded = agent.reloaded(Actor::default());
+        let mut loaded = agent.reloaded(TestHost::default());
         loaded.abort();
         assert_eq!(loaded.host.log, ["bend 2.1", "bend false"]);
     }

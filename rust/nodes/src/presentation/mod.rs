@@ -1,7 +1,7 @@
 //! Animation and sound. None of these fails for want of a clip: looks never block behaviour.
 
 #[cfg(test)]
-mod double;
+mod test_host;
 
 use prowl_tree::prelude::*;
 

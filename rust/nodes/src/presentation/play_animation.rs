@@ -65,15 +65,15 @@ impl Behaviour for PlayAnimation {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::Actor;
+    use super::super::test_host::TestHost;
     use crate::testing::{TestAgent, agent_on};
 
-    fn agent(fields: &str) -> TestAgent<Actor> {
+    fn agent(fields: &str) -> TestAgent<TestHost> {
         let root = format!(r#"PlayAnimation(name: "p", {fields})"#);
         agent_on(
             r#""clip": String("swing"), "rate": Float(0.5)"#,
             &root,
-            Actor::default(),
+            TestHost::default(),
         )
     }
 
@@ -145,7 +145,7 @@ mod tests {
     fn a_loaded_agent_goes_on_from_mid_clip() {
         let mut agent = agent(r#"animation: "swing", speed: 0.5"#);
         agent.seconds(3);
-        let mut loaded = agent.reloaded(Actor::default());
+        let mut loaded = agent.reloaded(TestHost::default());
         assert_eq!(loaded.host.log, ["play swing x0.5 +2"]);
         assert_eq!(loaded.seconds(2), agent.seconds(2));
     }

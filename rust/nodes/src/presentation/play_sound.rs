@@ -29,13 +29,13 @@ impl Behaviour for PlaySound {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::Actor;
+    use super::super::test_host::TestHost;
     use crate::testing::agent_on;
 
     #[test]
     fn plays_each_time_and_warns_once() {
         let root = r#"Sequence(name: "s", children: [PlaySound(sound: "purr"), PlaySound(sound: "roar")])"#;
-        let mut agent = agent_on("", root, Actor::default());
+        let mut agent = agent_on("", root, TestHost::default());
         assert_eq!(agent.seconds(2), "+s s!|+s s!");
         assert_eq!(agent.host.log, ["no purr", "roar", "roar"]);
     }

@@ -28,13 +28,13 @@ impl Behaviour for StopAnimation {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::Actor;
+    use super::super::test_host::TestHost;
     use crate::testing::agent_on;
 
     #[test]
     fn stops_one_or_any() {
         let root = r#"Sequence(children: [StopAnimation(animation: "sway"), StopAnimation()])"#;
-        let mut agent = agent_on("", root, Actor::default());
+        let mut agent = agent_on("", root, TestHost::default());
         agent.seconds(1);
         assert_eq!(agent.host.log, ["stop sway", "stop all"]);
     }

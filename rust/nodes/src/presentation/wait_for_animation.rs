@@ -27,7 +27,7 @@ impl Behaviour for WaitForAnimation {
 
 #[cfg(test)]
 mod tests {
-    use super::super::double::Actor;
+    use super::super::test_host::TestHost;
     use crate::testing::agent_on;
 
     #[test]
@@ -38,9 +38,9 @@ mod tests {
             (Some(f64::INFINITY), "+a a!|+a a!"),
         ];
         for (time_left, trace) in cases {
-            let actor = Actor {
+            let actor = TestHost {
                 time_left,
-                ..Actor::default()
+                ..TestHost::default()
             };
             assert_eq!(
                 agent_on("", r#"WaitForAnimation(name: "a")"#, actor).seconds(2),

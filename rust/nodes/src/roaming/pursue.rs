@@ -3,7 +3,7 @@ use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Progress, is_near};
 
 use super::terrain::{Terrain, direction, stand_still, whereabouts};
-use crate::hunting::reach::Bout;
+use crate::hunting::reach::Opponents;
 use crate::hunting::standoff::{draw_near, stop_threatening, threaten};
 use crate::hunting::swing;
 use crate::parts::{Blow, Body, Combat, Playback, Presentation};
@@ -79,7 +79,7 @@ impl Pursue {
 impl Behaviour for Pursue {
     fn look(&self, cx: &mut Look) -> Outlook {
         match self.quarry(cx, 1.0) {
-            Some(bout) if !self.has_given_up(cx, &bout) => Outlook::Acts,
+            Some(opponents) if !self.has_given_up(cx, &opponents) => Outlook::Acts,
             _ => Outlook::Fails,
         }
     }
@@ -95,29 +95,35 @@ impl Behaviour for Pursue {
         let Some((_, progress)) = whereabouts(cx) else {
             return cx.lacks::<dyn Body>();
         };
-        let Some(bout) = self.quarry(cx, LEEWAY) else {
+        let Some(opponents) = self.quarry(cx, LEEWAY) else {
             return Status::Failure;
         };
         let reach = cx.read(&self.reach).unwrap_or(0.0);
         if !cx.has_expired(self.busy_until) {
-            face(cx, bout.other.feet);
+            face(cx, opponents.other.feet);
         } else if cx.get(self.is_winding_up) {
-            let damage = cx.read(&self.damage).filter(|_| bout.can_strike(cx, reach));
+            let damage = cx
+                .read(&self.damage)
+                .filter(|_| opponents.can_strike(cx, reach));
             let stands_until = cx.now() + swing::recovery(cx, self.recovery.as_ref(), RECOVERY);
             cx.set(self.is_winding_up, false);
             cx.set(self.busy_until, stands_until);
             cx.start_timer(self.next_swing_at, &self.cooldown);
-            strike(cx, bout.target, damage.map_or(Blow::Missed, Blow::Landed));
-        } else if cx.has_expired(self.next_swing_at) && bout.can_strike(cx, reach) {
-            self.swing(cx, &bout);
+            strike(
+                cx,
+                opponents.target,
+                damage.map_or(Blow::Missed, Blow::Landed),
+            );
+        } else if cx.has_expired(self.next_swing_at) && opponents.can_strike(cx, reach) {
+            self.swing(cx, &opponents);
         } else {
             match cx.kept(self.ordered) {
                 Some(Value::Float(gives_up_at)) => {
-                    return self.stand_off(cx, &bout, reach, gives_up_at);
+                    return self.stand_off(cx, &opponents, reach, gives_up_at);
                 }
                 ordered => self.chase(
                     cx,
-                    &bout,
+                    &opponents,
                     reach,
                     progress,
                     ordered.and_then(|post| post.as_point()),
@@ -135,24 +141,24 @@ impl Behaviour for Pursue {
 }
 
 impl Pursue {
-    fn quarry(&self, cx: &mut Look, leeway: f32) -> Option<Bout> {
+    fn quarry(&self, cx: &mut Look, leeway: f32) -> Option<Opponents> {
         let target = cx.read(&self.target)?;
-        let bout = Bout::with(cx, target)?;
+        let opponents = Opponents::with(cx, target)?;
         let range = self
             .range
             .as_ref()
             .and_then(|range| cx.read(range))
             .unwrap_or(f32::INFINITY);
-        (bout.own.feet.distance(bout.other.feet) <= range * leeway).then_some(bout)
+        (opponents.own.feet.distance(opponents.other.feet) <= range * leeway).then_some(opponents)
     }
 
-    fn swing(&self, cx: &mut Tick, bout: &Bout) {
+    fn swing(&self, cx: &mut Tick, opponents: &Opponents) {
         stand_still(cx);
-        face(cx, bout.other.feet);
+        face(cx, opponents.other.feet);
         cx.set(self.is_winding_up, true);
         // A target on a crate is struck from where the standoff has led.
         if self.gives_up_at(cx).is_some() {
-            self.begin_standoff(cx, bout);
+            self.begin_standoff(cx, opponents);
         }
         let show = cx
             .part::<dyn Presentation>()
@@ -162,7 +168,7 @@ impl Pursue {
         {
             cx.warn(&advice);
         }
-        strike(cx, bout.target, Blow::Started);
+        strike(cx, opponents.target, Blow::Started);
         let falls_at = cx.now() + swing::wind_up(cx, self.wind_up.as_ref(), WIND_UP);
         cx.set(self.busy_until, falls_at);
     }
@@ -170,16 +176,16 @@ impl Pursue {
     fn chase(
         &self,
         cx: &mut Tick,
-        bout: &Bout,
+        opponents: &Opponents,
         reach: f32,
         progress: Progress,
         ordered: Option<Vec3>,
     ) {
-        let (here, there) = (bout.own.feet, bout.other.feet);
+        let (here, there) = (opponents.own.feet, opponents.other.feet);
         if progress == Progress::Failed {
             stand_still(cx);
-            if is_cut_off(cx, bout) {
-                return self.begin_standoff(cx, bout);
+            if is_cut_off(cx, opponents) {
+                return self.begin_standoff(cx, opponents);
             }
             let now = cx.now();
             cx.set(self.wary_until, now + WARY);
@@ -190,7 +196,8 @@ impl Pursue {
             .xz()
             .normalize_or(own_side)
             .rotate_towards(own_side, ARC);
-        let offset = side * (cx.read(&self.spread).unwrap_or(0.0).min(reach * 0.75) + bout.girth());
+        let offset =
+            side * (cx.read(&self.spread).unwrap_or(0.0).min(reach * 0.75) + opponents.girth());
         let post = there + Vec3::new(offset.x, 0.0, offset.y);
         // From afar, a small move of the target is not worth a new path.
         let slack = (here.distance(post) * 0.15).max(NEAR_ENOUGH * 1.5);
@@ -200,9 +207,9 @@ impl Pursue {
             return;
         }
         if is_current || is_near(here, post, NEAR_ENOUGH * 1.5) {
-            if bout.distance() > reach && is_cut_off(cx, bout) {
+            if opponents.distance() > reach && is_cut_off(cx, opponents) {
                 stand_still(cx);
-                self.begin_standoff(cx, bout);
+                self.begin_standoff(cx, opponents);
             }
             return face(cx, there);
         }
@@ -217,35 +224,41 @@ impl Pursue {
         cx.kept(self.ordered)
     }
 
-    fn has_given_up(&self, cx: &mut Look, bout: &Bout) -> bool {
+    fn has_given_up(&self, cx: &mut Look, opponents: &Opponents) -> bool {
         let is_resting = self
             .gives_up_at(cx)
             .is_some_and(|time| cx.is_due(time) && !cx.is_due(time + REST));
         is_resting
-            && is_cut_off(cx, bout)
+            && is_cut_off(cx, opponents)
             && !cx
                 .read(&self.reach)
-                .is_some_and(|reach| bout.can_strike(cx, reach))
+                .is_some_and(|reach| opponents.can_strike(cx, reach))
     }
 
-    fn begin_standoff(&self, cx: &mut Tick, bout: &Bout) {
+    fn begin_standoff(&self, cx: &mut Tick, opponents: &Opponents) {
         let gives_up_at =
-            cx.now() + PATIENCE + (f64::from(bout.distance()) * WALKING).min(PATIENCE);
+            cx.now() + PATIENCE + (f64::from(opponents.distance()) * WALKING).min(PATIENCE);
         cx.keep(self.ordered, gives_up_at);
     }
 
-    fn stand_off(&self, cx: &mut Tick, bout: &Bout, reach: f32, gives_up_at: f64) -> Status {
-        if cx.is_due(gives_up_at + REST) || !is_cut_off(cx, bout) {
+    fn stand_off(
+        &self,
+        cx: &mut Tick,
+        opponents: &Opponents,
+        reach: f32,
+        gives_up_at: f64,
+    ) -> Status {
+        if cx.is_due(gives_up_at + REST) || !is_cut_off(cx, opponents) {
             stand_still(cx);
             stop_threatening(cx, &self.animation);
             cx.keep(self.ordered, Value::Unset);
-        } else if bout.can_strike(cx, reach) {
-            face(cx, bout.other.feet);
+        } else if opponents.can_strike(cx, reach) {
+            face(cx, opponents.other.feet);
         } else if cx.is_due(gives_up_at) {
             return Status::Failure;
         } else {
             let pace = cx.read(&self.pace).unwrap_or(1.0);
-            if draw_near(cx, bout, pace, &self.animation) && cx.has_expired(self.wary_until) {
+            if draw_near(cx, opponents, pace, &self.animation) && cx.has_expired(self.wary_until) {
                 let next = threaten(cx, &self.animation);
                 cx.set(self.wary_until, next);
             }
@@ -255,12 +268,12 @@ impl Pursue {
 }
 
 /// Whether no ground leads to the target.
-fn is_cut_off(cx: &mut Look, bout: &Bout) -> bool {
+fn is_cut_off(cx: &mut Look, opponents: &Opponents) -> bool {
     cx.part::<dyn Body>().is_some_and(|body| {
         !body.can_reach(
-            Goal::Point(bout.other.feet),
-            bout.other.feet,
-            NEAR_ENOUGH + bout.girth(),
+            Goal::Point(opponents.other.feet),
+            opponents.other.feet,
+            NEAR_ENOUGH + opponents.girth(),
         )
     })
 }

@@ -6,7 +6,7 @@ use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order, Progress};
 use prowl_world::navmesh::Spot;
 
-use crate::parts::{Body, Building, Footing, Ground};
+use crate::parts::{Body, Building, Ground, OnMesh};
 
 /// Metres from a point within which ground for it is looked for.
 const SEARCH: f32 = 4.0;
@@ -33,7 +33,7 @@ impl From<Spot> for Place {
 /// What is known of the ground around the agent.
 pub(super) struct Terrain {
     here: Vec3,
-    footing: Option<Footing>,
+    footing: Option<OnMesh>,
 }
 
 impl Terrain {
@@ -121,7 +121,7 @@ impl Terrain {
         }
     }
 
-    fn on_mesh(&self, point: Vec3) -> Option<(&Footing, Spot)> {
+    fn on_mesh(&self, point: Vec3) -> Option<(&OnMesh, Spot)> {
         let footing = self.footing.as_ref()?;
         let spot = if point == self.here {
             footing.spot

@@ -1,6 +1,6 @@
 use prowl_tree::prelude::*;
 
-use super::bearings::{Bearings, goal_of, traveller};
+use super::location::{Location, goal_of, traveller};
 use crate::parts::Body;
 
 node! {
@@ -19,14 +19,14 @@ impl Condition for CanReach {
         let (Some(target), Some(within)) = (cx.read(&self.target), cx.read(&self.within)) else {
             return false;
         };
-        if let Some(bearings) = Bearings::take(cx) {
-            let Some(there) = bearings.stop_of(cx, target) else {
+        if let Some(location) = Location::take(cx) {
+            let Some(there) = location.stop_of(cx, target) else {
                 return false;
             };
-            if there.place != bearings.here.place || bearings.as_room(target).is_some() {
-                let route = bearings.graph.route(bearings.here, there, &traveller(cx));
+            if there.place != location.here.place || location.as_room(target).is_some() {
+                let route = location.graph.route(location.here, there, &traveller(cx));
                 if route.as_ref().is_none_or(|doors| !doors.is_empty())
-                    || bearings.as_room(target).is_some()
+                    || location.as_room(target).is_some()
                 {
                     return route.is_some();
                 }

@@ -1,6 +1,6 @@
 use prowl_tree::prelude::*;
 
-use super::bearings::Doorstep;
+use super::location::Doorstep;
 use crate::parts::{Body, Building};
 
 node! {

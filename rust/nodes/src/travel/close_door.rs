@@ -1,6 +1,6 @@
 use prowl_tree::prelude::*;
 
-use super::bearings::{Doorstep, use_door};
+use super::location::{Doorstep, use_door};
 use crate::parts::{Body, Building, DoorUse};
 
 node! {

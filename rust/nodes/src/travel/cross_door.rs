@@ -2,7 +2,7 @@ use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order};
 use prowl_world::rooms::Doorway;
 
-use super::bearings::{Bearings, Doorstep, claim, release, stop, use_door, walk};
+use super::location::{Doorstep, Location, claim, release, stop, use_door, walk};
 use super::open_door::WIDE_ENOUGH;
 use crate::parts::{Body, Building, DoorUse, Senses};
 
@@ -164,7 +164,7 @@ impl Behaviour for CrossDoor {
         stop(cx);
         // Stopping for a target beyond the threshold is still a crossing.
         if cx.get(self.is_confronted)
-            && Bearings::take(cx).is_some()
+            && Location::take(cx).is_some()
             && let Some(door) = Doorstep::at(cx, &self.door)
             && (door.doorway.depth_of(door.position) >= 0.0) == cx.get(self.to_front)
         {

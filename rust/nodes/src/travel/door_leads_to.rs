@@ -4,7 +4,7 @@ use prowl_tree::prelude::*;
 use prowl_world::rooms::DoorId;
 use smallvec::SmallVec;
 
-use super::bearings::{Bearings, traveller};
+use super::location::{Location, traveller};
 use crate::parts::{Body, Building};
 
 node! {
@@ -40,14 +40,14 @@ impl Condition for DoorLeadsTo {
         });
         let doors: Option<SmallVec<[DoorId; 16]>> =
             std::iter::once(Some(DoorId(door.0))).chain(rest).collect();
-        let Some((doors, bearings)) = doors.zip(Bearings::take(cx)) else {
+        let Some((doors, location)) = doors.zip(Location::take(cx)) else {
             return false;
         };
-        let Some(there) = bearings.stop_of(cx, target) else {
+        let Some(there) = location.stop_of(cx, target) else {
             return false;
         };
-        bearings
+        location
             .graph
-            .is_route_open(&doors, bearings.here.place, there.place, &traveller(cx))
+            .is_route_open(&doors, location.here.place, there.place, &traveller(cx))
     }
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use prowl_tree::prelude::*;
 
-use super::bearings::{Bearings, traveller};
+use super::location::{Location, traveller};
 use crate::parts::{Body, Building};
 
 node! {
@@ -23,11 +23,11 @@ impl Behaviour for FindRoute {
         let Some(target) = cx.read(&self.target) else {
             return Status::Failure;
         };
-        let route = Bearings::take(cx).map_or(Some(Vec::new()), |bearings| {
-            let there = bearings.stop_of(cx, target)?;
-            let route = bearings
+        let route = Location::take(cx).map_or(Some(Vec::new()), |location| {
+            let there = location.stop_of(cx, target)?;
+            let route = location
                 .graph
-                .approach(bearings.here, there, &traveller(cx))?;
+                .approach(location.here, there, &traveller(cx))?;
             cx.part::<dyn Building>()?
                 .note_route(&route, there.position);
             Some(route)

@@ -1,6 +1,6 @@
 use prowl_tree::prelude::*;
 
-use super::bearings::{Bearings, traveller};
+use super::location::{Location, traveller};
 use crate::parts::Body;
 
 node! {
@@ -14,7 +14,7 @@ node! {
 
 impl Behaviour for FindWayOut {
     fn tick(&self, cx: &mut Tick) -> Status {
-        let outside = Bearings::take(cx).and_then(|at| at.graph.way_out(at.here, &traveller(cx)));
+        let outside = Location::take(cx).and_then(|at| at.graph.way_out(at.here, &traveller(cx)));
         outside.map_or(Status::Failure, |outside| cx.write(self.into, outside))
     }
 }

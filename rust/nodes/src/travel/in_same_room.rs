@@ -1,6 +1,6 @@
 use prowl_tree::prelude::*;
 
-use super::bearings::Bearings;
+use super::location::Location;
 use crate::parts::Body;
 
 node! {
@@ -18,10 +18,10 @@ impl Condition for InSameRoom {
         let Some(target) = cx.read(&self.target) else {
             return false;
         };
-        Bearings::take(cx).is_none_or(|bearings| {
-            bearings
+        Location::take(cx).is_none_or(|location| {
+            location
                 .stop_of(cx, target)
-                .is_some_and(|stop| bearings.is_walk(cx, stop))
+                .is_some_and(|stop| location.is_walk(cx, stop))
         })
     }
 }

@@ -1,6 +1,6 @@
 use prowl_tree::prelude::*;
 
-use super::bearings::{Bearings, goal_of};
+use super::location::{Location, goal_of};
 use crate::parts::Body;
 
 node! {
@@ -19,13 +19,13 @@ impl Condition for IsAt {
         let (Some(target), Some(within)) = (cx.read(&self.target), cx.read(&self.within)) else {
             return false;
         };
-        if let Some(bearings) = Bearings::take(cx) {
-            if let Some(room) = bearings.as_room(target) {
-                return bearings.here.place == Some(room);
+        if let Some(location) = Location::take(cx) {
+            if let Some(room) = location.as_room(target) {
+                return location.here.place == Some(room);
             }
-            if !bearings
+            if !location
                 .stop_of(cx, target)
-                .is_some_and(|stop| bearings.is_walk(cx, stop))
+                .is_some_and(|stop| location.is_walk(cx, stop))
             {
                 return false;
             }

@@ -1,6 +1,6 @@
 use prowl_tree::prelude::*;
 
-use super::bearings::Doorstep;
+use super::location::Doorstep;
 use super::open_door::WIDE_ENOUGH;
 use crate::parts::{Body, Building};
 

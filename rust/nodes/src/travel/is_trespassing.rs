@@ -1,6 +1,6 @@
 use prowl_tree::prelude::*;
 
-use super::bearings::{Bearings, traveller};
+use super::location::{Location, traveller};
 use crate::parts::Body;
 
 node! {
@@ -11,7 +11,7 @@ node! {
 
 impl Condition for IsTrespassing {
     fn holds(&self, cx: &mut Look) -> bool {
-        Bearings::take(cx).is_some_and(|at| {
+        Location::take(cx).is_some_and(|at| {
             at.graph.is_safe(at.here.place) && at.graph.way_out(at.here, &traveller(cx)).is_some()
         })
     }

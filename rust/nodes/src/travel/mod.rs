@@ -1,6 +1,6 @@
 //! Moving, and passing through doors.
 
-mod bearings;
+mod location;
 
 #[cfg(test)]
 mod tests;

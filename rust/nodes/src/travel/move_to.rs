@@ -2,7 +2,7 @@ use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order};
 use prowl_world::rooms::RoomId;
 
-use super::bearings::{Bearings, avoid_open_way, goal_of, stop, walk};
+use super::location::{Location, avoid_open_way, goal_of, stop, walk};
 use crate::parts::{Body, Building};
 
 node! {
@@ -85,7 +85,7 @@ impl Behaviour for MoveTo {
         }
         match status {
             // The middle of a room may be under a table.
-            Status::Failure if centre.is_some() => Bearings::take(cx)
+            Status::Failure if centre.is_some() => Location::take(cx)
                 .is_some_and(|at| at.here.place == room)
                 .into(),
             status => status,

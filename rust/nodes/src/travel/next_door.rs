@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use prowl_tree::prelude::*;
 
-use super::bearings::{Bearings, traveller};
+use super::location::{Location, traveller};
 use crate::parts::Body;
 
 node! {
@@ -20,13 +20,13 @@ node! {
 
 impl NextDoor {
     fn entry_of(cx: &mut Tick, door: NodeRef) -> Option<Vec3> {
-        let bearings = Bearings::require(cx)?;
-        let door = bearings.door(cx, door)?;
+        let location = Location::require(cx)?;
+        let door = location.door(cx, door)?;
         Some(
             door.entry_in(
-                bearings
+                location
                     .graph
-                    .side_for(door, bearings.here.place, &traveller(cx))?,
+                    .side_for(door, location.here.place, &traveller(cx))?,
             ),
         )
     }

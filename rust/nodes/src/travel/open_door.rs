@@ -1,6 +1,6 @@
 use prowl_tree::prelude::*;
 
-use super::bearings::{Doorstep, claim, release, use_door};
+use super::location::{Doorstep, claim, release, use_door};
 use crate::parts::{Body, Building, DoorUse};
 
 /// The openness from which a body fits through.

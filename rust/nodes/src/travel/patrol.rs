@@ -1,7 +1,7 @@
 use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order};
 
-use super::bearings::{stop, walk};
+use super::location::{stop, walk};
 use crate::parts::{Body, Waypoint};
 
 choice! {

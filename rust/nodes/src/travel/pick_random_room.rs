@@ -1,6 +1,6 @@
 use prowl_tree::prelude::*;
 
-use super::bearings::{Bearings, traveller};
+use super::location::{Location, traveller};
 use crate::parts::{Body, Building};
 
 node! {
@@ -18,26 +18,26 @@ node! {
 
 impl Behaviour for PickRandomRoom {
     fn tick(&self, cx: &mut Tick) -> Status {
-        let Some(bearings) = Bearings::require(cx) else {
+        let Some(location) = Location::require(cx) else {
             return Status::Failure;
         };
-        let mut places = bearings
+        let mut places = location
             .graph
-            .reachable(bearings.here.place, &traveller(cx));
+            .reachable(location.here.place, &traveller(cx));
         places.retain(Option::is_some);
         if let Some(near) = &self.near {
-            let Some(near) = cx.read(near).and_then(|near| bearings.stop_of(cx, near)) else {
+            let Some(near) = cx.read(near).and_then(|near| location.stop_of(cx, near)) else {
                 return Status::Failure;
             };
-            let around = bearings
+            let around = location
                 .graph
                 .spread(near.place, self.doors as usize, |_, _| true);
             places.retain(|place| around.contains(place));
         }
         if places.len() > 1 {
-            places.retain(|&place| place != bearings.here.place);
+            places.retain(|&place| place != location.here.place);
         }
-        drop(bearings);
+        drop(location);
         match places.get((cx.random() * places.len() as f64) as usize) {
             Some(Some(room)) => cx.write(self.into, NodeRef(room.0)),
             _ => Status::Failure,

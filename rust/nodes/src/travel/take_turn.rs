@@ -2,7 +2,7 @@ use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order};
 use prowl_world::rooms::{DoorId, Traveller, Turn};
 
-use super::bearings::{Bearings, Doorstep, claim, release, stop, use_door, walk};
+use super::location::{Doorstep, Location, claim, release, stop, use_door, walk};
 use crate::parts::{Body, Building, DoorUse};
 
 /// Metres from the entry point at which the first to wait stands.
@@ -113,7 +113,7 @@ fn is_in_the_way(door: &Doorstep) -> bool {
 
 /// Somewhere to wait on this side of the door. In a narrow hall, that is along it.
 fn stand_aside(cx: &mut Tick, door: &Doorstep, ahead: usize) -> Option<Vec3> {
-    let graph = Bearings::take(cx)?.graph;
+    let graph = Location::take(cx)?.graph;
     let (back, across) = (door.doorway.side_of(door.entry), door.doorway.across());
     let nearer_side = across * across.dot(door.position - door.entry).signum();
     let body = cx.part::<dyn Body>()?;

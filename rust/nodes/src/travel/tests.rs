@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use prowl_tree::host::{Host};
-use prowl_tree::part::{Request};
+use prowl_tree::host::Host;
 use prowl_tree::offer;
+use prowl_tree::parts::Request;
 use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order, Progress};
 use prowl_world::rooms::fixtures::grid;
@@ -18,7 +18,7 @@ const DOOR: NodeRef = NodeRef(1);
 
 /// A body that walks a metre a step through anything, among doors that move at once.
 #[derive(Clone, Default)]
-struct World {
+struct TestHost {
     graph: Option<Arc<RoomGraph>>,
     position: Vec3,
     target: Vec3,
@@ -31,7 +31,7 @@ struct World {
     uses: Vec<(u64, DoorUse)>,
 }
 
-impl World {
+impl TestHost {
     fn with_rooms(columns: u64, rows: u64, safe: Option<usize>) -> Self {
         let (mut rooms, doors) = grid(columns, rows);
         if let Some(room) = safe {
@@ -77,7 +77,7 @@ impl World {
     }
 }
 
-impl Host for World {
+impl Host for TestHost {
     fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
         let door = self
             .graph
@@ -99,7 +99,7 @@ impl Host for World {
     }
 }
 
-impl Body for World {
+impl Body for TestHost {
     fn position(&self) -> Vec3 {
         self.position
     }
@@ -134,7 +134,7 @@ impl Body for World {
     }
 }
 
-impl Building for World {
+impl Building for TestHost {
     fn graph(&self) -> Option<Arc<RoomGraph>> {
         self.graph.clone()
     }
@@ -161,7 +161,7 @@ impl Building for World {
     }
 }
 
-fn travelling(world: World, target: Vec3) -> TestAgent<World> {
+fn travelling(world: TestHost, target: Vec3) -> TestAgent<TestHost> {
     let read = |name| {
         let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../addons/prowl/trees");
         std::fs::read_to_string(format!("{folder}/{name}")).unwrap()
@@ -170,14 +170,14 @@ fn travelling(world: World, target: Vec3) -> TestAgent<World> {
     let parts = parts.each_ref().map(|(name, text)| (*name, text.as_str()));
     let mut agent = TestAgent::of(
         program(&read("travel.bt.ron"), &parts),
-        World { target, ..world },
+        TestHost { target, ..world },
     );
     agent.set("destination", TARGET);
     agent
 }
 
 /// Steps until the root finishes or `is_done`.
-fn run(agent: &mut TestAgent<World>, is_done: impl Fn(&World) -> bool) -> Status {
+fn run(agent: &mut TestAgent<TestHost>, is_done: impl Fn(&TestHost) -> bool) -> Status {
     for _ in 0..200 {
         agent.step(0.25);
         agent.host.advance();
@@ -188,13 +188,13 @@ fn run(agent: &mut TestAgent<World>, is_done: impl Fn(&World) -> bool) -> Status
     panic!("still going at {}", agent.host.position);
 }
 
-fn finish(agent: &mut TestAgent<World>) -> Status {
+fn finish(agent: &mut TestAgent<TestHost>) -> Status {
     run(agent, |_| false)
 }
 
 #[test]
 fn travel_crosses_each_door_and_lets_it_go() {
-    let mut agent = travelling(World::with_rooms(4, 1, None), Vec3::X * 19.0);
+    let mut agent = travelling(TestHost::with_rooms(4, 1, None), Vec3::X * 19.0);
     assert_eq!(finish(&mut agent), Status::Success);
     assert_eq!(agent.host.doors_used(DoorUse::Crossed), [1, 102, 203]);
     assert_eq!(agent.host.doors_used(DoorUse::LeaveQueue), [1, 102, 203]);
@@ -207,12 +207,12 @@ fn travel_crosses_each_door_and_lets_it_go() {
 #[test]
 fn travel_needs_no_building() {
     assert_eq!(
-        finish(&mut travelling(World::default(), Vec3::X * 9.0)),
+        finish(&mut travelling(TestHost::default(), Vec3::X * 9.0)),
         Status::Success
     );
-    let walled = World {
+    let walled = TestHost {
         blocked_at: Some(4.0),
-        ..World::default()
+        ..TestHost::default()
     };
     assert_eq!(
         finish(&mut travelling(walled, Vec3::X * 9.0)),
@@ -222,7 +222,7 @@ fn travel_needs_no_building() {
 
 #[test]
 fn travel_follows_a_target_into_another_room() {
-    let mut agent = travelling(World::with_rooms(2, 2, None), Vec3::X * 8.0);
+    let mut agent = travelling(TestHost::with_rooms(2, 2, None), Vec3::X * 8.0);
     run(&mut agent, |world| world.position.x > 5.0);
     agent.host.target = Vec3::new(6.0, 0.0, 6.0);
     assert_eq!(finish(&mut agent), Status::Success);
@@ -235,7 +235,7 @@ fn a_door_locked_on_the_way_gives_a_new_route_or_a_failure() {
         (2, Status::Success, vec![2, 203, 103]),
         (1, Status::Failure, vec![]),
     ] {
-        let mut agent = travelling(World::with_rooms(2, rows, None), Vec3::X * 6.0);
+        let mut agent = travelling(TestHost::with_rooms(2, rows, None), Vec3::X * 6.0);
         run(&mut agent, |world| world.position.x > 0.0);
         agent.host.set_door(1, 0.0, true);
         assert_eq!(finish(&mut agent), status);
@@ -245,9 +245,9 @@ fn a_door_locked_on_the_way_gives_a_new_route_or_a_failure() {
 
 #[test]
 fn a_blocked_crossing_backs_out_and_avoids_the_door() {
-    let world = World {
+    let world = TestHost {
         blocked_at: Some(3.0),
-        ..World::with_rooms(2, 1, None)
+        ..TestHost::with_rooms(2, 1, None)
     };
     let mut agent = travelling(world, Vec3::X * 6.0);
     assert_eq!(finish(&mut agent), Status::Failure);
@@ -257,7 +257,7 @@ fn a_blocked_crossing_backs_out_and_avoids_the_door() {
 
 #[test]
 fn a_safe_room_is_shut_banged_on_and_given_up() {
-    let mut agent = travelling(World::with_rooms(3, 1, Some(2)), Vec3::X * 12.0);
+    let mut agent = travelling(TestHost::with_rooms(3, 1, Some(2)), Vec3::X * 12.0);
     agent.host.set_door(102, 1.0, false);
     assert_eq!(finish(&mut agent), Status::Failure);
     assert_eq!(agent.host.doors_used(DoorUse::Crossed), [1]);
@@ -267,13 +267,13 @@ fn a_safe_room_is_shut_banged_on_and_given_up() {
 
 #[test]
 fn whoever_waits_for_a_turn_stands_clear_and_gives_up_in_the_end() {
-    let world = World {
+    let world = TestHost {
         turn: Turn {
             ahead: 1,
             has_moved: false,
         },
         position: Vec3::X * 1.8,
-        ..World::with_rooms(2, 1, None)
+        ..TestHost::with_rooms(2, 1, None)
     };
     let mut agent = travelling(world, Vec3::X * 6.0);
     assert_eq!(finish(&mut agent), Status::Failure);
@@ -286,7 +286,7 @@ fn whoever_waits_for_a_turn_stands_clear_and_gives_up_in_the_end() {
 
 #[test]
 fn a_queue_that_moves_times_nobody_out() {
-    let mut agent = travelling(World::with_rooms(2, 1, None), Vec3::X * 6.0);
+    let mut agent = travelling(TestHost::with_rooms(2, 1, None), Vec3::X * 6.0);
     for ahead in (1..6).rev() {
         for step in 0..100 {
             agent.host.turn = Turn {
@@ -303,7 +303,7 @@ fn a_queue_that_moves_times_nobody_out() {
 
 #[test]
 fn an_abort_in_mid_crossing_stops_the_body_and_frees_the_door() {
-    let mut agent = travelling(World::with_rooms(2, 1, None), Vec3::X * 6.0);
+    let mut agent = travelling(TestHost::with_rooms(2, 1, None), Vec3::X * 6.0);
     run(&mut agent, |world| world.position.x > 2.5);
     agent.abort();
     assert_eq!(agent.host.order, None);
@@ -317,10 +317,10 @@ fn an_abort_in_mid_crossing_stops_the_body_and_frees_the_door() {
 
 #[test]
 fn travel_goes_on_from_a_save_made_at_any_step() {
-    let start = || travelling(World::with_rooms(3, 1, None), Vec3::X * 13.0);
+    let start = || travelling(TestHost::with_rooms(3, 1, None), Vec3::X * 13.0);
     let mut original = start();
     while run(&mut original, |_| true) == Status::Running {
-        let world = World {
+        let world = TestHost {
             order: None,
             progress: Progress::Idle,
             ..original.host.clone()
@@ -333,7 +333,7 @@ fn travel_goes_on_from_a_save_made_at_any_step() {
 
 #[test]
 fn move_to_takes_up_a_changed_key() {
-    let mut agent = agent_on(KEYS, r#"MoveTo(target: Var("goal"))"#, World::default());
+    let mut agent = agent_on(KEYS, r#"MoveTo(target: Var("goal"))"#, TestHost::default());
     agent.set("goal", Vec3::X * 9.0);
     run(&mut agent, |world| world.position.x > 2.0);
     agent.set("goal", Vec3::Z * 4.0);
@@ -344,9 +344,9 @@ fn move_to_takes_up_a_changed_key() {
 #[test]
 fn conditions_read_the_building() {
     let holds = |condition: &str, goal: Value, locked| {
-        let mut world = World {
+        let mut world = TestHost {
             position: Vec3::X * 2.7,
-            ..World::with_rooms(2, 1, None)
+            ..TestHost::with_rooms(2, 1, None)
         };
         world.set_door(1, 0.0, locked);
         let mut agent = agent_on(KEYS, condition, world);
@@ -380,7 +380,7 @@ fn conditions_read_the_building() {
 
 #[test]
 fn a_random_room_is_near_reachable_and_elsewhere() {
-    let world = World::with_rooms(3, 2, Some(2));
+    let world = TestHost::with_rooms(3, 2, Some(2));
     let mut agent = agent_on(
         KEYS,
         r#"PickRandomRoom(into: "room", near: Var("goal"))"#,
@@ -398,12 +398,12 @@ fn a_random_room_is_near_reachable_and_elsewhere() {
     assert_eq!(Vec::from_iter(picked), [1, 4]);
 }
 
-fn patrolling(options: &str, world: World) -> TestAgent<World> {
+fn patrolling(options: &str, world: TestHost) -> TestAgent<TestHost> {
     let root = format!(r#"Patrol(route: Var("room"), waypoint: "goal", {options})"#);
     let mut agent = agent_on(
         KEYS,
         &root,
-        World {
+        TestHost {
             position: Vec3::X * 3.0,
             ..world
         },
@@ -413,7 +413,7 @@ fn patrolling(options: &str, world: World) -> TestAgent<World> {
 }
 
 /// The x of the next `count` waypoints that a patrol heads for.
-fn headings(agent: &mut TestAgent<World>, count: usize) -> Vec<f32> {
+fn headings(agent: &mut TestAgent<TestHost>, count: usize) -> Vec<f32> {
     let mut seen = Vec::new();
     while seen.len() < count {
         assert_eq!(run(agent, |_| true), Status::Running);
@@ -428,7 +428,7 @@ fn a_patrol_starts_at_the_nearest_waypoint_and_loops_or_turns_back() {
     let child = r#"circuit: BackAndForth, child: MoveTo(target: Var("goal"))"#;
     for (options, expected) in [("", [4.0, 8.0, 0.0, 4.0]), (child, [4.0, 8.0, 4.0, 0.0])] {
         assert_eq!(
-            headings(&mut patrolling(options, World::default()), 4),
+            headings(&mut patrolling(options, TestHost::default()), 4),
             expected
         );
     }
@@ -436,29 +436,29 @@ fn a_patrol_starts_at_the_nearest_waypoint_and_loops_or_turns_back() {
 
 #[test]
 fn a_patrol_resumes_after_an_interruption_and_after_a_load() {
-    let mut agent = patrolling("pause: 1", World::default());
+    let mut agent = patrolling("pause: 1", TestHost::default());
     headings(&mut agent, 2);
     agent.abort();
     agent.host.position = Vec3::ZERO;
     assert_eq!(headings(&mut agent, 1), [8.0]);
     assert_eq!(
-        headings(&mut agent.reloaded(World::default()), 2),
+        headings(&mut agent.reloaded(TestHost::default()), 2),
         [8.0, 0.0]
     );
 }
 
 #[test]
 fn a_patrol_skips_what_it_cannot_reach_and_fails_if_that_is_everything() {
-    let walled = World {
+    let walled = TestHost {
         blocked_at: Some(6.0),
-        ..World::default()
+        ..TestHost::default()
     };
     assert_eq!(
         headings(&mut patrolling("", walled), 4),
         [4.0, 8.0, 0.0, 4.0]
     );
     assert_eq!(
-        finish(&mut patrolling("child: Fail()", World::default())),
+        finish(&mut patrolling("child: Fail()", TestHost::default())),
         Status::Failure
     );
 }
@@ -468,10 +468,10 @@ fn the_way_out_of_safe_rooms_is_the_nearest_that_is_not_locked() {
     let way_out = |x: f32, locked: &[u64]| {
         let (mut rooms, doors) = grid(4, 1);
         (rooms[1].safe, rooms[2].safe) = (true, true);
-        let mut world = World {
+        let mut world = TestHost {
             graph: Some(Arc::new(RoomGraph::new(rooms, doors))),
             position: Vec3::X * x,
-            ..World::default()
+            ..TestHost::default()
         };
         for &door in locked {
             world.set_door(door, 0.0, true);

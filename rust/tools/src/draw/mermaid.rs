@@ -1,8 +1,7 @@
 //! A tree as a Mermaid flowchart.
 
-use prowl_tree::declare::Category;
-use prowl_tree::declare::{NodeId, NodeInfo};
-use prowl_tree::runtime::{Program};
+use prowl_tree::declare::{Category, NodeId, NodeInfo};
+use prowl_tree::runtime::Program;
 
 use crate::printable;
 

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use prowl_tree::compile::FORMAT_VERSION;
+use prowl_tree::compile::{FORMAT_VERSION, Registry};
 use prowl_tree::declare::{Declaration, FieldKind, FieldSpec};
-use prowl_tree::compile::{Registry};
 use prowl_tree::syntax::{Item, ItemKind, Record, Span};
 
 use super::brackets::Brackets;

@@ -6,13 +6,12 @@ use std::sync::Arc;
 use glam::Vec3;
 use prowl_tree::blackboard::{NodeRef, Value};
 use prowl_tree::compile::{Files, compile_bytes, resolve_path};
+use prowl_tree::declare::NodeInfo;
 use prowl_tree::diagnostic::Severity;
-use prowl_tree::host::{Host};
-use prowl_tree::part::{Request};
-use prowl_tree::runtime::{Site, Trees};
+use prowl_tree::host::Host;
 use prowl_tree::offer;
-use prowl_tree::declare::{NodeInfo};
-use prowl_tree::runtime::{Program};
+use prowl_tree::parts::Request;
+use prowl_tree::runtime::{Program, Site, Trees};
 
 use super::log::Log;
 use super::stand_in::{self, Outcome, StandIns};

@@ -4,9 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::iter::successors;
 
-use prowl_tree::declare::{NodeId};
-use prowl_tree::runtime::{Program};
-use prowl_tree::runtime::{Event, Exit, Observer};
+use prowl_tree::declare::NodeId;
+use prowl_tree::runtime::{Event, Exit, Observer, Program};
 
 use super::scene::SceneNodes;
 use crate::printable;

@@ -1,9 +1,8 @@
 //! The names by which a scenario refers to the tree's keys and nodes.
 
-use prowl_tree::declare::FieldKind;
+use prowl_tree::declare::{FieldKind, NodeInfo};
 use prowl_tree::diagnostic::suggest;
-use prowl_tree::declare::{NodeInfo};
-use prowl_tree::runtime::{Program};
+use prowl_tree::runtime::Program;
 use prowl_tree::syntax::SyntaxError;
 
 use super::scenario::Step;

@@ -3,8 +3,7 @@
 use glam::Vec3;
 use prowl_tree::blackboard::Value;
 use prowl_tree::diagnostic::suggest;
-use prowl_tree::runtime::Program;
-use prowl_tree::runtime::Status;
+use prowl_tree::runtime::{Program, Status};
 use prowl_tree::syntax::{self, Item, ItemKind, Record, Span, SyntaxError};
 
 use super::scene::SceneNodes;

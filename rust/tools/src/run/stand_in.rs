@@ -4,11 +4,9 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use prowl_nodes::standard_registry;
-use prowl_tree::compile::Builder;
+use prowl_tree::compile::{Builder, Registry};
 use prowl_tree::declare::{Category, Declaration};
-use prowl_tree::compile::{Registry};
-use prowl_tree::runtime::Site;
-use prowl_tree::runtime::{Behaviour, Look, Outlook, Status, Tick};
+use prowl_tree::runtime::{Behaviour, Look, Outlook, Site, Status, Tick};
 use prowl_tree::syntax::Record;
 
 use super::names::names_of;
@@ -50,23 +48,17 @@ pub fn stands_in_for(declaration: &Declaration) -> bool {
 
 /// The standard nodes, with a stand-in for each that needs an engine.
 pub fn registry() -> Registry {
-    static STAND_INS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
-        REAL.iter()
-            .filter(|real| stands_in_for(real))
-            .map(|real| Declaration { build, ..*real })
-            .collect()
-    });
     let mut registry = REAL.clone();
-    for stand_in in STAND_INS.iter() {
-        registry.insert(stand_in);
+    for real in REAL.iter().filter(|real| stands_in_for(real)) {
+        registry.insert(real, build);
     }
     registry
 }
 
 /// The real node is built and dropped, so that its fields are checked and its children compiled.
 fn build(builder: &mut Builder<'_>, record: &Record) -> Box<dyn Behaviour> {
-    if let Some(real) = REAL.find(&record.name.text) {
-        (real.build)(builder, record);
+    if let Some(build) = REAL.build_of(&record.name.text) {
+        build(builder, record);
     }
     Box::new(StandIn)
 }

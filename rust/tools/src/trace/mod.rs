@@ -7,18 +7,18 @@ mod breakpoints;
 mod evidence;
 mod explain;
 mod moment;
+mod observer;
 mod outline;
 mod recorder;
-mod story;
-mod observer;
 mod timeline;
 mod words;
+mod writer;
 
 pub use breakpoints::{Breakpoints, Pause};
 pub use moment::{KeyState, Mark, Moment, Phase, Reason, Switch, Verdict};
+pub use observer::{RecorderObserver, SharedRecorder};
 pub use outline::{Outline, OutlineNode};
 pub use recorder::Recorder;
-pub use observer::{SharedRecorder, RecorderObserver};
 pub use timeline::{Bar, LANES, Position, Timeline};
 pub use words::{NameValue, clock};
 

@@ -3,8 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use prowl_tree::blackboard::Memory;
-use prowl_tree::runtime::Program;
-use prowl_tree::runtime::{Event, Instance, Observer, Time};
+use prowl_tree::runtime::{Event, Instance, Observer, Program, Time};
 
 use super::Recorder;
 

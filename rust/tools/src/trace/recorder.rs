@@ -4,15 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use prowl_tree::blackboard::{Key, Memory, Slot, Value};
+use prowl_tree::declare::NodeId;
 use prowl_tree::expr::Term;
-use prowl_tree::declare::{NodeId};
-use prowl_tree::runtime::{Program};
-use prowl_tree::runtime::{Event, Exit, Instance, Observer, Time};
+use prowl_tree::runtime::{Event, Exit, Instance, Observer, Program, Time};
 
 use super::evidence::{Clause, NodeHistory, Predicate};
 use super::moment::Entry;
-use super::story::Story;
 use super::words::{NameValue, show};
+use super::writer::TickWriter;
 use super::{KeyState, Outline, Phase, Switch, Timeline, Verdict};
 
 /// The keys that are followed besides those that the tree declares.
@@ -28,7 +27,7 @@ pub struct Recorder {
     namer: NameValue,
     agent: String,
     program: Option<Arc<Program>>,
-    story: Story,
+    writer: TickWriter,
     /// For each node, whether it runs, and what the latest look found. The timeline lags in a tick.
     nodes: Vec<(bool, Option<Verdict>)>,
     /// The slots that have names. They are the timeline's first keys.
@@ -52,7 +51,7 @@ impl Recorder {
             namer,
             agent: String::new(),
             program: None,
-            story: Story::default(),
+            writer: TickWriter::default(),
             nodes: Vec::new(),
             slots: Vec::new(),
             loose_keys: Vec::new(),
@@ -145,13 +144,15 @@ impl Recorder {
     fn adopt(&mut self, program: &Arc<Program>, memory: &dyn Memory) {
         let nodes = Outline::nodes_of(program, 0, None);
         self.nodes = vec![(false, None); nodes.len()];
-        self.story = Story::default();
-        self.story.histories.resize(nodes.len(), NodeHistory::default());
-        self.story.outline = Arc::new(Outline {
+        self.writer = TickWriter::default();
+        self.writer
+            .histories
+            .resize(nodes.len(), NodeHistory::default());
+        self.writer.outline = Arc::new(Outline {
             agent: self.agent.clone(),
             nodes,
         });
-        self.timeline.push(Entry::Tree(self.story.outline.clone()));
+        self.timeline.push(Entry::Tree(self.writer.outline.clone()));
         self.program = Some(program.clone());
         self.grafts.clear();
         self.loose_keys.clear();
@@ -195,7 +196,7 @@ impl Recorder {
         let mut found = Vec::new();
         self.find_running(instance, 0, &mut found);
         found.sort_unstable();
-        self.story
+        self.writer
             .entries
             .drain(..)
             .for_each(|graft| self.timeline.push(graft));
@@ -238,15 +239,15 @@ impl Recorder {
             .or_insert_with(|| {
                 let first = self.nodes.len() as u32;
                 let nodes = Outline::nodes_of(program, first, Some(owner));
-                Arc::make_mut(&mut self.story.outline)
+                Arc::make_mut(&mut self.writer.outline)
                     .nodes
                     .extend_from_slice(&nodes);
                 self.nodes
-                    .resize(self.story.outline.nodes.len(), (false, None));
-                self.story
+                    .resize(self.writer.outline.nodes.len(), (false, None));
+                self.writer
                     .histories
                     .resize(self.nodes.len(), NodeHistory::default());
-                self.story.entries.push(Entry::Graft(nodes.into()));
+                self.writer.entries.push(Entry::Graft(nodes.into()));
                 first
             })
     }
@@ -254,21 +255,21 @@ impl Recorder {
     fn stepped(&mut self, node: u32, exit: Option<Exit>) {
         self.nodes[node as usize] = (exit.is_none(), None);
         match exit {
-            Some(exit) => self.story.exits(node, exit),
-            None => self.story.enters(node),
+            Some(exit) => self.writer.exits(node, exit),
+            None => self.writer.enters(node),
         }
     }
 
     fn set_look(&mut self, node: u32, verdict: Option<Verdict>) {
         if self.nodes[node as usize].1 != verdict {
             self.nodes[node as usize].1.clone_from(&verdict);
-            self.story.entries.push(Entry::Look(node, verdict));
+            self.writer.entries.push(Entry::Look(node, verdict));
         }
     }
 
     fn tested(&mut self, node: u32, answer: bool, terms: &[Term]) {
-        let (tick, namer) = (self.story.tick, self.namer);
-        let history = self.story.history(node);
+        let (tick, namer) = (self.writer.tick, self.namer);
+        let history = self.writer.history(node);
         let clauses = terms.iter().enumerate().filter_map(|(index, term)| {
             let is_news = history.note_term(index, term.state, tick);
             let operands = term.operands.iter();
@@ -288,10 +289,10 @@ impl Recorder {
 
     fn read(&mut self, node: u32, key: &Key, value: &Value) {
         let (tick, text) = (
-            self.story.tick,
+            self.writer.tick,
             format!("{key} is {}", show(value, self.namer)),
         );
-        let reads = &mut self.story.history(node).findings(tick).reads;
+        let reads = &mut self.writer.history(node).findings(tick).reads;
         if !key.as_str().is_empty() && reads.len() < MOST_READS && !reads.contains(&text) {
             reads.push(text);
         }
@@ -301,7 +302,7 @@ impl Recorder {
         if let Some(key) = self.slots.iter().position(|known| *known == slot) {
             let text = show(value, self.namer);
             let earlier = self
-                .story
+                .writer
                 .entries
                 .iter()
                 .rev()
@@ -310,7 +311,7 @@ impl Recorder {
                     _ => None,
                 });
             if **earlier.unwrap_or(&self.timeline.head().keys[key].value) != text {
-                self.story
+                self.writer
                     .entries
                     .push(Entry::Value(key as u32, text.into()));
             }
@@ -328,7 +329,7 @@ impl Observer for Recorder {
             self.sample(instance, memory, time.now - time.delta);
         }
         self.sample(instance, memory, time.now);
-        self.story.tick += 1;
+        self.writer.tick += 1;
         self.is_ticking = true;
     }
 
@@ -345,14 +346,14 @@ impl Observer for Recorder {
             .last()
             .copied()
             .map_or(0, |owner| self.graft(owner, program));
-        let (tick, number) = (self.story.tick, |node: NodeId| first + node.number());
+        let (tick, number) = (self.writer.tick, |node: NodeId| first + node.number());
         match event {
             Event::Entered(node) => self.stepped(number(node), None),
             Event::Exited(node, exit) => self.stepped(number(node), Some(exit)),
-            Event::Looks(node) => self.story.looks(number(node)),
+            Event::Looks(node) => self.writer.looks(number(node)),
             Event::Refused(node) | Event::Passed(node) => {
                 let verdict = self
-                    .story
+                    .writer
                     .looked(number(node), matches!(event, Event::Passed(_)));
                 self.set_look(number(node), verdict);
             }
@@ -365,7 +366,7 @@ impl Observer for Recorder {
                     .iter()
                     .map(|node| number(*node))
                     .find(|node| self.nodes[*node as usize].0);
-                self.story.preempts(number(winner), loser);
+                self.writer.preempts(number(winner), loser);
             }
             Event::Tested(node, answer, terms) => self.tested(number(node), answer, terms),
             Event::Read(node, slot, value) => {
@@ -373,15 +374,15 @@ impl Observer for Recorder {
             }
             Event::Timed(node, time, is_due) => {
                 let time = time + self.offset.unwrap_or_default();
-                self.story
+                self.writer
                     .history(number(node))
                     .note_timer(time, is_due, tick);
             }
             Event::Scored(node, score) => {
-                self.story.history(number(node)).findings(tick).score = Some(score)
+                self.writer.history(number(node)).findings(tick).score = Some(score)
             }
             Event::Faulted(node, message) => {
-                self.story.history(number(node)).findings(tick).fault = Some(message.to_owned())
+                self.writer.history(number(node)).findings(tick).fault = Some(message.to_owned())
             }
             Event::Wrote(_, slot, value) if self.owners.is_empty() => self.wrote(slot, value),
             Event::Nests(owner) => self.owners.push(number(owner)),
@@ -395,12 +396,12 @@ impl Observer for Recorder {
         }
         let all = 0..self.nodes.len() as u32;
         for node in all.clone() {
-            if self.story.history(node).looked_in != self.story.tick {
+            if self.writer.history(node).looked_in != self.writer.tick {
                 self.set_look(node, None);
             }
         }
         let running: Vec<_> = all.filter(|node| self.nodes[*node as usize].0).collect();
-        self.story
+        self.writer
             .close(&running)
             .into_iter()
             .for_each(|entry| self.timeline.push(entry));

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use prowl_nodes::testing::{program, tree};
 use prowl_tree::blackboard::{Board, Key, Value, View};
+use prowl_tree::envelope::{DecodeError, encode};
 use prowl_tree::host::BareHost;
 use prowl_tree::runtime::{Instance, Surroundings, Time};
-use prowl_tree::envelope::{DecodeError, encode};
 
 use super::moment::Entry;
 use super::timeline::KEPT_BYTES;

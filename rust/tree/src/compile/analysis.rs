@@ -58,7 +58,6 @@ impl Traits {
 #[derive(Clone, Debug)]
 pub struct Analysed<T>(T);
 
-
 impl<T> Deref for Analysed<T> {
     type Target = T;
 

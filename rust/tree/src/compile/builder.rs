@@ -8,10 +8,10 @@ use super::nodes::Draft;
 use super::{Compiled, FORMAT_VERSION, Files, MAX_DIAGNOSTICS, resolve_path};
 use crate::blackboard::{Layout, Text};
 use crate::compile::Registry;
+use crate::declare::NodeId;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::expr::{self, Formula, Test};
-use crate::declare::{NodeId};
-use crate::runtime::{Program};
+use crate::runtime::Program;
 use crate::stable_hash;
 use crate::syntax::{Item, ItemKind, Span};
 

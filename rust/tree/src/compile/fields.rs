@@ -3,11 +3,13 @@
 use std::marker::PhantomData;
 
 use super::Builder;
-use crate::declare::{FieldKind, FieldSpec};
-use crate::runtime::{Child, Children, KeyOf, Local, Param, ParamSource, ParamType, PerChild, Properties, Scratch, Word};
 use crate::blackboard::{Slot, Text, Value, ValueType};
+use crate::declare::{FieldKind, FieldSpec, NodeId};
 use crate::expr::{Formula, Test};
-use crate::declare::NodeId;
+use crate::runtime::{
+    Child, Children, KeyOf, Local, Param, ParamSource, ParamType, PerChild, Properties, Scratch,
+    Word,
+};
 use crate::syntax::Item;
 
 /// A type that a node's field may have.
@@ -105,12 +107,17 @@ impl<T: ParamType> Field for Param<T> {
 
     fn build(builder: &mut Builder<'_>, spec: &FieldSpec, item: Option<&Item>) -> Self {
         let source = item.and_then(|item| match item.as_var() {
-            Some(key) => builder.key_to_read(key, spec, T::TYPES).map(ParamSource::Key),
+            Some(key) => builder
+                .key_to_read(key, spec, T::TYPES)
+                .map(ParamSource::Key),
             None => builder
                 .literal_for(item, spec, T::TYPES)
                 .map(ParamSource::Literal),
         });
-        Self(source.unwrap_or(ParamSource::Literal(Value::Unset)), PhantomData)
+        Self(
+            source.unwrap_or(ParamSource::Literal(Value::Unset)),
+            PhantomData,
+        )
     }
 }
 
@@ -193,4 +200,3 @@ impl Field for Scratch {
         Self(builder.private_slot("", ValueType::Any, Default::default()))
     }
 }
-

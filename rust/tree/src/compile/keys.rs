@@ -6,10 +6,10 @@ use std::rc::Rc;
 use super::Builder;
 use super::file::TreeFile;
 use super::literals::{either, fit_literal, vector};
-use crate::runtime::Mapping;
 use crate::blackboard::{Key, Slot, SlotInfo, Value, ValueType};
 use crate::declare::FieldSpec;
 use crate::diagnostic::suggest;
+use crate::runtime::Mapping;
 use crate::syntax::{Item, Record, Span};
 
 /// The keys that one use of a file can name.

@@ -14,7 +14,7 @@
 /// | `Local<T>`, `PerChild<T>`, `Scratch` | each agent's state, which no file sets |
 ///
 /// After `=>` come any of `default("as in a tree file")`, `min(f64)`, `max(f64)` and `unit("m")`.
-/// After the label, `needs [Body, Senses]` names the [parts](crate::part::Part) that it cannot do
+/// After the label, `needs [Body, Senses]` names the [parts](crate::parts::Part) that it cannot do
 /// without, so that a crowd refuses a tree which its members could not run.
 /// `compiled by` is for the built-in nodes: it names a method that checks what single fields cannot.
 ///
@@ -65,7 +65,7 @@ macro_rules! node {
             const DECLARATION: &'static $crate::declare::Declaration = &$crate::declare::Declaration {
                 name: stringify!($name),
                 category: $crate::declare::Category::$category,
-                needs: &[$($($crate::part::PartId::of::<dyn $need>()),*)?],
+                needs: &[$($($crate::parts::PartId::of::<dyn $need>()),*)?],
                 doc: concat!($($doc, "\n"),+),
                 label: $label,
                 fields: &[$(

@@ -3,28 +3,27 @@
 mod analysis;
 mod builder;
 mod fields;
-mod macros;
-mod registry;
 mod file;
 mod keys;
 mod literals;
+mod macros;
 mod nodes;
 mod paths;
+mod registry;
 mod subtree;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use analysis::{Analysed, Traits};
 pub use builder::Builder;
+pub use fields::{Field, ScriptPath};
 use file::TreeFile;
 pub use paths::resolve_path;
-pub use analysis::{Analysed, Traits};
-pub use fields::{Field, ScriptPath};
 pub use registry::{Build, Declared, Registry, ReleasedTree};
 
 use crate::diagnostic::Diagnostic;
-use crate::runtime::Program;
-use crate::runtime::Migration;
+use crate::runtime::{Migration, Program};
 
 /// The newest `version` of tree files.
 pub const FORMAT_VERSION: i64 = 1;

@@ -1,14 +1,11 @@
 //! Compiling one node from its declaration.
 
 use super::{Build, Builder, MAX_DEPTH, MAX_NODES};
-use crate::declare::{Category, Declaration, FieldKind};
-use crate::compile::{Field};
+use crate::compile::{Field, Traits};
+use crate::declare::{Category, Declaration, FieldKind, NodeId, NodeInfo};
 use crate::diagnostic::suggest;
-use crate::part::PartId;
-use crate::declare::{NodeId, NodeInfo};
-use crate::runtime::{CompiledNode};
-use crate::runtime::{Behaviour, Status, Tick};
-use crate::compile::{Traits};
+use crate::parts::PartId;
+use crate::runtime::{Behaviour, CompiledNode, Status, Tick};
 use crate::stable_hash;
 use crate::syntax::{self, Item, ItemKind, Record, Span};
 
@@ -60,7 +57,10 @@ impl Builder<'_> {
         self.add_draft(&DISABLED, DISABLED.label.to_owned(), span)
     }
 
-    fn identify<'i>(&mut self, item: &'i Item) -> Option<(&'static Declaration, Build, &'i Record)> {
+    fn identify<'i>(
+        &mut self,
+        item: &'i Item,
+    ) -> Option<(&'static Declaration, Build, &'i Record)> {
         if self.lineage.len() >= MAX_DEPTH {
             self.give_up(
                 item.span,
@@ -89,7 +89,11 @@ impl Builder<'_> {
         if declaration.is_none() {
             self.report_unknown(item, record);
         }
-        Some((declaration?, self.registry.build_of(&record.name.text)?, record))
+        Some((
+            declaration?,
+            self.registry.build_of(&record.name.text)?,
+            record,
+        ))
     }
 
     fn report_unknown(&mut self, item: &Item, record: &Record) {

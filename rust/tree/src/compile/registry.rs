@@ -16,7 +16,6 @@ pub trait Declared {
     const BUILD: Build;
 }
 
-
 /// The end of a ready-made tree's path, and the text that version 1 released there.
 pub type ReleasedTree = (&'static str, &'static str);
 

@@ -7,10 +7,9 @@ use super::keys::Scope;
 use super::literals::fit_literal;
 use super::{Builder, MAX_EXPANDED_BYTES, resolve_path};
 use crate::blackboard::{Key, Value, ValueType};
-use crate::compile::{Field};
-use crate::declare::{FieldKind, FieldSpec};
+use crate::compile::Field;
+use crate::declare::{FieldKind, FieldSpec, NodeId};
 use crate::diagnostic::suggest;
-use crate::declare::NodeId;
 use crate::runtime::Mapping;
 use crate::syntax::{Item, Span};
 

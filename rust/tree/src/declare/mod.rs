@@ -7,7 +7,7 @@ mod node_info;
 pub use node_info::{NodeId, NodeInfo};
 
 use crate::blackboard::ValueType;
-use crate::part::PartId;
+use crate::parts::PartId;
 
 /// Everything that is known about one kind of node.
 #[derive(Debug)]
@@ -103,7 +103,12 @@ pub struct FieldSpec {
 
 impl FieldSpec {
     #[doc(hidden)]
-    pub const fn new(name: &'static str, doc: &'static str, kind: FieldKind, is_optional: bool) -> Self {
+    pub const fn new(
+        name: &'static str,
+        doc: &'static str,
+        kind: FieldKind,
+        is_optional: bool,
+    ) -> Self {
         Self {
             name,
             doc,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Declaration;
-use crate::part::PartId;
+use crate::parts::PartId;
 use crate::syntax::Span;
 
 /// A node's number in its program. Parents come before their children.
@@ -63,4 +63,3 @@ impl NodeInfo {
         self.name.as_deref().unwrap_or(&self.label)
     }
 }
-

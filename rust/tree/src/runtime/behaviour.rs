@@ -56,4 +56,3 @@ impl<C: Condition> Behaviour for C {
         self.holds(cx).into()
     }
 }
-

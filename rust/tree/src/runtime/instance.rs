@@ -10,9 +10,9 @@ use super::nested::Nested;
 use super::watch::Watch;
 use super::{Observer, Rest, Status, Tick, Time};
 use crate::blackboard::Memory;
-use crate::host::Host;
 use crate::declare::{NodeId, NodeInfo};
-use crate::runtime::{Program};
+use crate::host::Host;
+use crate::runtime::Program;
 
 /// Times that one tick starts again from the root because an uninterruptible node ended.
 const MAX_RECONSIDERATIONS: usize = 3;
@@ -164,8 +164,14 @@ impl Instance {
     }
 
     #[inline]
-    pub(super) fn context<'a, 'w: 'a>(&'a self, surroundings: Surroundings<'w>, pass: Pass) -> Tick<'a> {
-        let observer = surroundings.observer.map(|observer| observer as &mut dyn Observer);
+    pub(super) fn context<'a, 'w: 'a>(
+        &'a self,
+        surroundings: Surroundings<'w>,
+        pass: Pass,
+    ) -> Tick<'a> {
+        let observer = surroundings
+            .observer
+            .map(|observer| observer as &mut dyn Observer);
         let surroundings = Surroundings {
             memory: surroundings.memory,
             host: surroundings.host,

@@ -7,14 +7,14 @@ use super::flags::Flags;
 use super::watch::Watch;
 use super::{Event, Instance, Outlook, Rest, Status, Surroundings, TIME_TOLERANCE};
 use crate::blackboard::{Key, NodeRef, Slot, Value};
-use crate::runtime::{Child, KeyOf, Local, Param, ParamType, Scratch, ParamSource, Target, Word};
+use crate::declare::{NodeId, NodeInfo};
 use crate::diagnostic::Severity;
 use crate::expr::{Formula, Reader, Test};
-use crate::host::{HostView};
-use crate::part::{Part, ask_for};
-use crate::runtime::{Site};
-use crate::declare::{NodeId, NodeInfo};
-use crate::runtime::{Program};
+use crate::host::HostView;
+use crate::parts::{Part, ask_for};
+use crate::runtime::{
+    Child, KeyOf, Local, Param, ParamSource, ParamType, Program, Scratch, Site, Target, Word,
+};
 
 /// What one tick has found so far.
 #[derive(Clone, Copy)]
@@ -274,7 +274,10 @@ impl<'a> Look<'a> {
         if self.has_reported() && self.surroundings.observer.is_none() {
             return Status::Failure;
         }
-        match ask_for::<P>(|request| self.surroundings.host.offer(request)).err().flatten() {
+        match ask_for::<P>(|request| self.surroundings.host.offer(request))
+            .err()
+            .flatten()
+        {
             Some(advice) => self.warn(advice),
             None => self.warn(&format!("this agent's host offers no {}", P::NAME)),
         }
@@ -333,7 +336,11 @@ impl<'a> Look<'a> {
     #[inline]
     pub(super) fn begin(&mut self) {
         if let Some(observer) = &mut self.surroundings.observer {
-            observer.begin(self.instance, self.surroundings.memory, self.surroundings.time);
+            observer.begin(
+                self.instance,
+                self.surroundings.memory,
+                self.surroundings.time,
+            );
         }
     }
 

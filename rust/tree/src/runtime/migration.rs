@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::declare::{NodeId};
-use crate::runtime::{Program};
+use crate::declare::NodeId;
+use crate::runtime::Program;
 
 /// For each part of an older program's state, its place in the new one, unless it has gone.
 #[derive(Debug)]

@@ -7,10 +7,9 @@ use prowl_random::Random;
 
 use super::{Event, Instance, Look, Observer, Outlook, Status, Surroundings, Tick};
 use crate::blackboard::{Key, KeyMap, Layout, Memory, Slot, Value, WrongType};
+use crate::declare::NodeId;
+use crate::runtime::{Program, Trees};
 use crate::syntax::Span;
-use crate::runtime::Trees;
-use crate::declare::{NodeId};
-use crate::runtime::{Program};
 
 /// Such subtrees within each other. It also stops one that chooses itself.
 const MAX_NESTING: u8 = 8;

@@ -1,8 +1,8 @@
 use super::{Exit, Instance, Time};
 use crate::blackboard::{Memory, Slot, Value};
+use crate::declare::NodeId;
 use crate::expr::Term;
-use crate::declare::{NodeId};
-use crate::runtime::{Program};
+use crate::runtime::Program;
 
 /// Something that happened in a tick.
 ///

@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use glam::Vec3;
 
-use crate::blackboard::{NodeRef, Slot, Text, Value, ValueType};
 use super::Look;
+use crate::blackboard::{NodeRef, Slot, Text, Value, ValueType};
 
 /// Somewhere to go or to look.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,7 +79,6 @@ impl<T> Param<T> {
     }
 }
 
-
 /// The name of a key that the node writes, with [`Tick::write`](crate::runtime::Tick::write).
 #[derive(Debug)]
 pub struct KeyOf<T> {
@@ -104,9 +103,5 @@ impl<T> Clone for KeyOf<T> {
 
 impl<T> Copy for KeyOf<T> {}
 
-
-
 /// A map from names to literals and `Var`s.
 pub type Properties = Vec<(Text, Param<Value>)>;
-
-

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::{Behaviour, Migration};
 use crate::blackboard::{Layout, Text};
 use crate::declare::{NodeId, NodeInfo};
 use crate::expr::{Formula, Shortcut};
-use super::{Behaviour, Migration};
 
 /// The part of a node that ticks touch.
 pub(crate) struct CompiledNode {

@@ -10,9 +10,8 @@ use super::look::Pass;
 use super::watch::Watch;
 use super::{Instance, Look, Migration, Rest, Surroundings, Tick};
 use crate::blackboard::{Slot, Value};
-use crate::runtime::Mapping;
-use crate::declare::{NodeId};
-use crate::runtime::{Program};
+use crate::declare::NodeId;
+use crate::runtime::{Mapping, Program};
 use crate::saved_value::SavedValue;
 
 /// Everything of one agent's tree but its blackboard and its clock.

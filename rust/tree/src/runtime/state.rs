@@ -42,7 +42,6 @@ word! {
 #[derive(Clone, Copy, Debug)]
 pub struct Local<T>(pub(crate) u32, pub(crate) PhantomData<T>);
 
-
 /// A [`Local`] for each child. Declare it after the children.
 #[derive(Clone, Copy, Debug)]
 pub struct PerChild<T> {
@@ -56,9 +55,6 @@ impl<T> PerChild<T> {
     }
 }
 
-
 /// Room for any one value, such as a position, a node or an array. It starts unset.
 #[derive(Clone, Copy, Debug)]
 pub struct Scratch(pub(crate) Slot);
-
-

@@ -2,10 +2,10 @@ use std::ops::{Deref, DerefMut, Range};
 
 use super::{Event, Exit, Look, Status};
 use crate::blackboard::{Slot, Value};
-use crate::runtime::{Child, KeyOf, Local, Param, Scratch, Word};
-use crate::host::{Host};
-use crate::part::{Part};
 use crate::declare::NodeId;
+use crate::host::Host;
+use crate::parts::Part;
+use crate::runtime::{Child, KeyOf, Local, Param, Scratch, Word};
 
 /// A running node's view of its agent: a [`Look`] that can also act.
 pub struct Tick<'a>(pub(super) Look<'a>);

@@ -4,8 +4,8 @@
 
 mod budget;
 mod clock;
-mod sleep;
 mod pace;
+mod sleep;
 mod table;
 
 use std::cell::{Cell, RefCell};
@@ -213,7 +213,8 @@ impl<A: Scheduled> Scheduler<A> {
         let mut panel = self.panel.borrow_mut();
         loop {
             let order = &table.order[round.turns.clone()];
-            round.turns.start += sleep::pass_sleepers(order, &mut table.sleeps, &panel, round.delta);
+            round.turns.start +=
+                sleep::pass_sleepers(order, &mut table.sleeps, &panel, round.delta);
             let turn = round.turns.next()?;
             let index = table.order[turn] as usize;
             let sleep = &mut table.sleeps[index];

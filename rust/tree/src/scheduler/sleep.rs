@@ -25,7 +25,12 @@ impl Sleep {
 /// Lets `delta` seconds pass for the first agents of `order`, as far as they sleep on and no key of
 /// theirs has changed. Gives their number. On its own, the loop keeps everything in registers.
 #[inline(never)]
-pub(super) fn pass_sleepers(order: &[u32], sleeps: &mut [Sleep], changes: &[u64], delta: f64) -> usize {
+pub(super) fn pass_sleepers(
+    order: &[u32],
+    sleeps: &mut [Sleep],
+    changes: &[u64],
+    delta: f64,
+) -> usize {
     for (passed, &index) in order.iter().enumerate() {
         let sleep = &mut sleeps[index as usize];
         let now = sleep.now + delta;

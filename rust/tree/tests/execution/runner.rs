@@ -8,8 +8,7 @@ use prowl_tree::blackboard::{Board, Key, Value, View};
 use prowl_tree::compile::{Files, compile};
 use prowl_tree::host::BareHost;
 use prowl_tree::nodes::basic_registry;
-use prowl_tree::runtime::Program;
-use prowl_tree::runtime::{Event, Exit, Instance, Observer, Rest, Surroundings, Time};
+use prowl_tree::runtime::{Event, Exit, Instance, Observer, Program, Rest, Surroundings, Time};
 use prowl_tree::save::{SavedAgent, SavedBoard};
 use prowl_tree::scheduler::{Scheduled, Scheduler, Ticket};
 

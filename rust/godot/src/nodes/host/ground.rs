@@ -1,7 +1,7 @@
 //! The ground under an agent that is a node.
 
 use godot::prelude::*;
-use prowl_nodes::parts::{Footing, Ground};
+use prowl_nodes::parts::{Ground, OnMesh};
 
 use super::NodeHost;
 use crate::engine::convert::to_core;
@@ -11,14 +11,14 @@ use crate::world::navmesh::navmesh_of;
 const UNDERFOOT: f32 = 2.0;
 
 impl Ground for NodeHost {
-    fn footing(&self) -> Option<Footing> {
+    fn footing(&self) -> Option<OnMesh> {
         let agent = self.agent_node()?;
         let layers = self
             .component::<godot::classes::NavigationAgent3D>()
             .map_or(1, |navigator| navigator.get_navigation_layers());
         let agent = agent.try_cast::<Node3D>().ok()?;
         let mesh = navmesh_of(&agent, layers)?;
-        Some(Footing {
+        Some(OnMesh {
             spot: mesh.nearest(to_core(agent.get_global_position()), UNDERFOOT)?,
             mesh,
         })

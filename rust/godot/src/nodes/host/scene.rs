@@ -4,9 +4,8 @@ use godot::classes::ResourceLoader;
 use godot::prelude::*;
 use prowl_tree::blackboard::{NodeRef, Value};
 use prowl_tree::compile::resolve_path;
-use prowl_tree::nodes::{Scene};
-use prowl_tree::runtime::{Site, Trees};
-use prowl_tree::runtime::Program;
+use prowl_tree::nodes::Scene;
+use prowl_tree::runtime::{Program, Site, Trees};
 
 use super::NodeHost;
 use super::mailbox::Mailbox;

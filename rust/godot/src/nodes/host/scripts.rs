@@ -5,10 +5,9 @@ use std::rc::Rc;
 use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
 use prowl_tree::blackboard::{Key, Text, Value, ValueType};
-use prowl_tree::host::{Host};
-use prowl_tree::nodes::{ScriptProgress, Role, ScriptNode, Scripts};
-use prowl_tree::runtime::{Site};
-use prowl_tree::runtime::{Exit, Status};
+use prowl_tree::host::Host;
+use prowl_tree::nodes::{Role, ScriptNode, ScriptProgress, Scripts};
+use prowl_tree::runtime::{Exit, Site, Status};
 
 use super::NodeHost;
 use super::mailbox::Mailbox;
@@ -307,7 +306,9 @@ impl Scripts for NodeHost {
         }
         match self.call_hook(site, Hook::Tick, &[delta.to_variant()])? {
             None => Ok(ScriptProgress::Returned(Status::Success)),
-            Some(returned) if self.awaits(site, Hook::Tick, &returned) => Ok(ScriptProgress::Awaiting),
+            Some(returned) if self.awaits(site, Hook::Tick, &returned) => {
+                Ok(ScriptProgress::Awaiting)
+            }
             Some(returned) => status(&returned, Hook::Tick).map(ScriptProgress::Returned),
         }
     }

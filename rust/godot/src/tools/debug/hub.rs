@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use prowl_tools::trace::Tap;
+use prowl_tools::trace::RecorderObserver;
 
 use super::session::Session;
 use super::subject::Subject;
@@ -47,12 +47,12 @@ impl Lease {
 }
 
 /// Gives `subject` the recorders of the sessions that watch it, and no others.
-pub(super) fn tap(subject: Subject) {
+pub(super) fn observer(subject: Subject) {
     let watchers = sessions()
         .into_iter()
         .filter(|session| session.subject() == Some(subject));
     let recorders: Arc<[_]> = watchers.map(|session| session.recorder.clone()).collect();
-    subject.set_tap((!recorders.is_empty()).then_some(Tap(recorders)));
+    subject.set_observer((!recorders.is_empty()).then_some(RecorderObserver(recorders)));
 }
 
 fn sessions() -> Vec<Rc<Session>> {

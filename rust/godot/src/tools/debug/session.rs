@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
-use prowl_tools::trace::{Breakpoints, Position, Recorder, SharedRecorder, Stop};
+use prowl_tools::trace::{Breakpoints, Pause, Position, Recorder, SharedRecorder};
 
 use super::subject::Subject;
 use super::{hub, roster, words};
@@ -18,7 +18,7 @@ pub(super) struct Session {
     takes_any: Cell<bool>,
     /// `None` until the view has sent them, so that they also catch what happened before that.
     breakpoints: RefCell<Option<Breakpoints>>,
-    stop: Cell<Option<Stop>>,
+    stop: Cell<Option<Pause>>,
     /// Whether the pause is this session's, and not the game's own.
     has_paused: Cell<bool>,
 }
@@ -47,7 +47,7 @@ impl Session {
     }
 
     /// Where it holds the game, if it does.
-    pub(super) fn stop(&self) -> Option<Stop> {
+    pub(super) fn stop(&self) -> Option<Pause> {
         self.stop.get()
     }
 
@@ -78,7 +78,7 @@ impl Session {
             if matches!(subject, Subject::Tree(_)) {
                 self.recorder.lock().restarted();
             }
-            hub::tap(subject);
+            hub::observer(subject);
         }
     }
 
@@ -115,7 +115,7 @@ impl Session {
     pub(super) fn pause(&self) {
         if self.stop().is_none() {
             let position = self.recorder.lock().timeline().end();
-            self.halt(Stop {
+            self.halt(Pause {
                 position,
                 is_breakpoint: false,
             });
@@ -143,7 +143,7 @@ impl Session {
                 .lock()
                 .turn_to(&subject.map(Subject::name).unwrap_or_default());
             self.is_present.set(false);
-            old.into_iter().chain(subject).for_each(hub::tap);
+            old.into_iter().chain(subject).for_each(hub::observer);
         }
         self.sample();
     }
@@ -159,7 +159,7 @@ impl Session {
         }
     }
 
-    fn halt(&self, stop: Stop) {
+    fn halt(&self, stop: Pause) {
         self.stop.set(Some(stop));
         if let Some(mut tree) = scene_tree().filter(|tree| !tree.is_paused()) {
             self.has_paused.set(true);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use prowl_crowd::{Crowd, MemberId};
-use prowl_tools::trace::{SharedRecorder, Tap};
+use prowl_tools::trace::{RecorderObserver, SharedRecorder};
 use prowl_tree::blackboard::{Key, Memory, NodeRef, Slot, Value};
 use prowl_tree::runtime::Instance;
 
@@ -109,11 +109,11 @@ impl Subject {
         sampled.is_some()
     }
 
-    pub(super) fn set_tap(self, tap: Option<Tap>) -> Option<()> {
+    pub(super) fn set_observer(self, observer: Option<RecorderObserver>) -> Option<()> {
         match self {
-            Self::Tree(tree) => runner_of(tree).map(|runner| runner.set_tap(tap)),
-            Self::Member(crowd, member) => with_crowd(crowd, |crowd| match tap {
-                Some(tap) => _ = crowd.watch(member, Box::new(tap)),
+            Self::Tree(tree) => runner_of(tree).map(|runner| runner.set_observer(observer)),
+            Self::Member(crowd, member) => with_crowd(crowd, |crowd| match observer {
+                Some(observer) => _ = crowd.watch(member, Box::new(observer)),
                 None => crowd.unwatch(member),
             }),
         }

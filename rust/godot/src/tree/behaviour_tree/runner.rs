@@ -5,14 +5,13 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use godot::prelude::*;
-use prowl_tools::trace::Tap;
+use prowl_tools::trace::RecorderObserver;
 use prowl_tree::blackboard::{Board, NodeRef, View};
-use prowl_tree::host::Host;
 use prowl_tree::declare::{NodeId, NodeInfo};
-use prowl_tree::runtime::{Program};
-use prowl_tree::runtime::{Instance, Rest, Status, Surroundings, Time};
+use prowl_tree::host::Host;
+use prowl_tree::runtime::{Instance, Program, Rest, Status, Surroundings, Time};
 use prowl_tree::save::{SavedAgent, SavedBoard};
-use prowl_tree::scheduler::{Scheduled, Clock, Scheduler, Ticket};
+use prowl_tree::scheduler::{Clock, Scheduled, Scheduler, Ticket};
 
 use super::running::{self, with_scheduler};
 use super::{BehaviourTree, Settings, inspector, signals};
@@ -64,11 +63,11 @@ impl Loaded {
         &'a self,
         host: &'a mut dyn Host,
         time: Time,
-        tap: &'a mut Option<Tap>,
+        observer: &'a mut Option<RecorderObserver>,
     ) -> Surroundings<'a> {
         let surroundings = Surroundings::new(&*self.view, host, time);
-        match tap {
-            Some(tap) => surroundings.observed_by(tap),
+        match observer {
+            Some(observer) => surroundings.observed_by(observer),
             None => surroundings,
         }
     }
@@ -86,7 +85,7 @@ struct Setup {
 #[repr(C)]
 pub struct Runner {
     /// The recorders that watch it.
-    tap: RefCell<Option<Tap>>,
+    observer: RefCell<Option<RecorderObserver>>,
     loaded: RefCell<Option<Loaded>>,
     /// Whether its agent has been seen ready.
     has_started: Cell<bool>,
@@ -122,10 +121,11 @@ impl Scheduled for Runner {
                     .filter(|agent| agent.is_inside_tree() && agent.is_node_ready())?;
                 self.has_started.set(true);
             }
-            let mut tap = self.tap.borrow().clone();
-            let status = loaded
-                .instance
-                .tick(loaded.surroundings(&mut **host, time, &mut tap));
+            let mut observer = self.observer.borrow().clone();
+            let status =
+                loaded
+                    .instance
+                    .tick(loaded.surroundings(&mut **host, time, &mut observer));
             if status != Status::Running {
                 signals::announce_finish(self.tree, status == Status::Success);
             }
@@ -145,7 +145,7 @@ impl Runner {
             loaded: RefCell::default(),
             host: RefCell::default(),
             has_started: Cell::new(false),
-            tap: RefCell::default(),
+            observer: RefCell::default(),
             changes: RefCell::default(),
             tree,
             ticket: Cell::new(None),
@@ -211,12 +211,12 @@ impl Runner {
 
     #[inline]
     pub fn is_tapped(&self) -> bool {
-        self.tap.borrow().is_some()
+        self.observer.borrow().is_some()
     }
 
     /// Has its ticks recorded, or no longer. It wakes, so that a recorder learns why it sleeps.
-    pub fn set_tap(&self, tap: Option<Tap>) {
-        self.tap.replace(tap);
+    pub fn set_observer(&self, observer: Option<RecorderObserver>) {
+        self.observer.replace(observer);
         self.wake();
     }
 
@@ -302,10 +302,10 @@ impl Runner {
         if let (Some(loaded), Some(host)) = (&*self.loaded.borrow(), host)
             && loaded.instance.is_running(NodeId::ROOT)
         {
-            let mut tap = self.tap.borrow().clone();
+            let mut observer = self.observer.borrow().clone();
             loaded
                 .instance
-                .abort(loaded.surroundings(&mut **host, self.time(), &mut tap));
+                .abort(loaded.surroundings(&mut **host, self.time(), &mut observer));
             signals::announce_stop(self.tree);
         }
     }
@@ -319,7 +319,10 @@ impl Runner {
     fn start(&self, settings: Settings, host: &mut Option<Box<dyn Host>>) {
         // The old view goes first, so that its keys' types no longer bind the board.
         self.loaded.take();
-        self.tap.borrow().iter().for_each(Tap::restarted);
+        self.observer
+            .borrow()
+            .iter()
+            .for_each(RecorderObserver::restarted);
         let Settings {
             agent,
             blackboard,

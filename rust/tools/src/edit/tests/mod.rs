@@ -5,8 +5,7 @@ mod properties;
 use std::sync::LazyLock;
 
 use prowl_nodes::standard_registry;
-use prowl_tree::compile::Files;
-use prowl_tree::compile::Registry;
+use prowl_tree::compile::{Files, Registry};
 
 use super::{Document, Edit};
 

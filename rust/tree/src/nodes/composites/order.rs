@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::compile::{Field};
+use crate::compile::Field;
 use crate::declare::{FieldKind, FieldSpec};
 use crate::prelude::*;
 use crate::syntax::Item;

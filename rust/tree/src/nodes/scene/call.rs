@@ -48,11 +48,8 @@ mod tests {
 
     #[test]
     fn a_missing_method_is_reported_once() {
-        let mut agent = TestAgent::with_host(
-            "",
-            r#"Call(name: "a", method: "fly")"#,
-            TestHost::default(),
-        );
+        let mut agent =
+            TestAgent::with_host("", r#"Call(name: "a", method: "fly")"#, TestHost::default());
         assert_eq!(agent.seconds(2), "+a a?|+a a?");
         assert_eq!(agent.host.log, ["no fly"]);
     }

@@ -1,8 +1,8 @@
 //! Leaves that use the methods, properties and signals of nodes.
 
+mod part;
 #[cfg(test)]
 pub(crate) mod test_host;
-mod part;
 
 pub use part::Scene;
 

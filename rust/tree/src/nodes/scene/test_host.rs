@@ -4,14 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::blackboard::{NodeRef, Value};
+use crate::declare::NodeInfo;
 use crate::diagnostic::Severity;
-use crate::host::{Host};
-use crate::part::{Request};
-use crate::nodes::{Scene};
-use crate::runtime::{Site, Trees};
+use crate::host::Host;
+use crate::nodes::Scene;
 use crate::offer;
-use crate::declare::{NodeInfo};
-use crate::runtime::{Program};
+use crate::parts::Request;
+use crate::runtime::{Program, Site, Trees};
 
 #[derive(Default)]
 pub(crate) struct TestHost {

@@ -1,8 +1,8 @@
 use super::{Script, call};
-use crate::runtime::{Properties};
-use crate::compile::{ScriptPath};
-use crate::nodes::{ScriptProgress, Role, Scripts};
+use crate::compile::ScriptPath;
+use crate::nodes::{Role, ScriptProgress, Scripts};
 use crate::prelude::*;
+use crate::runtime::Properties;
 
 node! {
     /// Runs a script that extends `BehaviourAction`.

@@ -1,8 +1,8 @@
 use super::Script;
-use crate::runtime::{Properties};
-use crate::compile::{ScriptPath};
+use crate::compile::ScriptPath;
 use crate::nodes::{Role, Scripts};
 use crate::prelude::*;
+use crate::runtime::Properties;
 
 node! {
     /// Asks a script that extends `BehaviourCondition`. It is asked on every tick,

@@ -1,8 +1,8 @@
 use super::{Script, call};
-use crate::runtime::{Properties};
-use crate::compile::{ScriptPath};
+use crate::compile::ScriptPath;
 use crate::nodes::{Role, Scripts};
 use crate::prelude::*;
+use crate::runtime::Properties;
 
 node! {
     /// Runs its child under a script that extends `BehaviourDecorator`, which may guard the child,

@@ -2,12 +2,11 @@
 
 mod part;
 
-pub use part::{ScriptProgress, Role, ScriptNode, Scripts};
+pub use part::{Role, ScriptNode, ScriptProgress, Scripts};
 
-use crate::runtime::{Properties};
-use crate::compile::{ScriptPath};
-use crate::runtime::{Site};
+use crate::compile::ScriptPath;
 use crate::prelude::*;
+use crate::runtime::{Properties, Site};
 
 crate::kinds!(action::Action, condition::Condition, decorator::Decorator);
 

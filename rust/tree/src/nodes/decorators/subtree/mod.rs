@@ -1,9 +1,8 @@
-use crate::runtime::Mapping;
-use crate::compile::{Field};
+use crate::compile::Field;
 use crate::declare::{FieldKind, FieldSpec};
-use crate::part::{PartId};
-use crate::runtime::{Trees};
+use crate::parts::PartId;
 use crate::prelude::*;
+use crate::runtime::{Mapping, Trees};
 use crate::syntax::Item;
 
 node! {

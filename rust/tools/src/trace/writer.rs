@@ -21,7 +21,7 @@ struct Abort {
 }
 
 #[derive(Default)]
-pub(super) struct Story {
+pub(super) struct TickWriter {
     pub(super) outline: Arc<Outline>,
     pub(super) histories: Vec<NodeHistory>,
     /// Counted from 1.
@@ -39,7 +39,7 @@ pub(super) struct Story {
     switches: Vec<Switch>,
 }
 
-impl Story {
+impl TickWriter {
     pub(super) fn history(&mut self, node: u32) -> &mut NodeHistory {
         &mut self.histories[node as usize]
     }
@@ -68,7 +68,7 @@ impl Story {
 
     pub(super) fn preempts(&mut self, winner: u32, loser: Option<u32>) {
         let (outline, tick) = (self.outline.clone(), self.tick);
-        let score = |story: &mut Self, node| story.history(node).findings(tick).score;
+        let score = |writer: &mut Self, node| writer.history(node).findings(tick).score;
         let scores = score(self, winner).zip(loser.and_then(|loser| score(self, loser)));
         let grounds = &self.history(winner).grounds;
         let why = match scores {

@@ -9,12 +9,12 @@ use prowl_world::rooms::{Access, Door, DoorId, Doorway, RoomGraph, RoomId, Stop,
 use crate::parts::{Body, Building, DoorUse};
 
 /// The agent's place in its building.
-pub(super) struct Bearings {
+pub(super) struct Location {
     pub graph: Arc<RoomGraph>,
     pub here: Stop,
 }
 
-impl Bearings {
+impl Location {
     /// `None` when there is no building, or no body in it.
     pub fn take(cx: &mut Look) -> Option<Self> {
         let graph = cx.part::<dyn Building>()?.graph()?;
@@ -29,11 +29,11 @@ impl Bearings {
 
     /// As [`Self::take`], for a node that cannot do without.
     pub fn require(cx: &mut Look) -> Option<Self> {
-        let bearings = Self::take(cx);
-        if bearings.is_none() {
+        let location = Self::take(cx);
+        if location.is_none() {
             cx.warn("this needs rooms; add a RoomGraph to the level, and make the agent a 3D node");
         }
-        bearings
+        location
     }
 
     /// The room that `target` is, if it is one.
@@ -98,13 +98,13 @@ pub(super) struct Doorstep {
 impl Doorstep {
     pub fn at(cx: &mut Look, door: &Param<NodeRef>) -> Option<Self> {
         let node = cx.read(door)?;
-        let bearings = Bearings::require(cx)?;
-        let door = bearings.door(cx, node)?;
-        let Stop { place, position } = bearings.here;
+        let location = Location::require(cx)?;
+        let door = location.door(cx, node)?;
+        let Stop { place, position } = location.here;
         let traveller = traveller(cx);
-        let side = bearings.graph.side_for(door, place, &traveller);
+        let side = location.graph.side_for(door, place, &traveller);
         let side = side.unwrap_or_else(|| door.place_near(position));
-        let is_usable = bearings.graph.access(door, side, &traveller) == Access::Free;
+        let is_usable = location.graph.access(door, side, &traveller) == Access::Free;
         Some(Self {
             id: door.id,
             doorway: door.doorway,
@@ -125,7 +125,7 @@ pub(super) fn use_door(cx: &mut Tick, door: DoorId, action: DoorUse) {
 
 /// After a failed walk to `target`, has routes go another way than the open one that it was to take.
 pub(super) fn avoid_open_way(cx: &mut Tick, target: Target) {
-    let at = Bearings::take(cx).filter(|at| at.graph.has_open_way(at.here.place));
+    let at = Location::take(cx).filter(|at| at.graph.has_open_way(at.here.place));
     let ways = at.and_then(|at| {
         at.graph
             .dispensable_ways(at.here, at.stop_of(cx, target)?, &traveller(cx))

@@ -1,21 +1,21 @@
 //! An actor that only takes notes. It has a `swing` of 2 s, a `sway` that loops in 3 s, and a `roar`.
 
 use prowl_tree::blackboard::Value;
-use prowl_tree::diagnostic::Severity;
-use prowl_tree::host::{Host};
-use prowl_tree::part::{Request};
-use prowl_tree::offer;
 use prowl_tree::declare::NodeInfo;
+use prowl_tree::diagnostic::Severity;
+use prowl_tree::host::Host;
+use prowl_tree::offer;
+use prowl_tree::parts::Request;
 
 use crate::parts::{Playback, Presentation, Timing};
 
 #[derive(Default)]
-pub(super) struct Actor {
+pub(super) struct TestHost {
     pub(super) log: Vec<String>,
     pub(super) time_left: Option<f64>,
 }
 
-impl Host for Actor {
+impl Host for TestHost {
     fn report(&mut self, _: Severity, _: &NodeInfo, message: &str) {
         self.log.push(message.to_owned());
     }
@@ -30,7 +30,7 @@ impl Host for Actor {
     }
 }
 
-impl Presentation for Actor {
+impl Presentation for TestHost {
     fn play_animation(&mut self, name: &str, playback: Playback) -> Result<Timing, String> {
         let (seconds, loops) = match name {
             "swing" => (2.0 / playback.speed.abs(), false),

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use prowl_tree::host::{Host};
-use prowl_tree::part::{Request};
+use prowl_tree::host::Host;
 use prowl_tree::offer;
+use prowl_tree::parts::Request;
 use prowl_tree::prelude::*;
 use prowl_world::motion::{Order, Progress};
 use prowl_world::rooms::RoomGraph;
@@ -19,7 +19,7 @@ pub const OTHER: NodeRef = NodeRef(1002);
 pub const MARKER: Vec3 = Vec3::new(12.0, 0.0, 1.0);
 
 #[derive(Default)]
-pub struct Arena {
+pub struct TestHost {
     pub position: Vec3,
     pub player: Vec3,
     pub graph: Option<Arc<RoomGraph>>,
@@ -40,13 +40,17 @@ pub struct Arena {
 }
 
 /// An agent whose `target` is [`PLAYER`].
-pub fn agent(root: &str) -> TestAgent<Arena> {
-    let mut agent = agent_on(r#""target": Node, "spot": Vector3"#, root, Arena::default());
+pub fn agent(root: &str) -> TestAgent<TestHost> {
+    let mut agent = agent_on(
+        r#""target": Node, "spot": Vector3"#,
+        root,
+        TestHost::default(),
+    );
     agent.set("target", PLAYER);
     agent
 }
 
-impl Arena {
+impl TestHost {
     /// A row of rooms 6 m apart along x.
     pub fn build(&mut self, count: u64, safe: Option<usize>) {
         let (mut rooms, doors) = prowl_world::rooms::fixtures::grid(count, 1);
@@ -57,7 +61,7 @@ impl Arena {
     }
 }
 
-impl Host for Arena {
+impl Host for TestHost {
     fn agent(&mut self) -> Option<NodeRef> {
         Some(AGENT)
     }
@@ -83,7 +87,7 @@ impl Host for Arena {
     }
 }
 
-impl Body for Arena {
+impl Body for TestHost {
     fn position(&self) -> Vec3 {
         self.position
     }
@@ -118,13 +122,13 @@ impl Body for Arena {
     }
 }
 
-impl Building for Arena {
+impl Building for TestHost {
     fn graph(&self) -> Option<Arc<RoomGraph>> {
         self.graph.clone()
     }
 }
 
-impl Combat for Arena {
+impl Combat for TestHost {
     fn strike(&mut self, _target: NodeRef, blow: Blow) {
         self.blows.push(blow);
     }
@@ -138,7 +142,7 @@ impl Combat for Arena {
     }
 }
 
-impl Hunt for Arena {
+impl Hunt for TestHost {
     fn choose_spot(&mut self) -> Result<Option<Vec3>, String> {
         Ok(self.likely.last().copied())
     }
@@ -152,7 +156,7 @@ impl Hunt for Arena {
     }
 }
 
-impl Presentation for Arena {
+impl Presentation for TestHost {
     fn play_animation(&mut self, _name: &str, playback: Playback) -> Result<Timing, String> {
         self.clip_speed = Some(playback.speed);
         Ok(Timing {
@@ -181,7 +185,7 @@ impl Presentation for Arena {
     }
 }
 
-impl Senses for Arena {
+impl Senses for TestHost {
     fn sees(&self, target: Option<NodeRef>) -> Result<bool, String> {
         Ok(self.seen.is_some() && (target.is_none() || target == self.seen))
     }

@@ -20,7 +20,7 @@ pub trait Part: 'static {
 #[macro_export]
 macro_rules! part {
     ($name:ident) => {
-        impl $crate::part::Part for dyn $name {
+        impl $crate::parts::Part for dyn $name {
             const NAME: &'static str = stringify!($name);
             type Object<'a> = dyn $name + 'a;
         }

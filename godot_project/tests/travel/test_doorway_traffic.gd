@@ -1,5 +1,7 @@
 extends "travel_test.gd"
 
+const DAWDLE := 'TakeTurn(door: Var("goal"), child: Wait(seconds: 5))'
+
 
 func test_a_door_slammed_on_every_frame_is_still_passed_open():
 	await build(2, 1, [[0, 1]])
@@ -95,3 +97,38 @@ func test_a_teleport_in_mid_crossing_frees_the_door_and_ends_the_bend():
 	assert_eq(await result_of(second, 4), true)
 	assert_eq([results.get(first), bends, crossed], [true, [doors[0], false], [0]])
 	assert_true(await until(func(): return doors[0].get_openness() == 0, 5))
+
+
+func test_nobody_leaves_a_balcony_to_wait_for_its_door():
+	plan.graph = RoomGraph.new()
+	plan.add_child(plan.graph)
+	for floor_at in [[Vector3.ZERO, Vector2(8, 8)], [Vector3(5.4, 0, 0), Vector2(2.8, 2.4)]]:
+		var room := Room3D.new()
+		room.floors = [plan.ground(floor_at[0], floor_at[1])]
+		plan.graph.add_child(room)
+	plan.wall(Vector3(4, 0, 0), Vector3.RIGHT, plan.door(Vector3(4, 0, 0), Vector3.LEFT).width)
+	plan.ground(Vector3(8, -4, 0), Vector2(8, 12))
+	var ladder := NavigationLink3D.new()
+	ladder.start_position = Vector3(6.3, 0, 0)
+	ladder.end_position = Vector3(7.6, -4, 0)
+	plan.add_child(ladder)
+	plan.bake(true)
+	await plan.synced()
+	send(Vector3(2.8, 0, 0), plan.find_children("*", "Door", false, false)[0], DAWDLE)
+	await seconds(0.5)
+	var waiter := send(Vector3(5.2, 0, 0), Vector3(0, 0, 2))
+	var lowest := 0.0
+	for frame in 60 * 4:
+		lowest = minf(lowest, waiter.get_parent().position.y)
+		await frames(1)
+	assert_near(lowest, 0.0, 0.1)
+	assert_eq(await result_of(waiter, 8), true)
+
+
+func test_one_who_is_shut_out_of_every_room_searches_the_ground_round_him():
+	plan.ground(Vector3(-24, 0, 0), Vector2(30, 30))
+	await build(1, 1, [])
+	var start := Vector3(-24, 0, 0)
+	var tree := send(start, null, 'PickSearchSpot(into: "goal")')
+	assert_eq(await result_of(tree, 1), true)
+	assert_near(tree.blackboard.get_value("goal").distance_to(start), 7.75, 4.25)

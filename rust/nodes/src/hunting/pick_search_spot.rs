@@ -10,6 +10,7 @@ node! {
     /// markers, or any point of its floor if it has none. It keeps away from where the agent stands.
     ///
     /// Outside, and in a level with no rooms, it picks a marker or a point a few metres from `near`.
+    /// With no `near`, one who is shut out of every room picks a point of the ground round him.
     PickSearchSpot: Action, label "Pick a search spot[ near {near}]", needs [Senses] {
         /// The key that gets the position.
         into: KeyOf<Vec3>,
@@ -24,6 +25,8 @@ node! {
 
 /// Metres from `near` within which open ground is searched.
 const OPEN_GROUND_RADIUS: f32 = 4.0;
+/// The same from an agent who can get into no room.
+const SHUT_OUT_RADIUS: f32 = 12.0;
 /// Metres within which a spot counts as just searched. Any nearer, and he would hardly move.
 const JUST_SEARCHED: f32 = 3.5;
 /// The points of its own room that the agent draws, to find one that it has not just searched.
@@ -59,17 +62,17 @@ impl PickSearchSpot {
                 graph.room_at(marker) == place && marker.distance(here) > JUST_SEARCHED
             })
             .collect();
+        let shut_out = (!graph.rooms().is_empty()).then_some((here, SHUT_OUT_RADIUS));
+        let open_ground = near.map(|near| (near, OPEN_GROUND_RADIUS)).or(shut_out);
         let draw = |cx: &mut Tick| {
             let [u, v, w] = [(); 3].map(|()| cx.random() as f32);
             match place.and_then(|id| graph.room(id)) {
                 Some(room) => Some(room.floor.point(u, v, w)),
                 None => {
                     let (sine, cosine) = (u * TAU).sin_cos();
-                    let point =
-                        near? + Vec3::new(sine, 0.0, cosine) * OPEN_GROUND_RADIUS * v.sqrt();
-                    Some(point)
-                        .filter(|&point| graph.room_at(point).is_none())
-                        .or(near)
+                    let (centre, radius) = open_ground?;
+                    let point = centre + Vec3::new(sine, 0.0, cosine) * radius * v.sqrt();
+                    Some(graph.room_at(point).map_or(point, |_| centre))
                 }
             }
         };

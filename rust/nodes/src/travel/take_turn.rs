@@ -3,7 +3,7 @@ use prowl_world::motion::{Goal, Order};
 use prowl_world::rooms::{DoorId, Traveller, Turn};
 
 use super::location::{Doorstep, Location, claim, release, stop, use_door, walk};
-use crate::parts::{Body, Building, DoorUse};
+use crate::parts::{Body, Building, DoorUse, Ground, OnMesh};
 
 /// Metres from the entry point at which the first to wait stands.
 const QUEUE_DISTANCE: f32 = 2.0;
@@ -17,6 +17,8 @@ const SLACK: f32 = 0.5;
 const ASIDE: [f32; 7] = [1.1, 1.57, -1.1, -1.57, 0.55, -0.55, 0.0];
 /// Metres from the entry point within which someone who waits is in the way.
 const IN_THE_WAY: f32 = 1.2;
+/// Metres above or below the entry point at which someone may wait.
+const STEPS: f32 = 1.0;
 
 node! {
     /// Walks up to a door, waits until those who came first have gone through, then runs its child.
@@ -116,6 +118,14 @@ fn stand_aside(cx: &mut Tick, door: &Doorstep, ahead: usize) -> Option<Vec3> {
     let graph = Location::take(cx)?.graph;
     let (back, across) = (door.doorway.side_of(door.entry), door.doorway.across());
     let nearer_side = across * across.dot(door.position - door.entry).signum();
+    let on_mesh = cx.part::<dyn Ground>().and_then(|ground| ground.footing());
+    // Not past the edge of a balcony, which a ladder or a jump would reach.
+    let is_on_this_floor = |&point: &Vec3| {
+        on_mesh.as_ref().is_none_or(|OnMesh { mesh, spot }| {
+            let nearest = mesh.nearest_reachable(*spot, point, STEPS);
+            nearest.is_some_and(|nearest| (nearest.position - point).with_y(0.0).length() < 0.1)
+        })
+    };
     let body = cx.part::<dyn Body>()?;
     let distances = [
         QUEUE_DISTANCE + SPACING * ((ahead - 1) % 2) as f32,
@@ -126,6 +136,7 @@ fn stand_aside(cx: &mut Tick, door: &Doorstep, ahead: usize) -> Option<Vec3> {
     });
     let (from, anyone) = (graph.stop_at(door.entry), Traveller::default());
     spots
+        .filter(is_on_this_floor)
         .filter(|&spot| graph.is_walk(from, graph.stop_at(spot), &anyone))
         .find(|&spot| body.can_reach(Goal::Point(spot), spot, 0.0))
 }

@@ -69,8 +69,8 @@ impl Beliefs {
         self.kept_out_of = (is_unseen && place != from.place).then_some(place);
         let is_given_up = |&index: &usize| {
             let other = &self.spots.all()[index];
-            let is_beside = !other.marked && other.origin.distance(origin) <= GIVEN_UP_RADIUS;
-            index == spot || is_unseen && (place != from.place || is_beside)
+            let is_close = !other.marked && other.origin.distance(origin) <= GIVEN_UP_RADIUS;
+            index == spot || is_unseen && (place != from.place || is_close)
         };
         let given_up: Vec<usize> = self.spots.indices_in(place).filter(is_given_up).collect();
         self.clear(&given_up);

@@ -24,7 +24,7 @@ pub(super) type PatchKey = (u32, u32);
 
 /// A patch that a point is over.
 #[derive(Clone, Copy)]
-struct Footing<'a> {
+struct PatchHit<'a> {
     place: Place,
     floor: &'a Floor,
     patch: &'a Patch,
@@ -34,7 +34,7 @@ struct Footing<'a> {
     gap: f32,
 }
 
-impl Footing<'_> {
+impl PatchHit<'_> {
     fn leeway(&self) -> f32 {
         f32::from(self.patch.is_found) * FOUND_SINKAGE
     }
@@ -46,7 +46,7 @@ impl Footing<'_> {
     /// The nearer floor below wins. On one level, the floor that is right underfoot does, then
     /// what the navmesh has shown, and then the smaller: a closet may stand on a hall's floor.
     fn better(self, other: Self) -> Self {
-        let is_sunk = |footing: &Self| footing.above < -SLAB - footing.leeway();
+        let is_sunk = |hit: &Self| hit.above < -SLAB - hit.leeway();
         let order = match (self.above - other.above).abs()
             > SINKAGE + self.leeway() + other.leeway()
         {
@@ -63,7 +63,7 @@ impl RoomGraph {
     /// The room whose floor is nearest below `point`. In a doorway the threshold decides, so
     /// floors need not meet there and may overlap.
     pub fn room_at(&self, point: Vec3) -> Place {
-        let floor = || self.footing(point).map(|footing| footing.place);
+        let floor = || self.patch_under(point).map(|hit| hit.place);
         match self.door_around(point) {
             Some(door) if point.y >= door.doorway.centre.y - SLAB => door.place_near(point),
             Some(door) => floor().unwrap_or(door.place_near(point)),
@@ -92,13 +92,13 @@ impl RoomGraph {
 
     /// The room whose floor is nearest below `point`, and how high that floor is.
     pub(super) fn floor_under(&self, point: Vec3) -> Option<(RoomId, f32)> {
-        let footing = self.footing(point)?;
-        Some((footing.place?, point.y - footing.above))
+        let hit = self.patch_under(point)?;
+        Some((hit.place?, point.y - hit.above))
     }
 
     /// Whether any floor is above or below `point`.
     pub(super) fn is_on_plan(&self, point: Vec3) -> bool {
-        self.footings(point).next().is_some()
+        self.patches_under(point).next().is_some()
     }
 
     /// Whether a room other than `own` might hold some of `ground`.
@@ -120,19 +120,19 @@ impl RoomGraph {
         // A floor further down than this is the storey below.
         const DEEPEST: f32 = 1.8;
         const HEAD: f32 = 1.9;
-        let holds_door = |footing: &Footing| {
-            let head = footing.above - KNEE + doorway.height.min(HEAD);
-            footing.gap <= CRACK && (footing.above <= DEEPEST || head <= footing.patch.height)
+        let holds_door = |hit: &PatchHit| {
+            let head = hit.above - KNEE + doorway.height.min(HEAD);
+            hit.gap <= CRACK && (hit.above <= DEEPEST || head <= hit.patch.height)
         };
         let (near, far) = (Doorway::REACH + CRACK, doorway.entry_distance);
-        let footing = [near, near.midpoint(far), far]
+        let hit = [near, near.midpoint(far), far]
             .into_iter()
             .find_map(|distance| {
                 let probe = doorway.centre + doorway.normal * side * distance + Vec3::Y * KNEE;
-                let footings = self.footings(probe).filter(Footing::is_within_room);
-                footings.filter(holds_door).reduce(Footing::better)
+                let hits = self.patches_under(probe).filter(PatchHit::is_within_room);
+                hits.filter(holds_door).reduce(PatchHit::better)
             });
-        footing?.place
+        hit?.place
     }
 
     fn door_at(&self, point: Vec3, reach: f32) -> Option<&Door> {
@@ -141,18 +141,18 @@ impl RoomGraph {
             .find(|door| door.is_linked() && door.doorway.contains(point, reach))
     }
 
-    fn footing(&self, point: Vec3) -> Option<Footing<'_>> {
-        let footings = self.footings(point).filter(Footing::is_within_room);
-        footings.reduce(Footing::better)
+    fn patch_under(&self, point: Vec3) -> Option<PatchHit<'_>> {
+        let hits = self.patches_under(point).filter(PatchHit::is_within_room);
+        hits.reduce(PatchHit::better)
     }
 
-    fn footings(&self, point: Vec3) -> impl Iterator<Item = Footing<'_>> {
+    fn patches_under(&self, point: Vec3) -> impl Iterator<Item = PatchHit<'_>> {
         let near = self.patch_grid.near(point.xz()).iter();
         near.filter_map(move |&key| {
             let (place, floor, patch) = self.patch(key);
             let nearest = patch.nearest(point.xz());
             let gap = nearest.xz().distance(point.xz());
-            (gap <= crack_of(patch)).then_some(Footing {
+            (gap <= crack_of(patch)).then_some(PatchHit {
                 place,
                 floor,
                 patch,

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use prowl_world::rooms::{RoomGraph, Survey};
 
 use super::ground::{Ground, is_same, placing_of};
-use super::terrain::{Colliders, Footings};
+use super::terrain::{Colliders, KnownFloors};
 use super::{Door, Room3D};
 use crate::engine::shapes::space_of;
 use crate::world::navmesh::navmesh_of;
@@ -23,7 +23,7 @@ pub(super) struct Site {
     placings: Vec<Affine3A>,
     ground: Ground,
     pub survey: Survey,
-    footings: Footings,
+    known_floors: KnownFloors,
     /// The physics frame on which that was made.
     surveyed_on: Option<u64>,
     /// Whether something has changed that it does not show.
@@ -72,7 +72,7 @@ impl Site {
             self.is_survey_due = true;
         } else if self.is_survey_due || !is_on_same_ground || !self.survey.is_of(&marked) {
             if !has_same_parts || old.placement() != Affine3A::IDENTITY {
-                self.footings.clear();
+                self.known_floors.clear();
             }
             let is_whole = self.make_survey(&marked, members.first(), &ground);
             // The navmesh is read once a frame, so a change since then was not in it.
@@ -95,7 +95,7 @@ impl Site {
         ground: &Ground,
     ) -> bool {
         let space = member.and_then(|member| space_of(&member.get_world_3d()?));
-        let mut colliders = Colliders::new(space, &mut self.footings);
+        let mut colliders = Colliders::new(space, &mut self.known_floors);
         let mesh = member.and_then(|member| navmesh_of(member, u32::MAX));
         let survey = mesh.map(|mesh| Survey::of(marked, &mesh, &ground.links, &mut colliders));
         self.survey = survey.unwrap_or_default();

@@ -20,11 +20,11 @@ const CLEAR: [f32; 2] = [0.35, 1.7];
 const LEAST_FLATNESS: f32 = 0.68;
 
 /// The answers so far, by point and reach in centimetres. They stand until the navmesh changes.
-pub(super) type Footings = HashMap<(IVec3, u8), Option<Vec3>>;
+pub(super) type KnownFloors = HashMap<(IVec3, u8), Option<Vec3>>;
 
 pub(super) struct Colliders<'a> {
     space: Option<Gd<PhysicsDirectSpaceState3D>>,
-    known: &'a mut Footings,
+    known: &'a mut KnownFloors,
     ray: Gd<PhysicsRayQueryParameters3D>,
     body: Gd<PhysicsShapeQueryParameters3D>,
     /// What has been met that is no part of the level.
@@ -34,7 +34,7 @@ pub(super) struct Colliders<'a> {
 }
 
 impl<'a> Colliders<'a> {
-    pub fn new(space: Option<Gd<PhysicsDirectSpaceState3D>>, known: &'a mut Footings) -> Self {
+    pub fn new(space: Option<Gd<PhysicsDirectSpaceState3D>>, known: &'a mut KnownFloors) -> Self {
         let mut capsule = CapsuleShape3D::new_gd();
         capsule.set_radius(RADIUS);
         capsule.set_height(CLEAR[1] - CLEAR[0]);
@@ -94,16 +94,16 @@ impl<'a> Colliders<'a> {
 }
 
 impl Terrain for Colliders<'_> {
-    fn footing(&mut self, point: Vec3, reach: f32) -> Option<Vec3> {
+    fn stand(&mut self, point: Vec3, reach: f32) -> Option<Vec3> {
         let key = ((point * 100.0).round().as_ivec3(), (reach * 100.0) as u8);
         if let Some(&known) = self.known.get(&key) {
             return known;
         }
         self.was_unanswered |= self.space.is_none();
         self.space.as_ref()?;
-        let footing = self.feel(point, reach);
-        self.known.insert(key, footing);
-        footing
+        let floor = self.feel(point, reach);
+        self.known.insert(key, floor);
+        floor
     }
 }
 

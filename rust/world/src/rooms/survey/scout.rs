@@ -28,7 +28,7 @@ const BERTH: u8 = 3;
 /// The level's solid geometry.
 pub trait Terrain {
     /// The floor within `reach` metres above or below `point`, if a slim body could stand there.
-    fn footing(&mut self, point: Vec3, reach: f32) -> Option<Vec3>;
+    fn stand(&mut self, point: Vec3, reach: f32) -> Option<Vec3>;
 }
 
 /// Somewhere that must be joined to the rest: a room's floor, or one side of a door.
@@ -44,12 +44,13 @@ struct Terminal {
 #[derive(Clone, Copy)]
 struct Point {
     position: Vec3,
-    footing: Footing,
+    surface: Surface,
     before: Option<usize>,
 }
 
+/// What a point lies on.
 #[derive(Clone, Copy, PartialEq)]
-enum Footing {
+enum Surface {
     Zone(usize),
     /// The index of a point of a trail.
     Trail(usize),
@@ -103,7 +104,7 @@ impl<'a> Scout<'a> {
             for (place, entry) in [door.front, door.back].into_iter().zip(doorsteps.entries) {
                 let (position, ground) = if let Some(spot) = self.zones.spot_over(entry) {
                     (spot.position, self.zones.at(spot))
-                } else if let Some(position) = self.terrain.footing(entry, STEP) {
+                } else if let Some(position) = self.terrain.stand(entry, STEP) {
                     let ground = self.zones.of_cells.len() + self.terminals.len();
                     self.add_point(position, ground);
                     (position, ground)
@@ -202,20 +203,20 @@ impl<'a> Scout<'a> {
             return false;
         };
         let known: Vec<usize> = (0..way.len())
-            .filter(|&at| way[at].footing != Footing::Floor)
+            .filter(|&at| way[at].surface != Surface::Floor)
             .collect();
         for stretch in known.windows(2) {
             self.lay(&way[stretch[0]..=stretch[1]]);
         }
-        self.ground_of(way[0].footing)
+        self.ground_of(way[0].surface)
             .is_some_and(|end| end == self.walked.of(own.ground))
     }
 
-    fn ground_of(&mut self, footing: Footing) -> Option<usize> {
-        match footing {
-            Footing::Zone(zone) => Some(self.walked.of(zone)),
-            Footing::Trail(point) => Some(self.walked.of(self.trail_grounds[point])),
-            Footing::Floor => None,
+    fn ground_of(&mut self, surface: Surface) -> Option<usize> {
+        match surface {
+            Surface::Zone(zone) => Some(self.walked.of(zone)),
+            Surface::Trail(point) => Some(self.walked.of(self.trail_grounds[point])),
+            Surface::Floor => None,
         }
     }
 
@@ -231,7 +232,7 @@ impl<'a> Scout<'a> {
         while let Some(Reverse((cost, index))) = frontier.pop() {
             let here: Point = points[index];
             if self
-                .ground_of(here.footing)
+                .ground_of(here.surface)
                 .is_some_and(|ground| wanted.contains(&ground))
             {
                 let back = std::iter::successors(Some(here), |point| Some(points[point.before?]));
@@ -241,7 +242,7 @@ impl<'a> Scout<'a> {
                 .points_left
                 .checked_sub(1)
                 .filter(|_| points.len() < MOST_POINTS[0])?;
-            let reach = if matches!(here.footing, Footing::Zone(_)) {
+            let reach = if matches!(here.surface, Surface::Zone(_)) {
                 ROUGHNESS
             } else {
                 STEP
@@ -264,7 +265,7 @@ impl<'a> Scout<'a> {
                 let next = self.point_near(ahead, reach, Some(index));
                 if let Some(next) = next.filter(|next| seen.insert(key(next.position))) {
                     let length = if x * z == 0 { 10 } else { 14 };
-                    let rate = if next.footing == Footing::Floor {
+                    let rate = if next.surface == Surface::Floor {
                         OFF_MESH_COST
                     } else {
                         1
@@ -278,16 +279,16 @@ impl<'a> Scout<'a> {
     }
 
     fn point_near(&mut self, point: Vec3, reach: f32, before: Option<usize>) -> Option<Point> {
-        let (position, footing) = if let Some(spot) = self.zones.mesh.spot_over(point, ROUGHNESS) {
-            (spot.position, Footing::Zone(self.zones.at(spot)))
+        let (position, surface) = if let Some(spot) = self.zones.mesh.spot_over(point, ROUGHNESS) {
+            (spot.position, Surface::Zone(self.zones.at(spot)))
         } else {
-            let position = self.terrain.footing(point, reach)?;
+            let position = self.terrain.stand(point, reach)?;
             let trail = self.trails.nearest(position, 1.5 * PITCH);
-            (position, trail.map_or(Footing::Floor, Footing::Trail))
+            (position, trail.map_or(Surface::Floor, Surface::Trail))
         };
         Some(Point {
             position,
-            footing,
+            surface,
             before,
         })
     }
@@ -295,17 +296,17 @@ impl<'a> Scout<'a> {
     /// Makes a trail of a `stretch` of bare floor, unless its ends are joined already.
     fn lay(&mut self, stretch: &[Point]) {
         let ends = [stretch[0], stretch[stretch.len() - 1]];
-        let [Some(start), Some(end)] = ends.map(|end| self.ground_of(end.footing)) else {
+        let [Some(start), Some(end)] = ends.map(|end| self.ground_of(end.surface)) else {
             return;
         };
         if start == end {
             return;
         }
-        let [mut last, finish] = ends.map(|end| match end.footing {
-            Footing::Trail(point) => point,
-            footing => {
+        let [mut last, finish] = ends.map(|end| match end.surface {
+            Surface::Trail(point) => point,
+            surface => {
                 let point = self.add_point(end.position, start);
-                if let Footing::Zone(zone) = footing {
+                if let Surface::Zone(zone) = surface {
                     self.trails.heads.push((point, zone));
                 }
                 point
@@ -335,7 +336,7 @@ impl<'a> Scout<'a> {
         let [left, right] = [side, -side].map(|side| {
             let is_free = |&n: &u8| {
                 self.terrain
-                    .footing(point + side * f32::from(n), STEP)
+                    .stand(point + side * f32::from(n), STEP)
                     .is_some()
             };
             (1..=2 * BERTH).take_while(is_free).count() as f32

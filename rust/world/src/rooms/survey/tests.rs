@@ -56,7 +56,7 @@ fn door(id: DoorId, x: f32, level: f32) -> Door {
 struct Profile(fn(f32) -> Option<f32>);
 
 impl Terrain for Profile {
-    fn footing(&mut self, point: Vec3, reach: f32) -> Option<Vec3> {
+    fn stand(&mut self, point: Vec3, reach: f32) -> Option<Vec3> {
         let level = self.0(point.x).filter(|level| (level - point.y).abs() <= reach)?;
         (0.7..1.3).contains(&point.z).then_some(point.with_y(level))
     }
@@ -182,7 +182,7 @@ fn stairs_and_landings_that_the_bake_left_out_get_a_trail() {
             assert!(path.last().unwrap().distance(to) < 0.2, "{path:?}");
             let mut off_mesh = path.iter().filter(|point| point.x > 4.0);
             assert!(
-                off_mesh.all(|&point| stairs.footing(point, 0.2).is_some()),
+                off_mesh.all(|&point| stairs.stand(point, 0.2).is_some()),
                 "{path:?}"
             );
         }

@@ -180,3 +180,50 @@ func test_one_who_falls_out_of_the_level_is_put_back():
 	assert_true(await until(func(): return body.position.y < -50, 5))
 	await seconds(3)
 	assert_near(body.position, Vector3.ZERO, 0.05)
+
+
+func test_takes_the_real_stairs_where_a_bake_has_joined_the_wrong_storeys():
+	plan.ground(Vector3(4, 0, 4), Vector2(10, 10))
+	plan.block(Vector3(0, 2.9, 4), Vector3(2, 0.2, 10))
+	plan.block(Vector3(0.95, 3.5, 3), Vector3(0.1, 1, 8))
+	for step in range(1, 15):
+		var top := 3 - 0.2 * step
+		plan.block(Vector3(0.85 + 0.3 * step, top / 2, 8), Vector3(0.3, top, 2))
+	# The gallery's mesh slopes through its rail to the hall's, and the stairs' is at the hall's height.
+	var mesh := NavigationMesh.new()
+	var vertices := PackedVector3Array()
+	for edge in [Vector2(-0.5, 3), Vector2(0.5, 3), Vector2(2, 0), Vector2(8.5, 0)]:
+		vertices.append_array([Vector3(edge.x, edge.y, -0.5), Vector3(edge.x, edge.y, 8.5)])
+	mesh.vertices = vertices
+	for first in [0, 2, 4]:
+		mesh.add_polygon([first, first + 2, first + 3, first + 1])
+	plan.region.navigation_mesh = mesh
+	await plan.synced()
+	var mover := plan.mover(Vector3(0, 3, 0))
+	for goal in [Vector3(6, 0, 0), Vector3(0, 3, 0), Vector3(7, 0, 2)]:
+		assert_eq(await walk(mover, goal, 15), "arrived")
+		assert_near(mover.get_parent().position, goal, 0.6)
+
+
+func test_walks_out_from_between_things_that_are_wedged_into_it():
+	plan.ground()
+	await bake()
+	for depth in [0.02, 0.1, 0.3]:
+		var mover := plan.mover(Vector3.ZERO)
+		await seconds(0.2)
+		for side in [-1, 1]:
+			var box := loose_box(Vector3(-0.05, 0, side * (0.9 - depth)), Vector3(1, 1.5, 1), 900)
+			box.freeze = true
+		assert_eq(await walk(mover, Vector3(5, 0, 0), 5), "arrived", str(depth))
+		mover.get_parent().free()
+		for box in plan.find_children("*", "RigidBody3D", false, false):
+			box.free()
+
+
+func test_it_is_never_moved_along_an_axis_that_is_locked():
+	plan.ground()
+	await bake()
+	var mover := plan.mover(Vector3.ZERO)
+	mover.get_parent().axis_lock_linear_z = true
+	assert_eq(await walk(mover, Vector3(0, 0, 5), 8), "failed")
+	assert_near(mover.get_parent().position.z, 0.0, 0.01)

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::Clearance;
+use super::{Clearance, Way};
 use crate::bulk::Bulk;
 
 /// Metres within which every walk has arrived.
@@ -60,6 +60,11 @@ impl Destination {
         let beyond = self.distance(end) - self.nearest(bulk);
         let onward = (self.ground - end).with_y(0.0).normalize_or_zero() * beyond;
         beyond <= 0.0 || beyond <= OVERHANG && level.stand(end + onward).is_some()
+    }
+
+    /// Whether it gets there by walking `way`.
+    pub fn is_reached_along(&self, way: &Way, bulk: &Bulk, level: &mut dyn Clearance) -> bool {
+        (way.points.last()).is_some_and(|&end| self.is_reached_from(end, bulk, level))
     }
 
     /// Metres from the goal at which a body like `bulk` stops.

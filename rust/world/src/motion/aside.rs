@@ -4,19 +4,19 @@ use std::cmp::Reverse;
 
 use glam::Vec3;
 
-use super::path::is_beside;
-use super::search::{Hindrances, Outcome, Quest, Search};
-use super::steering::{Company, shares_level};
+use super::path::is_near_line;
+use super::search::{Effort, Hindrances, Outcome, Search, SearchGoal};
+use super::steering::{Surroundings, shares_level};
 use super::traffic::{HALTED, Precedence, Request, Walker};
 use super::{Clearance, Destination, Drift, Situation, Stride, Walk};
 use crate::bulk::Bulk;
 
-/// Cells that are felt for a place out of the way.
-const CELLS: usize = 1600;
 /// Seconds without headway after which the body gives up stepping aside, or coming back.
 const PATIENCE: f32 = 2.0;
 /// How often it looks for a place, when the way to the last is blocked.
 const LOOKS: u8 = 3;
+/// How often it asks others to let it out, without getting any nearer to its place.
+const REQUESTS: u8 = 3;
 /// Metres that it leaves between itself and the other's way.
 const BERTH: f32 = 0.2;
 /// Seconds after the last has passed at which a body goes on with its own walk.
@@ -33,11 +33,11 @@ struct Refuge<'a> {
     walkers: &'a [&'a Walker],
 }
 
-impl Quest for Refuge<'_> {
+impl SearchGoal for Refuge<'_> {
     fn ends_at(&self, feet: Vec3) -> bool {
         let moved = Bulk { feet, ..self.bulk };
         let is_on = |(lane, radius): &(Vec<Vec3>, f32)| {
-            is_beside(lane, feet, radius + moved.radius + BERTH)
+            is_near_line(lane, feet, radius + moved.radius + BERTH)
         };
         let is_taken = |other: &&Walker| {
             shares_level(&moved, &other.bulk) && moved.level_gap(&other.bulk) < 0.1
@@ -88,7 +88,7 @@ impl Aside {
         });
         Self {
             request,
-            phase: Phase::Looking(Search::new(bulk, CELLS)),
+            phase: Phase::Looking(Search::new(bulk, Effort::Thorough)),
             trail,
             looks: 1,
         }
@@ -99,7 +99,7 @@ impl Aside {
         let asker = self.request.precedence;
         matches!(self.phase, Phase::Looking(_) | Phase::Leaving(_)).then_some(Precedence {
             is_making_way: true,
-            removes: Reverse(asker.removes.0.saturating_add(1)),
+            handed_on: Reverse(asker.handed_on.0.saturating_add(1)),
             ..asker
         })
     }
@@ -123,7 +123,7 @@ impl Aside {
         &mut self,
         now: &Situation,
         has_errand: bool,
-        company: Company,
+        around: Surroundings,
         level: &mut dyn Clearance,
     ) -> Result<Stride, Ending> {
         let precedence = self.precedence();
@@ -135,19 +135,19 @@ impl Aside {
                         || other.id == self.request.from
                 };
                 let hindrances = Hindrances {
-                    bodies: company
+                    bodies: around
                         .walkers
                         .iter()
                         .filter(stays)
                         .map(|other| other.bulk)
                         .collect(),
-                    obstacles: company.obstacles,
+                    obstacles: around.obstacles,
                     own_way: &[],
                 };
                 let refuge = Refuge {
                     request: &self.request,
                     bulk: now.bulk,
-                    walkers: company.walkers,
+                    walkers: around.walkers,
                 };
                 match search.advance(&refuge, &hindrances, level) {
                     Outcome::Pending => {}
@@ -157,6 +157,10 @@ impl Aside {
                         self.phase = Phase::Leaving(Walk::new(PATIENCE).directly(points));
                     }
                 }
+            }
+            // Those whom it asks in its turn are not what holds it, and it is as stuck when they have moved.
+            Phase::Leaving(walk) if walk.headway.setbacks() > REQUESTS => {
+                return Err(Ending::Cornered);
             }
             // Others have moved since it looked.
             Phase::Leaving(walk) if walk.headway.stalled() > HALTED && self.looks < LOOKS => {
@@ -178,9 +182,9 @@ impl Aside {
                         && self
                             .trail
                             .iter()
-                            .any(|&point| is_beside(&other.way, point, reach))
+                            .any(|&point| is_near_line(&other.way, point, reach))
                 };
-                *quiet = if company.walkers.iter().any(is_to_pass) {
+                *quiet = if around.walkers.iter().any(is_to_pass) {
                     0.0
                 } else {
                     *quiet + now.delta

@@ -23,7 +23,8 @@ pub trait Clearance {
     }
 
     /// Whether the body may leave its path by this short step, which keeps to its navmesh and its room.
-    fn allows(&mut self, _from: Vec3, _to: Vec3) -> bool {
+    /// Unless it `heeds_heights`, a navmesh that is a storey or two out will do.
+    fn allows(&mut self, _from: Vec3, _to: Vec3, _heeds_heights: bool) -> bool {
         true
     }
 

@@ -1,5 +1,7 @@
 //! The one judge of progress: what is left of the way must shrink.
 
+use super::traffic::HALTED;
+
 /// Metres by which a new way may differ from the old and be the same way.
 const SAME_WAY: f32 = 0.5;
 /// Longer ways, detours and requests that a walk may try, before it must have come nearer than ever.
@@ -92,6 +94,15 @@ impl Headway {
 
     pub fn stalled(&self) -> f32 {
         self.stalled
+    }
+
+    /// Whether it has been held up, or sent a longer way more than once.
+    pub fn is_troubled(&self) -> bool {
+        self.stalled > HALTED || self.setbacks > 3
+    }
+
+    pub fn setbacks(&self) -> u8 {
+        self.setbacks
     }
 
     pub fn is_stuck(&self) -> bool {

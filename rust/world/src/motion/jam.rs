@@ -2,31 +2,21 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::search::{Hindrances, Outcome, Quest, Search};
-use super::steering::Company;
+use super::path::{Mark, SPACING, marks_along};
+use super::search::{Effort, Hindrances, Outcome, Search, SearchGoal};
+use super::steering::Surroundings;
 use super::{Clearance, Destination, Drift, Situation, Walk};
 use crate::bulk::Bulk;
 
 /// Metres of the way ahead at which a detour may rejoin it.
 const LOOK_AHEAD: f32 = 10.0;
-/// Metres between the places where it may.
-const SPACING: f32 = 0.25;
 /// The share of its speed below which a body that touches something is blocked.
 const CRAWL: f32 = 0.35;
-
-/// How far to look, in cells.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Effort {
-    /// Round a walker, who can otherwise be asked to make way.
-    Glance = 240,
-    Thorough = 1600,
-}
 
 /// Back onto the way, beyond the block.
 #[derive(Clone, Debug)]
 struct Rejoin {
-    /// Points along it, each with the number of waypoints that lie before it.
-    places: Vec<(Vec3, usize)>,
+    marks: Vec<Mark>,
     /// The goal, if it is among them.
     goal: Option<Destination>,
     bulk: Bulk,
@@ -34,28 +24,25 @@ struct Rejoin {
 
 impl Rejoin {
     fn new(walk: &Walk, bulk: Bulk, goal: &Destination) -> Self {
-        let (mut places, mut from, mut walked) = (Vec::new(), bulk.feet, 0.0);
-        let mut due = 2.0 * bulk.radius + 0.4;
         let waypoints = walk.path.ahead_on_foot();
-        for (index, &to) in waypoints.iter().enumerate() {
-            let span = from.xz().distance(to.xz());
-            while due <= (walked + span).min(LOOK_AHEAD + 2.0 * bulk.radius) {
-                places.push((from.lerp(to, (due - walked) / span), index));
-                due += SPACING;
-            }
-            (from, walked) = (to, walked + span);
+        let stretch = 2.0 * bulk.radius + 0.4..=LOOK_AHEAD + 2.0 * bulk.radius;
+        let mut marks = marks_along(bulk.feet, waypoints, stretch);
+        let is_in_view = walk.path.remaining(bulk.feet) < LOOK_AHEAD
+            && waypoints.len() == walk.path.ahead().len();
+        if marks.is_empty() && !is_in_view {
+            marks.extend(waypoints.last().map(|&end| (end, waypoints.len() - 1)));
         }
-        let is_in_view = walked < LOOK_AHEAD && waypoints.len() == walk.path.ahead().len();
-        if places.is_empty() && !is_in_view {
-            places.push((from, waypoints.len().saturating_sub(1)));
-        }
+        Self::at(marks, is_in_view && !walk.falls_short(), goal, bulk)
+    }
+
+    fn at(marks: Vec<Mark>, ends_at_goal: bool, goal: &Destination, bulk: Bulk) -> Self {
         let goal = Destination {
             within: goal.nearest(&bulk).max(bulk.radius / 2.0),
             ..*goal
         };
         Self {
-            places,
-            goal: (is_in_view && !walk.falls_short()).then_some(goal),
+            marks,
+            goal: ends_at_goal.then_some(goal),
             bulk,
         }
     }
@@ -72,27 +59,29 @@ impl Rejoin {
             place.xz().distance(feet.xz()) < self.bulk.radius + 0.1
                 && (place.y - feet.y).abs() < 1.2
         };
-        self.places
+        self.marks
             .iter()
             .rfind(|(place, _)| is_at(*place))
             .map(|&(_, skipped)| skipped)
     }
 }
 
-impl Quest for Rejoin {
+impl SearchGoal for Rejoin {
     fn ends_at(&self, feet: Vec3) -> bool {
         self.skipped_at(feet).is_some()
     }
 
     fn estimate(&self, feet: Vec3) -> f32 {
-        let places = self
-            .places
-            .iter()
-            .map(|(place, _)| place.xz().distance(feet.xz()));
+        // Another storey is at least a flight of stairs away.
+        let to = |place: Vec3| {
+            let climb = 1.5 * ((place.y - feet.y).abs() - 1.0);
+            place.xz().distance(feet.xz()).max(climb)
+        };
+        let marks = self.marks.iter().map(|&(place, _)| to(place));
         let to_goal = self
             .goal
-            .map(|goal| (goal.distance(feet) - goal.within).max(0.0));
-        places.chain(to_goal).reduce(f32::min).unwrap_or(0.0)
+            .map(|goal| (to(goal.ground) - goal.within).max(0.0));
+        marks.chain(to_goal).reduce(f32::min).unwrap_or(0.0)
     }
 }
 
@@ -156,9 +145,20 @@ impl Jam {
                 .push(position + heading * (now.bulk.radius + 0.02));
         }
         self.search = Some((
-            Search::new(now.bulk, effort as usize),
+            Search::new(now.bulk, effort),
             Rejoin::new(walk, now.bulk, goal),
         ));
+    }
+
+    /// Starts to look for a way to the `sound` end of a path that joins the wrong storeys.
+    pub fn search_for_stairs(&mut self, mut sound: Vec<Mark>, bulk: Bulk, goal: &Destination) {
+        sound.truncate((LOOK_AHEAD / SPACING) as usize);
+        let rejoin = Rejoin::at(sound, true, goal, bulk);
+        self.search = Some((Search::new(bulk, Effort::Stairs), rejoin));
+    }
+
+    pub fn is_searching_for_stairs(&self) -> bool {
+        (self.search.as_ref()).is_some_and(|(search, _)| search.effort == Effort::Stairs)
     }
 
     /// Drops a search that was for another path.
@@ -171,13 +171,13 @@ impl Jam {
         &mut self,
         walk: &mut Walk,
         now: &Situation,
-        company: Company,
+        around: Surroundings,
         level: &mut dyn Clearance,
     ) {
         let Some((search, rejoin)) = &mut self.search else {
             return;
         };
-        let standing = company
+        let standing = around
             .walkers
             .iter()
             .filter(|other| other.velocity.length() < 0.5);
@@ -192,7 +192,7 @@ impl Jam {
             .collect();
         let hindrances = Hindrances {
             bodies: standing.map(|other| other.bulk).chain(snags).collect(),
-            obstacles: company.obstacles,
+            obstacles: around.obstacles,
             own_way: &own_way,
         };
         match search.advance(rejoin, &hindrances, level) {
@@ -222,7 +222,7 @@ impl Jam {
             .collect();
         if let Some((search, rejoin)) = &mut self.search {
             search.carry(drift);
-            points.extend(rejoin.places.iter_mut().map(|place| &mut place.0));
+            points.extend(rejoin.marks.iter_mut().map(|place| &mut place.0));
             points.extend(rejoin.goal.as_mut().map(|goal| &mut goal.ground));
         }
         points

@@ -52,7 +52,7 @@ impl Leap {
     /// The way over `link` for a body at its start that walks at `speed`. `None` if it should walk.
     pub fn plan(link: &Link, bulk: &Bulk, speed: f32, level: &mut dyn Clearance) -> Option<Self> {
         let (start, end) = (bulk.feet, landing(link, bulk, level));
-        let (has_floor, is_open) = survey(start, end, level);
+        let (has_floor, is_open) = floor_between(start, end, level);
         if is_open {
             return None;
         }
@@ -240,7 +240,7 @@ fn landing(link: &Link, bulk: &Bulk, level: &mut dyn Clearance) -> Vec3 {
 }
 
 /// Whether a floor runs all the way between two points, and whether it can be walked too.
-fn survey(start: Vec3, end: Vec3, level: &mut dyn Clearance) -> (bool, bool) {
+fn floor_between(start: Vec3, end: Vec3, level: &mut dyn Clearance) -> (bool, bool) {
     let (mut height, mut is_open, knee) = (start.y, true, level.knee_height());
     for point in between(start, end.with_y(start.y)) {
         let floor = level

@@ -7,7 +7,6 @@
 mod arrival;
 mod aside;
 mod clearance;
-mod detour;
 mod drift;
 mod headway;
 mod jam;
@@ -17,9 +16,11 @@ mod order;
 mod path;
 mod pilot;
 mod remedy;
+mod room_rules;
 mod search;
 mod shove;
 mod steering;
+mod storeys;
 mod traffic;
 mod walk;
 
@@ -28,13 +29,13 @@ mod tests;
 
 pub use arrival::{Destination, is_near, leads_to};
 pub use clearance::Clearance;
-pub use detour::keep_to_rooms;
 pub use drift::{Drift, Pins};
 pub use leap::Manner;
 pub use obstacle::Obstacle;
 pub use order::{Goal, Order, Progress};
 pub use path::{Link, Way};
 pub use pilot::{Contact, Pilot, Situation};
+pub use room_rules::keep_to_rooms;
 pub use shove::Shove;
 pub use traffic::Traffic;
 pub use walk::{Stride, Walk};

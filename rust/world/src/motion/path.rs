@@ -1,14 +1,22 @@
 //! A body's place along a line of waypoints.
 
+use std::ops::RangeInclusive;
+
 use glam::{Vec3, Vec3Swizzles};
 
 use super::Clearance;
 use crate::bulk::Bulk;
+use crate::navmesh::share_along;
 
 /// Metres to the side, or above or below, at which a body has lost its path.
 const ASTRAY: f32 = 2.0;
 /// Metres above or below a straight line at which a waypoint is worth keeping.
 const HUMP: f32 = 0.5;
+/// Metres between the marks along a path.
+pub(super) const SPACING: f32 = 0.25;
+
+/// A point on a path, and the number of waypoints that lie before it.
+pub(super) type Mark = (Vec3, usize);
 
 /// Two waypoints that no navmesh joins.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,16 +72,32 @@ pub(super) fn length(points: &[Vec3]) -> f32 {
 
 /// The point between `from` and `to` that is nearest to `point`, seen from above.
 pub(super) fn nearest_on(from: Vec3, to: Vec3, point: Vec3) -> Vec3 {
-    let leg = (to - from).xz();
-    let share = (point - from).xz().dot(leg) / leg.length_squared().max(1e-6);
-    from.lerp(to, share.clamp(0.0, 1.0))
+    from.lerp(to, share_along(from.xz(), to.xz(), point.xz()))
 }
 
 /// Whether `point` is `within` so many metres of a line, seen from above and on its storey.
-pub(super) fn is_beside(line: &[Vec3], point: Vec3, within: f32) -> bool {
+pub(super) fn is_near_line(line: &[Vec3], point: Vec3, within: f32) -> bool {
     let ends = line.iter().zip(line.iter().skip(1).chain(line.last()));
     ends.map(|(&from, &to)| nearest_on(from, to, point) - point)
         .any(|offset| offset.xz().length() < within && offset.y.abs() < 1.5)
+}
+
+/// Marks on the way from `from` along `waypoints`, over a `stretch` of it in metres.
+pub(super) fn marks_along(
+    mut from: Vec3,
+    waypoints: &[Vec3],
+    stretch: RangeInclusive<f32>,
+) -> Vec<Mark> {
+    let (mut marks, mut walked, mut due) = (Vec::new(), 0.0, *stretch.start());
+    for (index, &to) in waypoints.iter().enumerate() {
+        let span = from.xz().distance(to.xz());
+        while due < (walked + span).min(*stretch.end()) {
+            marks.push((from.lerp(to, (due - walked) / span), index));
+            due += SPACING;
+        }
+        (from, walked) = (to, walked + span);
+    }
+    marks
 }
 
 /// Leaves out the waypoints that are less than `aside` metres off a straight line, unless they are `kept`.
@@ -115,7 +139,7 @@ impl Path {
                 .dot((link.end - link.start).xz())
                 > 0.0
             && (position.y - link.start.y).abs() < 1.0
-            && is_beside(&[link.start, link.end], position, 0.4)
+            && is_near_line(&[link.start, link.end], position, 0.4)
         {
             points.drain(..index);
             (points[0], link.start) = (position, position);

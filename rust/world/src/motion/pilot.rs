@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::aside::{Aside, Ending};
 use super::jam::Jam;
 use super::leap::Leap;
-use super::steering::Company;
+use super::steering::Surroundings;
 use super::traffic::Walker;
 use super::{Clearance, Destination, Drift, Link, Obstacle, Stride, Traffic, Walk, Way};
 use crate::bulk::Bulk;
@@ -55,6 +55,17 @@ pub struct Situation {
     pub delta: f32,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Doubt {
+    /// A path is checked once the walk is in trouble.
+    #[default]
+    Untried,
+    /// The navmesh has misled it, so each path is checked at once.
+    Justified,
+    /// It found no better way, and does not look again on this walk.
+    Fruitless,
+}
+
 /// Takes a body along its walk, round what blocks it, and out of the way of others.
 #[derive(Debug, Default)]
 pub struct Pilot {
@@ -75,6 +86,8 @@ pub struct Pilot {
     cornered: f32,
     /// The goal that others kept it from, until it walks again, and the seconds left for which that counts as being there.
     settled: Option<(Vec3, f32)>,
+    /// What has come of doubting that its paths lead to the right storey.
+    doubt: Doubt,
     /// Where its feet were on the last frame.
     last: Option<Vec3>,
 }
@@ -86,6 +99,9 @@ impl Pilot {
             self.aside = None;
         }
         (self.walk, self.ticket) = (walk, None);
+        if self.doubt == Doubt::Fruitless {
+            self.doubt = Doubt::Untried;
+        }
         self.leap.take_if(|leap| !leap.has_begun());
         if self.aside.is_none() {
             (self.jam, self.blocker) = (Jam::default(), None);
@@ -251,14 +267,14 @@ impl Pilot {
                 .and_then(|goal| goal.body)
                 .filter(|_| self.aside.is_none());
             walkers.retain(|other| sought.is_none_or(|(id, _)| other.id != id));
-            let company = Company {
+            let around = Surroundings {
                 walkers: &walkers,
                 obstacles,
             };
-            stride = self.choose(now, goal, company, level);
+            stride = self.choose(now, goal, around, level);
             if let Stride::Go { direction, limit } = stride {
-                stride = self.go(direction, limit, now, company, level);
-                let (ending, request) = self.unblock(now, goal, &own, company, level);
+                stride = self.go(direction, limit, now, around, level);
+                let (ending, request) = self.unblock(now, goal, &own, around, level);
                 stride = ending.unwrap_or(stride);
                 request
                     .into_iter()
@@ -276,11 +292,11 @@ impl Pilot {
         &mut self,
         now: &Situation,
         goal: Option<&Destination>,
-        company: Company,
+        around: Surroundings,
         level: &mut dyn Clearance,
     ) -> Stride {
         if let Some(aside) = &mut self.aside {
-            match aside.step(now, self.walk.is_some(), company, level) {
+            match aside.step(now, self.walk.is_some(), around, level) {
                 Ok(stride) => return stride,
                 Err(Ending::Passed) => {}
                 Err(Ending::Cornered) => {
@@ -293,9 +309,31 @@ impl Pilot {
             self.forget_place();
             return Stride::Stand;
         }
-        self.walk
-            .as_mut()
-            .zip(goal)
-            .map_or(Stride::Stand, |(walk, goal)| walk.step(now, goal, level))
+        let Some((walk, goal)) = self.walk.as_mut().zip(goal) else {
+            return Stride::Stand;
+        };
+        let is_doubted = match self.doubt {
+            Doubt::Untried => walk.headway.is_troubled(),
+            doubt => doubt == Doubt::Justified,
+        };
+        if is_doubted && let Some(sound) = walk.check_storeys(now.bulk.feet, level) {
+            self.jam.search_for_stairs(sound, now.bulk, goal);
+        }
+        if !self.jam.is_searching_for_stairs() {
+            return walk.step(now, goal, level);
+        }
+        // Whoever is on the stairs will have gone, or can be asked to.
+        let alone = Surroundings {
+            walkers: &[],
+            ..around
+        };
+        self.jam.advance(walk, now, alone, level);
+        if !self.jam.is_searching() {
+            self.doubt = match self.jam.since_failure() {
+                None => Doubt::Justified,
+                Some(_) => Doubt::Fruitless,
+            };
+        }
+        Stride::Stand
     }
 }

@@ -1,6 +1,7 @@
 //! Choosing what to do about a block.
 
-use super::jam::{Effort, Jam};
+use super::jam::Jam;
+use super::search::Effort;
 use super::traffic::{HALTED, Walker};
 use super::{Destination, Situation, Walk};
 use crate::bulk::Bulk;

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use foldhash::HashSet;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::path::{is_beside, nearest_on, straighten};
+use super::path::{is_near_line, nearest_on, straighten};
 use super::steering::shares_level;
 use super::{Clearance, Drift, Obstacle};
 use crate::bulk::Bulk;
@@ -24,8 +24,18 @@ const TRIES: [Vec2; 5] = [
 /// Metres of height that tell two cells in one place apart.
 const LAYER: f32 = 0.4;
 
+/// How far to look, in cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Effort {
+    /// Round a walker, who can otherwise be asked to make way.
+    Glance = 240,
+    Thorough = 1600,
+    /// To the storey that a path only seems to lead to.
+    Stairs = 8000,
+}
+
 /// What a search is for.
-pub(super) trait Quest {
+pub(super) trait SearchGoal {
     /// Whether the body may stop with its feet there.
     fn ends_at(&self, feet: Vec3) -> bool;
 
@@ -67,12 +77,11 @@ pub(super) struct Search {
     /// An estimate's bits, which sort as it does, and the index of a step.
     open: BinaryHeap<Reverse<(u32, usize)>>,
     felt: HashSet<(IVec2, i32)>,
-    /// The most cells to feel.
-    limit: usize,
+    pub effort: Effort,
 }
 
 impl Search {
-    pub fn new(start: Bulk, limit: usize) -> Self {
+    pub fn new(start: Bulk, effort: Effort) -> Self {
         let first = Step {
             cell: IVec2::ZERO,
             feet: start.feet,
@@ -84,7 +93,7 @@ impl Search {
             steps: vec![first],
             open: BinaryHeap::from([Reverse((0, 0))]),
             felt: HashSet::default(),
-            limit,
+            effort,
         }
     }
 
@@ -97,14 +106,16 @@ impl Search {
     /// Does one frame's share.
     pub fn advance(
         &mut self,
-        quest: &dyn Quest,
+        goal: &dyn SearchGoal,
         hindrances: &Hindrances,
         level: &mut dyn Clearance,
     ) -> Outcome {
         let until = self.felt.len() + CELLS_A_FRAME;
         while self.felt.len() < until {
-            let Some(Reverse((_, index))) =
-                self.open.pop().filter(|_| self.felt.len() < self.limit)
+            let Some(Reverse((_, index))) = self
+                .open
+                .pop()
+                .filter(|_| self.felt.len() < self.effort as usize)
             else {
                 return Outcome::Exhausted;
             };
@@ -116,11 +127,11 @@ impl Search {
                     continue;
                 };
                 self.steps[index].feet = feet;
-                if quest.ends_at(feet) {
+                if goal.ends_at(feet) {
                     return Outcome::Found(self.way_to(index, level));
                 }
             }
-            self.spread(index, quest);
+            self.spread(index, goal);
         }
         Outcome::Pending
     }
@@ -137,7 +148,7 @@ impl Search {
         )
     }
 
-    fn spread(&mut self, index: usize, quest: &dyn Quest) {
+    fn spread(&mut self, index: usize, goal: &dyn SearchGoal) {
         let from = self.steps[index].clone();
         for offset in (0..9)
             .filter(|&number| number != 4)
@@ -152,7 +163,7 @@ impl Search {
                 after: index,
             };
             if !self.felt.contains(&self.key_of(&step)) {
-                let estimate = step.cost + quest.estimate(step.feet);
+                let estimate = step.cost + goal.estimate(step.feet);
                 self.open
                     .push(Reverse((estimate.to_bits(), self.steps.len())));
                 self.steps.push(step);
@@ -177,8 +188,10 @@ impl Search {
                 .stand(point)
                 .filter(|feet| (feet.y - from.y).abs() <= knee)
         })?;
-        (is_beside(hindrances.own_way, feet, self.start.radius) || level.allows(from, feet))
-            .then_some(feet)
+        let heeds_heights = self.effort != Effort::Stairs;
+        (is_near_line(hindrances.own_way, feet, self.start.radius)
+            || level.allows(from, feet, heeds_heights))
+        .then_some(feet)
     }
 
     /// What the body is already too near to, it may leave, but not near further.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::path::is_beside;
+use super::path::is_near_line;
 use super::traffic::Walker;
 use super::{Clearance, Obstacle, Situation};
 use crate::bulk::Bulk;
@@ -16,7 +16,7 @@ const SKIN: f32 = 0.02;
 
 /// What is round a walker, besides the level.
 #[derive(Clone, Copy)]
-pub(super) struct Company<'a> {
+pub(super) struct Surroundings<'a> {
     pub walkers: &'a [&'a Walker],
     pub obstacles: &'a [Obstacle],
 }
@@ -40,11 +40,11 @@ pub(super) fn steer(
     wanted: Vec3,
     foresight: f32,
     now: &Situation,
-    company: Company,
+    around: Surroundings,
     level: &mut dyn Clearance,
 ) -> Steered {
     let others = || {
-        company
+        around
             .walkers
             .iter()
             .filter(|other| shares_level(&now.bulk, &other.bulk))
@@ -57,7 +57,7 @@ pub(super) fn steer(
     // At a low frame rate, one step may be long enough to pass somebody.
     let step = [now.bulk.feet, now.bulk.feet + wanted * now.delta];
     let is_in_reach = |other: &&&Walker| {
-        is_beside(
+        is_near_line(
             &step,
             other.bulk.feet.with_y(step[0].y),
             now.bulk.radius + other.bulk.radius + BERTH,
@@ -70,7 +70,7 @@ pub(super) fn steer(
                 .normalize_or_zero();
             (now.bulk.level_gap(&other.bulk), towards, Some(other.id))
         });
-        let obstacles = company
+        let obstacles = around
             .obstacles
             .iter()
             .filter_map(|obstacle| obstacle.gap(&now.bulk));

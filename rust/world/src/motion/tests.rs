@@ -6,6 +6,7 @@ use crate::rooms::{Door, DoorId, Doorway, Floor, Room, RoomGraph, RoomId, Travel
 
 mod alone;
 mod among_others;
+mod between_storeys;
 mod over_links;
 mod yard;
 

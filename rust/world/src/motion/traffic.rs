@@ -25,7 +25,7 @@ pub(super) struct Precedence {
     /// When its walk began, so that nobody waits for ever.
     pub ticket: Reverse<u64>,
     /// Through how many others it has been handed on, as each made room for the last.
-    pub removes: Reverse<u8>,
+    pub handed_on: Reverse<u8>,
 }
 
 /// A request to make way.

@@ -4,7 +4,8 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::arrival::PRECISION;
 use super::headway::Headway;
-use super::path::Path;
+use super::path::{Mark, Path};
+use super::storeys::sound_end;
 use super::{Clearance, Destination, Drift, Link, Manner, Situation, Way};
 
 /// The least seconds between two paths.
@@ -54,6 +55,8 @@ pub struct Walk {
     /// Seconds since the last path.
     path_age: f32,
     is_outdated: bool,
+    /// Whether the path has been checked against the floor.
+    is_checked: bool,
     /// The body's height on the last frame.
     last_height: Option<f32>,
     /// Metres by which that has lately changed faster than on any stairs. It stays once it is a fall.
@@ -73,6 +76,7 @@ impl Walk {
             leads_there: None,
             path_age: REPATH_INTERVAL,
             is_outdated: false,
+            is_checked: false,
             last_height: None,
             jolt: 0.0,
             is_postponed: false,
@@ -134,7 +138,7 @@ impl Walk {
         let before = self.left(position);
         let excused = self.planned_for.map_or(0.0, |old| old.distance(goal));
         (self.path, self.planned_for) = (Path::new(way, position), Some(goal));
-        self.jolt = 0.0;
+        (self.jolt, self.is_checked) = (0.0, false);
         (self.path_age, self.is_outdated, self.leads_there) = (0.0, false, None);
         match (before, self.left(position)) {
             (Some(before), Some(after)) => self.headway.change_way(after - before, excused),
@@ -149,6 +153,22 @@ impl Walk {
         self.path.splice(detour, skipped);
         self.headway
             .turn_aside(self.left(position).unwrap_or(0.0) - before);
+    }
+
+    /// The sound end of the path, if it joins the wrong storeys. Each path is checked only once.
+    pub(super) fn check_storeys(
+        &mut self,
+        feet: Vec3,
+        level: &mut dyn Clearance,
+    ) -> Option<Vec<Mark>> {
+        if self.is_direct || std::mem::replace(&mut self.is_checked, true) {
+            return None;
+        }
+        let end = self.path.end()?;
+        match self.path.ahead_on_foot() {
+            [] => sound_end(feet, &[end], level),
+            ahead => sound_end(feet, ahead, level),
+        }
     }
 
     /// Says whether a path that is due has been put off. Meanwhile the body follows its old path,

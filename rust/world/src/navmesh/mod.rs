@@ -166,7 +166,7 @@ impl NavMesh {
     }
 
     /// The point of the mesh that is straight above or below `point`, `within` so many metres.
-    pub(crate) fn spot_over(&self, point: Vec3, within: f32) -> Option<Spot> {
+    pub fn spot_over(&self, point: Vec3, within: f32) -> Option<Spot> {
         let over = (self.grid.at(point.xz()).iter())
             .filter(|&&index| self.triangle(index).contains(point.xz(), TOLERANCE));
         over.map(|&index| self.spot(index, point.xz()))
@@ -276,6 +276,6 @@ impl NavMesh {
 
 /// How far from `start` to `end`, from 0 to 1, the point nearest to `point` lies.
 #[inline]
-fn share_along(start: Vec2, end: Vec2, point: Vec2) -> f32 {
-    ((point - start).dot(end - start) / start.distance_squared(end)).clamp(0.0, 1.0)
+pub(crate) fn share_along(start: Vec2, end: Vec2, point: Vec2) -> f32 {
+    ((point - start).dot(end - start) / start.distance_squared(end).max(1e-6)).clamp(0.0, 1.0)
 }

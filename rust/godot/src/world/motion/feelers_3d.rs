@@ -29,6 +29,8 @@ const HIGHEST: f32 = 5.0;
 const ARMS_LENGTH: f32 = 1.5;
 /// Metres by which a body may leave its navmesh, which keeps a bake's radius from every wall.
 const OVERHANG: f32 = 0.45;
+/// The most metres by which a bake gets a height wrong.
+const TWO_STOREYS: f32 = 8.0;
 /// The most characters and loose things that one ray passes on its way to the floor.
 const MOST_PASSED: usize = 4;
 
@@ -291,13 +293,14 @@ impl Feelers {
         collider != id_of(&self.body) && Some(collider) != self.sought && !is_walker() && !is_own()
     }
 
-    fn is_near_navmesh(&self, point: Vec3) -> bool {
+    fn is_near_navmesh(&self, point: Vec3, heeds_heights: bool) -> bool {
         let mesh = self
             .ground
             .get_or_init(|| navmesh_of(&self.body, self.navigation_layers));
         mesh.as_ref().is_none_or(|mesh| {
             mesh.nearest(point, 2.0 * OVERHANG)
                 .is_some_and(|spot| spot.position.xz().distance(point.xz()) <= OVERHANG)
+                || !heeds_heights && mesh.spot_over(point, TWO_STOREYS).is_some()
         })
     }
 
@@ -357,8 +360,9 @@ impl Clearance for Feelers {
         others.find_map(|id| bulk_of(&lookup::<CharacterBody3D>(id)?.upcast()))
     }
 
-    fn allows(&mut self, from: Vec3, to: Vec3) -> bool {
-        (self.is_near_navmesh(to) || !self.is_near_navmesh(from)) && self.keeps_to_room(from, to)
+    fn allows(&mut self, from: Vec3, to: Vec3, heeds_heights: bool) -> bool {
+        let is_near = |point| self.is_near_navmesh(point, heeds_heights);
+        (is_near(to) || !is_near(from)) && self.keeps_to_room(from, to)
     }
 
     fn knee_height(&self) -> f32 {

@@ -1,5 +1,6 @@
 //! Moves a `CharacterBody3D`: gravity, steps, and shoving what is loose.
 
+use godot::classes::physics_server_3d::BodyAxis;
 use godot::classes::{
     AnimatableBody3D, CharacterBody3D, KinematicCollision3D, PhysicsBody3D, RigidBody3D,
     StaticBody3D,
@@ -12,14 +13,12 @@ use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::{id_of, is_present, lookup};
 use crate::engine::shapes::bulk_of;
 
-/// A body at rest checks its footing once in so many frames.
+/// A body at rest checks its floor once in so many frames.
 const RESTING_FRAMES: u8 = 15;
 /// Seconds of shoving in vain after which a loose thing is stepped on.
 const SHOVING_TIME: f32 = 0.2;
-
 /// Metres a second, on every other frame.
 const SLIPPING_SPEED: f32 = 4.0;
-
 /// Seconds of being held by nothing after which a body is moved in spite of the engine.
 const FROZEN_TIME: f32 = 0.15;
 
@@ -36,6 +35,20 @@ impl Bump {
     pub fn loose_body(&self) -> Option<Gd<RigidBody3D>> {
         lookup::<RigidBody3D>(self.collider).filter(|body| !body.is_freeze_enabled())
     }
+
+    /// Pushes it for a frame, if it is loose, as a body does that walks at `velocity`.
+    fn shove(&self, velocity: Vector3, delta: f32) {
+        let Some(mut thing) = self.loose_body() else {
+            return;
+        };
+        let push = (to_core(velocity), to_core(self.normal));
+        let state = (to_core(thing.get_linear_velocity()), thing.get_mass());
+        // Just off the floor, which it would otherwise catch on.
+        let lifted = thing.get_global_transform().translated(Vector3::UP * 0.03);
+        let has_room = |motion| !thing.test_move(lifted, to_godot(motion));
+        let impulse = Shove::impulse(push, state, delta, has_room);
+        thing.apply_central_impulse(to_godot(impulse));
+    }
 }
 
 #[derive(Default)]
@@ -44,8 +57,6 @@ pub(super) struct Legs {
     is_on_edge: bool,
     /// Seconds for which something loose has held it up.
     shoving: f32,
-    /// Something loose that is wedged into the body, which the engine then lets move no way at all.
-    pinned_by: Option<u64>,
     /// Metres a second at which it slips off someone that it has come to stand on.
     sliding_off: Vector3,
     /// Where the body was as it began its last step, while it walks.
@@ -70,71 +81,37 @@ impl Legs {
             return None;
         }
         let velocity = velocity + std::mem::take(&mut self.sliding_off);
-        let is_grounded = feelers.falls();
         let is_on_edge = std::mem::take(&mut self.is_on_edge) && velocity != Vector3::ZERO;
-        let mut rise = body.get_velocity().y;
-        let was_supported = is_grounded && (body.is_on_floor() || is_on_edge) && rise <= 0.0;
-        if is_grounded && !body.is_on_floor() && !is_on_edge {
+        let (mut rise, is_held_up) = (body.get_velocity().y, body.is_on_floor() || is_on_edge);
+        let was_supported = feelers.falls() && is_held_up && rise <= 0.0;
+        if feelers.falls() && !is_held_up {
             rise += body.get_gravity().y * delta;
         }
         let start = body.get_global_position() + body.get_platform_velocity() * delta;
         body.set_velocity(velocity + Vector3::UP * rise);
-        slide_clear_of(body, self.pinned_by.take().and_then(lookup));
+        body.move_and_slide();
         if velocity == Vector3::ZERO {
-            (self.rest, self.last_start) = (still_floor(body, feelers), None);
-            if self.rest.is_none() && body.is_on_floor() {
-                self.sliding_off = way_off_a_head(body).unwrap_or_default();
-            }
+            self.come_to_rest(body, feelers);
             return None;
         }
         self.rest = None;
         let bump = bump_of(body, velocity);
-        // The engine can hold a body still with no contact to show for it, or push it back off a step.
-        let gained = self
-            .last_start
-            .replace(start)
-            .map(|last| (start - last).dot(velocity));
-        let is_held = gained.is_some_and(|gained| gained < 0.1 * velocity.length_squared() * delta);
-        let held = is_held.then(|| {
-            bump.unwrap_or(Bump {
-                point: start,
-                normal: -velocity.normalized(),
-                collider: 0,
-            })
-        });
-        self.frozen = if is_held && bump.is_none() {
-            self.frozen + delta
-        } else {
-            0.0
-        };
+        let hold = self.hold(start, velocity, bump, delta);
         if self.frozen > FROZEN_TIME {
             work_free(body, velocity * delta, feelers);
         }
         let done = (body.get_global_position() - start).dot(velocity)
             / (velocity.length_squared() * delta);
-        if done < 0.1 {
-            self.pinned_by = loose_thing_behind(body, velocity);
-        }
         let loose = bump.and_then(|bump| bump.loose_body());
         self.shoving = if loose.is_some() && (done < 0.5 || is_on_edge) {
             self.shoving + delta
         } else {
             (self.shoving - delta).max(0.0)
         };
-        if let Some((mut thing, bump)) = loose.clone().zip(bump).filter(|_| !is_on_edge) {
-            let state = (to_core(thing.get_linear_velocity()), thing.get_mass());
-            // Just off the floor, which it would otherwise catch on.
-            let lifted = thing.get_global_transform().translated(Vector3::UP * 0.03);
-            let has_room = |motion| !thing.test_move(lifted, to_godot(motion));
-            let impulse = Shove::impulse(
-                (to_core(velocity), to_core(bump.normal)),
-                state,
-                delta,
-                has_room,
-            );
-            thing.apply_central_impulse(to_godot(impulse));
+        if let Some(bump) = bump.filter(|_| !is_on_edge) {
+            bump.shove(velocity, delta);
         }
-        let is_firm = |bump: Bump| match loose {
+        let is_step = |bump: Bump| match loose {
             // One that tumbles would throw the body off.
             Some(thing) => {
                 self.shoving > SHOVING_TIME && thing.get_angular_velocity().length() < 1.0
@@ -144,21 +121,51 @@ impl Legs {
                     && meets_step(body, velocity, step_height, feelers)
             }
         };
-        if was_supported && done < 0.9 && bump.is_some_and(is_firm) {
+        if was_supported && done < 0.9 && bump.is_some_and(is_step) {
             let motion = velocity * delta * (1.0 - done.max(0.0));
             if step_up(body, motion, step_height, feelers) {
                 self.is_on_edge = true;
                 body.set_velocity(velocity);
-                return held;
+                return hold;
             }
         }
         if was_supported && !body.is_on_floor() {
             self.is_on_edge = step_down(body, step_height, feelers);
         }
-        bump.or(held)
+        bump.or(hold)
     }
 
-    /// Has the body check its footing on the next frame, as it has been put somewhere else.
+    fn come_to_rest(&mut self, body: &mut Gd<CharacterBody3D>, feelers: &Feelers) {
+        (self.rest, self.last_start) = (still_floor(body, feelers), None);
+        if self.rest.is_none() && body.is_on_floor() {
+            self.sliding_off = way_off_a_head(body).unwrap_or_default();
+        }
+    }
+
+    /// What holds a body that began this step at `start`, if its last got it nowhere. The engine can
+    /// hold a body still with no `bump` to show for it, or push it back off a step.
+    fn hold(
+        &mut self,
+        start: Vector3,
+        velocity: Vector3,
+        bump: Option<Bump>,
+        delta: f32,
+    ) -> Option<Bump> {
+        let least = 0.1 * velocity.length_squared() * delta;
+        let last = self.last_start.replace(start);
+        let is_held = last.is_some_and(|last| (start - last).dot(velocity) < least);
+        let is_frozen = is_held && bump.is_none();
+        self.frozen = if is_frozen { self.frozen + delta } else { 0.0 };
+        is_held.then(|| {
+            bump.unwrap_or(Bump {
+                point: start,
+                normal: -velocity.normalized(),
+                collider: 0,
+            })
+        })
+    }
+
+    /// Has the body check its floor on the next frame, as it has been put somewhere else.
     pub fn wake(&mut self) {
         (self.rest, self.is_on_edge) = (None, false);
     }
@@ -195,40 +202,18 @@ fn still_floor(body: &Gd<CharacterBody3D>, feelers: &Feelers) -> Option<(u64, Tr
     is_fixed.then(|| (id_of(&floor), floor.get_global_transform(), RESTING_FRAMES))
 }
 
-/// Puts the body `motion` farther on, if there is room for it there.
+/// Puts the body `motion` farther on, if it is free to go there but for something loose that is wedged into it.
 fn work_free(body: &mut Gd<CharacterBody3D>, motion: Vector3, feelers: &mut Feelers) {
-    let feet = feelers.bulk.feet + to_core(motion);
-    if feelers.stand(feet).is_some() && feelers.character_at(feet).is_none() {
+    let (feet, knee) = (feelers.bulk.feet + to_core(motion), feelers.knee_height());
+    let is_locked =
+        body.get_axis_lock(BodyAxis::LINEAR_X) || body.get_axis_lock(BodyAxis::LINEAR_Z);
+    let floor = feelers.floor(feet).filter(|_| !is_locked);
+    if floor.is_some_and(|floor| feelers.clears_walls(floor, knee))
+        && feelers.character_at(feet).is_none()
+    {
         let position = body.get_global_position() + motion;
         body.set_global_position(position);
     }
-}
-
-/// Moves the body as if `thing` were not there.
-fn slide_clear_of(body: &mut Gd<CharacterBody3D>, thing: Option<Gd<RigidBody3D>>) {
-    let thing = thing.filter(|thing| {
-        !body
-            .get_collision_exceptions()
-            .contains(&thing.clone().upcast::<PhysicsBody3D>())
-    });
-    thing
-        .iter()
-        .for_each(|thing| body.add_collision_exception_with(thing));
-    body.move_and_slide();
-    thing
-        .iter()
-        .for_each(|thing| body.remove_collision_exception_with(thing));
-}
-
-/// Something loose that the body touched in its last slide, and is walking away from.
-fn loose_thing_behind(body: &Gd<CharacterBody3D>, velocity: Vector3) -> Option<u64> {
-    let is_behind = |thing: Gd<RigidBody3D>| {
-        (thing.get_global_position() - body.get_global_position()).dot(velocity) <= 0.0
-    };
-    let mut sides = contacts_of(body).filter(|bump| bump.normal.y < 0.5);
-    sides
-        .find(|bump| bump.loose_body().is_some_and(is_behind))
-        .map(|bump| bump.collider)
 }
 
 /// The velocity that takes the body off a character that it stands on, unless that is as wide as a vehicle.
@@ -243,28 +228,23 @@ fn way_off_a_head(body: &mut Gd<CharacterBody3D>) -> Option<Vector3> {
     Some(to_godot(away.normalize_or(glam::Vec3::X) * SLIPPING_SPEED))
 }
 
-/// What the body touched in its last slide, unless that was only the floor.
-fn contacts_of(body: &Gd<CharacterBody3D>) -> impl Iterator<Item = Bump> {
+/// What opposed `velocity` in the body's last slide, floors apart.
+fn bumps_of(body: &Gd<CharacterBody3D>, velocity: Vector3) -> impl Iterator<Item = Bump> {
     let count = if body.is_on_floor_only() {
         0
     } else {
         body.get_slide_collision_count()
     };
     let slides = (0..count).filter_map(|index| body.get_slide_collision(index));
-    slides.flat_map(|slide| {
+    let contacts = slides.flat_map(|slide| {
         (0..slide.get_collision_count()).map(move |index| Bump {
             point: slide.get_position_ex().collision_index(index).done(),
             normal: slide.get_normal_ex().collision_index(index).done(),
             collider: slide.get_collider_id_ex().collision_index(index).done(),
         })
-    })
-}
-
-/// What of that opposed `velocity`, floors apart.
-fn bumps_of(body: &Gd<CharacterBody3D>, velocity: Vector3) -> impl Iterator<Item = Bump> {
+    });
     let flattest = body.get_floor_max_angle().cos();
-    contacts_of(body)
-        .filter(move |bump| bump.normal.y < flattest && bump.normal.dot(velocity) < 0.0)
+    contacts.filter(move |bump| bump.normal.y < flattest && bump.normal.dot(velocity) < 0.0)
 }
 
 /// What most opposed it.

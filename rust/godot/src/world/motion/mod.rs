@@ -7,6 +7,7 @@ mod feelers_3d;
 mod legs;
 pub(crate) mod mover_2d;
 mod mover_3d;
+mod navigator;
 mod navigator_2d;
 mod navigator_3d;
 mod plane;

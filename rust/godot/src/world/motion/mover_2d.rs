@@ -176,15 +176,9 @@ impl NavigationMover2D {
         self.navigator.as_ref()?.avoid(velocity)
     }
 
-    /// Adding an agent runs scripts, so nothing is bound meanwhile.
     fn navigator(this: &mut Gd<Self>, body: &Gd<Node2D>) -> Navigator {
-        let known = this
-            .bind()
-            .navigator
-            .as_ref()
-            .filter(|known| known.is_usable())
-            .cloned();
-        let navigator = known.unwrap_or_else(|| Navigator::of(body));
+        let known = this.bind_mut().navigator.take();
+        let navigator = Navigator::of(body, known);
         this.bind_mut().navigator = Some(navigator.clone());
         navigator
     }

@@ -1,125 +1,53 @@
-//! A body's `NavigationAgent3D`: its paths, its avoidance and the obstacles on its map.
-
-use std::cell::Cell;
-use std::rc::Rc;
+//! Paths for a 3D body, from its `NavigationAgent3D` or past it.
 
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::{
     CharacterBody3D, NavigationAgent3D, NavigationServer3D, PhysicsPointQueryParameters3D,
 };
 use godot::prelude::*;
-use prowl_world::bulk::Bulk;
-use prowl_world::motion::{Destination, Goal, Obstacle, Way, keep_to_rooms};
+use prowl_world::motion::{Destination, Goal, Way, keep_to_rooms};
 
 use super::feelers_3d::Feelers;
+use super::navigator::{self, Agent, hits_a};
 use super::traveller_of;
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::{Among, component, is_present};
 use crate::engine::shapes::{bulk_of, space_of};
 use crate::world::navmesh::navmesh_of;
-use crate::world::navmesh::ways::{find_way, lack_of_navmesh, read_way};
+use crate::world::navmesh::ways::{find_way, read_way};
 use crate::world::rooms::graph_of;
 
 /// Metres from a point within which the ground for it is looked for.
 const UNDERFOOT: f32 = 1.5;
 
-#[derive(Clone)]
-pub(super) struct Navigator {
-    agent: Gd<NavigationAgent3D>,
-    /// The last answer of the engine's avoidance.
-    safe_velocity: Rc<Cell<Option<Vector3>>>,
+pub(super) type Navigator = navigator::Navigator<NavigationAgent3D>;
+
+impl Agent for NavigationAgent3D {
+    type Body = Node3D;
+    type Vector = Vector3;
+    const UNITS_PER_METRE: f32 = 1.0;
+
+    fn to_metres(vector: Vector3) -> Vec3 {
+        to_core(vector)
+    }
+
+    fn from_metres(vector: Vec3) -> Vector3 {
+        to_godot(vector)
+    }
+
+    fn obstacle_height(obstacle: Rid) -> Option<f32> {
+        Some(NavigationServer3D::singleton().obstacle_get_height(obstacle))
+    }
+
+    fn has_character_at(body: &Gd<Node3D>, point: Vec3) -> bool {
+        let mut query = PhysicsPointQueryParameters3D::new_gd();
+        query.set_position(to_godot(point + Vec3::Y * 0.25));
+        let space = body.get_world_3d().and_then(|world| space_of(&world));
+        space.is_some_and(|mut space| hits_a::<CharacterBody3D>(&space.intersect_point(&query)))
+    }
 }
 
 impl Navigator {
-    /// Uses the body's own agent, or gives it one.
-    pub fn of(body: &Gd<Node3D>) -> Self {
-        let agent = component::<NavigationAgent3D>(&body, Among::Children).unwrap_or_else(|| {
-            let mut agent = NavigationAgent3D::new_alloc();
-            agent.set_name("NavigationAgent3D");
-            agent.set_path_search_max_polygons(0);
-            body.clone().add_child(&agent);
-            agent
-        });
-        let safe_velocity = Rc::new(Cell::new(None));
-        let answer = safe_velocity.clone();
-        agent
-            .signals()
-            .velocity_computed()
-            .connect(move |velocity| answer.set(Some(velocity)));
-        Self {
-            agent,
-            safe_velocity,
-        }
-    }
-
-    pub fn is_usable(&self) -> bool {
-        self.agent.is_instance_valid() && self.agent.is_inside_tree()
-    }
-
-    /// The map's iteration and the agent's layers. A path is outdated when either changes.
-    pub fn map_state(&self) -> (u32, u32) {
-        let iteration =
-            NavigationServer3D::singleton().map_get_iteration_id(self.agent.get_navigation_map());
-        (iteration, self.agent.get_navigation_layers())
-    }
-
-    pub fn lack_of_navmesh(&self) -> Option<&'static str> {
-        let server = NavigationServer3D::singleton();
-        let regions: Vec<Rid> = server
-            .map_get_regions(self.agent.get_navigation_map())
-            .iter_shared()
-            .collect();
-        let layers = regions
-            .into_iter()
-            .map(|region| server.region_get_navigation_layers(region));
-        lack_of_navmesh(self.agent.get_navigation_layers(), layers)
-    }
-
-    /// Tells the engine's avoidance what the body wants. Gives what that allowed on the last frame, if it is on.
-    pub fn avoid(&self, wanted: Vec3) -> Option<Vec3> {
-        if !self.is_usable() || !self.agent.get_avoidance_enabled() {
-            return None;
-        }
-        // The agent itself passes a velocity on only while it believes that it has a way to go.
-        NavigationServer3D::singleton().agent_set_velocity(self.agent.get_rid(), to_godot(wanted));
-        self.safe_velocity
-            .take()
-            .map(|safe| to_core(safe).with_y(0.0))
-    }
-
-    /// The obstacles near `bulk`, but for those that characters carry, who are solid already.
-    pub fn obstacles(&self, body: &Gd<Node3D>, bulk: &Bulk) -> Vec<Obstacle> {
-        let server = NavigationServer3D::singleton();
-        let own = if self.agent.get_avoidance_enabled() {
-            self.agent.get_radius()
-        } else {
-            0.0
-        };
-        let is_heeded = |&rid: &Rid| {
-            server.obstacle_get_avoidance_enabled(rid)
-                && server.obstacle_get_avoidance_layers(rid) & self.agent.get_avoidance_mask() != 0
-        };
-        let rids = server.map_get_obstacles(self.agent.get_navigation_map());
-        let obstacles = rids.iter_shared().filter(is_heeded).flat_map(|rid| {
-            let (centre, corners) = (
-                to_core(server.obstacle_get_position(rid)),
-                server.obstacle_get_vertices(rid),
-            );
-            let corners = corners
-                .as_slice()
-                .iter()
-                .map(|&corner| centre + to_core(corner).with_y(0.0))
-                .collect();
-            let (radius, height) = (
-                server.obstacle_get_radius(rid),
-                server.obstacle_get_height(rid),
-            );
-            Obstacle::near(bulk, own, centre, radius, corners, height)
-                .filter(move |_| !is_carried(body, centre))
-        });
-        obstacles.collect()
-    }
-
     /// The way to `goal`; empty until there is a navmesh. The agent emits signals meanwhile, so nothing may be bound.
     pub fn plan(
         &mut self,
@@ -128,11 +56,7 @@ impl Navigator {
         is_map_behind: bool,
         feelers: &mut Feelers,
     ) -> Way {
-        // It is asked even where its answer will not do, as it draws its path and signals the change.
-        if self.map_state().0 > 0 {
-            self.agent.set_target_position(to_godot(goal.ground));
-            self.agent.get_next_path_position();
-        }
+        self.set_target(goal.ground);
         if !self.is_usable() || !is_present(body) {
             return Way::default();
         }
@@ -170,25 +94,8 @@ pub(crate) fn could_reach(agent: &Gd<Node3D>, goal: Goal, within: f32) -> bool {
         .is_some_and(|goal| Finder::of(agent).can_reach(&goal, false, &mut feelers))
 }
 
-fn is_carried(body: &Gd<Node3D>, centre: Vec3) -> bool {
-    let mut query = PhysicsPointQueryParameters3D::new_gd();
-    query.set_position(to_godot(centre + Vec3::Y * 0.25));
-    body.get_world_3d()
-        .and_then(|world| space_of(&world))
-        .is_some_and(|mut space| {
-            let is_character = |collider: Variant| collider.try_to::<Gd<CharacterBody3D>>().is_ok();
-            space
-                .intersect_point(&query)
-                .iter_shared()
-                .any(|hit| hit.get("collider").is_some_and(is_character))
-        })
-}
-
 fn leads_there(way: &Way, goal: &Destination, feelers: &mut Feelers) -> bool {
-    let bulk = feelers.standing();
-    way.points
-        .last()
-        .is_some_and(|&end| goal.is_reached_from(end, &bulk, feelers))
+    goal.is_reached_along(way, &feelers.standing(), feelers)
 }
 
 /// Finds a body's paths, and leaves its agent's own alone.

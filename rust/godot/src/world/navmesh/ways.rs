@@ -76,14 +76,11 @@ impl Answer {
 }
 
 /// Why a map gives no path to an agent on `layers`, given each region's. `None` if it yet may.
-pub fn lack_of_navmesh(
-    layers: u32,
-    mut regions: impl ExactSizeIterator<Item = u32>,
-) -> Option<&'static str> {
-    if regions.len() == 0 {
+pub fn lack_of_navmesh(layers: u32, regions: &[u32]) -> Option<&'static str> {
+    if regions.is_empty() {
         Some(NO_NAVMESH)
     } else {
-        regions.all(|region| region & layers == 0).then_some(
+        regions.iter().all(|region| region & layers == 0).then_some(
             "its navigation agent shares no layer with any navigation region. Change the Navigation Layers of one of them",
         )
     }

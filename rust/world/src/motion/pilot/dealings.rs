@@ -8,7 +8,7 @@ use super::{CORNERED, Pilot, Situation};
 use crate::bulk::Bulk;
 use crate::motion::aside::Aside;
 use crate::motion::remedy::{Block, Remedy};
-use crate::motion::steering::{Company, shares_level, steer};
+use crate::motion::steering::{Surroundings, shares_level, steer};
 use crate::motion::traffic::{HALTED, Precedence, Request, Walker};
 use crate::motion::{Clearance, Destination, Stride, Traffic, Walk};
 
@@ -69,7 +69,7 @@ impl Pilot {
         direction: Vec3,
         limit: f32,
         now: &Situation,
-        company: Company,
+        around: Surroundings,
         level: &mut dyn Clearance,
     ) -> Stride {
         let foresight = if self.is_off_path() {
@@ -77,14 +77,14 @@ impl Pilot {
         } else {
             limit + now.bulk.radius
         };
-        let steered = steer(direction * now.speed, foresight, now, company, level);
+        let steered = steer(direction * now.speed, foresight, now, around, level);
         self.jam.note(
             now,
             direction,
             steered.is_hindered || now.contact.is_some() || self.is_held_back,
         );
         let touched = now.contact.map(|contact| contact.collider);
-        let touched = touched.filter(|&id| company.walkers.iter().any(|other| other.id == id));
+        let touched = touched.filter(|&id| around.walkers.iter().any(|other| other.id == id));
         let lingering = self
             .blocker
             .filter(|_| self.jam.blocked() > 0.0 && now.contact.is_none());
@@ -93,7 +93,7 @@ impl Pilot {
             (other.bulk.feet - now.bulk.feet).dot(direction) > 0.0
                 && shares_level(&now.bulk, &other.bulk)
         };
-        let ahead = company
+        let ahead = around
             .walkers
             .iter()
             .filter(is_ahead)
@@ -122,10 +122,10 @@ impl Pilot {
         now: &Situation,
         goal: Option<&Destination>,
         own: &Walker,
-        company: Company,
+        around: Surroundings,
         level: &mut dyn Clearance,
     ) -> (Option<Stride>, Option<(u64, Request)>) {
-        let blocker = company
+        let blocker = around
             .walkers
             .iter()
             .find(|other| Some(other.id) == self.blocker);
@@ -140,7 +140,7 @@ impl Pilot {
         if let Some(stalled) = own.precedence.and(blocker).and_then(|other| other.stalled) {
             walk.headway.wait_behind(stalled + now.delta);
         }
-        self.jam.advance(walk, now, company, level);
+        self.jam.advance(walk, now, around, level);
         let block = Block {
             jam: &self.jam,
             walk,
@@ -184,9 +184,9 @@ impl Pilot {
             .map_or_else(Vec::new, |aside| aside.request.lanes.clone());
         lanes.push((lane, own.bulk.radius));
         self.until_asking = RETRY;
-        self.walk
-            .iter_mut()
-            .for_each(|walk| walk.headway.set_back());
+        if let Some(walk) = (self.aside.as_mut()).map_or(self.walk.as_mut(), Aside::walk_mut) {
+            walk.headway.set_back();
+        }
         Some((
             other.id,
             Request {
@@ -220,7 +220,7 @@ impl Pilot {
                 is_making_way: false,
                 is_cornered: self.cornered > 0.0,
                 ticket: Reverse(*self.ticket.get_or_insert_with(|| traffic.ticket())),
-                removes: Reverse(0),
+                handed_on: Reverse(0),
             }),
         };
         let stalled = self.present_walk().map(|walk| walk.headway.stalled());

@@ -110,7 +110,8 @@ fn one_who_is_cornered_goes_first() {
 
 #[test]
 fn any_crowd_gets_through_a_passage_both_ways() {
-    for seed in 0..SEEDS {
+    // In the last three, one who is making way is wedged against the one who asked him to.
+    for seed in (0..SEEDS).chain([106, 656, 982]) {
         let mut random = Random::new(seed);
         let mut between = |least: f32, most: f32| least + (most - least) * random.unit() as f32;
         let half_length = between(0.1, 4.0);

@@ -153,15 +153,9 @@ fn follow(
     );
 }
 
-/// Adding an agent runs scripts, so nothing is bound meanwhile.
 fn navigator_of(this: &mut Gd<NavigationMover3D>, body: &Gd<Node3D>) -> Navigator {
-    let known = this
-        .bind()
-        .navigator
-        .as_ref()
-        .filter(|known| known.is_usable())
-        .cloned();
-    let navigator = known.unwrap_or_else(|| Navigator::of(body));
+    let known = this.bind_mut().navigator.take();
+    let navigator = Navigator::of(body, known);
     this.bind_mut().navigator = Some(navigator.clone());
     navigator
 }

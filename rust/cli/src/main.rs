@@ -7,6 +7,7 @@ mod project;
 mod reference;
 mod report;
 mod run;
+mod state;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -24,6 +25,8 @@ enum Command {
     Graph(graph::Arguments),
     /// Step a tree against scripted inputs, and print its trace
     Run(run::Arguments),
+    /// Print a saved state as RON
+    State(state::Arguments),
     /// Print the reference of nodes as Markdown
     Reference,
 }
@@ -36,6 +39,7 @@ fn main() -> ExitCode {
         Command::Fmt(arguments) => fmt::run(&arguments, out),
         Command::Graph(arguments) => graph::run(&arguments, out),
         Command::Run(arguments) => run::run(&arguments, out),
+        Command::State(arguments) => state::run(&arguments, out),
         Command::Reference => reference::write(out).map(|()| true).map_err(Into::into),
     };
     match result {

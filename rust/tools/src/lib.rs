@@ -6,6 +6,7 @@ pub mod draw;
 pub mod edit;
 pub mod format;
 pub mod run;
+pub mod state;
 pub mod trace;
 
 /// A user's text on one line, with nothing that a terminal would obey.

@@ -3,8 +3,9 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use prowl_nodes::testing::{program, tree};
+use prowl_save::DecodeError;
+use prowl_save::envelope::wrap;
 use prowl_tree::blackboard::{Board, Key, Value, View};
-use prowl_tree::envelope::{DecodeError, encode};
 use prowl_tree::host::BareHost;
 use prowl_tree::runtime::{Instance, Surroundings, Time};
 
@@ -369,19 +370,20 @@ fn files_that_do_not_fit_are_refused_whole() {
         Entry::Time(0.5),
         Entry::Tree(Arc::new(looped)),
     ] {
-        let bytes = encode(
+        let bytes = wrap(
             b"PTRC",
             1,
-            &(
+            &postcard::to_stdvec(&(
                 timeline.end(),
                 None::<Moment>,
                 vec![Entry::Time(1.0), misfit],
-            ),
+            ))
+            .unwrap(),
         );
         assert_eq!(timeline.absorb(&bytes), Err(DecodeError::Damaged));
     }
     assert_eq!(
-        timeline.absorb(&encode(b"PTRC", 2, &0u8)),
+        timeline.absorb(&wrap(b"PTRC", 2, &[0])),
         Err(DecodeError::UnknownVersion(2))
     );
     assert_eq!(

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use prowl_save::{DecodeError, envelope};
 use prowl_tree::blackboard::Text;
-use prowl_tree::envelope::{DecodeError, decode, encode};
 use serde::{Deserialize, Serialize};
 
 use super::moment::Entry;
@@ -207,7 +207,8 @@ impl Timeline {
             opening: known.is_none().then(|| self.chapters[0].opening.clone()),
             entries: entries.cloned().collect(),
         };
-        encode(TAG, VERSION, &excerpt)
+        let content = postcard::to_stdvec(&excerpt).unwrap_or_default();
+        envelope::wrap(TAG, VERSION, &content)
     }
 
     /// Opens what [`to_bytes`](Self::to_bytes) gave.
@@ -222,7 +223,10 @@ impl Timeline {
             start,
             opening,
             entries,
-        } = decode(TAG, VERSION, bytes)?;
+        } = match envelope::unwrap(TAG, bytes)? {
+            (VERSION, content) => postcard::from_bytes(content).or(Err(DecodeError::Damaged))?,
+            (version, _) => return Err(DecodeError::UnknownVersion(version)),
+        };
         let mut trial = opening.clone().unwrap_or_else(|| self.head.clone());
         let fits = (opening.is_some() || start == self.end)
             && start < Position::MAX / 4

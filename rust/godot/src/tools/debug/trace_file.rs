@@ -4,8 +4,8 @@ use godot::classes::FileAccess;
 use godot::classes::file_access::ModeFlags;
 use godot::global::Error;
 use godot::prelude::*;
+use prowl_save::DecodeError;
 use prowl_tools::trace::Timeline;
-use prowl_tree::envelope::DecodeError;
 
 use crate::engine::disk::write_atomically;
 

@@ -1,0 +1,135 @@
+//! The modules of `prowl-godot` depend on each other one way.
+//!
+//! Godot's classes must share one crate, so the compiler cannot see to that. This reads the source,
+//! and lives here because a test in that crate would need a build of all Godot's API.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+/// From the bottom up.
+const LAYERS: [&str; 7] = [
+    "engine", "tree", "world", "nodes", "crowd", "server", "tools",
+];
+
+/// A layer, and a module directly in it.
+type Module = [String; 2];
+/// Each module that names another, with that other.
+type Uses = BTreeSet<(Module, Module)>;
+
+fn module(path: &[&str]) -> Module {
+    [0, 1].map(|depth| path.get(depth).copied().unwrap_or_default().to_owned())
+}
+
+/// The paths that start at `text`, with a group such as `a::{b, c::d}` opened.
+fn paths_at(text: &str) -> Vec<Vec<&str>> {
+    let end = text.find(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let (name, rest) = text.split_at(end.unwrap_or(text.len()));
+    if let Some(rest) = rest.strip_prefix("::") {
+        return (paths_at(rest).iter())
+            .map(|tail| [&[name], &tail[..]].concat())
+            .collect();
+    }
+    match rest.strip_prefix('{').filter(|_| name.is_empty()) {
+        Some(group) => {
+            let items = group.split(';').next().unwrap_or_default().split(',');
+            items.flat_map(|item| paths_at(item.trim_start())).collect()
+        }
+        None => vec![vec![name]],
+    }
+}
+
+/// What the module at the path `own` names in its `source`.
+fn uses_in(own: &[&str], source: &str) -> Uses {
+    let code = source.lines().filter_map(|line| line.split("//").next());
+    let code = code.collect::<Vec<_>>().join("\n");
+    let starts = code
+        .match_indices("crate::")
+        .chain(code.match_indices("super::"));
+    let starts = starts.filter(|(at, _)| !code[..*at].ends_with([':', '$']));
+    let resolve = |path: Vec<&str>| {
+        let ups = path.iter().take_while(|name| **name == "super").count();
+        match ups {
+            0 => module(&path[1..]),
+            _ => module(&[&own[..own.len() - ups], &path[ups..]].concat()),
+        }
+    };
+    let named = starts
+        .flat_map(|(at, _)| paths_at(&code[at..]))
+        .map(resolve);
+    named
+        .map(|to| (module(own), to))
+        .filter(|(from, to)| from != to)
+        .collect()
+}
+
+fn uses_under(folder: &Path, path: &[&str]) -> Uses {
+    let mut uses = Uses::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let file = entry.unwrap().path();
+        let name = file.file_stem().unwrap().to_str().unwrap();
+        let own = if name == "mod" {
+            path.to_vec()
+        } else {
+            [path, &[name]].concat()
+        };
+        if file.is_dir() {
+            uses.extend(uses_under(&file, &own));
+        } else if file.extension().is_some_and(|kind| kind == "rs") && own != ["lib"] {
+            uses.extend(uses_in(&own, &fs::read_to_string(&file).unwrap()));
+        }
+    }
+    uses
+}
+
+/// Each use of a layer above, and then each use that is part of a cycle.
+fn faults(mut uses: Uses) -> Vec<String> {
+    let height = |module: &Module| {
+        let found = LAYERS.iter().position(|layer| *layer == module[0]);
+        found.unwrap_or_else(|| panic!("give `{}` a place in LAYERS", module[0]))
+    };
+    let upward = |(from, to): &(Module, Module)| height(to) > height(from);
+    let upward: Vec<_> = uses.extract_if(.., upward).collect();
+    loop {
+        let (users, used): (BTreeSet<_>, BTreeSet<_>) = uses.iter().cloned().unzip();
+        let ends = uses.extract_if(.., |(from, to)| !used.contains(from) || !users.contains(to));
+        if ends.count() == 0 {
+            break;
+        }
+    }
+    let describe =
+        |(from, to): (Module, Module)| format!("{} names {}", from.join("::"), to.join("::"));
+    upward.into_iter().chain(uses).map(describe).collect()
+}
+
+#[test]
+fn no_module_names_one_above_it() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../godot/src");
+    let uses = uses_under(&source, &[]);
+    assert!(uses.contains(&(module(&["world", "motion"]), module(&["world", "rooms"]))));
+    assert_eq!(faults(uses), [""; 0]);
+}
+
+#[test]
+fn a_layer_above_and_a_cycle_are_both_found() {
+    let mut uses = uses_in(
+        &["tree", "value"],
+        "use crate::{engine::scene, world::rooms};",
+    );
+    uses.extend(uses_in(
+        &["world", "rig"],
+        "use super::rooms::Door; // crate::tools::debug",
+    ));
+    uses.extend(uses_in(
+        &["world", "rooms", "door"],
+        "super::super::rig::bend()",
+    ));
+    assert_eq!(
+        faults(uses),
+        [
+            "tree::value names world::rooms",
+            "world::rig names world::rooms",
+            "world::rooms names world::rig"
+        ]
+    );
+}

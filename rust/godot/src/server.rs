@@ -4,6 +4,7 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 use prowl_tree::scheduler::Scheduler;
 
+use crate::crowd::crowd_3d::NpcCrowd3D;
 use crate::engine::state;
 use crate::tree::behaviour_tree::{self, with_scheduler};
 use crate::world::budgets::Budget;
@@ -81,7 +82,7 @@ impl BehaviourServer {
             godot_error!("BehaviourServer.step cannot be called during a tick. Use call_deferred.");
         } else {
             behaviour_tree::step(delta);
-            crate::crowd::step_all(delta);
+            NpcCrowd3D::advance_all(delta);
         }
     }
 }

@@ -5,9 +5,7 @@ use std::sync::{Arc, Weak};
 use prowl_crowd::Workers;
 use prowl_tree::blackboard::NodeRef;
 
-use super::NpcCrowd3D;
 use crate::engine::gauge::Gauge;
-use crate::engine::scene::lookup;
 use crate::engine::state::global;
 
 /// The most threads that are used unasked. More gain little, and the game has work of its own.
@@ -24,9 +22,9 @@ pub struct Costs {
     pub searches: u64,
 }
 
-type Figure = fn(&Costs) -> f64;
+type BakedModel = fn(&Costs) -> f64;
 
-const FIGURES: [(&str, Figure); 5] = [
+const FIGURES: [(&str, BakedModel); 5] = [
     ("Prowl crowds/Step (ms)", |costs| costs.milliseconds),
     ("Prowl crowds/Members", |costs| costs.members as f64),
     ("Prowl crowds/Ticks", |costs| costs.ticks as f64),
@@ -48,17 +46,17 @@ pub(super) fn enter(crowd: NodeRef) {
     let roster = global::<Roster>();
     let mut roster = roster.borrow_mut();
     roster.crowds.push((crowd, Costs::default()));
-    let gauge = |(name, figure)| Gauge::new(name, move || total(figure));
+    let gauge = |(name, baked)| Gauge::new(name, move || total(baked));
     roster.gauges.get_or_insert_with(|| FIGURES.map(gauge));
 }
 
-fn total(figure: Figure) -> f64 {
+fn total(baked: BakedModel) -> f64 {
     let roster = global::<Roster>();
     roster
         .borrow()
         .crowds
         .iter()
-        .map(|(_, costs)| figure(costs))
+        .map(|(_, costs)| baked(costs))
         .sum()
 }
 
@@ -108,13 +106,4 @@ pub fn crowds() -> Vec<NodeRef> {
         .iter()
         .map(|(crowd, _)| *crowd)
         .collect()
-}
-
-/// Advances every crowd that is not paused. Each is looked up as its turn comes, since a handler may
-/// free the next.
-pub fn step_all(delta: f64) {
-    (crowds().into_iter())
-        .filter_map(lookup::<NpcCrowd3D>)
-        .filter(|crowd| crowd.is_inside_tree() && crowd.can_process())
-        .for_each(|crowd| NpcCrowd3D::advance(crowd, delta));
 }

@@ -142,3 +142,32 @@ pub fn report_thread<T: Inherits<Node>>(node: &Gd<T>) {
 pub fn is_position(point: Vec3) -> bool {
     point.abs().cmple(Vec3::splat(LARGEST as f32)).all()
 }
+
+/// A Variant parameter that defaults to null. gdext gives defaults only to types that cannot be changed in place.
+#[derive(Clone, Debug, Default)]
+pub struct OptionalArg(pub Variant);
+
+impl GodotConvert for OptionalArg {
+    type Via = Variant;
+
+    fn godot_shape() -> godot::meta::shape::GodotShape {
+        Variant::godot_shape()
+    }
+}
+
+impl ToGodot for OptionalArg {
+    type Pass = godot::meta::conv::ByValue;
+
+    fn to_godot(&self) -> Variant {
+        self.0.clone()
+    }
+}
+
+impl FromGodot for OptionalArg {
+    fn try_from_godot(variant: Variant) -> Result<Self, ConvertError> {
+        Ok(Self(variant))
+    }
+}
+
+// SAFETY: the only default that is ever declared is null, which cannot be changed.
+unsafe impl godot::meta::GodotImmutable for OptionalArg {}

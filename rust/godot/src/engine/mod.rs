@@ -1,5 +1,6 @@
 //! Godot itself, made safe and short to use. Nothing here knows any of Prowl's classes.
 
+pub mod addon;
 pub mod checks;
 pub mod connection;
 pub mod convert;

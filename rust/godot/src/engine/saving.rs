@@ -1,5 +1,7 @@
 //! What the classes' `save_state` and `load_state` methods have in common.
 
+use std::fmt::Display;
+
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_tree::envelope;
@@ -51,4 +53,13 @@ pub fn path_to(from: &Gd<Node>, id: u64) -> Option<String> {
 /// The inverse of [`path_to`].
 pub fn id_at(from: &Gd<Node>, path: &str) -> Option<u64> {
     node_at(from, &path.into()).as_ref().map(id_of)
+}
+
+/// Reports why `node` cannot load what it was given.
+pub fn refuse<T: Inherits<Node>>(node: &Gd<T>, why: impl Display) -> Error {
+    godot_error!(
+        "{}: cannot load: {why}. Nothing was changed.",
+        describe(node)
+    );
+    Error::ERR_INVALID_DATA
 }

@@ -21,9 +21,13 @@ pub fn space_of(world: &Gd<World3D>) -> Option<Gd<PhysicsDirectSpaceState3D>> {
         .then(|| world.get_direct_space_state())?
 }
 
+/// A box of this size round the origin.
+pub fn centred(size: Vector3) -> Aabb {
+    Aabb::new(size / -2.0, size)
+}
+
 /// The box round `shape`, once `placed`.
 pub fn bounds_of(shape: Gd<Shape3D>, placed: Transform3D) -> Option<Aabb> {
-    let centred = |size: Vector3| Aabb::new(size / -2.0, size);
     let round = |length: f32, radius: f32| {
         (placed * centred(Vector3::UP * length)).grow(radius * placed.basis.col_a().length())
     };

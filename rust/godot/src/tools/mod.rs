@@ -4,4 +4,5 @@ pub mod debug;
 #[cfg(feature = "editor")]
 mod editor;
 mod export_check;
+mod gizmos;
 mod graph_layout;

@@ -3,8 +3,8 @@
 pub mod agents;
 pub mod behaviour_tree;
 pub mod blackboard;
-pub mod paths;
 pub mod properties;
 pub mod registry;
 pub mod resource;
+pub mod scene_host;
 pub mod value;

@@ -5,6 +5,7 @@ use godot::prelude::*;
 use prowl_tree::blackboard::Value;
 use prowl_tree::diagnostic::suggest;
 
+use crate::engine::scene::describe;
 use crate::tree::value::to_variant;
 
 /// Reads `property`, which may go on to a part, as in `position:x`.
@@ -82,7 +83,7 @@ pub fn no_such(
         .map(|name| name.to_string())
         .collect();
     let owner = match (object.clone().try_cast::<Node>(), object.get_script()) {
-        (Ok(node), _) => crate::engine::scene::describe(&node),
+        (Ok(node), _) => describe(&node),
         (_, Some(script)) => script.get_path().to_string(),
         _ => object.get_class().to_string(),
     };

@@ -13,6 +13,7 @@ use prowl_tree::blackboard::{Key, NodeRef, Opaque, Value, ValueType};
 
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::internals::identity;
+use crate::engine::scene::lookup;
 use crate::engine::state::global;
 use crate::tree::resource::BehaviourTreeResource;
 
@@ -55,10 +56,10 @@ pub fn to_value(variant: &Variant) -> Value {
         VariantType::OBJECT => match variant.object_id_unchecked() {
             None => Value::Unset,
             // Godot sets the top bit for objects that count references, which the value must keep alive.
-            Some(id) if id.to_i64() < 0 => Value::Opaque(Arc::new(Held(variant.clone()))),
+            Some(id) if id.to_i64() < 0 => Value::Opaque(Arc::new(GodotValue(variant.clone()))),
             Some(id) => Value::Node(NodeRef(id.to_i64().cast_unsigned())),
         },
-        _ => Value::Opaque(Arc::new(Held(variant.clone()))),
+        _ => Value::Opaque(Arc::new(GodotValue(variant.clone()))),
     }
 }
 
@@ -72,7 +73,7 @@ pub fn to_variant(value: &Value) -> Variant {
         Value::String(text) => GString::from(&**text).to_variant(),
         Value::Vector2(vector) => Vector2::new(vector.x, vector.y).to_variant(),
         Value::Vector3(vector) => to_godot(*vector).to_variant(),
-        Value::Node(node) => crate::engine::scene::lookup::<Object>(*node).to_variant(),
+        Value::Node(node) => lookup::<Object>(*node).to_variant(),
         Value::Array(items) => items
             .iter()
             .map(to_variant)
@@ -90,21 +91,21 @@ pub fn to_variant(value: &Value) -> Variant {
 }
 
 /// A value that stays in Godot's hands.
-pub struct Held(pub Variant);
+pub struct GodotValue(pub Variant);
 
 // SAFETY: Godot counts a Variant's references atomically, so any thread may hold or drop one.
 // Its content is read on the main thread alone.
-unsafe impl Send for Held {}
+unsafe impl Send for GodotValue {}
 // SAFETY: as above.
-unsafe impl Sync for Held {}
+unsafe impl Sync for GodotValue {}
 
 fn held(opaque: &dyn Opaque) -> Option<&Variant> {
     (opaque as &dyn Any)
-        .downcast_ref::<Held>()
+        .downcast_ref::<GodotValue>()
         .map(|held| &held.0)
 }
 
-impl Opaque for Held {
+impl Opaque for GodotValue {
     fn value_type(&self) -> ValueType {
         match self.0.get_type() {
             VariantType::ARRAY => ValueType::Array,
@@ -155,7 +156,7 @@ impl Opaque for Held {
     }
 }
 
-impl fmt::Debug for Held {
+impl fmt::Debug for GodotValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.0)
     }
@@ -193,32 +194,3 @@ fn is_data(variant: &Variant, depth: usize, budget: &mut usize) -> bool {
         _ => true,
     }
 }
-
-/// A Variant parameter that defaults to null. gdext gives defaults only to types that cannot be changed in place.
-#[derive(Clone, Debug, Default)]
-pub struct Optional(pub Variant);
-
-impl GodotConvert for Optional {
-    type Via = Variant;
-
-    fn godot_shape() -> godot::meta::shape::GodotShape {
-        Variant::godot_shape()
-    }
-}
-
-impl ToGodot for Optional {
-    type Pass = godot::meta::conv::ByValue;
-
-    fn to_godot(&self) -> Variant {
-        self.0.clone()
-    }
-}
-
-impl FromGodot for Optional {
-    fn try_from_godot(variant: Variant) -> Result<Self, ConvertError> {
-        Ok(Self(variant))
-    }
-}
-
-// SAFETY: the only default that is ever declared is null, which cannot be changed.
-unsafe impl godot::meta::GodotImmutable for Optional {}

@@ -3,6 +3,7 @@
 
 pub mod budgets;
 pub mod combat;
+mod head_look;
 pub mod hunt;
 pub mod motion;
 pub mod navmesh;

@@ -6,11 +6,12 @@ use godot::prelude::*;
 use prowl_crowd::{Crowd, LoadError, MemberId};
 use prowl_tree::blackboard::{Key, Value};
 
-use super::{MOST_MEMBERS, NpcCrowd3D, news};
-use crate::engine::checks::{AMOUNT, Call, LARGEST};
+use super::{MOST_MEMBERS, NpcCrowd3D, events};
+use crate::engine::checks::{AMOUNT, Call, LARGEST, OptionalArg};
 use crate::engine::convert::to_godot;
+use crate::engine::saving::refuse;
 use crate::engine::scene::describe;
-use crate::tree::value::{Optional, to_key, to_value, to_variant};
+use crate::tree::value::{to_key, to_value, to_variant};
 
 /// The most parts, and the deepest, of a value that members hold. They also end an array that holds itself.
 const MOST_PARTS: usize = 1 << 16;
@@ -155,7 +156,7 @@ impl NpcCrowd3D {
         &self,
         member: i64,
         key: StringName,
-        #[opt(default = Optional::default())] default: Optional,
+        #[opt(default = OptionalArg::default())] default: OptionalArg,
     ) -> Variant {
         let value = self
             .crowd
@@ -181,7 +182,7 @@ impl NpcCrowd3D {
                 .map_err(|error| error.to_string())
         });
         match written {
-            Ok(()) => news::announce(&this),
+            Ok(()) => events::emit_all(&this),
             Err(error) => godot_error!("{}: {error}.", describe(&this)),
         }
     }
@@ -239,16 +240,10 @@ impl NpcCrowd3D {
             });
         match loaded {
             None => Error::ERR_UNCONFIGURED,
-            Some(Err(error)) => {
-                godot_error!(
-                    "{}: cannot load: {error}. Nothing was changed.",
-                    describe(&this)
-                );
-                Error::ERR_INVALID_DATA
-            }
+            Some(Err(error)) => refuse(&this, error),
             Some(Ok(())) => {
                 this.bind_mut().wanted = None;
-                news::announce(&this);
+                events::emit_all(&this);
                 Error::OK
             }
         }
@@ -258,14 +253,14 @@ impl NpcCrowd3D {
 impl NpcCrowd3D {
     fn change(mut this: Gd<Self>, change: impl FnOnce(&mut Crowd) -> bool) -> bool {
         let is_done = this.bind_mut().crowd_mut().is_some_and(change);
-        news::announce(&this);
+        events::emit_all(&this);
         is_done
     }
 
     fn with_world<T>(
         &mut self,
         method: &'static str,
-        work: impl FnOnce(&mut Crowd, &mut crate::crowd::world::CrowdWorld) -> T,
+        work: impl FnOnce(&mut Crowd, &mut crate::crowd::host::CrowdHost) -> T,
     ) -> Option<T> {
         let call = Call::in_scene(&self.to_gd(), method)?;
         let mut world = self.world();

@@ -8,53 +8,45 @@ use prowl_crowd::Crowd;
 use prowl_tree::blackboard::Value;
 
 use super::calls::to_plain;
-use super::{NpcCrowd3D, news};
+use super::{NpcCrowd3D, events};
+use crate::crowd::defaults::{BAKING_GRACE, Missing, tree_or_default};
 use crate::crowd::display::Display;
-use crate::crowd::figure::Figure;
-use crate::crowd::world::CrowdWorld;
-use crate::crowd::{roster, tree_or_default};
+use crate::crowd::host::CrowdHost;
+use crate::crowd::model::BakedModel;
+use crate::crowd::roster;
 use crate::engine::convert::to_core;
-use crate::engine::scene::{describe, living, node_ref};
+use crate::engine::scene::{describe, living, lookup, node_ref};
 use crate::tree::blackboard::board_of;
 use crate::tree::resource::BehaviourTreeResource;
 use crate::world::navmesh::navmesh_of;
 
-/// Seconds that a game has to bake a navmesh before the lack of one is reported.
-const BAKING_GRACE: f64 = 10.0;
-/// Seconds that it has to spawn its first target.
+/// Seconds that a game has to spawn its first target.
 const TARGET_GRACE: f64 = 2.0;
 
-/// A missing piece, which is reported once, and only if it has never been there.
 #[derive(Default)]
-struct Lack {
-    seconds: f64,
-    is_settled: bool,
-}
-
-impl Lack {
-    fn is_due(&mut self, is_missing: bool, delta: f64, grace: f64) -> bool {
-        self.seconds += delta;
-        let is_due = is_missing && !self.is_settled && self.seconds > grace;
-        self.is_settled |= is_due || !is_missing;
-        is_due
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Complaints {
-    ground: Lack,
-    targets: Lack,
+pub(super) struct Warnings {
+    ground: Missing,
+    targets: Missing,
     /// The last about a shared value, which would otherwise come on every frame.
     shared: Vec<String>,
 }
 
 impl NpcCrowd3D {
+    /// Advances every crowd that is not paused. Each is looked up as its turn comes, since a handler
+    /// may free the next.
+    pub fn advance_all(delta: f64) {
+        (roster::crowds().into_iter())
+            .filter_map(lookup::<Self>)
+            .filter(|crowd| crowd.is_inside_tree() && crowd.can_process())
+            .for_each(|crowd| Self::advance(crowd, delta));
+    }
+
     /// Lets `delta` seconds pass, and then tells the game what happened.
-    pub(crate) fn advance(mut this: Gd<Self>, delta: f64) {
-        Self::dress(&mut this);
+    pub(super) fn advance(mut this: Gd<Self>, delta: f64) {
+        Self::bake_model(&mut this);
         if this.is_instance_valid() && this.is_inside_tree() {
             this.bind_mut().step(delta);
-            news::announce(&this);
+            events::emit_all(&this);
         }
     }
 
@@ -78,12 +70,12 @@ impl NpcCrowd3D {
         Some(crowd)
     }
 
-    pub(super) fn world(&self) -> CrowdWorld {
-        CrowdWorld::new(self.to_gd().upcast(), &self.target_group, self.sight_mask)
+    pub(super) fn world(&self) -> CrowdHost {
+        CrowdHost::new(self.to_gd().upcast(), &self.target_group, self.sight_mask)
     }
 
     /// Bakes the model if it is new. Making one runs its scripts, so nothing is bound meanwhile.
-    fn dress(this: &mut Gd<Self>) {
+    fn bake_model(this: &mut Gd<Self>) {
         let (model, names, radius, height) = match &*this.bind() {
             crowd if crowd.baked_clips.is_some() => return,
             crowd => (
@@ -94,12 +86,12 @@ impl NpcCrowd3D {
             ),
         };
         this.bind_mut().baked_clips = Some(Vec::new());
-        let figure = model
+        let baked = model
             .and_then(|model| model.instantiate())
             .and_then(|model| {
-                let figure = Figure::bake(&model, &names);
+                let baked = BakedModel::bake(&model, &names);
                 model.free();
-                figure.or_else(|| {
+                baked.or_else(|| {
                     godot_warn!(
                         "{}: its model has no MeshInstance3D, so members are capsules.",
                         describe(this)
@@ -107,20 +99,20 @@ impl NpcCrowd3D {
                     None
                 })
             });
-        let Some(figure) = figure
-            .or_else(|| Figure::stand_in(radius, height))
+        let Some(baked) = baked
+            .or_else(|| BakedModel::capsule(radius, height))
             .filter(|_| this.is_instance_valid())
         else {
             return;
         };
         let known = this.bind_mut().display.take();
         let mut display = known.unwrap_or_else(|| Display::new(this.clone().upcast()));
-        display.set_mesh(&figure.mesh);
+        display.set_mesh(&baked.mesh);
         let mut crowd = this.bind_mut();
         if let Some(ground) = crowd.crowd.as_ref().and_then(Crowd::mesh) {
             display.set_bounds(ground, height);
         }
-        (crowd.display, crowd.baked_clips) = (Some(display), Some(figure.clips));
+        (crowd.display, crowd.baked_clips) = (Some(display), Some(baked.clips));
     }
 
     fn step(&mut self, delta: f64) {
@@ -156,7 +148,7 @@ impl NpcCrowd3D {
         });
 
         if self
-            .complaints
+            .warnings
             .ground
             .is_due(crowd.mesh().is_none(), delta, BAKING_GRACE)
         {
@@ -167,7 +159,7 @@ impl NpcCrowd3D {
         }
         if !self.target_group.is_empty()
             && self
-                .complaints
+                .warnings
                 .targets
                 .is_due(!world.has_targets(), delta, TARGET_GRACE)
         {
@@ -195,13 +187,13 @@ impl NpcCrowd3D {
             .get_or_insert_with(|| tree_or_default(self.behaviour.clone()));
         let program = resource.as_mut().and_then(BehaviourTreeResource::program);
         let Some(program) = program.filter(|program| {
-            self.offered
+            self.last_program
                 .as_ref()
                 .is_none_or(|known| !Arc::ptr_eq(known, program))
         }) else {
             return;
         };
-        self.offered = Some(program.clone());
+        self.last_program = Some(program.clone());
         let outcome = match &mut self.crowd {
             Some(crowd) if crowd.program().fingerprint() == program.fingerprint() => Ok(()),
             Some(crowd) => crowd.set_program(program),
@@ -278,10 +270,10 @@ impl NpcCrowd3D {
         }
         for problem in problems
             .iter()
-            .filter(|problem| !self.complaints.shared.contains(problem))
+            .filter(|problem| !self.warnings.shared.contains(problem))
         {
             godot_error!("{}: {problem}.", describe(&this));
         }
-        self.complaints.shared = problems;
+        self.warnings.shared = problems;
     }
 }

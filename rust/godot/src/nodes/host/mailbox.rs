@@ -7,11 +7,11 @@ use prowl_tree::blackboard::NodeRef;
 
 use crate::engine::connection::Connection;
 use crate::tree::behaviour_tree::wake;
-use crate::tree::value::Held;
+use crate::tree::value::GodotValue;
 
 /// Keeps the first argument of a signal's first emission, and wakes a tree for it.
 pub(super) struct Mailbox {
-    received: Arc<OnceLock<Held>>,
+    received: Arc<OnceLock<GodotValue>>,
     _connection: Connection,
 }
 
@@ -20,7 +20,9 @@ impl Mailbox {
         let received = Arc::new(OnceLock::new());
         let slot = received.clone();
         let _connection = Connection::new(emitter, signal, move |arguments| {
-            slot.get_or_init(|| Held(arguments.first().copied().cloned().unwrap_or_default()));
+            slot.get_or_init(|| {
+                GodotValue(arguments.first().copied().cloned().unwrap_or_default())
+            });
             wake(tree);
         });
         Self {

@@ -32,8 +32,8 @@ use prowl_world::bulk::Bulk;
 
 use crate::engine::scene::{Among, component, describe, is_present, lookup, node_ref};
 use crate::tree::behaviour_tree::{HostContext, send_signal};
-use crate::tree::paths::PathsFrom;
 use crate::tree::resource::BehaviourTreeResource;
+use crate::tree::scene_host::SceneHost;
 use crate::world::combat::NpcVitals;
 use crate::world::hunt::HuntBeliefs;
 use crate::world::senses::bulk_of_target;
@@ -102,7 +102,7 @@ impl NodeHost {
 
     /// A script has run, and may have changed a property that a key is bound to.
     fn after_script(&self) {
-        crate::tree::blackboard::refresh_shown_on(&self.blackboard.1);
+        crate::tree::blackboard::refresh_bindings_of(&self.blackboard.1);
     }
 
     fn agent_name(&self) -> String {
@@ -140,15 +140,15 @@ impl Host for NodeHost {
     }
 
     fn agent(&mut self) -> Option<NodeRef> {
-        PathsFrom(self.agent).agent()
+        SceneHost(self.agent).agent()
     }
 
     fn is_alive(&mut self, node: NodeRef) -> bool {
-        PathsFrom(self.agent).is_alive(node)
+        SceneHost(self.agent).is_alive(node)
     }
 
     fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
-        PathsFrom(self.agent).position_of(node)
+        SceneHost(self.agent).position_of(node)
     }
 
     fn locate(&mut self, point: Vec3) -> Vec3 {
@@ -156,15 +156,15 @@ impl Host for NodeHost {
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {
-        PathsFrom(self.agent).find_node(path)
+        SceneHost(self.agent).find_node(path)
     }
 
     fn path_of(&mut self, node: NodeRef) -> Option<String> {
-        PathsFrom(self.agent).path_of(node)
+        SceneHost(self.agent).path_of(node)
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Value {
-        PathsFrom(self.agent).decode(bytes)
+        SceneHost(self.agent).decode(bytes)
     }
 
     fn send_signal(&mut self, name: &str, value: &Value) -> Result<(), String> {

@@ -28,7 +28,7 @@ impl Presentation for NodeHost {
                 ))
             });
         };
-        let (clip, own_speed) = mixer.cast(clip, playback.speed, false);
+        let (clip, own_speed) = mixer.resolve(clip, playback.speed, false);
         let speed = own_speed * mixer.rate().map_or(1.0, forwards);
         let position = match mixer.playing() {
             Some((now, position)) if now == clip && clip.loops => position,

@@ -15,7 +15,7 @@ use crate::engine::internals;
 use crate::engine::logging::{count_script_errors, script_errors};
 use crate::engine::scene::lookup;
 use crate::engine::state::global;
-use crate::nodes::script_nodes::{exit_code, new_base, status_code, status_of};
+use crate::nodes::script_bases::{exit_code, new_base, status_code, status_of};
 use crate::tree::properties;
 use crate::tree::value::{to_value, to_variant};
 

@@ -29,7 +29,7 @@ const DOORWAY_CLEARANCE: f32 = 0.45;
 
 /// What the game has told the stalker to do.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-enum Order {
+enum Command {
     #[default]
     Hunt,
     Stand,
@@ -60,7 +60,7 @@ pub struct Stalker3D {
     /// empty, it is the addon's `errand.bt.ron`.
     #[export]
     errand_behaviour: Option<Gd<BehaviourTreeResource>>,
-    order: Order,
+    order: Command,
     /// While he is on an errand: the tree that it replaced, and the one that runs it.
     swapped: Option<(Variant, Variant)>,
     /// The `BehaviourTree` whose results are listened to.
@@ -75,8 +75,8 @@ impl ICharacterBody3D for Stalker3D {
         // A scene sets his properties before it makes his parts, or before it sets theirs.
         if what == Node3DNotification::ENTER_TREE && !std::mem::replace(&mut self.has_entered, true)
         {
-            self.hand_down_behaviour();
-            self.hand_down_speed();
+            self.apply_behaviour();
+            self.apply_speed();
         }
     }
 }
@@ -95,7 +95,7 @@ impl Stalker3D {
     #[func]
     fn set_hunt_behaviour(&mut self, behaviour: Option<Gd<BehaviourTreeResource>>) {
         self.hunt_behaviour = behaviour;
-        self.hand_down_behaviour();
+        self.apply_behaviour();
     }
 
     /// Sets [member mover_speed].
@@ -103,7 +103,7 @@ impl Stalker3D {
     fn set_mover_speed(&mut self, speed: f32) {
         if accepts_number(&self.to_gd(), "mover_speed", speed, AMOUNT) {
             self.mover_speed = speed;
-            self.hand_down_speed();
+            self.apply_speed();
         }
     }
 
@@ -111,7 +111,7 @@ impl Stalker3D {
     #[func(gd_self)]
     fn suspend(this: Gd<Self>) {
         if Call::on(&this, "suspend").is_some() {
-            Self::give(this, Order::Stand);
+            Self::give(this, Command::Stand);
         }
     }
 
@@ -147,7 +147,7 @@ impl Stalker3D {
             .and_then(|call| call.require(is_place, need))
             .is_some()
         {
-            Self::send(this, destination, Order::Go);
+            Self::send(this, destination, Command::Go);
         }
     }
 
@@ -170,8 +170,8 @@ impl Stalker3D {
         let is_there = here.flatten().is_some_and(|room| ids.contains(&room));
         Self::set_confines(&this, ids);
         match is_there {
-            true => Self::give(this, Order::Hunt),
-            false => Self::send(this, rooms[0].to_variant(), Order::GoAndHunt),
+            true => Self::give(this, Command::Hunt),
+            false => Self::send(this, rooms[0].to_variant(), Command::GoAndHunt),
         }
     }
 
@@ -182,15 +182,15 @@ impl Stalker3D {
             return;
         }
         Self::set_confines(&this, Vec::new());
-        if this.bind().order != Order::Hunt {
-            Self::give(this, Order::Hunt);
+        if this.bind().order != Command::Hunt {
+            Self::give(this, Command::Hunt);
         }
     }
 
     /// Whether he follows his own tree: he is not suspended, and has been sent nowhere.
     #[func]
     fn is_hunting(&self) -> bool {
-        self.order == Order::Hunt
+        self.order == Command::Hunt
     }
 
     /// His place, his orders and the state of every Prowl node under him: tree, blackboard, senses,
@@ -209,21 +209,21 @@ impl Stalker3D {
 }
 
 impl Stalker3D {
-    fn send(this: Gd<Self>, destination: Variant, order: Order) {
+    fn send(this: Gd<Self>, destination: Variant, order: Command) {
         // The last errand must not set out for the new destination.
-        Self::give(this.clone(), Order::Stand);
+        Self::give(this.clone(), Command::Stand);
         if this.is_instance_valid() {
             crate::tree::agents::write_for(&this.clone().upcast(), &ERRAND_KEY.into(), destination);
             Self::give(this, order);
         }
     }
 
-    fn give(this: Gd<Self>, order: Order) {
-        Self::restart(this, order, order != Order::Stand);
+    fn give(this: Gd<Self>, order: Command) {
+        Self::restart(this, order, order != Command::Stand);
     }
 
     /// Stops whatever he is doing, and starts afresh on `order` if his tree is to be `active`.
-    fn restart(mut this: Gd<Self>, order: Order, active: bool) {
+    fn restart(mut this: Gd<Self>, order: Command, active: bool) {
         let Some(mut tree) = this
             .is_instance_valid()
             .then(|| Self::tree(&this))
@@ -241,7 +241,7 @@ impl Stalker3D {
         Self::swap_tree(
             &mut this,
             &mut tree,
-            matches!(order, Order::Go | Order::GoAndHunt),
+            matches!(order, Command::Go | Command::GoAndHunt),
         );
         let is_dead = component::<NpcVitals>(&this, Among::Subtree)
             .is_some_and(|vitals| vitals.bind().is_dead());
@@ -287,10 +287,10 @@ impl Stalker3D {
     fn end_errand(this: Gd<Self>, succeeded: bool) {
         let order = this.bind().order;
         match order {
-            Order::Hunt | Order::Stand => {}
-            Order::GoAndHunt => Self::give(this, Order::Hunt),
-            Order::Go => {
-                Self::give(this.clone(), Order::Stand);
+            Command::Hunt | Command::Stand => {}
+            Command::GoAndHunt => Self::give(this, Command::Hunt),
+            Command::Go => {
+                Self::give(this.clone(), Command::Stand);
                 emit(
                     &this,
                     if succeeded {

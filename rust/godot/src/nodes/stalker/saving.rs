@@ -1,15 +1,15 @@
 //! Saving a stalker with all his parts.
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 use godot::classes::ClassDb;
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_world::rooms::RoomId;
 use serde::{Deserialize, Serialize};
 
-use super::{Order, Stalker3D};
+use super::{Command, Stalker3D};
 use crate::engine::checks::Call;
-use crate::engine::convert::{to_core, to_godot};
+use crate::engine::convert::{affine, to_core, to_godot};
 use crate::engine::saving::{Format, id_at, path_to};
 use crate::engine::scene::{descendants, is, is_present};
 use crate::tree::behaviour_tree::BehaviourTree;
@@ -23,7 +23,7 @@ const FORMAT: Format = Format {
 struct Saved {
     pose: Affine3A,
     velocity: Vec3,
-    order: Order,
+    order: Command,
     /// The paths of the rooms that he is confined to.
     confines: Vec<String>,
     /// Each part's path, and its own saved state.
@@ -34,17 +34,14 @@ pub(super) fn save(stalker: &Gd<Stalker3D>) -> PackedByteArray {
     if Call::in_scene(stalker, "save_state").is_none() {
         return PackedByteArray::new();
     }
-    let (node, pose) = (
-        stalker.clone().upcast::<Node>(),
-        stalker.get_global_transform(),
-    );
-    let [x, y, z] = pose.basis.to_cols().map(to_core);
+    let node = stalker.clone().upcast::<Node>();
     let confines = Stalker3D::mover(stalker).map(|mover| mover.bind().confined_to.clone());
     // In mid-leap he is saved where he will land, or he would load over the gap.
     let onward = Stalker3D::mover(stalker).and_then(|mover| mover.bind().rest_of_leap());
-    let origin = to_core(pose.origin) + onward.unwrap_or_default();
+    let mut pose = affine(stalker.get_global_transform());
+    pose.translation += Vec3A::from(onward.unwrap_or_default());
     let mut saved = Saved {
-        pose: Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), origin),
+        pose,
         velocity: to_core(stalker.get_velocity()),
         order: stalker.bind().order,
         confines: confines

@@ -8,25 +8,25 @@ use crate::tree::behaviour_tree::BehaviourTree;
 use crate::world::motion::NavigationMover3D;
 
 impl Stalker3D {
-    pub(super) fn hand_down_behaviour(&mut self) {
+    pub(super) fn apply_behaviour(&mut self) {
         let Some(behaviour) = self.hunt_behaviour.as_ref().map(ToGodot::to_variant) else {
             return;
         };
         match &mut self.swapped {
             // He ends his errand first.
             Some((own, _)) => *own = behaviour,
-            None => self.hand_down::<BehaviourTree>("hunt_behaviour", "behaviour", &behaviour),
+            None => self.apply_to::<BehaviourTree>("hunt_behaviour", "behaviour", &behaviour),
         }
     }
 
-    pub(super) fn hand_down_speed(&mut self) {
+    pub(super) fn apply_speed(&mut self) {
         if self.mover_speed > 0.0 {
             let speed = self.mover_speed.to_variant();
-            self.hand_down::<NavigationMover3D>("mover_speed", "speed", &speed);
+            self.apply_to::<NavigationMover3D>("mover_speed", "speed", &speed);
         }
     }
 
-    fn hand_down<T: Inherits<Node>>(&mut self, setting: &str, property: &str, value: &Variant) {
+    fn apply_to<T: Inherits<Node>>(&mut self, setting: &str, property: &str, value: &Variant) {
         let this = self.to_gd().upcast::<Node>();
         match component::<T>(&this, Among::Subtree) {
             Some(part) => {

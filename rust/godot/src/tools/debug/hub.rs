@@ -22,9 +22,9 @@ struct Hub {
 
 /// A claim on a session, which ends a frame after this is dropped, on whatever thread.
 #[derive(Default)]
-pub(super) struct Lease(Arc<()>);
+pub(super) struct SessionHandle(Arc<()>);
 
-impl Lease {
+impl SessionHandle {
     /// The session, opened on first use.
     pub(super) fn session(&self) -> Option<Rc<Session>> {
         if !is_main_thread() {

@@ -8,6 +8,7 @@ use godot::prelude::*;
 
 use super::recorder::BehaviourRecorder;
 use super::trace_file;
+use crate::engine::addon;
 use crate::engine::internals::node_setters;
 use crate::engine::scene::living;
 
@@ -91,7 +92,7 @@ impl BehaviourMonitor {
         match self.get_agent() {
             Some(agent) => drop(recorder.watch_node(Some(agent))),
             None => recorder
-                .lease
+                .handle
                 .session()
                 .into_iter()
                 .for_each(|session| session.watch_any()),
@@ -108,7 +109,7 @@ impl BehaviourMonitor {
             return;
         }
         let recorder = this.bind().recorder.clone();
-        let Some(mut view) = super::instantiate::<Control>(VIEW, vslice![recorder]) else {
+        let Some(mut view) = addon::instantiate::<Control>(VIEW, vslice![recorder]) else {
             return godot_error!(
                 "BehaviourMonitor needs the addon's {VIEW}. Include the folder addons/prowl/ui in the export."
             );

@@ -3,6 +3,8 @@
 use godot::classes::{EditorDebuggerPlugin, EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 
+use crate::engine::addon;
+
 const SCRIPT: &str = "editor/debugger/plugin.gd";
 
 #[derive(GodotClass)]
@@ -15,7 +17,7 @@ struct ProwlDebuggerPlugin {
 #[godot_api]
 impl IEditorPlugin for ProwlDebuggerPlugin {
     fn enter_tree(&mut self) {
-        self.debugger = super::instantiate(SCRIPT, &[]);
+        self.debugger = addon::instantiate(SCRIPT, &[]);
         if let Some(debugger) = self.debugger.clone() {
             self.base_mut().add_debugger_plugin(&debugger);
         }

@@ -4,10 +4,10 @@ use godot::global::Error;
 use godot::prelude::*;
 use prowl_crowd::MemberId;
 
-use super::hub::Lease;
+use super::hub::SessionHandle;
 use super::subject::Subject;
-use super::{exchange, trace_file};
-use crate::crowd::NpcCrowd3D;
+use super::{protocol, trace_file};
+use crate::crowd::crowd_3d::NpcCrowd3D;
 use crate::engine::checks::Call;
 use crate::engine::scene::{describe, node_ref};
 
@@ -18,7 +18,7 @@ use crate::engine::scene::{describe, node_ref};
 #[derive(GodotClass)]
 #[class(init, tool, base = RefCounted)]
 pub struct BehaviourRecorder {
-    pub(super) lease: Lease,
+    pub(super) handle: SessionHandle,
 }
 
 #[godot_api]
@@ -35,7 +35,7 @@ impl BehaviourRecorder {
     /// As [method watch], for one member of an [NpcCrowd3D].
     #[func]
     fn watch_member(&self, crowd: Variant, member: i64) -> Error {
-        let Some(session) = self.lease.session() else {
+        let Some(session) = self.handle.session() else {
             return Error::ERR_UNAVAILABLE;
         };
         let crowd = crowd.try_to::<Gd<NpcCrowd3D>>().ok();
@@ -55,7 +55,7 @@ impl BehaviourRecorder {
     /// `text`, such as "Attack aborted Search: sees_player became true".
     #[func]
     fn get_switches(&self) -> Array<VarDictionary> {
-        let Some(session) = self.lease.session() else {
+        let Some(session) = self.handle.session() else {
             return Array::new();
         };
         let recorder = session.recorder.lock();
@@ -68,7 +68,7 @@ impl BehaviourRecorder {
     /// Writes what has been recorded to a file. End its name in `.prowltrace`.
     #[func]
     pub(super) fn save_trace(&self, path: GString) -> Error {
-        let Some(session) = self.lease.session() else {
+        let Some(session) = self.handle.session() else {
             return Error::ERR_UNAVAILABLE;
         };
         session.sample();
@@ -79,16 +79,16 @@ impl BehaviourRecorder {
     /// Answers a request of the debugger's view. It is not meant for games to call.
     #[func(gd_self)]
     fn _answer(this: Gd<Self>, request: VarDictionary) -> VarDictionary {
-        let session = this.bind().lease.session();
+        let session = this.bind().handle.session();
         session
-            .map(|session| exchange::answer(&session, &request))
+            .map(|session| protocol::answer(&session, &request))
             .unwrap_or_default()
     }
 }
 
 impl BehaviourRecorder {
     pub(super) fn watch_node(&self, agent: Option<Gd<Node>>) -> Error {
-        let Some(session) = self.lease.session() else {
+        let Some(session) = self.handle.session() else {
             return Error::ERR_UNAVAILABLE;
         };
         let subject = agent.as_ref().and_then(Subject::of);

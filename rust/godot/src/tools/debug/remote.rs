@@ -6,21 +6,21 @@ use godot::classes::EngineDebugger;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
-use super::exchange::answer;
-use super::hub::Lease;
+use super::hub::SessionHandle;
+use super::protocol::answer;
 use super::session::Session;
 use crate::engine::state::global;
 
 const CAPTURE: &str = "prowl";
 
 /// Takes the editor's messages for as long as it lives.
-struct Capture(Lease);
+struct Capture(SessionHandle);
 
 impl Default for Capture {
     fn default() -> Self {
         let reply = Callable::from_fn("ProwlDebugger", |arguments| reply(arguments).is_some());
         EngineDebugger::singleton().register_message_capture(CAPTURE, &reply);
-        Self(Lease::default())
+        Self(SessionHandle::default())
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use prowl_tools::trace::{Breakpoints, Pause, Position, Recorder, SharedRecorder};
 
 use super::subject::Subject;
-use super::{hub, roster, words};
+use super::{agents, hub, value_text};
 use crate::engine::scene::scene_tree;
 
 pub(super) struct Session {
@@ -26,7 +26,7 @@ pub(super) struct Session {
 impl Default for Session {
     fn default() -> Self {
         Self {
-            recorder: SharedRecorder::new(Recorder::new(words::name)),
+            recorder: SharedRecorder::new(Recorder::new(value_text::name)),
             subject: Cell::default(),
             is_present: Cell::default(),
             takes_any: Cell::default(),
@@ -70,7 +70,7 @@ impl Session {
     pub(super) fn keep_up(&self) {
         if self.takes_any.get()
             && !self.is_present()
-            && let Some(first) = roster::first()
+            && let Some(first) = agents::first()
         {
             self.turn_to(Some(first));
         }

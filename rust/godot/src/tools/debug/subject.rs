@@ -8,7 +8,7 @@ use prowl_tools::trace::{RecorderObserver, SharedRecorder};
 use prowl_tree::blackboard::{Key, Memory, NodeRef, Slot, Value};
 use prowl_tree::runtime::Instance;
 
-use crate::crowd::NpcCrowd3D;
+use crate::crowd::crowd_3d::NpcCrowd3D;
 use crate::engine::scene::{lookup, node_ref};
 use crate::tree::behaviour_tree::{runner_of, runners_driving};
 

@@ -6,7 +6,7 @@ use prowl_tools::edit::{Document, Edit, History};
 use prowl_tree::blackboard::Value;
 use prowl_tree::compile::Files;
 
-use super::file::{self, Seen};
+use super::file::{self, DiskFile};
 use super::{describe, request};
 use crate::tree::registry::registry;
 use crate::tree::resource::ProjectFiles;
@@ -21,7 +21,7 @@ use crate::tree::value::{to_value, to_variant};
 struct ProwlTreeDocument {
     document: Document,
     history: History,
-    seen: Seen,
+    file: DiskFile,
     /// The version that `take_successors` last reported on.
     shown: Document,
     affected: Vec<usize>,
@@ -36,12 +36,12 @@ impl ProwlTreeDocument {
     /// Reads a file. If it is not a tree, `get_problem` says why.
     #[func]
     fn open(path: String) -> Gd<Self> {
-        let seen = Seen::read(&path);
+        let file = DiskFile::read(&path);
         Gd::from_object(Self {
-            document: seen.document.clone(),
-            history: History::new(seen.document.text()),
-            shown: seen.document.clone(),
-            seen,
+            document: file.document.clone(),
+            history: History::new(file.document.text()),
+            shown: file.document.clone(),
+            file,
             affected: Vec::new(),
         })
     }
@@ -101,9 +101,9 @@ impl ProwlTreeDocument {
     /// Why it cannot be edited.
     #[func]
     fn get_problem(&self) -> String {
-        match (self.document.problem(), &self.seen.damage) {
+        match (self.document.problem(), &self.file.damage) {
             (None, _) => String::new(),
-            (Some(_), _) if self.seen.bytes.is_none() => "There is no such file.".to_owned(),
+            (Some(_), _) if self.file.bytes.is_none() => "There is no such file.".to_owned(),
             (Some(_), Some(damage)) => format!("The file cannot be read: {damage}."),
             (Some(problem), None) => problem.to_string(),
         }
@@ -205,28 +205,28 @@ impl ProwlTreeDocument {
     /// Whether it differs from the file as last read or written.
     #[func]
     fn is_modified(&self) -> bool {
-        self.document.text() != self.seen.document.text()
+        self.document.text() != self.file.document.text()
     }
 
     /// Whether the file has changed, or gone, since it was last read or written.
     #[func]
     fn is_stale(&self) -> bool {
-        ProjectFiles.read(self.document.path()).ok() != self.seen.bytes
+        ProjectFiles.read(self.document.path()).ok() != self.file.bytes
     }
 
     /// Reads the file again. With `keep_edits`, the text stays, and the next save replaces the file.
     #[func]
     fn reload(&mut self, keep_edits: bool) {
-        self.seen = Seen::read(self.document.path());
+        self.file = DiskFile::read(self.document.path());
         if !keep_edits {
-            self.adopt(self.seen.document.clone());
+            self.adopt(self.file.document.clone());
         }
     }
 
     /// Writes the file all at once. It refuses if the one on disk has changed or is not a tree.
     #[func]
     fn save(&mut self) -> String {
-        reason(self.seen.overwrite(&self.document))
+        reason(self.file.overwrite(&self.document))
     }
 
     /// Follows files that have moved, from each key of `moves` to its value, this one included.
@@ -248,8 +248,8 @@ impl ProwlTreeDocument {
             }
         };
         self.adopt(follow(&self.document));
-        let mut on_disk = Seen::read(new_path);
-        let (was_seen, mended) = (on_disk.bytes == self.seen.bytes, follow(&on_disk.document));
+        let mut on_disk = DiskFile::read(new_path);
+        let (was_seen, mended) = (on_disk.bytes == self.file.bytes, follow(&on_disk.document));
         let is_sound = mended.text() == on_disk.document.text();
         let result = if is_sound {
             Ok(())
@@ -257,7 +257,7 @@ impl ProwlTreeDocument {
             on_disk.overwrite(&mended)
         };
         if was_seen {
-            self.seen = on_disk;
+            self.file = on_disk;
         }
         reason(result)
     }

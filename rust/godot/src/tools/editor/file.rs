@@ -10,7 +10,7 @@ use crate::tree::registry::registry;
 use crate::tree::resource::ProjectFiles;
 
 #[derive(Clone)]
-pub(super) struct Seen {
+pub(super) struct DiskFile {
     /// `None` if there was no file.
     pub(super) bytes: Option<Vec<u8>>,
     pub(super) encoding: Encoding,
@@ -19,7 +19,7 @@ pub(super) struct Seen {
     pub(super) damage: Option<String>,
 }
 
-impl Seen {
+impl DiskFile {
     pub(super) fn read(path: &str) -> Self {
         let bytes = ProjectFiles.read(path).ok();
         let ((text, encoding), damage) =

@@ -1,33 +1,20 @@
 //! Starts the editor's controls. Godot enables an extension's plugins by itself.
 
-use godot::classes::{
-    ConfigFile, EditorPlugin, GDExtensionManager, GDScript, IEditorPlugin, Texture2D,
-};
+use godot::classes::{ConfigFile, EditorPlugin, IEditorPlugin, Texture2D};
 use godot::prelude::*;
 
+use crate::engine::addon;
 use crate::tree::resource::{BehaviourTreeResource, is_tree_path};
+
+const CONTROLS: &str = "editor/plugin.gd";
 
 /// Adds Prowl's tab to the editor.
 #[derive(GodotClass)]
 #[class(init, internal, tool, base = EditorPlugin)]
 struct ProwlEditorPlugin {
     base: Base<EditorPlugin>,
-    /// An instance of `editor/plugin.gd`.
+    /// An instance of [`CONTROLS`].
     controls: Option<Gd<RefCounted>>,
-}
-
-/// The addon may have been moved, so its folder is found from the extension's own file.
-fn controls_script() -> Option<Gd<GDScript>> {
-    let extensions = GDExtensionManager::singleton().get_loaded_extensions();
-    let folder = |path: &GString| {
-        Some(
-            path.to_string()
-                .strip_suffix("/prowl.gdextension")?
-                .to_owned(),
-        )
-    };
-    let folder = extensions.as_slice().iter().find_map(folder)?;
-    try_load(&format!("{folder}/editor/plugin.gd")).ok()
 }
 
 impl ProwlEditorPlugin {
@@ -47,8 +34,7 @@ impl ProwlEditorPlugin {
 #[godot_api]
 impl IEditorPlugin for ProwlEditorPlugin {
     fn enter_tree(&mut self) {
-        let script = controls_script().filter(|script| script.can_instantiate());
-        self.controls = script.and_then(|mut script| script.call("new", &[]).try_to().ok());
+        self.controls = addon::instantiate(CONTROLS, &[]);
         if self.controls.is_none() {
             godot_error!("Prowl's editor folder is missing or damaged. Install the addon again.");
         }
@@ -70,8 +56,10 @@ impl IEditorPlugin for ProwlEditorPlugin {
 
     /// Godot asks before the plugin enters the tree.
     fn get_plugin_icon(&self) -> Option<Gd<Texture2D>> {
-        let mut script = controls_script().filter(|script| script.can_instantiate())?;
-        script.call("make_icon", &[]).try_to().ok()
+        addon::script(CONTROLS)?
+            .call("make_icon", &[])
+            .try_to()
+            .ok()
     }
 
     fn make_visible(&mut self, is_visible: bool) {

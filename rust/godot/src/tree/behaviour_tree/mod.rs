@@ -22,7 +22,8 @@ pub use signals::send_signal;
 
 use crate::engine::checks::report_thread;
 use crate::engine::internals::{Name, node_setters};
-use crate::engine::scene::{describe, node_ref};
+use crate::engine::saving::refuse;
+use crate::engine::scene::{describe, living, node_ref};
 use crate::tree::blackboard::Blackboard;
 use crate::tree::resource::BehaviourTreeResource;
 
@@ -227,13 +228,7 @@ impl BehaviourTree {
                 runner.request(Change::Load(Box::new(saved)));
                 Error::OK
             }
-            (_, Err(error)) => {
-                godot_error!(
-                    "{}: cannot load: {error}. Nothing was changed.",
-                    describe(&this)
-                );
-                Error::ERR_INVALID_DATA
-            }
+            (_, Err(error)) => refuse(&this, error),
             (None, _) => {
                 report_absence(&this, "load_state");
                 Error::ERR_UNCONFIGURED
@@ -264,7 +259,7 @@ impl BehaviourTree {
     pub fn get_agent(&self) -> Option<Gd<Node>> {
         match &self.agent {
             None if !is_editor_hint() => self.base().get_parent(),
-            assigned => crate::engine::scene::living(assigned),
+            assigned => living(assigned),
         }
     }
 
@@ -343,7 +338,7 @@ impl BehaviourTree {
     /// What it runs with now. It makes its own board if it needs one.
     fn settings(&mut self) -> Option<Settings> {
         let blackboard = self.known_blackboard().or_else(|| {
-            let mut own = crate::tree::blackboard::new_open();
+            let mut own = crate::tree::blackboard::new_ready();
             // A fixed name lets saved states find it.
             own.set_name(&Name::Blackboard.get());
             self.own_blackboard = Some(own.clone());

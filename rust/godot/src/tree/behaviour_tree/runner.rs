@@ -18,7 +18,7 @@ use super::{BehaviourTree, Settings, inspector, signals};
 use crate::engine::connection::Connection;
 use crate::engine::scene::{describe, lookup, node_ref};
 use crate::engine::state::global;
-use crate::tree::blackboard::{board_of, refresh_shown_on};
+use crate::tree::blackboard::{board_of, refresh_bindings_of};
 use crate::tree::resource::BehaviourTreeResource;
 
 /// Changes that one call applies. More means that exit handlers keep asking for new ones.
@@ -127,7 +127,7 @@ impl Scheduled for Runner {
                     .instance
                     .tick(loaded.surroundings(&mut **host, time, &mut observer));
             if status != Status::Running {
-                signals::announce_finish(self.tree, status == Status::Success);
+                signals::emit_finished(self.tree, status == Status::Success);
             }
             loaded.instance.rest()
         };
@@ -249,7 +249,7 @@ impl Runner {
         let saved = {
             let (loaded, mut host) = (self.loaded.borrow(), self.host.try_borrow_mut().ok()?);
             let (host, board) = (host.as_deref_mut()?, self.board()?);
-            refresh_shown_on(&board);
+            refresh_bindings_of(&board);
             let tree = loaded.as_ref().map(|loaded| {
                 loaded
                     .instance
@@ -306,7 +306,7 @@ impl Runner {
             loaded
                 .instance
                 .abort(loaded.surroundings(&mut **host, self.time(), &mut observer));
-            signals::announce_stop(self.tree);
+            signals::emit_stopped(self.tree);
         }
     }
 

@@ -9,12 +9,12 @@ use crate::engine::scene::lookup;
 use crate::tree::value::to_variant;
 
 #[inline]
-pub fn announce_finish(tree: NodeRef, succeeded: bool) {
+pub fn emit_finished(tree: NodeRef, succeeded: bool) {
     let tree = InstanceId::from_i64(tree.0.cast_signed());
     internals::emit(tree, Name::Finished, || [succeeded.to_variant()]);
 }
 
-pub fn announce_stop(tree: NodeRef) {
+pub fn emit_stopped(tree: NodeRef) {
     if let Some(mut tree) = lookup::<Object>(tree) {
         tree.emit_signal("stopped", &[]);
     }

@@ -87,7 +87,7 @@ fn remove(board: &Rc<Board>, is_ended: impl Fn(&Binding) -> bool) {
 }
 
 /// Reads every bound property into its key.
-pub fn refresh_all() {
+pub fn refresh_all_bindings() {
     let all: Vec<_> = global::<Bindings>()
         .borrow()
         .all
@@ -99,7 +99,7 @@ pub fn refresh_all() {
 
 /// Reads the bound properties of `board` and its parents.
 #[inline]
-pub fn refresh_shown_on(board: &Rc<Board>) {
+pub fn refresh_bindings_of(board: &Rc<Board>) {
     if !global::<Bindings>().borrow().all.is_empty() {
         for board in std::iter::successors(Some(board.clone()), |board| board.parent()) {
             of(Rc::as_ptr(&board))

@@ -1,26 +1,27 @@
 //! The `Blackboard` node.
 
 mod bindings;
-mod live;
+mod boards;
 mod set_value;
 
 use std::rc::Rc;
 use std::sync::OnceLock;
 
-pub use bindings::{refresh_all, refresh_shown_on};
+pub use bindings::{refresh_all_bindings, refresh_bindings_of};
+pub use boards::{board_of, new_ready};
 use godot::global::Error;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-pub use live::{board_of, new_open};
 use prowl_tree::blackboard::{Board, Key, Value, WrongType};
 use prowl_tree::save::SavedBoard;
 pub use set_value::register as start;
 
-use crate::engine::checks::report_thread;
+use crate::engine::checks::{OptionalArg, report_thread};
 use crate::engine::internals::node_setters;
-use crate::engine::scene::{describe, lookup};
-use crate::tree::paths::PathsFrom;
-use crate::tree::value::{Optional, to_key, to_value, to_variant};
+use crate::engine::saving::refuse;
+use crate::engine::scene::{describe, living, lookup, node_ref};
+use crate::tree::scene_host::SceneHost;
+use crate::tree::value::{to_key, to_value, to_variant};
 
 /// What an NPC knows: values under keys, which its tree reads and writes.
 ///
@@ -46,7 +47,7 @@ pub struct Blackboard {
     /// Made when first needed, since most boards have none.
     presets: OnceLock<Box<Presets>>,
     /// Set once its values are on the main thread.
-    lease: Option<live::Lease>,
+    handle: Option<boards::BoardHandle>,
 }
 
 /// What a board is given before it is used.
@@ -73,7 +74,7 @@ impl Blackboard {
     pub fn get_value(
         this: Gd<Self>,
         key: StringName,
-        #[opt(default = Optional::default())] default: Optional,
+        #[opt(default = OptionalArg::default())] default: OptionalArg,
     ) -> Variant {
         let found = match board_of(&this) {
             Some(board) => read(&board, &to_key(&key)),
@@ -95,7 +96,7 @@ impl Blackboard {
     /// Whether `key` has a value, here or on a parent board. A freed object does not count.
     #[func(gd_self)]
     fn has_value(this: Gd<Self>, key: StringName) -> bool {
-        !Self::get_value(this, key, Optional::default()).is_nil()
+        !Self::get_value(this, key, OptionalArg::default()).is_nil()
     }
 
     /// Makes `key` unset. Its default does not come back until a tree starts.
@@ -140,13 +141,8 @@ impl Blackboard {
     /// This board's own values as bytes, for a board that is shared. A tree's `save_state` includes its own board.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> PackedByteArray {
-        let save = |board: Rc<Board>| {
-            SavedBoard::new(
-                &board,
-                &mut PathsFrom(crate::engine::scene::node_ref(&this)),
-            )
-            .to_bytes()
-        };
+        let save =
+            |board: Rc<Board>| SavedBoard::new(&board, &mut SceneHost(node_ref(&this))).to_bytes();
         main_thread_board(&this)
             .map(save)
             .unwrap_or_default()
@@ -160,17 +156,8 @@ impl Blackboard {
             return Error::ERR_UNAVAILABLE;
         };
         match SavedBoard::from_bytes(bytes.as_slice()) {
-            Ok(saved) => saved.restore(
-                &board,
-                &mut PathsFrom(crate::engine::scene::node_ref(&this)),
-            ),
-            Err(error) => {
-                godot_error!(
-                    "{}: cannot load: {error}. Nothing was changed.",
-                    describe(&this)
-                );
-                return Error::ERR_INVALID_DATA;
-            }
+            Ok(saved) => saved.restore(&board, &mut SceneHost(node_ref(&this))),
+            Err(error) => return refuse(&this, error),
         }
         Error::OK
     }
@@ -197,7 +184,7 @@ impl Blackboard {
 
     #[func]
     fn get_parent_board(&self) -> Option<Gd<Blackboard>> {
-        crate::engine::scene::living(&self.parent_board)
+        living(&self.parent_board)
     }
 }
 
@@ -226,7 +213,7 @@ impl Blackboard {
             ancestor = board.bind().get_parent_board();
         }
         self.parent_board = parent.clone();
-        if self.lease.is_some() {
+        if self.handle.is_some() {
             let _reentrant = self.base_mut();
             if let Some(board) = main_thread_board(&this) {
                 board.set_parent(parent.as_ref().and_then(board_of));
@@ -263,16 +250,16 @@ impl Blackboard {
 /// Writes a key, and blames `writer` for a wrong type.
 pub fn write<T: Inherits<Node>>(board: &Board, key: &Key, value: Value, writer: &Gd<T>) {
     if let Err(error) = board.set(key, value) {
-        report_misfit(&error, writer);
+        report_wrong_type(&error, writer);
     }
 }
 
-fn report_misfit<T: Inherits<Node>>(error: &WrongType, writer: &Gd<T>) {
+fn report_wrong_type<T: Inherits<Node>>(error: &WrongType, writer: &Gd<T>) {
     godot_error!("{}: {error}. The old value stays.", describe(writer));
 }
 
 fn read(board: &Rc<Board>, key: &Key) -> Variant {
-    refresh_shown_on(board);
+    refresh_bindings_of(board);
     let value = board.get(key);
     let variant = to_variant(&value);
     // From now on this agent's copy of a default array is the one that scripts change in place.
@@ -292,7 +279,7 @@ fn main_thread_board(this: &Gd<Blackboard>) -> Option<Rc<Board>> {
 
 /// Whether a worker thread may still use the board.
 fn check_thread(this: &Gd<Blackboard>) -> bool {
-    let is_free = this.bind().lease.is_none();
+    let is_free = this.bind().handle.is_none();
     if !is_free {
         report_thread(this);
     }

@@ -11,7 +11,7 @@ use godot::register::info::MethodFlags;
 use godot::register::private::method::ClassMethodInfo;
 use godot::sys;
 
-use super::{Blackboard, live, report_misfit};
+use super::{Blackboard, boards, report_wrong_type};
 use crate::engine::scene::lookup;
 use crate::tree::value::{to_key, to_value};
 
@@ -103,13 +103,13 @@ fn set_value(instance: sys::GDExtensionClassInstancePtr, (key, value): Arguments
         let id = sys::interface_fn!(object_get_instance_id)(storage.base().obj_sys());
         (storage, InstanceId::from_i64(id.cast_signed()))
     };
-    let Some(board) = live::opened(id) else {
+    let Some(board) = boards::known_board(id) else {
         return Blackboard::set_value(storage.get_gd(), key, value);
     };
     // A listener may free the node, so from here on it is known by its id alone.
     if let Err(error) = board.set(&to_key(&key), to_value(&value))
         && let Some(node) = lookup::<Node>(id)
     {
-        report_misfit(&error, &node);
+        report_wrong_type(&error, &node);
     }
 }

@@ -1,14 +1,14 @@
 //! Loading and saving `*.bt.ron`. Godot calls these on any thread.
 
 use godot::classes::{
-    FileAccess, GDExtensionManager, IResourceFormatLoader, IResourceFormatSaver, ResourceLoader,
-    ResourceSaver,
+    FileAccess, IResourceFormatLoader, IResourceFormatSaver, ResourceLoader, ResourceSaver,
 };
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_tree::compile::{Files, compile_bytes};
 
 use super::{BehaviourTreeResource, ProjectFiles, is_tree_path, script_path};
+use crate::engine::addon;
 use crate::engine::disk::write_atomically;
 use crate::tree::registry::registry;
 
@@ -78,19 +78,11 @@ impl IResourceFormatLoader for ProwlTreeLoader {
                 .ok()
                 .or(script.contains('/').then_some(script))
         });
+        let paths = compiled.subtrees.into_iter().chain(scripts);
         // Without the extension, such an export could not load the tree at all.
-        let extensions = GDExtensionManager::singleton().get_loaded_extensions();
-        let own = extensions
-            .as_slice()
-            .iter()
-            .map(GString::to_string)
-            .filter(|path| path.ends_with("/prowl.gdextension"));
-        compiled
-            .subtrees
-            .into_iter()
-            .chain(scripts)
-            .chain(own)
+        paths
             .map(|path| GString::from(&path))
+            .chain(addon::manifest())
             .collect()
     }
 

@@ -244,9 +244,9 @@ impl NpcVitals {
         change(&mut npc.vitals, &toughness);
         let (after, stops_tree) = (npc.vitals, npc.death_stops_tree);
         let shown = |vitals: Vitals| (vitals.health(&toughness), vitals.is_stunned());
-        let news = shown(before) != shown(after) || !npc.published;
+        let has_changed = shown(before) != shown(after) || !npc.published;
         npc.published |= npc.base().is_node_ready();
-        let keys = news.then(|| [npc.health_key.clone(), npc.stunned_key.clone()]);
+        let keys = has_changed.then(|| [npc.health_key.clone(), npc.stunned_key.clone()]);
         drop(npc);
         set_stepping(&this, !after.is_at_rest());
         if let Some(keys) = keys {

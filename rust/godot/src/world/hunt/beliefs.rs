@@ -82,7 +82,7 @@ pub struct HuntBeliefs {
 
     pub(crate) beliefs: Beliefs,
     /// What the spots were made from, once they have been.
-    level: Option<Level>,
+    level: Option<LevelVersion>,
     /// Loaded beliefs that wait for the next update, as their level may not be ready before it.
     loaded: Option<SavedBeliefs>,
     /// Seconds since the last update.
@@ -94,7 +94,7 @@ pub struct HuntBeliefs {
 
 /// Tells when the rooms have changed.
 #[derive(Clone, Copy, PartialEq)]
-struct Level {
+struct LevelVersion {
     revision: u64,
     first_room: Place,
     /// The size of the navmesh, which may come later than they do.
@@ -254,7 +254,7 @@ impl HuntBeliefs {
 
     fn fit(&mut self, agent: &Gd<Node3D>, graph: &RoomGraph) {
         let mesh = navmesh(agent);
-        let level = Some(Level {
+        let level = Some(LevelVersion {
             revision: graph.revision(),
             first_room: graph.rooms().first().map(|room| room.id),
             triangles: mesh.as_ref().map_or(0, |mesh| mesh.triangle_count()),
@@ -287,7 +287,7 @@ impl HuntBeliefs {
             self.look(&sensor.bind(), agent, graph, seconds);
         }
         let hearing = cached_part(&mut self.hearing, agent);
-        if let Some(noise) = hearing.and_then(|mut sensor| sensor.bind_mut().take_news()) {
+        if let Some(noise) = hearing.and_then(|mut sensor| sensor.bind_mut().take_unconsidered()) {
             let certainty = FAINT_NOISE_CERTAINTY + (1.0 - FAINT_NOISE_CERTAINTY) * noise.loudness;
             self.beliefs
                 .suspect(graph.stop_at(noise.position), certainty);

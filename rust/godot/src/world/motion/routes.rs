@@ -5,9 +5,8 @@ use godot::prelude::*;
 use prowl_world::rooms::{self, RoomId, Stop, Traveller};
 
 use super::NavigationMover3D;
-use crate::engine::checks::Call;
+use crate::engine::checks::{Call, OptionalArg};
 use crate::engine::scene::{Among, component, id_of, lookup};
-use crate::tree::value::Optional;
 use crate::world::rooms::{Door, Room3D, RoomGraph, graph_of};
 
 /// What decides the doors of `graph` that `agent` may use.
@@ -58,7 +57,7 @@ impl RoomGraph {
         this: Gd<Self>,
         from_room: Variant,
         to_room: Variant,
-        #[opt(default = Optional::default())] traveller: Optional,
+        #[opt(default = OptionalArg::default())] traveller: OptionalArg,
     ) -> Array<Gd<Door>> {
         let checked = Call::in_scene(&this, "find_route").and_then(|call| {
             let room = |name, room| {

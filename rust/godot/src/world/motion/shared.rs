@@ -9,7 +9,7 @@ use godot::classes::{NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
 use prowl_world::motion::{Drift, Traffic};
 
-use crate::engine::convert::to_core;
+use crate::engine::convert::{affine, to_core};
 use crate::engine::scene::{lookup, world_id};
 use crate::engine::state;
 
@@ -80,11 +80,7 @@ fn regions_of(map: Map) -> Vec<(Rid, Affine3A)> {
         return Vec::new();
     };
     let server = NavigationServer3D::singleton();
-    let placed = |region| {
-        let Transform3D { basis, origin } = server.region_get_transform(region);
-        let [x, y, z] = basis.to_cols().map(|axis| to_core(axis).into());
-        (region, Affine3A::from_cols(x, y, z, to_core(origin).into()))
-    };
+    let placed = |region| (region, affine(server.region_get_transform(region)));
     server
         .map_get_regions(map)
         .iter_shared()

@@ -1,20 +1,20 @@
 //! The modifier that ducks a character under a door.
 
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
-use godot::init::is_main_thread;
+use godot::classes::{ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
+use godot::init::{is_editor_hint, is_main_thread};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use prowl_world::rig::{Bearing, Lintel, Opening, Reflex, Stoop, duck};
 
-use super::collider::{self, Squeeze};
-use super::skeleton::{self, Overrides, RigCache, affine};
+use super::collider::{self, ShortenedColliders};
+use super::skeleton::{self, Overrides, RigCache};
 use crate::engine::checks::{Call, LARGEST};
 use crate::engine::connection::Connection;
-use crate::engine::convert::to_core;
+use crate::engine::convert::{affine, to_core};
 use crate::engine::frames::{on_main_thread, step_if_overridden};
 use crate::engine::internals::number_setters;
-use crate::engine::scene::{self, describe, is};
+use crate::engine::scene::{descendants, describe, is, lookup};
 use crate::tree::agents::character_of;
 use crate::tree::behaviour_tree::BehaviourTree;
 
@@ -73,7 +73,7 @@ pub struct DoorBendModifier3D {
     stoop: Stoop,
     /// The duck that is his own idea. His collider stays tall for it, so that he cannot pass.
     reflex: Reflex,
-    squeeze: Squeeze,
+    colliders: ShortenedColliders,
     rig: RigCache,
     /// Metres from the character's origin up to his soles, and on to the top of his collider.
     stature: (f32, f32),
@@ -123,7 +123,7 @@ impl DoorBendModifier3D {
 #[godot_api]
 impl ISkeletonModifier3D for DoorBendModifier3D {
     fn on_notification(&mut self, what: Node3DNotification) {
-        if Engine::singleton().is_editor_hint() {
+        if is_editor_hint() {
             return;
         }
         match what {
@@ -132,7 +132,7 @@ impl ISkeletonModifier3D for DoorBendModifier3D {
             Node3DNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             Node3DNotification::EXIT_TREE => {
                 (self.stoop, self.reflex) = Default::default();
-                self.squeeze.restore();
+                self.colliders.restore();
                 self.connections.clear();
             }
             _ => {}
@@ -151,7 +151,7 @@ impl ISkeletonModifier3D for DoorBendModifier3D {
             .advance(delta as f32, position, self.stature.1, self.bend_time);
         match self.stoop.wanted() {
             Some(opening) => self.shorten_collider(opening),
-            None if self.squeeze.is_active() => self.squeeze.restore_where_free(),
+            None if self.colliders.is_active() => self.colliders.restore_where_free(),
             None => {}
         }
     }
@@ -228,11 +228,7 @@ impl DoorBendModifier3D {
 
     fn begin(&mut self, opening: Opening) {
         let node = self.to_gd().upcast::<Node>();
-        if !node.is_inside_tree() {
-            godot_error!(
-                "{}: bend() needs the node to be in the scene tree.",
-                describe(&node)
-            );
+        if Call::in_scene(&node, "bend").is_none() {
             return;
         }
         if let Some(skeleton) = self.base().get_skeleton() {
@@ -240,7 +236,7 @@ impl DoorBendModifier3D {
         }
         let position = to_core(self.character().get_global_position());
         let body = self.character().upcast();
-        let span = self.squeeze.full_span(&body);
+        let span = self.colliders.full_span(&body);
         self.stature = span.map_or((0.0, USUAL_HEIGHT), |s| {
             (s.bottom - position.y, s.top - s.bottom)
         });
@@ -253,13 +249,13 @@ impl DoorBendModifier3D {
             );
         }
         self.stoop.begin(opening, position);
-        if !Engine::singleton().is_editor_hint() {
+        if !is_editor_hint() {
             self.shorten_collider(opening);
         }
     }
 
     fn lintels(&self) -> Vec<Lintel> {
-        if Engine::singleton().is_editor_hint() || !self.base().is_inside_tree() {
+        if is_editor_hint() || !self.base().is_inside_tree() {
             return Vec::new();
         }
         let position = to_core(self.character().get_global_position());
@@ -270,7 +266,7 @@ impl DoorBendModifier3D {
     fn shorten_collider(&mut self, opening: Opening) {
         let character = self.character();
         let floor = character.get_global_position().y + self.stature.0;
-        self.squeeze
+        self.colliders
             .fit_under(&character.upcast(), opening.ceiling(floor) - self.margin);
     }
 
@@ -278,7 +274,7 @@ impl DoorBendModifier3D {
         let Some(character) = character_of(&self.to_gd().upcast()) else {
             return;
         };
-        scene::descendants(&character).for_each(|node| self.listen_if_tree(&node));
+        descendants(&character).for_each(|node| self.listen_if_tree(&node));
         self.listen(&character, "child_entered_tree", |mut this, arguments| {
             if let Some(child) = arguments.first().and_then(|child| child.try_to().ok()) {
                 this.bind_mut().listen_if_tree(&child);
@@ -314,7 +310,7 @@ impl DoorBendModifier3D {
         let id = self.to_gd().instance_id();
         self.connections
             .push(Connection::new(source, signal, move |arguments| {
-                if let Some(this) = scene::lookup(id) {
+                if let Some(this) = lookup(id) {
                     handle(this, arguments);
                 }
             }));

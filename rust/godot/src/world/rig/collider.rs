@@ -7,14 +7,14 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::bend::DoorBendModifier3D;
-use crate::engine::scene;
+use crate::engine::scene::{Among, component, lookup};
 
 /// Metres of change that are not worth rebuilding a shape for.
 const SLACK: f32 = 0.005;
 
 /// The colliders that are shortened at the moment.
 #[derive(Default)]
-pub struct Squeeze {
+pub struct ShortenedColliders {
     shortened: Vec<Shortened>,
 }
 
@@ -33,7 +33,7 @@ pub struct Span {
     pub top: f32,
 }
 
-impl Squeeze {
+impl ShortenedColliders {
     pub fn is_active(&self) -> bool {
         !self.shortened.is_empty()
     }
@@ -100,7 +100,7 @@ impl Squeeze {
 
 impl Shortened {
     fn restore(self) {
-        let node = scene::lookup::<CollisionShape3D>(self.node);
+        let node = lookup::<CollisionShape3D>(self.node);
         // A shape that the game has put there since is the game's business.
         if let Some(mut node) =
             node.filter(|node| node.get_shape().as_ref() == Some(&self.stand_in))
@@ -112,7 +112,7 @@ impl Shortened {
 
     /// Whether anything solid is in the space that the shape would grow into.
     fn is_blocked(&self) -> Option<bool> {
-        let node = scene::lookup::<CollisionShape3D>(self.node).filter(|n| n.is_inside_tree())?;
+        let node = lookup::<CollisionShape3D>(self.node).filter(|n| n.is_inside_tree())?;
         let body = node.get_parent()?.try_cast::<PhysicsBody3D>().ok()?;
         let mut space = node.get_world_3d()?.get_direct_space_state()?;
         let (height, _) = height_of(&self.stand_in)?;
@@ -138,8 +138,10 @@ impl Shortened {
 
 /// Metres that the colliders of `body` span, if it has nothing to duck with.
 pub fn unbending_height(body: &Gd<Node>) -> Option<f32> {
-    let ducks = scene::descendants(body).any(|node| node.try_cast::<DoorBendModifier3D>().is_ok());
-    let span = Squeeze::default().full_span(body).filter(|_| !ducks)?;
+    let ducks = component::<DoorBendModifier3D>(body, Among::Subtree).is_some();
+    let span = ShortenedColliders::default()
+        .full_span(body)
+        .filter(|_| !ducks)?;
     Some(span.top - span.bottom)
 }
 

@@ -1,11 +1,10 @@
 //! Skeleton modifiers, animation and sound.
 
 pub(crate) mod animator;
-mod bend;
+pub(crate) mod bend;
 mod collider;
-mod head_look;
 pub(crate) mod mixer;
-mod skeleton;
+pub(crate) mod skeleton;
 mod skin;
 pub(crate) mod sound;
 

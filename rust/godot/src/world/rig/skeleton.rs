@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::{Affine3A, Quat};
+use glam::Affine3A;
 use godot::classes::Skeleton3D;
 use godot::init::is_main_thread;
 use godot::prelude::*;
@@ -10,8 +10,8 @@ use godot::register::info::{PropertyHint, PropertyInfo};
 use prowl_world::rig::{Hints, Humanoid, Joint, Outline, Pose};
 
 use super::skin;
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{self, describe};
+use crate::engine::convert::{affine, quat, to_core, to_godot};
+use crate::engine::scene::{describe, lookup};
 use crate::tree::agents::character_of;
 
 /// A skeleton that has been recognised as a humanoid.
@@ -160,7 +160,7 @@ impl RigCache {
                     feet: [left, right],
                     reverse_facing,
                 };
-                let nodes = scene::lookup(skeleton).zip(scene::lookup(user));
+                let nodes = lookup(skeleton).zip(lookup(user));
                 let read = nodes.map(|(skeleton, user)| reading(&skeleton, &overrides, &user));
                 *slot.lock().unwrap_or_else(PoisonError::into_inner) =
                     Some(read.unwrap_or_default());
@@ -178,7 +178,7 @@ impl RigCache {
 
     /// Notices a hat that has been put on or taken off. It walks the model, so call it rarely.
     pub fn recheck_meshes(&mut self, skeleton: &Gd<Skeleton3D>) {
-        if self.meshes != skin::identity(skeleton) {
+        if self.meshes != skin::mesh_ids(skeleton) {
             self.source = None;
         }
     }
@@ -187,7 +187,7 @@ impl RigCache {
 fn reading(skeleton: &Gd<Skeleton3D>, overrides: &Overrides, user: &Gd<Node>) -> Reading {
     let rig =
         Rig::read(skeleton, overrides).inspect_err(|why| godot_warn!("{}: {why}", describe(user)));
-    (rig.ok(), skin::identity(skeleton))
+    (rig.ok(), skin::mesh_ids(skeleton))
 }
 
 /// What is wrong with a modifier's set-up, for the scene dock.
@@ -218,18 +218,4 @@ pub fn to_body(skeleton: &Gd<Skeleton3D>) -> Affine3A {
             Affine3A::from_rotation_translation(rotation, origin)
         });
     frame.unwrap_or_default().inverse() * affine(skeleton.get_global_transform())
-}
-
-pub fn affine(transform: Transform3D) -> Affine3A {
-    let [x, y, z] = transform.basis.to_cols().map(to_core);
-    Affine3A::from_cols(
-        x.into(),
-        y.into(),
-        z.into(),
-        to_core(transform.origin).into(),
-    )
-}
-
-pub fn quat(rotation: Quaternion) -> Quat {
-    Quat::from_xyzw(rotation.x, rotation.y, rotation.z, rotation.w)
 }

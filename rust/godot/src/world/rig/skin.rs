@@ -7,10 +7,9 @@ use godot::obj::IndexEnum;
 use godot::prelude::*;
 use prowl_world::rig::{Influence, Vertex};
 
-use super::skeleton::affine;
-use crate::engine::convert::to_core;
-use crate::engine::scene;
-use crate::tree::agents::character_of;
+use crate::engine::convert::{affine, to_core};
+use crate::engine::scene::{descendants_of, node_at};
+use crate::tree::agents::agent_of;
 
 /// A bone, and the transform from a mesh's space to the bone's.
 type Bind = (usize, Affine3A);
@@ -21,7 +20,7 @@ enum Binding {
 }
 
 /// Changes whenever a mesh is added, removed, replaced, shown or hidden.
-pub fn identity(skeleton: &Gd<Skeleton3D>) -> Vec<InstanceId> {
+pub fn mesh_ids(skeleton: &Gd<Skeleton3D>) -> Vec<InstanceId> {
     meshes(skeleton)
         .iter()
         .map(|(mesh, _)| mesh.instance_id())
@@ -122,17 +121,15 @@ fn binds(skin: &Gd<Skin>, skeleton: &Gd<Skeleton3D>) -> Vec<Option<Bind>> {
 
 fn meshes(skeleton: &Gd<Skeleton3D>) -> Vec<(Gd<Mesh>, Binding)> {
     let node = skeleton.clone().upcast::<Node>();
-    let model = character_of(&node)
-        .or_else(|| node.get_parent())
-        .unwrap_or(node);
-    scene::descendants_of::<MeshInstance3D>(&model)
+    let model = agent_of(&node).unwrap_or(node);
+    descendants_of::<MeshInstance3D>(&model)
         .filter(|instance| instance.is_visible())
         .filter_map(|instance| Some((instance.get_mesh()?, binding(&instance, skeleton)?)))
         .collect()
 }
 
 fn binding(instance: &Gd<MeshInstance3D>, skeleton: &Gd<Skeleton3D>) -> Option<Binding> {
-    let driver = scene::node_at(&instance.clone().upcast(), &instance.get_skeleton_path());
+    let driver = node_at(&instance.clone().upcast(), &instance.get_skeleton_path());
     if driver.is_some_and(|driver| driver.instance_id() == skeleton.instance_id()) {
         return instance
             .get_skin_reference()?

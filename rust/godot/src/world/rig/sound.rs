@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 
-use crate::engine::scene;
+use crate::engine::scene::descendants;
 
 /// The three audio players share `play` but no base class.
 fn is_player(node: &Gd<Node>) -> bool {
@@ -19,7 +19,7 @@ fn is_player(node: &Gd<Node>) -> bool {
 pub fn find(root: &Gd<Node>, name: &str) -> Option<Gd<Node>> {
     let plain = |name: &str| name.replace(['_', ' '], "").to_lowercase();
     let wanted = plain(name);
-    scene::descendants(root)
+    descendants(root)
         .filter(is_player)
         .find(|node| plain(&node.get_name().to_string()) == wanted)
 }

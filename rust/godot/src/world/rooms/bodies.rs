@@ -15,7 +15,7 @@ use crate::engine::state;
 /// A world's bodies that have movers and where they were, on one physics frame. Every open door asks
 /// on every frame, so they share the answer.
 #[derive(Default)]
-struct Census {
+struct AgentPositions {
     frame: Option<u64>,
     agents: Vec<(u64, Vec3)>,
 }
@@ -34,16 +34,16 @@ pub(super) fn agents_of(node: &Gd<Node>) -> Vec<Gd<Node3D>> {
 pub(super) fn agents_near(door: &Gd<Node3D>, within: f32) -> Vec<Gd<Node3D>> {
     let (node, centre) = (door.clone().upcast(), to_core(door.get_global_position()));
     let world = world_id(&node).map(state::of_world).unwrap_or_default();
-    let (census, frame) = (
-        world.get::<Census>(),
+    let (positions, frame) = (
+        world.get::<AgentPositions>(),
         Engine::singleton().get_physics_frames(),
     );
-    let mut census = census.borrow_mut();
-    if census.frame.replace(frame) != Some(frame) {
+    let mut positions = positions.borrow_mut();
+    if positions.frame.replace(frame) != Some(frame) {
         let place = |body: &Gd<Node3D>| (id_of(body), to_core(body.get_global_position()));
-        census.agents = agents_of(&node).iter().map(place).collect();
+        positions.agents = agents_of(&node).iter().map(place).collect();
     }
-    (census.agents.iter())
+    (positions.agents.iter())
         .filter(|(_, position)| position.distance(centre) <= within)
         .filter_map(|&(id, _)| lookup::<Node3D>(id).filter(is_present))
         .filter(|body| body.get_world_3d() == door.get_world_3d())

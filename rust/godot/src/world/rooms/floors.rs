@@ -11,6 +11,8 @@ use prowl_world::rooms::{Floor, Triangle, hull};
 
 use super::{Door, Room3D};
 use crate::engine::convert::to_core;
+use crate::engine::scene::is;
+use crate::engine::shapes::centred;
 
 /// Gathers pieces of floor, in global space.
 pub(super) struct FloorReader {
@@ -51,7 +53,7 @@ impl FloorReader {
         let faces = shape_faces(collider.get_global_transform(), shape);
         if collider
             .get_parent()
-            .is_some_and(|parent| parent.try_cast::<Area3D>().is_ok())
+            .is_some_and(|parent| is::<Area3D>(&parent))
         {
             self.floor.add_volume(&faces);
         } else {
@@ -126,7 +128,7 @@ impl FloorReader {
 fn scenery_under(node: &Gd<Node>) -> Vec<Gd<Node>> {
     let mut found = Vec::new();
     // The parts of a CSG tree are in its root's mesh.
-    let is_csg = |node: &Gd<Node>| node.clone().try_cast::<CsgShape3D>().is_ok();
+    let is_csg = is::<CsgShape3D>;
     for child in node.get_children().iter_shared() {
         let is_scenery = match_class! { child.clone(),
             _ @ Door => false,
@@ -164,10 +166,6 @@ fn shape_faces(transform: Transform3D, shape: Gd<Shape3D>) -> Vec<Triangle> {
         },
         _ => Vec::new(),
     }
-}
-
-fn centred(size: Vector3) -> Aabb {
-    Aabb::new(-size / 2.0, size)
 }
 
 fn box_faces(transform: Transform3D, bounds: Aabb) -> Vec<Triangle> {

@@ -1,18 +1,17 @@
 //! The `RoomGraph` class.
 
-use godot::classes::Engine;
 use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 use prowl_world::rooms::{RoomId, RouteMode, Swing};
 
 use super::level::{Membership, Role};
 use super::{Door, Room3D, graph_of, warnings, with_graph};
-use crate::engine::checks::Call;
+use crate::engine::checks::{Call, OptionalArg};
 use crate::engine::saving::Format;
 use crate::engine::scene::{id_of, lookup};
 use crate::engine::setters::accepts;
-use crate::tree::value::Optional;
 
 const FORMAT: Format = Format {
     tag: b"PRDR",
@@ -52,8 +51,7 @@ impl INode3D for RoomGraph {
                 let node = self.to_gd().upcast();
                 self.membership.join(&node, Role::Graph);
                 self.set_route_mode(self.route_mode);
-                self.base_mut()
-                    .set_process_internal(Engine::singleton().is_editor_hint());
+                self.base_mut().set_process_internal(is_editor_hint());
             }
             Node3DNotification::EXIT_WORLD => {
                 let id = self.base().instance_id();
@@ -84,7 +82,7 @@ impl RoomGraph {
     fn get_room_at(
         this: Gd<Self>,
         position: Vector3,
-        #[opt(default = Optional::default())] previous: Optional,
+        #[opt(default = OptionalArg::default())] previous: OptionalArg,
     ) -> Option<Gd<Room3D>> {
         let call = Call::in_scene(&this, "get_room_at")?;
         let position = call.position("position", position)?;

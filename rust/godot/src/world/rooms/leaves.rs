@@ -9,7 +9,7 @@ use prowl_world::rooms::{Swing, angle_clear_of};
 use super::Door;
 use super::bodies::{agents_near, is_body_in_box};
 use crate::engine::convert::to_godot;
-use crate::engine::scene::{descendants, is_present};
+use crate::engine::scene::{descendants, is, is_present};
 use crate::engine::shapes::{bounds_of, bulk_or_person};
 
 /// Metres from an open leaf within which an agent finds it yielding.
@@ -222,11 +222,7 @@ pub(super) fn has_collider(door: &Gd<Node>) -> bool {
 }
 
 fn is_solid(node: &Gd<Node>) -> bool {
-    match_class! { node.clone(),
-        _ @ PhysicsBody3D => true,
-        _ @ CsgShape3D => true,
-        _ => false,
-    }
+    is::<PhysicsBody3D>(node) || is::<CsgShape3D>(node)
 }
 
 pub(super) fn leaves_of(door: &Gd<Node>) -> Vec<Gd<Node3D>> {

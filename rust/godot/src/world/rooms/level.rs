@@ -4,13 +4,13 @@
 use std::mem::{replace, take};
 use std::sync::Arc;
 
-use godot::classes::{Engine, World3D};
-use godot::init::is_main_thread;
+use godot::classes::World3D;
+use godot::init::{is_editor_hint, is_main_thread};
 use godot::prelude::*;
 use prowl_world::rooms::{DoorId, RoomGraph, RouteMode};
 
-use super::bridges::Bridges;
-use super::site::Site;
+use super::door_links::DoorLinks;
+use super::surveyor::Surveyor;
 use super::warnings::NO_GRAPH;
 use crate::engine::checks::report_thread;
 use crate::engine::connection::Connection;
@@ -22,8 +22,8 @@ struct Level {
     /// Every `RoomGraph`, `Room3D` and `Door`, in the order in which they came.
     members: Vec<(InstanceId, Role)>,
     graph: Arc<RoomGraph>,
-    site: Site,
-    bridges: Bridges,
+    surveyor: Surveyor,
+    door_links: DoorLinks,
     /// Refreshes it on each physics frame that may need it. Doors join the navmesh even if nobody
     /// reads the graph.
     frames: Option<Connection>,
@@ -55,7 +55,7 @@ impl Membership {
         let level = state::of_world(world).get::<Level>();
         let mut level = level.borrow_mut();
         // In the editor the `RoomGraph` looks once a second instead.
-        if level.frames.is_none() && !Engine::singleton().is_editor_hint() {
+        if level.frames.is_none() && !is_editor_hint() {
             let on_frame = move |_: &[&Variant]| _ = refresh_if_due(world);
             level.frames = Some(Connection::new(&node.get_tree(), "physics_frame", on_frame));
         }
@@ -89,7 +89,7 @@ impl Membership {
             let known = level.graph.door(door);
             if known.is_some_and(|known| (known.openness, known.locked) != (openness, locked)) {
                 Arc::make_mut(&mut level.graph).set_door_state(door, openness, locked);
-                level.bridges.follow_door(door, openness, locked);
+                level.door_links.follow_door(door, openness, locked);
             }
         });
     }
@@ -149,7 +149,7 @@ pub(crate) fn with_graph<R>(node: &Gd<Node>, read: impl FnOnce(&RoomGraph) -> R)
 fn refresh(world: InstanceId) -> Option<()> {
     let map = lookup::<World3D>(world)?.get_navigation_map();
     // Reading the nodes may mark the level again, so it is not borrowed meanwhile.
-    let (mut site, graph, members, is_stale) = with_level(world, |level| {
+    let (mut surveyor, graph, members, is_stale) = with_level(world, |level| {
         let members = level
             .members
             .iter()
@@ -160,24 +160,24 @@ fn refresh(world: InstanceId) -> Option<()> {
             .collect();
         level.has_moved = false;
         (
-            take(&mut level.site),
+            take(&mut level.surveyor),
             level.graph.clone(),
             members,
             take(&mut level.is_stale),
         )
     })?;
-    let graph = site.update(graph, &members, map, is_stale);
+    let graph = surveyor.update(graph, &members, map, is_stale);
     with_level(world, |level| {
-        if !Engine::singleton().is_editor_hint() {
-            level.bridges.update(&graph, &site.survey, map);
+        if !is_editor_hint() {
+            level.door_links.update(&graph, &surveyor.survey, map);
         }
-        (level.site, level.graph) = (site, graph);
+        (level.surveyor, level.graph) = (surveyor, graph);
     })
 }
 
 fn refresh_if_due(world: InstanceId) -> Option<()> {
     let map = lookup::<World3D>(world)?.get_navigation_map();
     let is_due =
-        |level: &mut Level| level.site.is_in_doubt(map) || level.is_stale || level.has_moved;
+        |level: &mut Level| level.surveyor.is_in_doubt(map) || level.is_stale || level.has_moved;
     with_level(world, is_due)?.then(|| refresh(world))?
 }

@@ -1,17 +1,16 @@
 //! Rooms and doors: their classes, and the building that they make up in each world.
 
 mod bodies;
-mod bridges;
 mod door;
+mod door_links;
 mod floors;
-mod gizmos;
 mod graph;
-mod ground;
 mod leaves;
 mod level;
 mod lights;
 mod room;
-mod site;
+mod snapshot;
+mod surveyor;
 mod terrain;
 mod warnings;
 

@@ -13,7 +13,7 @@ use super::{Door, warnings, with_graph};
 use crate::engine::checks::{AMOUNT, is_position};
 use crate::engine::convert::to_core;
 use crate::engine::frames::on_main_thread;
-use crate::engine::scene::{id_of, lookup};
+use crate::engine::scene::{id_of, is, lookup};
 use crate::engine::setters::{accepts, accepts_number};
 
 /// A part of a level within which one walks without passing a [Door].
@@ -176,7 +176,7 @@ impl Room3D {
 }
 
 impl Room3D {
-    pub(super) fn describe(&self) -> rooms::Room {
+    pub(crate) fn describe(&self) -> rooms::Room {
         let placed = self.base().get_global_transform();
         let known = self.floor.take().filter(|known| known.0 == placed);
         let floor = known.map_or_else(|| Arc::new(self.read_floor()), |known| known.1);
@@ -242,7 +242,7 @@ fn named_floors(node: &Gd<Node>) -> Vec<Gd<Node>> {
             .starts_with("floor")
         {
             found.push(child);
-        } else if child.clone().try_cast::<Room3D>().is_err() {
+        } else if !is::<Room3D>(&child) {
             found.extend(named_floors(&child));
         }
     }

@@ -50,7 +50,7 @@ pub fn bulk_of_target(target: &Gd<Node3D>) -> Option<Bulk> {
 
 /// What `sensor` neither sees nor hears, as it is its own: its NPC, or the device that it is in.
 /// That is never the level, though the level's tree may be the one that it reports to.
-pub fn housing_of(sensor: &Gd<Node>) -> Gd<Node> {
+pub fn own_body_of(sensor: &Gd<Node>) -> Gd<Node> {
     let Some(agent) = agent_of(sensor) else {
         return sensor.clone();
     };
@@ -81,7 +81,7 @@ fn is_device(root: &Gd<Node>) -> bool {
 }
 
 /// Whether `collider` is an NPC that moves about, or a part of one.
-pub fn is_fellow(collider: &Gd<Node>) -> bool {
+pub fn is_moving_npc(collider: &Gd<Node>) -> bool {
     let mut bodies = once(collider.clone())
         .chain(ancestors(collider))
         .filter(is_mobile);

@@ -9,7 +9,7 @@ use godot::global::Error;
 use godot::prelude::*;
 use prowl_world::senses::{Acoustics, Heard, Hearing, Noise, SoundPath};
 
-use super::housing_of;
+use super::own_body_of;
 use crate::engine::checks::{AMOUNT, Call};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::{on_main_thread, set_stepping, step_if_overridden};
@@ -232,7 +232,7 @@ impl HearingSensor3D {
     }
 
     /// The remembered noise, the first time that it is asked for.
-    pub(crate) fn take_news(&mut self) -> Option<Heard> {
+    pub(crate) fn take_unconsidered(&mut self) -> Option<Heard> {
         let heard = self.heard.as_mut().filter(|heard| !heard.is_considered)?;
         heard.is_considered = true;
         Some(*heard)
@@ -314,7 +314,7 @@ impl HearingSensor3D {
         let heard = self
             .hearing()
             .hear(graph_of(&node).as_deref(), &noise, to_core(ear))?;
-        let agent = housing_of(&node);
+        let agent = own_body_of(&node);
         (id_of(&agent) != id_of(source) && !agent.is_ancestor_of(source)).then_some(heard)
     }
 

@@ -5,7 +5,7 @@ mod hearing;
 mod rays;
 mod sight;
 
-pub(crate) use bodies::{bulk_of_target, carrier_of, housing_of, is_fellow};
+pub(crate) use bodies::{bulk_of_target, carrier_of, is_moving_npc, own_body_of};
 pub(crate) use hearing::{HearingSensor3D, subscribe_to_noises, trace};
 pub(crate) use rays::Rays;
 pub(crate) use sight::SightSensor3D;

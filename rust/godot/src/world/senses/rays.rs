@@ -4,10 +4,10 @@ use glam::Vec3;
 use godot::classes::{PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 
-use super::bodies::{carrier_of, is_fellow};
+use super::bodies::{carrier_of, is_moving_npc};
 use crate::engine::convert::to_godot;
 
-/// How many colliders of the looker, its fellows and the target one line may newly pass.
+/// How many colliders of the looker, other NPCs and the target one line may newly pass.
 const MOST_COLLIDERS: usize = 64;
 
 /// Casts rays on behalf of one agent. Neither it nor another NPC blocks them.
@@ -69,7 +69,7 @@ impl Rays {
             match targets.iter().any(is_part) {
                 true if stops => return true,
                 true => {}
-                false if owns(&self.own) || is_fellow(&collider) => self.passed.push(rid),
+                false if owns(&self.own) || is_moving_npc(&collider) => self.passed.push(rid),
                 false => return false,
             }
             passed.push(rid);

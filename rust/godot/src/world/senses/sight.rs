@@ -8,7 +8,7 @@ use prowl_world::senses::{
     Candidate, Contact, Eye, POINT_HEIGHTS, Sight, SightChange, Vision, points_of,
 };
 
-use super::{Rays, bulk_of_target, housing_of};
+use super::{Rays, bulk_of_target, own_body_of};
 use crate::engine::checks::{Call, is_position};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::{on_main_thread, step_if_overridden};
@@ -309,7 +309,7 @@ impl SightSensor3D {
         let node = self.to_gd().upcast::<Node3D>();
         Rays::new(
             &node,
-            housing_of(&node.clone().upcast()),
+            own_body_of(&node.clone().upcast()),
             self.collision_mask,
         )
     }

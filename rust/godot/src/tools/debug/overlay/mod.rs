@@ -10,7 +10,7 @@ use godot::classes::{INode3D, MeshInstance3D};
 use godot::prelude::*;
 
 use self::sketch::Sketch;
-use super::roster;
+use super::agents;
 use super::subject::Subject;
 use crate::engine::convert::to_godot;
 use crate::engine::frames::{on_main_thread, step_if_overridden};
@@ -21,7 +21,7 @@ use crate::world::senses::subscribe_to_noises;
 /// The agents that are drawn, the nearest to the camera first.
 const MOST_AGENTS: usize = 16;
 /// Seconds between searches for them.
-const ROLL_CALL_INTERVAL: f32 = 0.5;
+const SEARCH_INTERVAL: f32 = 0.5;
 /// Seconds for which a noise's ring shows.
 const NOISE_TIME: f32 = 1.5;
 const MOST_NOISES: usize = 64;
@@ -64,7 +64,7 @@ pub struct HuntOverlay3D {
     canvas: Option<Gd<MeshInstance3D>>,
     nearest: Vec<Subject>,
     /// Seconds until they are searched for again.
-    roll_call_in: f32,
+    search_in: f32,
     noises: Vec<Noise>,
     base: Base<Node3D>,
 }
@@ -122,7 +122,7 @@ impl HuntOverlay3D {
     fn set_shown(&mut self, is_shown: bool) {
         subscribe_to_noises(&self.base(), is_shown.then_some(show_noise));
         self.noises.clear();
-        self.roll_call_in = 0.0;
+        self.search_in = 0.0;
         self.base_mut().set_physics_process(is_shown);
     }
 
@@ -143,7 +143,7 @@ impl HuntOverlay3D {
             for (_, draw) in layers.iter().filter(|(is_shown, _)| *is_shown) {
                 draw(agent, &mut sketch);
             }
-            let doing = subject.map(roster::doing).unwrap_or_default();
+            let doing = subject.map(agents::doing).unwrap_or_default();
             let caption = format!("{}\n{doing}\n\n", agent.get_name());
             sketch.label(
                 agent.get_global_position() + Vector3::UP * 2.0,
@@ -183,10 +183,10 @@ impl HuntOverlay3D {
                 .into_iter()
                 .collect();
         }
-        self.roll_call_in -= delta;
-        if self.roll_call_in <= 0.0 {
-            self.roll_call_in = ROLL_CALL_INTERVAL;
-            self.nearest = roster::nearest_bodies(&self.to_gd().upcast(), MOST_AGENTS);
+        self.search_in -= delta;
+        if self.search_in <= 0.0 {
+            self.search_in = SEARCH_INTERVAL;
+            self.nearest = agents::nearest_bodies(&self.to_gd().upcast(), MOST_AGENTS);
         }
         self.nearest
             .iter()

@@ -5,11 +5,11 @@ use godot::classes::{Animation, AnimationMixer, Skeleton3D};
 use godot::prelude::*;
 use prowl_world::rig::{Gait, Paces, Pose, Stride};
 
-use crate::engine::convert::to_core;
-use crate::engine::scene;
+use crate::engine::convert::{quat, to_core};
+use crate::engine::scene::{descendants_of, node_at};
 use crate::world::rig::bend::DoorBendModifier3D;
-use crate::world::rig::mixer::{Clip, Mixer, Tree};
-use crate::world::rig::skeleton::{self, Rig, quat};
+use crate::world::rig::mixer::{Clip, Mixer, TreeMixer};
+use crate::world::rig::skeleton::{self, Rig};
 
 /// Poses taken from one cycle.
 const SAMPLES: usize = 60;
@@ -23,7 +23,7 @@ pub struct Gaits([Option<(Clip, Stride)>; 3]);
 impl Gaits {
     /// Measures `clips` on the skeleton under `model`, if there is one and it is a humanoid.
     pub fn measure(mixer: &Mixer, model: &Gd<Node>, clips: [Option<Clip>; 3]) -> Self {
-        let walker = scene::descendants_of::<Skeleton3D>(model).find_map(|skeleton| {
+        let walker = descendants_of::<Skeleton3D>(model).find_map(|skeleton| {
             let overrides = DoorBendModifier3D::overrides_for(&skeleton);
             Some((Rig::read(&skeleton, &overrides).ok()?, skeleton))
         });
@@ -50,7 +50,7 @@ impl Gaits {
     }
 
     /// The part of `tree` that each gait is.
-    pub fn parts_in(&self, tree: &Tree) -> [Option<usize>; 3] {
+    pub fn parts_in(&self, tree: &TreeMixer) -> [Option<usize>; 3] {
         self.0
             .each_ref()
             .map(|gait| tree.part_of(&gait.as_ref()?.0))
@@ -90,7 +90,7 @@ fn root_travel(mixer: &Mixer, animation: &Gd<Animation>) -> Option<f32> {
             .ok()
     };
     let travel = key(animation.track_get_key_count(track) - 1)? - key(0)?;
-    let root = scene::node_at(&mixer.clone().upcast(), &mixer.get_root_node())?;
+    let root = node_at(&mixer.clone().upcast(), &mixer.get_root_node())?;
     let moved = root.try_get_node_as::<Node3D>(&path.get_concatenated_names().to_string())?;
     let metres = to_core(moved.get_global_basis() * travel)
         .with_y(0.0)

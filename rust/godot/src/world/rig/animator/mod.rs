@@ -1,26 +1,26 @@
 //! The node that maps a tree's animation names to a character's clips.
 
-mod footing;
 mod gaits;
+mod odometer;
+mod selector;
 mod setup;
-mod stage;
 
+use godot::classes::AnimationMixer;
 use godot::classes::notify::NodeNotification;
-use godot::classes::{AnimationMixer, Engine};
+use godot::init::is_editor_hint;
 use godot::meta::Element;
 use godot::prelude::*;
 use prowl_world::rig::{Gait, Paces, Playback, Timing};
 
-use self::footing::Footing;
+use self::odometer::Odometer;
+use self::selector::{Action, Selector};
 use self::setup::Setup;
-use self::stage::{Action, Stage};
 use super::mixer::Mixer;
 use super::sound;
 use crate::engine::checks::{Call, LARGEST};
 use crate::engine::frames::{on_main_thread, step_if_overridden};
 use crate::engine::internals::number_setters;
-use crate::engine::scene;
-use crate::engine::scene::describe;
+use crate::engine::scene::{describe, emit, is, node_at};
 
 /// Lets one set of thresholds serve 2D too.
 const PIXELS_PER_METRE: f32 = 64.0;
@@ -81,9 +81,9 @@ pub struct CharacterAnimator {
     #[export]
     speed_parameter: StringName,
 
-    stage: Stage,
+    selector: Selector,
     setup: Option<Setup>,
-    footing: Option<Footing>,
+    odometer: Option<Odometer>,
     warned: Vec<StringName>,
     base: Base<Node>,
 }
@@ -146,8 +146,8 @@ impl CharacterAnimator {
     /// The name of the present animation, which is `idle`, `walk` or `run` if nothing else.
     #[func]
     fn get_animation(&self) -> StringName {
-        self.acting()
-            .unwrap_or_else(|| self.stage.locomotion.gait().name().into())
+        self.action_name()
+            .unwrap_or_else(|| self.selector.locomotion.gait().name().into())
     }
 }
 
@@ -166,7 +166,7 @@ impl INode for CharacterAnimator {
 
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::ENTER_TREE => (self.setup, self.footing) = (None, None),
+            NodeNotification::ENTER_TREE => (self.setup, self.odometer) = (None, None),
             NodeNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
@@ -188,38 +188,39 @@ impl INode for CharacterAnimator {
 impl CharacterAnimator {
     fn step(mut this: Gd<Self>) {
         let delta = this.get_physics_process_delta_time();
-        if Engine::singleton().is_editor_hint() {
+        if is_editor_hint() {
             return;
         }
         let Some(mixer) = this.bind_mut().prepare() else {
             return;
         };
         let (finished, step) = this.bind_mut().advance(&mixer, delta);
-        let id = this.instance_id();
-        Self::show(this, &mixer);
+        Self::show(&mut this, &mixer);
         if let Some(name) = finished {
-            emit(id, "animation_finished", vslice![name]);
+            emit(&this, "animation_finished", vslice![name]);
         }
-        if step {
-            let player = scene::lookup::<Self>(id).and_then(|this| this.bind().sound("footstep"));
+        if step && this.is_instance_valid() {
+            let player = this.bind().sound("footstep");
             player.map(sound::play);
-            emit(id, "footstep", &[]);
+            emit(&this, "footstep", &[]);
         }
     }
 
     /// The name of the animation that is playing instead of a gait.
-    pub fn acting(&self) -> Option<StringName> {
-        self.stage.shown_action().map(|action| action.name.clone())
+    pub fn action_name(&self) -> Option<StringName> {
+        self.selector
+            .shown_action()
+            .map(|action| action.name.clone())
     }
 
     /// Seconds until this pass of it ends.
     pub fn time_left(&self) -> Option<f64> {
-        self.stage.action().map(Action::time_left)
+        self.selector.action().map(Action::time_left)
     }
 
     /// One whole pass of it.
     pub fn timing(&self) -> Option<Timing> {
-        let action = self.stage.action()?;
+        let action = self.selector.action()?;
         Some(action.clip.timing_at(action.speed))
     }
 
@@ -231,7 +232,7 @@ impl CharacterAnimator {
     /// The audio player that trees know as `name`.
     pub fn sound(&self, name: &str) -> Option<Gd<Node>> {
         match self.sounds.get(name) {
-            Some(path) => scene::node_at(&self.to_gd().upcast(), &path),
+            Some(path) => node_at(&self.to_gd().upcast(), &path),
             None => sound::find(&self.character(), name),
         }
     }
@@ -262,7 +263,7 @@ impl CharacterAnimator {
             return Ok(Timing::default());
         };
         let is_held = animator.held.contains(&GString::from(name));
-        let (clip, speed) = mixer.cast(clip, playback.speed, is_held);
+        let (clip, speed) = mixer.resolve(clip, playback.speed, is_held);
         let action = Action {
             name: name.clone(),
             speed,
@@ -275,7 +276,7 @@ impl CharacterAnimator {
         let timing = action.clip.timing_at(speed);
         let goes_on = timing.loops
             && animator
-                .stage
+                .selector
                 .action()
                 .is_some_and(|now| now.name == *name && now.speed == action.speed);
         drop(animator);
@@ -289,7 +290,7 @@ impl CharacterAnimator {
     pub fn cancel(this: Gd<Self>, name: &StringName) {
         let is_playing = this
             .bind()
-            .stage
+            .selector
             .action()
             .is_some_and(|a| a.name == *name && !a.is_held);
         if is_playing {
@@ -298,28 +299,27 @@ impl CharacterAnimator {
     }
 
     fn change(mut this: Gd<Self>, action: Option<Action>) {
-        let id = this.instance_id();
         let started = action.as_ref().map(|action| action.name.clone());
-        let finished = this.bind_mut().stage.replace(action);
+        let finished = this.bind_mut().selector.replace(action);
         let mixer = this.bind_mut().prepare();
         if let Some(mixer) = mixer {
-            Self::show(this, &mixer);
+            Self::show(&mut this, &mixer);
         }
         for (signal, name) in [
             ("animation_finished", finished),
             ("animation_started", started),
         ] {
             if let Some(name) = name {
-                emit(id, signal, vslice![name]);
+                emit(&this, signal, vslice![name]);
             }
         }
     }
 
-    fn show(mut this: Gd<Self>, mixer: &Mixer) {
+    fn show(this: &mut Gd<Self>, mixer: &Mixer) {
         let mut animator = this.bind_mut();
         let paces = animator.follow_speed.then(|| animator.paces(mixer));
-        let (cue, blend) = (
-            animator.stage.cue(mixer, paces),
+        let (orders, blend) = (
+            animator.selector.orders(mixer, paces),
             animator.blend_time.max(0.0),
         );
         let driven = match animator.can_tell_speed(mixer) {
@@ -327,37 +327,42 @@ impl CharacterAnimator {
             false => StringName::default(),
         };
         drop(animator);
-        cue.perform(mixer, blend, &driven);
+        orders.perform(mixer, blend, &driven);
     }
 
     /// Gives the animation that has ended, if any, and whether a foot has landed.
     fn advance(&mut self, mixer: &Mixer, delta: f64) -> (Option<StringName>, bool) {
         let (character, paces) = (self.character(), self.paces(mixer));
-        let footing = self.footing.get_or_insert_with(|| Footing::of(&character));
-        let travel = footing.advance(&character, delta as f32);
+        let odometer = self
+            .odometer
+            .get_or_insert_with(|| Odometer::of(&character));
+        let travel = odometer.advance(&character, delta as f32);
         let wish = wished_speed(&character, mixer);
-        self.stage.leads = wish.is_some();
+        self.selector.has_root_motion = wish.is_some();
         let distance = match wish {
             // The body waits for the clip to move it, so the clip cannot wait for the body.
             Some(speed) if speed > 0.0 => speed.max(paces.slowest()) * delta as f32,
             _ => travel.distance / self.units(),
         };
         // Turning on the spot takes steps too, unless an animation has the legs.
-        let pivoted = match self.stage.action() {
+        let pivoted = match self.selector.action() {
             Some(_) => 0.0,
             None => travel.turn * PIVOT_RADIUS,
         };
-        let locomotion = &mut self.stage.locomotion;
+        let locomotion = &mut self.selector.locomotion;
         locomotion.advance(distance.max(pivoted), delta as f32, paces);
         if self.can_tell_speed(mixer) {
-            let speed = self.stage.locomotion.speed() * self.units();
+            let speed = self.selector.locomotion.speed() * self.units();
             mixer.node().set(&self.speed_parameter, &speed.to_variant());
         }
-        (self.stage.advance(delta), self.stage.has_stepped(mixer))
+        (
+            self.selector.advance(delta),
+            self.selector.has_stepped(mixer),
+        )
     }
 
     fn paces(&self, mixer: &Mixer) -> Paces {
-        let (gaits, units) = (&self.stage.gaits, self.units());
+        let (gaits, units) = (&self.selector.gaits, self.units());
         let paces = gaits.paces(self.walk_clip_speed / units, self.run_clip_speed / units);
         match mixer {
             Mixer::Tree(tree) => tree.graph.paces(gaits.parts_in(tree), paces, units),
@@ -367,7 +372,7 @@ impl CharacterAnimator {
 
     /// The character's units in a metre.
     fn units(&self) -> f32 {
-        if self.character().try_cast::<Node2D>().is_ok() {
+        if is::<Node2D>(&self.character()) {
             PIXELS_PER_METRE
         } else {
             1.0
@@ -393,13 +398,6 @@ where
         };
         Some(entries.iter_shared().map(entry).collect())
     })
-}
-
-/// By id, because an earlier handler may have freed the animator.
-fn emit(animator: InstanceId, signal: &str, arguments: &[Variant]) {
-    if let Some(mut animator) = scene::lookup::<Node>(animator) {
-        animator.emit_signal(signal, arguments);
-    }
 }
 
 /// Metres a second at which the character means to go, if it is moved by the mixer's root motion.

@@ -9,10 +9,9 @@ use prowl_world::rig::graph::Graph;
 
 use super::CharacterAnimator;
 use super::gaits::Gaits;
-use crate::engine::scene;
-use crate::engine::scene::describe;
-use crate::tree::agents::character_of;
-use crate::world::rig::mixer::{Clip, Mixer, Tree};
+use crate::engine::scene::{descendants_of, describe, lookup, node_at};
+use crate::tree::agents::agent_of;
+use crate::world::rig::mixer::{Clip, Mixer, TreeMixer};
 
 /// What the gaits were measured from.
 pub struct Setup {
@@ -28,15 +27,15 @@ pub struct Setup {
 
 impl Setup {
     /// The mixer, unless it has gone or is no longer what was measured.
-    fn revive(&self, id: InstanceId) -> Option<Mixer> {
+    fn live_mixer(&self, id: InstanceId) -> Option<Mixer> {
         let Some((root, graph)) = &self.graph else {
-            let dormant = self.dormant.and_then(scene::lookup::<AnimationTree>);
+            let dormant = self.dormant.and_then(lookup::<AnimationTree>);
             let is_overruled = dormant.is_some_and(|tree| tree.is_active());
-            return Mixer::of(scene::lookup(id)?).filter(|_| !is_overruled);
+            return Mixer::of(lookup(id)?).filter(|_| !is_overruled);
         };
-        let tree = scene::lookup::<AnimationTree>(id)?;
+        let tree = lookup::<AnimationTree>(id)?;
         (tree.get_tree_root()?.instance_id() == *root).then_some(())?;
-        Tree::of(tree, Some(graph.clone())).map(Mixer::Tree)
+        TreeMixer::of(tree, Some(graph.clone())).map(Mixer::Tree)
     }
 }
 
@@ -44,12 +43,10 @@ impl CharacterAnimator {
     pub(super) fn character(&self) -> Gd<Node> {
         self.setup
             .as_ref()
-            .and_then(|setup| scene::lookup(setup.character))
+            .and_then(|setup| lookup(setup.character))
             .unwrap_or_else(|| {
                 let node = self.to_gd().upcast();
-                character_of(&node)
-                    .or_else(|| node.get_parent())
-                    .unwrap_or(node)
+                agent_of(&node).unwrap_or(node)
             })
     }
 
@@ -58,7 +55,7 @@ impl CharacterAnimator {
         if self.mixer.is_empty() {
             return all.into_iter().next();
         }
-        let named = scene::node_at(&self.to_gd().upcast(), &self.mixer)?;
+        let named = node_at(&self.to_gd().upcast(), &self.mixer)?;
         // A tree overrules the player that it reads from.
         let overrules = |mixer: &Mixer| match mixer {
             Mixer::Tree(tree) => tree.player().is_some_and(|p| p.upcast::<Node>() == named),
@@ -85,7 +82,7 @@ impl CharacterAnimator {
             .setup
             .as_ref()
             .filter(|s| s.mixer_path == self.mixer && s.clips == self.clips);
-        let known = setup.map(|setup| setup.mixer.map(|id| setup.revive(id)));
+        let known = setup.map(|setup| setup.mixer.map(|id| setup.live_mixer(id)));
         match known {
             Some(Some(Some(mixer))) => return Some(mixer),
             Some(None) => return self.find_mixer().map(|mixer| self.adopt(mixer)),
@@ -111,9 +108,9 @@ impl CharacterAnimator {
 
     fn adopt(&mut self, mixer: Mixer) -> Mixer {
         let clips = self.gait_clips(&mixer);
-        self.stage
-            .recast(Gaits::measure(&mixer, &self.character(), clips));
-        let mut trees = scene::descendants_of::<AnimationTree>(&self.character());
+        self.selector
+            .set_gaits(Gaits::measure(&mixer, &self.character(), clips));
+        let mut trees = descendants_of::<AnimationTree>(&self.character());
         let dormant = trees.find(|tree| !tree.is_active());
         if let Some(setup) = &mut self.setup {
             setup.dormant = dormant.map(|tree| tree.instance_id());

@@ -9,14 +9,14 @@ use godot::classes::{AnimationNodeStateMachinePlayback, Tween};
 use godot::prelude::*;
 use prowl_world::rig::graph::{Kind, Step};
 
-use super::Tree;
+use super::TreeMixer;
 
 /// From each parameter that an animation has changed to the value that ends that animation.
 const UNDO: &str = "_prowl_undo";
 /// From a parameter to the tween that fades it.
 const FADES: &str = "_prowl_fades";
 
-impl Tree {
+impl TreeMixer {
     pub(super) fn parameter(&self, part: usize, name: &str) -> StringName {
         (&format!("{}{name}", self.graph.parts()[part].path)).into()
     }

@@ -11,8 +11,8 @@ use godot::classes::{Animation, AnimationMixer, AnimationPlayer, AnimationTree, 
 use godot::prelude::*;
 use prowl_world::rig::{Timing, best_match};
 
-pub use self::tree::Tree;
-use crate::engine::scene;
+pub use self::tree::TreeMixer;
+use crate::engine::scene::{descendants, lookup};
 
 /// Leaves the fade to the `AnimationPlayer`'s own blend times.
 const PLAYERS_BLEND: f64 = -1.0;
@@ -20,7 +20,7 @@ const PLAYERS_BLEND: f64 = -1.0;
 #[derive(Clone)]
 pub enum Mixer {
     Player(Gd<AnimationPlayer>),
-    Tree(Tree),
+    Tree(TreeMixer),
     /// An `AnimatedSprite2D` or `AnimatedSprite3D`, which share their methods but no base class.
     Sprite(Gd<Node>, Gd<SpriteFrames>),
 }
@@ -47,7 +47,7 @@ impl Clip {
 impl Mixer {
     /// Every mixer under `root`. Trees come first, because one overrules the player it reads from.
     pub fn all_under(root: &Gd<Node>) -> Vec<Self> {
-        let mut mixers: Vec<_> = scene::descendants(root).filter_map(Self::of).collect();
+        let mut mixers: Vec<_> = descendants(root).filter_map(Self::of).collect();
         mixers.sort_by_key(|mixer| !matches!(mixer, Self::Tree(..)));
         mixers
     }
@@ -55,7 +55,7 @@ impl Mixer {
     pub fn of(node: Gd<Node>) -> Option<Self> {
         match_class! { node,
             player @ AnimationPlayer => Some(Self::Player(player)),
-            tree @ AnimationTree => Tree::of(tree, None).map(Self::Tree),
+            tree @ AnimationTree => TreeMixer::of(tree, None).map(Self::Tree),
             other => {
                 let is_sprite = other.is_class("AnimatedSprite2D") || other.is_class("AnimatedSprite3D");
                 let frames = is_sprite.then(|| other.get("sprite_frames").try_to().ok())??;
@@ -107,9 +107,9 @@ impl Mixer {
 
     /// How `clip` will be played, and at what speed, when `speed` is asked for. A clip that `is_held`
     /// must stay on its last frame.
-    pub fn cast(&self, clip: Clip, speed: f64, is_held: bool) -> (Clip, f64) {
+    pub fn resolve(&self, clip: Clip, speed: f64, is_held: bool) -> (Clip, f64) {
         match self {
-            Self::Tree(tree) => tree.cast(clip, speed, is_held),
+            Self::Tree(tree) => tree.resolve(clip, speed, is_held),
             _ => (clip, speed),
         }
     }
@@ -176,7 +176,7 @@ impl Mixer {
         }
     }
 
-    /// Plays `clip`, as [`cast`](Self::cast) gave it, from `position` seconds in. It fades in over
+    /// Plays `clip`, as [`resolve`](Self::resolve) gave it, from `position` seconds in. It fades in over
     /// `blend` seconds, or else by the player's own setting.
     pub fn play(&self, clip: &Clip, position: f64, speed: f64, blend: Option<f64>) {
         match self.clone() {
@@ -194,7 +194,7 @@ impl Mixer {
                     .custom_speed(speed as f32)
                     .from_end(speed < 0.0)
                     .done();
-                let player = scene::lookup::<AnimationPlayer>(id).filter(|p| p.is_playing());
+                let player = lookup::<AnimationPlayer>(id).filter(|p| p.is_playing());
                 if let Some(mut player) =
                     player.filter(|p| p.get_current_animation_position() != position)
                 {
@@ -210,7 +210,7 @@ impl Mixer {
                     .max(0.0);
                 let frame = exact.floor().min(count - 1.0).max(0.0);
                 sprite.call("play", vslice![clip.name, speed, speed < 0.0]);
-                if let Some(mut sprite) = scene::lookup::<Node>(id) {
+                if let Some(mut sprite) = lookup::<Node>(id) {
                     sprite.call(
                         "set_frame_and_progress",
                         vslice![frame as i32, exact - frame],

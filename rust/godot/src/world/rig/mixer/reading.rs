@@ -6,7 +6,7 @@ use godot::classes::animation_node_state_machine::StateMachineType;
 use godot::classes::animation_node_state_machine_transition::{AdvanceMode, SwitchMode};
 use godot::classes::{
     AnimationNode, AnimationNodeAnimation, AnimationNodeBlendSpace1D, AnimationNodeBlendSpace2D,
-    AnimationNodeBlendTree, AnimationNodeStateMachine, AnimationNodeTransition, AnimationTree,
+    AnimationNodeBlendTree, AnimationNodeStateMachine, AnimationTree,
 };
 use godot::prelude::*;
 use prowl_world::rig::graph::{Graph, Kind, Part, Step};
@@ -100,11 +100,7 @@ impl Found {
     }
 
     fn connections(&self) -> Vec<Option<Self>> {
-        let is_named = self
-            .node
-            .clone()
-            .try_cast::<AnimationNodeTransition>()
-            .is_ok();
+        let is_named = self.node.is_class("AnimationNodeTransition");
         let input = |input| {
             let (blend, path, name) = self.within.as_ref()?;
             let mut found = connected(blend, path, name, input)?;

@@ -12,7 +12,7 @@ use prowl_world::rig::graph::{Graph, Kind, Pacing, Step};
 
 use super::controls::position_in;
 use super::{Clip, Mixer, animation_in, forwards, reading};
-use crate::engine::scene;
+use crate::engine::scene::node_at;
 
 /// The clip last asked for, and in which frame.
 const REQUEST: &str = "_prowl_request";
@@ -23,12 +23,12 @@ const FINISHED: &str = "animation_finished";
 const USUAL_FADE: f64 = 0.18;
 
 #[derive(Clone)]
-pub struct Tree {
+pub struct TreeMixer {
     pub node: Gd<AnimationTree>,
     pub graph: Rc<Graph>,
 }
 
-impl Tree {
+impl TreeMixer {
     /// `known` is the tree's graph, if that has been read.
     pub fn of(node: Gd<AnimationTree>, known: Option<Rc<Graph>>) -> Option<Self> {
         node.get_tree_root()?;
@@ -41,9 +41,7 @@ impl Tree {
     /// The player whose clips it blends.
     pub fn player(&self) -> Option<Gd<AnimationPlayer>> {
         let path = self.node.get_animation_player();
-        scene::node_at(&self.node.clone().upcast(), &path)?
-            .try_cast()
-            .ok()
+        node_at(&self.node.clone().upcast(), &path)?.try_cast().ok()
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -105,7 +103,7 @@ impl Tree {
     }
 
     /// How `clip` will be played, and at what speed, when `speed` is asked for.
-    pub fn cast(&self, clip: Clip, speed: f64, is_held: bool) -> (Clip, f64) {
+    pub fn resolve(&self, clip: Clip, speed: f64, is_held: bool) -> (Clip, f64) {
         let Some(part) = self.part_of(&clip) else {
             return (clip, speed);
         };
@@ -140,7 +138,7 @@ impl Tree {
         scales.iter().map(|&s| self.parameter(s, "scale")).collect()
     }
 
-    /// Plays a clip as [`cast`](Self::cast) gave it. A part starts at its beginning, and machines,
+    /// Plays a clip as [`resolve`](Self::resolve) gave it. A part starts at its beginning, and machines,
     /// transitions and one-shots keep their own fades.
     pub fn play(&self, clip: &Clip, position: f64, speed: f64, blend: Option<f64>) {
         self.note_request(clip);
@@ -270,12 +268,13 @@ impl Tree {
     /// Has the tree take over again when its player's clip ends, for an agent with no animator.
     pub fn wake_after_clip(&self) {
         let player = self.player().filter(|_| self.is_resting());
-        if let Some(mut player) = player.filter(|p| !p.is_connected(FINISHED, &self.alarm())) {
-            player.connect_flags(FINISHED, &self.alarm(), ConnectFlags::ONE_SHOT);
+        if let Some(mut player) = player.filter(|p| !p.is_connected(FINISHED, &self.reactivator()))
+        {
+            player.connect_flags(FINISHED, &self.reactivator(), ConnectFlags::ONE_SHOT);
         }
     }
 
-    fn alarm(&self) -> Callable {
+    fn reactivator(&self) -> Callable {
         Callable::from_object_method(&self.node, "set_active")
             .bind(vslice![true])
             .unbind(1)
@@ -293,8 +292,8 @@ impl Tree {
         node.remove_meta(RESTING);
         node.set_active(true);
         if let Some(mut player) = self.player() {
-            if player.is_connected(FINISHED, &self.alarm()) {
-                player.disconnect(FINISHED, &self.alarm());
+            if player.is_connected(FINISHED, &self.reactivator()) {
+                player.disconnect(FINISHED, &self.reactivator());
             }
             player.stop_ex().keep_state(true).done();
         }

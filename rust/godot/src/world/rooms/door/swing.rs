@@ -1,10 +1,10 @@
 //! A door at work: opening it, its swing on each frame, and its saved state.
 
-use godot::classes::Engine;
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 use prowl_world::rooms::{DoorId, Swing};
 
-use super::traffic::is_about;
+use super::traffic::can_act;
 use super::{Door, fit};
 use crate::engine::convert::to_core;
 use crate::engine::scene::id_of;
@@ -33,7 +33,7 @@ impl Door {
             door.set_locked(false);
             door.swing.open(from_front);
             door.is_close_due = false;
-            door.publish();
+            door.apply_state();
         }
         drop(door);
         if !was_open {
@@ -53,17 +53,17 @@ impl Door {
     pub(in crate::world::rooms) fn restore(&mut self, (swing, locked): (Swing, bool)) {
         self.set_locked(locked);
         (self.swing, self.is_close_due) = (swing, false);
-        self.publish();
+        self.apply_state();
     }
 
     /// Tells the building how the door stands, and has the leaves follow.
-    pub(super) fn publish(&mut self) {
+    pub(super) fn apply_state(&mut self) {
         self.membership.set_door_state(
             DoorId(id_of(&self.to_gd())),
             self.get_openness(),
             self.locked,
         );
-        if !Engine::singleton().is_editor_hint() {
+        if !is_editor_hint() {
             self.base_mut().set_physics_process_internal(true);
         }
     }
@@ -76,7 +76,7 @@ impl Door {
         let mut door = this.bind_mut();
         let (doorway, swing_time, close_after) =
             (door.doorway(), door.swing_time, door.close_after);
-        door.holders.retain(is_about);
+        door.holders.retain(can_act);
         let is_held = door.holders.current().is_some();
         if !is_held && std::mem::take(&mut door.is_close_due) {
             door.swing.close();

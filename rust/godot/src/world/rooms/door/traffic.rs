@@ -20,11 +20,11 @@ impl Door {
             && agents_near(&door, CROWD)
                 .iter()
                 .any(|other| id_of(other) != agent);
-        self.jostled.retain(|&other| is_about(other));
-        let retries = self.jostled.iter().filter(|&&other| other == agent).count();
+        self.retries.retain(|&other| can_act(other));
+        let retries = self.retries.iter().filter(|&&other| other == agent).count();
         let is_offered = is_crowded && retries < MOST_RETRIES;
         if is_offered {
-            self.jostled.push(agent);
+            self.retries.push(agent);
         } else {
             self.forget_retries(agent);
         }
@@ -32,12 +32,12 @@ impl Door {
     }
 
     pub(crate) fn forget_retries(&mut self, agent: u64) {
-        self.jostled.retain(|&other| other != agent);
+        self.retries.retain(|&other| other != agent);
     }
 
     /// Joins the queue, and tells how `agent` stands in it.
     pub(crate) fn ask_turn(&mut self, agent: u64) -> Turn {
-        self.turns.retain(is_about);
+        self.turns.retain(can_act);
         self.turns.ask(agent)
     }
 
@@ -61,7 +61,7 @@ impl Door {
 
 /// Whether an agent can still take its turn or hold a door. One that waits in a pool cannot,
 /// whether it was removed or disabled.
-pub(super) fn is_about(agent: u64) -> bool {
+pub(super) fn can_act(agent: u64) -> bool {
     lookup::<Node>(agent)
         .filter(is_present)
         .is_some_and(|agent| agent.can_process())

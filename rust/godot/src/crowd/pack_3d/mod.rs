@@ -1,18 +1,18 @@
 //! The `NpcPack3D` class.
 
-mod outfit;
+mod member_setup;
 
 use glam::Vec3;
 use godot::classes::CharacterBody3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use outfit::Outfit;
+use member_setup::MemberSetup;
 use prowl_random::Random;
 use prowl_tree::blackboard::NodeRef;
 use prowl_world::bulk::Bulk;
 use prowl_world::rooms::{Spawner, Traveller};
 
-use super::tree_or_default;
+use super::defaults::{BAKING_GRACE, Missing, tree_or_default};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::on_main_thread;
 use crate::engine::internals::number_setters;
@@ -27,8 +27,6 @@ use crate::world::rooms::graph_of;
 const CLONES_A_FRAME: usize = 8;
 /// A larger count would only fill the memory.
 const MOST_MEMBERS: f64 = 100_000.0;
-/// Seconds that a game has to bake a navmesh before the lack of one is reported.
-const BAKING_GRACE: f64 = 10.0;
 
 /// Turns every character that is put under it into a monster, and clones one up to a count.
 ///
@@ -111,8 +109,8 @@ pub struct NpcPack3D {
     original: Option<NodeRef>,
     /// A [member count] that has yet to be met.
     wanted: Option<usize>,
-    /// Seconds for which that has waited for a navmesh.
-    waited: f64,
+    /// The navmesh that it waits for.
+    ground: Missing,
     base: Base<Node3D>,
 }
 
@@ -191,7 +189,7 @@ impl NpcPack3D {
             .members
             .retain(|&(member, _)| member != node_ref(&body));
         let corpse_time = this.bind().corpse_time;
-        outfit::lay_to_rest(body.clone(), corpse_time);
+        member_setup::make_corpse(body.clone(), corpse_time);
         if body.is_instance_valid() {
             emit(&this, "member_died", vslice![body]);
         }
@@ -208,41 +206,26 @@ impl NpcPack3D {
 
     fn adopt_children(this: &Gd<Self>) {
         let mut this = this.clone();
-        let (members, known) = {
-            let pack = this.bind();
-            let is_here = |node: NodeRef| pack.child::<Node>(node).is_some();
-            (
-                pack.members
-                    .iter()
-                    .copied()
-                    .filter(|member| is_here(member.0))
-                    .collect(),
-                pack.known
-                    .iter()
-                    .copied()
-                    .filter(|&node| is_here(node))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let children: Vec<_> = this
-            .get_children()
-            .iter_shared()
-            .map(|child| node_ref(&child))
-            .filter(|child| !known.contains(child))
-            .collect();
+        let (mut members, mut known) = (this.bind().members.clone(), this.bind().known.clone());
+        let is_here = |node: &NodeRef| this.bind().child::<Node>(*node).is_some();
+        members.retain(|(member, _)| is_here(member));
+        known.retain(is_here);
+        let children = this.get_children();
+        let children = children.iter_shared().map(|child| node_ref(&child));
+        let children: Vec<_> = children.filter(|child| !known.contains(child)).collect();
         this.bind_mut().members = members;
         this.bind_mut().known = known;
         for child in children {
             let character = is_present(&this)
                 .then(|| this.bind().child::<Node3D>(child))
                 .flatten()
-                .filter(outfit::is_character);
+                .filter(member_setup::is_character);
             if let Some(character) = character {
                 if this.bind().original.is_none() {
                     let copy = character.duplicate_node();
                     this.bind_mut().original = Some(node_ref(&copy));
                 }
-                Self::enlist(&mut this, character, false);
+                Self::add_member(&mut this, character, false);
             }
         }
     }
@@ -253,7 +236,7 @@ impl NpcPack3D {
         };
         let missing = wanted.saturating_sub(this.bind().members.len());
         if missing == 0 {
-            return this.bind_mut().thin_out(wanted);
+            return this.bind_mut().free_clones_beyond(wanted);
         }
         this.set_physics_process_internal(true);
         let ground = navmesh_of(&this.clone().upcast(), 1);
@@ -297,7 +280,7 @@ impl NpcPack3D {
             };
             clone.set_position(this.to_local(to_godot(spot)));
             clone.rotate_y(random.between(0.0, std::f64::consts::TAU) as f32);
-            if let Some(body) = Self::enlist(&mut this, clone, true) {
+            if let Some(body) = Self::add_member(&mut this, clone, true) {
                 size = bulk_or_person(&body.upcast());
                 taken.push(Bulk { feet: spot, ..size });
             }
@@ -325,14 +308,14 @@ impl NpcPack3D {
     }
 
     /// Adding nodes runs their scripts, so nothing is bound meanwhile.
-    fn enlist(
+    fn add_member(
         this: &mut Gd<Self>,
         character: Gd<Node3D>,
         is_clone: bool,
     ) -> Option<Gd<CharacterBody3D>> {
-        let outfit = this.bind().outfit();
-        let body = outfit
-            .fit(character, this.clone().upcast())
+        let setup = this.bind().member_setup();
+        let body = setup
+            .equip(character, this.clone().upcast())
             .filter(|_| this.is_instance_valid())?;
         this.bind_mut().members.push((node_ref(&body), is_clone));
         this.bind_mut().known.push(node_ref(&body));
@@ -340,7 +323,7 @@ impl NpcPack3D {
         Some(body).filter(is_present)
     }
 
-    fn thin_out(&mut self, wanted: usize) {
+    fn free_clones_beyond(&mut self, wanted: usize) {
         self.wanted = None;
         while self.members.len() > wanted
             && let Some(newest) = self.members.iter().rposition(|&(_, is_clone)| is_clone)
@@ -352,9 +335,8 @@ impl NpcPack3D {
     }
 
     fn wait_for_ground(&mut self) {
-        let before = self.waited;
-        self.waited += self.base().get_physics_process_delta_time();
-        if before <= BAKING_GRACE && self.waited > BAKING_GRACE {
+        let delta = self.base().get_physics_process_delta_time();
+        if self.ground.is_due(true, delta, BAKING_GRACE) {
             godot_warn!(
                 "{} has no navmesh to put clones on. Add a NavigationRegion3D to the level and bake it.",
                 describe(&self.to_gd())
@@ -362,8 +344,8 @@ impl NpcPack3D {
         }
     }
 
-    fn outfit(&self) -> Outfit {
-        Outfit {
+    fn member_setup(&self) -> MemberSetup {
+        MemberSetup {
             behaviour: tree_or_default(self.behaviour.clone()),
             disables_scripts: self.disable_scripts,
             disables_extra_colliders: self.disable_extra_colliders,

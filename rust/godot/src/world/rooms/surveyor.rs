@@ -7,9 +7,10 @@ use godot::classes::{Engine, NavigationServer3D};
 use godot::prelude::*;
 use prowl_world::rooms::{RoomGraph, Survey};
 
-use super::ground::{Ground, is_same, placing_of};
+use super::snapshot::{MapSnapshot, is_same};
 use super::terrain::{Colliders, KnownFloors};
 use super::{Door, Room3D};
+use crate::engine::convert::affine;
 use crate::engine::shapes::space_of;
 use crate::world::navmesh::navmesh_of;
 
@@ -18,10 +19,10 @@ const SURVEY_INTERVAL: u64 = 30;
 
 /// What a graph was linked from.
 #[derive(Default)]
-pub(super) struct Site {
+pub(super) struct Surveyor {
     /// Where each room and door was.
     placings: Vec<Affine3A>,
-    ground: Ground,
+    ground: MapSnapshot,
     pub survey: Survey,
     known_floors: KnownFloors,
     /// The physics frame on which that was made.
@@ -31,13 +32,13 @@ pub(super) struct Site {
     map_iteration: u32,
 }
 
-impl Site {
+impl Surveyor {
     /// Whether the navmesh may no longer be the one that was surveyed.
     pub fn is_in_doubt(&mut self, map: Rid) -> bool {
         let iteration = NavigationServer3D::singleton().map_get_iteration_id(map);
         std::mem::replace(&mut self.map_iteration, iteration) != iteration
             || self.is_survey_due
-            || self.ground.is_empty() && !Ground::of(map).is_empty()
+            || self.ground.is_empty() && !MapSnapshot::of(map).is_empty()
     }
 
     /// The graph that follows `old`. Unless it `is_stale`, the same `members` have at most moved.
@@ -48,8 +49,14 @@ impl Site {
         map: Rid,
         is_stale: bool,
     ) -> Arc<RoomGraph> {
-        let placings: Vec<Affine3A> = members.iter().map(placing_of).collect();
-        let (ground, frame) = (Ground::of(map), Engine::singleton().get_physics_frames());
+        let placings: Vec<Affine3A> = members
+            .iter()
+            .map(|member| affine(member.get_global_transform()))
+            .collect();
+        let (ground, frame) = (
+            MapSnapshot::of(map),
+            Engine::singleton().get_physics_frames(),
+        );
         let age = self.surveyed_on.map_or(u64::MAX, |then| frame - then);
         let has_same_parts = self.ground.has_parts_of(&ground);
         let may_wait = !is_stale && has_same_parts && age < SURVEY_INTERVAL;
@@ -92,7 +99,7 @@ impl Site {
         &mut self,
         marked: &RoomGraph,
         member: Option<&Gd<Node3D>>,
-        ground: &Ground,
+        ground: &MapSnapshot,
     ) -> bool {
         let space = member.and_then(|member| space_of(&member.get_world_3d()?));
         let mut colliders = Colliders::new(space, &mut self.known_floors);

@@ -13,7 +13,7 @@ use crate::engine::scene::lookup;
 /// Metres by which a link's ends are raised, to where a baked navmesh usually lies.
 const LIFT: f32 = 0.3;
 
-struct Bridge {
+struct DoorLink {
     link: Rid,
     ends: [Vec3; 2],
     /// Whether the shut door stops a body by itself. The link can then stay, and that matters,
@@ -22,7 +22,7 @@ struct Bridge {
     is_enabled: bool,
 }
 
-impl Bridge {
+impl DoorLink {
     fn new(door: DoorId, map: Rid) -> Self {
         let mut server = NavigationServer3D::singleton();
         let link = server.link_create();
@@ -54,17 +54,17 @@ impl Bridge {
     }
 }
 
-impl Drop for Bridge {
+impl Drop for DoorLink {
     fn drop(&mut self) {
         NavigationServer3D::singleton().free_rid(self.link);
     }
 }
 
-/// The bridges of one level.
+/// The links of one level.
 #[derive(Default)]
-pub(super) struct Bridges(HashMap<DoorId, Bridge>);
+pub(super) struct DoorLinks(HashMap<DoorId, DoorLink>);
 
-impl Bridges {
+impl DoorLinks {
     /// Lays, moves and removes links, to match `survey` and where `graph` has moved since.
     pub fn update(&mut self, graph: &RoomGraph, survey: &Survey, map: Rid) {
         let mut old = std::mem::take(&mut self.0);
@@ -72,19 +72,19 @@ impl Bridges {
             let Some((door, ends)) = graph.door(*id).zip(doorsteps.bridge) else {
                 continue;
             };
-            let mut bridge = old.remove(id).unwrap_or_else(|| Bridge::new(*id, map));
-            bridge.lay(
+            let mut link = old.remove(id).unwrap_or_else(|| DoorLink::new(*id, map));
+            link.lay(
                 ends.map(|end| graph.placement().transform_point3(end)),
                 door.one_way,
             );
-            bridge.follow_door(door.openness, door.locked);
-            self.0.insert(*id, bridge);
+            link.follow_door(door.openness, door.locked);
+            self.0.insert(*id, link);
         }
     }
 
     pub fn follow_door(&mut self, door: DoorId, openness: f32, locked: bool) {
-        if let Some(bridge) = self.0.get_mut(&door) {
-            bridge.follow_door(openness, locked);
+        if let Some(link) = self.0.get_mut(&door) {
+            link.follow_door(openness, locked);
         }
     }
 }

@@ -5,6 +5,7 @@ use prowl_tree::nodes::Role;
 use prowl_tree::runtime::{Exit, Status};
 
 use crate::engine::internals::node_setters;
+use crate::engine::scene::living;
 use crate::tree::blackboard::Blackboard;
 
 const SUCCESS: i32 = 1;
@@ -85,12 +86,12 @@ macro_rules! script_base {
 
             #[func]
             fn get_agent(&self) -> Option<Gd<Node>> {
-                crate::engine::scene::living(&self.agent)
+                living(&self.agent)
             }
 
             #[func]
             fn get_blackboard(&self) -> Option<Gd<Blackboard>> {
-                crate::engine::scene::living(&self.blackboard)
+                living(&self.blackboard)
             }
         }
     };

@@ -5,7 +5,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::engine::scene;
+use crate::engine::scene::lookup;
 
 /// Metres above and below a character's origin between which its floor is looked for. The origin
 /// may be at its centre.
@@ -13,7 +13,7 @@ const FLOOR_ABOVE: f32 = 0.3;
 const FLOOR_BELOW: f32 = 2.0;
 
 /// Where a character and its floor were a frame ago.
-pub struct Footing {
+pub struct Odometer {
     pose: Transform3D,
     floor: Option<(InstanceId, Transform3D)>,
 }
@@ -27,7 +27,7 @@ pub struct Travel {
     pub turn: f32,
 }
 
-impl Footing {
+impl Odometer {
     pub fn of(character: &Gd<Node>) -> Self {
         let pose = pose_of(character);
         let floor = floor_under(character, pose.origin).or_else(|| character.get_parent());
@@ -42,7 +42,7 @@ impl Footing {
         let pose = pose_of(character);
         let floor = self
             .floor
-            .and_then(|(id, before)| Some((scene::lookup::<Node>(id)?, before)))
+            .and_then(|(id, before)| Some((lookup::<Node>(id)?, before)))
             .filter(|(floor, _)| floor.is_inside_tree())
             .map(|(floor, before)| (pose_of(&floor), before, floor));
         if pose == self.pose && floor.as_ref().is_none_or(|(now, before, _)| now == before) {

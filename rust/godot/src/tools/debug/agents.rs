@@ -5,7 +5,7 @@ use godot::prelude::*;
 use prowl_tree::declare::NodeInfo;
 
 use super::subject::{Subject, with_crowd};
-use crate::crowd::crowds;
+use crate::crowd::roster::crowds;
 use crate::engine::convert::to_core;
 use crate::engine::scene::{describe, scene_tree};
 use crate::tree::behaviour_tree::Runner;

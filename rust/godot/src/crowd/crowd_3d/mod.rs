@@ -1,8 +1,8 @@
 //! The `NpcCrowd3D` class: its properties. Scripts' calls are in [`calls`], and its step in [`frame`].
 
 mod calls;
+mod events;
 mod frame;
-mod news;
 
 use std::sync::Arc;
 
@@ -212,7 +212,7 @@ pub struct NpcCrowd3D {
     /// The tree in use, once it has been looked for.
     resource: Option<Option<Gd<BehaviourTreeResource>>>,
     /// The newest version of it that was taken or refused.
-    offered: Option<Arc<Program>>,
+    last_program: Option<Arc<Program>>,
     /// A [member count] that has yet to be met.
     wanted: Option<usize>,
     /// `None` while the model has yet to be baked.
@@ -221,7 +221,7 @@ pub struct NpcCrowd3D {
     /// With the [member threads] that they were asked for by.
     workers: Option<(u32, Arc<Workers>)>,
     costs: roster::Costs,
-    complaints: frame::Complaints,
+    warnings: frame::Warnings,
     base: Base<Node3D>,
 }
 

@@ -1,20 +1,26 @@
 //! Giving a character the parts of a monster.
 
 use godot::classes::{
-    AnimationMixer, CapsuleShape3D, CharacterBody3D, ClassDb, CollisionShape3D, GeometryInstance3D,
-    PhysicsBody3D,
+    AnimationMixer, CapsuleShape3D, CharacterBody3D, CollisionShape3D, GeometryInstance3D,
+    MeshInstance3D, PhysicsBody3D,
 };
+use godot::obj::NewAlloc;
 use godot::prelude::*;
 
-use crate::engine::scene::{Among, component, descendants, is_present};
+use crate::engine::scene::{Among, component, descendants, descendants_of, is_present};
+use crate::tree::behaviour_tree::BehaviourTree;
 use crate::tree::resource::BehaviourTreeResource;
+use crate::world::combat::NpcVitals;
+use crate::world::motion::NavigationMover3D;
+use crate::world::rig::animator::CharacterAnimator;
+use crate::world::senses::SightSensor3D;
 
 /// Metres, for a character that has nothing to measure.
 const USUAL_HEIGHT: f32 = 1.7;
 /// The share of its height at which a character's eyes are.
 const EYE_LEVEL: f32 = 0.9;
 
-pub(super) struct Outfit {
+pub(super) struct MemberSetup {
     pub behaviour: Option<Gd<BehaviourTreeResource>>,
     pub disables_scripts: bool,
     pub disables_extra_colliders: bool,
@@ -35,9 +41,9 @@ pub(super) fn is_character(node: &Gd<Node3D>) -> bool {
         || component::<GeometryInstance3D>(node, Among::Subtree).is_some()
 }
 
-impl Outfit {
+impl MemberSetup {
     /// Puts `character` under `pack`, if it is not there, and gives it what it lacks.
-    pub fn fit(&self, character: Gd<Node3D>, mut pack: Gd<Node>) -> Option<Gd<CharacterBody3D>> {
+    pub fn equip(&self, character: Gd<Node3D>, mut pack: Gd<Node>) -> Option<Gd<CharacterBody3D>> {
         let mut body = character.try_cast::<CharacterBody3D>().unwrap_or_else(wrap);
         body.set_collision_layer(self.collision_layer);
         body.set_collision_mask(self.collision_mask);
@@ -52,14 +58,10 @@ impl Outfit {
         if self.disables_scripts {
             parts_of(&body)
                 .filter(|node| node.get_script().is_some())
-                .for_each(silence);
+                .for_each(stop_callbacks);
         }
         let has_clips = component::<AnimationMixer>(&body, Among::Subtree).is_some();
-        provide(
-            &mut body,
-            "NavigationMover3D",
-            &vdict! { "speed" => self.speed },
-        );
+        ensure_part::<NavigationMover3D>(&mut body, &vdict! { "speed" => self.speed });
         let eyes = vdict! {
             "position" => Vector3::UP * height * EYE_LEVEL,
             "target_group" => &self.target_group,
@@ -68,20 +70,19 @@ impl Outfit {
             "notice_time" => 0.0,
             "interval" => self.tick_interval,
         };
-        provide(&mut body, "SightSensor3D", &eyes);
+        ensure_part::<SightSensor3D>(&mut body, &eyes);
         if has_clips {
-            provide(&mut body, "CharacterAnimator", &VarDictionary::new());
+            ensure_part::<CharacterAnimator>(&mut body, &VarDictionary::new());
         }
-        provide(
-            &mut body,
-            "BehaviourTree",
-            &vdict! { "behaviour" => &self.behaviour.to_variant(), "tick_interval" => self.tick_interval, "player_group" => &self.target_group, "slow_distance" => self.sight_range * 1.5 },
-        );
-        let mut vitals = provide(
-            &mut body,
-            "NpcVitals",
-            &vdict! { "max_health" => self.max_health, "stun_threshold" => 0.0 },
-        )?;
+        let tree = vdict! {
+            "behaviour" => &self.behaviour.to_variant(),
+            "tick_interval" => self.tick_interval,
+            "player_group" => &self.target_group,
+            "slow_distance" => self.sight_range * 1.5,
+        };
+        ensure_part::<BehaviourTree>(&mut body, &tree);
+        let health = vdict! { "max_health" => self.max_health, "stun_threshold" => 0.0 };
+        let mut vitals = ensure_part::<NpcVitals>(&mut body, &health)?;
         let on_death = self.on_death.bind(vslice![body]);
         if !vitals.is_connected("died", &on_death) {
             vitals.connect("died", &on_death);
@@ -90,10 +91,7 @@ impl Outfit {
     }
 
     fn fit_colliders(&self, body: &mut Gd<CharacterBody3D>, height: f32) {
-        let own = body
-            .get_children()
-            .iter_shared()
-            .find_map(|child| child.try_cast::<CollisionShape3D>().ok());
+        let own = component::<CollisionShape3D>(body, Among::Children);
         for part in parts_of(body).skip(1) {
             let is_solid = part
                 .get_parent()
@@ -122,7 +120,7 @@ impl Outfit {
 }
 
 /// Plays its death, lets others walk and shoot through it, and frees it after `seconds` unless those are 0.
-pub(super) fn lay_to_rest(mut body: Gd<CharacterBody3D>, seconds: f64) {
+pub(super) fn make_corpse(mut body: Gd<CharacterBody3D>, seconds: f64) {
     body.set_collision_layer(0);
     if seconds > 0.0
         && let Some(mut tree) = body.get_tree_or_null()
@@ -133,10 +131,12 @@ pub(super) fn lay_to_rest(mut body: Gd<CharacterBody3D>, seconds: f64) {
             .connect("timeout", &body.callable("queue_free"));
     }
     let mixer = component::<AnimationMixer>(&body, Among::Subtree);
-    if let Some(mut eyes) = part(&body, "SightSensor3D") {
+    if let Some(mut eyes) = component::<SightSensor3D>(&body, Among::Subtree) {
         eyes.set_process_mode(godot::classes::node::ProcessMode::DISABLED);
     }
-    if let Some((mut animator, mixer)) = part(&body, "CharacterAnimator").zip(mixer) {
+    if let Some((mut animator, mixer)) =
+        component::<CharacterAnimator>(&body, Among::Subtree).zip(mixer)
+    {
         let is_mapped = animator
             .get("clips")
             .call("has", vslice![StringName::from("death")])
@@ -175,30 +175,26 @@ fn parts_of(body: &Gd<CharacterBody3D>) -> impl Iterator<Item = Gd<Node>> + use<
     std::iter::once(body.clone()).chain(descendants(&body))
 }
 
-fn part(body: &Gd<CharacterBody3D>, class: &str) -> Option<Gd<Node>> {
-    parts_of(body).find(|node| node.is_class(class))
-}
-
-/// The body's part of this `class`. If it has none, one is made with these `properties`.
-fn provide(
+/// The body's `T`. If it has none, one is made with these `properties`.
+fn ensure_part<T: Inherits<Node> + NewAlloc>(
     body: &mut Gd<CharacterBody3D>,
-    class: &str,
     properties: &VarDictionary,
-) -> Option<Gd<Node>> {
+) -> Option<Gd<T>> {
     if !body.is_instance_valid() {
         return None;
     }
-    part(body, class).or_else(|| {
-        let mut node: Gd<Node> = ClassDb::singleton().instantiate(class).try_to().ok()?;
-        properties
-            .iter_shared()
-            .for_each(|(name, value)| node.set(&name.to_string(), &value));
+    component(body, Among::Subtree).or_else(|| {
+        let part = T::new_alloc();
+        let mut node = part.clone().upcast::<Node>();
+        for (name, value) in properties.iter_shared() {
+            node.set(&name.to_string(), &value);
+        }
         body.add_child_ex(&node).force_readable_name(true).done();
-        Some(node)
+        Some(part)
     })
 }
 
-fn silence(mut node: Gd<Node>) {
+fn stop_callbacks(mut node: Gd<Node>) {
     node.set_process(false);
     node.set_physics_process(false);
     node.set_process_input(false);
@@ -209,8 +205,7 @@ fn silence(mut node: Gd<Node>) {
 
 /// Metres from a body's origin to the top of what can be seen of it.
 fn height_of(body: &Gd<Node3D>) -> f32 {
-    let meshes = descendants(&body.clone().upcast())
-        .filter_map(|node| node.try_cast::<godot::classes::MeshInstance3D>().ok());
+    let meshes = descendants_of::<MeshInstance3D>(&body.clone().upcast());
     let tops = meshes.map(|mesh| {
         (mesh.get_global_transform() * mesh.get_aabb()).end().y - body.get_global_position().y
     });

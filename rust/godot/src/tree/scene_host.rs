@@ -9,9 +9,9 @@ use crate::engine::scene::{global_position, lookup, node_ref};
 use crate::tree::value::to_value;
 
 /// Its paths start from this node.
-pub struct PathsFrom(pub NodeRef);
+pub struct SceneHost(pub NodeRef);
 
-impl Host for PathsFrom {
+impl Host for SceneHost {
     fn agent(&mut self) -> Option<NodeRef> {
         Some(self.0).filter(|origin| self.is_alive(*origin))
     }

@@ -12,13 +12,12 @@ use godot::classes::{
 use godot::prelude::*;
 use prowl_world::rooms::{self, DoorId, Floor, RoomGraph, RoomId};
 
-use super::{Door, Room3D, graph_of};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::id_of;
+use crate::world::rooms::{Door, Room3D, graph_of};
 
 /// Floor markings are drawn this far up, clear of the floor itself.
 const LIFT: Vec3 = Vec3::new(0.0, 0.05, 0.0);
-const SENSOR: &str = "SightSensor3D";
 const COLOURS: [(&str, Color); 4] = [
     ("room", Color::from_rgb(0.3, 0.75, 1.0)),
     ("safe", Color::from_rgb(0.35, 1.0, 0.45)),
@@ -97,11 +96,8 @@ impl IEditorNode3DGizmoPlugin for ProwlGizmos {
     }
 
     fn has_gizmo(&self, node: Option<Gd<Node3D>>) -> bool {
-        node.is_some_and(|node| {
-            ["Room3D", "Door", SENSOR]
-                .into_iter()
-                .any(|class| node.is_class(class))
-        })
+        let classes = ["Room3D", "Door", "SightSensor3D"];
+        node.is_some_and(|node| classes.into_iter().any(|class| node.is_class(class)))
     }
 
     fn redraw(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>) {

@@ -47,7 +47,7 @@ enum Shown {
 
 /// Orders for the mixer, to carry out once the animator is unbound.
 #[derive(Default)]
-pub struct Cue {
+pub struct MixerOrders {
     /// A clip, and the seconds into it.
     play: Option<(Clip, f64)>,
     stop: bool,
@@ -61,7 +61,7 @@ pub struct Cue {
     legs: Option<(Clip, Pacing)>,
 }
 
-impl Cue {
+impl MixerOrders {
     /// `driven` is a parameter of an `AnimationTree` that is to be left alone.
     pub fn perform(self, mixer: &Mixer, blend: f64, driven: &StringName) {
         let (rate, blend) = (self.rate.unwrap_or(1.0), self.blend.unwrap_or(blend));
@@ -86,18 +86,18 @@ impl Cue {
 }
 
 #[derive(Default)]
-pub struct Stage {
+pub struct Selector {
     pub gaits: Gaits,
     pub locomotion: Locomotion,
     /// Whether the clips move the body, and so are played at their own rate.
-    pub leads: bool,
+    pub has_root_motion: bool,
     action: Option<Action>,
     shown: Shown,
     /// How far through its cycle the walk or run was a frame ago.
     phase: Option<f32>,
 }
 
-impl Stage {
+impl Selector {
     pub fn action(&self) -> Option<&Action> {
         self.action.as_ref()
     }
@@ -108,7 +108,7 @@ impl Stage {
     }
 
     /// Starts over with other clips.
-    pub fn recast(&mut self, gaits: Gaits) {
+    pub fn set_gaits(&mut self, gaits: Gaits) {
         (self.gaits, self.shown, self.phase) = (gaits, Shown::Nothing, None);
     }
 
@@ -154,7 +154,7 @@ impl Stage {
     }
 
     /// What the mixer must do to show the present state. `paces` is `None` if gaits are off.
-    pub fn cue(&mut self, mixer: &Mixer, paces: Option<Paces>) -> Cue {
+    pub fn orders(&mut self, mixer: &Mixer, paces: Option<Paces>) -> MixerOrders {
         let legs = || {
             let (Mixer::Tree(tree), gait) = (mixer, self.locomotion.gait()) else {
                 return None;
@@ -162,17 +162,17 @@ impl Stage {
             let (clip, _) = self.gaits.get(gait)?;
             let (parts, speed) = (self.gaits.parts_in(tree), self.locomotion.speed());
             let mut pacing = tree.graph.pacing(parts, paces?, gait, speed);
-            pacing.scale = pacing.scale.filter(|_| !self.leads);
+            pacing.scale = pacing.scale.filter(|_| !self.has_root_motion);
             Some((clip.clone(), pacing))
         };
         let legs = legs();
-        Cue {
+        MixerOrders {
             legs,
             ..self.choose(mixer, paces)
         }
     }
 
-    fn choose(&mut self, mixer: &Mixer, paces: Option<Paces>) -> Cue {
+    fn choose(&mut self, mixer: &Mixer, paces: Option<Paces>) -> MixerOrders {
         let gait = self.locomotion.gait();
         let gait_clip = paces.zip(self.gaits.get(gait).cloned());
         let is_walking = gait != Gait::Idle && gait_clip.is_some();
@@ -184,25 +184,25 @@ impl Stage {
         {
             self.shown = Shown::Action;
             let play = (was != Shown::Action).then(|| (action.clip.clone(), action.position));
-            return Cue {
+            return MixerOrders {
                 play,
                 rate: Some(action.speed),
                 blend: action.blend,
                 action: Some(action.clip.clone()),
-                ..Cue::default()
+                ..MixerOrders::default()
             };
         }
         let Some((paces, (clip, stride))) = gait_clip else {
             self.shown = Shown::Nothing;
             let stop = was != Shown::Nothing;
-            return Cue {
+            return MixerOrders {
                 stop,
                 rate: stop.then_some(1.0),
-                ..Cue::default()
+                ..MixerOrders::default()
             };
         };
         self.shown = Shown::Gait(gait);
-        let rate = Some(if self.leads {
+        let rate = Some(if self.has_root_motion {
             1.0
         } else {
             self.locomotion.rate(paces).into()
@@ -210,9 +210,9 @@ impl Stage {
         let playing = mixer.playing();
         // A clip that was imported without looping stops by itself, and is started again.
         if was == self.shown && playing.is_some() {
-            return Cue {
+            return MixerOrders {
                 rate,
-                ..Cue::default()
+                ..MixerOrders::default()
             };
         }
         let in_step = playing
@@ -231,10 +231,10 @@ impl Stage {
         };
         self.phase = self.phase.filter(|_| was == self.shown).or(Some(phase));
         let position = f64::from(phase) * clip.seconds;
-        Cue {
+        MixerOrders {
             play: Some((clip, position)),
             rate,
-            ..Cue::default()
+            ..MixerOrders::default()
         }
     }
 }

@@ -15,7 +15,7 @@ use prowl_crowd::Clip;
 use crate::engine::scene::{Among, component, descendants};
 
 /// A model, ready to be drawn many times.
-pub struct Figure {
+pub struct BakedModel {
     pub mesh: Gd<Mesh>,
     /// In the order that the shader numbers them.
     pub clips: Vec<Clip>,
@@ -28,7 +28,7 @@ struct Joint {
     binding: Transform3D,
 }
 
-impl Figure {
+impl BakedModel {
     /// Bakes `model`, unless it has no triangles. `names` leads from what trees say to its clips.
     pub fn bake(model: &Gd<Node>, names: &Dictionary<StringName, StringName>) -> Option<Self> {
         let skeleton = component::<Skeleton3D>(model, Among::Subtree);
@@ -67,7 +67,7 @@ impl Figure {
         let mut shader = Shader::new_gd();
         shader.set_code(include_str!("member.gdshader"));
         for (surface, source) in (0..).zip(materials) {
-            let mut material = imitate(source, &shader);
+            let mut material = material_like(source, &shader);
             material.set_shader_parameter("poses", &poses.texture.to_variant());
             material.set_shader_parameter("clips", &poses.rows.to_variant());
             mesh.surface_set_material(surface, &material);
@@ -79,7 +79,7 @@ impl Figure {
     }
 
     /// A capsule, for a crowd that has no model yet.
-    pub fn stand_in(radius: f32, height: f32) -> Option<Self> {
+    pub fn capsule(radius: f32, height: f32) -> Option<Self> {
         let mut capsule = CapsuleMesh::new_gd();
         capsule.set_radius(radius.max(0.01));
         capsule.set_height(height.max(0.01));
@@ -88,9 +88,9 @@ impl Figure {
         let mut model = MeshInstance3D::new_alloc();
         model.set_position(Vector3::UP * capsule.get_height() / 2.0);
         model.set_mesh(&capsule);
-        let figure = Self::bake(&model.clone().upcast(), &Dictionary::new());
+        let baked = Self::bake(&model.clone().upcast(), &Dictionary::new());
         model.free();
-        figure
+        baked
     }
 }
 
@@ -241,7 +241,7 @@ fn add_surface(
 }
 
 /// The crowd's material, with the colours and textures of a standard one.
-fn imitate(source: Option<Gd<Material>>, shader: &Gd<Shader>) -> Gd<ShaderMaterial> {
+fn material_like(source: Option<Gd<Material>>, shader: &Gd<Shader>) -> Gd<ShaderMaterial> {
     let mut material = ShaderMaterial::new_gd();
     material.set_shader(shader);
     if let Some(source) = source.and_then(|source| source.try_cast::<BaseMaterial3D>().ok()) {

@@ -6,19 +6,11 @@ use godot::prelude::*;
 use prowl_world::rooms::Link;
 
 use super::Door;
-use crate::engine::convert::to_core;
+use crate::engine::convert::{affine, to_core};
 use crate::engine::scene::{is_present, lookup};
 
 /// Metres, or parts of a unit vector, by which two placings may differ and be the same.
 const TOLERANCE: f32 = 0.005;
-
-/// Where `node` is, in the core's terms.
-pub(super) fn placing_of(node: &Gd<Node3D>) -> Affine3A {
-    let Transform3D { basis, origin } = node.get_global_transform();
-    let [x, y, z, origin] = [basis.col_a(), basis.col_b(), basis.col_c(), origin];
-    let [x, y, z, origin] = [x, y, z, origin].map(|column| to_core(column).into());
-    Affine3A::from_cols(x, y, z, origin)
-}
 
 pub(super) fn is_same(one: Affine3A, other: Affine3A) -> bool {
     one.abs_diff_eq(other, TOLERANCE)
@@ -26,13 +18,13 @@ pub(super) fn is_same(one: Affine3A, other: Affine3A) -> bool {
 
 /// Enough of a map to tell when it must be surveyed again.
 #[derive(Default)]
-pub(super) struct Ground {
+pub(super) struct MapSnapshot {
     regions: Vec<(PackedVector3Array, Affine3A)>,
     /// All but the doors' own.
     pub links: Vec<Link>,
 }
 
-impl Ground {
+impl MapSnapshot {
     pub fn of(map: Rid) -> Self {
         let server = NavigationServer3D::singleton();
         let region = |region| {
@@ -40,7 +32,7 @@ impl Ground {
                 .filter(is_present)?;
             let mesh = node.get_navigation_mesh().filter(|_| node.is_enabled())?;
             (mesh.get_polygon_count() > 0)
-                .then(|| (mesh.get_vertices(), placing_of(&node.upcast())))
+                .then(|| (mesh.get_vertices(), affine(node.get_global_transform())))
         };
         let link = |link| {
             let owner = server.link_get_owner_id(link);

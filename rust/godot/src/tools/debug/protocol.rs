@@ -9,7 +9,7 @@ use prowl_tree::blackboard::Key;
 
 use super::session::Session;
 use super::subject::Subject;
-use super::{roster, words};
+use super::{agents, value_text};
 
 /// Roughly, the bytes of timeline in one answer. Godot's channel drops a message of 8 MiB.
 const MOST_BYTES: usize = 1 << 20;
@@ -20,7 +20,7 @@ pub(super) fn answer(session: &Session, request: &VarDictionary) -> VarDictionar
         session.watch(Subject::from_id(&id));
     }
     if let Some(query) = field::<String>(request, "search") {
-        reply.set("agents", &roster::search(&query));
+        reply.set("agents", &agents::search(&query));
     }
     let places = |name| {
         field::<PackedStringArray>(request, name)
@@ -98,6 +98,6 @@ fn edit(session: &Session, change: &VarDictionary) -> Result<(), String> {
     subject.write(
         &Key::new(&name),
         slot,
-        words::parse(&text, &key.value_type, subject.node())?,
+        value_text::parse(&text, &key.value_type, subject.node())?,
     )
 }

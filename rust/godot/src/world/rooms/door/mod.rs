@@ -11,13 +11,12 @@ use prowl_world::rooms::{self, DoorId, Doorway, Swing, Turns};
 use super::leaves::Leaves;
 use super::level::{Membership, Role};
 use super::{Room3D, warnings, with_graph};
-use crate::engine::checks::{AMOUNT, Call};
+use crate::engine::checks::{AMOUNT, Call, OptionalArg};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::on_main_thread;
 use crate::engine::internals::number_setters;
 use crate::engine::scene::{id_of, lookup};
 use crate::engine::setters::{accepts, accepts_number};
-use crate::tree::value::Optional;
 
 /// A way between two rooms, or between a room and the outside.
 ///
@@ -99,7 +98,7 @@ pub struct Door {
     /// Who wants to go through.
     turns: Turns,
     /// Each agent once for each turn in a row that it has lost to a crowd.
-    jostled: Vec<u64>,
+    retries: Vec<u64>,
     /// Who is keeping it from shutting.
     holders: Turns,
     /// Whether it was told to shut while it was held.
@@ -133,7 +132,7 @@ impl INode3D for Door {
             Node3DNotification::TRANSFORM_CHANGED => self.membership.note_move(),
             Node3DNotification::READY if self.starts_open && !self.locked => {
                 self.swing = Swing::OPEN;
-                self.publish();
+                self.apply_state();
             }
             Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
                 let this = self.to_gd();
@@ -187,7 +186,7 @@ impl Door {
     /// Opens the door, away from the node [param by]. Returns false if it is locked and [param by] has
     /// no key, or [param by] is barred or on the wrong side of a one-way door.
     #[func(gd_self)]
-    fn open(this: Gd<Self>, #[opt(default = Optional::default())] by: Optional) -> bool {
+    fn open(this: Gd<Self>, #[opt(default = OptionalArg::default())] by: OptionalArg) -> bool {
         Call::on(&this, "open")
             .and_then(|call| call.optional_node("by", &by.0))
             .is_some_and(|by| Self::open_for(this, by))
@@ -203,7 +202,7 @@ impl Door {
         if !self.is_close_due {
             self.swing.close();
         }
-        self.publish();
+        self.apply_state();
     }
 
     /// Whether the door is open or opening, and not on its way to shutting.
@@ -266,7 +265,7 @@ impl Door {
         if locked {
             self.close();
         }
-        self.publish();
+        self.apply_state();
         if self.base().is_inside_tree() {
             self.base_mut()
                 .call_deferred("emit_signal", vslice!["lock_changed", locked]);
@@ -291,7 +290,7 @@ impl Door {
                 }
                 self.swing.open(direction < 0);
                 self.is_close_due = false;
-                self.publish();
+                self.apply_state();
             }
             _ => godot_error!("Door.open_direction must be -1, 0 or 1, not {direction}."),
         }
@@ -302,7 +301,7 @@ impl Door {
     fn set_close_after(&mut self, seconds: f32) {
         if accepts_number(&self.to_gd(), "close_after", seconds, AMOUNT) {
             self.close_after = seconds;
-            self.publish();
+            self.apply_state();
         }
     }
 
@@ -366,7 +365,7 @@ impl Door {
 }
 
 impl Door {
-    pub(super) fn describe(&self) -> rooms::Door {
+    pub(crate) fn describe(&self) -> rooms::Door {
         rooms::Door {
             openness: self.get_openness(),
             locked: self.locked,

@@ -1,16 +1,17 @@
 //! The modifier that keeps a character's eyes on whoever it sees.
 
-use godot::classes::{Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
+use godot::classes::{ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 use prowl_world::rig::{Gaze, GazeLimits};
 
-use super::animator::CharacterAnimator;
-use super::bend::DoorBendModifier3D;
-use super::skeleton::{self, RigCache, affine};
-use crate::engine::convert::to_core;
+use super::rig::animator::CharacterAnimator;
+use super::rig::bend::DoorBendModifier3D;
+use super::rig::skeleton::{self, RigCache};
+use super::senses::SightSensor3D;
+use crate::engine::convert::{affine, to_core};
 use crate::engine::internals::number_setters;
-use crate::engine::scene;
-use crate::engine::scene::describe;
+use crate::engine::scene::{Among, component, describe, lookup, node_at};
 use crate::tree::agents::character_of;
 
 /// Seconds.
@@ -79,7 +80,7 @@ impl ISkeletonModifier3D for HeadLookModifier3D {
         let Some(mut skeleton) = self.base().get_skeleton() else {
             return;
         };
-        if Engine::singleton().is_editor_hint() {
+        if is_editor_hint() {
             return;
         }
         self.search_if_due(delta);
@@ -125,13 +126,11 @@ impl HeadLookModifier3D {
                 .ok()?;
             sensor.call("get_target_point", &[]).try_to().ok()?
         } else {
-            let target = scene::node_at(&node, &self.target)?
-                .try_cast::<Node3D>()
-                .ok()?;
+            let target = node_at(&node, &self.target)?.try_cast::<Node3D>().ok()?;
             target.get_global_position()
         };
-        let animator = self.animator.and_then(scene::lookup::<CharacterAnimator>);
-        let action = animator.and_then(|animator| animator.bind().acting());
+        let animator = self.animator.and_then(lookup::<CharacterAnimator>);
+        let action = animator.and_then(|animator| animator.bind().action_name());
         let is_paused =
             action.is_some_and(|name| self.paused_during.contains(&GString::from(&name)));
         let siblings = skeleton.get_children();
@@ -144,7 +143,7 @@ impl HeadLookModifier3D {
     }
 
     fn sensor(&mut self) -> Option<Gd<Node>> {
-        let sensor = self.sensor.and_then(scene::lookup);
+        let sensor = self.sensor.and_then(lookup);
         if sensor.is_none() && self.is_on_character && !self.has_warned {
             self.has_warned = true;
             godot_warn!(
@@ -163,14 +162,16 @@ impl HeadLookModifier3D {
         }
         self.next_search = SEARCH_INTERVAL;
         let character = character_of(&self.to_gd().upcast());
-        let keep_or_find = |known: Option<InstanceId>, class: &str| {
-            known.filter(|id| id.lookup_validity()).or_else(|| {
-                let mut nodes = scene::descendants(character.as_ref()?);
-                Some(nodes.find(|node| node.is_class(class))?.instance_id())
-            })
-        };
-        self.sensor = keep_or_find(self.sensor, "SightSensor3D");
-        self.animator = keep_or_find(self.animator, "CharacterAnimator");
+        self.sensor = keep_or_find::<SightSensor3D>(self.sensor, character.as_ref());
+        self.animator = keep_or_find::<CharacterAnimator>(self.animator, character.as_ref());
         self.is_on_character = character.is_some();
     }
+}
+
+fn keep_or_find<T: Inherits<Node>>(
+    known: Option<InstanceId>,
+    character: Option<&Gd<Node>>,
+) -> Option<InstanceId> {
+    let find = || Some(component::<T>(character?, Among::Subtree)?.instance_id());
+    known.filter(|id| id.lookup_validity()).or_else(find)
 }

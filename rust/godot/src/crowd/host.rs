@@ -12,15 +12,15 @@ use prowl_world::bulk::Bulk;
 
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::{group_members, is_present, lookup, node_ref};
-use crate::tree::paths::PathsFrom;
-use crate::world::senses::{bulk_of_target, is_fellow};
+use crate::tree::scene_host::SceneHost;
+use crate::world::senses::{bulk_of_target, is_moving_npc};
 
 /// How many NPCs one ray may newly pass.
-const MOST_FELLOWS: usize = 16;
+const MOST_NPCS: usize = 16;
 
-pub struct CrowdWorld {
+pub struct CrowdHost {
     /// Its paths start from the crowd.
-    host: PathsFrom,
+    host: SceneHost,
     crowd: Gd<Node3D>,
     targets: Vec<Gd<Node3D>>,
     sight_mask: u32,
@@ -33,10 +33,10 @@ pub struct CrowdWorld {
     collider_key: Variant,
 }
 
-impl CrowdWorld {
+impl CrowdHost {
     pub fn new(crowd: Gd<Node3D>, target_group: &StringName, sight_mask: u32) -> Self {
         Self {
-            host: PathsFrom(crate::engine::scene::node_ref(&crowd)),
+            host: SceneHost(node_ref(&crowd)),
             targets: group_members(&crowd, target_group),
             crowd,
             sight_mask,
@@ -70,7 +70,7 @@ impl CrowdWorld {
     }
 }
 
-impl Host for CrowdWorld {
+impl Host for CrowdHost {
     fn is_alive(&mut self, node: NodeRef) -> bool {
         self.host.is_alive(node)
     }
@@ -88,7 +88,7 @@ impl Host for CrowdWorld {
     }
 }
 
-impl CrowdLevel for CrowdWorld {
+impl CrowdLevel for CrowdHost {
     fn targets(&mut self) -> Vec<NodeRef> {
         self.targets.iter().map(node_ref).collect()
     }
@@ -105,14 +105,14 @@ impl CrowdLevel for CrowdWorld {
         query.set_from(to_godot(from));
         query.set_to(to_godot(to));
         let mut hit = space.intersect_ray(&*query);
-        for _ in 0..MOST_FELLOWS {
+        for _ in 0..MOST_NPCS {
             let body = hit.get(&self.collider_key)?.try_to::<Gd<Object>>().ok();
             let body = body.and_then(|body| body.try_cast::<CharacterBody3D>().ok());
-            let Some(fellow) = body.filter(|body| is_fellow(&body.clone().upcast())) else {
+            let Some(npc) = body.filter(|body| is_moving_npc(&body.clone().upcast())) else {
                 break;
             };
             let mut passed = query.get_exclude();
-            passed.push(fellow.get_rid());
+            passed.push(npc.get_rid());
             query.set_exclude(&passed);
             hit = space.intersect_ray(&*query);
         }

@@ -11,21 +11,21 @@ use crate::engine::scene::{describe, emit, lookup};
 use crate::tree::blackboard::{board_of, write};
 use crate::tree::value::to_variant;
 
-pub(super) fn announce(this: &Gd<NpcCrowd3D>) {
-    let mut news = this
+pub(super) fn emit_all(this: &Gd<NpcCrowd3D>) {
+    let mut events = this
         .clone()
         .bind_mut()
         .crowd_mut()
         .map(Crowd::take_events)
         .unwrap_or_default();
     // Handlers find the blackboard as members left it.
-    news.sort_by_key(|(_, news)| !matches!(news, MemberEvent::SharedWrite(..)));
-    for (member, news) in news {
+    events.sort_by_key(|(_, event)| !matches!(event, MemberEvent::SharedWrite(..)));
+    for (member, event) in events {
         if !this.is_instance_valid() {
             return;
         }
         let member = member.0.cast_signed();
-        match news {
+        match event {
             MemberEvent::Blow(target, Blow::Landed(damage)) => land(this, member, target, damage),
             MemberEvent::Blow(..) => {}
             MemberEvent::Died => emit(this, "member_died", vslice![member]),

@@ -18,9 +18,9 @@ use crate::tree::value::{to_value, to_variant};
 struct Boards(HashMap<InstanceId, Rc<Board>>);
 
 /// A node's claim on its board.
-pub struct Lease(InstanceId);
+pub struct BoardHandle(InstanceId);
 
-impl Drop for Lease {
+impl Drop for BoardHandle {
     fn drop(&mut self) {
         let id = self.0;
         post(move || release(id));
@@ -38,27 +38,28 @@ fn release(id: InstanceId) {
 /// The node's board, made on first use. `None` on a worker thread.
 #[inline]
 pub fn board_of(node: &Gd<Blackboard>) -> Option<Rc<Board>> {
-    opened(node.instance_id_unchecked()).or_else(|| is_main_thread().then(|| open(node.clone())))
+    known_board(node.instance_id_unchecked())
+        .or_else(|| is_main_thread().then(|| open(node.clone())))
 }
 
 /// The board of a node that has been used on this thread before.
 #[inline]
-pub fn opened(node: InstanceId) -> Option<Rc<Board>> {
+pub fn known_board(node: InstanceId) -> Option<Rc<Board>> {
     global::<Boards>().borrow().0.get(&node).cloned()
 }
 
 /// A `Blackboard` whose empty board is ready. Call it on the main thread.
-pub fn new_open() -> Gd<Blackboard> {
+pub fn new_ready() -> Gd<Blackboard> {
     Gd::from_init_fn(|base: Base<Node>| {
         let id = base.to_init_gd().instance_id_unchecked();
-        announce_changes(&register(id), id);
+        signal_changes(&register(id), id);
         Blackboard {
             base,
             parent_board: None,
             initial_values: PhantomVar::default(),
             bindings: PhantomVar::default(),
             presets: Default::default(),
-            lease: Some(Lease(id)),
+            handle: Some(BoardHandle(id)),
         }
     })
 }
@@ -77,7 +78,7 @@ fn open(mut node: Gd<Blackboard>) -> Rc<Board> {
     let board = register(id);
     let (values, parent) = {
         let mut node = node.bind_mut();
-        node.lease = Some(Lease(id));
+        node.handle = Some(BoardHandle(id));
         // Scenes share their exported values, and agents must not.
         let values = node.presets.get_mut().map(|presets| {
             [
@@ -97,11 +98,11 @@ fn open(mut node: Gd<Blackboard>) -> Rc<Board> {
     if let Some(parent) = parent {
         board.set_parent(board_of(&parent));
     }
-    announce_changes(&board, id);
+    signal_changes(&board, id);
     board
 }
 
-fn announce_changes(board: &Rc<Board>, node: InstanceId) {
+fn signal_changes(board: &Rc<Board>, node: InstanceId) {
     let weak = Rc::downgrade(board);
     board.listen(move |key, value| {
         bindings::push(&weak, key, value);

@@ -120,24 +120,12 @@ impl Files for Project {
             None => return Ok(None),
             Some(root) => {
                 let classes = self.classes(root);
-                let advice = || {
-                    suggest(
-                        path_or_class,
-                        classes.keys().map(String::as_str),
-                        "give its path instead",
-                    )
-                };
-                let missing = || {
-                    format!(
-                        "no script in the project has that `class_name`; {}",
-                        advice()
-                    )
-                };
-                classes
-                    .get(path_or_class)
-                    .ok_or_else(missing)?
-                    .display()
-                    .to_string()
+                let script = classes.get(path_or_class).ok_or_else(|| {
+                    let names = classes.keys().map(String::as_str);
+                    let advice = suggest(path_or_class, names, "give its path instead");
+                    format!("no script in the project has that `class_name`; {advice}")
+                })?;
+                script.display().to_string()
             }
         };
         Ok(Some(

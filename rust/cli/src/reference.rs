@@ -1,9 +1,9 @@
 //! `prowl reference`: the manual's page of nodes, from their declarations.
 
+use std::fmt::Display;
 use std::io::{Result, Write};
 
 use prowl_nodes::standard_registry;
-use prowl_tree::blackboard::ValueType;
 use prowl_tree::compile::{MAX_DEPTH, MAX_EXPANDED_BYTES, MAX_NODES};
 use prowl_tree::declare::{Category, Declaration, FieldKind, FieldSpec};
 use prowl_tree::{expr, syntax};
@@ -107,11 +107,7 @@ fn takes(field: &FieldSpec) -> String {
         FieldKind::Expression(value_type) => {
             format!("an expression: {}{notes}", either(&[value_type]))
         }
-        FieldKind::Choice(words) => words
-            .iter()
-            .map(|word| format!("`{word}`"))
-            .collect::<Vec<_>>()
-            .join(", "),
+        FieldKind::Choice(words) => either(words),
         FieldKind::Script => "a script's path or `class_name`".into(),
         FieldKind::Tree => "a tree's path or `Var`".into(),
         FieldKind::List => "a list of values and `Var`s".into(),
@@ -147,12 +143,9 @@ fn write_limits(out: &mut impl Write) -> Result<()> {
     Ok(())
 }
 
-fn either(types: &[ValueType]) -> String {
-    types
-        .iter()
-        .map(|value_type| format!("`{value_type}`"))
-        .collect::<Vec<_>>()
-        .join(", ")
+fn either(words: &[impl Display]) -> String {
+    let in_code: Vec<_> = words.iter().map(|word| format!("`{word}`")).collect();
+    in_code.join(", ")
 }
 
 fn link(heading: &str) -> String {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 use prowl_nodes::standard_registry;
-use prowl_tree::blackboard::{Board, NodeRef, Value, View};
+use prowl_tree::blackboard::{Board, Value, View};
 use prowl_tree::compile::{Compiled, Files, Registry, compile_bytes};
 use prowl_tree::host::Host;
 use prowl_tree::offer;

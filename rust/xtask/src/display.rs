@@ -1,6 +1,7 @@
 //! Somewhere for Godot to open a window.
 
-use std::env::{self, consts::OS};
+use std::env::consts::OS;
+use std::env::{self};
 use std::process::Command;
 use std::time::Duration;
 
@@ -24,27 +25,16 @@ impl VirtualDisplay {
             return Ok(Self { server: None });
         }
         let advice = "on Debian, sudo apt-get install xvfb libgl1 libgl1-mesa-dri libglx-mesa0";
-        let mut command = Command::new(process::require("Xvfb", advice)?);
+        let mut command = process::require("Xvfb", advice)?;
         // The server picks a free display, and prints its number once it is ready.
-        command.args([
-            "-displayfd",
-            "1",
-            "-nolisten",
-            "tcp",
-            "-screen",
-            "0",
-            &format!("{width}x{height}x24"),
-        ]);
+        command.args(["-displayfd", "1", "-nolisten", "tcp"]);
+        command.args(["-screen", "0", &format!("{width}x{height}x24")]);
         let mut server = Watched::start(command, Duration::from_secs(60))?;
         loop {
-            if let Ok(number) = server
-                .next_line()?
-                .context("Xvfb did not start")?
-                .parse::<u32>()
-            {
-                return Ok(Self {
-                    server: Some((server, format!(":{number}"))),
-                });
+            let line = server.next_line()?.context("Xvfb did not start")?;
+            if line.parse::<u32>().is_ok() {
+                let server = Some((server, format!(":{line}")));
+                return Ok(Self { server });
             }
         }
     }
@@ -54,11 +44,7 @@ impl VirtualDisplay {
         if let Some((_, name)) = &self.server {
             godot.env("DISPLAY", name).env_remove("WAYLAND_DISPLAY");
         }
-        godot.args([
-            "--rendering-method",
-            "gl_compatibility",
-            "--audio-driver",
-            "Dummy",
-        ]);
+        godot.args(["--rendering-method", "gl_compatibility"]);
+        godot.args(["--audio-driver", "Dummy"]);
     }
 }

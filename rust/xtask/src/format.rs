@@ -16,7 +16,7 @@ pub fn run() -> Result<()> {
 
 /// `cargo fmt` would miss the modules that a macro declares, and the crates outside the workspace.
 pub fn rust(root: &Path) -> Result<Command> {
-    let mut command = Command::new(process::require("rustfmt", "rustup component add rustfmt")?);
+    let mut command = process::require("rustfmt", "rustup component add rustfmt")?;
     command.current_dir(root).arg("--edition=2024");
     command.args(sources::ending_in(root, ".rs")?);
     Ok(command)
@@ -37,10 +37,7 @@ pub fn trees(root: &Path) -> Result<Command> {
 
 /// One of gdtoolkit's programs, on every script.
 pub fn gdtoolkit(program: &str, root: &Path) -> Result<Command> {
-    let mut command = Command::new(process::require(
-        program,
-        "install it with `pipx install gdtoolkit`",
-    )?);
+    let mut command = process::require(program, "install it with `pipx install gdtoolkit`")?;
     command
         .current_dir(root)
         .args(sources::ending_in(root, ".gd")?);

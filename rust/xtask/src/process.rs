@@ -1,18 +1,19 @@
 //! Runs other programs: on this terminal, or watched for a time-out.
 
 use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 
-/// Finds a program on PATH, or says how to get it.
-pub fn require(program: &str, advice: &str) -> Result<PathBuf> {
-    which::which(program).map_err(|_| anyhow::anyhow!("{program} is missing: {advice}"))
+/// A program on PATH. If it is missing, the error gives `advice`.
+pub fn require(program: &str, advice: &str) -> Result<Command> {
+    let found = which::which(program).map(Command::new);
+    found.map_err(|_| anyhow!("{program} is missing: {advice}"))
 }
 
 /// Runs a program on this terminal, and fails if it does.
@@ -43,7 +44,7 @@ pub fn capture(command: Command, time_limit: Duration) -> Result<(ExitStatus, St
     let mut output = String::new();
     while let Some(line) = watched
         .next_line()
-        .map_err(|error| anyhow::anyhow!("{error}:\n{output}"))?
+        .map_err(|error| anyhow!("{error}:\n{output}"))?
     {
         output += &line;
         output.push('\n');
@@ -119,7 +120,7 @@ impl Watched {
     }
 
     fn timed_out(&self) -> anyhow::Error {
-        anyhow::anyhow!(
+        anyhow!(
             "{} timed out after {} s",
             self.name,
             self.time_limit.as_secs()

@@ -24,10 +24,7 @@ pub fn listed(root: &Path, options: &[&str]) -> Result<Vec<PathBuf>> {
 }
 
 pub fn git(root: &Path) -> Result<Command> {
-    let mut git = Command::new(process::require(
-        "git",
-        "install it with your package manager",
-    )?);
+    let mut git = process::require("git", "install it with your package manager")?;
     git.current_dir(root);
     Ok(git)
 }

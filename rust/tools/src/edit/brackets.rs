@@ -1,9 +1,9 @@
 //! Adding to and removing from a list, map or record, in the style that it is written in.
 
-use prowl_tree::syntax::{Item, ItemKind, Span};
+use prowl_tree::syntax::{Item, Span};
 
 use super::fragment::Fragment;
-use super::text::{SourceText, Splice, span};
+use super::text::{SourceText, Splice};
 
 /// Characters that a line may grow to before its list or map is spread over several.
 const WIDEST_LINE: usize = 100;
@@ -20,32 +20,17 @@ pub(super) struct Brackets<'a> {
 
 impl<'a> Brackets<'a> {
     pub(super) fn of(source: &'a SourceText, item: &Item) -> Self {
-        let mut opening = item.span.start;
-        let mut members: Vec<_> = match &item.kind {
-            ItemKind::List(items) => items.iter().map(|item| item.span).collect(),
-            ItemKind::Map(pairs) => pairs
-                .iter()
-                .map(|(key, value)| span(key.span.start, value.span.end))
-                .collect(),
-            ItemKind::Record(record) => {
-                opening = source.next_token(record.name.span.end);
-                let fields = record
-                    .fields
-                    .iter()
-                    .map(|(name, value)| span(name.span.start, value.span.end));
-                fields
-                    .chain(record.values.iter().map(|value| value.span))
-                    .collect()
-            }
-            _ => Vec::new(),
-        };
-        members.sort_by_key(|member| member.start);
+        let name = item.as_record().map(|record| record.name.span);
+        let opening = name.map_or(item.span.start, |name| source.next_token(name.end));
+        let members = item.members().into_iter();
+        let members = members
+            .map(|(label, value)| Span::new(label.unwrap_or(value.span).start, value.span.end));
         Self {
             source,
-            inside: (opening < item.span.end).then(|| span(opening + 1, item.span.end - 1)),
+            inside: (opening < item.span.end).then(|| Span::new(opening + 1, item.span.end - 1)),
             end: item.span.end,
-            is_record: item.as_record().is_some(),
-            members,
+            is_record: name.is_some(),
+            members: members.collect(),
         }
     }
 
@@ -70,11 +55,11 @@ impl<'a> Brackets<'a> {
     pub(super) fn extent(&self, index: usize) -> Span {
         let (start, end) = (self.members[index].start, self.end_of(index));
         match self.source.starts_line(start) {
-            true => span(
+            true => Span::new(
                 self.source.before_leading_comments(start),
                 self.source.after_trailing_comments(end),
             ),
-            false => span(start, end),
+            false => Span::new(start, end),
         }
     }
 
@@ -84,7 +69,7 @@ impl<'a> Brackets<'a> {
             let text = self
                 .source
                 .join(&new.into_lines(""), self.source.indent_at(self.end));
-            return vec![(span(self.end, self.end), format!("({text})"))];
+            return vec![(Span::new(self.end, self.end), format!("({text})"))];
         };
         let neighbour = self.members.get(index).or(self.members.last());
         let is_spread = match neighbour {
@@ -106,7 +91,7 @@ impl<'a> Brackets<'a> {
                 (None, Some(last)) => (last.end, format!(", {text}")),
                 (None, None) => (inside.start, text),
             };
-            vec![(span(at, at), text)]
+            vec![(Span::new(at, at), text)]
         }
     }
 
@@ -148,7 +133,7 @@ impl<'a> Brackets<'a> {
         if let Some(previous) = index.checked_sub(1) {
             at = self.end_of(previous);
             if self.comma_end(previous).is_none() {
-                splices.push((span(at, at), ",".to_owned()));
+                splices.push((Span::new(at, at), ",".to_owned()));
             }
         }
         at = source.after_trailing_comments(at);
@@ -167,41 +152,45 @@ impl<'a> Brackets<'a> {
                 outer
             };
         }
-        splices.push((span(at, end), text));
+        splices.push((Span::new(at, end), text));
         splices
     }
 
     /// Removes a member. Of the comments in it and around it, only those in `dropped` go too.
     pub(super) fn remove(&self, index: usize, dropped: Span) -> Vec<Splice> {
         let source = self.source;
-        let mut part = span(self.members[index].start, self.end_of(index));
+        let mut part = Span::new(self.members[index].start, self.end_of(index));
         if dropped != Span::default() {
-            part = span(part.start.min(dropped.start), part.end.max(dropped.end));
+            part = Span::new(part.start.min(dropped.start), part.end.max(dropped.end));
         }
         let kept = source.surviving_comments(part, dropped);
-        let is_blank = |start, end| span(start, end).of(&source.text).trim().is_empty();
+        let is_blank = |start, end| Span::new(start, end).of(&source.text).trim().is_empty();
         let is_all =
             |inside: &Span| is_blank(inside.start, part.start) && is_blank(part.end, inside.end);
         let previous = index
             .checked_sub(1)
             .map(|previous| self.members[previous].end);
-        let follows_on =
-            |end: &usize| span(*end, part.start).of(&source.text).trim_matches(' ') == ",";
+        let follows_on = |end: &usize| {
+            Span::new(*end, part.start)
+                .of(&source.text)
+                .trim_matches(' ')
+                == ","
+        };
 
         part = if !kept.is_empty() {
-            span(part.start, source.after_spaces(part.end))
+            Span::new(part.start, source.after_spaces(part.end))
         } else if let Some(inside) = self.inside.filter(is_all) {
             inside
         } else if let Some(end) = previous
             .filter(follows_on)
             .filter(|_| self.comma_end(index).is_none())
         {
-            span(end, part.end)
+            Span::new(end, part.end)
         } else {
             match (source.starts_line(part.start), source.next_line(part.end)) {
-                (true, Some(next)) => span(source.before_spaces(part.start), next),
-                (false, Some(_)) => span(source.before_spaces(part.start), part.end),
-                (_, None) => span(part.start, source.after_spaces(part.end)),
+                (true, Some(next)) => Span::new(source.before_spaces(part.start), next),
+                (false, Some(_)) => Span::new(source.before_spaces(part.start), part.end),
+                (_, None) => Span::new(part.start, source.after_spaces(part.end)),
             }
         };
         vec![(part, kept)]

@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use prowl_tree::compile::FORMAT_VERSION;
+use prowl_tree::syntax::Span;
 
-use super::brackets::Brackets;
 use super::document::Document;
 use super::draft::Draft;
 use super::fragment::Fragment;
 use super::keys::KeyEntry;
-use super::text::span;
 use super::{Outcome, Place, refusal, values};
 
 impl Document {
@@ -75,7 +74,7 @@ impl Document {
     /// The root's children, with every comment between them.
     fn pasted_nodes(&self) -> Outcome<Vec<Fragment>> {
         let (source, children) = (self.source()?, &self.node(0)?.children);
-        let brackets: Brackets<'_> = self.membership(1)?.0;
+        let (brackets, _) = self.membership(1)?;
         let mut start = 0;
         let fragment = |(index, &child): (usize, &usize)| {
             let end = if index + 1 == children.len() {
@@ -83,7 +82,7 @@ impl Document {
             } else {
                 brackets.extent(index).end
             };
-            let extent = span(std::mem::replace(&mut start, end), end);
+            let extent = Span::new(std::mem::replace(&mut start, end), end);
             Fragment::with_comments(source, self.nodes()[child].span, extent)
         };
         Ok(children.iter().enumerate().map(fragment).collect())
@@ -125,12 +124,7 @@ impl Draft {
             .iter()
             .filter(|key| key.is_private)
         {
-            self.set_entry(
-                index,
-                "with",
-                key.name,
-                Some(&format!("Var({})", values::quote(key.name))),
-            )?;
+            self.set_entry(index, "with", key.name, Some(&values::var(key.name)))?;
         }
         Ok(())
     }

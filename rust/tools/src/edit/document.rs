@@ -7,7 +7,7 @@ use prowl_tree::declare::{Declaration, FieldKind, FieldSpec};
 use prowl_tree::syntax::{Item, ItemKind, Record, Span};
 
 use super::brackets::Brackets;
-use super::text::{SourceText, contains, span};
+use super::text::{SourceText, contains};
 use super::{Outcome, Refusal, refusal};
 
 /// One version of a tree file. It is cheap to clone.
@@ -49,13 +49,27 @@ pub struct Node {
 }
 
 impl Node {
+    /// The fields of its kind, if that is known.
+    pub(super) fn parameters(&self) -> impl Iterator<Item = &'static FieldSpec> + use<> {
+        self.declaration
+            .into_iter()
+            .flat_map(Declaration::parameters)
+    }
+
+    pub(super) fn parameter(&self, name: &str) -> Option<&'static FieldSpec> {
+        self.parameters().find(|spec| spec.name == name)
+    }
+
     /// The fields that can hold its children.
     pub(super) fn slots(&self) -> impl Iterator<Item = &'static FieldSpec> + use<> {
-        let fields = self
-            .declaration
-            .into_iter()
-            .flat_map(Declaration::parameters);
-        fields.filter(|spec| matches!(spec.kind, FieldKind::Child | FieldKind::Children))
+        self.parameters()
+            .filter(|spec| matches!(spec.kind, FieldKind::Child | FieldKind::Children))
+    }
+
+    /// Their names. The usual ones count whatever its kind, so that a mistake hides no nodes.
+    pub(super) fn slot_names(&self) -> Vec<&'static str> {
+        let own = self.slots().map(|spec| spec.name);
+        own.chain(["child", "children"]).collect()
     }
 
     pub(super) fn title(&self) -> &str {
@@ -121,7 +135,7 @@ impl Document {
     pub fn node_at(&self, offset: usize) -> Option<usize> {
         self.nodes
             .iter()
-            .rposition(|node| contains(node.span, span(offset, offset + 1)))
+            .rposition(|node| contains(node.span, Span::new(offset, offset + 1)))
     }
 
     /// The words of the comments above and beside a node.
@@ -130,7 +144,10 @@ impl Document {
             return String::new();
         };
         let own = self.nodes[node].span;
-        let around = [span(extent.start, own.start), span(own.end, extent.end)];
+        let around = [
+            Span::new(extent.start, own.start),
+            Span::new(own.end, extent.end),
+        ];
         let comments = around.into_iter().flat_map(|part| source.comments_in(part));
         let words = comments.map(|comment| {
             let text = comment.of(&source.text);
@@ -202,11 +219,8 @@ impl Document {
     pub(super) fn outermost(&self, nodes: &[usize]) -> Outcome<Vec<usize>> {
         let mut sorted = nodes.to_vec();
         sorted.sort_unstable();
-        self.node(
-            *sorted
-                .last()
-                .ok_or_else(|| refusal("Select a node first."))?,
-        )?;
+        let last = sorted.last().ok_or_else(|| refusal("Select a node first."));
+        self.node(*last?)?;
         sorted.dedup_by(|later, earlier| *later < self.nodes[*earlier].end);
         Ok(sorted)
     }
@@ -269,26 +283,19 @@ impl Outliner {
         if let Some(parent) = parent {
             self.nodes[parent].children.push(index);
         }
-        // The usual fields count whatever the kind, so that a mistake hides no nodes.
-        let slots = self.nodes[index].slots().map(|spec| spec.name);
-        let mut slots: Vec<_> = slots.chain(["child", "children"]).collect();
+        let mut slots = self.nodes[index].slot_names();
         for (name, value) in record.iter().flat_map(|record| &record.fields) {
             let Some(field) = slots.iter().copied().find(|slot| *slot == name.text) else {
                 continue;
             };
             slots.retain(|slot| *slot != field);
-            match value.present() {
-                Some(
-                    list @ Item {
-                        kind: ItemKind::List(children),
-                        ..
-                    },
-                ) => {
-                    children
-                        .iter()
-                        .for_each(|child| self.add(child, Some(index), field, list));
+            match value.present().map(|value| (value, &value.kind)) {
+                Some((list, ItemKind::List(children))) => {
+                    for child in children {
+                        self.add(child, Some(index), field, list);
+                    }
                 }
-                Some(child) => self.add(child, Some(index), field, item),
+                Some((child, _)) => self.add(child, Some(index), field, item),
                 None => {}
             }
         }

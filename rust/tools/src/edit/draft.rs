@@ -5,7 +5,7 @@ use prowl_tree::syntax::{Item, ItemKind, Span};
 use super::brackets::Brackets;
 use super::document::Document;
 use super::fragment::Fragment;
-use super::text::{SourceText, Splice, span, spliced};
+use super::text::{SourceText, Splice, spliced};
 use super::{Outcome, refusal};
 
 /// An edit is a few small steps. The text is read again after each, so none works on stale places.
@@ -86,7 +86,7 @@ fn hoist_comments(
     comments
         .map(|comment| {
             (
-                span(line, line),
+                Span::new(line, line),
                 format!("{indent}{comment}{}", source.newline()),
             )
         })

@@ -1,6 +1,6 @@
 //! Reading and setting a node's parameters.
 
-use prowl_tree::declare::{Declaration, FieldKind, FieldSpec};
+use prowl_tree::declare::{FieldKind, FieldSpec};
 use prowl_tree::syntax::{ItemKind, Span};
 
 use super::brackets::Brackets;
@@ -16,8 +16,7 @@ impl Document {
         let Ok(record) = self.record(node) else {
             return Vec::new();
         };
-        let slots = self.nodes()[node].slots().map(|spec| spec.name);
-        let slots: Vec<_> = slots.chain(["child", "children"]).collect();
+        let slots = self.nodes()[node].slot_names();
         let mut fields = Vec::new();
         for (name, value) in record
             .fields
@@ -45,17 +44,11 @@ impl Draft {
         value: Option<&str>,
     ) -> Outcome {
         let value = value.map(values::checked).transpose()?;
-        let is_slot = |name| {
-            self.document.nodes()[node]
-                .slots()
-                .any(|spec| spec.name == name)
-        };
         self.document.record(node)?;
-        match field
-            .split_once('/')
-            .map_or((field, None), |(map, entry)| (map, Some(entry)))
-        {
-            (name, _) if !values::is_word(name) || is_slot(name) => {
+        let mut slots = self.document.nodes()[node].slots();
+        let entry = field.split_once('/').map(|(map, entry)| (map, Some(entry)));
+        match entry.unwrap_or((field, None)) {
+            (name, _) if !values::is_word(name) || slots.any(|spec| spec.name == name) => {
                 Err(refusal(format!("`{name}` is not a parameter.")))
             }
             (map, Some(entry)) => self.set_entry(node, map, entry, value),
@@ -69,10 +62,7 @@ impl Draft {
         let Some(value) = value else {
             return self.commit(drop_field(source, item, field));
         };
-        let declared = self.document.nodes()[node]
-            .declaration
-            .into_iter()
-            .flat_map(Declaration::parameters);
+        let declared = self.document.nodes()[node].parameters();
         let (slots, plain): (Vec<&FieldSpec>, Vec<_>) =
             declared.partition(|spec| matches!(spec.kind, FieldKind::Child | FieldKind::Children));
         let order = ["name", "disabled"]

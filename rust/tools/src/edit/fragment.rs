@@ -2,7 +2,7 @@
 
 use prowl_tree::syntax::Span;
 
-use super::text::{SourceText, span};
+use super::text::SourceText;
 
 /// A member of a list, map or record, free of its indentation.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +33,7 @@ impl Fragment {
     /// The text of `part`, with the comments around it that lie in `extent`.
     pub(super) fn with_comments(source: &SourceText, part: Span, extent: Span) -> Self {
         let comments = |start, end| {
-            let found = source.comments_in(span(start, end)).iter();
+            let found = source.comments_in(Span::new(start, end)).iter();
             found
                 .map(|comment| comment.of(&source.text).to_owned())
                 .collect()
@@ -90,17 +90,16 @@ impl Fragment {
         }
     }
 
-    /// A `Sequence` of `members`, or the only one itself.
-    pub(super) fn group(mut members: Vec<Self>, indent_step: &str) -> Self {
-        if members.len() == 1 {
+    /// A list of `members` or, where only one node fits, the only one or a `Sequence` of them.
+    pub(super) fn joined(mut members: Vec<Self>, is_list: bool, indent_step: &str) -> Self {
+        if !is_list && members.len() == 1 {
             return members.remove(0);
         }
-        let mut group = Self::list(members, indent_step).prefixed("Sequence(children: ");
-        group
-            .lines
-            .last_mut()
-            .into_iter()
-            .for_each(|line| line.push(')'));
-        group
+        let mut list = Self::list(members, indent_step);
+        if let (false, Some(last)) = (is_list, list.lines.last_mut()) {
+            last.push(')');
+            return list.prefixed("Sequence(children: ");
+        }
+        list
     }
 }

@@ -42,23 +42,9 @@ impl History {
         if text == self.text {
             return;
         }
-        let same = |(a, b): &(char, char)| a == b;
-        let bytes = |(same, _): (char, char)| same.len_utf8();
-        let start: usize = self
-            .text
-            .chars()
-            .zip(text.chars())
-            .take_while(same)
-            .map(bytes)
-            .sum();
+        let start = shared_bytes(self.text.chars(), text.chars());
         let (old, new) = (&self.text[start..], &text[start..]);
-        let tail: usize = old
-            .chars()
-            .rev()
-            .zip(new.chars().rev())
-            .take_while(same)
-            .map(bytes)
-            .sum();
+        let tail = shared_bytes(old.chars().rev(), new.chars().rev());
         self.changes.push(Change {
             parent: self.current,
             start,
@@ -77,33 +63,28 @@ impl History {
         let (mut meeting, mut redo) = (revision, Vec::new());
         while self.current != meeting {
             if self.current > meeting {
-                let Change {
-                    parent,
-                    start,
-                    removed,
-                    inserted,
-                } = &self.changes[self.current - 1];
-                self.text
-                    .replace_range(*start..start + inserted.len(), removed);
-                self.current = *parent;
+                let undone = &self.changes[self.current - 1];
+                let place = undone.start..undone.start + undone.inserted.len();
+                self.text.replace_range(place, &undone.removed);
+                self.current = undone.parent;
             } else {
                 redo.push(&self.changes[meeting - 1]);
                 meeting = self.changes[meeting - 1].parent;
             }
         }
-        for Change {
-            start,
-            removed,
-            inserted,
-            ..
-        } in redo.into_iter().rev()
-        {
-            self.text
-                .replace_range(*start..start + removed.len(), inserted);
+        for change in redo.into_iter().rev() {
+            let place = change.start..change.start + change.removed.len();
+            self.text.replace_range(place, &change.inserted);
         }
         self.current = revision;
         Some(&self.text)
     }
+}
+
+/// The length of what both start with.
+fn shared_bytes(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
+    let shared = one.zip(other).take_while(|(a, b)| a == b);
+    shared.map(|(same, _)| same.len_utf8()).sum()
 }
 
 #[cfg(test)]

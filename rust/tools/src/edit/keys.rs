@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use prowl_tree::compile::Files;
-use prowl_tree::declare::{Declaration, FieldKind};
+use prowl_tree::declare::FieldKind;
 use prowl_tree::expr::key_mentions;
 use prowl_tree::syntax::{self, Item, ItemKind, Span};
 
@@ -11,7 +11,7 @@ use super::brackets::Brackets;
 use super::document::Document;
 use super::draft::{Draft, drop_field, entries, entry, put_field};
 use super::fragment::Fragment;
-use super::text::{span, spliced};
+use super::text::{Splice, spliced};
 use super::{Outcome, refusal, values};
 
 /// A key as a file declares it.
@@ -30,26 +30,29 @@ pub struct KeyEntry<'a> {
     pub(super) span: Span,
 }
 
-/// A string in a node that names keys.
-struct Use<'a> {
-    string: &'a Item,
-    is_expression: bool,
+/// A string that names keys.
+enum Use<'a> {
+    Name(&'a Item),
+    Expression(&'a Item),
 }
 
 impl<'a> Use<'a> {
     fn keys(&self) -> Vec<&'a str> {
-        let text = self.string.as_str().unwrap_or_default();
-        match self.is_expression {
-            true => key_mentions(text).into_iter().map(|(_, key)| key).collect(),
-            false => vec![text],
+        match self {
+            Self::Name(string) => Vec::from_iter(string.as_str()),
+            Self::Expression(string) => {
+                let mentions = key_mentions(string.as_str().unwrap_or_default());
+                mentions.into_iter().map(|(_, key)| key).collect()
+            }
         }
     }
 
-    fn renamed(&self, old: &str, new: &str) -> String {
-        let text = self.string.as_str().unwrap_or_default();
-        if !self.is_expression {
-            return new.to_owned();
-        }
+    fn renamed(&self, old: &str, new: &str) -> Splice {
+        let string = match self {
+            Self::Name(string) => return (string.span, values::quote(new)),
+            Self::Expression(string) => string,
+        };
+        let text = string.as_str().unwrap_or_default();
         let is_plain = matches!(key_mentions(new)[..], [(_, whole)] if whole == new);
         let written = if is_plain {
             new.to_owned()
@@ -59,11 +62,10 @@ impl<'a> Use<'a> {
         let mentions = key_mentions(text)
             .into_iter()
             .filter(|(_, key)| *key == old);
-        spliced(
-            text,
-            mentions
-                .map(|(place, _)| (place, written.clone()))
-                .collect(),
+        let splices = mentions.map(|(place, _)| (place, written.clone()));
+        (
+            string.span,
+            values::quote(&spliced(text, splices.collect())),
         )
     }
 }
@@ -89,7 +91,7 @@ impl Document {
                     },
                     declaration,
                     is_private,
-                    span: span(key.span.start, value.span.end),
+                    span: Span::new(key.span.start, value.span.end),
                 });
             }
         }
@@ -117,34 +119,23 @@ impl Document {
         let node = &self.nodes()[index];
         let mut uses = Vec::new();
         for (name, value) in &record.fields {
-            let mut specs = node
-                .declaration
-                .into_iter()
-                .flat_map(Declaration::parameters);
-            let kind = specs
-                .find(|spec| spec.name == name.text)
-                .map(|spec| spec.kind);
-            let is_expression = matches!(kind, Some(FieldKind::Expression(_)));
-            match value.present() {
-                _ if node
-                    .children
-                    .iter()
-                    .any(|&child| self.nodes()[child].field == name.text) => {}
-                Some(string)
-                    if string.as_str().is_some()
-                        && (is_expression || matches!(kind, Some(FieldKind::Key(_)))) =>
-                {
-                    uses.push(Use {
-                        string,
-                        is_expression,
-                    });
+            if node
+                .children
+                .iter()
+                .any(|&child| self.nodes()[child].field == name.text)
+            {
+                continue;
+            }
+            let kind = node.parameter(&name.text).map(|spec| spec.kind);
+            match (
+                kind,
+                value.present().filter(|value| value.as_str().is_some()),
+            ) {
+                (Some(FieldKind::Expression(_)), Some(string)) => {
+                    uses.push(Use::Expression(string))
                 }
-                _ => value.walk(&mut |item| {
-                    uses.extend(item.as_var().map(|string| Use {
-                        string,
-                        is_expression: false,
-                    }))
-                }),
+                (Some(FieldKind::Key(_)), Some(string)) => uses.push(Use::Name(string)),
+                _ => value.walk(&mut |item| uses.extend(item.as_var().map(Use::Name))),
             }
         }
         uses
@@ -263,30 +254,16 @@ impl Draft {
         if before.key(new).is_ok() {
             return Err(refusal(format!("There is already a key called `{new}`.")));
         }
-        let declared = entry(before.section(is_private), old).map(|(_, string, _)| Use {
-            string,
-            is_expression: false,
-        });
-        let uses = (0..before.nodes().len())
-            .flat_map(|node| before.uses(node))
-            .chain(declared);
-        let affected = uses.filter(|found| found.keys().contains(&old));
-        self.commit(
-            affected
-                .map(|found| (found.string.span, values::quote(&found.renamed(old, new))))
-                .collect(),
-        )?;
-        for node in before
-            .subtrees_sharing(old, files)
-            .into_iter()
-            .filter(|_| !is_private)
-        {
-            self.set_entry(
-                node,
-                "with",
-                old,
-                Some(&format!("Var({})", values::quote(new))),
-            )?;
+        let declared = entry(before.section(is_private), old).map(|(_, name, _)| Use::Name(name));
+        let uses = (0..before.nodes().len()).flat_map(|node| before.uses(node));
+        let affected = uses
+            .chain(declared)
+            .filter(|found| found.keys().contains(&old));
+        self.commit(affected.map(|found| found.renamed(old, new)).collect())?;
+        if !is_private {
+            for node in before.subtrees_sharing(old, files) {
+                self.set_entry(node, "with", old, Some(&values::var(new)))?;
+            }
         }
         Ok(())
     }

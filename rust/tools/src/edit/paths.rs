@@ -1,30 +1,23 @@
 //! The paths of scripts and subtrees, when files or nodes move.
 
 use prowl_tree::compile::resolve_path;
-use prowl_tree::declare::{Declaration, FieldKind};
+use prowl_tree::declare::FieldKind;
 use prowl_tree::syntax::Item;
 
-use super::document::Document;
+use super::document::{Document, Node};
 use super::draft::Draft;
 use super::{Outcome, values};
 
 impl Document {
     /// The file that a node runs as a subtree.
     pub fn subtree_of(&self, node: usize) -> Option<String> {
-        let (_, written) = self
-            .references(node)
-            .into_iter()
-            .find(|(kind, _)| *kind == FieldKind::Tree)?;
-        Some(resolve_path(&self.path, written.as_str()?))
+        let written = self.references(node, FieldKind::Tree).next()?.as_str()?;
+        Some(resolve_path(&self.path, written))
     }
 
     /// The path, or the `class_name`, of a node's script.
     pub fn script_of(&self, node: usize) -> Option<String> {
-        let (_, written) = self
-            .references(node)
-            .into_iter()
-            .find(|(kind, _)| *kind == FieldKind::Script)?;
-        let written = written.as_str()?;
+        let written = self.references(node, FieldKind::Script).next()?.as_str()?;
         Some(if is_path(written) {
             resolve_path(&self.path, written)
         } else {
@@ -42,18 +35,11 @@ impl Document {
         }
     }
 
-    fn references(&self, node: usize) -> Vec<(FieldKind, &Item)> {
-        let Ok(record) = self.record(node) else {
-            return Vec::new();
-        };
-        let specs = self.nodes()[node]
-            .declaration
-            .into_iter()
-            .flat_map(Declaration::parameters);
-        specs
-            .filter(|spec| matches!(spec.kind, FieldKind::Script | FieldKind::Tree))
-            .filter_map(|spec| Some((spec.kind, record.optional_field(spec.name)?)))
-            .collect()
+    /// The values of a node's fields of that kind.
+    fn references(&self, node: usize, kind: FieldKind) -> impl Iterator<Item = &Item> {
+        let specs = self.node(node).into_iter().flat_map(Node::parameters);
+        let specs = specs.filter(move |spec| spec.kind == kind);
+        specs.filter_map(move |spec| self.record(node).ok()?.optional_field(spec.name))
     }
 }
 
@@ -75,21 +61,21 @@ impl Draft {
     pub(super) fn set_path(&mut self, home: String, moved: impl Fn(&str) -> String) -> Outcome {
         let document = &self.document;
         let mut splices = Vec::new();
-        for (_, item) in (0..document.nodes().len()).flat_map(|node| document.references(node)) {
+        let kinds = [FieldKind::Script, FieldKind::Tree];
+        let of_node = |node| kinds.map(|kind| document.references(node, kind));
+        for item in (0..document.nodes().len()).flat_map(of_node).flatten() {
             let Some(written) = item.as_str().filter(|written| is_path(written)) else {
                 continue;
             };
             let target = moved(&resolve_path(&document.path, written));
             if resolve_path(&home, written) != target {
                 let is_absolute = written.starts_with('/') || written.contains(":/");
-                splices.push((
-                    item.span,
-                    values::quote(&if is_absolute {
-                        target
-                    } else {
-                        relative_path(&home, &target)
-                    }),
-                ));
+                let way = if is_absolute {
+                    target
+                } else {
+                    relative_path(&home, &target)
+                };
+                splices.push((item.span, values::quote(&way)));
             }
         }
         self.document.path = home;

@@ -95,13 +95,8 @@ impl Draft {
         let (before, template) = (self.document.clone(), self.document.template(template)?);
         let (old, new) = (before.node(index)?, template.node(0)?);
         let record = before.record(index)?;
-        let spec_of = |node: &Node, name: &str| {
-            node.declaration?
-                .parameters()
-                .find(|spec| spec.name == name)
-        };
 
-        let has_no_slot = |child: &&usize| spec_of(new, before.nodes()[**child].field).is_none();
+        let has_no_slot = |child: &&usize| new.parameter(before.nodes()[**child].field).is_none();
         let orphans: Vec<_> = old.children.iter().filter(has_no_slot).copied().collect();
         let slot = main_slot(new).filter(|_| orphans.len() == old.children.len());
         if !orphans.is_empty() && slot.is_none() {
@@ -122,7 +117,7 @@ impl Draft {
             .iter()
             .filter(|(name, _)| !matches!(name.text.as_str(), "name" | "disabled"))
         {
-            let suits = match (spec_of(old, &name.text), spec_of(new, &name.text)) {
+            let suits = match (old.parameter(&name.text), new.parameter(&name.text)) {
                 (Some(was), Some(is)) => discriminant(&was.kind) == discriminant(&is.kind),
                 (_, is) => is.is_some(),
             };
@@ -134,27 +129,19 @@ impl Draft {
         self.commit(vec![(kind, new.kind.clone())])?;
 
         for (name, value) in &template.record(0)?.fields {
-            let is_identity =
-                spec_of(new, &name.text).is_some_and(|spec| spec.kind == FieldKind::Script);
+            let is_identity = new
+                .parameter(&name.text)
+                .is_some_and(|spec| spec.kind == FieldKind::Script);
             if is_identity || self.document.record(index)?.field(&name.text).is_none() {
                 self.set_field(index, &name.text, Some(value.span.of(template.text())))?;
             }
         }
         if let Some(slot) = slot.filter(|_| !fragments.is_empty()) {
             let source = self.document.source()?;
-            let combine = if slot.kind == FieldKind::Children {
-                Fragment::list
-            } else {
-                Fragment::group
-            };
-            let value = combine(fragments, source.indent_step());
-            self.commit(put_field(
-                source,
-                self.document.item(index)?,
-                slot.name,
-                value,
-                &[],
-            ))?;
+            let is_list = slot.kind == FieldKind::Children;
+            let value = Fragment::joined(fragments, is_list, source.indent_step());
+            let item = self.document.item(index)?;
+            self.commit(put_field(source, item, slot.name, value, &[]))?;
         }
         Ok(())
     }

@@ -137,12 +137,7 @@ impl Draft {
                 is_list,
             } => {
                 let record = parent.map_or(before.tree(), |parent| before.item(parent))?;
-                let combine = if is_list {
-                    Fragment::list
-                } else {
-                    Fragment::group
-                };
-                let value = combine(new, source.indent_step());
+                let value = Fragment::joined(new, is_list, source.indent_step());
                 let later = if field == "child" {
                     &[][..]
                 } else {

@@ -8,10 +8,6 @@ const SPACES: [char; 2] = [' ', '\t'];
 /// Replaces a part of a text.
 pub(super) type Splice = (Span, String);
 
-pub(super) fn span(start: usize, end: usize) -> Span {
-    Span { start, end }
-}
-
 pub(super) fn contains(outer: Span, inner: Span) -> bool {
     outer.start <= inner.start && inner.end <= outer.end
 }
@@ -21,7 +17,7 @@ pub(super) fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
     splices.sort_by_key(|(span, _)| span.start);
     let (mut result, mut done) = (String::with_capacity(text.len()), 0);
     for (replaced, new) in splices {
-        result.push_str(span(done, replaced.start).of(text));
+        result.push_str(Span::new(done, replaced.start).of(text));
         result.push_str(&new);
         done = replaced.end.max(done);
     }
@@ -166,7 +162,7 @@ impl SourceText {
 
     /// The start of the comments that have the lines directly above `at` to themselves.
     pub(super) fn before_leading_comments(&self, mut at: usize) -> usize {
-        for comment in self.comments_in(span(0, at)).iter().rev() {
+        for comment in self.comments_in(Span::new(0, at)).iter().rev() {
             let is_adjacent = self
                 .next_line(comment.end)
                 .map(|line| self.after_spaces(line))
@@ -192,7 +188,7 @@ impl SourceText {
                 start += own.len().min(indent.len());
             }
         }
-        lines.push(span(start, part.end).of(&self.text).to_owned());
+        lines.push(Span::new(start, part.end).of(&self.text).to_owned());
         lines
     }
 

@@ -48,7 +48,7 @@ pub(crate) fn literal(item: &Item) -> Option<Value> {
 /// The text for `simple`, if a file can hold it.
 pub fn write(simple: &Simple) -> Option<String> {
     let text = match simple {
-        Simple::Key(key) => format!("Var({})", quote(key)),
+        Simple::Key(key) => var(key),
         Simple::Literal(Value::Bool(truth)) => truth.to_string(),
         Simple::Literal(Value::Int(whole)) => whole.to_string(),
         // Sliders give numbers such as 0.30000000000000004.
@@ -63,7 +63,11 @@ pub fn write(simple: &Simple) -> Option<String> {
     read(&text).map(|_| text)
 }
 
-/// `text` as a RON string.
+pub(super) fn var(key: &str) -> String {
+    format!("Var({})", quote(key))
+}
+
+/// `text` as a RON string. `ron` would escape the apostrophes of an expression too.
 pub fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for next in text.chars() {

@@ -152,38 +152,15 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn shape(&mut self, item: &Item, bracket: usize) -> Shape<'a> {
-        let (name, open, close, members): (_, _, _, Vec<_>) = match &item.kind {
-            ItemKind::List(items) => (
-                "",
-                "[",
-                "]",
-                items.iter().map(|item| (None, item)).collect(),
-            ),
-            ItemKind::Map(pairs) => (
-                "",
-                "{",
-                "}",
-                pairs
-                    .iter()
-                    .map(|(key, item)| (Some(key.span), item))
-                    .collect(),
-            ),
+        let (name, open, close) = match &item.kind {
+            ItemKind::List(_) => ("", "[", "]"),
+            ItemKind::Map(_) => ("", "{", "}"),
             ItemKind::Record(record) if record.name.span.end < item.span.end => {
-                let fields = record
-                    .fields
-                    .iter()
-                    .map(|(name, item)| (Some(name.span), item));
-                let mut members: Vec<_> = record
-                    .values
-                    .iter()
-                    .map(|item| (None, item))
-                    .chain(fields)
-                    .collect();
-                members.sort_by_key(|(_, item)| item.span.start);
-                (record.name.span.of(self.text), "(", ")", members)
+                (record.name.span.of(self.text), "(", ")")
             }
             _ => return Shape::Word(item.span.of(self.text).into()),
         };
+        let members = item.members();
         let first = members
             .first()
             .map_or(bracket, |(label, item)| label.unwrap_or(item.span).start);

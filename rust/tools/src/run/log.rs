@@ -52,11 +52,8 @@ impl Observer for &Log<'_> {
         };
         match event {
             Event::Entered(node) => {
-                self.note(format!(
-                    "{}enter {}",
-                    indent(node),
-                    program.node(node).title()
-                ));
+                let title = program.node(node).title();
+                self.note(format!("{}enter {title}", indent(node)));
                 self.just_entered.set(Some((program, node)));
             }
             Event::Exited(node, reason) => {
@@ -75,12 +72,8 @@ impl Observer for &Log<'_> {
                 }
             }
             Event::Wrote(node, slot, value) => {
-                self.note(format!(
-                    "{}  {} = {}",
-                    indent(node),
-                    program.layout().info(slot).key,
-                    self.nodes.show(value)
-                ));
+                let (key, value) = (&program.layout().info(slot).key, self.nodes.show(value));
+                self.note(format!("{}  {key} = {value}", indent(node)));
             }
             _ => {}
         }

@@ -17,7 +17,7 @@ use names::names_of;
 use prowl_tree::blackboard::{Board, Key, Memory, Slot, Value, View};
 use prowl_tree::compile::Files;
 use prowl_tree::runtime::{Instance, Program, Surroundings, TIME_TOLERANCE, Time};
-use prowl_tree::syntax::{Span, SyntaxError};
+use prowl_tree::syntax::SyntaxError;
 pub use scenario::Scenario;
 use scenario::{Named, Step};
 pub use stand_in::registry;
@@ -90,8 +90,11 @@ impl Run<'_> {
                 Some(_) => slots.try_for_each(|slot| self.view.write(slot, value.clone())),
                 None => self.view.write_key(&Key::new(name), value.clone()),
             };
-            self.problems
-                .extend(written.err().map(|wrong| problem(*span, wrong.to_string())));
+            self.problems.extend(
+                written
+                    .err()
+                    .map(|wrong| SyntaxError::new(*span, wrong.to_string())),
+            );
         }
         for Named { name, value, .. } in &step.results {
             log.note(format!("> {name} gives {value}"));
@@ -113,20 +116,16 @@ impl Run<'_> {
             titles.push(node.title().to_owned());
             running.extend(names_of(node).map(str::to_owned));
         });
-        for Named { name, span, .. } in step
-            .expect_running
-            .iter()
-            .filter(|wanted| !running.contains(&wanted.name))
-        {
-            let found = if titles.is_empty() {
-                "nothing".to_owned()
-            } else {
-                titles.join(" > ")
-            };
-            self.problems.push(problem(
-                *span,
-                format!("`{name}` is not running; running: {found}"),
-            ));
+        let found = if titles.is_empty() {
+            "nothing".to_owned()
+        } else {
+            titles.join(" > ")
+        };
+        for Named { name, span, .. } in &step.expect_running {
+            if !running.contains(name) {
+                let message = format!("`{name}` is not running; running: {found}");
+                self.problems.push(SyntaxError::new(*span, message));
+            }
         }
         for Named { name, span, value } in &step.expect_values {
             let slot = slots_named(self.agent.program(), name).next();
@@ -139,10 +138,8 @@ impl Run<'_> {
                 .zip(value.as_number())
                 .is_some_and(|(a, b)| (a - b).abs() < 1e-9);
             if found != *value && !is_near {
-                self.problems.push(problem(
-                    *span,
-                    format!("`{name}` is {}", self.host.log.nodes.show(&found)),
-                ));
+                let message = format!("`{name}` is {}", self.host.log.nodes.show(&found));
+                self.problems.push(SyntaxError::new(*span, message));
             }
         }
     }
@@ -157,8 +154,4 @@ fn slots_named(program: &Program, name: &str) -> impl Iterator<Item = Slot> {
         .filter(move |(_, info)| info.key.as_str() == name)
         .map(|(slot, _)| slot);
     named.filter(move |slot| shared.is_none_or(|shared| shared == *slot))
-}
-
-fn problem(span: Span, message: String) -> SyntaxError {
-    SyntaxError { span, message }
 }

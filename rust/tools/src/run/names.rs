@@ -6,7 +6,7 @@ use prowl_tree::runtime::Program;
 use prowl_tree::syntax::SyntaxError;
 
 use super::scenario::Step;
-use super::{problem, stand_in};
+use super::stand_in;
 
 /// What a scenario may call a node, the most particular first.
 pub(super) fn names_of(node: &NodeInfo) -> impl Iterator<Item = &str> {
@@ -44,10 +44,8 @@ pub(super) fn check(steps: &[Step], program: &Program) -> Vec<SyntaxError> {
     let mut require = |name: &str, span, known: &[&str], what| {
         if !known.contains(&name) {
             let advice = suggest(name, known.iter().copied(), "check its spelling");
-            errors.push(problem(
-                span,
-                format!("the tree has no {what} `{name}`; {advice}"),
-            ));
+            let message = format!("the tree has no {what} `{name}`; {advice}");
+            errors.push(SyntaxError::new(span, message));
         }
     };
     for step in steps {

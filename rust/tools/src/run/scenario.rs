@@ -6,9 +6,9 @@ use prowl_tree::diagnostic::suggest;
 use prowl_tree::runtime::{Program, Status};
 use prowl_tree::syntax::{self, Item, ItemKind, Record, Span, SyntaxError};
 
+use super::names;
 use super::scene::SceneNodes;
 use super::stand_in::Outcome;
-use super::{names, problem};
 use crate::edit::values;
 
 const VERSION: f64 = 1.0;
@@ -132,27 +132,21 @@ impl Step {
 }
 
 fn outcome(item: &Item) -> Read<Outcome> {
-    if let ItemKind::Bool(holds) = item.kind {
-        return Ok(Outcome {
-            status: holds.into(),
-            after: 0.0,
-        });
-    }
-    let word = item
-        .as_record()
-        .map_or("", |record| record.name.text.as_str());
-    let status = match word {
-        "Success" => Status::Success,
-        "Failure" => Status::Failure,
-        "Running" => Status::Running,
+    let word = item.as_record().map_or("", |record| &record.name.text);
+    let status = match (&item.kind, word) {
+        (ItemKind::Bool(holds), _) => (*holds).into(),
+        (_, "Success") => Status::Success,
+        (_, "Failure") => Status::Failure,
+        (_, "Running") => Status::Running,
         _ => {
-            return Err(wrong(
-                item,
-                "expected `Success`, `Failure`, `Running`, `true` or `false`",
-            ));
+            let message = "expected `Success`, `Failure`, `Running`, `true` or `false`";
+            return Err(wrong(item, message));
         }
     };
-    let after = record(item, word, &["after"])?.field("after");
+    let after = match word {
+        "" => None,
+        _ => record(item, word, &["after"])?.field("after"),
+    };
     Ok(Outcome {
         status,
         after: after.map_or(Ok(0.0), |after| at_least(after, 0.0, "at once"))?,
@@ -191,51 +185,34 @@ fn record<'a>(item: &'a Item, kind: &str, known: &[&str]) -> Read<&'a Record> {
         record.ok_or_else(|| wrong(item, &format!("expected `{kind}({}: ...)`", known[0])))?;
     for (index, (name, _)) in record.fields.iter().enumerate() {
         let field = name.text.as_str();
-        if !known.contains(&field) {
-            let advice = suggest(
-                field,
-                known.iter().copied(),
-                &format!("its fields are {}", known.join(", ")),
-            );
-            return Err(problem(
-                name.span,
-                format!("`{kind}` has no field `{field}`; {advice}"),
-            ));
-        }
-        if record.fields[..index]
-            .iter()
-            .any(|(earlier, _)| earlier.text == field)
-        {
-            return Err(problem(
-                name.span,
-                format!("`{field}` is given twice; remove one"),
-            ));
-        }
+        let mut earlier = record.fields[..index].iter();
+        let message = if !known.contains(&field) {
+            let all = format!("its fields are {}", known.join(", "));
+            let advice = suggest(field, known.iter().copied(), &all);
+            format!("`{kind}` has no field `{field}`; {advice}")
+        } else if earlier.any(|(earlier, _)| earlier.text == field) {
+            format!("`{field}` is given twice; remove one")
+        } else {
+            continue;
+        };
+        return Err(SyntaxError::new(name.span, message));
     }
     Ok(record)
 }
 
 fn list<T>(item: Option<&Item>, read: impl Fn(&Item) -> Read<T>) -> Read<Vec<T>> {
-    match item {
-        Some(Item {
-            kind: ItemKind::List(items),
-            ..
-        }) => items.iter().map(read).collect(),
-        Some(other) => Err(wrong(other, "expected a list; put it in `[ ]`")),
+    match item.map(|item| (item, &item.kind)) {
+        Some((_, ItemKind::List(items))) => items.iter().map(read).collect(),
+        Some((other, _)) => Err(wrong(other, "expected a list; put it in `[ ]`")),
         None => Ok(Vec::new()),
     }
 }
 
 fn map<T>(item: Option<&Item>, read: impl Fn(&Item) -> Read<T>) -> Read<Vec<Named<T>>> {
-    match item {
-        Some(Item {
-            kind: ItemKind::Map(pairs),
-            ..
-        }) => pairs
-            .iter()
-            .map(|(key, item)| named(key, read(item)?))
-            .collect(),
-        Some(other) => Err(wrong(other, "expected a map, such as `{\"name\": value}`")),
+    let entry = |(key, item): &(Item, Item)| named(key, read(item)?);
+    match item.map(|item| (item, &item.kind)) {
+        Some((_, ItemKind::Map(pairs))) => pairs.iter().map(entry).collect(),
+        Some((other, _)) => Err(wrong(other, "expected a map, such as `{\"name\": value}`")),
         None => Ok(Vec::new()),
     }
 }
@@ -258,17 +235,10 @@ fn number(item: &Item) -> Read<f64> {
 }
 
 fn at_least(item: &Item, least: f64, meaning: &str) -> Read<f64> {
-    let number = number(item)?;
-    if number >= least {
-        Ok(number)
-    } else {
-        Err(wrong(
-            item,
-            &format!("this must be at least {least} ({meaning})"),
-        ))
-    }
+    let enough = Some(number(item)?).filter(|number| *number >= least);
+    enough.ok_or_else(|| wrong(item, &format!("this must be at least {least} ({meaning})")))
 }
 
 fn wrong(item: &Item, message: &str) -> SyntaxError {
-    problem(item.span, message.to_owned())
+    SyntaxError::new(item.span, message)
 }

@@ -11,13 +11,9 @@ impl SceneNodes {
     /// Any name makes a node.
     pub fn named(&self, name: &str) -> NodeRef {
         let mut names = self.0.borrow_mut();
-        let index = names
-            .iter()
-            .position(|known| known == name)
-            .unwrap_or_else(|| {
-                names.push(name.to_owned());
-                names.len() - 1
-            });
+        let known = names.iter().position(|known| known == name);
+        let index = known.unwrap_or(names.len());
+        names.extend(known.is_none().then(|| name.to_owned()));
         NodeRef(index as u64)
     }
 
@@ -25,14 +21,10 @@ impl SceneNodes {
     pub fn show(&self, value: &Value) -> String {
         match value {
             Value::Node(node) => format!("Node({:?})", self.0.borrow()[node.0 as usize]),
-            Value::Array(items) => format!(
-                "[{}]",
-                items
-                    .iter()
-                    .map(|item| self.show(item))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ),
+            Value::Array(items) => {
+                let shown: Vec<_> = items.iter().map(|item| self.show(item)).collect();
+                format!("[{}]", shown.join(", "))
+            }
             _ => value.to_string(),
         }
     }

@@ -7,8 +7,10 @@ use super::{MAX_FILE_BYTES, Span, SyntaxError};
 /// On an error, the text is what could be read, for the error's span to point into.
 pub fn decode(bytes: &[u8]) -> Result<String, (String, SyntaxError)> {
     let fail = |text: &str, at: usize, message: String| {
-        let span = Span { start: at, end: at };
-        Err((text.to_owned(), SyntaxError { span, message }))
+        Err((
+            text.to_owned(),
+            SyntaxError::new(Span::new(at, at), message),
+        ))
     };
     if bytes.len() > 2 * MAX_FILE_BYTES + 2 {
         return fail("", 0, super::parser::too_large());

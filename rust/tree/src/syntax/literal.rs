@@ -1,7 +1,5 @@
 //! Truths, numbers and text. The `ron` crate decodes them, and this words its errors.
 
-use std::ops::Range;
-
 use ron::{Error, Number, Value};
 use serde::Deserialize;
 
@@ -25,25 +23,18 @@ pub(super) fn read(text: &str, start: usize) -> Result<Option<(ItemKind, usize)>
         "r" | "br" => rest[word.len()..].trim_start_matches('#').starts_with('"'),
         _ => false,
     };
-    let found = if is_quoted {
-        quoted(rest)
-    } else if is_number || WORDS.contains(&word) {
-        bare(word).map_err(|message| (0..word.len(), message))
-    } else {
-        return Ok(None);
-    };
-    match found {
-        Ok((kind, length)) => Ok(Some((kind, start + length))),
-        Err((place, message)) => {
-            let (start, end) = (start + place.start, start + place.end);
-            let span = Span { start, end };
-            Err(SyntaxError { span, message })
-        }
+    if is_quoted {
+        return quoted(rest, start).map(Some);
     }
+    let span = Span::new(start, start + word.len());
+    let kind = (is_number || WORDS.contains(&word))
+        .then(|| bare(word))
+        .transpose();
+    let kind = kind.map_err(|message| SyntaxError::new(span, message))?;
+    Ok(kind.map(|kind| (kind, span.end)))
 }
 
-/// All of `word`, and its length.
-fn bare(word: &str) -> Result<(ItemKind, usize), String> {
+fn bare(word: &str) -> Result<ItemKind, String> {
     let kind = match ron::from_str(word) {
         Ok(Value::Bool(truth)) => Some(ItemKind::Bool(truth)),
         Ok(Value::Number(number @ (Number::F32(_) | Number::F64(_)))) => {
@@ -63,13 +54,12 @@ fn bare(word: &str) -> Result<(ItemKind, usize), String> {
             return Err(format!("`{word}` is not a number; {advice}"));
         }
     };
-    kind.map(|kind| (kind, word.len()))
-        .ok_or_else(|| format!("`{word}` is too large for its type, or for a 64-bit number"))
+    kind.ok_or_else(|| format!("`{word}` is too large for its type, or for a 64-bit number"))
 }
 
-/// The string, character, byte string or byte at the start of `text`, and its length.
-fn quoted(text: &str) -> Result<(ItemKind, usize), (Range<usize>, String)> {
-    let fail = |at: usize, message: &str| (at..at + 1, message.to_owned());
+/// The string, character, byte string or byte that `text` starts with, at the byte `start` of its file.
+fn quoted(text: &str, start: usize) -> Result<(ItemKind, usize), SyntaxError> {
+    let fail = |at, message| SyntaxError::new(Span::new(start + at, start + at + 1), message);
     let mut reader = ron::Deserializer::from_str(text).map_err(|_| fail(0, USE_DOUBLE_QUOTES))?;
     let mut value = Value::deserialize(&mut reader);
     let written = &text[..text.len() - reader.remainder().len()];
@@ -81,12 +71,10 @@ fn quoted(text: &str) -> Result<(ItemKind, usize), (Range<usize>, String)> {
         Ok(Value::String(text)) => ItemKind::String(text),
         Ok(Value::Char(letter)) => ItemKind::String(letter.into()),
         Ok(Value::Number(Number::U8(byte))) => ItemKind::Int(byte.into()),
-        Ok(Value::Bytes(bytes)) => ItemKind::String(String::from_utf8(bytes).map_err(|_| {
-            fail(
-                0,
-                "these bytes are not UTF-8 text; write them as a list of numbers",
-            )
-        })?),
+        Ok(Value::Bytes(bytes)) => {
+            let advice = "these bytes are not UTF-8 text; write them as a list of numbers";
+            ItemKind::String(String::from_utf8(bytes).map_err(|_| fail(0, advice))?)
+        }
         Err(Error::InvalidEscape(_)) => {
             let advice = "unknown escape; write `\\\\` for a backslash, `/` in paths, \
                           and a letter as itself or like `\\u{e9}`";
@@ -97,7 +85,7 @@ fn quoted(text: &str) -> Result<(ItemKind, usize), (Range<usize>, String)> {
         }
         _ => return Err(fail(0, "this string is never closed; end it with `\"`")),
     };
-    Ok((kind, written.len()))
+    Ok((kind, start + written.len()))
 }
 
 #[cfg(test)]

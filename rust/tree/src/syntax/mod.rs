@@ -34,6 +34,11 @@ pub struct Span {
 }
 
 impl Span {
+    /// From `start` up to `end`.
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start, end }
+    }
+
     /// The part of `text` that it covers.
     pub fn of(self, text: &str) -> &str {
         text.get(self.start..self.end).unwrap_or_default()
@@ -101,6 +106,14 @@ pub struct SyntaxError {
     pub message: String,
 }
 
+impl SyntaxError {
+    /// An error at `span`.
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { span, message }
+    }
+}
+
 impl Item {
     /// The string, if it is one.
     pub fn as_str(&self) -> Option<&str> {
@@ -153,6 +166,26 @@ impl Item {
     pub fn present(&self) -> Option<&Item> {
         let is_none = |record: &Record| record.name.text == "None" && record.values.is_empty();
         (!self.as_record().is_some_and(is_none)).then(|| self.without_some())
+    }
+
+    /// What its brackets hold, in the order of the text. Each value comes with its field's name or its key.
+    pub fn members(&self) -> Vec<(Option<Span>, &Item)> {
+        let mut members: Vec<_> = match &self.kind {
+            ItemKind::List(items) => items.iter().map(|item| (None, item)).collect(),
+            ItemKind::Map(pairs) => pairs
+                .iter()
+                .map(|(key, item)| (Some(key.span), item))
+                .collect(),
+            ItemKind::Record(Record { values, fields, .. }) => {
+                let fields = fields.iter().map(|(name, item)| (Some(name.span), item));
+                fields
+                    .chain(values.iter().map(|item| (None, item)))
+                    .collect()
+            }
+            _ => Vec::new(),
+        };
+        members.sort_by_key(|(_, item)| item.span.start);
+        members
     }
 
     /// Calls `visit` on this item and everything in it, outermost first.

@@ -159,10 +159,7 @@ impl<'a> Parser<'a> {
         close: char,
         mut member: impl FnMut(&mut Self) -> Parsed<()>,
     ) -> Parsed<()> {
-        let open = Span {
-            start: self.at,
-            end: self.at + 1,
-        };
+        let open = Span::new(self.at, self.at + 1);
         self.nesting += 1;
         if self.nesting > MAX_NESTING {
             return Err(self.error_here(format!(
@@ -175,10 +172,8 @@ impl<'a> Parser<'a> {
             self.skip_blanks()?;
             match self.rest().chars().next() {
                 None => {
-                    return Err(SyntaxError {
-                        span: open,
-                        message: format!("this bracket is never closed; add `{close}`"),
-                    });
+                    let message = format!("this bracket is never closed; add `{close}`");
+                    return Err(SyntaxError::new(open, message));
                 }
                 Some(other @ (')' | ']' | '}')) => {
                     return Err(self.error_here(format!("expected `{close}` before `{other}`")));
@@ -186,10 +181,8 @@ impl<'a> Parser<'a> {
                 Some(_) => {}
             }
             if let Some(span) = missing_comma {
-                self.errors.push(SyntaxError {
-                    span,
-                    message: format!("expected `,` or `{close}` here"),
-                });
+                let message = format!("expected `,` or `{close}` here");
+                self.errors.push(SyntaxError::new(span, message));
             }
             member(self)?;
             let end = self.span_from(self.at);
@@ -263,21 +256,12 @@ impl<'a> Parser<'a> {
     }
 
     fn span_from(&self, start: usize) -> Span {
-        Span {
-            start,
-            end: self.at,
-        }
+        Span::new(start, self.at)
     }
 
     fn error_here(&self, message: impl Into<String>) -> SyntaxError {
         let width = self.rest().chars().next().map_or(0, char::len_utf8);
-        SyntaxError {
-            span: Span {
-                start: self.at,
-                end: self.at + width,
-            },
-            message: message.into(),
-        }
+        SyntaxError::new(Span::new(self.at, self.at + width), message)
     }
 }
 

@@ -96,24 +96,17 @@ fn download(state: &Path) -> Result<Vec<PathBuf>> {
     apt(&["update", "--error-on=any"])?;
     // An interrupted install may have left packages that have since been replaced.
     apt(&["autoclean"])?;
-    apt(&[
-        &[
-            "install",
-            "--download-only",
-            "--no-install-recommends",
-            "--yes",
-        ],
-        &PACKAGES[..],
-    ]
-    .concat())?;
+    let install = [
+        "install",
+        "--download-only",
+        "--no-install-recommends",
+        "--yes",
+    ];
+    apt(&[install, PACKAGES].concat())?;
     let archives = state.join("cache/archives");
-    let packages = files::list(&archives)?
-        .into_iter()
-        .filter(|path| !path.starts_with("partial"));
-    Ok(packages
-        .filter(|path| files::has_extension(path, &["deb"]))
-        .map(|path| archives.join(path))
-        .collect())
+    let mut packages = files::list(&archives)?;
+    packages.retain(|path| !path.starts_with("partial") && files::has_extension(path, &["deb"]));
+    Ok(packages.iter().map(|path| archives.join(path)).collect())
 }
 
 /// The mirror that the host's apt uses.

@@ -18,20 +18,12 @@ const EDITOR_TAG: &str = "4.6.3-stable";
 
 /// Returns the editor's path.
 pub fn install_editor(cache: &Path) -> Result<PathBuf> {
-    Release {
-        address: format!("{RELEASES}/{EDITOR_TAG}"),
-        tag: EDITOR_TAG.to_owned(),
-    }
-    .install_editor(cache)
+    Release::tagged(EDITOR_TAG.to_owned()).install_editor(cache)
 }
 
 /// Puts the templates in `destination`, which is where the editor's own Project > Export looks.
 pub fn install_templates(version: &Version, cache: &Path, destination: &Path) -> Result<()> {
-    let release = Release {
-        address: format!("{RELEASES}/{}", version.tag()),
-        tag: version.tag(),
-    };
-    release.install_templates(version.is_dotnet, cache, destination)
+    Release::tagged(version.tag()).install_templates(version.is_dotnet, cache, destination)
 }
 
 struct Release {
@@ -40,6 +32,11 @@ struct Release {
 }
 
 impl Release {
+    fn tagged(tag: String) -> Self {
+        let address = format!("{RELEASES}/{tag}");
+        Self { address, tag }
+    }
+
     fn install_editor(&self, cache: &Path) -> Result<PathBuf> {
         let folder = cache.join(format!("godot-{}", self.tag));
         let (archive_name, program) = self.editor_names();
@@ -137,20 +134,11 @@ impl Release {
     }
 
     fn curl(&self, name: &str) -> Result<Command> {
-        let mut command = Command::new(process::require(
-            "curl",
-            "install it with your package manager",
-        )?);
+        let mut command = process::require("curl", "install it with your package manager")?;
         command.args(["--fail", "--location", "--proto-redir", "=https"]);
         // A stalled download ends after a minute, so that it can be resumed.
-        command.args([
-            "--connect-timeout",
-            "30",
-            "--speed-limit",
-            "1",
-            "--speed-time",
-            "60",
-        ]);
+        command.args(["--speed-limit", "1", "--speed-time", "60"]);
+        command.args(["--connect-timeout", "30"]);
         command.arg(format!("{}/{name}", self.address));
         Ok(command)
     }

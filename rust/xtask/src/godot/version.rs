@@ -38,24 +38,15 @@ impl Version {
     }
 
     fn dotted(&self) -> String {
-        self.numbers
-            .iter()
-            .map(u32::to_string)
-            .collect::<Vec<_>>()
-            .join(".")
+        Vec::from_iter(self.numbers.iter().map(u32::to_string)).join(".")
     }
 }
 
 /// The name of the version's folder of export templates, such as `4.6.3.stable`.
 impl fmt::Display for Version {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            formatter,
-            "{}.{}{}",
-            self.dotted(),
-            self.status,
-            if self.is_dotnet { ".mono" } else { "" }
-        )
+        let mono = if self.is_dotnet { ".mono" } else { "" };
+        write!(formatter, "{}.{}{mono}", self.dotted(), self.status)
     }
 }
 

@@ -59,10 +59,13 @@ static func load_script(path_or_class: String) -> Script:
 static func template_of(entry: Dictionary, document: ProwlTreeDocument) -> String:
 	if not entry.has("path"):
 		return entry.template
-	var is_subtree := is_tree(entry.path)
-	var written: String = document.get_way_to(entry.path) if is_subtree else entry.path
-	var field := "tree" if is_subtree else "script"
-	return "%s(%s: %s)" % [entry.kind, field, ProwlTreeDocument.to_ron(written)]
+	var field := "tree" if is_tree(entry.path) else "script"
+	return "%s(%s: %s)" % [entry.kind, field, path_as_ron(entry.path, document)]
+
+
+## How that document should name a tree or a script.
+static func path_as_ron(path: String, document: ProwlTreeDocument) -> String:
+	return ProwlTreeDocument.to_ron(document.get_way_to(path) if is_tree(path) else path)
 
 
 func get_entries() -> Array[Dictionary]:

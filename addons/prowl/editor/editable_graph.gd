@@ -30,7 +30,7 @@ func _init(catalogue: Catalogue) -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_DRAG_END or what == NOTIFICATION_MOUSE_EXIT:
+	if what in [NOTIFICATION_DRAG_END, NOTIFICATION_MOUSE_EXIT]:
 		_drop = {}
 		queue_redraw()
 	elif what == NOTIFICATION_THEME_CHANGED:

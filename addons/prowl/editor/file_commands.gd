@@ -159,9 +159,8 @@ func _ask_for_script(base: String) -> void:
 
 
 func _create_script(path: String, kind: String) -> void:
-	var refusal := ProwlTreeDocument.create(
-		path, NewFileDialog.read_template(kind.to_lower() + ".gd")
-	)
+	var template := NewFileDialog.read_template(kind.to_lower() + ".gd")
+	var refusal := ProwlTreeDocument.create(path, template)
 	if refusal:
 		Widgets.warn(refusal)
 		return

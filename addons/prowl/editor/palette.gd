@@ -38,10 +38,8 @@ func _init(catalogue: Catalogue, description_height: float) -> void:
 
 
 func _notification(what: int) -> void:
-	if (
-		what == NOTIFICATION_THEME_CHANGED
-		or (what == NOTIFICATION_VISIBILITY_CHANGED and _is_stale)
-	):
+	var is_due := what == NOTIFICATION_VISIBILITY_CHANGED and _is_stale
+	if is_due or what == NOTIFICATION_THEME_CHANGED:
 		refresh()
 
 

@@ -72,9 +72,8 @@ func _init(open_trees: Workspace) -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_APPLICATION_FOCUS_IN:
-		workspace.check_disk()
-	elif what == NOTIFICATION_VISIBILITY_CHANGED and is_visible_in_tree():
+	var has_appeared := what == NOTIFICATION_VISIBILITY_CHANGED and is_visible_in_tree()
+	if has_appeared or what == NOTIFICATION_APPLICATION_FOCUS_IN:
 		workspace.check_disk()
 
 
@@ -192,17 +191,15 @@ func _show_status() -> void:
 func _inspect_selection() -> void:
 	var shown := EditorInterface.get_inspector().get_edited_object() as Inspected
 	var node := _tree.selection[-1] if _tree and _tree.selection else -1
+	var shown_node := shown as InspectedNode
 	if node < 0:
-		if shown and (shown is InspectedNode or shown.tree != _tree):
+		if shown and (shown_node or shown.tree != _tree):
 			EditorInterface.inspect_object(null)
-	elif not (
-		shown is InspectedNode and shown.tree == _tree and (shown as InspectedNode).node == node
-	):
+	elif not (shown_node and shown_node.tree == _tree and shown_node.node == node):
 		blackboard.deselect()
 		_view_bar.mark_matches()
-		EditorInterface.inspect_object(
-			InspectedNode.new(_tree, node, workspace.catalogue), "", true
-		)
+		var inspected := InspectedNode.new(_tree, node, workspace.catalogue)
+		EditorInterface.inspect_object(inspected, "", true)
 
 
 ## Also outlines the nodes that use the key.

@@ -30,7 +30,7 @@ func open(path: String) -> void:
 	var at := _known.find_custom(func(tree: OpenTree) -> bool: return tree.path == path)
 	if at < 0:
 		_known.append(OpenTree.new(path))
-		_known[-1].status_changed.connect(_on_status_changed)
+		_known[-1].status_changed.connect(tabs_changed.emit)
 		_known[-1].about_to_restore.connect(_make_current.bind(_known.size() - 1))
 	_known[at].check_disk()
 	_make_current(at)
@@ -82,10 +82,6 @@ func _rescue(tree: OpenTree) -> String:
 	var file := FileAccess.open(copy, FileAccess.WRITE)
 	var is_written := file and file.store_string(tree.document.get_text())
 	return "A copy of your edits is at %s." % copy if is_written else ""
-
-
-func _on_status_changed() -> void:
-	tabs_changed.emit()
 
 
 ## It takes an index, because a tree bound to its own signal would never be freed.

@@ -131,9 +131,8 @@ func _tint(index: int) -> Color:
 
 func _draw_box(index: int, is_hovered: bool) -> void:
 	var tint := _tint(index)
-	var fill := _style.surface.lerp(
-		tint, (0.15 if _style.is_dark else 0.09) + 0.1 * int(is_hovered)
-	)
+	var strength := (0.15 if _style.is_dark else 0.09) + 0.1 * int(is_hovered)
+	var fill := _style.surface.lerp(tint, strength)
 	if _model.nodes[index].get("disabled"):
 		fill = fill.lerp(_style.background, 0.7)
 	var top := 0.0 if _model.stacks(_model.parents[index]) else Style.CORNER

@@ -279,9 +279,8 @@ func _on_button(event: InputEventMouseButton) -> void:
 			var is_up := event.button_index == MOUSE_BUTTON_WHEEL_UP
 			zoom_by(ZOOM_STEP if is_up else 1.0 / ZOOM_STEP, event.position)
 		MOUSE_BUTTON_WHEEL_LEFT, MOUSE_BUTTON_WHEEL_RIGHT:
-			pan.x += (
-				(40.0 if event.button_index == MOUSE_BUTTON_WHEEL_LEFT else -40.0) * style.scale
-			)
+			var is_left := event.button_index == MOUSE_BUTTON_WHEEL_LEFT
+			pan.x += (40.0 if is_left else -40.0) * style.scale
 		MOUSE_BUTTON_MIDDLE:
 			_is_panning = true
 		MOUSE_BUTTON_RIGHT:

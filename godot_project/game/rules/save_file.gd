@@ -6,6 +6,7 @@ const TAG := "HARROW"
 const VERSION := 1
 const HEADER_BYTES := 8
 const CHECKSUM_BYTES := 32
+const DAMAGED := "The saved game is damaged, and cannot be loaded."
 
 var path: String
 ## Why the last read or write failed, in words for the player.
@@ -44,11 +45,11 @@ func read() -> Dictionary:
 	if not exists():
 		problem = "There is no saved game."
 	elif payload.is_empty() or bytes.slice(0, TAG.length()) != TAG.to_ascii_buffer():
-		problem = "The saved game is damaged, and cannot be loaded."
+		problem = DAMAGED
 	elif bytes.slice(0, HEADER_BYTES) != _header():
 		problem = "The saved game was made by another version of the game."
 	elif bytes.slice(HEADER_BYTES, HEADER_BYTES + CHECKSUM_BYTES) != _checksum(payload):
-		problem = "The saved game is damaged, and cannot be loaded."
+		problem = DAMAGED
 	else:
 		return bytes_to_var(payload)
 	return {}

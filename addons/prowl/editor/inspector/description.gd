@@ -29,10 +29,8 @@ func _hide_categories() -> void:
 	while inspector and inspector is not EditorInspector:
 		inspector = inspector.get_parent()
 	if inspector:
-		for category: Control in inspector.find_children(
-			"*", "EditorInspectorCategory", true, false
-		):
-			category.hide()
+		for title in inspector.find_children("*", "EditorInspectorCategory", true, false):
+			(title as Control).hide()
 
 
 func _refresh() -> void:
@@ -40,13 +38,11 @@ func _refresh() -> void:
 	var paragraphs := PackedStringArray()
 	if _shows_findings:
 		for found: Dictionary in about.get("findings", []):
-			paragraphs.append(
-				Widgets.to_bbcode(found.message, Widgets.severity_colour(found.severity))
-			)
+			var colour := Widgets.severity_colour(found.severity)
+			paragraphs.append(Widgets.to_bbcode(found.message, colour))
 	elif about:
 		paragraphs.append(Widgets.to_bbcode(about.help))
 		if about.get("comment"):
-			paragraphs.append(
-				"[i]%s[/i]" % Widgets.to_bbcode(about.comment, Widgets.muted_colour())
-			)
+			var comment := Widgets.to_bbcode(about.comment, Widgets.muted_colour())
+			paragraphs.append("[i]%s[/i]" % comment)
 	_words.text = "\n\n".join(paragraphs)

@@ -1,4 +1,5 @@
 @tool
+@abstract
 extends RefCounted
 ## Stands for a node or a key in the inspector. Each property is a parameter's value as RON text,
 ## which is empty where the file leaves it out.
@@ -68,21 +69,14 @@ static func parameter_of(property: String) -> String:
 
 ## Its [code]title[/code], [code]help[/code] and [code]findings[/code], and maybe a
 ## [code]comment[/code]. It is empty once it is gone.
-func describe() -> Dictionary:
-	return {}
+@abstract func describe() -> Dictionary
 
-
-func read(_parameter: String) -> String:
-	return ""
-
+@abstract func read(parameter: String) -> String
 
 ## [param first] are edits that belong to the same action.
-func write(_parameter: String, _value: String, _first: Array[Dictionary] = []) -> void:
-	pass
+@abstract func write(parameter: String, value: String, first: Array[Dictionary] = []) -> void
 
-
-func _list_parameters() -> Array[Dictionary]:
-	return []
+@abstract func _list_parameters() -> Array[Dictionary]
 
 
 ## The inspector's history keeps every one, so those not on show do no work.

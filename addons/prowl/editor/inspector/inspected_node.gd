@@ -62,20 +62,17 @@ func _on_changed(successors: PackedInt32Array) -> void:
 func _list_parameters() -> Array[Dictionary]:
 	var listed := COMMON.duplicate()
 	var maps := PackedStringArray()
-	for parameter: Dictionary in _catalogue.kinds.get(tree.nodes[node].kind, {}).get(
-		"parameters", []
-	):
+	var kind: Dictionary = _catalogue.kinds.get(tree.nodes[node].kind, {})
+	for parameter: Dictionary in kind.get("parameters", []):
 		if parameter.form == "map":
 			maps.append(parameter.name)
 			listed.append_array(_list_exports(parameter.name) + _list_subtree_keys(parameter.name))
 		else:
 			listed.append(parameter)
 	# Whatever else the file says is shown too, so that a mistake can be taken out.
-	var known := (
-		maps + PackedStringArray(listed.map(func(it: Dictionary) -> String: return it.name))
-	)
+	var known := listed.map(func(parameter: Dictionary) -> String: return parameter.name)
 	for field: String in tree.document.get_fields(node):
-		if not known.has(field):
+		if field not in known and field not in maps:
 			listed.append({"name": field, "form": "value", "options": ["Any"]})
 	return listed
 

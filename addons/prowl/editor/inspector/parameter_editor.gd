@@ -8,6 +8,8 @@ const Inspected := preload("inspected.gd")
 const InspectedKey := preload("inspected_key.gd")
 const Widgets := preload("../widgets.gd")
 
+## The forms that name a file.
+const FILES: PackedStringArray = ["script", "tree"]
 ## The value that each type starts from.
 const BLANKS: Dictionary[String, String] = {
 	"Bool": "false",
@@ -104,13 +106,9 @@ func _make_control(form: String) -> Control:
 			made = Controls.vector(_parameter, form.right(1).to_int(), _commit)
 		"String":
 			var default: Variant = ProwlTreeDocument.from_ron(_parameter.default)
-			var is_deferred: bool = _parameter.get(
-				"is_deferred", _parameter.form in ["script", "tree"]
-			)
-			var placeholder: String = (
-				default if default is String else _parameter.get("placeholder", "")
-			)
-			made = Controls.text(placeholder, is_deferred, _commit)
+			var hint: String = default if default is String else _parameter.get("placeholder", "")
+			var is_deferred: bool = _parameter.get("is_deferred", _parameter.form in FILES)
+			made = Controls.text(hint, is_deferred, _commit)
 		"choice":
 			var choices: Dictionary = _parameter.get("choices", {}).duplicate()
 			for word: String in _types if _parameter.form == "choice" else PackedStringArray():
@@ -146,7 +144,7 @@ func _commit(value: String) -> void:
 func _fill_menu() -> void:
 	_menu.get_popup().clear()
 	_menu_actions.clear()
-	if _parameter.form in ["script", "tree"]:
+	if _parameter.form in FILES:
 		_offer("Choose a File...", Widgets.icon(&"Load"), _browse)
 	elif _parameter.form in ["value", "constant"]:
 		for type in BLANKS:
@@ -203,10 +201,9 @@ func _use_new_key() -> void:
 	var key_name := _inspected.tree.unused_key_name(_parameter.name.get_file())
 	var written := _inspected.read(_parameter.name)
 	var value: String = written if written else _parameter.default
+	var default := value if _control_form == _types[0] else ""
 	var declare := {"do": "declare_key", "name": key_name}
-	declare.value = InspectedKey.new_declaration(
-		_types[0], value if _control_form == _types[0] else ""
-	)
+	declare.value = InspectedKey.new_declaration(_types[0], default)
 	_inspected.write(_parameter.name, _reference_to(key_name), [declare])
 
 
@@ -217,7 +214,4 @@ func _browse() -> void:
 
 func _on_file_chosen(path: String) -> void:
 	if path:
-		var written := (
-			_inspected.tree.document.get_way_to(path) if Catalogue.is_tree(path) else path
-		)
-		_commit(ProwlTreeDocument.to_ron(written))
+		_commit(Catalogue.path_as_ron(path, _inspected.tree.document))

@@ -15,8 +15,6 @@ signal problem_found(message: String)
 signal breakpoints_changed
 
 enum Phase { UNVISITED, RUNNING, SUCCEEDED, FAILED, ABORTED }
-## What a look at a node found, and whether the node itself or one below it decided that.
-enum Outlook { NONE, BLOCKED_BELOW, BLOCKED, HOLDS_BELOW, HOLDS }
 
 const ON_ENTRY := 1
 const ON_EXIT := 2

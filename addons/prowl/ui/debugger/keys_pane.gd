@@ -50,9 +50,8 @@ func refresh(style: Style) -> void:
 		row.set_checked(1, key["value"] == "true")
 		row.set_text(1, key["value"])
 		row.set_editable(1, is_editable)
-		row.set_custom_color(
-			1, style.running if is_fresh else style.muted if is_unset else style.text
-		)
+		var usual := style.muted if is_unset else style.text
+		row.set_custom_color(1, style.running if is_fresh else usual)
 	if _private:
 		_private.set_custom_color(0, style.muted)
 

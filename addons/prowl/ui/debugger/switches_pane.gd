@@ -44,9 +44,8 @@ func _is_past(switch: Dictionary) -> bool:
 func _write(index: int, style: Style, opacity: float) -> String:
 	var switch := _listed[index]
 	var time := Captions.paint(ProwlTraceReader.clock(switch["time"]), Color(style.muted, opacity))
-	var line := Captions.paint(
-		switch["what"], Color(style.colour_for_phase(switch["phase"]), opacity)
-	)
+	var ink := Color(style.colour_for_phase(switch["phase"]), opacity)
+	var line := Captions.paint(switch["what"], ink)
 	if switch["why"]:
 		line += Captions.paint(": " + switch["why"], Color(style.text, opacity))
 	var cell := "[cell%s padding=0,0,%d,%d][url=%d]%s[/url][/cell]"

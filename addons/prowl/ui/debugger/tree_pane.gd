@@ -6,6 +6,8 @@ extends VBoxContainer
 signal source_requested(path: String, line: int)
 
 enum Item { ON_ENTRY = 1, ON_EXIT = 2, CLEAR, OPEN }
+## What a look at a node found, and whether the node itself or one below it decided that.
+enum Outlook { NONE, BLOCKED_BELOW, BLOCKED, HOLDS_BELOW, HOLDS }
 
 const Captions := preload("captions.gd")
 const Client := preload("client.gd")
@@ -130,17 +132,13 @@ func _mark_results() -> void:
 			states[index] = colour
 			if is_end:
 				badges[index] = {"text": "%.1f s" % ages[index], "colour": colour}
-		elif (
-			outlook == Client.Outlook.BLOCKED
-			or (outlook == Client.Outlook.BLOCKED_BELOW and is_end)
-		):
+		elif outlook == Outlook.BLOCKED or (outlook == Outlook.BLOCKED_BELOW and is_end):
 			badges[index] = {"text": "blocked", "colour": graph.style.muted}
-		elif outlook == Client.Outlook.HOLDS:
+		elif outlook == Outlook.HOLDS:
 			badges[index] = {"text": "holds", "colour": graph.style.success}
 		elif phase != Client.Phase.UNVISITED and ages[index] < HIGHLIGHT_SECONDS:
-			states[index] = Color(
-				colour, snappedf(1.0 - 0.8 * ages[index] / HIGHLIGHT_SECONDS, 0.1)
-			)
+			var opacity := 1.0 - 0.8 * ages[index] / HIGHLIGHT_SECONDS
+			states[index] = Color(colour, snappedf(opacity, 0.1))
 			if is_end:
 				badges[index] = {"text": RESULTS[phase], "colour": colour}
 	for index: int in badges:

@@ -15,8 +15,9 @@ const VERSION: &str = "1.9.1";
 pub fn are_used(root: &Path) -> Result<()> {
     for manifest in sources::ending_in(root, "Cargo.toml")? {
         let manifest = root.join(manifest);
-        // Cargo refuses a package in the checkout that is in no workspace, so none is left out.
-        if files::read_text(&manifest)?.contains("[workspace]") {
+        let text = files::read_text(&manifest)?;
+        // One that inherits from a workspace is checked with that workspace.
+        if text.contains("[workspace]") || !text.contains(".workspace = true") {
             let mut shear = Command::new(install()?);
             shear.current_dir(manifest.with_file_name(""));
             super::succeeds(shear)?;

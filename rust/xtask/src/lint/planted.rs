@@ -35,35 +35,27 @@ pub fn no_script_hides() -> Result<()> {
 }
 
 pub fn no_dependency_hides() -> Result<()> {
-    let package = |name: &str| format!("[package]\nname = '{name}'\nedition = '2024'\n");
-    let spare = "spare = { path = '../spare' }";
-    for (folder, table) in [
-        ("member", format!("[dependencies]\n{spare}")),
-        ("member", format!("[dev-dependencies]\n{spare}")),
-        ("fuzz", format!("[dependencies]\n{spare}")),
-        (".", "[workspace.dependencies]\nspare = '1'".to_owned()),
+    const WORKSPACE: &str = "[workspace]\nmembers = ['member', 'spare']\nexclude = ['outside']";
+    let clean = [
+        ("Cargo.toml", WORKSPACE),
+        ("member/Cargo.toml", "package.name = 'member'"),
+        ("outside/Cargo.toml", "package.name = 'outside'"),
+        ("spare/Cargo.toml", "package.name = 'spare'"),
+        ("member/src/lib.rs", "fn f() {}"),
+        ("outside/src/lib.rs", "fn f() {}"),
+        ("spare/src/lib.rs", "fn f() {}"),
+    ];
+    for (index, table) in [
+        (0, "workspace.dependencies"),
+        (1, "dependencies"),
+        (1, "dev-dependencies"),
+        (2, "dependencies"),
     ] {
-        let manifests = [
-            (
-                ".",
-                "Cargo.toml",
-                "[workspace]\nmembers = ['member', 'spare']\n".to_owned(),
-            ),
-            ("member", "member/Cargo.toml", package("member")),
-            ("spare", "spare/Cargo.toml", package("spare")),
-            ("fuzz", "fuzz/Cargo.toml", package("fuzz") + "[workspace]\n"),
-        ]
-        .map(|(own, path, text)| (path, text + if own == folder { &table } else { "" }));
-        let mut planted = Vec::from_iter(manifests.iter().map(|(path, text)| (*path, &**text)));
-        planted.extend(
-            ["member/src/lib.rs", "spare/src/lib.rs", "fuzz/src/lib.rs"]
-                .map(|path| (path, "fn f() {}")),
-        );
-        ensure_named(
-            super::dependencies::are_used,
-            &planted,
-            &["unused", "dependency `spare`"],
-        )?;
+        let mut planted = clean;
+        let manifest = format!("{}\n[{table}]\nspare.path = '../spare'", clean[index].1);
+        planted[index].1 = &manifest;
+        let names = ["unused", "dependency `spare`"];
+        ensure_named(super::dependencies::are_used, &planted, &names)?;
     }
     Ok(())
 }

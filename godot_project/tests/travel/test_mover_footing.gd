@@ -205,19 +205,17 @@ func test_takes_the_real_stairs_where_a_bake_has_joined_the_wrong_storeys():
 		assert_near(mover.get_parent().position, goal, 0.6)
 
 
-func test_walks_out_from_between_things_that_are_wedged_into_it():
+func test_works_itself_free_when_the_engine_holds_it_with_nothing_in_its_way():
 	plan.ground()
 	await bake()
-	for depth in [0.02, 0.1, 0.3]:
-		var mover := plan.mover(Vector3.ZERO)
-		await seconds(0.2)
-		for side in [-1, 1]:
-			var box := loose_box(Vector3(-0.05, 0, side * (0.9 - depth)), Vector3(1, 1.5, 1), 900)
-			box.freeze = true
-		assert_eq(await walk(mover, Vector3(5, 0, 0), 5), "arrived", str(depth))
-		mover.get_parent().free()
-		for box in plan.find_children("*", "RigidBody3D", false, false):
-			box.free()
+	var mover := plan.mover(Vector3.ZERO)
+	await seconds(0.2)
+	# Squeezed between two boxes, over it and under it, the body moves no way at all.
+	var under := loose_box(Vector3.DOWN * 0.9, Vector3.ONE, 900)
+	under.rotation.z = -0.3
+	under.freeze = true
+	loose_box(Vector3.UP * 1.8, Vector3.ONE, 900).freeze = true
+	assert_eq(await walk(mover, Vector3(5, 0, 0), 5), "arrived")
 
 
 func test_it_is_never_moved_along_an_axis_that_is_locked():

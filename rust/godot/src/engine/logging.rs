@@ -1,5 +1,8 @@
 //! The core's log goes to Godot's output, and Godot's script errors are counted.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use godot::classes::logger::ErrorType;
 use godot::classes::{ILogger, Os, ScriptBacktrace};
 use godot::prelude::*;
@@ -8,7 +11,7 @@ use crate::engine::state::global;
 
 /// How many script errors this thread has seen.
 #[derive(Default)]
-struct ScriptErrors(u64);
+struct Count(u64);
 
 /// Counts them for as long as it lives. Release builds of Godot report none.
 struct Counting(Option<Gd<ProwlErrorCounter>>);
@@ -36,13 +39,22 @@ pub fn start() {
     }
 }
 
-pub fn count_script_errors() {
-    global::<Counting>();
-}
+/// The errors that scripts have hit on this thread.
+pub struct ScriptErrors(Rc<RefCell<Count>>);
 
-#[inline]
-pub fn script_errors() -> u64 {
-    global::<ScriptErrors>().borrow().0
+impl ScriptErrors {
+    /// They are counted from the first call on.
+    pub fn counted() -> Self {
+        global::<Counting>();
+        Self(global())
+    }
+
+    /// What `work` gives, and whether a script hit an error meanwhile.
+    #[inline]
+    pub fn during<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
+        let before = self.0.borrow().0;
+        (work(), self.0.borrow().0 != before)
+    }
 }
 
 struct Output;
@@ -82,7 +94,7 @@ impl ILogger for ProwlErrorCounter {
         _backtraces: Array<Gd<ScriptBacktrace>>,
     ) {
         if error_type == ErrorType::SCRIPT.ord() {
-            global::<ScriptErrors>().borrow_mut().0 += 1;
+            global::<Count>().borrow_mut().0 += 1;
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A module keeps its state in a type of its own, and asks for it by that type. It is made on first
 //! use, and dropped with its world or at [`shut_down`]. So what must be undone is undone in a `Drop`.
+//! Asking costs a search, so what runs for every agent on every frame keeps the `Rc` that it was given.
 //!
 //! Each thread has its own state, and the main thread's is the game's. Others reach it by [`post`].
 
@@ -36,7 +37,7 @@ struct CrossThread {
     posted: Mutex<Vec<Box<dyn FnOnce() + Send>>>,
 }
 
-/// At most one value of each type. There are so few that a search is faster than a hash.
+/// At most one value of each type.
 #[derive(Default)]
 pub struct Store(RefCell<Vec<(TypeId, Rc<dyn Any>)>>);
 

@@ -12,7 +12,6 @@ use godot::prelude::*;
 use prowl_tree::blackboard::{Key, NodeRef, Opaque, Value, ValueType};
 
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::internals::identity;
 use crate::engine::scene::lookup;
 use crate::engine::state::global;
 use crate::tree::resource::BehaviourTreeResource;
@@ -23,24 +22,28 @@ const MAX_CACHED_KEYS: usize = 4096;
 const MAX_SEARCHED_VALUES: usize = 1 << 20;
 const MAX_SEARCHED_DEPTH: usize = 40;
 
-/// By the identity of their names, which are kept so that it lasts.
+/// The core's keys by their names, behind a count that is cheaper than their own.
 #[derive(Default)]
-struct Keys(HashMap<usize, (StringName, Rc<Key>)>);
+pub struct Keys(HashMap<StringName, Rc<Key>>);
 
-/// The core's key for `name`, behind a count that is cheaper than its own. Call it on the main thread.
-#[inline]
+impl Keys {
+    #[inline]
+    pub fn get(&mut self, name: &StringName) -> Rc<Key> {
+        if let Some(key) = self.0.get(name) {
+            return key.clone();
+        }
+        if self.0.len() >= MAX_CACHED_KEYS {
+            self.0.clear();
+        }
+        let key = Rc::new(Key::new(&name.to_string()));
+        self.0.insert(name.clone(), key.clone());
+        key
+    }
+}
+
+/// The core's key for `name`. Call it on the main thread.
 pub fn to_key(name: &StringName) -> Rc<Key> {
-    let keys = global::<Keys>();
-    let keys = &mut keys.borrow_mut().0;
-    if let Some((_, key)) = keys.get(&identity(name)) {
-        return key.clone();
-    }
-    if keys.len() >= MAX_CACHED_KEYS {
-        keys.clear();
-    }
-    let key = Rc::new(Key::new(&name.to_string()));
-    keys.insert(identity(name), (name.clone(), key.clone()));
-    key
+    global::<Keys>().borrow_mut().get(name)
 }
 
 /// Null is unset. Arrays and dictionaries stay shared with the script that gave them.

@@ -1,7 +1,7 @@
 //! The two calls that every busy agent makes, straight through Godot's C interface.
 //!
 //! For each call, gdext takes a global lock and looks the object up twice, and for a call by name
-//! it allocates too. That is more than the rest of a tick costs.
+//! it allocates too.
 
 use std::mem::MaybeUninit;
 
@@ -9,35 +9,22 @@ use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 use smallvec::SmallVec;
 
-use crate::engine::scene::lookup;
-use crate::engine::state::global;
+use crate::engine::scene::{Id, lookup};
 
 /// Identifies the signature `(StringName) const -> bool` in Godot's API.
 const HAS_CONNECTIONS_HASH: i64 = 2_619_796_661;
 
-/// The names that are needed too often to be spelt out each time.
-#[derive(Clone, Copy)]
-pub enum Name {
-    Blackboard,
-    Finished,
-    ValueChanged,
-}
-
-struct Handles {
-    names: [StringName; 3],
+/// A signal that is emitted often, and seldom listened to.
+pub struct BusySignal {
+    name: StringName,
     has_connections: sys::GDExtensionMethodBindPtr,
 }
 
-#[inline]
-fn with_handles<T>(work: impl FnOnce(&Handles) -> T) -> T {
-    work(&global().borrow())
-}
-
-impl Default for Handles {
-    fn default() -> Self {
+impl BusySignal {
+    pub fn new(name: &str) -> Self {
         let [class, method] = ["Object", "has_connections"].map(StringName::from);
         Self {
-            names: ["Blackboard", "finished", "value_changed"].map(StringName::from),
+            name: name.into(),
             // SAFETY: both names outlive the call.
             has_connections: unsafe {
                 sys::interface_fn!(classdb_get_method_bind)(
@@ -48,47 +35,35 @@ impl Default for Handles {
             },
         }
     }
-}
 
-impl Name {
-    pub fn get(self) -> StringName {
-        with_handles(|handles| handles.names[self as usize].clone())
+    /// Emits it, unless `emitter` has been freed. `arguments` are made only if someone listens.
+    #[inline]
+    pub fn emit<const N: usize>(&self, emitter: impl Id, arguments: impl FnOnce() -> [Variant; N]) {
+        let emitter = emitter.number();
+        if self.is_listened_to(emitter)
+            && let Some(mut emitter) = lookup::<Object>(emitter)
+        {
+            emitter.emit_signal(&self.name, &arguments());
+        }
     }
-}
 
-/// Emits a signal, unless `emitter` has been freed. `arguments` are made only if someone listens.
-#[inline]
-pub fn emit<const N: usize>(
-    emitter: InstanceId,
-    signal: Name,
-    arguments: impl FnOnce() -> [Variant; N],
-) {
-    if is_listened_to(emitter, signal)
-        && let Some(mut emitter) = lookup::<Object>(emitter)
-    {
-        emitter.emit_signal(&signal.get(), &arguments());
-    }
-}
-
-#[inline]
-fn is_listened_to(emitter: InstanceId, signal: Name) -> bool {
-    with_handles(|handles| {
+    #[inline]
+    fn is_listened_to(&self, emitter: u64) -> bool {
         let mut answer = false;
         // SAFETY: the object has just been found alive, and the hash fixes the method's signature.
         unsafe {
-            let id = emitter.to_i64().cast_unsigned();
-            let object = sys::interface_fn!(object_get_instance_from_id)(id);
+            let object = sys::interface_fn!(object_get_instance_from_id)(emitter);
             if !object.is_null() {
                 sys::interface_fn!(object_method_bind_ptrcall)(
-                    handles.has_connections,
+                    self.has_connections,
                     object,
-                    [handles.names[signal as usize].sys()].as_ptr(),
+                    [self.name.sys()].as_ptr(),
                     (&raw mut answer).cast(),
                 );
             }
         }
         answer
-    })
+    }
 }
 
 /// Calls a method by name. `None` if the object is freed, lacks it, or refuses the arguments.
@@ -115,11 +90,4 @@ pub fn call(object: &Gd<Object>, method: &StringName, arguments: &[Variant]) -> 
         returned.assume_init()
     };
     (error.error == sys::GDEXTENSION_CALL_OK).then_some(returned)
-}
-
-/// The same for as long as `name` lives, and for no other name meanwhile.
-#[inline]
-pub fn identity(name: &StringName) -> usize {
-    // SAFETY: a StringName is one pointer, to the engine's only copy of its text.
-    unsafe { *name.string_sys().cast() }
 }

@@ -32,6 +32,7 @@ use prowl_world::bulk::Bulk;
 
 use crate::engine::scene::{Among, component, describe, is_present, lookup, node_ref};
 use crate::tree::behaviour_tree::{HostContext, send_signal};
+use crate::tree::blackboard::Bindings;
 use crate::tree::resource::BehaviourTreeResource;
 use crate::tree::scene_host::SceneHost;
 use crate::world::combat::NpcVitals;
@@ -44,6 +45,7 @@ pub struct NodeHost {
     /// Its `BehaviourTree`.
     tree: NodeRef,
     blackboard: (NodeRef, Rc<Board>),
+    bindings: Bindings,
     components: RefCell<Vec<(TypeId, NodeRef)>>,
     scripts: Vec<scripts::ScriptInstance>,
     signals: Vec<(Site, mailbox::Mailbox)>,
@@ -57,6 +59,7 @@ impl NodeHost {
             agent: context.agent,
             tree: context.tree,
             blackboard: (context.blackboard, context.board),
+            bindings: Bindings::shared(),
             components: RefCell::default(),
             scripts: Vec::new(),
             signals: Vec::new(),
@@ -102,7 +105,7 @@ impl NodeHost {
 
     /// A script has run, and may have changed a property that a key is bound to.
     fn after_script(&self) {
-        crate::tree::blackboard::refresh_bindings_of(&self.blackboard.1);
+        self.bindings.refresh(&self.blackboard.1);
     }
 
     fn agent_name(&self) -> String {

@@ -10,6 +10,7 @@ use prowl_tree::runtime::{Program, Site, Trees};
 use super::NodeHost;
 use super::mailbox::Mailbox;
 use super::scripts::{checked_call, is_coroutine};
+use crate::engine::logging::ScriptErrors;
 use crate::engine::scene::lookup;
 use crate::tree::properties::{self, no_such};
 use crate::tree::resource::{BehaviourTreeResource, is_tree_path};
@@ -48,8 +49,12 @@ impl Scene for NodeHost {
                 object.get_method_list().iter_shared(),
             ));
         }
-        crate::engine::logging::count_script_errors();
-        let result = checked_call(&object, &name, &variants(arguments));
+        let result = checked_call(
+            &object,
+            &name,
+            &variants(arguments),
+            &ScriptErrors::counted(),
+        );
         self.after_script();
         // A method that awaits goes on by itself.
         result.map(|result| {

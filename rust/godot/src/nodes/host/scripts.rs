@@ -12,7 +12,7 @@ use prowl_tree::runtime::{Exit, Site, Status};
 use super::NodeHost;
 use super::mailbox::Mailbox;
 use crate::engine::internals;
-use crate::engine::logging::{count_script_errors, script_errors};
+use crate::engine::logging::ScriptErrors;
 use crate::engine::scene::lookup;
 use crate::engine::state::global;
 use crate::nodes::script_bases::{exit_code, new_base, status_code, status_of};
@@ -49,6 +49,7 @@ struct LoadedScript {
     role: Role,
     script: Gd<Script>,
     hooks: [Option<StringName>; 8],
+    errors: ScriptErrors,
 }
 
 /// Kept, so that an instance that is dropped on abort does not take its script with it.
@@ -70,14 +71,12 @@ pub(super) fn checked_call(
     object: &Gd<Object>,
     method: &StringName,
     arguments: &[Variant],
+    errors: &ScriptErrors,
 ) -> Result<Variant, String> {
-    let errors = script_errors();
-    match internals::call(object, method, arguments) {
-        Some(_) if script_errors() != errors => {
-            Err(format!("`{method}` hit a script error, so the node fails"))
-        }
-        Some(result) => Ok(result),
-        None => Err(format!(
+    match errors.during(|| internals::call(object, method, arguments)) {
+        (Some(_), true) => Err(format!("`{method}` hit a script error, so the node fails")),
+        (Some(result), false) => Ok(result),
+        (None, _) => Err(format!(
             "`{method}` cannot be called with {} argument(s); check the number and types of its parameters",
             arguments.len()
         )),
@@ -138,6 +137,7 @@ fn load(name: &str, role: Role) -> Result<Rc<LoadedScript>, String> {
         role,
         script,
         hooks,
+        errors: ScriptErrors::counted(),
     });
     all.borrow_mut().push(loaded.clone());
     Ok(loaded)
@@ -172,7 +172,7 @@ impl NodeHost {
         let Some(method) = &instance.script.hooks[hook as usize] else {
             return Ok(None);
         };
-        let result = checked_call(&instance.object, method, arguments);
+        let result = checked_call(&instance.object, method, arguments, &instance.script.errors);
         self.after_script();
         result.map(Some)
     }
@@ -245,13 +245,11 @@ impl Scripts for NodeHost {
         if self.instance(node.site).is_some() {
             return Ok(false);
         }
-        count_script_errors();
         let script = load(node.script, node.role)?;
         let blackboard = lookup(self.blackboard.0);
         let mut object = new_base(node.role, self.agent_node(), blackboard).upcast::<Object>();
-        let errors = script_errors();
-        object.set_script(&script.script);
-        if script_errors() != errors || object.get_script().is_none() {
+        let ((), has_failed) = script.errors.during(|| object.set_script(&script.script));
+        if has_failed || object.get_script().is_none() {
             return Err("its `_init` failed; it must take no arguments".to_owned());
         }
         self.scripts.push(ScriptInstance {

@@ -21,7 +21,7 @@ pub use running::{runner_of, runners_driving, step, wake, with_scheduler};
 pub use signals::send_signal;
 
 use crate::engine::checks::report_thread;
-use crate::engine::internals::{Name, node_setters};
+use crate::engine::internals::node_setters;
 use crate::engine::saving::refuse;
 use crate::engine::scene::{describe, living, node_ref};
 use crate::tree::blackboard::Blackboard;
@@ -338,9 +338,7 @@ impl BehaviourTree {
     /// What it runs with now. It makes its own board if it needs one.
     fn settings(&mut self) -> Option<Settings> {
         let blackboard = self.known_blackboard().or_else(|| {
-            let mut own = crate::tree::blackboard::new_ready();
-            // A fixed name lets saved states find it.
-            own.set_name(&Name::Blackboard.get());
+            let own = crate::tree::blackboard::new_ready();
             self.own_blackboard = Some(own.clone());
             self.base_mut()
                 .add_child_ex(&own)

@@ -18,7 +18,7 @@ use super::{BehaviourTree, Settings, inspector, signals};
 use crate::engine::connection::Connection;
 use crate::engine::scene::{describe, lookup, node_ref};
 use crate::engine::state::global;
-use crate::tree::blackboard::{board_of, refresh_bindings_of};
+use crate::tree::blackboard::{Bindings, board_of};
 use crate::tree::resource::BehaviourTreeResource;
 
 /// Changes that one call applies. More means that exit handlers keep asking for new ones.
@@ -249,7 +249,7 @@ impl Runner {
         let saved = {
             let (loaded, mut host) = (self.loaded.borrow(), self.host.try_borrow_mut().ok()?);
             let (host, board) = (host.as_deref_mut()?, self.board()?);
-            refresh_bindings_of(&board);
+            Bindings::shared().refresh(&board);
             let tree = loaded.as_ref().map(|loaded| {
                 loaded
                     .instance

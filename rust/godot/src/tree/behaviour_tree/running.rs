@@ -16,7 +16,7 @@ use crate::engine::connection::Connection;
 use crate::engine::gauge::Gauge;
 use crate::engine::scene::{node_ref, scene_tree};
 use crate::engine::state::{self, global};
-use crate::tree::blackboard::refresh_all_bindings;
+use crate::tree::blackboard::Bindings;
 use crate::tree::resource::{BehaviourTreeResource, hot_reload};
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ struct Running {
 pub fn step(delta: f64) {
     let started = Instant::now();
     state::run_posted();
-    refresh_all_bindings();
+    Bindings::shared().refresh_all();
     distance::measure_some();
     let awake = with_scheduler(|scheduler| scheduler.step(delta));
     global::<Running>().borrow_mut().last_step = (awake, started.elapsed());

@@ -4,14 +4,22 @@ use godot::prelude::*;
 use prowl_tree::blackboard::{NodeRef, Value};
 
 use super::BehaviourTree;
-use crate::engine::internals::{self, Name};
+use crate::engine::internals::BusySignal;
 use crate::engine::scene::lookup;
+use crate::engine::state::global;
 use crate::tree::value::to_variant;
 
-#[inline]
+struct Finished(BusySignal);
+
+impl Default for Finished {
+    fn default() -> Self {
+        Self(BusySignal::new("finished"))
+    }
+}
+
 pub fn emit_finished(tree: NodeRef, succeeded: bool) {
-    let tree = InstanceId::from_i64(tree.0.cast_signed());
-    internals::emit(tree, Name::Finished, || [succeeded.to_variant()]);
+    let finished = global::<Finished>();
+    finished.borrow().0.emit(tree, || [succeeded.to_variant()]);
 }
 
 pub fn emit_stopped(tree: NodeRef) {

@@ -1,6 +1,6 @@
 //! Keys that stand for properties. Properties do not announce their changes, so they are polled.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
@@ -25,8 +25,12 @@ struct Binding {
     serial: u64,
 }
 
+/// The bindings of every board.
+#[derive(Clone)]
+pub struct Bindings(Rc<RefCell<Table>>);
+
 #[derive(Default)]
-struct Bindings {
+struct Table {
     /// In the order that they were made, so that runs repeat.
     all: BTreeMap<u64, Rc<Binding>>,
     by_board: HashMap<*const Board, Vec<Rc<Binding>>>,
@@ -56,100 +60,86 @@ pub(super) fn bind(node: &Gd<Blackboard>, key: &StringName, object: &Gd<Object>,
         return godot_error!("{}: cannot bind the key \"{key}\": {why}.", describe(node));
     }
     let key = Key::clone(&to_key(key));
-    unbind(&board, &key);
-    let binding =
-        global::<Bindings>()
-            .borrow_mut()
-            .add(&board, key, object.instance_id(), property);
+    let bindings = Bindings::shared();
+    bindings.unbind(&board, Some(&key));
+    let mut table = bindings.0.borrow_mut();
+    table.made += 1;
+    let binding = Rc::new(Binding {
+        board: Rc::downgrade(&board),
+        key,
+        object: object.instance_id(),
+        property: property.into(),
+        is_syncing: Cell::new(false),
+        has_reported: Cell::new(false),
+        serial: table.made,
+    });
+    table.all.insert(binding.serial, binding.clone());
+    table
+        .by_board
+        .entry(Rc::as_ptr(&board))
+        .or_default()
+        .push(binding.clone());
+    drop(table);
     binding.pull();
 }
 
-pub(super) fn unbind(board: &Rc<Board>, key: &Key) {
-    remove(board, |binding| binding.key == *key);
-}
-
-pub(super) fn unbind_all(board: &Rc<Board>) {
-    remove(board, |_| true);
-}
-
-fn remove(board: &Rc<Board>, is_ended: impl Fn(&Binding) -> bool) {
-    let bindings = global::<Bindings>();
-    let Bindings { all, by_board, .. } = &mut *bindings.borrow_mut();
-    let Some(mut own) = by_board.remove(&Rc::as_ptr(board)) else {
-        return;
-    };
-    for ended in own.extract_if(.., |binding| is_ended(binding)) {
-        all.remove(&ended.serial);
-    }
-    if !own.is_empty() {
-        by_board.insert(Rc::as_ptr(board), own);
-    }
-}
-
-/// Reads every bound property into its key.
-pub fn refresh_all_bindings() {
-    let all: Vec<_> = global::<Bindings>()
-        .borrow()
-        .all
-        .values()
-        .cloned()
-        .collect();
-    all.iter().for_each(|binding| binding.pull());
-}
-
-/// Reads the bound properties of `board` and its parents.
-#[inline]
-pub fn refresh_bindings_of(board: &Rc<Board>) {
-    if !global::<Bindings>().borrow().all.is_empty() {
-        for board in std::iter::successors(Some(board.clone()), |board| board.parent()) {
-            of(Rc::as_ptr(&board))
-                .iter()
-                .for_each(|binding| binding.pull());
-        }
-    }
-}
-
-/// Passes a key's new value on to its property.
-#[inline]
-pub(super) fn push(board: &Weak<Board>, key: &Key, value: &Value) {
-    for binding in of(board.as_ptr())
-        .iter()
-        .filter(|binding| binding.key == *key && value.is_set())
-    {
-        if let Some(object) = lookup::<Object>(binding.object) {
-            binding.sync(|| properties::set(&object, &binding.property.to_string(), value));
-        }
-    }
-}
-
-#[inline]
-fn of(board: *const Board) -> Vec<Rc<Binding>> {
-    let own = global::<Bindings>().borrow().by_board.get(&board).cloned();
-    own.unwrap_or_default()
-}
-
 impl Bindings {
-    fn add(
-        &mut self,
-        board: &Rc<Board>,
-        key: Key,
-        object: InstanceId,
-        property: &str,
-    ) -> Rc<Binding> {
-        self.made += 1;
-        let binding = Rc::new(Binding {
-            board: Rc::downgrade(board),
-            key,
-            object,
-            property: property.into(),
-            is_syncing: Cell::new(false),
-            has_reported: Cell::new(false),
-            serial: self.made,
-        });
-        self.all.insert(self.made, binding.clone());
-        let own = self.by_board.entry(Rc::as_ptr(board)).or_default();
-        own.push(binding.clone());
-        binding
+    pub fn shared() -> Self {
+        Self(global())
+    }
+
+    /// Reads every bound property into its key.
+    pub fn refresh_all(&self) {
+        let all: Vec<_> = self.0.borrow().all.values().cloned().collect();
+        all.iter().for_each(|binding| binding.pull());
+    }
+
+    /// Reads the bound properties of `board` and its parents.
+    #[inline]
+    pub fn refresh(&self, board: &Rc<Board>) {
+        if !self.0.borrow().all.is_empty() {
+            for board in std::iter::successors(Some(board.clone()), |board| board.parent()) {
+                let own = self.of(Rc::as_ptr(&board));
+                own.iter().for_each(|binding| binding.pull());
+            }
+        }
+    }
+
+    /// Passes a key's new value on to its property.
+    #[inline]
+    pub(super) fn push(&self, board: &Weak<Board>, key: &Key, value: &Value) {
+        for binding in self.of(board.as_ptr()) {
+            if binding.key == *key
+                && value.is_set()
+                && let Some(object) = lookup::<Object>(binding.object)
+            {
+                binding.sync(|| properties::set(&object, &binding.property.to_string(), value));
+            }
+        }
+    }
+
+    /// Ends the binding of `key`, or with `None` all those of `board`.
+    pub(super) fn unbind(&self, board: &Rc<Board>, key: Option<&Key>) {
+        let Table { all, by_board, .. } = &mut *self.0.borrow_mut();
+        let Some(mut own) = by_board.remove(&Rc::as_ptr(board)) else {
+            return;
+        };
+        for ended in own.extract_if(.., |binding| key.is_none_or(|key| binding.key == *key)) {
+            all.remove(&ended.serial);
+        }
+        if !own.is_empty() {
+            by_board.insert(Rc::as_ptr(board), own);
+        }
+    }
+
+    #[inline]
+    fn of(&self, board: *const Board) -> Vec<Rc<Binding>> {
+        self.0
+            .borrow()
+            .by_board
+            .get(&board)
+            .cloned()
+            .unwrap_or_default()
     }
 }
 

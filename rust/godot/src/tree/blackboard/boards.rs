@@ -2,6 +2,7 @@
 //!
 //! They are found by the node's id, because binding a node costs more than a whole write.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -9,13 +10,32 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 use prowl_tree::blackboard::{Board, Key};
 
-use super::{Blackboard, bindings};
-use crate::engine::internals::{self, Name};
+use super::{Bindings, Blackboard};
+use crate::engine::internals::BusySignal;
 use crate::engine::state::{global, post, run_posted};
-use crate::tree::value::{to_value, to_variant};
+use crate::tree::value::{Keys, to_value, to_variant};
 
-#[derive(Default)]
-struct Boards(HashMap<InstanceId, Rc<Board>>);
+/// It holds all that a write needs, so that a write asks for state only once.
+pub(super) struct Boards {
+    by_node: HashMap<InstanceId, Rc<Board>>,
+    keys: Rc<RefCell<Keys>>,
+    bindings: Bindings,
+    value_changed: Rc<BusySignal>,
+    /// The name of a tree's own board. It is fixed, so that saved states find it.
+    usual_name: StringName,
+}
+
+impl Default for Boards {
+    fn default() -> Self {
+        Self {
+            by_node: HashMap::default(),
+            keys: global(),
+            bindings: Bindings::shared(),
+            value_changed: Rc::new(BusySignal::new("value_changed")),
+            usual_name: "Blackboard".into(),
+        }
+    }
+}
 
 /// A node's claim on its board.
 pub struct BoardHandle(InstanceId);
@@ -28,29 +48,31 @@ impl Drop for BoardHandle {
 }
 
 fn release(id: InstanceId) {
-    let board = global::<Boards>().borrow_mut().0.remove(&id);
+    let board = global::<Boards>().borrow_mut().by_node.remove(&id);
     if let Some(board) = board {
-        bindings::unbind_all(&board);
+        Bindings::shared().unbind(&board, None);
         board.release_children();
     }
 }
 
 /// The node's board, made on first use. `None` on a worker thread.
-#[inline]
 pub fn board_of(node: &Gd<Blackboard>) -> Option<Rc<Board>> {
-    known_board(node.instance_id_unchecked())
-        .or_else(|| is_main_thread().then(|| open(node.clone())))
+    let id = node.instance_id_unchecked();
+    let known = global::<Boards>().borrow().by_node.get(&id).cloned();
+    known.or_else(|| is_main_thread().then(|| open(node.clone())))
 }
 
-/// The board of a node that has been used on this thread before.
+/// The board of a node that has been used on this thread before, and the core's key for `name`.
 #[inline]
-pub fn known_board(node: InstanceId) -> Option<Rc<Board>> {
-    global::<Boards>().borrow().0.get(&node).cloned()
+pub(super) fn known_entry(node: InstanceId, name: &StringName) -> Option<(Rc<Board>, Rc<Key>)> {
+    let boards = global::<Boards>();
+    let Boards { by_node, keys, .. } = &*boards.borrow();
+    Some((by_node.get(&node)?.clone(), keys.borrow_mut().get(name)))
 }
 
-/// A `Blackboard` whose empty board is ready. Call it on the main thread.
+/// A tree's own `Blackboard`, whose empty board is ready. Call it on the main thread.
 pub fn new_ready() -> Gd<Blackboard> {
-    Gd::from_init_fn(|base: Base<Node>| {
+    let mut node = Gd::from_init_fn(|base: Base<Node>| {
         let id = base.to_init_gd().instance_id_unchecked();
         signal_changes(&register(id), id);
         Blackboard {
@@ -61,14 +83,20 @@ pub fn new_ready() -> Gd<Blackboard> {
             presets: Default::default(),
             handle: Some(BoardHandle(id)),
         }
-    })
+    });
+    let name = global::<Boards>().borrow().usual_name.clone();
+    node.set_name(&name);
+    node
 }
 
 fn register(id: InstanceId) -> Rc<Board> {
     // Boards that are freed on other threads must not pile up, even if no tree ever steps.
     run_posted();
     let board = Board::new();
-    global::<Boards>().borrow_mut().0.insert(id, board.clone());
+    global::<Boards>()
+        .borrow_mut()
+        .by_node
+        .insert(id, board.clone());
     board
 }
 
@@ -103,10 +131,14 @@ fn open(mut node: Gd<Blackboard>) -> Rc<Board> {
 }
 
 fn signal_changes(board: &Rc<Board>, node: InstanceId) {
-    let weak = Rc::downgrade(board);
+    let (weak, boards) = (Rc::downgrade(board), global::<Boards>());
+    let (bindings, value_changed) = (
+        boards.borrow().bindings.clone(),
+        boards.borrow().value_changed.clone(),
+    );
     board.listen(move |key, value| {
-        bindings::push(&weak, key, value);
-        internals::emit(node, Name::ValueChanged, || {
+        bindings.push(&weak, key, value);
+        value_changed.emit(node, || {
             [
                 StringName::from(key.as_str()).to_variant(),
                 to_variant(value),

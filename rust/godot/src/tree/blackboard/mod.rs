@@ -2,24 +2,23 @@
 
 mod bindings;
 mod boards;
-mod set_value;
 
 use std::rc::Rc;
 use std::sync::OnceLock;
 
-pub use bindings::{refresh_all_bindings, refresh_bindings_of};
+pub use bindings::Bindings;
 pub use boards::{board_of, new_ready};
 use godot::global::Error;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 use prowl_tree::blackboard::{Board, Key, Value, WrongType};
 use prowl_tree::save::SavedBoard;
-pub use set_value::register as start;
 
 use crate::engine::checks::{OptionalArg, report_thread};
-use crate::engine::internals::node_setters;
+use crate::engine::internals::{SetValue, describe_methods, node_setters, register_set_value};
 use crate::engine::saving::refuse;
 use crate::engine::scene::{describe, living, lookup, node_ref};
+use crate::engine::state::global;
 use crate::tree::scene_host::SceneHost;
 use crate::tree::value::{to_key, to_value, to_variant};
 
@@ -102,7 +101,7 @@ impl Blackboard {
     /// Makes `key` unset. Its default does not come back until a tree starts.
     #[func(gd_self)]
     fn erase_value(this: Gd<Self>, key: StringName) {
-        Self::set_value(this, key, Variant::nil());
+        Self::store(this, key, Variant::nil());
     }
 
     /// The keys that have a value on this board itself, sorted.
@@ -134,7 +133,7 @@ impl Blackboard {
     #[func(gd_self)]
     fn unbind_property(this: Gd<Self>, key: StringName) {
         if let Some(board) = main_thread_board(&this) {
-            bindings::unbind(&board, &to_key(&key));
+            Bindings::shared().unbind(&board, Some(&to_key(&key)));
         }
     }
 
@@ -188,9 +187,44 @@ impl Blackboard {
     }
 }
 
+describe_methods!(
+    Blackboard,
+    r#"
+<method name="set_value">
+  <return type="void" />
+  <param index="0" name="key" type="StringName" />
+  <param index="1" name="value" type="Variant" />
+  <description>
+  Stores [code]value[/code]. Null erases the key. A value of the wrong type is an error, and the old one stays.
+  </description>
+</method>
+"#
+);
+
+pub fn start() {
+    register_set_value::<Blackboard>();
+    // What is made first is found first.
+    global::<boards::Boards>();
+}
+
+impl SetValue for Blackboard {
+    const CLASS: &str = "Blackboard";
+
+    fn set_value(id: InstanceId, name: StringName, value: Variant) {
+        let Some((board, key)) = boards::known_entry(id, &name) else {
+            return lookup(id).map_or((), |this| Self::store(this, name, value));
+        };
+        // A listener may free the node, so it is known by its id alone.
+        if let Err(error) = board.set(&key, to_value(&value))
+            && let Some(node) = lookup::<Node>(id)
+        {
+            report_wrong_type(&error, &node);
+        }
+    }
+}
+
 impl Blackboard {
-    /// Scripts reach it through the module of the same name.
-    fn set_value(this: Gd<Self>, key: StringName, value: Variant) {
+    fn store(this: Gd<Self>, key: StringName, value: Variant) {
         match board_of(&this) {
             Some(board) => write(&board, &to_key(&key), to_value(&value), &this),
             None if check_thread(&this) => {
@@ -259,7 +293,7 @@ fn report_wrong_type<T: Inherits<Node>>(error: &WrongType, writer: &Gd<T>) {
 }
 
 fn read(board: &Rc<Board>, key: &Key) -> Variant {
-    refresh_bindings_of(board);
+    Bindings::shared().refresh(board);
     let value = board.get(key);
     let variant = to_variant(&value);
     // From now on this agent's copy of a default array is the one that scripts change in place.

@@ -1,5 +1,8 @@
 //! Prowl's classes for Godot: adapters between the engine and the crates behind `prowl-core`.
 //!
+//! The modules are layers, and each names only those before it: `engine`, `tree`, `world`, `nodes`,
+//! `crowd`, `server`, `tools`.
+//!
 //! Its one public Rust item is [`register_nodes!`]. What is marked `#[doc(hidden)]` serves that macro.
 
 mod crowd;

@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use walkdir::WalkDir;
+
 /// From the bottom up.
 const LAYERS: [&str; 7] = [
     "engine", "tree", "world", "nodes", "crowd", "server", "tools",
@@ -63,23 +65,23 @@ fn uses_in(own: &[&str], source: &str) -> Uses {
         .collect()
 }
 
-fn uses_under(folder: &Path, path: &[&str]) -> Uses {
-    let mut uses = Uses::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let file = entry.unwrap().path();
-        let name = file.file_stem().unwrap().to_str().unwrap();
-        let own = if name == "mod" {
-            path.to_vec()
-        } else {
-            [path, &[name]].concat()
-        };
-        if file.is_dir() {
-            uses.extend(uses_under(&file, &own));
-        } else if file.extension().is_some_and(|kind| kind == "rs") && own != ["lib"] {
-            uses.extend(uses_in(&own, &fs::read_to_string(&file).unwrap()));
-        }
-    }
-    uses
+/// The path and the source of each of the crate's modules, but its root.
+fn sources() -> Vec<(String, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../godot/src");
+    let read = |file: &Path| {
+        let names = file
+            .strip_prefix(&root)
+            .ok()?
+            .iter()
+            .map(|name| name.to_str().unwrap());
+        let path = names.collect::<Vec<_>>().join("::");
+        let path = path.strip_suffix(".rs")?.trim_end_matches("::mod");
+        (path != "lib").then(|| (path.to_owned(), fs::read_to_string(file).unwrap()))
+    };
+    WalkDir::new(&root)
+        .into_iter()
+        .filter_map(|entry| read(entry.unwrap().path()))
+        .collect()
 }
 
 /// Each use of a layer above, and then each use that is part of a cycle.
@@ -104,10 +106,38 @@ fn faults(mut uses: Uses) -> Vec<String> {
 
 #[test]
 fn no_module_names_one_above_it() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../godot/src");
-    let uses = uses_under(&source, &[]);
+    let sources = sources();
+    let uses: Uses = (sources.iter())
+        .flat_map(|(path, source)| uses_in(&path.split("::").collect::<Vec<_>>(), source))
+        .collect();
+    for (_, named) in &uses {
+        let named = named.join("::");
+        let is_module = sources.iter().any(|(path, _)| *path == named);
+        assert!(
+            is_module,
+            "`{named}` could hide a cycle: name the module that it is in"
+        );
+    }
     assert!(uses.contains(&(module(&["world", "motion"]), module(&["world", "rooms"]))));
     assert_eq!(faults(uses), [""; 0]);
+}
+
+#[test]
+fn state_and_gdexts_internals_each_have_one_home() {
+    let homes = [
+        ("thread_local!", "engine::state"),
+        ("godot::private", "engine::internals"),
+        ("godot::sys", "engine::internals"),
+        ("__godot_", "engine::internals"),
+    ];
+    for (path, source) in sources() {
+        for (text, home) in homes {
+            assert!(
+                path.starts_with(home) || !source.contains(text),
+                "`{text}` in {path} belongs in {home}"
+            );
+        }
+    }
 }
 
 #[test]

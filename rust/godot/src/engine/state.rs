@@ -77,6 +77,13 @@ pub fn global<T: Default + 'static>() -> Rc<RefCell<T>> {
     ROOT.with(|root| root.global.get())
 }
 
+/// As [`global`], but none is made. A worker thread may outlive this library, so make nothing on one
+/// that holds Godot's values.
+#[inline]
+pub fn find_global<T: 'static>() -> Option<Rc<RefCell<T>>> {
+    ROOT.with(|root| root.global.find())
+}
+
 /// The state of the world with this id. That of a freed world goes when the next world gets its own.
 pub fn of_world(world: InstanceId) -> Rc<Store> {
     ROOT.with(|root| {

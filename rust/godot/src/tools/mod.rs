@@ -1,4 +1,4 @@
-//! The editor, the debugger and the check on exports. No game depends on them.
+//! The editor, its gizmos, the debugger and the check on exports.
 
 pub mod debug;
 #[cfg(feature = "editor")]

@@ -84,6 +84,14 @@ impl RoomGraph {
         self.door_at(point, Doorway::REACH)
     }
 
+    /// Where to go to be `clearance` metres from a threshold of the room that `point` is in, on the
+    /// same side. `None` if it is clear of them all.
+    pub fn clear_of_doorway(&self, point: Vec3, clearance: f32) -> Option<Vec3> {
+        let mut doorways = self.doors_of(self.room_at(point)).map(|door| door.doorway);
+        let doorway = doorways.find(|doorway| doorway.contains(point, clearance))?;
+        Some(point + doorway.side_of(point) * (clearance - doorway.depth_of(point).abs()))
+    }
+
     /// The doors, but not the open ways, that a straight walk might pass. Some come twice.
     pub fn doors_near(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = &Door> {
         let near = self.door_grid.within(from.min(to).xz(), from.max(to).xz());

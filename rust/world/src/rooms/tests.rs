@@ -55,6 +55,15 @@ fn a_threshold_is_never_outside_and_does_not_flicker() {
 }
 
 #[test]
+fn a_doorway_is_left_on_the_side_that_one_is_on() {
+    let graph = square(|_, _| {});
+    let leave = |x| graph.clear_of_doorway(Vec3::X * x, 0.5);
+    assert_eq!(leave(2.75), Some(Vec3::X * 2.5));
+    assert_eq!(leave(3.25), Some(Vec3::X * 3.5));
+    assert_eq!(leave(1.0), None);
+}
+
+#[test]
 fn floors_may_be_stacked_sloped_rotated_and_nested() {
     let turn = Quat::from_rotation_y(0.7) * Quat::from_rotation_x(0.5);
     let flat = Floor::rectangle(Vec3::ZERO, Vec2::new(2.0, 10.0));

@@ -3,8 +3,7 @@
 use godot::classes::MultiMesh;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_crowd::{Crowd, LoadError, MemberId};
-use prowl_tree::blackboard::{Key, Value};
+use prowl_crowd::{Crowd, LoadError, MemberId, to_plain};
 
 use super::{MOST_MEMBERS, NpcCrowd3D, events};
 use crate::engine::checks::{AMOUNT, Call, LARGEST, OptionalArg};
@@ -12,10 +11,6 @@ use crate::engine::convert::to_godot;
 use crate::engine::saving::refuse;
 use crate::engine::scene::describe;
 use crate::tree::value::{to_key, to_value, to_variant};
-
-/// The most parts, and the deepest, of a value that members hold. They also end an array that holds itself.
-const MOST_PARTS: usize = 1 << 16;
-const DEEPEST: usize = 16;
 
 fn id(member: i64) -> MemberId {
     MemberId(member.cast_unsigned())
@@ -268,28 +263,4 @@ impl NpcCrowd3D {
         call.require(done.is_some(), "a tree that a crowd can run")?;
         done
     }
-}
-
-/// A copy of `value` that any thread may read, as members' threads cannot look into Godot's values.
-pub(super) fn to_plain(value: Value, key: &Key) -> Result<Value, String> {
-    fn copy(value: Value, depth: usize, parts: &mut usize) -> Option<Value> {
-        *parts = parts.checked_sub(1).filter(|_| depth <= DEEPEST)?;
-        let mut copy = |part: &Value| copy(part.clone(), depth + 1, parts);
-        match value.into_plain() {
-            Value::Opaque(_) => None,
-            Value::Array(items) => items
-                .iter()
-                .map(copy)
-                .collect::<Option<_>>()
-                .map(Value::Array),
-            Value::Dictionary(pairs) => pairs
-                .iter()
-                .map(|(key, value)| Some((copy(key)?, copy(value)?)))
-                .collect::<Option<_>>()
-                .map(Value::Dictionary),
-            plain => Some(plain),
-        }
-    }
-    copy(value, 0, &mut { MOST_PARTS })
-        .ok_or_else(|| format!("key \"{key}\" cannot take that value, as members hold only booleans, numbers, text, vectors, nodes and small collections of those"))
 }

@@ -4,10 +4,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use godot::prelude::*;
-use prowl_crowd::Crowd;
+use prowl_crowd::{Crowd, to_plain};
 use prowl_tree::blackboard::Value;
 
-use super::calls::to_plain;
 use super::{NpcCrowd3D, events};
 use crate::crowd::defaults::{BAKING_GRACE, Missing, tree_or_default};
 use crate::crowd::display::Display;

@@ -1,3 +1,5 @@
+//! How a tree calls, sets and listens to nodes, and loads other trees.
+
 use std::sync::Arc;
 
 use godot::classes::ResourceLoader;

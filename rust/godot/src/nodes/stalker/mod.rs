@@ -3,7 +3,6 @@
 mod saving;
 mod settings;
 
-use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{CharacterBody3D, ICharacterBody3D};
 use godot::global::Error;
@@ -314,11 +313,7 @@ impl Stalker3D {
             to_core(this.get_global_position()),
         );
         let clearance = bulk_or_person(&this.clone().upcast()).radius + DOORWAY_CLEARANCE;
-        let way_out = with_graph(&node, |graph| -> Option<Vec3> {
-            let mut doorways = graph.doors_of(graph.room_at(here)).map(|door| door.doorway);
-            let doorway = doorways.find(|doorway| doorway.contains(here, clearance))?;
-            Some(here + doorway.side_of(here) * (clearance - doorway.depth_of(here).abs()))
-        });
+        let way_out = with_graph(&node, |graph| graph.clear_of_doorway(here, clearance));
         if let Some(position) = way_out.flatten() {
             Self::place(this, to_godot(position));
         }

@@ -12,7 +12,7 @@ use prowl_tree::blackboard::{Board, Key};
 
 use super::{Bindings, Blackboard};
 use crate::engine::internals::BusySignal;
-use crate::engine::state::{global, post, run_posted};
+use crate::engine::state::{find_global, global, post, run_posted};
 use crate::tree::value::{Keys, to_value, to_variant};
 
 /// It holds all that a write needs, so that a write asks for state only once.
@@ -58,14 +58,15 @@ fn release(id: InstanceId) {
 /// The node's board, made on first use. `None` on a worker thread.
 pub fn board_of(node: &Gd<Blackboard>) -> Option<Rc<Board>> {
     let id = node.instance_id_unchecked();
-    let known = global::<Boards>().borrow().by_node.get(&id).cloned();
+    let known =
+        find_global::<Boards>().and_then(|boards| boards.borrow().by_node.get(&id).cloned());
     known.or_else(|| is_main_thread().then(|| open(node.clone())))
 }
 
 /// The board of a node that has been used on this thread before, and the core's key for `name`.
 #[inline]
 pub(super) fn known_entry(node: InstanceId, name: &StringName) -> Option<(Rc<Board>, Rc<Key>)> {
-    let boards = global::<Boards>();
+    let boards = find_global::<Boards>()?;
     let Boards { by_node, keys, .. } = &*boards.borrow();
     Some((by_node.get(&node)?.clone(), keys.borrow_mut().get(name)))
 }

@@ -189,7 +189,7 @@ func test_takes_the_real_stairs_where_a_bake_has_joined_the_wrong_storeys():
 	for step in range(1, 15):
 		var top := 3 - 0.2 * step
 		plan.block(Vector3(0.85 + 0.3 * step, top / 2, 8), Vector3(0.3, top, 2))
-	# The gallery's mesh slopes through its rail to the hall's, and the stairs' is at the hall's height.
+	# The gallery's mesh slopes through its rail to the hall's. The stairs' is a storey too low.
 	var mesh := NavigationMesh.new()
 	var vertices := PackedVector3Array()
 	for edge in [Vector2(-0.5, 3), Vector2(0.5, 3), Vector2(2, 0), Vector2(8.5, 0)]:

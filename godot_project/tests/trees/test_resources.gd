@@ -113,10 +113,12 @@ func test_saving_a_file_or_its_subtree_updates_running_npcs_and_a_bad_edit_does_
 		assert_eq([board.get_value(&"n"), board.get_value(&"kept")], [edit[2], true])
 
 
-func test_an_edit_of_comments_alone_restarts_nothing():
+func test_an_edit_ends_only_the_running_nodes_that_it_removes():
 	var tree := spawn("", probe("a"))
 	step()
 	tree.behaviour.text += "// A note."
 	assert_eq(step(), "")
-	tree.behaviour.text = resource("", probe("b")).text
-	assert_eq(step(), "a~ +b")
+	tree.behaviour.text = resource("", "Selector(children: [Fail, %s])" % probe("b")).text
+	assert_eq(step(), "")
+	tree.behaviour.text = resource("", "Selector(children: [Fail, Idle])").text
+	assert_eq(step(), "b~")

@@ -74,16 +74,42 @@ func test_damaged_bytes_change_nothing():
 	assert_eq([step(), tree.blackboard.get_value(&"n")], ["", 9])
 
 
-func test_an_edited_tree_restarts_with_its_blackboard_and_a_warning():
+func test_a_running_node_that_has_gone_is_named_and_the_blackboard_is_kept():
 	var tree := spawn(KEYS, probe("old"))
 	tree.blackboard.set_value(&"n", 9)
 	step()
 	var state := tree.save_state()
-	var edited := spawn(KEYS + ', "added": Int(4)', probe("new"))
-	expect_warning("the tree has changed")
+	var edited := spawn(KEYS + ', "added": Int(4)', "Wait(seconds: 9)")
+	expect_warning("was running and has gone")
 	assert_eq(edited.load_state(state), OK)
-	assert_eq(step(), "+new")
+	step()
+	assert_eq(Array(edited.get_running_nodes()), ["Wait"])
 	assert_eq([edited.blackboard.get_value(&"n"), edited.blackboard.get_value(&"added")], [9, 4])
+
+
+func test_a_script_goes_on_in_an_edited_tree_with_its_new_properties():
+	var tree := spawn(KEYS, probe("old"))
+	step()
+	var edited := spawn(KEYS, "Sequence(children: [Succeed, %s])" % probe("new"))
+	assert_eq(edited.load_state(tree.save_state()), OK)
+	assert_eq(step(), "")
+	edited.active = false
+	assert_eq(traced(), "new~")
+
+
+func test_values_from_the_inspector_are_defaults_until_they_are_written():
+	var with_values := func(value):
+		var tree := BehaviourTree.new()
+		tree.behaviour = resource('"a": Int, "b": Int', 'Guard(when: "a > b", child: Idle)')
+		tree.set("keys/a", value)
+		tree.set("keys/b", value)
+		add_child(tree)
+		return tree
+	var old: BehaviourTree = with_values.call(1)
+	old.blackboard.set_value(&"b", 1)
+	var patched: BehaviourTree = with_values.call(2)
+	assert_eq(patched.load_state(old.save_state()), OK)
+	assert_eq([&"a", &"b"].map(patched.blackboard.get_value), [2, 1])
 
 
 func test_a_script_without_a_hook_keeps_its_simple_variables():

@@ -6,8 +6,7 @@ use foldhash::{HashMap, HashSet};
 use glam::Vec3;
 use prowl_random::Random;
 use prowl_tree::Program;
-use prowl_tree::blackboard::{Key, NodeRef, Slot, SlotInfo, Value, WrongType};
-use prowl_tree::runtime::Instance;
+use prowl_tree::blackboard::{Key, KeyMap, NodeRef, Slot, Value, WrongType};
 use prowl_world::navmesh::{NavMesh, Search};
 use prowl_world::senses::Noise;
 
@@ -101,35 +100,59 @@ impl Crowd {
     pub fn set_program(&mut self, program: Arc<Program>) -> Result<(), UnsupportedTree> {
         Self::check(&program)?;
         (0..self.minds.len()).for_each(|index| self.abort(index));
-        let old = std::mem::replace(&mut self.common.program, program.clone());
-        let sources: Vec<_> = program
+        let shared = self
+            .common
+            .program
             .layout()
             .slots()
-            .map(|(_, info)| {
-                (
-                    info,
-                    old.layout().find(&info.key).filter(|_| info.is_shared),
-                )
+            .filter(|(_, info)| info.is_shared);
+        let keys = shared
+            .filter_map(|(_, info)| Some((info.key.clone(), program.layout().find(&info.key)?)));
+        self.move_to_program(&keys.collect(), program);
+        (0..self.minds.len()).for_each(|index| self.show_health(index));
+        Ok(())
+    }
+
+    /// Moves members to an edited version of their tree. Only the nodes that have gone are aborted.
+    pub fn reload_program(&mut self, program: Arc<Program>) -> Result<(), UnsupportedTree> {
+        Self::check(&program)?;
+        let handovers: Vec<_> = (0..self.minds.len())
+            .map(|index| {
+                self.act(index, None, |instance, _, surroundings| {
+                    instance.hand_over(&program, surroundings)
+                })
             })
             .collect();
-        self.common.slots = SenseSlots::new(&self.common.settings.keys, program.layout());
-        self.common.shared = vec![None; sources.len()];
-        for mind in &mut self.minds {
-            let carry = |&(info, source): &(&SlotInfo, Option<Slot>)| {
-                let mut value =
-                    source.map_or(Value::Unset, |slot| mind.values[slot.index()].clone());
-                if value.is_set() && info.fit(&mut value).is_ok() {
-                    value
-                } else {
-                    info.default.clone()
-                }
-            };
-            mind.values = sources.iter().map(carry).collect();
-            mind.instance = Instance::new(program.clone(), self.random.bits());
+        let keys = program.keys_from(self.common.program.outline());
+        self.move_to_program(&keys, program);
+        for (index, handover) in handovers.into_iter().enumerate() {
+            self.show_health_if_new(index, &keys);
+            self.act(index, None, |instance, _, surroundings| {
+                instance.take_over(handover, surroundings)
+            });
         }
-        (0..self.minds.len()).for_each(|index| self.show_health(index));
-        self.reported.clear();
         Ok(())
+    }
+
+    /// Gives each member a new instance, and what was written to each old key in its slot of `keys`.
+    fn move_to_program(&mut self, keys: &KeyMap<Slot>, program: Arc<Program>) {
+        let old = std::mem::replace(&mut self.common.program, program.clone());
+        let moves: Vec<_> = keys
+            .iter()
+            .filter_map(|(key, to)| Some((old.layout().find(key)?, *to)))
+            .collect();
+        self.common.slots = SenseSlots::new(&self.common.settings.keys, program.layout());
+        self.common.shared = vec![None; program.layout().slots().len()];
+        for mind in &mut self.minds {
+            let new = Mind::new(mind.id, &program, self.random.bits(), 0.0);
+            let values = std::mem::replace(&mut mind.values, new.values);
+            let instance = std::mem::replace(&mut mind.instance, new.instance);
+            let written = moves
+                .iter()
+                .filter(|(from, _)| instance.has_written(*from, &values[from.index()]));
+            mind.take_values(written.map(|(from, to)| (*to, values[from.index()].clone())));
+        }
+        self.reported.clear();
     }
 
     /// Changes what members have in common.

@@ -35,7 +35,6 @@ pub use id::MemberId;
 pub use level::CrowdLevel;
 pub use members::SetError;
 pub use plain::to_plain;
-pub use save::LoadError;
 pub use settings::{Clip, Clips, SenseKeys, Settings};
 pub use walker::FLOATS_PER_MEMBER;
 pub use workers::Workers;

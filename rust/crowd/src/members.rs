@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use prowl_nodes::parts::Playback;
-use prowl_tree::blackboard::{Key, Memory, Value, WrongType};
+use prowl_tree::blackboard::{Key, KeyMap, Memory, Slot, Value, WrongType};
 use prowl_tree::host::Host;
 use prowl_tree::runtime::{Instance, Observer, Surroundings};
 use prowl_world::combat::Vitals;
@@ -147,6 +147,7 @@ impl Crowd {
             .find(key)
             .ok_or_else(|| SetError::NoKey(key.clone()))?;
         self.common.known.note(&value);
+        self.minds[index].instance.note_write(slot, &value);
         Ok(self.act(index, None, |_, memory, _| memory.write(slot, value))?)
     }
 
@@ -208,6 +209,16 @@ impl Crowd {
     pub(super) fn show_health(&mut self, index: usize) {
         let (slot, health) = (self.common.slots.health, self.minds[index].health);
         self.act(index, None, |_, memory, _| memory.inform(slot, health));
+    }
+
+    /// `kept` are the keys that an older tree had too.
+    pub(super) fn show_health_if_new(&mut self, index: usize, kept: &KeyMap<Slot>) {
+        if !kept
+            .values()
+            .any(|slot| Some(*slot) == self.common.slots.health)
+        {
+            self.show_health(index);
+        }
     }
 
     /// Moves a member onto the mesh, if there is one.

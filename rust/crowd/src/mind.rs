@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use prowl_tree::blackboard::Value;
+use prowl_tree::blackboard::{Slot, Value};
 use prowl_tree::declare::NodeId;
 use prowl_tree::host::Host;
 use prowl_tree::runtime::{Instance, Observer, Program, Surroundings, Time};
@@ -47,6 +47,21 @@ impl Mind {
             observer: None,
             instance: Instance::new(program.clone(), seed),
         }
+    }
+
+    /// Writes these slots. Gives a line for each value that does not fit.
+    pub fn take_values(&mut self, values: impl Iterator<Item = (Slot, Value)>) -> Vec<String> {
+        let mut losses = Vec::new();
+        for (slot, mut value) in values {
+            match self.instance.program().layout().info(slot).fit(&mut value) {
+                Ok(()) => {
+                    self.instance.note_write(slot, &value);
+                    self.values[slot.index()] = value;
+                }
+                Err(error) => losses.push(format!("{error}, and has its default")),
+            }
+        }
+        losses
     }
 
     /// Reads a little of each part, so that many minds come from memory at once and not in turn.

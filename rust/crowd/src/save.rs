@@ -1,13 +1,16 @@
 //! A whole crowd as bytes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use prowl_random::Random;
-use prowl_tree::blackboard::{NodeRef, Slot, Value};
-use prowl_tree::envelope::{self, DecodeError};
+use prowl_save::DecodeError;
+use prowl_tree::blackboard::{Key, KeyMap, NodeRef, Slot, Text, Value};
+use prowl_tree::outline::Outline;
 use prowl_tree::runtime::Snapshot;
 use prowl_tree::saved_value::SavedValue;
+use prowl_tree::{BareHost, Program};
 use prowl_world::navmesh::Search;
 use prowl_world::senses::Noise;
 use serde::{Deserialize, Serialize};
@@ -22,18 +25,6 @@ use super::walker::Walker;
 use super::{Crowd, CrowdLevel, MemberId};
 
 const TAG: &[u8; 4] = b"PRWC";
-const VERSION: u16 = 1;
-
-/// Why a crowd was not loaded.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum LoadError {
-    /// The bytes are not a whole saved crowd.
-    #[error(transparent)]
-    Unreadable(#[from] DecodeError),
-    /// The tree is not the one that it was saved with.
-    #[error("the state was saved with another tree, or another version of this one")]
-    OtherTree,
-}
 
 #[derive(Serialize, Deserialize)]
 struct SavedMember {
@@ -43,13 +34,20 @@ struct SavedMember {
     health: f64,
     eyes: Eyes,
     journey: Journey,
-    /// Of its blackboard's slots. The tree has the private ones.
-    values: Vec<SavedValue>,
+    /// The blackboard keys that have been written. The tree has the private ones.
+    #[serde(default)]
+    values: Vec<(Text, SavedValue)>,
+    /// Version 1 has every blackboard key instead, by position.
+    #[serde(default, skip_serializing)]
+    version_1_values: Vec<SavedValue>,
     tree: Snapshot,
 }
 
 #[derive(Serialize, Deserialize)]
 struct SavedCrowd {
+    /// Of the members' tree.
+    #[serde(default)]
+    outline: Option<Arc<Outline>>,
     now: f64,
     last_id: u64,
     random: Random,
@@ -66,9 +64,9 @@ struct SavedCrowd {
 impl Crowd {
     /// Every member in mid-stride. The tree, the settings, the navmesh and shared values are not included.
     pub fn save(&mut self, level: &mut dyn CrowdLevel) -> Vec<u8> {
-        let slots = self.board_slots();
+        let program = self.common.program.clone();
         let members = (0..self.minds.len()).map(|index| {
-            let tree = self.act(index, Some(level), |instance, _, surroundings| {
+            let mut tree = self.act(index, Some(level), |instance, _, surroundings| {
                 instance.snapshot(surroundings)
             });
             let Mind {
@@ -78,11 +76,20 @@ impl Crowd {
                 eyes,
                 journey,
                 ref values,
+                ref instance,
                 ..
             } = self.minds[index];
-            let values = slots
-                .iter()
-                .map(|slot| SavedValue::new(&values[slot.index()], level))
+            tree.outline = None;
+            let values = (program.layout().slots())
+                .filter(|(slot, info)| {
+                    info.is_shared && instance.has_written(*slot, &values[slot.index()])
+                })
+                .map(|(slot, info)| {
+                    (
+                        info.key.as_str().into(),
+                        SavedValue::new(&values[slot.index()], level),
+                    )
+                })
                 .collect();
             SavedMember {
                 id,
@@ -92,12 +99,14 @@ impl Crowd {
                 eyes,
                 journey,
                 values,
+                version_1_values: Vec::new(),
                 tree,
             }
         });
         let members = members.collect();
         let common = &self.common;
         let saved = SavedCrowd {
+            outline: Some(program.outline().clone()),
             now: common.now,
             last_id: self.last_id,
             random: self.random,
@@ -112,12 +121,17 @@ impl Crowd {
             sightlines: common.sightlines.clone(),
             members,
         };
-        envelope::encode(TAG, VERSION, &saved)
+        prowl_save::encode(TAG, &saved)
     }
 
     /// Replaces the members with those that were [saved](Self::save). On an error nothing changes.
-    pub fn load(&mut self, bytes: &[u8], level: &mut dyn CrowdLevel) -> Result<(), LoadError> {
-        let saved: SavedCrowd = envelope::decode(TAG, VERSION, bytes)?;
+    /// Gives a line for each thing that an edit of the tree has left no place for.
+    pub fn load(
+        &mut self,
+        bytes: &[u8],
+        level: &mut dyn CrowdLevel,
+    ) -> Result<BTreeSet<String>, DecodeError> {
+        let saved: SavedCrowd = prowl_save::decode(TAG, bytes)?;
         let places: HashMap<_, _> = saved
             .members
             .iter()
@@ -135,14 +149,7 @@ impl Crowd {
             && places.len() == saved.members.len()
             && saved.members.iter().all(is_sound))
         {
-            return Err(DecodeError::Damaged.into());
-        }
-        if !saved
-            .members
-            .iter()
-            .all(|member| member.tree.fits(&self.common.program))
-        {
-            return Err(LoadError::OtherTree);
+            return Err(DecodeError::Damaged);
         }
         (0..self.minds.len()).for_each(|index| self.abort(index));
 
@@ -182,20 +189,38 @@ impl Crowd {
             (saved.now, saved.last_id, saved.random, places);
         self.walkers.clear();
         self.minds.clear();
-        let slots = self.board_slots();
+        let program = self.common.program.clone();
+        let old_program = saved
+            .members
+            .first()
+            .and_then(|first| first.tree.version_1_program(&program));
+        let outline = old_program.map(Program::outline).or(saved.outline.as_ref());
+        let keys = outline
+            .map(|old| program.keys_from(old))
+            .unwrap_or_default();
+        let mut losses = BTreeSet::new();
         for mut member in saved.members {
+            member.tree.outline.clone_from(&saved.outline);
+            if let Some(old) = old_program {
+                member.values = written_in_version_1(&member.version_1_values, old);
+            }
             member.eyes.seen = member.eyes.seen.and_then(rename);
             // A node that is gone fails the walk, as it would have.
             member.journey.followed = member
                 .journey
                 .followed
                 .map(|node| rename(node).unwrap_or(NodeRef(0)));
-            self.revive(member, &slots, level);
+            losses.extend(self.revive(member, &keys, level));
         }
-        Ok(())
+        Ok(losses)
     }
 
-    fn revive(&mut self, saved: SavedMember, slots: &[Slot], level: &mut dyn CrowdLevel) {
+    fn revive(
+        &mut self,
+        saved: SavedMember,
+        keys: &KeyMap<Slot>,
+        level: &mut dyn CrowdLevel,
+    ) -> Vec<String> {
         let SavedMember {
             id,
             walker,
@@ -211,19 +236,11 @@ impl Crowd {
             journey,
             ..Mind::new(id, &self.common.program, 0, ticked_at)
         };
-        for (&slot, stored) in slots.iter().zip(&saved.values) {
-            let mut value = stored.to_value(level);
-            if self
-                .common
-                .program
-                .layout()
-                .info(slot)
-                .fit(&mut value)
-                .is_ok()
-            {
-                mind.values[slot.index()] = value;
-            }
-        }
+        let values = saved
+            .values
+            .iter()
+            .filter_map(|(key, value)| Some((*keys.get(&Key::new(key))?, value.to_value(level))));
+        let mut losses = mind.take_values(values);
         let index = self.minds.len();
         self.minds.push(mind);
         self.walkers.push(walker);
@@ -235,21 +252,30 @@ impl Crowd {
         if has_moved {
             self.put_down(index);
         }
+        self.show_health_if_new(index, keys);
         // Nodes that resume start their walks and animations again, which were saved more exactly.
         let exact = (self.walkers[index], self.minds[index].journey);
-        self.act(index, Some(level), |instance, _, surroundings| {
+        let lost = self.act(index, Some(level), |instance, _, surroundings| {
             instance.resume(&saved.tree, surroundings)
         });
         (self.walkers[index], self.minds[index].journey) = exact;
+        if !lost.is_empty() && !walker.is_dead {
+            // A node that has gone cannot call off what it began, and the others begin again.
+            let walker = &mut self.walkers[index];
+            self.minds[index].journey.stop(walker);
+            walker.animation.stop(&self.common.settings.clips, None);
+            walker.is_gazing = false;
+        }
+        losses.extend(lost);
+        losses
     }
+}
 
-    fn board_slots(&self) -> Vec<Slot> {
-        self.common
-            .program
-            .layout()
-            .slots()
-            .filter(|(_, info)| info.is_shared)
-            .map(|(slot, _)| slot)
-            .collect()
-    }
+/// The values that differ from their defaults, as version 1 does not tell which were written.
+fn written_in_version_1(values: &[SavedValue], program: &Program) -> Vec<(Text, SavedValue)> {
+    let keys = program.layout().slots().filter(|(_, info)| info.is_shared);
+    keys.zip(values)
+        .filter(|((_, info), value)| **value != SavedValue::new(&info.default, &mut BareHost))
+        .map(|((_, info), value)| (info.key.as_str().into(), value.clone()))
+        .collect()
 }

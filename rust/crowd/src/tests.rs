@@ -1,5 +1,6 @@
 mod fixture;
 mod roaming;
+mod saving;
 
 use std::sync::Arc;
 
@@ -78,17 +79,9 @@ fn a_loaded_crowd_goes_on_exactly_as_the_saved_one_does() {
 
 #[test]
 fn a_refused_load_changes_nothing() {
-    let (mut test, mut other) = (TestCrowd::horde(&[]), TestCrowd::new("", "Idle()", &[]));
+    let mut test = TestCrowd::horde(&[]);
     test.spawn(1.0, 1.0);
-    other.spawn(2.0, 2.0);
-    let (bytes, foreign) = (
-        test.crowd.save(&mut test.level),
-        other.crowd.save(&mut other.level),
-    );
-    assert_eq!(
-        test.crowd.load(&foreign, &mut test.level),
-        Err(LoadError::OtherTree)
-    );
+    let bytes = test.crowd.save(&mut test.level);
     assert!(
         test.crowd
             .load(&bytes[..bytes.len() - 1], &mut test.level)
@@ -104,10 +97,10 @@ fn altered_bytes_with_a_true_checksum_never_panic() {
     test.run(1.0);
     let (bytes, mut random, mut loads) = (test.crowd.save(&mut test.level), Random::new(1), 0);
     for _ in 0..1500 {
-        let mut altered = bytes[..bytes.len() - 4].to_vec();
-        let place = 6 + random.index(altered.len() - 6);
+        let mut altered = prowl_save::unpack(b"PRWC", &bytes).unwrap();
+        let place = random.index(altered.len());
         altered[place] = [0xff, 0x7f, random.bits() as u8][random.index(3)];
-        altered.extend(crc32fast::hash(&altered).to_le_bytes());
+        let altered = prowl_save::pack(b"PRWC", &altered);
         loads += u32::from(test.crowd.load(&altered, &mut test.level).is_ok());
         test.run(0.25);
     }

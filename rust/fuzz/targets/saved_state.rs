@@ -5,10 +5,13 @@
 use std::sync::{Arc, LazyLock};
 
 use prowl_fuzz::{Agent, OneSubtree, compile};
+use prowl_save::envelope;
 use prowl_tree::runtime::{Instance, Program};
 use prowl_tree::save::{SavedAgent, SavedBoard};
 
-const CHECKSUM_BYTES: usize = 4;
+const TAG: &[u8; 4] = b"PRWT";
+const VERSION_1: &[u8] =
+    include_bytes!("../../../godot_project/tests/version_1/stored/behaviour_tree.state");
 
 static PROGRAM: LazyLock<Arc<Program>> = LazyLock::new(|| {
     compile(include_bytes!("../seeds/tree/general.bt.ron"))
@@ -30,28 +33,34 @@ static SAVED: LazyLock<Vec<u8>> = LazyLock::new(|| {
     .to_bytes()
 });
 
-// Each edit is a place, a number of bytes to remove there, and bytes to put in.
-libfuzzer_sys::fuzz_target!(|edits: Vec<(u16, u8, &[u8])>| {
-    let mut bytes = SAVED[..SAVED.len() - CHECKSUM_BYTES].to_vec();
-    for (place, removed, added) in &edits {
-        let start = usize::from(*place) % (bytes.len() + 1);
-        bytes.splice(
-            start..(start + usize::from(*removed)).min(bytes.len()),
-            added.iter().copied(),
-        );
-    }
-    let _ = SavedAgent::from_bytes(&bytes);
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    let _ = SavedBoard::from_bytes(&bytes);
+// The content is edited, or else the bytes that hold it. Each edit is a place, a number of bytes to
+// remove there, and bytes to put in.
+libfuzzer_sys::fuzz_target!(|input: (u8, Vec<(u16, u8, &[u8])>)| {
+    let (layer, edits) = input;
+    let edited = |mut bytes: Vec<u8>| {
+        for (place, removed, added) in &edits {
+            let start = usize::from(*place) % (bytes.len() + 1);
+            let end = (start + usize::from(*removed)).min(bytes.len());
+            bytes.splice(start..end, added.iter().copied());
+        }
+        bytes
+    };
+    let in_envelope = |state: &[u8]| {
+        let (version, content) = envelope::unwrap(TAG, state).unwrap();
+        envelope::wrap(TAG, version, &edited(content.to_vec()))
+    };
+    let bytes = match layer % 4 {
+        0 => in_envelope(VERSION_1),
+        1 => in_envelope(&SAVED),
+        _ => prowl_save::pack(TAG, &edited(prowl_save::unpack(TAG, &SAVED).unwrap())),
+    };
     let Ok(saved) = SavedAgent::from_bytes(&bytes) else {
         return assert!(!edits.is_empty(), "the unedited state must load");
     };
     let mut agent = Agent::new(PROGRAM.clone());
     agent.now = saved.clock.now;
-    saved.board.restore(agent.view.board(), &mut OneSubtree);
-    if let Some(snapshot) = &saved.tree {
-        agent.with(|instance, surroundings| instance.resume(snapshot, surroundings));
-    }
+    let tree = Some((&agent.instance, &*agent.view));
+    saved.restore(agent.view.board(), tree, &mut OneSubtree);
     agent.tick(6);
     agent.with(Instance::snapshot);
     agent.stop();

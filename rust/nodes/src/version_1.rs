@@ -28,6 +28,7 @@ pub const TREES: [ReleasedTree; 4] = [
 mod tests {
     use prowl_tree::Files;
     use prowl_tree::compile::compile;
+    use prowl_tree::testing::without_a_place;
 
     use crate::standard_registry;
 
@@ -67,15 +68,9 @@ mod tests {
             let text = std::fs::read_to_string(&path).unwrap();
             let compiled = compile(&path, &text, &standard_registry(), &Disk);
             let program = compiled.program.unwrap();
-            let Some(migration) = program.migration() else {
-                assert_eq!(program.fingerprint(), released, "{name}");
-                continue;
-            };
-            assert_eq!(migration.fingerprint, released, "{name}");
-            for places in [&migration.nodes, &migration.words, &migration.private] {
-                assert!(places.iter().all(Option::is_some), "{name}");
-                assert!(places.is_sorted(), "{name}");
-            }
+            let old = program.as_released().unwrap_or(&program);
+            assert_eq!(old.fingerprint(), released, "{name}");
+            assert_eq!(without_a_place(old, &program), [""; 0], "{name}");
         }
     }
 }

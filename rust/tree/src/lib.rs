@@ -14,6 +14,7 @@ pub mod envelope;
 pub mod expr;
 pub mod host;
 pub mod nodes;
+pub mod outline;
 pub mod parts;
 pub mod prelude;
 pub mod runtime;

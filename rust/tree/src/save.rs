@@ -1,63 +1,156 @@
 //! Saved state: an agent in mid-action, or a blackboard alone.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use prowl_save::{DecodeError, Tag};
 use serde::{Deserialize, Serialize};
 
-use crate::blackboard::{Board, Entry, Key};
-use crate::envelope::{self, DecodeError};
+use crate::blackboard::{Alarm, Board, Entry, Key, Origin, Value, View};
 use crate::host::Host;
-use crate::runtime::Snapshot;
+use crate::outline::Outline;
+use crate::runtime::{Instance, Program, Snapshot, Surroundings, Time};
 use crate::saved_value::SavedValue;
 use crate::scheduler::Clock;
 
-const VERSION: u16 = 1;
-const AGENT_TAG: &[u8; 4] = b"PRWT";
-const BOARD_TAG: &[u8; 4] = b"PRWB";
+const AGENT_TAG: &Tag = b"PRWT";
+const BOARD_TAG: &Tag = b"PRWB";
 
-/// A board's own values, without its parents'.
+/// What was written to a board itself. Defaults are left out, so that new ones take their place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedBoard {
-    /// Each key, its value, and whether that is still a default.
-    entries: Vec<(String, SavedValue, bool)>,
+    /// A default that was erased is here as unset.
+    values: BTreeMap<String, SavedValue>,
+    /// Defaults that an earlier tree has left, and so no tree will give again.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    leftovers: BTreeMap<String, SavedValue>,
+    /// Version 1 has every default instead, and does not name those that were erased.
+    #[serde(default, skip_serializing)]
+    version_1_defaults: Option<BTreeMap<String, SavedValue>>,
 }
 
 impl SavedBoard {
     /// The values on `board` now.
     pub fn new(board: &Board, host: &mut dyn Host) -> Self {
-        let store = |(key, entry): (Key, Entry)| {
-            (
-                key.to_string(),
-                SavedValue::new(&entry.value, host),
-                entry.is_default,
-            )
-        };
+        Self::of(board, |value| SavedValue::new(value, host))
+    }
+
+    fn of(board: &Board, mut save: impl FnMut(&Value) -> SavedValue) -> Self {
+        let mut erased = board.starting_entries();
+        let (mut values, mut leftovers) = (BTreeMap::new(), BTreeMap::new());
+        for (key, entry) in board.entries() {
+            let is_as_it_started = erased.remove(&key).is_some_and(|start| start == entry);
+            if entry.origin == Origin::Written || may_have_changed_in_place(&entry.value) {
+                values.insert(key.to_string(), save(&entry.value));
+            } else if !is_as_it_started {
+                leftovers.insert(key.to_string(), save(&entry.value));
+            }
+        }
+        values.extend(
+            erased
+                .keys()
+                .map(|key| (key.to_string(), save(&Value::Unset))),
+        );
         Self {
-            entries: board.entries().into_iter().map(store).collect(),
+            values,
+            leftovers,
+            version_1_defaults: None,
         }
     }
 
-    /// Replaces the values on `board`. A node that no longer exists leaves its key unset.
-    pub fn restore(&self, board: &Board, host: &mut dyn Host) {
-        let entries = self.entries.iter().map(|(key, stored, is_default)| {
-            (
-                Key::new(key),
-                Entry {
-                    value: stored.to_value(host),
-                    is_default: *is_default,
-                },
-            )
+    /// Replaces the values on `board`. A node that no longer exists leaves its key unset. Gives a
+    /// line for each value that no longer fits its key.
+    pub fn restore(&self, board: &Board, host: &mut dyn Host) -> Vec<String> {
+        self.restore_for(None, board, host)
+    }
+
+    /// `trees` are the board's tree as it was and as it is, whose keys may have been renamed or added.
+    fn restore_for(
+        &self,
+        trees: Option<(&Arc<Outline>, &Program)>,
+        board: &Board,
+        host: &mut dyn Host,
+    ) -> Vec<String> {
+        let mut values: BTreeMap<_, _> = self
+            .values
+            .iter()
+            .map(|(key, value)| (key.clone(), value.to_value(host)))
+            .collect();
+        let mut entries = board.starting_entries();
+        // Of each key that the tree had, the name that it has now.
+        let names: Option<Vec<_>> = trees.map(|(old, program)| {
+            let keys = program.keys_from(old).into_iter();
+            keys.map(|(key, slot)| (key, &program.layout().info(slot).key))
+                .collect()
         });
-        board.restore(entries.filter(|(_, entry)| entry.value.is_set()).collect());
+        if let Some(defaults) = &self.version_1_defaults {
+            let was_there = |key: &Key| {
+                names
+                    .as_ref()
+                    .is_none_or(|names| names.iter().any(|(old, _)| old == key))
+            };
+            entries.retain(|key, entry| {
+                let is_erased = was_there(key) && !defaults.contains_key(key.as_str());
+                entry.origin == Origin::Initial || !is_erased
+            });
+        }
+        let old_defaults = self.version_1_defaults.iter().flatten();
+        let unclaimed = old_defaults.filter(|(key, _)| !entries.contains_key(&Key::new(key)));
+        for (key, value) in Vec::from_iter(unclaimed.chain(&self.leftovers)) {
+            let (value, origin) = (value.to_value(host), Origin::Default);
+            entries.extend(
+                value
+                    .is_set()
+                    .then(|| (Key::new(key), Entry { value, origin })),
+            );
+        }
+        for (old, new) in names.iter().flatten() {
+            if let Some(value) = values.get(old.as_str()).cloned() {
+                values.entry(new.to_string()).or_insert(value);
+            }
+        }
+        let mut losses = Vec::new();
+        for (name, mut value) in values {
+            let key = Key::new(&name);
+            match board.fit(&key, &mut value) {
+                _ if !value.is_set() => _ = entries.remove(&key),
+                Ok(()) => {
+                    _ = entries.insert(
+                        key,
+                        Entry {
+                            value,
+                            origin: Origin::Written,
+                        },
+                    )
+                }
+                Err(error) => losses.push(format!("{error}, and has its default")),
+            }
+        }
+        let mut entries = Vec::from_iter(entries);
+        entries.sort_by(|a, b| a.0.as_str().cmp(b.0.as_str()));
+        board.restore(entries);
+        losses
     }
 
     /// As bytes to store.
     pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::encode(BOARD_TAG, VERSION, self)
+        prowl_save::encode(BOARD_TAG, self)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) made.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
-        envelope::decode(BOARD_TAG, VERSION, bytes)
+        prowl_save::decode(BOARD_TAG, bytes)
     }
+}
+
+/// Scripts change the arrays and dictionaries that they share, without writing the key.
+fn may_have_changed_in_place(value: &Value) -> bool {
+    matches!(value, Value::Opaque(_))
+        && matches!(
+            value.clone().into_plain(),
+            Value::Array(_) | Value::Dictionary(_)
+        )
 }
 
 /// One agent: its tree, its clock and its blackboard.
@@ -72,18 +165,70 @@ pub struct SavedAgent {
 }
 
 impl SavedAgent {
+    /// Puts the values on `board`, and has the agent's tree, which has not started, go on from
+    /// there. Gives a line for each thing that could not be kept. Set its clock afterwards.
+    pub fn restore(
+        &self,
+        board: &Board,
+        tree: Option<(&Instance, &View)>,
+        host: &mut dyn Host,
+    ) -> Vec<String> {
+        let unknown = Arc::default();
+        let trees = tree.map(|(instance, _)| {
+            let old = self
+                .tree
+                .as_ref()
+                .and_then(|old| old.outline_for(instance.program()));
+            (old.unwrap_or(&unknown), &**instance.program())
+        });
+        let mut losses = self.board.restore_for(trees, board, host);
+        let time = Time {
+            now: self.clock.now,
+            delta: 0.0,
+        };
+        match (&self.tree, tree) {
+            (Some(snapshot), Some((instance, view))) => {
+                losses.extend(instance.resume(snapshot, Surroundings::new(view, host, time)));
+            }
+            (Some(_), None) => losses.push("it ran a tree, and has none now".to_owned()),
+            (None, _) => {}
+        }
+        losses
+    }
+
     /// As bytes to store.
     pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::encode(AGENT_TAG, VERSION, self)
+        prowl_save::encode(AGENT_TAG, self)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) made.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let agent: Self = envelope::decode(AGENT_TAG, VERSION, bytes)?;
-        if agent.clock.is_valid() {
-            Ok(agent)
-        } else {
-            Err(DecodeError::Damaged)
-        }
+        let agent: Self = prowl_save::decode(AGENT_TAG, bytes)?;
+        agent
+            .clock
+            .is_valid()
+            .then_some(agent)
+            .ok_or(DecodeError::Damaged)
     }
+}
+
+/// Moves a live agent to `program`, an edited version of its tree, as loading a save would. Only
+/// the running nodes that have gone exit. Gives the new instance and view, and what could not be kept.
+pub fn reload(
+    (instance, view): (Instance, Rc<View>),
+    program: Arc<Program>,
+    alarm: Option<Alarm>,
+    host: &mut dyn Host,
+    time: Time,
+) -> (Instance, Rc<View>, Vec<String>) {
+    let handover = instance.hand_over(&program, Surroundings::new(&*view, host, time));
+    let board = view.board().clone();
+    let saved = SavedBoard::of(&board, SavedValue::live);
+    // The old view goes first, so that its keys' types no longer bind the board.
+    drop(view);
+    let view = View::attach(&board, program.layout(), alarm);
+    let losses = saved.restore_for(Some((instance.program().outline(), &program)), &board, host);
+    let instance = Instance::new(program, 0);
+    instance.take_over(handover, Surroundings::new(&*view, host, time));
+    (instance, view, losses)
 }

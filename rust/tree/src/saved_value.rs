@@ -15,7 +15,6 @@ const MAX_TOKENS: usize = 1 << 22;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedValue(Vec<Token>);
 
-/// The order of these is part of the saved format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum Token {
     Unset,
@@ -32,6 +31,9 @@ enum Token {
     Dictionary(u64),
     /// Data in the host's own encoding.
     Encoded(Vec<u8>),
+    /// A value that stays in this process, and so may be any.
+    #[serde(skip)]
+    Live(Value),
 }
 
 impl SavedValue {
@@ -44,6 +46,10 @@ impl SavedValue {
             );
         }
         stored
+    }
+
+    pub(crate) fn live(value: &Value) -> Self {
+        Self(vec![Token::Live(value.clone())])
     }
 
     /// The value again. A node that cannot be found is unset.
@@ -117,6 +123,7 @@ fn read(
                 .collect::<Option<_>>()?,
         ),
         Token::NodePath(path) => host.find_node(path).into(),
+        Token::Live(value) => value.clone(),
         Token::Encoded(bytes) => host.decode(bytes),
     })
 }

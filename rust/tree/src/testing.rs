@@ -10,7 +10,8 @@ use crate::compile::{Compiled, Files, Registry, compile};
 use crate::host::{BareHost, Host};
 use crate::nodes::basic_registry;
 use crate::runtime::{Event, Exit, Instance, Observer, Program, Status, Surroundings, Time};
-use crate::save::SavedBoard;
+use crate::save::{self, SavedAgent, SavedBoard};
+use crate::scheduler::Clock;
 
 /// Files by path.
 pub struct Folder<'a>(pub &'a [(&'a str, &'a str)]);
@@ -60,6 +61,16 @@ pub fn problems(keys: &str, root: &str) -> Vec<String> {
     messages_of(compile_with(&tree(keys, root), &[]))
 }
 
+/// The nodes and keys of `old` that have no counterpart in `new`.
+pub fn without_a_place(old: &Program, new: &Program) -> Vec<String> {
+    let matching = new.matching_from(old.outline());
+    let nodes = old.nodes().filter(|(id, _)| matching.node(id.0).is_none());
+    let keys = old.outline().keys.iter();
+    let keys = keys.filter(|key| matching.slot(key.owner, &key.name, key.is_shared).is_none());
+    let nodes = nodes.map(|(_, node)| format!("{}:{}: {}", node.path, node.line, node.title()));
+    nodes.chain(keys.map(|key| key.name.to_string())).collect()
+}
+
 /// Notes the nodes that have a `name`: `+a` entered, `a!` succeeded, `a?` failed, `a~` aborted.
 #[derive(Default)]
 struct Trace(Vec<String>);
@@ -90,6 +101,8 @@ pub struct TestAgent<H = BareHost> {
     pub status: Status,
     /// The ticks that were not slept through.
     pub ticks: usize,
+    /// What could not be kept when it was loaded.
+    pub losses: Vec<String>,
     instance: Instance,
     view: Rc<View>,
     panel: AlarmPanel,
@@ -121,6 +134,7 @@ impl<H: Host> TestAgent<H> {
             host,
             status: Status::Running,
             ticks: 0,
+            losses: Vec::new(),
             instance: Instance::new(program, 1),
             view,
             panel,
@@ -175,20 +189,42 @@ impl<H: Host> TestAgent<H> {
 
     /// As [`Self::reloaded`], with another version of the tree.
     pub fn reloaded_into<N: Host>(&mut self, program: Arc<Program>, host: N) -> TestAgent<N> {
-        let snapshot =
-            self.instance
-                .snapshot(Surroundings::new(&*self.view, &mut self.host, self.time));
+        let surroundings = Surroundings::new(&*self.view, &mut self.host, self.time);
+        let mut saved = SavedAgent {
+            tree: Some(self.instance.snapshot(surroundings)),
+            clock: Clock::default(),
+            board: SavedBoard::new(self.view.board(), &mut self.host),
+        };
+        saved.clock.now = self.time.now;
         let mut loaded = TestAgent {
             time: self.time,
             ..TestAgent::of(program, host)
         };
-        SavedBoard::new(self.view.board(), &mut self.host)
-            .restore(loaded.view.board(), &mut loaded.host);
-        assert!(loaded.instance.resume(
-            &snapshot,
-            Surroundings::new(&*loaded.view, &mut loaded.host, self.time)
-        ));
+        let tree = Some((&loaded.instance, &*loaded.view));
+        let saved = SavedAgent::from_bytes(&saved.to_bytes()).unwrap();
+        loaded.losses = saved.restore(loaded.view.board(), tree, &mut loaded.host);
         loaded
+    }
+
+    /// Moves the agent to another version of its tree, as saving the file does.
+    pub fn hot_reloaded(mut self, program: Arc<Program>) -> Self {
+        let alarm = Some(Alarm {
+            panel: self.panel.clone(),
+            index: 0,
+        });
+        let (instance, view, losses) = save::reload(
+            (self.instance, self.view),
+            program,
+            alarm,
+            &mut self.host,
+            self.time,
+        );
+        Self {
+            instance,
+            view,
+            losses,
+            ..self
+        }
     }
 
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> &mut Self {

@@ -10,7 +10,7 @@ use prowl_world::navmesh::fixtures::walled_yard;
 
 use crate::{Crowd, CrowdLevel, MemberEvent, MemberId, Settings, Workers};
 
-const TREES: [(&str, &str); 3] = [
+pub const TREES: [(&str, &str); 3] = [
     (
         "flee.bt.ron",
         include_str!("../../../../addons/prowl/trees/flee.bt.ron"),
@@ -24,7 +24,7 @@ const TREES: [(&str, &str); 3] = [
         include_str!("../../../../addons/prowl/trees/wander.bt.ron"),
     ),
 ];
-const HORDE: &str = include_str!("../../../../addons/prowl/trees/horde.bt.ron");
+pub const HORDE: &str = include_str!("../../../../addons/prowl/trees/horde.bt.ron");
 
 pub(crate) fn at(x: f32, z: f32) -> Vec3 {
     Vec3::new(x, 0.0, z)
@@ -94,7 +94,7 @@ impl TestCrowd {
         Self::of(&tree(keys, root), players)
     }
 
-    fn of(text: &str, players: &[Vec3]) -> Self {
+    pub fn of(text: &str, players: &[Vec3]) -> Self {
         let mut crowd = Crowd::new(program(text, &TREES), 1).unwrap();
         crowd.set_mesh(Arc::new(walled_yard()));
         let level = TestLevel {

@@ -63,3 +63,15 @@ pub fn refuse<T: Inherits<Node>>(node: &Gd<T>, why: impl Display) -> Error {
     );
     Error::ERR_INVALID_DATA
 }
+
+/// Names what a load, or a reload of its tree, could not keep for `node`.
+pub fn warn_of_losses<T: Inherits<Node>>(node: &Gd<T>, losses: impl IntoIterator<Item = String>) {
+    let losses = Vec::from_iter(losses);
+    if !losses.is_empty() {
+        godot_warn!(
+            "{} could not keep all of its state: {}.",
+            describe(node),
+            losses.join("; ")
+        );
+    }
+}

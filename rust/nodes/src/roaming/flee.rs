@@ -86,11 +86,20 @@ impl Behaviour for Flee {
         stand_still(cx);
     }
 
-    fn resume(&self, cx: &mut Tick, _saved: Option<Value>) {
-        if whereabouts(cx).is_some_and(|(_, progress)| progress == Progress::Idle) {
+    /// Whether it stands cornered, and so has no dash to take up again.
+    fn save(&self, cx: &mut Look) -> Option<Value> {
+        (cx.is_self_running() && is_idle(cx)).then_some(true.into())
+    }
+
+    fn resume(&self, cx: &mut Tick, was_cornered: Option<Value>) {
+        if was_cornered.is_none() && is_idle(cx) {
             self.enter(cx);
         }
     }
+}
+
+fn is_idle(cx: &mut Look) -> bool {
+    whereabouts(cx).is_some_and(|(_, progress)| progress == Progress::Idle)
 }
 
 /// A place that is farther from `threat` than `here`, and for choice not beyond it.

@@ -38,6 +38,11 @@ impl Behaviour for MoveTo {
         cx.keep(self.ordered, Value::Unset);
     }
 
+    /// It gives its order again, with the new pace.
+    fn edited(&self, cx: &mut Tick, _: bool) {
+        self.enter(cx);
+    }
+
     fn tick(&self, cx: &mut Tick) -> Status {
         let (Some(target), Some(within), Some(pace)) = (
             cx.read(&self.target),

@@ -45,7 +45,7 @@ type Entries = Vec<(String, Value, bool)>;
 #[serde(from = "Entries")]
 pub struct Board {
     values: BTreeMap<String, Value>,
-    version_1_defaults: Vec<String>,
+    version_1_defaults: BTreeMap<String, Value>,
 }
 
 impl From<Entries> for Board {
@@ -58,7 +58,7 @@ impl From<Entries> for Board {
                 Some(Token::Array(_) | Token::Dictionary(_) | Token::Encoded(_))
             );
             if is_default && !may_have_changed {
-                board.version_1_defaults.push(key);
+                board.version_1_defaults.insert(key, value);
             } else {
                 board.values.insert(key, value);
             }

@@ -10,8 +10,19 @@ use super::{Key, KeyMap, SlotInfo, Value, View, WrongType};
 pub struct Entry {
     /// Never unset.
     pub value: Value,
+    /// Where it came from.
+    pub origin: Origin,
+}
+
+/// Where a value came from. A save keeps only what was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
     /// A tree's default, which gives way to a parent board's value whenever that arrives.
-    pub is_default: bool,
+    Default,
+    /// What a designer gave this board to start with.
+    Initial,
+    /// A write in play.
+    Written,
 }
 
 type Listener = Rc<dyn Fn(&Key, &Value)>;
@@ -26,6 +37,8 @@ pub struct Board {
     entries: RefCell<KeyMap<Entry>>,
     /// Keys that its children share with it even while they are unset.
     reserved: RefCell<KeyMap<()>>,
+    /// What [`set_initial`](Self::set_initial) has stored.
+    initial: RefCell<Vec<(Key, Value)>>,
     parent: RefCell<Option<Rc<Board>>>,
     views: Followers<View>,
     children: Followers<Board>,
@@ -64,6 +77,47 @@ impl Board {
         Ok(())
     }
 
+    /// As [`set`](Self::set), for a value that the game starts with.
+    pub fn set_initial(&self, key: &Key, value: Value) -> Result<(), WrongType> {
+        self.set(key, value)?;
+        if let Some(entry) = self
+            .entries
+            .borrow_mut()
+            .get_mut(key)
+            .filter(|entry| entry.origin == Origin::Written)
+        {
+            entry.origin = Origin::Initial;
+            let mut initial = self.initial.borrow_mut();
+            initial.retain(|(known, _)| known != key);
+            initial.push((key.clone(), entry.value.clone()));
+        }
+        Ok(())
+    }
+
+    /// The entries that it would start with now: its trees' defaults, and its initial values.
+    pub(crate) fn starting_entries(&self) -> KeyMap<Entry> {
+        let mut entries = KeyMap::default();
+        let mut add = |key: &Key, value: &Value, origin| {
+            let value = value.clone();
+            entries
+                .entry(key.clone())
+                .or_insert(Entry { value, origin });
+        };
+        for (key, value) in &*self.initial.borrow() {
+            add(key, value, Origin::Initial);
+        }
+        for view in each(&self.views) {
+            for (_, info) in view
+                .layout()
+                .slots()
+                .filter(|(_, info)| info.is_shared && info.default.is_set())
+            {
+                add(&info.key, &info.default, Origin::Default);
+            }
+        }
+        entries
+    }
+
     /// The usual write: a flag or a number, in place of another, on a board that one tree has to itself.
     #[inline]
     fn overwrite(&self, key: &Key, value: &Value) -> Option<bool> {
@@ -76,7 +130,7 @@ impl Board {
             std::mem::discriminant(&entry.value) == std::mem::discriminant(value)
         })?;
         view.upgrade()?.overwrite(key, value)?;
-        entry.is_default = false;
+        entry.origin = Origin::Written;
         value.overwrite(&mut entry.value)
     }
 
@@ -153,7 +207,7 @@ impl Board {
     }
 
     /// Replaces this board's own entries, as loading a save does.
-    pub fn restore(&self, entries: Vec<(Key, Entry)>) {
+    pub(crate) fn restore(&self, entries: Vec<(Key, Entry)>) {
         let old = self.entries.replace(entries.iter().cloned().collect());
         self.refresh();
         let mut erased: Vec<_> = old
@@ -184,7 +238,7 @@ impl Board {
                     info.key.clone(),
                     Entry {
                         value: info.default.clone(),
-                        is_default: true,
+                        origin: Origin::Default,
                     },
                 )
             }));
@@ -203,7 +257,7 @@ impl Board {
                 key.clone(),
                 Entry {
                     value: value.clone(),
-                    is_default: true,
+                    origin: Origin::Default,
                 },
             );
             self.spread(key, &self.get(key), &mut Vec::new());
@@ -229,14 +283,14 @@ impl Board {
         self.entries
             .borrow()
             .get(key)
-            .is_some_and(|entry| !entry.is_default)
+            .is_some_and(|entry| entry.origin != Origin::Default)
     }
 
     fn replace(&self, key: &Key, value: &Value) -> Value {
         let mut entries = self.entries.borrow_mut();
         let new = Entry {
             value: value.clone(),
-            is_default: false,
+            origin: Origin::Written,
         };
         let old = match entries.get_mut(key) {
             Some(entry) if value.is_set() => Some(std::mem::replace(entry, new)),
@@ -246,7 +300,7 @@ impl Board {
         old.map_or(Value::Unset, |entry| entry.value)
     }
 
-    fn fit(&self, key: &Key, value: &mut Value) -> Result<(), WrongType> {
+    pub(crate) fn fit(&self, key: &Key, value: &mut Value) -> Result<(), WrongType> {
         each(&self.views).try_for_each(|view| view.fit(key, value))?;
         each(&self.children)
             .filter(|child| !child.was_written(key))

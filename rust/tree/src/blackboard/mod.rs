@@ -9,7 +9,7 @@ mod layout;
 mod value;
 mod view;
 
-pub use board::{Board, Entry};
+pub use board::{Board, Entry, Origin};
 pub use key::{Key, KeyMap};
 pub use layout::{Layout, Slot, SlotInfo, WrongType};
 pub use value::{NodeRef, Opaque, Scalar, Text, Value, ValueType};

@@ -62,6 +62,10 @@ impl View {
         &self.board
     }
 
+    pub(super) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
     /// Values that were on the board first and do not fit. The tree reads them as unset.
     pub fn misfits(&self) -> impl Iterator<Item = WrongType> {
         let shared = self.layout.slots().filter(|(_, info)| info.is_shared);

@@ -6,12 +6,13 @@ use super::file::TreeFile;
 use super::keys::Scope;
 use super::nodes::Draft;
 use super::{Compiled, FORMAT_VERSION, Files, MAX_DIAGNOSTICS, resolve_path};
-use crate::blackboard::{Layout, Text};
+use crate::blackboard::{Layout, Slot, Text};
 use crate::compile::Registry;
 use crate::declare::NodeId;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::expr::{self, Formula, Test};
-use crate::runtime::Program;
+use crate::outline::{KeyOutline, Outline};
+use crate::runtime::{LocalInfo, Mapping, Program};
 use crate::stable_hash;
 use crate::syntax::{Item, ItemKind, Span};
 
@@ -36,11 +37,13 @@ pub struct Builder<'a> {
     /// Something that cannot be read may use any key.
     pub(super) may_use_any_key: bool,
     pub(super) fingerprint: u64,
-    pub(super) private_owners: Vec<Option<NodeId>>,
+    pub(super) keys: Vec<KeyOutline>,
+    pub(super) locals: Vec<LocalInfo>,
+    pub(super) version_1_slots: Vec<Slot>,
+    pub(super) mappings: BTreeMap<NodeId, Mapping>,
     scripts: BTreeSet<String>,
     signals: BTreeSet<Text>,
     tests: Vec<Formula>,
-    word_owners: Vec<Option<NodeId>>,
     diagnostics: Vec<Diagnostic>,
     has_errors: bool,
 }
@@ -61,11 +64,13 @@ impl<'a> Builder<'a> {
             mentions: HashSet::new(),
             may_use_any_key: false,
             fingerprint: stable_hash::EMPTY,
-            private_owners: Vec::new(),
+            keys: Vec::new(),
+            locals: Vec::new(),
+            version_1_slots: Vec::new(),
+            mappings: BTreeMap::new(),
             scripts: BTreeSet::new(),
             signals: BTreeSet::new(),
             tests: Vec::new(),
-            word_owners: Vec::new(),
             diagnostics: Vec::new(),
             has_errors: false,
         }
@@ -96,11 +101,11 @@ impl<'a> Builder<'a> {
                 *tests |= (test.reads >> bit & 1) << index;
             }
         }
-        let (steps, nodes): (Vec<_>, Vec<_>) = self
+        let (steps, nodes, outlines): (Vec<_>, Vec<_>, Vec<_>) = self
             .drafts
             .into_iter()
-            .map(|draft| (draft.step, draft.info))
-            .unzip();
+            .map(|draft| (draft.step, draft.info, draft.outline))
+            .collect();
         Program {
             steps: steps.into(),
             nodes: nodes.into(),
@@ -112,11 +117,23 @@ impl<'a> Builder<'a> {
             tests: self.tests.into(),
             tests_reading,
             signals: self.signals.into_iter().collect(),
-            word_owners: self.word_owners.into(),
-            private_owners: self.private_owners.into(),
+            local_places: self
+                .locals
+                .iter()
+                .map(|local| (local.node, local.field.clone(), local.child))
+                .zip(0..)
+                .collect(),
+            locals: self.locals.into(),
+            mappings: self.mappings,
+            outline: Arc::new(Outline {
+                nodes: outlines,
+                keys: self.keys,
+            }),
+            last_matching: Default::default(),
+            version_1_slots: self.version_1_slots.into(),
             layout: Arc::new(self.layout),
             fingerprint: self.fingerprint,
-            migration: None,
+            as_released: None,
         }
     }
 
@@ -201,12 +218,6 @@ impl<'a> Builder<'a> {
             self.diagnostics
                 .push(source.diagnose(severity, span, message));
         }
-    }
-
-    pub(crate) fn reserve_words(&mut self, count: usize) -> u32 {
-        let (first, owner) = (self.word_owners.len(), self.lineage.last().copied());
-        self.word_owners.resize(first + count, owner);
-        first as u32
     }
 
     /// Says that the tree sends a signal of that name, so that an inspector can offer to wire it.

@@ -178,17 +178,17 @@ impl<F: Field> Field for Option<F> {
 impl<T: Word> Field for Local<T> {
     const KIND: FieldKind = FieldKind::State;
 
-    fn build(builder: &mut Builder<'_>, _: &FieldSpec, _: Option<&Item>) -> Self {
-        Self(builder.reserve_words(1), PhantomData)
+    fn build(builder: &mut Builder<'_>, spec: &FieldSpec, _: Option<&Item>) -> Self {
+        Self(builder.add_locals::<T>(spec, false), PhantomData)
     }
 }
 
 impl<T: Word> Field for PerChild<T> {
     const KIND: FieldKind = FieldKind::State;
 
-    fn build(builder: &mut Builder<'_>, _: &FieldSpec, _: Option<&Item>) -> Self {
+    fn build(builder: &mut Builder<'_>, spec: &FieldSpec, _: Option<&Item>) -> Self {
         Self {
-            first: Local(builder.reserve_words(builder.child_count()), PhantomData),
+            first: Local(builder.add_locals::<T>(spec, true), PhantomData),
         }
     }
 }
@@ -196,7 +196,7 @@ impl<T: Word> Field for PerChild<T> {
 impl Field for Scratch {
     const KIND: FieldKind = FieldKind::State;
 
-    fn build(builder: &mut Builder<'_>, _: &FieldSpec, _: Option<&Item>) -> Self {
-        Self(builder.private_slot("", ValueType::Any, Default::default()))
+    fn build(builder: &mut Builder<'_>, spec: &FieldSpec, _: Option<&Item>) -> Self {
+        Self(builder.add_scratch(spec))
     }
 }

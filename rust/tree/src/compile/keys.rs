@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Builder;
 use super::file::TreeFile;
 use super::literals::{either, fit_literal, vector};
-use crate::blackboard::{Key, Slot, SlotInfo, Value, ValueType};
+use crate::blackboard::{Key, Slot, Value, ValueType};
 use crate::declare::FieldSpec;
 use crate::diagnostic::suggest;
 use crate::runtime::Mapping;
@@ -46,7 +46,7 @@ impl Builder<'_> {
                     .key_type(item)
                     .unwrap_or((ValueType::Any, Value::Unset));
                 let slot = if is_private {
-                    self.private_slot(name, value_type, default)
+                    self.add_slot(name, value_type, default, false)
                 } else {
                     self.shared_slot(name, span, value_type, default)
                 };
@@ -116,21 +116,6 @@ impl Builder<'_> {
         Some((value_type, default.unwrap_or_default()))
     }
 
-    pub(crate) fn private_slot(
-        &mut self,
-        name: &str,
-        value_type: ValueType,
-        default: Value,
-    ) -> Slot {
-        self.private_owners.push(self.lineage.last().copied());
-        self.layout.add(SlotInfo {
-            key: Key::new(name),
-            value_type,
-            default,
-            is_shared: false,
-        })
-    }
-
     /// The slot that the nearest caller maps `name` to or, failing that, the blackboard's.
     fn shared_slot(
         &mut self,
@@ -150,12 +135,7 @@ impl Builder<'_> {
             .rev()
             .find_map(|caller| caller.mapping.slot(&key));
         let Some(slot) = mapped.or(self.layout.find(&key)) else {
-            return self.layout.add(SlotInfo {
-                key,
-                value_type,
-                default,
-                is_shared: true,
-            });
+            return self.add_slot(name, value_type, default, true);
         };
         let info = self.layout.info_mut(slot);
         let held = info.value_type;
@@ -190,6 +170,7 @@ impl Builder<'_> {
         inherited
             .filter(|outer| outer.slot == slot)
             .for_each(|outer| outer.is_used = true);
+        self.note_use(slot);
         Ok((slot, value_type))
     }
 

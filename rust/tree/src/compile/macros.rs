@@ -14,6 +14,7 @@
 /// | `Local<T>`, `PerChild<T>`, `Scratch` | each agent's state, which no file sets |
 ///
 /// After `=>` come any of `default("as in a tree file")`, `min(f64)`, `max(f64)` and `unit("m")`.
+/// State that a node gains after games have saved it in format 1 needs `since_version(2)`.
 /// After the label, `needs [Body, Senses]` names the [parts](crate::parts::Part) that it cannot do
 /// without, so that a crowd refuses a tree which its members could not run.
 /// `compiled by` is for the built-in nodes: it names a method that checks what single fields cannot.

@@ -10,6 +10,7 @@ mod macros;
 mod nodes;
 mod paths;
 mod registry;
+mod state;
 mod subtree;
 
 use std::rc::Rc;
@@ -23,7 +24,7 @@ pub use paths::resolve_path;
 pub use registry::{Build, Declared, Registry, ReleasedTree};
 
 use crate::diagnostic::Diagnostic;
-use crate::runtime::{Migration, Program};
+use crate::runtime::Program;
 
 /// The newest `version` of tree files.
 pub const FORMAT_VERSION: i64 = 1;
@@ -90,7 +91,7 @@ fn compile_file(file: Rc<TreeFile>, registry: &Registry, files: &dyn Files) -> C
         .or_else(|| compiled.subtrees.iter().any(is_edited).then_some(file));
     if let Some((file, new)) = released.zip(compiled.program.as_mut().and_then(Arc::get_mut)) {
         let old = Builder::new(registry, &AsReleased(registry, files), file).compile();
-        new.migration = old.program.map(|old| Migration::between(&old, new));
+        new.as_released = old.program;
     }
     compiled
 }

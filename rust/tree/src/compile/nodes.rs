@@ -1,9 +1,11 @@
 //! Compiling one node from its declaration.
 
+use super::file::hash_item;
 use super::{Build, Builder, MAX_DEPTH, MAX_NODES};
 use crate::compile::{Field, Traits};
 use crate::declare::{Category, Declaration, FieldKind, NodeId, NodeInfo};
 use crate::diagnostic::suggest;
+use crate::outline::NodeOutline;
 use crate::parts::PartId;
 use crate::runtime::{Behaviour, CompiledNode, Status, Tick};
 use crate::stable_hash;
@@ -15,6 +17,7 @@ const COMMON_FIELDS: [&str; 2] = ["name", "disabled"];
 pub(super) struct Draft {
     pub(super) step: CompiledNode,
     pub(super) info: NodeInfo,
+    pub(super) outline: NodeOutline,
     traits: Traits,
 }
 
@@ -43,6 +46,7 @@ impl Builder<'_> {
         };
         let id = self.add_draft(declaration, declaration.describe(record), item.span);
         self.check_node(declaration, record, id);
+        self.describe_for_saves(declaration, record, id);
         self.lineage.push(id);
         let behaviour = build(self, record);
         self.lineage.pop();
@@ -129,11 +133,11 @@ impl Builder<'_> {
         if let Some(parent) = parent {
             self.drafts[parent.index()].info.children.push(id);
         }
-        // A save fits only while the state of each kind of node is laid out as it was.
+        // A version 1 save fits only while the state of each kind of node is laid out as it was.
         for state in declaration
             .fields
             .iter()
-            .filter(|field| field.kind == FieldKind::State)
+            .filter(|field| field.kind == FieldKind::State && field.is_in_version_1)
         {
             self.fingerprint = stable_hash::extend(self.fingerprint, state.name.as_bytes());
         }
@@ -155,10 +159,37 @@ impl Builder<'_> {
                 behaviour: Box::new(Blank),
                 end: id.0 + 1,
             },
+            outline: NodeOutline {
+                kind: declaration.name.into(),
+                name: None,
+                parent: parent.map(NodeId::number),
+                fields: 0,
+            },
             info,
             traits: Traits::ACTION,
         });
         id
+    }
+
+    fn describe_for_saves(&mut self, declaration: &Declaration, record: &Record, id: NodeId) {
+        let Draft { info, outline, .. } = &mut self.drafts[id.index()];
+        let mut hash = stable_hash::EMPTY;
+        for spec in declaration.parameters() {
+            match (spec.kind, record.field(spec.name)) {
+                (FieldKind::Child | FieldKind::Children, _) | (_, None) => {}
+                (FieldKind::Script, Some(script)) => {
+                    // By its file's name, so that it may move to another folder.
+                    let file = script.as_str().and_then(|path| path.rsplit('/').next());
+                    outline.kind =
+                        format!("{} {}", declaration.name, file.unwrap_or_default()).into();
+                }
+                (_, Some(item)) => {
+                    hash = hash_item(stable_hash::extend(hash, spec.name.as_bytes()), item)
+                }
+            }
+        }
+        outline.name = info.name.as_deref().map(Into::into);
+        outline.fields = (hash ^ hash >> 32) as u32;
     }
 
     fn check_node(&mut self, declaration: &Declaration, record: &Record, id: NodeId) {
@@ -267,16 +298,12 @@ impl Builder<'_> {
             || vital.any(|child| self.is_disabled(child))
     }
 
-    fn current_id(&self) -> NodeId {
+    pub(super) fn current_id(&self) -> NodeId {
         self.lineage[self.lineage.len() - 1]
     }
 
-    fn current(&self) -> &Draft {
+    pub(super) fn current(&self) -> &Draft {
         &self.drafts[self.current_id().index()]
-    }
-
-    pub(crate) fn child_count(&self) -> usize {
-        self.current().info.children.len()
     }
 
     #[doc(hidden)]

@@ -24,7 +24,7 @@ impl Field for Mapping {
                 Some(key) => builder.key(key).map(|(slot, _)| slot),
                 None => builder
                     .literal(item)
-                    .map(|value| builder.private_slot(name, ValueType::Any, value))
+                    .map(|value| builder.add_slot(name, ValueType::Any, value, false))
                     .inspect(|slot| mapping.literals.push(*slot)),
             };
             if let Some(slot) = slot {
@@ -66,6 +66,7 @@ impl Builder<'_> {
                 mapping.slots.entry(key.clone()).or_insert(*slot);
             }
         }
+        self.mappings.insert(self.current_id(), mapping.clone());
     }
 
     fn open_subtree(&mut self, written: &str, span: Span) -> Option<Rc<TreeFile>> {

@@ -97,6 +97,8 @@ pub struct FieldSpec {
     pub max: f64,
     /// Such as `s` or `m`, or empty.
     pub unit: &'static str,
+    /// False for state that a node has gained since, which version 1's saves have no place for.
+    pub(crate) is_in_version_1: bool,
     doc: &'static str,
     is_optional: bool,
 }
@@ -118,6 +120,7 @@ impl FieldSpec {
             min: f64::NEG_INFINITY,
             max: f64::INFINITY,
             unit: "",
+            is_in_version_1: true,
         }
     }
 
@@ -142,6 +145,14 @@ impl FieldSpec {
     /// Names its unit.
     pub const fn unit(self, unit: &'static str) -> Self {
         Self { unit, ..self }
+    }
+
+    /// Marks state that a node has gained since Prowl's first release, so that saves from then still fit.
+    pub const fn since_version(self, version: u16) -> Self {
+        Self {
+            is_in_version_1: version <= 1,
+            ..self
+        }
     }
 
     /// Whether a file must set it.

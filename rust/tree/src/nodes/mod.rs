@@ -3,7 +3,7 @@
 mod composites;
 mod decorators;
 mod leaves;
-mod scene;
+pub(crate) mod scene;
 mod scripted;
 
 pub use scene::Scene;

@@ -1,5 +1,6 @@
 use super::{Exit, Look, Outlook, Status, Tick};
 use crate::blackboard::Value;
+use crate::declare::Category;
 
 /// What a node does. All agents share one value, so its state lives in its declared state fields.
 pub trait Behaviour: Send + Sync + 'static {
@@ -25,6 +26,15 @@ pub trait Behaviour: Send + Sync + 'static {
     /// Takes up a loaded state. It is called, instead of `enter`, for each node that was running,
     /// and for any other whose `save` gave something.
     fn resume(&self, _cx: &mut Tick, _saved: Option<Value>) {}
+
+    /// Puts its state right after an edit of its fields, or of its list of children. A composite
+    /// may count its children by their places, so unless it knows better it starts again.
+    #[doc(hidden)]
+    fn edited(&self, cx: &mut Tick, has_other_children: bool) {
+        if has_other_children && cx.info().declaration.category == Category::Composite {
+            cx.start_over();
+        }
+    }
 
     /// How much a utility or weighted selector wants this child.
     fn score(&self, _cx: &mut Look) -> f64 {

@@ -9,7 +9,7 @@ use super::look::{Look, Pass};
 use super::nested::Nested;
 use super::watch::Watch;
 use super::{Observer, Rest, Status, Tick, Time};
-use crate::blackboard::Memory;
+use crate::blackboard::{Memory, Slot, Value};
 use crate::declare::{NodeId, NodeInfo};
 use crate::host::Host;
 use crate::runtime::Program;
@@ -59,6 +59,10 @@ pub struct Instance {
     pub(super) random: Cell<Random>,
     /// Added to a node's number to give its site.
     pub(super) first_site: u64,
+    /// Each node's site instead, once the tree has been reloaded.
+    pub(super) sites: RefCell<Vec<u64>>,
+    /// The bits of the slots that were given the very value of their default.
+    pub(super) given_defaults: Cell<u64>,
     pub(super) nested: RefCell<Vec<Nested>>,
     /// The nodes whose fault has been reported.
     pub(super) reported: RefCell<Vec<NodeId>>,
@@ -70,12 +74,14 @@ impl Instance {
         let flag_words = program.steps.len().div_ceil(64);
         Self {
             watch: Cell::new(Watch::new(Rest::NONE)),
-            words: smallvec::smallvec![Cell::new(0); 2 * flag_words + program.word_owners.len()],
+            words: smallvec::smallvec![Cell::new(0); 2 * flag_words + program.locals.len()],
             flag_words,
             program,
             seed: Cell::new(seed),
             random: Cell::new(Random::new(seed)),
             first_site: 0,
+            sites: RefCell::default(),
+            given_defaults: Cell::new(0),
             nested: RefCell::default(),
             reported: RefCell::default(),
         }
@@ -139,6 +145,26 @@ impl Instance {
     /// Whether `node` is running, and may not be interrupted.
     pub fn is_holding(&self, node: NodeId) -> bool {
         Flags(&self.words[self.flag_words..]).get(node.0)
+    }
+
+    /// Notes a write, so that a save can tell a value that was chosen from a default that is the same.
+    #[inline]
+    pub fn note_write(&self, slot: Slot, value: &Value) {
+        if value.is_set() && *value == self.program.layout.info(slot).default {
+            self.given_defaults.update(|bits| bits | slot.bit());
+        }
+    }
+
+    /// Whether the `value` in `slot` was written, so that a new default must not replace it.
+    pub fn has_written(&self, slot: Slot, value: &Value) -> bool {
+        let default = &self.program.layout.info(slot).default;
+        value != default || (value.is_set() && self.given_defaults.get() & slot.bit() != 0)
+    }
+
+    #[inline]
+    pub(super) fn site_of(&self, node: NodeId) -> u64 {
+        let moved = self.sites.borrow().get(node.index()).copied();
+        moved.unwrap_or(self.first_site.wrapping_add(node.0.into()))
     }
 
     /// Visits the trees that its nodes have chosen at run time.

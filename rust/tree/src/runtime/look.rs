@@ -96,7 +96,8 @@ impl<'a> Look<'a> {
         self.running.get(child.0)
     }
 
-    pub(crate) fn is_self_running(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_self_running(&self) -> bool {
         self.is_running(self.node)
     }
 
@@ -250,7 +251,7 @@ impl<'a> Look<'a> {
     /// Identifies this node to the host.
     #[doc(hidden)]
     pub fn site(&self) -> Site {
-        Site(self.instance.first_site.wrapping_add(self.node.0.into()))
+        Site(self.instance.site_of(self.node))
     }
 
     /// The current node's place in its file.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use prowl_random::Random;
 
-use super::{Event, Instance, Look, Observer, Outlook, Status, Surroundings, Tick};
+use super::{Event, Handover, Instance, Look, Observer, Outlook, Status, Surroundings, Tick};
 use crate::blackboard::{Key, KeyMap, Layout, Memory, Slot, Value, WrongType};
 use crate::declare::NodeId;
 use crate::runtime::{Program, Trees};
@@ -95,7 +95,7 @@ impl Look<'_> {
         let Some(program) = choice.as_ref().and_then(|choice| self.load(choice)) else {
             return Outlook::Fails;
         };
-        self.choose(choice.unwrap_or_default(), program);
+        self.choose(choice.unwrap_or_default(), program, mapping);
         self.within(mapping, |inner| inner.look(NodeId::ROOT))
             .unwrap_or(Outlook::Fails)
     }
@@ -125,11 +125,16 @@ impl Look<'_> {
             .ok()
     }
 
-    /// Makes `program` the current node's tree. The one that it has keeps its cooldowns.
-    pub(super) fn choose(&mut self, choice: Value, program: Arc<Program>) {
+    /// Makes `program` the current node's tree. The one that it has keeps its cooldowns, and an
+    /// edited version of that goes on from where it was.
+    pub(super) fn choose(&mut self, choice: Value, program: Arc<Program>, mapping: &Mapping) {
         if self.has_chosen(&program) {
             return;
         }
+        let was_chosen = self.choice().filter(|(old, _)| *old == choice);
+        let handover = was_chosen
+            .as_ref()
+            .and_then(|_| self.within(mapping, |inner| Handover::take(inner, &program)));
         let first_site = Random::new(self.site().0).fork(program.fingerprint).bits();
         let private = RefCell::new(
             program
@@ -150,6 +155,20 @@ impl Look<'_> {
             private,
             has_started: false,
         });
+        if let Some((handover, (_, has_started))) = handover.zip(was_chosen) {
+            if has_started {
+                self.mark_started();
+                self.within(mapping, fill_defaults);
+            }
+            self.within(mapping, |inner| handover.apply(inner));
+        }
+    }
+
+    /// The value that named the current node's tree, and whether that has started.
+    pub(super) fn choice(&self) -> Option<(Value, bool)> {
+        let all = self.instance.nested.borrow();
+        let nested = all.iter().find(|nested| nested.owner == self.node)?;
+        Some((nested.choice.clone(), nested.has_started))
     }
 
     fn has_chosen(&self, program: &Program) -> bool {
@@ -216,8 +235,10 @@ impl Tick<'_> {
                 return Status::Failure;
             };
             if !self.has_chosen(&program) {
-                self.abort_nested(mapping);
-                self.choose(choice.unwrap_or_default(), program);
+                if self.choice().map(|(old, _)| old) != choice {
+                    self.abort_nested(mapping);
+                }
+                self.choose(choice.unwrap_or_default(), program, mapping);
             }
         }
         let has_started = self.mark_started();

@@ -1,17 +1,29 @@
 //! A compiled tree: flat, immutable, and shared by every agent that runs it.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Behaviour, Migration};
-use crate::blackboard::{Layout, Text};
+use super::{Behaviour, Mapping};
+use crate::blackboard::{Key, KeyMap, Layout, Slot, Text};
 use crate::declare::{NodeId, NodeInfo};
 use crate::expr::{Formula, Shortcut};
+use crate::outline::{Matching, Outline};
 
 /// The part of a node that ticks touch.
 pub(crate) struct CompiledNode {
     pub(crate) behaviour: Box<dyn Behaviour>,
     /// One past its last descendant.
     pub(crate) end: u32,
+}
+
+/// One word of an agent's state.
+pub(crate) struct LocalInfo {
+    pub(crate) node: NodeId,
+    pub(crate) field: Text,
+    /// Whom it is about, if the node has one for each child.
+    pub(crate) child: Option<NodeId>,
+    pub(crate) is_float: bool,
+    pub(crate) is_in_version_1: bool,
 }
 
 /// A tree with its subtrees expanded and its keys resolved to slots.
@@ -22,15 +34,22 @@ pub struct Program {
     pub(crate) shortcuts: Box<[Option<Shortcut>]>,
     /// For each slot's bit, the bits of the first 64 tests that read it.
     pub(crate) tests_reading: [u64; 64],
-    /// For each word of state that an agent has, the node that keeps it.
-    pub(crate) word_owners: Box<[Option<NodeId>]>,
-    /// For each private slot, its node or its use of a subtree. `None` is the outermost file.
-    pub(crate) private_owners: Box<[Option<NodeId>]>,
+    /// For each word of state that an agent has.
+    pub(crate) locals: Box<[LocalInfo]>,
+    /// The place among those of each node's field, and child if it has one for each.
+    pub(crate) local_places: BTreeMap<(NodeId, Text, Option<NodeId>), usize>,
+    /// For each node that chooses a subtree at run time, the slots that stand for its keys.
+    pub(crate) mappings: BTreeMap<NodeId, Mapping>,
+    pub(crate) outline: Arc<Outline>,
+    /// The last other outline that was matched to it, as many agents come from the same one.
+    pub(crate) last_matching: Mutex<Option<(Arc<Outline>, Arc<Matching>)>>,
     pub(crate) layout: Arc<Layout>,
     pub(crate) nodes: Box<[NodeInfo]>,
     pub(crate) signals: Box<[Text]>,
     pub(crate) fingerprint: u64,
-    pub(crate) migration: Option<Migration>,
+    /// The private slots that version 1 had, in order.
+    pub(crate) version_1_slots: Box<[Slot]>,
+    pub(crate) as_released: Option<Arc<Program>>,
 }
 
 impl Program {
@@ -61,10 +80,34 @@ impl Program {
         &self.signals
     }
 
-    /// For states that version 1 saved, if its ready-made trees made this another program.
+    /// What a save remembers of it.
     #[doc(hidden)]
-    pub fn migration(&self) -> Option<&Migration> {
-        self.migration.as_ref()
+    pub fn outline(&self) -> &Arc<Outline> {
+        &self.outline
+    }
+
+    /// The same tree with version 1's ready-made trees, if that is another.
+    #[doc(hidden)]
+    pub fn as_released(&self) -> Option<&Self> {
+        self.as_released.as_deref()
+    }
+
+    /// Each blackboard key of an `old` version of it that lives on, perhaps under another name.
+    #[doc(hidden)]
+    pub fn keys_from(&self, old: &Arc<Outline>) -> KeyMap<Slot> {
+        let matching = self.matching_from(old);
+        let keys = matching.shared_keys();
+        keys.map(|(name, slot)| (Key::new(name), slot)).collect()
+    }
+
+    pub(crate) fn matching_from(&self, old: &Arc<Outline>) -> Arc<Matching> {
+        let mut last = self
+            .last_matching
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|(known, _)| !Arc::ptr_eq(known, old) && known != old);
+        let matched = || (old.clone(), Arc::new(Matching::between(old, &self.outline)));
+        last.get_or_insert_with(matched).1.clone()
     }
 
     /// Differs between trees that differ in more than comments and spacing.

@@ -6,6 +6,8 @@ use crate::blackboard::Slot;
 
 /// A type that fits in 64 bits. State starts as zero bits.
 pub trait Word: Copy {
+    /// Whether its bits are those of an `f64`, which a save shows as one.
+    const IS_FLOAT: bool;
     /// Its bits.
     fn to_word(self) -> u64;
     /// The value of any bits, since a save may hold any.
@@ -15,6 +17,8 @@ pub trait Word: Copy {
 macro_rules! word {
     ($($type:ty: $to:expr, $from:expr;)*) => {$(
         impl Word for $type {
+            const IS_FLOAT: bool = matches!(stringify!($type).as_bytes(), b"f64");
+
             #[inline]
             fn to_word(self) -> u64 {
                 $to(self)

@@ -190,6 +190,7 @@ impl<'a> Tick<'a> {
         self.poll();
         // The event comes first, as listeners of the blackboard may write in turn.
         if fitted.is_ok() {
+            self.instance.note_write(key.slot, &value);
             self.emit(Event::Wrote(node, key.slot, &value));
         }
         match fitted.and_then(|()| self.surroundings.memory.write(key.slot, value)) {
@@ -215,6 +216,18 @@ impl<'a> Tick<'a> {
         }
     }
 
+    /// Ends the runs under the current node, forgets its state, and enters it anew if it is running.
+    pub(super) fn start_over(&mut self) {
+        let (node, program) = (self.node, self.0.program);
+        self.abort_all(node.0 + 1..self.branch(node).end);
+        let own = program.local_places.range((node, "".into(), None)..);
+        own.take_while(|((owner, ..), _)| *owner == node)
+            .for_each(|(_, &index)| self.locals[index].set(0));
+        if self.is_running(node) {
+            program.steps[node.index()].behaviour.enter(self);
+        }
+    }
+
     #[inline]
     fn branch(&self, node: NodeId) -> Range<u32> {
         node.0..self.program.steps[node.index()].end
@@ -229,7 +242,7 @@ impl<'a> Tick<'a> {
         }
     }
 
-    fn exit(&mut self, node: NodeId, reason: Exit) {
+    pub(super) fn exit(&mut self, node: NodeId, reason: Exit) {
         let current = std::mem::replace(&mut self.node, node);
         self.0.program.steps[node.index()]
             .behaviour

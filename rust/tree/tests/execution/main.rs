@@ -1,12 +1,15 @@
 //! The rules of execution, on random trees with random inputs.
 
+mod edits;
 mod reference;
 mod runner;
 mod shapes;
 
 use proptest::prelude::*;
+use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::edits::edit;
 use crate::reference::Reference;
 use crate::runner::{Mode, Runner};
 use crate::shapes::{Step, Trace, any_tree, plain_tree, steps};
@@ -65,6 +68,24 @@ proptest! {
             reloaded = reloaded.successor();
             reloaded.load(&bytes);
             prop_assert_eq!(reloaded.step(step), unbroken.step(step), "{}", tree.to_file());
+        }
+    }
+
+    #[test]
+    fn a_save_goes_on_in_an_edited_tree_as_if_that_had_run_all_along(
+        tree in any_tree(), edits in prop::collection::vec((any::<Index>(), edit()), 12), steps in steps(), moment: Index,
+    ) {
+        let (past, future) = steps.split_at(moment.index(steps.len()).min(30));
+        let history = |runner: &Runner| Vec::from_iter(past.iter().map(|step| (runner.step(step).len(), runner.history())));
+        let original = Runner::new(&tree, Mode::Polling);
+        let (original_past, paths) = (history(&original), tree.paths());
+        for edited in edits.iter().filter_map(|(place, edit)| tree.edited(place.get::<Vec<_>>(&paths), edit)) {
+            let all_along = Runner::new(&edited, Mode::Polling);
+            if history(&all_along) == original_past {
+                let loaded = all_along.successor();
+                loaded.load(&original.save());
+                prop_assert_eq!(play(&loaded, future), play(&all_along, future), "{}\n{}", tree.to_file(), edited.to_file());
+            }
         }
     }
 }

@@ -20,10 +20,20 @@ pub enum Mode {
     Polling,
 }
 
-struct Recorder(Vec<Trace>);
+/// The trace, and the same in words, which hold across edits.
+#[derive(Default)]
+struct Recorder(Vec<Trace>, Vec<String>);
 
 impl Observer for Recorder {
     fn observe(&mut self, program: &Program, event: Event<'_>) {
+        let is_hold = |node| program.node(node).declaration.name == "Hold";
+        self.1.extend(match event {
+            Event::Entered(node) => Some(format!("+{}", program.node(node).label)),
+            Event::Exited(node, exit) => Some(format!("{exit:?} {}", program.node(node).label)),
+            // The only look that leaves a mark.
+            Event::Looks(node) if is_hold(node) => Some("Hold".to_owned()),
+            _ => None,
+        });
         self.0.push(match event {
             Event::Entered(node) => Trace::Entered(node.index()),
             Event::Exited(node, exit) => Trace::Exited(
@@ -105,7 +115,7 @@ impl Runner {
         let npc = Rc::new(Npc {
             instance: Instance::new(program.clone(), seed),
             view: OnceCell::new(),
-            recorder: RefCell::new(Recorder(Vec::new())),
+            recorder: RefCell::new(Recorder::default()),
             mode,
         });
         let ticket = scheduler.add(npc.clone());
@@ -144,6 +154,11 @@ impl Runner {
         std::mem::take(&mut self.npc.recorder.borrow_mut().0)
     }
 
+    /// What it has entered and exited since this was last asked.
+    pub fn history(&self) -> Vec<String> {
+        std::mem::take(&mut self.npc.recorder.borrow_mut().1)
+    }
+
     pub fn stop(&self) -> Vec<Trace> {
         self.npc
             .with(Time::default(), |instance, world| instance.abort(world));
@@ -165,10 +180,8 @@ impl Runner {
 
     pub fn load(&self, bytes: &[u8]) {
         let saved = SavedAgent::from_bytes(bytes).unwrap();
-        saved.board.restore(&self.board, &mut BareHost);
+        let tree = Some((&self.npc.instance, &**self.npc.view.get().unwrap()));
+        assert_eq!(saved.restore(&self.board, tree, &mut BareHost), [""; 0]);
         self.scheduler.set_clock(self.ticket, saved.clock);
-        assert!(self.npc.with(Time::default(), |instance, world| {
-            instance.resume(&saved.tree.unwrap(), world)
-        }));
     }
 }

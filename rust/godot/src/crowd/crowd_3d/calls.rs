@@ -3,12 +3,12 @@
 use godot::classes::MultiMesh;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_crowd::{Crowd, LoadError, MemberId, to_plain};
+use prowl_crowd::{Crowd, MemberId, to_plain};
 
 use super::{MOST_MEMBERS, NpcCrowd3D, events};
 use crate::engine::checks::{AMOUNT, Call, LARGEST, OptionalArg};
 use crate::engine::convert::to_godot;
-use crate::engine::saving::refuse;
+use crate::engine::saving::{refuse, warn_of_losses};
 use crate::engine::scene::describe;
 use crate::tree::value::{to_key, to_value, to_variant};
 
@@ -225,18 +225,18 @@ impl NpcCrowd3D {
             .into()
     }
 
-    /// Replaces the members with those from [method save_state]. Damaged bytes, or those of another
-    /// tree, change nothing and give `ERR_INVALID_DATA`.
+    /// Replaces the members with those from [method save_state]. Damaged bytes change nothing, and
+    /// give `ERR_INVALID_DATA`.
     #[func(gd_self)]
     fn load_state(mut this: Gd<Self>, bytes: PackedByteArray) -> Error {
-        let loaded: Option<Result<(), LoadError>> =
-            this.bind_mut().with_world("load_state", |crowd, world| {
-                crowd.load(bytes.as_slice(), world)
-            });
+        let loaded = this.bind_mut().with_world("load_state", |crowd, world| {
+            crowd.load(bytes.as_slice(), world)
+        });
         match loaded {
             None => Error::ERR_UNCONFIGURED,
             Some(Err(error)) => refuse(&this, error),
-            Some(Ok(())) => {
+            Some(Ok(losses)) => {
+                warn_of_losses(&this, losses);
                 this.bind_mut().wanted = None;
                 events::emit_all(&this);
                 Error::OK

@@ -181,6 +181,7 @@ impl NpcCrowd3D {
 
     /// Takes up another tree, or a new version of this one.
     fn follow_tree(&mut self) {
+        let is_same_resource = self.resource.is_some();
         let resource = self
             .resource
             .get_or_insert_with(|| tree_or_default(self.behaviour.clone()));
@@ -195,6 +196,7 @@ impl NpcCrowd3D {
         self.last_program = Some(program.clone());
         let outcome = match &mut self.crowd {
             Some(crowd) if crowd.program().fingerprint() == program.fingerprint() => Ok(()),
+            Some(crowd) if is_same_resource => crowd.reload_program(program),
             Some(crowd) => crowd.set_program(program),
             None => {
                 let seed = if self.random_seed == 0 {

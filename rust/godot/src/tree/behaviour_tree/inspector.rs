@@ -7,13 +7,13 @@ use godot::classes::object::ConnectFlags;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use prowl_tree::blackboard::{Key, SlotInfo, ValueType};
+use prowl_tree::blackboard::{Board, Key, Origin, SlotInfo, Value, ValueType};
 use prowl_tree::diagnostic::Severity;
 use prowl_tree::runtime::Program;
 
 use super::BehaviourTree;
 use crate::engine::scene::describe;
-use crate::tree::blackboard::{Blackboard, board_of};
+use crate::tree::blackboard::{self, Blackboard, board_of};
 use crate::tree::resource::BehaviourTreeResource;
 use crate::tree::value::{to_value, to_variant};
 
@@ -95,7 +95,7 @@ impl BehaviourTree {
         ) {
             let this = self.to_gd();
             let _reentrant = self.base_mut();
-            write_key(&this, &blackboard, key, &value);
+            write_key(&this, &blackboard, key, &value, blackboard::write);
         }
         true
     }
@@ -236,7 +236,7 @@ pub(super) fn apply_keys(tree: &Gd<BehaviourTree>, blackboard: &Gd<Blackboard>) 
     let written: Vec<_> = board
         .entries()
         .into_iter()
-        .filter(|(_, entry)| !entry.is_default)
+        .filter(|(_, entry)| entry.origin != Origin::Default)
         .map(|(key, _)| key)
         .collect();
     let values = tree.bind().extras.values.clone();
@@ -245,12 +245,18 @@ pub(super) fn apply_keys(tree: &Gd<BehaviourTree>, blackboard: &Gd<Blackboard>) 
         .filter_map(|(name, value)| Some((name.strip_prefix(KEYS)?, value)))
     {
         if !written.contains(&Key::new(key)) {
-            write_key(tree, blackboard, key, value);
+            write_key(tree, blackboard, key, value, blackboard::write_initial);
         }
     }
 }
 
-fn write_key(tree: &Gd<BehaviourTree>, blackboard: &Gd<Blackboard>, key: &str, value: &Variant) {
+fn write_key(
+    tree: &Gd<BehaviourTree>,
+    blackboard: &Gd<Blackboard>,
+    key: &str,
+    value: &Variant,
+    write: fn(&Board, &Key, Value, &Gd<BehaviourTree>),
+) {
     let value = match value.get_type() {
         VariantType::NODE_PATH => {
             let node = tree.get_node_or_null(&value.to::<NodePath>());
@@ -269,6 +275,6 @@ fn write_key(tree: &Gd<BehaviourTree>, blackboard: &Gd<Blackboard>, key: &str, v
         _ => value.clone(),
     };
     if let Some(board) = board_of(blackboard) {
-        crate::tree::blackboard::write(&board, &Key::new(key), to_value(&value), tree);
+        write(&board, &Key::new(key), to_value(&value), tree);
     }
 }

@@ -217,7 +217,7 @@ impl BehaviourTree {
     }
 
     /// Goes on from what `save_state` gave. Damaged bytes change nothing, and give `ERR_INVALID_DATA`.
-    /// If the tree was edited since, the blackboard is loaded and the tree restarts, with a warning.
+    /// If the tree was edited since, whatever is still in it goes on, and a warning names the rest.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
         match (

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use prowl_tools::trace::RecorderObserver;
@@ -10,12 +11,13 @@ use prowl_tree::blackboard::{Board, NodeRef, View};
 use prowl_tree::declare::{NodeId, NodeInfo};
 use prowl_tree::host::Host;
 use prowl_tree::runtime::{Instance, Program, Rest, Status, Surroundings, Time};
-use prowl_tree::save::{SavedAgent, SavedBoard};
+use prowl_tree::save::{self, SavedAgent, SavedBoard};
 use prowl_tree::scheduler::{Clock, Scheduled, Scheduler, Ticket};
 
 use super::running::{self, with_scheduler};
 use super::{BehaviourTree, Settings, inspector, signals};
 use crate::engine::connection::Connection;
+use crate::engine::saving::warn_of_losses;
 use crate::engine::scene::{describe, lookup, node_ref};
 use crate::engine::state::global;
 use crate::tree::blackboard::{Bindings, board_of};
@@ -48,6 +50,8 @@ pub enum Change {
     Restart,
     /// Exit them, and go on from a saved state.
     Load(Box<SavedAgent>),
+    /// Go on in this edited version of the tree.
+    Reload(Arc<Program>),
 }
 
 /// A tree that is ready to tick.
@@ -282,13 +286,16 @@ impl Runner {
                 self.changes.take();
                 return self.wake();
             };
-            self.halt(host);
+            if !matches!(change, Change::Reload(_)) {
+                self.halt(host);
+            }
             match change {
                 _ if self.ticket.get().is_none() => {}
                 Change::Halt => {}
                 Change::Start(settings) => self.start(*settings, host),
                 Change::Restart => self.restart(host),
                 Change::Load(saved) => self.load(&saved, host),
+                Change::Reload(program) => self.reload(program, host),
             }
         }
         self.changes.take();
@@ -361,7 +368,7 @@ impl Runner {
         self.schedule(|scheduler, ticket| scheduler.set_clock(ticket, Clock::default()));
 
         let follow =
-            |resource| BehaviourTreeResource::follow(resource, Some(running::restart_outdated));
+            |resource| BehaviourTreeResource::follow(resource, Some(running::reload_outdated));
         let Some(program) = resource.as_mut().and_then(follow) else {
             return;
         };
@@ -387,26 +394,33 @@ impl Runner {
         let (Some(board), Some(new_host)) = (self.board(), host.as_deref_mut()) else {
             return;
         };
-        saved.board.restore(&board, new_host);
-        let time = Time {
-            now: saved.clock.now,
-            delta: 0.0,
+        let losses = {
+            let loaded = self.loaded.borrow();
+            let tree = loaded
+                .as_ref()
+                .map(|loaded| (&loaded.instance, &*loaded.view));
+            saved.restore(&board, tree, new_host)
         };
-        let has_resumed = match (&*self.loaded.borrow(), &saved.tree) {
-            (Some(loaded), Some(snapshot)) => loaded
-                .instance
-                .resume(snapshot, Surroundings::new(&*loaded.view, new_host, time)),
-            (loaded, snapshot) => loaded.is_none() && snapshot.is_none(),
+        self.schedule(|scheduler, ticket| scheduler.set_clock(ticket, saved.clock));
+        self.node().inspect(|tree| warn_of_losses(tree, losses));
+    }
+
+    /// One that had no tree without errors, has nothing to keep.
+    fn reload(&self, program: Arc<Program>, host: &mut Option<Box<dyn Host>>) {
+        let (Some(Loaded { instance, view }), Some(live_host)) =
+            (self.loaded.take(), host.as_deref_mut())
+        else {
+            return self.restart(host);
         };
-        if has_resumed {
-            self.schedule(|scheduler, ticket| scheduler.set_clock(ticket, saved.clock));
-        } else {
-            godot_warn!(
-                "{}: the tree has changed since this state was saved, so it restarts. Its blackboard was loaded.",
-                self.describe()
-            );
-            self.restart(host);
-        }
+        self.observer
+            .borrow()
+            .iter()
+            .for_each(RecorderObserver::restarted);
+        let alarm = self.schedule(|scheduler, ticket| scheduler.alarm(ticket));
+        let (instance, view, losses) =
+            save::reload((instance, view), program, alarm, live_host, self.time());
+        self.loaded.replace(Some(Loaded { view, instance }));
+        self.node().inspect(|tree| warn_of_losses(tree, losses));
     }
 
     /// A tree that is not under its agent would not otherwise notice the agent go.

@@ -1,6 +1,7 @@
 //! Every tree that is in a scene tree, and stepping them.
 
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
@@ -128,10 +129,10 @@ pub fn wake(tree: NodeRef) {
 }
 
 /// Moves the trees that run `resource` to `program`, its newest version.
-pub(super) fn restart_outdated(resource: &Gd<BehaviourTreeResource>, program: &Program) {
+pub(super) fn reload_outdated(resource: &Gd<BehaviourTreeResource>, program: &Arc<Program>) {
     for runner in Runner::all() {
         if runner.is_outdated_by(resource, program) {
-            runner.request(Change::Restart);
+            runner.request(Change::Reload(program.clone()));
         }
     }
 }

@@ -117,11 +117,12 @@ fn open(mut node: Gd<Blackboard>) -> Rc<Board> {
         });
         (values, node.get_parent_board())
     };
-    for values in values.into_iter().flatten() {
+    let writes = [super::write_initial, super::write];
+    for (values, write) in values.into_iter().flatten().zip(writes) {
         for (key, value) in values.iter_shared() {
             let key = Key::new(&key.to_string());
             board.reserve(&key);
-            super::write(&board, &key, to_value(&value), &node);
+            write(&board, &key, to_value(&value), &node);
         }
     }
     if let Some(parent) = parent {

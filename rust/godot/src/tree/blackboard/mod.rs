@@ -16,7 +16,7 @@ use prowl_tree::save::SavedBoard;
 
 use crate::engine::checks::{OptionalArg, report_thread};
 use crate::engine::internals::{SetValue, describe_methods, node_setters, register_set_value};
-use crate::engine::saving::refuse;
+use crate::engine::saving::{refuse, warn_of_losses};
 use crate::engine::scene::{describe, living, lookup, node_ref};
 use crate::engine::state::global;
 use crate::tree::scene_host::SceneHost;
@@ -155,7 +155,10 @@ impl Blackboard {
             return Error::ERR_UNAVAILABLE;
         };
         match SavedBoard::from_bytes(bytes.as_slice()) {
-            Ok(saved) => saved.restore(&board, &mut SceneHost(node_ref(&this))),
+            Ok(saved) => warn_of_losses(
+                &this,
+                saved.restore(&board, &mut SceneHost(node_ref(&this))),
+            ),
             Err(error) => return refuse(&this, error),
         }
         Error::OK
@@ -284,6 +287,13 @@ impl Blackboard {
 /// Writes a key, and blames `writer` for a wrong type.
 pub fn write<T: Inherits<Node>>(board: &Board, key: &Key, value: Value, writer: &Gd<T>) {
     if let Err(error) = board.set(key, value) {
+        report_wrong_type(&error, writer);
+    }
+}
+
+/// As [`write`], for a value that a designer gave the board to start with, which saves leave out.
+pub fn write_initial<T: Inherits<Node>>(board: &Board, key: &Key, value: Value, writer: &Gd<T>) {
+    if let Err(error) = board.set_initial(key, value) {
         report_wrong_type(&error, writer);
     }
 }

@@ -23,7 +23,7 @@ pub fn is_tree_path(path: &str) -> bool {
 }
 
 /// Is told, after each edit of a resource, of its newest version without errors.
-pub type Follower = fn(&Gd<BehaviourTreeResource>, &Program);
+pub type Follower = fn(&Gd<BehaviourTreeResource>, &Arc<Program>);
 
 /// A behaviour tree, usually a `*.bt.ron` file. It is compiled once, and shared by every NPC that runs it.
 ///

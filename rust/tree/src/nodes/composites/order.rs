@@ -82,11 +82,10 @@ impl GoesOn {
     }
 }
 
-/// Points `current` at the running child, which may have had another place in the tree that was saved.
+/// Points `current` at the running child, wherever an edit has put it. If that has gone, at the first.
 pub(super) fn find_current(cx: &mut Tick, children: &[Child], current: Local<usize>) {
-    if let Some(index) = children.iter().position(|child| cx.is_running(*child)) {
-        cx.set(current, index);
-    }
+    let running = children.iter().position(|child| cx.is_running(*child));
+    cx.set(current, running.unwrap_or(0));
 }
 
 /// The state of a composite that tries its children in a random order.
@@ -101,10 +100,15 @@ impl Field for Shuffle {
     const KIND: FieldKind = FieldKind::State;
 
     fn build(builder: &mut Builder<'_>, spec: &FieldSpec, _: Option<&Item>) -> Self {
+        let named = |name| {
+            let mut part = *spec;
+            part.name = name;
+            part
+        };
         Self {
-            runs: Field::build(builder, spec, None),
-            current: Field::build(builder, spec, None),
-            tried: Field::build(builder, spec, None),
+            runs: Field::build(builder, &named("runs"), None),
+            current: Field::build(builder, &named("current"), None),
+            tried: Field::build(builder, &named("tried"), None),
         }
     }
 }
@@ -149,6 +153,10 @@ impl Shuffle {
                     .find_map(|index| attempt(cx, index))
                     .unwrap_or(goes_on.status())
             })
+    }
+
+    pub(super) fn follow_edit(&self, cx: &mut Tick, children: &[Child]) {
+        find_current(cx, children, self.current);
     }
 
     pub(super) fn finish(&self, cx: &mut Tick, children: &[Child]) {

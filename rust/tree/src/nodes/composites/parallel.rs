@@ -76,6 +76,9 @@ impl Behaviour for Parallel {
         cx.set(self.decision, None);
     }
 
+    /// It keeps nothing by its children's places.
+    fn edited(&self, _: &mut Tick, _: bool) {}
+
     fn tick(&self, cx: &mut Tick) -> Status {
         let mut is_waiting = false;
         for (index, child) in self.children.iter().copied().enumerate() {

@@ -21,6 +21,10 @@ impl Behaviour for RandomSelector {
             .run(cx, &self.children, GoesOn::AfterFailure, false)
     }
 
+    fn edited(&self, cx: &mut Tick, _: bool) {
+        self.shuffle.follow_edit(cx, &self.children);
+    }
+
     fn exit(&self, cx: &mut Tick, _: Exit) {
         self.shuffle.finish(cx, &self.children);
     }

@@ -21,6 +21,10 @@ impl Behaviour for RandomSequence {
             .run(cx, &self.children, GoesOn::AfterSuccess, false)
     }
 
+    fn edited(&self, cx: &mut Tick, _: bool) {
+        self.shuffle.follow_edit(cx, &self.children);
+    }
+
     fn exit(&self, cx: &mut Tick, _: Exit) {
         self.shuffle.finish(cx, &self.children);
     }

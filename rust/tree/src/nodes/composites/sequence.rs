@@ -26,7 +26,7 @@ impl Behaviour for Sequence {
         cx.set(self.current, 0);
     }
 
-    fn resume(&self, cx: &mut Tick, _saved: Option<Value>) {
+    fn edited(&self, cx: &mut Tick, _: bool) {
         find_current(cx, &self.children, self.current);
     }
 

@@ -18,6 +18,9 @@ impl Behaviour for UtilitySelector {
         GoesOn::AfterFailure.look(cx, ranking.into_iter().map(|index| self.children[index]))
     }
 
+    /// It keeps nothing by its children's places.
+    fn edited(&self, _: &mut Tick, _: bool) {}
+
     fn tick(&self, cx: &mut Tick) -> Status {
         let running = self
             .children

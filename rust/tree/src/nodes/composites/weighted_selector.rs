@@ -22,6 +22,10 @@ impl Behaviour for WeightedSelector {
             .run(cx, &self.children, GoesOn::AfterFailure, true)
     }
 
+    fn edited(&self, cx: &mut Tick, _: bool) {
+        self.shuffle.follow_edit(cx, &self.children);
+    }
+
     fn exit(&self, cx: &mut Tick, _: Exit) {
         self.shuffle.finish(cx, &self.children);
     }

@@ -25,6 +25,13 @@ impl Behaviour for Delay {
         cx.start_timer(self.starts_at, &self.seconds);
     }
 
+    /// One that has been put around a running node does not hold that up.
+    fn edited(&self, cx: &mut Tick, _: bool) {
+        if cx.is_running(self.child) {
+            cx.set(self.starts_at, 0.0);
+        }
+    }
+
     fn tick(&self, cx: &mut Tick) -> Status {
         if cx.has_expired(self.starts_at) {
             cx.run(self.child)

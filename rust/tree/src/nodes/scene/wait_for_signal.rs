@@ -55,6 +55,13 @@ impl Behaviour for WaitForSignal {
         }
         self.listen(cx);
     }
+
+    fn edited(&self, cx: &mut Tick, _: bool) {
+        if cx.is_self_running() {
+            self.exit(cx, Exit::Abort);
+            self.listen(cx);
+        }
+    }
 }
 
 impl WaitForSignal {

@@ -51,4 +51,8 @@ impl Behaviour for Action {
             self.script().load(cx, saved) && cx.is_self_running() && cx.get(self.has_entered);
         cx.set(self.has_entered, has_entered);
     }
+
+    fn edited(&self, cx: &mut Tick, _: bool) {
+        self.script().configure(cx, true);
+    }
 }

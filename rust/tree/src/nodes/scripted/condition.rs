@@ -19,9 +19,7 @@ impl Condition {
     fn script(&self) -> Script<'_> {
         Script(Role::Condition, &self.script, &self.properties)
     }
-}
 
-impl Condition {
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {
         Traits::CONDITION
     }
@@ -34,5 +32,9 @@ impl Behaviour for Condition {
 
     fn tick(&self, cx: &mut Tick) -> Status {
         self.script().check(cx).into()
+    }
+
+    fn edited(&self, cx: &mut Tick, _: bool) {
+        self.script().configure(cx, true);
     }
 }

@@ -68,4 +68,8 @@ impl Behaviour for Decorator {
     fn resume(&self, cx: &mut Tick, saved: Option<Value>) {
         self.script().load(cx, saved);
     }
+
+    fn edited(&self, cx: &mut Tick, _: bool) {
+        self.script().configure(cx, true);
+    }
 }

@@ -16,13 +16,18 @@ struct Script<'a>(Role, &'a ScriptPath, &'a Properties);
 impl Script<'_> {
     /// Makes sure of the instance, and brings its properties up to date. `None` after an error.
     fn prepare(&self, cx: &mut Look) -> Option<()> {
+        self.configure(cx, false)
+    }
+
+    /// The same. Literals are set only on a new instance, or if the node `is_edited`.
+    fn configure(&self, cx: &mut Look, is_edited: bool) -> Option<()> {
         let Self(role, ScriptPath(script), properties) = *self;
         let is_new = call(cx, |scripts, site| {
             scripts.instantiate(ScriptNode { site, script, role })
         })?;
         for (name, param) in properties
             .iter()
-            .filter(|(_, param)| is_new || param.as_literal().is_none())
+            .filter(|(_, param)| is_new || is_edited || param.as_literal().is_none())
         {
             let value = cx.read(param).unwrap_or_default();
             if call(cx, |scripts, site| scripts.configure(site, name, &value)).is_none() {

@@ -81,14 +81,6 @@ impl Behaviour for Subtree {
         // Now rather than on entry, so that a look sees what entering will.
         self.with.literals.iter().for_each(|slot| cx.reset(*slot));
     }
-
-    fn save(&self, cx: &mut Look) -> Option<Value> {
-        cx.save_nested(&self.with)
-    }
-
-    fn resume(&self, cx: &mut Tick, saved: Option<Value>) {
-        cx.resume_nested(saved, &self.with);
-    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,79 @@
+//! Making room for what an agent remembers, under names that outlast edits.
+
+use super::Builder;
+use crate::blackboard::{Key, Slot, SlotInfo, Value, ValueType};
+use crate::declare::{FieldSpec, NodeId};
+use crate::outline::KeyOutline;
+use crate::runtime::{LocalInfo, Word};
+
+impl Builder<'_> {
+    /// A word for the current node's field, or one for each of its children. Gives the first.
+    pub(super) fn add_locals<T: Word>(&mut self, spec: &FieldSpec, is_per_child: bool) -> u32 {
+        let (first, node) = (self.locals.len(), self.current_id());
+        let children = match is_per_child {
+            true => self
+                .current()
+                .info
+                .children
+                .iter()
+                .copied()
+                .map(Some)
+                .collect(),
+            false => vec![None],
+        };
+        self.locals
+            .extend(children.into_iter().map(|child| LocalInfo {
+                node,
+                field: spec.name.into(),
+                child,
+                is_float: T::IS_FLOAT,
+                is_in_version_1: spec.is_in_version_1,
+            }));
+        first as u32
+    }
+
+    pub(super) fn add_scratch(&mut self, spec: &FieldSpec) -> Slot {
+        let slot = self.add_slot("", ValueType::Any, Value::Unset, false);
+        self.keys[slot.index()].name = spec.name.into();
+        if !spec.is_in_version_1 {
+            self.version_1_slots.pop();
+        }
+        slot
+    }
+
+    pub(super) fn add_slot(
+        &mut self,
+        name: &str,
+        value_type: ValueType,
+        default: Value,
+        is_shared: bool,
+    ) -> Slot {
+        let owner = self.lineage.last().filter(|_| !is_shared);
+        self.keys.push(KeyOutline {
+            name: name.into(),
+            value_type: value_type.to_string().into(),
+            is_shared,
+            owner: owner.copied().map(NodeId::number),
+            users: Vec::new(),
+        });
+        let slot = self.layout.add(SlotInfo {
+            key: Key::new(name),
+            value_type,
+            default,
+            is_shared,
+        });
+        self.version_1_slots.extend((!is_shared).then_some(slot));
+        slot
+    }
+
+    /// Notes that the current node names the key in `slot`.
+    pub(super) fn note_use(&mut self, slot: Slot) {
+        let (user, users) = (
+            self.lineage.last().map(|node| node.0),
+            &mut self.keys[slot.index()].users,
+        );
+        if users.last() != user.as_ref() {
+            users.extend(user);
+        }
+    }
+}

@@ -82,7 +82,7 @@ struct Candidate {
     wrappers: Vec<usize>,
     /// How many paired siblings come before its branch.
     gap: usize,
-    /// Hashes of the kinds, fields and names in its branch, sorted.
+    /// Hashes of the kinds, fields, depths and names in its branch, sorted.
     features: Vec<u64>,
 }
 
@@ -146,12 +146,17 @@ impl<'a> Side<'a> {
     }
 
     fn features(&self, top: usize) -> Vec<u64> {
-        let (mut sample, mut features, mut next) = (vec![top], Vec::new(), 0);
-        while let Some(&index) = sample.get(next) {
+        let (mut sample, mut features, mut next) = (vec![(top, 0)], Vec::new(), 0);
+        while let Some(&(index, depth)) = sample.get(next) {
             let node = &self.nodes[index];
-            features.extend([hash(&node.kind), hash((&node.kind, node.fields))]);
+            features.extend([
+                hash(&node.kind),
+                hash((&node.kind, node.fields)),
+                hash((&node.kind, node.fields, depth)),
+            ]);
             features.extend(node.name.as_ref().map(hash));
-            sample.extend(self.children[index].iter().take(SAMPLE - sample.len()));
+            let children = self.children[index].iter().take(SAMPLE - sample.len());
+            sample.extend(children.map(|&child| (child, depth + 1)));
             next += 1;
         }
         features.sort_unstable();

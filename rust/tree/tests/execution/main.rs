@@ -66,7 +66,7 @@ proptest! {
         for step in &steps {
             let bytes = reloaded.save();
             reloaded = reloaded.successor();
-            reloaded.load(&bytes);
+            prop_assert_eq!(reloaded.load(&bytes), [""; 0]);
             prop_assert_eq!(reloaded.step(step), unbroken.step(step), "{}", tree.to_file());
         }
     }
@@ -83,7 +83,7 @@ proptest! {
             let all_along = Runner::new(&edited, Mode::Polling);
             if history(&all_along) == original_past {
                 let loaded = all_along.successor();
-                loaded.load(&original.save());
+                prop_assert_eq!(loaded.load(&original.save()), [""; 0], "{}\n{}", tree.to_file(), edited.to_file());
                 prop_assert_eq!(play(&loaded, future), play(&all_along, future), "{}\n{}", tree.to_file(), edited.to_file());
             }
         }

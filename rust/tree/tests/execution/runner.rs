@@ -178,10 +178,11 @@ impl Runner {
         .to_bytes()
     }
 
-    pub fn load(&self, bytes: &[u8]) {
+    /// Gives what could not be kept.
+    pub fn load(&self, bytes: &[u8]) -> Vec<String> {
         let saved = SavedAgent::from_bytes(bytes).unwrap();
         let tree = Some((&self.npc.instance, &**self.npc.view.get().unwrap()));
-        assert_eq!(saved.restore(&self.board, tree, &mut BareHost), [""; 0]);
         self.scheduler.set_clock(self.ticket, saved.clock);
+        saved.restore(&self.board, tree, &mut BareHost)
     }
 }

@@ -7,7 +7,7 @@ use glam::Vec3;
 use prowl_random::Random;
 use prowl_tree::Program;
 use prowl_tree::blackboard::{Key, KeyMap, NodeRef, Slot, Value, WrongType};
-use prowl_world::navmesh::{NavMesh, Search};
+use prowl_world::navmesh::{NavMesh, RouteSearch};
 use prowl_world::senses::Noise;
 
 use super::common::Common;
@@ -50,7 +50,7 @@ pub struct Crowd {
     pub(super) reported: HashSet<String>,
     pub(super) work: Work,
     pub(super) outboxes: Vec<Outbox>,
-    pub(super) searches: Vec<Search>,
+    pub(super) searches: Vec<RouteSearch>,
 }
 
 impl Crowd {

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use prowl_tree::blackboard::NodeRef;
 use prowl_world::motion::{Goal, Order, Progress, is_near, leads_to};
-use prowl_world::navmesh::{Corners, NavMesh, Search, Spot};
+use prowl_world::navmesh::{Corners, MeshPoint, NavMesh, RouteSearch};
 use serde::{Deserialize, Serialize};
 
 use super::common::Common;
@@ -43,7 +43,7 @@ pub(super) struct Journey {
     within: f32,
     pace: f32,
     /// The ground that is nearest to the goal.
-    end: Spot,
+    end: MeshPoint,
     corners: Corners,
     /// Where it last made headway, and the seconds since.
     headway: (Vec2, f32),
@@ -161,7 +161,7 @@ impl Journey {
         walker: &mut Walker,
         mesh: &NavMesh,
         common: &Common,
-        search: &mut Search,
+        search: &mut RouteSearch,
     ) {
         self.is_queued = false;
         if matches!(self.state, WalkState::Lost | WalkState::Waiting) {
@@ -272,7 +272,12 @@ impl Journey {
 }
 
 /// Where a walk from `from` to `within` so many metres of `goal` would end, if one can be made.
-pub(super) fn end_for(mesh: &NavMesh, from: Spot, goal: Vec3, within: f32) -> Option<Spot> {
+pub(super) fn end_for(
+    mesh: &NavMesh,
+    from: MeshPoint,
+    goal: Vec3,
+    within: f32,
+) -> Option<MeshPoint> {
     mesh.nearest_reachable(from, goal, within + SEARCH)
         .filter(|end| leads_to(end.position, goal, within))
 }

@@ -6,7 +6,7 @@ use prowl_tree::blackboard::{Key, KeyMap, Memory, Slot, Value, WrongType};
 use prowl_tree::host::Host;
 use prowl_tree::runtime::{Instance, Observer, Surroundings};
 use prowl_world::combat::Vitals;
-use prowl_world::navmesh::Spot;
+use prowl_world::navmesh::MeshPoint;
 
 use super::events::Outbox;
 use super::memory::MemberMemory;
@@ -34,7 +34,7 @@ impl Crowd {
         let id = position.is_finite().then_some(MemberId(self.last_id + 1))?;
         self.add(
             id,
-            Spot {
+            MeshPoint {
                 position,
                 triangle: 0,
             },
@@ -235,7 +235,7 @@ impl Crowd {
         }
     }
 
-    fn add(&mut self, id: MemberId, spot: Spot) {
+    fn add(&mut self, id: MemberId, spot: MeshPoint) {
         self.last_id = self.last_id.max(id.0);
         self.places.insert(id, self.walkers.len() as u32);
         self.walkers.push(Walker::new(

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
-use prowl_world::navmesh::{Field, NavMesh, Search, Spot};
+use prowl_world::navmesh::{MeshPoint, NavMesh, RouteField, RouteSearch};
 use serde::{Deserialize, Serialize};
 
 use super::MemberId;
@@ -27,11 +27,11 @@ pub(super) struct Routes {
     record: RouteRecord,
     /// How many in the queue want each triangle.
     demand: HashMap<u32, u32>,
-    fields: HashMap<u32, Field>,
+    fields: HashMap<u32, RouteField>,
 }
 
 impl Routes {
-    pub fn restore(record: RouteRecord, mesh: Option<&NavMesh>, search: &mut Search) -> Self {
+    pub fn restore(record: RouteRecord, mesh: Option<&NavMesh>, search: &mut RouteSearch) -> Self {
         let mut routes = Self::default();
         record
             .queue
@@ -52,7 +52,7 @@ impl Routes {
     }
 
     /// The ways to `end`, if they are shared.
-    pub fn field(&self, end: Spot) -> Option<&Field> {
+    pub fn field(&self, end: MeshPoint) -> Option<&RouteField> {
         self.fields.get(&end.triangle)
     }
 
@@ -67,7 +67,7 @@ impl Routes {
         &mut self,
         budget: usize,
         mesh: &NavMesh,
-        search: &mut Search,
+        search: &mut RouteSearch,
         mut grant: impl FnMut(MemberId),
     ) -> usize {
         let (mut spent, mut may_share) = (0, true);
@@ -95,13 +95,13 @@ impl Routes {
         self.fields.clear();
     }
 
-    fn share(&mut self, goal: u32, mesh: &NavMesh, search: &mut Search) {
+    fn share(&mut self, goal: u32, mesh: &NavMesh, search: &mut RouteSearch) {
         if self.record.goals.len() >= MOST_FIELDS
             && let Some(oldest) = self.record.goals.pop_front()
         {
             self.fields.remove(&oldest);
         }
-        if let Some(field) = Field::new(mesh, goal, search) {
+        if let Some(field) = RouteField::new(mesh, goal, search) {
             self.record.goals.push_back(goal);
             self.fields.insert(goal, field);
         }

@@ -7,11 +7,11 @@ use foldhash::HashMap;
 use prowl_random::Random;
 use prowl_save::DecodeError;
 use prowl_tree::blackboard::{Key, KeyMap, NodeRef, Slot, Text, Value};
-use prowl_tree::outline::Outline;
+use prowl_tree::outline::TreeOutline;
 use prowl_tree::runtime::Snapshot;
 use prowl_tree::saved_value::SavedValue;
 use prowl_tree::{BareHost, Program};
-use prowl_world::navmesh::Search;
+use prowl_world::navmesh::RouteSearch;
 use prowl_world::senses::Noise;
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +47,7 @@ struct SavedMember {
 struct SavedCrowd {
     /// Of the members' tree.
     #[serde(default)]
-    outline: Option<Arc<Outline>>,
+    outline: Option<Arc<TreeOutline>>,
     now: f64,
     last_id: u64,
     random: Random,
@@ -182,8 +182,11 @@ impl Crowd {
                 (noise, made_at)
             })
             .collect();
-        common.routes =
-            Routes::restore(saved.routes, common.mesh.as_deref(), &mut Search::default());
+        common.routes = Routes::restore(
+            saved.routes,
+            common.mesh.as_deref(),
+            &mut RouteSearch::default(),
+        );
         common.sightlines = saved.sightlines.renamed(rename);
         (common.now, self.last_id, self.random, self.places) =
             (saved.now, saved.last_id, saved.random, places);

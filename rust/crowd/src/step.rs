@@ -6,7 +6,7 @@
 
 use glam::Vec2;
 use prowl_tree::NodeRef;
-use prowl_world::navmesh::{NavMesh, Search};
+use prowl_world::navmesh::{NavMesh, RouteSearch};
 use prowl_world::senses::Hearing;
 
 use super::common::Common;
@@ -55,7 +55,7 @@ impl Crowd {
                 .count()
                 .min(self.walkers.len() / THREAD_SHARE)
                 .max(1),
-            Search::default,
+            RouteSearch::default,
         );
         self.survey(delta, level);
         self.grant_searches(&mesh);
@@ -199,7 +199,7 @@ fn decide(
     minds: &mut [Mind],
     mesh: &NavMesh,
     common: &Common,
-    search: &mut Search,
+    search: &mut RouteSearch,
     outbox: &mut Outbox,
 ) {
     let (mut busy, mut count) = ([0u16; BATCH], 0);

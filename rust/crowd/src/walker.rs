@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use prowl_random::Random;
-use prowl_world::navmesh::Spot;
+use prowl_world::navmesh::MeshPoint;
 use prowl_world::senses::Eye;
 use serde::{Deserialize, Serialize};
 
@@ -34,7 +34,7 @@ const FLASH: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Walker {
-    pub spot: Spot,
+    pub spot: MeshPoint,
     /// Metres a second, without the pushing of others.
     pub velocity: Vec2,
     /// A unit vector.
@@ -62,7 +62,7 @@ pub(super) struct Walker {
 }
 
 impl Walker {
-    pub fn new(id: MemberId, spot: Spot, tick_interval: f32, random: &mut Random) -> Self {
+    pub fn new(id: MemberId, spot: MeshPoint, tick_interval: f32, random: &mut Random) -> Self {
         // Multiples of the golden ratio spread any run of members evenly over the interval.
         let phase = (id.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as f32 / (1 << 24) as f32;
         Self {

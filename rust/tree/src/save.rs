@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::blackboard::{Alarm, Board, Entry, Key, Origin, Value, View};
 use crate::host::Host;
-use crate::outline::Outline;
+use crate::outline::TreeOutline;
 use crate::runtime::{Instance, Program, Snapshot, Surroundings, Time};
 use crate::saved_value::SavedValue;
 use crate::scheduler::Clock;
@@ -68,7 +68,7 @@ impl SavedBoard {
     /// `trees` are the board's tree as it was and as it is, whose keys may have been renamed or added.
     fn restore_for(
         &self,
-        trees: Option<(&Arc<Outline>, &Program)>,
+        trees: Option<(&Arc<TreeOutline>, &Program)>,
         board: &Board,
         host: &mut dyn Host,
     ) -> Vec<String> {

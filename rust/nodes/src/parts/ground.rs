@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use prowl_world::navmesh::{NavMesh, Spot};
+use prowl_world::navmesh::{MeshPoint, NavMesh};
 
 /// A navmesh, and the agent's place on it.
 #[derive(Clone, Debug)]
@@ -10,7 +10,7 @@ pub struct OnMesh {
     /// The level's.
     pub mesh: Arc<NavMesh>,
     /// The point of it that is nearest to the agent.
-    pub spot: Spot,
+    pub spot: MeshPoint,
 }
 
 /// The walkable ground, for nodes that choose where to go. They do without it, but less well.

@@ -2,7 +2,7 @@ use glam::Vec3Swizzles;
 use prowl_tree::prelude::*;
 use prowl_world::motion::Progress;
 
-use super::terrain::{Place, Terrain, dice, direction, stand_still, whereabouts};
+use super::vicinity::{Vicinity, WalkablePoint, dice, direction, stand_still, whereabouts};
 use crate::parts::Body;
 
 node! {
@@ -59,21 +59,21 @@ impl Behaviour for Flee {
             return Status::Success;
         }
         if progress == Progress::Arrived || cx.has_expired(self.decides_at) {
-            let terrain = Terrain::around(cx, here);
+            let vicinity = Vicinity::around(cx, here);
             let away = (here - threat)
                 .xz()
                 .try_normalize()
                 .unwrap_or_else(|| direction(cx.random()));
-            let dash = terrain.beside(here, away * DASH);
+            let dash = vicinity.beside(here, away * DASH);
             let is_open = progress != Progress::Failed
                 && dash.position.distance(threat) > here.distance(threat) + DASH / 4.0;
             let choice = if is_open {
                 Some((dash, GLANCE))
             } else {
-                way_round(cx, &terrain, here, threat, distance).map(|place| (place, DETOUR))
+                way_round(cx, &vicinity, here, threat, distance).map(|place| (place, DETOUR))
             };
             match choice {
-                Some((place, _)) => terrain.walk(cx, place, 0.5, pace, true),
+                Some((place, _)) => vicinity.walk(cx, place, 0.5, pace, true),
                 None => stand_still(cx),
             }
             let decides_at = cx.now() + choice.map_or(GLANCE, |(_, seconds)| seconds);
@@ -105,20 +105,20 @@ fn is_idle(cx: &mut Look) -> bool {
 /// A place that is farther from `threat` than `here`, and for choice not beyond it.
 fn way_round(
     cx: &mut Tick,
-    terrain: &Terrain,
+    vicinity: &Vicinity,
     here: Vec3,
     threat: Vec3,
     distance: f32,
-) -> Option<Place> {
+) -> Option<WalkablePoint> {
     let (mut random, towards_threat) = (dice(cx), (threat - here).normalize_or_zero());
-    let safety = |place: &Place| {
+    let safety = |place: &WalkablePoint| {
         let boldness = (place.position - here)
             .normalize_or_zero()
             .dot(towards_threat)
             .max(0.0);
         place.position.distance(threat) * (1.0 - 0.6 * boldness)
     };
-    let places = (0..CANDIDATES).map(|_| terrain.scatter(here, distance, &mut random));
+    let places = (0..CANDIDATES).map(|_| vicinity.scatter(here, distance, &mut random));
     places
         .max_by(|a, b| safety(a).total_cmp(&safety(b)))
         .filter(|place| safety(place) > here.distance(threat) + 1.0)

@@ -1,5 +1,5 @@
 //! What a common monster does: flee, pursue and wander.
 
-mod terrain;
+mod vicinity;
 
 prowl_tree::kinds!(flee::Flee, pursue::Pursue, wander::Wander);

@@ -2,7 +2,7 @@ use glam::Vec3Swizzles;
 use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Progress, is_near};
 
-use super::terrain::{Terrain, direction, stand_still, whereabouts};
+use super::vicinity::{Vicinity, direction, stand_still, whereabouts};
 use crate::hunting::reach::Opponents;
 use crate::hunting::standoff::{draw_near, stop_threatening, threaten};
 use crate::hunting::swing;
@@ -213,10 +213,10 @@ impl Pursue {
             }
             return face(cx, there);
         }
-        let (terrain, may_cut) = (Terrain::around(cx, here), cx.has_expired(self.wary_until));
+        let (vicinity, may_cut) = (Vicinity::around(cx, here), cx.has_expired(self.wary_until));
         let pace = cx.read(&self.pace).unwrap_or(1.0);
-        let place = terrain.beside_target(cx, there, offset);
-        terrain.walk(cx, place, NEAR_ENOUGH, pace, may_cut);
+        let place = vicinity.beside_target(cx, there, offset);
+        vicinity.walk(cx, place, NEAR_ENOUGH, pace, may_cut);
         cx.keep(self.ordered, post);
     }
 

@@ -1,7 +1,7 @@
 use prowl_tree::prelude::*;
 use prowl_world::motion::Progress;
 
-use super::terrain::{Terrain, dice, stand_still, whereabouts};
+use super::vicinity::{Vicinity, dice, stand_still, whereabouts};
 use crate::parts::Body;
 
 node! {
@@ -84,12 +84,12 @@ impl Wander {
             .and_then(|near| cx.read(near))
             .map_or(here, |near| cx.locate(near));
         let (radius, pace) = (cx.read(&self.radius)?.max(0.0), cx.read(&self.pace)?);
-        let (terrain, mut random) = (Terrain::around(cx, here), dice(cx));
+        let (vicinity, mut random) = (Vicinity::around(cx, here), dice(cx));
         // Each attempt looks nearer, which suits a small room.
         let mut places = (0..ATTEMPTS)
-            .map(|attempt| terrain.scatter(centre, radius / (1 << attempt) as f32, &mut random));
-        let place = places.find(|&place| terrain.shares_room(cx, place))?;
-        terrain.walk(cx, place, NEAR_ENOUGH, pace, true);
+            .map(|attempt| vicinity.scatter(centre, radius / (1 << attempt) as f32, &mut random));
+        let place = places.find(|&place| vicinity.shares_room(cx, place))?;
+        vicinity.walk(cx, place, NEAR_ENOUGH, pace, true);
         cx.set(self.is_walking, true);
         Some(())
     }

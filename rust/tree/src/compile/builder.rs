@@ -11,7 +11,7 @@ use crate::compile::Registry;
 use crate::declare::NodeId;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::expr::{self, Formula, Test};
-use crate::outline::{KeyOutline, Outline};
+use crate::outline::{KeyOutline, TreeOutline};
 use crate::runtime::{LocalInfo, Mapping, Program};
 use crate::stable_hash;
 use crate::syntax::{Item, ItemKind, Span};
@@ -125,7 +125,7 @@ impl<'a> Builder<'a> {
                 .collect(),
             locals: self.locals.into(),
             mappings: self.mappings,
-            outline: Arc::new(Outline {
+            outline: Arc::new(TreeOutline {
                 nodes: outlines,
                 keys: self.keys,
             }),

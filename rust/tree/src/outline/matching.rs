@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::pairing::pair;
-use super::{KeyOutline, Outline};
+use super::{KeyOutline, TreeOutline};
 use crate::blackboard::{Slot, Text};
 use crate::declare::NodeId;
 
 /// What an edit did to a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Edit {
+pub(crate) enum NodeEdit {
     None,
     /// Its fields have changed.
     Fields,
@@ -27,13 +27,13 @@ pub(crate) struct Matching {
     /// For each old node, the new one.
     nodes: Vec<Option<u32>>,
     /// For each new node.
-    pub edits: Vec<Edit>,
+    pub edits: Vec<NodeEdit>,
     /// The new slot of each old key that has one.
     slots: BTreeMap<KeyName, Slot>,
 }
 
 impl Matching {
-    pub fn between(old: &Outline, new: &Outline) -> Self {
+    pub fn between(old: &TreeOutline, new: &TreeOutline) -> Self {
         let nodes = match old.nodes == new.nodes {
             true => (0..old.nodes.len() as u32).map(Some).collect(),
             false => pair(&old.nodes, &new.nodes),
@@ -62,7 +62,7 @@ impl Matching {
     }
 
     /// By name. A key whose name has gone has become a new one of its type that the same node uses.
-    fn match_keys(&mut self, old: &Outline, new: &Outline) {
+    fn match_keys(&mut self, old: &TreeOutline, new: &TreeOutline) {
         let name_of = |key: &KeyOutline| (key.owner, key.name.clone(), key.is_shared);
         let mut added: BTreeMap<_, _> = new.keys.iter().map(name_of).zip(0..).collect();
         let mut gone = Vec::new();
@@ -99,13 +99,17 @@ impl Matching {
     }
 }
 
-fn edits(old: &Outline, new: &Outline, partners: &[Option<u32>]) -> Vec<Edit> {
-    let mut edits = vec![Edit::Added; new.nodes.len()];
+fn edits(old: &TreeOutline, new: &TreeOutline, partners: &[Option<u32>]) -> Vec<NodeEdit> {
+    let mut edits = vec![NodeEdit::Added; new.nodes.len()];
     let mut children = vec![(Vec::new(), Vec::new()); new.nodes.len()];
     for (node, &partner) in old.nodes.iter().zip(partners) {
         if let Some(partner) = partner {
             let is_same = node.fields == new.nodes[partner as usize].fields;
-            edits[partner as usize] = if is_same { Edit::None } else { Edit::Fields };
+            edits[partner as usize] = if is_same {
+                NodeEdit::None
+            } else {
+                NodeEdit::Fields
+            };
         }
         if let Some(parent) = node
             .parent
@@ -120,8 +124,8 @@ fn edits(old: &Outline, new: &Outline, partners: &[Option<u32>]) -> Vec<Edit> {
         }
     }
     for (edit, (before, after)) in edits.iter_mut().zip(children) {
-        if *edit != Edit::Added && before != after {
-            *edit = Edit::Children;
+        if *edit != NodeEdit::Added && before != after {
+            *edit = NodeEdit::Children;
         }
     }
     edits

@@ -3,14 +3,14 @@
 mod matching;
 mod pairing;
 
-pub(crate) use matching::{Edit, Matching};
+pub(crate) use matching::{Matching, NodeEdit};
 use serde::{Deserialize, Serialize};
 
 use crate::blackboard::Text;
 
 /// A tree's nodes and keys, without their behaviour.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Outline {
+pub struct TreeOutline {
     /// Parents first. A node's number is its place here.
     pub(crate) nodes: Vec<NodeOutline>,
     /// One for each slot.

@@ -23,7 +23,7 @@ const SAMPLE: usize = 128;
 
 /// For each node of `old`, its number in `new`, unless it has gone.
 pub(super) fn pair(old: &[NodeOutline], new: &[NodeOutline]) -> Vec<Option<u32>> {
-    let Some((old_side, new_side)) = Side::of(old).zip(Side::of(new)) else {
+    let Some((old_side, new_side)) = Version::of(old).zip(Version::of(new)) else {
         return vec![None; old.len()];
     };
     let mut pairing = Pairing {
@@ -66,7 +66,7 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 /// One of the two trees.
-struct Side<'a> {
+struct Version<'a> {
     nodes: &'a [NodeOutline],
     /// Of each node, and last of the file, whose child is the root.
     children: Vec<Vec<usize>>,
@@ -76,7 +76,7 @@ struct Side<'a> {
 }
 
 /// A node that has no partner yet.
-struct Candidate {
+struct Unpaired {
     node: usize,
     /// The nodes between it and the paired one above, which have none either.
     wrappers: Vec<usize>,
@@ -86,7 +86,7 @@ struct Candidate {
     features: Vec<u64>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> Version<'a> {
     fn of(nodes: &'a [NodeOutline]) -> Option<Self> {
         let (mut children, mut depths) = (vec![Vec::new(); nodes.len() + 1], Vec::new());
         for (index, node) in nodes.iter().enumerate() {
@@ -120,8 +120,8 @@ impl<'a> Side<'a> {
     }
 
     /// These branches, and what they may have been put around.
-    fn candidates(&self, branches: &[(usize, usize)]) -> Vec<Candidate> {
-        let candidate = |node, wrappers, gap| Candidate {
+    fn candidates(&self, branches: &[(usize, usize)]) -> Vec<Unpaired> {
+        let candidate = |node, wrappers, gap| Unpaired {
             node,
             wrappers,
             gap,
@@ -164,15 +164,15 @@ impl<'a> Side<'a> {
     }
 
     /// Whether neither it nor a node around it has found a partner meanwhile.
-    fn is_free(&self, candidate: &Candidate) -> bool {
+    fn is_free(&self, candidate: &Unpaired) -> bool {
         let mut nodes = candidate.wrappers.iter().chain([&candidate.node]);
         nodes.all(|&node| self.partners[node].is_none())
     }
 }
 
 struct Pairing<'a> {
-    old: Side<'a>,
-    new: Side<'a>,
+    old: Version<'a>,
+    new: Version<'a>,
     /// Pairs whose children have yet to be paired.
     pending: VecDeque<(usize, usize)>,
 }
@@ -218,7 +218,7 @@ impl Pairing<'_> {
 
     /// What two branches share, then how little else they have, then whether they stand in one
     /// place. `None` if the one cannot have become the other.
-    fn likeness(&self, old: &Candidate, new: &Candidate) -> Option<(usize, Reverse<usize>, bool)> {
+    fn likeness(&self, old: &Unpaired, new: &Unpaired) -> Option<(usize, Reverse<usize>, bool)> {
         let (before, after) = (&self.old.nodes[old.node], &self.new.nodes[new.node]);
         if before.kind != after.kind {
             return None;

@@ -7,7 +7,7 @@ use super::{Behaviour, Mapping};
 use crate::blackboard::{Key, KeyMap, Layout, Slot, Text};
 use crate::declare::{NodeId, NodeInfo};
 use crate::expr::{Formula, Shortcut};
-use crate::outline::{Matching, Outline};
+use crate::outline::{Matching, TreeOutline};
 
 /// The part of a node that ticks touch.
 pub(crate) struct CompiledNode {
@@ -40,9 +40,9 @@ pub struct Program {
     pub(crate) local_places: BTreeMap<(NodeId, Text, Option<NodeId>), usize>,
     /// For each node that chooses a subtree at run time, the slots that stand for its keys.
     pub(crate) mappings: BTreeMap<NodeId, Mapping>,
-    pub(crate) outline: Arc<Outline>,
+    pub(crate) outline: Arc<TreeOutline>,
     /// The last other outline that was matched to it, as many agents come from the same one.
-    pub(crate) last_matching: Mutex<Option<(Arc<Outline>, Arc<Matching>)>>,
+    pub(crate) last_matching: Mutex<Option<(Arc<TreeOutline>, Arc<Matching>)>>,
     pub(crate) layout: Arc<Layout>,
     pub(crate) nodes: Box<[NodeInfo]>,
     pub(crate) signals: Box<[Text]>,
@@ -82,7 +82,7 @@ impl Program {
 
     /// What a save remembers of it.
     #[doc(hidden)]
-    pub fn outline(&self) -> &Arc<Outline> {
+    pub fn outline(&self) -> &Arc<TreeOutline> {
         &self.outline
     }
 
@@ -94,13 +94,13 @@ impl Program {
 
     /// Each blackboard key of an `old` version of it that lives on, perhaps under another name.
     #[doc(hidden)]
-    pub fn keys_from(&self, old: &Arc<Outline>) -> KeyMap<Slot> {
+    pub fn keys_from(&self, old: &Arc<TreeOutline>) -> KeyMap<Slot> {
         let matching = self.matching_from(old);
         let keys = matching.shared_keys();
         keys.map(|(name, slot)| (Key::new(name), slot)).collect()
     }
 
-    pub(crate) fn matching_from(&self, old: &Arc<Outline>) -> Arc<Matching> {
+    pub(crate) fn matching_from(&self, old: &Arc<TreeOutline>) -> Arc<Matching> {
         let mut last = self
             .last_matching
             .lock()

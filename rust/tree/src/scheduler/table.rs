@@ -29,7 +29,7 @@ pub(super) struct Table<A> {
 }
 
 impl<A> Table<A> {
-    /// An agent's row, brought up to date. This ends its nap.
+    /// An agent's row, brought up to date. This ends its sleep.
     #[inline]
     pub fn row_mut(&mut self, index: usize) -> &mut Row {
         self.end_nap(index);

@@ -6,7 +6,7 @@ use crate::shapes::{Keys, Kind, Shape, Step, Trace};
 type Outcome = Option<bool>;
 
 #[derive(Default)]
-struct World {
+struct Inputs {
     now: f64,
     keys: Keys,
     trace: Vec<Trace>,
@@ -32,16 +32,16 @@ struct Node {
 
 pub struct Reference {
     root: Node,
-    world: World,
+    inputs: Inputs,
 }
 
 impl Reference {
     pub fn new(shape: &Shape) -> Self {
         Self {
             root: Node::new(shape, &mut 0),
-            world: World {
+            inputs: Inputs {
                 keys: [Some(0); 3],
-                ..World::default()
+                ..Inputs::default()
             },
         }
     }
@@ -49,13 +49,13 @@ impl Reference {
     pub fn step(&mut self, step: &Step) -> Vec<Trace> {
         step.writes
             .iter()
-            .for_each(|(key, value)| self.world.keys[*key] = *value);
-        self.world.now += step.delta;
-        self.world.is_paused = false;
-        while self.root.run(&mut self.world).is_none() && std::mem::take(&mut self.world.is_paused)
-        {
-        }
-        std::mem::take(&mut self.world.trace)
+            .for_each(|(key, value)| self.inputs.keys[*key] = *value);
+        self.inputs.now += step.delta;
+        self.inputs.is_paused = false;
+        while self.root.run(&mut self.inputs).is_none()
+            && std::mem::take(&mut self.inputs.is_paused)
+        {}
+        std::mem::take(&mut self.inputs.trace)
     }
 }
 
@@ -103,10 +103,10 @@ impl Node {
         }
     }
 
-    fn look(&self, world: &World) -> Outcome {
-        let child = || self.children[0].look(world);
+    fn look(&self, inputs: &Inputs) -> Outcome {
+        let child = || self.children[0].look(inputs);
         let gate = |is_open: bool| if is_open { child() } else { Some(false) };
-        let mut looks = self.children.iter().map(|child| child.look(world));
+        let mut looks = self.children.iter().map(|child| child.look(inputs));
         match self.kind {
             Kind::Sequence | Kind::ReactiveSequence => {
                 looks.find(|look| *look != Some(true)).unwrap_or(Some(true))
@@ -122,109 +122,111 @@ impl Node {
                     .find_map(|(index, look)| decides(policy, index, *look))
                     .or_else(|| ending(policy, &looks))
             }
-            Kind::Guard(when) => gate(when.holds(&world.keys)),
-            Kind::Cooldown(_) => gate(world.now >= self.ready_at),
+            Kind::Guard(when) => gate(when.holds(&inputs.keys)),
+            Kind::Cooldown(_) => gate(inputs.now >= self.ready_at),
             Kind::Timeout(seconds) => gate(seconds > 0.0),
             Kind::RunLimit(times) => gate(self.entries < times),
             Kind::Uninterruptible => child(),
             Kind::Invert => child().map(|result| !result),
             Kind::AlwaysSucceed => child().map(|_| true),
             Kind::AlwaysFail => child().map(|_| false),
-            Kind::Check(when) => Some(when.holds(&world.keys)),
+            Kind::Check(when) => Some(when.holds(&inputs.keys)),
             Kind::Succeed => Some(true),
             Kind::Fail => Some(false),
             _ => None,
         }
     }
 
-    fn run(&mut self, world: &mut World) -> Outcome {
+    fn run(&mut self, inputs: &mut Inputs) -> Outcome {
         if !self.is_running {
-            if world.is_paused {
+            if inputs.is_paused {
                 return None;
             }
-            world.trace.push(Trace::Entered(self.id));
+            inputs.trace.push(Trace::Entered(self.id));
             (
                 self.is_running,
                 self.has_run,
                 self.entered_at,
                 self.current,
                 self.decision,
-            ) = (true, false, world.now, 0, None);
+            ) = (true, false, inputs.now, 0, None);
             self.entries = self.entries.saturating_add(1);
             self.children
                 .iter_mut()
                 .for_each(|child| child.result = None);
         }
-        let outcome = self.tick(world);
+        let outcome = self.tick(inputs);
         if outcome.is_some() {
-            world.is_paused |= matches!(self.kind, Kind::Uninterruptible) && self.has_run;
-            self.exit(world, outcome);
+            inputs.is_paused |= matches!(self.kind, Kind::Uninterruptible) && self.has_run;
+            self.exit(inputs, outcome);
         }
         self.has_run = true;
         outcome
     }
 
-    fn exit(&mut self, world: &mut World, outcome: Outcome) {
+    fn exit(&mut self, inputs: &mut Inputs, outcome: Outcome) {
         if std::mem::take(&mut self.is_running) {
             self.children
                 .iter_mut()
                 .rev()
-                .for_each(|child| child.exit(world, None));
-            world.trace.push(Trace::Exited(self.id, outcome));
+                .for_each(|child| child.exit(inputs, None));
+            inputs.trace.push(Trace::Exited(self.id, outcome));
         }
     }
 
-    fn tick(&mut self, world: &mut World) -> Outcome {
-        let elapsed = world.now - self.entered_at;
+    fn tick(&mut self, inputs: &mut Inputs) -> Outcome {
+        let elapsed = inputs.now - self.entered_at;
         match self.kind {
-            Kind::Sequence => self.in_turn(world, true),
-            Kind::Selector => self.in_turn(world, false),
-            Kind::ReactiveSequence => self.reactive_sequence(world),
-            Kind::ReactiveSelector => self.reactive_selector(world),
-            Kind::Parallel(policy) => self.parallel(world, policy),
-            Kind::Guard(when) => self.children[0].run_while(world, |world| when.holds(&world.keys)),
-            Kind::Timeout(seconds) => self.children[0].run_while(world, |_| elapsed < seconds),
-            Kind::Cooldown(_) if world.now < self.ready_at => Some(false),
+            Kind::Sequence => self.in_turn(inputs, true),
+            Kind::Selector => self.in_turn(inputs, false),
+            Kind::ReactiveSequence => self.reactive_sequence(inputs),
+            Kind::ReactiveSelector => self.reactive_selector(inputs),
+            Kind::Parallel(policy) => self.parallel(inputs, policy),
+            Kind::Guard(when) => {
+                self.children[0].run_while(inputs, |inputs| when.holds(&inputs.keys))
+            }
+            Kind::Timeout(seconds) => self.children[0].run_while(inputs, |_| elapsed < seconds),
+            Kind::Cooldown(_) if inputs.now < self.ready_at => Some(false),
             Kind::Cooldown(seconds) => self.children[0]
-                .run(world)
-                .inspect(|_| self.ready_at = world.now + seconds),
+                .run(inputs)
+                .inspect(|_| self.ready_at = inputs.now + seconds),
             Kind::Delay(seconds) if elapsed < seconds => None,
             Kind::RunLimit(times) if self.entries > times => Some(false),
             Kind::Delay(_) | Kind::RunLimit(_) | Kind::Uninterruptible => {
-                self.children[0].run(world)
+                self.children[0].run(inputs)
             }
-            Kind::Invert => self.children[0].run(world).map(|result| !result),
-            Kind::AlwaysSucceed => self.children[0].run(world).map(|_| true),
-            Kind::AlwaysFail => self.children[0].run(world).map(|_| false),
+            Kind::Invert => self.children[0].run(inputs).map(|result| !result),
+            Kind::AlwaysSucceed => self.children[0].run(inputs).map(|_| true),
+            Kind::AlwaysFail => self.children[0].run(inputs).map(|_| false),
             Kind::Repeat => {
                 let took_time = self.children[0].is_running;
-                if self.children[0].run(world).is_some() && took_time {
-                    self.children[0].run(world);
+                if self.children[0].run(inputs).is_some() && took_time {
+                    self.children[0].run(inputs);
                 }
                 None
             }
             Kind::Wait(seconds) => (elapsed >= seconds).then_some(true),
             Kind::Set(key) => {
-                Some(world.keys[key].is_some_and(|value| world.write(key, Some((value + 1) % 3))))
+                Some(inputs.keys[key].is_some_and(|value| inputs.write(key, Some((value + 1) % 3))))
             }
-            Kind::Erase(key) => Some(world.write(key, None)),
-            _ => self.look(world),
+            Kind::Erase(key) => Some(inputs.write(key, None)),
+            _ => self.look(inputs),
         }
     }
 
-    fn run_while(&mut self, world: &mut World, holds: impl Fn(&World) -> bool) -> Outcome {
+    fn run_while(&mut self, inputs: &mut Inputs, holds: impl Fn(&Inputs) -> bool) -> Outcome {
         if self.is_held() {
-            self.run(world).map(|succeeded| succeeded && holds(world))
-        } else if holds(world) {
-            self.run(world)
+            self.run(inputs).map(|succeeded| succeeded && holds(inputs))
+        } else if holds(inputs) {
+            self.run(inputs)
         } else {
             Some(false)
         }
     }
 
-    fn in_turn(&mut self, world: &mut World, goes_on: bool) -> Outcome {
+    fn in_turn(&mut self, inputs: &mut Inputs, goes_on: bool) -> Outcome {
         while let Some(child) = self.children.get_mut(self.current) {
-            if child.run(world)? != goes_on {
+            if child.run(inputs)? != goes_on {
                 return Some(!goes_on);
             }
             self.current += 1;
@@ -232,46 +234,46 @@ impl Node {
         Some(goes_on)
     }
 
-    fn reactive_sequence(&mut self, world: &mut World) -> Outcome {
+    fn reactive_sequence(&mut self, inputs: &mut Inputs) -> Outcome {
         let (earlier, later) = self.children.split_at_mut(self.current);
-        if !later[0].run_while(world, |world| {
+        if !later[0].run_while(inputs, |inputs| {
             earlier
                 .iter()
-                .all(|child| !child.is_condition() || child.look(world) == Some(true))
+                .all(|child| !child.is_condition() || child.look(inputs) == Some(true))
         })? {
             return Some(false);
         }
         self.current += 1;
-        self.in_turn(world, true)
+        self.in_turn(inputs, true)
     }
 
-    fn reactive_selector(&mut self, world: &mut World) -> Outcome {
+    fn reactive_selector(&mut self, inputs: &mut Inputs) -> Outcome {
         let running = &mut self.children[self.current];
         let held_result = if running.is_held() {
-            Some(running.run(world)?)
+            Some(running.run(inputs)?)
         } else {
             None
         };
         match (
             self.children[..self.current]
                 .iter()
-                .position(|child| child.look(world) != Some(false)),
+                .position(|child| child.look(inputs) != Some(false)),
             held_result,
         ) {
             (Some(higher), _) => {
-                self.children[std::mem::replace(&mut self.current, higher)].exit(world, None)
+                self.children[std::mem::replace(&mut self.current, higher)].exit(inputs, None)
             }
             (None, Some(true)) => return Some(true),
             (None, Some(false)) => self.current += 1,
             (None, None) => {}
         }
-        self.in_turn(world, false)
+        self.in_turn(inputs, false)
     }
 
-    fn parallel(&mut self, world: &mut World, policy: &str) -> Outcome {
+    fn parallel(&mut self, inputs: &mut Inputs, policy: &str) -> Outcome {
         for (index, child) in self.children.iter_mut().enumerate() {
             if child.result.is_none() && (self.decision.is_none() || child.is_held()) {
-                child.result = child.run(world);
+                child.result = child.run(inputs);
                 self.decision = self.decision.or(decides(policy, index, child.result));
             }
         }
@@ -289,12 +291,12 @@ impl Node {
             .iter_mut()
             .rev()
             .filter(|child| !child.is_held())
-            .for_each(|child| child.exit(world, None));
+            .for_each(|child| child.exit(inputs, None));
         self.decision.filter(|_| !self.is_held())
     }
 }
 
-impl World {
+impl Inputs {
     fn write(&mut self, key: usize, value: Option<i64>) -> bool {
         self.keys[key] = value;
         self.trace.push(Trace::Wrote(format!("k{key}"), value));

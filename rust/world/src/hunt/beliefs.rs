@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Spot, Spots};
+use super::{SearchSpot, Spots};
 use crate::rooms::{Place, RoomGraph, Stop};
 
 /// The awareness that makes a look a good one. It is twice what catches the eye, so it would have
@@ -69,7 +69,7 @@ impl Chance {
 
 /// The spot that the hunter is on its way to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Goal {
+pub(super) struct ChosenSpot {
     pub spot: usize,
     /// The awareness that a target there would have earned since the spot was chosen.
     pub scrutiny: f32,
@@ -81,7 +81,7 @@ pub(super) struct Goal {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SavedBeliefs {
     chances: Vec<(Vec3, Chance)>,
-    goal: Option<Goal>,
+    goal: Option<ChosenSpot>,
 }
 
 /// Where a hunter thinks that its target is. The probabilities add up to 1.
@@ -90,7 +90,7 @@ pub struct Beliefs {
     /// The spots that the probabilities belong to.
     pub(super) spots: Spots,
     pub(super) chances: Vec<Chance>,
-    pub(super) goal: Option<Goal>,
+    pub(super) goal: Option<ChosenSpot>,
     /// Whether each spot has been searched since the last good evidence. A loaded hunter starts anew.
     pub(super) searched: Vec<bool>,
     /// Whether he has looked everywhere in vain. Only a close look then clears a spot, which takes
@@ -103,7 +103,7 @@ pub struct Beliefs {
 impl Beliefs {
     /// Knows nothing: every room is as likely as any other.
     pub fn new(spots: Spots) -> Self {
-        let chance = |spot: &Spot| Chance {
+        let chance = |spot: &SearchSpot| Chance {
             hiding: spot.share / spots.areas.len() as f32,
             moving: 0.0,
         };
@@ -139,7 +139,7 @@ impl Beliefs {
             };
             (beliefs.chances[index], is_known[index]) = (saved.chances[old].1, true);
             if let Some(goal) = saved.goal.filter(|goal| goal.spot == old) {
-                beliefs.goal = Some(Goal {
+                beliefs.goal = Some(ChosenSpot {
                     spot: index,
                     ..goal
                 });
@@ -189,7 +189,7 @@ impl Beliefs {
     }
 
     /// Every spot with its probability.
-    pub fn spots(&self) -> impl Iterator<Item = (&Spot, f32)> {
+    pub fn spots(&self) -> impl Iterator<Item = (&SearchSpot, f32)> {
         self.spots
             .all()
             .iter()
@@ -272,8 +272,8 @@ impl Beliefs {
     pub fn look(
         &mut self,
         places: &[Place],
-        is_near: impl Fn(&Spot) -> bool,
-        mut gain: impl FnMut(&Spot) -> f32,
+        is_near: impl Fn(&SearchSpot) -> bool,
+        mut gain: impl FnMut(&SearchSpot) -> f32,
     ) {
         for index in places
             .iter()
@@ -308,7 +308,7 @@ impl Beliefs {
         let place = self.spots.all()[goal.spot].place;
         let likeliest = self.places().map(|(_, chance)| chance).fold(0.0, f32::max);
         if place != here && self.chance_in(place) > likeliest * WORTH_ENTERING {
-            self.goal = Some(Goal {
+            self.goal = Some(ChosenSpot {
                 scrutiny: ALMOST_SEEN,
                 ..goal
             });

@@ -13,4 +13,4 @@ mod tests;
 
 pub use beliefs::{Beliefs, Habits, SavedBeliefs};
 pub use director::{Cue, Director, Pacing, Pressure};
-pub use spots::{Spot, Spots};
+pub use spots::{SearchSpot, Spots};

@@ -1,8 +1,8 @@
 //! Choosing where to look next, and giving it up.
 
-use super::beliefs::{GOOD_LOOK, Goal};
+use super::beliefs::{ChosenSpot, GOOD_LOOK};
 use super::ways::Ways;
-use super::{Beliefs, Spot};
+use super::{Beliefs, SearchSpot};
 use crate::rooms::{Access, Door, RoomGraph, Stop, Traveller};
 
 /// How likely a barred room must be before the hunter goes and bangs on its door.
@@ -17,7 +17,12 @@ const GIVEN_UP_RADIUS: f32 = 1.5;
 
 impl Beliefs {
     /// Chooses the next spot for a hunter at `from`. `None` means that it can get to none.
-    pub fn choose(&mut self, graph: &RoomGraph, from: Stop, traveller: &Traveller) -> Option<Spot> {
+    pub fn choose(
+        &mut self,
+        graph: &RoomGraph,
+        from: Stop,
+        traveller: &Traveller,
+    ) -> Option<SearchSpot> {
         let passes = |door: &Door, place| match graph.access(door, place, traveller) {
             Access::Free => true,
             Access::Barred if self.kept_out_of == Some(door.other_side(place)) => false,
@@ -38,7 +43,7 @@ impl Beliefs {
             self.first_spot(&Ways::new(graph, &places, passes), from, &places)?
         };
         self.is_thorough = is_thorough;
-        self.goal = Some(Goal {
+        self.goal = Some(ChosenSpot {
             spot,
             scrutiny: 0.0,
             is_pacing,
@@ -47,7 +52,7 @@ impl Beliefs {
     }
 
     /// The spot that was last chosen, until it is ruled out.
-    pub fn goal(&self) -> Option<Spot> {
+    pub fn goal(&self) -> Option<SearchSpot> {
         self.goal.map(|goal| self.spots.all()[goal.spot])
     }
 
@@ -62,10 +67,10 @@ impl Beliefs {
     /// `from` that was kept out of its room gives up the whole room.
     pub fn rule_out_goal(&mut self, from: Stop) {
         let is_unseen = self.is_goal_worth_a_visit();
-        let Some(Goal { spot, .. }) = self.goal.take() else {
+        let Some(ChosenSpot { spot, .. }) = self.goal.take() else {
             return;
         };
-        let Spot { place, origin, .. } = self.spots.all()[spot];
+        let SearchSpot { place, origin, .. } = self.spots.all()[spot];
         self.kept_out_of = (is_unseen && place != from.place).then_some(place);
         let is_given_up = |&index: &usize| {
             let other = &self.spots.all()[index];

@@ -29,7 +29,7 @@ const INWARD: f32 = 1.0;
 
 /// Somewhere that a target might be.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spot {
+pub struct SearchSpot {
     /// The room that it is in.
     pub place: Place,
     /// Where it is, on the floor.
@@ -53,7 +53,7 @@ pub(super) struct Area {
 /// Every spot of a level: those that were marked, and automatic ones that cover the other floor.
 #[derive(Clone, Debug, Default)]
 pub struct Spots {
-    all: Vec<Spot>,
+    all: Vec<SearchSpot>,
     pub(super) areas: Vec<Area>,
     area_indices: HashMap<Place, usize>,
     /// Where the level stood when they were last placed.
@@ -83,7 +83,7 @@ impl Spots {
         let is_open_ground = |corners: &[Vec3; 3]| {
             let middle = corners.iter().sum::<Vec3>() / 3.0;
             let is_reached =
-                |&from: &navmesh::Spot| mesh.nearest_reachable(from, middle, 0.01).is_some();
+                |&from: &navmesh::MeshPoint| mesh.nearest_reachable(from, middle, 0.01).is_some();
             footholds.iter().any(is_reached) && graph.room_at(middle).is_none()
         };
         let faces: Vec<_> = mesh
@@ -138,7 +138,7 @@ impl Spots {
     }
 
     /// Every spot, room by room.
-    pub fn all(&self) -> &[Spot] {
+    pub fn all(&self) -> &[SearchSpot] {
         &self.all
     }
 
@@ -155,7 +155,7 @@ impl Spots {
         let free_floor = |point: Vec3| {
             let reachable = |&from| mesh.nearest_reachable(from, point, FARTHEST_SHIFT);
             let anywhere = || mesh.nearest(point, FARTHEST_SHIFT);
-            let gap = |free: &navmesh::Spot| free.position.distance(point);
+            let gap = |free: &navmesh::MeshPoint| free.position.distance(point);
             let free = footholds.iter().filter_map(reachable);
             let free = free.min_by(|a, b| gap(a).total_cmp(&gap(b)));
             Some(free.or_else(anywhere)?.position).filter(|&free| graph.room_at(free) == place)
@@ -210,7 +210,7 @@ impl Spots {
         let weight = (MARKER_REACH / spacing).clamp(1.0, MARKER_REACH).powi(2);
         let whole = marked.len() as f32 * weight + automatic.len() as f32;
         for (points, marked, weight) in [(marked, true, weight), (automatic, false, 1.0)] {
-            let spot = |&position| Spot {
+            let spot = |&position| SearchSpot {
                 place,
                 position,
                 marked,
@@ -231,7 +231,7 @@ impl Spots {
 }
 
 /// Where one stands on coming into `place`.
-fn footholds_of(graph: &RoomGraph, mesh: &NavMesh, place: Place) -> Vec<navmesh::Spot> {
+fn footholds_of(graph: &RoomGraph, mesh: &NavMesh, place: Place) -> Vec<navmesh::MeshPoint> {
     (graph.doors_of(place))
         .filter_map(|door| mesh.nearest(door.entry_in(place), FOOTING))
         .collect()

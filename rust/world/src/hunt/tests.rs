@@ -57,7 +57,8 @@ fn automatic_spots_cover_the_floor_that_markers_do_not() {
     for (x, z) in (-9..=9).flat_map(|x| (-3..=3).map(move |z| (x, z))) {
         assert!(gap_at(vec3(x as f32, 0.0, z as f32)) < SPACING + 1.0);
     }
-    let (marked, automatic): (Vec<&Spot>, _) = spots.all().iter().partition(|spot| spot.marked);
+    let (marked, automatic): (Vec<&SearchSpot>, _) =
+        spots.all().iter().partition(|spot| spot.marked);
     assert_eq!(marked.len(), 1);
     assert!(
         automatic
@@ -322,7 +323,7 @@ fn he_goes_on_into_a_room_that_the_open_door_shows_little_of() {
     let (graph, mut beliefs) = building(2, 1, |_, _| {});
     beliefs.look(&[room(0)], |_| true, |_| 1.0);
     let goal = beliefs.choose(&graph, middle(&graph, 0), &Traveller::ANYONE);
-    let only_the_goal = |spot: &Spot| f32::from(Some(*spot) == goal);
+    let only_the_goal = |spot: &SearchSpot| f32::from(Some(*spot) == goal);
     beliefs.look(&[room(0), room(1)], |_| true, only_the_goal);
     assert!(beliefs.is_goal_worth_a_visit());
     beliefs.look(&[room(1), room(0)], |_| true, only_the_goal);

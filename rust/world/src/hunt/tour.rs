@@ -19,7 +19,7 @@ const SLIGHT: f32 = 0.3;
 
 /// The way from a stop to a visit.
 #[derive(Clone, Copy)]
-pub(super) struct Leg {
+pub(super) struct TourLeg {
     pub metres: f32,
     /// The stop at which it ends.
     pub to: usize,
@@ -28,7 +28,7 @@ pub(super) struct Leg {
 /// Visits that are to be put in order. The hunter is at stop 0.
 pub(super) struct Tour {
     /// For each stop, a leg to each visit.
-    pub legs: Vec<Leg>,
+    pub legs: Vec<TourLeg>,
     /// The probability that each visit clears.
     pub chances: Vec<f32>,
     /// Their sum, with that of the visits that are left for later.
@@ -37,7 +37,7 @@ pub(super) struct Tour {
 
 /// How things stand after some visits.
 #[derive(Clone, Copy)]
-struct Progress {
+struct TourState {
     stop: usize,
     metres: f32,
     /// The probability that the target is still to be found.
@@ -47,15 +47,15 @@ struct Progress {
 }
 
 /// An order, with how things stand before each of its visits and after the last.
-struct Walk<'a> {
+struct TimedOrder<'a> {
     tour: &'a Tour,
     order: Vec<usize>,
-    steps: Vec<Progress>,
+    steps: Vec<TourState>,
 }
 
 /// What is done to a run of visits.
 #[derive(Clone, Copy)]
-enum Change {
+enum Reorder {
     Reverse,
     /// So many go from its front to its back.
     Rotate(usize),
@@ -64,7 +64,7 @@ enum Change {
 impl Tour {
     /// The first visit of the best order, but for slight ones that lie on the way to a likelier.
     pub fn first_aim(&self) -> Option<usize> {
-        let Walk { order, steps, .. } = Walk::new(self, self.best_order());
+        let TimedOrder { order, steps, .. } = TimedOrder::new(self, self.best_order());
         let is_on_the_way = |&(index, &visit): &(usize, &usize)| {
             steps[index + 1].metres <= self.leg(steps[0], visit).metres + index as f32 * ASIDE
         };
@@ -80,13 +80,13 @@ impl Tour {
         let mut openings: Vec<usize> = (0..self.chances.len()).collect();
         openings.sort_by(|&a, &b| self.promise(start, b).total_cmp(&self.promise(start, a)));
         (openings.into_iter().take(OPENINGS))
-            .map(|first| Walk::new(self, self.greedy_order(first)).improved())
+            .map(|first| TimedOrder::new(self, self.greedy_order(first)).improved())
             .min_by(|a, b| a.cost().total_cmp(&b.cost()))
             .map_or(Vec::new(), |walk| walk.order)
     }
 
-    fn start(&self) -> Progress {
-        Progress {
+    fn start(&self) -> TourState {
+        TourState {
             stop: 0,
             metres: 0.0,
             left: self.whole,
@@ -94,17 +94,17 @@ impl Tour {
         }
     }
 
-    fn leg(&self, at: Progress, visit: usize) -> Leg {
+    fn leg(&self, at: TourState, visit: usize) -> TourLeg {
         self.legs[at.stop * self.chances.len() + visit]
     }
 
-    fn promise(&self, at: Progress, visit: usize) -> f32 {
+    fn promise(&self, at: TourState, visit: usize) -> f32 {
         self.chances[visit] / (self.leg(at, visit).metres + 1.0)
     }
 
-    fn after(&self, at: Progress, visit: usize) -> Progress {
+    fn after(&self, at: TourState, visit: usize) -> TourState {
         let leg = self.leg(at, visit);
-        Progress {
+        TourState {
             stop: leg.to,
             metres: at.metres + leg.metres,
             left: at.left - self.chances[visit],
@@ -126,7 +126,7 @@ impl Tour {
     }
 }
 
-impl<'a> Walk<'a> {
+impl<'a> TimedOrder<'a> {
     fn new(tour: &'a Tour, order: Vec<usize>) -> Self {
         let mut steps = vec![tour.start()];
         for (index, &visit) in order.iter().enumerate() {
@@ -147,8 +147,8 @@ impl<'a> Walk<'a> {
                     continue;
                 };
                 match change {
-                    Change::Reverse => self.order[first..end].reverse(),
-                    Change::Rotate(count) => self.order[first..end].rotate_left(count),
+                    Reorder::Reverse => self.order[first..end].reverse(),
+                    Reorder::Rotate(count) => self.order[first..end].rotate_left(count),
                 }
                 (self, has_changed) = (Self::new(self.tour, self.order), true);
             }
@@ -160,11 +160,11 @@ impl<'a> Walk<'a> {
     }
 
     /// The best change to a run that starts at `first`, and that run's end.
-    fn best_change_from(&self, first: usize) -> Option<(usize, Change)> {
+    fn best_change_from(&self, first: usize) -> Option<(usize, Reorder)> {
         let (count, start) = (self.order.len(), self.steps[first]);
         let (mut least, mut best) = (self.cost() * CLEARLY_BETTER, None);
         for end in first + 2..=count {
-            let mut consider = |at: Progress, change| {
+            let mut consider = |at: TourState, change| {
                 let cost = self.follow(at, end..count).cost;
                 if cost < least {
                     (least, best) = (cost, Some((end, change)));
@@ -173,13 +173,13 @@ impl<'a> Walk<'a> {
             let backwards = self.order[first..end].iter().rev();
             consider(
                 backwards.fold(start, |at, &visit| self.tour.after(at, visit)),
-                Change::Reverse,
+                Reorder::Reverse,
             );
             for middle in (first + 1..end).filter(|at| (at - first).min(end - at) <= LONGEST_RUN) {
                 let at = self.follow(start, middle..end);
                 consider(
                     self.follow(at, first..middle),
-                    Change::Rotate(middle - first),
+                    Reorder::Rotate(middle - first),
                 );
             }
         }
@@ -188,13 +188,13 @@ impl<'a> Walk<'a> {
 
     /// Goes on from `at` with a `run` of the order. From the first stop that it shares with the
     /// order as it is, the rest is known.
-    fn follow(&self, mut at: Progress, run: Range<usize>) -> Progress {
+    fn follow(&self, mut at: TourState, run: Range<usize>) -> TourState {
         let end = self.steps[run.end];
         for index in run {
             let known = self.steps[index];
             if at.stop == known.stop {
                 let (metres, extra) = (end.metres - known.metres, at.left - known.left);
-                return Progress {
+                return TourState {
                     stop: end.stop,
                     metres: at.metres + metres,
                     left: end.left + extra,
@@ -215,7 +215,7 @@ mod tests {
     fn order_on_a_line(visits: &[(f32, f32)]) -> Vec<usize> {
         let stops = [0.0].into_iter().chain(visits.iter().map(|visit| visit.0));
         let legs_from = |stop: f32| {
-            (visits.iter().zip(1..)).map(move |(visit, to)| Leg {
+            (visits.iter().zip(1..)).map(move |(visit, to)| TourLeg {
                 metres: (visit.0 - stop).abs(),
                 to,
             })

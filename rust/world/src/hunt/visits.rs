@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::Beliefs;
-use super::tour::{Leg, Tour};
-use super::ways::{Reach, Ways};
+use super::tour::{Tour, TourLeg};
+use super::ways::{Distances, Ways};
 use crate::rooms::{Place, Stop};
 
 /// Metres that could be walked in the time that it takes to see what is in a room, on entering.
@@ -67,7 +67,7 @@ impl Beliefs {
         Some(visits[tour.first_aim()?].spot)
     }
 
-    fn visits_in(&self, place: Place, from: Stop, reach: &Reach) -> Vec<Visit> {
+    fn visits_in(&self, place: Place, from: Stop, reach: &Distances) -> Vec<Visit> {
         let Some((_, entry)) = reach.way_to(place, None) else {
             return Vec::new();
         };
@@ -120,7 +120,7 @@ impl Beliefs {
 }
 
 /// For `from`, and then each stop at which a visit can end, the leg to each visit.
-fn legs_between(ways: &Ways, from: Stop, visits: &[Visit]) -> Vec<Leg> {
+fn legs_between(ways: &Ways, from: Stop, visits: &[Visit]) -> Vec<TourLeg> {
     let (mut stops, mut legs) = (vec![from], Vec::new());
     let mut next = 0;
     while let Some(&stop) = stops.get(next) {
@@ -128,7 +128,7 @@ fn legs_between(ways: &Ways, from: Stop, visits: &[Visit]) -> Vec<Leg> {
         for visit in visits {
             let (metres, end) = (reach.way_to(visit.place, visit.stand)).unwrap_or((NO_WAY, from));
             let known = stops.iter().position(|&other| other == end);
-            legs.push(Leg {
+            legs.push(TourLeg {
                 metres: metres + visit.toll,
                 to: known.unwrap_or(stops.len()),
             });

@@ -40,7 +40,7 @@ pub(super) struct Ways {
 }
 
 /// The shortest ways from one stop.
-pub(super) struct Reach<'a> {
+pub(super) struct Distances<'a> {
     ways: &'a Ways,
     from: Stop,
     /// To the end of each entrance.
@@ -70,7 +70,7 @@ impl Ways {
         ways
     }
 
-    pub fn reach(&self, from: Stop) -> Reach<'_> {
+    pub fn reach(&self, from: Stop) -> Distances<'_> {
         let mut metres = vec![f32::INFINITY; self.entrances.len()];
         let mut frontier = BinaryHeap::new();
         let mut next = Some((from, 0.0));
@@ -95,7 +95,7 @@ impl Ways {
                 .find(|&Reverse((bits, exit))| bits == metres[exit].to_bits())
                 .map(|Reverse((_, exit))| (self.entrances[exit].end, metres[exit]));
         }
-        Reach {
+        Distances {
             ways: self,
             from,
             metres,
@@ -103,7 +103,7 @@ impl Ways {
     }
 }
 
-impl Reach<'_> {
+impl Distances<'_> {
     /// The metres to `goal` in `place`, or with none, to just inside it. Also where he then stands.
     pub fn way_to(&self, place: Place, goal: Option<Vec3>) -> Option<(f32, Stop)> {
         let inside = (place == self.from.place).then_some((0.0, self.from));

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::path::is_near_line;
 use super::search::{Effort, Hindrances, Outcome, Search, SearchGoal};
 use super::steering::{Surroundings, shares_level};
-use super::traffic::{HALTED, Precedence, Request, Walker};
+use super::traffic::{HALTED, Precedence, Walker, WayRequest};
 use super::{Clearance, Destination, Drift, Situation, Stride, Walk};
 use crate::bulk::Bulk;
 
@@ -28,7 +28,7 @@ const LONGEST_WAIT: f32 = 20.0;
 
 /// A place off every lane, where nobody stands.
 struct Refuge<'a> {
-    request: &'a Request,
+    request: &'a WayRequest,
     bulk: Bulk,
     walkers: &'a [&'a Walker],
 }
@@ -68,7 +68,7 @@ pub(super) enum Ending {
 
 #[derive(Clone, Debug)]
 pub(super) struct Aside {
-    pub request: Request,
+    pub request: WayRequest,
     phase: Phase,
     /// From where the body stood to where it waits.
     trail: Vec<Vec3>,
@@ -78,7 +78,7 @@ pub(super) struct Aside {
 
 impl Aside {
     /// Starts to make way. After an `earlier` step aside, the body still comes back to its first place.
-    pub fn new(request: Request, bulk: Bulk, earlier: Option<Self>) -> Self {
+    pub fn new(request: WayRequest, bulk: Bulk, earlier: Option<Self>) -> Self {
         let trail = earlier.map_or_else(Vec::new, |earlier| match earlier.phase {
             Phase::Leaving(walk) => {
                 earlier.trail[..earlier.trail.len() - walk.waypoints_ahead().len()].to_vec()

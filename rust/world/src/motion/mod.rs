@@ -34,7 +34,7 @@ pub use leap::Manner;
 pub use obstacle::Obstacle;
 pub use order::{Goal, Order, Progress};
 pub use path::{Link, Way};
-pub use pilot::{Contact, Pilot, Situation};
+pub use pilot::{Collision, Pilot, Situation};
 pub use room_rules::keep_to_rooms;
 pub use shove::Shove;
 pub use traffic::Traffic;

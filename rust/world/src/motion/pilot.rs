@@ -21,7 +21,7 @@ const CORNERED: f32 = 4.0;
 
 /// What a body ran into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Contact {
+pub struct Collision {
     /// Its id.
     pub collider: u64,
     /// Whether it may yet give way to pushing.
@@ -42,7 +42,7 @@ pub struct Situation {
     /// Those that it collides with.
     pub mask: u32,
     /// What it ran into on the last frame.
-    pub contact: Option<Contact>,
+    pub contact: Option<Collision>,
     /// Metres a second at which it means to go.
     pub speed: f32,
     /// Whether it is being knocked off its way.

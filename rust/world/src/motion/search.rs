@@ -60,7 +60,7 @@ pub(super) enum Outcome {
 }
 
 #[derive(Clone, Debug)]
-struct Step {
+struct GridStep {
     cell: IVec2,
     /// Once it has been felt, where the body stands in it.
     feet: Vec3,
@@ -73,7 +73,7 @@ struct Step {
 #[derive(Clone, Debug)]
 pub(super) struct Search {
     start: Bulk,
-    steps: Vec<Step>,
+    steps: Vec<GridStep>,
     /// An estimate's bits, which sort as it does, and the index of a step.
     open: BinaryHeap<Reverse<(u32, usize)>>,
     felt: HashSet<(IVec2, i32)>,
@@ -82,7 +82,7 @@ pub(super) struct Search {
 
 impl Search {
     pub fn new(start: Bulk, effort: Effort) -> Self {
-        let first = Step {
+        let first = GridStep {
             cell: IVec2::ZERO,
             feet: start.feet,
             cost: 0.0,
@@ -141,7 +141,7 @@ impl Search {
     }
 
     /// The side of a stair is a wall from the floor and not from the stair, so the height counts.
-    fn key_of(&self, step: &Step) -> (IVec2, i32) {
+    fn key_of(&self, step: &GridStep) -> (IVec2, i32) {
         (
             step.cell,
             ((step.feet.y - self.start.feet.y) / LAYER).round() as i32,
@@ -156,7 +156,7 @@ impl Search {
         {
             let cell = from.cell + offset;
             let place = self.start.feet.xz() + cell.as_vec2() * self.cell_width();
-            let step = Step {
+            let step = GridStep {
                 cell,
                 feet: Vec3::new(place.x, from.feet.y, place.y),
                 cost: from.cost + offset.as_vec2().length() * self.cell_width(),
@@ -173,7 +173,7 @@ impl Search {
 
     fn feel(
         &self,
-        step: &Step,
+        step: &GridStep,
         hindrances: &Hindrances,
         level: &mut dyn Clearance,
     ) -> Option<Vec3> {

@@ -30,7 +30,7 @@ pub(super) struct Precedence {
 
 /// A request to make way.
 #[derive(Clone, Debug)]
-pub(super) struct Request {
+pub(super) struct WayRequest {
     pub from: u64,
     pub precedence: Precedence,
     /// The lines to keep off, each with the radius in metres of whoever will walk it.
@@ -89,7 +89,7 @@ pub struct Traffic {
     walkers: HashMap<u64, Walker>,
     /// In order of coming, so that the same run meets them in the same order.
     squares: HashMap<IVec2, Vec<u64>>,
-    requests: HashMap<u64, Request>,
+    requests: HashMap<u64, WayRequest>,
     tickets: u64,
 }
 
@@ -155,7 +155,7 @@ impl Traffic {
     }
 
     /// Asks a walker to make way, unless someone who goes first has.
-    pub(super) fn ask(&mut self, whom: u64, request: Request) {
+    pub(super) fn ask(&mut self, whom: u64, request: WayRequest) {
         if self
             .requests
             .get(&whom)
@@ -165,7 +165,7 @@ impl Traffic {
         }
     }
 
-    pub(super) fn take_request(&mut self, id: u64) -> Option<Request> {
+    pub(super) fn take_request(&mut self, id: u64) -> Option<WayRequest> {
         self.requests.remove(&id)
     }
 

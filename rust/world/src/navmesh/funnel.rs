@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::{NavMesh, Spot};
+use super::{MeshPoint, NavMesh};
 
 /// Metres by which a route keeps off the corners that it turns round.
 const CLEARANCE: f32 = 0.15;
@@ -33,7 +33,7 @@ impl Corners {
 
 /// One side of the funnel.
 #[derive(Clone, Copy)]
-struct Side {
+struct FunnelSide {
     point: Vec2,
     /// The triangle after the edge that `point` is on.
     beyond: u32,
@@ -41,9 +41,14 @@ struct Side {
 
 impl NavMesh {
     /// `exit_of` gives the edge by which to leave each triangle, and must lead to `to`.
-    pub(super) fn pull_string(&self, from: Spot, to: Spot, exit_of: impl Fn(u32) -> u8) -> Corners {
+    pub(super) fn pull_string(
+        &self,
+        from: MeshPoint,
+        to: MeshPoint,
+        exit_of: impl Fn(u32) -> u8,
+    ) -> Corners {
         let mut corners = Corners::default();
-        let mut apex = Side {
+        let mut apex = FunnelSide {
             point: from.flat(),
             beyond: from.triangle,
         };
@@ -59,11 +64,18 @@ impl NavMesh {
     }
 
     /// Where the string first bends after `apex`, if it does.
-    fn next_corner(&self, apex: Side, to: Spot, exit_of: &impl Fn(u32) -> u8) -> Option<Side> {
-        let is_left_of =
-            |point: Vec2, side: Side| (side.point - apex.point).perp_dot(point - apex.point) > 0.0;
-        let is_right_of =
-            |point: Vec2, side: Side| (side.point - apex.point).perp_dot(point - apex.point) < 0.0;
+    fn next_corner(
+        &self,
+        apex: FunnelSide,
+        to: MeshPoint,
+        exit_of: &impl Fn(u32) -> u8,
+    ) -> Option<FunnelSide> {
+        let is_left_of = |point: Vec2, side: FunnelSide| {
+            (side.point - apex.point).perp_dot(point - apex.point) > 0.0
+        };
+        let is_right_of = |point: Vec2, side: FunnelSide| {
+            (side.point - apex.point).perp_dot(point - apex.point) < 0.0
+        };
         let (mut left, mut right, mut triangle) = (apex, apex, apex.beyond);
         loop {
             let is_last = triangle == to.triangle;
@@ -78,7 +90,7 @@ impl NavMesh {
                 // An edge that the walker stands on is crossed already, and has no sides.
                 if is_underfoot && self.triangle(triangle).contains(apex.point, 1e-3) {
                     return self.next_corner(
-                        Side {
+                        FunnelSide {
                             beyond: triangle,
                             ..apex
                         },
@@ -98,13 +110,13 @@ impl NavMesh {
                 return None;
             }
             if !is_right_of(next_right, right) {
-                right = Side {
+                right = FunnelSide {
                     point: next_right,
                     beyond: triangle,
                 };
             }
             if !is_left_of(next_left, left) {
-                left = Side {
+                left = FunnelSide {
                     point: next_left,
                     beyond: triangle,
                 };

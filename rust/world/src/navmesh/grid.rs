@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 /// Square cells, each listing the triangles whose bounding box touches it.
 #[derive(Debug)]
-pub(super) struct Grid {
+pub(super) struct TriangleGrid {
     pub bounds: (Vec3, Vec3),
     /// Metres along a cell's side.
     cell: f32,
@@ -14,7 +14,7 @@ pub(super) struct Grid {
     triangles: Vec<u32>,
 }
 
-impl Grid {
+impl TriangleGrid {
     pub fn new(corners: &[[Vec3; 3]]) -> Self {
         let bounds = box_around(corners.as_flattened());
         let extent = (bounds.1 - bounds.0).xz();

@@ -18,9 +18,9 @@ mod tests;
 
 pub use funnel::Corners;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use grid::Grid;
+use grid::TriangleGrid;
 use prowl_random::Random;
-pub use search::{Field, Search};
+pub use search::{RouteField, RouteSearch};
 use serde::{Deserialize, Serialize};
 pub use soup::Soup;
 
@@ -33,14 +33,14 @@ const STOREY: f32 = 1.0;
 
 /// A point on the mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Spot {
+pub struct MeshPoint {
     /// In world space.
     pub position: Vec3,
     /// Which of the mesh's it is on.
     pub triangle: u32,
 }
 
-impl Spot {
+impl MeshPoint {
     /// Its position seen from above.
     #[inline]
     pub fn flat(&self) -> Vec2 {
@@ -103,7 +103,7 @@ impl Triangle {
 pub struct NavMesh {
     triangles: Vec<Triangle>,
     corners: Vec<[Vec3; 3]>,
-    grid: Grid,
+    grid: TriangleGrid,
 }
 
 impl NavMesh {
@@ -113,7 +113,7 @@ impl NavMesh {
             triangles: triangles
                 .map(|(corners, neighbours)| Triangle::new(*corners, neighbours))
                 .collect(),
-            grid: Grid::new(&corners),
+            grid: TriangleGrid::new(&corners),
             corners,
         };
         mesh.number_islands();
@@ -131,18 +131,23 @@ impl NavMesh {
     }
 
     /// The point of the mesh that is nearest to `point`, if one is `within` so many metres.
-    pub fn nearest(&self, point: Vec3, within: f32) -> Option<Spot> {
+    pub fn nearest(&self, point: Vec3, within: f32) -> Option<MeshPoint> {
         self.nearest_where(point, within, |_| true)
     }
 
     /// As [`nearest`](Self::nearest), among the points that can be walked to from `from`.
-    pub fn nearest_reachable(&self, from: Spot, point: Vec3, within: f32) -> Option<Spot> {
+    pub fn nearest_reachable(
+        &self,
+        from: MeshPoint,
+        point: Vec3,
+        within: f32,
+    ) -> Option<MeshPoint> {
         let island = self.triangle(from.triangle).island;
         self.nearest_where(point, within, |triangle| triangle.island == island)
     }
 
     /// A random point that can be walked to from `centre`, and is within about `radius` of it.
-    pub fn scatter(&self, centre: Spot, radius: f32, random: &mut Random) -> Spot {
+    pub fn scatter(&self, centre: MeshPoint, radius: f32, random: &mut Random) -> MeshPoint {
         let (least, most) = self.bounds();
         let (least, most) = (
             least.xz().max(centre.flat() - radius),
@@ -157,7 +162,7 @@ impl NavMesh {
                 (triangle.island == island && triangle.contains(point, 0.0))
                     .then(|| self.spot(index, point))
             });
-            let spots: smallvec::SmallVec<[Spot; 4]> = spots
+            let spots: smallvec::SmallVec<[MeshPoint; 4]> = spots
                 .filter(|spot| spot.position.distance(centre.position) <= radius)
                 .collect();
             spots.get(random.index(spots.len())).copied()
@@ -166,7 +171,7 @@ impl NavMesh {
     }
 
     /// The point of the mesh that is straight above or below `point`, `within` so many metres.
-    pub fn spot_over(&self, point: Vec3, within: f32) -> Option<Spot> {
+    pub fn spot_over(&self, point: Vec3, within: f32) -> Option<MeshPoint> {
         let over = (self.grid.at(point.xz()).iter())
             .filter(|&&index| self.triangle(index).contains(point.xz(), TOLERANCE));
         over.map(|&index| self.spot(index, point.xz()))
@@ -180,7 +185,7 @@ impl NavMesh {
     }
 
     /// Whether `spot`, which may come from a save or from another mesh, is on this one.
-    pub fn holds(&self, spot: Spot) -> bool {
+    pub fn holds(&self, spot: MeshPoint) -> bool {
         self.triangles
             .get(spot.triangle as usize)
             .is_some_and(|triangle| {
@@ -196,8 +201,8 @@ impl NavMesh {
     }
 
     #[inline]
-    fn spot(&self, triangle: u32, point: Vec2) -> Spot {
-        Spot {
+    fn spot(&self, triangle: u32, point: Vec2) -> MeshPoint {
+        MeshPoint {
             position: self.triangle(triangle).lift(point),
             triangle,
         }
@@ -215,7 +220,7 @@ impl NavMesh {
         point: Vec3,
         within: f32,
         accepts: impl Fn(&Triangle) -> bool,
-    ) -> Option<Spot> {
+    ) -> Option<MeshPoint> {
         if !point.is_finite() {
             return None;
         }

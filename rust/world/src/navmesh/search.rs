@@ -5,10 +5,10 @@ use std::collections::BinaryHeap;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Corners, NONE, NavMesh, Spot, share_along};
+use super::{Corners, MeshPoint, NONE, NavMesh, share_along};
 
 #[derive(Clone, Copy, Default)]
-struct Visit {
+struct OpenTriangle {
     /// The number of the search that made it. Older ones count as not made.
     search: u32,
     is_closed: bool,
@@ -21,16 +21,16 @@ struct Visit {
 
 /// Working memory for searches, kept so that they do not allocate.
 #[derive(Default)]
-pub struct Search {
-    visits: Vec<Visit>,
+pub struct RouteSearch {
+    visits: Vec<OpenTriangle>,
     /// An estimate's bits, which sort as it does, above a triangle's number.
     open: BinaryHeap<Reverse<u64>>,
     number: u32,
 }
 
-impl Search {
+impl RouteSearch {
     /// The first corners on the way between two spots, if there is one.
-    pub fn route(&mut self, mesh: &NavMesh, from: Spot, to: Spot) -> Option<Corners> {
+    pub fn route(&mut self, mesh: &NavMesh, from: MeshPoint, to: MeshPoint) -> Option<Corners> {
         let is_joined = mesh.triangle(from.triangle).island == mesh.triangle(to.triangle).island;
         is_joined.then(|| {
             self.spread(mesh, to, Some(from));
@@ -39,15 +39,15 @@ impl Search {
     }
 
     /// Works outwards from `goal`, until `walker` is found or else over the whole island.
-    fn spread(&mut self, mesh: &NavMesh, goal: Spot, walker: Option<Spot>) {
+    fn spread(&mut self, mesh: &NavMesh, goal: MeshPoint, walker: Option<MeshPoint>) {
         if self.visits.len() != mesh.triangles.len() || self.number == u32::MAX {
-            (self.visits, self.number) = (vec![Visit::default(); mesh.triangles.len()], 0);
+            (self.visits, self.number) = (vec![OpenTriangle::default(); mesh.triangles.len()], 0);
         }
         self.number += 1;
-        self.visits[goal.triangle as usize] = Visit {
+        self.visits[goal.triangle as usize] = OpenTriangle {
             search: self.number,
             point: goal.position,
-            ..Visit::default()
+            ..OpenTriangle::default()
         };
         self.open.clear();
         self.open.push(Reverse(goal.triangle.into()));
@@ -89,7 +89,7 @@ impl Search {
                 .iter()
                 .position(|&back| back == index)
                 .unwrap_or(0) as u8;
-            *visit = Visit {
+            *visit = OpenTriangle {
                 search: self.number,
                 is_closed: false,
                 exit,
@@ -105,8 +105,8 @@ impl Search {
 
 impl NavMesh {
     /// Every corner of the way between two spots, and the spots themselves, if there is a way.
-    pub fn path(&self, from: Spot, to: Spot) -> Option<Vec<Vec3>> {
-        let (mut search, mut at, mut points) = (Search::default(), from, vec![from.position]);
+    pub fn path(&self, from: MeshPoint, to: MeshPoint) -> Option<Vec<Vec3>> {
+        let (mut search, mut at, mut points) = (RouteSearch::default(), from, vec![from.position]);
         // No way has more corners than the mesh has triangles.
         while points.len() <= self.triangles.len() {
             let corners = search.route(self, at, to)?;
@@ -139,18 +139,18 @@ fn crossing((start, end): (Vec3, Vec3), from: Vec3, towards: Option<Vec3>) -> Ve
 }
 
 /// The way to one triangle from every other on its island.
-pub struct Field {
+pub struct RouteField {
     goal: u32,
     exits: Vec<u8>,
 }
 
-impl Field {
+impl RouteField {
     /// The ways to the triangle with this number, if there is one.
-    pub fn new(mesh: &NavMesh, goal: u32, search: &mut Search) -> Option<Self> {
+    pub fn new(mesh: &NavMesh, goal: u32, search: &mut RouteSearch) -> Option<Self> {
         let centre = mesh.corners.get(goal as usize)?.iter().sum::<Vec3>() / 3.0;
         search.spread(
             mesh,
-            Spot {
+            MeshPoint {
                 position: centre,
                 triangle: goal,
             },
@@ -162,8 +162,8 @@ impl Field {
         })
     }
 
-    /// As [`Search::route`], for a `to` in this field's triangle.
-    pub fn route(&self, mesh: &NavMesh, from: Spot, to: Spot) -> Option<Corners> {
+    /// As [`RouteSearch::route`], for a `to` in this field's triangle.
+    pub fn route(&self, mesh: &NavMesh, from: MeshPoint, to: MeshPoint) -> Option<Corners> {
         let is_joined = mesh.triangle(from.triangle).island == mesh.triangle(self.goal).island;
         (is_joined && to.triangle == self.goal)
             .then(|| mesh.pull_string(from, to, |triangle| self.exits[triangle as usize]))

@@ -129,8 +129,8 @@ impl Soup {
         neighbours
     }
 
-    fn border(&self, neighbours: &[[u32; 3]]) -> Border {
-        let mut border = Border::default();
+    fn border(&self, neighbours: &[[u32; 3]]) -> BorderVertices {
+        let mut border = BorderVertices::default();
         for (triangle, neighbours) in self.triangles.iter().zip(neighbours) {
             for edge in (0..3).filter(|&edge| neighbours[edge] == NONE) {
                 let bucket = bucket_of(self.vertices[triangle[edge] as usize].0);
@@ -190,7 +190,7 @@ impl Soup {
         &self,
         start: u32,
         end: u32,
-        border: &Border,
+        border: &BorderVertices,
         margin: f32,
     ) -> impl Iterator<Item = u32> + use<> {
         let ((start, region), (end, _)) =
@@ -228,9 +228,9 @@ fn split(pieces: &mut Vec<[u32; 3]>, start: u32, end: u32, vertex: u32) {
 
 /// The vertices on the mesh's border, in buckets.
 #[derive(Default)]
-struct Border(HashMap<IVec2, Vec<u32>>);
+struct BorderVertices(HashMap<IVec2, Vec<u32>>);
 
-impl Border {
+impl BorderVertices {
     /// Those in or next to a box, in no particular order.
     fn around(&self, least: Vec3, most: Vec3) -> impl Iterator<Item = u32> {
         let (least, most) = (bucket_of(least) - 1, bucket_of(most) + 1);

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::{NONE, NavMesh, STOREY, Spot, TOLERANCE};
+use super::{MeshPoint, NONE, NavMesh, STOREY, TOLERANCE};
 
 /// Where a straight walk ends.
-enum Reach {
+enum WalkEnd {
     /// At its goal, in this triangle.
     Goal(u32),
     /// At a border.
@@ -20,9 +20,9 @@ enum Reach {
 
 impl NavMesh {
     /// Whether there is ground all the way along a straight line between two spots.
-    pub fn is_clear(&self, from: Spot, to: Spot) -> bool {
+    pub fn is_clear(&self, from: MeshPoint, to: MeshPoint) -> bool {
         match self.reach(from.triangle, from.flat(), to.flat()) {
-            Reach::Goal(triangle) => {
+            WalkEnd::Goal(triangle) => {
                 (self.spot(triangle, to.flat()).position.y - to.position.y).abs() < STOREY
             }
             _ => false,
@@ -30,13 +30,13 @@ impl NavMesh {
     }
 
     /// As [`is_clear`](Self::is_clear), on whichever storey the line leads to.
-    pub fn leads_to(&self, from: Spot, to: Vec2) -> bool {
-        matches!(self.reach(from.triangle, from.flat(), to), Reach::Goal(_))
+    pub fn leads_to(&self, from: MeshPoint, to: Vec2) -> bool {
+        matches!(self.reach(from.triangle, from.flat(), to), WalkEnd::Goal(_))
     }
 
     /// Where a step ends that slides along any border in its way.
     #[inline]
-    pub fn slide(&self, from: Spot, step: Vec2) -> Spot {
+    pub fn slide(&self, from: MeshPoint, step: Vec2) -> MeshPoint {
         let to = from.flat() + step;
         if self.triangle(from.triangle).contains(to, 0.0) {
             self.spot(from.triangle, to)
@@ -45,14 +45,14 @@ impl NavMesh {
         }
     }
 
-    fn slide_out(&self, mut at: Spot, mut to: Vec2) -> Spot {
+    fn slide_out(&self, mut at: MeshPoint, mut to: Vec2) -> MeshPoint {
         if !to.is_finite() {
             return at;
         }
         for _ in 0..3 {
             match self.reach(at.triangle, at.flat(), to) {
-                Reach::Goal(triangle) => return self.settle(triangle, to),
-                Reach::Border {
+                WalkEnd::Goal(triangle) => return self.settle(triangle, to),
+                WalkEnd::Border {
                     triangle,
                     edge,
                     point,
@@ -61,18 +61,18 @@ impl NavMesh {
                     let triangle = self.triangle(triangle);
                     to += triangle.normals[edge] * (2.0 * TOLERANCE - triangle.depth(edge, to));
                 }
-                Reach::Nowhere => break,
+                WalkEnd::Nowhere => break,
             }
         }
         at
     }
 
     /// Takes away the tolerance, which beyond the tip of a thin triangle is a long way.
-    fn settle(&self, triangle: u32, point: Vec2) -> Spot {
+    fn settle(&self, triangle: u32, point: Vec2) -> MeshPoint {
         self.spot(triangle, self.clamp(triangle, point))
     }
 
-    fn reach(&self, mut index: u32, from: Vec2, to: Vec2) -> Reach {
+    fn reach(&self, mut index: u32, from: Vec2, to: Vec2) -> WalkEnd {
         for _ in 0..=self.triangles.len() {
             let triangle = self.triangle(index);
             // The line leaves by the first edge that it crosses outwards.
@@ -97,13 +97,13 @@ impl NavMesh {
             let shares = [share_at(0), share_at(1), share_at(2)];
             let share = shares[0].min(shares[1]).min(shares[2]);
             if share == f32::INFINITY {
-                return Reach::Goal(index);
+                return WalkEnd::Goal(index);
             }
             let edge = usize::from(shares[0] != share)
                 + usize::from(shares[0] != share && shares[1] != share);
             match triangle.neighbours[edge] {
                 NONE => {
-                    return Reach::Border {
+                    return WalkEnd::Border {
                         triangle: index,
                         edge,
                         point: from.lerp(to, share),
@@ -112,6 +112,6 @@ impl NavMesh {
                 next => index = next,
             }
         }
-        Reach::Nowhere
+        WalkEnd::Nowhere
     }
 }

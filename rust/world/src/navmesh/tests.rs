@@ -3,11 +3,11 @@ use glam::{Vec2, Vec3};
 use super::fixtures::{rectangle, ruin, walled_yard};
 use super::*;
 
-fn at(mesh: &NavMesh, x: f32, y: f32, z: f32) -> Spot {
+fn at(mesh: &NavMesh, x: f32, y: f32, z: f32) -> MeshPoint {
     mesh.nearest(Vec3::new(x, y, z), 0.5).unwrap()
 }
 
-fn anywhere(mesh: &NavMesh, random: &mut Random) -> Spot {
+fn anywhere(mesh: &NavMesh, random: &mut Random) -> MeshPoint {
     let point = Vec3::new(
         random.between(-5.0, 45.0) as f32,
         0.0,
@@ -19,9 +19,9 @@ fn anywhere(mesh: &NavMesh, random: &mut Random) -> Spot {
 /// Walks a route corner by corner, and gives its length.
 fn follow(
     mesh: &NavMesh,
-    mut here: Spot,
-    to: Spot,
-    mut route: impl FnMut(Spot) -> Option<Corners>,
+    mut here: MeshPoint,
+    to: MeshPoint,
+    mut route: impl FnMut(MeshPoint) -> Option<Corners>,
 ) -> Option<f32> {
     let mut length = 0.0;
     for _ in 0..100 {
@@ -53,11 +53,11 @@ fn a_wall_blocks_only_the_lines_that_cross_it() {
 
 #[test]
 fn own_and_shared_routes_arrive_exactly_when_there_is_a_way() {
-    let (mut search, mut arrivals) = (Search::default(), 0);
+    let (mut search, mut arrivals) = (RouteSearch::default(), 0);
     for seed in 0..20 {
         let (mesh, mut random) = (ruin(seed), Random::new(seed));
         let to = anywhere(&mesh, &mut random);
-        let field = Field::new(&mesh, to.triangle, &mut search).unwrap();
+        let field = RouteField::new(&mesh, to.triangle, &mut search).unwrap();
         for _ in 0..50 {
             let from = anywhere(&mesh, &mut random);
             let own = follow(&mesh, from, to, |here| search.route(&mesh, here, to));
@@ -144,7 +144,7 @@ fn storeys_are_told_apart_and_joined_by_a_ramp() {
     let (below, above) = (at(&mesh, 5.0, 0.2, 5.0), at(&mesh, 5.0, 4.2, 4.0));
     assert!(!mesh.is_clear(below, above));
     assert!(
-        follow(&mesh, below, above, |here| Search::default()
+        follow(&mesh, below, above, |here| RouteSearch::default()
             .route(&mesh, here, above))
         .unwrap()
             > 25.0

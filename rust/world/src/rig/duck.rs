@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Humanoid, Outline, Pose};
+use super::{Humanoid, Pose, SkinOutline};
 
 /// The spine's whole bend in the deepest duck, in radians.
 const DEEPEST_LEAN: f32 = 1.4;
@@ -25,7 +25,7 @@ const HALVINGS: usize = 11;
 pub fn duck(
     pose: &mut Pose,
     body: &Humanoid,
-    outline: &Outline,
+    outline: &SkinOutline,
     to_world: Affine3A,
     ceiling: f32,
     weight: f32,
@@ -93,7 +93,7 @@ fn lower_arm(pose: &mut Pose, arm: usize, up: Vec3, to_world: Affine3A, ceiling:
 fn stoop(
     pose: &mut Pose,
     body: &Humanoid,
-    outline: &Outline,
+    outline: &SkinOutline,
     to_world: Affine3A,
     ceiling: f32,
     weight: f32,

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::Pose;
-use super::humanoid::{Survey, best};
+use super::humanoid::{RestPose, best};
 
 /// An ankle is the first joint of a leg below this share of the leg's height.
 pub(super) const ANKLE_HEIGHT: f32 = 0.22;
@@ -26,7 +26,7 @@ pub(super) struct Leg {
 
 impl Leg {
     /// The two matching chains that reach lowest. Helper chains that move no skin come last.
-    pub fn find_pair(survey: &Survey) -> Option<[Self; 2]> {
+    pub fn find_pair(survey: &RestPose) -> Option<[Self; 2]> {
         let rest = survey.rest;
         let mut pairs = Vec::new();
         for pelvis in rest.bones().filter(|&bone| rest.children(bone).count() > 1) {
@@ -55,14 +55,14 @@ impl Leg {
     }
 
     /// The legs that end in the given feet.
-    pub fn above_feet(survey: &Survey, [a, b]: [usize; 2]) -> Option<[Self; 2]> {
+    pub fn above_feet(survey: &RestPose, [a, b]: [usize; 2]) -> Option<[Self; 2]> {
         let pelvis = survey.rest.common_ancestor(a, b)?;
         let leg = |foot| Self::along(survey, &survey.rest.chain(pelvis, foot), Some(foot));
         Some([leg(a)?, leg(b)?])
     }
 
     /// Picks the joints out of a chain that may hold pelvis, twist and toe bones as well.
-    fn along(survey: &Survey, chain: &[usize], foot: Option<usize>) -> Option<Self> {
+    fn along(survey: &RestPose, chain: &[usize], foot: Option<usize>) -> Option<Self> {
         let height = |bone: &usize| survey.height(*bone);
         let top = chain.iter().map(height).fold(0.0, f32::max);
         let is_ankle = |&(i, bone): &(usize, &usize)| {
@@ -101,7 +101,7 @@ impl Leg {
         })
     }
 
-    fn matches(&self, other: &Self, survey: &Survey) -> bool {
+    fn matches(&self, other: &Self, survey: &RestPose) -> bool {
         let size = survey.height(self.thigh);
         let hips = survey.at[self.thigh] - survey.at[other.thigh];
         let knees = survey.at[self.shin] - survey.at[other.shin];
@@ -109,7 +109,7 @@ impl Leg {
     }
 
     /// Metres by which two legs fail to mirror each other. It tells a leg from a tail.
-    fn lopsidedness(&self, other: &Self, survey: &Survey) -> f32 {
+    fn lopsidedness(&self, other: &Self, survey: &RestPose) -> f32 {
         let hips = survey.at[self.thigh] - survey.at[other.thigh];
         let knees = survey.at[self.shin] - survey.at[other.shin];
         knees

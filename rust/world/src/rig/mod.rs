@@ -25,7 +25,7 @@ pub use gaze::{Gaze, GazeLimits};
 pub use humanoid::{Hints, Humanoid, NotHumanoid};
 pub use locomotion::{Gait, Locomotion, Paces};
 pub use names::best_match;
-pub use outline::{Influence, Outline, Vertex};
+pub use outline::{Influence, SkinOutline, Vertex};
 pub use playback::{Playback, Timing};
 pub use pose::{Joint, Pose};
 pub use reflex::{Bearing, Lintel, Reflex};

@@ -26,12 +26,12 @@ pub type Vertex = SmallVec<[Influence; 4]>;
 
 /// For each bone, the vertices that stick out furthest.
 #[derive(Clone, Debug, Default)]
-pub struct Outline {
+pub struct SkinOutline {
     /// The strongest influence comes first.
     vertices: Vec<Vertex>,
 }
 
-impl Outline {
+impl SkinOutline {
     /// Keeps the outermost of `vertices`. Influences of bones that `rest` lacks are ignored.
     pub fn new(rest: &Pose, vertices: impl IntoIterator<Item = Vertex>) -> Self {
         let mut by_bone: BTreeMap<usize, Vec<Vertex>> = BTreeMap::new();
@@ -154,7 +154,7 @@ mod tests {
                 position
             }]
         });
-        let outline = Outline::new(&one_bone(Quat::IDENTITY), brim);
+        let outline = SkinOutline::new(&one_bone(Quat::IDENTITY), brim);
         assert!(outline.vertices.len() <= DIRECTIONS);
         for step in 0..50 {
             let tilt = Quat::from_rotation_x(1.0) * Quat::from_rotation_y(step as f32);
@@ -177,6 +177,6 @@ mod tests {
                 position
             }]
         });
-        assert!(Outline::new(&one_bone(Quat::IDENTITY), bad).is_empty());
+        assert!(SkinOutline::new(&one_bone(Quat::IDENTITY), bad).is_empty());
     }
 }

@@ -4,7 +4,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::duck::fists;
-use super::{Humanoid, Outline, Pose, approach, duck, ease};
+use super::{Humanoid, Pose, SkinOutline, approach, duck, ease};
 use crate::rooms::{Doorway, RoomGraph};
 
 /// Seconds that such a duck takes.
@@ -67,7 +67,7 @@ pub struct Bearing<'a> {
     /// His bones.
     pub body: &'a Humanoid,
     /// His flesh.
-    pub outline: &'a Outline,
+    pub outline: &'a SkinOutline,
     /// From his skeleton's space.
     pub to_world: Affine3A,
     /// Metres that he keeps between himself and a lintel.

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use smallvec::smallvec;
 
-use super::{Hints, Humanoid, Influence, Joint, Outline, Pose, Vertex};
+use super::{Hints, Humanoid, Influence, Joint, Pose, SkinOutline, Vertex};
 
 pub fn quick() -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(1);
@@ -144,7 +144,7 @@ pub struct Rig {
     names: Vec<String>,
     mesh: Vec<Influence>,
     pub rest: Pose,
-    pub outline: Outline,
+    pub outline: SkinOutline,
     pub to_world: Affine3A,
     pub front: Vec3,
 }
@@ -204,7 +204,7 @@ impl Rig {
                 }
             }));
         }
-        let outline = Outline::new(
+        let outline = SkinOutline::new(
             &rest,
             mesh.iter().map(|&pull| -> Vertex { smallvec![pull] }),
         );

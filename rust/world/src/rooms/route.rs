@@ -48,7 +48,7 @@ impl Cost {
 }
 
 /// A door that the search went through.
-struct Step {
+struct Crossing {
     door: usize,
     barred: bool,
     into: Place,
@@ -253,7 +253,7 @@ impl RoomGraph {
         if from.place == to.place {
             return Some(Vec::new());
         }
-        let mut steps: Vec<Step> = Vec::new();
+        let mut steps: Vec<Crossing> = Vec::new();
         let mut frontier = BinaryHeap::new();
         // A best route never uses a door twice, in either direction.
         let mut passed = vec![false; self.doors().len()];
@@ -278,7 +278,7 @@ impl RoomGraph {
                     cost = cost.walking(door.doorway.centre, to.position);
                 }
                 frontier.push(Reverse((cost, steps.len())));
-                steps.push(Step {
+                steps.push(Crossing {
                     door: index,
                     barred,
                     into,

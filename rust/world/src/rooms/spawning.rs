@@ -5,7 +5,7 @@ use prowl_random::Random;
 
 use super::{Place, RoomGraph, Traveller};
 use crate::bulk::Bulk;
-use crate::navmesh::{NavMesh, Spot};
+use crate::navmesh::{MeshPoint, NavMesh};
 
 /// Points that are tried before the circle is widened.
 const TRIES: usize = 24;
@@ -15,7 +15,7 @@ const ELBOW_ROOM: f32 = 0.05;
 /// Finds free ground round a point, which could be walked to from there.
 pub struct Spawner<'a> {
     mesh: &'a NavMesh,
-    centre: Spot,
+    centre: MeshPoint,
     /// The building, and the places in it that are allowed.
     rooms: Option<(&'a RoomGraph, Vec<Place>)>,
 }
@@ -24,7 +24,7 @@ impl<'a> Spawner<'a> {
     /// Leaves out safe rooms, and those that `traveller` could not get to from `centre`.
     pub fn new(
         mesh: &'a NavMesh,
-        centre: Spot,
+        centre: MeshPoint,
         building: Option<(&'a RoomGraph, &Traveller)>,
     ) -> Self {
         let rooms = building.map(|(graph, traveller)| {

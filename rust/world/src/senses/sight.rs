@@ -302,7 +302,7 @@ impl Sight {
 }
 
 #[derive(Clone, Copy)]
-struct View {
+struct Exposure {
     strength: f32,
     point: Vec3,
 }
@@ -313,8 +313,8 @@ fn view_of(
     candidate: &Candidate,
     already_seen: bool,
     is_clear: &mut impl FnMut(u64, Vec3) -> bool,
-) -> Option<View> {
-    let mut view: Option<View> = None;
+) -> Option<Exposure> {
+    let mut view: Option<Exposure> = None;
     for &point in &candidate.points {
         let strength = match vision.touches(eye, point) {
             true => candidate.visibility.max(1.0),
@@ -322,7 +322,7 @@ fn view_of(
         };
         if strength > 0.0 && is_clear(candidate.id, point) {
             let share = strength / candidate.points.len() as f32;
-            view.get_or_insert(View {
+            view.get_or_insert(Exposure {
                 strength: 0.0,
                 point,
             })
@@ -348,7 +348,7 @@ impl Contact {
         }
     }
 
-    fn watch(&mut self, vision: &Vision, position: Vec3, view: View, seconds: f32) {
+    fn watch(&mut self, vision: &Vision, position: Vec3, view: Exposure, seconds: f32) {
         self.awareness = (self.awareness + vision.gain(view.strength, seconds)).min(1.0);
         self.seen |= self.awareness >= 1.0;
         self.hidden_for = 0.0;

@@ -122,7 +122,7 @@ impl Subject {
     /// A tree that leaves the scene tree and comes back has a new runner, and a loaded crowd has new members.
     pub(super) fn may_lack_tap(self) -> bool {
         match self {
-            Self::Tree(tree) => runner_of(tree).is_some_and(|runner| !runner.is_tapped()),
+            Self::Tree(tree) => runner_of(tree).is_some_and(|runner| !runner.is_observed()),
             Self::Member(..) => true,
         }
     }

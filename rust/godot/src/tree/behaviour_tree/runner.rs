@@ -106,7 +106,7 @@ impl Scheduled for Runner {
     #[inline]
     fn is_disturbed(&self, changed: u64) -> bool {
         // The extra tick decides nothing, but keeps the values in a recorder's reasons current.
-        self.is_tapped()
+        self.is_observed()
             || self
                 .loaded
                 .borrow()
@@ -214,7 +214,7 @@ impl Runner {
     }
 
     #[inline]
-    pub fn is_tapped(&self) -> bool {
+    pub fn is_observed(&self) -> bool {
         self.observer.borrow().is_some()
     }
 

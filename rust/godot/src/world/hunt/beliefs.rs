@@ -6,7 +6,7 @@ use glam::Vec3;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_world::hunt::{Beliefs, Habits, SavedBeliefs, Spot, Spots};
+use prowl_world::hunt::{Beliefs, Habits, SavedBeliefs, SearchSpot, Spots};
 use prowl_world::navmesh::NavMesh;
 use prowl_world::rooms::{Place, RoomGraph, RoomId};
 
@@ -318,8 +318,9 @@ impl HuntBeliefs {
         self.settle(agent, graph, &in_view);
         // An unnoticed target must not cast a shadow on the beliefs.
         let (vision, targets) = (sensor.vision(), sensor.targets());
-        let body_at = |spot: &Spot| spot.position + Vec3::Y * BODY_HEIGHT;
-        let is_near = |spot: &Spot| eye.position.distance(body_at(spot)) <= self.inspect_range;
+        let body_at = |spot: &SearchSpot| spot.position + Vec3::Y * BODY_HEIGHT;
+        let is_near =
+            |spot: &SearchSpot| eye.position.distance(body_at(spot)) <= self.inspect_range;
         self.beliefs.look(&in_view, is_near, |spot| {
             let gain = vision.gain(vision.strength(eye, body_at(spot)), seconds);
             let is_seen = gain > 0.0 && rays.is_clear(eye.position, body_at(spot), &targets);

@@ -5,7 +5,9 @@ use godot::classes::character_body_2d::MotionMode;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{CharacterBody2D, Engine, RigidBody2D};
 use godot::prelude::*;
-use prowl_world::motion::{Contact, Destination, Goal, Order, Progress, Shove, Situation, Stride};
+use prowl_world::motion::{
+    Collision, Destination, Goal, Order, Progress, Shove, Situation, Stride,
+};
 
 use super::errand::{Errand, order_from};
 use super::feelers_2d::Feelers;
@@ -48,7 +50,7 @@ pub struct NavigationMover2D {
     pub(crate) errand: Errand,
     navigator: Option<Navigator>,
     /// What the body last ran into.
-    contact: Option<Contact>,
+    contact: Option<Collision>,
     desired_velocity: Vector2,
     base: Base<Node>,
 }
@@ -310,7 +312,7 @@ impl NavigationMover2D {
         };
         let collider = collision.get_collider_id();
         let loose = lookup::<RigidBody2D>(collider).filter(|thing| !thing.is_freeze_enabled());
-        self.contact = Some(Contact {
+        self.contact = Some(Collision {
             collider,
             is_loose: loose.is_some(),
         });

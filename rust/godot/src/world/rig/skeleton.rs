@@ -7,7 +7,7 @@ use godot::classes::Skeleton3D;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
-use prowl_world::rig::{Hints, Humanoid, Joint, Outline, Pose};
+use prowl_world::rig::{Hints, Humanoid, Joint, Pose, SkinOutline};
 
 use super::skin;
 use crate::engine::convert::{affine, quat, to_core, to_godot};
@@ -17,7 +17,7 @@ use crate::tree::agents::character_of;
 /// A skeleton that has been recognised as a humanoid.
 pub struct Rig {
     pub rest: Pose,
-    pub outline: Outline,
+    pub outline: SkinOutline,
     pub body: Humanoid,
 }
 
@@ -56,7 +56,7 @@ impl Rig {
             let parent = usize::try_from(skeleton.get_bone_parent(bone)).ok();
             (parent, affine(skeleton.get_bone_rest(bone)).into())
         }));
-        let outline = Outline::new(&rest, skin::vertices(skeleton));
+        let outline = SkinOutline::new(&rest, skin::vertices(skeleton));
         let hints = overrides.resolve(skeleton)?;
         let find = |pose: &Pose| Humanoid::find(pose, &outline, to_body(skeleton), hints);
         // Some exporters leave a frame of animation as the rest. The skin remembers the real one.

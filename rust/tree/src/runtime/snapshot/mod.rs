@@ -15,7 +15,7 @@ use super::look::Pass;
 use super::{Instance, Look, Surroundings};
 use crate::blackboard::{Text, Value};
 use crate::host::Host;
-use crate::outline::Outline;
+use crate::outline::TreeOutline;
 use crate::saved_value::SavedValue;
 
 /// Everything of one agent's tree but its blackboard and its clock. Nodes go by their numbers in
@@ -25,7 +25,7 @@ use crate::saved_value::SavedValue;
 pub struct Snapshot {
     /// The tree that it was taken from. Agents that are saved together may keep it once for all.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub outline: Option<Arc<Outline>>,
+    pub outline: Option<Arc<TreeOutline>>,
     seed: u64,
     random: Random,
     running: Vec<u32>,

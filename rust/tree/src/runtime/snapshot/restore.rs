@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
-use super::runs::{self, Run};
+use super::runs::{self, Carried};
 use super::{Number, SavedLocal, SavedNested, Snapshot};
 use crate::declare::NodeId;
-use crate::outline::{Edit, Matching, Outline};
+use crate::outline::{Matching, NodeEdit, TreeOutline};
 use crate::runtime::watch::Watch;
 use crate::runtime::{Program, Rest, Tick};
 
@@ -36,7 +36,7 @@ impl Snapshot {
                 .get(&node)
                 .map(|note| note.to_value(cx.surroundings.host));
             cx.node = node;
-            if note.is_some() || matches!(runs.get(&node), Some(Run::GoesOn(_))) {
+            if note.is_some() || matches!(runs.get(&node), Some(Carried::GoesOn(_))) {
                 program.steps[node.index()].behaviour.resume(cx, note);
             }
         }
@@ -55,7 +55,7 @@ impl Snapshot {
         &self,
         cx: &mut Tick<'_>,
         matching: &Matching,
-        runs: &BTreeMap<NodeId, Run>,
+        runs: &BTreeMap<NodeId, Carried>,
     ) -> Vec<String> {
         let (instance, program) = (cx.instance, cx.program);
         instance.seed.set(self.seed);
@@ -95,7 +95,7 @@ impl Snapshot {
     }
 
     /// A line for each innermost node whose run has ended with the edit.
-    fn lost_runs(&self, outline: &Outline, goes_on: impl Fn(u32) -> bool) -> Vec<String> {
+    fn lost_runs(&self, outline: &TreeOutline, goes_on: impl Fn(u32) -> bool) -> Vec<String> {
         let mut lost: BTreeSet<_> = self
             .running
             .iter()
@@ -123,16 +123,20 @@ impl Snapshot {
 }
 
 /// Enters the nodes that were put around running ones, and lets each edited node put itself right.
-pub(super) fn follow_edits(cx: &mut Tick<'_>, matching: &Matching, runs: &BTreeMap<NodeId, Run>) {
+pub(super) fn follow_edits(
+    cx: &mut Tick<'_>,
+    matching: &Matching,
+    runs: &BTreeMap<NodeId, Carried>,
+) {
     let program = cx.program;
     for ((node, _), edit) in program.nodes().zip(&matching.edits) {
         let behaviour = &program.steps[node.index()].behaviour;
         cx.node = node;
-        if runs.get(&node) == Some(&Run::Starts) && cx.is_running(node) {
+        if runs.get(&node) == Some(&Carried::Starts) && cx.is_running(node) {
             behaviour.enter(cx);
             behaviour.edited(cx, true);
-        } else if matches!(edit, Edit::Fields | Edit::Children) {
-            behaviour.edited(cx, *edit == Edit::Children);
+        } else if matches!(edit, NodeEdit::Fields | NodeEdit::Children) {
+            behaviour.edited(cx, *edit == NodeEdit::Children);
         }
     }
     cx.instance.watch.set(Watch::new(Rest::NONE));

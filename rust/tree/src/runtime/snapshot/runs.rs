@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::iter::successors;
 
 use crate::declare::NodeId;
-use crate::outline::{Matching, Outline};
+use crate::outline::{Matching, TreeOutline};
 use crate::runtime::Program;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Run {
+pub(super) enum Carried {
     /// It goes on with the run of the old node of this number.
     GoesOn(u32),
     /// It has been put around one that goes on, so it must enter.
@@ -18,10 +18,10 @@ pub(super) enum Run {
 /// The nodes of `program` that run. A node never gets more running children than it had.
 pub(super) fn plan(
     running: &[u32],
-    old: &Outline,
+    old: &TreeOutline,
     matching: &Matching,
     program: &Program,
-) -> BTreeMap<NodeId, Run> {
+) -> BTreeMap<NodeId, Carried> {
     let mut busy_children = BTreeMap::new();
     for parent in running.iter().filter_map(|&node| parent_in(old, node)) {
         *busy_children.entry(parent).or_insert(0) += 1;
@@ -45,20 +45,24 @@ pub(super) fn plan(
                 _ => continue,
             }
         }
-        runs.extend(wrappers.into_iter().map(|outer| (outer, Run::Starts)));
-        runs.insert(node, Run::GoesOn(old_node));
+        runs.extend(wrappers.into_iter().map(|outer| (outer, Carried::Starts)));
+        runs.insert(node, Carried::GoesOn(old_node));
         room.insert(node, busy_children.get(&old_node).copied().unwrap_or(0));
     }
     runs
 }
 
 /// Whether the run of `old_node` is among `runs`.
-pub(super) fn goes_on(runs: &BTreeMap<NodeId, Run>, matching: &Matching, old_node: u32) -> bool {
+pub(super) fn goes_on(
+    runs: &BTreeMap<NodeId, Carried>,
+    matching: &Matching,
+    old_node: u32,
+) -> bool {
     let run = matching.node(old_node).and_then(|node| runs.get(&node));
-    run == Some(&Run::GoesOn(old_node))
+    run == Some(&Carried::GoesOn(old_node))
 }
 
-pub(super) fn parent_in(outline: &Outline, node: u32) -> Option<u32> {
+pub(super) fn parent_in(outline: &TreeOutline, node: u32) -> Option<u32> {
     outline
         .nodes
         .get(node as usize)?

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{SavedKey, SavedLocal, Snapshot};
 use crate::host::BareHost;
-use crate::outline::Outline;
+use crate::outline::TreeOutline;
 use crate::runtime::Program;
 use crate::saved_value::SavedValue;
 
@@ -28,7 +28,7 @@ impl Snapshot {
     }
 
     /// The outline of the tree that it was taken from, if that can be known.
-    pub fn outline_for<'a>(&'a self, program: &'a Program) -> Option<&'a Arc<Outline>> {
+    pub fn outline_for<'a>(&'a self, program: &'a Program) -> Option<&'a Arc<TreeOutline>> {
         let old = self.version_1_program(program);
         old.map(|old| &old.outline).or(self.outline.as_ref())
     }

@@ -9,7 +9,7 @@ use crate::bulk::Bulk;
 use crate::motion::aside::Aside;
 use crate::motion::remedy::{Block, Remedy};
 use crate::motion::steering::{Surroundings, shares_level, steer};
-use crate::motion::traffic::{HALTED, Precedence, Request, Walker};
+use crate::motion::traffic::{HALTED, Precedence, Walker, WayRequest};
 use crate::motion::{Clearance, Destination, Stride, Traffic, Walk};
 
 /// Metres from its side within which a walker may be why a body finds no way.
@@ -124,7 +124,7 @@ impl Pilot {
         own: &Walker,
         around: Surroundings,
         level: &mut dyn Clearance,
-    ) -> (Option<Stride>, Option<(u64, Request)>) {
+    ) -> (Option<Stride>, Option<(u64, WayRequest)>) {
         let blocker = around
             .walkers
             .iter()
@@ -168,7 +168,12 @@ impl Pilot {
     }
 
     /// What to ask of `other` so that `lane` is free, if the body goes first.
-    fn request(&mut self, other: &Walker, own: &Walker, lane: Vec<Vec3>) -> Option<(u64, Request)> {
+    fn request(
+        &mut self,
+        other: &Walker,
+        own: &Walker,
+        lane: Vec<Vec3>,
+    ) -> Option<(u64, WayRequest)> {
         let is_asker = self
             .aside
             .as_ref()
@@ -189,7 +194,7 @@ impl Pilot {
         }
         Some((
             other.id,
-            Request {
+            WayRequest {
                 from: own.id,
                 precedence,
                 lanes,

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles, vec3};
 
 use crate::bulk::Bulk;
 use crate::motion::{
-    Clearance, Contact, Destination, Obstacle, Pilot, Situation, Stride, Traffic, Walk, Way,
+    Clearance, Collision, Destination, Obstacle, Pilot, Situation, Stride, Traffic, Walk, Way,
 };
 
 pub const DELTA: f32 = 1.0 / 60.0;
@@ -70,7 +70,7 @@ pub struct Body {
     pub paths: u32,
     pub pace: f32,
     pub is_busy: bool,
-    contact: Option<Contact>,
+    contact: Option<Collision>,
 }
 
 pub struct Yard {
@@ -191,7 +191,7 @@ impl Yard {
                         break;
                     };
                     body.feet += offset.normalize_or_zero() * 0.4 - offset;
-                    body.contact = Some(Contact {
+                    body.contact = Some(Collision {
                         collider: 0,
                         is_loose: false,
                     });
@@ -212,7 +212,7 @@ impl Yard {
                 };
                 if let Some(other) = (0..places.len()).find(is_entered) {
                     body.feet = now.bulk.feet;
-                    body.contact = Some(Contact {
+                    body.contact = Some(Collision {
                         collider: other as u64 + 1,
                         is_loose: false,
                     });

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::legs::{ANKLE_HEIGHT, Leg};
-use super::{Outline, Pose};
+use super::{Pose, SkinOutline};
 
 /// The head's joint is within this share of the shoulders' height above them. Hats, hair and
 /// eyes are higher.
@@ -61,17 +61,17 @@ impl Humanoid {
     /// the feet do not show otherwise, the front is -Z.
     pub fn find(
         rest: &Pose,
-        outline: &Outline,
+        outline: &SkinOutline,
         to_body: Affine3A,
         hints: Hints,
     ) -> Result<Self, NotHumanoid> {
-        let survey = Survey::new(rest, outline, to_body);
+        let survey = RestPose::new(rest, outline, to_body);
         let known = |bone: &usize| rest.bones().contains(bone);
         let legs = match hints.feet.filter(|feet| feet.iter().all(known)) {
             Some(feet) => Leg::above_feet(&survey, feet),
             None => Leg::find_pair(&survey),
         };
-        let figure = Figure::new(&survey, legs.ok_or(NotHumanoid::NoLegs)?);
+        let figure = Stance::new(&survey, legs.ok_or(NotHumanoid::NoLegs)?);
         let shoulders = figure.shoulders();
         let head = hints
             .head
@@ -135,9 +135,9 @@ pub(super) fn best<T>(items: impl IntoIterator<Item = T>, score: impl Fn(&T) -> 
 }
 
 /// Where the bones are at rest, in the body's space.
-pub(super) struct Survey<'a> {
+pub(super) struct RestPose<'a> {
     pub rest: &'a Pose,
-    outline: &'a Outline,
+    outline: &'a SkinOutline,
     pub to_body: Affine3A,
     pub at: Vec<Vec3>,
     pub floor: f32,
@@ -145,8 +145,8 @@ pub(super) struct Survey<'a> {
     pub stature: f32,
 }
 
-impl<'a> Survey<'a> {
-    fn new(rest: &'a Pose, outline: &'a Outline, to_body: Affine3A) -> Self {
+impl<'a> RestPose<'a> {
+    fn new(rest: &'a Pose, outline: &'a SkinOutline, to_body: Affine3A) -> Self {
         let at: Vec<_> = rest
             .bones()
             .map(|b| to_body.transform_point3(rest.position(b)))
@@ -182,8 +182,8 @@ struct Shoulders {
 }
 
 /// A survey whose legs are known, which gives it a middle and two sides.
-struct Figure<'a> {
-    survey: &'a Survey<'a>,
+struct Stance<'a> {
+    survey: &'a RestPose<'a>,
     legs: [Leg; 2],
     pelvis: usize,
     /// Between the hip joints.
@@ -192,8 +192,8 @@ struct Figure<'a> {
     side: Vec3,
 }
 
-impl<'a> Figure<'a> {
-    fn new(survey: &'a Survey<'a>, legs: [Leg; 2]) -> Self {
+impl<'a> Stance<'a> {
+    fn new(survey: &'a RestPose<'a>, legs: [Leg; 2]) -> Self {
         let [a, b] = legs.map(|leg| leg.thigh);
         let pelvis = survey.rest.common_ancestor(a, b).unwrap_or(a);
         let middle = survey.at[a].midpoint(survey.at[b]);

@@ -58,7 +58,12 @@ fn a_high_ankle_is_known_by_its_instep() {
         })
     });
     let stubby = rig.rest.with_globals(globals.as_flattened());
-    let found = Humanoid::find(&stubby, &Outline::default(), rig.to_world, Hints::default());
+    let found = Humanoid::find(
+        &stubby,
+        &SkinOutline::default(),
+        rig.to_world,
+        Hints::default(),
+    );
     assert!(
         rig.name(found.unwrap().legs[0].foot.unwrap())
             .starts_with("foot.")
@@ -79,7 +84,7 @@ fn toes_outvote_a_long_heel() {
             position
         }]
     });
-    let outline = Outline::new(&rig.rest, spurs);
+    let outline = SkinOutline::new(&rig.rest, spurs);
     let found = Humanoid::find(&rig.rest, &outline, rig.to_world, Hints::default()).unwrap();
     assert!(found.forward.dot(rig.humanoid().forward) > 0.99);
 }
@@ -89,7 +94,7 @@ fn bones_alone_are_enough() {
     let rig = Rig::new(Build::PLAIN, 2);
     let found = Humanoid::find(
         &rig.rest,
-        &Outline::default(),
+        &SkinOutline::default(),
         rig.to_world,
         Hints::default(),
     );
@@ -107,7 +112,7 @@ fn other_shapes_are_refused() {
         (&rig.rest, flat),
     ];
     for (rest, to_body) in cases {
-        let found = Humanoid::find(rest, &Outline::default(), to_body, Hints::default());
+        let found = Humanoid::find(rest, &SkinOutline::default(), to_body, Hints::default());
         assert_eq!(found, Err(NotHumanoid::NoLegs));
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::navmesh::{NavMesh, Spot};
+use crate::navmesh::{MeshPoint, NavMesh};
 use crate::rooms::Doorway;
 
 /// The least metres from a threshold at which a body is clear of the frame.
@@ -30,7 +30,7 @@ pub struct Doorsteps {
 impl Doorsteps {
     /// Entry points stay on the door's axis, and come as near as the level ground there demands.
     pub fn of(doorway: &Doorway, mesh: &NavMesh) -> Self {
-        let sides = [doorway.normal, -doorway.normal].map(|way| Side::of(doorway, way, mesh));
+        let sides = [doorway.normal, -doorway.normal].map(|way| DoorSide::of(doorway, way, mesh));
         let is_joined = (sides[0].landing.zip(sides[1].landing))
             .is_some_and(|(front, back)| mesh.is_clear(front, back));
         Self {
@@ -41,14 +41,14 @@ impl Doorsteps {
 }
 
 #[derive(Clone, Copy)]
-struct Side {
+struct DoorSide {
     entry: Vec3,
     /// The first point of the navmesh that is clear of the frame.
-    landing: Option<Spot>,
+    landing: Option<MeshPoint>,
     bridge_end: Vec3,
 }
 
-impl Side {
+impl DoorSide {
     fn of(doorway: &Doorway, way: Vec3, mesh: &NavMesh) -> Self {
         let at = |distance: f32| doorway.centre + way * distance;
         let wanted = doorway.entry_distance;

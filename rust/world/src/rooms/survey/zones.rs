@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::Step;
 use super::cells::Cells;
-use crate::navmesh::{NavMesh, Spot};
+use crate::navmesh::{MeshPoint, NavMesh};
 
 /// Numbers in sets that can be merged.
 #[derive(Clone)]
@@ -57,16 +57,16 @@ impl Zones {
         }
     }
 
-    pub(super) fn cell_at(&self, spot: Spot) -> usize {
+    pub(super) fn cell_at(&self, spot: MeshPoint) -> usize {
         self.cells.find(spot.triangle, spot.flat())
     }
 
-    pub fn at(&self, spot: Spot) -> usize {
+    pub fn at(&self, spot: MeshPoint) -> usize {
         self.of_cells[self.cell_at(spot)]
     }
 
     /// The navmesh at a point of the floor, which it follows only roughly.
-    pub(super) fn spot_over(&self, point: Vec3) -> Option<Spot> {
+    pub(super) fn spot_over(&self, point: Vec3) -> Option<MeshPoint> {
         self.mesh.spot_over(point, 0.7)
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
 use prowl_world::bulk::Bulk;
-use prowl_world::motion::{Contact, Destination, Goal, Situation};
+use prowl_world::motion::{Collision, Destination, Goal, Situation};
 
 use super::NavigationMover3D;
 use super::frame::position;
@@ -72,7 +72,7 @@ impl NavigationMover3D {
             bulk: feelers.standing(),
             layers: feelers.layers.0,
             mask: feelers.layers.1,
-            contact: self.bump.map(|bump| Contact {
+            contact: self.bump.map(|bump| Collision {
                 collider: bump.collider,
                 is_loose: bump.loose_body().is_some(),
             }),

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3Swizzles};
 use prowl_random::Random;
 use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order, Progress};
-use prowl_world::navmesh::Spot;
+use prowl_world::navmesh::MeshPoint;
 
 use crate::parts::{Body, Building, Ground, OnMesh};
 
@@ -16,13 +16,13 @@ const UNDERFOOT: f32 = 0.75;
 
 /// Somewhere that the agent can walk to.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct WalkablePoint {
     pub position: Vec3,
-    spot: Option<Spot>,
+    spot: Option<MeshPoint>,
 }
 
-impl From<Spot> for Place {
-    fn from(spot: Spot) -> Self {
+impl From<MeshPoint> for WalkablePoint {
+    fn from(spot: MeshPoint) -> Self {
         Self {
             position: spot.position,
             spot: Some(spot),
@@ -31,12 +31,12 @@ impl From<Spot> for Place {
 }
 
 /// What is known of the ground around the agent.
-pub(super) struct Terrain {
+pub(super) struct Vicinity {
     here: Vec3,
     footing: Option<OnMesh>,
 }
 
-impl Terrain {
+impl Vicinity {
     pub fn around(cx: &mut Look, here: Vec3) -> Self {
         Self {
             here,
@@ -45,22 +45,22 @@ impl Terrain {
     }
 
     /// The place at `offset` from `anchor`, or as near to that as gets with no wall between them.
-    pub fn beside(&self, anchor: Vec3, offset: Vec2) -> Place {
+    pub fn beside(&self, anchor: Vec3, offset: Vec2) -> WalkablePoint {
         let wanted = anchor.xz() + offset;
         let on_mesh = self
             .on_mesh(anchor)
             .map(|(footing, anchor)| footing.mesh.slide(anchor, wanted - anchor.flat()));
         on_mesh.map_or(
-            Place {
+            WalkablePoint {
                 position: Vec3::new(wanted.x, anchor.y, wanted.y),
                 spot: None,
             },
-            Place::from,
+            WalkablePoint::from,
         )
     }
 
     /// As [`Self::beside`], but also where only a link or a doorway leads to `target`.
-    pub fn beside_target(&self, cx: &mut Look, target: Vec3, offset: Vec2) -> Place {
+    pub fn beside_target(&self, cx: &mut Look, target: Vec3, offset: Vec2) -> WalkablePoint {
         let place = self.beside(target, offset);
         let is_beside = place.position.distance(target) <= offset.length() + UNDERFOOT;
         let Some(footing) = self
@@ -75,7 +75,7 @@ impl Terrain {
             return place;
         }
         let beyond = footing.mesh.nearest(target, UNDERFOOT);
-        Place {
+        WalkablePoint {
             position: beyond.map_or(target, |spot| {
                 footing
                     .mesh
@@ -87,7 +87,7 @@ impl Terrain {
     }
 
     /// A random place within `radius` of `centre`.
-    pub fn scatter(&self, centre: Vec3, radius: f32, random: &mut Random) -> Place {
+    pub fn scatter(&self, centre: Vec3, radius: f32, random: &mut Random) -> WalkablePoint {
         match self.on_mesh(centre) {
             Some((footing, centre)) => footing.mesh.scatter(centre, radius, random).into(),
             None => self.beside(
@@ -98,7 +98,7 @@ impl Terrain {
     }
 
     /// Whether `place` is in the agent's room. Without rooms, everywhere is.
-    pub fn shares_room(&self, cx: &mut Look, place: Place) -> bool {
+    pub fn shares_room(&self, cx: &mut Look, place: WalkablePoint) -> bool {
         let graph = cx
             .part::<dyn Building>()
             .and_then(|building| building.graph());
@@ -106,7 +106,7 @@ impl Terrain {
     }
 
     /// Sends the agent off: straight if it `may_cut` and the ground is clear, or else along a path.
-    pub fn walk(&self, cx: &mut Tick, place: Place, within: f32, pace: f32, may_cut: bool) {
+    pub fn walk(&self, cx: &mut Tick, place: WalkablePoint, within: f32, pace: f32, may_cut: bool) {
         let ends = self.footing.as_ref().zip(place.spot).filter(|_| may_cut);
         let is_clear =
             ends.is_some_and(|(footing, spot)| footing.mesh.is_clear(footing.spot, spot));
@@ -121,7 +121,7 @@ impl Terrain {
         }
     }
 
-    fn on_mesh(&self, point: Vec3) -> Option<(&OnMesh, Spot)> {
+    fn on_mesh(&self, point: Vec3) -> Option<(&OnMesh, MeshPoint)> {
         let footing = self.footing.as_ref()?;
         let spot = if point == self.here {
             footing.spot

@@ -1,7 +1,7 @@
-//! The modules of `prowl-godot` depend on each other one way.
+//! Within a crate, modules depend on each other one way.
 //!
-//! Godot's classes must share one crate, so the compiler cannot see to that. This reads the source,
-//! and lives here because a test in that crate would need a build of all Godot's API.
+//! The compiler sees to that only between crates, and Godot's classes must share one. This reads the
+//! source, and lives here because a test in that crate would need a build of all Godot's API.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -9,7 +9,7 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-/// From the bottom up.
+/// Of `prowl-godot`, from the bottom up.
 const LAYERS: [&str; 7] = [
     "engine", "tree", "world", "nodes", "crowd", "server", "tools",
 ];
@@ -65,9 +65,9 @@ fn uses_in(own: &[&str], source: &str) -> Uses {
         .collect()
 }
 
-/// The path and the source of each of the crate's modules, but its root.
-fn sources() -> Vec<(String, String)> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../godot/src");
+/// The path and the source of each of a crate's modules, but its root.
+fn sources(name: &str) -> Vec<(String, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../{name}/src"));
     let read = |file: &Path| {
         let names = file
             .strip_prefix(&root)
@@ -92,6 +92,13 @@ fn faults(mut uses: Uses) -> Vec<String> {
     };
     let upward = |(from, to): &(Module, Module)| height(to) > height(from);
     let upward: Vec<_> = uses.extract_if(.., upward).collect();
+    keep_cycles(&mut uses);
+    let describe =
+        |(from, to): (Module, Module)| format!("{} names {}", from.join("::"), to.join("::"));
+    upward.into_iter().chain(uses).map(describe).collect()
+}
+
+fn keep_cycles<T: Clone + Ord>(uses: &mut BTreeSet<(T, T)>) {
     loop {
         let (users, used): (BTreeSet<_>, BTreeSet<_>) = uses.iter().cloned().unzip();
         let ends = uses.extract_if(.., |(from, to)| !used.contains(from) || !users.contains(to));
@@ -99,14 +106,37 @@ fn faults(mut uses: Uses) -> Vec<String> {
             break;
         }
     }
-    let describe =
-        |(from, to): (Module, Module)| format!("{} names {}", from.join("::"), to.join("::"));
-    upward.into_iter().chain(uses).map(describe).collect()
+}
+
+#[test]
+fn the_engine_free_crates_have_no_cycle() {
+    for name in ["tree", "world", "nodes", "crowd", "tools"] {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../{name}/src/lib.rs"));
+        let root = fs::read_to_string(root).unwrap();
+        let exports: Vec<_> = root.split("pub use ").skip(1).flat_map(paths_at).collect();
+        let home = |item: String| {
+            let export = exports.iter().find(|path| path.last() == Some(&&*item));
+            export.map_or(item, |path| path[0].to_owned())
+        };
+        let mut uses = BTreeSet::new();
+        for (path, source) in sources(name)
+            .iter()
+            .filter(|(path, _)| !path.contains("test"))
+        {
+            let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
+            let named = uses_in(&Vec::from_iter(path.split("::")), code).into_iter();
+            uses.extend(named.map(|([from, _], [to, _])| (from, home(to))));
+        }
+        uses.retain(|(from, to)| from != to);
+        assert!(!uses.is_empty(), "{name}");
+        keep_cycles(&mut uses);
+        assert_eq!(uses, BTreeSet::new(), "{name}");
+    }
 }
 
 #[test]
 fn no_module_names_one_above_it() {
-    let sources = sources();
+    let sources = sources("godot");
     let uses: Uses = (sources.iter())
         .flat_map(|(path, source)| uses_in(&path.split("::").collect::<Vec<_>>(), source))
         .collect();
@@ -130,7 +160,7 @@ fn state_and_gdexts_internals_each_have_one_home() {
         ("godot::sys", "engine::internals"),
         ("__godot_", "engine::internals"),
     ];
-    for (path, source) in sources() {
+    for (path, source) in sources("godot") {
         for (text, home) in homes {
             assert!(
                 path.starts_with(home) || !source.contains(text),

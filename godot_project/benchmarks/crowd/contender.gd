@@ -13,3 +13,8 @@ var threads := 0
 
 ## Totals so far, by name.
 @abstract func work() -> Dictionary
+
+
+## The size of its saved state, and the time to save and to load that, if it has one.
+func measure_saving() -> Dictionary:
+	return {}

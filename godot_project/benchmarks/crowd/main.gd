@@ -71,7 +71,7 @@ func _results() -> Dictionary:
 	var work := _contender.work()
 	for figure: String in work:
 		results[figure + "_per_second"] = (work[figure] - _work_before[figure]) / seconds
-	return results
+	return results.merged(_contender.measure_saving())
 
 
 ## One box for each 100 square metres.

@@ -34,6 +34,19 @@ func work() -> Dictionary:
 	return totals
 
 
+func measure_saving() -> Dictionary:
+	var began := Time.get_ticks_usec()
+	var state := _crowd.save_state()
+	var saved := Time.get_ticks_usec()
+	if _crowd.load_state(state) != OK:
+		return {}
+	return {
+		save_bytes = state.size(),
+		save_ms = (saved - began) / 1000.0,
+		load_ms = (Time.get_ticks_usec() - saved) / 1000.0,
+	}
+
+
 func _count_blow() -> void:
 	_blows += 1
 

@@ -53,6 +53,8 @@ func _run(path: String, method: String) -> PackedStringArray:
 	if test == null:
 		return ["%s does not compile, or does not extend EngineTest" % path]
 	test.name = method
+	# So that a failure can be had again, whichever tests ran before.
+	seed(method.hash())
 	root.add_child(test)
 
 	var progress := {done = false}

@@ -2,8 +2,9 @@
 
 use prowl_save::DecodeError;
 use ron::Value;
-use ron::ser::PrettyConfig;
 
+/// Characters of a list or a map that are kept on one line.
+const WIDTH: usize = 90;
 /// How deep states within states are opened.
 const MAX_NESTING: usize = 8;
 /// Places in a file that may look like a state and be none, each of which costs a checksum.
@@ -15,9 +16,35 @@ pub fn to_ron(bytes: &[u8]) -> Result<String, DecodeError> {
         states if states.is_empty() => Err(error),
         states => Ok(Value::Seq(states)),
     })?;
-    let layout = PrettyConfig::new().compact_arrays(false).depth_limit(12);
-    let options = ron::Options::default().without_recursion_limit();
-    (options.to_string_pretty(&state, layout)).map_err(|_| DecodeError::Damaged)
+    Ok(lay_out(&state))
+}
+
+/// On one line where that fits. A longer list is numbered, as a state names its nodes by their places.
+fn lay_out(value: &Value) -> String {
+    let (open, parts, close) = match value {
+        Value::Seq(items) => ('[', Vec::from_iter(items.iter().map(lay_out)), ']'),
+        Value::Map(fields) => {
+            let field = |(name, value)| format!("{}: {}", lay_out(name), lay_out(value));
+            ('{', fields.iter().map(field).collect(), '}')
+        }
+        single => return ron::to_string(single).unwrap_or_default(),
+    };
+    let line = parts.join(", ");
+    let is_numbers =
+        matches!(value, Value::Seq(items) if matches!(items[..], [Value::Number(_), ..]));
+    if (is_numbers || line.len() <= WIDTH) && !line.contains('\n') {
+        return format!("{open}{line}{close}");
+    }
+    let mut text = String::from(open);
+    for (place, part) in parts.iter().enumerate() {
+        let number = (open == '[').then(|| format!("/* {place} */ "));
+        text += &format!(
+            "\n    {}{},",
+            number.unwrap_or_default(),
+            part.replace('\n', "\n    ")
+        );
+    }
+    format!("{text}\n{close}")
 }
 
 fn read(bytes: &[u8], nesting: usize) -> Result<Value, DecodeError> {

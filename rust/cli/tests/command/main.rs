@@ -5,6 +5,7 @@ mod fmt;
 mod graph;
 mod manual;
 mod run;
+mod state;
 
 use std::fs;
 use std::path::PathBuf;

@@ -89,6 +89,9 @@ fn describe(runs: &Runs) -> Result<Value> {
         "rays_per_second",
         "path_searches_per_second",
         "blows_per_second",
+        "save_bytes",
+        "save_ms",
+        "load_ms",
     ] {
         summary[figure] = rounded(runs.median(figure)?);
     }

@@ -73,13 +73,17 @@ func objective() -> String:
 	return "Start the generator in the boiler room, off the ground floor corridor"
 
 
-## Gathers the state of every node in the group "saved": Prowl's nodes and the game's alike.
+## Prowl saves the doors and the enemies. The game's own nodes are in the group "saved".
 func capture() -> Dictionary:
 	var parts := {}
 	for node in _saved_nodes():
 		parts[get_path_to(node)] = node.call(&"save_state")
-	var is_classic := _tree.behaviour == CLASSIC_HUNT
-	return {"seconds": _seconds_played, "classic_hunt": is_classic, "parts": parts}
+	return {
+		"seconds": _seconds_played,
+		"classic_hunt": _tree.behaviour == CLASSIC_HUNT,
+		"parts": parts,
+		"prowl": BehaviourServer.save_state(self),
+	}
 
 
 ## Await this on a fresh game, and discard the game if it fails.
@@ -89,10 +93,31 @@ func restore(state: Dictionary) -> Error:
 	_choose_hunt(state.classic_hunt)
 	for node in _saved_nodes():
 		var part: Variant = state.parts.get(get_path_to(node))
-		if part == null or node.call(&"load_state", part) != OK:
+		if part != null and node.call(&"load_state", part) != OK:
 			return ERR_INVALID_DATA
+	var error := (
+		BehaviourServer.load_state(self, state.prowl)
+		if "prowl" in state
+		else _restore_version_1(state.parts)
+	)
+	for ghoul in $Ghouls.get_children():
+		ghoul.get_node("DeathSound").stop()
 	hud.say("You close the ledger.")
-	return OK
+	return error
+
+
+## Version 1 held a state for each of Prowl's nodes.
+func _restore_version_1(parts: Dictionary) -> Error:
+	var errors: Array[Error] = [rooms.load_state(parts[^"HarrowHouse/RoomGraph"])]
+	errors.append(mr_x.load_state(parts[^"MrX"]))
+	for ghoul: Ghoul in $Ghouls.get_children():
+		var saved: Dictionary = parts.get(get_path_to(ghoul), {})
+		for key: Variant in saved:
+			if key is NodePath:
+				errors.append(ghoul.get_node(key).call(&"load_state", saved[key]))
+			else:
+				ghoul.set(key, saved[key])
+	return OK if errors.count(OK) == errors.size() else ERR_INVALID_DATA
 
 
 ## CSG floors and the navmesh take a few frames to appear, and Mr. X needs both to carry on.

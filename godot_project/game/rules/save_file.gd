@@ -3,7 +3,7 @@ extends RefCounted
 ## One saved game on disk: a tag, a version, a checksum and the state.
 
 const TAG := "HARROW"
-const VERSION := 1
+const VERSION := 2
 const HEADER_BYTES := 8
 const CHECKSUM_BYTES := 32
 const DAMAGED := "The saved game is damaged, and cannot be loaded."
@@ -46,7 +46,7 @@ func read() -> Dictionary:
 		problem = "There is no saved game."
 	elif payload.is_empty() or bytes.slice(0, TAG.length()) != TAG.to_ascii_buffer():
 		problem = DAMAGED
-	elif bytes.slice(0, HEADER_BYTES) != _header():
+	elif bytes.decode_u16(TAG.length()) not in [1, VERSION]:
 		problem = "The saved game was made by another version of the game."
 	elif bytes.slice(HEADER_BYTES, HEADER_BYTES + CHECKSUM_BYTES) != _checksum(payload):
 		problem = DAMAGED

@@ -1,6 +1,5 @@
 extends "../hardening/full_level.gd"
-## The level whose saved states are kept in [constant FOLDER]. Its trees are kept there too, because
-## a state fits only the tree that it was saved from.
+## The level whose saved states are kept in [constant FOLDER]. Its trees are kept there too.
 
 const FOLDER := "res://tests/version_1/stored/"
 const CLASSES := [

@@ -23,9 +23,12 @@ func assert_goes_on(tree_name: String, moment: String):
 	var file := path.get_file()
 	level.place_player(moment)
 	assert_eq(level.stalker.load_state(FileAccess.get_file_as_bytes(path)), OK, file)
-	var running := func():
-		return Array(level.tree().get_running_nodes()).filter(func(one): return one != "Menace")
-	assert_eq(running.call(), expected.get_value(file, "running"), file)
+	var running := level.tree().get_running_nodes
+	var before: PackedStringArray = expected.get_value(file, "running")
+	# This node has been put round a running one since, so it runs too.
+	if "Close in" in before:
+		before.insert(before.find("Close in"), "Menace")
+	assert_eq(running.call(), before, file)
 	var frames_to_blow := 0
 	while level.player.damage_taken == 0 and frames_to_blow < 3600:
 		await frames(1)

@@ -5,8 +5,6 @@ const SavedLevel = preload("saved_level.gd")
 const FOLDER := SavedLevel.FOLDER
 ## A saved state starts with a tag of four bytes and a version of two.
 const VERSION_AT := 4
-## These come out in other bytes after a load: unset keys are dropped, and nodes get new numbers.
-const RENUMBERED := ["Blackboard", "NpcCrowd3D"]
 
 var expected := ConfigFile.new()
 
@@ -78,9 +76,22 @@ func test_each_state_loads_whole():
 		assert_eq(level.node_of(type).load_state(state_of(type)), OK, type)
 		assert_eq(str(level.observe(type)), saved, type)
 		var again: PackedByteArray = level.node_of(type).save_state()
-		if again.decode_u16(VERSION_AT) == 1 and type not in RENUMBERED:
-			assert_true(again == state_of(type), type + " has changed, so it needs a new version")
 		level.free()
+		level = await new_level()
+		assert_eq(level.node_of(type).load_state(again), OK, type)
+		assert_eq(str(level.observe(type)), saved, type + ", saved again")
+		level.free()
+
+
+func test_a_stalker_loads_with_his_parts_and_his_room_renamed():
+	var level := await new_level()
+	for type in ["NpcVitals", "SightSensor3D", "HearingSensor3D", "HuntBeliefs", "HuntDirector"]:
+		level.node_of(type).name += "Renamed"
+	level.rooms[0].name = "Cell"
+	level.doors[0].name = "Gate"
+	for type in ["RoomGraph", "Stalker3D"]:
+		assert_eq(level.node_of(type).load_state(state_of(type)), OK)
+		assert_eq(str(level.observe(type)), expected.get_value("states", type))
 
 
 func test_a_tree_goes_on_as_it_did():
@@ -115,6 +126,11 @@ func test_the_samples_save_loads():
 	add_child(game)
 	assert_eq(await game.restore(game.save_file.read()), OK)
 	assert_eq([game.objective(), game.mr_x.position], expected.get_value("sample", "game"))
+	var parts: Dictionary = game.save_file.read().parts
+	for ghoul in game.get_node("Ghouls").get_children():
+		assert_eq(ghoul.transform, parts[game.get_path_to(ghoul)].transform)
+		assert_ne(ghoul.get_node("BehaviourTree").get_running_nodes(), PackedStringArray())
+	assert_true(game.mr_x.is_hunting() and not game.entrance.cell_door.locked)
 	game.queue_free()
 	await Silence.wait_for_mixer(get_tree())
 	var bytes := FileAccess.get_file_as_bytes(FOLDER + "sample.save")

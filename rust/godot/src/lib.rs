@@ -19,6 +19,7 @@ pub use inventory;
 #[doc(hidden)]
 pub use tree::registry::Extension;
 
+use crate::engine::identity::Locator;
 use crate::engine::{logging, state};
 use crate::nodes::host::NodeHost;
 use crate::tree::behaviour_tree::HostFactory;
@@ -35,6 +36,7 @@ unsafe impl ExtensionLibrary for Prowl {
             blackboard::start();
             state::global::<Formats>();
             state::global().replace(HostFactory(Some(NodeHost::boxed)));
+            state::global().replace(Locator(Some(server::locate)));
         } else if stage == InitStage::MainLoop {
             tools::debug::start();
         }

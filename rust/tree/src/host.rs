@@ -33,6 +33,12 @@ pub trait Host {
         Value::Unset
     }
 
+    /// `collection`, with the [`item_types`](crate::blackboard::Opaque::item_types) that it had.
+    #[doc(hidden)]
+    fn with_types(&mut self, collection: Value, _types: &str) -> Value {
+        collection
+    }
+
     /// Prints a line for the `Log` node.
     fn log(&mut self, message: &str) {
         log::info!("{message}");
@@ -63,7 +69,7 @@ pub trait Host {
         None
     }
 
-    /// A path that [`find_node`](Self::find_node) will understand in another process.
+    /// Text by which [`find_node`](Self::find_node) will know `node` in another process.
     #[doc(hidden)]
     fn path_of(&mut self, _node: NodeRef) -> Option<String> {
         None

@@ -10,7 +10,6 @@ pub mod blackboard;
 pub mod compile;
 pub mod declare;
 pub mod diagnostic;
-pub mod envelope;
 pub mod expr;
 pub mod host;
 pub mod nodes;

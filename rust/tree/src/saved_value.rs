@@ -29,6 +29,8 @@ enum Token {
     Array(u64),
     /// That many keys follow, each with its value.
     Dictionary(u64),
+    /// The types of the items of the array or dictionary that follows.
+    Typed(String),
     /// Data in the host's own encoding.
     Encoded(Vec<u8>),
     /// A value that stays in this process, and so may be any.
@@ -64,6 +66,12 @@ impl SavedValue {
         {
             self.0.push(Token::Encoded(bytes));
             return true;
+        }
+        if let Value::Opaque(opaque) = value
+            && let Some(types) = opaque.item_types()
+        {
+            self.0.push(Token::Typed(types));
+            return self.push(&value.clone().into_plain(), host, depth + 1);
         }
         let value = value.clone().into_plain();
         let (token, parts): (_, Vec<&Value>) = match &value {
@@ -106,7 +114,7 @@ fn read(
     host: &mut dyn Host,
     depth: usize,
 ) -> Option<Value> {
-    let token = tokens.next().filter(|_| depth <= MAX_DEPTH + 1)?;
+    let token = tokens.next().filter(|_| depth <= MAX_DEPTH + 2)?;
     let mut part = || read(tokens, host, depth + 1);
     Some(match token {
         Token::Unset => Value::Unset,
@@ -122,6 +130,10 @@ fn read(
                 .map(|_| Some((part()?, part()?)))
                 .collect::<Option<_>>()?,
         ),
+        Token::Typed(types) => {
+            let collection = part()?;
+            host.with_types(collection, types)
+        }
         Token::NodePath(path) => host.find_node(path).into(),
         Token::Live(value) => value.clone(),
         Token::Encoded(bytes) => host.decode(bytes),

@@ -43,6 +43,13 @@ impl Vitals {
         }
     }
 
+    /// Stays dead or alive, as it was at `health`, though its `max_health` has changed since.
+    pub fn keep_fate(&mut self, toughness: &Toughness, health: f64) {
+        if self.is_dead(toughness) != (health <= 0.0) {
+            self.wounds = Self::at_health(toughness, health.clamp(0.0, 1.0)).wounds;
+        }
+    }
+
     /// Takes a hit. Hits during a stun wound, but neither prolong it nor count towards the next.
     pub fn damage(&mut self, toughness: &Toughness, amount: f32) {
         let amount = amount.max(0.0);

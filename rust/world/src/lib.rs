@@ -7,6 +7,7 @@
 pub mod bulk;
 pub mod combat;
 pub mod hunt;
+pub mod identity;
 pub mod motion;
 pub mod navmesh;
 pub mod rig;

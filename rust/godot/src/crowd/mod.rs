@@ -5,5 +5,5 @@ mod defaults;
 mod display;
 mod host;
 mod model;
-mod pack_3d;
+pub mod pack_3d;
 pub mod roster;

@@ -4,55 +4,54 @@ use std::fmt::Display;
 
 use godot::global::Error;
 use godot::prelude::*;
-use prowl_tree::envelope;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use prowl_save::{DecodeError, Tag};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use crate::engine::checks::Call;
-use crate::engine::scene::{describe, id_of, is_present, lookup, node_at};
+use crate::engine::identity::{Identity, Session};
+use crate::engine::scene::{describe, is_present};
 
 /// One kind of saved state.
-pub struct Format {
-    pub tag: &'static [u8; 4],
-    pub version: u16,
-}
+pub trait State: Serialize + DeserializeOwned {
+    const TAG: &'static Tag;
 
-impl Format {
-    pub fn save(&self, state: &impl Serialize) -> PackedByteArray {
-        envelope::encode(self.tag, self.version, state).into()
+    /// Finds what a checksum cannot: content that no save would hold.
+    fn check(&self) -> Result<(), DecodeError> {
+        Ok(())
     }
 
-    /// Hands the state to `apply`, or reports why `bytes` cannot be loaded into `node`.
-    pub fn load<T: DeserializeOwned>(
-        &self,
-        node: &Gd<Node>,
-        bytes: &PackedByteArray,
-        apply: impl FnOnce(T) -> Error,
-    ) -> Error {
-        if Call::on(node, "load_state").is_none() {
-            return Error::ERR_UNAVAILABLE;
-        }
-        match envelope::decode(self.tag, self.version, bytes.as_slice()) {
-            Ok(state) => apply(state),
-            Err(error) => {
-                godot_error!("{}: load_state() changed nothing: {error}.", describe(node));
-                Error::ERR_INVALID_DATA
-            }
-        }
+    fn to_bytes(&self) -> PackedByteArray {
+        prowl_save::encode(Self::TAG, self).into()
     }
 }
 
-/// Names the node `id` in a way that holds in another process: by its path from `from`.
-pub fn path_to(from: &Gd<Node>, id: u64) -> Option<String> {
-    let node = lookup::<Node>(id)
-        .filter(is_present)
-        .filter(|_| from.is_inside_tree())?;
-    Some(from.get_path_to(&node).to_string())
+/// For [`State::check`].
+pub fn require(is_sound: bool) -> Result<(), DecodeError> {
+    is_sound.then_some(()).ok_or(DecodeError::Damaged)
 }
 
-/// The inverse of [`path_to`].
-pub fn id_at(from: &Gd<Node>, path: &str) -> Option<u64> {
-    node_at(from, &path.into()).as_ref().map(id_of)
+/// Hands the state to `apply`, or reports why `bytes` cannot be loaded into `node`.
+pub fn load<T: State>(
+    node: &Gd<impl Inherits<Node>>,
+    bytes: &PackedByteArray,
+    apply: impl FnOnce(T) -> Error,
+) -> Error {
+    if Call::on(node, "load_state").is_none() {
+        return Error::ERR_UNAVAILABLE;
+    }
+    let state = prowl_save::decode::<T>(T::TAG, bytes.as_slice());
+    match state.and_then(|state| state.check().map(|()| state)) {
+        Ok(state) => {
+            let _session = Session::open(node);
+            apply(state)
+        }
+        Err(error) => {
+            godot_error!("{}: load_state() changed nothing: {error}.", describe(node));
+            Error::ERR_INVALID_DATA
+        }
+    }
 }
 
 /// Reports why `node` cannot load what it was given.
@@ -73,5 +72,43 @@ pub fn warn_of_losses<T: Inherits<Node>>(node: &Gd<T>, losses: impl IntoIterator
             describe(node),
             losses.join("; ")
         );
+    }
+}
+
+/// The state of one node, inside another state.
+#[derive(Serialize, Deserialize)]
+pub struct SavedNode {
+    pub identity: Identity,
+    state: ByteBuf,
+}
+
+impl SavedNode {
+    /// `None` if the node refuses, which it says itself.
+    pub fn new((mut node, identity): (Gd<Node>, Identity)) -> Option<Self> {
+        let state = is_present(&node).then(|| node.call("save_state", &[]))?;
+        let state = ByteBuf::from(state.try_to::<PackedByteArray>().ok()?.to_vec());
+        (!state.is_empty()).then_some(Self { identity, state })
+    }
+
+    pub fn check(&self) -> Result<(), DecodeError> {
+        let tag = self.state.first_chunk().ok_or(DecodeError::Damaged)?;
+        prowl_save::decode::<IgnoredAny>(tag, &self.state).map(drop)
+    }
+
+    /// Gives false if `node` refuses. One that a handler has freed meanwhile does not.
+    pub fn load_into(&self, node: &Gd<Node>) -> bool {
+        let bytes = PackedByteArray::from(self.state.as_slice());
+        !is_present(node) || {
+            let outcome = node.clone().call("load_state", vslice![bytes]);
+            outcome.try_to().ok() == Some(Error::OK)
+        }
+    }
+}
+
+/// The result of a load whose parts were all loaded, or not.
+pub fn outcome(is_whole: bool) -> Error {
+    match is_whole {
+        true => Error::OK,
+        false => Error::ERR_INVALID_DATA,
     }
 }

@@ -1,5 +1,6 @@
 //! What joins a tree to the world: the host that its nodes act through, and the stalker.
 
 pub mod host;
+pub mod npc;
 mod script_bases;
-mod stalker;
+pub mod stalker;

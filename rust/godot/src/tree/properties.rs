@@ -2,6 +2,7 @@
 
 use godot::builtin::VariantOperator;
 use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags;
 use prowl_tree::blackboard::Value;
 use prowl_tree::diagnostic::suggest;
 
@@ -52,6 +53,16 @@ pub fn set(object: &Gd<Object>, property: &str, value: &Value) -> Result<(), Str
         return Ok(());
     }
     Err(format!("the property `{property}` cannot take {value}"))
+}
+
+/// The names of those in a list of `properties` that have this `usage`.
+pub fn names(properties: &Array<VarDictionary>, usage: PropertyUsageFlags) -> Vec<String> {
+    let name_of = |property: VarDictionary| {
+        let flags: PropertyUsageFlags = property.get("usage")?.try_to().ok()?;
+        let name = property.get("name").filter(|_| flags.is_set(usage))?;
+        Some(name.to_string())
+    };
+    properties.iter_shared().filter_map(name_of).collect()
 }
 
 /// A typed array or dictionary takes only another of its type.

@@ -6,7 +6,8 @@ use prowl_tree::blackboard::{NodeRef, Value};
 use prowl_tree::host::Host;
 
 use crate::engine::scene::{global_position, lookup, node_ref};
-use crate::tree::value::to_value;
+use crate::engine::{identity, typed};
+use crate::tree::value::{to_value, to_variant};
 
 /// Its paths start from this node.
 pub struct SceneHost(pub NodeRef);
@@ -25,15 +26,20 @@ impl Host for SceneHost {
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {
+        if path.contains('"') {
+            return identity::from_text(&lookup(self.0)?, path).map(NodeRef);
+        }
         let origin = lookup::<Node>(self.0)
             .filter(|origin| !path.starts_with('/') || origin.is_inside_tree())?;
         origin.get_node_or_null(path).map(|node| node_ref(&node))
     }
 
     fn path_of(&mut self, node: NodeRef) -> Option<String> {
-        let (origin, node) = (lookup::<Node>(self.0)?, lookup::<Node>(node)?);
-        (origin.is_inside_tree() && node.is_inside_tree())
-            .then(|| origin.get_path_to(&node).to_string())
+        identity::to_text(&lookup(self.0)?, node.0)
+    }
+
+    fn with_types(&mut self, collection: Value, types: &str) -> Value {
+        typed::restore(&to_variant(&collection), types).map_or(collection, |typed| to_value(&typed))
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Value {

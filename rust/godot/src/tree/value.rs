@@ -12,8 +12,9 @@ use godot::prelude::*;
 use prowl_tree::blackboard::{Key, NodeRef, Opaque, Value, ValueType};
 
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::lookup;
+use crate::engine::scene::{is_present, lookup};
 use crate::engine::state::global;
+use crate::engine::typed;
 use crate::tree::resource::BehaviourTreeResource;
 
 /// Names whose keys are remembered. Games that make up keys as they go must not grow it for ever.
@@ -147,7 +148,11 @@ impl Opaque for GodotValue {
     }
 
     fn encode(&self) -> Option<Vec<u8>> {
-        is_data(&self.0, 0, &mut { MAX_SEARCHED_VALUES }).then(|| var_to_bytes(&self.0).to_vec())
+        is_data(&self.0).then(|| var_to_bytes(&self.0).to_vec())
+    }
+
+    fn item_types(&self) -> Option<String> {
+        typed::describe(&self.0)
     }
 
     /// An array that is written again has usually been changed in place.
@@ -181,19 +186,46 @@ fn parts(collection: &Variant) -> Vec<Variant> {
 }
 
 /// Whether it means the same in another process, and decodes without making an object.
-fn is_data(variant: &Variant, depth: usize, budget: &mut usize) -> bool {
+fn is_data(variant: &Variant) -> bool {
+    let is_plain = |part: &Variant| is_portable(part) && typed::describe(part).is_none();
+    holds_only(variant, &is_plain, 0, &mut { MAX_SEARCHED_VALUES })
+}
+
+/// Whether a save can hold all of it: data, and nodes that are in the scene tree or freed.
+pub fn can_be_saved(variant: &Variant) -> bool {
+    let is_fit = |part: &Variant| match to_value(part) {
+        Value::Unset => true,
+        Value::Node(id) => {
+            lookup::<Object>(id).is_none()
+                || lookup::<Node>(id).is_some_and(|node| is_present(&node))
+        }
+        _ => is_portable(part),
+    };
+    holds_only(variant, &is_fit, 0, &mut { MAX_SEARCHED_VALUES })
+}
+
+fn is_portable(variant: &Variant) -> bool {
+    use VariantType as T;
+    !matches!(
+        variant.get_type(),
+        T::OBJECT | T::CALLABLE | T::SIGNAL | T::RID
+    )
+}
+
+fn holds_only(
+    variant: &Variant,
+    is_fit: &dyn Fn(&Variant) -> bool,
+    depth: usize,
+    budget: &mut usize,
+) -> bool {
     *budget = budget.saturating_sub(1);
-    match variant.get_type() {
-        VariantType::OBJECT | VariantType::CALLABLE | VariantType::SIGNAL | VariantType::RID => {
-            false
-        }
-        VariantType::ARRAY | VariantType::DICTIONARY => {
-            *budget > 0
+    let is_collection = matches!(
+        variant.get_type(),
+        VariantType::ARRAY | VariantType::DICTIONARY
+    );
+    is_fit(variant)
+        && (!is_collection
+            || *budget > 0
                 && depth < MAX_SEARCHED_DEPTH
-                && parts(variant)
-                    .iter()
-                    .all(|part| is_data(part, depth + 1, budget))
-        }
-        _ => true,
-    }
+                && (parts(variant).iter()).all(|part| holds_only(part, is_fit, depth + 1, budget)))
 }

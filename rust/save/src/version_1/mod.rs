@@ -5,6 +5,7 @@
 
 mod crowd;
 mod tree;
+mod world;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -20,6 +21,13 @@ pub fn upgrade(tag: &Tag, content: &[u8]) -> Option<Vec<u8>> {
         b"PRWT" => named::<tree::Agent>(content),
         b"PRWB" => named::<tree::Board>(content),
         b"PRWC" => named::<crowd::Crowd>(content),
+        b"PVIT" => named::<world::Health>(content),
+        b"PSIG" => named::<world::Eyes>(content),
+        b"PEAR" => named::<world::Ears>(content),
+        b"PBEL" => named::<world::Search>(content),
+        b"PDIR" => named::<world::Pacing>(content),
+        b"PRDR" => named::<world::Doors>(content),
+        b"PSTK" => named::<world::Stalker>(content),
         _ => None,
     }
 }

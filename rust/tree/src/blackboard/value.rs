@@ -23,6 +23,11 @@ pub trait Opaque: Any + Send + Sync + fmt::Debug {
     /// Bytes for [`Host::decode`](crate::host::Host::decode), if it can be saved as data.
     fn encode(&self) -> Option<Vec<u8>>;
 
+    /// For [`Host::with_types`](crate::host::Host::with_types), if it is a typed collection.
+    fn item_types(&self) -> Option<String> {
+        None
+    }
+
     /// Whether writing `other` over this would change nothing.
     fn is_same(&self, other: &dyn Opaque) -> bool;
 }

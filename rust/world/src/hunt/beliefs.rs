@@ -82,6 +82,20 @@ pub(super) struct ChosenSpot {
 pub struct SavedBeliefs {
     chances: Vec<(Vec3, Chance)>,
     goal: Option<ChosenSpot>,
+    #[serde(default)]
+    searched: Vec<bool>,
+    #[serde(default)]
+    is_thorough: bool,
+    /// A spot of that place.
+    kept_out_of: Option<usize>,
+}
+
+impl SavedBeliefs {
+    /// Whether `beliefs` have the same spots as these, so that no part of the level is still to come.
+    pub fn is_whole_in(&self, beliefs: &Beliefs) -> bool {
+        let origins = beliefs.spots.all().iter().map(|spot| spot.origin);
+        origins.eq(self.chances.iter().map(|(origin, _)| *origin))
+    }
 }
 
 /// Where a hunter thinks that its target is. The probabilities add up to 1.
@@ -91,7 +105,7 @@ pub struct Beliefs {
     pub(super) spots: Spots,
     pub(super) chances: Vec<Chance>,
     pub(super) goal: Option<ChosenSpot>,
-    /// Whether each spot has been searched since the last good evidence. A loaded hunter starts anew.
+    /// Whether each spot has been searched since the last good evidence.
     pub(super) searched: Vec<bool>,
     /// Whether he has looked everywhere in vain. Only a close look then clears a spot, which takes
     /// him round what hid his target the first time.
@@ -123,6 +137,7 @@ impl Beliefs {
     pub fn restore(spots: Spots, saved: &SavedBeliefs) -> Self {
         let name = |point: Vec3| (point * 100.0).round().as_ivec3();
         let mut beliefs = Self::new(spots);
+        beliefs.is_thorough = saved.is_thorough;
         let known: HashMap<_, usize> = (saved.chances.iter().enumerate())
             .map(|(index, (origin, _))| (name(*origin), index))
             .collect();
@@ -138,6 +153,10 @@ impl Beliefs {
                 continue;
             };
             (beliefs.chances[index], is_known[index]) = (saved.chances[old].1, true);
+            beliefs.searched[index] = saved.searched.get(old) == Some(&true);
+            if saved.kept_out_of == Some(old) {
+                beliefs.kept_out_of = Some(spot.place);
+            }
             if let Some(goal) = saved.goal.filter(|goal| goal.spot == old) {
                 beliefs.goal = Some(ChosenSpot {
                     spot: index,
@@ -180,6 +199,9 @@ impl Beliefs {
         SavedBeliefs {
             chances: origins.zip(self.chances.iter().copied()).collect(),
             goal: self.goal,
+            searched: self.searched.clone(),
+            is_thorough: self.is_thorough,
+            kept_out_of: (self.kept_out_of).and_then(|place| self.spots.indices_in(place).next()),
         }
     }
 

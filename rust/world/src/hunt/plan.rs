@@ -37,7 +37,7 @@ impl Beliefs {
         let rooms_left: f32 = unsearched.map(|spot| self.spots.all()[spot].share).sum();
         let is_thorough = rooms_left < places.len() as f32 * ALL_BUT;
         let spot = if is_pacing {
-            let distance = |&spot: &usize| self.spots.all()[spot].position.distance(from.position);
+            let distance = |&spot: &usize| self.spots.all()[spot].origin.distance(from.position);
             within_reach().max_by(|a, b| distance(a).total_cmp(&distance(b)))?
         } else {
             self.first_spot(&Ways::new(graph, &places, passes), from, &places)?

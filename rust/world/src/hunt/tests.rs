@@ -213,6 +213,23 @@ fn with_no_rooms_markers_are_searched_in_turn() {
 }
 
 #[test]
+fn a_loaded_hunter_does_not_go_back_to_the_door_that_has_just_kept_him_out() {
+    let (graph, mut beliefs) = building(3, 1, |rooms, _| rooms[2].safe = true);
+    let (here, anyone) = (middle(&graph, 1), Traveller::default());
+    beliefs.suspect(middle(&graph, 2), 1.0);
+    assert_eq!(
+        beliefs.choose(&graph, here, &anyone).unwrap().place,
+        room(2)
+    );
+    beliefs.rule_out_goal(here);
+    beliefs.suspect(middle(&graph, 2), 1.0);
+    let mut loaded = Beliefs::restore(Spots::new(&graph, &[], SPACING), &beliefs.save());
+    let next = beliefs.choose(&graph, here, &anyone);
+    assert_ne!(next.unwrap().place, room(2));
+    assert_eq!(loaded.choose(&graph, here, &anyone), next);
+}
+
+#[test]
 fn beliefs_survive_a_save_and_a_change_of_level() {
     let (graph, mut beliefs) = building(2, 1, |_, _| {});
     beliefs.suspect(middle(&graph, 1), 0.9);

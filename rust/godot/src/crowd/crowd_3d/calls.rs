@@ -8,6 +8,7 @@ use prowl_crowd::{Crowd, MemberId, to_plain};
 use super::{MOST_MEMBERS, NpcCrowd3D, events};
 use crate::engine::checks::{AMOUNT, Call, LARGEST, OptionalArg};
 use crate::engine::convert::to_godot;
+use crate::engine::identity::Session;
 use crate::engine::saving::{refuse, warn_of_losses};
 use crate::engine::scene::describe;
 use crate::tree::value::{to_key, to_value, to_variant};
@@ -216,8 +217,8 @@ impl NpcCrowd3D {
         }
     }
 
-    /// Every member in mid-stride, with its tree and its keys. Nodes are saved as paths from the
-    /// crowd. The shared [member blackboard] has a `save_state` of its own.
+    /// Every member in mid-stride, with its tree and its keys.
+    /// The shared [member blackboard] has a `save_state` of its own.
     #[func]
     fn save_state(&mut self) -> PackedByteArray {
         self.with_world("save_state", |crowd, world| crowd.save(world))
@@ -258,7 +259,7 @@ impl NpcCrowd3D {
         work: impl FnOnce(&mut Crowd, &mut crate::crowd::host::CrowdHost) -> T,
     ) -> Option<T> {
         let call = Call::in_scene(&self.to_gd(), method)?;
-        let mut world = self.world();
+        let (_session, mut world) = (Session::open(&self.to_gd()), self.world());
         let done = self.prepared().map(|crowd| work(crowd, &mut world));
         call.require(done.is_some(), "a tree that a crowd can run")?;
         done

@@ -119,17 +119,9 @@ impl MemberSetup {
     }
 }
 
-/// Plays its death, lets others walk and shoot through it, and frees it after `seconds` unless those are 0.
-pub(super) fn make_corpse(mut body: Gd<CharacterBody3D>, seconds: f64) {
+/// Plays its death, and lets others walk and shoot through it.
+pub(super) fn make_corpse(mut body: Gd<CharacterBody3D>) {
     body.set_collision_layer(0);
-    if seconds > 0.0
-        && let Some(mut tree) = body.get_tree_or_null()
-    {
-        tree.create_timer_ex(seconds)
-            .process_always(false)
-            .done()
-            .connect("timeout", &body.callable("queue_free"));
-    }
     let mixer = component::<AnimationMixer>(&body, Among::Subtree);
     if let Some(mut eyes) = component::<SightSensor3D>(&body, Among::Subtree) {
         eyes.set_process_mode(godot::classes::node::ProcessMode::DISABLED);

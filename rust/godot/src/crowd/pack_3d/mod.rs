@@ -1,6 +1,7 @@
 //! The `NpcPack3D` class.
 
 mod member_setup;
+mod saving;
 
 use glam::Vec3;
 use godot::classes::CharacterBody3D;
@@ -12,9 +13,12 @@ use prowl_tree::blackboard::NodeRef;
 use prowl_world::bulk::Bulk;
 use prowl_world::rooms::{Spawner, Traveller};
 
+use self::saving::Recruit;
+pub use self::saving::SavedPack;
 use super::defaults::{BAKING_GRACE, Missing, tree_or_default};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::on_main_thread;
+use crate::engine::identity::{Identity, identify};
 use crate::engine::internals::number_setters;
 use crate::engine::scene::{describe, emit, group_members, is_present, lookup, node_ref};
 use crate::engine::setters::accepts_number;
@@ -101,12 +105,13 @@ pub struct NpcPack3D {
     #[init(val = 1)]
     collision_mask: u32,
 
-    /// The living, oldest first, and whether each is a clone.
-    members: Vec<(NodeRef, bool)>,
-    /// The children that have been dealt with, the dead included.
-    known: Vec<NodeRef>,
-    /// A copy of the first character as it came, outside the scene tree.
-    original: Option<NodeRef>,
+    /// The living, oldest first.
+    members: Vec<NodeRef>,
+    recruits: Vec<Recruit>,
+    /// The characters that it started with.
+    founders: Vec<Identity>,
+    /// A copy of the first character of each make as it came, outside the scene tree.
+    copies: Vec<(u32, NodeRef)>,
     /// A [member count] that has yet to be met.
     wanted: Option<usize>,
     /// The navmesh that it waits for.
@@ -140,10 +145,9 @@ impl INode3D for NpcPack3D {
                 });
             }
             Node3DNotification::PREDELETE => self
-                .original
-                .take()
-                .and_then(lookup::<Node>)
-                .into_iter()
+                .copies
+                .drain(..)
+                .filter_map(|(_, copy)| lookup::<Node>(copy))
                 .for_each(Gd::free),
             _ => {}
         }
@@ -165,7 +169,7 @@ impl NpcPack3D {
     fn get_members(&self) -> Array<Gd<CharacterBody3D>> {
         self.members
             .iter()
-            .filter_map(|&(member, _)| self.child(member))
+            .filter_map(|&member| self.child(member))
             .collect()
     }
 
@@ -185,11 +189,13 @@ impl NpcPack3D {
             .ok()
             .and_then(|body| this.bind().child::<CharacterBody3D>(node_ref(&body)));
         let Some(body) = body else { return };
-        this.bind_mut()
-            .members
-            .retain(|&(member, _)| member != node_ref(&body));
+        // A member that was loaded dead is a corpse already, and no news.
+        let id = node_ref(&body);
+        if !this.bind().members.contains(&id) && body.get_collision_layer() == 0 {
+            return;
+        }
         let corpse_time = this.bind().corpse_time;
-        member_setup::make_corpse(body.clone(), corpse_time);
+        Self::make_corpse(&mut this, body.clone(), corpse_time);
         if body.is_instance_valid() {
             emit(&this, "member_died", vslice![body]);
         }
@@ -206,27 +212,42 @@ impl NpcPack3D {
 
     fn adopt_children(this: &Gd<Self>) {
         let mut this = this.clone();
-        let (mut members, mut known) = (this.bind().members.clone(), this.bind().known.clone());
-        let is_here = |node: &NodeRef| this.bind().child::<Node>(*node).is_some();
-        members.retain(|(member, _)| is_here(member));
-        known.retain(is_here);
-        let children = this.get_children();
-        let children = children.iter_shared().map(|child| node_ref(&child));
-        let children: Vec<_> = children.filter(|child| !known.contains(child)).collect();
-        this.bind_mut().members = members;
-        this.bind_mut().known = known;
+        let children: Vec<_> = this.get_children().iter_shared().collect();
+        let children = children
+            .iter()
+            .filter(|child| !child.is_queued_for_deletion());
+        let mut children: Vec<_> = children.map(node_ref).collect();
+        let mut pack = this.bind_mut();
+        pack.members.retain(|member| children.contains(member));
+        pack.recruits.retain(|one| children.contains(&one.body));
+        children.retain(|&child| pack.recruits.iter().all(|one| one.body != child));
+        let is_founding = pack.copies.is_empty();
+        drop(pack);
         for child in children {
             let character = is_present(&this)
                 .then(|| this.bind().child::<Node3D>(child))
                 .flatten()
                 .filter(member_setup::is_character);
-            if let Some(character) = character {
-                if this.bind().original.is_none() {
-                    let copy = character.duplicate_node();
-                    this.bind_mut().original = Some(node_ref(&copy));
-                }
-                Self::add_member(&mut this, character, false);
+            let Some(character) = character else { continue };
+            let original = Identity {
+                place: Some(to_core(character.get_position())),
+                ..identify(&this.clone().upcast(), &character.clone().upcast())
+            };
+            if this
+                .bind()
+                .copies
+                .iter()
+                .all(|(make, _)| *make != original.make)
+            {
+                let copy = character.duplicate_node();
+                this.bind_mut()
+                    .copies
+                    .push((original.make, node_ref(&copy)));
             }
+            if is_founding {
+                this.bind_mut().founders.push(original.clone());
+            }
+            Self::add_member(&mut this, character, Some(original));
         }
     }
 
@@ -280,7 +301,7 @@ impl NpcPack3D {
             };
             clone.set_position(this.to_local(to_godot(spot)));
             clone.rotate_y(random.between(0.0, std::f64::consts::TAU) as f32);
-            if let Some(body) = Self::add_member(&mut this, clone, true) {
+            if let Some(body) = Self::add_member(&mut this, clone, None) {
                 size = bulk_or_person(&body.upcast());
                 taken.push(Bulk { feet: spot, ..size });
             }
@@ -290,7 +311,10 @@ impl NpcPack3D {
     fn make_clone(this: &mut Gd<Self>) -> Option<Gd<Node3D>> {
         let (template, original) = (
             this.bind().template.clone(),
-            this.bind().original.and_then(lookup::<Node>),
+            this.bind()
+                .copies
+                .first()
+                .and_then(|&(_, copy)| lookup::<Node>(copy)),
         );
         let made = template.map_or_else(
             || original.map(|original| original.duplicate_node()),
@@ -311,24 +335,31 @@ impl NpcPack3D {
     fn add_member(
         this: &mut Gd<Self>,
         character: Gd<Node3D>,
-        is_clone: bool,
+        original: Option<Identity>,
     ) -> Option<Gd<CharacterBody3D>> {
         let setup = this.bind().member_setup();
         let body = setup
             .equip(character, this.clone().upcast())
             .filter(|_| this.is_instance_valid())?;
-        this.bind_mut().members.push((node_ref(&body), is_clone));
-        this.bind_mut().known.push(node_ref(&body));
+        this.bind_mut().members.push(node_ref(&body));
+        this.bind_mut().recruits.push(Recruit {
+            body: node_ref(&body),
+            original,
+            corpse_timer: None,
+        });
         emit(this, "member_joined", vslice![body]);
         Some(body).filter(is_present)
     }
 
     fn free_clones_beyond(&mut self, wanted: usize) {
         self.wanted = None;
+        let is_clone = |member: &NodeRef| {
+            (self.recruits.iter()).any(|one| one.body == *member && one.original.is_none())
+        };
         while self.members.len() > wanted
-            && let Some(newest) = self.members.iter().rposition(|&(_, is_clone)| is_clone)
+            && let Some(newest) = self.members.iter().rposition(is_clone)
         {
-            lookup::<Node>(self.members.remove(newest).0)
+            lookup::<Node>(self.members.remove(newest))
                 .into_iter()
                 .for_each(|mut clone| clone.queue_free());
         }

@@ -12,6 +12,7 @@ mod presentation;
 mod scene;
 mod scripts;
 mod senses;
+mod variables;
 
 use std::any::TypeId;
 use std::cell::RefCell;
@@ -164,6 +165,10 @@ impl Host for NodeHost {
 
     fn path_of(&mut self, node: NodeRef) -> Option<String> {
         SceneHost(self.agent).path_of(node)
+    }
+
+    fn with_types(&mut self, collection: Value, types: &str) -> Value {
+        SceneHost(self.agent).with_types(collection, types)
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Value {

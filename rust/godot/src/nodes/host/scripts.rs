@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
-use prowl_tree::blackboard::{Key, Text, Value, ValueType};
+use prowl_tree::blackboard::{Key, Text, Value};
 use prowl_tree::host::Host;
 use prowl_tree::nodes::{Role, ScriptNode, ScriptProgress, Scripts};
 use prowl_tree::runtime::{Exit, Site, Status};
 
-use super::NodeHost;
 use super::mailbox::Mailbox;
+use super::{NodeHost, variables};
 use crate::engine::internals;
 use crate::engine::logging::ScriptErrors;
 use crate::engine::scene::lookup;
@@ -59,6 +59,8 @@ pub(super) struct ScriptInstance {
     site: Site,
     object: Gd<Object>,
     script: Rc<LoadedScript>,
+    /// The properties that the tree gives it as plain values.
+    literals: Vec<(Text, Value)>,
     /// The call that is suspended, and where its result will arrive.
     awaiting: Option<(Hook, Gd<RefCounted>, Mailbox)>,
     /// `None` until it has been asked.
@@ -189,30 +191,48 @@ impl NodeHost {
             .is_some()
     }
 
-    /// What a script with no `_save` keeps: its variables that hold a single value or a node in the scene.
-    /// Arrays and dictionaries are left out, as others may share them.
+    fn new_instance(&self, script: &LoadedScript) -> Result<Gd<Object>, String> {
+        let blackboard = lookup(self.blackboard.0);
+        let mut object = new_base(script.role, self.agent_node(), blackboard).upcast::<Object>();
+        let ((), has_failed) = script.errors.during(|| object.set_script(&script.script));
+        if has_failed || object.get_script().is_none() {
+            return Err("its `_init` failed; it must take no arguments".to_owned());
+        }
+        Ok(object)
+    }
+
     fn variables(&mut self, site: Site) -> Value {
         let Some(instance) = self.instance(site) else {
             return Value::Unset;
         };
-        let (object, declared) = (
-            instance.object.clone(),
-            instance.script.script.clone().get_script_property_list(),
-        );
-        let names = declared
-            .iter_shared()
-            .filter_map(|property| property.get("name"))
-            .map(|name| name.to_string());
-        let values = names.map(|name| (Value::from(name.as_str()), to_value(&object.get(&name))));
-        let is_single = |(_, value): &(Value, Value)| match value {
-            Value::Node(node) => self.path_of(*node).is_some(),
-            Value::Opaque(held) => {
-                !matches!(held.value_type(), ValueType::Array | ValueType::Dictionary)
-                    && held.encode().is_some()
+        let (object, script) = (instance.object.clone(), instance.script.clone());
+        let literals = instance.literals.clone();
+        variables::save(&object, || {
+            let fresh = self.new_instance(&script).ok()?;
+            for (property, value) in &literals {
+                self.set_property(&fresh, &script.script, property, value)
+                    .ok()?;
             }
-            other => other.is_set(),
-        };
-        Value::Dictionary(values.filter(is_single).collect())
+            Some(fresh)
+        })
+    }
+
+    fn set_property(
+        &mut self,
+        object: &Gd<Object>,
+        script: &Gd<Script>,
+        property: &str,
+        value: &Value,
+    ) -> Result<(), String> {
+        match (properties::set(object, property, value), value) {
+            (Err(why), Value::String(path)) => properties::set(
+                object,
+                property,
+                &self.resolve(script, property, path).ok_or(why)?,
+            ),
+            (Err(_), Value::Unset) => properties::get(object, property).map(drop),
+            (outcome, _) => outcome,
+        }
     }
 
     /// Text for a property that holds an object is the path of a resource or a node.
@@ -246,36 +266,34 @@ impl Scripts for NodeHost {
             return Ok(false);
         }
         let script = load(node.script, node.role)?;
-        let blackboard = lookup(self.blackboard.0);
-        let mut object = new_base(node.role, self.agent_node(), blackboard).upcast::<Object>();
-        let ((), has_failed) = script.errors.during(|| object.set_script(&script.script));
-        if has_failed || object.get_script().is_none() {
-            return Err("its `_init` failed; it must take no arguments".to_owned());
-        }
+        let object = self.new_instance(&script)?;
         self.scripts.push(ScriptInstance {
             site: node.site,
             object,
             script,
+            literals: Vec::new(),
             awaiting: None,
             watched_keys: None,
         });
         Ok(true)
     }
 
-    fn configure(&mut self, site: Site, property: &Text, value: &Value) -> Result<(), String> {
+    fn configure(
+        &mut self,
+        site: Site,
+        property: &Text,
+        value: &Value,
+        is_literal: bool,
+    ) -> Result<(), String> {
         let Some(instance) = self.instance(site) else {
             return Ok(());
         };
-        let (object, script) = (instance.object.clone(), instance.script.script.clone());
-        match (properties::set(&object, property, value), value) {
-            (Err(why), Value::String(path)) => properties::set(
-                &object,
-                property,
-                &self.resolve(&script, property, path).ok_or(why)?,
-            ),
-            (Err(_), Value::Unset) => properties::get(&object, property).map(drop),
-            (outcome, _) => outcome,
+        if is_literal {
+            instance.literals.retain(|(known, _)| known != property);
+            instance.literals.push((property.clone(), value.clone()));
         }
+        let (object, script) = (instance.object.clone(), instance.script.script.clone());
+        self.set_property(&object, &script, property, value)
     }
 
     fn enter(&mut self, site: Site) -> Result<(), String> {
@@ -379,10 +397,7 @@ impl Scripts for NodeHost {
         if let (None, Value::Dictionary(variables)) =
             (&instance.script.hooks[Hook::Save as usize], saved)
         {
-            // One that the script no longer has, or a node that is gone, keeps its initial value.
-            for (name, value) in variables.iter().filter(|(_, value)| value.is_set()) {
-                _ = properties::set(&instance.object, &to_variant(name).to_string(), value);
-            }
+            variables::load(&instance.object, variables);
             return Ok(());
         }
         self.call_hook(site, Hook::Load, &[to_variant(saved)])

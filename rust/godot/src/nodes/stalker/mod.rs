@@ -8,6 +8,7 @@ use godot::classes::{CharacterBody3D, ICharacterBody3D};
 use godot::global::Error;
 use godot::prelude::*;
 use prowl_world::rooms::RoomId;
+pub use saving::Orders;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::checks::{AMOUNT, Call, is_position};
@@ -15,6 +16,7 @@ use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::{Among, component, emit, id_of, is_present, lookup};
 use crate::engine::setters::accepts_number;
 use crate::engine::shapes::bulk_or_person;
+use crate::engine::tracked::Tracked;
 use crate::tree::behaviour_tree::BehaviourTree;
 use crate::tree::resource::BehaviourTreeResource;
 use crate::world::combat::NpcVitals;
@@ -60,8 +62,8 @@ pub struct Stalker3D {
     #[export]
     errand_behaviour: Option<Gd<BehaviourTreeResource>>,
     order: Command,
-    /// While he is on an errand: the tree that it replaced, and the one that runs it.
-    swapped: Option<(Variant, Variant)>,
+    /// His mover's speed, as the scene or `mover_speed` has set it.
+    speed: Tracked<f32>,
     /// The `BehaviourTree` whose results are listened to.
     followed: Option<InstanceId>,
     has_entered: bool,
@@ -74,8 +76,7 @@ impl ICharacterBody3D for Stalker3D {
         // A scene sets his properties before it makes his parts, or before it sets theirs.
         if what == Node3DNotification::ENTER_TREE && !std::mem::replace(&mut self.has_entered, true)
         {
-            self.apply_behaviour();
-            self.apply_speed();
+            self.apply_settings();
         }
     }
 }
@@ -102,6 +103,9 @@ impl Stalker3D {
     fn set_mover_speed(&mut self, speed: f32) {
         if accepts_number(&self.to_gd(), "mover_speed", speed, AMOUNT) {
             self.mover_speed = speed;
+            if speed > 0.0 {
+                self.speed.set(speed);
+            }
             self.apply_speed();
         }
     }
@@ -193,17 +197,17 @@ impl Stalker3D {
     }
 
     /// His place, his orders and the state of every Prowl node under him: tree, blackboard, senses,
-    /// vitals, beliefs and director. Nodes that he knows of are saved by their paths from him.
+    /// vitals, beliefs and director. It is empty, with an error, during his own tick.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> PackedByteArray {
-        saving::save(&this)
+        saving::save(&this).unwrap_or_default()
     }
 
     /// Restores what [method save_state] gave, even in a scene that has just been loaded. Damaged
     /// bytes change nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
-        saving::load(this, &bytes)
+        saving::load(&this, &bytes)
     }
 }
 
@@ -242,28 +246,20 @@ impl Stalker3D {
             &mut tree,
             matches!(order, Command::Go | Command::GoAndHunt),
         );
-        let is_dead = component::<NpcVitals>(&this, Among::Subtree)
-            .is_some_and(|vitals| vitals.bind().is_dead());
-        tree.set("active", &(active && !is_dead).to_variant());
+        tree.set(
+            "active",
+            &(active && !NpcVitals::is_corpse(&this)).to_variant(),
+        );
     }
 
     fn swap_tree(this: &mut Gd<Self>, tree: &mut Gd<BehaviourTree>, to_errand: bool) {
-        let swapped = this.bind_mut().swapped.take();
-        // The game may have given him another tree meanwhile, which is then his own.
-        if let Some((own, _)) = swapped.filter(|(_, errand)| tree.get("behaviour") == *errand) {
-            tree.set("behaviour", &own);
+        if !to_errand {
+            return tree.bind_mut().end_loan();
         }
-        if to_errand {
-            let errand = this
-                .bind()
-                .errand_behaviour
-                .clone()
-                .or_else(|| try_load(ERRAND_TREE).ok())
-                .to_variant();
-            this.bind_mut().swapped = Some((tree.get("behaviour"), errand.clone()));
-            tree.set("behaviour", &errand);
-            Self::follow(this, tree);
-        }
+        let errand = this.bind().errand_behaviour.clone();
+        Self::follow(this, tree);
+        tree.bind_mut()
+            .lend(errand.or_else(|| try_load(ERRAND_TREE).ok()));
     }
 
     fn follow(this: &mut Gd<Self>, tree: &mut Gd<BehaviourTree>) {

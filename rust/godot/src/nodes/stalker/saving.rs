@@ -1,124 +1,150 @@
-//! Saving a stalker with all his parts.
+//! Saving a stalker with his orders.
 
-use glam::{Affine3A, Vec3, Vec3A};
-use godot::classes::ClassDb;
 use godot::global::Error;
 use godot::prelude::*;
+use prowl_save::{DecodeError, Tag};
 use prowl_world::rooms::RoomId;
 use serde::{Deserialize, Serialize};
 
 use super::{Command, Stalker3D};
-use crate::engine::checks::Call;
-use crate::engine::convert::{affine, to_core, to_godot};
-use crate::engine::saving::{Format, id_at, path_to};
-use crate::engine::scene::{descendants, is, is_present};
+use crate::engine::checks::{AMOUNT, Call};
+use crate::engine::convert::to_core;
+use crate::engine::identity::{self, Identity, Session};
+use crate::engine::saving::{self, State, outcome, require};
+use crate::engine::scene::{Among, component, is_present};
+use crate::engine::tracked::Source;
+use crate::nodes::npc::{SavedNpc, parts_under};
 use crate::tree::behaviour_tree::BehaviourTree;
-
-const FORMAT: Format = Format {
-    tag: b"PSTK",
-    version: 1,
-};
+use crate::world::combat::NpcVitals;
+use crate::world::rooms::with_graph;
 
 #[derive(Serialize, Deserialize)]
-struct Saved {
-    pose: Affine3A,
-    velocity: Vec3,
+struct SavedStalker {
+    npc: SavedNpc,
+    orders: Orders,
+}
+
+impl State for SavedStalker {
+    const TAG: &'static Tag = b"PSTK";
+
+    fn check(&self) -> Result<(), DecodeError> {
+        self.orders.check().and(self.npc.check())
+    }
+}
+
+/// What a stalker has that other NPCs lack.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Orders {
     order: Command,
-    /// The paths of the rooms that he is confined to.
-    confines: Vec<String>,
-    /// Each part's path, and its own saved state.
-    parts: Vec<(String, Vec<u8>)>,
+    /// The rooms that he is confined to.
+    confines: Vec<Identity>,
+    /// His `mover_speed`, if the game has changed it.
+    speed: Option<f32>,
 }
 
-pub(super) fn save(stalker: &Gd<Stalker3D>) -> PackedByteArray {
-    if Call::in_scene(stalker, "save_state").is_none() {
-        return PackedByteArray::new();
+impl Orders {
+    pub fn new(stalker: &Gd<Stalker3D>) -> Self {
+        let node = stalker.clone().upcast();
+        let rooms = Stalker3D::mover(stalker).map(|mover| mover.bind().confined_to.clone());
+        let rooms = rooms.iter().flatten();
+        let mut stalker = stalker.clone();
+        let confines = rooms
+            .filter_map(|room| identity::refer(&node, room.0))
+            .collect();
+        let mut stalker = stalker.bind_mut();
+        Self {
+            order: stalker.order,
+            confines,
+            speed: (stalker.speed.save() == Source::Play).then(|| stalker.speed.get()),
+        }
     }
-    let node = stalker.clone().upcast::<Node>();
-    let confines = Stalker3D::mover(stalker).map(|mover| mover.bind().confined_to.clone());
-    // In mid-leap he is saved where he will land, or he would load over the gap.
-    let onward = Stalker3D::mover(stalker).and_then(|mover| mover.bind().rest_of_leap());
-    let mut pose = affine(stalker.get_global_transform());
-    pose.translation += Vec3A::from(onward.unwrap_or_default());
-    let mut saved = Saved {
-        pose,
-        velocity: to_core(stalker.get_velocity()),
-        order: stalker.bind().order,
-        confines: confines
-            .iter()
-            .flatten()
-            .filter_map(|room| path_to(&node, room.0))
-            .collect(),
-        parts: Vec::new(),
-    };
-    for (path, mut part) in parts_of(&node) {
-        let state =
-            is_present(&part).then(|| part.call("save_state", &[]).try_to::<PackedByteArray>());
-        saved.parts.extend(
-            state
-                .and_then(Result::ok)
-                .map(|state| (path, state.to_vec())),
-        );
-    }
-    FORMAT.save(&saved)
-}
 
-pub(super) fn load(mut stalker: Gd<Stalker3D>, bytes: &PackedByteArray) -> Error {
-    if Call::in_scene(&stalker, "load_state").is_none() {
-        return Error::ERR_UNCONFIGURED;
+    pub fn check(&self) -> Result<(), DecodeError> {
+        require(
+            self.speed
+                .is_none_or(|speed| AMOUNT.contains(&speed.into())),
+        )
     }
-    let node = stalker.clone().upcast::<Node>();
-    FORMAT.load(&node, bytes, |saved: Saved| {
-        if !saved.pose.is_finite() || !saved.velocity.is_finite() {
-            return Error::ERR_INVALID_DATA;
-        }
-        Stalker3D::give(stalker.clone(), saved.order);
-        if !is_present(&stalker) {
-            return Error::ERR_UNAVAILABLE;
-        }
-        let rooms = saved
-            .confines
-            .iter()
-            .filter_map(|path| id_at(&node, path))
-            .map(RoomId);
-        Stalker3D::set_confines(&stalker, rooms.collect());
-        let [x, y, z, origin] = saved.pose.to_cols_array_2d().map(Vec3::from).map(to_godot);
-        stalker.set_global_basis(Basis::from_cols(x, y, z));
-        Stalker3D::place(&stalker, origin);
-        stalker.set_velocity(to_godot(saved.velocity));
-        if let Some(mut mover) = Stalker3D::mover(&stalker) {
-            mover.bind_mut().take_as_own(saved.velocity);
-        }
-        load_parts(&node, &saved.parts)
-    })
-}
 
-fn load_parts(stalker: &Gd<Node>, states: &[(String, Vec<u8>)]) -> Error {
-    let mut outcome = Error::OK;
-    for (path, mut part) in parts_of(stalker) {
-        let state = states.iter().find(|(saved_path, _)| *saved_path == path);
-        if let Some((_, state)) = state.filter(|_| is_present(&part)) {
-            let result = part.call(
-                "load_state",
-                vslice![PackedByteArray::from(state.as_slice())],
-            );
-            if result.try_to::<Error>().ok() != Some(Error::OK) {
-                outcome = Error::ERR_INVALID_DATA;
+    /// Loads these and `npc`. Gives whether every part took its state.
+    pub fn load(&self, stalker: &Gd<Stalker3D>, npc: &SavedNpc) -> bool {
+        let node = stalker.clone().upcast::<Node>();
+        let tree = component::<BehaviourTree>(&node, Among::Subtree);
+        let was_dormant = stalker.bind().order == Command::Hunt
+            && !NpcVitals::is_corpse(stalker)
+            && tree
+                .as_ref()
+                .is_some_and(|tree| !tree.get("active").booleanize());
+        Stalker3D::give(stalker.clone(), self.order);
+        if !is_present(stalker) {
+            return true;
+        }
+        stalker.clone().bind_mut().restore_speed(self.speed);
+        if !is_present(stalker) {
+            return true;
+        }
+        let is_whole = npc.load(&node, parts_under(&node));
+        if !is_present(stalker) {
+            return is_whole;
+        }
+        Stalker3D::set_confines(stalker, self.rooms(stalker));
+        if let Some(mut tree) = tree.filter(is_present) {
+            if stalker.bind().hunt_behaviour.is_some() {
+                stalker.clone().bind_mut().hunt_behaviour = tree.bind().own_behaviour();
+            }
+            // Version 1 did not say whether his tree was off, but then nothing ran.
+            if was_dormant && npc.is_version_1() && tree.bind().get_running_nodes().is_empty() {
+                tree.set("active", &false.to_variant());
             }
         }
+        is_whole
     }
-    outcome
+
+    /// Call it once he is in place.
+    fn rooms(&self, stalker: &Gd<Stalker3D>) -> Vec<RoomId> {
+        let node = stalker.clone().upcast();
+        let search = |room| identity::search(&node, room).map(RoomId);
+        let found: Vec<_> = self.confines.iter().map(search).collect();
+        let mut rooms: Vec<_> = found.iter().flatten().copied().collect();
+        let lost = self
+            .confines
+            .iter()
+            .zip(found)
+            .filter(|(_, room)| room.is_none());
+        let mut lost: Vec<_> = lost.map(|(room, _)| room).collect();
+        // He hunts only inside them, so the room that he stands in is one, whatever it is now called.
+        let position = to_core(stalker.get_global_position());
+        if !lost.is_empty()
+            && self.order == Command::Hunt
+            && let Some(here) = with_graph(&node, |graph| graph.room_at(position)).flatten()
+            && !rooms.contains(&here)
+        {
+            rooms.push(here);
+            if lost.len() == 1 {
+                lost.clear();
+            }
+        }
+        for room in lost {
+            identity::report_node(&node, room, ", a room that he was confined to");
+        }
+        rooms
+    }
 }
 
-/// The Prowl nodes under `stalker` that have a state. Trees come last, as they act on the others'.
-fn parts_of(stalker: &Gd<Node>) -> Vec<(String, Gd<Node>)> {
-    let has_state = |node: &Gd<Node>| {
-        ClassDb::singleton().class_has_method(&StringName::from(&node.get_class()), "load_state")
-    };
-    let mut parts: Vec<_> = descendants(stalker).filter(has_state).collect();
-    parts.sort_by_key(is::<BehaviourTree>);
-    parts
-        .into_iter()
-        .map(|part| (stalker.get_path_to(&part).to_string(), part))
-        .collect()
+pub(super) fn save(stalker: &Gd<Stalker3D>) -> Option<PackedByteArray> {
+    Call::in_scene(stalker, "save_state")?;
+    let (_session, node) = (Session::open(stalker), stalker.clone().upcast());
+    let orders = Orders::new(stalker);
+    let npc = SavedNpc::new(&node, parts_under(&node))?;
+    Some(SavedStalker { npc, orders }.to_bytes())
+}
+
+pub(super) fn load(stalker: &Gd<Stalker3D>, bytes: &PackedByteArray) -> Error {
+    if Call::in_scene(stalker, "load_state").is_none() {
+        return Error::ERR_UNCONFIGURED;
+    }
+    saving::load(stalker, bytes, |saved: SavedStalker| {
+        outcome(saved.orders.load(stalker, &saved.npc))
+    })
 }

@@ -8,38 +8,54 @@ use crate::tree::behaviour_tree::BehaviourTree;
 use crate::world::motion::NavigationMover3D;
 
 impl Stalker3D {
+    pub(super) fn apply_settings(&mut self) {
+        self.apply_behaviour();
+        self.apply_speed();
+        if let Some(mover) = component::<NavigationMover3D>(&self.to_gd(), Among::Subtree) {
+            self.speed
+                .set(mover.get("speed").try_to().unwrap_or_default());
+        }
+        self.speed.enter();
+    }
+
     pub(super) fn apply_behaviour(&mut self) {
-        let Some(behaviour) = self.hunt_behaviour.as_ref().map(ToGodot::to_variant) else {
-            return;
-        };
-        match &mut self.swapped {
-            // He ends his errand first.
-            Some((own, _)) => *own = behaviour,
-            None => self.apply_to::<BehaviourTree>("hunt_behaviour", "behaviour", &behaviour),
+        if let Some(behaviour) = self.hunt_behaviour.clone()
+            && let Some(mut tree) = self.part::<BehaviourTree>("hunt_behaviour")
+        {
+            // The exits of script nodes may call back.
+            let _unbound = self.base_mut();
+            tree.bind_mut().set_own_behaviour(Some(behaviour));
         }
     }
 
     pub(super) fn apply_speed(&mut self) {
-        if self.mover_speed > 0.0 {
-            let speed = self.mover_speed.to_variant();
-            self.apply_to::<NavigationMover3D>("mover_speed", "speed", &speed);
+        let speed = self.mover_speed;
+        if speed > 0.0
+            && let Some(mut mover) = self.part::<NavigationMover3D>("mover_speed")
+        {
+            // The mover's script may call back.
+            let _unbound = self.base_mut();
+            mover.set("speed", &speed.to_variant());
         }
     }
 
-    fn apply_to<T: Inherits<Node>>(&mut self, setting: &str, property: &str, value: &Variant) {
-        let this = self.to_gd().upcast::<Node>();
-        match component::<T>(&this, Among::Subtree) {
-            Some(part) => {
-                // The part's script may call back.
-                let _unbound = self.base_mut();
-                part.upcast::<Node>().set(property, value);
-            }
-            None if self.has_entered => godot_warn!(
-                "Stalker3D \"{}\" cannot use `{setting}`: add a {} under it.",
-                this.get_name(),
-                T::class_id()
-            ),
-            None => {}
+    pub(super) fn restore_speed(&mut self, saved: Option<f32>) {
+        let before = self.speed.get();
+        if self.speed.restore(saved) != before {
+            self.mover_speed = self.speed.get();
+            self.apply_speed();
         }
+    }
+
+    fn part<T: Inherits<Node>>(&self, setting: &str) -> Option<Gd<T>> {
+        let part = component(&self.to_gd(), Among::Subtree);
+        if part.is_none() && self.has_entered {
+            godot_warn!(
+                "Stalker3D \"{}\" cannot use `{setting}`: add a {} under it.",
+                self.base().get_name(),
+                T::class_id()
+            );
+        }
+        part
     }
 }

@@ -5,16 +5,16 @@ mod inspector;
 mod pace;
 mod runner;
 mod running;
+mod saving;
 mod signals;
 
 use godot::classes::node::InternalMode;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
-use godot::init::{is_editor_hint, is_main_thread};
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use prowl_tree::blackboard::NodeRef;
-use prowl_tree::save::SavedAgent;
 use runner::Change;
 pub use runner::{HostContext, HostFactory, Runner};
 pub use running::{runner_of, runners_driving, step, wake, with_scheduler};
@@ -22,8 +22,9 @@ pub use signals::send_signal;
 
 use crate::engine::checks::report_thread;
 use crate::engine::internals::node_setters;
-use crate::engine::saving::refuse;
-use crate::engine::scene::{describe, living, node_ref};
+use crate::engine::scene::{living, node_ref};
+use crate::engine::state::global;
+use crate::engine::tracked::Tracked;
 use crate::tree::blackboard::Blackboard;
 use crate::tree::resource::BehaviourTreeResource;
 
@@ -81,6 +82,12 @@ pub struct BehaviourTree {
     /// To the nearest player, when it was last measured.
     player_distance: f64,
     is_measured: bool,
+    /// Its `behaviour`, unless it `is_lent`.
+    own_behaviour: Tracked<Option<Gd<BehaviourTreeResource>>>,
+    /// Whether it runs another tree for a while, such as a stalker's errand.
+    is_lent: bool,
+    /// Where its agent was, under its parent, on the first step.
+    home: Option<glam::Vec3>,
     own_blackboard: Option<Gd<Blackboard>>,
     extras: inspector::Extras,
     /// Its own id, while it is in the scene tree.
@@ -113,6 +120,10 @@ impl INode for BehaviourTree {
             N::ENTER_TREE => {
                 let tree = running::enter(&self.base());
                 (self.entered_as, self.player_distance) = (Some(tree), 0.0);
+                self.own_behaviour.enter();
+                if self.home.is_none() {
+                    global::<saving::Newcomers>().borrow_mut().note(tree);
+                }
                 self.reschedule();
                 if let Some(settings) = self.settings() {
                     self.request(Change::Start(Box::new(settings)));
@@ -180,7 +191,7 @@ impl BehaviourTree {
 
     /// The nodes that are running, from the root down: each one's `name` or, failing that, its kind.
     #[func]
-    fn get_running_nodes(&self) -> PackedStringArray {
+    pub fn get_running_nodes(&self) -> PackedStringArray {
         let mut names = PackedStringArray::new();
         if let Some(runner) = self.runner() {
             runner.visit_running(&mut |node| {
@@ -197,53 +208,25 @@ impl BehaviourTree {
         self.request(Change::Restart);
     }
 
-    /// Everything that is needed to go on from this moment: running nodes, timers, random state
-    /// and the blackboard's own values. Nodes are saved as paths from the agent.
+    /// Everything that is needed to go on from this moment: running nodes, timers, random state,
+    /// the blackboard's own values, `active`, and a `behaviour` that was swapped in.
     /// It is empty, with an error, outside the scene tree or during this tree's own tick.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> PackedByteArray {
-        let Some(runner) = running::runner_of(node_ref(&this)) else {
-            report_absence(&this, "save_state");
-            return PackedByteArray::new();
-        };
-        let saved = runner.save().map(|saved| saved.to_bytes());
-        if saved.is_none() {
-            godot_error!(
-                "{}: save_state cannot be called during this tree's own tick. Use call_deferred.",
-                describe(&this)
-            );
-        }
-        saved.unwrap_or_default().into()
+        saving::save(this).unwrap_or_default()
     }
 
     /// Goes on from what `save_state` gave. Damaged bytes change nothing, and give `ERR_INVALID_DATA`.
     /// If the tree was edited since, whatever is still in it goes on, and a warning names the rest.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
-        match (
-            running::runner_of(node_ref(&this)),
-            SavedAgent::from_bytes(bytes.as_slice()),
-        ) {
-            (Some(runner), Ok(saved)) => {
-                runner.request(Change::Load(Box::new(saved)));
-                Error::OK
-            }
-            (_, Err(error)) => refuse(&this, error),
-            (None, _) => {
-                report_absence(&this, "load_state");
-                Error::ERR_UNCONFIGURED
-            }
-        }
+        saving::load(this, bytes.as_slice())
     }
 
     #[func]
     pub fn set_behaviour(&mut self, behaviour: Option<Gd<BehaviourTreeResource>>) {
-        let old = std::mem::replace(&mut self.behaviour, behaviour);
-        if is_editor_hint() {
-            self.follow_in_editor(old);
-        } else if old != self.behaviour {
-            self.request(Change::Restart);
-        }
+        self.is_lent = false;
+        self.set_own_behaviour(behaviour);
     }
 
     #[func]
@@ -292,6 +275,39 @@ impl BehaviourTree {
 }
 
 impl BehaviourTree {
+    pub fn own_behaviour(&self) -> Option<Gd<BehaviourTreeResource>> {
+        self.own_behaviour.get()
+    }
+
+    /// Sets the tree that it runs, now or once its loan ends.
+    pub fn set_own_behaviour(&mut self, behaviour: Option<Gd<BehaviourTreeResource>>) {
+        if behaviour != self.own_behaviour.get() {
+            self.own_behaviour.set(behaviour.clone());
+        }
+        if !self.is_lent {
+            self.run(behaviour);
+        }
+    }
+
+    /// Runs `behaviour` until [`Self::end_loan`], or until the game gives it another tree.
+    pub fn lend(&mut self, behaviour: Option<Gd<BehaviourTreeResource>>) {
+        self.is_lent = true;
+        self.run(behaviour);
+    }
+
+    pub fn end_loan(&mut self) {
+        self.set_behaviour(self.own_behaviour.get());
+    }
+
+    fn run(&mut self, behaviour: Option<Gd<BehaviourTreeResource>>) {
+        let old = std::mem::replace(&mut self.behaviour, behaviour);
+        if is_editor_hint() {
+            self.follow_in_editor(old);
+        } else if old != self.behaviour {
+            self.request(Change::Restart);
+        }
+    }
+
     fn assign_blackboard(&mut self, blackboard: Option<Gd<Blackboard>>) {
         let before = self.known_blackboard();
         self.blackboard = blackboard
@@ -363,16 +379,5 @@ impl BehaviourTree {
             resource: self.behaviour.clone(),
             seed: seed.cast_unsigned(),
         })
-    }
-}
-
-fn report_absence(tree: &Gd<BehaviourTree>, method: &str) {
-    if is_main_thread() {
-        godot_error!(
-            "{}: {method} needs the node to be in the scene tree of a running game.",
-            describe(tree)
-        );
-    } else {
-        report_thread(tree);
     }
 }

@@ -35,6 +35,7 @@ struct Running {
 pub fn step(delta: f64) {
     let started = Instant::now();
     state::run_posted();
+    super::saving::note_homes();
     Bindings::shared().refresh_all();
     distance::measure_some();
     let awake = with_scheduler(|scheduler| scheduler.step(delta));

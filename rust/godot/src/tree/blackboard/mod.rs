@@ -15,6 +15,7 @@ use prowl_tree::blackboard::{Board, Key, Value, WrongType};
 use prowl_tree::save::SavedBoard;
 
 use crate::engine::checks::{OptionalArg, report_thread};
+use crate::engine::identity::Session;
 use crate::engine::internals::{SetValue, describe_methods, node_setters, register_set_value};
 use crate::engine::saving::{refuse, warn_of_losses};
 use crate::engine::scene::{describe, living, lookup, node_ref};
@@ -140,6 +141,7 @@ impl Blackboard {
     /// This board's own values as bytes, for a board that is shared. A tree's `save_state` includes its own board.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> PackedByteArray {
+        let _session = Session::open(&this);
         let save =
             |board: Rc<Board>| SavedBoard::new(&board, &mut SceneHost(node_ref(&this))).to_bytes();
         main_thread_board(&this)
@@ -151,6 +153,7 @@ impl Blackboard {
     /// Replaces this board's own values with those from `save_state`. Damaged bytes change nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        let _session = Session::open(&this);
         let Some(board) = main_thread_board(&this) else {
             return Error::ERR_UNAVAILABLE;
         };

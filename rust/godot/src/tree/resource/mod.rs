@@ -3,6 +3,7 @@
 mod files;
 mod format;
 pub mod hot_reload;
+mod name;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ pub use format::Formats;
 use godot::classes::{IResource, Resource};
 use godot::init::{is_editor_hint, is_main_thread};
 use godot::prelude::*;
+pub use name::TreeName;
 use prowl_tree::compile::{Compiled, compile, compile_bytes};
 use prowl_tree::diagnostic::Severity;
 use prowl_tree::runtime::Program;
@@ -63,6 +65,7 @@ impl BehaviourTreeResource {
     fn from_text(text: GString) -> Gd<Self> {
         let mut resource = Self::new_gd();
         resource.bind_mut().text = text;
+        name::register(resource.instance_id());
         resource
     }
 
@@ -86,6 +89,7 @@ impl BehaviourTreeResource {
     pub fn set_text(&mut self, text: GString) {
         self.text = text;
         self.unreadable_bytes.clear();
+        name::register(self.base().instance_id());
         self.invalidate();
     }
 

@@ -3,20 +3,17 @@
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
+use prowl_save::Tag;
 use prowl_world::combat::{Toughness, Vitals};
+use serde::{Deserialize, Serialize};
 
 use crate::engine::checks::{AMOUNT, Call};
 use crate::engine::frames::{on_main_thread, set_stepping, step_if_overridden};
 use crate::engine::internals::number_setters;
-use crate::engine::saving::Format;
+use crate::engine::saving::{self, State};
 use crate::engine::scene::{Among, component, emit};
 use crate::tree::agents::{agent_of, publish};
 use crate::tree::behaviour_tree::BehaviourTree;
-
-const FORMAT: Format = Format {
-    tag: b"PVIT",
-    version: 1,
-};
 
 /// An NPC's health, stun and blows. Put it directly under the NPC.
 ///
@@ -76,6 +73,17 @@ pub struct NpcVitals {
     /// Whether the blackboard has been written yet.
     published: bool,
     base: Base<Node>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedVitals {
+    vitals: Vitals,
+    /// From 1 to 0. Version 1 had none.
+    health: Option<f64>,
+}
+
+impl State for SavedVitals {
+    const TAG: &'static Tag = b"PVIT";
 }
 
 number_setters!(NpcVitals {
@@ -199,15 +207,21 @@ impl NpcVitals {
     /// Its wounds and its stun, for [method load_state].
     #[func]
     fn save_state(&self) -> PackedByteArray {
-        FORMAT.save(&self.vitals)
+        let (vitals, health) = (self.vitals, Some(self.get_health()));
+        SavedVitals { vitals, health }.to_bytes()
     }
 
     /// Restores what [method save_state] gave, with the signals for whatever that changes.
     /// Damaged bytes change nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
-        FORMAT.load(&this.clone().upcast(), &bytes, |saved| {
-            Self::change(this, |vitals, _| *vitals = saved);
+        saving::load(&this.clone(), &bytes, |saved: SavedVitals| {
+            Self::change(this, |vitals, toughness| {
+                *vitals = saved.vitals;
+                if let Some(health) = saved.health {
+                    vitals.keep_fate(toughness, health);
+                }
+            });
             Error::OK
         })
     }
@@ -219,6 +233,11 @@ impl NpcVitals {
         Self::change(this, |vitals, toughness| {
             vitals.advance(toughness, delta as f32)
         });
+    }
+
+    /// Whether `npc` has vitals, and no health.
+    pub(crate) fn is_corpse(npc: &Gd<impl Inherits<Node>>) -> bool {
+        component::<Self>(npc, Among::Subtree).is_some_and(|vitals| vitals.bind().is_dead())
     }
 
     pub(crate) fn is_dead(&self) -> bool {

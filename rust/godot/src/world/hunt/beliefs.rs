@@ -6,15 +6,17 @@ use glam::Vec3;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
+use prowl_save::Tag;
 use prowl_world::hunt::{Beliefs, Habits, SavedBeliefs, SearchSpot, Spots};
 use prowl_world::navmesh::NavMesh;
 use prowl_world::rooms::{Place, RoomGraph, RoomId};
+use serde::{Deserialize, Serialize};
 
 use crate::engine::checks::{Call, SHARE};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::{on_main_thread, step_if_overridden};
 use crate::engine::internals::number_setters;
-use crate::engine::saving::Format;
+use crate::engine::saving::{self, State};
 use crate::engine::scene::{Among, component, group_members, is_present, lookup};
 use crate::tree::agents::agent_of;
 use crate::world::motion::traveller_of;
@@ -22,10 +24,6 @@ use crate::world::navmesh::navmesh_of;
 use crate::world::rooms::graph_of;
 use crate::world::senses::{HearingSensor3D, SightSensor3D};
 
-const FORMAT: Format = Format {
-    tag: b"PBEL",
-    version: 1,
-};
 /// Seconds between updates.
 const INTERVAL: f32 = 0.2;
 /// Metres above a spot at which a target there would be seen.
@@ -83,7 +81,7 @@ pub struct HuntBeliefs {
     pub(crate) beliefs: Beliefs,
     /// What the spots were made from, once they have been.
     level: Option<LevelVersion>,
-    /// Loaded beliefs that wait for the next update, as their level may not be ready before it.
+    /// Loaded beliefs that wait for the rest of their level, which may not be ready yet.
     loaded: Option<SavedBeliefs>,
     /// Seconds since the last update.
     waited: f32,
@@ -99,6 +97,16 @@ struct LevelVersion {
     first_room: Place,
     /// The size of the navmesh, which may come later than they do.
     triangles: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedSearch {
+    beliefs: SavedBeliefs,
+    waited: f32,
+}
+
+impl State for SavedSearch {
+    const TAG: &'static Tag = b"PBEL";
 }
 
 number_setters!(HuntBeliefs {
@@ -178,25 +186,20 @@ impl HuntBeliefs {
     /// Every probability, for [method load_state].
     #[func]
     fn save_state(&self) -> PackedByteArray {
-        FORMAT.save(&(
-            self.loaded.clone().unwrap_or_else(|| self.beliefs.save()),
-            self.waited,
-        ))
+        let beliefs = self.loaded.clone().unwrap_or_else(|| self.beliefs.save());
+        let waited = self.waited;
+        SavedSearch { beliefs, waited }.to_bytes()
     }
 
     /// Restores what [method save_state] gave. Spots that are new since then start as
     /// unsearched. Damaged bytes change nothing.
     #[func]
     fn load_state(&mut self, bytes: PackedByteArray) -> Error {
-        FORMAT.load(
-            &self.to_gd().upcast(),
-            &bytes,
-            |(saved, waited): (SavedBeliefs, f32)| {
-                (self.loaded, self.waited, self.level) = (Some(saved), waited.max(0.0), None);
-                self.in_level(|_, _, _| ());
-                Error::OK
-            },
-        )
+        saving::load(&self.to_gd(), &bytes, |SavedSearch { beliefs, waited }| {
+            (self.loaded, self.waited, self.level) = (Some(beliefs), waited.max(0.0), None);
+            self.in_level(|_, _, _| ());
+            Error::OK
+        })
     }
 }
 
@@ -211,7 +214,8 @@ impl HuntBeliefs {
         if self.waited >= INTERVAL {
             let seconds = std::mem::take(&mut self.waited);
             self.in_level(|this, agent, graph| this.update(agent, graph, seconds));
-            self.loaded = None;
+            self.loaded
+                .take_if(|_| self.level.is_some_and(|level| level.triangles > 0));
         }
     }
 
@@ -272,6 +276,10 @@ impl HuntBeliefs {
                 None => Spots::new(graph, &markers, self.spot_spacing),
             };
             self.beliefs = Beliefs::restore(spots, &saved);
+            self.loaded
+                .take_if(|saved| saved.is_whole_in(&self.beliefs));
+            let goal = self.beliefs.goal().map(|spot| spot.place);
+            self.settle(agent, graph, goal.as_slice());
         }
         self.beliefs.spots_mut().follow(graph);
     }

@@ -4,24 +4,22 @@ use glam::Vec3;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
+use prowl_save::Tag;
 use prowl_world::hunt::{Cue, Director, Pacing, Pressure};
 use prowl_world::senses::Acoustics;
+use serde::{Deserialize, Serialize};
 
 use super::HuntBeliefs;
 use crate::engine::checks::SHARE;
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::{on_main_thread, step_if_overridden};
 use crate::engine::internals::number_setters;
-use crate::engine::saving::Format;
+use crate::engine::saving::{self, State};
 use crate::engine::scene::{Among, component, emit, is_present, lookup};
 use crate::tree::agents::{agent_of, publish};
 use crate::world::rooms::with_graph;
 use crate::world::senses::{SightSensor3D, trace};
 
-const FORMAT: Format = Format {
-    tag: b"PDIR",
-    version: 1,
-};
 /// Seconds between updates.
 const INTERVAL: f32 = 0.25;
 /// A hunter behind a shut door feels a little farther off than one in the doorway.
@@ -86,6 +84,16 @@ pub struct HuntDirector {
     base: Base<Node>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct SavedDirector {
+    director: Director,
+    waited: f32,
+}
+
+impl State for SavedDirector {
+    const TAG: &'static Tag = b"PDIR";
+}
+
 number_setters!(HuntDirector {
     near_distance: f32,
     pressure_time: f32,
@@ -132,16 +140,17 @@ impl HuntDirector {
     /// The gauge and the timers, for [method load_state].
     #[func]
     fn save_state(&self) -> PackedByteArray {
-        FORMAT.save(&(self.director, self.waited))
+        let (director, waited) = (self.director, self.waited);
+        SavedDirector { director, waited }.to_bytes()
     }
 
     /// Restores what [method save_state] gave. Damaged bytes change nothing.
     #[func(gd_self)]
     fn load_state(mut this: Gd<Self>, bytes: PackedByteArray) -> Error {
-        FORMAT.load(
-            &this.clone().upcast(),
+        saving::load(
+            &this.clone(),
             &bytes,
-            |(director, waited): (Director, f32)| {
+            |SavedDirector { director, waited }| {
                 let before = std::mem::replace(&mut this.bind_mut().director, director);
                 this.bind_mut().waited = waited.max(0.0);
                 // The game may have ordered a retreat of its own, which is not ours to end.

@@ -1,10 +1,13 @@
 //! The doors that an agent has lately failed to get through.
 
 use glam::Vec3;
+use godot::prelude::*;
 use prowl_world::motion::Goal;
 use prowl_world::rooms::DoorId;
+use serde::{Deserialize, Serialize};
 
 use super::errand::locate;
+use crate::engine::identity::{Identity, refer, search};
 
 /// The most seconds for which a door is left alone.
 const AVOID_TIME: f64 = 8.0;
@@ -21,7 +24,45 @@ pub(super) struct AvoidedDoors {
     blocker: Option<Blocker>,
 }
 
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedAvoidance {
+    door: Identity,
+    /// Seconds for which it is still avoided.
+    left: f64,
+    blocker: Option<(Identity, Vec3)>,
+}
+
 impl AvoidedDoors {
+    pub fn save(&self, mover: &Gd<Node>, now: f64) -> Vec<SavedAvoidance> {
+        let current = self.doors.iter().filter(|&&(_, until, _)| until > now);
+        let saved = current.filter_map(|&(door, until, blocker)| {
+            let blocker = match blocker {
+                Some((Goal::Node(node), was)) => Some((refer(mover, node)?, was)),
+                _ => None,
+            };
+            let (door, left) = (refer(mover, door.0)?, until - now);
+            Some(SavedAvoidance {
+                door,
+                left,
+                blocker,
+            })
+        });
+        saved.collect()
+    }
+
+    /// A door whose blocker is gone is worth another try.
+    pub fn load(&mut self, mover: &Gd<Node>, saved: &[SavedAvoidance], now: f64) {
+        let doors = saved.iter().filter_map(|saved| {
+            let blocker = match &saved.blocker {
+                Some((node, was)) => Some((Goal::Node(search(mover, node)?), *was)),
+                None => None,
+            };
+            let until = now + saved.left.min(AVOID_TIME);
+            Some((DoorId(search(mover, &saved.door)?), until, blocker))
+        });
+        self.doors = doors.collect();
+    }
+
     /// Notes what a failed walk was pressed against, if anything.
     pub fn blame(&mut self, collider: Option<u64>) {
         self.blocker = collider

@@ -15,6 +15,7 @@ pub(crate) mod routes;
 mod shared;
 pub(crate) mod waypoints;
 
+pub(crate) use avoided::SavedAvoidance;
 pub(crate) use mover_3d::NavigationMover3D;
 pub(crate) use navigator_3d::{could_reach, stands_at};
 pub(crate) use plane::from_plane;

@@ -15,7 +15,7 @@ use prowl_world::rooms::{DoorId, RoomId};
 
 use self::fall::Fall;
 use self::measures::Measures;
-use super::avoided::AvoidedDoors;
+use super::avoided::{AvoidedDoors, SavedAvoidance};
 use super::errand::{Errand, locate, order_from};
 use super::legs::{Bump, Legs};
 use super::navigator_3d::Navigator;
@@ -307,6 +307,14 @@ impl NavigationMover3D {
 
     pub(crate) fn avoid(&mut self, door: DoorId) {
         self.avoided.add(door, self.clock);
+    }
+
+    pub(crate) fn save_avoided(&self) -> Vec<SavedAvoidance> {
+        self.avoided.save(&self.to_gd().upcast(), self.clock)
+    }
+
+    pub(crate) fn load_avoided(&mut self, saved: &[SavedAvoidance]) {
+        self.avoided.load(&self.to_gd().upcast(), saved, self.clock);
     }
 
     pub(crate) fn is_on_link(&self) -> bool {

@@ -4,21 +4,15 @@ use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-use prowl_world::rooms::{RoomId, RouteMode, Swing};
+use prowl_world::rooms::{RoomId, RouteMode};
 
 use super::level::{Membership, Role};
+use super::saving::{SavedDoor, SavedDoors};
 use super::{Door, Room3D, graph_of, warnings, with_graph};
 use crate::engine::checks::{Call, OptionalArg};
-use crate::engine::saving::Format;
+use crate::engine::saving::{self, State};
 use crate::engine::scene::{id_of, lookup};
 use crate::engine::setters::accepts;
-
-const FORMAT: Format = Format {
-    tag: b"PRDR",
-    version: 1,
-};
-/// For each door: its path from the graph, its swing and whether it is locked.
-type SavedDoors = Vec<(String, (Swing, bool))>;
 
 /// Seconds between the editor's looks at floors, which do not say when they are moved.
 const EDITOR_REFRESH: f64 = 1.0;
@@ -39,6 +33,8 @@ pub struct RoomGraph {
     since_refresh: f64,
     /// What the editor last showed: the building's revision and its warnings.
     shown: (u64, PackedStringArray),
+    /// Doors that have left the level, or that a loaded state is waiting for.
+    pub(super) absent_doors: Vec<SavedDoor>,
     membership: Membership,
     base: Base<Node3D>,
 }
@@ -110,7 +106,7 @@ impl RoomGraph {
 
     /// Every door of the level.
     #[func(gd_self)]
-    fn get_doors(this: Gd<Self>) -> Array<Gd<Door>> {
+    pub(super) fn get_doors(this: Gd<Self>) -> Array<Gd<Door>> {
         with_graph(&this.upcast(), |graph| {
             graph
                 .doors()
@@ -136,43 +132,24 @@ impl RoomGraph {
         warnings::for_level(&this.upcast())
     }
 
-    /// How every door stands and whether it is locked.
+    /// How every door stands and whether it is locked, with the doors that are streamed out.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> PackedByteArray {
         if Call::in_scene(&this, "save_state").is_none() {
             return PackedByteArray::new();
         }
-        let doors = Self::get_doors(this.clone());
-        let saved: SavedDoors = doors
-            .iter_shared()
-            .map(|door| (this.get_path_to(&door).to_string(), door.bind().state()))
-            .collect();
-        FORMAT.save(&saved)
+        SavedDoors::of_graph(&this).to_bytes()
     }
 
-    /// Restores what [method save_state] made. Doors are known by their paths from this node. Damaged
-    /// bytes change nothing.
+    /// Restores what [method save_state] made, also after doors were renamed or moved. A door that is
+    /// not in the level gets its state when it comes. Damaged bytes change nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
-        let Some(call) = Call::in_scene(&this, "load_state") else {
+        if Call::in_scene(&this, "load_state").is_none() {
             return Error::ERR_UNCONFIGURED;
-        };
-        FORMAT.load(&this.clone().upcast(), &bytes, |saved: SavedDoors| {
-            let is_valid = saved.iter().all(|(_, (swing, _))| swing.is_valid());
-            if call
-                .require(is_valid, "a saved state that is not damaged")
-                .is_none()
-            {
-                return Error::ERR_INVALID_DATA;
-            }
-            for (path, state) in saved {
-                match this.try_get_node_as::<Door>(path.as_str()) {
-                    Some(mut door) => door.bind_mut().restore(state),
-                    None => godot_warn!(
-                        "RoomGraph.load_state(): the saved door {path} is no longer in the level."
-                    ),
-                }
-            }
+        }
+        saving::load(&this, &bytes, |saved: SavedDoors| {
+            saved.load_graph(&this);
             Error::OK
         })
     }

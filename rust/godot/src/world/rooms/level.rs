@@ -125,6 +125,15 @@ pub(crate) fn graph_of(node: &Gd<Node>) -> Option<Arc<RoomGraph>> {
     with_level(world, |level| level.graph.clone())
 }
 
+/// The `RoomGraph` that serves the world of `node`.
+pub(crate) fn graph_node_of(node: &Gd<Node>) -> Option<Gd<super::RoomGraph>> {
+    let find = |level: &mut Level| {
+        let graph = level.members.iter().find(|member| member.1 == Role::Graph);
+        graph.map(|member| member.0)
+    };
+    lookup(with_level(world_with_rooms(node)?, find)??).filter(is_present)
+}
+
 /// Warns, once for each level, if the world of `agent` has rooms and doors that nothing links.
 pub(crate) fn warn_if_unlinked(agent: &Gd<Node>) {
     let is_due = |level: &mut Level| {

@@ -9,6 +9,7 @@ mod leaves;
 mod level;
 mod lights;
 mod room;
+mod saving;
 mod snapshot;
 mod surveyor;
 mod terrain;
@@ -16,6 +17,7 @@ mod warnings;
 
 pub(crate) use door::Door;
 pub(crate) use graph::RoomGraph;
-pub(crate) use level::{graph_of, warn_if_unlinked, with_graph};
+pub(crate) use level::{graph_node_of, graph_of, warn_if_unlinked, with_graph};
 pub(crate) use room::Room3D;
+pub(crate) use saving::SavedDoors;
 pub(crate) use warnings::{MOVERS, why_shut_out};

@@ -188,6 +188,12 @@ impl Room3D {
         }
     }
 
+    /// The middle of its floor, unless it has none yet. Its origin may be anywhere.
+    pub(crate) fn middle(&self) -> Option<glam::Vec3> {
+        let floor = self.describe().floor;
+        (!floor.is_empty()).then(|| floor.centre())
+    }
+
     pub(super) fn forget_floor(&mut self) {
         self.floor.take();
         self.membership.relink();

@@ -7,23 +7,22 @@ use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::prelude::*;
+use prowl_save::Tag;
 use prowl_world::senses::{Acoustics, Heard, Hearing, Noise, SoundPath};
+use serde::{Deserialize, Serialize};
 
 use super::own_body_of;
 use crate::engine::checks::{AMOUNT, Call};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::{on_main_thread, set_stepping, step_if_overridden};
+use crate::engine::identity::{self, Identity};
 use crate::engine::internals::number_setters;
-use crate::engine::saving::{Format, id_at, path_to};
+use crate::engine::saving::{self, State};
 use crate::engine::scene::{emit, group_members, id_of, is_present, lookup, world_id};
 use crate::engine::state;
 use crate::tree::agents::publish;
 use crate::world::rooms::graph_of;
 
-const FORMAT: Format = Format {
-    tag: b"PEAR",
-    version: 1,
-};
 /// Godot hides groups whose names start with an underscore.
 const LISTENERS: &str = "_prowl_listeners";
 
@@ -107,6 +106,22 @@ pub struct HearingSensor3D {
     base: Base<Node3D>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct SavedHearing {
+    noise: Option<SavedNoise>,
+}
+
+impl State for SavedHearing {
+    const TAG: &'static Tag = b"PEAR";
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedNoise {
+    heard: Heard,
+    source: Option<Identity>,
+    doorway: Option<Identity>,
+}
+
 number_setters!(HearingSensor3D {
     sensitivity: f32,
     memory: f32,
@@ -185,30 +200,29 @@ impl HearingSensor3D {
     #[func]
     fn save_state(&self) -> PackedByteArray {
         let node = self.to_gd().upcast();
-        let paths = |heard: Heard| [heard.source, heard.doorway].map(|id| path_to(&node, id?));
-        FORMAT.save(&self.heard.map(|heard| (heard, paths(heard))))
+        let refer = |id: Option<u64>| identity::refer(&node, id?);
+        let noise = self.heard.map(|heard| SavedNoise {
+            heard,
+            source: refer(heard.source),
+            doorway: refer(heard.doorway),
+        });
+        SavedHearing { noise }.to_bytes()
     }
 
     /// Restores what [method save_state] gave. Damaged bytes change nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
         let node = this.clone().upcast();
-        FORMAT.load(
-            &node,
-            &bytes,
-            |saved: Option<(Heard, [Option<String>; 2])>| {
-                let heard = saved.map(|(heard, paths)| {
-                    let [source, doorway] = paths.map(|path| id_at(&node, &path?));
-                    Heard {
-                        source,
-                        doorway,
-                        ..heard
-                    }
-                });
-                Self::remember(this, heard);
-                Error::OK
-            },
-        )
+        saving::load(&node, &bytes, |saved: SavedHearing| {
+            let find = |saved: Option<Identity>| identity::find(&node, &saved?);
+            let heard = saved.noise.map(|noise| Heard {
+                source: find(noise.source),
+                doorway: find(noise.doorway),
+                ..noise.heard
+            });
+            Self::remember(this, heard);
+            Error::OK
+        })
     }
 }
 

@@ -4,26 +4,25 @@ use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::prelude::*;
+use prowl_save::Tag;
 use prowl_world::senses::{
     Candidate, Contact, Eye, POINT_HEIGHTS, Sight, SightChange, Vision, points_of,
 };
+use serde::{Deserialize, Serialize};
 
 use super::{Rays, bulk_of_target, own_body_of};
 use crate::engine::checks::{Call, is_position};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::{on_main_thread, step_if_overridden};
+use crate::engine::identity::{self, Identity};
 use crate::engine::internals::number_setters;
-use crate::engine::saving::{Format, id_at, path_to};
+use crate::engine::saving::{self, State};
 use crate::engine::scene::{Among, component, emit, group_members, id_of, is_present, lookup};
 use crate::engine::setters::accepts;
 use crate::tree::agents::{agent_of, publish};
 use crate::world::budgets::Budget;
 use crate::world::motion::NavigationMover3D;
 
-const FORMAT: Format = Format {
-    tag: b"PSIG",
-    version: 1,
-};
 /// Seconds that a game has to spawn its first target before the empty group is reported.
 const GRACE: f32 = 2.0;
 /// Siblings spread their looks over this many phases of the interval.
@@ -132,6 +131,18 @@ pub struct SightSensor3D {
     base: Base<Node3D>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct SavedSight {
+    /// Its ids are indices in `targets`.
+    sight: Sight,
+    targets: Vec<Identity>,
+    waited: f32,
+}
+
+impl State for SavedSight {
+    const TAG: &'static Tag = b"PSIG";
+}
+
 number_setters!(SightSensor3D {
     range: f32,
     field_of_view: f32 in 0.0..=360.0,
@@ -223,23 +234,34 @@ impl SightSensor3D {
     /// The awareness of every target, for [method load_state].
     #[func]
     fn save_state(&self) -> PackedByteArray {
-        let (node, mut sight, mut paths) = (self.to_gd().upcast(), self.sight.clone(), Vec::new());
+        let (node, mut sight, mut targets) =
+            (self.to_gd().upcast(), self.sight.clone(), Vec::new());
         sight.rename(|id| {
-            paths.push(path_to(&node, id)?);
-            Some(paths.len() as u64 - 1)
+            targets.push(identity::refer(&node, id)?);
+            Some(targets.len() as u64 - 1)
         });
-        FORMAT.save(&(sight, paths, self.waited))
+        let waited = self.waited;
+        SavedSight {
+            sight,
+            targets,
+            waited,
+        }
+        .to_bytes()
     }
 
     /// Restores what [method save_state] gave. Damaged bytes change nothing.
     #[func(gd_self)]
     fn load_state(mut this: Gd<Self>, bytes: PackedByteArray) -> Error {
         let node = this.clone().upcast();
-        FORMAT.load(
+        saving::load(
             &node,
             &bytes,
-            |(mut sight, paths, waited): (Sight, Vec<String>, f32)| {
-                sight.rename(|index| id_at(&node, paths.get(index as usize)?));
+            |SavedSight {
+                 mut sight,
+                 targets,
+                 waited,
+             }| {
+                sight.rename(|index| identity::find(&node, targets.get(index as usize)?));
                 let mut sensor = this.bind_mut();
                 (sensor.sight, sensor.waited) = (sight, waited);
                 let entries = sensor.entries();

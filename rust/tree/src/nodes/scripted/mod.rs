@@ -30,7 +30,12 @@ impl Script<'_> {
             .filter(|(_, param)| is_new || is_edited || param.as_literal().is_none())
         {
             let value = cx.read(param).unwrap_or_default();
-            if call(cx, |scripts, site| scripts.configure(site, name, &value)).is_none() {
+            let is_literal = param.as_literal().is_some();
+            if call(cx, |scripts, site| {
+                scripts.configure(site, name, &value, is_literal)
+            })
+            .is_none()
+            {
                 // A half-configured instance must not run next time either.
                 call(cx, |scripts, site| {
                     scripts.forget(site);

@@ -35,8 +35,14 @@ pub trait Scripts {
     /// Makes the instance if there is none. Gives whether it is new.
     fn instantiate(&mut self, node: ScriptNode<'_>) -> Result<bool, String>;
 
-    /// Sets one of its properties.
-    fn configure(&mut self, site: Site, property: &Text, value: &Value) -> Result<(), String>;
+    /// Sets one of its properties. A literal is a default, which is not saved.
+    fn configure(
+        &mut self,
+        site: Site,
+        property: &Text,
+        value: &Value,
+        is_literal: bool,
+    ) -> Result<(), String>;
 
     /// Calls `_enter`.
     fn enter(&mut self, site: Site) -> Result<(), String>;

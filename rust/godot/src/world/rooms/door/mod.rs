@@ -1,22 +1,26 @@
 //! The `Door` class: its properties and methods. What it does on each frame is in [`swing`].
 
 mod fit;
+mod state;
 mod swing;
 mod traffic;
 
 use godot::classes::notify::Node3DNotification;
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 use prowl_world::rooms::{self, DoorId, Doorway, Swing, Turns};
 
+pub(super) use self::state::DoorState;
 use super::leaves::Leaves;
 use super::level::{Membership, Role};
-use super::{Room3D, warnings, with_graph};
+use super::{Room3D, saving, warnings, with_graph};
 use crate::engine::checks::{AMOUNT, Call, OptionalArg};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::frames::on_main_thread;
 use crate::engine::internals::number_setters;
 use crate::engine::scene::{id_of, lookup};
 use crate::engine::setters::{accepts, accepts_number};
+use crate::engine::tracked::Tracked;
 
 /// A way between two rooms, or between a room and the outside.
 ///
@@ -93,6 +97,10 @@ pub struct Door {
     #[var(get, set)]
     open_direction: PhantomVar<i32>,
     swing: Swing,
+    /// Who has set `locked`.
+    lock: Tracked<bool>,
+    /// Whether it has come since the last physics frame, so that a loaded state may await it.
+    pub(super) is_newcomer: bool,
     /// Present while the door is not shut.
     leaves: Option<Leaves>,
     /// Who wants to go through.
@@ -124,16 +132,27 @@ impl INode3D for Door {
                 self.membership.join(&node, Role::Door);
                 self.base_mut().set_notify_transform(true);
                 self.fit_parts();
+                self.lock.enter();
+                self.is_newcomer = true;
+                self.apply_state();
             }
             Node3DNotification::EXIT_WORLD => {
+                if !is_editor_hint() {
+                    saving::note_departure(&self.to_gd().upcast(), self.save());
+                }
                 let id = self.base().instance_id();
                 self.membership.leave(id);
             }
             Node3DNotification::TRANSFORM_CHANGED => self.membership.note_move(),
-            Node3DNotification::READY if self.starts_open && !self.locked => {
-                self.swing = Swing::OPEN;
-                self.apply_state();
+            Node3DNotification::READY => {
+                if self.first_swing() == Swing::OPEN {
+                    self.swing = Swing::OPEN;
+                    self.apply_state();
+                }
+                self.catch_up();
             }
+            // `READY` comes only the first time.
+            Node3DNotification::POST_ENTER_TREE if self.base().is_node_ready() => self.catch_up(),
             Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
                 let this = self.to_gd();
                 let _unbound = self.base_mut();
@@ -257,25 +276,16 @@ impl Door {
     /// Sets [member locked].
     #[func]
     pub(super) fn set_locked(&mut self, locked: bool) {
-        if Call::on(&self.to_gd(), "set_locked").is_none()
-            || std::mem::replace(&mut self.locked, locked) == locked
-        {
-            return;
-        }
-        if locked {
-            self.close();
-        }
-        self.apply_state();
-        if self.base().is_inside_tree() {
-            self.base_mut()
-                .call_deferred("emit_signal", vslice!["lock_changed", locked]);
+        if Call::on(&self.to_gd(), "set_locked").is_some() {
+            self.lock.set(locked);
+            self.turn_lock(locked);
         }
     }
 
     /// Gives [member open_direction].
     #[func]
     fn get_open_direction(&self) -> i32 {
-        self.state().0.direction()
+        self.intended_swing().direction()
     }
 
     /// Sets [member open_direction]. [signal opened] follows at the end of the frame.
@@ -365,6 +375,26 @@ impl Door {
 }
 
 impl Door {
+    fn turn_lock(&mut self, locked: bool) {
+        if std::mem::replace(&mut self.locked, locked) == locked {
+            return;
+        }
+        if locked {
+            self.close();
+        }
+        self.apply_state();
+        if self.base().is_inside_tree() {
+            self.base_mut()
+                .call_deferred("emit_signal", vslice!["lock_changed", locked]);
+        }
+    }
+
+    fn catch_up(&mut self) {
+        if let Some(state) = saving::state_awaiting(&self.to_gd().upcast()) {
+            self.show(state);
+        }
+    }
+
     pub(crate) fn describe(&self) -> rooms::Door {
         rooms::Door {
             openness: self.get_openness(),

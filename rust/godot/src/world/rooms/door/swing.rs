@@ -1,15 +1,17 @@
-//! A door at work: opening it, its swing on each frame, and its saved state.
+//! A door at work: opening it, and its swing on each frame.
 
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-use prowl_world::rooms::{DoorId, Swing};
+use prowl_world::rooms::DoorId;
 
 use super::traffic::can_act;
 use super::{Door, fit};
 use crate::engine::convert::to_core;
 use crate::engine::scene::id_of;
 use crate::world::rooms::bodies::is_body_in;
+use crate::world::rooms::graph_node_of;
 use crate::world::rooms::leaves::{Leaves, Pose};
+use crate::world::rooms::saving::admit_newcomers;
 
 impl Door {
     pub(super) fn open_for(mut this: Gd<Self>, by: Option<Gd<Node>>) -> bool {
@@ -30,7 +32,9 @@ impl Door {
         });
         let was_open = door.is_open();
         if admits {
-            door.set_locked(false);
+            if door.locked {
+                door.set_locked(false);
+            }
             door.swing.open(from_front);
             door.is_close_due = false;
             door.apply_state();
@@ -40,20 +44,6 @@ impl Door {
             this.emit_signal(if admits { "opened" } else { "rattled" }, &[]);
         }
         admits
-    }
-
-    pub(in crate::world::rooms) fn state(&self) -> (Swing, bool) {
-        let mut swing = self.swing;
-        if self.is_close_due {
-            swing.close();
-        }
-        (swing, self.locked)
-    }
-
-    pub(in crate::world::rooms) fn restore(&mut self, (swing, locked): (Swing, bool)) {
-        self.set_locked(locked);
-        (self.swing, self.is_close_due) = (swing, false);
-        self.apply_state();
     }
 
     /// Tells the building how the door stands, and has the leaves follow.
@@ -69,6 +59,12 @@ impl Door {
     }
 
     pub(super) fn advance(mut this: Gd<Self>) {
+        if this.bind().is_newcomer {
+            graph_node_of(&this.clone().upcast())
+                .iter()
+                .for_each(admit_newcomers);
+            this.bind_mut().is_newcomer = false;
+        }
         let (node, delta) = (
             this.clone().upcast::<Node3D>(),
             this.get_physics_process_delta_time(),

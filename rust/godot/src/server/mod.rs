@@ -1,10 +1,16 @@
 //! `BehaviourServer`.
 
+mod saving;
+
+use godot::global::Error;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use prowl_tree::scheduler::Scheduler;
 
+pub use self::saving::locate;
 use crate::crowd::crowd_3d::NpcCrowd3D;
+use crate::engine::checks::{Call, OptionalArg};
+use crate::engine::scene::scene_tree;
 use crate::engine::state;
 use crate::tree::behaviour_tree::{self, with_scheduler};
 use crate::world::budgets::Budget;
@@ -85,6 +91,53 @@ impl BehaviourServer {
             NpcCrowd3D::advance_all(delta);
         }
     }
+
+    /// The state of everything of Prowl's under the node `root`: doors, shared boards, NPCs with
+    /// their bodies, packs and crowds. With no `root`, it is the whole scene tree's. It is empty,
+    /// with an error, during a tick.
+    #[func(gd_self)]
+    fn save_state(
+        _this: Gd<Self>,
+        #[opt(default = OptionalArg::default())] root: OptionalArg,
+    ) -> PackedByteArray {
+        let root = checked_root("BehaviourServer.save_state", &root.0);
+        root.and_then(|root| saving::save(&root))
+            .unwrap_or_default()
+    }
+
+    /// Restores what [method save_state] gave, into the same scene or a fresh or patched one. For the
+    /// whole scene tree, give `bytes` alone. Damaged bytes change nothing, and give `ERR_INVALID_DATA`.
+    /// One warning names whatever is no longer there.
+    #[func(gd_self)]
+    fn load_state(
+        _this: Gd<Self>,
+        root: Variant,
+        #[opt(default = OptionalArg::default())] bytes: OptionalArg,
+    ) -> Error {
+        const METHOD: &str = "BehaviourServer.load_state";
+        let (root, bytes) = match bytes.0.is_nil() {
+            true => (Variant::nil(), root),
+            false => (root, bytes.0),
+        };
+        let bytes = bytes.try_to::<PackedByteArray>().ok();
+        let root = Call::anywhere(METHOD)
+            .require(bytes.is_some(), "`bytes` to be a PackedByteArray")
+            .and_then(|()| checked_root(METHOD, &root));
+        (root.zip(bytes)).map_or(Error::ERR_INVALID_PARAMETER, |(root, bytes)| {
+            saving::load(&root, &bytes)
+        })
+    }
+}
+
+fn checked_root(method: &'static str, root: &Variant) -> Option<Gd<Node>> {
+    let call = Call::of_class(method)?;
+    call.require(
+        !with_scheduler(Scheduler::is_stepping),
+        "to be called between ticks. Use call_deferred",
+    )?;
+    let whole = || scene_tree().and_then(|tree| tree.get_root()).to_variant();
+    let is_whole = root.get_type() == VariantType::NIL;
+    call.present_node("root", &if is_whole { whole() } else { root.clone() })
 }
 
 fn checked_limit(property: &str, limit: i64) -> Option<usize> {

@@ -1,0 +1,169 @@
+//! Saving an NPC: its body, and every part of it that has a state.
+
+use glam::{Affine2, Affine3A, Vec3, Vec3A};
+use godot::classes::{CharacterBody2D, CharacterBody3D, ClassDb};
+use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags;
+use prowl_save::DecodeError;
+use prowl_world::identity::PARTS;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::convert::{affine, to_core, to_godot};
+use crate::engine::identity::{self, Identity, hash_of, identify};
+use crate::engine::saving::{SavedNode, require};
+use crate::engine::scene::{Among, component, descendants, is, is_present};
+use crate::tree::behaviour_tree::BehaviourTree;
+use crate::tree::properties;
+use crate::world::motion::{NavigationMover3D, SavedAvoidance};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SavedNpc {
+    /// In world space.
+    pose: Option<Affine3A>,
+    /// The same for a 2D body.
+    pose_2d: Option<Affine2>,
+    /// A 2D body's is `(x, 0, y)`.
+    velocity: Vec3,
+    /// The doors that it has lately failed to get through.
+    avoided: Vec<SavedAvoidance>,
+    parts: Vec<SavedNode>,
+}
+
+impl SavedNpc {
+    /// `None` if a part refuses, as a tree does during its own tick.
+    pub fn new(body: &Gd<Node>, parts: Vec<Gd<Node>>) -> Option<Self> {
+        let mut saved = Self::default();
+        // A sensor on a wall, or a hit box on a bone, is not Prowl's to place.
+        if is::<CharacterBody3D>(body) || parts.iter().any(is::<BehaviourTree>) {
+            saved.measure(body.clone());
+        }
+        let parts = identified(body, parts).into_iter().map(SavedNode::new);
+        saved.parts = parts.collect::<Option<_>>()?;
+        Some(saved)
+    }
+
+    pub fn check(&self) -> Result<(), DecodeError> {
+        require(self.pose.is_none_or(|pose| pose.is_finite()) && self.velocity.is_finite())?;
+        require(self.pose_2d.is_none_or(|pose| pose.is_finite()))?;
+        self.parts.iter().try_for_each(SavedNode::check)
+    }
+
+    pub fn is_version_1(&self) -> bool {
+        self.parts.iter().any(|part| part.identity.is_version_1())
+    }
+
+    /// Gives whether every part took its state.
+    pub fn load(&self, body: &Gd<Node>, parts: Vec<Gd<Node>>) -> bool {
+        let live = identified(body, parts);
+        let saved = self.parts.iter().map(|part| &part.identity);
+        let pairs = identity::pair(body, saved, &live, PARTS);
+        self.place(body.clone());
+        let mut is_whole = true;
+        for (part, index) in self.parts.iter().zip(pairs) {
+            match index {
+                Some(index) => is_whole &= part.load_into(&live[index].0),
+                None => identity::report_node(body, &part.identity, ""),
+            }
+        }
+        is_whole
+    }
+
+    fn measure(&mut self, body: Gd<Node>) {
+        if let Ok(body) = body.clone().try_cast::<Node3D>() {
+            let mut pose = affine(body.get_global_transform());
+            // In mid-leap it is saved where it will land, or it would load over the gap.
+            let onward = mover_of(&body).and_then(|mover| mover.bind().rest_of_leap());
+            pose.translation += Vec3A::from(onward.unwrap_or_default());
+            self.pose = Some(pose);
+            self.avoided =
+                mover_of(&body).map_or_else(Vec::new, |mover| mover.bind().save_avoided());
+        } else if let Ok(body) = body.clone().try_cast::<Node2D>() {
+            let Transform2D { a, b, origin } = body.get_global_transform();
+            self.pose_2d = Some(Affine2::from_cols_array_2d(
+                &[a, b, origin].map(|v| v.to_array()),
+            ));
+        }
+        self.velocity = match_class! { body,
+            body @ CharacterBody3D => to_core(body.get_velocity()),
+            body @ CharacterBody2D => Vec3::new(body.get_velocity().x, 0.0, body.get_velocity().y),
+            _ => Vec3::ZERO,
+        };
+    }
+
+    fn place(&self, node: Gd<Node>) {
+        if let (Some(pose), Ok(mut body)) = (self.pose, node.clone().try_cast::<Node3D>()) {
+            let [x, y, z, origin] = pose.to_cols_array_2d().map(Vec3::from).map(to_godot);
+            body.set_global_transform(Transform3D::new(Basis::from_cols(x, y, z), origin));
+            body.reset_physics_interpolation();
+            if let Some(mut mover) = mover_of(&body) {
+                NavigationMover3D::teleport(mover.clone(), origin);
+                mover.bind_mut().take_as_own(self.velocity);
+                mover.bind_mut().load_avoided(&self.avoided);
+            }
+            if let Ok(mut body) = body.try_cast::<CharacterBody3D>() {
+                body.set_velocity(to_godot(self.velocity));
+            }
+        } else if let (Some(pose), Ok(mut body)) = (self.pose_2d, node.try_cast::<Node2D>()) {
+            let [a, b, origin] = pose.to_cols_array_2d().map(Vector2::from_array);
+            body.set_global_transform(Transform2D::from_cols(a, b, origin));
+            body.reset_physics_interpolation();
+            if let Ok(mut body) = body.try_cast::<CharacterBody2D>() {
+                body.set_velocity(Vector2::new(self.velocity.x, self.velocity.z));
+            }
+        }
+    }
+}
+
+/// Whether `node` is of one of Prowl's classes that have a `load_state`.
+pub fn has_state(node: &Gd<Node>) -> bool {
+    ClassDb::singleton().class_has_method(&StringName::from(&node.get_class()), "load_state")
+}
+
+/// Every node under `body` that has a state.
+pub fn parts_under(body: &Gd<Node>) -> Vec<Gd<Node>> {
+    descendants(body).filter(has_state).collect()
+}
+
+fn mover_of(body: &Gd<Node3D>) -> Option<Gd<NavigationMover3D>> {
+    component(body, Among::Children)
+}
+
+/// Trees come last, as they act on the others' states.
+fn identified(body: &Gd<Node>, mut parts: Vec<Gd<Node>>) -> Vec<(Gd<Node>, Identity)> {
+    parts.retain(is_present);
+    parts.sort_by_key(is::<BehaviourTree>);
+    let identify = |part: Gd<Node>| {
+        let spatial = part.clone().try_cast::<Node3D>().ok();
+        let identity = Identity {
+            make: settings_of(&part),
+            place: spatial.map(|part| to_core(part.get_position())),
+            ..identify(body, &part)
+        };
+        (part, identity)
+    };
+    parts.into_iter().map(identify).collect()
+}
+
+/// A hash of what tells two parts of one class apart.
+fn settings_of(part: &Gd<Node>) -> u32 {
+    let (class, classes) = (StringName::from(&part.get_class()), ClassDb::singleton());
+    let properties = classes
+        .class_get_property_list_ex(&class)
+        .no_inheritance(true)
+        .done();
+    let names = properties::names(&properties, PropertyUsageFlags::STORAGE);
+    let values = names
+        .iter()
+        .filter(|name| *name != "active")
+        .filter_map(|name| {
+            let value = part.get(name);
+            match value.get_type() {
+                VariantType::OBJECT => {
+                    Some(value.try_to::<Gd<Resource>>().ok()?.get_path().to_variant())
+                }
+                _ => Some(value),
+            }
+        });
+    hash_of(values)
+}

@@ -1,0 +1,274 @@
+//! Saving everything of Prowl's in a scene, and loading it in the right order.
+
+use foldhash::HashMap;
+use glam::Vec3;
+use godot::global::Error;
+use godot::prelude::*;
+use prowl_save::{DecodeError, Tag};
+use prowl_world::identity::{NPCS, Rule, SHARED};
+use serde::{Deserialize, Serialize};
+
+use crate::crowd::crowd_3d::NpcCrowd3D;
+use crate::crowd::pack_3d::{NpcPack3D, SavedPack};
+use crate::engine::convert::{to_core, to_godot};
+use crate::engine::identity::{self, Identity, Session, identify};
+use crate::engine::saving::{self, SavedNode, State, outcome, require};
+use crate::engine::scene::{
+    Among, ancestors, component, descendants, descendants_of, global_position, id_of, is,
+    is_present,
+};
+use crate::nodes::npc::{SavedNpc, has_state};
+use crate::nodes::stalker::{Orders, Stalker3D};
+use crate::tree::agents::{agent_of, character_of};
+use crate::tree::behaviour_tree::BehaviourTree;
+use crate::tree::blackboard::Blackboard;
+use crate::world::rooms::{Door, Room3D, RoomGraph, SavedDoors, graph_node_of};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct SavedScene {
+    graphs: Vec<SavedNode>,
+    /// The doors that none of those graphs serves.
+    doors: SavedDoors,
+    /// Those that are no NPC's.
+    boards: Vec<SavedNode>,
+    packs: Vec<(Identity, SavedPack)>,
+    npcs: Vec<Npc>,
+    crowds: Vec<SavedNode>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Npc {
+    identity: Identity,
+    npc: SavedNpc,
+    /// A stalker's.
+    orders: Option<Orders>,
+}
+
+impl State for SavedScene {
+    const TAG: &'static Tag = b"PSCN";
+
+    fn check(&self) -> Result<(), DecodeError> {
+        let mut nodes = self.graphs.iter().chain(&self.boards).chain(&self.crowds);
+        nodes.try_for_each(SavedNode::check)?;
+        self.doors.check()?;
+        require(self.packs.iter().all(|(_, pack)| pack.is_valid()))?;
+        (self.npcs.iter()).try_for_each(|one| {
+            one.orders.iter().try_for_each(Orders::check)?;
+            one.npc.check()
+        })
+    }
+}
+
+/// `None` if an NPC refuses, which it says itself.
+pub(super) fn save(root: &Gd<Node>) -> Option<PackedByteArray> {
+    let _session = Session::open(root);
+    let states = |nodes: Vec<_>| nodes.into_iter().filter_map(SavedNode::new).collect();
+    // Packs come first, as they give their new members parts.
+    let packs = all::<NpcPack3D>(root)
+        .into_iter()
+        .filter(|(pack, _)| is_present(pack));
+    let packs = packs.map(|(pack, identity)| (identity, SavedPack::new(&pack.cast())));
+    let mut saved = SavedScene {
+        packs: packs.collect(),
+        ..SavedScene::default()
+    };
+    is_present(root).then_some(())?;
+    saved.graphs = states(all::<RoomGraph>(root));
+    saved.doors = SavedDoors::new(root, loose_doors(root));
+    let (npcs, crowds) = (npcs_under(root), all::<NpcCrowd3D>(root));
+    saved.boards = states(shared_boards(root));
+    for ((body, identity), parts) in npcs.into_iter().filter(|((body, _), _)| is_present(body)) {
+        let stalker = body.clone().try_cast::<Stalker3D>().ok();
+        saved.npcs.push(Npc {
+            identity,
+            orders: stalker.as_ref().map(Orders::new),
+            npc: SavedNpc::new(&body, parts)?,
+        });
+    }
+    saved.crowds = states(crowds);
+    Some(saved.to_bytes())
+}
+
+pub(super) fn load(root: &Gd<Node>, bytes: &PackedByteArray) -> Error {
+    saving::load(root, bytes, |saved: SavedScene| {
+        saved.load(root).map_or(Error::ERR_UNAVAILABLE, outcome)
+    })
+}
+
+impl SavedScene {
+    /// Gives whether every node took its state, or `None` if a handler has freed `root`.
+    fn load(mut self, root: &Gd<Node>) -> Option<bool> {
+        // All are paired before any state is loaded, so that references find the right ones.
+        let packs = paired(
+            root,
+            &self.packs,
+            |pack| &pack.0,
+            &all::<NpcPack3D>(root),
+            SHARED,
+        );
+        for ((_, saved), pack) in packs.into_iter().filter(|(_, pack)| is_present(pack)) {
+            saved.load(&pack.cast());
+        }
+        is_present(root).then_some(())?;
+        let nodes = |saved, live: Vec<_>| {
+            paired(root, saved, |one: &SavedNode| &one.identity, &live, SHARED)
+        };
+        let graphs = nodes(&self.graphs, all::<RoomGraph>(root));
+        let boards = nodes(&self.boards, shared_boards(root));
+        let crowds = nodes(&self.crowds, all::<NpcCrowd3D>(root));
+        let (bodies, parts): (Vec<_>, Vec<_>) = npcs_under(root).into_iter().unzip();
+        let mut parts: HashMap<_, _> = bodies
+            .iter()
+            .map(|(body, _)| id_of(body))
+            .zip(parts)
+            .collect();
+        let npcs = paired(root, &self.npcs, |npc| &npc.identity, &bodies, NPCS);
+        for mut tree in descendants_of::<BehaviourTree>(root) {
+            tree.bind_mut().note_home();
+        }
+
+        let load_all = |nodes: &[(&SavedNode, Gd<Node>)]| {
+            let refusals = nodes.iter().filter(|(saved, node)| !saved.load_into(node));
+            refusals.count() == 0
+        };
+        self.doors.load(root, loose_doors(root));
+        let mut is_whole = load_all(&graphs) & load_all(&boards);
+        for (saved, body) in npcs.into_iter().filter(|(_, body)| is_present(body)) {
+            let parts = parts.remove(&id_of(&body)).unwrap_or_default();
+            is_whole &= match (&saved.orders, body.clone().try_cast()) {
+                (Some(orders), Ok(stalker)) => orders.load(&stalker, &saved.npc),
+                _ => saved.npc.load(&body, parts),
+            };
+        }
+        // Senses, and the handlers of their signals, have written to shared boards meanwhile.
+        Some(is_whole & load_all(&boards) & load_all(&crowds))
+    }
+}
+
+/// Each of `saved` with its node. Those that have none are reported.
+fn paired<'a, T>(
+    root: &Gd<Node>,
+    saved: &'a [T],
+    identity_of: fn(&T) -> &Identity,
+    live: &[(Gd<Node>, Identity)],
+    rules: &[Rule],
+) -> Vec<(&'a T, Gd<Node>)> {
+    // A pack has seen to its members already.
+    let (mut found, mut rest) = (Vec::new(), Vec::new());
+    let mut live: Vec<_> = live.to_vec();
+    for one in saved {
+        match identity::known_successor(identity_of(one)) {
+            Some(node) => found.push((one, node)),
+            None => rest.push(one),
+        }
+    }
+    let taken: foldhash::HashSet<_> = found
+        .iter()
+        .filter_map(|(_, node)| node.as_ref().map(id_of))
+        .collect();
+    live.retain(|(node, _)| !taken.contains(&id_of(node)));
+    let pairs = identity::pair(root, rest.iter().map(|one| identity_of(one)), &live, rules);
+    let nodes = pairs.into_iter().map(|index| Some(live[index?].0.clone()));
+    found.extend(rest.into_iter().zip(nodes));
+    let reported = found.into_iter().filter_map(|(one, node)| {
+        if node.is_none() {
+            identity::report_node(root, identity_of(one), "");
+        }
+        Some((one, node?))
+    });
+    reported.collect()
+}
+
+fn subtree(root: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    let is_staying = |node: &Gd<Node>| {
+        !(node.is_queued_for_deletion() || ancestors(node).any(|one| one.is_queued_for_deletion()))
+    };
+    let nodes = std::iter::once(root.clone()).chain(descendants(root));
+    nodes
+        .filter(|node| has_state(node) || is::<NpcPack3D>(node))
+        .filter(is_staying)
+}
+
+fn all<T: Inherits<Node>>(root: &Gd<Node>) -> Vec<(Gd<Node>, Identity)> {
+    let nodes = subtree(root).filter(|node| is::<T>(node) && stalker_above(node).is_none());
+    nodes
+        .map(|node| (node.clone(), identify(root, &node)))
+        .collect()
+}
+
+fn shared_boards(root: &Gd<Node>) -> Vec<(Gd<Node>, Identity)> {
+    let mut boards = all::<Blackboard>(root);
+    boards.retain(|(board, _)| owner_of(board).is_none());
+    boards
+}
+
+fn loose_doors(root: &Gd<Node>) -> impl Iterator<Item = Gd<Door>> {
+    descendants_of::<Door>(root).filter(|door| {
+        let graph = graph_node_of(&door.clone().upcast()).map(Gd::upcast::<Node>);
+        !graph.is_some_and(|graph| *root == graph || root.is_ancestor_of(&graph))
+    })
+}
+
+/// Each body, with its parts.
+fn npcs_under(root: &Gd<Node>) -> Vec<((Gd<Node>, Identity), Vec<Gd<Node>>)> {
+    let (mut npcs, mut indices) = (Vec::new(), HashMap::default());
+    for part in subtree(root) {
+        let Some(body) = owner_of(&part).filter(is_present) else {
+            continue;
+        };
+        let index = *indices.entry(id_of(&body)).or_insert_with(|| {
+            // A body may change its class and stay the same NPC.
+            let identity = Identity {
+                class: String::new(),
+                ..identify(root, &body)
+            };
+            npcs.push(((body.clone(), identity), Vec::new()));
+            npcs.len() - 1
+        });
+        npcs[index].1.extend((part != body).then_some(part));
+    }
+    npcs
+}
+
+/// The NPC whose state holds that of `node`.
+fn owner_of(node: &Gd<Node>) -> Option<Gd<Node>> {
+    stalker_above(node).or_else(|| {
+        match_class! { node.clone(),
+            stalker @ Stalker3D => Some(stalker.upcast()),
+            tree @ BehaviourTree => tree.bind().get_agent(),
+            _ @ Blackboard => character_of(node).filter(|body| !has_npcs_below(body)),
+            _ @ RoomGraph => None,
+            _ @ NpcCrowd3D => None,
+            _ @ NpcPack3D => None,
+            _ => agent_of(node),
+        }
+    })
+}
+
+/// A level may have a tree of its own, and the boards under it are still its NPCs' to share.
+fn has_npcs_below(body: &Gd<Node>) -> bool {
+    descendants_of::<BehaviourTree>(body).any(|tree| tree.bind().get_agent().as_ref() != Some(body))
+}
+
+fn stalker_above(node: &Gd<Node>) -> Option<Gd<Node>> {
+    ancestors(node).find(is::<Stalker3D>)
+}
+
+/// See [`identity::Locator`]. Places are measured from the parent of the level's `RoomGraph`, so
+/// that a level may be moved as a whole.
+pub fn locate(node: &Gd<Node>) -> (Option<Vec3>, bool) {
+    let position = || global_position(node.clone());
+    let (place, is_fixed) = match_class! { node.clone(),
+        room @ Room3D => (room.bind().middle().or_else(position), true),
+        _ @ Door => (position(), true),
+        _ => {
+            let tree = component::<BehaviourTree>(node, Among::Children);
+            let tree = tree.filter(|tree| tree.bind().get_agent().as_ref() == Some(node));
+            (tree.map_or_else(position, |tree| tree.bind().home()), false)
+        }
+    };
+    let level = graph_node_of(node).and_then(|graph| graph.get_parent_node_3d());
+    let in_level = |place| level.map_or(place, |level| to_core(level.to_local(to_godot(place))));
+    (place.map(in_level), is_fixed)
+}

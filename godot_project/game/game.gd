@@ -108,6 +108,8 @@ func restore(state: Dictionary) -> Error:
 
 ## Version 1 held a state for each of Prowl's nodes.
 func _restore_version_1(parts: Dictionary) -> Error:
+	if not parts.has_all([^"HarrowHouse/RoomGraph", ^"MrX"]):
+		return ERR_INVALID_DATA
 	var errors: Array[Error] = [rooms.load_state(parts[^"HarrowHouse/RoomGraph"])]
 	errors.append(mr_x.load_state(parts[^"MrX"]))
 	for ghoul: Ghoul in $Ghouls.get_children():

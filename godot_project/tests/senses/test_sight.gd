@@ -128,6 +128,7 @@ func test_calls_with_nothing_and_outside_the_scene_are_harmless():
 	assert_eq(loose.get_awareness(player), 0.0)
 	assert_eq(loose.get_target_point(), Vector3.ZERO)
 	await until(sees, 1)
+	expect_warning("could not find")
 	assert_eq(loose.load_state(sight.save_state()), OK)
 	loose.free()
 

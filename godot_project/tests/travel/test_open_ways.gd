@@ -90,6 +90,45 @@ func test_stairs_and_a_landing_too_narrow_for_the_bake_are_travelled():
 			tree.get_parent().free()
 
 
+## Two flights of that width that turn back at a half-landing, from a hall to the landing over it.
+## Each of those has a door at x = 4 to a room.
+func build_dog_leg(width: float, tread: float, steps: int):
+	var end := 8 + steps * tread
+	var rise := UPSTAIRS / 2 / steps
+	plan.grid(0, 0, [])
+	for step in steps:
+		var along := (step + 0.5) * tread
+		for flight in [[8 + along, -1, 0], [end - along, 1, UPSTAIRS / 2]]:
+			var top: float = flight[2] + (step + 1) * rise
+			var middle := Vector3(flight[0], top / 2, flight[1] * (width / 2 + 0.1))
+			plan.block(middle, Vector3(tread, top, width))
+	plan.block(Vector3(end + 0.8, 0.75, 0), Vector3(1.6, 1.5, 2 * width + 0.2))
+	for z in [-width - 0.2, 0, width + 0.2]:
+		plan.block(Vector3((8 + end) / 2, 3, z), Vector3(end - 8, 6, 0.2))
+	for level in [0, UPSTAIRS]:
+		plan.ground(Vector3(4, level, 0), Vector2(8, 8))
+		plan.wall(Vector3(4, level, 0), Vector3.RIGHT, 0.9)
+		plan.door(Vector3(4, level, 0), Vector3.LEFT).width = 0.9
+		mark(4, 8, level, 2.8)
+		mark(0, 4, level, 2.8)
+	plan.bake()
+	await settled()
+
+
+func test_dog_leg_stairs_join_two_storeys_of_rooms():
+	for shape in [[1.2, 0.3, 8], [1.0, 0.25, 8], [1.1, 0.28, 9], [0.9, 0.2, 8]]:
+		plan.free()
+		before_each()
+		await build_dog_leg(shape[0], shape[1], shape[2])
+		assert_eq(plan.graph.get_warnings(), PackedStringArray(), str(shape))
+		assert_true(plan.rooms[2] in plan.rooms[0].get_neighbours(), str(shape))
+		var ends := [Vector3(2, 0, 2), Vector3(2, UPSTAIRS, 2)]
+		for from in 2:
+			var tree := send(ends[from], ends[1 - from])
+			assert_eq(await result_of(tree, 30), true, str(shape))
+			tree.get_parent().free()
+
+
 func test_rooms_and_doors_follow_a_level_that_moves():
 	await build_house(MARKINGS["unmarked stairs"])
 	var on_stairs := Vector3(5, 0.5, 0)

@@ -13,6 +13,8 @@ use super::survey::Zones;
 
 /// Metres from a trail or the navmesh within which a point is on it.
 const NEAR: f32 = 1.2;
+/// Metres from a door's entry point to the floor that is found for it.
+const UNDERFOOT: f32 = 0.35;
 /// Metres by which a path may cut the bends of a trail.
 const TOLERANCE: f32 = 0.05;
 
@@ -22,6 +24,8 @@ pub(super) struct Trails {
     pub neighbours: Vec<SmallVec<[usize; 2]>>,
     /// Each point at which a trail meets the navmesh, and the zone there.
     pub heads: Vec<(usize, usize)>,
+    /// The entry points that are off the navmesh, yet have floor and are cut off from nothing in their room.
+    pub footholds: Vec<Vec3>,
     /// The navmesh, if there are any trails.
     pub zones: Option<Arc<Zones>>,
 }
@@ -118,10 +122,12 @@ impl RoomGraph {
         self.trails.zones.is_some()
     }
 
-    /// Whether `point` is by a trail, and nearer to that than to the navmesh.
-    pub fn is_on_trail(&self, point: Vec3) -> bool {
+    /// Whether the survey found floor at `point` that the navmesh lacks: by a trail, or at a door
+    /// that needs none, such as a cupboard's.
+    pub fn is_on_found_floor(&self, point: Vec3) -> bool {
         let point = self.placement().inverse().transform_point3(point);
         matches!(self.trails.locate(point), Some(Whereabouts::Trail(_)))
+            || (self.trails.footholds.iter()).any(|foothold| foothold.distance(point) < UNDERFOOT)
     }
 
     /// A path by way of trails, if it takes any to get from one point to the other without a door.

@@ -187,7 +187,7 @@ fn is_ready(map: Rid) -> bool {
 
 fn is_on_ground(graph: &RoomGraph, map: Rid, point: Vec3) -> bool {
     let nearest = NavigationServer3D::singleton().map_get_closest_point(map, to_godot(point));
-    is_beside(to_core(nearest), point, 0.3) || graph.is_on_trail(point)
+    is_beside(to_core(nearest), point, 0.3) || graph.is_on_found_floor(point)
 }
 
 fn can_walk(graph: &RoomGraph, map: Rid, from: Vec3, to: Vec3) -> bool {

@@ -40,10 +40,11 @@ impl<'a> Claims<'a> {
         graph: &'a RoomGraph,
         cells: &'a [Cell],
         steps: &[Step],
+        by_trails: &[Step],
         by_doors: &[bool],
     ) -> Vec<Option<Place>> {
         let mut neighbours = vec![SmallVec::new(); cells.len()];
-        for &Step { cells: [a, b], .. } in steps {
+        for &Step { cells: [a, b], .. } in steps.iter().chain(by_trails) {
             neighbours[a].push(b);
             neighbours[b].push(a);
         }
@@ -54,7 +55,7 @@ impl<'a> Claims<'a> {
             owners: vec![None; cells.len()],
         };
         claims.keep_marked();
-        claims.find_outside(by_doors);
+        claims.find_outside(by_trails, by_doors);
         // A safe room gets only what no other room opens on.
         claims.grow(|place| !graph.is_safe(place));
         claims.grow(|_| true);
@@ -124,7 +125,7 @@ impl<'a> Claims<'a> {
     }
 
     /// Leaves in doubt only what rooms open on, and that looks like a part of the building.
-    fn find_outside(&mut self, by_doors: &[bool]) {
+    fn find_outside(&mut self, by_trails: &[Step], by_doors: &[bool]) {
         let is_open = |claims: &Self, piece: &Piece| {
             let mut around = (piece.cells.iter()).flat_map(|&cell| &claims.neighbours[cell]);
             around.any(|&cell| claims.owners[cell].is_some())
@@ -134,11 +135,25 @@ impl<'a> Claims<'a> {
         let largest = pieces.iter().map(|piece| piece.area).fold(0.0, f32::max);
         for piece in pieces {
             let housed = self.area_of(&piece.cells, |cell| self.graph.is_on_plan(cell.centre()));
-            let is_passage = piece.area < SMALL && (piece.area < largest || piece.extent.y > CLIMB);
+            let is_passage = piece.area < SMALL
+                && (piece.area < largest
+                    || piece.extent.y > CLIMB
+                    || self.is_landing(&piece, by_trails, by_doors));
             if !is_open(self, &piece) || housed < piece.area / 2.0 && !is_passage {
                 self.give(&piece, None);
             }
         }
+    }
+
+    /// Whether `piece` is what the bake has kept of a stair or a passage: a trail climbs to it, or
+    /// only passes over it, as it has no door.
+    fn is_landing(&self, piece: &Piece, by_trails: &[Step], by_doors: &[bool]) -> bool {
+        let has_door = piece.cells.iter().any(|&cell| by_doors[cell]);
+        by_trails.iter().any(|step| {
+            let [from, to] = step.cells.map(|cell| self.cells[cell].centre().y);
+            (!has_door || (to - from).abs() > CLIMB)
+                && step.cells.iter().any(|cell| piece.cells.contains(cell))
+        })
     }
 
     /// Spreads the places that `may_grow` over the cells in doubt, nearest first.

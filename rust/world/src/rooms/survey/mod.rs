@@ -98,7 +98,7 @@ impl Survey {
         steps.extend(links.iter().filter_map(|link| step_by(link, mesh, &cells)));
         let zones = Arc::new(Zones::new(mesh.clone(), cells, &steps));
         let cells = &zones.cells;
-        let mut owners = Claims::settle(marked, &cells.all, &steps, &by_doors);
+        let mut owners = Claims::settle(marked, &cells.all, &steps, &[], &by_doors);
         let mut trails = Scout::explore(
             marked,
             &zones,
@@ -106,10 +106,9 @@ impl Survey {
             &owners,
             terrain,
         );
-        let on_mesh = steps.len();
         if trails.neighbours.iter().any(|around| !around.is_empty()) {
-            steps.extend(treading::steps_by(&trails, &zones));
-            owners = Claims::settle(marked, &cells.all, &steps, &by_doors);
+            let by_trails = treading::steps_by(&trails, &zones);
+            owners = Claims::settle(marked, &cells.all, &steps, &by_trails, &by_doors);
             trails.zones = Some(zones.clone());
         }
         let (trodden, trail_ways) = treading::tread(&trails, &zones, marked, &owners);
@@ -121,7 +120,7 @@ impl Survey {
             let is_known = owner == marking.place && (owner.is_none() || is_floor);
             (!is_known).then(|| (owner, cell.corners.map(|corner| corner + sink)))
         });
-        let mut ways = ways_between(cells, &steps[..on_mesh], &owners, mesh);
+        let mut ways = ways_between(cells, &steps, &owners, mesh);
         for way in &mut ways {
             way.doorway.centre += sink;
             way.entries = way.entries.map(|entry| entry + sink);

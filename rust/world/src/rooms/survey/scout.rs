@@ -24,6 +24,8 @@ const OFF_MESH_COST: u32 = 4;
 const MOST_POINTS: [usize; 2] = [150_000, 400_000];
 /// Points to each side of a trail among which it takes the middle.
 const BERTH: u8 = 3;
+/// Metres from the middle of a foot to its toe. It lies askew, so as to span a crack along either axis.
+const TOE: Vec3 = Vec3::new(0.04, 0.0, 0.03);
 
 /// The level's solid geometry.
 pub trait Terrain {
@@ -38,6 +40,8 @@ struct Terminal {
     position: Vec3,
     /// Its zone, or if it is off the navmesh, a number of its own.
     ground: usize,
+    /// The same, as it would be with no links.
+    piece: usize,
 }
 
 /// A point of a way that is being searched for.
@@ -65,6 +69,8 @@ pub(super) struct Scout<'a> {
     /// The ground that is joined without a door, and that which is joined at all.
     walked: Sets,
     travelled: Sets,
+    /// The pieces that doors join.
+    unlinked: Sets,
     trails: Trails,
     /// The ground that each point of a trail is joined to.
     trail_grounds: Vec<usize>,
@@ -87,7 +93,8 @@ impl<'a> Scout<'a> {
             terrain,
             terminals: Vec::new(),
             walked: grounds.clone(),
-            travelled: grounds,
+            travelled: grounds.clone(),
+            unlinked: grounds,
             trails: Trails::default(),
             trail_grounds: Vec::new(),
             points_left: MOST_POINTS[1],
@@ -95,6 +102,7 @@ impl<'a> Scout<'a> {
         scout.note_doors(doorsteps);
         scout.note_floors(owners);
         scout.join_all();
+        scout.note_footholds();
         scout.trails
     }
 
@@ -102,12 +110,13 @@ impl<'a> Scout<'a> {
         for (door, doorsteps) in self.graph.doors().iter().zip(doorsteps) {
             let first = self.terminals.len();
             for (place, entry) in [door.front, door.back].into_iter().zip(doorsteps.entries) {
-                let (position, ground) = if let Some(spot) = self.zones.spot_over(entry) {
-                    (spot.position, self.zones.at(spot))
-                } else if let Some(position) = self.terrain.stand(entry, STEP) {
+                let (position, ground, piece) = if let Some(spot) = self.zones.spot_over(entry) {
+                    let piece = self.zones.pieces[self.zones.cell_at(spot)];
+                    (spot.position, self.zones.at(spot), piece)
+                } else if let Some(position) = self.stand(entry, STEP) {
                     let ground = self.zones.of_cells.len() + self.terminals.len();
                     self.add_point(position, ground);
-                    (position, ground)
+                    (position, ground, ground)
                 } else {
                     continue;
                 };
@@ -115,73 +124,93 @@ impl<'a> Scout<'a> {
                     place,
                     position,
                     ground,
+                    piece,
                 });
             }
             if let [front, back] = self.terminals[first..] {
                 self.travelled.merge(front.ground, back.ground);
+                self.unlinked.merge(front.piece, back.piece);
             }
         }
     }
 
     /// Each room's floor is the zone that has most of it.
     fn note_floors(&mut self, owners: &[Option<Place>]) {
-        let mut shares: HashMap<Place, Vec<(usize, f32, Vec3)>> = HashMap::default();
+        let mut shares: HashMap<Place, Vec<(usize, f32, usize)>> = HashMap::default();
         let cells = self.zones.cells.all.iter().zip(&self.zones.of_cells);
-        for ((cell, &zone), owner) in cells.zip(owners) {
+        for (index, ((cell, &zone), owner)) in cells.zip(owners).enumerate() {
             let Some(place) = owner.filter(|_| cell.marking.is_on_floor()) else {
                 continue;
             };
             let shares = shares.entry(place).or_default();
             match shares.iter_mut().find(|share| share.0 == zone) {
                 Some(share) => share.1 += cell.area(),
-                None => shares.push((zone, cell.area(), cell.centre())),
+                None => shares.push((zone, cell.area(), index)),
             }
         }
         for place in self.graph.rooms().iter().map(|room| Some(room.id)) {
             let shares = shares.get(&place).into_iter().flatten();
-            if let Some(&(ground, _, position)) = shares.max_by(|a, b| a.1.total_cmp(&b.1)) {
+            if let Some(&(ground, _, cell)) = shares.max_by(|a, b| a.1.total_cmp(&b.1)) {
                 self.terminals.push(Terminal {
                     place,
-                    position,
+                    position: self.zones.cells.all[cell].centre(),
                     ground,
+                    piece: self.zones.pieces[cell],
                 });
             }
         }
     }
 
-    /// Joins up each room, and then each part of the building to the largest.
+    /// Joins up each room, then each part of the building to the largest, and then the parts that
+    /// only links join, lest a ladder outside be taken for the only way upstairs.
     fn join_all(&mut self) {
         let (mut terminals, mut tried) = (self.terminals.clone(), HashSet::default());
         terminals.sort_by_key(|terminal| terminal.place);
+        let mut linked = self.travelled.clone();
         for room in terminals.chunk_by(|a, b| a.place == b.place) {
             for own in room.iter().filter(|terminal| terminal.place.is_some()) {
                 while room.iter().any(|other| self.is_apart(own, other))
                     && !tried.contains(&self.walked.of(own.ground))
                 {
-                    if !self.join(own, |scout| &mut scout.walked) {
+                    if !self.join(own, |_, _| true) {
                         tried.insert(self.walked.of(own.ground));
                     }
                 }
             }
         }
-        let parts: Vec<usize> = terminals
-            .iter()
-            .map(|at| self.travelled.of(at.ground))
-            .collect();
-        let mut sizes: HashMap<usize, usize> = HashMap::default();
-        parts
-            .iter()
-            .for_each(|&part| *sizes.entry(part).or_default() += 1);
-        let Some(&largest) = parts.iter().max_by_key(|part| sizes[part]) else {
-            return;
-        };
+        let largest = commonest(terminals.iter().map(|at| self.travelled.of(at.ground)));
         for own in &terminals {
             while self.travelled.of(own.ground) != self.travelled.of(largest)
                 && !tried.contains(&self.walked.of(own.ground))
             {
-                if !self.join(own, |scout| &mut scout.travelled) {
+                if !self.join(own, |scout, other| {
+                    scout.travelled.of(other.ground) != scout.travelled.of(own.ground)
+                }) {
                     tried.insert(self.walked.of(own.ground));
                 }
+            }
+        }
+        let largest = commonest(terminals.iter().map(|at| self.unlinked.of(at.piece)));
+        for own in terminals.iter().filter(|terminal| terminal.place.is_some()) {
+            while self.unlinked.of(own.piece) != largest
+                && !tried.contains(&self.walked.of(own.ground))
+            {
+                if !self.join(own, |scout, other| {
+                    linked.of(other.ground) == linked.of(own.ground)
+                        && scout.unlinked.of(other.piece) != scout.unlinked.of(own.piece)
+                }) {
+                    tried.insert(self.walked.of(own.ground));
+                }
+            }
+        }
+    }
+
+    fn note_footholds(&mut self) {
+        let terminals = self.terminals.clone();
+        for own in (terminals.iter()).filter(|at| at.ground >= self.zones.of_cells.len()) {
+            let mut room = terminals.iter().filter(|other| other.place == own.place);
+            if !room.any(|other| self.is_apart(own, other)) {
+                self.trails.footholds.push(own.position);
             }
         }
     }
@@ -190,14 +219,21 @@ impl<'a> Scout<'a> {
         self.walked.of(one.ground) != self.walked.of(other.ground)
     }
 
-    /// Lays trails from `own` to the nearest terminal that is in another of those `sets`.
-    fn join(&mut self, own: &Terminal, sets: fn(&mut Self) -> &mut Sets) -> bool {
+    /// Lays trails from `own` to the nearest terminal that is apart from it and `is_wanted`.
+    fn join(
+        &mut self,
+        own: &Terminal,
+        mut is_wanted: impl FnMut(&mut Self, &Terminal) -> bool,
+    ) -> bool {
         let mut wanted = HashSet::default();
         for index in 0..self.terminals.len() {
-            let ground = self.terminals[index].ground;
-            if sets(self).of(ground) != sets(self).of(own.ground) {
-                wanted.insert(self.walked.of(ground));
+            let other = self.terminals[index];
+            if self.is_apart(own, &other) && is_wanted(self, &other) {
+                wanted.insert(self.walked.of(other.ground));
             }
+        }
+        if wanted.is_empty() {
+            return false;
         }
         let Some(way) = self.search(own, &wanted) else {
             return false;
@@ -278,11 +314,21 @@ impl<'a> Scout<'a> {
         None
     }
 
+    /// The floor under a foot at `point`. The terrain is felt at a mere point, which may fall into
+    /// the seam between two steps, or meet the edge of one.
+    fn stand(&mut self, point: Vec3, reach: f32) -> Option<Vec3> {
+        self.terrain.stand(point, reach).or_else(|| {
+            let toe = self.terrain.stand(point + TOE, reach)?;
+            let heel = self.terrain.stand(point - TOE, reach)?;
+            Some(point.with_y(toe.y.max(heel.y)))
+        })
+    }
+
     fn point_near(&mut self, point: Vec3, reach: f32, before: Option<usize>) -> Option<Point> {
         let (position, surface) = if let Some(spot) = self.zones.mesh.spot_over(point, ROUGHNESS) {
             (spot.position, Surface::Zone(self.zones.at(spot)))
         } else {
-            let position = self.terrain.stand(point, reach)?;
+            let position = self.stand(point, reach)?;
             let trail = self.trails.nearest(position, 1.5 * PITCH);
             (position, trail.map_or(Surface::Floor, Surface::Trail))
         };
@@ -334,11 +380,7 @@ impl<'a> Scout<'a> {
             Vec3::Y.cross(along).normalize_or_zero() * PITCH,
         );
         let [left, right] = [side, -side].map(|side| {
-            let is_free = |&n: &u8| {
-                self.terrain
-                    .stand(point + side * f32::from(n), STEP)
-                    .is_some()
-            };
+            let is_free = |&n: &u8| self.stand(point + side * f32::from(n), STEP).is_some();
             (1..=2 * BERTH).take_while(is_free).count() as f32
         });
         point + side * (left - right) / 2.0
@@ -348,4 +390,14 @@ impl<'a> Scout<'a> {
         self.trail_grounds.push(ground);
         self.trails.add(position)
     }
+}
+
+/// The part that is named most often, and of several, the last.
+fn commonest(parts: impl Iterator<Item = usize>) -> usize {
+    let (parts, mut counts) = (Vec::from_iter(parts), HashMap::<usize, usize>::default());
+    for &part in &parts {
+        *counts.entry(part).or_default() += 1;
+    }
+    let commonest = parts.into_iter().max_by_key(|part| counts[part]);
+    commonest.unwrap_or_default()
 }

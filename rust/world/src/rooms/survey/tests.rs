@@ -155,7 +155,7 @@ fn every_marking_of_a_stairwell_gives_the_same_routes() {
 #[test]
 fn stairs_and_landings_that_the_bake_left_out_get_a_trail() {
     let mesh = mesh_of(&[strip((0.3, 3.5), 0.0), strip((12.6, 16.0), 3.0)]);
-    let mut stairs = Profile(|x| Some(((x - 4.0) * 0.75).clamp(0.0, 3.0)));
+    let mut stairs = Profile(stairs);
     let markings = [
         vec![room(0, (0.0, 12.0), 0.0, 5.6)],
         vec![
@@ -186,6 +186,103 @@ fn stairs_and_landings_that_the_bake_left_out_get_a_trail() {
                 "{path:?}"
             );
         }
+    }
+}
+
+fn stairs(x: f32) -> Option<f32> {
+    Some(((x - 4.0) * 0.75).clamp(0.0, 3.0))
+}
+
+/// A hall up to x = 4 and a landing from 8 to 12, each with a door to a room at its far end.
+fn two_storeys() -> (RoomGraph, Vec<[Vec3; 4]>) {
+    let spans = [
+        ((-4.0, 0.0), 0.0),
+        ((0.0, 4.0), 0.0),
+        ((8.0, 12.0), 3.0),
+        ((12.0, 16.0), 3.0),
+    ];
+    let rooms = (0..)
+        .zip(spans)
+        .map(|(id, (span, level))| room(id, span, level, 2.6));
+    let doors = vec![door(FRONT_DOOR, 0.0, 0.0), door(BEDROOM_DOOR, 12.0, 3.0)];
+    let ground = spans.map(|((from, to), level)| strip((from + 0.5, to - 0.5), level));
+    (RoomGraph::new(rooms.collect(), doors), ground.into())
+}
+
+fn landing_is_next_to_hall(graph: &RoomGraph) -> bool {
+    graph.neighbours(Some(RoomId(1))).contains(&Some(RoomId(2)))
+}
+
+#[test]
+fn a_trail_crosses_seams_in_the_floor_but_no_gap() {
+    let (marked, ground) = two_storeys();
+    let seams = Profile(|x| stairs(x).filter(|_| (x * 10.0 - (x * 10.0).round()).abs() > 0.2));
+    let gap = Profile(|x| stairs(x).filter(|_| !(6.0..6.3).contains(&x)));
+    for (mut terrain, is_joined) in [(seams, true), (gap, false)] {
+        let graph = marked.fitted(&Survey::of(&marked, &mesh_of(&ground), &[], &mut terrain));
+        assert_eq!(landing_is_next_to_hall(&graph), is_joined);
+    }
+}
+
+#[test]
+fn a_half_landing_that_the_bake_kept_is_indoors() {
+    let (marked, mut ground) = two_storeys();
+    ground.push(strip((5.9, 6.1), 1.5));
+    let survey = Survey::of(&marked, &mesh_of(&ground), &[], &mut Profile(stairs));
+    let graph = marked.fitted(&survey);
+    assert!(landing_is_next_to_hall(&graph));
+    assert!(graph.room_at(vec3(6.0, 1.5, 1.0)).is_some());
+}
+
+#[test]
+fn stairs_are_found_though_a_ladder_leads_up_elsewhere() {
+    let (marked, ground) = two_storeys();
+    let ladder = Link {
+        ends: [vec3(-2.0, 0.0, 1.0), BEDROOM],
+        one_way: false,
+        layers: 1,
+    };
+    let survey = Survey::of(&marked, &mesh_of(&ground), &[ladder], &mut Profile(stairs));
+    assert!(landing_is_next_to_hall(&marked.fitted(&survey)));
+}
+
+#[test]
+fn a_building_that_the_navmesh_joins_is_not_felt_over() {
+    let (marked, _) = two_storeys();
+    let mut flight = strip((4.0, 8.0), 0.0);
+    (flight[1].y, flight[2].y) = (3.0, 3.0);
+    let mesh = mesh_of(&[strip((-4.0, 4.0), 0.0), flight, strip((8.0, 16.0), 3.0)]);
+    let ladder = Link {
+        ends: [vec3(-2.0, 0.0, 1.0), BEDROOM],
+        one_way: false,
+        layers: 1,
+    };
+    let survey = Survey::of(
+        &marked,
+        &mesh,
+        &[ladder],
+        &mut Profile(|x| panic!("felt at {x}")),
+    );
+    assert!(landing_is_next_to_hall(&marked.fitted(&survey)));
+}
+
+#[test]
+fn the_floor_is_found_in_a_cupboard_that_has_no_navmesh() {
+    let rooms = vec![
+        room(0, (-4.0, 0.0), 0.0, 2.6),
+        room(1, (0.0, 4.0), 0.0, 2.6),
+    ];
+    let marked = RoomGraph::new(rooms, vec![door(FRONT_DOOR, 0.0, 0.0)]);
+    let (hall, beyond_wall) = (strip((-3.5, -0.5), 0.0), strip((2.5, 3.5), 0.0));
+    let up_to_wall = || Profile(|x| (x < 1.0).then_some(0.0));
+    for (ground, mut terrain, has_floor) in [
+        (vec![hall], up_to_wall(), true),
+        (vec![hall], Profile(|_| None), false),
+        (vec![hall, beyond_wall], up_to_wall(), false),
+    ] {
+        let graph = marked.fitted(&Survey::of(&marked, &mesh_of(&ground), &[], &mut terrain));
+        let entry = graph.doors()[0].entry_in(Some(RoomId(1)));
+        assert_eq!(graph.is_on_found_floor(entry), has_floor);
     }
 }
 

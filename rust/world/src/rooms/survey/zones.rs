@@ -38,22 +38,26 @@ pub(in crate::rooms) struct Zones {
     pub mesh: Arc<NavMesh>,
     pub(super) cells: Cells,
     pub(super) of_cells: Vec<usize>,
+    /// The zone that each cell would have if there were no links.
+    pub(super) pieces: Vec<usize>,
 }
 
 impl Zones {
     pub(super) fn new(mesh: Arc<NavMesh>, cells: Cells, steps: &[Step]) -> Self {
         let mut sets = Sets::new(cells.all.len());
-        for step in steps
-            .iter()
-            .filter(|step| step.link.is_none_or(|link| !link.one_way))
-        {
-            sets.merge(step.cells[0], step.cells[1]);
-        }
-        let of_cells = (0..cells.all.len()).map(|cell| sets.of(cell)).collect();
+        let mut join = |counts: fn(&&Step) -> bool| {
+            for step in steps.iter().filter(counts) {
+                sets.merge(step.cells[0], step.cells[1]);
+            }
+            (0..cells.all.len()).map(|cell| sets.of(cell)).collect()
+        };
+        let pieces = join(|step| step.link.is_none());
+        let of_cells = join(|step| step.link.is_some_and(|link| !link.one_way));
         Self {
             mesh,
             cells,
             of_cells,
+            pieces,
         }
     }
 

@@ -11,6 +11,8 @@ var player: Dummy
 var npc: CharacterBody3D
 var tree: BehaviourTree
 var vitals: NpcVitals
+## Whether the navmesh is baked for a slim body, and not with Godot's defaults.
+var is_bake_fine := true
 
 
 ## Starts afresh, with these boxes on the ground and the player's feet at [param place].
@@ -35,7 +37,7 @@ func stand(width: float, height: float) -> AABB:
 ## Bakes, and adds a stalker's body that faces -Z and runs a ready-made tree, or else this root.
 func let_loose(behaviour: String, place := Vector3(0, 0, 8)):
 	level.marker(Vector3(15, 0, 15)).add_to_group("search_spot")
-	level.bake(true)
+	level.bake(is_bake_fine)
 	await level.synced()
 	npc = STALKER.instantiate()
 	npc.position = place

@@ -12,6 +12,25 @@ func test_a_player_on_a_crate_is_struck():
 			assert_true(await until(is_struck, 8), "%s %s" % [hunter, size])
 
 
+func test_a_player_is_struck_where_the_bake_has_left_no_navmesh():
+	is_bake_fine = false
+	var walls: Array[AABB] = [AABB(Vector3(-3, 0, -0.8), Vector3(6, 3, 0.2))]
+	var desks := [1.0, 1.15].map(
+		func(depth): return [AABB(Vector3(-1.5, 0, 0.5), Vector3(3, 0.76, depth))]
+	)
+	var aisle := [-0.8, 0.55].map(func(x): return AABB(Vector3(x, 0, -0.6), Vector3(0.25, 3, 4)))
+	for hunter in HUNTERS.slice(0, 2):
+		for furniture in desks + [aisle]:
+			var boxes := walls.duplicate()
+			boxes.append_array(furniture)
+			build(Vector3.ZERO, boxes)
+			await let_loose(hunter)
+			assert_true(await until(is_struck, 10), "%s %s" % [hunter, furniture])
+			player.position = Vector3(0, 0, 12)
+			var is_out := func(): return npc.position.z > 9
+			assert_true(hunter != "stalker" or await until(is_out, 20), str(furniture))
+
+
 func test_a_player_on_a_steep_slope_is_struck():
 	for hunter in HUNTERS:
 		build(Vector3(0, 2.3, -2.5))

@@ -1,9 +1,10 @@
+use glam::Vec3Swizzles;
 use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order};
 
 use super::reach::{Opponents, can_strike};
 use super::{stand_still, swing};
-use crate::parts::{Blow, Body, Combat};
+use crate::parts::{Blow, Body, Combat, Ground, OnMesh};
 
 node! {
     /// Swings once at a target: turns to it, winds up, checks the range again, and recovers.
@@ -89,6 +90,9 @@ impl Attack {
         let pace = cx
             .read(&self.lunge)
             .filter(|&pace| pace > 0.0 && opponents.shares_room(cx));
+        // A way round the furniture would take it out of reach.
+        let pace =
+            pace.filter(|_| opponents.distance() > reach || is_straight_walk(cx, &opponents));
         let Some(body) = cx.part::<dyn Body>() else {
             return;
         };
@@ -101,6 +105,16 @@ impl Attack {
         }
         body.face(opponents.other.feet);
     }
+}
+
+/// Whether the navmesh, if there is one, leads straight from the attacker to its target.
+fn is_straight_walk(cx: &mut Look, Opponents { own, other, .. }: &Opponents) -> bool {
+    let ground = cx.part::<dyn Ground>().and_then(|ground| ground.footing());
+    ground.is_none_or(|OnMesh { mesh, spot }| {
+        let end = mesh.slide(spot, other.feet.xz() - spot.flat());
+        spot.flat().distance(own.feet.xz()) < own.radius
+            && end.flat().distance(other.feet.xz()) < own.radius + other.radius
+    })
 }
 
 fn tell(cx: &mut Tick, victim: NodeRef, blow: Blow) {

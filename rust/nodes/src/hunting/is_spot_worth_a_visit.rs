@@ -13,7 +13,10 @@ impl Condition for IsSpotWorthAVisit {
     fn holds(&self, cx: &mut Look) -> bool {
         match cx.part::<dyn Hunt>() {
             Some(hunt) => hunt.is_spot_worth_a_visit(),
-            None => cx.lacks::<dyn Hunt>() == Status::Success,
+            None => {
+                cx.lacks::<dyn Hunt>();
+                false
+            }
         }
     }
 }

@@ -62,7 +62,10 @@ impl Opponents {
         let (from, to) = self.line();
         match cx.part::<dyn Combat>() {
             Some(combat) => combat.is_exposed(self.target, from, to),
-            None => cx.lacks::<dyn Combat>() == Status::Success,
+            None => {
+                cx.lacks::<dyn Combat>();
+                false
+            }
         }
     }
 

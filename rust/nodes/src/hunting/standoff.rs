@@ -6,7 +6,7 @@ use prowl_world::bulk::Bulk;
 use prowl_world::motion::{Goal, Order, Progress};
 use prowl_world::senses::points_of;
 
-use super::reach::{Opponents, is_walk};
+use super::reach::{Opponents, bulk_of, is_walk};
 use crate::parts::{Body, Combat, Ground, OnMesh, Playback, Presentation};
 
 /// The animation with which it threatens. An agent that has none swings at the air.
@@ -25,6 +25,8 @@ const CLOSE: f32 = 2.0;
 /// Metres that it may go beyond the navmesh, and the least that is worth it.
 const OFF_THE_MESH: f32 = 0.9;
 const SHUFFLE: f32 = 0.15;
+/// Metres from which the ready-made trees strike, less a margin.
+const STRIKING_DISTANCE: f32 = 1.4;
 /// The share of its height at which it feels for an obstacle there.
 const KNEES: f32 = 0.2;
 
@@ -35,8 +37,11 @@ pub(crate) fn draw_near(cx: &mut Tick, opponents: &Opponents, pace: f32, swing: 
         Some(Progress::Moving) => return false,
         None | Some(Progress::Failed) => None,
         Some(progress) => match cx.part::<dyn Ground>().and_then(|ground| ground.footing()) {
-            Some(footing) => (better_place(cx, opponents, &footing).map(walk))
-                .or_else(|| last_steps(cx, opponents, &footing)),
+            Some(footing) => ((progress == Progress::Idle)
+                .then(|| within_reach(cx, opponents))
+                .flatten())
+            .or_else(|| better_place(cx, opponents, &footing).map(walk))
+            .or_else(|| last_steps(cx, opponents, &footing)),
             None => (progress == Progress::Idle).then(|| walk(opponents.other.feet)),
         },
     };
@@ -53,6 +58,21 @@ pub(crate) fn draw_near(cx: &mut Tick, opponents: &Opponents, pace: f32, swing: 
         }
     }
     order.is_none()
+}
+
+/// A walk to where a blow would get to the target, such as the side of the bed that it stands on.
+fn within_reach(cx: &mut Look, opponents: &Opponents) -> Option<Order> {
+    let (goal, within) = (
+        Goal::Node(opponents.target.0),
+        STRIKING_DISTANCE + opponents.girth(),
+    );
+    let (here, there) = (opponents.own.feet, opponents.other.feet);
+    let is_known = bulk_of(cx, opponents.target)?.feet == there;
+    let is_worth_it = is_known && here.xz().distance(there.xz()) > within + SHUFFLE;
+    (is_worth_it
+        && is_walk(cx, here, there)
+        && cx.part::<dyn Body>()?.can_reach(goal, there, within))
+    .then(|| Order::new(goal, within))
 }
 
 /// Plays a threat, or else the animation `swing`, or else nothing. Gives the time for the next one.

@@ -37,7 +37,10 @@ impl Condition for CanReach {
         };
         match cx.part::<dyn Body>() {
             Some(body) => body.can_reach(goal_of(target), position, within),
-            None => cx.lacks::<dyn Body>() == Status::Success,
+            None => {
+                cx.lacks::<dyn Body>();
+                false
+            }
         }
     }
 }

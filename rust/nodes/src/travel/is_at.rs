@@ -35,7 +35,10 @@ impl Condition for IsAt {
         };
         match cx.part::<dyn Body>() {
             Some(body) => body.is_at(goal_of(target), position, within),
-            None => cx.lacks::<dyn Body>() == Status::Success,
+            None => {
+                cx.lacks::<dyn Body>();
+                false
+            }
         }
     }
 }

@@ -59,7 +59,14 @@ impl Destination {
         }
         let beyond = self.distance(end) - self.nearest(bulk);
         let onward = (self.ground - end).with_y(0.0).normalize_or_zero() * beyond;
-        beyond <= 0.0 || beyond <= OVERHANG && level.stand(end + onward).is_some()
+        if beyond <= 0.0 || beyond > OVERHANG {
+            return beyond <= 0.0;
+        }
+        // A navmesh floats, so from its height the top of a desk would pass for the floor.
+        level.stand(end + onward).is_some_and(|feet| {
+            (level.floor(end))
+                .is_none_or(|floor| feet.y - floor.y <= level.knee_height().max(beyond))
+        })
     }
 
     /// Whether it gets there by walking `way`.

@@ -22,9 +22,19 @@ pub trait Clearance {
         None
     }
 
-    /// Whether the body may leave its path by this short step, which keeps to its navmesh and its room.
-    /// Unless it `heeds_heights`, a navmesh that is a storey or two out will do.
-    fn allows(&mut self, _from: Vec3, _to: Vec3, _heeds_heights: bool) -> bool {
+    /// Whether something as tall as the body stands between two points of the floor.
+    fn is_walled(&mut self, _from: Vec3, _to: Vec3) -> bool {
+        false
+    }
+
+    /// Whether this short step keeps the body near its navmesh. Unless it `heeds_heights`, one that is
+    /// a storey or two out will do.
+    fn keeps_to_navmesh(&mut self, _from: Vec3, _to: Vec3, _heeds_heights: bool) -> bool {
+        true
+    }
+
+    /// Whether this short step passes no door, and enters no room that is forbidden.
+    fn keeps_to_room(&mut self, _from: Vec3, _to: Vec3) -> bool {
         true
     }
 

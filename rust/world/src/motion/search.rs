@@ -29,6 +29,8 @@ const LAYER: f32 = 0.4;
 pub(super) enum Effort {
     /// Round a walker, who can otherwise be asked to make way.
     Glance = 240,
+    /// Off the navmesh, all on one frame.
+    Squeeze = 1000,
     Thorough = 1600,
     /// To the storey that a path only seems to lead to.
     Stairs = 8000,
@@ -190,7 +192,7 @@ impl Search {
         })?;
         let heeds_heights = self.effort != Effort::Stairs;
         (is_near_line(hindrances.own_way, feet, self.start.radius)
-            || level.allows(from, feet, heeds_heights))
+            || level.keeps_to_navmesh(from, feet, heeds_heights) && level.keeps_to_room(from, feet))
         .then_some(feet)
     }
 

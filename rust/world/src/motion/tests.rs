@@ -8,6 +8,7 @@ mod alone;
 mod among_others;
 mod between_storeys;
 mod over_links;
+mod squeezes;
 mod yard;
 
 fn floating(from: Vec3, to: Vec3) -> Vec<Vec3> {

@@ -163,7 +163,7 @@ impl Clearance for Feelers {
         !colliders.any(|collider| self.is_in_the_way(collider.cast_unsigned()))
     }
 
-    fn allows(&mut self, from: Vec3, to: Vec3, _: bool) -> bool {
+    fn keeps_to_navmesh(&mut self, from: Vec3, to: Vec3, _: bool) -> bool {
         self.is_near_navmesh(to) || !self.is_near_navmesh(from)
     }
 

@@ -303,26 +303,6 @@ impl Feelers {
                 || !heeds_heights && mesh.spot_over(point, TWO_STOREYS).is_some()
         })
     }
-
-    /// Whether the step stays in one room, but for the doorway that the body is in, and open ways.
-    fn keeps_to_room(&self, from: Vec3, to: Vec3) -> bool {
-        let node = self.body.clone().upcast();
-        let Some(graph) = graph_of(&node) else {
-            return true;
-        };
-        let (here, there) = (graph.room_at(from), graph.room_at(to));
-        here == there || {
-            let traveller = Traveller {
-                confined_to: self.confined_to.clone(),
-                ..traveller_with(&node, None, &graph)
-            };
-            graph.doors_of(here).any(|door| {
-                door.other_side(here) == there
-                    && (door.is_open_way() || door.doorway.contains(self.bulk.feet, 1.0))
-                    && graph.access(door, here, &traveller) == Access::Free
-            })
-        }
-    }
 }
 
 impl Clearance for Feelers {
@@ -360,9 +340,36 @@ impl Clearance for Feelers {
         others.find_map(|id| bulk_of(&lookup::<CharacterBody3D>(id)?.upcast()))
     }
 
-    fn allows(&mut self, from: Vec3, to: Vec3, heeds_heights: bool) -> bool {
+    fn is_walled(&mut self, from: Vec3, to: Vec3) -> bool {
+        let (floor, lift) = (
+            self.floor(from).unwrap_or(from),
+            Vec3::Y * self.bulk.height * 0.8,
+        );
+        self.cast(floor + lift, to + lift, false).is_some()
+    }
+
+    fn keeps_to_navmesh(&mut self, from: Vec3, to: Vec3, heeds_heights: bool) -> bool {
         let is_near = |point| self.is_near_navmesh(point, heeds_heights);
-        (is_near(to) || !is_near(from)) && self.keeps_to_room(from, to)
+        is_near(to) || !is_near(from)
+    }
+
+    fn keeps_to_room(&mut self, from: Vec3, to: Vec3) -> bool {
+        let node = self.body.clone().upcast();
+        let Some(graph) = graph_of(&node) else {
+            return true;
+        };
+        let (here, there) = (graph.room_at(from), graph.room_at(to));
+        here == there || {
+            let traveller = Traveller {
+                confined_to: self.confined_to.clone(),
+                ..traveller_with(&node, None, &graph)
+            };
+            graph.doors_of(here).any(|door| {
+                door.other_side(here) == there
+                    && (door.is_open_way() || door.doorway.contains(self.bulk.feet, 1.0))
+                    && graph.access(door, here, &traveller) == Access::Free
+            })
+        }
     }
 
     fn knee_height(&self) -> f32 {

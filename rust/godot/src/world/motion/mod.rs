@@ -13,6 +13,7 @@ mod navigator_3d;
 mod plane;
 pub(crate) mod routes;
 mod shared;
+mod squeezes;
 pub(crate) mod waypoints;
 
 pub(crate) use avoided::SavedAvoidance;

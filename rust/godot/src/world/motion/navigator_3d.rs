@@ -1,15 +1,18 @@
 //! Paths for a 3D body, from its `NavigationAgent3D` or past it.
 
+use std::sync::Arc;
+
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::{
     CharacterBody3D, NavigationAgent3D, NavigationServer3D, PhysicsPointQueryParameters3D,
 };
 use godot::prelude::*;
-use prowl_world::motion::{Destination, Goal, Way, keep_to_rooms};
+use prowl_world::motion::{Clearance, Destination, Goal, Origin, Squeeze, Way, keep_to_rooms};
+use prowl_world::navmesh::NavMesh;
 
 use super::feelers_3d::Feelers;
 use super::navigator::{self, Agent, hits_a};
-use super::traveller_of;
+use super::{squeezes, traveller_of};
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::{Among, component, is_present};
 use crate::engine::shapes::{bulk_of, space_of};
@@ -74,7 +77,7 @@ impl Navigator {
             way.points.first().is_some_and(is_underfoot) && leads_there(way, goal, feelers)
         });
         let way = own.unwrap_or_else(|| finder.find(goal, is_map_behind, feelers));
-        finder.keep_to_rooms(way, (bulk.feet, goal.ground))
+        finder.finish(way, goal, feelers)
     }
 }
 
@@ -127,8 +130,67 @@ impl Finder {
         feelers: &mut Feelers,
     ) -> bool {
         let way = self.find(goal, is_map_behind, feelers);
-        let way = self.keep_to_rooms(way, (feelers.standing().feet, goal.ground));
-        leads_there(&way, goal, feelers)
+        leads_there(&self.finish(way, goal, feelers), goal, feelers)
+    }
+
+    /// Keeps a way over the navmesh to the rooms, and goes on by feel where it falls short.
+    fn finish(&self, way: Way, goal: &Destination, feelers: &mut Feelers) -> Way {
+        let ends = (feelers.standing().feet, goal.ground);
+        let way = self.keep_to_rooms(way, ends);
+        let Some(&end) = way.points.last() else {
+            return way;
+        };
+        let arrives = leads_there(&way, goal, feelers);
+        let is_beside = end.xz().distance(goal.ground.xz()) > feelers.bulk.radius;
+        if arrives && !(is_beside && feelers.is_walled(end, goal.ground)) {
+            return way;
+        }
+        let searches = [Squeeze::out_of_nook, Squeeze::after];
+        let better = searches[..if arrives { 1 } else { 2 }]
+            .iter()
+            .find_map(|search| {
+                let mesh = self.mesh()?;
+                let squeeze = search(end, feelers.standing(), goal, &mesh, feelers)?;
+                let felt = squeezes::find(&squeeze, &self.body, &mesh, feelers)?;
+                let whole = self.join(&way, squeeze.origin, felt, goal, feelers);
+                Some(self.keep_to_rooms(whole, ends))
+                    .filter(|whole| leads_there(whole, goal, feelers))
+            });
+        better.unwrap_or(way)
+    }
+
+    /// The whole way to `goal`, with the stretch that was `felt` from `origin` in it.
+    fn join(
+        &self,
+        short: &Way,
+        origin: Origin,
+        mut felt: Vec<Vec3>,
+        goal: &Destination,
+        feelers: &mut Feelers,
+    ) -> Way {
+        let (body, exit) = (feelers.standing(), felt[felt.len() - 1]);
+        let mut whole = match origin {
+            Origin::PathEnd => short.clone(),
+            Origin::Goal if exit.distance(body.feet) > body.radius => {
+                find_way(self.map, self.layers, body.feet, exit)
+            }
+            Origin::Goal | Origin::Body => Way::default(),
+        };
+        if origin == Origin::Goal {
+            felt.reverse();
+        }
+        whole.points.extend(felt);
+        if !leads_there(&whole, goal, feelers) {
+            let onward = find_way(self.map, self.layers, exit, goal.ground);
+            whole.points.extend(onward.points);
+            whole.links.extend(onward.links);
+        }
+        whole
+    }
+
+    /// The index of its navmesh, which only a world's own map has.
+    fn mesh(&self) -> Option<Arc<NavMesh>> {
+        (self.map == world_map_of(&self.body)).then(|| navmesh_of(&self.body, self.layers))?
     }
 
     /// The map is built on a thread, some frames after the level changes or moves. Where it has no way,
@@ -146,8 +208,7 @@ impl Finder {
     }
 
     fn on_meshes(&self, from: Vec3, goal: &Destination) -> Option<Way> {
-        let mesh = (self.map == world_map_of(&self.body))
-            .then(|| navmesh_of(&self.body, self.layers))??;
+        let mesh = self.mesh()?;
         let start = mesh.nearest(from, UNDERFOOT)?;
         let end = mesh.nearest_reachable(start, goal.ground, goal.within + UNDERFOOT)?;
         // Near the goal but apart from it, there may be a link to take.

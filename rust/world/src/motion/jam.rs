@@ -49,10 +49,12 @@ impl Rejoin {
 
     /// How many waypoints a body at `feet` has left behind, if it is back on the way.
     fn skipped_at(&self, feet: Vec3) -> Option<usize> {
-        if self
-            .goal
-            .is_some_and(|goal| goal.is_reached_by(&Bulk { feet, ..self.bulk }))
-        {
+        // With room to spare, as a body on stairs stops a little above or below where it was to.
+        let is_reached = |goal: Destination| {
+            let places = [feet + Vec3::Y * 0.3, feet - Vec3::Y * 0.3];
+            (places.into_iter()).all(|feet| goal.is_reached_by(&Bulk { feet, ..self.bulk }))
+        };
+        if self.goal.is_some_and(is_reached) {
             return Some(usize::MAX);
         }
         let is_at = |place: Vec3| {
@@ -228,5 +230,18 @@ impl Jam {
         points
             .into_iter()
             .for_each(|point| *point = drift.carry(*point));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_detour_does_not_end_where_the_goal_is_only_just_on_its_storey() {
+        let goal = Destination::point(Vec3::ZERO, 2.0);
+        let rejoin = Rejoin::at(Vec::new(), true, &goal, Bulk::person(Vec3::ZERO));
+        let ends = [-1.9, 0.0, 1.5, 1.9].map(|y| rejoin.ends_at(Vec3::new(1.0, y, 0.0)));
+        assert_eq!(ends, [false, true, true, false]);
     }
 }

@@ -144,14 +144,21 @@ impl Rules<'_> {
 
     /// The last waypoint of `path` that may be kept, and where to stop after it.
     fn first_fault(&self, path: &[Vec3]) -> Option<(usize, Vec3)> {
-        let door = (path.windows(2).enumerate())
-            .find_map(|(index, leg)| Some((index, self.forbidden_door(leg)?)));
+        let door = path.windows(2).enumerate().find_map(|(index, leg)| {
+            let door = self.forbidden_door(leg)?;
+            let entry = door.entry_near(leg[0]);
+            // From the threshold, a wide turn or a new path would take the body through.
+            let depth = door.doorway.depth_of(entry).abs();
+            let is_clear = |&point: &Vec3| !door.doorway.contains(point, depth);
+            let last = path[..=index].iter().rposition(is_clear);
+            Some((last.unwrap_or(0), entry))
+        });
         let allowed = door.map_or(path, |(index, _)| &path[..=index]);
         self.trespass(allowed).or(door)
     }
 
-    /// The entry point of the first door on `leg` that may not be passed.
-    fn forbidden_door(&self, leg: &[Vec3]) -> Option<Vec3> {
+    /// The first door on `leg` that may not be passed.
+    fn forbidden_door(&self, leg: &[Vec3]) -> Option<&Door> {
         let is_forbidden = |door: &&Door| {
             let stands_in = |end: &Stop| door.doorway.contains(end.position, Doorway::REACH);
             let access = self
@@ -162,7 +169,6 @@ impl Rules<'_> {
         let distance = |door: &&Door| door.doorway.centre.distance(leg[0]);
         (doors_crossed(self.graph, leg).filter(is_forbidden))
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-            .map(|door| door.entry_near(leg[0]))
     }
 
     /// Where `path` must stop, if it enters a forbidden room by an open way.

@@ -24,6 +24,9 @@ fn a_path_stops_short_of_a_door_that_is_barred() {
         |traveller| keep_to_rooms(&graph, &traveller, ends, floating(ends.0, ends.1), floating);
     assert_eq!(mend(Traveller::ANYONE), floating(ends.0, ends.1));
     assert_eq!(mend(Traveller::default()).last(), Some(&(Vec3::X * 7.8)));
+    let by_threshold = [0.0, 7.0, 8.5, 8.95, 12.0].map(|x| Vec3::X * x).to_vec();
+    let mended = keep_to_rooms(&graph, &Traveller::default(), ends, by_threshold, floating);
+    assert_eq!(mended, [0.0, 7.0, 7.8].map(|x| Vec3::X * x));
 }
 
 #[test]

@@ -189,10 +189,8 @@ impl Combat for MemberHost<'_> {
         let Some((mesh, there)) = self.common.mesh.as_ref().zip(feet) else {
             return false;
         };
-        let (eye, reach) = (
-            self.walker.eye(&self.common.settings),
-            self.common.vision.reach(),
-        );
+        let eye = self.walker.eye(&self.common.settings);
+        let reach = self.common.vision.reach();
         let is_open = (self.common.known.target(target))
             .and_then(|(target, _)| line_from(target, eye, reach))
             .and_then(|offset| self.common.sightlines.is_open(target, offset));

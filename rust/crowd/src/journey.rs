@@ -64,14 +64,12 @@ impl Journey {
             Goal::Point(point) => (None, Some(point)),
             Goal::Node(node) => (Some(NodeRef(node)), common.known.position_of(NodeRef(node))),
         };
-        let (within, pace) = (
-            order.within.max(0.05),
-            if order.pace > 0.0 {
-                order.pace.min(1e3)
-            } else {
-                0.0
-            },
-        );
+        let within = order.within.max(0.05);
+        let pace = if order.pace > 0.0 {
+            order.pace.min(1e3)
+        } else {
+            0.0
+        };
         let is_same = self.followed == followed
             && (followed.is_some() || goal == Some(self.goal))
             && (self.within, self.pace) == (within, pace);

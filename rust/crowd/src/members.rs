@@ -104,11 +104,9 @@ impl Crowd {
         else {
             return false;
         };
-        let (walker, mind, settings) = (
-            &mut self.walkers[index],
-            &mut self.minds[index],
-            &self.common.settings,
-        );
+        let walker = &mut self.walkers[index];
+        let mind = &mut self.minds[index];
+        let settings = &self.common.settings;
         let toughness = settings.toughness();
         let mut vitals = Vitals::at_health(&toughness, mind.health);
         vitals.damage(&toughness, amount);
@@ -255,11 +253,9 @@ impl Crowd {
 
     fn kill(&mut self, index: usize) {
         self.abort(index);
-        let (walker, mind, settings) = (
-            &mut self.walkers[index],
-            &mut self.minds[index],
-            &self.common.settings,
-        );
+        let walker = &mut self.walkers[index];
+        let mind = &mut self.minds[index];
+        let settings = &self.common.settings;
         mind.journey.stop(walker);
         walker
             .animation

@@ -110,9 +110,7 @@ fn enter_cylinder(start: Vec3, along: Vec3, radius: f32, height: f32) -> Option<
         (nearest - half, nearest + half)
     };
     let (floor, top) = (-start.y / along.y, (height - start.y) / along.y);
-    let (enters, leaves) = (
-        enters.max(floor.min(top)).max(0.0),
-        leaves.min(floor.max(top)).min(1.0),
-    );
+    let enters = enters.max(floor.min(top)).max(0.0);
+    let leaves = leaves.min(floor.max(top)).min(1.0);
     (enters <= leaves && along.is_finite() && start.is_finite()).then_some(enters)
 }

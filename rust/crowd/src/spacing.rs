@@ -135,11 +135,9 @@ impl Spacing {
             let from = |coordinates: &[f32], own: f32| {
                 own - Vec4::from_slice(&coordinates[first..first + LANES])
             };
-            let (x, y, z) = (
-                from(&self.xs, position.x),
-                from(&self.ys, position.y),
-                from(&self.zs, position.z),
-            );
+            let x = from(&self.xs, position.x);
+            let y = from(&self.ys, position.y);
+            let z = from(&self.zs, position.z);
             let counts = Vec4::new(0.0, 1.0, 2.0, 3.0)
                 .cmplt(Vec4::splat((end - first) as i32 as f32))
                 & y.abs().cmplt(Vec4::splat(height));

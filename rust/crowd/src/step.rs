@@ -236,11 +236,9 @@ fn stride(
     mesh: &NavMesh,
     common: &Common,
 ) {
-    let (mut ways, mut all_overlaps, mut steps) = (
-        [Vec2::ZERO; BATCH],
-        [Overlaps::default(); BATCH],
-        [Vec2::ZERO; BATCH],
-    );
+    let mut ways = [Vec2::ZERO; BATCH];
+    let mut all_overlaps = [Overlaps::default(); BATCH];
+    let mut steps = [Vec2::ZERO; BATCH];
     for (walker, way) in walkers.iter().zip(&mut ways) {
         *way = walker.forwards();
     }

@@ -203,10 +203,8 @@ impl Walker {
 
     #[inline]
     fn turn(&mut self, facing: Vec2, ease: f32) {
-        let (side, behind) = (
-            self.heading.perp_dot(facing),
-            (-self.heading.dot(facing)).max(0.0),
-        );
+        let side = self.heading.perp_dot(facing);
+        let behind = (-self.heading.dot(facing)).max(0.0);
         self.heading = (self.heading + self.heading.perp() * (side + behind.copysign(side)) * ease)
             .normalize_or(Vec2::NEG_Y);
     }

@@ -55,10 +55,8 @@ mod tests {
 
     #[test]
     fn gaps_are_measured_between_surfaces() {
-        let (low, high) = (
-            Bulk::person(Vec3::ZERO),
-            Bulk::person(Vec3::new(2.0, 2.8, 0.0)),
-        );
+        let low = Bulk::person(Vec3::ZERO);
+        let high = Bulk::person(Vec3::new(2.0, 2.8, 0.0));
         for (a, b) in [(low, high), (high, low)] {
             assert!((a.level_gap(&b) - 1.2).abs() < 1e-5);
             assert!((a.upright_gap(&b) - 1.0).abs() < 1e-5);

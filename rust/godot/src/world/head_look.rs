@@ -88,10 +88,8 @@ impl ISkeletonModifier3D for HeadLookModifier3D {
         if point.is_none() && self.gaze.is_at_rest() {
             return;
         }
-        let (node, overrides) = (
-            self.to_gd().upcast(),
-            DoorBendModifier3D::overrides_for(&skeleton),
-        );
+        let node = self.to_gd().upcast();
+        let overrides = DoorBendModifier3D::overrides_for(&skeleton);
         let Some(rig) = self.rig.get(&skeleton, overrides, &node) else {
             return;
         };

@@ -26,11 +26,10 @@ impl Reel {
 
 impl Behaviour for Reel {
     fn enter(&self, cx: &mut Tick) {
-        let (now, stun_left) = (
-            cx.now(),
-            cx.part::<dyn Combat>()
-                .map_or(0.0, |combat| combat.stun_left()),
-        );
+        let now = cx.now();
+        let stun_left = cx
+            .part::<dyn Combat>()
+            .map_or(0.0, |combat| combat.stun_left());
         cx.set(self.started_at, now);
         cx.set(self.speed, 1.0);
         let overrun = self.play(cx).unwrap_or(0.0) / stun_left;

@@ -62,10 +62,8 @@ pub(crate) fn draw_near(cx: &mut Tick, opponents: &Opponents, pace: f32, swing: 
 
 /// A walk to where a blow would get to the target, such as the side of the bed that it stands on.
 fn within_reach(cx: &mut Look, opponents: &Opponents) -> Option<Order> {
-    let (goal, within) = (
-        Goal::Node(opponents.target.0),
-        STRIKING_DISTANCE + opponents.girth(),
-    );
+    let goal = Goal::Node(opponents.target.0);
+    let within = STRIKING_DISTANCE + opponents.girth();
     let (here, there) = (opponents.own.feet, opponents.other.feet);
     let is_known = bulk_of(cx, opponents.target)?.feet == there;
     let is_worth_it = is_known && here.xz().distance(there.xz()) > within + SHUFFLE;

@@ -61,10 +61,8 @@ impl Behaviour for Animate {
     }
 
     fn resume(&self, cx: &mut Tick, _: Option<Value>) {
-        let (speed, elapsed) = (
-            cx.get(self.chosen_speed),
-            cx.now() - cx.get(self.started_at),
-        );
+        let speed = cx.get(self.chosen_speed);
+        let elapsed = cx.now() - cx.get(self.started_at);
         super::play(cx, self.chosen, speed, elapsed, self.blend_time.as_ref());
     }
 }

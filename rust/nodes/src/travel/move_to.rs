@@ -25,10 +25,8 @@ node! {
 const BESIDE: f32 = 2.0;
 
 fn is_beside(cx: &mut Look, target: Target) -> bool {
-    let (there, here) = (
-        cx.position_of(target),
-        cx.part::<dyn Body>().map(|body| body.position()),
-    );
+    let there = cx.position_of(target);
+    let here = cx.part::<dyn Body>().map(|body| body.position());
     here.zip(there)
         .is_some_and(|(here, there)| here.distance(there) < BESIDE)
 }

@@ -116,10 +116,8 @@ impl Behaviour for Patrol {
         let status = match self.child {
             Some(child) => cx.run(child),
             None => {
-                let (within, pace) = (
-                    cx.read(&self.within).unwrap_or(0.5),
-                    cx.read(&self.pace).unwrap_or(1.0),
-                );
+                let within = cx.read(&self.within).unwrap_or(0.5);
+                let pace = cx.read(&self.pace).unwrap_or(1.0);
                 walk(
                     cx,
                     Order {

@@ -353,11 +353,9 @@ fn conditions_read_the_building() {
         agent.set("goal", goal).set("door", DOOR);
         finish(&mut agent) == Status::Success
     };
-    let (near, beyond, own_room) = (
-        || Value::from(Vec3::X * 2.0),
-        || Value::from(Vec3::X * 3.3),
-        || Value::from(NodeRef(0)),
-    );
+    let near = || Value::from(Vec3::X * 2.0);
+    let beyond = || Value::from(Vec3::X * 3.3);
+    let own_room = || Value::from(NodeRef(0));
     for condition in [
         r#"IsAt(target: Var("goal"), within: 1)"#,
         r#"InSameRoom(target: Var("goal"))"#,

@@ -288,10 +288,8 @@ impl Recorder {
     }
 
     fn read(&mut self, node: u32, key: &Key, value: &Value) {
-        let (tick, text) = (
-            self.writer.tick,
-            format!("{key} is {}", show(value, self.namer)),
-        );
+        let tick = self.writer.tick;
+        let text = format!("{key} is {}", show(value, self.namer));
         let reads = &mut self.writer.history(node).findings(tick).reads;
         if !key.as_str().is_empty() && reads.len() < MOST_READS && !reads.contains(&text) {
             reads.push(text);

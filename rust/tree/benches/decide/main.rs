@@ -35,10 +35,8 @@ fn measure<C: Contender>(name: &str, count: usize) {
 
 fn main() {
     let mut numbers = std::env::args().filter_map(|argument| argument.parse().ok());
-    let (count, rounds) = (
-        numbers.next().unwrap_or(10_000),
-        numbers.next().unwrap_or(3),
-    );
+    let count = numbers.next().unwrap_or(10_000);
+    let rounds = numbers.next().unwrap_or(3);
     for _ in 0..rounds {
         measure::<by_hand::Crowd>("by_hand", count);
         measure::<prowl::Crowd>("prowl", count);

@@ -45,18 +45,14 @@ impl Contender for Crowd {
             &basic_registry(),
             &NoFiles,
         );
-        let (program, scheduler) = (
-            compiled.program.expect("the tree is valid"),
-            Scheduler::default(),
-        );
+        let program = compiled.program.expect("the tree is valid");
+        let scheduler = Scheduler::default();
         let spawn = |seed| {
-            let (board, npc) = (
-                Board::new(),
-                Rc::new(Npc {
-                    view: OnceCell::new(),
-                    instance: Instance::new(program.clone(), seed),
-                }),
-            );
+            let board = Board::new();
+            let npc = Rc::new(Npc {
+                view: OnceCell::new(),
+                instance: Instance::new(program.clone(), seed),
+            });
             let alarm = scheduler.alarm(scheduler.add(npc.clone()));
             npc.view
                 .get_or_init(|| View::attach(&board, program.layout(), Some(alarm)));

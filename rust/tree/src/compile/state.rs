@@ -68,10 +68,8 @@ impl Builder<'_> {
 
     /// Notes that the current node names the key in `slot`.
     pub(super) fn note_use(&mut self, slot: Slot) {
-        let (user, users) = (
-            self.lineage.last().map(|node| node.0),
-            &mut self.keys[slot.index()].users,
-        );
+        let user = self.lineage.last().map(|node| node.0);
+        let users = &mut self.keys[slot.index()].users;
         if users.last() != user.as_ref() {
             users.extend(user);
         }

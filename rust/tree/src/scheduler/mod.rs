@@ -145,10 +145,8 @@ impl<A: Scheduled> Scheduler<A> {
     /// The agent's clock.
     pub fn clock(&self, ticket: Ticket) -> Clock {
         let table = self.table.borrow();
-        let (clock, sleep) = (
-            table.rows[ticket.0 as usize].clock,
-            table.sleeps[ticket.0 as usize],
-        );
+        let clock = table.rows[ticket.0 as usize].clock;
+        let sleep = table.sleeps[ticket.0 as usize];
         if sleep.is_asleep() {
             clock.after_turn_at(sleep.now)
         } else {

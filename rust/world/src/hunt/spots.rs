@@ -124,10 +124,8 @@ impl Spots {
             })
             .filter(|&point| graph.room_at(point).is_none())
             .collect();
-        let (marked, spacing) = (
-            marked.remove(&None).unwrap_or_default(),
-            spacing * OUTSIDE_SPREAD,
-        );
+        let marked = marked.remove(&None).unwrap_or_default();
+        let spacing = spacing * OUTSIDE_SPREAD;
         if !grounds.is_empty() {
             let belongs = |point| graph.room_at(point).is_none();
             let taken = [marked.as_slice(), &automatic].concat();

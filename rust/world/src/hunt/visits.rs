@@ -52,10 +52,8 @@ impl Beliefs {
             })
             .collect();
         visits.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (whole, best) = (
-            visits.iter().map(|(_, visit)| visit.chance).sum(),
-            visits.first()?.0,
-        );
+        let whole = visits.iter().map(|(_, visit)| visit.chance).sum();
+        let best = visits.first()?.0;
         let visits: Vec<Visit> = (visits.into_iter().take(MOST_VISITS))
             .filter_map(|(promise, visit)| (promise >= best * SLIGHT).then_some(visit))
             .collect();

@@ -34,10 +34,8 @@ impl Obstacle {
             .iter()
             .map(|corner| corner.distance(centre))
             .fold(radius, f32::max);
-        let (is_near, margin) = (
-            centre.distance(bulk.feet) < extent + RANGE,
-            (berth - bulk.radius).max(0.0),
-        );
+        let is_near = centre.distance(bulk.feet) < extent + RANGE;
+        let margin = (berth - bulk.radius).max(0.0);
         let shapes = [
             (radius > 0.0).then(|| (vec![centre], radius)),
             (corners.len() > 1).then_some((corners, 0.0)),

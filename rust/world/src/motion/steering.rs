@@ -116,10 +116,8 @@ pub(super) fn steer(
 
 /// Seconds until the two would meet, and the velocity to add so that they pass.
 fn swerve(wanted: Vec3, bulk: &Bulk, other: &Walker, horizon: f32) -> Option<(f32, Vec3)> {
-    let (offset, closing) = (
-        (other.bulk.feet - bulk.feet).with_y(0.0),
-        wanted - other.velocity,
-    );
+    let offset = (other.bulk.feet - bulk.feet).with_y(0.0);
+    let closing = wanted - other.velocity;
     let seconds = offset.dot(closing) / closing.length_squared().max(0.01);
     let miss = offset - closing * seconds;
     let lack = bulk.radius + other.bulk.radius + BERTH - miss.length();

@@ -121,10 +121,8 @@ impl Traffic {
     /// The others within so many metres of `own`'s side, that it cannot pass through.
     pub(super) fn near(&self, own: &Walker, within: f32) -> Vec<&Walker> {
         let reach = Vec3::splat((within + own.bulk.radius + 1.0).min(4.0 * SQUARE));
-        let (least, most) = (
-            square_of(own.bulk.feet - reach),
-            square_of(own.bulk.feet + reach),
-        );
+        let least = square_of(own.bulk.feet - reach);
+        let most = square_of(own.bulk.feet + reach);
         let squares =
             (least.x..=most.x).flat_map(|x| (least.y..=most.y).map(move |y| IVec2::new(x, y)));
         let ids = squares

@@ -149,10 +149,8 @@ impl NavMesh {
     /// A random point that can be walked to from `centre`, and is within about `radius` of it.
     pub fn scatter(&self, centre: MeshPoint, radius: f32, random: &mut Random) -> MeshPoint {
         let (least, most) = self.bounds();
-        let (least, most) = (
-            least.xz().max(centre.flat() - radius),
-            most.xz().min(centre.flat() + radius),
-        );
+        let least = least.xz().max(centre.flat() - radius);
+        let most = most.xz().min(centre.flat() + radius);
         let island = self.triangle(centre.triangle).island;
         let mut attempt = || {
             let point =

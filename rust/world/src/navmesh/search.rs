@@ -66,10 +66,8 @@ impl RouteSearch {
 
     #[inline]
     fn cross(&mut self, mesh: &NavMesh, index: u32, edge: usize, walker: Option<Vec3>) {
-        let (here, next) = (
-            self.visits[index as usize],
-            mesh.triangle(index).neighbours[edge],
-        );
+        let here = self.visits[index as usize];
+        let next = mesh.triangle(index).neighbours[edge];
         if next == NONE {
             return;
         }

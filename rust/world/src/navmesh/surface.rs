@@ -77,10 +77,8 @@ impl NavMesh {
             let triangle = self.triangle(index);
             // The line leaves by the first edge that it crosses outwards.
             let share_at = |edge| {
-                let (before, after) = (
-                    triangle.depth(edge, from).max(0.0),
-                    triangle.depth(edge, to),
-                );
+                let before = triangle.depth(edge, from).max(0.0);
+                let after = triangle.depth(edge, to);
                 let share = before / (before - after);
                 // At a vertex, an edge that leads on is preferred to a border.
                 let bias = if triangle.neighbours[edge] == NONE {

@@ -131,11 +131,9 @@ impl Leg {
 
     /// Bends the knee to put the ankle at `target`, without tilting the foot.
     pub fn plant(&self, pose: &mut Pose, target: Vec3, forward: Vec3) {
-        let (hip, knee, ankle) = (
-            pose.position(self.thigh),
-            pose.position(self.shin),
-            self.ankle(pose),
-        );
+        let hip = pose.position(self.thigh);
+        let knee = pose.position(self.shin);
+        let ankle = self.ankle(pose);
         let (upper, lower) = (hip.distance(knee), knee.distance(ankle));
         let span = hip
             .distance(target)

@@ -123,14 +123,10 @@ impl Results {
                 .filter(|incident| incident.kind == kind)
                 .count()
         };
-        let (honest, random) = (
-            self.median(|trial| trial.honest),
-            self.median(|trial| trial.random),
-        );
-        let (honest_mean, sweep_mean) = (
-            self.mean(|trial| trial.honest),
-            self.mean(|trial| trial.sweep),
-        );
+        let honest = self.median(|trial| trial.honest);
+        let random = self.median(|trial| trial.random);
+        let honest_mean = self.mean(|trial| trial.honest);
+        let sweep_mean = self.mean(|trial| trial.sweep);
         let rounded = |number: Option<f64>| number.map(figures::rounded);
         json!({
             "seeds": self.runs.len(),

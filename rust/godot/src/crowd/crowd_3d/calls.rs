@@ -108,10 +108,8 @@ impl NpcCrowd3D {
     #[func]
     fn find_members(&self, centre: Vector3, radius: f32) -> PackedInt64Array {
         let found = Call::on(&self.to_gd(), "find_members").and_then(|call| {
-            let (centre, radius) = (
-                call.position("centre", centre)?,
-                call.number("radius", radius, AMOUNT)?,
-            );
+            let centre = call.position("centre", centre)?;
+            let radius = call.number("radius", radius, AMOUNT)?;
             Some(numbers(self.crowd.as_ref()?.find(centre, radius)))
         });
         found.unwrap_or_default()

@@ -52,10 +52,8 @@ impl NpcCrowd3D {
     /// The crowd, brought up to date with the properties and the navmesh.
     pub(super) fn prepared(&mut self) -> Option<&mut Crowd> {
         self.follow_tree();
-        let (settings, ground) = (
-            self.settings(),
-            navmesh_of(&self.to_gd().upcast(), self.navigation_layers),
-        );
+        let settings = self.settings();
+        let ground = navmesh_of(&self.to_gd().upcast(), self.navigation_layers);
         let crowd = self.crowd.as_mut()?;
         crowd.configure(settings);
         if let Some(ground) =
@@ -241,10 +239,8 @@ impl NpcCrowd3D {
     }
 
     pub(super) fn share_blackboard(&mut self) {
-        let (board, this) = (
-            living(&self.blackboard).and_then(|node| board_of(&node)),
-            self.to_gd(),
-        );
+        let board = living(&self.blackboard).and_then(|node| board_of(&node));
+        let this = self.to_gd();
         let Some(crowd) = &mut self.crowd else { return };
         let mut problems = Vec::new();
         for (_, info) in crowd

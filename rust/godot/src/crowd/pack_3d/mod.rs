@@ -309,13 +309,12 @@ impl NpcPack3D {
     }
 
     fn make_clone(this: &mut Gd<Self>) -> Option<Gd<Node3D>> {
-        let (template, original) = (
-            this.bind().template.clone(),
-            this.bind()
-                .copies
-                .first()
-                .and_then(|&(_, copy)| lookup::<Node>(copy)),
-        );
+        let template = this.bind().template.clone();
+        let original = this
+            .bind()
+            .copies
+            .first()
+            .and_then(|&(_, copy)| lookup::<Node>(copy));
         let made = template.map_or_else(
             || original.map(|original| original.duplicate_node()),
             |template| template.instantiate(),

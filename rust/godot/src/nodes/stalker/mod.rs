@@ -304,10 +304,8 @@ impl Stalker3D {
         if !this.is_inside_tree() {
             return;
         }
-        let (node, here) = (
-            this.clone().upcast::<Node>(),
-            to_core(this.get_global_position()),
-        );
+        let node = this.clone().upcast::<Node>();
+        let here = to_core(this.get_global_position());
         let clearance = bulk_or_person(&this.clone().upcast()).radius + DOORWAY_CLEARANCE;
         let way_out = with_graph(&node, |graph| graph.clear_of_doorway(here, clearance));
         if let Some(position) = way_out.flatten() {
@@ -337,7 +335,7 @@ impl Stalker3D {
     }
 
     fn mover(this: &Gd<Self>) -> Option<Gd<NavigationMover3D>> {
-        component(&this, Among::Children)
+        component(this, Among::Children)
     }
 
     fn tree(this: &Gd<Self>) -> Option<Gd<BehaviourTree>> {

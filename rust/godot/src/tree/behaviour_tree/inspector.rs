@@ -152,10 +152,8 @@ impl BehaviourTree {
                 .get(&format!("{SIGNALS}{signal}/{part}"))
                 .map(Variant::to_string)
         };
-        let (node, method) = (
-            part("node")?,
-            part("method").unwrap_or_else(|| signal.to_owned()),
-        );
+        let node = part("node")?;
+        let method = part("method").unwrap_or_else(|| signal.to_owned());
         Some((NodePath::from(&node), StringName::from(&method)))
     }
 

@@ -134,10 +134,8 @@ fn open(mut node: Gd<Blackboard>) -> Rc<Board> {
 
 fn signal_changes(board: &Rc<Board>, node: InstanceId) {
     let (weak, boards) = (Rc::downgrade(board), global::<Boards>());
-    let (bindings, value_changed) = (
-        boards.borrow().bindings.clone(),
-        boards.borrow().value_changed.clone(),
-    );
+    let bindings = boards.borrow().bindings.clone();
+    let value_changed = boards.borrow().value_changed.clone();
     board.listen(move |key, value| {
         bindings.push(&weak, key, value);
         value_changed.emit(node, || {

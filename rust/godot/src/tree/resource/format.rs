@@ -132,10 +132,8 @@ impl IResourceFormatSaver for ProwlTreeSaver {
         let Some(mut tree) = as_tree(resource) else {
             return Error::ERR_INVALID_PARAMETER;
         };
-        let (text, unreadable) = (
-            tree.bind().text.to_string(),
-            tree.bind().unreadable_bytes.clone(),
-        );
+        let text = tree.bind().text.to_string();
+        let unreadable = tree.bind().unreadable_bytes.clone();
         // The editor saves every resource that it has loaded, and the file may be newer than this one.
         let hash = tree.bind().text.hash_u32();
         let is_own_file = tree.bind().origin_path == path && FileAccess::file_exists(&path);

@@ -364,7 +364,7 @@ fn navmesh(agent: &Gd<Node3D>) -> Option<Arc<NavMesh>> {
 
 fn cached_part<T: Inherits<Node>>(cache: &mut Option<Gd<T>>, agent: &Gd<Node3D>) -> Option<Gd<T>> {
     if !cache.as_ref().is_some_and(is_present) {
-        *cache = component(&agent, Among::Subtree);
+        *cache = component(agent, Among::Subtree);
     }
     cache.clone()
 }

@@ -254,10 +254,8 @@ impl Feelers {
             false => (feet.y + spared, feet.y + height - 0.05),
         };
         let (query, shape) = self.probe.get_or_insert_with(|| {
-            let (mut query, mut shape) = (
-                PhysicsShapeQueryParameters3D::new_gd(),
-                CylinderShape3D::new_gd(),
-            );
+            let mut query = PhysicsShapeQueryParameters3D::new_gd();
+            let mut shape = CylinderShape3D::new_gd();
             shape.set_radius(radius.max(0.01));
             query.set_shape(&shape);
             query.set_collision_mask(self.layers.1);
@@ -341,10 +339,8 @@ impl Clearance for Feelers {
     }
 
     fn is_walled(&mut self, from: Vec3, to: Vec3) -> bool {
-        let (floor, lift) = (
-            self.floor(from).unwrap_or(from),
-            Vec3::Y * self.bulk.height * 0.8,
-        );
+        let floor = self.floor(from).unwrap_or(from);
+        let lift = Vec3::Y * self.bulk.height * 0.8;
         self.cast(floor + lift, to + lift, false).is_some()
     }
 

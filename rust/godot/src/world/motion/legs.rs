@@ -352,10 +352,8 @@ fn step_down(body: &mut Gd<CharacterBody3D>, step_height: f32, feelers: &mut Fee
 
 /// Whether the body would rest on the edge of a floor, and not on a slope too steep or a head.
 fn is_edge(landing: &Gd<KinematicCollision3D>, feelers: &mut Feelers) -> bool {
-    let (point, outward) = (
-        to_core(landing.get_position()),
-        to_core(landing.get_normal()).with_y(0.0),
-    );
+    let point = to_core(landing.get_position());
+    let outward = to_core(landing.get_normal()).with_y(0.0);
     let is_loose = lookup::<RigidBody3D>(landing.get_collider_id()).is_some();
     // From only just above, so that the next step or a shelf is not taken for it.
     let behind = point - outward.normalize_or_zero() * 0.03 - glam::Vec3::Y * 0.4;

@@ -216,10 +216,8 @@ impl NavigationMover2D {
     fn follow(mut this: Gd<Self>, body: Gd<Node2D>, delta: f32) -> Stride {
         let mut feelers = Feelers::new(&body);
         let now = this.bind_mut().situation(&body, &feelers, delta);
-        let (order, is_idle) = (
-            this.bind().errand.order(),
-            this.bind().errand.pilot.is_idle(),
-        );
+        let order = this.bind().errand.order();
+        let is_idle = this.bind().errand.pilot.is_idle();
         let goal = order.and_then(|order| feelers.destination(order.goal, order.within));
         if order.is_some() && goal.is_none() {
             return Stride::Failed;
@@ -318,10 +316,8 @@ impl NavigationMover2D {
         });
         if let Some(mut thing) = loose {
             let normal = from_plane(collision.get_normal());
-            let (state, placed) = (
-                (to_metres(thing.get_linear_velocity()), thing.get_mass()),
-                thing.get_global_transform(),
-            );
+            let state = (to_metres(thing.get_linear_velocity()), thing.get_mass());
+            let placed = thing.get_global_transform();
             let has_room = |motion| !thing.test_move(placed, to_pixels(motion));
             let impulse = Shove::impulse((walking, normal), state, now.delta, has_room);
             thing

@@ -74,10 +74,8 @@ impl Navigator {
         let Some(map) = self.map() else {
             return Way::default();
         };
-        let (mut query, result) = (
-            NavigationPathQueryParameters2D::new_gd(),
-            NavigationPathQueryResult2D::new_gd(),
-        );
+        let mut query = NavigationPathQueryParameters2D::new_gd();
+        let result = NavigationPathQueryResult2D::new_gd();
         query.set_map(map);
         query.set_navigation_layers(self.agent.get_navigation_layers());
         query.set_start_position(to_pixels(from));

@@ -111,7 +111,7 @@ pub(super) struct Finder {
 impl Finder {
     /// With the map and the layers of the body's agent, if it has one.
     pub fn of(body: &Gd<Node3D>) -> Self {
-        Self::new(body, component(&body, Among::Children).as_ref())
+        Self::new(body, component(body, Among::Children).as_ref())
     }
 
     fn new(body: &Gd<Node3D>, agent: Option<&Gd<NavigationAgent3D>>) -> Self {

@@ -95,10 +95,8 @@ pub fn find_way(map: Rid, layers: u32, from: Vec3, to: Vec3) -> Way {
     if !map.is_valid() || server.map_get_iteration_id(map) == 0 {
         return Way::default();
     }
-    let (mut query, result) = (
-        NavigationPathQueryParameters3D::new_gd(),
-        NavigationPathQueryResult3D::new_gd(),
-    );
+    let mut query = NavigationPathQueryParameters3D::new_gd();
+    let result = NavigationPathQueryResult3D::new_gd();
     query.set_map(map);
     query.set_navigation_layers(layers);
     query.set_start_position(to_godot(from));

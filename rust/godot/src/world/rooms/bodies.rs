@@ -34,10 +34,8 @@ pub(super) fn agents_of(node: &Gd<Node>) -> Vec<Gd<Node3D>> {
 pub(super) fn agents_near(door: &Gd<Node3D>, within: f32) -> Vec<Gd<Node3D>> {
     let (node, centre) = (door.clone().upcast(), to_core(door.get_global_position()));
     let world = world_id(&node).map(state::of_world).unwrap_or_default();
-    let (positions, frame) = (
-        world.get::<AgentPositions>(),
-        Engine::singleton().get_physics_frames(),
-    );
+    let positions = world.get::<AgentPositions>();
+    let frame = Engine::singleton().get_physics_frames();
     let mut positions = positions.borrow_mut();
     if positions.frame.replace(frame) != Some(frame) {
         let place = |body: &Gd<Node3D>| (id_of(body), to_core(body.get_global_position()));

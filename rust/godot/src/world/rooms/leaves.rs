@@ -62,10 +62,8 @@ impl Leaf {
     }
 
     fn turn(&mut self, door: &Gd<Node3D>, pose: Pose, length: f32, agents: &[Bulk]) -> Transform3D {
-        let (side, wanted) = (
-            pose.swing.pose().signum(),
-            pose.angle * pose.swing.pose().abs(),
-        );
+        let side = pose.swing.pose().signum();
+        let wanted = pose.angle * pose.swing.pose().abs();
         let slack = SPRING * door.get_physics_process_delta_time() as f32;
         let mut angle = (wanted + self.push - self.push.clamp(-slack, slack)).max(0.0);
         for agent in agents {

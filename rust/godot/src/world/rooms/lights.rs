@@ -95,10 +95,8 @@ impl RoomLights3D {
             .flat_map(|viewer| graph.visible_from(to_core(viewer.get_global_position())))
             .collect();
         let delta = self.base().get_process_delta_time() as f32;
-        let (rise, fall) = (
-            delta / self.fade_in_time.max(1e-3),
-            delta / self.fade_out_time.max(1e-3),
-        );
+        let rise = delta / self.fade_in_time.max(1e-3);
+        let fall = delta / self.fade_out_time.max(1e-3);
         self.frames += 1;
         // Showing a light undoes its dimming, so the dark rooms are gone over in turn.
         let revisited = self

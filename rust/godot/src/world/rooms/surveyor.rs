@@ -53,10 +53,8 @@ impl Surveyor {
             .iter()
             .map(|member| affine(member.get_global_transform()))
             .collect();
-        let (ground, frame) = (
-            MapSnapshot::of(map),
-            Engine::singleton().get_physics_frames(),
-        );
+        let ground = MapSnapshot::of(map);
+        let frame = Engine::singleton().get_physics_frames();
         let age = self.surveyed_on.map_or(u64::MAX, |then| frame - then);
         let has_same_parts = self.ground.has_parts_of(&ground);
         let may_wait = !is_stale && has_same_parts && age < SURVEY_INTERVAL;

@@ -180,10 +180,8 @@ impl HearingSensor3D {
     fn trace_sound(source: Variant, listener_position: Vector3) -> VarDictionary {
         let path = Call::of_class("HearingSensor3D.trace_sound").and_then(|call| {
             let source = call.present_node::<Node3D>("source", &source)?;
-            let (from, to) = (
-                to_core(source.get_global_position()),
-                call.position("listener_position", listener_position)?,
-            );
+            let from = to_core(source.get_global_position());
+            let to = call.position("listener_position", listener_position)?;
             trace(&source.upcast(), Acoustics::default(), from, to, f32::MAX)
         });
         path.map_or_else(VarDictionary::new, |path| {

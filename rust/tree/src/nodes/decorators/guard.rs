@@ -12,10 +12,8 @@ node! {
 
 impl Guard {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
-        let (answer, child) = (
-            builder.constant_answer(self.when),
-            builder.traits(self.child),
-        );
+        let answer = builder.constant_answer(self.when);
+        let child = builder.traits(self.child);
         if answer == Some(false) {
             builder.warn_unreachable(self.child, "its guard is always false");
         }

@@ -24,10 +24,8 @@ impl RandomWait {
 
 impl Behaviour for RandomWait {
     fn enter(&self, cx: &mut Tick) {
-        let (min, max) = (
-            cx.read(&self.min).unwrap_or(0.0),
-            cx.read(&self.max).unwrap_or(0.0),
-        );
+        let min = cx.read(&self.min).unwrap_or(0.0);
+        let max = cx.read(&self.max).unwrap_or(0.0);
         let end = cx.now() + min + (max - min) * cx.random();
         cx.set(self.ends_at, end);
     }

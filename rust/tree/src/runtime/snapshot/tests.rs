@@ -103,10 +103,8 @@ fn branches_that_change_places_keep_their_own_limits() {
     let both = |first: String, second| {
         format!("AlwaysSucceed(child: {first}), AlwaysSucceed(child: {second})")
     };
-    let (old, new) = (
-        both(branch(1, 1), branch(3, 10)),
-        both(branch(4, 10), branch(1, 1)),
-    );
+    let old = both(branch(1, 1), branch(3, 10));
+    let new = both(branch(4, 10), branch(1, 1));
     let text = tree(r#""n": Int(0)"#, &format!("Sequence(children: [{old}])"));
     for mut agent in edited(&text, 2, &[(&old, &new)]) {
         agent.seconds(9);

@@ -163,10 +163,8 @@ fn a_goal_is_reached_at_the_bodys_own_height_and_never_from_the_storey_below() {
 
 #[test]
 fn the_last_stretch_off_the_navmesh_must_be_free() {
-    let (goal, bulk) = (
-        Destination::point(Vec3::X * 0.9, 0.5),
-        Bulk::person(Vec3::ZERO),
-    );
+    let goal = Destination::point(Vec3::X * 0.9, 0.5);
+    let bulk = Bulk::person(Vec3::ZERO);
     assert!(goal.is_reached_from(Vec3::ZERO, &bulk, &mut Boxes::ground()));
     assert!(!goal.is_reached_from(
         Vec3::ZERO,

@@ -60,10 +60,8 @@ fn comes_out_of_a_nook_by_its_mouth_and_not_to_the_navmesh_behind_its_wall() {
         let near = if least == 0.0 { 25.0 } else { -9.0 };
         soup.add(0, &rectangle((least, near), (most, 30.0), 0.3));
     }
-    let (mesh, goal) = (
-        soup.build(0.0).unwrap(),
-        Destination::point(Vec3::X * 3.5, 1.2),
-    );
+    let mesh = soup.build(0.0).unwrap();
+    let goal = Destination::point(Vec3::X * 3.5, 1.2);
     let (behind, body) = (vec3(4.7, 0.3, 0.0), Bulk::person(Vec3::X * -5.0));
     let squeeze = Squeeze::out_of_nook(behind, body, &goal, &mesh, &mut level).unwrap();
     let exit = *squeeze.find(&mesh, &mut level).unwrap().last().unwrap();

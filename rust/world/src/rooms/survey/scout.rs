@@ -375,10 +375,8 @@ impl<'a> Scout<'a> {
     fn middle(&mut self, stretch: &[Point], at: usize) -> Vec3 {
         let around = [at.saturating_sub(3), (at + 3).min(stretch.len() - 1)];
         let along = stretch[around[1]].position - stretch[around[0]].position;
-        let (point, side) = (
-            stretch[at].position,
-            Vec3::Y.cross(along).normalize_or_zero() * PITCH,
-        );
+        let point = stretch[at].position;
+        let side = Vec3::Y.cross(along).normalize_or_zero() * PITCH;
         let [left, right] = [side, -side].map(|side| {
             let is_free = |&n: &u8| self.stand(point + side * f32::from(n), STEP).is_some();
             (1..=2 * BERTH).take_while(is_free).count() as f32

@@ -93,10 +93,8 @@ fn route(graph: &RoomGraph, from: Vec3, to: Vec3) -> Option<Vec<DoorId>> {
 
 #[test]
 fn every_marking_of_a_stairwell_gives_the_same_routes() {
-    let (hall, landing) = (
-        || room(0, (0.0, 4.0), 0.0, 2.6),
-        || room(1, (8.0, 12.0), 3.0, 2.6),
-    );
+    let hall = || room(0, (0.0, 4.0), 0.0, 2.6);
+    let landing = || room(1, (8.0, 12.0), 3.0, 2.6);
     let markings = [
         ("one tall room", vec![room(0, (0.0, 12.0), 0.0, 5.6)]),
         (
@@ -460,10 +458,8 @@ fn newcomers_stand_apart_and_only_where_they_could_walk() {
     (rooms[0].safe, doors[1].locked) = (true, true);
     let (graph, agent) = (RoomGraph::new(rooms, doors), Traveller::default());
     let centre = mesh.nearest(vec3(9.0, 0.0, 1.0), 1.0).unwrap();
-    let (spawner, mut random) = (
-        Spawner::new(&mesh, centre, Some((&graph, &agent))),
-        Random::new(3),
-    );
+    let spawner = Spawner::new(&mesh, centre, Some((&graph, &agent)));
+    let mut random = Random::new(3);
     let mut placed = Vec::new();
     while let Some(feet) = spawner.find(Bulk::person(Vec3::ZERO), &placed, 0.0, &mut random) {
         assert_eq!(graph.room_at(feet), Some(RoomId(1)));

@@ -115,10 +115,8 @@ pub(super) fn hearing(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
 /// The walk that it is on and, fainter, the doors that come after.
 pub(super) fn route(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
     let mover = component::<NavigationMover3D>(agent, Among::Subtree)?;
-    let (waypoints, itinerary) = (
-        mover.bind().waypoints_ahead(),
-        mover.bind().itinerary.clone(),
-    );
+    let waypoints = mover.bind().waypoints_ahead();
+    let itinerary = mover.bind().itinerary.clone();
     let walk: Vec<_> = [agent.get_global_position()]
         .into_iter()
         .chain(waypoints.into_iter().map(to_godot))

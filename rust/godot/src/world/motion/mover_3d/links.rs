@@ -49,7 +49,7 @@ pub(super) fn reach(
 pub(super) fn show(mut this: Gd<NavigationMover3D>, body: &Gd<Node3D>, manner: Option<Manner>) {
     let shown = std::mem::replace(&mut this.bind_mut().shown_leap, manner);
     let Some(animator) = (shown != manner)
-        .then(|| component::<CharacterAnimator>(&body, Among::Subtree))
+        .then(|| component::<CharacterAnimator>(body, Among::Subtree))
         .flatten()
     else {
         return;

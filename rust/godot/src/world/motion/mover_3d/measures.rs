@@ -31,7 +31,7 @@ pub(super) struct Measures {
 }
 
 fn is_fit(body: &Gd<Node3D>) -> bool {
-    component::<NpcVitals>(&body, Among::Children).is_none_or(|vitals| {
+    component::<NpcVitals>(body, Among::Children).is_none_or(|vitals| {
         let vitals = vitals.bind();
         !vitals.is_dead() && vitals.vitals.stun_left() <= 0.0
     })

@@ -318,10 +318,8 @@ impl CharacterAnimator {
     fn show(this: &mut Gd<Self>, mixer: &Mixer) {
         let mut animator = this.bind_mut();
         let paces = animator.follow_speed.then(|| animator.paces(mixer));
-        let (orders, blend) = (
-            animator.selector.orders(mixer, paces),
-            animator.blend_time.max(0.0),
-        );
+        let orders = animator.selector.orders(mixer, paces);
+        let blend = animator.blend_time.max(0.0);
         let driven = match animator.can_tell_speed(mixer) {
             true => animator.speed_parameter.clone(),
             false => StringName::default(),

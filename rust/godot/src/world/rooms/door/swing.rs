@@ -65,10 +65,8 @@ impl Door {
                 .for_each(admit_newcomers);
             this.bind_mut().is_newcomer = false;
         }
-        let (node, delta) = (
-            this.clone().upcast::<Node3D>(),
-            this.get_physics_process_delta_time(),
-        );
+        let node = this.clone().upcast::<Node3D>();
+        let delta = this.get_physics_process_delta_time();
         let mut door = this.bind_mut();
         let (doorway, swing_time, close_after) =
             (door.doorway(), door.swing_time, door.close_after);

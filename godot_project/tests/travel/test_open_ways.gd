@@ -116,7 +116,7 @@ func build_dog_leg(width: float, tread: float, steps: int):
 
 
 func test_dog_leg_stairs_join_two_storeys_of_rooms():
-	for shape in [[1.2, 0.3, 8], [1.0, 0.25, 8], [1.1, 0.28, 9], [0.9, 0.2, 8]]:
+	for shape in [[1.2, 0.3, 8], [1.0, 0.25, 8], [1.1, 0.28, 9], [0.9, 0.2, 8], [1.1, 0.3, 6]]:
 		plan.free()
 		before_each()
 		await build_dog_leg(shape[0], shape[1], shape[2])

@@ -29,7 +29,7 @@ const OPEN_GROUND_RADIUS: f32 = 4.0;
 const SHUT_OUT_RADIUS: f32 = 12.0;
 /// Metres within which a spot counts as just searched. Any nearer, and he would hardly move.
 const JUST_SEARCHED: f32 = 3.5;
-/// The points of its own room that the agent draws, to find one that it has not just searched.
+/// The points of a room that the agent draws, to find one that it has not just searched.
 const DRAWS: usize = 12;
 
 impl Behaviour for PickSearchSpot {
@@ -80,11 +80,7 @@ impl PickSearchSpot {
         if let Some(marker) = any_of(cx, &markers) {
             return Some(marker);
         }
-        for _ in 1..if place == graph.room_at(here) {
-            DRAWS
-        } else {
-            0
-        } {
+        for _ in 1..DRAWS {
             let distance = point?.distance(here);
             if distance <= JUST_SEARCHED {
                 point = draw(cx)
@@ -183,6 +179,16 @@ mod tests {
             picks.len() == 60 && picks.iter().all(|spot| spot.distance(corner) > 3.0),
             "{picks:?}"
         );
+    }
+
+    #[test]
+    fn by_a_door_he_does_not_pick_the_floor_just_beyond_it() {
+        let by_door = Vec3::X * 2.0;
+        let picks = picks("", |host| {
+            host.build(3, Some(2));
+            host.position = by_door;
+        });
+        assert!(picks.len() == 60 && picks.iter().all(|spot| spot.distance(by_door) > 3.0));
     }
 
     #[test]

@@ -317,7 +317,10 @@ fn step_up(
     let floor = feelers
         .floor_under(feelers.bulk.feet, step_height)
         .unwrap_or(feelers.bulk.feet);
-    let is_low = landing.get_position().y - floor.y <= step_height + 0.02;
+    let (edge, most) = (to_core(landing.get_position()), step_height + 0.02);
+    // On short treads it meets the second riser while its middle is still short of the first.
+    let tread = edge.midpoint(feelers.bulk.feet).with_y(edge.y);
+    let is_low = edge.y - floor.y <= most || feelers.floor_under(tread, most).is_some();
     let is_level = landing.get_normal().y >= body.get_floor_max_angle().cos();
     if shift.y < 0.001 || !is_low || !(is_level || is_edge(&landing, feelers)) {
         return false;

@@ -179,6 +179,20 @@ func test_the_collider_waits_for_headroom():
 	assert_near(body.get_node("Collider").shape.height, 2.45, 0.001)
 
 
+func test_the_collider_does_not_grow_into_a_lintel_that_is_a_mesh():
+	var body := _mr_x()
+	var lintel := MeshInstance3D.new()
+	lintel.mesh = BoxMesh.new()
+	lintel.position.y = 2.6
+	add_child(lintel)
+	lintel.create_trimesh_collision()
+	_bend_of(body).bend(true)
+	await seconds(0.5)
+	_bend_of(body).straighten()
+	await seconds(0.6)
+	assert_near(body.get_node("Collider").shape.height, 2.05, 0.001)
+
+
 func test_a_teleport_or_leaving_the_scene_straightens_him():
 	var body := _mr_x()
 	var teleport := func(): body.position.x += 2.0

@@ -2,7 +2,7 @@
 
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionShape3D, CylinderShape3D, PhysicsBody3D,
-    PhysicsShapeQueryParameters3D, Shape3D,
+    PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D, Shape3D,
 };
 use godot::prelude::*;
 
@@ -126,13 +126,14 @@ impl Shortened {
         query.set_transform(node.get_global_transform().translated_local(above));
         query.set_collision_mask(body.get_collision_mask());
         query.set_exclude(&array![body.get_rid()]);
-        Some(
-            !space
-                .intersect_shape_ex(&query)
-                .max_results(1)
-                .done()
-                .is_empty(),
-        )
+        let hits = space.intersect_shape_ex(&query).max_results(1).done();
+        // In Godot Physics a mesh is not met from behind, as by a probe whose middle is in the lintel.
+        let placed = node.get_global_transform();
+        let top = placed * (Vector3::UP * (height / 2.0 + self.lost));
+        let mut ray = PhysicsRayQueryParameters3D::create(placed.origin, top)?;
+        ray.set_collision_mask(body.get_collision_mask());
+        ray.set_exclude(&array![body.get_rid()]);
+        Some(!hits.is_empty() || !space.intersect_ray(&ray).is_empty())
     }
 }
 

@@ -33,9 +33,11 @@ static SAVED: LazyLock<Vec<u8>> = LazyLock::new(|| {
     .to_bytes()
 });
 
-// The content is edited, or else the bytes that hold it. Each edit is a place, a number of bytes to
-// remove there, and bytes to put in.
-libfuzzer_sys::fuzz_target!(|input: (u8, Vec<(u16, u8, &[u8])>)| {
+/// A place, a number of bytes to remove there, and bytes to put in.
+type Edit<'a> = (u16, u8, &'a [u8]);
+
+// The content is edited, or else the bytes that hold it.
+libfuzzer_sys::fuzz_target!(|input: (u8, Vec<Edit>)| {
     let (layer, edits) = input;
     let edited = |mut bytes: Vec<u8>| {
         for (place, removed, added) in &edits {

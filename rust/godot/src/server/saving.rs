@@ -210,8 +210,10 @@ fn loose_doors(root: &Gd<Node>) -> impl Iterator<Item = Gd<Door>> {
     })
 }
 
-/// Each body, with its parts.
-fn npcs_under(root: &Gd<Node>) -> Vec<((Gd<Node>, Identity), Vec<Gd<Node>>)> {
+/// A body, with its parts.
+type Npc = ((Gd<Node>, Identity), Vec<Gd<Node>>);
+
+fn npcs_under(root: &Gd<Node>) -> Vec<Npc> {
     let (mut npcs, mut indices) = (Vec::new(), HashMap::default());
     for part in subtree(root) {
         let Some(body) = owner_of(&part).filter(is_present) else {

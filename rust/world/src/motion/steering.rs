@@ -93,12 +93,11 @@ pub(super) fn steer(
     };
     let mut velocity = slide((wanted + sideways).normalize_or_zero() * wanted.length());
     let direction = velocity.normalize_or_zero();
-    // Off its path, nothing else says that there is a floor.
+    let (feet, ahead) = (now.bulk.feet, direction * now.bulk.radius);
+    // Off its path, nothing else says that there is a floor, or whose room it is.
     if velocity != Vec3::ZERO
         && direction.dot(wanted.normalize_or_zero()) < 0.98
-        && level
-            .floor(now.bulk.feet + direction * now.bulk.radius)
-            .is_none()
+        && (level.floor(feet + ahead).is_none() || !level.keeps_to_room(feet, feet + ahead / 2.0))
     {
         let is_free = slide(wanted) == wanted;
         velocity = if is_free { wanted } else { Vec3::ZERO };
@@ -131,4 +130,54 @@ fn swerve(wanted: Vec3, bulk: &Bulk, other: &Walker, horizon: f32) -> Option<(f3
         seconds,
         away * (lack / seconds.max(0.2)).min(wanted.length()),
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Open floor, on which the body may not go beyond this x.
+    struct Border(f32);
+
+    impl Clearance for Border {
+        fn floor(&mut self, point: Vec3) -> Option<Vec3> {
+            Some(point)
+        }
+
+        fn fits(&mut self, _: Vec3, _: f32) -> bool {
+            true
+        }
+
+        fn keeps_to_room(&mut self, _: Vec3, to: Vec3) -> bool {
+            to.x < self.0
+        }
+
+        fn knee_height(&self) -> f32 {
+            0.0
+        }
+    }
+
+    #[test]
+    fn nobody_slides_round_another_into_a_room_that_is_forbidden() {
+        let now = Situation {
+            bulk: Bulk::person(Vec3::ZERO),
+            speed: 3.0,
+            delta: 1.0 / 60.0,
+            ..Situation::default()
+        };
+        let other = Walker {
+            bulk: Bulk::person(Vec3::new(-0.3, 0.0, 0.75)),
+            ..Walker::default()
+        };
+        let around = Surroundings {
+            walkers: &[&other],
+            obstacles: &[],
+        };
+        let sideways = |border| {
+            steer(Vec3::Z * 3.0, 1.0, &now, around, &mut Border(border))
+                .velocity
+                .x
+        };
+        assert!(sideways(5.0) > 0.5 && sideways(0.1) == 0.0);
+    }
 }

@@ -105,7 +105,9 @@ impl SavedBoard {
                     .then(|| (Key::new(key), Entry { value, origin })),
             );
         }
-        for (old, new) in names.iter().flatten() {
+        let renamed = board.renamed.borrow().clone();
+        let own = names.iter().flatten().map(|(old, new)| (old, *new));
+        for (old, new) in own.chain(renamed.iter().map(|(old, new)| (old, new))) {
             if let Some(value) = values.get(old.as_str()).cloned() {
                 values.entry(new.to_string()).or_insert(value);
             }
@@ -130,6 +132,15 @@ impl SavedBoard {
         let mut entries = Vec::from_iter(entries);
         entries.sort_by(|a, b| a.0.as_str().cmp(b.0.as_str()));
         board.restore(entries);
+        // A renamed key that is shared was loaded with the parent board, which knows no tree.
+        for (old, new) in names.iter().flatten().filter(|(old, new)| old != *new) {
+            losses.extend(
+                board
+                    .rename_shared(old, new)
+                    .err()
+                    .map(|error| error.to_string()),
+            );
+        }
         losses
     }
 

@@ -1,5 +1,6 @@
 //! `BehaviourServer`.
 
+mod loose_boards;
 mod saving;
 
 use godot::global::Error;

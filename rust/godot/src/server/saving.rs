@@ -8,6 +8,7 @@ use prowl_save::{DecodeError, Tag};
 use prowl_world::identity::{NPCS, Rule, SHARED};
 use serde::{Deserialize, Serialize};
 
+use super::loose_boards::{self, LooseBoard};
 use crate::crowd::crowd_3d::NpcCrowd3D;
 use crate::crowd::pack_3d::{NpcPack3D, SavedPack};
 use crate::engine::convert::{to_core, to_godot};
@@ -32,6 +33,7 @@ struct SavedScene {
     doors: SavedDoors,
     /// Those that are no NPC's.
     boards: Vec<SavedNode>,
+    loose_boards: Vec<LooseBoard>,
     packs: Vec<(Identity, SavedPack)>,
     npcs: Vec<Npc>,
     crowds: Vec<SavedNode>,
@@ -78,6 +80,7 @@ pub(super) fn save(root: &Gd<Node>) -> Option<PackedByteArray> {
     saved.doors = SavedDoors::new(root, loose_doors(root));
     let (npcs, crowds) = (npcs_under(root), all::<NpcCrowd3D>(root));
     saved.boards = states(shared_boards(root));
+    saved.loose_boards = loose_boards::save(root);
     for ((body, identity), parts) in npcs.into_iter().filter(|((body, _), _)| is_present(body)) {
         let stalker = body.clone().try_cast::<Stalker3D>().ok();
         saved.npcs.push(Npc {
@@ -134,6 +137,7 @@ impl SavedScene {
         };
         self.doors.load(root, loose_doors(root));
         let mut is_whole = load_all(&graphs) & load_all(&boards);
+        loose_boards::load(root, &self.loose_boards);
         for (saved, body) in npcs.into_iter().filter(|(_, body)| is_present(body)) {
             let parts = parts.remove(&id_of(&body)).unwrap_or_default();
             is_whole &= match (&saved.orders, body.clone().try_cast()) {
@@ -211,9 +215,9 @@ fn loose_doors(root: &Gd<Node>) -> impl Iterator<Item = Gd<Door>> {
 }
 
 /// A body, with its parts.
-type Npc = ((Gd<Node>, Identity), Vec<Gd<Node>>);
+type BodyAndParts = ((Gd<Node>, Identity), Vec<Gd<Node>>);
 
-fn npcs_under(root: &Gd<Node>) -> Vec<Npc> {
+fn npcs_under(root: &Gd<Node>) -> Vec<BodyAndParts> {
     let (mut npcs, mut indices) = (Vec::new(), HashMap::default());
     for part in subtree(root) {
         let Some(body) = owner_of(&part).filter(is_present) else {

@@ -39,6 +39,8 @@ pub struct Board {
     reserved: RefCell<KeyMap<()>>,
     /// What [`set_initial`](Self::set_initial) has stored.
     initial: RefCell<Vec<(Key, Value)>>,
+    /// The old and the new name of each key that its children's trees have renamed.
+    pub(crate) renamed: RefCell<Vec<(Key, Key)>>,
     parent: RefCell<Option<Rc<Board>>>,
     views: Followers<View>,
     children: Followers<Board>,
@@ -64,6 +66,28 @@ impl Board {
         entries
             .get(key)
             .map_or(Value::Unset, |entry| entry.value.clone())
+    }
+
+    /// Gives a parent's key that a tree has renamed its old value, now and whenever that parent is loaded.
+    pub(crate) fn rename_shared(&self, old: &Key, new: &Key) -> Result<(), WrongType> {
+        let Some(holder) = self.sharer(old) else {
+            return Ok(());
+        };
+        let rename = (old.clone(), new.clone());
+        if !holder.renamed.borrow().contains(&rename) {
+            holder.renamed.borrow_mut().push(rename);
+        }
+        let is_written = |key| {
+            holder
+                .entries
+                .borrow()
+                .get(key)
+                .is_some_and(|entry| entry.origin == Origin::Written)
+        };
+        match is_written(old) && !is_written(new) {
+            true => holder.set(new, holder.get(old)),
+            false => Ok(()),
+        }
     }
 
     /// Stores `value`, or erases the key when that is unset. On an error the old value stays.
@@ -271,7 +295,7 @@ impl Board {
     /// The ancestor that holds `key` for this board, if one does.
     #[inline]
     fn sharer(&self, key: &Key) -> Option<Rc<Self>> {
-        let parent = self.parent().filter(|_| !self.was_written(key))?;
+        let parent = self.parent().filter(|_| !self.has_own_value(key))?;
         parent.sharer(key).or_else(|| {
             let holds = parent.entries.borrow().contains_key(key)
                 || parent.reserved.borrow().contains_key(key);
@@ -279,7 +303,7 @@ impl Board {
         })
     }
 
-    fn was_written(&self, key: &Key) -> bool {
+    fn has_own_value(&self, key: &Key) -> bool {
         self.entries
             .borrow()
             .get(key)
@@ -303,14 +327,14 @@ impl Board {
     pub(crate) fn fit(&self, key: &Key, value: &mut Value) -> Result<(), WrongType> {
         each(&self.views).try_for_each(|view| view.fit(key, value))?;
         each(&self.children)
-            .filter(|child| !child.was_written(key))
+            .filter(|child| !child.has_own_value(key))
             .try_for_each(|child| child.fit(key, value))
     }
 
     /// Shows `value` to every view that sees `key` through this board.
     fn spread(&self, key: &Key, value: &Value, affected: &mut Vec<Rc<Self>>) {
         each(&self.views).for_each(|view| view.show(key, value));
-        for child in each(&self.children).filter(|child| !child.was_written(key)) {
+        for child in each(&self.children).filter(|child| !child.has_own_value(key)) {
             let shown = if value.is_set() {
                 value.clone()
             } else {

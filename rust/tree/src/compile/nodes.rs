@@ -164,6 +164,7 @@ impl Builder<'_> {
                 name: None,
                 parent: parent.map(NodeId::number),
                 fields: 0,
+                wording: 0,
             },
             info,
             traits: Traits::ACTION,
@@ -173,7 +174,7 @@ impl Builder<'_> {
 
     fn describe_for_saves(&mut self, declaration: &Declaration, record: &Record, id: NodeId) {
         let Draft { info, outline, .. } = &mut self.drafts[id.index()];
-        let mut hash = stable_hash::EMPTY;
+        let (mut hash, mut wording) = (stable_hash::EMPTY, stable_hash::EMPTY);
         for spec in declaration.parameters() {
             match (spec.kind, record.field(spec.name)) {
                 (FieldKind::Child | FieldKind::Children, _) | (_, None) => {}
@@ -184,12 +185,16 @@ impl Builder<'_> {
                         format!("{} {}", declaration.name, file.unwrap_or_default()).into();
                 }
                 (_, Some(item)) => {
-                    hash = hash_item(stable_hash::extend(hash, spec.name.as_bytes()), item)
+                    hash = hash_item(stable_hash::extend(hash, spec.name.as_bytes()), item);
+                    let text = item.span.of(&self.scope.file.source.text);
+                    let words = text.split(|next: char| !next.is_alphanumeric() && next != '_');
+                    let others = words.filter(|word| !self.scope.keys.contains_key(*word));
+                    wording = others.map(str::as_bytes).fold(wording, stable_hash::extend);
                 }
             }
         }
         outline.name = info.name.as_deref().map(Into::into);
-        outline.fields = (hash ^ hash >> 32) as u32;
+        [outline.fields, outline.wording] = [hash, wording].map(|hash| (hash ^ hash >> 32) as u32);
     }
 
     fn check_node(&mut self, declaration: &Declaration, record: &Record, id: NodeId) {

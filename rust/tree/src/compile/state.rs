@@ -51,7 +51,6 @@ impl Builder<'_> {
         let owner = self.lineage.last().filter(|_| !is_shared);
         self.keys.push(KeyOutline {
             name: name.into(),
-            value_type: value_type.to_string().into(),
             is_shared,
             owner: owner.copied().map(NodeId::number),
             users: Vec::new(),

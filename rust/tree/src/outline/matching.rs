@@ -61,7 +61,7 @@ impl Matching {
         shared.map(|((_, name, _), slot)| (name, *slot))
     }
 
-    /// By name. A key whose name has gone has become a new one of its type that the same node uses.
+    /// By name. A key that is not found so has become a new one that an otherwise unchanged node uses.
     fn match_keys(&mut self, old: &TreeOutline, new: &TreeOutline) {
         let name_of = |key: &KeyOutline| (key.owner, key.name.clone(), key.is_shared);
         let mut added: BTreeMap<_, _> = new.keys.iter().map(name_of).zip(0..).collect();
@@ -82,14 +82,14 @@ impl Matching {
         for slot in added {
             let key = &new.keys[slot as usize];
             for &user in &key.users {
-                let usage = (user, &key.value_type, key.is_shared);
-                by_user.entry(usage).or_default().push(slot);
+                by_user.entry(user).or_default().push(slot);
             }
         }
         for key in gone {
             let renamed = key.users.iter().find_map(|&user| {
-                let usage = (self.node(user)?.0, &key.value_type, key.is_shared);
-                let slots = by_user.get_mut(&usage)?;
+                let (before, after) = (old.nodes.get(user as usize)?, self.node(user)?);
+                let is_same = before.wording == new.nodes[after.index()].wording;
+                let slots = by_user.get_mut(&after.0).filter(|_| is_same)?;
                 std::iter::from_fn(|| slots.pop())
                     .find(|&slot| !std::mem::replace(&mut is_taken[slot as usize], true))
             });

@@ -26,13 +26,15 @@ pub(crate) struct NodeOutline {
     pub parent: Option<u32>,
     /// A hash of its fields, but for its name and its children.
     pub fields: u32,
+    /// The same, but for the names of keys too.
+    #[serde(default)]
+    pub wording: u32,
 }
 
 /// A key, or a node's scratch space under its field's name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct KeyOutline {
     pub name: Text,
-    pub value_type: Text,
     pub is_shared: bool,
     /// If it is private, its node or its use of a subtree. `None` is the outermost file.
     pub owner: Option<u32>,

@@ -229,7 +229,8 @@ impl Pairing<'_> {
         let is_renamed = before.name.is_some() && after.name.is_some() && before.name != after.name;
         let is_wrapped = !(old.wrappers.is_empty() && new.wrappers.is_empty());
         let has_moved = !is_wrapped && differing < shared;
-        let is_possible = (is_in_place || has_moved) && (has_same_fields || !is_renamed);
+        let is_possible =
+            (is_in_place || has_moved) && (!is_renamed || has_same_fields && differing < shared);
         is_possible.then_some((shared, Reverse(differing), is_in_place))
     }
 }

@@ -1,8 +1,8 @@
 //! Rooms, the doors between them, and routes from one to another.
 //!
 //! ```
-//! use prowl_core::glam::{Vec2, Vec3};
-//! use prowl_core::rooms::*;
+//! use glam::{Vec2, Vec3};
+//! use prowl_world::rooms::*;
 //!
 //! let room = |id, x| Room::new(RoomId(id), Floor::rectangle(Vec3::X * x, Vec2::splat(6.0)));
 //! let door = Door::new(DoorId(7), Doorway::new(Vec3::ZERO, Vec3::X));

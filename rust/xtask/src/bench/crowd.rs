@@ -112,7 +112,7 @@ mod tests {
             json!({
                 "agents": agents, "frame_ms": frame_ms, "p99_ms": frame_ms * 1.5, "bytes": agents * 900,
                 "mean_speed": mean_speed, "off_navmesh": index, "sight_answers_per_second": agents * 5,
-                "rays_per_second": 1, "path_searches_per_second": 1, "blows_per_second": 1,
+                "rays_per_second": 1, "path_searches_per_second": 1, "blows_per_second": 1, "save_bytes": 1, "save_ms": 1, "load_ms": 1,
             })
         };
         Runs(frames_ms.iter().enumerate().map(run).collect())

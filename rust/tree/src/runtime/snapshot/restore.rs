@@ -5,6 +5,7 @@ use std::iter::successors;
 
 use super::runs::{self, Carried};
 use super::{Number, SavedLocal, SavedNested, Snapshot};
+use crate::blackboard::Key;
 use crate::declare::NodeId;
 use crate::outline::{Matching, NodeEdit, TreeOutline};
 use crate::runtime::watch::Watch;
@@ -78,11 +79,19 @@ impl Snapshot {
         let private = program.layout.slots().filter(|(_, info)| !info.is_shared);
         private.for_each(|(slot, _)| cx.reset(slot));
         let mut losses = Vec::new();
+        let mut values = Vec::new();
+        for (name, slot) in matching.shared_keys() {
+            // A blackboard key that has been made private.
+            if !program.layout.info(slot).is_shared {
+                let value = cx.surroundings.memory.read_key(&Key::new(name));
+                values.extend(value.is_set().then_some((slot, value)));
+            }
+        }
         for key in &self.private {
-            let Some(slot) = matching.slot(key.owner, &key.name, false) else {
-                continue;
-            };
-            let mut value = key.value.to_value(cx.surroundings.host);
+            let slot = matching.slot(key.owner, &key.name, false);
+            values.extend(slot.map(|slot| (slot, key.value.to_value(cx.surroundings.host))));
+        }
+        for (slot, mut value) in values {
             match program.layout.info(slot).fit(&mut value) {
                 Ok(()) => {
                     instance.note_write(slot, &value);

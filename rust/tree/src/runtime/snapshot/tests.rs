@@ -177,6 +177,47 @@ fn a_renamed_key_keeps_its_value_and_one_of_another_type_is_named() {
 }
 
 #[test]
+fn a_key_may_become_private_or_shared_and_change_its_type() {
+    let text = |shared: &str, private: &str| {
+        format!(
+            r#"Tree(blackboard: {{"out": Float, {shared}}}, private: {{{private}}},
+                root: Sequence(children: [Set(key: "n", to: "n + 5"), Wait(seconds: 1), Set(key: "out", to: "n")]))"#
+        )
+    };
+    let (shared, private) = (text(r#""n": Int(0)"#, ""), text("", r#""n": Int(0)"#));
+    let renamed = text(r#""n": Float(0)"#, "").replace(r#""n"#, r#""m"#);
+    for (old, new) in [
+        (&shared, &private),
+        (&private, &shared),
+        (&shared, &renamed),
+    ] {
+        for mut agent in edited(old, 1, &[(old, new)]) {
+            agent.seconds(1);
+            assert_eq!(agent.get("out"), 5.0.into(), "{new}");
+        }
+    }
+}
+
+#[test]
+fn what_takes_the_place_of_something_else_does_not_take_its_state() {
+    let text = tree(
+        r#""gold": Int(0)"#,
+        r#"Sequence(children: [Set(key: "gold", to: "gold + 50"), RunLimit(name: "Intro", child: Succeed)])"#,
+    );
+    let edits = [
+        ("gold + 50", "gold + 1"),
+        ("gold", "anger"),
+        (r#""Intro", child: Succeed"#, r#""Boss", child: Idle"#),
+    ];
+    for mut agent in edited(&text, 1, &edits) {
+        assert_eq!(
+            (agent.seconds(1), agent.get("anger")),
+            ("+Boss".to_owned(), 1.into())
+        );
+    }
+}
+
+#[test]
 fn a_branch_that_is_moved_to_a_file_of_its_own_goes_on() {
     let branch = r#"Sequence(children: [Set(key: "n", to: "n + 1"), Wait(seconds: 3), Set(key: "out", to: "n")])"#;
     let file =

@@ -69,26 +69,37 @@ pub(super) fn is_body_in(door: &Gd<Node3D>, doorway: &Doorway) -> bool {
 
 /// Whether a character or a loose object that is no part of `door` is in a box.
 pub(super) fn is_body_in_box(door: &Gd<Node3D>, placed: Transform3D, size: Vector3) -> bool {
+    (bodies_in_box(door, placed, size).iter())
+        .any(|body| is_loose(door, body) || body.clone().try_cast::<CharacterBody3D>().is_ok())
+}
+
+/// Whether a loose object lies `within` so many metres of `door`, along each of the world's axes.
+pub(super) fn is_loose_object_near(door: &Gd<Node3D>, within: f32) -> bool {
+    /// Metres: the box starts above the floor and ends below the next storey.
+    const HEIGHTS: (f32, f32) = (0.05, 1.0);
+    let middle = door.get_global_position() + Vector3::UP * f32::midpoint(HEIGHTS.0, HEIGHTS.1);
+    let size = Vector3::new(2.0 * within, HEIGHTS.1 - HEIGHTS.0, 2.0 * within);
+    (bodies_in_box(door, Transform3D::IDENTITY.translated(middle), size).iter())
+        .any(|body| is_loose(door, body))
+}
+
+fn is_loose(door: &Gd<Node3D>, body: &Gd<Node>) -> bool {
+    body.clone().try_cast::<RigidBody3D>().is_ok() && !door.is_ancestor_of(body)
+}
+
+fn bodies_in_box(door: &Gd<Node3D>, placed: Transform3D, size: Vector3) -> Vec<Gd<Node>> {
     let Some(mut space) = door
         .get_world_3d()
         .and_then(|world| world.get_direct_space_state())
     else {
-        return false;
+        return Vec::new();
     };
     let mut slab = BoxShape3D::new_gd();
     slab.set_size(size);
     let mut query = PhysicsShapeQueryParameters3D::new_gd();
     query.set_shape(&slab);
     query.set_transform(placed);
-    let hits = space.intersect_shape(&query);
-    let mut bodies = hits
-        .iter_shared()
-        .filter_map(|hit| hit.get("collider")?.try_to::<Gd<Node>>().ok());
-    bodies.any(|body| {
-        match_class! { body.clone(),
-            _ @ CharacterBody3D => true,
-            _ @ RigidBody3D => !door.is_ancestor_of(&body),
-            _ => false,
-        }
-    })
+    (space.intersect_shape(&query).iter_shared())
+        .filter_map(|hit| hit.get("collider")?.try_to().ok())
+        .collect()
 }

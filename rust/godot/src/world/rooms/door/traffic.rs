@@ -5,21 +5,22 @@ use prowl_world::rooms::Turn;
 
 use super::Door;
 use crate::engine::scene::{id_of, is_present, lookup};
-use crate::world::rooms::bodies::agents_near;
+use crate::world::rooms::bodies::{agents_near, is_loose_object_near};
 
 /// Metres from a door within which another agent may have been in the way.
 const CROWD: f32 = 2.5;
-/// The most turns in a row for which a crowd is blamed.
+/// The same for a loose object, which moves when it is met.
+const CLUTTER: f32 = 1.5;
+/// The most turns in a row for which either is blamed.
 const MOST_RETRIES: usize = 2;
 
 impl Door {
-    /// Whether `agent`, whose turn has failed, should queue again, as others were about.
+    /// Whether `agent`, whose turn has failed, should queue again, as what was about may have moved.
     pub(crate) fn offer_retry(&mut self, agent: u64) -> bool {
         let door = self.to_gd().upcast::<Node3D>();
         let is_crowded = door.is_inside_tree()
-            && agents_near(&door, CROWD)
-                .iter()
-                .any(|other| id_of(other) != agent);
+            && ((agents_near(&door, CROWD).iter()).any(|other| id_of(other) != agent)
+                || is_loose_object_near(&door, CLUTTER));
         self.retries.retain(|&other| can_act(other));
         let retries = self.retries.iter().filter(|&&other| other == agent).count();
         let is_offered = is_crowded && retries < MOST_RETRIES;

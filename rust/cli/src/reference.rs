@@ -39,7 +39,8 @@ pub fn write(out: &mut impl Write) -> Result<()> {
     }
     writeln!(
         out,
-        "\nAfter the nodes come {} and {}.",
+        "\nAfter the nodes come {}, {} and {}.",
+        link("Transitions"),
         link("Functions"),
         link("Limits")
     )?;
@@ -47,6 +48,8 @@ pub fn write(out: &mut impl Write) -> Result<()> {
         writeln!(out, "\n## {title}")?;
         nodes_in(category).try_for_each(|node| write_node(node, out))?;
     }
+    writeln!(out, "\n## Transitions")?;
+    write_node(&prowl_tree::nodes::TRANSITION, out)?;
     writeln!(
         out,
         "\n## Functions\n\nExpressions can call these.\n\n| Call | Gives |\n|---|---|"
@@ -112,6 +115,7 @@ fn takes(field: &FieldSpec) -> String {
         FieldKind::Tree => "a tree's path or `Var`".into(),
         FieldKind::List => "a list of values and `Var`s".into(),
         FieldKind::Map => "a map of names to values and `Var`s".into(),
+        FieldKind::Transitions => "a list of [`To`](#to)".into(),
         FieldKind::State => String::new(),
     }
 }

@@ -50,8 +50,8 @@ pub use prowl_nodes::standard_registry;
 pub use prowl_tree::compile::compile;
 pub use prowl_tree::diagnostic::{Diagnostic, Severity};
 pub use prowl_tree::{
-    Agent, BareHost, Compiled, Files, Host, NoFiles, NodeInfo, NodeRef, Program, Registry, Status,
-    Text, Value, WrongType, choice, node, offer, part,
+    Agent, BareHost, Compiled, EventError, Files, Host, NoFiles, NodeInfo, NodeRef, Program,
+    Registry, Status, Text, Value, WrongType, choice, node, offer, part,
 };
 
 /// Everything that a node's file needs. Start at [`node!`].

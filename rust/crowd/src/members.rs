@@ -14,7 +14,7 @@ use super::mind::Mind;
 use super::walker::Walker;
 use super::{Crowd, MemberEvent, MemberId};
 
-/// Why a member's key was not written.
+/// Why a member's key was not written, or an event not sent.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum SetError {
     /// It was removed, or never was.
@@ -26,6 +26,9 @@ pub enum SetError {
     /// The value does not fit.
     #[error(transparent)]
     WrongType(#[from] WrongType),
+    /// The tree does not take the event.
+    #[error(transparent)]
+    Event(#[from] prowl_tree::EventError),
 }
 
 impl Crowd {
@@ -147,6 +150,20 @@ impl Crowd {
         self.common.known.note(&value);
         self.minds[index].instance.note_write(slot, &value);
         Ok(self.act(index, None, |_, memory, _| memory.write(slot, value))?)
+    }
+
+    /// Sends an event to a member's state machines, which take it on its next tick.
+    pub fn send_event(
+        &mut self,
+        member: MemberId,
+        name: &str,
+        value: &Value,
+    ) -> Result<(), SetError> {
+        let index = self.index_of(member).ok_or(SetError::NoMember(member))?;
+        self.common.known.note(value);
+        Ok(self.act(index, None, |instance, memory, _| {
+            instance.send_event(memory, name, value)
+        })?)
     }
 
     /// Sends what a member's tree does to `observer`, on whichever thread ticks it. Returns false if

@@ -6,6 +6,7 @@ mod hunting;
 pub mod parts;
 mod presentation;
 mod roaming;
+mod stopping;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 mod travel;

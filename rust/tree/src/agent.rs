@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::blackboard::{Board, Key, Value, View, WrongType};
 use crate::host::Host;
-use crate::runtime::{Instance, Program, Status, Surroundings, Time};
+use crate::runtime::{EventError, Instance, Program, Status, Surroundings, Time};
 
 /// Runs a tree, with a blackboard and a clock of its own.
 ///
@@ -57,6 +57,11 @@ impl Agent {
     /// Writes a blackboard key, unless the tree declares it with another type. [`Value::Unset`] erases it.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<(), WrongType> {
         self.memory.board().set(&Key::new(key), value.into())
+    }
+
+    /// Sends an event to its state machines, which take it on the next tick. `value` may be [`Value::Unset`].
+    pub fn send_event(&mut self, name: &str, value: impl Into<Value>) -> Result<(), EventError> {
+        self.instance.send_event(&*self.memory, name, &value.into())
     }
 
     /// The names of the running nodes, parents first. A node with no name gives its label.

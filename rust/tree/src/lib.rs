@@ -31,4 +31,4 @@ pub use compile::{Compiled, Files, NoFiles, Registry, compile};
 pub use declare::NodeInfo;
 pub use host::{BareHost, Host};
 pub use nodes::basic_registry;
-pub use runtime::{Program, Status};
+pub use runtime::{EventError, Program, Status};

@@ -9,7 +9,9 @@ use crate::blackboard::{Alarm, AlarmPanel, Board, Key, Value, View};
 use crate::compile::{Compiled, Files, Registry, compile};
 use crate::host::{BareHost, Host};
 use crate::nodes::basic_registry;
-use crate::runtime::{Event, Exit, Instance, Observer, Program, Status, Surroundings, Time};
+use crate::runtime::{
+    Event, EventError, Exit, Instance, Observer, Program, Status, Surroundings, Time,
+};
 use crate::save::{self, SavedAgent, SavedBoard};
 use crate::scheduler::Clock;
 
@@ -230,6 +232,12 @@ impl<H: Host> TestAgent<H> {
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> &mut Self {
         self.view.board().set(&Key::new(key), value.into()).unwrap();
         self
+    }
+
+    pub fn send(&mut self, event: &str, value: impl Into<Value>) -> Result<&mut Self, EventError> {
+        self.instance
+            .send_event(&*self.view, event, &value.into())?;
+        Ok(self)
     }
 
     pub fn get(&self, key: &str) -> Value {

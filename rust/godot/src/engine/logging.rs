@@ -33,6 +33,19 @@ impl Drop for Counting {
     }
 }
 
+/// Warns of `problem` only for the first `subject` that has it, as a crowd of NPCs would all have it.
+pub fn warn_once(subject: &str, problem: String) {
+    #[derive(Default)]
+    struct Warned(foldhash::HashSet<String>);
+    const MOST: usize = 1000;
+
+    let warned = super::state::global::<Warned>();
+    let is_new = warned.borrow().0.len() < MOST && warned.borrow_mut().0.insert(problem.clone());
+    if is_new {
+        godot::global::godot_warn!("{subject}: {problem}");
+    }
+}
+
 pub fn start() {
     if log::set_logger(&Output).is_ok() {
         log::set_max_level(log::LevelFilter::Info);

@@ -3,8 +3,9 @@ use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order};
 
 use super::reach::{Opponents, can_strike};
-use super::{stand_still, swing};
+use super::swing;
 use crate::parts::{Blow, Body, Combat, Ground, OnMesh};
+use crate::stopping::stand_still;
 
 node! {
     /// Swings once at a target: turns to it, winds up, checks the range again, and recovers.

@@ -196,7 +196,7 @@ impl Menace {
     fn stand_down(&self, cx: &mut Tick) {
         cx.set(self.is_menacing, false);
         stop_threatening(cx, SWING);
-        super::stand_still(cx);
+        crate::stopping::stand_still(cx);
     }
 }
 

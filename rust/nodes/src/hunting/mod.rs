@@ -8,7 +8,7 @@ mod test_host;
 
 use prowl_tree::prelude::*;
 
-use crate::parts::{Body, Senses};
+use crate::parts::Senses;
 
 prowl_tree::kinds!(
     attack::Attack,
@@ -43,13 +43,6 @@ fn read_if_given<T: prowl_tree::runtime::ParamType>(
     param
         .as_ref()
         .map_or(Some(None), |param| cx.read(param).map(Some))
-}
-
-fn stand_still(cx: &mut Tick) {
-    if let Some(body) = cx.part::<dyn Body>() {
-        body.stop();
-        body.stop_facing();
-    }
 }
 
 fn own_position(cx: &mut Look) -> Option<Vec3> {

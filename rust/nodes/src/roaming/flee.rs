@@ -2,8 +2,9 @@ use glam::Vec3Swizzles;
 use prowl_tree::prelude::*;
 use prowl_world::motion::Progress;
 
-use super::vicinity::{Vicinity, WalkablePoint, dice, direction, stand_still, whereabouts};
+use super::vicinity::{Vicinity, WalkablePoint, dice, direction, whereabouts};
 use crate::parts::Body;
+use crate::stopping::stand_still;
 
 node! {
     /// Runs away, and succeeds once it is far enough. Where a wall is in the way it looks for a way

@@ -2,11 +2,12 @@ use glam::Vec3Swizzles;
 use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Progress, is_near};
 
-use super::vicinity::{Vicinity, direction, stand_still, whereabouts};
+use super::vicinity::{Vicinity, direction, whereabouts};
 use crate::hunting::reach::Opponents;
 use crate::hunting::standoff::{draw_near, stop_threatening, threaten};
 use crate::hunting::swing;
 use crate::parts::{Blow, Body, Combat, Playback, Presentation};
+use crate::stopping::stand_still;
 
 node! {
     /// Chases a target and strikes it whenever it is in reach, until it is aborted.

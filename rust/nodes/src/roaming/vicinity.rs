@@ -140,13 +140,6 @@ pub(super) fn whereabouts(cx: &mut Look) -> Option<(Vec3, Progress)> {
         .map(|body| (body.position(), body.progress()))
 }
 
-pub(super) fn stand_still(cx: &mut Tick) {
-    if let Some(body) = cx.part::<dyn Body>() {
-        body.stop();
-        body.stop_facing();
-    }
-}
-
 /// The level direction at so many `turns`.
 pub(super) fn direction(turns: f64) -> Vec2 {
     Vec2::from_angle(turns as f32 * std::f32::consts::TAU)

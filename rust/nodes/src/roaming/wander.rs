@@ -1,8 +1,9 @@
 use prowl_tree::prelude::*;
 use prowl_world::motion::Progress;
 
-use super::vicinity::{Vicinity, dice, stand_still, whereabouts};
+use super::vicinity::{Vicinity, dice, whereabouts};
 use crate::parts::Body;
+use crate::stopping::stand_still;
 
 node! {
     /// Walks from one random place to another until it is aborted. It keeps to ground that it can

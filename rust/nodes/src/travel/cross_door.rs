@@ -2,9 +2,10 @@ use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order};
 use prowl_world::rooms::Doorway;
 
-use super::location::{Doorstep, Location, claim, release, stop, use_door, walk};
+use super::location::{Doorstep, Location, claim, release, use_door, walk};
 use super::open_door::WIDE_ENOUGH;
 use crate::parts::{Body, Building, DoorUse, Senses};
+use crate::stopping::stop;
 
 /// Metres from an entry point that count as being there.
 const WITHIN: f32 = 0.15;

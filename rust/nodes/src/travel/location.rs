@@ -176,9 +176,3 @@ pub(super) fn walk(cx: &mut Tick, order: Order, is_new: bool) -> Status {
         Progress::Idle => cx.lacks::<dyn Body>(),
     }
 }
-
-pub(super) fn stop(cx: &mut Tick) {
-    if let Some(body) = cx.part::<dyn Body>() {
-        body.stop();
-    }
-}

@@ -2,8 +2,9 @@ use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order};
 use prowl_world::rooms::RoomId;
 
-use super::location::{Location, avoid_open_way, goal_of, stop, walk};
+use super::location::{Location, avoid_open_way, goal_of, walk};
 use crate::parts::{Body, Building};
+use crate::stopping::stop;
 
 node! {
     /// Walks to a target through the agent's mover, and follows it if it moves.

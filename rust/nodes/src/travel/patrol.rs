@@ -1,8 +1,9 @@
 use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order};
 
-use super::location::{stop, walk};
+use super::location::walk;
 use crate::parts::{Body, Waypoint};
+use crate::stopping::stop;
 
 choice! {
     /// What comes after the last waypoint.

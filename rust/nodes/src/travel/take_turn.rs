@@ -2,8 +2,9 @@ use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order};
 use prowl_world::rooms::{DoorId, Traveller, Turn};
 
-use super::location::{Doorstep, Location, claim, release, stop, use_door, walk};
+use super::location::{Doorstep, Location, claim, release, use_door, walk};
 use crate::parts::{Body, Building, DoorUse, Ground, OnMesh};
+use crate::stopping::stop;
 
 /// Metres from the entry point at which the first to wait stands.
 const QUEUE_DISTANCE: f32 = 2.0;

@@ -96,6 +96,14 @@ impl Run<'_> {
                     .map(|wrong| SyntaxError::new(*span, wrong.to_string())),
             );
         }
+        for Named { name, span, value } in &step.events {
+            log.note(format!("> event {name}"));
+            let sent = self.agent.send_event(&*self.view, name, value);
+            self.problems.extend(
+                sent.err()
+                    .map(|error| SyntaxError::new(*span, error.to_string())),
+            );
+        }
         for Named { name, value, .. } in &step.results {
             log.note(format!("> {name} gives {value}"));
             self.host.outcomes.insert(name.clone(), *value);

@@ -32,6 +32,7 @@ pub struct Scenario {
 pub struct Step {
     pub seconds: f64,
     pub set: Vec<Named<Value>>,
+    pub events: Vec<Named<Value>>,
     pub results: Vec<Named<Outcome>>,
     pub positions: Vec<Named<Vec3>>,
     pub free: Vec<Named<()>>,
@@ -104,6 +105,7 @@ impl Step {
         let fields = [
             "seconds",
             "set",
+            "events",
             "results",
             "positions",
             "free",
@@ -122,6 +124,7 @@ impl Step {
         Ok(Self {
             seconds: at_least(seconds, 0.0, "the start")?,
             set: map(record.field("set"), |item| value(item, nodes))?,
+            events: map(record.field("events"), |item| value(item, nodes))?,
             results: map(record.field("results"), outcome)?,
             positions: map(record.field("positions"), point)?,
             free: list(record.field("free"), |item| named(item, ()))?,

@@ -169,6 +169,14 @@ impl NodeHistory {
         self.findings(tick).test = Some((answer, clauses));
     }
 
+    /// The terms that decided its last test in this tick.
+    pub(super) fn last_terms(&mut self, tick: u64) -> Vec<Clause> {
+        self.findings(tick)
+            .test
+            .clone()
+            .map_or_else(Vec::new, |(_, terms)| terms)
+    }
+
     pub(super) fn note_timer(&mut self, time: f64, is_due: bool, tick: u64) {
         let is_news = self.is_due.update(is_due, tick);
         self.findings(tick).timer = Some((time, is_due, is_news));
@@ -176,8 +184,8 @@ impl NodeHistory {
 
     /// What has let a node go on so far in this tick.
     pub(super) fn support(&mut self, id: u32, node: &OutlineNode, tick: u64) -> Vec<Clause> {
+        let mut clauses = self.last_terms(tick);
         let found = self.findings(tick);
-        let mut clauses = found.test.clone().map_or_else(Vec::new, |(_, terms)| terms);
         if let Some((_, true, true)) = found.timer {
             clauses.push(words(id, node, "ran out", true));
         }

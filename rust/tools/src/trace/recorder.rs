@@ -363,9 +363,10 @@ impl Observer for Recorder {
                 let loser = siblings
                     .iter()
                     .map(|node| number(*node))
-                    .find(|node| self.nodes[*node as usize].0);
+                    .find(|node| *node != number(winner) && self.nodes[*node as usize].0);
                 self.writer.preempts(number(winner), loser);
             }
+            Event::Fires(firing) => self.writer.fires(firing, first),
             Event::Tested(node, answer, terms) => self.tested(number(node), answer, terms),
             Event::Read(node, slot, value) => {
                 self.read(number(node), &program.layout().info(slot).key, value)

@@ -414,3 +414,44 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_transition_says_which_it_is_and_why_it_fired() {
+    let mut agent = Watched::new(
+        HUNTER_KEYS,
+        r#"StateMachine(transitions: [To(state: "Stunned", event: "hit")], children: [
+            State(name: "Calm", child: Idle, transitions: [To(state: "Stunned", when: "health < 0"), To(state: "Chase", when: "sees_player")]),
+            State(name: "Chase", child: Guard(when: "sees_player", child: Idle), transitions: [To(state: "Calm", on: Failure)]),
+            State(name: "Stunned", child: Idle, transitions: [To(state: "Calm", after: 2)]),
+        ])"#,
+    );
+    let way_into = |agent: &Watched, state| {
+        let fired = agent.timeline().head().marks[agent.find(state) as usize]
+            .fired
+            .clone();
+        fired.map(|fired| (fired.is_from_any, fired.place))
+    };
+    agent.tick(1.0);
+    agent.tick(1.0);
+    assert_eq!(
+        agent.set("sees_player", true).tick(1.0),
+        "Calm went to Chase: sees_player became true"
+    );
+    assert_eq!(way_into(&agent, "Chase"), Some((false, 1)));
+    let told = agent.set("sees_player", false).tick(1.0);
+    assert!(
+        told.ends_with("Chase went to Calm: Chase failed, as sees_player became false"),
+        "{told}"
+    );
+    assert_eq!(way_into(&agent, "Chase"), None);
+    agent
+        .instance
+        .send_event(&*agent.view, "hit", &Value::Unset)
+        .unwrap();
+    assert_eq!(agent.tick(1.0), "Calm went to Stunned: the event hit came");
+    assert_eq!(way_into(&agent, "Stunned"), Some((true, 0)));
+    assert_eq!(
+        agent.tick(2.0),
+        "Stunned went to Calm: the time in Stunned was up"
+    );
+}

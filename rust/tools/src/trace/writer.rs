@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use prowl_tree::declare::Category;
-use prowl_tree::runtime::Exit;
+use prowl_tree::runtime::{Exit, Firing};
 
 use super::evidence::{Clause, NodeHistory, cause, reason, words};
 use super::moment::Entry;
 use super::words::number;
-use super::{Outline, Phase, Reason, Switch, Verdict};
+use super::{Fired, Outline, Phase, Reason, Switch, Verdict};
 
 /// The clauses that a node keeps of its children, which bounds what a loop piles up.
 const MOST_KEPT: usize = 16;
@@ -31,6 +31,8 @@ pub(super) struct TickWriter {
     aborts: Vec<Abort>,
     /// Why the aborts that are under way happen, when they make way for another node.
     preemption: Option<Reason>,
+    /// The transitions whose states have yet to enter.
+    fired: Vec<Fired>,
     /// The nodes whose start a switch has explained.
     winners: Vec<u32>,
     /// For each node, its last child to finish in this tick.
@@ -50,6 +52,9 @@ impl TickWriter {
         self.history(node).entered_in = tick;
         self.preemption = None;
         self.entries.push(Entry::Step(node, Phase::Running, None));
+        let fired = self.fired.extract_if(.., |fired| fired.to == node);
+        self.entries
+            .extend(fired.map(|fired| Entry::Fired(fired.into())));
     }
 
     pub(super) fn looks(&mut self, node: u32) {
@@ -93,6 +98,49 @@ impl TickWriter {
             is_own: false,
         });
         self.winners.push(winner);
+        self.switches.push(switch);
+    }
+
+    /// `first` is the number of the root of the machine's program.
+    pub(super) fn fires(&mut self, firing: Firing<'_>, first: u32) {
+        let (outline, tick) = (self.outline.clone(), self.tick);
+        let [from, to] = [firing.from, firing.to].map(|state| first + state.number());
+        let title = outline.node(from).title();
+        let mut causes =
+            Vec::from_iter(firing.event.map(|event| format!("the event {event} came")));
+        causes.extend(firing.result.map(|succeeded| match succeeded {
+            true => format!("{title} succeeded"),
+            false => match cause(&self.history(from).findings(tick).against) {
+                why if why.is_empty() => format!("{title} failed"),
+                why => format!("{title} failed, as {why}"),
+            },
+        }));
+        causes.extend(
+            firing
+                .has_waited
+                .then(|| format!("the time in {title} was up")),
+        );
+        if let Some(machine) = outline.node(from).parent.filter(|_| firing.has_tested) {
+            causes.push(cause(&self.history(machine).last_terms(tick)));
+        }
+        let switch = Switch {
+            node: to,
+            phase: Phase::Running,
+            what: format!("{title} went to {}", outline.node(to).title()),
+            why: causes.join(" and "),
+        };
+        self.fired.push(Fired {
+            from,
+            to,
+            is_from_any: firing.is_from_any,
+            place: firing.place as u32,
+            why: switch.why.as_str().into(),
+        });
+        self.preemption = Some(Reason {
+            text: switch.to_string().into(),
+            is_own: false,
+        });
+        self.winners.push(to);
         self.switches.push(switch);
     }
 
@@ -152,6 +200,7 @@ impl TickWriter {
         }
         self.aborts.clear();
         self.winners.clear();
+        self.fired.clear();
         self.finished.clear();
         self.preemption = None;
         let switches = self

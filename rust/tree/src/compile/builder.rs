@@ -12,7 +12,7 @@ use crate::declare::NodeId;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::expr::{self, Formula, Test};
 use crate::outline::{KeyOutline, TreeOutline};
-use crate::runtime::{LocalInfo, Mapping, Program};
+use crate::runtime::{Inbox, LocalInfo, Mapping, Program, Scratch};
 use crate::stable_hash;
 use crate::syntax::{Item, ItemKind, Span};
 
@@ -41,6 +41,7 @@ pub struct Builder<'a> {
     pub(super) locals: Vec<LocalInfo>,
     pub(super) version_1_slots: Vec<Slot>,
     pub(super) mappings: BTreeMap<NodeId, Mapping>,
+    inboxes: BTreeMap<NodeId, Inbox>,
     scripts: BTreeSet<String>,
     signals: BTreeSet<Text>,
     tests: Vec<Formula>,
@@ -68,6 +69,7 @@ impl<'a> Builder<'a> {
             locals: Vec::new(),
             version_1_slots: Vec::new(),
             mappings: BTreeMap::new(),
+            inboxes: BTreeMap::new(),
             scripts: BTreeSet::new(),
             signals: BTreeSet::new(),
             tests: Vec::new(),
@@ -125,6 +127,7 @@ impl<'a> Builder<'a> {
                 .collect(),
             locals: self.locals.into(),
             mappings: self.mappings,
+            inboxes: self.inboxes.into_values().collect(),
             outline: Arc::new(TreeOutline {
                 nodes: outlines,
                 keys: self.keys,
@@ -223,6 +226,21 @@ impl<'a> Builder<'a> {
     /// Says that the tree sends a signal of that name, so that an inspector can offer to wire it.
     pub fn add_signal(&mut self, name: &Text) {
         self.signals.insert(name.clone());
+    }
+
+    /// Has the events of those `names` wait in `scratch` for the current node.
+    pub(crate) fn add_inbox(&mut self, scratch: Scratch, names: BTreeSet<Text>) {
+        let (machine, slot) = (self.current_id(), scratch.0);
+        if !names.is_empty() {
+            self.inboxes.insert(
+                machine,
+                Inbox {
+                    machine,
+                    slot,
+                    names,
+                },
+            );
+        }
     }
 
     pub(crate) fn add_test(&mut self, formula: Formula) -> Test {

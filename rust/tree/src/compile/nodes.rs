@@ -1,5 +1,7 @@
 //! Compiling one node from its declaration.
 
+use std::any::Any;
+
 use super::file::hash_item;
 use super::{Build, Builder, MAX_DEPTH, MAX_NODES};
 use crate::compile::{Field, Traits};
@@ -197,12 +199,29 @@ impl Builder<'_> {
         [outline.fields, outline.wording] = [hash, wording].map(|hash| (hash ^ hash >> 32) as u32);
     }
 
-    fn check_node(&mut self, declaration: &Declaration, record: &Record, id: NodeId) {
-        let names: Vec<_> = declaration
-            .parameters()
-            .map(|spec| spec.name)
-            .chain(COMMON_FIELDS)
-            .collect();
+    /// `item` as a record of that `declaration`, which is not a node's. Its fields' names are checked.
+    pub(crate) fn record_of<'i>(
+        &mut self,
+        declaration: &Declaration,
+        item: &'i Item,
+    ) -> Option<&'i Record> {
+        let (name, first) = (declaration.name, declaration.fields[0].name);
+        let record = item
+            .as_record()
+            .filter(|record| [name, ""].contains(&record.name.text.as_str()));
+        match record {
+            Some(record) => self.check_record(declaration, record, &[]),
+            None => {
+                self.error(item.span, format!("expected `{name}({first}: ...)`"));
+                self.note_mentions_in(item);
+            }
+        }
+        record
+    }
+
+    fn check_record(&mut self, declaration: &Declaration, record: &Record, common: &[&str]) {
+        let own = declaration.parameters().map(|spec| spec.name);
+        let names: Vec<_> = own.chain(common.iter().copied()).collect();
         let misspelt = self.check_fields(declaration.name, record, &names);
         for spec in declaration
             .parameters()
@@ -220,6 +239,10 @@ impl Builder<'_> {
                 );
             }
         }
+    }
+
+    fn check_node(&mut self, declaration: &Declaration, record: &Record, id: NodeId) {
+        self.check_record(declaration, record, &COMMON_FIELDS);
         if let Some(name) = record.optional_field("name") {
             self.drafts[id.index()].info.name = name.as_str().map(str::to_owned);
             if name.as_str().is_none() {
@@ -313,8 +336,17 @@ impl Builder<'_> {
 
     #[doc(hidden)]
     pub fn field<F: Field>(&mut self, name: &str, record: &Record) -> F {
-        let fields = self.current().info.declaration.fields;
-        let spec = fields
+        self.field_of(self.current().info.declaration, name, record)
+    }
+
+    pub(crate) fn field_of<F: Field>(
+        &mut self,
+        declaration: &Declaration,
+        name: &str,
+        record: &Record,
+    ) -> F {
+        let spec = declaration
+            .fields
             .iter()
             .find(|spec| spec.name == name)
             .expect("node! declares every field that it builds");
@@ -358,6 +390,21 @@ impl Builder<'_> {
         self.drafts
             .get(child.index())
             .map_or(Traits::CONDITION, |draft| draft.traits)
+    }
+
+    /// `None` for a child that had errors.
+    pub(crate) fn info(&self, child: NodeId) -> Option<&NodeInfo> {
+        Some(&self.drafts.get(child.index())?.info)
+    }
+
+    /// A child, if it is of the kind `B`.
+    pub(crate) fn built<B: Behaviour>(&self, child: NodeId) -> Option<&B> {
+        let behaviour: &dyn Any = &*self.drafts.get(child.index())?.step.behaviour;
+        behaviour.downcast_ref()
+    }
+
+    pub(crate) fn parent_kind(&self) -> Option<&'static str> {
+        Some(self.info(self.current().info.parent?)?.declaration.name)
     }
 
     /// Warns that `child` can never run, and says `why`.

@@ -78,6 +78,8 @@ pub enum FieldKind {
     List,
     /// A map from names to literals and `Var`s.
     Map,
+    /// A list of `To(...)`, whose fields [`TRANSITION`](crate::nodes::TRANSITION) declares.
+    Transitions,
     /// Not in the file: what the node remembers for each agent.
     State,
 }

@@ -3,9 +3,11 @@
 mod composites;
 mod decorators;
 mod leaves;
+mod machines;
 pub(crate) mod scene;
 mod scripted;
 
+pub use machines::TRANSITION;
 pub use scene::Scene;
 pub use scripted::{Role, ScriptNode, ScriptProgress, Scripts};
 
@@ -16,6 +18,7 @@ pub fn basic_registry() -> Registry {
     let mut registry = Registry::default();
     composites::register(&mut registry);
     decorators::register(&mut registry);
+    machines::register(&mut registry);
     leaves::register(&mut registry);
     scene::register(&mut registry);
     scripted::register(&mut registry);

@@ -1,9 +1,11 @@
+use std::any::Any;
+
 use super::{Exit, Look, Outlook, Status, Tick};
 use crate::blackboard::Value;
 use crate::declare::Category;
 
 /// What a node does. All agents share one value, so its state lives in its declared state fields.
-pub trait Behaviour: Send + Sync + 'static {
+pub trait Behaviour: Any + Send + Sync {
     /// What entering would do, found without side effects.
     fn look(&self, _cx: &mut Look) -> Outlook {
         Outlook::Acts

@@ -8,7 +8,7 @@ use super::flags::Flags;
 use super::look::{Look, Pass};
 use super::nested::Nested;
 use super::watch::Watch;
-use super::{Observer, Rest, Status, Tick, Time};
+use super::{Inbox, Observer, Rest, Status, Tick, Time};
 use crate::blackboard::{Memory, Slot, Value};
 use crate::declare::{NodeId, NodeInfo};
 use crate::host::Host;
@@ -105,6 +105,7 @@ impl Instance {
             (cx.pass.must_reconsider, cx.pass.is_repeat) = (false, true);
             status = cx.run(NodeId::ROOT);
         }
+        Inbox::clear_idle(&mut cx);
         self.watch.set(cx.pass.watch);
         cx.end();
         status
@@ -115,6 +116,7 @@ impl Instance {
         let mut cx = self.context(surroundings, Pass::FIRST);
         cx.begin();
         cx.abort(NodeId::ROOT);
+        Inbox::clear_idle(&mut cx);
         cx.end();
         self.watch.set(Watch::new(Rest::NONE));
     }

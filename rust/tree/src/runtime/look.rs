@@ -26,6 +26,10 @@ pub(super) struct Pass {
     pub(super) is_repeat: bool,
     /// The leaf being ticked needs no further tick until it is woken.
     pub(super) leaf_sleeps: bool,
+    /// A branch is being tried while a lower one still runs.
+    pub(super) is_trial: bool,
+    /// The nodes that have entered. It wraps round.
+    pub(super) entries: u8,
     /// Laps that counted loops may still run in this tick.
     pub(super) laps_left: u16,
     /// How many subtrees chosen at run time are around the current node.
@@ -38,6 +42,8 @@ impl Pass {
         must_reconsider: false,
         is_repeat: false,
         leaf_sleeps: false,
+        is_trial: false,
+        entries: 0,
         laps_left: 256,
         nesting: 0,
     };
@@ -94,6 +100,11 @@ impl<'a> Look<'a> {
     #[inline]
     pub fn is_running(&self, child: Child) -> bool {
         self.running.get(child.0)
+    }
+
+    #[inline]
+    pub(crate) fn has_children(&self, node: NodeId) -> bool {
+        self.program.steps[node.index()].end > node.0 + 1
     }
 
     #[doc(hidden)]

@@ -6,6 +6,7 @@
 
 mod behaviour;
 mod flags;
+mod inbox;
 mod instance;
 mod look;
 mod nested;
@@ -19,10 +20,12 @@ mod trees;
 mod watch;
 
 pub use behaviour::{Behaviour, Condition};
+pub use inbox::{EventError, MAX_WAITING_EVENTS};
+pub(crate) use inbox::{Inbox, Sent};
 pub use instance::{Instance, Surroundings};
 pub use look::Look;
 pub(crate) use nested::Mapping;
-pub use observer::{Event, Observer};
+pub use observer::{Event, Firing, Observer};
 pub(crate) use param::ParamSource;
 pub use param::{KeyOf, Param, ParamType, Properties, Target};
 pub use program::Program;

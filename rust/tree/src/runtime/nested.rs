@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use prowl_random::Random;
 
-use super::{Event, Handover, Instance, Look, Observer, Outlook, Status, Surroundings, Tick};
+use super::{
+    Event, EventError, Handover, Inbox, Instance, Look, Observer, Outlook, Status, Surroundings,
+    Tick,
+};
 use crate::blackboard::{Key, KeyMap, Layout, Memory, Slot, Value, WrongType};
 use crate::declare::NodeId;
 use crate::runtime::{Program, Trees};
@@ -246,7 +249,9 @@ impl Tick<'_> {
             if !has_started {
                 fill_defaults(inner);
             }
-            (inner.run(NodeId::ROOT), inner.is_held(NodeId::ROOT))
+            let status = inner.run(NodeId::ROOT);
+            Inbox::clear_idle(inner);
+            (status, inner.is_held(NodeId::ROOT))
         });
         let (status, is_held) = ticked.unwrap_or((Status::Failure, false));
         self.hold(is_held);
@@ -254,7 +259,37 @@ impl Tick<'_> {
     }
 
     pub(crate) fn abort_nested(&mut self, mapping: &Mapping) {
-        self.within(mapping, |inner| inner.abort(NodeId::ROOT));
+        self.within(mapping, |inner| {
+            inner.abort(NodeId::ROOT);
+            Inbox::clear_idle(inner);
+        });
+    }
+}
+
+impl Instance {
+    /// Passes an event on to the trees that its running nodes have chosen.
+    pub(super) fn deliver_to_nested(
+        &self,
+        outer: &dyn Memory,
+        name: &str,
+        value: &Value,
+    ) -> Result<bool, EventError> {
+        let mut is_taken = false;
+        for nested in self
+            .nested
+            .borrow()
+            .iter()
+            .filter(|nested| self.is_running(nested.owner))
+        {
+            let mapping = &self.program.mappings[&nested.owner];
+            let memory = NestedMemory {
+                nested,
+                mapping,
+                outer,
+            };
+            is_taken |= nested.instance.deliver(&memory, name, value)?;
+        }
+        Ok(is_taken)
     }
 }
 

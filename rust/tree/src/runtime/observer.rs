@@ -24,6 +24,8 @@ pub enum Event<'a> {
     Passed(NodeId),
     /// The next aborts make way for this node.
     Preempts(NodeId),
+    /// A transition fires. The next exits are those of the state that it leaves.
+    Fires(Firing<'a>),
     /// A node evaluated a test, with this answer and these terms.
     Tested(NodeId, bool, &'a [Term]),
     /// A node read a key.
@@ -38,6 +40,27 @@ pub enum Event<'a> {
     Nests(NodeId),
     /// Ends the latest `Nests`.
     Unnests,
+}
+
+/// A transition of a state machine, and the conditions that it has met.
+#[derive(Clone, Copy, Debug)]
+pub struct Firing<'a> {
+    /// The state that is left.
+    pub from: NodeId,
+    /// The state that is entered.
+    pub to: NodeId,
+    /// Whether it is among the machine's transitions, and not among those of `from`.
+    pub is_from_any: bool,
+    /// Its place in that list, as the file has it.
+    pub place: usize,
+    /// The event that it takes.
+    pub event: Option<&'a str>,
+    /// Whether the state's child succeeded, if it waited for that to end.
+    pub result: Option<bool>,
+    /// Whether it has `after`.
+    pub has_waited: bool,
+    /// Whether it has `when`, which is then the machine's last test.
+    pub has_tested: bool,
 }
 
 /// Follows one agent's ticks.

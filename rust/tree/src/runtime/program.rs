@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Behaviour, Mapping};
+use super::{Behaviour, Inbox, Mapping};
 use crate::blackboard::{Key, KeyMap, Layout, Slot, Text};
 use crate::declare::{NodeId, NodeInfo};
 use crate::expr::{Formula, Shortcut};
@@ -40,6 +40,8 @@ pub struct Program {
     pub(crate) local_places: BTreeMap<(NodeId, Text, Option<NodeId>), usize>,
     /// For each node that chooses a subtree at run time, the slots that stand for its keys.
     pub(crate) mappings: BTreeMap<NodeId, Mapping>,
+    /// Of the state machines that have events, in order.
+    pub(crate) inboxes: Box<[Inbox]>,
     pub(crate) outline: Arc<TreeOutline>,
     /// The last other outline that was matched to it, as many agents come from the same one.
     pub(crate) last_matching: Mutex<Option<(Arc<TreeOutline>, Arc<Matching>)>>,

@@ -1,8 +1,8 @@
 use std::ops::{Deref, DerefMut, Range};
 
-use super::{Event, Exit, Look, Status};
+use super::{Event, Exit, Firing, Look, Status};
 use crate::blackboard::{Slot, Value};
-use crate::declare::NodeId;
+use crate::declare::{NodeId, NodeInfo};
 use crate::host::Host;
 use crate::parts::Part;
 use crate::runtime::{Child, KeyOf, Local, Param, Scratch, Word};
@@ -46,6 +46,7 @@ impl<'a> Tick<'a> {
         let parent = std::mem::replace(&mut self.node, child);
         if !is_running {
             self.running.set(child.0, true);
+            self.pass.entries = self.pass.entries.wrapping_add(1);
             self.poll();
             self.emit(Event::Entered(child));
             step.behaviour.enter(self);
@@ -56,15 +57,7 @@ impl<'a> Tick<'a> {
             Status::Running if is_leaf && !self.pass.leaf_sleeps => self.poll(),
             Status::Running => {}
             Status::Success | Status::Failure => {
-                self.abort_all(child.0 + 1..step.end);
-                self.exit(
-                    child,
-                    if status == Status::Success {
-                        Exit::Success
-                    } else {
-                        Exit::Failure
-                    },
-                );
+                self.end_with(child, Some(status == Status::Success));
             }
         }
         self.node = parent;
@@ -95,6 +88,53 @@ impl<'a> Tick<'a> {
     pub fn preempt(&mut self, child: Child, winner: Child) {
         self.emit(Event::Preempts(winner));
         self.abort(child);
+    }
+
+    /// Aborts what runs under `child`, and exits that as having `succeeded`, or else by an abort.
+    #[inline]
+    pub(crate) fn end_with(&mut self, child: Child, succeeded: Option<bool>) {
+        self.abort_all(child.0 + 1..self.branch(child).end);
+        let reason = match succeeded {
+            Some(true) => Exit::Success,
+            Some(false) => Exit::Failure,
+            None => Exit::Abort,
+        };
+        self.exit(child, reason);
+    }
+
+    pub(crate) fn announce(&mut self, firing: Firing<'_>) {
+        self.emit(Event::Fires(firing));
+    }
+
+    /// A count that grows by one for each node that enters, and wraps round.
+    #[inline]
+    pub(crate) fn entries(&self) -> u8 {
+        self.pass.entries
+    }
+
+    pub(crate) fn on_trial<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_trial = std::mem::replace(&mut self.pass.is_trial, true);
+        let result = work(self);
+        self.pass.is_trial = was_trial;
+        result
+    }
+
+    /// Whether this branch is being tried while a lower one still runs. A node that exits now must
+    /// leave alone what it did not start.
+    pub fn is_on_trial(&self) -> bool {
+        self.pass.is_trial
+    }
+
+    /// Has the running nodes in `child` that are `wanted` give the host their orders again.
+    pub(crate) fn resume_running(&mut self, child: Child, wanted: impl Fn(&NodeInfo) -> bool) {
+        let (current, program) = (self.node, self.0.program);
+        for node in self.branch(child).map(NodeId) {
+            if self.is_running(node) && wanted(program.node(node)) {
+                self.node = node;
+                program.steps[node.index()].behaviour.resume(self, None);
+            }
+        }
+        self.node = current;
     }
 
     /// Whether something in `child` may not be interrupted now.
@@ -229,7 +269,7 @@ impl<'a> Tick<'a> {
     }
 
     #[inline]
-    fn branch(&self, node: NodeId) -> Range<u32> {
+    pub(super) fn branch(&self, node: NodeId) -> Range<u32> {
         node.0..self.program.steps[node.index()].end
     }
 

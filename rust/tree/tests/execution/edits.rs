@@ -52,6 +52,7 @@ impl Shape {
         match (path, edit) {
             ([place], Edit::Remove) if has_list && shape.1.len() > 1 => _ = shape.1.remove(*place),
             ([place, rest @ ..], _) => shape.1[*place] = shape.1[*place].edited(rest, edit)?,
+            ([], _) if matches!(shape.0, Kind::State(..)) => return None,
             ([], Edit::Insert(place, branch)) if has_list => {
                 shape
                     .1

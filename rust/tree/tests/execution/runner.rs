@@ -150,6 +150,13 @@ impl Runner {
                 .set(&Key::new(&format!("k{key}")), Value::from(*value))
                 .unwrap();
         }
+        for event in &step.events {
+            let view = self.npc.view.get().unwrap();
+            _ = self
+                .npc
+                .instance
+                .send_event(&**view, &format!("e{event}"), &Value::Unset);
+        }
         self.scheduler.step(step.delta);
         std::mem::take(&mut self.npc.recorder.borrow_mut().0)
     }

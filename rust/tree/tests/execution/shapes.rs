@@ -17,6 +17,8 @@ pub enum Trace {
 #[derive(Clone, Debug)]
 pub struct Step {
     pub writes: Vec<(usize, Option<i64>)>,
+    /// Of the events `e0` and `e1`.
+    pub events: Vec<usize>,
     pub delta: f64,
 }
 
@@ -39,8 +41,36 @@ impl When {
     }
 }
 
+/// A transition.
+#[derive(Clone, Debug)]
+pub struct Way {
+    /// The place of its state, or that and any multiple of their number.
+    pub to: usize,
+    pub event: Option<usize>,
+    pub when: Option<When>,
+    pub after: Option<f64>,
+    pub on: Option<bool>,
+}
+
+impl Way {
+    fn text(&self, states: usize) -> String {
+        let fields = [
+            self.event.map(|event| format!("event: \"e{event}\",")),
+            self.when.map(When::text),
+            self.after.map(|seconds| format!("after: {seconds},")),
+            self.on
+                .map(|on| format!("on: {},", if on { "Success" } else { "Failure" })),
+        ];
+        let fields: String = fields.into_iter().flatten().collect();
+        format!("To(state: \"s{}\", {fields})", self.to % states)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Kind {
+    StateMachine(Vec<Way>),
+    /// With whether it ends its machine.
+    State(Vec<Way>, bool),
     Sequence,
     Selector,
     ReactiveSequence,
@@ -81,7 +111,19 @@ impl Shape {
     }
 
     fn text(&self) -> String {
-        let children: Vec<_> = self.1.iter().map(Self::text).collect();
+        self.text_at(0, 1)
+    }
+
+    /// As the child at `place`, of `count`.
+    fn text_at(&self, place: usize, count: usize) -> String {
+        let transitions = |ways: &[Way], states| {
+            let ways: Vec<_> = ways.iter().map(|way| way.text(states)).collect();
+            format!("transitions: [{}]", ways.join(", "))
+        };
+        let children = self.1.iter().enumerate();
+        let children: Vec<_> = children
+            .map(|(place, child)| child.text_at(place, self.1.len()))
+            .collect();
         let list = format!("children: [{}]", children.join(", "));
         let child = children
             .first()
@@ -99,6 +141,13 @@ impl Shape {
                 list
             }
             Kind::Parallel(policy) => format!("policy: {policy}, {list}"),
+            Kind::StateMachine(ways) => format!("{}, {list}", transitions(ways, children.len())),
+            Kind::State(ways, ends) => {
+                format!(
+                    "name: \"s{place}\", ends_machine: {ends}, {}, {child}",
+                    transitions(ways, count)
+                )
+            }
             Kind::Guard(when) | Kind::Check(when) => when.text() + &child,
             Kind::Cooldown(time) | Kind::Timeout(time) | Kind::Delay(time) | Kind::Wait(time) => {
                 format!("seconds: {time}, {child}")
@@ -119,6 +168,31 @@ fn when() -> impl Strategy<Value = When> {
 
 fn seconds() -> impl Strategy<Value = f64> {
     (0..8u8).prop_map(|quarters| f64::from(quarters) / 4.0)
+}
+
+fn ways(most: usize) -> impl Strategy<Value = Vec<Way>> {
+    use prop::option::weighted;
+    let conditions = (
+        weighted(0.4, 0..2usize),
+        weighted(0.4, when()),
+        weighted(0.3, seconds()),
+        weighted(0.25, any::<bool>()),
+    );
+    let way = (0..6usize, conditions).prop_map(|(to, (event, when, after, on))| Way {
+        to,
+        event,
+        when,
+        after,
+        on,
+    });
+    prop::collection::vec(way, 0..=most)
+}
+
+fn machine(child: BoxedStrategy<Shape>) -> impl Strategy<Value = Shape> {
+    let state = (ways(3), prop::bool::weighted(0.2), child)
+        .prop_map(|(ways, ends, child)| Shape(Kind::State(ways, ends), vec![child]));
+    (ways(2), prop::collection::vec(state, 1..4))
+        .prop_map(|(ways, states)| Shape(Kind::StateMachine(ways), states))
 }
 
 /// One of `plain` or, now and then, of `others`.
@@ -162,6 +236,7 @@ fn tree(
             5 => shape(mixed(decorator, decorators), 1..2),
             5 => shape(mixed(composite, composites), 1..4),
             1 => shape(mixed(Just(Kind::ReactiveSelector), pairs), 2..3),
+            2 => machine(inner.clone()),
         ]
     })
 }
@@ -206,8 +281,10 @@ pub fn any_tree() -> impl Strategy<Value = Shape> {
 pub fn steps() -> impl Strategy<Value = Vec<Step>> {
     let write = (0..3usize, prop::option::weighted(0.9, 0..3i64));
     let writes = prop_oneof![3 => Just(Vec::new()), 1 => prop::collection::vec(write, 1..3)];
-    let step = (writes, 1..3u8).prop_map(|(writes, eighths)| Step {
+    let events = prop_oneof![3 => Just(Vec::new()), 1 => prop::collection::vec(0..2usize, 1..4)];
+    let step = (writes, events, 1..3u8).prop_map(|(writes, events, eighths)| Step {
         writes,
+        events,
         delta: f64::from(eighths) / 8.0,
     });
     prop::collection::vec(step, 1..100)

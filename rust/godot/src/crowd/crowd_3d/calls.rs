@@ -181,6 +181,29 @@ impl NpcCrowd3D {
         }
     }
 
+    /// Sends an event to one member's state machines, as `BehaviourTree.send_event` does.
+    #[func(gd_self)]
+    fn send_event(
+        mut this: Gd<Self>,
+        member: i64,
+        event: StringName,
+        #[opt(default = OptionalArg::default())] value: OptionalArg,
+    ) {
+        if Call::on(&this, "send_event").is_none() {
+            return;
+        }
+        let name = to_key(&event);
+        let sent = to_plain(to_value(&value.0), &name).and_then(|value| {
+            let mut node = this.bind_mut();
+            let crowd = node.crowd.as_mut().ok_or("the crowd has no members")?;
+            let sent = crowd.send_event(id(member), name.as_str(), &value);
+            sent.map_err(|error| error.to_string())
+        });
+        if let Err(error) = sent {
+            godot_error!("{}: {error}", describe(&this));
+        }
+    }
+
     /// The nodes that a member is running, from the root down: each one's `name` or, failing that, its kind.
     #[func]
     fn get_running_nodes(&self, member: i64) -> PackedStringArray {

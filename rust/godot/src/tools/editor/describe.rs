@@ -96,6 +96,7 @@ fn parameter(spec: &FieldSpec) -> Option<VarDictionary> {
         FieldKind::Script => ("script", strings([ValueType::String])),
         FieldKind::Tree => ("tree", strings([ValueType::String])),
         FieldKind::List => ("constant", strings([ValueType::Array])),
+        FieldKind::Transitions => ("constant", strings([ValueType::Array])),
         FieldKind::Map => ("map", strings([ValueType::Dictionary])),
     };
     Some(vdict! {

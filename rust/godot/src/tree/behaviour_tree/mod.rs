@@ -20,13 +20,14 @@ pub use runner::{HostContext, HostFactory, Runner};
 pub use running::{runner_of, runners_driving, step, wake, with_scheduler};
 pub use signals::send_signal;
 
-use crate::engine::checks::report_thread;
+use crate::engine::checks::{Call, OptionalArg, report_thread};
 use crate::engine::internals::node_setters;
 use crate::engine::scene::{living, node_ref};
 use crate::engine::state::global;
 use crate::engine::tracked::Tracked;
 use crate::tree::blackboard::Blackboard;
 use crate::tree::resource::BehaviourTreeResource;
+use crate::tree::value::to_value;
 
 /// Runs a behaviour tree for its parent, or for another `agent`.
 ///
@@ -199,6 +200,25 @@ impl BehaviourTree {
             });
         }
         names
+    }
+
+    /// Sends an event to the tree's state machines, which take it on its next tick. A transition's
+    /// `into` stores `value`. A tree that is not `active` takes none.
+    #[func(gd_self)]
+    fn send_event(
+        this: Gd<Self>,
+        event: StringName,
+        #[opt(default = OptionalArg::default())] value: OptionalArg,
+    ) {
+        if Call::in_scene(&this, "send_event").is_none() {
+            return;
+        }
+        let runner = Some(this.bind())
+            .filter(|tree| tree.active)
+            .and_then(|tree| tree.runner());
+        if let Some(runner) = runner {
+            runner.send_event(&event.to_string(), &to_value(&value.0));
+        }
     }
 
     /// Aborts the running nodes and starts afresh, with cooldowns, limits and private keys reset.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use prowl_tools::trace::RecorderObserver;
-use prowl_tree::blackboard::{Board, NodeRef, View};
+use prowl_tree::blackboard::{Board, NodeRef, Value, View};
 use prowl_tree::declare::{NodeId, NodeInfo};
 use prowl_tree::host::Host;
 use prowl_tree::runtime::{Instance, Program, Rest, Status, Surroundings, Time};
@@ -17,6 +17,7 @@ use prowl_tree::scheduler::{Clock, Scheduled, Scheduler, Ticket};
 use super::running::{self, with_scheduler};
 use super::{BehaviourTree, Settings, inspector, signals};
 use crate::engine::connection::Connection;
+use crate::engine::logging::warn_once;
 use crate::engine::saving::warn_of_losses;
 use crate::engine::scene::{describe, lookup, node_ref};
 use crate::engine::state::global;
@@ -177,6 +178,13 @@ impl Runner {
 
     pub fn wake(&self) {
         self.schedule(|scheduler, ticket| scheduler.wake(ticket));
+    }
+
+    pub(super) fn send_event(&self, name: &str, value: &Value) {
+        let sent = self.inspect(|instance, view, _| instance.send_event(&**view, name, value));
+        if let Some(Err(error)) = sent {
+            warn_once(&self.describe(), error.to_string());
+        }
     }
 
     /// Does `work` on its place in the scheduler, if it still has one.

@@ -1,5 +1,6 @@
 //! Nodes that choose among children.
 
+mod attempts;
 mod order;
 
 crate::kinds!(

@@ -1,13 +1,16 @@
+use super::attempts::{Attempts, Branch, Challenge};
 use super::order::{GoesOn, find_current};
 use crate::prelude::*;
 
 node! {
     /// Runs the first child that does not fail, and keeps looking at the earlier ones. When one of
     /// those would succeed or reach an action, the running child is aborted, and then that one enters.
+    /// One whose actions keep failing is tried without aborting the running child.
     ReactiveSelector: Composite, label "ReactiveSelector", compiled by analyse {
         /// In order.
         children: Children,
         current: Local<usize>,
+        attempts: PerChild<Attempts> => since_version(2),
     }
 }
 
@@ -31,39 +34,47 @@ impl Behaviour for ReactiveSelector {
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {
-        let Some(&child) = self.children.get(cx.get(self.current)) else {
+        let mut next = cx.get(self.current);
+        let Some(&child) = self.children.get(next) else {
             return Status::Failure;
         };
-        if cx.is_held(child) {
-            let status = cx.run(child);
-            if status == Status::Running || (!self.give_way(cx) && status == Status::Success) {
+        let held_result = cx.is_held(child).then(|| self.branch(next).run(cx, false));
+        if held_result == Some(Status::Running) {
+            return Status::Running;
+        }
+        let mut is_due = false;
+        for higher in 0..next {
+            match self.branch(higher).challenge(cx, child) {
+                Challenge::None => continue,
+                Challenge::Due => cx.preempt(child, self.children[higher]),
+                Challenge::Won(status) => {
+                    cx.set(self.current, higher);
+                    return status;
+                }
+            }
+            (next, is_due) = (higher, true);
+            break;
+        }
+        match held_result.filter(|_| !is_due) {
+            Some(Status::Success) => return Status::Success,
+            Some(_) => next += 1,
+            None => {}
+        }
+        for index in next..self.children.len() {
+            cx.set(self.current, index);
+            let status = self.branch(index).run(cx, is_due && index == next);
+            if status != Status::Failure {
                 return status;
             }
-            if self.children[cx.get(self.current)] == child {
-                let next = cx.get(self.current) + 1;
-                cx.set(self.current, next);
-            }
-        } else {
-            self.give_way(cx);
         }
-        GoesOn::AfterFailure.run(cx, &self.children, self.current)
+        Status::Failure
     }
 }
 
 impl ReactiveSelector {
-    /// Makes a higher child current, if one is ready.
     #[inline]
-    fn give_way(&self, cx: &mut Tick) -> bool {
-        let current = cx.get(self.current);
-        let Some(higher) = self.children[..current]
-            .iter()
-            .position(|child| cx.look(*child) != Outlook::Fails)
-        else {
-            return false;
-        };
-        cx.preempt(self.children[current], self.children[higher]);
-        cx.set(self.current, higher);
-        true
+    fn branch(&self, index: usize) -> Branch {
+        Branch(self.children[index], self.attempts.at(index))
     }
 }
 
@@ -100,10 +111,51 @@ mod tests {
     }
 
     #[test]
-    fn the_lower_branch_starts_afresh_when_the_higher_fails_after_all() {
+    fn the_lower_branch_starts_afresh_only_the_first_time_that_the_higher_fails_after_all() {
         let mut agent =
             agent(r#"Guard(name: "g", when: "alert", child: Set(key: "gone", to: "gone + 1"))"#);
-        assert_eq!(agent.set("alert", true).seconds(1), "i~ low~ +g g? +low +i");
+        assert_eq!(
+            agent.set("alert", true).seconds(3),
+            "i~ low~ +g g? +low +i|+g g?|+g g?"
+        );
+    }
+
+    #[test]
+    fn a_failing_action_disturbs_nothing_and_takes_over_once_it_works() {
+        let mut agent = agent(
+            r#"Sequence(children: [Set(name: "a", key: "gone", to: "gone + 1"), Idle(name: "high")])"#,
+        );
+        assert_eq!(agent.seconds(2), "+a a?|+a a?");
+        assert_eq!(agent.set("gone", 0).seconds(2), "+a a! +high i~ low~|");
+    }
+
+    #[test]
+    fn an_action_may_find_what_the_next_condition_tests() {
+        let mut agent = agent(
+            r#"Sequence(children: [Set(name: "a", key: "gone", to: "1"), Check(when: "alert")])"#,
+        );
+        assert_eq!(agent.seconds(1), "+a a!");
+        assert_eq!(agent.set("alert", true).seconds(1), "+a a! i~ low~");
+    }
+
+    #[test]
+    fn a_branch_that_keeps_failing_a_moment_later_waits_ever_longer() {
+        let root = r#"ReactiveSelector(children: [Sequence(children: [Wait(name: "w", seconds: 0.125), Fail]), Idle])"#;
+        let mut agent = TestAgent::new("", root);
+        let attempts: Vec<_> = (0..200)
+            .filter(|_| agent.step(0.125).contains("+w"))
+            .collect();
+        assert_eq!(attempts, [0, 2, 11, 28, 61, 126, 191]);
+    }
+
+    #[test]
+    fn a_branch_that_fails_after_real_work_is_tried_again_at_once() {
+        let root = r#"ReactiveSelector(children: [Sequence(children: [Wait(name: "w", seconds: 1), Fail]), Idle])"#;
+        let mut agent = TestAgent::new("", root);
+        let attempts: Vec<_> = (0..40)
+            .filter(|_| agent.step(0.125).contains("+w"))
+            .collect();
+        assert_eq!(attempts, [0, 9, 18, 27, 36]);
     }
 
     #[test]

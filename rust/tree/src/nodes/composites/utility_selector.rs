@@ -1,3 +1,4 @@
+use super::attempts::{Attempts, Branch, Challenge};
 use super::order::{GoesOn, Ranking, rank};
 use crate::prelude::*;
 
@@ -9,6 +10,7 @@ node! {
         children: Children,
         /// Added to the running child's score, so that close scores do not flip back and forth.
         inertia: f64 => default("0.0").min(0.0),
+        attempts: PerChild<Attempts> => since_version(2),
     }
 }
 
@@ -22,42 +24,52 @@ impl Behaviour for UtilitySelector {
     fn edited(&self, _: &mut Tick, _: bool) {}
 
     fn tick(&self, cx: &mut Tick) -> Status {
-        let running = self
-            .children
-            .iter()
-            .copied()
-            .find(|child| cx.is_running(*child));
+        let running = self.children.iter().position(|child| cx.is_running(*child));
         let held_result = running
-            .filter(|child| cx.is_held(*child))
-            .map(|child| cx.run(child));
+            .filter(|index| cx.is_held(self.children[*index]))
+            .map(|index| self.branch(index).run(cx, false));
         if held_result == Some(Status::Running) {
             return Status::Running;
         }
+        let running = running.map(|index| self.children[index]);
         let mut ranked = self
             .ranking(cx, running)
             .into_iter()
-            .map(|index| self.children[index])
+            .map(|index| self.branch(index))
             .peekable();
+        let mut is_due = false;
         if let Some(running) = running {
-            while ranked
-                .next_if(|child| *child != running && cx.look(*child) == Outlook::Fails)
-                .is_some()
-            {}
-            match (ranked.peek(), held_result) {
-                (Some(&better), _) if better != running => cx.preempt(running, better),
-                (_, Some(Status::Success)) => return Status::Success,
-                (_, Some(_)) => drop(ranked.next()),
-                _ => {}
+            while let Some(better) = ranked
+                .peek()
+                .filter(|branch| branch.0 != running && !is_due)
+            {
+                match better.challenge(cx, running) {
+                    Challenge::None => _ = ranked.next(),
+                    Challenge::Due => {
+                        cx.preempt(running, better.0);
+                        is_due = true;
+                    }
+                    Challenge::Won(status) => return status,
+                }
+            }
+            match held_result.filter(|_| !is_due) {
+                Some(Status::Success) => return Status::Success,
+                Some(_) => _ = ranked.next(),
+                None => {}
             }
         }
         ranked
-            .map(|child| cx.run(child))
+            .map(|branch| branch.run(cx, std::mem::take(&mut is_due)))
             .find(|status| *status != Status::Failure)
             .unwrap_or(Status::Failure)
     }
 }
 
 impl UtilitySelector {
+    fn branch(&self, index: usize) -> Branch {
+        Branch(self.children[index], self.attempts.at(index))
+    }
+
     fn ranking(&self, cx: &mut Look, running: Option<Child>) -> Ranking {
         rank(self.children.iter().map(|child| match cx.score(*child) {
             // The smallest step more, so that a tie does not switch.
@@ -83,5 +95,13 @@ mod tests {
         assert_eq!(agent.set("hunger", 0.8).seconds(1), "rest~ +eat");
         assert_eq!(agent.set("hunger", 0.3).seconds(1), "");
         assert_eq!(agent.set("hunger", 0.0).seconds(1), "eat~ +rest");
+    }
+
+    #[test]
+    fn a_better_child_whose_action_fails_disturbs_nothing() {
+        let root = r#"UtilitySelector(children: [Scored(score: "9", child: Set(key: "n", to: "n")), Idle(name: "rest")])"#;
+        let mut agent = TestAgent::new(r#""n": Int"#, root);
+        assert_eq!(agent.seconds(3), "+rest||");
+        assert_eq!(agent.set("n", 1).seconds(1), "rest~");
     }
 }

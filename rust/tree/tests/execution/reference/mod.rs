@@ -1,5 +1,7 @@
 //! The rules of execution, written as plainly as possible: a tree of objects, polled from the root.
 
+mod machine;
+
 use crate::shapes::{Keys, Kind, Shape, Step, Trace};
 
 /// Success, failure, or `None`: running, or for a look, reaching an action.
@@ -8,6 +10,7 @@ type Outcome = Option<bool>;
 #[derive(Default)]
 struct Inputs {
     now: f64,
+    delta: f64,
     keys: Keys,
     trace: Vec<Trace>,
     /// An uninterruptible node has ended, and its ancestors have yet to be reconsidered.
@@ -28,6 +31,12 @@ struct Node {
     /// Its result, while a parallel parent goes on.
     result: Outcome,
     decision: Outcome,
+    /// As a child of a reactive selector.
+    fails_at_once: bool,
+    quick_failures: usize,
+    retry_at: f64,
+    /// Those that wait for a machine.
+    events: Vec<usize>,
 }
 
 pub struct Reference {
@@ -50,11 +59,16 @@ impl Reference {
         step.writes
             .iter()
             .for_each(|(key, value)| self.inputs.keys[*key] = *value);
+        step.events
+            .iter()
+            .for_each(|event| self.root.receive(*event));
         self.inputs.now += step.delta;
+        self.inputs.delta = step.delta;
         self.inputs.is_paused = false;
         while self.root.run(&mut self.inputs).is_none()
             && std::mem::take(&mut self.inputs.is_paused)
         {}
+        self.root.forget_unheard();
         std::mem::take(&mut self.inputs.trace)
     }
 }
@@ -79,6 +93,10 @@ impl Node {
             current: 0,
             result: None,
             decision: None,
+            fails_at_once: false,
+            quick_failures: 0,
+            retry_at: 0.0,
+            events: Vec::new(),
         }
     }
 
@@ -181,6 +199,11 @@ impl Node {
             Kind::Selector => self.in_turn(inputs, false),
             Kind::ReactiveSequence => self.reactive_sequence(inputs),
             Kind::ReactiveSelector => self.reactive_selector(inputs),
+            Kind::StateMachine(_) => self.machine(inputs),
+            Kind::State(..) => {
+                self.decision = self.children[0].run(inputs);
+                None
+            }
             Kind::Parallel(policy) => self.parallel(inputs, policy),
             Kind::Guard(when) => {
                 self.children[0].run_while(inputs, |inputs| when.holds(&inputs.keys))
@@ -248,26 +271,66 @@ impl Node {
     }
 
     fn reactive_selector(&mut self, inputs: &mut Inputs) -> Outcome {
-        let running = &mut self.children[self.current];
-        let held_result = if running.is_held() {
-            Some(running.run(inputs)?)
-        } else {
-            None
-        };
-        match (
-            self.children[..self.current]
-                .iter()
-                .position(|child| child.look(inputs) != Some(false)),
-            held_result,
-        ) {
-            (Some(higher), _) => {
-                self.children[std::mem::replace(&mut self.current, higher)].exit(inputs, None)
-            }
-            (None, Some(true)) => return Some(true),
-            (None, Some(false)) => self.current += 1,
-            (None, None) => {}
+        let running = self.current;
+        let mut held_result = None;
+        if self.children[running].is_held() {
+            held_result = Some(self.children[running].attempt(inputs, false)?);
         }
-        self.in_turn(inputs, false)
+        let mut is_due = false;
+        for higher in 0..running {
+            let child = &mut self.children[higher];
+            let look = child.look(inputs);
+            if look.is_some() {
+                child.quick_failures = 0;
+            }
+            if look == Some(false) || child.quick_failures > 1 && inputs.now < child.retry_at {
+                continue;
+            }
+            let trial =
+                (look.is_none() && child.fails_at_once).then(|| child.attempt(inputs, true));
+            if trial.is_some_and(|outcome| outcome != Some(true) && !child.is_running) {
+                continue;
+            }
+            self.children[running].exit(inputs, None);
+            (self.current, held_result, is_due) = (higher, None, true);
+            match trial {
+                Some(outcome) => return outcome,
+                None => break,
+            }
+        }
+        match held_result {
+            Some(true) => return Some(true),
+            Some(false) => self.current += 1,
+            None => {}
+        }
+        while let Some(child) = self.children.get_mut(self.current) {
+            if child.attempt(inputs, std::mem::take(&mut is_due))? {
+                return Some(true);
+            }
+            self.current += 1;
+        }
+        Some(false)
+    }
+
+    /// Runs a child of a reactive selector, which remembers its failures.
+    fn attempt(&mut self, inputs: &mut Inputs, is_due: bool) -> Outcome {
+        let was_running = self.is_running;
+        let outcome = self.run(inputs);
+        let is_unforeseen = outcome == Some(false) && self.look(inputs) != Some(false);
+        let is_quick = inputs.now - self.entered_at <= 0.25 + inputs.delta;
+        match outcome {
+            None => self.fails_at_once &= !self.is_running,
+            Some(false) if !was_running && (is_due || is_unforeseen) => {
+                (self.fails_at_once, self.quick_failures) = (true, 0)
+            }
+            Some(false) if !was_running => {}
+            Some(false) if is_quick && is_unforeseen => {
+                self.quick_failures += 1;
+                self.retry_at = inputs.now + f64::from(1 << self.quick_failures.min(5)) / 4.0;
+            }
+            Some(_) => (self.fails_at_once, self.quick_failures) = (false, 0),
+        }
+        outcome
     }
 
     fn parallel(&mut self, inputs: &mut Inputs, policy: &str) -> Outcome {

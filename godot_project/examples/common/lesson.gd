@@ -6,6 +6,8 @@ extends CanvasLayer
 @export var tree: BehaviourTree
 ## The Bool and Float keys that get a control.
 @export var keys: PackedStringArray = []
+## The events that get a button.
+@export var events: PackedStringArray = []
 
 var _controls: Dictionary[StringName, Control] = {}
 
@@ -21,6 +23,11 @@ func _ready() -> void:
 	highlighter.color_regions = {'" "': Color(0.93, 0.85, 0.6), "//": Color(0.55, 0.6, 0.66)}
 	for key in keys:
 		_add_control(key)
+	for event in events:
+		var button := Button.new()
+		button.text = "Send"
+		button.pressed.connect(tree.send_event.bind(event))
+		_add_row(event, button)
 	# So that keys and a gamepad can work them.
 	if keys:
 		_controls[keys[0]].grab_focus()
@@ -61,7 +68,11 @@ func _add_control(key: StringName) -> void:
 		slider.size_flags_vertical = Control.SIZE_SHRINK_CENTER
 		slider.value_changed.connect(write)
 		_controls[key] = slider
+	_add_row(key, _controls[key])
+
+
+func _add_row(caption: String, control: Control) -> void:
 	var label := Label.new()
-	label.text = key
+	label.text = caption
 	%Controls.add_child(label)
-	%Controls.add_child(_controls[key])
+	%Controls.add_child(control)

@@ -225,3 +225,20 @@ func test_a_missing_navmesh_and_an_empty_group_are_reported():
 	crowd.count = 5
 	await seconds(11)
 	assert_eq(crowd.get_member_count(), 0)
+
+
+func test_an_event_reaches_one_member():
+	await bake()
+	var root := """StateMachine(children: [
+		State(name: "Calm", child: Idle(), transitions: [To(state: "Hurt", event: "hit", into: "power")]),
+		State(name: "Hurt", child: Idle(), transitions: [To(state: "Calm", after: 1)]),
+	])"""
+	var crowd := add_crowd(tree('"power": Int', root))
+	var members := [crowd.spawn(Vector3(3, 0, 0)), crowd.spawn(Vector3(-3, 0, 0))]
+	var state_of := func(member): return crowd.get_running_nodes(member)[1]
+	crowd.send_event(members[0], &"hit", 4)
+	await seconds(0.5)
+	assert_eq(members.map(state_of), ["Hurt", "Calm"])
+	assert_eq(crowd.get_value(members[0], &"power"), 4)
+	await seconds(1.5)
+	assert_eq(members.map(state_of), ["Calm", "Calm"])

@@ -93,3 +93,15 @@ func test_chase_in_2d():
 	await reaches("Npc", Vector2(820, 560), 12)
 	scene.get_node("Pointer").position = Vector2(930, 270)
 	await reaches("Npc", "Pointer", 35)
+
+
+func test_state_machine():
+	var tree := open("09_state_machine")
+	await reaches("Npc", "Bed")
+	control(0).button_pressed = true
+	await seconds(0.5)
+	control(1).pressed.emit()
+	await seconds(1)
+	assert_true("Stunned" in tree.get_running_nodes())
+	await reaches("Npc", "Gate")
+	await reaches("Npc", "Bed")

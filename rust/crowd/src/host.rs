@@ -273,6 +273,10 @@ pub(super) fn excuse(part: PartId) -> Option<&'static str> {
         (PartId::of::<dyn Building>(), "know no rooms or doors"),
         (PartId::of::<dyn Hunt>(), "hold no beliefs"),
         (PartId::of::<dyn Scripts>(), "run no scripts"),
+        (
+            PartId::of::<dyn prowl_tree::expr::Members>(),
+            "read no properties",
+        ),
     ];
     let excuse = excuses.iter().find(|(lacked, _)| *lacked == part);
     (!PARTS.contains(&part)).then(|| excuse.map_or("are not nodes", |(_, excuse)| excuse))

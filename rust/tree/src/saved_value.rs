@@ -33,6 +33,9 @@ enum Token {
     Typed(String),
     /// Data in the host's own encoding.
     Encoded(Vec<u8>),
+    Vector2i([i32; 2]),
+    Vector3i([i32; 3]),
+    Color([f32; 4]),
     /// A value that stays in this process, and so may be any.
     #[serde(skip)]
     Live(Value),
@@ -102,6 +105,9 @@ fn token_of(value: &Value, host: &mut dyn Host) -> Option<Token> {
         Value::Float(number) => Token::Float(*number),
         Value::Vector2(vector) => Token::Vector2(vector.to_array()),
         Value::Vector3(vector) => Token::Vector3(vector.to_array()),
+        Value::Vector2i(vector) => Token::Vector2i(vector.to_array()),
+        Value::Vector3i(vector) => Token::Vector3i(vector.to_array()),
+        Value::Color(parts) => Token::Color(*parts),
         Value::String(text) => Token::String(text.to_string()),
         Value::Node(node) if host.is_alive(*node) => Token::NodePath(host.path_of(*node)?),
         Value::Opaque(_) => return None,
@@ -123,6 +129,9 @@ fn read(
         Token::Float(number) => Value::Float(*number),
         Token::Vector2(vector) => Vec2::from(*vector).into(),
         Token::Vector3(vector) => Vec3::from(*vector).into(),
+        Token::Vector2i(vector) => Value::Vector2i((*vector).into()),
+        Token::Vector3i(vector) => Value::Vector3i((*vector).into()),
+        Token::Color(parts) => Value::Color(*parts),
         Token::String(text) => text.as_str().into(),
         Token::Array(length) => Value::Array((0..*length).map(|_| part()).collect::<Option<_>>()?),
         Token::Dictionary(length) => Value::Dictionary(
@@ -154,6 +163,9 @@ mod tests {
             pairs,
             f64::NAN.into(),
             Vec2::Y.into(),
+            glam::IVec2::MAX.into(),
+            glam::IVec3::NEG_Z.into(),
+            Value::Color([0.1, 0.2, 0.3, 0.4]),
             Vec::new().into(),
             true.into(),
         ]);

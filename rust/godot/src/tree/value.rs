@@ -57,6 +57,12 @@ pub fn to_value(variant: &Variant) -> Value {
         VariantType::STRING => variant.to::<String>().as_str().into(),
         VariantType::VECTOR2 => Vec2::from(variant.to::<Vector2>().to_array()).into(),
         VariantType::VECTOR3 => to_core(variant.to()).into(),
+        VariantType::VECTOR2I => Value::Vector2i(variant.to::<Vector2i>().to_array().into()),
+        VariantType::VECTOR3I => Value::Vector3i(variant.to::<Vector3i>().to_array().into()),
+        VariantType::COLOR => {
+            let Color { r, g, b, a } = variant.to();
+            Value::Color([r, g, b, a])
+        }
         VariantType::OBJECT => match variant.object_id_unchecked() {
             None => Value::Unset,
             // Godot sets the top bit for objects that count references, which the value must keep alive.
@@ -77,6 +83,9 @@ pub fn to_variant(value: &Value) -> Variant {
         Value::String(text) => GString::from(&**text).to_variant(),
         Value::Vector2(vector) => Vector2::new(vector.x, vector.y).to_variant(),
         Value::Vector3(vector) => to_godot(*vector).to_variant(),
+        Value::Vector2i(vector) => Vector2i::from_array(vector.to_array()).to_variant(),
+        Value::Vector3i(vector) => Vector3i::from_array(vector.to_array()).to_variant(),
+        &Value::Color([r, g, b, a]) => Color { r, g, b, a }.to_variant(),
         Value::Node(node) => lookup::<Object>(*node).to_variant(),
         Value::Array(items) => items
             .iter()

@@ -1,7 +1,7 @@
 //! Single values, to and from the text of a file.
 
-use glam::{Vec2, Vec3};
 use prowl_tree::blackboard::Value;
+use prowl_tree::compile::vector;
 use prowl_tree::syntax::{self, Item, ItemKind};
 
 use super::text::SourceText;
@@ -27,20 +27,12 @@ pub fn read(text: &str) -> Option<Simple> {
 
 /// The truth, finite number, string or vector that `item` is.
 pub(crate) fn literal(item: &Item) -> Option<Value> {
-    let component = |item: &Item| Some(item.as_number()? as f32).filter(|part| part.is_finite());
     Some(match &item.kind {
         ItemKind::Bool(truth) => Value::Bool(*truth),
         ItemKind::Int(whole) => Value::Int(*whole),
         ItemKind::Float(number) if number.is_finite() => Value::Float(*number),
         ItemKind::String(text) => text.as_str().into(),
-        ItemKind::Record(record) if record.fields.is_empty() => {
-            let components: Vec<_> = record.values.iter().map(component).collect::<Option<_>>()?;
-            match (record.name.text.as_str(), &components[..]) {
-                ("Vector2" | "", &[x, y]) => Vec2::new(x, y).into(),
-                ("Vector3" | "", &[x, y, z]) => Vec3::new(x, y, z).into(),
-                _ => return None,
-            }
-        }
+        ItemKind::Record(record) => vector(record)?,
         _ => return None,
     })
 }
@@ -58,7 +50,7 @@ pub fn write(simple: &Simple) -> Option<String> {
         Simple::Literal(Value::String(text)) => quote(text),
         Simple::Literal(Value::Vector2(at)) => format!("Vector2({}, {})", at.x, at.y),
         Simple::Literal(Value::Vector3(at)) => format!("Vector3({}, {}, {})", at.x, at.y, at.z),
-        Simple::Literal(_) => return None,
+        Simple::Literal(other) => other.components().map(|_| other.to_string())?,
     };
     read(&text).map(|_| text)
 }

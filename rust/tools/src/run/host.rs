@@ -8,6 +8,7 @@ use prowl_tree::blackboard::{NodeRef, Value};
 use prowl_tree::compile::{Files, compile_bytes, resolve_path};
 use prowl_tree::declare::NodeInfo;
 use prowl_tree::diagnostic::Severity;
+use prowl_tree::expr::Members;
 use prowl_tree::host::Host;
 use prowl_tree::offer;
 use prowl_tree::parts::Request;
@@ -22,6 +23,8 @@ const AGENT: &str = ".";
 pub struct ScenarioHost<'a> {
     pub log: &'a Log<'a>,
     pub positions: HashMap<NodeRef, Vec3>,
+    /// By names such as `Player.health`.
+    pub properties: HashMap<String, Value>,
     pub freed: HashSet<NodeRef>,
     /// What the stand-ins that go by each name give.
     pub outcomes: HashMap<String, Outcome>,
@@ -38,6 +41,7 @@ impl<'a> ScenarioHost<'a> {
         Self {
             log,
             positions: HashMap::new(),
+            properties: HashMap::new(),
             freed: HashSet::new(),
             outcomes: HashMap::new(),
             has_errors: false,
@@ -91,7 +95,20 @@ impl Host for ScenarioHost<'_> {
     }
 
     fn offer<'a>(&'a mut self, request: &mut Request<'a, '_>) {
-        offer!(request, self => StandIns, Trees);
+        offer!(request, self => Members, StandIns, Trees);
+    }
+}
+
+impl Members for ScenarioHost<'_> {
+    fn member(&mut self, owner: &Value, name: &str) -> Result<Value, String> {
+        let key = format!(
+            "{}.{name}",
+            self.log.nodes.name_of(owner).trim_end_matches(AGENT)
+        );
+        let found = self.properties.get(&key).cloned();
+        found.ok_or_else(|| {
+            format!("the scenario gives no `{key}`; add it to a step's `properties`")
+        })
     }
 }
 

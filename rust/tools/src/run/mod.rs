@@ -112,6 +112,10 @@ impl Run<'_> {
             log.note(format!("> {name} is at {}", Value::Vector3(*value)));
             self.host.positions.insert(log.nodes.named(name), *value);
         }
+        for Named { name, value, .. } in &step.properties {
+            log.note(format!("> {name} = {}", log.nodes.show(value)));
+            self.host.properties.insert(name.clone(), value.clone());
+        }
         for Named { name, .. } in &step.free {
             log.note(format!("> {name} is freed"));
             self.host.freed.insert(log.nodes.named(name));

@@ -17,10 +17,17 @@ impl SceneNodes {
         NodeRef(index as u64)
     }
 
+    pub fn name_of(&self, node: &Value) -> String {
+        match node {
+            Value::Node(node) => self.0.borrow()[node.0 as usize].clone(),
+            other => other.to_string(),
+        }
+    }
+
     /// A value as a scenario would write it.
     pub fn show(&self, value: &Value) -> String {
         match value {
-            Value::Node(node) => format!("Node({:?})", self.0.borrow()[node.0 as usize]),
+            Value::Node(_) => format!("Node({:?})", self.name_of(value)),
             Value::Array(items) => {
                 let shown: Vec<_> = items.iter().map(|item| self.show(item)).collect();
                 format!("[{}]", shown.join(", "))

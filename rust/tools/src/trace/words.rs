@@ -49,6 +49,7 @@ fn show_within(value: &Value, namer: NameValue, depth: usize) -> String {
         Value::Float(float) => number(*float),
         Value::Vector2(point) => vector(&point.to_array()),
         Value::Vector3(point) => vector(&point.to_array()),
+        Value::Color(parts) => vector(parts),
         Value::Node(_) | Value::Opaque(_) => namer(value),
         Value::Array(_) | Value::Dictionary(_) if depth == 0 => "…".to_owned(),
         Value::Array(items) => format!("[{}]", list(items.iter().map(inner))),

@@ -4,12 +4,14 @@
 //! its [`Layout`] in numbered slots, so that a tick never looks up a name.
 
 mod board;
+mod components;
 mod key;
 mod layout;
 mod value;
 mod view;
 
 pub use board::{Board, Entry, Origin};
+pub use components::Components;
 pub use key::{Key, KeyMap};
 pub use layout::{Layout, Slot, SlotInfo, WrongType};
 pub use value::{NodeRef, Opaque, Scalar, Text, Value, ValueType};

@@ -2,7 +2,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{IVec2, IVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// Shared, immutable text.
@@ -12,7 +12,7 @@ pub type Text = Arc<str>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct NodeRef(pub u64);
 
-/// A value that only the host understands, such as a colour or an array that scripts share.
+/// A value that only the host understands, such as a transform or an array that scripts share.
 pub trait Opaque: Any + Send + Sync + fmt::Debug {
     /// `Array`, `Dictionary`, `String`, or `Any` for everything else.
     fn value_type(&self) -> ValueType;
@@ -43,6 +43,10 @@ pub enum Value {
     Float(f64),
     Vector2(Vec2),
     Vector3(Vec3),
+    Vector2i(IVec2),
+    Vector3i(IVec3),
+    /// Red, green, blue and alpha.
+    Color([f32; 4]),
     Node(NodeRef),
     String(Text),
     Array(Arc<[Value]>),
@@ -70,6 +74,9 @@ pub enum ValueType {
     String,
     Vector2,
     Vector3,
+    Vector2i,
+    Vector3i,
+    Color,
     Node,
     Array,
     Dictionary,
@@ -78,13 +85,16 @@ pub enum ValueType {
 
 impl ValueType {
     /// Every type.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 13] = [
         Self::Bool,
         Self::Int,
         Self::Float,
         Self::String,
         Self::Vector2,
         Self::Vector3,
+        Self::Vector2i,
+        Self::Vector3i,
+        Self::Color,
         Self::Node,
         Self::Array,
         Self::Dictionary,
@@ -137,6 +147,9 @@ impl Value {
             Self::Float(_) => ValueType::Float,
             Self::Vector2(_) => ValueType::Vector2,
             Self::Vector3(_) => ValueType::Vector3,
+            Self::Vector2i(_) => ValueType::Vector2i,
+            Self::Vector3i(_) => ValueType::Vector3i,
+            Self::Color(_) => ValueType::Color,
             Self::Node(_) => ValueType::Node,
             Self::String(_) => ValueType::String,
             Self::Array(_) => ValueType::Array,
@@ -214,6 +227,9 @@ impl PartialEq for Value {
             (Self::Vector3(a), Self::Vector3(b)) => {
                 a.to_array().map(f32::to_bits) == b.to_array().map(f32::to_bits)
             }
+            (Self::Vector2i(a), Self::Vector2i(b)) => a == b,
+            (Self::Vector3i(a), Self::Vector3i(b)) => a == b,
+            (Self::Color(a), Self::Color(b)) => a.map(f32::to_bits) == b.map(f32::to_bits),
             (Self::Node(a), Self::Node(b)) => a == b,
             (Self::String(a), Self::String(b)) => a == b,
             (Self::Array(a), Self::Array(b)) => a == b,
@@ -234,6 +250,9 @@ impl fmt::Display for Value {
             Self::Float(number) => write!(f, "{number:?}"),
             Self::Vector2(v) => write!(f, "Vector2({:?}, {:?})", v.x, v.y),
             Self::Vector3(v) => write!(f, "Vector3({:?}, {:?}, {:?})", v.x, v.y, v.z),
+            Self::Vector2i(v) => write!(f, "Vector2i({}, {})", v.x, v.y),
+            Self::Vector3i(v) => write!(f, "Vector3i({}, {}, {})", v.x, v.y, v.z),
+            Self::Color([r, g, b, a]) => write!(f, "Color({r:?}, {g:?}, {b:?}, {a:?})"),
             Self::Node(node) => write!(f, "Node({})", node.0),
             Self::String(text) => write!(f, "{text:?}"),
             Self::Array(items) => {
@@ -264,7 +283,7 @@ macro_rules! value_from {
 
 value_from!(
     bool => Bool, i64 => Int, f64 => Float, f32 => Float, Vec2 => Vector2, Vec3 => Vector3,
-    NodeRef => Node, &str => String, Text => String, Vec<Value> => Array
+    IVec2 => Vector2i, IVec3 => Vector3i, NodeRef => Node, &str => String, Text => String, Vec<Value> => Array
 );
 
 impl<T: Into<Value>> From<Option<T>> for Value {

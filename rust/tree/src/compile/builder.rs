@@ -12,6 +12,7 @@ use crate::declare::NodeId;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::expr::{self, Formula, Test};
 use crate::outline::{KeyOutline, TreeOutline};
+use crate::parts::PartId;
 use crate::runtime::{Inbox, LocalInfo, Mapping, Program, Scratch};
 use crate::stable_hash;
 use crate::syntax::{Item, ItemKind, Span};
@@ -264,13 +265,19 @@ impl<'a> Builder<'a> {
                 expr: expr::Expr::Key(slot),
                 value_type,
                 reads: slot.bit(),
+                reads_nodes: false,
             });
         }
         let Some(text) = item.as_str() else {
             return self.literal(item).map(Formula::constant);
         };
         let errors = match expr::parse(text, &mut |name| self.find_key(name)) {
-            Ok(formula) => return Some(formula),
+            Ok(formula) => {
+                if formula.reads_nodes {
+                    self.add_need(PartId::of::<dyn expr::Members>());
+                }
+                return Some(formula);
+            }
             Err(errors) => errors,
         };
         self.note_mentions(text);

@@ -76,7 +76,6 @@ impl Builder<'_> {
 
     /// Reads `Float`, `Float(1.0)` or `Vector3(0, 1, 0)`.
     fn key_type(&mut self, item: &Item) -> Option<(ValueType, Value)> {
-        let names = ValueType::ALL.map(|known| known.to_string());
         let Some(record) = item.as_record() else {
             let value = self.literal(item)?;
             self.error(
@@ -89,11 +88,8 @@ impl Builder<'_> {
             return None;
         };
         let word = &record.name.text;
-        let Some(value_type) = names
-            .iter()
-            .position(|name| name == word)
-            .map(|index| ValueType::ALL[index])
-        else {
+        let Some(value_type) = ValueType::named(word) else {
+            let names = ValueType::ALL.map(|known| known.to_string());
             let advice = suggest(
                 word,
                 names.iter().map(String::as_str),

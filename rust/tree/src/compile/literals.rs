@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use glam::{Vec2, Vec3};
-
 use super::Builder;
 use crate::blackboard::{Value, ValueType};
 use crate::declare::{FieldKind, FieldSpec};
@@ -40,12 +38,7 @@ impl Builder<'_> {
                     .collect::<Option<_>>()?,
             ),
             ItemKind::Record(record) => {
-                let vector = vector(record).filter(|vector| {
-                    record.name.text.is_empty()
-                        || vector
-                            .value_type()
-                            .is_some_and(|found| found.to_string() == record.name.text)
-                });
+                let vector = vector(record);
                 if vector.is_none() {
                     self.reject_record(item, record);
                 }
@@ -58,6 +51,18 @@ impl Builder<'_> {
         let word = &record.name.text;
         let advice = if word == "Var" {
             "`Var(\"key\")` cannot be used here; write the value itself".to_owned()
+        } else if let Some(known) =
+            ValueType::named(word).filter(|known| !known.components().is_empty())
+        {
+            let numbers = if known.has_whole_components() {
+                "whole numbers"
+            } else {
+                "numbers"
+            };
+            format!(
+                "write `{known}({})`, with {numbers}",
+                known.components().join(", ")
+            )
         } else if record.values.is_empty() && record.fields.is_empty() && !word.is_empty() {
             let otherwise = format!("write `\"{word}\"` for text, or `Var(\"{word}\")` for a key");
             format!(
@@ -207,27 +212,30 @@ pub(super) fn fit_literal(wanted: ValueType, value: &mut Value) -> bool {
     {
         *value = Value::Int(*number as i64);
     }
+    // As in `Vector2i((1, 2))`.
+    if let Some(whole) = value.components().and_then(|parts| wanted.compose(&parts))
+        && wanted.has_whole_components()
+    {
+        *value = whole;
+    }
     wanted.fit(value)
 }
 
-/// The vector whose components are the record's values.
-pub(super) fn vector(record: &Record) -> Option<Value> {
-    let component = |item: &Item| match item.kind {
-        ItemKind::Int(whole) => Some(whole as f32),
-        ItemKind::Float(number) => Some(number as f32).filter(|number| number.is_finite()),
-        _ => None,
+/// The vector or colour that the record's name and values spell. With no name, it is a vector of floats.
+pub fn vector(record: &Record) -> Option<Value> {
+    let component = |item: &Item| {
+        item.as_number()
+            .filter(|number| (*number as f32).is_finite())
     };
-    match record
-        .values
-        .iter()
-        .map(component)
-        .collect::<Option<Vec<_>>>()
-        .filter(|_| record.fields.is_empty())?[..]
-    {
-        [x, y] => Some(Vec2::new(x, y).into()),
-        [x, y, z] => Some(Vec3::new(x, y, z).into()),
-        _ => None,
-    }
+    let parts: Vec<_> = record.values.iter().map(component).collect::<Option<_>>()?;
+    let value_type = match (record.name.text.as_str(), parts.len()) {
+        ("", 2) => ValueType::Vector2,
+        ("", _) => ValueType::Vector3,
+        (name, _) => ValueType::named(name)?,
+    };
+    value_type
+        .compose(&parts)
+        .filter(|_| record.fields.is_empty())
 }
 
 pub(super) fn either(types: &[ValueType]) -> String {

@@ -20,6 +20,7 @@ pub use analysis::{Analysed, Traits};
 pub use builder::Builder;
 pub use fields::{Field, ScriptPath};
 use file::TreeFile;
+pub use literals::vector;
 pub use paths::resolve_path;
 pub use registry::{Build, Declared, Registry, ReleasedTree};
 

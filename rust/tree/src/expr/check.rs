@@ -1,7 +1,7 @@
 //! The types of operators' results.
 
 use super::Operator::{self, *};
-use crate::blackboard::ValueType::{self, Any, Bool, Float, Int, String, Vector2, Vector3};
+use crate::blackboard::ValueType::{self, Any, Bool, Float, Int, String};
 
 /// The type of `left operator right`, unless they do not go together.
 pub(super) fn binary(operator: Operator, left: ValueType, right: ValueType) -> Option<ValueType> {
@@ -15,12 +15,18 @@ pub(super) fn binary(operator: Operator, left: ValueType, right: ValueType) -> O
         _ if are_numbers => widest(&[left, right]),
         _ => match (operator, left, right) {
             (Add, String, String) => Some(String),
-            (Add | Subtract, Vector2 | Vector3, _) if left == right => Some(left),
-            (Multiply | Divide, Vector2 | Vector3, Int | Float) => Some(left),
-            (Multiply, Int | Float, Vector2 | Vector3) => Some(right),
+            (Add | Subtract, ..) if left == right && !left.components().is_empty() => Some(left),
+            (Multiply, Int, _) if !right.components().is_empty() => Some(right),
+            (Multiply, _, Int) if !left.components().is_empty() => Some(left),
+            (Multiply, Float, _) if has_floats(right) => Some(right),
+            (Multiply | Divide, _, Int | Float) if has_floats(left) => Some(left),
             _ => None,
         },
     }
+}
+
+fn has_floats(value_type: ValueType) -> bool {
+    !value_type.components().is_empty() && !value_type.has_whole_components()
 }
 
 pub(super) fn is_number(value_type: ValueType) -> bool {

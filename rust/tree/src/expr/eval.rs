@@ -16,6 +16,8 @@ pub(crate) struct Reader<'a, 'h> {
     memory: &'a dyn Memory,
     host: Option<&'a mut (dyn Host + 'h)>,
     pub(crate) must_poll: bool,
+    /// A member that could not be read.
+    pub(crate) problem: Option<String>,
 }
 
 impl<'a, 'h> Reader<'a, 'h> {
@@ -26,6 +28,7 @@ impl<'a, 'h> Reader<'a, 'h> {
             memory,
             host,
             must_poll: false,
+            problem: None,
         }
     }
 
@@ -43,7 +46,13 @@ impl<'a, 'h> Reader<'a, 'h> {
 
     #[inline]
     pub(crate) fn slot(&mut self, slot: Slot) -> Value {
-        match self.memory.read(slot) {
+        self.living(self.memory.read(slot))
+    }
+
+    /// `value`, unless it is a node that has been freed.
+    #[inline]
+    pub(super) fn living(&mut self, value: Value) -> Value {
+        match value {
             Value::Node(node) if !self.host().is_some_and(|host| host.is_alive(node)) => {
                 Value::Unset
             }
@@ -86,12 +95,17 @@ impl<'a, 'h> Reader<'a, 'h> {
 
     fn compute(&mut self, expr: &Expr) -> Value {
         let result = match expr {
-            Expr::Binary(operator @ (Add | Subtract | Multiply | Divide | Remainder), operands) => {
-                calculate(
-                    *operator,
-                    &self.value(&operands.0),
-                    &self.value(&operands.1),
-                )
+            Expr::Binary(
+                operator @ (Add | Subtract | Multiply | Divide | Remainder | Power),
+                operands,
+            ) => calculate(
+                *operator,
+                &self.value(&operands.0),
+                &self.value(&operands.1),
+            ),
+            Expr::Member(member) => {
+                let owner = self.value(&member.0);
+                self.member(owner, &member.1)
             }
             Expr::Call(function, arguments) => {
                 let values: SmallVec<[Value; 3]> = arguments
@@ -137,6 +151,7 @@ fn are_equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Vector2(left), Value::Vector2(right)) => left == right,
         (Value::Vector3(left), Value::Vector3(right)) => left == right,
+        (Value::Color(left), Value::Color(right)) => left == right,
         _ => left == right || left.clone().into_plain() == right.clone().into_plain(),
     }
 }
@@ -148,30 +163,38 @@ fn calculate(operator: Operator, left: &Value, right: &Value) -> Option<Value> {
         (Subtract, Value::Int(a), Value::Int(b)) => a.checked_sub(*b)?.into(),
         (Multiply, Value::Int(a), Value::Int(b)) => a.checked_mul(*b)?.into(),
         (Remainder, Value::Int(a), Value::Int(b)) => a.checked_rem(*b)?.into(),
+        (Power, Value::Int(a), Value::Int(b @ 0..)) => a.checked_pow((*b).try_into().ok()?)?.into(),
         (Add, Value::String(a), Value::String(b)) if a.len() + b.len() <= MAX_JOINED_BYTES => {
             format!("{a}{b}").as_str().into()
         }
-        (Add, Value::Vector2(a), Value::Vector2(b)) => (a + b).into(),
-        (Add, Value::Vector3(a), Value::Vector3(b)) => (a + b).into(),
-        (Subtract, Value::Vector2(a), Value::Vector2(b)) => (a - b).into(),
-        (Subtract, Value::Vector3(a), Value::Vector3(b)) => (a - b).into(),
-        (Multiply, Value::Vector2(a), by) | (Multiply, by, Value::Vector2(a)) => {
-            (a * by.as_number()? as f32).into()
+        (_, Value::Int(_) | Value::Float(_), Value::Int(_) | Value::Float(_)) => {
+            of_numbers(operator, left.as_number()?, right.as_number()?).into()
         }
-        (Multiply, Value::Vector3(a), by) | (Multiply, by, Value::Vector3(a)) => {
-            (a * by.as_number()? as f32).into()
+        (Multiply, Value::Int(_) | Value::Float(_), _) => return calculate(operator, right, left),
+        (Add | Subtract | Multiply | Divide, ..) => {
+            let mut parts = left.components()?;
+            let others = match operator {
+                Add | Subtract => right
+                    .components()
+                    .filter(|_| left.value_type() == right.value_type())?,
+                _ => [right.as_number()?; 4].into(),
+            };
+            for (part, other) in parts.iter_mut().zip(others) {
+                *part = of_numbers(operator, *part, other);
+            }
+            left.value_type()?.compose(&parts)?
         }
-        (Divide, Value::Vector2(a), by) => (a / by.as_number()? as f32).into(),
-        (Divide, Value::Vector3(a), by) => (a / by.as_number()? as f32).into(),
-        _ => {
-            let (a, b) = (left.as_number()?, right.as_number()?);
-            Value::Float(match operator {
-                Add => a + b,
-                Subtract => a - b,
-                Multiply => a * b,
-                Divide => a / b,
-                _ => a % b,
-            })
-        }
+        _ => return None,
     })
+}
+
+fn of_numbers(operator: Operator, a: f64, b: f64) -> f64 {
+    match operator {
+        Add => a + b,
+        Subtract => a - b,
+        Multiply => a * b,
+        Divide => a / b,
+        Power => a.powf(b),
+        _ => a % b,
+    }
 }

@@ -1,8 +1,6 @@
-use glam::{Vec2, Vec3};
-
 use super::Reader;
 use super::check::{is_number, widest};
-use crate::blackboard::{Value, ValueType};
+use crate::blackboard::{Components, Value, ValueType};
 
 /// A function that expressions can call.
 #[derive(Debug)]
@@ -18,13 +16,17 @@ pub struct Function {
 }
 
 /// Every function.
-pub static FUNCTIONS: [Function; 11] = [
+pub static FUNCTIONS: [Function; 15] = [
     Function {
         name: "is_set",
         usage: "is_set(key)",
         help: "Whether the key has a value. A freed node does not count.",
         check: |types| (types.len() == 1).then_some(ValueType::Bool),
-        call: |values, _| Some(values[0].is_set().into()),
+        call: |values, reader| {
+            // Asking whether a member is there is no mistake.
+            reader.problem = None;
+            Some(values[0].is_set().into())
+        },
     },
     Function {
         name: "distance",
@@ -70,10 +72,18 @@ pub static FUNCTIONS: [Function; 11] = [
         help: "The number rounded down, as an Int.",
         check: |types| are(types, 1, is_number).then_some(ValueType::Int),
         call: |values, _| match values[0] {
-            Value::Float(number) => {
-                (number.abs() < i64::MAX as f64).then(|| Value::Int(number.floor() as i64))
-            }
+            Value::Float(number) => whole(number.floor()),
             ref other => other.as_number().map(|_| other.clone()),
+        },
+    },
+    Function {
+        name: "div",
+        usage: "div(number, number)",
+        help: "Whole division, as an Int. It rounds towards zero, as GDScript's does.",
+        check: |types| are(types, 2, is_number).then_some(ValueType::Int),
+        call: |values, _| match values {
+            [Value::Int(a), Value::Int(b)] => a.checked_div(*b).map(Value::Int),
+            _ => whole(values[0].as_number()? / values[1].as_number()?),
         },
     },
     Function {
@@ -109,23 +119,37 @@ pub static FUNCTIONS: [Function; 11] = [
         usage: "Vector2(x, y)",
         help: "A 2D vector.",
         check: |types| are(types, 2, is_number).then_some(ValueType::Vector2),
-        call: |values, _| Some(Vec2::new(component(&values[0])?, component(&values[1])?).into()),
+        call: |values, _| compose(ValueType::Vector2, values),
     },
     Function {
         name: "Vector3",
         usage: "Vector3(x, y, z)",
         help: "A 3D vector.",
         check: |types| are(types, 3, is_number).then_some(ValueType::Vector3),
-        call: |values, _| {
-            Some(
-                Vec3::new(
-                    component(&values[0])?,
-                    component(&values[1])?,
-                    component(&values[2])?,
-                )
-                .into(),
-            )
+        call: |values, _| compose(ValueType::Vector3, values),
+    },
+    Function {
+        name: "Vector2i",
+        usage: "Vector2i(x, y)",
+        help: "A 2D vector of whole numbers. It rounds them towards zero.",
+        check: |types| are(types, 2, is_number).then_some(ValueType::Vector2i),
+        call: |values, _| compose(ValueType::Vector2i, values),
+    },
+    Function {
+        name: "Vector3i",
+        usage: "Vector3i(x, y, z)",
+        help: "The same in 3D.",
+        check: |types| are(types, 3, is_number).then_some(ValueType::Vector3i),
+        call: |values, _| compose(ValueType::Vector3i, values),
+    },
+    Function {
+        name: "Color",
+        usage: "Color(r, g, b, a)",
+        help: "A colour. Left out, `a` is 1.",
+        check: |types| {
+            (are(types, 3, is_number) || are(types, 4, is_number)).then_some(ValueType::Color)
         },
+        call: |values, _| compose(ValueType::Color, values),
     },
 ];
 
@@ -156,8 +180,20 @@ fn length(value: Value) -> Option<usize> {
     }
 }
 
-fn component(value: &Value) -> Option<f32> {
-    value.as_number().map(|number| number as f32)
+fn whole(number: f64) -> Option<Value> {
+    (number.abs() < i64::MAX as f64).then_some(Value::Int(number as i64))
+}
+
+fn compose(value_type: ValueType, values: &[Value]) -> Option<Value> {
+    let rounded = |part: f64| {
+        if value_type.has_whole_components() {
+            part.trunc()
+        } else {
+            part
+        }
+    };
+    let parts = values.iter().map(|value| value.as_number().map(rounded));
+    value_type.compose(&parts.collect::<Option<Components>>()?)
 }
 
 fn pick(

@@ -11,11 +11,18 @@ pub(super) enum Token<'a> {
     Symbol(&'static str),
 }
 
-const SYMBOLS: [&str; 14] = [
-    "==", "!=", "<=", ">=", "<", ">", "+", "-", "*", "/", "%", "(", ")", ",",
+const SYMBOLS: [&str; 16] = [
+    "==", "!=", "<=", ">=", "<", ">", "+", "-", "**", "*", "/", "%", "(", ")", ",", ".",
 ];
 const WORDS: [&str; 3] = ["and", "or", "not"];
-const HABITS: [(&str, &str); 4] = [("&", "and"), ("|", "or"), ("!", "not"), ("=", "==")];
+const HABITS: [(&str, &str); 6] = [
+    ("//", "div(a, b)"),
+    ("^", "**"),
+    ("&", "and"),
+    ("|", "or"),
+    ("!", "not"),
+    ("=", "=="),
+];
 
 /// The tokens of `text`, up to the first error.
 pub(super) fn tokens(text: &str) -> (Vec<(Token<'_>, Span)>, Option<SyntaxError>) {
@@ -58,9 +65,6 @@ pub(super) fn tokens(text: &str) -> (Vec<(Token<'_>, Span)>, Option<SyntaxError>
 }
 
 fn token(text: &str, first: char) -> Result<(Token<'_>, usize), String> {
-    if let Some(symbol) = SYMBOLS.into_iter().find(|symbol| text.starts_with(symbol)) {
-        return Ok((Token::Symbol(symbol), symbol.len()));
-    }
     if matches!(first, '\'' | '"' | '`') {
         let (inner, _) = text[1..]
             .split_once(first)
@@ -81,6 +85,10 @@ fn token(text: &str, first: char) -> Result<(Token<'_>, usize), String> {
     {
         return number(text);
     }
+    let symbol = SYMBOLS.into_iter().find(|symbol| text.starts_with(symbol));
+    if let Some(symbol) = symbol.filter(|_| !text.starts_with("//")) {
+        return Ok((Token::Symbol(symbol), symbol.len()));
+    }
     let word = &text[..text.find(|next| !is_name_part(next)).unwrap_or(text.len())];
     if word.is_empty() {
         return Err(
@@ -88,7 +96,7 @@ fn token(text: &str, first: char) -> Result<(Token<'_>, usize), String> {
                 .into_iter()
                 .find(|(habit, _)| text.starts_with(habit))
             {
-                Some((_, ours)) => format!("`{first}` is not an operator; write `{ours}`"),
+                Some((habit, ours)) => format!("`{habit}` is not an operator; write `{ours}`"),
                 None => format!("`{}` cannot be used in an expression", first.escape_debug()),
             },
         );

@@ -4,18 +4,20 @@ mod check;
 mod eval;
 mod functions;
 mod lexer;
+mod members;
 mod parser;
 mod shortcut;
 mod terms;
 
 pub(crate) use eval::Reader;
 pub use functions::{FUNCTIONS, Function};
+pub use members::Members;
 pub(crate) use parser::parse;
 pub(crate) use shortcut::Shortcut;
 pub use terms::Term;
 pub(crate) use terms::terms;
 
-use crate::blackboard::{Slot, Value, ValueType};
+use crate::blackboard::{Slot, Text, Value, ValueType};
 use crate::syntax::Span;
 
 /// The most words, numbers and symbols in one expression.
@@ -28,6 +30,7 @@ pub(crate) enum Expr {
     Constant(Value),
     Key(Slot),
     Not(Box<Expr>),
+    Member(Box<(Expr, Text)>),
     Binary(Operator, Box<(Expr, Expr)>),
     Call(&'static Function, Box<[Expr]>),
 }
@@ -47,6 +50,7 @@ pub(crate) enum Operator {
     Multiply,
     Divide,
     Remainder,
+    Power,
 }
 
 /// An expression of any type.
@@ -56,6 +60,8 @@ pub struct Formula {
     pub(crate) value_type: ValueType,
     /// The bits of the slots that it reads.
     pub(crate) reads: u64,
+    /// Whether it is known to read a node's properties.
+    pub(crate) reads_nodes: bool,
 }
 
 impl Formula {
@@ -64,6 +70,7 @@ impl Formula {
             value_type: value.value_type().unwrap_or(ValueType::Any),
             expr: Expr::Constant(value),
             reads: 0,
+            reads_nodes: false,
         }
     }
 
@@ -96,8 +103,9 @@ pub fn key_mentions(text: &str) -> Vec<(Span, &str)> {
             .get(index + 1)
             .is_some_and(|next| next.0 == lexer::Token::Symbol("("))
     };
+    let is_member = |index: usize| index > 0 && tokens[index - 1].0 == lexer::Token::Symbol(".");
     let mention = |(index, (token, span)): (usize, &(lexer::Token<'_>, Span))| {
-        (matches!(token, lexer::Token::Name(_)) && !is_call(index))
+        (matches!(token, lexer::Token::Name(_)) && !is_call(index) && !is_member(index))
             .then(|| (*span, span.of(text).trim_matches('`')))
     };
     tokens.iter().enumerate().filter_map(mention).collect()

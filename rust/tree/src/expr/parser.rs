@@ -1,5 +1,5 @@
 use super::lexer::{self, Token};
-use super::{Expr, FUNCTIONS, Formula, MAX_NESTING, Operator, check};
+use super::{Expr, FUNCTIONS, Formula, MAX_NESTING, Operator, check, members};
 use crate::blackboard::{Slot, Value, ValueType};
 use crate::diagnostic::suggest;
 use crate::syntax::{Span, SyntaxError};
@@ -23,6 +23,7 @@ pub(crate) fn parse(text: &str, keys: &mut Keys<'_>) -> Result<Formula, Vec<Synt
         keys,
         nesting: 0,
         reads: 0,
+        reads_nodes: false,
         errors: Vec::new(),
     };
     match parser.whole() {
@@ -31,6 +32,7 @@ pub(crate) fn parse(text: &str, keys: &mut Keys<'_>) -> Result<Formula, Vec<Synt
                 expr,
                 value_type,
                 reads: parser.reads,
+                reads_nodes: parser.reads_nodes,
             });
         }
         Ok(_) => {}
@@ -47,6 +49,7 @@ struct Parser<'a, 'k> {
     keys: &'a mut Keys<'k>,
     nesting: usize,
     reads: u64,
+    reads_nodes: bool,
     /// Unknown names and wrong types, after which parsing goes on.
     errors: Vec<SyntaxError>,
 }
@@ -69,6 +72,9 @@ impl Parser<'_, '_> {
             )));
         }
         let mut left = self.operand()?;
+        while self.eat(".") {
+            left = self.member(left)?;
+        }
         let mut has_compared = false;
         while let Some(&(Token::Symbol(symbol), span)) = self.tokens.first()
             && let Some((operator, power)) = infix(symbol).filter(|&(_, power)| power > least_power)
@@ -145,6 +151,23 @@ impl Parser<'_, '_> {
                 inner
             }
         })
+    }
+
+    fn member(&mut self, (owner, owner_type): (Expr, ValueType)) -> Parsed {
+        let Some(&(Token::Name(name), span)) = self.tokens.first() else {
+            return Err(self.expected("a member's name"));
+        };
+        self.tokens = &self.tokens[1..];
+        if self.eat("(") {
+            let advice = "use a `Call` node with `into`, or a function such as `distance(a, b)`";
+            return Err(SyntaxError::new(
+                span,
+                format!("expressions call no methods; {advice}"),
+            ));
+        }
+        self.reads_nodes |= owner_type == ValueType::Node;
+        let value_type = self.typed(members::check(owner_type, name), span);
+        Ok((Expr::Member(Box::new((owner, name.into()))), value_type))
     }
 
     fn key(&mut self, name: &str, span: Span) -> (Expr, ValueType) {
@@ -250,6 +273,7 @@ fn infix(symbol: &str) -> Option<(Operator, u8)> {
         "*" => (Operator::Multiply, 6),
         "/" => (Operator::Divide, 6),
         "%" => (Operator::Remainder, 6),
+        "**" => (Operator::Power, SIGN_POWER + 1),
         _ => return None,
     })
 }

@@ -95,6 +95,9 @@ fn write(expr: &Expr, layout: &Layout, least: u8) -> String {
         Expr::Constant(Value::Float(number)) => return number.to_string(),
         Expr::Constant(value) => return value.to_string(),
         Expr::Key(slot) => return layout.info(*slot).key.to_string(),
+        Expr::Member(member) => {
+            return format!("{}.{}", write(&member.0, layout, u8::MAX), member.1);
+        }
         Expr::Call(function, arguments) => {
             let arguments: Vec<_> = arguments.iter().map(|one| write(one, layout, 0)).collect();
             return format!("{}({})", function.name, arguments.join(", "));
@@ -135,5 +138,6 @@ fn spelling(operator: Operator) -> (&'static str, u8) {
         Multiply => ("*", 6),
         Divide => ("/", 6),
         Remainder => ("%", 6),
+        Power => ("**", 8),
     }
 }

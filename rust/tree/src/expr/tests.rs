@@ -1,7 +1,7 @@
 use super::*;
 use crate::testing::{TestAgent, problems};
 
-const KEYS: &str = r#""n": Int(7), "x": Float(0.5), "gone": Int, "flag": Bool, "größe": Int(2), "two words": Int(3), "list": Array([1, 2]), "out": Any"#;
+const KEYS: &str = r#""n": Int(7), "x": Float(0.5), "gone": Int, "flag": Bool, "größe": Int(2), "two words": Int(3), "list": Array([1, 2]), "at": Vector3(1, 2, 3), "cell": Vector2i(4, -5), "tint": Color(1, 0.5, 0), "stats": Dictionary({"hp": 9, "home": (1, 2)}), "foe": Node, "out": Any"#;
 
 fn evaluate(text: &str) -> String {
     let mut agent = TestAgent::new(KEYS, &format!("Set(key: \"out\", to: {text:?})"));
@@ -24,6 +24,15 @@ fn results() {
         ("clamp(n, 0, 1.5)", "1.5"),
         ("distance(Vector3(0, 3, 0), 2 * Vector3(2, 0, 0))", "5.0"),
         ("1e-1 + .4", "0.5"),
+        ("-n ** 2 + 2 ** 3 ** 2", "15"),
+        ("4 ** x + 2 ** -1", "2.5"),
+        ("div(n, 2) + div(-n, 2) + div(7.9, 2)", "3"),
+        ("-at.y + (at * 2).z + tint.g + tint.a", "5.5"),
+        ("cell.y + stats.hp", "4"),
+        ("stats.home.y", "2.0"),
+        ("2 * cell - Vector2i(1.9, 0)", "Vector2i(7, -10)"),
+        ("Vector3i(1, 2, n) == Vector3i(1, 2, 7)", "true"),
+        ("tint * x + Color(0, 0, 1, 0)", "Color(0.5, 0.25, 1.0, 0.5)"),
     ] {
         assert_eq!(evaluate(text), expected, "{text}");
     }
@@ -42,7 +51,17 @@ fn an_unset_operand_makes_a_comparison_false_and_arithmetic_unset() {
         assert_eq!(evaluate(text), "false", "{text}");
     }
     assert_eq!(evaluate("not flag"), "true");
-    for text in ["gone + 1", "n % 0", "0 / 0", "9223372036854775807 + n"] {
+    for text in [
+        "gone + 1",
+        "n % 0",
+        "0 / 0",
+        "div(n, 0)",
+        "n ** 99",
+        "stats.mana",
+        "foe.health",
+        "cell * 9999999999",
+        "9223372036854775807 + n",
+    ] {
         assert_eq!(evaluate(text), "unset", "{text}");
     }
 }
@@ -58,6 +77,12 @@ fn mistakes_say_what_to_do() {
         ("is_set('n')", "write `is_set(key)`"),
         ("n + flag > 1", "`+` cannot combine Int with Bool"),
         ("n", "must be true or false"),
+        ("n ^ 2 > 1", "write `**`"),
+        ("n // 2 > 1", "write `div(a, b)`"),
+        ("at.w > 1", "it has x, y, z"),
+        ("n.x > 1", "Int has no members"),
+        ("at.length() > 1", "call no methods"),
+        ("cell + at == at", "cannot combine Vector2i with Vector3"),
         ("(n > 1", "`)` should be"),
         ("", "a value should be"),
         (&"(".repeat(500), "nested deeper"),
@@ -70,7 +95,7 @@ fn mistakes_say_what_to_do() {
 
 #[test]
 fn mentions_leave_out_functions_and_strings() {
-    let names: Vec<_> = key_mentions("is_set(a) and `b c` == 'd'")
+    let names: Vec<_> = key_mentions("is_set(a.x) and `b c` == 'd'")
         .into_iter()
         .map(|(_, name)| name)
         .collect();

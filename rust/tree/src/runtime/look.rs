@@ -332,8 +332,14 @@ impl<'a> Look<'a> {
     fn with_reader<T>(&mut self, read: impl FnOnce(&mut Reader<'_, '_>) -> T) -> T {
         let mut reader = Reader::new(self.surroundings.memory, Some(self.surroundings.host));
         let result = read(&mut reader);
-        if reader.must_poll {
+        let Reader {
+            must_poll, problem, ..
+        } = reader;
+        if must_poll {
             self.poll();
+        }
+        if let Some(problem) = problem {
+            self.fault(&problem);
         }
         result
     }

@@ -8,6 +8,7 @@ mod combat;
 mod ground;
 mod hunt;
 mod mailbox;
+mod members;
 mod presentation;
 mod scene;
 mod scripts;
@@ -24,6 +25,7 @@ use prowl_nodes::parts::{Body, Building, Combat, Ground, Hunt, Presentation, Sen
 use prowl_tree::blackboard::{Board, NodeRef, Value};
 use prowl_tree::declare::NodeInfo;
 use prowl_tree::diagnostic::Severity;
+use prowl_tree::expr::Members;
 use prowl_tree::host::Host;
 use prowl_tree::nodes::{Scene, Scripts};
 use prowl_tree::offer;
@@ -192,6 +194,7 @@ impl Host for NodeHost {
             Ground,
             Hunt if self.component::<HuntBeliefs>().is_some() =>
                 "the agent has no beliefs; add a HuntBeliefs under it",
+            Members,
             Presentation,
             Scene,
             Scripts,

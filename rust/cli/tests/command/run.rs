@@ -138,3 +138,15 @@ fn a_version_1_scenario_runs_and_a_newer_one_is_refused() {
         .prowl("run a.bt.ron new.ron")
         .fails_with(&["update Prowl"]);
 }
+
+#[test]
+fn a_scenario_sends_events_and_gives_properties() {
+    let root = r#"StateMachine(children: [
+        State(name: "Calm", child: Idle(), transitions: [To(state: "Fight", event: "hit", into: "foe")]),
+        State(name: "Fight", child: Idle(), transitions: [To(state: "Calm", when: "foe.health < agent().health / 2")]),
+    ])"#;
+    let steps = r#"At(seconds: 1, events: {"hit": Node("Player")}, properties: {"Player.health": 1, ".health": 1}),
+        At(seconds: 2, expect_running: ["Fight"]),
+        At(seconds: 3, properties: {"Player.health": 0.2}, expect_running: ["Calm"])"#;
+    run(r#""foe": Node"#, root, steps).succeeds();
+}

@@ -32,6 +32,33 @@ func test_missing_members_are_reported_once_with_a_suggestion():
 	assert_eq(step(2), "+last last! +last last!")
 
 
+func test_a_godot_expression_sees_the_node_its_inputs_and_delta():
+	var children := [
+		'Evaluate(expression: "note((bits << 2) + delta)", inputs: {"bits": Var("bits")})',
+		'Evaluate(expression: "Rect2(0, 0, 2, 3).get_area() > 9", into: "is_large")',
+		'Invert(child: Evaluate(expression: "heard.is_empty()"))',
+		probe("last"),
+	]
+	var root := "Sequence(children: [%s])" % ", ".join(children)
+	var tree := spawn('"bits": Int(3), "is_large": Bool', root, NPC.new())
+	assert_eq(step(), "+last")
+	assert_eq([tree.agent.heard, tree.blackboard.get_value(&"is_large")], [[13.0], false])
+
+
+func test_a_faulty_godot_expression_fails_and_says_why():
+	expect_error("Godot cannot parse `1 +`")
+	expect_error("`nothing()` failed")
+	var root := 'Selector(children: [Evaluate(expression: "1 +"), Evaluate(expression: "nothing()"), %s])'
+	spawn("", root % probe("last", 1))
+	assert_eq(step(2), "+last last! +last last!")
+
+
+func test_a_parallel_by_counts_runs_every_child_on_its_last_tick():
+	var children := [probe("a", 1), probe("b", 1), probe("c")]
+	spawn("", "Parallel(successes: 2, children: [%s])" % ", ".join(children))
+	assert_eq(step(), "+a a! +b b! +c c~")
+
+
 func test_a_signal_wakes_the_tree_and_is_let_go_afterwards():
 	var root := 'Sequence(children: [WaitForSignal(signal: "hit", into: "damage"), %s])'
 	var tree := spawn('"damage": Int', root % probe("a"), NPC.new())

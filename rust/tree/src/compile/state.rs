@@ -4,7 +4,7 @@ use super::Builder;
 use crate::blackboard::{Key, Slot, SlotInfo, Value, ValueType};
 use crate::declare::{FieldSpec, NodeId};
 use crate::outline::KeyOutline;
-use crate::runtime::{LocalInfo, Word};
+use crate::runtime::{KeyOf, LocalInfo, Word};
 
 impl Builder<'_> {
     /// A word for the current node's field, or one for each of its children. Gives the first.
@@ -63,6 +63,12 @@ impl Builder<'_> {
         });
         self.version_1_slots.extend((!is_shared).then_some(slot));
         slot
+    }
+
+    /// Whether `key` is on the blackboard, where it outlasts a restart and others may read it.
+    pub(crate) fn is_shared<T>(&self, key: KeyOf<T>) -> bool {
+        let known = self.keys.get(key.slot.index());
+        known.is_some_and(|key| key.is_shared)
     }
 
     /// Notes that the current node names the key in `slot`.

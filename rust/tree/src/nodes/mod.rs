@@ -8,7 +8,7 @@ pub(crate) mod scene;
 mod scripted;
 
 pub use machines::TRANSITION;
-pub use scene::Scene;
+pub use scene::{Evaluator, Scene};
 pub use scripted::{Role, ScriptNode, ScriptProgress, Scripts};
 
 use crate::compile::Registry;

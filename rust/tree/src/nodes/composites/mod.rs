@@ -9,6 +9,7 @@ crate::kinds!(
     random_sequence::RandomSequence,
     reactive_selector::ReactiveSelector,
     reactive_sequence::ReactiveSequence,
+    resuming_sequence::ResumingSequence,
     selector::Selector,
     sequence::Sequence,
     utility_selector::UtilitySelector,

@@ -48,6 +48,29 @@ impl GoesOn {
         self.status()
     }
 
+    /// Runs the children from the first, and aborts the `current` one if an earlier one ends the turn.
+    pub(super) fn rerun(self, cx: &mut Tick, children: &[Child], current: Local<usize>) -> Status {
+        let last = children.get(cx.get(current)).copied();
+        if last.is_some_and(|last| cx.is_held(last)) {
+            return self.run(cx, children, current);
+        }
+        for (index, &child) in children.iter().enumerate() {
+            let status = cx.run(child);
+            if status == self.status() {
+                continue;
+            }
+            // One that may not enter yet takes nobody's place.
+            if status != Status::Running || cx.is_running(child) {
+                if let Some(last) = last.filter(|last| *last != child && cx.is_running(*last)) {
+                    cx.preempt(last, child);
+                }
+                cx.set(current, index);
+            }
+            return status;
+        }
+        self.status()
+    }
+
     /// The composite's traits. Warns of a child that comes after one that never lets it.
     pub(super) fn analyse(self, builder: &mut Builder<'_>, children: &[Child]) -> Traits {
         let as_sequence = |traits: Traits| {
@@ -88,6 +111,17 @@ pub(super) fn find_current(cx: &mut Tick, children: &[Child], current: Local<usi
     cx.set(current, running.unwrap_or(0));
 }
 
+/// Which children a random order holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Draw {
+    /// All, each as likely as the next to come first.
+    Even,
+    /// All that have a score.
+    Weighted,
+    /// The first of those alone.
+    OneWeighted,
+}
+
 /// The state of a composite that tries its children in a random order.
 pub(super) struct Shuffle {
     /// Finished runs. It picks the draws, so the next order is fixed before the node is entered.
@@ -119,9 +153,9 @@ impl Shuffle {
         cx: &mut Look,
         children: &[Child],
         goes_on: GoesOn,
-        is_weighted: bool,
+        draw: Draw,
     ) -> Outlook {
-        let order = self.order(cx, children, is_weighted);
+        let order = self.order(cx, children, draw);
         goes_on.look(cx, order.into_iter().map(|index| children[index]))
     }
 
@@ -130,7 +164,7 @@ impl Shuffle {
         cx: &mut Tick,
         children: &[Child],
         goes_on: GoesOn,
-        is_weighted: bool,
+        draw: Draw,
     ) -> Status {
         let running = Some(cx.get(self.current)).filter(|index| {
             children
@@ -141,12 +175,12 @@ impl Shuffle {
             cx.set(self.current, index);
             let status = cx.run(children[index]);
             cx.set(self.tried.at(index), status != Status::Running);
-            Some(status).filter(|status| *status != goes_on.status())
+            Some(status).filter(|status| *status != goes_on.status() || draw == Draw::OneWeighted)
         };
         running
             .and_then(|index| attempt(cx, index))
             .unwrap_or_else(|| {
-                let mut order = self.order(cx, children, is_weighted);
+                let mut order = self.order(cx, children, draw);
                 order.retain(|index| !cx.get(self.tried.at(*index)));
                 order
                     .into_iter()
@@ -166,16 +200,20 @@ impl Shuffle {
     }
 
     /// Each child waits an exponential time at a rate of its weight, and they go as they arrive.
-    fn order(&self, cx: &mut Look, children: &[Child], is_weighted: bool) -> Ranking {
+    fn order(&self, cx: &mut Look, children: &[Child], draw: Draw) -> Ranking {
         let mut random = cx.draw_ahead(cx.get(self.runs));
-        rank(children.iter().map(|child| {
+        let mut order = rank(children.iter().map(|child| {
             let wait = -(1.0 - random.unit()).ln();
-            if is_weighted {
-                cx.score(*child) / wait
-            } else {
+            if draw == Draw::Even {
                 1.0 / wait
+            } else {
+                cx.score(*child) / wait
             }
-        }))
+        }));
+        if draw == Draw::OneWeighted {
+            order.truncate(1);
+        }
+        order
     }
 }
 
@@ -187,4 +225,34 @@ pub(super) fn rank(scores: impl Iterator<Item = f64>) -> Ranking {
         .collect();
     scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     scored.into_iter().map(|(index, _)| index).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::TestAgent;
+
+    #[test]
+    fn a_rerun_repeats_earlier_actions_until_one_ends_the_turn() {
+        for (kind, stops_when, ending) in [
+            ("ReactiveSequence", "n < 3", "+a a! i~ r?"),
+            ("ReactiveSelector", "n >= 3", "+a a! i~ r!"),
+        ] {
+            let root = format!(
+                r#"{kind}(name: "r", rerun: true, children: [
+                    Sequence(children: [Set(name: "a", key: "n", to: "n + 1"), Check(when: "{stops_when}")]), Idle(name: "i")])"#
+            );
+            assert_eq!(
+                TestAgent::new(r#""n": Int(0)"#, &root).seconds(3),
+                format!("+r +a a! +i|+a a!|{ending}")
+            );
+        }
+    }
+
+    #[test]
+    fn an_earlier_child_that_keeps_running_takes_over() {
+        let root = r#"ReactiveSelector(rerun: true, children: [Guard(when: "go", child: Idle(name: "a")), Idle(name: "b")])"#;
+        let mut agent = TestAgent::new(r#""go": Bool(false)"#, root);
+        assert_eq!(agent.seconds(2), "+b|");
+        assert_eq!(agent.set("go", true).seconds(2), "+a b~|");
+    }
 }

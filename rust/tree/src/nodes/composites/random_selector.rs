@@ -1,4 +1,4 @@
-use super::order::{GoesOn, Shuffle};
+use super::order::{Draw, GoesOn, Shuffle};
 use crate::prelude::*;
 
 node! {
@@ -13,12 +13,12 @@ node! {
 impl Behaviour for RandomSelector {
     fn look(&self, cx: &mut Look) -> Outlook {
         self.shuffle
-            .look(cx, &self.children, GoesOn::AfterFailure, false)
+            .look(cx, &self.children, GoesOn::AfterFailure, Draw::Even)
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {
         self.shuffle
-            .run(cx, &self.children, GoesOn::AfterFailure, false)
+            .run(cx, &self.children, GoesOn::AfterFailure, Draw::Even)
     }
 
     fn edited(&self, cx: &mut Tick, _: bool) {

@@ -9,6 +9,9 @@ node! {
     ReactiveSelector: Composite, label "ReactiveSelector", compiled by analyse {
         /// In order.
         children: Children,
+        /// Runs the earlier children on every tick, in place of looking at them. The running child is
+        /// aborted only after one of them has succeeded or kept running. The agent never sleeps meanwhile.
+        rerun: bool => default("false"),
         current: Local<usize>,
         attempts: PerChild<Attempts> => since_version(2),
     }
@@ -34,6 +37,9 @@ impl Behaviour for ReactiveSelector {
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {
+        if self.rerun {
+            return GoesOn::AfterFailure.rerun(cx, &self.children, self.current);
+        }
         let mut next = cx.get(self.current);
         let Some(&child) = self.children.get(next) else {
             return Status::Failure;

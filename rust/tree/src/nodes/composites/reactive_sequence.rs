@@ -3,10 +3,13 @@ use crate::prelude::*;
 
 node! {
     /// Runs its children in order until one fails, and rechecks the earlier conditions while a
-    /// later child runs. When one stops holding, that child is aborted. Finished actions never rerun.
+    /// later child runs. When one stops holding, that child is aborted.
     ReactiveSequence: Composite, label "ReactiveSequence", compiled by analyse {
         /// In order.
         children: Children,
+        /// Runs all the earlier children again on every tick, finished actions too.
+        /// The agent never sleeps meanwhile.
+        rerun: bool => default("false"),
         current: Local<usize>,
         conditions: Analysed<Vec<Child>>,
     }
@@ -38,6 +41,9 @@ impl Behaviour for ReactiveSequence {
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {
+        if self.rerun {
+            return GoesOn::AfterSuccess.rerun(cx, &self.children, self.current);
+        }
         let current = cx.get(self.current);
         let Some(&child) = self.children.get(current) else {
             return Status::Success;

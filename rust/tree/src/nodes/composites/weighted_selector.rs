@@ -1,4 +1,4 @@
-use super::order::{GoesOn, Shuffle};
+use super::order::{Draw, GoesOn, Shuffle};
 use crate::prelude::*;
 
 node! {
@@ -7,19 +7,31 @@ node! {
     WeightedSelector: Composite, label "WeightedSelector" {
         /// Wrap each in `Scored`. One that is not wrapped scores 1.
         children: Children,
+        /// Fails when the child that it chose does, and tries no other.
+        stop_on_failure: bool => default("false"),
         shuffle: Shuffle,
+    }
+}
+
+impl WeightedSelector {
+    fn draw(&self) -> Draw {
+        if self.stop_on_failure {
+            Draw::OneWeighted
+        } else {
+            Draw::Weighted
+        }
     }
 }
 
 impl Behaviour for WeightedSelector {
     fn look(&self, cx: &mut Look) -> Outlook {
         self.shuffle
-            .look(cx, &self.children, GoesOn::AfterFailure, true)
+            .look(cx, &self.children, GoesOn::AfterFailure, self.draw())
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {
         self.shuffle
-            .run(cx, &self.children, GoesOn::AfterFailure, true)
+            .run(cx, &self.children, GoesOn::AfterFailure, self.draw())
     }
 
     fn edited(&self, cx: &mut Tick, _: bool) {
@@ -42,5 +54,20 @@ mod tests {
         let trace = TestAgent::new("", root).seconds(1000);
         assert!((700..800).contains(&trace.matches("+a").count()));
         assert!(!trace.contains('c'));
+    }
+
+    #[test]
+    fn may_stop_at_a_failure() {
+        for failing in ["Fail", "Invert(child: Wait(seconds: 1))"] {
+            let root = format!(
+                r#"WeightedSelector(name: "w", stop_on_failure: true, children: [Scored(score: 3, child: {failing}), Succeed])"#
+            );
+            let trace = TestAgent::new("", &root).seconds(1000);
+            let [failed, all] = ["w?", "+w"].map(|event| trace.matches(event).count());
+            assert!(
+                (68..82).contains(&(100 * failed / all)),
+                "{failed} of {all}"
+            );
+        }
     }
 }

@@ -10,6 +10,8 @@ node! {
         items: Param<Items>,
         /// The key that holds the current item.
         key: KeyOf<Value>,
+        /// Starts each item on the tick after the last one ended, and never on the same.
+        lap_per_tick: bool => default("false"),
         /// What to run for each.
         child: Child,
         list: Scratch,
@@ -41,7 +43,8 @@ impl Behaviour for ForEach {
             return Status::Failure;
         };
         loop {
-            if cx.get(self.is_in_lap) {
+            let was_in_lap = cx.get(self.is_in_lap);
+            if was_in_lap {
                 match cx.run(self.child) {
                     Status::Success => cx.set(self.is_in_lap, false),
                     status => return status,
@@ -51,7 +54,7 @@ impl Behaviour for ForEach {
             let Some(item) = items.get(index) else {
                 return Status::Success;
             };
-            if !cx.take_lap() {
+            if (was_in_lap && self.lap_per_tick) || !cx.take_lap() {
                 cx.poll();
                 return Status::Running;
             }
@@ -84,5 +87,12 @@ mod tests {
         agent.seconds(2);
         assert_eq!(agent.set("list", Vec::new()).seconds(3), "|f!|+f f!");
         assert_eq!(agent.get("sum").to_string(), "123");
+    }
+
+    #[test]
+    fn items_may_each_have_a_tick() {
+        let root = r#"ForEach(name: "f", items: [1, 2], key: "item", lap_per_tick: true, child: Succeed(name: "a"))"#;
+        let trace = TestAgent::new(r#""item": Int"#, root).seconds(2);
+        assert_eq!(trace, "+f +a a!|+a a! f!");
     }
 }

@@ -9,6 +9,8 @@ node! {
         /// The child's result that ends the loop with success. If the laps run out first, it fails.
         /// With `Never`, results are ignored, and it succeeds when the laps run out.
         until: Until => default("Never"),
+        /// Starts each lap on the tick after the last one ended, and never on the same.
+        lap_per_tick: bool => default("false"),
         /// What to repeat.
         child: Child,
         laps: Local<i64>,
@@ -58,7 +60,8 @@ impl Behaviour for Repeat {
                 }
                 _ => cx.set(self.laps, laps.saturating_add(1)),
             }
-            may_go_on = was_running || (self.times.is_some() && cx.take_lap());
+            may_go_on =
+                !self.lap_per_tick && (was_running || (self.times.is_some() && cx.take_lap()));
         }
     }
 }
@@ -91,6 +94,13 @@ mod tests {
     fn a_loop_of_instant_nodes_yields() {
         assert_eq!(count("", 4).1, "4");
         assert_eq!(count("times: 1000000000,", 1).1, "257");
+    }
+
+    #[test]
+    fn laps_may_each_have_a_tick() {
+        assert_eq!(count("times: 3, lap_per_tick: true,", 3).0, "+r||r!");
+        let root = r#"Repeat(lap_per_tick: true, child: Wait(name: "w", seconds: 1))"#;
+        assert_eq!(TestAgent::new("", root).seconds(3), "+w|w!|+w");
     }
 
     #[test]

@@ -1,16 +1,25 @@
 use crate::prelude::*;
 
 node! {
-    /// Lets its child start a limited number of times, and fails from then on, until the tree restarts.
+    /// Lets its child run a limited number of times, and fails from then on, until the tree restarts.
     RunLimit: Decorator, label "At most {times} times" {
-        /// How many starts, aborted ones included.
+        /// How many runs may count.
         times: Param<i64> => default("1").min(0.0),
+        /// Which do. `Starts` includes those that are aborted, and `Results` does not.
+        counts: Counts => default("Starts"),
         /// What to limit.
         child: Child,
         starts: Local<i64>,
         is_allowed: Local<bool>,
     }
 }
+
+choice!(Counts {
+    Starts,
+    Successes,
+    Failures,
+    Results
+});
 
 impl RunLimit {
     fn has_runs_left(&self, cx: &mut Look) -> bool {
@@ -26,17 +35,23 @@ impl Behaviour for RunLimit {
 
     fn enter(&self, cx: &mut Tick) {
         let is_allowed = self.has_runs_left(cx);
-        let starts = cx.get(self.starts) + i64::from(is_allowed);
+        let starts = cx.get(self.starts) + i64::from(is_allowed && self.counts == Counts::Starts);
         cx.set(self.is_allowed, is_allowed);
         cx.set(self.starts, starts);
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {
-        if cx.get(self.is_allowed) {
-            cx.run(self.child)
-        } else {
-            Status::Failure
+        if !cx.get(self.is_allowed) {
+            return Status::Failure;
         }
+        let status = cx.run(self.child);
+        if let (Status::Success, Counts::Successes | Counts::Results)
+        | (Status::Failure, Counts::Failures | Counts::Results) = (status, self.counts)
+        {
+            let runs = cx.get(self.starts) + 1;
+            cx.set(self.starts, runs);
+        }
+        status
     }
 }
 
@@ -53,6 +68,26 @@ mod tests {
             )
             .seconds(6),
             "+w|w!|+w|w!||"
+        );
+    }
+
+    #[test]
+    fn may_count_only_some_results() {
+        for (counts, child, runs) in [
+            ("Successes", "Succeed", 1),
+            ("Successes", "Fail", 3),
+            ("Failures", "Fail", 1),
+            ("Failures", "Succeed", 3),
+            ("Results", "Fail", 1),
+        ] {
+            let root = format!(r#"RunLimit(counts: {counts}, child: {child}(name: "a"))"#);
+            let trace = TestAgent::new("", &root).seconds(3);
+            assert_eq!(trace.matches("+a").count(), runs, "{counts} {child}");
+        }
+        let mut agent = TestAgent::new("", r#"RunLimit(counts: Results, child: Idle(name: "i"))"#);
+        assert_eq!(
+            [agent.seconds(1), agent.abort(), agent.seconds(1)],
+            ["+i", "i~", "+i"]
         );
     }
 }

@@ -6,6 +6,7 @@ crate::kinds!(
     erase::Erase,
     fail::Fail,
     idle::Idle,
+    is_cooled_down::IsCooledDown,
     log::Log,
     random_wait::RandomWait,
     send_signal::SendSignal,

@@ -4,6 +4,7 @@ mod part;
 #[cfg(test)]
 pub(crate) mod test_host;
 
+pub use evaluate::Evaluator;
 pub use part::Scene;
 
 use crate::prelude::*;
@@ -11,6 +12,7 @@ use crate::prelude::*;
 crate::kinds!(
     call::Call,
     emit_signal::EmitSignal,
+    evaluate::Evaluate,
     get_property::GetProperty,
     set_property::SetProperty,
     wait_for_signal::WaitForSignal,

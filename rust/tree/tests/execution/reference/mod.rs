@@ -334,8 +334,10 @@ impl Node {
     }
 
     fn parallel(&mut self, inputs: &mut Inputs, policy: &str) -> Outcome {
+        let was_decided = self.decision.is_some();
         for (index, child) in self.children.iter_mut().enumerate() {
-            if child.result.is_none() && (self.decision.is_none() || child.is_held()) {
+            let is_over = was_decided || (policy == "Main" && self.decision.is_some());
+            if child.result.is_none() && (!is_over || child.is_held()) {
                 child.result = child.run(inputs);
                 self.decision = self.decision.or(decides(policy, index, child.result));
             }

@@ -167,7 +167,8 @@ impl TickWriter {
         self.entries.push(Entry::Step(node, phase, ending));
 
         let has_lasted = self.history(node).entered_in != self.tick;
-        if !self.explain_aborts(node, &clauses) && has_lasted {
+        let is_told = self.fired.iter().any(|fired| fired.from == node);
+        if !self.explain_aborts(node, &clauses) && has_lasted && !is_told {
             self.tell_ending(node, phase, &clauses);
         }
         if let Some(parent) = outline.node(node).parent {

@@ -1,7 +1,6 @@
 //! What packs and crowds do about what a game has not given them.
 
-use godot::prelude::*;
-
+use crate::engine::prelude::*;
 use crate::tree::resource::BehaviourTreeResource;
 
 /// Seconds that a game has to bake a navmesh before the lack of one is reported.

@@ -4,11 +4,10 @@ use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::node::InternalMode;
 use godot::classes::{Mesh, MultiMesh, MultiMeshInstance3D};
-use godot::prelude::*;
 use prowl_crowd::FLOATS_PER_MEMBER;
 use prowl_world::navmesh::NavMesh;
 
-use crate::engine::convert::to_godot;
+use crate::engine::prelude::*;
 
 /// Room is made for this many members at a time.
 const BLOCK: usize = 256;

@@ -1,22 +1,23 @@
 //! The scene, as a crowd asks about it. None of this runs a script.
 
-use glam::Vec3;
 use godot::classes::{
     CharacterBody3D, CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D,
 };
-use godot::prelude::*;
 use prowl_crowd::CrowdLevel;
-use prowl_tree::blackboard::NodeRef;
 use prowl_tree::host::Host;
 use prowl_world::bulk::Bulk;
 
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{group_members, is_present, lookup, node_ref};
+use crate::engine::prelude::*;
 use crate::tree::scene_host::SceneHost;
 use crate::world::senses::{bulk_of_target, is_moving_npc};
 
 /// How many NPCs one ray may newly pass.
 const MOST_NPCS: usize = 16;
+
+type Caster = (
+    Gd<PhysicsDirectSpaceState3D>,
+    Gd<PhysicsRayQueryParameters3D>,
+);
 
 pub struct CrowdHost {
     /// Its paths start from the crowd.
@@ -25,10 +26,7 @@ pub struct CrowdHost {
     targets: Vec<Gd<Node3D>>,
     sight_mask: u32,
     /// Made for the first ray.
-    caster: Option<(
-        Gd<PhysicsDirectSpaceState3D>,
-        Gd<PhysicsRayQueryParameters3D>,
-    )>,
+    caster: Option<Caster>,
     position_key: Variant,
     collider_key: Variant,
 }
@@ -50,20 +48,13 @@ impl CrowdHost {
         !self.targets.is_empty()
     }
 
-    fn make_caster(
-        &self,
-    ) -> Option<(
-        Gd<PhysicsDirectSpaceState3D>,
-        Gd<PhysicsRayQueryParameters3D>,
-    )> {
+    fn make_caster(&self) -> Option<Caster> {
         let mut query = PhysicsRayQueryParameters3D::new_gd();
         query.set_collision_mask(self.sight_mask);
         // A target may be a marker or a camera inside its own body.
         let bodies = self.targets.iter().filter_map(|target| {
-            std::iter::successors(Some(target.clone().upcast::<Node>()), |node| {
-                node.get_parent()
-            })
-            .find_map(|node| node.try_cast::<CollisionObject3D>().ok())
+            let above = || ancestors(&target.clone().upcast()).find_map(|node| node.as_a());
+            target.as_a::<CollisionObject3D>().or_else(above)
         });
         query.set_exclude(&bodies.map(|body| body.get_rid()).collect::<Array<Rid>>());
         Some((self.crowd.get_world_3d()?.get_direct_space_state()?, query))
@@ -94,7 +85,7 @@ impl CrowdLevel for CrowdHost {
     }
 
     fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
-        bulk_of_target(&lookup(node).filter(is_present)?)
+        bulk_of_target(&present(node)?)
     }
 
     fn cast_ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {
@@ -106,8 +97,7 @@ impl CrowdLevel for CrowdHost {
         query.set_to(to_godot(to));
         let mut hit = space.intersect_ray(&*query);
         for _ in 0..MOST_NPCS {
-            let body = hit.get(&self.collider_key)?.try_to::<Gd<Object>>().ok();
-            let body = body.and_then(|body| body.try_cast::<CharacterBody3D>().ok());
+            let body: Option<Gd<CharacterBody3D>> = hit.get(&self.collider_key)?.try_to().ok();
             let Some(npc) = body.filter(|body| is_moving_npc(&body.clone().upcast())) else {
                 break;
             };

@@ -22,9 +22,9 @@ pub struct Costs {
     pub searches: u64,
 }
 
-type BakedModel = fn(&Costs) -> f64;
+type Figure = fn(&Costs) -> f64;
 
-const FIGURES: [(&str, BakedModel); 5] = [
+const FIGURES: [(&str, Figure); 5] = [
     ("Prowl crowds/Step (ms)", |costs| costs.milliseconds),
     ("Prowl crowds/Members", |costs| costs.members as f64),
     ("Prowl crowds/Ticks", |costs| costs.ticks as f64),
@@ -46,18 +46,14 @@ pub(super) fn enter(crowd: NodeRef) {
     let roster = global::<Roster>();
     let mut roster = roster.borrow_mut();
     roster.crowds.push((crowd, Costs::default()));
-    let gauge = |(name, baked)| Gauge::new(name, move || total(baked));
+    let gauge = |(name, figure)| Gauge::new(name, move || total(figure));
     roster.gauges.get_or_insert_with(|| FIGURES.map(gauge));
 }
 
-fn total(baked: BakedModel) -> f64 {
+fn total(figure: Figure) -> f64 {
     let roster = global::<Roster>();
-    roster
-        .borrow()
-        .crowds
-        .iter()
-        .map(|(_, costs)| baked(costs))
-        .sum()
+    let crowds = &roster.borrow().crowds;
+    crowds.iter().map(|(_, costs)| figure(costs)).sum()
 }
 
 pub(super) fn leave(crowd: NodeRef) {
@@ -100,10 +96,6 @@ pub(super) fn workers(threads: usize) -> Arc<Workers> {
 /// Every crowd that is in the scene tree.
 pub fn crowds() -> Vec<NodeRef> {
     let roster = global::<Roster>();
-    roster
-        .borrow()
-        .crowds
-        .iter()
-        .map(|(crowd, _)| *crowd)
-        .collect()
+    let crowds = &roster.borrow().crowds;
+    crowds.iter().map(|(crowd, _)| *crowd).collect()
 }

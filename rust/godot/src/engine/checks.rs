@@ -56,11 +56,8 @@ impl Call {
         if !is_met {
             let node = self.node.and_then(lookup::<Node>);
             let place = node.map(|node| format!("{}: ", describe(&node)));
-            godot_error!(
-                "{}{}() needs {need}.",
-                place.unwrap_or_default(),
-                self.method
-            );
+            let (place, method) = (place.unwrap_or_default(), self.method);
+            godot_error!("{place}{method}() needs {need}.");
         }
         is_met.then_some(())
     }
@@ -72,10 +69,8 @@ impl Call {
         range: RangeInclusive<f64>,
     ) -> Option<T> {
         let (least, most) = (range.start(), range.end());
-        self.require(
-            range.contains(&value.into()),
-            format_args!("`{name}` to be from {least} to {most}, not {value}"),
-        )?;
+        let need = format_args!("`{name}` to be from {least} to {most}, not {value}");
+        self.require(range.contains(&value.into()), need)?;
         Some(value)
     }
 
@@ -100,34 +95,24 @@ impl Call {
         let node = value.try_to::<Gd<T>>().ok();
         let is_null = value.get_type() == VariantType::NIL
             || (value.get_type() == VariantType::OBJECT && value.object_id_unchecked().is_none());
-        self.require(
-            node.is_some() || is_null,
-            format_args!(
-                "`{name}` to be a living {} or null, not {value}",
-                T::class_id()
-            ),
-        )?;
+        let class = T::class_id();
+        let need = format_args!("`{name}` to be a living {class} or null, not {value}");
+        self.require(node.is_some() || is_null, need)?;
         Some(node)
     }
 
     /// A node that is in the scene tree.
     pub fn present_node<T: Inherits<Node>>(self, name: &str, value: &Variant) -> Option<Gd<T>> {
         let node = value.try_to::<Gd<T>>().ok().filter(is_present);
-        self.require(
-            node.is_some(),
-            format_args!(
-                "`{name}` to be a {} that is in the scene tree, not {value}",
-                T::class_id()
-            ),
-        )?;
+        let class = T::class_id();
+        let need = format_args!("`{name}` to be a {class} that is in the scene tree, not {value}");
+        self.require(node.is_some(), need)?;
         node
     }
 
     fn on_main_thread_if(self, is_needed: bool) -> Option<Self> {
-        self.require(
-            !is_needed || is_main_thread(),
-            "the main thread. Use call_deferred",
-        )?;
+        let need = "the main thread. Use call_deferred";
+        self.require(!is_needed || is_main_thread(), need)?;
         Some(self)
     }
 }

@@ -1,9 +1,11 @@
 //! Doing a node's work on each frame, wherever the game has put the node.
 
+use godot::classes::Engine;
 use godot::init::is_main_thread;
+use godot::obj::WithBaseField;
 use godot::prelude::*;
 
-use crate::engine::scene::{is_present, lookup};
+use crate::engine::scene::present;
 
 /// Prowl's nodes share state that lives on the main thread. So in a thread group on another, `step`
 /// waits for the end of the frame's processing.
@@ -13,6 +15,18 @@ pub fn on_main_thread<T: Inherits<Node>>(node: Gd<T>, step: fn(Gd<T>)) {
     } else {
         defer(&node, step)
     }
+}
+
+/// As [`on_main_thread`], from a notification. `node` is not bound meanwhile.
+pub fn step_unbound<T: Inherits<Node> + WithBaseField>(node: &mut T, step: fn(Gd<T>)) {
+    let this = node.to_gd();
+    let _unbound = node.base_mut();
+    on_main_thread(this, step);
+}
+
+/// The number of the present physics frame.
+pub fn physics_frame() -> u64 {
+    Engine::singleton().get_physics_frames()
 }
 
 /// A script's `_physics_process` overrides that of the class it extends, and cannot call it. Call this
@@ -36,6 +50,6 @@ fn has_scripted_step<T: Inherits<Node>>(node: &Gd<T>) -> bool {
 
 fn defer<T: Inherits<Node>>(node: &Gd<T>, step: fn(Gd<T>)) {
     let id = node.instance_id();
-    let later = move |_: &[&Variant]| _ = lookup(id).filter(is_present).map(step);
+    let later = move |_: &[&Variant]| _ = present(id).map(step);
     Callable::from_sync_fn("Prowl", later).call_deferred(&[]);
 }

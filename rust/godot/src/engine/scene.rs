@@ -9,7 +9,7 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 use prowl_tree::blackboard::NodeRef;
 
-use crate::engine::convert::to_core;
+use crate::engine::convert::{from_plane, to_core};
 
 /// An object's id, in any of the forms that Godot and the core keep it in.
 pub trait Id {
@@ -40,6 +40,22 @@ pub fn lookup<T: GodotClass>(id: impl Id) -> Option<Gd<T>> {
     Gd::try_from_instance_id(InstanceId::try_from_i64(id.number().cast_signed())?).ok()
 }
 
+/// The node with this id, if it is a `T` in the scene tree.
+pub fn present<T: Inherits<Node>>(id: impl Id) -> Option<Gd<T>> {
+    lookup(id).filter(is_present)
+}
+
+pub trait Downcast<U: GodotClass> {
+    /// Another handle to it, if it is a `T`.
+    fn as_a<T: Inherits<U>>(&self) -> Option<Gd<T>>;
+}
+
+impl<U: GodotClass> Downcast<U> for Gd<U> {
+    fn as_a<T: Inherits<U>>(&self) -> Option<Gd<T>> {
+        self.clone().try_cast().ok()
+    }
+}
+
 /// A stored object, unless it has been freed. Even cloning a freed one panics.
 pub fn living<T: GodotClass>(stored: &Option<Gd<T>>) -> Option<Gd<T>> {
     stored
@@ -55,17 +71,16 @@ pub fn node_ref<T: GodotClass>(object: &Gd<T>) -> NodeRef {
 
 /// Where a node in the scene tree is. 2D nodes are at `(x, 0, y)`.
 pub fn global_position(node: Gd<Node>) -> Option<Vec3> {
-    match Some(node)
-        .filter(|node| node.is_inside_tree())?
-        .try_cast::<Node3D>()
-    {
-        Ok(spatial) => Some(to_core(spatial.get_global_position())),
-        Err(other) => other
-            .try_cast::<Node2D>()
-            .ok()
-            .map(|flat| flat.get_global_position())
-            .map(|at| Vec3::new(at.x, 0.0, at.y)),
+    match_class! { node.is_inside_tree().then_some(node)?,
+        node @ Node3D => Some(origin_of(&node)),
+        node @ Node2D => Some(from_plane(node.get_global_position())),
+        _ => None,
     }
+}
+
+/// As [`global_position`], for a node that is known to have one.
+pub fn origin_of(node: &Node3D) -> Vec3 {
+    to_core(node.get_global_position())
 }
 
 /// Where a [`component`] may be.
@@ -133,7 +148,12 @@ pub fn ancestors(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
 
 /// Whether `node` is a `T`.
 pub fn is<T: Inherits<Node>>(node: &Gd<Node>) -> bool {
-    node.clone().try_cast::<T>().is_ok()
+    node.as_a::<T>().is_some()
+}
+
+/// Whether the name of `node` starts with the lower-case `word`, in any case.
+pub fn name_starts_with(node: &Node, word: &str) -> bool {
+    node.get_name().to_string().to_lowercase().starts_with(word)
 }
 
 /// The id of the world that `node` is in: a `World2D` for a 2D node, and otherwise a `World3D`.
@@ -154,6 +174,12 @@ pub fn descendants(root: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
         queue.extend(node.get_children().iter_shared());
         Some(node)
     })
+}
+
+/// `root`, and then its [`descendants`].
+pub fn family<T: Inherits<Node>>(root: &Gd<T>) -> impl Iterator<Item = Gd<Node>> + use<T> {
+    let root = root.clone().upcast();
+    std::iter::once(root.clone()).chain(descendants(&root))
 }
 
 /// Everything of class `T` under `root`, nearest first.

@@ -31,10 +31,6 @@ pub fn accepts_number<T: Inherits<Node>>(
     range: RangeInclusive<f64>,
 ) -> bool {
     let (least, most) = (range.start(), range.end());
-    accepts(
-        node,
-        property,
-        range.contains(&value.into()),
-        format_args!("from {least} to {most}, not {value}"),
-    )
+    let rule = format_args!("from {least} to {most}, not {value}");
+    accepts(node, property, range.contains(&value.into()), rule)
 }

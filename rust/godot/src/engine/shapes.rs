@@ -21,6 +21,16 @@ pub fn space_of(world: &Gd<World3D>) -> Option<Gd<PhysicsDirectSpaceState3D>> {
         .then(|| world.get_direct_space_state())?
 }
 
+/// What a physics query's `hit` has under `key`.
+pub fn field_of<T: FromGodot>(hit: &VarDictionary, key: &str) -> Option<T> {
+    hit.get(key)?.try_to().ok()
+}
+
+/// The id of what a physics query has hit.
+pub fn collider_of(hit: VarDictionary) -> Option<u64> {
+    field_of(&hit, "collider_id").map(i64::cast_unsigned)
+}
+
 /// A box of this size round the origin.
 pub fn centred(size: Vector3) -> Aabb {
     Aabb::new(size / -2.0, size)

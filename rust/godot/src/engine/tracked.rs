@@ -1,8 +1,8 @@
 //! A setting that is saved only if the game has changed it, so that a new default reaches old saves.
 
-use godot::classes::Engine;
-use godot::obj::Singleton;
 use serde::{Deserialize, Serialize};
+
+use super::frames::physics_frame;
 
 /// Who gave a setting its value.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -38,14 +38,14 @@ impl<T: Clone> Tracked<T> {
     /// Call it when the node enters the scene tree.
     pub fn enter(&mut self) {
         if matches!(self.phase, Phase::Outside) {
-            self.phase = Phase::Entered(Engine::singleton().get_physics_frames());
+            self.phase = Phase::Entered(physics_frame());
         }
     }
 
     pub fn set(&mut self, value: T) {
         match self.phase {
             Phase::Outside => self.default = value,
-            Phase::Entered(frame) if frame == Engine::singleton().get_physics_frames() => {
+            Phase::Entered(frame) if frame == physics_frame() => {
                 (self.default, self.is_set_up) = (value, true);
             }
             _ => self.changed = Some(value),

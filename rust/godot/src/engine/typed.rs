@@ -79,13 +79,9 @@ impl ItemType {
         };
         let script = self.script.as_ref().and_then(|path| script_at(path, items));
         let class = StringName::from(&self.class);
-        (is_known && items.iter().all(fits)).then(|| {
-            [
-                self.variant.to_variant(),
-                class.to_variant(),
-                script.to_variant(),
-            ]
-        })
+        let variant = self.variant.to_variant();
+        let arguments = [variant, class.to_variant(), script.to_variant()];
+        (is_known && items.iter().all(fits)).then_some(arguments)
     }
 }
 

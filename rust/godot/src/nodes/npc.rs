@@ -1,17 +1,15 @@
 //! Saving an NPC: its body, and every part of it that has a state.
 
-use glam::{Affine2, Affine3A, Vec3, Vec3A};
+use glam::{Affine2, Affine3A, Vec3A};
 use godot::classes::{CharacterBody2D, CharacterBody3D, ClassDb};
-use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 use prowl_save::DecodeError;
 use prowl_world::identity::PARTS;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::convert::{affine, to_core, to_godot};
 use crate::engine::identity::{self, Identity, hash_of, identify};
+use crate::engine::prelude::*;
 use crate::engine::saving::{SavedNode, require};
-use crate::engine::scene::{Among, component, descendants, is, is_present};
 use crate::tree::behaviour_tree::BehaviourTree;
 use crate::tree::properties;
 use crate::world::motion::{NavigationMover3D, SavedAvoidance};
@@ -86,7 +84,7 @@ impl SavedNpc {
         }
         self.velocity = match_class! { body,
             body @ CharacterBody3D => to_core(body.get_velocity()),
-            body @ CharacterBody2D => Vec3::new(body.get_velocity().x, 0.0, body.get_velocity().y),
+            body @ CharacterBody2D => from_plane(body.get_velocity()),
             _ => Vec3::ZERO,
         };
     }
@@ -109,7 +107,7 @@ impl SavedNpc {
             body.set_global_transform(Transform2D::from_cols(a, b, origin));
             body.reset_physics_interpolation();
             if let Ok(mut body) = body.try_cast::<CharacterBody2D>() {
-                body.set_velocity(Vector2::new(self.velocity.x, self.velocity.z));
+                body.set_velocity(to_plane(self.velocity));
             }
         }
     }
@@ -134,7 +132,7 @@ fn identified(body: &Gd<Node>, mut parts: Vec<Gd<Node>>) -> Vec<(Gd<Node>, Ident
     parts.retain(is_present);
     parts.sort_by_key(is::<BehaviourTree>);
     let identify = |part: Gd<Node>| {
-        let spatial = part.clone().try_cast::<Node3D>().ok();
+        let spatial = part.as_a::<Node3D>();
         let identity = Identity {
             make: settings_of(&part),
             place: spatial.map(|part| to_core(part.get_position())),

@@ -1,13 +1,12 @@
 //! Shared boards that a script has made and never added to the scene. Each is known by its first user.
 
 use foldhash::HashSet;
-use godot::prelude::*;
 use prowl_tree::save::SavedBoard;
 use serde::{Deserialize, Serialize};
 
 use crate::crowd::crowd_3d::NpcCrowd3D;
+use crate::engine::prelude::*;
 use crate::engine::saving::warn_of_losses;
-use crate::engine::scene::{descendants, id_of, is, is_present, node_ref};
 use crate::tree::behaviour_tree::BehaviourTree;
 use crate::tree::blackboard::{Blackboard, board_of};
 use crate::tree::scene_host::SceneHost;
@@ -58,11 +57,11 @@ pub(super) fn load(root: &Gd<Node>, saved: &[LooseBoard]) {
 fn under(root: &Gd<Node>) -> Vec<((String, usize), Gd<Blackboard>)> {
     let board_in = |node: &Gd<Node>, name: &str| node.get(name).try_to::<Gd<Blackboard>>().ok();
     let (mut found, mut seen) = (Vec::new(), HashSet::default());
-    for user in std::iter::once(root.clone()).chain(descendants(root)) {
+    for user in family(root) {
         let is_tree = is::<BehaviourTree>(&user);
         let own = match is_tree || is::<NpcCrowd3D>(&user) {
             true => board_in(&user, "blackboard"),
-            false => user.clone().try_cast().ok(),
+            false => user.as_a(),
         };
         let parent_of = |board: &Gd<Blackboard>| board_in(&board.clone().upcast(), "parent_board");
         for (depth, board) in std::iter::successors(own, parent_of).enumerate() {

@@ -3,15 +3,11 @@
 mod loose_boards;
 mod saving;
 
-use godot::global::Error;
-use godot::init::is_main_thread;
-use godot::prelude::*;
 use prowl_tree::scheduler::Scheduler;
 
 pub use self::saving::locate;
 use crate::crowd::crowd_3d::NpcCrowd3D;
-use crate::engine::checks::{Call, OptionalArg};
-use crate::engine::scene::scene_tree;
+use crate::engine::prelude::*;
 use crate::engine::state;
 use crate::tree::behaviour_tree::{self, with_scheduler};
 use crate::world::budgets::Budget;

@@ -1,9 +1,6 @@
 //! Saving everything of Prowl's in a scene, and loading it in the right order.
 
 use foldhash::HashMap;
-use glam::Vec3;
-use godot::global::Error;
-use godot::prelude::*;
 use prowl_save::{DecodeError, Tag};
 use prowl_world::identity::{NPCS, Rule, SHARED};
 use serde::{Deserialize, Serialize};
@@ -11,13 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::loose_boards::{self, LooseBoard};
 use crate::crowd::crowd_3d::NpcCrowd3D;
 use crate::crowd::pack_3d::{NpcPack3D, SavedPack};
-use crate::engine::convert::{to_core, to_godot};
 use crate::engine::identity::{self, Identity, Session, identify};
+use crate::engine::prelude::*;
 use crate::engine::saving::{self, SavedNode, State, outcome, require};
-use crate::engine::scene::{
-    Among, ancestors, component, descendants, descendants_of, global_position, id_of, is,
-    is_present,
-};
 use crate::nodes::npc::{SavedNpc, has_state};
 use crate::nodes::stalker::{Orders, Stalker3D};
 use crate::tree::agents::{agent_of, character_of};
@@ -82,7 +75,7 @@ pub(super) fn save(root: &Gd<Node>) -> Option<PackedByteArray> {
     saved.boards = states(shared_boards(root));
     saved.loose_boards = loose_boards::save(root);
     for ((body, identity), parts) in npcs.into_iter().filter(|((body, _), _)| is_present(body)) {
-        let stalker = body.clone().try_cast::<Stalker3D>().ok();
+        let stalker = body.as_a::<Stalker3D>();
         saved.npcs.push(Npc {
             identity,
             orders: stalker.as_ref().map(Orders::new),
@@ -103,13 +96,8 @@ impl SavedScene {
     /// Gives whether every node took its state, or `None` if a handler has freed `root`.
     fn load(mut self, root: &Gd<Node>) -> Option<bool> {
         // All are paired before any state is loaded, so that references find the right ones.
-        let packs = paired(
-            root,
-            &self.packs,
-            |pack| &pack.0,
-            &all::<NpcPack3D>(root),
-            SHARED,
-        );
+        let live = all::<NpcPack3D>(root);
+        let packs = paired(root, &self.packs, |pack| &pack.0, &live, SHARED);
         for ((_, saved), pack) in packs.into_iter().filter(|(_, pack)| is_present(pack)) {
             saved.load(&pack.cast());
         }
@@ -188,8 +176,7 @@ fn subtree(root: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
     let is_staying = |node: &Gd<Node>| {
         !(node.is_queued_for_deletion() || ancestors(node).any(|one| one.is_queued_for_deletion()))
     };
-    let nodes = std::iter::once(root.clone()).chain(descendants(root));
-    nodes
+    family(root)
         .filter(|node| has_state(node) || is::<NpcPack3D>(node))
         .filter(is_staying)
 }

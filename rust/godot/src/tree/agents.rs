@@ -1,12 +1,11 @@
 //! Which NPC a part works for, and how the part tells that NPC's trees what it knows.
 
 use godot::classes::{PhysicsBody2D, PhysicsBody3D};
-use godot::prelude::*;
 
 use super::behaviour_tree::{BehaviourTree, runners_driving};
 use super::blackboard::write;
 use super::value::{to_key, to_value};
-use crate::engine::scene::{Among, ancestors, component, is};
+use crate::engine::prelude::*;
 
 /// The character that `node` is part of: the nearest node above it that is a physics body or has
 /// a behaviour tree for a child.

@@ -1,11 +1,9 @@
 //! A host with no tree, which finds nodes and names them. Saved values need no more.
 
-use glam::Vec3;
-use godot::prelude::*;
-use prowl_tree::blackboard::{NodeRef, Value};
+use prowl_tree::blackboard::Value;
 use prowl_tree::host::Host;
 
-use crate::engine::scene::{global_position, lookup, node_ref};
+use crate::engine::prelude::*;
 use crate::engine::{identity, typed};
 use crate::tree::value::{to_value, to_variant};
 

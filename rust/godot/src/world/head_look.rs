@@ -1,17 +1,13 @@
 //! The modifier that keeps a character's eyes on whoever it sees.
 
 use godot::classes::{ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
-use godot::init::is_editor_hint;
-use godot::prelude::*;
 use prowl_world::rig::{Gaze, GazeLimits};
 
 use super::rig::animator::CharacterAnimator;
 use super::rig::bend::DoorBendModifier3D;
 use super::rig::skeleton::{self, RigCache};
 use super::senses::SightSensor3D;
-use crate::engine::convert::{affine, to_core};
-use crate::engine::internals::number_setters;
-use crate::engine::scene::{Among, component, describe, lookup, node_at};
+use crate::engine::prelude::*;
 use crate::tree::agents::character_of;
 
 /// Seconds.
@@ -117,12 +113,9 @@ impl HeadLookModifier3D {
     fn point_of_interest(&mut self, skeleton: &Gd<Skeleton3D>) -> Option<Vector3> {
         let node = self.to_gd().upcast::<Node>();
         let point = if self.target.is_empty() {
-            let mut sensor = self.sensor()?;
-            sensor
-                .call("get_visible_target", &[])
-                .try_to::<Gd<Node3D>>()
-                .ok()?;
-            sensor.call("get_target_point", &[]).try_to().ok()?
+            let sensor = self.sensor()?;
+            sensor.bind().get_visible_target()?;
+            sensor.bind().get_target_point()
         } else {
             let target = node_at(&node, &self.target)?.try_cast::<Node3D>().ok()?;
             target.get_global_position()
@@ -140,7 +133,7 @@ impl HeadLookModifier3D {
         (!is_paused && !would_undo_a_duck).then_some(point)
     }
 
-    fn sensor(&mut self) -> Option<Gd<Node>> {
+    fn sensor(&mut self) -> Option<Gd<SightSensor3D>> {
         let sensor = self.sensor.and_then(lookup);
         if sensor.is_none() && self.is_on_character && !self.has_warned {
             self.has_warned = true;

@@ -1,27 +1,20 @@
 //! What scripts can ask of a crowd.
 
 use godot::classes::MultiMesh;
-use godot::global::Error;
-use godot::prelude::*;
 use prowl_crowd::{Crowd, MemberId, to_plain};
 
 use super::{MOST_MEMBERS, NpcCrowd3D, events};
-use crate::engine::checks::{AMOUNT, Call, LARGEST, OptionalArg};
-use crate::engine::convert::to_godot;
 use crate::engine::identity::Session;
+use crate::engine::prelude::*;
 use crate::engine::saving::{refuse, warn_of_losses};
-use crate::engine::scene::describe;
 use crate::tree::value::{to_key, to_value, to_variant};
 
 fn id(member: i64) -> MemberId {
     MemberId(member.cast_unsigned())
 }
 
-fn numbers(members: impl IntoIterator<Item = MemberId>) -> PackedInt64Array {
-    members
-        .into_iter()
-        .map(|member| member.0.cast_signed())
-        .collect()
+fn number(member: MemberId) -> i64 {
+    member.0.cast_signed()
 }
 
 #[godot_api(secondary)]
@@ -42,7 +35,7 @@ impl NpcCrowd3D {
             )?;
             member
         });
-        member.map_or(0, |member| member.0.cast_signed())
+        member.map_or(0, number)
     }
 
     /// Aborts a member's tree and takes it away at once. Returns false if there is no such member.
@@ -86,22 +79,13 @@ impl NpcCrowd3D {
     /// The living members.
     #[func]
     fn get_members(&self) -> PackedInt64Array {
-        numbers(
-            self.crowd
-                .iter()
-                .flat_map(Crowd::members)
-                .map(|(member, _)| member),
-        )
+        self.members().map(|(member, _)| number(member)).collect()
     }
 
     /// Where the living members are, in the order of [method get_members].
     #[func]
     fn get_positions(&self) -> PackedVector3Array {
-        self.crowd
-            .iter()
-            .flat_map(Crowd::members)
-            .map(|(_, position)| to_godot(position))
-            .collect()
+        self.members().map(|(_, feet)| to_godot(feet)).collect()
     }
 
     /// The living members whose feet are within `radius` of a global position, the nearest first.
@@ -110,9 +94,9 @@ impl NpcCrowd3D {
         let found = Call::on(&self.to_gd(), "find_members").and_then(|call| {
             let centre = call.position("centre", centre)?;
             let radius = call.number("radius", radius, AMOUNT)?;
-            Some(numbers(self.crowd.as_ref()?.find(centre, radius)))
+            Some(self.crowd.as_ref()?.find(centre, radius))
         });
-        found.unwrap_or_default()
+        found.into_iter().flatten().map(number).collect()
     }
 
     /// The first living member on a line, as `member` and the `position` where the line meets it.
@@ -123,25 +107,22 @@ impl NpcCrowd3D {
             let (from, to) = (call.position("from", from)?, call.position("to", to)?);
             self.crowd.as_ref()?.intersect_ray(from, to)
         });
-        hit.map(|(member, point)| vdict! { "member" => member.0.cast_signed(), "position" => to_godot(point) }).unwrap_or_default()
+        hit.map_or_else(VarDictionary::new, |(member, point)| {
+            vdict! { "member" => number(member), "position" => to_godot(point) }
+        })
     }
 
     /// Where a member's feet are, or `Vector3.INF` if there is no such member.
     #[func]
     fn get_member_position(&self, member: i64) -> Vector3 {
-        self.crowd
-            .as_ref()
-            .and_then(|crowd| crowd.position(id(member)))
+        self.ask(member, Crowd::position)
             .map_or(Vector3::INF, to_godot)
     }
 
     /// A member's health, from 1 (unharmed) to 0 (dead or gone).
     #[func]
     fn get_member_health(&self, member: i64) -> f64 {
-        self.crowd
-            .as_ref()
-            .and_then(|crowd| crowd.health(id(member)))
-            .unwrap_or(0.0)
+        self.ask(member, Crowd::health).unwrap_or(0.0)
     }
 
     /// What a member has under `key`, or `default` if that is unset or the member is gone.
@@ -152,10 +133,9 @@ impl NpcCrowd3D {
         key: StringName,
         #[opt(default = OptionalArg::default())] default: OptionalArg,
     ) -> Variant {
-        let value = self
-            .crowd
-            .as_ref()
-            .map(|crowd| to_variant(&crowd.value(id(member), &to_key(&key))));
+        let value = self.ask(member, |crowd, id| {
+            Some(to_variant(&crowd.value(id, &to_key(&key))))
+        });
         value.filter(|value| !value.is_nil()).unwrap_or(default.0)
     }
 
@@ -219,9 +199,7 @@ impl NpcCrowd3D {
     /// of its own from 0 to 1.
     #[func]
     fn get_multimesh(&self) -> Option<Gd<MultiMesh>> {
-        self.display
-            .as_ref()
-            .map(|display| display.multimesh.clone())
+        Some(self.display.as_ref()?.multimesh.clone())
     }
 
     /// `step_ms`, the time that the last frame's work took, and the totals so far of `ticks`,
@@ -268,6 +246,14 @@ impl NpcCrowd3D {
 }
 
 impl NpcCrowd3D {
+    fn members(&self) -> impl Iterator<Item = (MemberId, Vec3)> {
+        self.crowd.iter().flat_map(Crowd::members)
+    }
+
+    fn ask<T>(&self, member: i64, read: impl FnOnce(&Crowd, MemberId) -> Option<T>) -> Option<T> {
+        read(self.crowd.as_ref()?, id(member))
+    }
+
     fn change(mut this: Gd<Self>, change: impl FnOnce(&mut Crowd) -> bool) -> bool {
         let is_done = this.bind_mut().crowd_mut().is_some_and(change);
         events::emit_all(&this);

@@ -1,23 +1,17 @@
 //! Telling the game what members did. Handlers may do anything, so nothing is bound meanwhile.
 
-use godot::prelude::*;
 use prowl_crowd::{Crowd, MemberEvent};
 use prowl_nodes::parts::Blow;
-use prowl_tree::blackboard::NodeRef;
 use prowl_tree::diagnostic::Severity;
 
 use super::NpcCrowd3D;
-use crate::engine::scene::{describe, emit, lookup};
+use crate::engine::prelude::*;
 use crate::tree::blackboard::{board_of, write};
 use crate::tree::value::to_variant;
 
 pub(super) fn emit_all(this: &Gd<NpcCrowd3D>) {
-    let mut events = this
-        .clone()
-        .bind_mut()
-        .crowd_mut()
-        .map(Crowd::take_events)
-        .unwrap_or_default();
+    let events = this.clone().bind_mut().crowd_mut().map(Crowd::take_events);
+    let mut events = events.unwrap_or_default();
     // Handlers find the blackboard as members left it.
     events.sort_by_key(|(_, event)| !matches!(event, MemberEvent::SharedWrite(..)));
     for (member, event) in events {
@@ -29,16 +23,14 @@ pub(super) fn emit_all(this: &Gd<NpcCrowd3D>) {
             MemberEvent::Blow(target, Blow::Landed(damage)) => land(this, member, target, damage),
             MemberEvent::Blow(..) => {}
             MemberEvent::Died => emit(this, "member_died", vslice![member]),
-            MemberEvent::Signal(name, value) => emit(
-                this,
-                "signal_sent",
-                vslice![member, StringName::from(&*name), to_variant(&value)],
-            ),
-            MemberEvent::Sound(sound) => emit(
-                this,
-                "sound_requested",
-                vslice![member, StringName::from(&*sound)],
-            ),
+            MemberEvent::Signal(name, value) => {
+                let (name, value) = (StringName::from(&*name), to_variant(&value));
+                emit(this, "signal_sent", vslice![member, name, value]);
+            }
+            MemberEvent::Sound(sound) => {
+                let sound = StringName::from(&*sound);
+                emit(this, "sound_requested", vslice![member, sound]);
+            }
             MemberEvent::SharedWrite(key, value) => {
                 let board = this.bind().get_blackboard();
                 if let Some(board) = board.as_ref().and_then(board_of) {

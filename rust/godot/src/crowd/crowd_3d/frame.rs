@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use godot::prelude::*;
 use prowl_crowd::{Crowd, to_plain};
-use prowl_tree::blackboard::Value;
+use prowl_tree::blackboard::{Key, Value};
 
 use super::{NpcCrowd3D, events};
 use crate::crowd::defaults::{BAKING_GRACE, Missing, tree_or_default};
@@ -13,8 +12,7 @@ use crate::crowd::display::Display;
 use crate::crowd::host::CrowdHost;
 use crate::crowd::model::BakedModel;
 use crate::crowd::roster;
-use crate::engine::convert::to_core;
-use crate::engine::scene::{describe, living, lookup, node_ref};
+use crate::engine::prelude::*;
 use crate::tree::blackboard::board_of;
 use crate::tree::resource::BehaviourTreeResource;
 use crate::world::navmesh::navmesh_of;
@@ -73,16 +71,14 @@ impl NpcCrowd3D {
 
     /// Bakes the model if it is new. Making one runs its scripts, so nothing is bound meanwhile.
     fn bake_model(this: &mut Gd<Self>) {
-        let (model, names, radius, height) = match &*this.bind() {
-            crowd if crowd.baked_clips.is_some() => return,
-            crowd => (
-                crowd.model.clone(),
-                crowd.clips.clone(),
-                crowd.radius,
-                crowd.height,
-            ),
-        };
-        this.bind_mut().baked_clips = Some(Vec::new());
+        let mut crowd = this.bind_mut();
+        if crowd.baked_clips.is_some() {
+            return;
+        }
+        crowd.baked_clips = Some(Vec::new());
+        let (model, names) = (crowd.model.clone(), crowd.clips.clone());
+        let (radius, height) = (crowd.radius, crowd.height);
+        drop(crowd);
         let baked = model
             .and_then(|model| model.instantiate())
             .and_then(|model| {
@@ -118,49 +114,31 @@ impl NpcCrowd3D {
         self.meet_count();
         self.share_blackboard();
         let (mut world, this) = (self.world(), self.to_gd());
-        if self
+        let threads = self.threads;
+        self.workers.take_if(|(known, _)| *known != threads);
+        let (_, workers) = self
             .workers
-            .as_ref()
-            .is_none_or(|(threads, _)| *threads != self.threads)
-        {
-            self.workers = Some((self.threads, roster::workers(self.threads as usize)));
-        }
-        let (Some(crowd), Some(display), Some((_, workers))) =
-            (&mut self.crowd, &mut self.display, &self.workers)
-        else {
+            .get_or_insert_with(|| (threads, roster::workers(threads as usize)));
+        let (Some(crowd), Some(display)) = (&mut self.crowd, &mut self.display) else {
             return;
         };
         let before = crowd.work();
-        crowd.step(
-            delta,
-            &mut world,
-            workers,
-            display.rows(crowd.instance_count()),
-        );
+        let rows = display.rows(crowd.instance_count());
+        crowd.step(delta, &mut world, workers, rows);
         display.set_casts_shadows(self.cast_shadows);
-        display.show(if crowd.mesh().is_some() {
-            crowd.instance_count()
-        } else {
-            0
-        });
+        display.show(crowd.mesh().map_or(0, |_| crowd.instance_count()));
 
-        if self
-            .warnings
-            .ground
-            .is_due(crowd.mesh().is_none(), delta, BAKING_GRACE)
-        {
+        let Warnings {
+            ground, targets, ..
+        } = &mut self.warnings;
+        if ground.is_due(crowd.mesh().is_none(), delta, BAKING_GRACE) {
             godot_warn!(
                 "{} has no navmesh to walk on. Add a NavigationRegion3D to the level and bake it.",
                 describe(&this)
             );
         }
-        if !self.target_group.is_empty()
-            && self
-                .warnings
-                .targets
-                .is_due(!world.has_targets(), delta, TARGET_GRACE)
-        {
-            let group = &self.target_group;
+        let group = &self.target_group;
+        if !group.is_empty() && targets.is_due(!world.has_targets(), delta, TARGET_GRACE) {
             godot_warn!(
                 "{} has nothing to look for: no Node3D is in the group \"{group}\". Add the player to it, or change Target Group.",
                 describe(&this)
@@ -184,11 +162,8 @@ impl NpcCrowd3D {
             .resource
             .get_or_insert_with(|| tree_or_default(self.behaviour.clone()));
         let program = resource.as_mut().and_then(BehaviourTreeResource::program);
-        let Some(program) = program.filter(|program| {
-            self.last_program
-                .as_ref()
-                .is_none_or(|known| !Arc::ptr_eq(known, program))
-        }) else {
+        let last = self.last_program.as_ref().map(Arc::as_ptr);
+        let Some(program) = program.filter(|program| last != Some(Arc::as_ptr(program))) else {
             return;
         };
         self.last_program = Some(program.clone());
@@ -196,14 +171,8 @@ impl NpcCrowd3D {
             Some(crowd) if crowd.program().fingerprint() == program.fingerprint() => Ok(()),
             Some(crowd) if is_same_resource => crowd.reload_program(program),
             Some(crowd) => crowd.set_program(program),
-            None => {
-                let seed = if self.random_seed == 0 {
-                    godot::global::randi()
-                } else {
-                    self.random_seed
-                };
-                Crowd::new(program, seed.cast_unsigned()).map(|crowd| self.crowd = Some(crowd))
-            }
+            None => Crowd::new(program, seed_from(self.random_seed))
+                .map(|crowd| self.crowd = Some(crowd)),
         };
         if let Err(refusal) = outcome {
             let outcome = if self.crowd.is_some() {
@@ -219,22 +188,17 @@ impl NpcCrowd3D {
     }
 
     fn meet_count(&mut self) {
-        let centre = to_core(self.base().get_global_position());
+        let centre = origin_of(&self.base());
         if let Some(crowd) = self.crowd.as_mut().filter(|crowd| crowd.mesh().is_some())
             && let Some(wanted) = self.wanted.take()
         {
             let mut living: Vec<_> = crowd.members().map(|(member, _)| member).collect();
-            crowd.scatter(
-                wanted.saturating_sub(living.len()),
-                centre,
-                self.spawn_radius,
-            );
+            let missing = wanted.saturating_sub(living.len());
+            crowd.scatter(missing, centre, self.spawn_radius);
             living.sort_unstable();
-            living
-                .into_iter()
-                .skip(wanted)
-                .rev()
-                .for_each(|member| _ = crowd.remove(member));
+            for member in living.into_iter().skip(wanted).rev() {
+                crowd.remove(member);
+            }
         }
     }
 
@@ -242,34 +206,23 @@ impl NpcCrowd3D {
         let board = living(&self.blackboard).and_then(|node| board_of(&node));
         let this = self.to_gd();
         let Some(crowd) = &mut self.crowd else { return };
-        let mut problems = Vec::new();
-        for (_, info) in crowd
-            .program()
-            .clone()
-            .layout()
-            .slots()
-            .filter(|(_, info)| info.is_shared)
-        {
-            let value = board
-                .as_ref()
-                .map(|board| board.get(&info.key))
-                .filter(Value::is_set);
-            let shared = value.map(|value| to_plain(value, &info.key)).transpose();
-            problems.extend(
-                shared
-                    .and_then(|value| {
-                        crowd
-                            .share(&info.key, value)
-                            .map_err(|error| error.to_string())
-                    })
-                    .err(),
-            );
-        }
-        for problem in problems
-            .iter()
-            .filter(|problem| !self.warnings.shared.contains(problem))
-        {
-            godot_error!("{}: {problem}.", describe(&this));
+        let program = crowd.program().clone();
+        let mut share = |key: &Key| {
+            let value = board.as_ref().map(|board| board.get(key));
+            let plain = value
+                .filter(Value::is_set)
+                .map(|value| to_plain(value, key));
+            let shared = crowd.share(key, plain.transpose()?);
+            shared.map_err(|error| error.to_string())
+        };
+        let shared = program.layout().slots().filter(|(_, info)| info.is_shared);
+        let problems: Vec<_> = shared
+            .filter_map(|(_, info)| share(&info.key).err())
+            .collect();
+        for problem in &problems {
+            if !self.warnings.shared.contains(problem) {
+                godot_error!("{}: {problem}.", describe(&this));
+            }
         }
         self.warnings.shared = problems;
     }

@@ -6,17 +6,12 @@ mod frame;
 
 use std::sync::Arc;
 
-use godot::classes::notify::Node3DNotification;
-use godot::prelude::*;
 use prowl_crowd::{Clip, Clips, Crowd, SenseKeys, Settings, Workers};
 use prowl_tree::runtime::Program;
 
 use super::display::Display;
 use super::roster;
-use crate::engine::frames::on_main_thread;
-use crate::engine::internals::{node_setters, number_setters};
-use crate::engine::scene::{living, lookup, node_ref};
-use crate::engine::setters::accepts_number;
+use crate::engine::prelude::*;
 use crate::tree::blackboard::Blackboard;
 use crate::tree::resource::BehaviourTreeResource;
 use crate::world::senses::subscribe_to_noises;
@@ -261,9 +256,7 @@ impl INode3D for NpcCrowd3D {
             Node3DNotification::READY => _ = self.prepared(),
             Node3DNotification::EXIT_TREE => roster::leave(node_ref(&self.to_gd())),
             Node3DNotification::INTERNAL_PHYSICS_PROCESS if !crate::engine::state::is_manual() => {
-                let this = self.to_gd();
-                let _unbound = self.base_mut();
-                on_main_thread(this, |this| {
+                step_unbound(self, |this| {
                     let delta = this.get_physics_process_delta_time();
                     Self::advance(this, delta);
                 });
@@ -303,12 +296,8 @@ impl NpcCrowd3D {
 
     #[func]
     fn set_count(&mut self, count: i64) {
-        if accepts_number(
-            &self.to_gd(),
-            "count",
-            count as f64,
-            0.0..=MOST_MEMBERS as f64,
-        ) {
+        let range = 0.0..=MOST_MEMBERS as f64;
+        if accepts_number(&self.to_gd(), "count", count as f64, range) {
             (self.count, self.wanted) = (count, Some(count as usize));
         }
     }

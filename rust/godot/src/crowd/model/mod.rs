@@ -8,11 +8,10 @@ use godot::classes::{
     ArrayMesh, BaseMaterial3D, BoneAttachment3D, CapsuleMesh, Material, Mesh, MeshInstance3D,
     Shader, ShaderMaterial, Skeleton3D,
 };
-use godot::obj::{EngineBitfield, EngineEnum};
-use godot::prelude::*;
 use prowl_crowd::Clip;
 
-use crate::engine::scene::{Among, component, descendants};
+use crate::engine::prelude::*;
+use crate::world::rig::skin::{bone_of, channel};
 
 /// A model, ready to be drawn many times.
 pub struct BakedModel {
@@ -33,9 +32,7 @@ impl BakedModel {
     pub fn bake(model: &Gd<Node>, names: &Dictionary<StringName, StringName>) -> Option<Self> {
         let skeleton = component::<Skeleton3D>(model, Among::Subtree);
         let (mut mesh, mut joints, mut materials) = (ArrayMesh::new_gd(), Vec::new(), Vec::new());
-        let parts = std::iter::once(model.clone())
-            .chain(descendants(model))
-            .filter_map(|node| node.try_cast::<MeshInstance3D>().ok());
+        let parts = family(model).filter_map(|node| node.as_a::<MeshInstance3D>());
         for part in parts.filter(|part| part.is_visible()) {
             let Some(source) = part.get_mesh() else {
                 continue;
@@ -47,15 +44,8 @@ impl BakedModel {
                     mesh.surface_get_primitive_type(surface) == PrimitiveType::TRIANGLES
                 });
                 let material = part.get_active_material(surface);
-                if is_solid
-                    && add_surface(
-                        &mut mesh,
-                        &source.surface_get_arrays(surface),
-                        own..joints.len(),
-                        material.as_ref(),
-                    )
-                    .is_some()
-                {
+                let (arrays, pulls) = (source.surface_get_arrays(surface), own..joints.len());
+                if is_solid && add_surface(&mut mesh, &arrays, pulls, material.as_ref()).is_some() {
                     materials.push(material);
                 }
             }
@@ -136,12 +126,7 @@ fn joints_of(part: &Gd<MeshInstance3D>, skeleton: Option<&Gd<Skeleton3D>>) -> Ve
         .or_else(|| skeleton.clone().create_skin_from_rest_transforms());
     let bound = skin.iter().flat_map(|skin| {
         (0..skin.get_bind_count()).map(move |bind| {
-            let name = skin.get_bind_name(bind);
-            let bone = if name.is_empty() {
-                skin.get_bind_bone(bind)
-            } else {
-                skeleton.find_bone(&GString::from(&name))
-            };
+            let bone = bone_of(skin, bind, skeleton);
             on_bone(bone, skin.get_bind_pose(bind)).unwrap_or_else(fixed)
         })
     });
@@ -158,37 +143,27 @@ fn add_surface(
     material: Option<&Gd<Material>>,
 ) -> Option<()> {
     let array = |kind: ArrayType| source.get(kind.ord() as usize).unwrap_or_default();
-    let count = Some(
-        array(ArrayType::VERTEX)
-            .try_to::<PackedVector3Array>()
-            .ok()?
-            .len(),
-    )
-    .filter(|&count| count > 0)?;
-    let bones = array(ArrayType::BONES)
-        .try_to::<PackedInt32Array>()
-        .unwrap_or_default();
-    let weights = array(ArrayType::WEIGHTS)
-        .try_to::<PackedFloat32Array>()
-        .unwrap_or_default();
-    let standard = material.and_then(|material| material.clone().try_cast::<BaseMaterial3D>().ok());
+    let count = channel::<PackedVector3Array>(source, ArrayType::VERTEX).len();
+    (count > 0).then_some(())?;
+    let bones: PackedInt32Array = channel(source, ArrayType::BONES);
+    let weights: PackedFloat32Array = channel(source, ArrayType::WEIGHTS);
+    let standard = material.and_then(|material| material.as_a::<BaseMaterial3D>());
     let painted = standard.filter(|material| material.get_flag(Flags::ALBEDO_FROM_VERTEX_COLOR));
-    let colours = array(ArrayType::COLOR)
-        .try_to::<PackedColorArray>()
-        .ok()
-        .filter(|_| painted.is_some())
-        .unwrap_or_default();
-    let is_srgb = painted.is_some_and(|material| material.get_flag(Flags::SRGB_VERTEX_COLOR));
+    let mut colours: PackedColorArray = channel(source, ArrayType::COLOR);
+    match painted {
+        None => colours.clear(),
+        Some(material) if material.get_flag(Flags::SRGB_VERTEX_COLOR) => colours
+            .as_mut_slice()
+            .iter_mut()
+            .for_each(|one| *one = one.srgb_to_linear()),
+        Some(_) => {}
+    }
 
     let (mut custom, each): ([Vec<f32>; 3], _) =
         (Default::default(), bones.len().min(weights.len()) / count);
     for vertex in 0..count {
-        let pulls = (vertex * each..(vertex + 1) * each).map(|index| {
-            (
-                joints.start + 1 + bones[index].max(0) as usize,
-                weights[index],
-            )
-        });
+        let pull = |at: usize| (joints.start + 1 + bones[at].max(0) as usize, weights[at]);
+        let pulls = (vertex * each..(vertex + 1) * each).map(pull);
         let mut pulls: Vec<_> = pulls
             .filter(|(joint, weight)| joints.contains(joint) && *weight > 0.0)
             .collect();
@@ -200,13 +175,7 @@ fn add_surface(
         let total: f32 = pulls.iter().map(|pull| pull.1).sum();
         custom[0].extend(pulls.iter().map(|pull| pull.0 as f32));
         custom[1].extend(pulls.iter().map(|pull| pull.1 / total));
-        let colour = colours.get(vertex).map_or(Color::WHITE, |colour| {
-            if is_srgb {
-                colour.srgb_to_linear()
-            } else {
-                colour
-            }
-        });
+        let colour = colours.get(vertex).unwrap_or(Color::WHITE);
         custom[2].extend([colour.r, colour.g, colour.b, colour.a]);
     }
 
@@ -250,24 +219,15 @@ fn material_like(source: Option<Gd<Material>>, shader: &Gd<Shader>) -> Gd<Shader
         } else {
             0.0
         };
-        let parameters = [
-            ("albedo", source.get_albedo().to_variant()),
-            (
-                "albedo_texture",
-                source.get_texture(TextureParam::ALBEDO).to_variant(),
-            ),
-            ("emission", source.get_emission().to_variant()),
-            (
-                "emission_texture",
-                source.get_texture(TextureParam::EMISSION).to_variant(),
-            ),
-            ("emission_energy", energy.to_variant()),
-            ("roughness", source.get_roughness().to_variant()),
-            ("metallic", source.get_metallic().to_variant()),
-        ];
-        parameters
-            .iter()
-            .for_each(|(name, value)| material.set_shader_parameter(*name, value));
+        let texture = |kind| source.get_texture(kind).to_variant();
+        let mut set = |name: &str, value| material.set_shader_parameter(name, &value);
+        set("albedo", source.get_albedo().to_variant());
+        set("albedo_texture", texture(TextureParam::ALBEDO));
+        set("emission", source.get_emission().to_variant());
+        set("emission_texture", texture(TextureParam::EMISSION));
+        set("emission_energy", energy.to_variant());
+        set("roughness", source.get_roughness().to_variant());
+        set("metallic", source.get_metallic().to_variant());
     }
     material
 }

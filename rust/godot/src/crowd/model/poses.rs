@@ -3,11 +3,10 @@
 use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::image::Format;
 use godot::classes::{Animation, AnimationMixer, Image, ImageTexture, Skeleton3D};
-use godot::prelude::*;
 use prowl_crowd::{Clip, Clips};
 
 use super::{Joint, placement};
-use crate::engine::scene::{Among, component};
+use crate::engine::prelude::*;
 
 const FRAMES_A_SECOND: f32 = 30.0;
 /// So that the most clips fit a texture that every renderer allows.
@@ -29,7 +28,8 @@ pub(super) fn bake(
     names: &Dictionary<StringName, StringName>,
 ) -> Option<Poses> {
     let (mut texels, mut rows, mut clips) = (Vec::new(), Vec::new(), Vec::new());
-    let mut add_row = |bones: &[Transform3D]| {
+    let mut add_row = |animation: Option<&Gd<Animation>>, time| {
+        let bones = skeleton.map_or_else(Vec::new, |skeleton| pose(skeleton, animation, time));
         for joint in joints {
             let Transform3D { basis, origin } = joint
                 .bone
@@ -42,21 +42,13 @@ pub(super) fn bake(
         }
     };
     // The first row is the model as it stands, which a member shows when it has no clip.
-    add_row(
-        &skeleton
-            .map(|skeleton| pose(skeleton, None, 0.0))
-            .unwrap_or_default(),
-    );
+    add_row(None, 0.0);
     let mut next_row = 1;
     for (name, animation) in named_clips(model, names) {
         let seconds = animation.get_length();
         let frames = ((seconds * FRAMES_A_SECOND).ceil() as usize).clamp(1, MOST_FRAMES);
         for time in (0..=frames).map(|frame| f64::from(seconds) * frame as f64 / frames as f64) {
-            add_row(
-                &skeleton
-                    .map(|skeleton| pose(skeleton, Some(&animation), time))
-                    .unwrap_or_default(),
-            );
+            add_row(Some(&animation), time);
         }
         rows.push(Vector2::new(next_row as f32, frames as f32));
         next_row += frames + 1;
@@ -92,26 +84,17 @@ fn named_clips(
     let Some(mixer) = component::<AnimationMixer>(model, Among::Subtree) else {
         return Vec::new();
     };
-    let own = mixer
-        .get_animation_list()
-        .to_vec()
-        .into_iter()
-        .filter(|clip| *clip != "RESET");
-    let own = own.map(|clip| {
-        (
-            clip.to_string()
-                .rsplit('/')
-                .next()
-                .unwrap_or_default()
-                .to_lowercase(),
-            StringName::from(&clip),
-        )
-    });
-    let mut all: Vec<_> = names
-        .iter_shared()
+    let mapped = names.iter_shared();
+    let mut all: Vec<_> = mapped
         .map(|(name, clip)| (name.to_string(), clip))
-        .chain(own)
         .collect();
+    for clip in mixer.get_animation_list().as_slice() {
+        let path = clip.to_string();
+        let name = path.rsplit('/').next().unwrap_or_default();
+        if path != "RESET" {
+            all.push((name.to_lowercase(), clip.into()));
+        }
+    }
     all.sort_by_key(|(name, _)| {
         !(GAITS.contains(&name.as_str()) || name == "attack" || name == "death")
     });
@@ -122,11 +105,7 @@ fn named_clips(
                 "A crowd's Clips maps \"{name}\" to \"{clip}\", but its model has no such animation."
             );
         } else if clips.len() < Clips::MOST && clips.iter().all(|(known, _)| *known != name) {
-            clips.extend(
-                mixer
-                    .get_animation(&clip)
-                    .map(|animation| (name, animation)),
-            );
+            clips.extend(Some(name).zip(mixer.get_animation(&clip)));
         }
     }
     clips
@@ -151,13 +130,9 @@ fn pose(
         for track in (0..animation.get_track_count()).filter(|&track| {
             animation.track_is_enabled(track) && animation.track_get_key_count(track) > 0
         }) {
-            let bone = skeleton.find_bone(&GString::from(
-                &animation.track_get_path(track).get_concatenated_subnames(),
-            ));
-            let Some((position, rotation, scale)) = usize::try_from(bone)
-                .ok()
-                .and_then(|bone| locals.get_mut(bone))
-            else {
+            let name = animation.track_get_path(track).get_concatenated_subnames();
+            let bone = usize::try_from(skeleton.find_bone(&GString::from(&name))).ok();
+            let Some((position, rotation, scale)) = bone.and_then(|at| locals.get_mut(at)) else {
                 continue;
             };
             match animation.track_get_type(track) {
@@ -186,10 +161,8 @@ fn pose(
         .clone()
         .map(|bone| Some(skeleton.get_bone_parent(bone)).filter(|&parent| parent >= 0))
         .collect();
-    let (place, locals): (_, Vec<_>) = (
-        placement(skeleton.clone().upcast()),
-        bones.clone().map(local).collect(),
-    );
+    let place = placement(skeleton.clone().upcast());
+    let locals: Vec<_> = bones.clone().map(local).collect();
     let global = |bone| {
         std::iter::successors(Some(bone), |&bone| parents[bone as usize])
             .fold(Transform3D::IDENTITY, |inner, bone| {

@@ -5,9 +5,8 @@ use godot::classes::{
     MeshInstance3D, PhysicsBody3D,
 };
 use godot::obj::NewAlloc;
-use godot::prelude::*;
 
-use crate::engine::scene::{Among, component, descendants, descendants_of, is_present};
+use crate::engine::prelude::*;
 use crate::tree::behaviour_tree::BehaviourTree;
 use crate::tree::resource::BehaviourTreeResource;
 use crate::world::combat::NpcVitals;
@@ -56,7 +55,7 @@ impl MemberSetup {
         let height = height_of(&body.clone().upcast());
         self.fit_colliders(&mut body, height);
         if self.disables_scripts {
-            parts_of(&body)
+            family(&body)
                 .filter(|node| node.get_script().is_some())
                 .for_each(stop_callbacks);
         }
@@ -92,7 +91,7 @@ impl MemberSetup {
 
     fn fit_colliders(&self, body: &mut Gd<CharacterBody3D>, height: f32) {
         let own = component::<CollisionShape3D>(body, Among::Children);
-        for part in parts_of(body).skip(1) {
+        for part in family(body).skip(1) {
             let is_solid = part
                 .get_parent()
                 .is_some_and(|parent| parent.is_class("PhysicsBody3D"));
@@ -129,17 +128,10 @@ pub(super) fn make_corpse(mut body: Gd<CharacterBody3D>) {
     if let Some((mut animator, mixer)) =
         component::<CharacterAnimator>(&body, Among::Subtree).zip(mixer)
     {
-        let is_mapped = animator
-            .get("clips")
-            .call("has", vslice![StringName::from("death")])
-            .booleanize();
-        if is_mapped
-            || mixer
-                .get_animation_list()
-                .as_slice()
-                .iter()
-                .any(|clip| clip.to_lower() == "death")
-        {
+        let (clips, death) = (animator.get("clips"), StringName::from("death"));
+        let is_mapped = clips.call("has", vslice![death]).booleanize();
+        let own = mixer.get_animation_list();
+        if is_mapped || own.as_slice().iter().any(|clip| clip.to_lower() == "death") {
             animator.call("play", vslice!["death"]);
         }
     }
@@ -160,11 +152,6 @@ fn wrap(mut model: Gd<Node3D>) -> Gd<CharacterBody3D> {
     model.set_transform(within);
     body.add_child(&model);
     body
-}
-
-fn parts_of(body: &Gd<CharacterBody3D>) -> impl Iterator<Item = Gd<Node>> + use<> {
-    let body = body.clone().upcast::<Node>();
-    std::iter::once(body.clone()).chain(descendants(&body))
 }
 
 /// The body's `T`. If it has none, one is made with these `properties`.

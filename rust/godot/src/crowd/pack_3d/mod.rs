@@ -3,26 +3,17 @@
 mod member_setup;
 mod saving;
 
-use glam::Vec3;
 use godot::classes::CharacterBody3D;
-use godot::classes::notify::Node3DNotification;
-use godot::prelude::*;
 use member_setup::MemberSetup;
 use prowl_random::Random;
-use prowl_tree::blackboard::NodeRef;
 use prowl_world::bulk::Bulk;
 use prowl_world::rooms::{Spawner, Traveller};
 
 use self::saving::Recruit;
 pub use self::saving::SavedPack;
 use super::defaults::{BAKING_GRACE, Missing, tree_or_default};
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::frames::on_main_thread;
 use crate::engine::identity::{Identity, identify};
-use crate::engine::internals::number_setters;
-use crate::engine::scene::{describe, emit, group_members, is_present, lookup, node_ref};
-use crate::engine::setters::accepts_number;
-use crate::engine::shapes::bulk_or_person;
+use crate::engine::prelude::*;
 use crate::tree::resource::BehaviourTreeResource;
 use crate::world::navmesh::navmesh_of;
 use crate::world::rooms::graph_of;
@@ -136,10 +127,8 @@ impl INode3D for NpcPack3D {
                 self.base_mut().set_physics_process_internal(true)
             }
             Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
-                let this = self.to_gd();
                 self.base_mut().set_physics_process_internal(false);
-                let _unbound = self.base_mut();
-                on_main_thread(this, |this| {
+                step_unbound(self, |this| {
                     Self::adopt_children(&this);
                     Self::meet_count(this);
                 });
@@ -233,16 +222,10 @@ impl NpcPack3D {
                 place: Some(to_core(character.get_position())),
                 ..identify(&this.clone().upcast(), &character.clone().upcast())
             };
-            if this
-                .bind()
-                .copies
-                .iter()
-                .all(|(make, _)| *make != original.make)
-            {
-                let copy = character.duplicate_node();
-                this.bind_mut()
-                    .copies
-                    .push((original.make, node_ref(&copy)));
+            let make = original.make;
+            if this.bind().copies.iter().all(|(known, _)| *known != make) {
+                let copy = node_ref(&character.duplicate_node());
+                this.bind_mut().copies.push((make, copy));
             }
             if is_founding {
                 this.bind_mut().founders.push(original.clone());
@@ -263,17 +246,14 @@ impl NpcPack3D {
         let ground = navmesh_of(&this.clone().upcast(), 1);
         let centre = ground
             .as_ref()
-            .and_then(|ground| ground.nearest(to_core(this.get_global_position()), f32::INFINITY));
+            .and_then(|ground| ground.nearest(origin_of(&this), f32::INFINITY));
         let Some((ground, centre)) = ground.zip(centre) else {
             return this.bind_mut().wait_for_ground();
         };
         let graph = graph_of(&this.clone().upcast());
         let traveller = Traveller::default();
-        let spawner = Spawner::new(
-            &ground,
-            centre,
-            graph.as_deref().map(|graph| (graph, &traveller)),
-        );
+        let building = graph.as_deref().map(|graph| (graph, &traveller));
+        let spawner = Spawner::new(&ground, centre, building);
         let targets = group_members(&this.clone().upcast(), &this.bind().target_group);
         let living = this.bind().get_members();
         let bodies = living.iter_shared().map(Gd::upcast).chain(targets);
@@ -310,11 +290,8 @@ impl NpcPack3D {
 
     fn make_clone(this: &mut Gd<Self>) -> Option<Gd<Node3D>> {
         let template = this.bind().template.clone();
-        let original = this
-            .bind()
-            .copies
-            .first()
-            .and_then(|&(_, copy)| lookup::<Node>(copy));
+        let first = this.bind().copies.first().copied();
+        let original = first.and_then(|(_, copy)| lookup::<Node>(copy));
         let made = template.map_or_else(
             || original.map(|original| original.duplicate_node()),
             |template| template.instantiate(),

@@ -1,14 +1,12 @@
 //! Saving who is in a pack. Each member's own state is saved as any NPC's is.
 
 use godot::classes::{CharacterBody3D, SceneTreeTimer};
-use godot::prelude::*;
-use prowl_tree::blackboard::NodeRef;
 use prowl_world::identity::{NPCS, pair};
 use serde::{Deserialize, Serialize};
 
 use super::{MOST_MEMBERS, NpcPack3D, member_setup};
 use crate::engine::identity::{self, Identity, identify};
-use crate::engine::scene::{is_present, lookup, node_ref};
+use crate::engine::prelude::*;
 use crate::world::combat::NpcVitals;
 
 #[derive(Serialize, Deserialize)]
@@ -81,12 +79,8 @@ impl SavedPack {
                 is_spare[index] = true;
             }
         }
-        for ((body, _), _) in recruits
-            .iter()
-            .zip(is_spare)
-            .filter(|(_, is_spare)| *is_spare)
-        {
-            if is_present(&pack) && is_present(body) {
+        for ((body, _), is_spare) in recruits.iter().zip(is_spare) {
+            if is_spare && is_present(&pack) && is_present(body) {
                 body.clone().queue_free();
                 pack.remove_child(body);
             }

@@ -1,20 +1,16 @@
 //! How an agent that is a node walks: through its mover.
 
-use glam::Vec3;
 use godot::classes::{CharacterBody2D, CharacterBody3D};
 use godot::obj::NewAlloc;
-use godot::prelude::*;
 use prowl_nodes::parts::{Body, Waypoint};
-use prowl_tree::blackboard::NodeRef;
 use prowl_world::motion::{Goal, Order, Progress, is_near};
 
 use super::NodeHost;
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::lookup;
-use crate::world::motion::errand::{Errand, position_of};
+use crate::engine::prelude::*;
+use crate::world::motion::errand::Errand;
 use crate::world::motion::mover_2d::NavigationMover2D;
 use crate::world::motion::waypoints::waypoints_of;
-use crate::world::motion::{NavigationMover3D, could_reach, from_plane, stands_at};
+use crate::world::motion::{NavigationMover3D, could_reach, stands_at};
 
 impl NodeHost {
     /// The agent's mover, of class `M`. A character body, of class `B`, with none is given one.
@@ -57,20 +53,19 @@ impl NodeHost {
     }
 
     fn agent_2d(&self) -> Option<Gd<Node2D>> {
-        self.agent_node()?.try_cast().ok()
+        lookup(self.agent)
     }
 
-    fn agent_3d(&self) -> Option<Gd<Node3D>> {
-        self.agent_node()
-            .filter(|agent| agent.is_inside_tree())?
-            .try_cast()
-            .ok()
+    pub(super) fn agent_3d(&self) -> Option<Gd<Node3D>> {
+        present(self.agent)
     }
 }
 
 impl Body for NodeHost {
     fn position(&self) -> Vec3 {
-        self.agent_node().and_then(position_of).unwrap_or_default()
+        self.agent_node()
+            .and_then(global_position)
+            .unwrap_or_default()
     }
 
     fn forward(&self) -> Vec3 {

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
-use godot::prelude::*;
 use prowl_nodes::parts::{Building, DoorUse};
 use prowl_world::rooms::{DoorId, RoomGraph, Traveller, Turn};
 
 use super::NodeHost;
-use crate::engine::scene::{describe, id_of, lookup};
+use crate::engine::prelude::*;
 use crate::world::motion::NavigationMover3D;
 use crate::world::motion::routes::traveller_with;
 use crate::world::rig::unbending_height;
@@ -33,11 +31,8 @@ fn warn_if_too_tall(agent: &Gd<Node>, mut mover: Gd<NavigationMover3D>, door: &G
 
 /// Says once for each door why an agent turned back at it, if the level is at fault.
 fn warn_if_shut_out(agent: Gd<Node>, mut door: Gd<Door>) {
-    let body = agent
-        .try_cast::<Node3D>()
-        .ok()
-        .filter(|body| body.is_inside_tree() && !door.bind().has_warned);
-    if let Some(body) = body
+    if let Some(body) = agent.as_a::<Node3D>().filter(is_present)
+        && !door.bind().has_warned
         && let Some(reason) = why_shut_out(&body, DoorId(id_of(&door)))
     {
         door.bind_mut().has_warned = true;

@@ -1,12 +1,9 @@
 //! How a tree deals the blows of an agent that is a node.
 
-use glam::Vec3;
-use godot::prelude::*;
 use prowl_nodes::parts::{Blow, Combat};
-use prowl_tree::blackboard::NodeRef;
 
 use super::NodeHost;
-use crate::engine::scene::{emit, is_present, lookup};
+use crate::engine::prelude::*;
 use crate::world::combat::NpcVitals;
 use crate::world::senses::{Rays, carrier_of};
 
@@ -24,10 +21,8 @@ fn taker_of(target: Gd<Node>, method: &StringName) -> Option<Gd<Node>> {
 
 impl Combat for NodeHost {
     fn strike(&mut self, target: NodeRef, blow: Blow) {
-        let (Some(vitals), Some(target)) = (
-            self.component::<NpcVitals>(),
-            lookup::<Node>(target.0).filter(is_present),
-        ) else {
+        let Some((vitals, target)) = self.component::<NpcVitals>().zip(present::<Node>(target))
+        else {
             return;
         };
         match blow {
@@ -50,13 +45,7 @@ impl Combat for NodeHost {
     }
 
     fn is_exposed(&self, target: NodeRef, from: Vec3, to: Vec3) -> bool {
-        let agent = self
-            .agent_node()
-            .and_then(|agent| agent.try_cast::<Node3D>().ok());
-        let (Some(agent), Some(target)) = (
-            agent.filter(is_present),
-            lookup::<Node3D>(target.0).filter(is_present),
-        ) else {
+        let Some((agent, target)) = self.agent_3d().zip(present::<Node3D>(target)) else {
             // Only the 3D world is asked for cover.
             return true;
         };

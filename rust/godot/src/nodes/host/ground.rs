@@ -1,10 +1,9 @@
 //! The ground under an agent that is a node.
 
-use godot::prelude::*;
 use prowl_nodes::parts::{Ground, OnMesh};
 
 use super::NodeHost;
-use crate::engine::convert::to_core;
+use crate::engine::prelude::*;
 use crate::world::navmesh::navmesh_of;
 
 /// Metres from an agent's origin within which the ground that it stands on is looked for.
@@ -19,7 +18,7 @@ impl Ground for NodeHost {
         let agent = agent.try_cast::<Node3D>().ok()?;
         let mesh = navmesh_of(&agent, layers)?;
         Some(OnMesh {
-            spot: mesh.nearest(to_core(agent.get_global_position()), UNDERFOOT)?,
+            spot: mesh.nearest(origin_of(&agent), UNDERFOOT)?,
             mesh,
         })
     }

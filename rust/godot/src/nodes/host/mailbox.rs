@@ -2,10 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use godot::prelude::*;
-use prowl_tree::blackboard::NodeRef;
-
 use crate::engine::connection::Connection;
+use crate::engine::prelude::*;
 use crate::tree::behaviour_tree::wake;
 use crate::tree::value::GodotValue;
 

@@ -3,7 +3,7 @@
 use prowl_nodes::parts::{Playback, Presentation, Timing};
 
 use super::NodeHost;
-use crate::engine::scene::describe;
+use crate::engine::prelude::*;
 use crate::world::rig::animator::CharacterAnimator;
 use crate::world::rig::mixer::{Mixer, forwards};
 use crate::world::rig::sound;

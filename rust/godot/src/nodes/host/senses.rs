@@ -1,11 +1,9 @@
 //! How a tree asks the sensors of an agent that is a node.
 
-use godot::prelude::*;
 use prowl_nodes::parts::Senses;
-use prowl_tree::blackboard::NodeRef;
 
 use super::NodeHost;
-use crate::engine::scene::{group_members, node_ref};
+use crate::engine::prelude::*;
 use crate::world::senses::{HearingSensor3D, SightSensor3D, USUAL_TARGET_GROUP};
 
 impl Senses for NodeHost {
@@ -29,18 +27,13 @@ impl Senses for NodeHost {
     }
 
     fn members(&self, group: Option<&str>) -> Result<Vec<NodeRef>, String> {
-        let agent = self
-            .agent_node()
-            .and_then(|agent| agent.try_cast::<Node3D>().ok());
+        let agent = lookup::<Node3D>(self.agent);
         let agent = agent.ok_or("this needs a 3D agent; in 2D, set the key from a script")?;
         let found = match (group, self.component::<SightSensor3D>()) {
             (None, Some(sensor)) => sensor.bind().targets(),
             _ => group_members(&agent, &group.unwrap_or(USUAL_TARGET_GROUP).into()),
         };
-        Ok(found
-            .iter()
-            .filter(|member| **member != agent)
-            .map(node_ref)
-            .collect())
+        let others = found.iter().filter(|member| **member != agent);
+        Ok(others.map(node_ref).collect())
     }
 }

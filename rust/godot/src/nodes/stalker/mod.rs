@@ -3,19 +3,12 @@
 mod saving;
 mod settings;
 
-use godot::classes::notify::Node3DNotification;
 use godot::classes::{CharacterBody3D, ICharacterBody3D};
-use godot::global::Error;
-use godot::prelude::*;
 use prowl_world::rooms::RoomId;
 pub use saving::Orders;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::checks::{AMOUNT, Call, is_position};
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{Among, component, emit, id_of, is_present, lookup};
-use crate::engine::setters::accepts_number;
-use crate::engine::shapes::bulk_or_person;
+use crate::engine::prelude::*;
 use crate::engine::tracked::Tracked;
 use crate::tree::behaviour_tree::BehaviourTree;
 use crate::tree::resource::BehaviourTreeResource;
@@ -168,7 +161,7 @@ impl Stalker3D {
         let Some(rooms) = rooms else { return };
         let ids: Vec<RoomId> = rooms.iter().map(|room| RoomId(id_of(room))).collect();
         let here = with_graph(&this.clone().upcast(), |graph| {
-            graph.room_at(to_core(this.get_global_position()))
+            graph.room_at(origin_of(&this))
         });
         let is_there = here.flatten().is_some_and(|room| ids.contains(&room));
         Self::set_confines(&this, ids);
@@ -241,15 +234,10 @@ impl Stalker3D {
             return;
         }
         Self::leave_doorway(&this);
-        Self::swap_tree(
-            &mut this,
-            &mut tree,
-            matches!(order, Command::Go | Command::GoAndHunt),
-        );
-        tree.set(
-            "active",
-            &(active && !NpcVitals::is_corpse(&this)).to_variant(),
-        );
+        let is_errand = matches!(order, Command::Go | Command::GoAndHunt);
+        Self::swap_tree(&mut this, &mut tree, is_errand);
+        let is_active = active && !NpcVitals::is_corpse(&this);
+        tree.set("active", &is_active.to_variant());
     }
 
     fn swap_tree(this: &mut Gd<Self>, tree: &mut Gd<BehaviourTree>, to_errand: bool) {
@@ -267,12 +255,7 @@ impl Stalker3D {
             let id = this.instance_id();
             let listener = Callable::from_linked_fn("end_errand", &*this, move |arguments| {
                 if let Some(this) = lookup(id) {
-                    Self::end_errand(
-                        this,
-                        arguments
-                            .first()
-                            .is_some_and(|succeeded| succeeded.booleanize()),
-                    );
+                    Self::end_errand(this, arguments.first().is_some_and(|won| won.booleanize()));
                 }
             });
             tree.connect("finished", &listener);
@@ -286,15 +269,10 @@ impl Stalker3D {
             Command::GoAndHunt => Self::give(this, Command::Hunt),
             Command::Go => {
                 Self::give(this.clone(), Command::Stand);
-                emit(
-                    &this,
-                    if succeeded {
-                        "arrived"
-                    } else {
-                        "errand_failed"
-                    },
-                    &[],
-                );
+                match succeeded {
+                    true => emit(&this, "arrived", &[]),
+                    false => emit(&this, "errand_failed", &[]),
+                }
             }
         }
     }
@@ -305,7 +283,7 @@ impl Stalker3D {
             return;
         }
         let node = this.clone().upcast::<Node>();
-        let here = to_core(this.get_global_position());
+        let here = origin_of(&this);
         let clearance = bulk_or_person(&this.clone().upcast()).radius + DOORWAY_CLEARANCE;
         let way_out = with_graph(&node, |graph| graph.clear_of_doorway(here, clearance));
         if let Some(position) = way_out.flatten() {
@@ -316,10 +294,7 @@ impl Stalker3D {
     fn place(this: &Gd<Self>, position: Vector3) {
         match Self::mover(this) {
             Some(mover) => NavigationMover3D::teleport(mover, position),
-            None => this
-                .clone()
-                .upcast::<Node3D>()
-                .set_global_position(position),
+            None => this.clone().set_global_position(position),
         }
     }
 

@@ -1,17 +1,13 @@
 //! Saving a stalker with his orders.
 
-use godot::global::Error;
-use godot::prelude::*;
 use prowl_save::{DecodeError, Tag};
 use prowl_world::rooms::RoomId;
 use serde::{Deserialize, Serialize};
 
 use super::{Command, Stalker3D};
-use crate::engine::checks::{AMOUNT, Call};
-use crate::engine::convert::to_core;
 use crate::engine::identity::{self, Identity, Session};
+use crate::engine::prelude::*;
 use crate::engine::saving::{self, State, outcome, require};
-use crate::engine::scene::{Among, component, is_present};
 use crate::engine::tracked::Source;
 use crate::nodes::npc::{SavedNpc, parts_under};
 use crate::tree::behaviour_tree::BehaviourTree;
@@ -107,14 +103,10 @@ impl Orders {
         let search = |room| identity::search(&node, room).map(RoomId);
         let found: Vec<_> = self.confines.iter().map(search).collect();
         let mut rooms: Vec<_> = found.iter().flatten().copied().collect();
-        let lost = self
-            .confines
-            .iter()
-            .zip(found)
-            .filter(|(_, room)| room.is_none());
+        let lost = std::iter::zip(&self.confines, found).filter(|(_, room)| room.is_none());
         let mut lost: Vec<_> = lost.map(|(room, _)| room).collect();
         // He hunts only inside them, so the room that he stands in is one, whatever it is now called.
-        let position = to_core(stalker.get_global_position());
+        let position = origin_of(&stalker);
         if !lost.is_empty()
             && self.order == Command::Hunt
             && let Some(here) = with_graph(&node, |graph| graph.room_at(position)).flatten()

@@ -1,9 +1,7 @@
 //! Handing the settings on a stalker's root down to his parts.
 
-use godot::prelude::*;
-
 use super::Stalker3D;
-use crate::engine::scene::{Among, component};
+use crate::engine::prelude::*;
 use crate::tree::behaviour_tree::BehaviourTree;
 use crate::world::motion::NavigationMover3D;
 

@@ -2,13 +2,10 @@
 
 use std::collections::VecDeque;
 
-use glam::Vec3;
-use godot::prelude::*;
-use prowl_tree::blackboard::NodeRef;
+use foldhash::HashMap;
 
 use super::BehaviourTree;
-use crate::engine::scene::{global_position, lookup, world_id};
-use crate::engine::state::global;
+use crate::engine::prelude::*;
 
 /// Steps in which every tree's distance is measured once.
 const STEPS_FOR_ALL: usize = 15;
@@ -43,7 +40,7 @@ pub(super) fn measure_some() {
 
 /// The members of each group that was asked for in this step, with their worlds.
 #[derive(Default)]
-struct Players(Vec<(StringName, Vec<Location>)>);
+struct Players(HashMap<StringName, Vec<Location>>);
 
 /// A world, and a position in it.
 type Location = (Option<InstanceId>, Vec3);
@@ -51,23 +48,12 @@ type Location = (Option<InstanceId>, Vec3);
 impl Players {
     fn nearest(&mut self, agent: &Gd<Node>, group: &StringName) -> Option<f32> {
         let (world, position) = locate(agent)?;
-        let index = self
-            .0
-            .iter()
-            .position(|(known, _)| known == group)
-            .unwrap_or_else(|| {
-                let members = agent.get_tree().get_nodes_in_group(group);
-                self.0.push((
-                    group.clone(),
-                    members
-                        .iter_shared()
-                        .filter_map(|member| locate(&member))
-                        .collect(),
-                ));
-                self.0.len() - 1
-            });
-        self.0[index]
-            .1
+        let players = self.0.entry(group.clone()).or_insert_with(|| {
+            let members = agent.get_tree().get_nodes_in_group(group);
+            let located = members.iter_shared().filter_map(|member| locate(&member));
+            located.collect()
+        });
+        players
             .iter()
             .filter(|(other, _)| *other == world)
             .map(|(_, at)| at.distance(position))

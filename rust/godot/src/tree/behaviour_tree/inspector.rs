@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use godot::classes::object::ConnectFlags;
-use godot::init::is_editor_hint;
-use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use prowl_tree::blackboard::{Board, Key, Origin, SlotInfo, Value, ValueType};
 use prowl_tree::diagnostic::Severity;
 use prowl_tree::runtime::Program;
 
 use super::BehaviourTree;
-use crate::engine::scene::describe;
+use crate::engine::prelude::*;
 use crate::tree::blackboard::{self, Blackboard, board_of};
 use crate::tree::resource::BehaviourTreeResource;
 use crate::tree::value::{to_value, to_variant};
@@ -88,11 +86,9 @@ impl BehaviourTree {
         } else {
             self.extras.values.insert(name.clone(), value.clone());
         }
-        if let (Some(key), Some(blackboard)) = (
-            name.strip_prefix(KEYS),
-            self.known_blackboard()
-                .filter(|_| self.entered_as.is_some()),
-        ) {
+        if let Some((key, blackboard)) = name.strip_prefix(KEYS).zip(self.known_blackboard())
+            && self.entered_as.is_some()
+        {
             let this = self.to_gd();
             let _reentrant = self.base_mut();
             write_key(&this, &blackboard, key, &value, blackboard::write);
@@ -234,18 +230,13 @@ pub(super) fn apply_keys(tree: &Gd<BehaviourTree>, blackboard: &Gd<Blackboard>) 
     let Some(board) = board_of(blackboard) else {
         return;
     };
-    let written: Vec<_> = board
-        .entries()
-        .into_iter()
-        .filter(|(_, entry)| entry.origin != Origin::Default)
-        .map(|(key, _)| key)
-        .collect();
+    let mut written = board.entries();
+    written.retain(|(_, entry)| entry.origin != Origin::Default);
     let values = tree.bind().extras.values.clone();
-    for (key, value) in values
-        .iter()
-        .filter_map(|(name, value)| Some((name.strip_prefix(KEYS)?, value)))
-    {
-        if !written.contains(&Key::new(key)) {
+    for (name, value) in &values {
+        if let Some(key) = name.strip_prefix(KEYS)
+            && written.iter().all(|(known, _)| known.as_str() != key)
+        {
             write_key(tree, blackboard, key, value, blackboard::write_initial);
         }
     }

@@ -9,21 +9,13 @@ mod saving;
 mod signals;
 
 use godot::classes::node::InternalMode;
-use godot::classes::notify::NodeNotification;
-use godot::global::Error;
-use godot::init::is_editor_hint;
-use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use prowl_tree::blackboard::NodeRef;
 use runner::Change;
 pub use runner::{HostContext, HostFactory, Runner};
 pub use running::{runner_of, runners_driving, step, wake, with_scheduler};
 pub use signals::send_signal;
 
-use crate::engine::checks::{Call, OptionalArg, report_thread};
-use crate::engine::internals::node_setters;
-use crate::engine::scene::{living, node_ref};
-use crate::engine::state::global;
+use crate::engine::prelude::*;
 use crate::engine::tracked::Tracked;
 use crate::tree::blackboard::Blackboard;
 use crate::tree::resource::BehaviourTreeResource;
@@ -383,10 +375,6 @@ impl BehaviourTree {
             self.known_blackboard()
         })?;
         let agent = self.get_agent();
-        let seed = match self.random_seed {
-            0 => godot::global::randi(),
-            seed => seed,
-        };
         Some(Settings {
             is_under_agent: self.agent.is_none()
                 || agent
@@ -397,7 +385,7 @@ impl BehaviourTree {
             agent,
             blackboard,
             resource: self.behaviour.clone(),
-            seed: seed.cast_unsigned(),
+            seed: seed_from(self.random_seed),
         })
     }
 }

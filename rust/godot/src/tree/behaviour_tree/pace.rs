@@ -1,10 +1,9 @@
 //! When a tree ticks: its interval, pausing, and its distance from the players.
 
-use godot::prelude::*;
 use prowl_tree::scheduler::Pace;
 
 use super::BehaviourTree;
-use crate::engine::scene::{describe, node_ref};
+use crate::engine::prelude::*;
 
 impl BehaviourTree {
     /// Gives the scheduler the node's present settings.

@@ -1,21 +1,13 @@
 //! What a `BehaviourTree` saves beside its running state: whether it is on, and which tree it runs.
 
-use glam::Vec3;
-use godot::global::Error;
-use godot::init::is_main_thread;
-use godot::prelude::*;
-use prowl_tree::blackboard::NodeRef;
 use prowl_tree::save::SavedAgent;
 use serde::{Deserialize, Serialize};
 
 use super::runner::Change;
 use super::{BehaviourTree, running};
-use crate::engine::checks::report_thread;
-use crate::engine::convert::{to_core, to_godot};
 use crate::engine::identity::{self, Session};
+use crate::engine::prelude::*;
 use crate::engine::saving::refuse;
-use crate::engine::scene::{describe, global_position, is_present, lookup, node_ref};
-use crate::engine::state::global;
 use crate::engine::tracked::Source;
 use crate::tree::resource::{BehaviourTreeResource, TreeName};
 
@@ -137,8 +129,7 @@ impl BehaviourTree {
         let agent = self.get_agent()?;
         let home = self.home.or_else(|| local_position(&agent))?;
         let parent = agent
-            .try_cast::<Node3D>()
-            .ok()
+            .as_a::<Node3D>()
             .and_then(|agent| agent.get_parent_node_3d());
         let frame = parent
             .filter(is_present)

@@ -1,12 +1,10 @@
 //! What a tree tells the game.
 
-use godot::prelude::*;
-use prowl_tree::blackboard::{NodeRef, Value};
+use prowl_tree::blackboard::Value;
 
 use super::BehaviourTree;
 use crate::engine::internals::BusySignal;
-use crate::engine::scene::lookup;
-use crate::engine::state::global;
+use crate::engine::prelude::*;
 use crate::tree::value::to_variant;
 
 struct Finished(BusySignal);

@@ -1,17 +1,11 @@
 //! `NpcVitals`.
 
-use godot::classes::notify::NodeNotification;
-use godot::global::Error;
-use godot::prelude::*;
 use prowl_save::Tag;
 use prowl_world::combat::{Toughness, Vitals};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::checks::{AMOUNT, Call};
-use crate::engine::frames::{on_main_thread, set_stepping, step_if_overridden};
-use crate::engine::internals::number_setters;
+use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
-use crate::engine::scene::{Among, component, emit};
 use crate::tree::agents::{agent_of, publish};
 use crate::tree::behaviour_tree::BehaviourTree;
 
@@ -179,16 +173,12 @@ impl NpcVitals {
     #[func(gd_self)]
     fn stun(this: Gd<Self>, #[opt(default = 0.0)] seconds: f32) {
         if is_amount(&this, "stun", "seconds", seconds) {
-            Self::change(this, |vitals, toughness| {
-                vitals.stun(
-                    toughness,
-                    if seconds > 0.0 {
-                        seconds
-                    } else {
-                        toughness.stun_time
-                    },
-                );
-            });
+            let seconds = if seconds > 0.0 {
+                seconds
+            } else {
+                this.bind().stun_time
+            };
+            Self::change(this, |vitals, toughness| vitals.stun(toughness, seconds));
         }
     }
 
@@ -270,11 +260,8 @@ impl NpcVitals {
         set_stepping(&this, !after.is_at_rest());
         if let Some(keys) = keys {
             let (health, stunned) = shown(after);
-            publish(
-                &this.clone().upcast(),
-                keys.into_iter()
-                    .zip([health.to_variant(), stunned.to_variant()]),
-            );
+            let values = [health.to_variant(), stunned.to_variant()];
+            publish(&this.clone().upcast(), keys.into_iter().zip(values));
         }
         let dead = after.is_dead(&toughness);
         if dead != before.is_dead(&toughness) && stops_tree && this.is_instance_valid() {

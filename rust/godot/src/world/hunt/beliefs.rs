@@ -2,22 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
-use godot::classes::notify::NodeNotification;
-use godot::global::Error;
-use godot::prelude::*;
 use prowl_save::Tag;
 use prowl_world::hunt::{Beliefs, Habits, SavedBeliefs, SearchSpot, Spots};
 use prowl_world::navmesh::NavMesh;
 use prowl_world::rooms::{Place, RoomGraph, RoomId};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::checks::{Call, SHARE};
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::frames::{on_main_thread, step_if_overridden};
-use crate::engine::internals::number_setters;
+use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
-use crate::engine::scene::{Among, component, group_members, is_present, lookup};
 use crate::tree::agents::agent_of;
 use crate::world::motion::traveller_of;
 use crate::world::navmesh::navmesh_of;
@@ -221,7 +213,7 @@ impl HuntBeliefs {
 
     pub(crate) fn choose(&mut self) -> Option<Vec3> {
         self.in_level(|this, agent, graph| {
-            let from = graph.stop_at(to_core(agent.get_global_position()));
+            let from = graph.stop_at(origin_of(&agent));
             if graph.rooms().is_empty() && !this.has_spots_in_reach(agent) {
                 // He has been carried, or has jumped, to other ground.
                 this.level = None;
@@ -237,8 +229,7 @@ impl HuntBeliefs {
 
     pub(crate) fn rule_out_goal(&mut self) {
         self.in_level(|this, agent, graph| {
-            this.beliefs
-                .rule_out_goal(graph.stop_at(to_core(agent.get_global_position())));
+            this.beliefs.rule_out_goal(graph.stop_at(origin_of(&agent)));
         });
     }
 
@@ -248,8 +239,7 @@ impl HuntBeliefs {
         work: impl FnOnce(&mut Self, &Gd<Node3D>, &RoomGraph) -> R,
     ) -> Option<R> {
         let agent = agent_of(&self.to_gd().upcast())?
-            .try_cast::<Node3D>()
-            .ok()
+            .as_a::<Node3D>()
             .filter(is_present)?;
         let graph = graph_of(&agent.clone().upcast()).unwrap_or_default();
         self.fit(&agent, &graph);
@@ -265,12 +255,9 @@ impl HuntBeliefs {
         });
         if std::mem::replace(&mut self.level, level) != level {
             let markers = group_members(agent, &self.spot_group);
-            let markers: Vec<Vec3> = markers
-                .iter()
-                .map(|marker| to_core(marker.get_global_position()))
-                .collect();
+            let markers: Vec<Vec3> = markers.iter().map(|marker| origin_of(marker)).collect();
             let saved = self.loaded.clone().unwrap_or_else(|| self.beliefs.save());
-            let at = to_core(agent.get_global_position());
+            let at = origin_of(&agent);
             let spots = match mesh {
                 Some(mesh) => Spots::on_navmesh(graph, &markers, self.spot_spacing, &mesh, at),
                 None => Spots::new(graph, &markers, self.spot_spacing),
@@ -321,7 +308,7 @@ impl HuntBeliefs {
         let (Some(eye), Some(mut rays)) = (sensor.eye(), sensor.rays()) else {
             return;
         };
-        let here = graph.room_at(to_core(agent.get_global_position()));
+        let here = graph.room_at(origin_of(&agent));
         let in_view = graph.spread(here, DOORS_SEEN_THROUGH, |door, _| door.openness > 0.0);
         self.settle(agent, graph, &in_view);
         // An unnoticed target must not cast a shadow on the beliefs.
@@ -348,7 +335,7 @@ impl HuntBeliefs {
         let Some(mesh) = navmesh(agent) else {
             return true;
         };
-        let Some(here) = mesh.nearest(to_core(agent.get_global_position()), FOOTING) else {
+        let Some(here) = mesh.nearest(origin_of(&agent), FOOTING) else {
             return true;
         };
         (self.beliefs.spots()).any(|(spot, _)| {
@@ -370,5 +357,5 @@ fn cached_part<T: Inherits<Node>>(cache: &mut Option<Gd<T>>, agent: &Gd<Node3D>)
 }
 
 fn room_node(place: Place) -> Option<Gd<Node3D>> {
-    place.and_then(|RoomId(id)| lookup(id).filter(is_present))
+    place.and_then(|RoomId(id)| present(id))
 }

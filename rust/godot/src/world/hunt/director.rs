@@ -1,21 +1,13 @@
 //! `HuntDirector`.
 
-use glam::Vec3;
-use godot::classes::notify::NodeNotification;
-use godot::global::Error;
-use godot::prelude::*;
 use prowl_save::Tag;
 use prowl_world::hunt::{Cue, Director, Pacing, Pressure};
 use prowl_world::senses::Acoustics;
 use serde::{Deserialize, Serialize};
 
 use super::HuntBeliefs;
-use crate::engine::checks::SHARE;
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::frames::{on_main_thread, step_if_overridden};
-use crate::engine::internals::number_setters;
+use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
-use crate::engine::scene::{Among, component, emit, is_present, lookup};
 use crate::tree::agents::{agent_of, publish};
 use crate::world::rooms::with_graph;
 use crate::world::senses::{SightSensor3D, trace};
@@ -147,19 +139,16 @@ impl HuntDirector {
     /// Restores what [method save_state] gave. Damaged bytes change nothing.
     #[func(gd_self)]
     fn load_state(mut this: Gd<Self>, bytes: PackedByteArray) -> Error {
-        saving::load(
-            &this.clone(),
-            &bytes,
-            |SavedDirector { director, waited }| {
-                let before = std::mem::replace(&mut this.bind_mut().director, director);
-                this.bind_mut().waited = waited.max(0.0);
-                // The game may have ordered a retreat of its own, which is not ours to end.
-                if before.is_retreating() != director.is_retreating() {
-                    Self::publish(&this);
-                }
-                Error::OK
-            },
-        )
+        saving::load(&this.clone(), &bytes, |saved: SavedDirector| {
+            let SavedDirector { director, waited } = saved;
+            let before = std::mem::replace(&mut this.bind_mut().director, director);
+            this.bind_mut().waited = waited.max(0.0);
+            // The game may have ordered a retreat of its own, which is not ours to end.
+            if before.is_retreating() != director.is_retreating() {
+                Self::publish(&this);
+            }
+            Error::OK
+        })
     }
 }
 
@@ -171,15 +160,10 @@ impl HuntDirector {
             Some((Cue::Hint, target)) => Self::give_hint(this, target),
             Some((cue, _)) => {
                 Self::publish(&this);
-                emit(
-                    &this,
-                    if cue == Cue::Retreat {
-                        "retreat_ordered"
-                    } else {
-                        "retreat_ended"
-                    },
-                    &[],
-                );
+                match cue {
+                    Cue::Retreat => emit(&this, "retreat_ordered", &[]),
+                    _ => emit(&this, "retreat_ended", &[]),
+                }
             }
             None => {}
         }
@@ -201,12 +185,8 @@ impl HuntDirector {
             }
             return None;
         };
-        let (sensor, here) = (sensor.bind(), to_core(sensor.get_global_position()));
-        let targets: Vec<Vec3> = sensor
-            .targets()
-            .iter()
-            .map(|target| to_core(target.get_global_position()))
-            .collect();
+        let (sensor, here) = (sensor.bind(), origin_of(&sensor));
+        let targets: Vec<Vec3> = sensor.targets().iter().map(|one| origin_of(one)).collect();
         let paths = targets.iter().filter_map(|&target| {
             trace(&node, FELT_THROUGH_DOORS, target, here, self.near_distance)
         });
@@ -217,12 +197,8 @@ impl HuntDirector {
             seen: sensor.sight().focus().is_some(),
         };
         let cue = self.director.advance(&self.pacing(), pressure, seconds)?;
-        Some((
-            cue,
-            targets
-                .into_iter()
-                .min_by(|a, b| a.distance(here).total_cmp(&b.distance(here))),
-        ))
+        let nearness = |a: &Vec3, b: &Vec3| a.distance(here).total_cmp(&b.distance(here));
+        Some((cue, targets.into_iter().min_by(nearness)))
     }
 
     fn pacing(&self) -> Pacing {
@@ -243,10 +219,7 @@ impl HuntDirector {
         };
         let hint = with_graph(&node, |graph| {
             let room = director.hint(graph, graph.room_at(target?), seed)?;
-            Some((
-                lookup::<Node3D>(room.0).filter(is_present)?,
-                graph.centre_of(room)?,
-            ))
+            Some((present::<Node3D>(room.0)?, graph.centre_of(room)?))
         });
         let Some((room, centre)) = hint.flatten() else {
             return;

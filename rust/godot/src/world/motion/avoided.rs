@@ -1,13 +1,12 @@
 //! The doors that an agent has lately failed to get through.
 
-use glam::Vec3;
-use godot::prelude::*;
 use prowl_world::motion::Goal;
 use prowl_world::rooms::DoorId;
 use serde::{Deserialize, Serialize};
 
 use super::errand::locate;
 use crate::engine::identity::{Identity, refer, search};
+use crate::engine::prelude::*;
 
 /// The most seconds for which a door is left alone.
 const AVOID_TIME: f64 = 8.0;

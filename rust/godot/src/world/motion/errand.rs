@@ -3,20 +3,15 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use glam::{Vec3, Vec3Swizzles};
-use godot::prelude::*;
-use prowl_tree::blackboard::NodeRef;
+use glam::Vec3Swizzles;
 use prowl_world::bulk::Bulk;
 use prowl_world::motion::{
     Clearance, Destination, Goal, Obstacle, Order, Pilot, Pins, Progress, Shove, Situation, Stride,
     Walk,
 };
 
-use super::from_plane;
 use super::shared::{Map, Shared, shared_with};
-use crate::engine::checks::{AMOUNT, Call, is_position};
-use crate::engine::convert::to_core;
-use crate::engine::scene::{id_of, lookup};
+use crate::engine::prelude::*;
 use crate::tree::behaviour_tree::wake;
 use crate::world::navmesh::ways::NO_NAVMESH;
 
@@ -27,19 +22,10 @@ const STRAIGHT_PATIENCE: f32 = 1.0;
 /// Metres from its origin beyond which touching a goal says nothing next time, as of a wall.
 const WIDEST: f32 = 2.0;
 
-/// Where a node is. A 2D node is at (x, 0, y).
-pub(crate) fn position_of(node: Gd<Node>) -> Option<Vec3> {
-    match_class! { node,
-        node @ Node3D => node.is_inside_tree().then(|| to_core(node.get_global_position())),
-        node @ Node2D => node.is_inside_tree().then(|| from_plane(node.get_global_position())),
-        _ => None,
-    }
-}
-
 pub(super) fn locate(goal: Goal) -> Option<Vec3> {
     match goal {
         Goal::Point(point) => Some(point),
-        Goal::Node(id) => position_of(lookup(id)?),
+        Goal::Node(id) => global_position(lookup(id)?),
     }
 }
 
@@ -50,14 +36,11 @@ pub(super) fn order_from(call: Call, target: &Variant, within: f32) -> Option<Or
         .try_to::<Vector3>()
         .map(to_core)
         .or_else(|_| target.try_to::<Vector2>().map(from_plane));
-    let goal = point.map(Goal::Point).or_else(|_| {
-        target
-            .try_to::<Gd<Node>>()
-            .map(|node| Goal::Node(id_of(&node)))
-    });
-    let goal = goal
-        .ok()
-        .filter(|&goal| locate(goal).is_some_and(is_position));
+    let node = target
+        .try_to()
+        .map(|node: Gd<Node>| Goal::Node(id_of(&node)));
+    let goal = point.map(Goal::Point).or(node).ok();
+    let goal = goal.filter(|&goal| locate(goal).is_some_and(is_position));
     call.require(
         goal.is_some(),
         format_args!("`target` to be a finite position or a node in the scene tree, not {target}"),
@@ -66,6 +49,7 @@ pub(super) fn order_from(call: Call, target: &Variant, within: f32) -> Option<Or
 }
 
 /// Orders are in the scene's units, and all else is in metres.
+#[derive(Default)]
 pub(crate) struct Errand {
     /// Scene units in a metre.
     scale: f32,
@@ -95,19 +79,7 @@ impl Errand {
     pub fn new(scale: f32) -> Self {
         Self {
             scale,
-            order: None,
-            progress: Progress::Idle,
-            serial: 0,
-            pilot: Pilot::default(),
-            shove: Shove::default(),
-            pins: Pins::default(),
-            sleeper: None,
-            facing: None,
-            place: None,
-            touched: None,
-            waited: 0.0,
-            map_state: (0, 0),
-            has_warned: false,
+            ..Self::default()
         }
     }
 

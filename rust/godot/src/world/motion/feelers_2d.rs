@@ -1,17 +1,15 @@
 //! Feeling a 2D level's colliders, as one body meets them.
 
-use glam::Vec3;
 use godot::classes::{
-    CharacterBody2D, CircleShape2D, CollisionObject2D, NavigationServer2D, PhysicsBody2D,
+    CharacterBody2D, CircleShape2D, NavigationServer2D, PhysicsBody2D,
     PhysicsShapeQueryParameters2D, RectangleShape2D, Shape2D,
 };
-use godot::prelude::*;
 use prowl_world::bulk::Bulk;
 use prowl_world::motion::{Clearance, Destination, Goal};
 
 use super::mover_2d::NavigationMover2D;
 use super::plane::{PIXELS_PER_METRE, to_metres, to_pixels};
-use crate::engine::scene::{Among, component, id_of, is_present, lookup};
+use crate::engine::prelude::*;
 
 /// Metres by which a body may leave its navmesh.
 const OVERHANG: f32 = 0.45;
@@ -33,19 +31,14 @@ pub(super) struct Feelers {
 /// The circle that stands for `body`'s enabled colliders and, unless they are round, the size in
 /// pixels of the box round them. `None` if it has none.
 fn measure(body: &Gd<Node2D>) -> Option<(Bulk, Option<Vector2>)> {
-    let body = body
-        .clone()
-        .try_cast::<PhysicsBody2D>()
-        .ok()?
-        .upcast::<CollisionObject2D>();
+    let body = body.as_a::<PhysicsBody2D>()?;
     let (mut bounds, mut is_round) = (None, true);
     for &owner in body.clone().get_shape_owners().as_slice() {
         let owner = owner.cast_unsigned();
-        let count = if body.is_shape_owner_disabled(owner) {
-            0
-        } else {
-            body.shape_owner_get_shape_count(owner)
-        };
+        if body.is_shape_owner_disabled(owner) {
+            continue;
+        }
+        let count = body.shape_owner_get_shape_count(owner);
         for shape in (0..count).filter_map(|index| body.shape_owner_get_shape(owner, index)) {
             let rect = body.shape_owner_get_transform(owner) * shape.get_rect();
             bounds = Some(bounds.map_or(rect, |bounds: Rect2| bounds.merge(rect)));
@@ -64,11 +57,7 @@ fn measure(body: &Gd<Node2D>) -> Option<(Bulk, Option<Vector2>)> {
 impl Feelers {
     pub fn new(body: &Gd<Node2D>) -> Self {
         let measured = measure(body);
-        let solid = body
-            .clone()
-            .try_cast::<PhysicsBody2D>()
-            .ok()
-            .filter(|_| measured.is_some());
+        let solid = body.as_a::<PhysicsBody2D>().filter(|_| measured.is_some());
         let (bulk, corners) =
             measured.unwrap_or_else(|| (Bulk::person(to_metres(body.get_global_position())), None));
         Self {
@@ -89,7 +78,7 @@ impl Feelers {
         let (point, body) = match goal {
             Goal::Point(point) => (point / PIXELS_PER_METRE, None),
             Goal::Node(id) => {
-                let node = lookup::<Node2D>(id).filter(is_present)?;
+                let node = present::<Node2D>(id)?;
                 (
                     to_metres(node.get_global_position()),
                     measure(&node).map(|(bulk, _)| (id, bulk.radius)),
@@ -157,10 +146,8 @@ impl Clearance for Feelers {
             to_pixels(feet),
         ));
         let hits = space.intersect_shape_ex(&*query).max_results(16).done();
-        let mut colliders = hits
-            .iter_shared()
-            .filter_map(|hit| hit.get("collider_id")?.try_to::<i64>().ok());
-        !colliders.any(|collider| self.is_in_the_way(collider.cast_unsigned()))
+        let mut colliders = hits.iter_shared().filter_map(collider_of);
+        !colliders.any(|collider| self.is_in_the_way(collider))
     }
 
     fn keeps_to_navmesh(&mut self, from: Vec3, to: Vec3, _: bool) -> bool {

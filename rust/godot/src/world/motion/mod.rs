@@ -19,5 +19,4 @@ pub(crate) mod waypoints;
 pub(crate) use avoided::SavedAvoidance;
 pub(crate) use mover_3d::NavigationMover3D;
 pub(crate) use navigator_3d::{could_reach, stands_at};
-pub(crate) use plane::from_plane;
 pub(crate) use routes::traveller_of;

@@ -1,10 +1,7 @@
 //! The `NavigationMover2D` class.
 
-use glam::Vec3;
 use godot::classes::character_body_2d::MotionMode;
-use godot::classes::notify::NodeNotification;
-use godot::classes::{CharacterBody2D, Engine, RigidBody2D};
-use godot::prelude::*;
+use godot::classes::{CharacterBody2D, RigidBody2D};
 use prowl_world::motion::{
     Collision, Destination, Goal, Order, Progress, Shove, Situation, Stride,
 };
@@ -12,12 +9,9 @@ use prowl_world::motion::{
 use super::errand::{Errand, order_from};
 use super::feelers_2d::Feelers;
 use super::navigator_2d::Navigator;
-use super::plane::{PIXELS_PER_METRE, from_plane, to_metres, to_pixels, to_plane};
+use super::plane::{PIXELS_PER_METRE, to_metres, to_pixels};
 use super::shared::Map;
-use crate::engine::checks::Call;
-use crate::engine::frames::on_main_thread;
-use crate::engine::internals::number_setters;
-use crate::engine::scene::{id_of, is_present, lookup};
+use crate::engine::prelude::*;
 
 /// Metres a second squared at which a knockback wears off.
 const BRAKING: f32 = 20.0;
@@ -68,11 +62,7 @@ impl INode for NavigationMover2D {
             NodeNotification::ENTER_TREE => self.base_mut().set_physics_process_internal(true),
             NodeNotification::EXIT_TREE => self.errand.leave(),
             NodeNotification::UNPARENTED => self.navigator = None,
-            NodeNotification::INTERNAL_PHYSICS_PROCESS => {
-                let this = self.to_gd();
-                let _unbound = self.base_mut();
-                on_main_thread(this, Self::advance);
-            }
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => step_unbound(self, Self::advance),
             _ => {}
         }
     }
@@ -156,11 +146,7 @@ impl NavigationMover2D {
     }
 
     fn driven_body(&self) -> Option<Gd<CharacterBody2D>> {
-        self.base()
-            .get_parent()
-            .filter(|_| !self.velocity_only)?
-            .try_cast()
-            .ok()
+        self.body().filter(|_| !self.velocity_only)?.as_a()
     }
 
     fn end(&mut self, progress: Progress) {
@@ -275,7 +261,7 @@ impl NavigationMover2D {
         }
         Situation {
             id: id_of(body),
-            frame: Engine::singleton().get_physics_frames(),
+            frame: physics_frame(),
             bulk: feelers.bulk,
             layers: feelers.layers.0,
             mask: feelers.layers.1,
@@ -299,9 +285,7 @@ impl NavigationMover2D {
             }
             self.errand.shove.leave(to_metres(body.get_velocity()));
         }
-        let body = self
-            .body()
-            .and_then(|body| body.try_cast::<CharacterBody2D>().ok());
+        let body = self.body().and_then(|body| body.as_a::<CharacterBody2D>());
         let Some(collision) = body
             .filter(|_| walking != Vec3::ZERO)
             .and_then(|body| body.get_last_slide_collision())

@@ -6,10 +6,7 @@ mod frame;
 mod links;
 mod measures;
 
-use glam::Vec3;
-use godot::classes::notify::NodeNotification;
-use godot::classes::{AnimationMixer, CharacterBody3D, Engine};
-use godot::prelude::*;
+use godot::classes::{AnimationMixer, CharacterBody3D};
 use prowl_world::motion::{Goal, Manner, Order, Progress};
 use prowl_world::rooms::{DoorId, RoomId};
 
@@ -19,9 +16,7 @@ use super::avoided::{AvoidedDoors, SavedAvoidance};
 use super::errand::{Errand, locate, order_from};
 use super::legs::{Bump, Legs};
 use super::navigator_3d::Navigator;
-use crate::engine::checks::Call;
-use crate::engine::frames::on_main_thread;
-use crate::engine::internals::{node_setters, number_setters};
+use crate::engine::prelude::*;
 use crate::world::rooms::MOVERS;
 
 /// Walks its parent to where a tree or a script sends it.
@@ -123,7 +118,7 @@ impl INode for NavigationMover3D {
             NodeNotification::ENTER_TREE => {
                 self.base_mut().add_to_group(MOVERS);
                 self.base_mut()
-                    .set_physics_process_internal(!Engine::singleton().is_editor_hint());
+                    .set_physics_process_internal(!is_editor_hint());
             }
             NodeNotification::EXIT_TREE => {
                 self.errand.leave();
@@ -132,20 +127,13 @@ impl INode for NavigationMover3D {
                 self.measures = Measures::default();
             }
             NodeNotification::UNPARENTED => self.navigator = None,
-            NodeNotification::INTERNAL_PHYSICS_PROCESS => {
-                let this = self.to_gd();
-                let _unbound = self.base_mut();
-                on_main_thread(this, frame::run);
-            }
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => step_unbound(self, frame::run),
             _ => {}
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.missing_piece()
-            .map(GString::from)
-            .into_iter()
-            .collect()
+        PackedStringArray::from_iter(self.missing_piece().map(GString::from))
     }
 }
 
@@ -235,7 +223,7 @@ impl NavigationMover3D {
     /// Gets [member root_motion_source].
     #[func]
     fn get_root_motion_source(&self) -> Option<Gd<AnimationMixer>> {
-        crate::engine::scene::living(&self.root_motion_source)
+        living(&self.root_motion_source)
     }
 
     /// Hands the body back after [signal link_reached].
@@ -337,12 +325,8 @@ impl NavigationMover3D {
 
     fn end(&mut self, progress: Progress) {
         if progress == Progress::Failed {
-            self.avoided.blame(
-                self.errand
-                    .pilot
-                    .blocker()
-                    .or(self.bump.map(|bump| bump.collider)),
-            );
+            let bumped = self.bump.map(|bump| bump.collider);
+            self.avoided.blame(self.errand.pilot.blocker().or(bumped));
         }
         self.errand.end(progress);
         self.halt();

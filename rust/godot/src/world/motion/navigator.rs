@@ -3,15 +3,13 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use glam::Vec3;
 use godot::classes::{
     NavigationAgent2D, NavigationAgent3D, NavigationServer2D, NavigationServer3D,
 };
-use godot::prelude::*;
 use prowl_world::bulk::Bulk;
 use prowl_world::motion::Obstacle;
 
-use crate::engine::scene::{Among, component};
+use crate::engine::prelude::*;
 use crate::world::navmesh::ways::lack_of_navmesh;
 
 /// What differs between the two kinds of agent, apart from their paths.

@@ -1,17 +1,16 @@
 //! Paths for a 2D body, from its `NavigationAgent2D` or past it.
 
-use glam::Vec3;
 use godot::classes::{
     CharacterBody2D, NavigationAgent2D, NavigationPathQueryParameters2D,
     NavigationPathQueryResult2D, NavigationServer2D, PhysicsPointQueryParameters2D,
 };
-use godot::prelude::*;
 use prowl_world::motion::{Destination, Way};
 
 use super::feelers_2d::Feelers;
 use super::navigator::{self, Agent, hits_a};
 use super::plane::{PIXELS_PER_METRE, to_metres, to_pixels};
-use crate::world::navmesh::ways::Answer;
+use crate::engine::prelude::*;
+use crate::world::navmesh::ways::way_in;
 
 pub(super) type Navigator = navigator::Navigator<NavigationAgent2D>;
 
@@ -86,31 +85,7 @@ impl Navigator {
     }
 
     fn read(&self, result: &Gd<NavigationPathQueryResult2D>) -> Way {
-        let server = NavigationServer2D::singleton();
-        let answer = Answer {
-            points: result
-                .get_path()
-                .as_slice()
-                .iter()
-                .copied()
-                .map(to_metres)
-                .collect(),
-            types: result.get_path_types(),
-            rids: result.get_path_rids(),
-            owners: result.get_path_owner_ids(),
-        };
-        answer.into_way(|link| {
-            let ends = || {
-                [
-                    server.link_get_start_position(link),
-                    server.link_get_end_position(link),
-                ]
-                .map(to_metres)
-            };
-            server
-                .map_get_links(self.agent.get_navigation_map())
-                .contains(link)
-                .then(ends)
-        })
+        let map = self.agent.get_navigation_map();
+        way_in!(result, NavigationServer2D, map, to_metres)
     }
 }

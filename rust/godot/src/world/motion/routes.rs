@@ -1,12 +1,10 @@
 //! Which doors an agent may use, and the route that this leaves it.
 
 use godot::classes::NavigationAgent3D;
-use godot::prelude::*;
 use prowl_world::rooms::{self, RoomId, Stop, Traveller};
 
 use super::NavigationMover3D;
-use crate::engine::checks::{Call, OptionalArg};
-use crate::engine::scene::{Among, component, id_of, lookup};
+use crate::engine::prelude::*;
 use crate::world::rooms::{Door, Room3D, RoomGraph, graph_of};
 
 /// What decides the doors of `graph` that `agent` may use.
@@ -61,10 +59,8 @@ impl RoomGraph {
     ) -> Array<Gd<Door>> {
         let checked = Call::in_scene(&this, "find_route").and_then(|call| {
             let room = |name, room| {
-                Some(
-                    call.optional_node::<Room3D>(name, room)?
-                        .map(|room| RoomId(id_of(&room))),
-                )
+                let room = call.optional_node::<Room3D>(name, room)?;
+                Some(room.map(|room| RoomId(id_of(&room))))
             };
             Some((
                 room("from_room", &from_room)?,

@@ -4,13 +4,11 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use foldhash::HashMap;
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 use godot::classes::{NavigationRegion3D, NavigationServer3D};
-use godot::prelude::*;
 use prowl_world::motion::{Drift, Traffic};
 
-use crate::engine::convert::{affine, to_core};
-use crate::engine::scene::{lookup, world_id};
+use crate::engine::prelude::*;
 use crate::engine::state;
 
 /// Frames after its last move for which a region may be ahead of the map, which is built on a thread.

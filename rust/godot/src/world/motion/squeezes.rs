@@ -1,11 +1,10 @@
 //! The walks by feel that a world's bodies have lately looked for. Each costs many physics queries.
 
-use glam::Vec3;
 use godot::classes::Engine;
-use godot::prelude::*;
 use prowl_world::motion::{Clearance, Squeeze};
 use prowl_world::navmesh::NavMesh;
 
+use crate::engine::prelude::*;
 use crate::engine::state;
 
 /// Seconds for which a search stands for the next like it.

@@ -1,13 +1,9 @@
 //! Reads a patrol's route from a path or from markers.
 
-use glam::Vec3;
 use godot::classes::{Path2D, Path3D};
-use godot::prelude::*;
 use prowl_nodes::parts::Waypoint;
 
-use super::errand::position_of;
-use super::from_plane;
-use crate::engine::convert::to_core;
+use crate::engine::prelude::*;
 
 /// How often a curve may be halved between two of its points.
 const STAGES: i32 = 3;
@@ -30,7 +26,7 @@ pub(crate) fn waypoints_of(route: Gd<Node>) -> Vec<Waypoint> {
             (line.as_slice().iter().copied().map(place).collect(), stops.collect())
         }).unwrap_or_default(),
         parent => {
-            let markers: Vec<Vec3> = parent.get_children().iter_shared().filter_map(position_of).collect();
+            let markers: Vec<Vec3> = parent.get_children().iter_shared().filter_map(global_position).collect();
             (markers.clone(), markers)
         },
     };

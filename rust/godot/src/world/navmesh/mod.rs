@@ -5,17 +5,12 @@ pub mod ways;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use glam::Vec3;
 use godot::classes::{
-    Engine, NavigationRegion3D, NavigationServer3D, PhysicsRayQueryParameters3D, World3D,
+    NavigationRegion3D, NavigationServer3D, PhysicsRayQueryParameters3D, World3D,
 };
-use godot::prelude::*;
-use prowl_tree::blackboard::NodeRef;
 use prowl_world::navmesh::{NavMesh, Soup};
 
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::lookup;
-use crate::engine::shapes::space_of;
+use crate::engine::prelude::*;
 use crate::engine::state;
 
 /// The most metres by which a baked navmesh floats above its floor.
@@ -35,7 +30,7 @@ struct Piece {
 impl Piece {
     fn of(region: Rid, layers: u32) -> Option<Self> {
         let owner = NodeRef(NavigationServer3D::singleton().region_get_owner_id(region));
-        let node = present(owner)
+        let node = present::<NavigationRegion3D>(owner)
             .filter(|node| node.is_enabled() && node.get_navigation_layers() & layers != 0)?;
         let mesh = node.get_navigation_mesh()?;
         Some(Self {
@@ -45,10 +40,6 @@ impl Piece {
             vertices: mesh.get_vertices(),
         })
     }
-}
-
-fn present(region: NodeRef) -> Option<Gd<NavigationRegion3D>> {
-    lookup::<NavigationRegion3D>(region).filter(|node| node.is_inside_tree())
 }
 
 /// It follows the regions' nodes and not the map, which is built on another thread and so may still
@@ -87,17 +78,13 @@ type Indexes = HashMap<u32, Index>;
 /// The ground of `node`'s world on those navigation `layers`, once there is any.
 pub fn navmesh_of(node: &Gd<Node3D>, layers: u32) -> Option<Arc<NavMesh>> {
     let world = node.is_inside_tree().then(|| node.get_world_3d())??;
-    let frame = Some(Engine::singleton().get_physics_frames());
+    let frame = Some(physics_frame());
     let indexes = state::of_world(world.instance_id()).get::<Indexes>();
     let mut indexes = indexes.borrow_mut();
     let index = indexes.entry(layers).or_default();
     let is_new_frame = std::mem::replace(&mut index.checked_on, frame) != frame;
-    if is_new_frame
-        || index
-            .pieces
-            .iter()
-            .any(|piece| present(piece.region).is_none())
-    {
+    let is_gone = |piece: &Piece| present::<Node>(piece.region).is_none();
+    if is_new_frame || index.pieces.iter().any(is_gone) {
         let regions = NavigationServer3D::singleton().map_get_regions(world.get_navigation_map());
         let pieces: Vec<_> = regions
             .iter_shared()
@@ -117,17 +104,12 @@ pub fn navmesh_of(node: &Gd<Node3D>, layers: u32) -> Option<Arc<NavMesh>> {
 fn soup_of(pieces: &[Piece]) -> Option<Soup> {
     let mut soup = Soup::default();
     for (number, piece) in (0..).zip(pieces) {
-        let mesh = present(piece.region)?.get_navigation_mesh()?;
+        let mesh = present::<NavigationRegion3D>(piece.region)?.get_navigation_mesh()?;
         for polygon in (0..mesh.get_polygon_count()).map(|index| mesh.get_polygon(index)) {
-            let corners = polygon.as_slice().iter().map(|&vertex| {
-                Some(to_core(
-                    piece.transform * piece.vertices.get(vertex as usize)?,
-                ))
-            });
-            soup.add(
-                number,
-                &corners.collect::<Option<Vec<_>>>().unwrap_or_default(),
-            );
+            let place = |&vertex| Some(piece.transform * piece.vertices.get(vertex as usize)?);
+            let corners = polygon.as_slice().iter().map(|at| place(at).map(to_core));
+            let corners: Option<Vec<_>> = corners.collect();
+            soup.add(number, &corners.unwrap_or_default());
         }
     }
     Some(soup)
@@ -151,15 +133,8 @@ fn float_of(soup: &Soup, world: &Gd<World3D>) -> Option<f32> {
             to_godot(point + Vec3::Y * 0.05),
             to_godot(point - Vec3::Y * MOST_FLOAT),
         )?;
-        Some(
-            point.y
-                - space
-                    .intersect_ray(&ray)
-                    .get("position")?
-                    .try_to::<Vector3>()
-                    .ok()?
-                    .y,
-        )
+        let floor: Vector3 = field_of(&space.intersect_ray(&ray), "position")?;
+        Some(point.y - floor.y)
     };
     let mut gaps: Vec<f32> = soup.samples(32).filter_map(gap).collect();
     gaps.sort_by(f32::total_cmp);

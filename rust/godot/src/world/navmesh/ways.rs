@@ -1,17 +1,39 @@
 //! Asking a navigation server for a way, and reading its answer, in 2D or 3D.
 
-use glam::Vec3;
 use godot::classes::{
     NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D,
 };
-use godot::prelude::*;
 use prowl_world::motion::{Link, Way};
 
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{is_present, lookup};
+use crate::engine::prelude::*;
 
 /// `PATH_SEGMENT_TYPE_LINK`, in both servers.
 const LINK: i32 = 1;
+
+/// The way in the `result` of a query on `map`. The two servers and their results have methods of
+/// the same names, but no class in common.
+macro_rules! way_in {
+    ($result:expr, $Server:ident, $map:expr, $to_metres:expr) => {{
+        let (result, server) = ($result, $Server::singleton());
+        let path = result.get_path();
+        let answer = $crate::world::navmesh::ways::Answer {
+            points: path.as_slice().iter().copied().map($to_metres).collect(),
+            types: result.get_path_types(),
+            rids: result.get_path_rids(),
+            owners: result.get_path_owner_ids(),
+        };
+        let ends = [
+            $Server::link_get_start_position,
+            $Server::link_get_end_position,
+        ];
+        let way = answer.into_way(|link| {
+            let exists = server.map_get_links($map).contains(link);
+            exists.then(|| ends.map(|end| $to_metres(end(&server, link))))
+        });
+        way.unwrap_or_default()
+    }};
+}
+pub(crate) use way_in;
 
 /// A path, with what each of its points lies on.
 pub struct Answer {
@@ -22,20 +44,12 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// The way, which is empty if it runs over what has gone: the map is built on a thread, and for
+    /// The way, which is `None` if it runs over what has gone: the map is built on a thread, and for
     /// some frames still holds the last level. `ends_of` gives the ends of a link that still exists.
-    pub fn into_way(self, ends_of: impl Fn(Rid) -> Option<[Vec3; 2]>) -> Way {
-        self.read(ends_of).unwrap_or_default()
-    }
-
-    fn read(mut self, ends_of: impl Fn(Rid) -> Option<[Vec3; 2]>) -> Option<Way> {
+    pub fn into_way(mut self, ends_of: impl Fn(Rid) -> Option<[Vec3; 2]>) -> Option<Way> {
         let (types, owners) = (self.types.as_slice(), self.owners.as_slice());
-        let is_there = |&owner: &i64| {
-            owner == 0
-                || lookup::<Node>(owner.cast_unsigned())
-                    .filter(is_present)
-                    .is_some()
-        };
+        let is_there =
+            |&owner: &i64| owner == 0 || present::<Node>(owner.cast_unsigned()).is_some();
         if types.len() != self.points.len()
             || owners.len() != types.len()
             || !owners.iter().all(is_there)
@@ -109,27 +123,5 @@ pub fn find_way(map: Rid, layers: u32, from: Vec3, to: Vec3) -> Way {
 
 /// The way in the answer to a query on the 3D `map`.
 pub fn read_way(map: Rid, result: &Gd<NavigationPathQueryResult3D>) -> Way {
-    let server = NavigationServer3D::singleton();
-    let answer = Answer {
-        points: result
-            .get_path()
-            .as_slice()
-            .iter()
-            .copied()
-            .map(to_core)
-            .collect(),
-        types: result.get_path_types(),
-        rids: result.get_path_rids(),
-        owners: result.get_path_owner_ids(),
-    };
-    answer.into_way(|link| {
-        let ends = || {
-            [
-                server.link_get_start_position(link),
-                server.link_get_end_position(link),
-            ]
-            .map(to_core)
-        };
-        server.map_get_links(map).contains(link).then(ends)
-    })
+    way_in!(result, NavigationServer3D, map, to_core)
 }

@@ -1,20 +1,13 @@
 //! The modifier that ducks a character under a door.
 
-use godot::classes::notify::Node3DNotification;
 use godot::classes::{ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
-use godot::init::{is_editor_hint, is_main_thread};
-use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use prowl_world::rig::{Bearing, Lintel, Opening, Reflex, Stoop, duck};
 
 use super::collider::{self, ShortenedColliders};
 use super::skeleton::{self, Overrides, RigCache};
-use crate::engine::checks::{Call, LARGEST};
 use crate::engine::connection::Connection;
-use crate::engine::convert::{affine, to_core};
-use crate::engine::frames::{on_main_thread, step_if_overridden};
-use crate::engine::internals::number_setters;
-use crate::engine::scene::{descendants, describe, is, lookup};
+use crate::engine::prelude::*;
 use crate::tree::agents::character_of;
 use crate::tree::behaviour_tree::BehaviourTree;
 
@@ -143,7 +136,7 @@ impl ISkeletonModifier3D for DoorBendModifier3D {
         if !is_main_thread() {
             return on_main_thread(self.to_gd(), Self::step);
         }
-        let position = to_core(self.character().get_global_position());
+        let position = origin_of(&self.character());
         if !self.base().is_active() {
             self.reflex = Reflex::default();
         }
@@ -234,7 +227,7 @@ impl DoorBendModifier3D {
         if let Some(skeleton) = self.base().get_skeleton() {
             self.rig.recheck_meshes(&skeleton);
         }
-        let position = to_core(self.character().get_global_position());
+        let position = origin_of(&self.character());
         let body = self.character().upcast();
         let span = self.colliders.full_span(&body);
         self.stature = span.map_or((0.0, USUAL_HEIGHT), |s| {
@@ -258,7 +251,7 @@ impl DoorBendModifier3D {
         if is_editor_hint() || !self.base().is_inside_tree() {
             return Vec::new();
         }
-        let position = to_core(self.character().get_global_position());
+        let position = origin_of(&self.character());
         crate::world::rooms::graph_of(&self.to_gd().upcast())
             .map_or_else(Vec::new, |graph| Lintel::around(&graph, position))
     }
@@ -320,10 +313,8 @@ impl DoorBendModifier3D {
 /// `None` asks him to straighten. The error ends the sentence "bend() ...".
 fn read_opening(value: &Variant, default_clearance: f32) -> Result<Option<Opening>, String> {
     let number = |value: &Variant| {
-        value
-            .try_to::<f64>()
-            .ok()
-            .or_else(|| Some(value.try_to::<i64>().ok()? as f64))
+        let whole = || Some(value.try_to::<i64>().ok()? as f64);
+        value.try_to::<f64>().ok().or_else(whole)
     };
     let (clearance, threshold) = if value.is_nil() || value.try_to().is_ok_and(|on: bool| !on) {
         return Ok(None);
@@ -332,12 +323,9 @@ fn read_opening(value: &Variant, default_clearance: f32) -> Result<Option<Openin
     } else if let Some(metres) = number(value) {
         (metres as f32, None)
     } else {
-        let door = value
-            .try_to::<Gd<Node3D>>()
-            .ok()
-            .filter(|door| door.is_inside_tree());
+        let door = value.try_to::<Gd<Node3D>>().ok().filter(is_present);
         let door = door.ok_or("takes a door in the scene tree, a height in metres or a bool")?;
-        let threshold = to_core(door.get_global_position());
+        let threshold = origin_of(&door);
         let scale = door.get_global_basis().col_b().length();
         let height = number(&door.get("height")).ok_or("was given a node with no `height`")?;
         (height as f32 * scale, Some(threshold))

@@ -4,10 +4,9 @@ use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionShape3D, CylinderShape3D, PhysicsBody3D,
     PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D, Shape3D,
 };
-use godot::prelude::*;
 
 use super::bend::DoorBendModifier3D;
-use crate::engine::scene::{Among, component, lookup};
+use crate::engine::prelude::*;
 
 /// Metres of change that are not worth rebuilding a shape for.
 const SLACK: f32 = 0.005;

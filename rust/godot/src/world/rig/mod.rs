@@ -5,7 +5,7 @@ pub(crate) mod bend;
 mod collider;
 pub(crate) mod mixer;
 pub(crate) mod skeleton;
-mod skin;
+pub(crate) mod skin;
 pub(crate) mod sound;
 
 pub(crate) use collider::unbending_height;

@@ -4,14 +4,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Affine3A;
 use godot::classes::Skeleton3D;
-use godot::init::is_main_thread;
-use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 use prowl_world::rig::{Hints, Humanoid, Joint, Pose, SkinOutline};
 
 use super::skin;
-use crate::engine::convert::{affine, quat, to_core, to_godot};
-use crate::engine::scene::{describe, lookup};
+use crate::engine::prelude::*;
 use crate::tree::agents::character_of;
 
 /// A skeleton that has been recognised as a humanoid.

@@ -4,11 +4,9 @@ use glam::Affine3A;
 use godot::classes::mesh::ArrayType;
 use godot::classes::{BoneAttachment3D, Mesh, MeshInstance3D, Skeleton3D, Skin};
 use godot::obj::IndexEnum;
-use godot::prelude::*;
 use prowl_world::rig::{Influence, Vertex};
 
-use crate::engine::convert::{affine, to_core};
-use crate::engine::scene::{descendants_of, node_at};
+use crate::engine::prelude::*;
 use crate::tree::agents::agent_of;
 
 /// A bone, and the transform from a mesh's space to the bone's.
@@ -36,11 +34,8 @@ pub fn vertices(skeleton: &Gd<Skeleton3D>) -> Vec<Vertex> {
             let points = points.as_slice();
             match &binding {
                 Binding::Rigid(bind) => {
-                    vertices.extend(
-                        points
-                            .iter()
-                            .map(|&at| Vertex::from_iter([pull(bind, 1.0, at)])),
-                    );
+                    let vertex = |&at| Vertex::from_iter([pull(bind, 1.0, at)]);
+                    vertices.extend(points.iter().map(vertex));
                 }
                 Binding::Skinned(skin) => {
                     vertices.extend(skinned(points, &arrays, &binds(skin, skeleton)));
@@ -96,7 +91,8 @@ fn pull(&(bone, to_bone): &Bind, weight: f32, at: Vector3) -> Influence {
     }
 }
 
-fn channel<T: FromGodot + Default>(arrays: &VarArray, kind: ArrayType) -> T {
+/// One of a surface's arrays, which is empty if it has none.
+pub fn channel<T: FromGodot + Default>(arrays: &VarArray, kind: ArrayType) -> T {
     arrays
         .get(kind.to_index())
         .and_then(|array| array.try_to().ok())
@@ -105,18 +101,18 @@ fn channel<T: FromGodot + Default>(arrays: &VarArray, kind: ArrayType) -> T {
 
 fn binds(skin: &Gd<Skin>, skeleton: &Gd<Skeleton3D>) -> Vec<Option<Bind>> {
     let bind = |index| {
-        let name = GString::from(&skin.get_bind_name(index));
-        let bone = if name.is_empty() {
-            skin.get_bind_bone(index)
-        } else {
-            skeleton.find_bone(&name)
-        };
-        Some((
-            usize::try_from(bone).ok()?,
-            affine(skin.get_bind_pose(index)),
-        ))
+        let bone = usize::try_from(bone_of(skin, index, skeleton)).ok()?;
+        Some((bone, affine(skin.get_bind_pose(index))))
     };
     (0..skin.get_bind_count()).map(bind).collect()
+}
+
+/// The bone that a bind of `skin` follows, or -1.
+pub fn bone_of(skin: &Gd<Skin>, bind: i32, skeleton: &Gd<Skeleton3D>) -> i32 {
+    match skin.get_bind_name(bind) {
+        name if name.is_empty() => skin.get_bind_bone(bind),
+        name => skeleton.find_bone(&GString::from(&name)),
+    }
 }
 
 fn meshes(skeleton: &Gd<Skeleton3D>) -> Vec<(Gd<Mesh>, Binding)> {

@@ -1,18 +1,11 @@
 //! Finding and playing a character's audio players.
 
-use godot::prelude::*;
-
-use crate::engine::scene::descendants;
+use crate::engine::prelude::*;
 
 /// The three audio players share `play` but no base class.
 fn is_player(node: &Gd<Node>) -> bool {
-    [
-        "AudioStreamPlayer",
-        "AudioStreamPlayer2D",
-        "AudioStreamPlayer3D",
-    ]
-    .iter()
-    .any(|c| node.is_class(*c))
+    let is_of_kind = |kind| node.is_class(&format!("AudioStreamPlayer{kind}"));
+    ["", "2D", "3D"].into_iter().any(is_of_kind)
 }
 
 /// The audio player under `root` called `name`, ignoring case and underscores.

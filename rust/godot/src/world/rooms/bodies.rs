@@ -1,15 +1,10 @@
 //! The bodies that are about a door.
 
-use glam::Vec3;
-use godot::classes::{
-    BoxShape3D, CharacterBody3D, Engine, PhysicsShapeQueryParameters3D, RigidBody3D,
-};
-use godot::prelude::*;
+use godot::classes::{BoxShape3D, CharacterBody3D, PhysicsShapeQueryParameters3D, RigidBody3D};
 use prowl_world::rooms::Doorway;
 
 use super::MOVERS;
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{id_of, is_present, lookup, world_id};
+use crate::engine::prelude::*;
 use crate::engine::state;
 
 /// A world's bodies that have movers and where they were, on one physics frame. Every open door asks
@@ -32,18 +27,18 @@ pub(super) fn agents_of(node: &Gd<Node>) -> Vec<Gd<Node3D>> {
 
 /// The agents whose origins are `within` so many metres of `door`.
 pub(super) fn agents_near(door: &Gd<Node3D>, within: f32) -> Vec<Gd<Node3D>> {
-    let (node, centre) = (door.clone().upcast(), to_core(door.get_global_position()));
+    let (node, centre) = (door.clone().upcast(), origin_of(&door));
     let world = world_id(&node).map(state::of_world).unwrap_or_default();
     let positions = world.get::<AgentPositions>();
-    let frame = Engine::singleton().get_physics_frames();
+    let frame = physics_frame();
     let mut positions = positions.borrow_mut();
     if positions.frame.replace(frame) != Some(frame) {
-        let place = |body: &Gd<Node3D>| (id_of(body), to_core(body.get_global_position()));
+        let place = |body: &Gd<Node3D>| (id_of(body), origin_of(&body));
         positions.agents = agents_of(&node).iter().map(place).collect();
     }
     (positions.agents.iter())
         .filter(|(_, position)| position.distance(centre) <= within)
-        .filter_map(|&(id, _)| lookup::<Node3D>(id).filter(is_present))
+        .filter_map(|&(id, _)| present::<Node3D>(id))
         .filter(|body| body.get_world_3d() == door.get_world_3d())
         .collect()
 }
@@ -70,7 +65,7 @@ pub(super) fn is_body_in(door: &Gd<Node3D>, doorway: &Doorway) -> bool {
 /// Whether a character or a loose object that is no part of `door` is in a box.
 pub(super) fn is_body_in_box(door: &Gd<Node3D>, placed: Transform3D, size: Vector3) -> bool {
     (bodies_in_box(door, placed, size).iter())
-        .any(|body| is_loose(door, body) || body.clone().try_cast::<CharacterBody3D>().is_ok())
+        .any(|body| is_loose(door, body) || is::<CharacterBody3D>(body))
 }
 
 /// Whether a loose object lies `within` so many metres of `door`, along each of the world's axes.
@@ -84,7 +79,7 @@ pub(super) fn is_loose_object_near(door: &Gd<Node3D>, within: f32) -> bool {
 }
 
 fn is_loose(door: &Gd<Node3D>, body: &Gd<Node>) -> bool {
-    body.clone().try_cast::<RigidBody3D>().is_ok() && !door.is_ancestor_of(body)
+    is::<RigidBody3D>(body) && !door.is_ancestor_of(body)
 }
 
 fn bodies_in_box(door: &Gd<Node3D>, placed: Transform3D, size: Vector3) -> Vec<Gd<Node>> {
@@ -100,6 +95,6 @@ fn bodies_in_box(door: &Gd<Node3D>, placed: Transform3D, size: Vector3) -> Vec<G
     query.set_shape(&slab);
     query.set_transform(placed);
     (space.intersect_shape(&query).iter_shared())
-        .filter_map(|hit| hit.get("collider")?.try_to().ok())
+        .filter_map(|hit| field_of(&hit, "collider"))
         .collect()
 }

@@ -1,14 +1,11 @@
 //! The navigation links by which doors join a navmesh that the bake has cut at them.
 
 use foldhash::HashMap;
-use glam::Vec3;
 use godot::classes::NavigationServer3D;
-use godot::prelude::*;
 use prowl_world::rooms::{DoorId, RoomGraph, Survey};
 
 use super::leaves::has_collider;
-use crate::engine::convert::to_godot;
-use crate::engine::scene::lookup;
+use crate::engine::prelude::*;
 
 /// Metres by which a link's ends are raised, to where a baked navmesh usually lies.
 const LIFT: f32 = 0.3;

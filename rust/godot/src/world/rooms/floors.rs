@@ -1,18 +1,14 @@
 //! Reads a room's floor from meshes, CSG, collision shapes and grid maps.
 
-use glam::Vec3;
 use godot::classes::{
     Area3D, BoxShape3D, CharacterBody3D, CollisionShape3D, ConcavePolygonShape3D,
     ConvexPolygonShape3D, CsgBox3D, CsgShape3D, CylinderShape3D, GridMap, Mesh, MeshInstance3D,
     RigidBody3D, Shape3D,
 };
-use godot::prelude::*;
 use prowl_world::rooms::{Floor, Triangle, hull};
 
 use super::{Door, Room3D};
-use crate::engine::convert::to_core;
-use crate::engine::scene::is;
-use crate::engine::shapes::centred;
+use crate::engine::prelude::*;
 
 /// Gathers pieces of floor, in global space.
 pub(super) struct FloorReader {
@@ -28,9 +24,7 @@ pub(super) struct FloorReader {
 impl FloorReader {
     /// Adds `piece` and what is under it: its colliders if any can be read, or else what is drawn.
     pub fn add_piece(&mut self, piece: &Gd<Node>) {
-        let nodes: Vec<_> = std::iter::once(piece.clone())
-            .chain(scenery_under(piece))
-            .collect();
+        let nodes = [vec![piece.clone()], scenery_under(piece)].concat();
         let before = self.floor.area();
         let placed = || nodes.iter().filter(|node| node.is_inside_tree()).cloned();
         for collider in placed().filter_map(|node| node.try_cast().ok()) {
@@ -147,12 +141,8 @@ fn scenery_under(node: &Gd<Node>) -> Vec<Gd<Node>> {
 
 fn shape_faces(transform: Transform3D, shape: Gd<Shape3D>) -> Vec<Triangle> {
     let enclose = |corners: &[Vector3]| {
-        hull(
-            &corners
-                .iter()
-                .map(|&corner| to_core(transform * corner))
-                .collect::<Vec<_>>(),
-        )
+        let placed = corners.iter().map(|&corner| to_core(transform * corner));
+        hull(&Vec::from_iter(placed))
     };
     match_class! { shape,
         block @ BoxShape3D => box_faces(transform, centred(block.get_size())),
@@ -170,11 +160,7 @@ fn shape_faces(transform: Transform3D, shape: Gd<Shape3D>) -> Vec<Triangle> {
 
 fn box_faces(transform: Transform3D, bounds: Aabb) -> Vec<Triangle> {
     let corner = |index: u8| {
-        let pick = Vector3::new(
-            f32::from(index & 1),
-            f32::from(index >> 1 & 1),
-            f32::from(index >> 2),
-        );
+        let pick = Vector3::from_array([0, 1, 2].map(|axis| f32::from(index >> axis & 1)));
         to_core(transform * (bounds.position + bounds.size * pick))
     };
     hull(&(0..8).map(corner).collect::<Vec<Vec3>>())

@@ -1,18 +1,12 @@
 //! The `RoomGraph` class.
 
-use godot::classes::notify::Node3DNotification;
-use godot::global::Error;
-use godot::init::is_editor_hint;
-use godot::prelude::*;
 use prowl_world::rooms::{RoomId, RouteMode};
 
-use super::level::{Membership, Role};
+use super::level::{Membership, Role, nodes_in};
 use super::saving::{SavedDoor, SavedDoors};
-use super::{Door, Room3D, graph_of, warnings, with_graph};
-use crate::engine::checks::{Call, OptionalArg};
+use super::{Door, Room3D, graph_of, warnings};
+use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
-use crate::engine::scene::{id_of, lookup};
-use crate::engine::setters::accepts;
 
 /// Seconds between the editor's looks at floors, which do not say when they are moved.
 const EDITOR_REFRESH: f64 = 1.0;
@@ -94,27 +88,17 @@ impl RoomGraph {
     /// Every room of the level.
     #[func(gd_self)]
     fn get_rooms(this: Gd<Self>) -> Array<Gd<Room3D>> {
-        with_graph(&this.upcast(), |graph| {
-            graph
-                .rooms()
-                .iter()
-                .filter_map(|room| lookup::<Room3D>(room.id.0))
-                .collect()
+        nodes_in(this.upcast(), |graph| {
+            graph.rooms().iter().map(|room| room.id.0).collect()
         })
-        .unwrap_or_default()
     }
 
     /// Every door of the level.
     #[func(gd_self)]
     pub(super) fn get_doors(this: Gd<Self>) -> Array<Gd<Door>> {
-        with_graph(&this.upcast(), |graph| {
-            graph
-                .doors()
-                .iter()
-                .filter_map(|door| lookup::<Door>(door.id.0))
-                .collect()
+        nodes_in(this.upcast(), |graph| {
+            graph.doors().iter().map(|door| door.id.0).collect()
         })
-        .unwrap_or_default()
     }
 
     /// Reads every floor again. Call it after changing a piece of floor while the game runs.
@@ -161,12 +145,8 @@ impl RoomGraph {
             Self::ROUTE_FEWEST_DOORS => RouteMode::FewestDoors,
             Self::ROUTE_DISTANCE => RouteMode::Distance,
             _ => {
-                accepts(
-                    &self.to_gd(),
-                    "route_mode",
-                    false,
-                    format_args!("one of the ROUTE_ constants, not {mode}"),
-                );
+                let rule = format_args!("one of the ROUTE_ constants, not {mode}");
+                accepts(&self.to_gd(), "route_mode", false, rule);
                 return;
             }
         });

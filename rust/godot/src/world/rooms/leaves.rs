@@ -2,15 +2,12 @@
 
 use glam::Vec2;
 use godot::classes::{AnimationPlayer, CollisionShape3D, CsgShape3D, PhysicsBody3D};
-use godot::prelude::*;
 use prowl_world::bulk::Bulk;
 use prowl_world::rooms::{Swing, angle_clear_of};
 
 use super::Door;
 use super::bodies::{agents_near, is_body_in_box};
-use crate::engine::convert::to_godot;
-use crate::engine::scene::{descendants, is, is_present};
-use crate::engine::shapes::{bounds_of, bulk_or_person};
+use crate::engine::prelude::*;
 
 /// Metres from an open leaf within which an agent finds it yielding.
 const BERTH: f32 = 0.7;
@@ -87,15 +84,10 @@ impl Leaf {
 
     fn is_in_a_body(&self, door: &Gd<Node3D>) -> bool {
         self.bounds.is_some_and(|bounds| {
-            let placed = self
-                .node
-                .get_global_transform()
-                .translated_local(bounds.center());
-            is_body_in_box(
-                door,
-                placed.orthonormalized(),
-                bounds.size * placed.basis.get_scale().abs(),
-            )
+            let leaf = self.node.get_global_transform();
+            let placed = leaf.translated_local(bounds.center());
+            let size = bounds.size * placed.basis.get_scale().abs();
+            is_body_in_box(door, placed.orthonormalized(), size)
         })
     }
 }
@@ -176,11 +168,8 @@ impl Leaves {
         if std::mem::replace(&mut self.state, (is_solid, open_layer)) == (is_solid, open_layer) {
             return;
         }
-        for (part, own) in self
-            .layers
-            .iter_mut()
-            .filter(|(part, _)| part.is_instance_valid())
-        {
+        self.layers.retain(|(part, _)| part.is_instance_valid());
+        for (part, own) in &mut self.layers {
             let layer = open_layer | if is_solid { *own } else { 0 };
             part.set("collision_layer", &layer.to_variant());
         }
@@ -224,29 +213,17 @@ fn is_solid(node: &Gd<Node>) -> bool {
 }
 
 pub(super) fn leaves_of(door: &Gd<Node>) -> Vec<Gd<Node3D>> {
-    let is_leaf = |child: &Gd<Node>| {
-        child
-            .get_name()
-            .to_string()
-            .to_lowercase()
-            .starts_with("leaf")
-    };
     door.get_children()
         .iter_shared()
-        .filter(is_leaf)
+        .filter(|child| name_starts_with(child, "leaf"))
         .filter_map(|leaf| leaf.try_cast().ok())
         .collect()
 }
 
 fn animate(door: &Gd<Node>, openness: f32) {
-    let players = door
-        .find_children_ex("*")
-        .type_("AnimationPlayer")
-        .owned(false)
-        .done();
-    let mut players = players
-        .iter_shared()
-        .filter_map(|player| player.try_cast::<AnimationPlayer>().ok());
+    let search = door.find_children_ex("*").type_("AnimationPlayer");
+    let players = search.owned(false).done();
+    let mut players = players.iter_shared().map(Gd::cast::<AnimationPlayer>);
     let Some(mut player) = players.find(|player| player.has_animation(ANIMATION)) else {
         return;
     };

@@ -5,16 +5,13 @@ use std::mem::{replace, take};
 use std::sync::Arc;
 
 use godot::classes::World3D;
-use godot::init::{is_editor_hint, is_main_thread};
-use godot::prelude::*;
 use prowl_world::rooms::{DoorId, RoomGraph, RouteMode};
 
 use super::door_links::DoorLinks;
 use super::surveyor::Surveyor;
 use super::warnings::NO_GRAPH;
-use crate::engine::checks::report_thread;
 use crate::engine::connection::Connection;
-use crate::engine::scene::{describe, is_present, lookup, world_id};
+use crate::engine::prelude::*;
 use crate::engine::state;
 
 #[derive(Default)]
@@ -154,26 +151,25 @@ pub(crate) fn with_graph<R>(node: &Gd<Node>, read: impl FnOnce(&RoomGraph) -> R)
     graph_of(node).map(|graph| read(&graph))
 }
 
+/// The rooms or doors of that building whose ids `pick` gives.
+pub(super) fn nodes_in<T: Inherits<Node>>(
+    node: Gd<Node>,
+    pick: impl FnOnce(&RoomGraph) -> Vec<u64>,
+) -> Array<Gd<T>> {
+    let ids = with_graph(&node, pick).unwrap_or_default();
+    ids.into_iter().filter_map(lookup::<T>).collect()
+}
+
 /// Brings the graph of `world` up to date, and its doors' links with it.
 fn refresh(world: InstanceId) -> Option<()> {
     let map = lookup::<World3D>(world)?.get_navigation_map();
     // Reading the nodes may mark the level again, so it is not borrowed meanwhile.
     let (mut surveyor, graph, members, is_stale) = with_level(world, |level| {
-        let members = level
-            .members
-            .iter()
-            .filter(|member| member.1 != Role::Graph);
-        let members: Vec<Gd<Node3D>> = members
-            .filter_map(|member| lookup(member.0))
-            .filter(is_present)
-            .collect();
+        let parts = level.members.iter().filter(|one| one.1 != Role::Graph);
+        let parts: Vec<Gd<Node3D>> = parts.filter_map(|one| present(one.0)).collect();
         level.has_moved = false;
-        (
-            take(&mut level.surveyor),
-            level.graph.clone(),
-            members,
-            take(&mut level.is_stale),
-        )
+        let (surveyor, is_stale) = (take(&mut level.surveyor), take(&mut level.is_stale));
+        (surveyor, level.graph.clone(), parts, is_stale)
     })?;
     let graph = surveyor.update(graph, &members, map, is_stale);
     with_level(world, |level| {

@@ -2,17 +2,11 @@
 
 use foldhash::HashMap;
 use godot::classes::light_3d::Param;
-use godot::classes::notify::Node3DNotification;
 use godot::classes::{DirectionalLight3D, Light3D, RenderingServer};
-use godot::prelude::*;
 use prowl_world::rooms::{Place, RoomId};
 
 use super::{Room3D, graph_of};
-use crate::engine::checks::Call;
-use crate::engine::convert::to_core;
-use crate::engine::frames::on_main_thread;
-use crate::engine::internals::number_setters;
-use crate::engine::scene::{group_members, id_of, lookup};
+use crate::engine::prelude::*;
 
 /// Frames between looks at one dark room after another.
 const REVISIT_FRAMES: usize = 4;
@@ -59,9 +53,7 @@ impl INode3D for RoomLights3D {
         match what {
             Node3DNotification::ENTER_TREE => self.base_mut().set_process_internal(true),
             Node3DNotification::INTERNAL_PROCESS => {
-                let this = self.to_gd();
-                let _unbound = self.base_mut();
-                on_main_thread(this, |mut this| this.bind_mut().fade());
+                step_unbound(self, |mut this| this.bind_mut().fade())
             }
             Node3DNotification::EXIT_TREE => self
                 .brightness
@@ -92,7 +84,7 @@ impl RoomLights3D {
         let viewers = self.viewers();
         let seen: Vec<Place> = viewers
             .iter()
-            .flat_map(|viewer| graph.visible_from(to_core(viewer.get_global_position())))
+            .flat_map(|viewer| graph.visible_from(origin_of(&viewer)))
             .collect();
         let delta = self.base().get_process_delta_time() as f32;
         let rise = delta / self.fade_in_time.max(1e-3);
@@ -124,12 +116,9 @@ impl RoomLights3D {
     fn viewers(&self) -> Vec<Gd<Node3D>> {
         let mut viewers = group_members(&self.to_gd().upcast(), &self.viewer_group);
         if viewers.is_empty() {
-            viewers.extend(
-                self.base()
-                    .get_viewport()
-                    .and_then(|viewport| viewport.get_camera_3d())
-                    .map(Gd::upcast),
-            );
+            let viewport = self.base().get_viewport();
+            let camera = viewport.and_then(|viewport| viewport.get_camera_3d());
+            viewers.extend(camera.map(Gd::upcast));
         }
         viewers
     }

@@ -3,18 +3,12 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use godot::classes::notify::Node3DNotification;
-use godot::prelude::*;
 use prowl_world::rooms::{self, Floor, RoomId};
 
 use super::floors::FloorReader;
-use super::level::{Membership, Role};
-use super::{Door, warnings, with_graph};
-use crate::engine::checks::{AMOUNT, is_position};
-use crate::engine::convert::to_core;
-use crate::engine::frames::on_main_thread;
-use crate::engine::scene::{id_of, is, lookup};
-use crate::engine::setters::{accepts, accepts_number};
+use super::level::{Membership, Role, nodes_in};
+use super::{Door, warnings};
+use crate::engine::prelude::*;
 
 /// A part of a level within which one walks without passing a [Door].
 ///
@@ -75,10 +69,8 @@ impl INode3D for Room3D {
                 self.membership.leave(id);
             }
             Node3DNotification::INTERNAL_PROCESS => {
-                let this = self.to_gd();
-                let mut unbound = self.base_mut();
-                unbound.set_process_internal(false);
-                on_main_thread(this, |mut this| this.bind_mut().forget_floor());
+                self.base_mut().set_process_internal(false);
+                step_unbound(self, |mut this| this.bind_mut().forget_floor());
             }
             Node3DNotification::TRANSFORM_CHANGED => self.membership.note_move(),
             Node3DNotification::READY | Node3DNotification::CHILD_ORDER_CHANGED => {
@@ -99,25 +91,19 @@ impl Room3D {
     #[func(gd_self)]
     fn get_doors(this: Gd<Self>) -> Array<Gd<Door>> {
         let place = Some(RoomId(id_of(&this)));
-        with_graph(&this.upcast(), |graph| {
-            graph
-                .doors_of(place)
-                .filter_map(|door| lookup::<Door>(door.id.0))
-                .collect()
+        nodes_in(this.upcast(), |graph| {
+            graph.doors_of(place).map(|door| door.id.0).collect()
         })
-        .unwrap_or_default()
     }
 
     /// The rooms that are one door away, or that this one joins in the open or by a link.
     #[func(gd_self)]
     fn get_neighbours(this: Gd<Self>) -> Array<Gd<Room3D>> {
         let place = Some(RoomId(id_of(&this)));
-        let neighbours =
-            with_graph(&this.upcast(), |graph| graph.neighbours(place)).unwrap_or_default();
-        neighbours
-            .into_iter()
-            .filter_map(|room| lookup::<Room3D>(room?.0))
-            .collect()
+        nodes_in(this.upcast(), |graph| {
+            let rooms = graph.neighbours(place).into_iter().flatten();
+            rooms.map(|room| room.0).collect()
+        })
     }
 
     /// Sets [member floors].
@@ -131,12 +117,8 @@ impl Room3D {
     #[func]
     fn set_size(&mut self, size: Vector3) {
         let is_valid = is_position(to_core(size)) && to_core(size).min_element() >= 0.0;
-        if accepts(
-            &self.to_gd(),
-            "size",
-            is_valid,
-            format_args!("finite and not negative, not {size}"),
-        ) {
+        let rule = format_args!("finite and not negative, not {size}");
+        if accepts(&self.to_gd(), "size", is_valid, rule) {
             self.size = size;
             self.forget_floor();
         }
@@ -241,12 +223,7 @@ impl Room3D {
 fn named_floors(node: &Gd<Node>) -> Vec<Gd<Node>> {
     let mut found = Vec::new();
     for child in node.get_children().iter_shared() {
-        if child
-            .get_name()
-            .to_string()
-            .to_lowercase()
-            .starts_with("floor")
-        {
+        if name_starts_with(&child, "floor") {
             found.push(child);
         } else if !is::<Room3D>(&child) {
             found.extend(named_floors(&child));

@@ -1,6 +1,5 @@
 //! Saving doors, also those that are streamed out.
 
-use godot::prelude::*;
 use prowl_save::{DecodeError, Tag};
 use prowl_world::identity::DOORS;
 use serde::{Deserialize, Serialize};
@@ -9,8 +8,8 @@ use super::door::DoorState;
 use super::level::graph_node_of;
 use super::{Door, RoomGraph};
 use crate::engine::identity::{self, Identity, identify};
+use crate::engine::prelude::*;
 use crate::engine::saving::{State, require};
-use crate::engine::scene::{is_present, lookup};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct SavedDoors {
@@ -83,11 +82,8 @@ impl SavedDoors {
             door.bind_mut().restore(state);
         }
         for lost in (self.doors.iter()).filter(|door| !door.is_absent && door.state.is_changed()) {
-            identity::report_node(
-                origin,
-                &lost.identity,
-                ", a door that had been used or locked",
-            );
+            let remark = ", a door that had been used or locked";
+            identity::report_node(origin, &lost.identity, remark);
         }
     }
 
@@ -116,12 +112,8 @@ fn take_paired(
     let live: Vec<_> = nodes
         .map(|door| (door.clone(), identify(origin, &door)))
         .collect();
-    let pairs = identity::pair(
-        origin,
-        saved.iter().map(|door| &door.identity),
-        &live,
-        DOORS,
-    );
+    let identities = saved.iter().map(|door| &door.identity);
+    let pairs = identity::pair(origin, identities, &live, DOORS);
     let mut paired = Vec::new();
     for (door, index) in std::mem::take(saved).into_iter().zip(pairs) {
         match index {

@@ -2,12 +2,10 @@
 
 use glam::Affine3A;
 use godot::classes::{NavigationLink3D, NavigationRegion3D, NavigationServer3D};
-use godot::prelude::*;
 use prowl_world::rooms::Link;
 
 use super::Door;
-use crate::engine::convert::{affine, to_core};
-use crate::engine::scene::{is_present, lookup};
+use crate::engine::prelude::*;
 
 /// Metres, or parts of a unit vector, by which two placings may differ and be the same.
 const TOLERANCE: f32 = 0.005;
@@ -28,8 +26,7 @@ impl MapSnapshot {
     pub fn of(map: Rid) -> Self {
         let server = NavigationServer3D::singleton();
         let region = |region| {
-            let node = lookup::<NavigationRegion3D>(server.region_get_owner_id(region))
-                .filter(is_present)?;
+            let node = present::<NavigationRegion3D>(server.region_get_owner_id(region))?;
             let mesh = node.get_navigation_mesh().filter(|_| node.is_enabled())?;
             (mesh.get_polygon_count() > 0)
                 .then(|| (mesh.get_vertices(), affine(node.get_global_transform())))
@@ -40,7 +37,7 @@ impl MapSnapshot {
                 return None;
             }
             // The server hears of a move a frame late.
-            let ends = match lookup::<NavigationLink3D>(owner).filter(is_present) {
+            let ends = match present::<NavigationLink3D>(owner) {
                 Some(node) => [
                     node.get_global_start_position(),
                     node.get_global_end_position(),

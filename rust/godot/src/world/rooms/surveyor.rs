@@ -3,15 +3,13 @@
 use std::sync::Arc;
 
 use glam::Affine3A;
-use godot::classes::{Engine, NavigationServer3D};
-use godot::prelude::*;
+use godot::classes::NavigationServer3D;
 use prowl_world::rooms::{RoomGraph, Survey};
 
 use super::snapshot::{MapSnapshot, is_same};
 use super::terrain::{Colliders, KnownFloors};
 use super::{Door, Room3D};
-use crate::engine::convert::affine;
-use crate::engine::shapes::space_of;
+use crate::engine::prelude::*;
 use crate::world::navmesh::navmesh_of;
 
 /// The fewest physics frames between two surveys for something that only moves, such as a lift.
@@ -54,7 +52,7 @@ impl Surveyor {
             .map(|member| affine(member.get_global_transform()))
             .collect();
         let ground = MapSnapshot::of(map);
-        let frame = Engine::singleton().get_physics_frames();
+        let frame = physics_frame();
         let age = self.surveyed_on.map_or(u64::MAX, |then| frame - then);
         let has_same_parts = self.ground.has_parts_of(&ground);
         let may_wait = !is_stale && has_same_parts && age < SURVEY_INTERVAL;

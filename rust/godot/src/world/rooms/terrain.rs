@@ -1,16 +1,15 @@
 //! Feels a level's fixed colliders for floor that a body could stand on.
 
 use foldhash::HashMap;
-use glam::{IVec3, Vec3};
+use glam::IVec3;
 use godot::classes::{
     CapsuleShape3D, CharacterBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D,
     PhysicsShapeQueryParameters3D, RigidBody3D,
 };
-use godot::prelude::*;
 use prowl_world::rooms::Terrain;
 
 use super::Door;
-use crate::engine::convert::{to_core, to_godot};
+use crate::engine::prelude::*;
 
 /// Metres in the radius of the slimmest body for which a way is worth finding.
 const RADIUS: f32 = 0.33;
@@ -57,10 +56,7 @@ impl<'a> Colliders<'a> {
     ) -> Option<VarDictionary> {
         loop {
             let hit = query(self)?;
-            let collider = hit
-                .get("collider")
-                .and_then(|collider| collider.try_to().ok());
-            if !collider.is_some_and(is_loose) {
+            if !field_of(&hit, "collider").is_some_and(is_loose) {
                 return Some(hit);
             }
             self.ignored.push(hit.get("rid")?.try_to::<Rid>().ok()?);
@@ -75,19 +71,15 @@ impl<'a> Colliders<'a> {
         let hit = self.first_fixed(|this| {
             Some(this.space.as_mut()?.intersect_ray(&this.ray)).filter(|hit| !hit.is_empty())
         })?;
-        let [floor, normal] =
-            ["position", "normal"].map(|key| hit.get(key)?.try_to::<Vector3>().ok());
+        let [floor, normal] = ["position", "normal"].map(|key| field_of::<Vector3>(&hit, key));
         let floor = floor.filter(|_| normal.is_some_and(|normal| normal.y >= LEAST_FLATNESS))?;
         let middle = floor + Vector3::UP * CLEAR[0].midpoint(CLEAR[1]);
         self.body
             .set_transform(Transform3D::new(Basis::IDENTITY, middle));
         let obstacle = self.first_fixed(|this| {
             let space = this.space.as_mut()?;
-            space
-                .intersect_shape_ex(&this.body)
-                .max_results(1)
-                .done()
-                .front()
+            let search = space.intersect_shape_ex(&this.body).max_results(1);
+            search.done().front()
         });
         obstacle.is_none().then_some(to_core(floor))
     }
@@ -109,10 +101,7 @@ impl Terrain for Colliders<'_> {
 
 /// Whether `collider` is a character, a loose object or a door's leaf.
 fn is_loose(collider: Gd<Node>) -> bool {
-    match_class! { collider.clone(),
-        _ @ CharacterBody3D => true,
-        _ @ RigidBody3D => true,
-        _ => std::iter::successors(collider.get_parent(), |node| node.get_parent())
-            .any(|above| above.try_cast::<Door>().is_ok()),
-    }
+    is::<CharacterBody3D>(&collider)
+        || is::<RigidBody3D>(&collider)
+        || ancestors(&collider).any(|above| is::<Door>(&above))
 }

@@ -1,16 +1,13 @@
 //! What is wrong with a level, in words that say what to do.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3Swizzles;
 use godot::classes::NavigationServer3D;
-use godot::prelude::*;
 use prowl_world::rooms::{self, DoorId, RoomGraph, RoomId};
 
 use super::bodies::agents_of;
 use super::leaves::leaves_of;
 use super::{Door, Room3D, graph_of};
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{id_of, lookup};
-use crate::engine::shapes::bulk_or_person;
+use crate::engine::prelude::*;
 use crate::world::navmesh::ways::find_way;
 
 /// The group of every 3D mover, whose body must fit the doors.
@@ -50,16 +47,9 @@ pub(super) fn for_level(node: &Gd<Node>) -> PackedStringArray {
             return vec!["There are no rooms. Add a Room3D for each.".to_owned()];
         }
         let connected = level.graph.largest_part();
-        let rooms = level
-            .graph
-            .rooms()
-            .iter()
-            .map(|room| (room.id.0, level.room(room.id, &connected)));
-        let doors = level
-            .graph
-            .doors()
-            .iter()
-            .map(|door| (door.id.0, level.door(door.id)));
+        let (rooms, doors) = (level.graph.rooms().iter(), level.graph.doors().iter());
+        let rooms = rooms.map(|room| (room.id.0, level.room(room.id, &connected)));
+        let doors = doors.map(|door| (door.id.0, level.door(door.id)));
         let mut all = Vec::new();
         for (id, warnings) in rooms.chain(doors) {
             let name = lookup::<Node>(id)
@@ -216,22 +206,12 @@ fn too_narrow(width: f32, name: &str, radius: f32) -> Option<String> {
 pub(crate) fn why_shut_out(agent: &Gd<Node3D>, id: DoorId) -> Option<String> {
     let graph = graph_of(&agent.clone().upcast())?;
     let (door, bulk) = (graph.door(id)?, bulk_or_person(agent));
-    too_narrow(
-        door.doorway.width,
-        &agent.get_name().to_string(),
-        bulk.radius,
-    )
-    .or_else(|| {
+    let name = agent.get_name().to_string();
+    too_narrow(door.doorway.width, &name, bulk.radius).or_else(|| {
         let map = Some(agent.get_world_3d()?.get_navigation_map()).filter(|&map| is_ready(map))?;
-        let is_cut_off = !door
-            .entries
-            .iter()
-            .any(|&entry| can_walk(&graph, map, bulk.feet, entry));
-        is_cut_off.then(|| {
-            format!(
-                "No navmesh leads to this door from {:.1}. {NARROW}",
-                bulk.feet
-            )
-        })
+        let feet = bulk.feet;
+        let can_reach = |&entry: &Vec3| can_walk(&graph, map, feet, entry);
+        (!door.entries.iter().any(can_reach))
+            .then(|| format!("No navmesh leads to this door from {feet:.1}. {NARROW}"))
     })
 }

@@ -3,13 +3,10 @@
 use std::iter::once;
 
 use godot::classes::{CharacterBody3D, CsgShape3D, GridMap, PhysicsBody3D, RigidBody3D};
-use godot::prelude::*;
 use prowl_world::bulk::Bulk;
 
 use super::SightSensor3D;
-use crate::engine::convert::to_core;
-use crate::engine::scene::{Among, ancestors, component, descendants, is};
-use crate::engine::shapes::bulk_of;
+use crate::engine::prelude::*;
 use crate::tree::agents::agent_of;
 use crate::tree::behaviour_tree::runners_driving;
 
@@ -31,9 +28,9 @@ fn has_tree(node: &Gd<Node>) -> bool {
 pub fn carrier_of(target: &Gd<Node3D>) -> Option<Gd<Node3D>> {
     let node = target.clone().upcast();
     let above = ancestors(&node).find(is::<PhysicsBody3D>)?;
-    let body = above.clone().try_cast::<Node3D>().ok()?;
+    let body = above.as_a::<Node3D>()?;
     let encloses = |bulk: Bulk| {
-        let point = Bulk::point(to_core(target.get_global_position()));
+        let point = Bulk::point(origin_of(&target));
         (is_mobile(&above) || bulk.radius <= DEVICE_RADIUS)
             && bulk.level_gap(&point).max(bulk.upright_gap(&point)) <= MARGIN
     };
@@ -66,7 +63,7 @@ pub fn own_body_of(sensor: &Gd<Node>) -> Gd<Node> {
 /// Whether all that is solid under `root` is one small thing.
 fn is_device(root: &Gd<Node>) -> bool {
     let mut first = None;
-    once(root.clone()).chain(descendants(root)).all(|node| {
+    family(root).all(|node| {
         match_class! { node,
             _ @ CharacterBody3D => false,
             _ @ GridMap => false,

@@ -3,22 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use glam::Vec3;
-use godot::classes::notify::Node3DNotification;
-use godot::global::Error;
-use godot::prelude::*;
 use prowl_save::Tag;
 use prowl_world::senses::{Acoustics, Heard, Hearing, Noise, SoundPath};
 use serde::{Deserialize, Serialize};
 
 use super::own_body_of;
-use crate::engine::checks::{AMOUNT, Call};
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::frames::{on_main_thread, set_stepping, step_if_overridden};
 use crate::engine::identity::{self, Identity};
-use crate::engine::internals::number_setters;
+use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
-use crate::engine::scene::{emit, group_members, id_of, is_present, lookup, world_id};
 use crate::engine::state;
 use crate::tree::agents::publish;
 use crate::world::rooms::graph_of;
@@ -180,7 +172,7 @@ impl HearingSensor3D {
     fn trace_sound(source: Variant, listener_position: Vector3) -> VarDictionary {
         let path = Call::of_class("HearingSensor3D.trace_sound").and_then(|call| {
             let source = call.present_node::<Node3D>("source", &source)?;
-            let from = to_core(source.get_global_position());
+            let from = origin_of(&source);
             let to = call.position("listener_position", listener_position)?;
             trace(&source.upcast(), Acoustics::default(), from, to, f32::MAX)
         });
@@ -254,11 +246,9 @@ impl HearingSensor3D {
         let mut sensor = this.bind_mut();
         let mut entries = Vec::new();
         if let Some(heard) = heard {
+            let position = to_godot(heard.position);
             entries.extend([
-                (
-                    sensor.position_key.clone(),
-                    to_godot(heard.position).to_variant(),
-                ),
+                (sensor.position_key.clone(), position.to_variant()),
                 (sensor.loudness_key.clone(), heard.loudness.to_variant()),
                 (sensor.source_key.clone(), node_variant(heard.source)),
                 (sensor.doorway_key.clone(), node_variant(heard.doorway)),
@@ -278,10 +268,8 @@ impl HearingSensor3D {
         radius: f32,
     ) -> Option<()> {
         let source = &call.present_node::<Node3D>("source", source)?;
-        let position = call.position(
-            "position",
-            position.unwrap_or_else(|| source.get_global_position()),
-        )?;
+        let position = position.unwrap_or_else(|| source.get_global_position());
+        let position = call.position("position", position)?;
         let radius = call.number("radius", radius, AMOUNT)?;
         for &(id, on_noise) in &subscribers_near(source).borrow().0 {
             on_noise(id, source, position, radius);
@@ -306,11 +294,8 @@ impl HearingSensor3D {
             Self::remember(this.clone(), Some(heard));
         }
         let (source, doorway) = (node_variant(heard.source), node_variant(heard.doorway));
-        emit(
-            &this,
-            "noise_heard",
-            vslice![to_godot(position), heard.loudness, source, doorway],
-        );
+        let arguments = vslice![to_godot(position), heard.loudness, source, doorway];
+        emit(&this, "noise_heard", arguments);
     }
 
     fn perceive(&self, source: &Gd<Node3D>, position: Vec3, radius: f32) -> Option<Heard> {
@@ -359,7 +344,5 @@ pub(crate) fn trace(
 }
 
 fn node_variant(id: Option<u64>) -> Variant {
-    id.and_then(lookup::<Node3D>)
-        .filter(is_present)
-        .to_variant()
+    id.and_then(present::<Node3D>).to_variant()
 }

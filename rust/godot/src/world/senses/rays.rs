@@ -1,11 +1,9 @@
 //! Lines of sight through the physics world.
 
-use glam::Vec3;
 use godot::classes::{PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
-use godot::prelude::*;
 
 use super::bodies::{carrier_of, is_moving_npc};
-use crate::engine::convert::to_godot;
+use crate::engine::prelude::*;
 
 /// How many colliders of the looker, other NPCs and the target one line may newly pass.
 const MOST_COLLIDERS: usize = 64;
@@ -59,8 +57,7 @@ impl Rays {
             let Ok(collider) = collider.try_to::<Gd<Node>>() else {
                 return false;
             };
-            let rid = hit.get("rid").and_then(|rid| rid.try_to().ok());
-            let rid = rid.unwrap_or(Rid::Invalid);
+            let rid = field_of(&hit, "rid").unwrap_or(Rid::Invalid);
             let owns = |owner: &Gd<Node>| *owner == collider || owner.is_ancestor_of(&collider);
             let is_part = |target: &Gd<Node3D>| {
                 owns(&target.clone().upcast())

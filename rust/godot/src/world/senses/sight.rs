@@ -1,9 +1,5 @@
 //! `SightSensor3D`.
 
-use glam::Vec3;
-use godot::classes::notify::Node3DNotification;
-use godot::global::Error;
-use godot::prelude::*;
 use prowl_save::Tag;
 use prowl_world::senses::{
     Candidate, Contact, Eye, POINT_HEIGHTS, Sight, SightChange, Vision, points_of,
@@ -11,14 +7,9 @@ use prowl_world::senses::{
 use serde::{Deserialize, Serialize};
 
 use super::{Rays, bulk_of_target, own_body_of};
-use crate::engine::checks::{Call, is_position};
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::frames::{on_main_thread, step_if_overridden};
 use crate::engine::identity::{self, Identity};
-use crate::engine::internals::number_setters;
+use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
-use crate::engine::scene::{Among, component, emit, group_members, id_of, is_present, lookup};
-use crate::engine::setters::accepts;
 use crate::tree::agents::{agent_of, publish};
 use crate::world::budgets::Budget;
 use crate::world::motion::NavigationMover3D;
@@ -189,21 +180,15 @@ impl SightSensor3D {
     /// does not flit between two that are about as near.
     #[func]
     pub fn get_visible_target(&self) -> Option<Gd<Node3D>> {
-        lookup(self.sight.focus()?.id).filter(is_present)
+        present(self.sight.focus()?.id)
     }
 
     /// Where to look: the head of the target that was last in view, or a point straight ahead.
     #[func]
     pub fn get_target_point(&self) -> Vector3 {
-        let ahead = || {
-            self.eye()
-                .map_or(Vec3::ZERO, |eye| eye.position + eye.forward)
-        };
-        to_godot(
-            self.sight
-                .strongest()
-                .map_or_else(ahead, |contact| contact.point),
-        )
+        let ahead = || self.eye().map(|eye| eye.position + eye.forward);
+        let head = self.sight.strongest().map(|contact| contact.point);
+        to_godot(head.or_else(ahead).unwrap_or_default())
     }
 
     /// Whether the node `target` is seen.
@@ -234,42 +219,33 @@ impl SightSensor3D {
     /// The awareness of every target, for [method load_state].
     #[func]
     fn save_state(&self) -> PackedByteArray {
-        let (node, mut sight, mut targets) =
-            (self.to_gd().upcast(), self.sight.clone(), Vec::new());
-        sight.rename(|id| {
-            targets.push(identity::refer(&node, id)?);
-            Some(targets.len() as u64 - 1)
+        let node = self.to_gd().upcast();
+        let mut saved = SavedSight {
+            sight: self.sight.clone(),
+            targets: Vec::new(),
+            waited: self.waited,
+        };
+        saved.sight.rename(|id| {
+            saved.targets.push(identity::refer(&node, id)?);
+            Some(saved.targets.len() as u64 - 1)
         });
-        let waited = self.waited;
-        SavedSight {
-            sight,
-            targets,
-            waited,
-        }
-        .to_bytes()
+        saved.to_bytes()
     }
 
     /// Restores what [method save_state] gave. Damaged bytes change nothing.
     #[func(gd_self)]
     fn load_state(mut this: Gd<Self>, bytes: PackedByteArray) -> Error {
         let node = this.clone().upcast();
-        saving::load(
-            &node,
-            &bytes,
-            |SavedSight {
-                 mut sight,
-                 targets,
-                 waited,
-             }| {
-                sight.rename(|index| identity::find(&node, targets.get(index as usize)?));
-                let mut sensor = this.bind_mut();
-                (sensor.sight, sensor.waited) = (sight, waited);
-                let entries = sensor.entries();
-                drop(sensor);
-                publish(&node, entries);
-                Error::OK
-            },
-        )
+        saving::load(&node, &bytes, |mut saved: SavedSight| {
+            let find = |index| identity::find(&node, saved.targets.get(index as usize)?);
+            saved.sight.rename(find);
+            let mut sensor = this.bind_mut();
+            (sensor.sight, sensor.waited) = (saved.sight, saved.waited);
+            let entries = sensor.entries();
+            drop(sensor);
+            publish(&node, entries);
+            Error::OK
+        })
     }
 }
 
@@ -329,11 +305,8 @@ impl SightSensor3D {
 
     pub(crate) fn rays(&self) -> Option<Rays> {
         let node = self.to_gd().upcast::<Node3D>();
-        Rays::new(
-            &node,
-            own_body_of(&node.clone().upcast()),
-            self.collision_mask,
-        )
+        let own = own_body_of(&node.clone().upcast());
+        Rays::new(&node, own, self.collision_mask)
     }
 
     /// The members of the target group, apart from the NPC itself.
@@ -392,15 +365,11 @@ impl SightSensor3D {
         for change in changes {
             match change {
                 SightChange::Seen(id) => {
-                    if let Some(target) = lookup::<Node3D>(id).filter(is_present) {
+                    if let Some(target) = present::<Node3D>(id) {
                         emit(&this, "target_seen", vslice![target]);
                     }
                 }
-                SightChange::Lost(id) => emit(
-                    &this,
-                    "target_lost",
-                    vslice![lookup::<Node3D>(id).filter(is_present)],
-                ),
+                SightChange::Lost(id) => emit(&this, "target_lost", vslice![present::<Node3D>(id)]),
             }
         }
     }
@@ -412,7 +381,7 @@ impl SightSensor3D {
         let (mut sight, mut rays) = (std::mem::take(&mut self.sight), None);
         let changes = sight.look(&self.vision(), eye, candidates, seconds, |id, point| {
             let rays = rays.get_or_insert_with(|| self.rays()).as_mut();
-            rays.zip(lookup(id).filter(is_present))
+            rays.zip(present(id))
                 .is_some_and(|(rays, target)| rays.gets_to(eye.position, point, target))
         });
         self.sight = sight;
@@ -437,25 +406,23 @@ impl SightSensor3D {
     fn entries(&self) -> Vec<(StringName, Variant)> {
         let strongest = self.sight.strongest();
         let awareness = strongest.map_or(0.0, |contact| contact.awareness);
-        let mut entries = vec![(self.awareness_key.clone(), awareness.to_variant())];
-        if let Some(contact) = strongest {
-            entries.push((
-                self.position_key.clone(),
-                to_godot(contact.position).to_variant(),
-            ));
-        }
-        entries.push((
-            self.glimpse_key.clone(),
-            self.sight.has_glimpse().to_variant(),
-        ));
-        if let Some(target) = self.get_visible_target() {
-            entries.push((self.target_key.clone(), target.to_variant()));
-        }
-        entries.push((
-            self.seen_key.clone(),
-            self.sight.focus().is_some().to_variant(),
-        ));
-        entries
+        let position = strongest.map(|contact| to_godot(contact.position).to_variant());
+        let target = self.get_visible_target().map(|target| target.to_variant());
+        let values = [
+            (&self.awareness_key, Some(awareness.to_variant())),
+            (&self.position_key, position),
+            (
+                &self.glimpse_key,
+                Some(self.sight.has_glimpse().to_variant()),
+            ),
+            (&self.target_key, target),
+            (
+                &self.seen_key,
+                Some(self.sight.focus().is_some().to_variant()),
+            ),
+        ];
+        let entry = |(key, value): (&StringName, Option<_>)| Some((key.clone(), value?));
+        values.into_iter().filter_map(entry).collect()
     }
 }
 
@@ -476,10 +443,8 @@ fn candidate(target: &Gd<Node3D>, sensors_points: &PackedVector3Array) -> Option
     let pose = is_present(target).then(|| target.get_global_transform())?;
     let is_fitted = own_points.is_none() && sensors_points.as_slice() == usual_points();
     let bulk = is_fitted.then(|| bulk_of_target(target)).flatten();
-    let points = match (
-        bulk,
-        own_points.as_ref().unwrap_or(sensors_points).as_slice(),
-    ) {
+    let listed = own_points.as_ref().unwrap_or(sensors_points);
+    let points = match (bulk, listed.as_slice()) {
         (Some(bulk), _) => points_of(&bulk).into_iter().collect(),
         (None, []) => std::iter::once(to_core(pose.origin)).collect(),
         (None, points) => points.iter().map(|&point| to_core(pose * point)).collect(),

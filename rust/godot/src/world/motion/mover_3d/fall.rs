@@ -1,9 +1,8 @@
 //! A body with no floor under it does not fall for ever.
 
 use godot::classes::CharacterBody3D;
-use godot::prelude::*;
 
-use crate::engine::scene::describe;
+use crate::engine::prelude::*;
 use crate::world::motion::feelers_3d::Feelers;
 
 /// Metres down in which a floor is looked for.

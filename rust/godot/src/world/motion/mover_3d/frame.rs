@@ -1,12 +1,9 @@
 //! One physics frame of a 3D mover. Signals are emitted only while the mover is unbound.
 
-use glam::Vec3;
-use godot::prelude::*;
 use prowl_world::motion::{Destination, Goal, Order, Progress, Situation, Stride};
 
 use super::{NavigationMover3D, links};
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{id_of, is_present, lookup};
+use crate::engine::prelude::*;
 use crate::world::budgets::Budget;
 use crate::world::motion::feelers_3d::Feelers;
 use crate::world::motion::navigator_3d::{Navigator, world_map_of};
@@ -14,7 +11,7 @@ use crate::world::motion::shared::Map;
 
 pub(super) fn position(body: &Gd<Node3D>) -> Vec3 {
     if body.is_inside_tree() {
-        to_core(body.get_global_position())
+        origin_of(&body)
     } else {
         Vec3::ZERO
     }
@@ -142,15 +139,11 @@ fn follow(
         }
     }
     drop(mover);
-    links::show(
-        this,
-        &body,
-        if let Stride::Leap(_, manner) = stride {
-            Some(manner)
-        } else {
-            None
-        },
-    );
+    let manner = match stride {
+        Stride::Leap(_, manner) => Some(manner),
+        _ => None,
+    };
+    links::show(this, &body, manner);
 }
 
 fn navigator_of(this: &mut Gd<NavigationMover3D>, body: &Gd<Node3D>) -> Navigator {
@@ -218,15 +211,9 @@ fn hand_to_script(mut this: Gd<NavigationMover3D>, order: Option<Order>) {
         None => finish(this, false),
         Some(_) if previous == current => {}
         Some(target) => {
-            this.emit_signal(
-                "move_requested",
-                vslice![
-                    target,
-                    order.within,
-                    speed * order.pace,
-                    order.via.is_some()
-                ],
-            );
+            let (speed, is_straight) = (speed * order.pace, order.via.is_some());
+            let request = vslice![target, order.within, speed, is_straight];
+            this.emit_signal("move_requested", request);
         }
     }
 }

@@ -1,13 +1,10 @@
 //! Taking a body over a link, or handing it to the game there.
 
-use glam::Vec3;
 use godot::classes::{CharacterBody3D, NavigationLink3D};
-use godot::prelude::*;
 use prowl_world::motion::{Link, Manner, Situation};
 
 use super::NavigationMover3D;
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{Among, component, lookup};
+use crate::engine::prelude::*;
 use crate::world::motion::feelers_3d::Feelers;
 use crate::world::rig::animator::CharacterAnimator;
 use crate::world::rooms::Door;
@@ -54,12 +51,9 @@ pub(super) fn show(mut this: Gd<NavigationMover3D>, body: &Gd<Node3D>, manner: O
     else {
         return;
     };
-    let name = |manner| {
-        if manner == Manner::Climb {
-            "climb"
-        } else {
-            "jump"
-        }
+    let name = |manner| match manner {
+        Manner::Climb => "climb",
+        _ => "jump",
     };
     match (manner, shown) {
         (Some(manner), _) => _ = CharacterAnimator::start_if_any(animator, name(manner)),

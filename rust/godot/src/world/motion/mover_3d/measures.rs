@@ -1,15 +1,11 @@
 //! What a mover knows of its body and of its goal. Both are measured afresh a few times a second.
 
-use glam::Vec3;
-use godot::classes::Engine;
-use godot::prelude::*;
 use prowl_world::bulk::Bulk;
 use prowl_world::motion::{Collision, Destination, Goal, Situation};
 
 use super::NavigationMover3D;
 use super::frame::position;
-use crate::engine::scene::{Among, component, id_of};
-use crate::engine::shapes::bulk_of;
+use crate::engine::prelude::*;
 use crate::world::combat::NpcVitals;
 use crate::world::motion::feelers_3d::Feelers;
 use crate::world::motion::navigator_3d::Finder;
@@ -40,25 +36,19 @@ fn is_fit(body: &Gd<Node3D>) -> bool {
 impl NavigationMover3D {
     pub(super) fn feelers(&mut self, body: &Gd<Node3D>) -> Feelers {
         let origin = position(body);
+        let moved = |bulk: Bulk, by: Vec3| Bulk {
+            feet: bulk.feet + by,
+            ..bulk
+        };
         let known = self
             .measures
             .body
             .filter(|(when, ..)| self.clock - when < MEMORY);
         let (_, bulk, _) = *self.measures.body.insert(known.unwrap_or_else(|| {
-            let bulk = bulk_of(body).map(|bulk| Bulk {
-                feet: bulk.feet - origin,
-                ..bulk
-            });
+            let bulk = bulk_of(body).map(|bulk| moved(bulk, -origin));
             (self.clock, bulk, is_fit(body))
         }));
-        Feelers::new(
-            body,
-            bulk.map(|bulk| Bulk {
-                feet: bulk.feet + origin,
-                ..bulk
-            }),
-            self.step_height,
-        )
+        Feelers::new(body, bulk.map(|bulk| moved(bulk, origin)), self.step_height)
     }
 
     pub(super) fn situation(&self, body: &Gd<Node3D>, feelers: &Feelers, delta: f32) -> Situation {
@@ -68,7 +58,7 @@ impl NavigationMover3D {
             .map_or(Self::PACE_ASIDE, |order| order.pace);
         Situation {
             id: id_of(body),
-            frame: Engine::singleton().get_physics_frames(),
+            frame: physics_frame(),
             bulk: feelers.standing(),
             layers: feelers.layers.0,
             mask: feelers.layers.1,

@@ -2,11 +2,9 @@
 
 use godot::classes::animation::TrackType;
 use godot::classes::{Animation, AnimationMixer, Skeleton3D};
-use godot::prelude::*;
 use prowl_world::rig::{Gait, Paces, Pose, Stride};
 
-use crate::engine::convert::{quat, to_core};
-use crate::engine::scene::{descendants_of, node_at};
+use crate::engine::prelude::*;
 use crate::world::rig::bend::DoorBendModifier3D;
 use crate::world::rig::mixer::{Clip, Mixer, TreeMixer};
 use crate::world::rig::skeleton::{self, Rig};
@@ -83,13 +81,9 @@ fn root_travel(mixer: &Mixer, animation: &Gd<Animation>) -> Option<f32> {
     let path = mixer.get_root_motion_track();
     let track = animation.find_track(&path, TrackType::POSITION_3D);
     (track >= 0 && animation.track_get_key_count(track) > 1).then_some(())?;
-    let key = |key| {
-        animation
-            .track_get_key_value(track, key)
-            .try_to::<Vector3>()
-            .ok()
-    };
-    let travel = key(animation.track_get_key_count(track) - 1)? - key(0)?;
+    let key = |key| animation.track_get_key_value(track, key).try_to().ok();
+    let travel: Vector3 = key(animation.track_get_key_count(track) - 1)?;
+    let travel = travel - key(0)?;
     let root = node_at(&mixer.clone().upcast(), &mixer.get_root_node())?;
     let moved = root.try_get_node_as::<Node3D>(&path.get_concatenated_names().to_string())?;
     let metres = to_core(moved.get_global_basis() * travel)

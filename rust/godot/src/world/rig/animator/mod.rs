@@ -6,10 +6,7 @@ mod selector;
 mod setup;
 
 use godot::classes::AnimationMixer;
-use godot::classes::notify::NodeNotification;
-use godot::init::is_editor_hint;
 use godot::meta::Element;
-use godot::prelude::*;
 use prowl_world::rig::{Gait, Paces, Playback, Timing};
 
 use self::odometer::Odometer;
@@ -17,10 +14,7 @@ use self::selector::{Action, Selector};
 use self::setup::Setup;
 use super::mixer::Mixer;
 use super::sound;
-use crate::engine::checks::{Call, LARGEST};
-use crate::engine::frames::{on_main_thread, step_if_overridden};
-use crate::engine::internals::number_setters;
-use crate::engine::scene::{describe, emit, is, node_at};
+use crate::engine::prelude::*;
 
 /// Lets one set of thresholds serve 2D too.
 const PIXELS_PER_METRE: f32 = 64.0;
@@ -119,14 +113,11 @@ impl CharacterAnimator {
             return 0.0;
         }
         let who = describe(&this);
-        match Self::start(
-            this.clone(),
-            &name,
-            Playback {
-                speed,
-                ..Playback::default()
-            },
-        ) {
+        let playback = Playback {
+            speed,
+            ..Playback::default()
+        };
+        match Self::start(this.clone(), &name, playback) {
             Ok(timing) => return timing.seconds,
             Err(_) if this.bind().warned.contains(&name) => {}
             Err(problem) => {
@@ -388,13 +379,14 @@ where
 {
     value.try_to().ok().or_else(|| {
         let entries = value.try_to::<AnyDictionary>().ok()?;
-        let entry = |(key, value): (Variant, Variant)| {
-            (
-                StringName::from(&key.stringify()),
-                T::from(&value.stringify()),
-            )
-        };
-        Some(entries.iter_shared().map(entry).collect())
+        let texts = entries
+            .iter_shared()
+            .map(|(key, value)| (key.stringify(), value.stringify()));
+        Some(
+            texts
+                .map(|(key, value)| (StringName::from(&key), T::from(&value)))
+                .collect(),
+        )
     })
 }
 

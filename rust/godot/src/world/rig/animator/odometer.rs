@@ -3,9 +3,8 @@
 use godot::classes::{
     CharacterBody2D, CharacterBody3D, CollisionObject3D, PhysicsRayQueryParameters3D, StaticBody3D,
 };
-use godot::prelude::*;
 
-use crate::engine::scene::lookup;
+use crate::engine::prelude::*;
 
 /// Metres above and below a character's origin between which its floor is looked for. The origin
 /// may be at its centre.
@@ -88,7 +87,7 @@ fn pose_of(node: &Gd<Node>) -> Transform3D {
 }
 
 fn floor_under(character: &Gd<Node>, origin: Vector3) -> Option<Gd<Node>> {
-    let body = character.clone().try_cast::<CollisionObject3D>().ok()?;
+    let body = character.as_a::<CollisionObject3D>()?;
     let (from, to) = (Vector3::UP * FLOOR_ABOVE, Vector3::DOWN * FLOOR_BELOW);
     let query = PhysicsRayQueryParameters3D::create_ex(origin + from, origin + to)
         .collision_mask(body.get_collision_mask())

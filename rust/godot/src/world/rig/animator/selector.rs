@@ -1,10 +1,10 @@
 //! What a `CharacterAnimator` shows: an action if there is one, and otherwise a gait.
 
-use godot::prelude::*;
 use prowl_world::rig::graph::Pacing;
 use prowl_world::rig::{Gait, Locomotion, Paces};
 
 use super::gaits::Gaits;
+use crate::engine::prelude::*;
 use crate::world::rig::mixer::{Clip, Mixer};
 
 /// An animation that has been asked for by name.
@@ -142,10 +142,8 @@ impl Selector {
         let is_walking = matches!(self.shown, Shown::Gait(Gait::Walk | Gait::Run));
         let cycle = is_walking.then(|| mixer.playing()).flatten();
         let cycle = cycle.and_then(|(clip, position)| {
-            Some((
-                self.gaits.stride_of(&clip)?,
-                (position / clip.seconds) as f32,
-            ))
+            let phase = (position / clip.seconds) as f32;
+            Some((self.gaits.stride_of(&clip)?, phase))
         });
         let before = std::mem::replace(&mut self.phase, cycle.map(|(_, phase)| phase));
         cycle
@@ -218,10 +216,8 @@ impl Selector {
         let in_step = playing
             .filter(|_| gait != Gait::Idle)
             .and_then(|(old, position)| {
-                Some(stride.phase_matching(
-                    &self.gaits.stride_of(&old)?,
-                    (position / old.seconds) as f32,
-                ))
+                let phase = (position / old.seconds) as f32;
+                Some(stride.phase_matching(&self.gaits.stride_of(&old)?, phase))
             });
         // Setting off from mid-stride, with the feet side by side, is nearest to standing.
         let phase = match in_step {

@@ -3,13 +3,12 @@
 use std::rc::Rc;
 
 use godot::classes::AnimationTree;
-use godot::prelude::*;
 use prowl_world::rig::Gait;
 use prowl_world::rig::graph::Graph;
 
 use super::CharacterAnimator;
 use super::gaits::Gaits;
-use crate::engine::scene::{descendants_of, describe, lookup, node_at};
+use crate::engine::prelude::*;
 use crate::tree::agents::agent_of;
 use crate::world::rig::mixer::{Clip, Mixer, TreeMixer};
 

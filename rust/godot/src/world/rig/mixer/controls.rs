@@ -6,10 +6,10 @@
 use glam::Vec2;
 use godot::classes::animation_node_one_shot::OneShotRequest;
 use godot::classes::{AnimationNodeStateMachinePlayback, Tween};
-use godot::prelude::*;
 use prowl_world::rig::graph::{Kind, Step};
 
 use super::TreeMixer;
+use crate::engine::prelude::*;
 
 /// From each parameter that an animation has changed to the value that ends that animation.
 const UNDO: &str = "_prowl_undo";

@@ -8,11 +8,10 @@ mod tree;
 
 use godot::classes::animation::LoopMode;
 use godot::classes::{Animation, AnimationMixer, AnimationPlayer, AnimationTree, SpriteFrames};
-use godot::prelude::*;
 use prowl_world::rig::{Timing, best_match};
 
 pub use self::tree::TreeMixer;
-use crate::engine::scene::{descendants, lookup};
+use crate::engine::prelude::*;
 
 /// Leaves the fade to the `AnimationPlayer`'s own blend times.
 const PLAYERS_BLEND: f64 = -1.0;
@@ -153,20 +152,14 @@ impl Mixer {
     pub fn playing(&self) -> Option<(Clip, f64)> {
         match self {
             Self::Player(player) => {
-                let clip = self.clip(
-                    &player
-                        .is_playing()
-                        .then(|| player.get_current_animation())?,
-                )?;
+                player.is_playing().then_some(())?;
+                let clip = self.clip(&player.get_current_animation())?;
                 Some((clip, player.get_current_animation_position()))
             }
             Self::Tree(tree) => tree.playing(),
             Self::Sprite(sprite, frames) => {
-                sprite
-                    .clone()
-                    .call("is_playing", &[])
-                    .booleanize()
-                    .then_some(())?;
+                let is_playing = sprite.clone().call("is_playing", &[]).booleanize();
+                is_playing.then_some(())?;
                 let clip = self.clip(&sprite.get("animation").try_to().ok()?)?;
                 let frame = f64::from(sprite.get("frame").try_to::<i32>().ok()?)
                     + sprite.get("frame_progress").try_to::<f64>().ok()?;

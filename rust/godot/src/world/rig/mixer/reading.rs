@@ -8,10 +8,10 @@ use godot::classes::{
     AnimationNode, AnimationNodeAnimation, AnimationNodeBlendSpace1D, AnimationNodeBlendSpace2D,
     AnimationNodeBlendTree, AnimationNodeStateMachine, AnimationTree,
 };
-use godot::prelude::*;
 use prowl_world::rig::graph::{Graph, Kind, Part, Step};
 
 use super::{animation_in, timing};
+use crate::engine::prelude::*;
 
 /// Ends the reading of a tree that holds itself.
 const MOST_PARTS: usize = 4096;

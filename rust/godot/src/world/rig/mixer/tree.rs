@@ -7,12 +7,11 @@ use std::rc::Rc;
 
 use godot::classes::object::ConnectFlags;
 use godot::classes::{Animation, AnimationPlayer, AnimationTree, Engine};
-use godot::prelude::*;
 use prowl_world::rig::graph::{Graph, Kind, Pacing, Step};
 
 use super::controls::position_in;
 use super::{Clip, Mixer, animation_in, forwards, reading};
-use crate::engine::scene::node_at;
+use crate::engine::prelude::*;
 
 /// The clip last asked for, and in which frame.
 const REQUEST: &str = "_prowl_request";

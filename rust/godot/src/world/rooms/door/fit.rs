@@ -1,8 +1,8 @@
 //! Sizes the parts of a ready-made door to its opening.
 
 use godot::classes::{BoxShape3D, CollisionShape3D, MeshInstance3D};
-use godot::prelude::*;
 
+use crate::engine::prelude::*;
 use crate::world::rooms::leaves::leaves_of;
 
 /// The metadata that marks a door whose parts are laid out as the ready-made ones are.
@@ -32,24 +32,10 @@ pub(super) fn needs_fitting(door: &Gd<Node>, width: f32, height: f32) -> bool {
 /// The leaves must be shut. Meshes and shapes are shared between doors, so none is changed.
 pub(super) fn fit(door: &Gd<Node>, width: f32, height: f32) {
     let (post, middle) = (width / 2.0 + FRAME, height / 2.0);
-    lay(
-        door,
-        "Frame/LeftJamb",
-        [-post, middle],
-        [None, Some(height)],
-    );
-    lay(
-        door,
-        "Frame/RightJamb",
-        [post, middle],
-        [None, Some(height)],
-    );
-    lay(
-        door,
-        "Frame/Lintel",
-        [0.0, height + FRAME],
-        [Some(width + OVERHANG), None],
-    );
+    let (upright, level) = ([None, Some(height)], [Some(width + OVERHANG), None]);
+    lay(door, "Frame/LeftJamb", [-post, middle], upright);
+    lay(door, "Frame/RightJamb", [post, middle], upright);
+    lay(door, "Frame/Lintel", [0.0, height + FRAME], level);
     let leaves = leaves_of(door);
     let length = width / leaves.len() as f32;
     for mut leaf in leaves {
@@ -57,21 +43,13 @@ pub(super) fn fit(door: &Gd<Node>, width: f32, height: f32) {
         let inward = if hinge.x > 0.0 { -1.0 } else { 1.0 };
         leaf.set_position(Vector3::new(-inward * width / 2.0, hinge.y, hinge.z));
         let leaf = leaf.upcast();
+        let size = [Some(length), Some(height)];
         for part in ["Panel", "Shape"] {
-            lay(
-                &leaf,
-                part,
-                [inward * length / 2.0, middle],
-                [Some(length), Some(height)],
-            );
+            lay(&leaf, part, [inward * length / 2.0, middle], size);
         }
-        let handle = inward * (length - HANDLE_INSET).max(length / 2.0);
-        lay(
-            &leaf,
-            "Handle",
-            [handle, HANDLE_HEIGHT.min(middle)],
-            [None, None],
-        );
+        let along = inward * (length - HANDLE_INSET).max(length / 2.0);
+        let handle = [along, HANDLE_HEIGHT.min(middle)];
+        lay(&leaf, "Handle", handle, [None, None]);
     }
 }
 

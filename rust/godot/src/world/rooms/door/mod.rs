@@ -5,21 +5,13 @@ mod state;
 mod swing;
 mod traffic;
 
-use godot::classes::notify::Node3DNotification;
-use godot::init::is_editor_hint;
-use godot::prelude::*;
 use prowl_world::rooms::{self, DoorId, Doorway, Swing, Turns};
 
 pub(super) use self::state::DoorState;
 use super::leaves::Leaves;
 use super::level::{Membership, Role};
 use super::{Room3D, saving, warnings, with_graph};
-use crate::engine::checks::{AMOUNT, Call, OptionalArg};
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::frames::on_main_thread;
-use crate::engine::internals::number_setters;
-use crate::engine::scene::{id_of, lookup};
-use crate::engine::setters::{accepts, accepts_number};
+use crate::engine::prelude::*;
 use crate::engine::tracked::Tracked;
 
 /// A way between two rooms, or between a room and the outside.
@@ -153,11 +145,7 @@ impl INode3D for Door {
             }
             // `READY` comes only the first time.
             Node3DNotification::POST_ENTER_TREE if self.base().is_node_ready() => self.catch_up(),
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
-                let this = self.to_gd();
-                let _unbound = self.base_mut();
-                on_main_thread(this, Self::advance);
-            }
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS => step_unbound(self, Self::advance),
             _ => {}
         }
     }
@@ -319,12 +307,8 @@ impl Door {
     #[func]
     fn set_kind(&mut self, kind: i32) {
         let is_valid = (Self::KIND_HINGED..=Self::KIND_ANIMATED).contains(&kind);
-        if accepts(
-            &self.to_gd(),
-            "kind",
-            is_valid,
-            format_args!("one of the KIND_ constants, not {kind}"),
-        ) {
+        let rule = format_args!("one of the KIND_ constants, not {kind}");
+        if accepts(&self.to_gd(), "kind", is_valid, rule) {
             self.kind = kind;
             self.membership.relink();
         }
@@ -396,17 +380,13 @@ impl Door {
     }
 
     pub(crate) fn describe(&self) -> rooms::Door {
+        let barred = self.barred_groups.as_slice();
         rooms::Door {
             openness: self.get_openness(),
             locked: self.locked,
             one_way: self.one_way,
             key_group: (!self.key_group.is_empty()).then(|| self.key_group.to_string()),
-            barred_groups: self
-                .barred_groups
-                .as_slice()
-                .iter()
-                .map(GString::to_string)
-                .collect(),
+            barred_groups: barred.iter().map(GString::to_string).collect(),
             ..rooms::Door::new(DoorId(id_of(&self.to_gd())), self.doorway())
         }
     }

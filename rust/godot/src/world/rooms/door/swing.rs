@@ -1,13 +1,10 @@
 //! A door at work: opening it, and its swing on each frame.
 
-use godot::init::is_editor_hint;
-use godot::prelude::*;
 use prowl_world::rooms::DoorId;
 
 use super::traffic::can_act;
 use super::{Door, fit};
-use crate::engine::convert::to_core;
-use crate::engine::scene::id_of;
+use crate::engine::prelude::*;
 use crate::world::rooms::bodies::is_body_in;
 use crate::world::rooms::graph_node_of;
 use crate::world::rooms::leaves::{Leaves, Pose};
@@ -17,16 +14,8 @@ impl Door {
     pub(super) fn open_for(mut this: Gd<Self>, by: Option<Gd<Node>>) -> bool {
         let mut door = this.bind_mut();
         let description = door.describe();
-        let body = by
-            .clone()
-            .and_then(|by| by.try_cast::<Node3D>().ok())
-            .filter(|by| by.is_inside_tree());
-        let from_front = body.is_none_or(|by| {
-            description
-                .doorway
-                .depth_of(to_core(by.get_global_position()))
-                >= 0.0
-        });
+        let body = by.as_ref().and_then(Gd::as_a::<Node3D>).filter(is_present);
+        let from_front = body.is_none_or(|by| description.doorway.depth_of(origin_of(&by)) >= 0.0);
         let admits = description.admits(from_front, |group| {
             by.as_ref().is_some_and(|by| by.is_in_group(group))
         });
@@ -48,14 +37,15 @@ impl Door {
 
     /// Tells the building how the door stands, and has the leaves follow.
     pub(super) fn apply_state(&mut self) {
-        self.membership.set_door_state(
-            DoorId(id_of(&self.to_gd())),
-            self.get_openness(),
-            self.locked,
-        );
+        self.publish_state();
         if !is_editor_hint() {
             self.base_mut().set_physics_process_internal(true);
         }
+    }
+
+    fn publish_state(&self) {
+        let (id, openness) = (DoorId(id_of(&self.to_gd())), self.get_openness());
+        self.membership.set_door_state(id, openness, self.locked);
     }
 
     pub(super) fn advance(mut this: Gd<Self>) {
@@ -86,8 +76,7 @@ impl Door {
             angle: door.swing_degrees.to_radians(),
             open_layer: door.open_layer,
         };
-        door.membership
-            .set_door_state(DoorId(id_of(&node)), door.get_openness(), door.locked);
+        door.publish_state();
         let (leaves, is_close_due) = (door.leaves.take(), door.is_close_due);
         drop(door);
 

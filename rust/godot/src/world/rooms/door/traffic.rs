@@ -1,10 +1,9 @@
 //! The agents that wait at a door, and those that hold it open.
 
-use godot::prelude::*;
 use prowl_world::rooms::Turn;
 
 use super::Door;
-use crate::engine::scene::{id_of, is_present, lookup};
+use crate::engine::prelude::*;
 use crate::world::rooms::bodies::{agents_near, is_loose_object_near};
 
 /// Metres from a door within which another agent may have been in the way.
@@ -63,7 +62,5 @@ impl Door {
 /// Whether an agent can still take its turn or hold a door. One that waits in a pool cannot,
 /// whether it was removed or disabled.
 pub(super) fn can_act(agent: u64) -> bool {
-    lookup::<Node>(agent)
-        .filter(is_present)
-        .is_some_and(|agent| agent.can_process())
+    present::<Node>(agent).is_some_and(|agent| agent.can_process())
 }

@@ -33,13 +33,7 @@ impl Animation {
     /// Lets `delta` seconds pass for a member that goes at `speed`.
     #[inline]
     pub fn advance(&mut self, clips: &Clips, speed: f32, delta: f32) {
-        let least = |gait, speed| {
-            if self.gait >= gait {
-                speed * HOLD
-            } else {
-                speed
-            }
-        };
+        let least = |gait, speed| speed * if self.gait >= gait { HOLD } else { 1.0 };
         self.gait =
             u8::from(speed > least(1, AMBLE)) + u8::from(speed > least(2, clips.trot.max(AMBLE)));
         let (clip, each_second, each_metre) = clips.gaits[usize::from(self.gait)];
@@ -85,11 +79,8 @@ impl Animation {
 
     /// Goes back to the gait, if the tree is playing `name`, or with `None` anything.
     pub fn stop(&mut self, clips: &Clips, name: Option<&str>) {
-        if name.is_none_or(|name| {
-            clips
-                .find(name)
-                .is_some_and(|(number, _)| number == self.clip)
-        }) {
+        let number_of = |name| clips.find(name).map(|(number, _)| number);
+        if name.is_none_or(|name| number_of(name) == Some(self.clip)) {
             self.rate = 0.0;
         }
     }

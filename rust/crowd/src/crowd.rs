@@ -84,11 +84,7 @@ impl Crowd {
             ))
         });
         let lines: Vec<_> = lines.collect();
-        if lines.is_empty() {
-            Ok(())
-        } else {
-            Err(UnsupportedTree(lines))
-        }
+        lines.is_empty().then_some(()).ok_or(UnsupportedTree(lines))
     }
 
     /// The tree that members run.
@@ -100,12 +96,7 @@ impl Crowd {
     pub fn set_program(&mut self, program: Arc<Program>) -> Result<(), UnsupportedTree> {
         Self::check(&program)?;
         (0..self.minds.len()).for_each(|index| self.abort(index));
-        let shared = self
-            .common
-            .program
-            .layout()
-            .slots()
-            .filter(|(_, info)| info.is_shared);
+        let shared = self.common.program.layout().shared_slots();
         let keys = shared
             .filter_map(|(_, info)| Some((info.key.clone(), program.layout().find(&info.key)?)));
         self.move_to_program(&keys.collect(), program);

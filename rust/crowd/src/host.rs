@@ -45,18 +45,20 @@ pub(super) struct MemberHost<'a> {
     pub level: Option<&'a mut dyn Host>,
 }
 
+impl MemberHost<'_> {
+    fn say(&mut self, event: MemberEvent) {
+        self.outbox.events.push((self.id, event));
+    }
+}
+
 impl Host for MemberHost<'_> {
     fn report(&mut self, severity: Severity, node: &NodeInfo, message: &str) {
         let message = format!("{}:{}: {}: {message}", node.path, node.line, node.title());
-        self.outbox
-            .events
-            .push((self.id, MemberEvent::Problem(severity, message)));
+        self.say(MemberEvent::Problem(severity, message));
     }
 
     fn log(&mut self, message: &str) {
-        self.outbox
-            .events
-            .push((self.id, MemberEvent::Log(message.into())));
+        self.say(MemberEvent::Log(message.into()));
     }
 
     fn agent(&mut self) -> Option<NodeRef> {
@@ -76,13 +78,11 @@ impl Host for MemberHost<'_> {
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {
+        let known = &self.common.known;
         match &mut self.level {
             Some(_) if path.is_empty() => Some(ITSELF),
             Some(level) => level.find_node(path),
-            None => self
-                .common
-                .known
-                .find(path, || self.outbox.paths.push(path.into())),
+            None => known.find(path, || self.outbox.paths.push(path.into())),
         }
     }
 
@@ -95,9 +95,7 @@ impl Host for MemberHost<'_> {
     }
 
     fn send_signal(&mut self, name: &str, value: &Value) -> Result<(), String> {
-        self.outbox
-            .events
-            .push((self.id, MemberEvent::Signal(name.into(), value.clone())));
+        self.say(MemberEvent::Signal(name.into(), value.clone()));
         Ok(())
     }
 
@@ -108,9 +106,7 @@ impl Host for MemberHost<'_> {
 
 impl Shapes for MemberHost<'_> {
     fn bulk_of(&self, node: NodeRef) -> Option<Bulk> {
-        let Common {
-            settings, known, ..
-        } = self.common;
+        let (settings, known) = (&self.common.settings, &self.common.known);
         if node == ITSELF {
             return Some(Bulk {
                 feet: self.walker.spot.position,
@@ -160,10 +156,8 @@ impl Body for MemberHost<'_> {
     }
 
     fn can_reach(&self, _: Goal, point: Vec3, within: f32) -> bool {
-        self.common
-            .mesh
-            .as_ref()
-            .is_some_and(|mesh| end_for(mesh, self.walker.spot, point, within).is_some())
+        let mesh = self.common.mesh.as_ref();
+        mesh.is_some_and(|mesh| end_for(mesh, self.walker.spot, point, within).is_some())
     }
 }
 
@@ -178,9 +172,7 @@ impl Ground for MemberHost<'_> {
 
 impl Combat for MemberHost<'_> {
     fn strike(&mut self, target: NodeRef, blow: Blow) {
-        self.outbox
-            .events
-            .push((self.id, MemberEvent::Blow(target, blow)));
+        self.say(MemberEvent::Blow(target, blow));
     }
 
     /// The navmesh knows of low walls, and the sight rays of shut doors.
@@ -194,13 +186,9 @@ impl Combat for MemberHost<'_> {
         let is_open = (self.common.known.target(target))
             .and_then(|(target, _)| line_from(target, eye, reach))
             .and_then(|offset| self.common.sightlines.is_open(target, offset));
-        let beside = mesh.nearest_reachable(
-            self.walker.spot,
-            there,
-            there.distance(self.walker.spot.position) + 0.1,
-        );
-        is_open != Some(false)
-            && beside.is_some_and(|beside| mesh.is_clear(self.walker.spot, beside))
+        let here = self.walker.spot;
+        let beside = mesh.nearest_reachable(here, there, there.distance(here.position) + 0.1);
+        is_open != Some(false) && beside.is_some_and(|beside| mesh.is_clear(here, beside))
     }
 }
 
@@ -216,9 +204,8 @@ impl Presentation for MemberHost<'_> {
     }
 
     fn stop_animation(&mut self, name: Option<&str>) {
-        self.walker
-            .animation
-            .stop(&self.common.settings.clips, name);
+        let clips = &self.common.settings.clips;
+        self.walker.animation.stop(clips, name);
     }
 
     fn animation_time_left(&self) -> Option<f64> {
@@ -230,19 +217,14 @@ impl Presentation for MemberHost<'_> {
     }
 
     fn play_sound(&mut self, name: &str) -> Result<(), String> {
-        self.outbox
-            .events
-            .push((self.id, MemberEvent::Sound(name.into())));
+        self.say(MemberEvent::Sound(name.into()));
         Ok(())
     }
 }
 
 impl Senses for MemberHost<'_> {
     fn sees(&self, target: Option<NodeRef>) -> Result<bool, String> {
-        Ok(self
-            .eyes
-            .seen
-            .is_some_and(|seen| target.is_none_or(|target| target == seen)))
+        Ok(self.eyes.seen.is_some() && (target.is_none() || target == self.eyes.seen))
     }
 
     fn hears(&self, source: Option<NodeRef>) -> Result<bool, String> {
@@ -252,17 +234,12 @@ impl Senses for MemberHost<'_> {
 
     fn members(&self, group: Option<&str>) -> Result<Vec<NodeRef>, String> {
         let known = &self.common.settings.target_group;
+        let targets = self.common.known.targets.iter();
         match group {
             Some(group) if group != known => Err(format!(
                 "a crowd knows only its target group, \"{known}\"; put other nodes on its blackboard"
             )),
-            _ => Ok(self
-                .common
-                .known
-                .targets
-                .iter()
-                .map(|target| NodeRef(target.id))
-                .collect()),
+            _ => Ok(targets.map(|target| NodeRef(target.id)).collect()),
         }
     }
 }

@@ -105,22 +105,17 @@ impl Journey {
             return;
         }
         let here = walker.spot.flat();
-        self.headway.1 += if self.state == WalkState::Following {
-            seconds
-        } else {
-            0.0
-        };
+        if self.state == WalkState::Following {
+            self.headway.1 += seconds;
+        }
         if here.distance(self.headway.0) > HEADWAY.min(walker.speed) {
             self.headway = (here, 0.0);
         } else if self.headway.1 > PATIENCE {
             return self.finish(WalkState::Failed, walker);
         }
-        let goal = self
-            .followed
-            .map_or(Some(self.goal), |node| common.known.position_of(node));
-        if goal
-            .is_none_or(|goal| goal.distance(self.goal) > 0.1 * goal.distance(walker.spot.position))
-        {
+        let goal = self.present_goal(common);
+        let has_moved = |to: Vec3| to.distance(self.goal) > 0.1 * to.distance(walker.spot.position);
+        if goal.is_none_or(has_moved) {
             self.head_for(goal, walker, mesh, common);
         } else if self.state == WalkState::Following
             && !self.cut_corners(walker, mesh, common)
@@ -163,16 +158,10 @@ impl Journey {
     ) {
         self.is_queued = false;
         if matches!(self.state, WalkState::Lost | WalkState::Waiting) {
-            let shared = common
-                .routes
-                .field(self.end)
-                .and_then(|field| field.route(mesh, walker.spot, self.end));
-            self.follow(
-                shared.or_else(|| search.route(mesh, walker.spot, self.end)),
-                walker,
-                mesh,
-                common,
-            );
+            let field = common.routes.field(self.end);
+            let shared = field.and_then(|field| field.route(mesh, walker.spot, self.end));
+            let corners = shared.or_else(|| search.route(mesh, walker.spot, self.end));
+            self.follow(corners, walker, mesh, common);
         }
     }
 
@@ -198,12 +187,8 @@ impl Journey {
             }
             self.follow(Some(Corners::default()), walker, mesh, common);
         } else if let Some(field) = common.routes.field(self.end) {
-            self.follow(
-                field.route(mesh, walker.spot, self.end),
-                walker,
-                mesh,
-                common,
-            );
+            let corners = field.route(mesh, walker.spot, self.end);
+            self.follow(corners, walker, mesh, common);
         } else {
             // It walks on as it was meanwhile.
             self.state = WalkState::Lost;
@@ -254,14 +239,18 @@ impl Journey {
     }
 
     fn arrive(&mut self, walker: &mut Walker, mesh: &NavMesh, common: &Common) {
-        let goal = self
-            .followed
-            .map_or(Some(self.goal), |node| common.known.position_of(node));
+        let goal = self.present_goal(common);
         if goal == Some(self.goal) {
             self.finish(WalkState::Arrived, walker);
         } else {
             self.head_for(goal, walker, mesh, common);
         }
+    }
+
+    /// `None` if the node that it follows has gone.
+    fn present_goal(&self, common: &Common) -> Option<Vec3> {
+        self.followed
+            .map_or(Some(self.goal), |node| common.known.position_of(node))
     }
 
     fn finish(&mut self, state: WalkState, walker: &mut Walker) {

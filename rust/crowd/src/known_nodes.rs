@@ -117,10 +117,8 @@ impl KnownNodes {
 
     /// The nearest target, and its distance in metres.
     pub fn nearest_target(&self, to: Vec3) -> Option<(NodeRef, f32)> {
-        let distances = self
-            .targets
-            .iter()
-            .map(|target| (NodeRef(target.id), target.position.distance(to)));
+        let targets = self.targets.iter();
+        let distances = targets.map(|target| (NodeRef(target.id), target.position.distance(to)));
         distances.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 }

@@ -35,13 +35,8 @@ impl Crowd {
     /// Adds a member on the ground that is nearest to `position`, unless that is not finite.
     pub fn spawn(&mut self, position: Vec3) -> Option<MemberId> {
         let id = position.is_finite().then_some(MemberId(self.last_id + 1))?;
-        self.add(
-            id,
-            MeshPoint {
-                position,
-                triangle: 0,
-            },
-        );
+        let triangle = 0;
+        self.add(id, MeshPoint { position, triangle });
         self.put_down(self.walkers.len() - 1);
         Some(id)
     }
@@ -49,12 +44,9 @@ impl Crowd {
     /// Adds members at random, where they can be walked to from `centre` and are within `radius`
     /// metres of it. It adds none without a navmesh.
     pub fn scatter(&mut self, count: usize, centre: Vec3, radius: f32) -> Vec<MemberId> {
-        let Some((mesh, centre)) = self
-            .common
-            .mesh
-            .clone()
-            .and_then(|mesh| Some((mesh.clone(), mesh.nearest(centre, f32::INFINITY)?)))
-        else {
+        let mesh = self.common.mesh.clone();
+        let ground = mesh.and_then(|mesh| Some((mesh.nearest(centre, f32::INFINITY)?, mesh)));
+        let Some((centre, mesh)) = ground else {
             return Vec::new();
         };
         let ids = (self.last_id + 1..).take(count).map(MemberId);
@@ -90,21 +82,18 @@ impl Crowd {
     /// Puts a member on the ground that is nearest to `position`. Returns whether it could.
     pub fn teleport(&mut self, member: MemberId, position: Vec3) -> bool {
         let index = self.index_of(member).filter(|_| position.is_finite());
-        index
-            .inspect(|&index| {
-                self.walkers[index].spot.position = position;
-                self.put_down(index);
-            })
-            .is_some()
+        if let Some(index) = index {
+            self.walkers[index].spot.position = position;
+            self.put_down(index);
+        }
+        index.is_some()
     }
 
     /// Wounds a member, or with a negative `amount` heals it. One that has no target yet takes the
     /// nearest for its attacker. Returns false if there is no such living member.
     pub fn damage(&mut self, member: MemberId, amount: f32) -> bool {
-        let Some(index) = self
-            .index_of(member)
-            .filter(|&index| !self.walkers[index].is_dead && !amount.is_nan())
-        else {
+        let index = self.index_of(member).filter(|_| !amount.is_nan());
+        let Some(index) = index.filter(|&index| !self.walkers[index].is_dead) else {
             return false;
         };
         let walker = &mut self.walkers[index];
@@ -118,18 +107,12 @@ impl Crowd {
         let is_dead = vitals.is_dead(&toughness);
         if amount > 0.0 {
             walker.flash = 1.0;
-            let attacker = self
-                .common
-                .known
-                .nearest_target(walker.spot.position)
-                .map(|(target, _)| target);
-            let slot = self.common.slots.target;
-            self.act(index, None, |_, memory, _| {
-                memory.inform(
-                    slot.filter(|&slot| attacker.is_some() && !memory.read(slot).is_set()),
-                    attacker,
-                )
-            });
+            let nearest = self.common.known.nearest_target(walker.spot.position);
+            if let Some(((attacker, _), slot)) = nearest.zip(self.common.slots.target) {
+                self.act(index, None, |_, memory, _| {
+                    memory.inform(Some(slot).filter(|_| !memory.read(slot).is_set()), attacker)
+                });
+            }
         }
         self.show_health(index);
         if is_dead {
@@ -141,12 +124,8 @@ impl Crowd {
     /// Writes one of a member's keys, or erases it if `value` is unset.
     pub fn set_value(&mut self, member: MemberId, key: &Key, value: Value) -> Result<(), SetError> {
         let index = self.index_of(member).ok_or(SetError::NoMember(member))?;
-        let slot = self
-            .common
-            .program
-            .layout()
-            .find(key)
-            .ok_or_else(|| SetError::NoKey(key.clone()))?;
+        let slot = self.common.program.layout().find(key);
+        let slot = slot.ok_or_else(|| SetError::NoKey(key.clone()))?;
         self.common.known.note(&value);
         self.minds[index].instance.note_write(slot, &value);
         Ok(self.act(index, None, |_, memory, _| memory.write(slot, value))?)
@@ -204,13 +183,8 @@ impl Crowd {
         action: impl FnOnce(&Instance, &MemberMemory, Surroundings) -> R,
     ) -> R {
         let mut outbox = Outbox::default();
-        let result = self.minds[index].act(
-            &mut self.walkers[index],
-            &self.common,
-            &mut outbox,
-            level,
-            action,
-        );
+        let (mind, walker) = (&mut self.minds[index], &mut self.walkers[index]);
+        let result = mind.act(walker, &self.common, &mut outbox, level, action);
         self.deliver(&mut outbox);
         result
     }
@@ -228,10 +202,8 @@ impl Crowd {
 
     /// `kept` are the keys that an older tree had too.
     pub(super) fn show_health_if_new(&mut self, index: usize, kept: &KeyMap<Slot>) {
-        if !kept
-            .values()
-            .any(|slot| Some(*slot) == self.common.slots.health)
-        {
+        let health = self.common.slots.health;
+        if kept.values().all(|&slot| Some(slot) != health) {
             self.show_health(index);
         }
     }
@@ -241,10 +213,8 @@ impl Crowd {
         let (walker, common) = (&mut self.walkers[index], &self.common);
         if let Some(mesh) = &common.mesh {
             // Beyond this, distances overflow.
-            let position = walker
-                .spot
-                .position
-                .clamp(Vec3::splat(-1e9), Vec3::splat(1e9));
+            let farthest = Vec3::splat(1e9);
+            let position = walker.spot.position.clamp(-farthest, farthest);
             walker.spot = mesh.nearest(position, f32::INFINITY).unwrap_or_default();
             self.minds[index].journey.restart(walker, mesh, common);
         }
@@ -253,18 +223,11 @@ impl Crowd {
     fn add(&mut self, id: MemberId, spot: MeshPoint) {
         self.last_id = self.last_id.max(id.0);
         self.places.insert(id, self.walkers.len() as u32);
-        self.walkers.push(Walker::new(
-            id,
-            spot,
-            self.common.settings.tick_interval,
-            &mut self.random,
-        ));
-        self.minds.push(Mind::new(
-            id,
-            &self.common.program,
-            self.random.bits(),
-            self.common.now,
-        ));
+        let (common, random) = (&self.common, &mut self.random);
+        let walker = Walker::new(id, spot, common.settings.tick_interval, random);
+        let mind = Mind::new(id, &common.program, random.bits(), common.now);
+        self.walkers.push(walker);
+        self.minds.push(mind);
         self.show_health(self.minds.len() - 1);
     }
 

@@ -57,11 +57,8 @@ impl Memory for MemberMemory<'_> {
             return self.own.borrow()[slot.index()].clone();
         };
         let pending = self.pending.borrow();
-        pending
-            .iter()
-            .rfind(|(written, _)| *written == slot)
-            .map_or(shared, |(_, value)| value)
-            .clone()
+        let latest = pending.iter().rfind(|(written, _)| *written == slot);
+        latest.map_or(shared, |(_, value)| value).clone()
     }
 
     #[inline]

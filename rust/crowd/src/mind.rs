@@ -33,17 +33,14 @@ pub(super) struct Mind {
 
 impl Mind {
     pub fn new(id: MemberId, program: &Arc<Program>, seed: u64, now: f64) -> Self {
+        let slots = program.layout().slots();
         Self {
             id,
             ticked_at: now,
             health: 1.0,
             eyes: Eyes::default(),
             journey: Journey::default(),
-            values: program
-                .layout()
-                .slots()
-                .map(|(_, info)| info.default.clone())
-                .collect(),
+            values: slots.map(|(_, info)| info.default.clone()).collect(),
             observer: None,
             instance: Instance::new(program.clone(), seed),
         }
@@ -67,23 +64,10 @@ impl Mind {
     /// Reads a little of each part, so that many minds come from memory at once and not in turn.
     #[inline]
     pub fn fetch(&self) {
-        let values = self
-            .values
-            .iter()
-            .step_by(2)
-            .filter(|value| value.is_set())
-            .count();
-        let tree = (
-            self.instance.rest().slots,
-            self.instance.is_running(NodeId::ROOT),
-        );
-        std::hint::black_box((
-            values,
-            tree,
-            self.journey.progress(),
-            self.eyes.seen,
-            self.id,
-        ));
+        let values = self.values.iter().step_by(2).filter(|value| value.is_set());
+        let (tree, is_running) = (self.instance.rest(), self.instance.is_running(NodeId::ROOT));
+        let body = (self.journey.progress(), self.eyes.seen, self.id);
+        std::hint::black_box((values.count(), tree.slots, is_running, body));
     }
 
     /// Takes its turn: checks its way, looks, listens, and ticks its tree.
@@ -95,10 +79,8 @@ impl Mind {
         outbox: &mut Outbox,
     ) {
         let settings = &common.settings;
-        let distance = common
-            .known
-            .nearest_target(walker.spot.position)
-            .map_or(0.0, |(_, distance)| distance);
+        let nearest = common.known.nearest_target(walker.spot.position);
+        let distance = nearest.map_or(0.0, |(_, distance)| distance);
         let interval = settings.interval_at(distance);
         // What is left over is kept, so that members stay spread over the interval.
         walker.countdown = if interval > common.delta {
@@ -117,29 +99,24 @@ impl Mind {
         let (seen, noise) = (self.eyes.seen, common.heard_at(walker.spot.position));
         outbox.ticks += 1;
         outbox.sight_answers += u64::from(is_answered);
-        self.act(
-            walker,
-            common,
-            outbox,
-            None,
-            |instance, memory, surroundings| {
-                let slots = common.slots;
-                if in_view.is_some() {
-                    memory.inform(slots.target, seen);
-                    memory.inform(slots.last_seen_position, in_view);
-                }
-                memory.inform(slots.sees_target, seen.is_some());
-                if let Some(noise) = noise {
-                    memory.inform(slots.noise_position, noise.position);
-                }
-                memory.inform(slots.heard_noise, noise.is_some());
-                instance.tick(surroundings);
-            },
-        );
+        let tick = |instance: &Instance, memory: &MemberMemory, surroundings: Surroundings| {
+            let slots = common.slots;
+            if in_view.is_some() {
+                memory.inform(slots.target, seen);
+                memory.inform(slots.last_seen_position, in_view);
+            }
+            memory.inform(slots.sees_target, seen.is_some());
+            if let Some(noise) = noise {
+                memory.inform(slots.noise_position, noise.position);
+            }
+            memory.inform(slots.heard_noise, noise.is_some());
+            instance.tick(surroundings);
+        };
+        self.act(walker, common, outbox, None, tick);
         self.ticked_at = common.now;
     }
 
-    /// Does something with its tree. `world` is given only between steps.
+    /// Does something with its tree. `level` is given only between steps.
     #[inline]
     pub fn act<R>(
         &mut self,
@@ -165,26 +142,15 @@ impl Mind {
             outbox,
             level,
         };
-        let mut surroundings = Surroundings::new(
-            &memory,
-            &mut host,
-            Time {
-                now: common.now,
-                delta: common.now - self.ticked_at,
-            },
-        );
+        let (now, delta) = (common.now, common.now - self.ticked_at);
+        let mut surroundings = Surroundings::new(&memory, &mut host, Time { now, delta });
         if let Some(observer) = &mut self.observer {
             surroundings = surroundings.observed_by(&mut **observer);
         }
         let result = action(&self.instance, &memory, surroundings);
-        let id = self.id;
-        outbox.writes.extend(
-            memory
-                .pending
-                .into_inner()
-                .into_iter()
-                .map(|(slot, value)| (id, slot, value)),
-        );
+        for (slot, value) in memory.pending.into_inner() {
+            outbox.writes.push((self.id, slot, value));
+        }
         result
     }
 }

@@ -13,11 +13,9 @@ pub fn to_plain(value: Value, key: &Key) -> Result<Value, String> {
         let mut copy = |part: &Value| copy(part.clone(), depth + 1, parts);
         match value.into_plain() {
             Value::Opaque(_) => None,
-            Value::Array(items) => items
-                .iter()
-                .map(copy)
-                .collect::<Option<_>>()
-                .map(Value::Array),
+            Value::Array(items) => {
+                Some(Value::Array(items.iter().map(copy).collect::<Option<_>>()?))
+            }
             Value::Dictionary(pairs) => pairs
                 .iter()
                 .map(|(key, value)| Some((copy(key)?, copy(value)?)))

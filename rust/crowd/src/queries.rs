@@ -1,7 +1,7 @@
 //! Asking about members.
 
 use glam::{Vec3, Vec3Swizzles};
-use prowl_tree::blackboard::{Key, Value};
+use prowl_tree::blackboard::{Key, Slot, Value};
 
 use super::walker::Walker;
 use super::{Crowd, MemberId};
@@ -25,27 +25,21 @@ impl Crowd {
 
     /// The living members within `radius` metres of `centre`, the nearest first.
     pub fn find(&self, centre: Vec3, radius: f32) -> Vec<MemberId> {
-        let distances = self
-            .living()
-            .map(|(index, walker)| (walker.spot.position.distance(centre), index));
-        let mut found: Vec<_> = distances
-            .filter(|&(distance, _)| distance <= radius)
-            .collect();
+        let mut found = Vec::new();
+        for (index, walker) in self.living() {
+            let distance = walker.spot.position.distance(centre);
+            found.extend((distance <= radius).then(|| (distance, self.minds[index].id)));
+        }
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
-        found
-            .into_iter()
-            .map(|(_, index)| self.minds[index].id)
-            .collect()
+        found.into_iter().map(|(_, member)| member).collect()
     }
 
     /// The first living member on a line, taken as an upright cylinder, and where the line meets it.
     pub fn intersect_ray(&self, from: Vec3, to: Vec3) -> Option<(MemberId, Vec3)> {
         let (radius, height) = (self.common.settings.radius, self.common.settings.height);
         let hits = self.living().filter_map(|(index, walker)| {
-            Some((
-                enter_cylinder(from - walker.spot.position, to - from, radius, height)?,
-                index,
-            ))
+            let share = enter_cylinder(from - walker.spot.position, to - from, radius, height)?;
+            Some((share, index))
         });
         hits.min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(share, index)| (self.minds[index].id, from.lerp(to, share)))
@@ -63,15 +57,12 @@ impl Crowd {
 
     /// What a member has under `key`.
     pub fn value(&self, member: MemberId, key: &Key) -> Value {
-        let place = self
-            .index_of(member)
-            .zip(self.common.program.layout().find(key));
-        place.map_or(Value::Unset, |(index, slot)| {
-            self.common.shared[slot.index()]
-                .as_ref()
-                .unwrap_or(&self.minds[index].values[slot.index()])
-                .clone()
-        })
+        let slot = self.common.program.layout().find(key).map(Slot::index);
+        let Some((index, slot)) = self.index_of(member).zip(slot) else {
+            return Value::Unset;
+        };
+        let shared = self.common.shared[slot].as_ref();
+        shared.unwrap_or(&self.minds[index].values[slot]).clone()
     }
 
     /// The nodes that a member is running, from the root down: each one's name or else its kind.
@@ -79,12 +70,7 @@ impl Crowd {
         let mut names = Vec::new();
         if let Some(index) = self.index_of(member) {
             self.minds[index].instance.visit_running(&mut |node| {
-                names.push(
-                    node.name
-                        .as_deref()
-                        .unwrap_or(node.declaration.name)
-                        .to_owned(),
-                )
+                names.push(node.name.as_deref().unwrap_or(node.declaration.name).into())
             });
         }
         names

@@ -31,18 +31,15 @@ pub(super) struct Routes {
 }
 
 impl Routes {
-    pub fn restore(record: RouteRecord, mesh: Option<&NavMesh>, search: &mut RouteSearch) -> Self {
-        let mut routes = Self::default();
-        record
-            .queue
-            .into_iter()
-            .for_each(|(member, goal)| routes.ask(member, goal));
+    pub fn restore(record: RouteRecord, mesh: Option<&NavMesh>) -> Self {
+        let (mut routes, search) = (Self::default(), &mut RouteSearch::default());
+        for (member, goal) in record.queue {
+            routes.ask(member, goal);
+        }
         if let Some(mesh) = mesh {
-            record
-                .goals
-                .into_iter()
-                .take(MOST_FIELDS)
-                .for_each(|goal| routes.share(goal, mesh, search));
+            for goal in record.goals.into_iter().take(MOST_FIELDS) {
+                routes.share(goal, mesh, search);
+            }
         }
         routes
     }

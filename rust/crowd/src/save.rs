@@ -11,7 +11,6 @@ use prowl_tree::outline::TreeOutline;
 use prowl_tree::runtime::Snapshot;
 use prowl_tree::saved_value::SavedValue;
 use prowl_tree::{BareHost, Program};
-use prowl_world::navmesh::RouteSearch;
 use prowl_world::senses::Noise;
 use serde::{Deserialize, Serialize};
 
@@ -69,52 +68,34 @@ impl Crowd {
             let mut tree = self.act(index, Some(level), |instance, _, surroundings| {
                 instance.snapshot(surroundings)
             });
-            let Mind {
-                id,
-                ticked_at,
-                health,
-                eyes,
-                journey,
-                ref values,
-                ref instance,
-                ..
-            } = self.minds[index];
             tree.outline = None;
-            let values = (program.layout().slots())
-                .filter(|(slot, info)| {
-                    info.is_shared && instance.has_written(*slot, &values[slot.index()])
-                })
-                .map(|(slot, info)| {
-                    (
-                        info.key.as_str().into(),
-                        SavedValue::new(&values[slot.index()], level),
-                    )
-                })
-                .collect();
+            let mind = &self.minds[index];
+            let values = program.layout().shared_slots().filter_map(|(slot, info)| {
+                let value = &mind.values[slot.index()];
+                let is_written = mind.instance.has_written(slot, value);
+                is_written.then(|| (info.key.as_str().into(), SavedValue::new(value, level)))
+            });
             SavedMember {
-                id,
+                id: mind.id,
                 walker: self.walkers[index],
-                ticked_at,
-                health,
-                eyes,
-                journey,
-                values,
+                ticked_at: mind.ticked_at,
+                health: mind.health,
+                eyes: mind.eyes,
+                journey: mind.journey,
+                values: values.collect(),
                 version_1_values: Vec::new(),
                 tree,
             }
         });
         let members = members.collect();
         let common = &self.common;
+        let with_path = |node| Some((node, level.path_of(node)?));
         let saved = SavedCrowd {
             outline: Some(program.outline().clone()),
             now: common.now,
             last_id: self.last_id,
             random: self.random,
-            nodes: common
-                .known
-                .nodes()
-                .filter_map(|node| Some((node, level.path_of(node)?)))
-                .collect(),
+            nodes: common.known.nodes().filter_map(with_path).collect(),
             paths: common.known.paths().cloned().collect(),
             noises: common.noises.clone(),
             routes: common.routes.record().clone(),
@@ -132,12 +113,8 @@ impl Crowd {
         level: &mut dyn CrowdLevel,
     ) -> Result<BTreeSet<String>, DecodeError> {
         let saved: SavedCrowd = prowl_save::decode(TAG, bytes)?;
-        let places: HashMap<_, _> = saved
-            .members
-            .iter()
-            .map(|member| member.id)
-            .zip(0..)
-            .collect();
+        let ids = saved.members.iter().map(|member| member.id);
+        let places: HashMap<_, _> = ids.zip(0..).collect();
         let is_sound = |member: &SavedMember| {
             member.walker.is_sound()
                 && member.id.0 <= saved.last_id
@@ -153,54 +130,36 @@ impl Crowd {
         }
         (0..self.minds.len()).for_each(|index| self.abort(index));
 
-        let nodes: BTreeMap<_, _> = saved
-            .nodes
-            .iter()
-            .filter_map(|(&old, path)| Some((old, level.find_node(path)?)))
-            .collect();
+        let find = |(&old, path): (_, &String)| Some((old, level.find_node(path)?));
+        let nodes: BTreeMap<NodeRef, _> = saved.nodes.iter().filter_map(find).collect();
         let rename = |node: NodeRef| nodes.get(&node).copied();
         let common = &mut self.common;
         common.known = KnownNodes::default();
-        nodes
-            .values()
-            .for_each(|&node| common.known.note(&Value::Node(node)));
-        common
-            .shared
-            .iter()
-            .flatten()
-            .for_each(|value| common.known.note(value));
-        saved
-            .paths
-            .into_iter()
-            .for_each(|path| common.known.note_path(path));
+        for &node in nodes.values() {
+            common.known.note(&Value::Node(node));
+        }
+        for value in common.shared.iter().flatten() {
+            common.known.note(value);
+        }
+        for path in saved.paths {
+            common.known.note_path(path);
+        }
         common.known.refresh(level, &common.settings);
-        common.noises = saved
-            .noises
-            .into_iter()
-            .map(|(mut noise, made_at)| {
-                noise.source = noise.source.and_then(|id| Some(rename(NodeRef(id))?.0));
-                (noise, made_at)
-            })
-            .collect();
-        common.routes = Routes::restore(
-            saved.routes,
-            common.mesh.as_deref(),
-            &mut RouteSearch::default(),
-        );
+        common.noises = saved.noises;
+        for (noise, _) in &mut common.noises {
+            noise.source = noise.source.and_then(|id| Some(rename(NodeRef(id))?.0));
+        }
+        common.routes = Routes::restore(saved.routes, common.mesh.as_deref());
         common.sightlines = saved.sightlines.renamed(rename);
         (common.now, self.last_id, self.random, self.places) =
             (saved.now, saved.last_id, saved.random, places);
         self.walkers.clear();
         self.minds.clear();
         let program = self.common.program.clone();
-        let old_program = saved
-            .members
-            .first()
-            .and_then(|first| first.tree.version_1_program(&program));
+        let first = saved.members.first();
+        let old_program = first.and_then(|first| first.tree.version_1_program(&program));
         let outline = old_program.map(Program::outline).or(saved.outline.as_ref());
-        let keys = outline
-            .map(|old| program.keys_from(old))
-            .unwrap_or_default();
+        let keys = outline.map_or_else(KeyMap::default, |old| program.keys_from(old));
         let mut losses = BTreeSet::new();
         for mut member in saved.members {
             member.tree.outline.clone_from(&saved.outline);
@@ -209,10 +168,9 @@ impl Crowd {
             }
             member.eyes.seen = member.eyes.seen.and_then(rename);
             // A node that is gone fails the walk, as it would have.
-            member.journey.followed = member
-                .journey
-                .followed
-                .map(|node| rename(node).unwrap_or(NodeRef(0)));
+            if let Some(node) = &mut member.journey.followed {
+                *node = rename(*node).unwrap_or(NodeRef(0));
+            }
             losses.extend(self.revive(member, &keys, level));
         }
         Ok(losses)
@@ -224,20 +182,12 @@ impl Crowd {
         keys: &KeyMap<Slot>,
         level: &mut dyn CrowdLevel,
     ) -> Vec<String> {
-        let SavedMember {
-            id,
-            walker,
-            ticked_at,
-            health,
-            eyes,
-            journey,
-            ..
-        } = saved;
+        let (walker, journey) = (saved.walker, saved.journey);
         let mut mind = Mind {
-            health,
-            eyes,
+            health: saved.health,
+            eyes: saved.eyes,
             journey,
-            ..Mind::new(id, &self.common.program, 0, ticked_at)
+            ..Mind::new(saved.id, &self.common.program, 0, saved.ticked_at)
         };
         let values = saved
             .values
@@ -247,12 +197,8 @@ impl Crowd {
         let index = self.minds.len();
         self.minds.push(mind);
         self.walkers.push(walker);
-        let has_moved = self
-            .common
-            .mesh
-            .as_ref()
-            .is_some_and(|mesh| !mesh.holds(walker.spot) || !journey.fits(mesh));
-        if has_moved {
+        let mesh = self.common.mesh.as_ref();
+        if mesh.is_some_and(|mesh| !mesh.holds(walker.spot) || !journey.fits(mesh)) {
             self.put_down(index);
         }
         self.show_health_if_new(index, keys);
@@ -276,7 +222,7 @@ impl Crowd {
 
 /// The values that differ from their defaults, as version 1 does not tell which were written.
 fn written_in_version_1(values: &[SavedValue], program: &Program) -> Vec<(Text, SavedValue)> {
-    let keys = program.layout().slots().filter(|(_, info)| info.is_shared);
+    let keys = program.layout().shared_slots();
     keys.zip(values)
         .filter(|((_, info), value)| **value != SavedValue::new(&info.default, &mut BareHost))
         .map(|((_, info), value)| (info.key.as_str().into(), value.clone()))

@@ -27,6 +27,14 @@ struct Line {
     is_queued: bool,
 }
 
+impl Line {
+    const UNCAST: Self = Self {
+        open: 0.0,
+        cast_at: f64::NEG_INFINITY,
+        is_queued: false,
+    };
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Sightlines {
     #[serde(serialize_with = "in_order")]
@@ -41,11 +49,7 @@ impl Sightlines {
     #[inline]
     pub fn ask(&mut self, target: NodeRef, offset: Vec3, fresh_since: f64) {
         let direction = (target, on_cube(offset));
-        let line = self.lines.entry(direction).or_insert(Line {
-            open: 0.0,
-            cast_at: f64::NEG_INFINITY,
-            is_queued: false,
-        });
+        let line = self.lines.entry(direction).or_insert(Line::UNCAST);
         if line.cast_at <= fresh_since && !std::mem::replace(&mut line.is_queued, true) {
             self.queue.push_back(direction);
         }
@@ -64,14 +68,8 @@ impl Sightlines {
             let open = Vec3::from(point.map(f32::from))
                 .try_normalize()
                 .map_or(f32::INFINITY, |along| cast(target, along));
-            self.lines.insert(
-                direction,
-                Line {
-                    open,
-                    cast_at: now,
-                    is_queued: false,
-                },
-            );
+            let line = self.lines.entry(direction).or_insert(Line::UNCAST);
+            (line.open, line.cast_at, line.is_queued) = (open, now, false);
         }
         if now - self.swept_at > LIFETIME {
             self.lines
@@ -84,11 +82,10 @@ impl Sightlines {
     /// Whether nothing stands between `target` and the point at `offset` from it, if that is known.
     #[inline]
     pub fn is_open(&self, target: NodeRef, offset: Vec3) -> Option<bool> {
-        let line = self
-            .lines
-            .get(&(target, on_cube(offset)))
-            .filter(|line| line.cast_at.is_finite())?;
-        Some(offset.length_squared() <= line.open * line.open)
+        let line = self.lines.get(&(target, on_cube(offset)))?;
+        line.cast_at
+            .is_finite()
+            .then(|| offset.length_squared() <= line.open * line.open)
     }
 
     /// With each target under a new name, or forgotten.
@@ -118,8 +115,5 @@ fn in_order<S: serde::Serializer>(
     lines: &HashMap<Direction, Line>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    lines
-        .iter()
-        .collect::<std::collections::BTreeMap<_, _>>()
-        .serialize(serializer)
+    std::collections::BTreeMap::from_iter(lines).serialize(serializer)
 }

@@ -89,22 +89,12 @@ impl Spacing {
             middle + self.stride,
         ] {
             let cell = row & self.mask;
-            self.add(
-                &mut sums,
-                self.members_of(cell, cell + 2),
-                position,
-                forwards,
-                height,
-            );
+            let members = self.members_of(cell, cell + 2);
+            self.add(&mut sums, members, position, forwards, height);
             if cell == 0 || cell == self.mask {
                 let across = self.mask - cell + 1;
-                self.add(
-                    &mut sums,
-                    self.members_of(across, across),
-                    position,
-                    forwards,
-                    height,
-                );
+                let members = self.members_of(across, across);
+                self.add(&mut sums, members, position, forwards, height);
             }
         }
         Overlaps {

@@ -34,12 +34,8 @@ impl Crowd {
         workers: &Workers,
         instances: &mut [f32],
     ) {
-        let Some(mesh) = self
-            .common
-            .mesh
-            .clone()
-            .filter(|_| delta > 0.0 && delta.is_finite())
-        else {
+        let has_time_passed = delta > 0.0 && delta.is_finite();
+        let Some(mesh) = self.common.mesh.clone().filter(|_| has_time_passed) else {
             return self.write_instances(instances);
         };
         self.common.now += delta;
@@ -50,13 +46,8 @@ impl Crowd {
             .noises
             .retain(|&(_, made_at)| Hearing::default().remembers(age_of(made_at), delta));
         self.common.known.refresh(level, &self.common.settings);
-        self.searches.resize_with(
-            workers
-                .count()
-                .min(self.walkers.len() / THREAD_SHARE)
-                .max(1),
-            RouteSearch::default,
-        );
+        let threads = (self.walkers.len() / THREAD_SHARE).clamp(1, workers.count());
+        self.searches.resize_with(threads, RouteSearch::default);
         self.survey(delta, level);
         self.grant_searches(&mesh);
         self.common.spacing.sort();
@@ -64,15 +55,9 @@ impl Crowd {
         let mut outboxes = std::mem::take(&mut self.outboxes);
         outboxes.resize_with(self.walkers.len().div_ceil(BATCH), Outbox::default);
         let common = &self.common;
-        let rows = instances
-            .as_chunks_mut()
-            .0
-            .chunks_mut(BATCH)
-            .chain(std::iter::repeat_with(Default::default));
-        let members = self
-            .walkers
-            .chunks_mut(BATCH)
-            .zip(self.minds.chunks_mut(BATCH));
+        let rows = instances.as_chunks_mut().0.chunks_mut(BATCH);
+        let rows = rows.chain(std::iter::repeat_with(Default::default));
+        let members = std::iter::zip(self.walkers.chunks_mut(BATCH), self.minds.chunks_mut(BATCH));
         let batches = members.zip(rows).zip(&mut outboxes).enumerate();
         workers.share(
             batches,
@@ -145,14 +130,13 @@ impl Crowd {
             0 => (self.walkers.len() / 100).max(32),
             budget => budget,
         };
-        self.work.searches +=
-            self.common
-                .routes
-                .serve(budget, mesh, &mut self.searches[0], |member| {
-                    if let Some(&index) = self.places.get(&member) {
-                        self.walkers[index as usize].may_search = true;
-                    }
-                }) as u64;
+        let grant = |member| {
+            if let Some(&index) = self.places.get(&member) {
+                self.walkers[index as usize].may_search = true;
+            }
+        };
+        let (routes, search) = (&mut self.common.routes, &mut self.searches[0]);
+        self.work.searches += routes.serve(budget, mesh, search, grant) as u64;
     }
 
     pub(super) fn deliver(&mut self, outbox: &mut Outbox) {
@@ -167,27 +151,20 @@ impl Crowd {
             let shared = &mut self.common.shared[slot.index()];
             if shared.as_ref() != Some(&value) {
                 *shared = Some(value.clone());
-                self.events.push((
-                    member,
-                    MemberEvent::SharedWrite(
-                        self.common.program.layout().info(slot).key.clone(),
-                        value,
-                    ),
-                ));
+                let key = self.common.program.layout().info(slot).key.clone();
+                let event = MemberEvent::SharedWrite(key, value);
+                self.events.push((member, event));
             }
         }
-        outbox
-            .paths
-            .drain(..)
-            .for_each(|path| self.common.known.note_path(path));
-        outbox
-            .lost
-            .drain(..)
-            .for_each(|(member, goal)| self.common.routes.ask(member, goal));
-        outbox
-            .expired
-            .drain(..)
-            .for_each(|member| _ = self.remove(member));
+        for path in outbox.paths.drain(..) {
+            self.common.known.note_path(path);
+        }
+        for (member, goal) in outbox.lost.drain(..) {
+            self.common.routes.ask(member, goal);
+        }
+        for member in outbox.expired.drain(..) {
+            self.remove(member);
+        }
         self.work.ticks += std::mem::take(&mut outbox.ticks);
         self.work.sight_answers += std::mem::take(&mut outbox.sight_answers);
     }
@@ -237,27 +214,21 @@ fn stride(
     common: &Common,
 ) {
     let mut ways = [Vec2::ZERO; BATCH];
-    let mut all_overlaps = [Overlaps::default(); BATCH];
+    let mut overlaps = [Overlaps::default(); BATCH];
     let mut steps = [Vec2::ZERO; BATCH];
     for (walker, way) in walkers.iter().zip(&mut ways) {
         *way = walker.forwards();
     }
-    for (index, walker) in walkers
-        .iter()
-        .enumerate()
-        .filter(|(_, walker)| walker.is_active())
-    {
-        all_overlaps[index] =
-            common
-                .spacing
-                .overlaps_at(walker.spot.position, ways[index], common.settings.height);
+    let (spacing, height) = (&common.spacing, common.settings.height);
+    for (index, walker) in walkers.iter().enumerate() {
+        if walker.is_active() {
+            overlaps[index] = spacing.overlaps_at(walker.spot.position, ways[index], height);
+        }
     }
-    for (index, walker) in walkers
-        .iter_mut()
-        .enumerate()
-        .filter(|(_, walker)| walker.is_active())
-    {
-        steps[index] = walker.accelerate(first + index, ways[index], all_overlaps[index], common);
+    for (index, walker) in walkers.iter_mut().enumerate() {
+        if walker.is_active() {
+            steps[index] = walker.accelerate(first + index, ways[index], overlaps[index], common);
+        }
     }
     for (walker, &step) in walkers.iter_mut().zip(&steps) {
         walker.spot = mesh.slide(walker.spot, step);

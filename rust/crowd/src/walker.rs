@@ -214,24 +214,13 @@ impl Walker {
     pub fn instance(&self) -> [f32; FLOATS_PER_MEMBER] {
         let (at, Vec2 { x, y: z }) = (self.spot.position, self.heading);
         let Animation { clip, phase, .. } = self.animation;
-        [
-            -z,
-            0.0,
-            -x,
-            at.x,
-            0.0,
-            1.0,
-            0.0,
-            at.y,
-            x,
-            0.0,
-            -z,
-            at.z,
-            clip.into(),
-            phase,
-            self.flash,
-            self.variety,
-        ]
+        let rows = [
+            [-z, 0.0, -x, at.x],
+            [0.0, 1.0, 0.0, at.y],
+            [x, 0.0, -z, at.z],
+            [clip.into(), phase, self.flash, self.variety],
+        ];
+        std::array::from_fn(|index| rows[index / 4][index % 4])
     }
 }
 
@@ -259,9 +248,6 @@ fn direction_of(vector: Vec2) -> Vec2 {
 }
 
 fn any_direction(random: &mut Random) -> Vec2 {
-    Vec2::new(
-        random.between(-1.0, 1.0) as f32,
-        random.between(-1.0, 1.0) as f32,
-    )
-    .normalize_or(Vec2::X)
+    let mut along = || random.between(-1.0, 1.0) as f32;
+    Vec2::new(along(), along()).normalize_or(Vec2::X)
 }

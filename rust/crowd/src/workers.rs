@@ -19,27 +19,18 @@ impl Workers {
         let builder = ThreadPoolBuilder::new()
             .num_threads(threads.saturating_sub(1))
             .spawn_handler(|thread| {
-                handles.push(
-                    std::thread::Builder::new()
-                        .name("Prowl crowd".into())
-                        .spawn(|| thread.run())?,
-                );
+                let named = std::thread::Builder::new().name("Prowl crowd".into());
+                handles.push(named.spawn(|| thread.run())?);
                 Ok(())
             });
-        let pool = if threads > 1 {
-            builder.build().ok()
-        } else {
-            None
-        };
+        let pool = (threads > 1).then(|| builder.build().ok()).flatten();
         Self { pool, handles }
     }
 
     /// How many there are.
     pub fn count(&self) -> usize {
-        1 + self
-            .pool
-            .as_ref()
-            .map_or(0, ThreadPool::current_num_threads)
+        let pool = self.pool.as_ref();
+        1 + pool.map_or(0, ThreadPool::current_num_threads)
     }
 
     /// Does every job, on as many threads as there are `tools`, each with its own.

@@ -1,7 +1,7 @@
 //! Somewhere for Godot to open a window.
 
+use std::env;
 use std::env::consts::OS;
-use std::env::{self};
 use std::process::Command;
 use std::time::Duration;
 

@@ -8,12 +8,9 @@ const REFERENCE: &str = "docs/reference.md";
 const SURFACE: &str = "docs/public-surface.txt";
 
 pub fn run() -> Result<()> {
-    let reference = reference()?;
-    files::write(&workspace::root().join(REFERENCE), &reference)?;
-    files::write(
-        &workspace::root().join(SURFACE),
-        surface::describe(&reference)?,
-    )
+    let (root, reference) = (workspace::root(), reference()?);
+    files::write(&root.join(REFERENCE), &reference)?;
+    files::write(&root.join(SURFACE), surface::describe(&reference)?)
 }
 
 pub fn ensure_fresh_reference() -> Result<()> {

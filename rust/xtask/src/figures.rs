@@ -3,11 +3,8 @@
 pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let mut values = Vec::from_iter(values);
     values.sort_by(f64::total_cmp);
-    Some(
-        values
-            .get(values.len() / 2)?
-            .midpoint(values[(values.len() - 1) / 2]),
-    )
+    let upper = values.get(values.len() / 2)?;
+    Some(upper.midpoint(values[(values.len() - 1) / 2]))
 }
 
 /// To three decimal places.

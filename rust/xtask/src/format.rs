@@ -29,9 +29,8 @@ pub fn gdscript(root: &Path) -> Result<Command> {
 pub fn trees(root: &Path) -> Result<Command> {
     let mut command = workspace::prowl();
     let trees = sources::ending_in(root, ".bt.ron")?;
-    command
-        .arg("fmt")
-        .args(trees.iter().map(|tree| root.join(tree)));
+    let trees = trees.iter().map(|tree| root.join(tree));
+    command.arg("fmt").args(trees);
     Ok(command)
 }
 

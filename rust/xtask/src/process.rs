@@ -19,22 +19,19 @@ pub fn require(program: &str, advice: &str) -> Result<Command> {
 /// Runs a program on this terminal, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| cannot_start(command))?;
+    ensure_success(command, status)
+}
+
+fn ensure_success(command: &Command, status: ExitStatus) -> Result<()> {
     ensure!(status.success(), "{} failed ({status})", name(command));
     Ok(())
 }
 
 /// Runs a program and returns its standard output. Its errors go to this terminal.
 pub fn stdout(command: &mut Command) -> Result<String> {
-    let output = command
-        .stderr(Stdio::inherit())
-        .output()
-        .with_context(|| cannot_start(command))?;
-    ensure!(
-        output.status.success(),
-        "{} failed ({})",
-        name(command),
-        output.status
-    );
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| cannot_start(command))?;
+    ensure_success(command, output.status)?;
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
@@ -120,11 +117,8 @@ impl Watched {
     }
 
     fn timed_out(&self) -> anyhow::Error {
-        anyhow!(
-            "{} timed out after {} s",
-            self.name,
-            self.time_limit.as_secs()
-        )
+        let seconds = self.time_limit.as_secs();
+        anyhow!("{} timed out after {seconds} s", self.name)
     }
 }
 
@@ -143,12 +137,8 @@ pub fn json_objects(output: &str) -> Vec<Value> {
 }
 
 pub fn name(command: &Command) -> String {
-    let program = Path::new(command.get_program());
-    program
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    let file = Path::new(command.get_program()).file_name();
+    file.unwrap_or_default().display().to_string()
 }
 
 fn cannot_start(command: &Command) -> String {

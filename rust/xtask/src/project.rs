@@ -72,10 +72,8 @@ impl Project {
 
     /// Copies in the files of `rust/xtask/fixtures/NAME`.
     pub fn add_fixture(&self, name: &str) -> Result<()> {
-        files::copy_folder(
-            &workspace::root().join("rust/xtask/fixtures").join(name),
-            &self.folder,
-        )
+        let fixtures = workspace::root().join("rust/xtask/fixtures");
+        files::copy_folder(&fixtures.join(name), &self.folder)
     }
 
     pub fn write(&self, path: &str, text: &str) -> Result<()> {
@@ -138,11 +136,8 @@ impl Project {
     fn import_inputs(&self) -> Result<String> {
         let mut inputs = format!("{}\n", self.godot.version);
         for path in files::list(&self.folder)? {
-            inputs += &format!(
-                "{} {}\n",
-                path.display(),
-                import_input(&self.folder.join(&path))?
-            );
+            let input = import_input(&self.folder.join(&path))?;
+            inputs += &format!("{} {input}\n", path.display());
         }
         Ok(inputs)
     }
@@ -152,10 +147,8 @@ impl Project {
 fn import_input(path: &Path) -> Result<String> {
     let lines_with = |words: &[&str]| -> Result<String> {
         let text = files::read_text(path)?;
-        Ok(text
-            .lines()
-            .filter(|line| words.iter().any(|word| line.starts_with(word)))
-            .collect())
+        let is_wanted = |line: &&str| words.iter().any(|word| line.starts_with(word));
+        Ok(text.lines().filter(is_wanted).collect())
     };
     match path.extension().and_then(|extension| extension.to_str()) {
         Some("gd") => lines_with(&["class_name ", "extends ", "@tool", "@icon", "@abstract"]),

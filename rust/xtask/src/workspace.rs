@@ -63,17 +63,13 @@ pub fn cargo(arguments: &str) -> Command {
 
 /// Runs a command of Cargo's that builds, and returns the files that it made of the crate `package`.
 pub fn build(cargo: &mut Command, package: &str) -> Result<Vec<PathBuf>> {
-    cargo.args([
-        "--package",
-        package,
-        "--message-format=json-render-diagnostics",
-    ]);
+    cargo.args(["--package", package]);
+    cargo.arg("--message-format=json-render-diagnostics");
     let mut built = Vec::new();
     for mut message in process::json_objects(&process::stdout(cargo)?) {
         if message["target"]["name"] == package.replace('-', "_") {
-            built.extend(serde_json::from_value::<Vec<PathBuf>>(
-                message["filenames"].take(),
-            )?);
+            let files: Vec<PathBuf> = serde_json::from_value(message["filenames"].take())?;
+            built.extend(files);
         }
     }
     Ok(built)

@@ -90,9 +90,11 @@ impl Layout {
 
     /// Every slot, in order of declaration.
     pub fn slots(&self) -> impl ExactSizeIterator<Item = (Slot, &SlotInfo)> + Clone {
-        self.slots
-            .iter()
-            .enumerate()
-            .map(|(index, info)| (Slot(index as u32), info))
+        (0..self.slots.len() as u32).map(Slot).zip(&self.slots)
+    }
+
+    /// Those whose keys live on the blackboard.
+    pub fn shared_slots(&self) -> impl Iterator<Item = (Slot, &SlotInfo)> + Clone {
+        self.slots().filter(|(_, info)| info.is_shared)
     }
 }

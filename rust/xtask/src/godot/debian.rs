@@ -48,12 +48,8 @@ pub fn install(cache: &Path) -> Result<PathBuf> {
         eprintln!("[2/3] Unpacking {} packages", packages.len());
         files::remove_folder(&unpacked)?;
         for package in packages {
-            process::run(
-                Command::new("dpkg-deb")
-                    .arg("--extract")
-                    .arg(package)
-                    .arg(&unpacked),
-            )?;
+            let mut dpkg = Command::new("dpkg-deb");
+            process::run(dpkg.arg("--extract").arg(package).arg(&unpacked))?;
         }
         eprintln!("[3/3] Linking");
         relink(&unpacked, &folder)?;
@@ -111,13 +107,8 @@ fn download(state: &Path) -> Result<Vec<PathBuf>> {
 
 /// The mirror that the host's apt uses.
 fn mirror() -> Result<String> {
-    let arguments = [
-        "indextargets",
-        "--no-release-info",
-        "--format",
-        "$(REPO_URI)",
-    ];
-    let sources = process::stdout(Command::new("apt-get").args(arguments))?;
+    let arguments = "indextargets --no-release-info --format $(REPO_URI)";
+    let sources = process::stdout(Command::new("apt-get").args(arguments.split(' ')))?;
     let configured = sources.lines().find(|source| source.ends_with("/debian/"));
     Ok(configured
         .unwrap_or("https://deb.debian.org/debian/")
@@ -133,24 +124,16 @@ fn relink(unpacked: &Path, folder: &Path) -> Result<()> {
     });
     let patchelf = || {
         let mut command = Command::new(&loader);
-        command
-            .arg("--library-path")
-            .arg(&libraries)
-            .arg(unpacked.join("usr/bin/patchelf"));
+        command.arg("--library-path").arg(&libraries);
+        command.arg(unpacked.join("usr/bin/patchelf"));
         command
     };
     // PulseAudio's own search path would hide ours.
-    process::run(
-        patchelf()
-            .arg("--remove-rpath")
-            .arg(fs::canonicalize(libraries.join("libpulse.so.0"))?),
-    )?;
+    let pulse = fs::canonicalize(libraries.join("libpulse.so.0"))?;
+    process::run(patchelf().arg("--remove-rpath").arg(pulse))?;
     let search_path = format!("{0}:{0}/pulseaudio", libraries.display());
-    let template = |kind| {
-        folder
-            .join(TEMPLATES)
-            .join(format!("linux_{kind}.{}", Platform::host().architecture()))
-    };
+    let (templates, architecture) = (folder.join(TEMPLATES), Platform::host().architecture());
+    let template = |kind| templates.join(format!("linux_{kind}.{architecture}"));
     for (name, program) in [
         ("godot", folder.join("godot")),
         ("godot-template-debug", template("debug")),
@@ -158,11 +141,8 @@ fn relink(unpacked: &Path, folder: &Path) -> Result<()> {
     ] {
         files::copy(&unpacked.join("usr/bin").join(name), &program)?;
         let mut command = patchelf();
-        command.arg("--set-interpreter").arg(&loader).args([
-            "--force-rpath",
-            "--set-rpath",
-            &search_path,
-        ]);
+        command.arg("--set-interpreter").arg(&loader);
+        command.args(["--force-rpath", "--set-rpath", &search_path]);
         process::run(command.arg(program))?;
     }
     Ok(())

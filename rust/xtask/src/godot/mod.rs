@@ -5,8 +5,8 @@ mod official;
 mod output;
 mod version;
 
+use std::env;
 use std::env::consts::OS;
-use std::env::{self};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -36,10 +36,8 @@ impl Godot {
             return Self::at(Path::new(&named))
                 .context("GODOT must name the editor of Godot 4.6 or later, or be unset");
         }
-        let mut on_path = ["godot", "godot4", "Godot"]
-            .into_iter()
-            .flat_map(which::which_all)
-            .flatten();
+        let names = ["godot", "godot4", "Godot"];
+        let mut on_path = names.into_iter().flat_map(which::which_all).flatten();
         if let Some(godot) = on_path.find_map(|program| Self::at(&program).ok()) {
             return Ok(godot);
         }
@@ -48,10 +46,8 @@ impl Godot {
         } else {
             official::install_editor(&cache()?)
         };
-        Self::at(
-            &installed
-                .context("cannot install Godot. Try again, or set GODOT to Godot 4.6 or later")?,
-        )
+        let advice = "cannot install Godot. Try again, or set GODOT to Godot 4.6 or later";
+        Self::at(&installed.context(advice)?)
     }
 
     fn at(program: &Path) -> Result<Self> {
@@ -90,23 +86,17 @@ impl Godot {
     }
 
     fn find_templates(&self, platform: Platform) -> Result<PathBuf> {
-        let is_complete = |folder: &Path| {
-            platform
-                .templates()
-                .iter()
-                .all(|name| folder.join(name).exists())
-        };
+        let names = platform.templates();
+        let is_complete = |folder: &Path| names.iter().all(|name| folder.join(name).exists());
         let program = fs::canonicalize(&self.program)?;
         let users = self.templates_under(&dirs::data_dir().context("there is no home folder")?);
         let portable = program
             .with_file_name("editor_data")
             .join("export_templates")
             .join(self.version.to_string());
-        if let Some(official) = [&users, &portable]
-            .into_iter()
-            .find(|folder| is_complete(folder))
-        {
-            return Ok(official.clone());
+        let official = [users.clone(), portable];
+        if let Some(folder) = official.into_iter().find(|folder| is_complete(folder)) {
+            return Ok(folder);
         }
         if !self.version.is_debians {
             official::install_templates(&self.version, &cache()?, &users)?;

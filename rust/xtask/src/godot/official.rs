@@ -60,11 +60,8 @@ impl Release {
             "Installing Godot's export templates into {}",
             destination.display()
         );
-        let name = format!(
-            "Godot_v{}{}_export_templates.tpz",
-            self.tag,
-            if is_dotnet { "_mono" } else { "" }
-        );
+        let mono = if is_dotnet { "_mono" } else { "" };
+        let name = format!("Godot_v{}{mono}_export_templates.tpz", self.tag);
         let unpacked = folder.join("unpacked");
         self.fetch_and_unpack(&name, &folder, &unpacked)?;
         files::copy_folder(&unpacked.join("templates"), destination)?;
@@ -92,10 +89,8 @@ impl Release {
     }
 
     fn fetch_and_unpack(&self, name: &str, folder: &Path, unpacked: &Path) -> Result<()> {
-        let sums = process::stdout(
-            self.curl("SHA512-SUMS.txt")?
-                .args(["--silent", "--show-error"]),
-        )?;
+        let quietly = ["--silent", "--show-error"];
+        let sums = process::stdout(self.curl("SHA512-SUMS.txt")?.args(quietly))?;
         let listed = sums.lines().filter_map(|line| line.split_once(' '));
         let mut ours = listed.filter(|(_, file)| file.trim_matches([' ', '*']) == name);
         let (sum, _) = ours
@@ -112,11 +107,8 @@ impl Release {
     fn fetch(&self, name: &str, path: &Path, sum: &str) -> Result<()> {
         let download = || -> Result<()> {
             eprintln!("Downloading {name}");
-            process::run(
-                self.curl(name)?
-                    .args(["--progress-bar", "--continue-at", "-", "--output"])
-                    .arg(path),
-            )
+            let options = ["--progress-bar", "--continue-at", "-", "--output"];
+            process::run(self.curl(name)?.args(options).arg(path))
         };
         // What an interrupted run left is resumed. If that comes to nothing, it is fetched afresh.
         if path.exists() {
@@ -151,11 +143,8 @@ fn sha512(path: &Path) -> Result<String> {
     while let length @ 1.. = file.read(&mut buffer)? {
         hasher.update(&buffer[..length]);
     }
-    Ok(hasher
-        .finalize()
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect())
+    let sum = hasher.finalize();
+    Ok(sum.iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
 #[cfg(test)]

@@ -49,12 +49,8 @@ pub fn collect(platforms: &[Platform]) -> Result<String> {
     }
     notices += "\nThe Mozilla Public License 2.0 (MPL-2.0) is at https://mozilla.org/MPL/2.0/\n";
     for (text, users) in users_by_text {
-        notices += &format!(
-            "\n{}\n{}\n\n{}\n",
-            "=".repeat(80),
-            users.join(", "),
-            text.trim_end()
-        );
+        let (rule, users) = ("=".repeat(80), users.join(", "));
+        notices += &format!("\n{rule}\n{users}\n\n{}\n", text.trim_end());
     }
     Ok(notices)
 }
@@ -64,11 +60,8 @@ fn licence_texts(folder: &Path) -> Result<BTreeSet<String>> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().to_uppercase();
-        if ["LICEN", "COPY", "NOTICE"]
-            .iter()
-            .any(|start| name.starts_with(start))
-            && entry.path().is_file()
-        {
+        let starts = ["LICEN", "COPY", "NOTICE"];
+        if starts.iter().any(|start| name.starts_with(start)) && entry.path().is_file() {
             texts.insert(files::read_text(&entry.path())?);
         }
     }

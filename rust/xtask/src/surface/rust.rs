@@ -26,12 +26,12 @@ pub fn describe() -> Result<String> {
         let lines = signatures(&files::read_text(&folder.join(page))?);
         ensure!(!lines.is_empty(), "rustdoc's {page} has no declaration");
         // Such as `prelude/struct.Tick.html`.
-        let mut parts = page.split('.');
-        let module = parts
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches(char::is_alphabetic);
-        let path = module.replace('/', "::") + parts.next().unwrap_or_default();
+        let (kind, name) = page
+            .trim_end_matches(".html")
+            .split_once('.')
+            .unwrap_or((page, ""));
+        let module = kind.trim_end_matches(char::is_alphabetic);
+        let path = module.replace('/', "::") + name;
         texts.insert(format!("\n{path}\n  {}\n", lines.join("\n  ")));
     }
     Ok(String::from_iter(texts))

@@ -215,7 +215,7 @@ impl NpcCrowd3D {
             let shared = crowd.share(key, plain.transpose()?);
             shared.map_err(|error| error.to_string())
         };
-        let shared = program.layout().slots().filter(|(_, info)| info.is_shared);
+        let shared = program.layout().shared_slots();
         let problems: Vec<_> = shared
             .filter_map(|(_, info)| share(&info.key).err())
             .collect();

@@ -105,7 +105,7 @@ impl BehaviourTree {
         }
         let mut offered = Vec::new();
         if let Some(program) = &self.extras.listed {
-            let shared = program.layout().slots().filter(|(_, info)| info.is_shared);
+            let shared = program.layout().shared_slots();
             offered.extend(
                 shared.map(|(_, info)| (format!("{KEYS}{}", info.key), variant_type(info))),
             );

@@ -13,6 +13,7 @@ const SCRIPT_KINDS: Dictionary[String, String] = {
 	"BehaviourAction": "Action",
 	"BehaviourCondition": "Condition",
 	"BehaviourDecorator": "Decorator",
+	"BehaviourComposite": "Composite",
 }
 const GROUPS: PackedStringArray = [
 	"Composites", "Decorators", "Conditions", "Actions", "Scripts", "Subtrees"

@@ -6,6 +6,7 @@ const ExportFilter := preload("export_filter.gd")
 const Icons := preload("../ui/graph_icons.gd")
 const Inspector := preload("inspector/inspector.gd")
 const Screen := preload("screen.gd")
+const ScriptTemplates := preload("script_templates.gd")
 const Workspace := preload("workspace.gd")
 
 const LAYOUT_SECTION := "Prowl"
@@ -30,6 +31,7 @@ func start(plugin: EditorPlugin) -> void:
 	_inspector = Inspector.new(_screen.files)
 	plugin.add_inspector_plugin(_inspector)
 	plugin.add_export_plugin(_export_filter)
+	ScriptTemplates.install()
 	_workspace.watch_files()
 	_workspace.tabs_changed.connect(plugin.queue_save_layout)
 

@@ -122,3 +122,23 @@ func test_an_edit_ends_only_the_running_nodes_that_it_removes():
 	assert_eq(step(), "")
 	tree.behaviour.text = resource("", "Selector(children: [Fail, Idle])").text
 	assert_eq(step(), "b~")
+
+
+func test_a_uid_names_a_subtree_or_a_script_anywhere():
+	var uid := ResourceUID.path_to_uid(CALLER)
+	assert_true(uid.begins_with("uid://"))
+	for way in ['"%s"' % uid, 'Var("path")']:
+		var tree := spawn('"path": String("%s")' % uid, "Subtree(tree: %s)" % way)
+		step()
+		assert_eq(tree.blackboard.get_value(&"laps"), 2, way)
+	var action := probe("a").replace(PROBE, ResourceUID.path_to_uid(PROBE))
+	write_file(
+		"user://uids.bt.ron",
+		'Tree(root: Selector(children: [%s, Subtree(tree: "%s")]))' % [action, uid]
+	)
+	attach(load("user://uids.bt.ron"))
+	assert_eq(step(), "+a")
+	var dependencies := ResourceLoader.get_dependencies("user://uids.bt.ron")
+	assert_true(CALLER in dependencies and PROBE in dependencies)
+	var found: Dictionary = resource("", 'Subtree(tree: "uid://nobody")').get_diagnostics()[0]
+	assert_true("no file in the project has that uid" in found.message, found.message)

@@ -107,3 +107,44 @@ func test_a_subtree_is_chosen_at_run_time_by_path_or_resource():
 	expect_error("there is no tree file")
 	tree.blackboard.set_value(&"plan", PROBE)
 	assert_eq(step(2), "a~")
+
+
+func test_an_object_that_counts_references_is_reached_through_a_key():
+	var children := [
+		'SetProperty(node: Var("thing"), property: "resource_name", value: "sack")',
+		'GetProperty(node: Var("thing"), property: "resource_name", into: "name")',
+		'WaitForSignal(node: Var("thing"), signal: "property_list_changed")',
+		'Call(node: Var("thing"), method: "set_meta", arguments: ["name", Var("name")])',
+		'EmitSignal(node: Var("thing"), signal: "changed")',
+		"Idle",
+	]
+	var tree := spawn(
+		'"thing": Any, "name": String', "Sequence(children: [%s])" % ", ".join(children)
+	)
+	var thing := Resource.new()
+	tree.blackboard.set_value(&"thing", thing)
+	step(3)
+	thing.changed.connect(func(): trace.append(thing.get_meta("name")))
+	assert_eq(step(3), "")
+	thing.notify_property_list_changed()
+	assert_eq(step(), "sack")
+
+
+func test_a_key_that_holds_no_object_is_reported():
+	expect_error("`node` must be an object or a node's path, not 3")
+	spawn('"thing": Any(3)', 'Call(node: Var("thing"), method: "use")')
+	assert_eq(step(2), "")
+
+
+## Stands in for a C# method, whose exception Godot logs so before it returns null.
+func throw():
+	push_error(
+		"System.Exception: oops\n   at Godot.Bridge.CSharpInstanceBridge.Call(IntPtr handle)"
+	)
+
+
+func test_a_method_that_throws_fails_its_call():
+	expect_error("System.Exception")
+	expect_error("`throw` hit a script error")
+	spawn("", 'Selector(children: [Call(node: "..", method: "throw"), %s])' % probe("a"))
+	assert_eq(step(), "+a")

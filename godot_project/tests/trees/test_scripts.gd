@@ -77,7 +77,7 @@ func test_a_condition_is_polled_unless_it_names_its_keys():
 		var tree := spawn(ALERT, "ReactiveSelector(children: [%s, Idle])" % higher)
 		checks = 0
 		step(20)
-		assert_eq(checks, 2 if names_keys else 20)
+		assert_eq(checks, 3 if names_keys else 21)
 		tree.blackboard.set_value(&"alert", true)
 		assert_eq(step(), "+a")
 		tree.free()

@@ -50,3 +50,11 @@ func traced() -> String:
 
 func write_file(path: String, text: String):
 	FileAccess.open(path, FileAccess.WRITE).store_string(text)
+
+
+## A node of that kind, whose script has this body, and `test` for this test. `rest` is more fields.
+func with_script(kind: String, body: String, rest := "") -> String:
+	var source := "extends Behaviour%s\nvar test = agent.get_parent()\n%s" % [kind, body.dedent()]
+	var path := "user://%s_%d.gd" % [kind.to_lower(), source.hash()]
+	write_file(path, source)
+	return '%s(script: "%s", %s)' % [kind, path, rest]

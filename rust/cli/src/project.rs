@@ -7,12 +7,13 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use prowl_tree::compile::{Compiled, Files, Registry, compile_bytes};
+use prowl_tree::compile::{Compiled, Files, Registry, compile_bytes, quoted_words};
 use prowl_tree::diagnostic::suggest;
 use prowl_tree::syntax::MAX_FILE_BYTES;
 use walkdir::{DirEntry, WalkDir};
 
 const SUFFIX: &str = ".bt.ron";
+const NO_PROJECT: &str = "no project.godot is above the tree; name its folder with --project";
 
 #[derive(clap::Args)]
 pub struct ProjectOption {
@@ -45,6 +46,10 @@ pub struct Project {
     root: Option<PathBuf>,
     /// The script of each global class.
     classes: OnceCell<BTreeMap<String, PathBuf>>,
+    /// The `res://` path of each `uid://`.
+    uids: OnceCell<BTreeMap<String, String>>,
+    /// All that its scripts have in quotes.
+    quoted: OnceCell<BTreeSet<String>>,
 }
 
 impl Project {
@@ -52,6 +57,8 @@ impl Project {
         Self {
             root,
             classes: OnceCell::new(),
+            uids: OnceCell::new(),
+            quoted: OnceCell::new(),
         }
     }
 
@@ -88,9 +95,7 @@ impl Project {
     fn on_disk(&self, path: &str) -> Result<PathBuf, String> {
         match (path.strip_prefix("res://"), &self.root) {
             (Some(inside), Some(root)) => Ok(root.join(inside)),
-            (Some(_), None) => {
-                Err("no project.godot is above the tree; name its folder with --project".into())
-            }
+            (Some(_), None) => Err(NO_PROJECT.into()),
             (None, _) => Ok(path.into()),
         }
     }
@@ -131,6 +136,37 @@ impl Files for Project {
         Ok(Some(
             String::from_utf8_lossy(&self.read(&path)?).into_owned(),
         ))
+    }
+
+    /// Godot keeps the uid of a tree or a script in a file beside it.
+    fn path_of_uid(&self, uid: &str) -> Result<String, String> {
+        let root = self.root.as_ref().ok_or(NO_PROJECT)?;
+        let entry = |sidecar: DirEntry| {
+            let inside = sidecar.path().strip_prefix(root).ok()?.to_str()?;
+            let path = format!("res://{}", inside.strip_suffix(".uid")?.replace('\\', "/"));
+            let uid = fs::read_to_string(sidecar.path()).ok()?;
+            Some((uid.trim().to_owned(), path))
+        };
+        let uids = (self.uids).get_or_init(|| walk(root).flatten().filter_map(entry).collect());
+        let path = uids.get(uid).cloned();
+        path.ok_or_else(|| "no file in the project has that uid".to_owned())
+    }
+
+    fn is_key_in_scripts(&self, key: &str) -> bool {
+        let read_all = || {
+            let mut quoted = BTreeSet::new();
+            for entry in self.root.iter().flat_map(|root| walk(root).flatten()) {
+                let path = entry.path();
+                let is_script = path.extension().is_some_and(|it| it == "gd" || it == "cs");
+                let is_own = |folder: &Path| folder.join("prowl.gdextension").exists();
+                if is_script && !path.ancestors().any(is_own) {
+                    let bytes = read_bounded(path).unwrap_or_default();
+                    quoted.extend(quoted_words(&String::from_utf8_lossy(&bytes)).map(String::from));
+                }
+            }
+            quoted
+        };
+        self.quoted.get_or_init(read_all).contains(key)
     }
 }
 

@@ -34,6 +34,7 @@ unsafe impl ExtensionLibrary for Prowl {
         if stage == InitStage::Scene {
             logging::start();
             blackboard::start();
+            nodes::script_bases::declare_hooks();
             state::global::<Formats>();
             state::global().replace(HostFactory(Some(NodeHost::boxed)));
             state::global().replace(Locator(Some(server::locate)));

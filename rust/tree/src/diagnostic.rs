@@ -178,6 +178,23 @@ pub fn closest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
     (is_prefix || distance <= wrong.chars().count().div_ceil(3)).then_some(best)
 }
 
+/// Whether `written` can hardly be meant as another name than `known`. Unlike for [`closest`], other
+/// names are allowed, so `pos_x` is no slip for `pos_y`, nor `door2` for `door`.
+pub fn is_slip_for(written: &str, known: &str) -> bool {
+    let bare = |name: &str| name.to_lowercase().replace(['_', ' ', '-'], "");
+    let stem = |name: &str| {
+        let name = name.trim_end_matches(|last: char| last.is_ascii_digit());
+        let short_suffix = name.rsplit_once('_').filter(|(_, last)| last.len() <= 1);
+        bare(short_suffix.map_or(name, |(stem, _)| stem))
+    };
+    let (wrong, right) = (bare(written), bare(known));
+    wrong == right
+        || (4..=64).contains(&right.len())
+            && wrong.len().abs_diff(right.len()) <= 1
+            && stem(written) != stem(known)
+            && strsim::damerau_levenshtein(&wrong, &right) == 1
+}
+
 /// "did you mean ...?", or `otherwise` when no candidate is close.
 pub fn suggest<'a>(
     wrong: &str,
@@ -214,6 +231,23 @@ mod tests {
                     && rendered.contains("2 | größe: Wiat()\n  |        ^^^^"),
                 "{rendered}"
             );
+        }
+    }
+
+    #[test]
+    fn a_slip_is_one_letter_or_the_spelling_of_the_words() {
+        for written in ["sees_traget", "sees_targe", "seesTarget", "see_target"] {
+            assert!(is_slip_for(written, "sees_target"), "{written}");
+        }
+        for (written, known) in [
+            ("pos_x", "pos_y"),
+            ("door2", "door"),
+            ("door_b", "door"),
+            ("hp", "mp"),
+            ("min_speed", "max_speed"),
+            ("target_pos", "target"),
+        ] {
+            assert!(!is_slip_for(written, known), "{written}");
         }
     }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::blackboard::{Alarm, Board, Entry, Key, Origin, Value, View};
 use crate::host::Host;
 use crate::outline::TreeOutline;
-use crate::runtime::{Instance, Program, Snapshot, Surroundings, Time};
+use crate::runtime::{Handover, Instance, Program, Snapshot, Surroundings, Time};
 use crate::saved_value::SavedValue;
 use crate::scheduler::Clock;
 
@@ -224,20 +224,23 @@ impl SavedAgent {
 }
 
 /// Moves a live agent to `program`, an edited version of its tree, as loading a save would. Only
-/// the running nodes that have gone exit. Gives the new instance and view, and what could not be kept.
+/// the running nodes that have gone exited, in the `handover`. Gives the new instance and view, and what could not be kept.
 pub fn reload(
     (instance, view): (Instance, Rc<View>),
+    handover: Handover,
     program: Arc<Program>,
     alarm: Option<Alarm>,
     host: &mut dyn Host,
     time: Time,
 ) -> (Instance, Rc<View>, Vec<String>) {
-    let handover = instance.hand_over(&program, Surroundings::new(&*view, host, time));
-    let board = view.board().clone();
+    let (board, follower) = (view.board().clone(), view.follower());
     let saved = SavedBoard::of(&board, SavedValue::live);
     // The old view goes first, so that its keys' types no longer bind the board.
     drop(view);
     let view = View::attach(&board, program.layout(), alarm);
+    follower
+        .into_iter()
+        .for_each(|it| view.follow_private_keys(it));
     let losses = saved.restore_for(Some((instance.program().outline(), &program)), &board, host);
     let instance = Instance::new(program, 0);
     instance.take_over(handover, Surroundings::new(&*view, host, time));

@@ -214,8 +214,11 @@ impl<H: Host> TestAgent<H> {
             panel: self.panel.clone(),
             index: 0,
         });
+        let surroundings = Surroundings::new(&*self.view, &mut self.host, self.time);
+        let handover = self.instance.hand_over(&program, surroundings);
         let (instance, view, losses) = save::reload(
             (self.instance, self.view),
+            handover,
             program,
             alarm,
             &mut self.host,

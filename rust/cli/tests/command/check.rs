@@ -95,3 +95,38 @@ fn scripts_are_found_by_path_and_by_class_name() {
         "did you mean `Growl`?",
     ]);
 }
+
+#[test]
+fn a_uid_is_found_beside_its_file() {
+    let main = r#"Tree(root: Sequence(children: [Subtree(tree: "uid://b1"), Action(script: "uid://c2")]))"#;
+    let folder = Folder::with(&[
+        ("main.bt.ron", main),
+        ("ai/a.bt.ron", r#"Tree(root: Subtree(tree: "b.bt.ron"))"#),
+        ("ai/a.bt.ron.uid", "uid://b1\r\n"),
+        ("ai/b.bt.ron", "Tree(root: Succeed)"),
+        ("ai/hop.gd", "extends BehaviourAction"),
+    ]);
+    let complaint = "`uid://c2`: no file in the project has that uid";
+    folder.prowl("check").fails_with(&[complaint]);
+    folder.write("ai/hop.gd.uid", "uid://c2\n");
+    folder.prowl("check --deny-warnings").succeeds();
+    assert!(folder.prowl("graph main.bt.ron").succeeds().contains("hop"));
+}
+
+#[test]
+fn scripts_count_as_users_of_keys_and_their_idle_methods_are_named() {
+    let tree = r#"Tree(
+        blackboard: {"given": Int, "of_the_game": Int, "idle": Int},
+        root: Action(script: "hop.gd", properties: {"key": "given"}),
+    )"#;
+    let folder = Folder::with(&[
+        ("a.bt.ron", tree),
+        ("hop.gd", "extends BehaviourAction\nfunc _update(_d): pass"),
+        ("hud.gd", "func idle(): board.get_value(&\"of_the_game\")"),
+    ]);
+    let complaints = ["`idle` is never used", "`_update` is never called"];
+    assert_eq!(
+        (folder.prowl("check --deny-warnings")).fails_with(&complaints),
+        "1 tree: 0 errors, 2 warnings\n"
+    );
+}

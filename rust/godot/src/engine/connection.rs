@@ -1,5 +1,6 @@
 //! Connections that end when they are dropped.
 
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
 use super::scene::lookup;
@@ -30,6 +31,19 @@ impl Connection {
             callable,
         }
     }
+}
+
+/// The connections that lead to `object`.
+pub fn incoming(object: &Gd<impl Inherits<Object>>) -> Vec<(Signal, Callable, ConnectFlags)> {
+    let parts = |connection: VarDictionary| {
+        Some((
+            connection.get("signal")?.try_to().ok()?,
+            connection.get("callable")?.try_to().ok()?,
+            connection.get("flags")?.try_to().ok()?,
+        ))
+    };
+    let connections = object.upcast_ref::<Object>().get_incoming_connections();
+    connections.iter_shared().filter_map(parts).collect()
 }
 
 impl Drop for Connection {

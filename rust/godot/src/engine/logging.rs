@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use godot::classes::logger::ErrorType;
-use godot::classes::{ILogger, Os, ScriptBacktrace};
+use godot::classes::{ClassDb, ILogger, Os, ScriptBacktrace};
 use godot::prelude::*;
 
 use crate::engine::state::global;
@@ -13,14 +13,14 @@ use crate::engine::state::global;
 #[derive(Default)]
 struct Count(u64);
 
-/// Counts them for as long as it lives. Release builds of Godot report none.
+/// Counts them for as long as it lives. Release builds of Godot report only C#'s exceptions.
 struct Counting(Option<Gd<ProwlErrorCounter>>);
 
 impl Default for Counting {
     fn default() -> Self {
-        let counter = Os::singleton()
-            .is_debug_build()
-            .then(ProwlErrorCounter::new_gd);
+        let has_csharp = ClassDb::singleton().class_exists("CSharpScript");
+        let counter =
+            (Os::singleton().is_debug_build() || has_csharp).then(ProwlErrorCounter::new_gd);
         Self(counter.inspect(|counter| Os::singleton().add_logger(counter)))
     }
 }
@@ -100,13 +100,14 @@ impl ILogger for ProwlErrorCounter {
         _function: GString,
         _file: GString,
         _line: i32,
-        _code: GString,
+        code: GString,
         _rationale: GString,
         _editor_notify: bool,
         error_type: i32,
         _backtraces: Array<Gd<ScriptBacktrace>>,
     ) {
-        if error_type == ErrorType::SCRIPT.ord() {
+        // C# logs an exception as a plain error, with a stack trace that ends where it was caught.
+        if error_type == ErrorType::SCRIPT.ord() || code.contains("CSharpInstanceBridge.Call(") {
             global::<Count>().borrow_mut().0 += 1;
         }
     }

@@ -2,5 +2,5 @@
 
 pub mod host;
 pub mod npc;
-mod script_bases;
+pub mod script_bases;
 pub mod stalker;

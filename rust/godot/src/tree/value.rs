@@ -28,10 +28,16 @@ const MAX_SEARCHED_DEPTH: usize = 40;
 pub struct Keys(HashMap<StringName, Rc<Key>>);
 
 impl Keys {
+    /// The key of a name that has been used before.
     #[inline]
-    pub fn get(&mut self, name: &StringName) -> Rc<Key> {
-        if let Some(key) = self.0.get(name) {
-            return key.clone();
+    pub fn find(&self, name: &StringName) -> Option<Rc<Key>> {
+        self.0.get(name).cloned()
+    }
+
+    #[inline]
+    fn get(&mut self, name: &StringName) -> Rc<Key> {
+        if let Some(key) = self.find(name) {
+            return key;
         }
         if self.0.len() >= MAX_CACHED_KEYS {
             self.0.clear();
@@ -162,6 +168,11 @@ impl Opaque for GodotValue {
 
     fn item_types(&self) -> Option<String> {
         typed::describe(&self.0)
+    }
+
+    fn object(&self) -> Option<NodeRef> {
+        let id = self.0.object_id_unchecked()?;
+        Some(NodeRef(id.to_i64().cast_unsigned()))
     }
 
     /// An array that is written again has usually been changed in place.

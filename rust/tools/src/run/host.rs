@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use prowl_tree::blackboard::{NodeRef, Value};
-use prowl_tree::compile::{Files, compile_bytes, resolve_path};
+use prowl_tree::compile::{Files, compile_bytes, locate};
 use prowl_tree::declare::NodeInfo;
 use prowl_tree::diagnostic::Severity;
 use prowl_tree::expr::Members;
@@ -142,7 +142,7 @@ impl Trees for ScenarioHost<'_> {
                 .ok_or_else(|| first_error.map(ToString::to_string).unwrap_or_default())
         };
         self.trees
-            .entry(resolve_path(from, written))
+            .entry(locate(from, written, self.files)?)
             .or_insert_with_key(compile)
             .clone()
     }

@@ -68,7 +68,7 @@ struct StandIn;
 impl Behaviour for StandIn {
     fn look(&self, cx: &mut Look) -> Outlook {
         let status = outcome(cx).map(|outcome| outcome.status);
-        match cx.info().children.last() {
+        match cx.info().children.first() {
             Some(child) => cx.look_if(status != Some(Status::Failure), *child),
             None if cx.info().declaration.category == Category::Condition => {
                 (status == Some(Status::Success)).into()
@@ -85,10 +85,15 @@ impl Behaviour for StandIn {
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {
-        if let Some(child) = cx.info().children.last() {
-            return cx.run_while(*child, |cx| {
-                outcome(cx).is_none_or(|outcome| outcome.status != Status::Failure)
-            });
+        // A script's composite runs its children as a sequence does.
+        let children = &cx.info().children;
+        if !children.is_empty() {
+            let allows = |cx: &mut Tick| outcome(cx).is_none_or(|it| it.status != Status::Failure);
+            let running = children.iter().position(|child| cx.is_running(*child));
+            return (children[running.unwrap_or(0)..].iter())
+                .map(|child| cx.run_while(*child, allows))
+                .find(|status| *status != Status::Success)
+                .unwrap_or(Status::Success);
         }
         if cx.info().declaration.category == Category::Condition {
             return (self.look(cx) == Outlook::Succeeds).into();

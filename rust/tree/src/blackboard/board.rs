@@ -59,6 +59,26 @@ impl Board {
         self.listener.replace(Some(Rc::new(listener)));
     }
 
+    /// Adds a listener to the one that it has.
+    pub fn listen_too(&self, listener: impl Fn(&Key, &Value) + 'static) {
+        let first = self.listener.take();
+        self.listen(move |key, value| {
+            first.iter().for_each(|first| first(key, value));
+            listener(key, value);
+        });
+    }
+
+    /// Each blackboard key of the trees that see this board, or its children.
+    pub fn declared_keys(&self) -> Vec<SlotInfo> {
+        let mut keys = Vec::new();
+        for view in each(&self.views) {
+            let all = view.layout().slots().map(|(_, info)| info);
+            keys.extend(all.filter(|info| info.is_shared).cloned());
+        }
+        keys.extend(each(&self.children).flat_map(|child| child.declared_keys()));
+        keys
+    }
+
     /// The value under `key`, here or on a parent.
     pub fn get(&self, key: &Key) -> Value {
         let sharer = self.sharer(key);

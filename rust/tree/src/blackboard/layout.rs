@@ -18,6 +18,15 @@ impl Slot {
     }
 }
 
+/// Where one agent keeps a value, whatever its name in a subtree.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    /// On its blackboard.
+    Board(Key),
+    /// In a slot of its own tree, which has the number 0, or of one that it chose at run time.
+    Private(u64, Slot),
+}
+
 /// One declared key.
 #[derive(Clone, Debug)]
 pub struct SlotInfo {

@@ -13,9 +13,9 @@ mod view;
 pub use board::{Board, Entry, Origin};
 pub use components::Components;
 pub use key::{Key, KeyMap};
-pub use layout::{Layout, Slot, SlotInfo, WrongType};
+pub use layout::{Layout, Place, Slot, SlotInfo, WrongType};
 pub use value::{NodeRef, Opaque, Scalar, Text, Value, ValueType};
-pub use view::{Alarm, AlarmPanel, View};
+pub use view::{Alarm, AlarmPanel, Follower, View};
 
 /// The values of one agent's slots.
 pub trait Memory {
@@ -36,6 +36,10 @@ pub trait Memory {
 
     /// Takes back all that [`allow`](Self::allow) said.
     fn allow_nothing(&self) {}
+
+    /// Tells whoever follows the agent's private keys that one has changed.
+    #[doc(hidden)]
+    fn announce(&self, _place: &Place, _value: &Value) {}
 
     /// Reads by name, for a subtree that is chosen at run time.
     fn read_key(&self, key: &Key) -> Value;

@@ -28,6 +28,11 @@ pub trait Opaque: Any + Send + Sync + fmt::Debug {
         None
     }
 
+    /// A handle to it, if it is an object that has methods and properties.
+    fn object(&self) -> Option<NodeRef> {
+        None
+    }
+
     /// Whether writing `other` over this would change nothing.
     fn is_same(&self, other: &dyn Opaque) -> bool;
 }

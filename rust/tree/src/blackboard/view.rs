@@ -1,10 +1,10 @@
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Board, Key, Layout, Memory, Scalar, Slot, Value, WrongType};
+use super::{Board, Key, Layout, Memory, Place, Scalar, Slot, Value, WrongType};
 
 /// One mask of changed slots for each agent, side by side so that a scheduler scans them quickly.
 pub type AlarmPanel = Rc<RefCell<Vec<u64>>>;
@@ -31,7 +31,11 @@ pub struct View {
     layout: Arc<Layout>,
     board: Rc<Board>,
     alarm: Option<Alarm>,
+    follower: OnceCell<Follower>,
 }
+
+/// Is told of each new value of a private key.
+pub type Follower = Rc<dyn Fn(&Place, &Value)>;
 
 impl View {
     /// Fills the board's unset keys with the layout's defaults, and starts mirroring it.
@@ -43,6 +47,7 @@ impl View {
             layout: layout.clone(),
             board: board.clone(),
             alarm,
+            follower: OnceCell::new(),
         });
         let shared = layout
             .slots()
@@ -60,6 +65,15 @@ impl View {
     /// The board behind it.
     pub fn board(&self) -> &Rc<Board> {
         &self.board
+    }
+
+    /// Has changes of private keys announced, unless they are already.
+    pub fn follow_private_keys(&self, follower: Follower) {
+        self.follower.get_or_init(|| follower);
+    }
+
+    pub(crate) fn follower(&self) -> Option<Follower> {
+        self.follower.get().cloned()
     }
 
     pub(super) fn layout(&self) -> &Layout {
@@ -147,8 +161,16 @@ impl Memory for View {
             return self.board.set(&info.key, value);
         }
         info.fit(&mut value)?;
+        let is_news = self.follower.get().is_some() && self.read(slot) != value;
         self.store(slot, value);
+        if is_news {
+            self.announce(&Place::Private(0, slot), &self.read(slot));
+        }
         Ok(())
+    }
+
+    fn announce(&self, place: &Place, value: &Value) {
+        self.follower.get().inspect(|tell| tell(place, value));
     }
 
     fn allow(&self, slot: Slot, low: f64, high: f64) {

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use super::file::TreeFile;
 use super::keys::Scope;
 use super::nodes::Draft;
-use super::{Compiled, FORMAT_VERSION, Files, MAX_DIAGNOSTICS, resolve_path};
+use super::{Compiled, FORMAT_VERSION, Files, MAX_DIAGNOSTICS, locate};
 use crate::blackboard::{Layout, Slot, Text};
 use crate::compile::Registry;
-use crate::declare::NodeId;
+use crate::declare::{NodeId, file_stem, uncalled_methods};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::expr::{self, Formula, Test};
 use crate::outline::{KeyOutline, TreeOutline};
 use crate::parts::PartId;
-use crate::runtime::{Inbox, LocalInfo, Mapping, Program, Scratch};
+use crate::runtime::{Aliases, Inbox, LocalInfo, Mapping, Program, Scratch};
 use crate::stable_hash;
 use crate::syntax::{Item, ItemKind, Span};
 
@@ -43,6 +43,7 @@ pub struct Builder<'a> {
     pub(super) version_1_slots: Vec<Slot>,
     pub(super) mappings: BTreeMap<NodeId, Mapping>,
     inboxes: BTreeMap<NodeId, Inbox>,
+    pub(super) aliases: BTreeMap<NodeId, Aliases>,
     scripts: BTreeSet<String>,
     signals: BTreeSet<Text>,
     tests: Vec<Formula>,
@@ -71,6 +72,7 @@ impl<'a> Builder<'a> {
             version_1_slots: Vec::new(),
             mappings: BTreeMap::new(),
             inboxes: BTreeMap::new(),
+            aliases: BTreeMap::new(),
             scripts: BTreeSet::new(),
             signals: BTreeSet::new(),
             tests: Vec::new(),
@@ -129,6 +131,7 @@ impl<'a> Builder<'a> {
             locals: self.locals.into(),
             mappings: self.mappings,
             inboxes: self.inboxes.into_values().collect(),
+            aliases: self.aliases,
             outline: Arc::new(TreeOutline {
                 nodes: outlines,
                 keys: self.keys,
@@ -300,19 +303,37 @@ impl<'a> Builder<'a> {
         None
     }
 
+    /// A `uid://` tells a reader nothing, so the current node is labelled with its file's name.
+    pub(super) fn label_with_path(&mut self, written: &str, path: &str) {
+        if let Some(uid) = written.strip_prefix("uid://") {
+            let id = self.current_id();
+            let label = &mut self.drafts[id.index()].info.label;
+            *label = label.replace(uid, file_stem(path));
+        }
+    }
+
     /// Resolves a script's path, and checks that there is such a script.
     pub(crate) fn script(&mut self, written: &str, span: Span) -> Text {
         let is_path = written.contains(['/', '\\', '.']);
-        let script = if is_path {
-            resolve_path(&self.scope.file.path, written)
-        } else {
-            written.to_owned()
+        let script = match is_path.then(|| locate(&self.scope.file.path, written, self.files)) {
+            Some(Ok(path)) => path,
+            Some(Err(why)) => {
+                self.error(span, format!("cannot use the script `{written}`: {why}"));
+                return written.into();
+            }
+            None => written.to_owned(),
         };
+        self.label_with_path(written, &script);
         if script.is_empty() {
             self.error(span, "name a script, by its path or its `class_name`");
         } else if self.scripts.insert(script.clone()) {
             match self.files.script(&script) {
-                Ok(Some(source)) => self.note_mentions(&source),
+                Ok(Some(source)) => {
+                    self.note_mentions(&source);
+                    for mistake in uncalled_methods(&source) {
+                        self.warning(span, format!("in `{script}`, {mistake}"));
+                    }
+                }
                 Ok(None) => self.may_use_any_key = true,
                 Err(why) => self.error(span, format!("cannot use the script `{script}`: {why}")),
             }

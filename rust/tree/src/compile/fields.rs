@@ -156,6 +156,8 @@ impl Field for Properties {
 
     fn build(builder: &mut Builder<'_>, spec: &FieldSpec, item: Option<&Item>) -> Self {
         let entries = builder.named_entries(spec.name, item);
+        // A script may be given the name of a key to use.
+        (entries.iter()).for_each(|(.., item)| builder.note_mentions_in(item));
         entries
             .into_iter()
             .map(|(name, _, item)| (name.into(), Param::build(builder, spec, Some(item))))

@@ -1,5 +1,6 @@
 //! Declaring keys, and finding their slots.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -9,7 +10,7 @@ use super::literals::{either, fit_literal, vector};
 use crate::blackboard::{Key, Slot, Value, ValueType};
 use crate::declare::FieldSpec;
 use crate::diagnostic::suggest;
-use crate::runtime::Mapping;
+use crate::runtime::{Aliases, Mapping};
 use crate::syntax::{Item, Record, Span};
 
 /// The keys that one use of a file can name.
@@ -18,6 +19,8 @@ pub(super) struct Scope {
     pub(super) keys: BTreeMap<String, DeclaredKey>,
     /// What its caller passed in `with`.
     pub(super) mapping: Mapping,
+    /// Gathered for its first script.
+    pub(super) aliases: OnceCell<Aliases>,
 }
 
 impl Scope {
@@ -26,6 +29,7 @@ impl Scope {
             file,
             keys: BTreeMap::new(),
             mapping,
+            aliases: OnceCell::new(),
         }
     }
 }
@@ -36,6 +40,12 @@ pub(super) struct DeclaredKey {
     pub(super) is_private: bool,
     span: Span,
     is_used: bool,
+}
+
+/// What a script has in quotes, and may so name a key with.
+pub fn quoted_words(source: &str) -> impl Iterator<Item = &str> {
+    let between = |line| ['"', '\''].map(|quote| str::split(line, quote).skip(1).step_by(2));
+    source.lines().flat_map(between).flatten()
 }
 
 impl Builder<'_> {
@@ -236,7 +246,7 @@ impl Builder<'_> {
         for (name, key) in std::mem::take(&mut self.scope.keys) {
             let may_be_used =
                 self.mentions.contains(&name) || (self.may_use_any_key && !key.is_private);
-            if !key.is_used && !may_be_used {
+            if !key.is_used && !may_be_used && !self.files.is_key_in_scripts(&name) {
                 self.warning(
                     key.span,
                     format!("the key `{name}` is never used; use it or remove it"),

@@ -20,8 +20,9 @@ pub use analysis::{Analysed, Traits};
 pub use builder::Builder;
 pub use fields::{Field, ScriptPath};
 use file::TreeFile;
+pub use keys::quoted_words;
 pub use literals::vector;
-pub use paths::resolve_path;
+pub use paths::{locate, resolve_path};
 pub use registry::{Build, Declared, Registry, ReleasedTree};
 
 use crate::diagnostic::Diagnostic;
@@ -47,6 +48,16 @@ pub trait Files {
     /// only shows which keys the script uses; with `None`, it may use any.
     fn script(&self, _path_or_class: &str) -> Result<Option<String>, String> {
         Ok(None)
+    }
+
+    /// The path of the file that a `uid://` stands for, or why there is none.
+    fn path_of_uid(&self, _uid: &str) -> Result<String, String> {
+        Err("only a Godot project gives `uid://` a meaning".into())
+    }
+
+    /// Whether any script of the game has that key's name in quotes, and so may use it.
+    fn is_key_in_scripts(&self, _key: &str) -> bool {
+        false
     }
 }
 
@@ -104,6 +115,10 @@ impl Files for AsReleased<'_> {
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         let released = self.0.released_text(path);
         released.map_or_else(|| self.1.read(path), |text| Ok(text.into()))
+    }
+
+    fn path_of_uid(&self, uid: &str) -> Result<String, String> {
+        self.1.path_of_uid(uid)
     }
 }
 

@@ -1,3 +1,13 @@
+use super::Files;
+
+/// As [`resolve_path`], and a `uid://` gives the path that it stands for.
+pub fn locate(from: &str, written: &str, files: &dyn Files) -> Result<String, String> {
+    if written.starts_with("uid://") {
+        return files.path_of_uid(written);
+    }
+    Ok(resolve_path(from, written))
+}
+
 /// The path that `written` means inside the file at `from`, without `.` and `..`.
 pub fn resolve_path(from: &str, written: &str) -> String {
     let (from, written) = (from.replace('\\', "/"), written.replace('\\', "/"));

@@ -1,16 +1,17 @@
 //! Expanding a subtree in place, with its keys mapped to the caller's.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::file::TreeFile;
 use super::keys::Scope;
 use super::literals::fit_literal;
-use super::{Builder, MAX_EXPANDED_BYTES, resolve_path};
+use super::{Builder, MAX_EXPANDED_BYTES, locate, resolve_path};
 use crate::blackboard::{Key, Value, ValueType};
 use crate::compile::Field;
 use crate::declare::{FieldKind, FieldSpec, NodeId};
 use crate::diagnostic::suggest;
-use crate::runtime::Mapping;
+use crate::runtime::{Aliases, Mapping};
 use crate::syntax::{Item, Span};
 
 impl Field for Mapping {
@@ -33,6 +34,27 @@ impl Field for Mapping {
             }
         }
         mapping
+    }
+}
+
+impl Field for Aliases {
+    const KIND: FieldKind = FieldKind::State;
+
+    fn build(builder: &mut Builder<'_>, _: &FieldSpec, _: Option<&Item>) -> Self {
+        let Builder { scope, callers, .. } = &*builder;
+        let gather = || {
+            let mapped = (callers.iter().chain([scope])).flat_map(|scope| &scope.mapping.slots);
+            let mapped = mapped.map(|(key, slot)| (key.clone(), *slot));
+            let private = scope.keys.iter().filter(|(_, key)| key.is_private);
+            let private = private.map(|(name, key)| (Key::new(name), key.slot));
+            // Of two with one name, the later is the nearer.
+            Self(Arc::new(mapped.chain(private).collect()))
+        };
+        let aliases = scope.aliases.get_or_init(gather).clone();
+        builder
+            .aliases
+            .insert(builder.current_id(), aliases.clone());
+        aliases
     }
 }
 
@@ -70,7 +92,10 @@ impl Builder<'_> {
     }
 
     fn open_subtree(&mut self, written: &str, span: Span) -> Option<Rc<TreeFile>> {
-        let path = resolve_path(&self.scope.file.path, written);
+        let path = locate(&self.scope.file.path, written, self.files)
+            .map_err(|why| self.error(span, format!("cannot read the subtree `{written}`: {why}")))
+            .ok()?;
+        self.label_with_path(written, &path);
         let open = self
             .callers
             .iter()

@@ -44,15 +44,18 @@ impl Declaration {
     }
 }
 
+/// A file's name, without its folders and endings.
+pub(crate) fn file_stem(path: &str) -> &str {
+    let file = path.rsplit('/').next().unwrap_or(path);
+    file.split('.').next().unwrap_or(file)
+}
+
 fn show(item: &Item, is_path: bool) -> String {
     match &item.as_var().unwrap_or(item).kind {
         ItemKind::Bool(truth) => truth.to_string(),
         ItemKind::Int(whole) => whole.to_string(),
         ItemKind::Float(number) => number.to_string(),
-        ItemKind::String(path) if is_path => {
-            let file = path.rsplit('/').next().unwrap_or(path);
-            file.split('.').next().unwrap_or(file).to_owned()
-        }
+        ItemKind::String(path) if is_path => file_stem(path).to_owned(),
         ItemKind::String(text) => text.clone(),
         ItemKind::Record(record) if record.values.is_empty() => record.name.text.clone(),
         ItemKind::Record(Record { values: items, .. }) | ItemKind::List(items) => {

@@ -3,8 +3,11 @@
 
 mod label;
 mod node_info;
+mod script;
 
+pub(crate) use label::file_stem;
 pub use node_info::{NodeId, NodeInfo};
+pub use script::{Hook, Role, uncalled_methods};
 
 use crate::blackboard::ValueType;
 use crate::parts::PartId;

@@ -9,9 +9,10 @@ mod scripted;
 
 pub use machines::TRANSITION;
 pub use scene::{Evaluator, Scene};
-pub use scripted::{Role, ScriptNode, ScriptProgress, Scripts};
+pub use scripted::{Next, ScriptNode, ScriptProgress, Scripts};
 
 use crate::compile::Registry;
+pub use crate::declare::Role;
 
 /// The composites, decorators and leaves, and the nodes that call the scene or a script.
 pub fn basic_registry() -> Registry {

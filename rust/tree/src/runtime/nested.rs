@@ -9,7 +9,7 @@ use super::{
     Event, EventError, Handover, Inbox, Instance, Look, Observer, Outlook, Status, Surroundings,
     Tick,
 };
-use crate::blackboard::{Key, KeyMap, Layout, Memory, Slot, Value, WrongType};
+use crate::blackboard::{Key, KeyMap, Layout, Memory, Place, Slot, Value, WrongType};
 use crate::declare::NodeId;
 use crate::runtime::{Program, Trees};
 use crate::syntax::Span;
@@ -44,13 +44,21 @@ pub(super) struct Nested {
 }
 
 /// Finds a nested tree's shared keys by name in its caller's memory.
-struct NestedMemory<'a> {
+pub(super) struct NestedMemory<'a> {
     nested: &'a Nested,
     mapping: &'a Mapping,
     outer: &'a dyn Memory,
 }
 
-impl NestedMemory<'_> {
+impl<'a> NestedMemory<'a> {
+    pub(super) fn new(nested: &'a Nested, mapping: &'a Mapping, outer: &'a dyn Memory) -> Self {
+        Self {
+            nested,
+            mapping,
+            outer,
+        }
+    }
+
     fn layout(&self) -> &Layout {
         &self.nested.instance.program.layout
     }
@@ -74,8 +82,19 @@ impl Memory for NestedMemory<'_> {
         if info.is_shared {
             return self.write_key(&info.key, value);
         }
-        let _old = std::mem::replace(&mut self.nested.private.borrow_mut()[slot.index()], value);
+        let old = std::mem::replace(
+            &mut self.nested.private.borrow_mut()[slot.index()],
+            value.clone(),
+        );
+        if old != value {
+            let place = Place::Private(self.nested.instance.first_site, slot);
+            self.announce(&place, &value);
+        }
         Ok(())
+    }
+
+    fn announce(&self, place: &Place, value: &Value) {
+        self.outer.announce(place, value);
     }
 
     fn read_key(&self, key: &Key) -> Value {
@@ -195,11 +214,7 @@ impl Look<'_> {
         let all = self.instance.nested.borrow();
         let nested = all.iter().find(|nested| nested.owner == self.node)?;
         self.emit(Event::Nests(self.node));
-        let memory = NestedMemory {
-            nested,
-            mapping,
-            outer: self.surroundings.memory,
-        };
+        let memory = NestedMemory::new(nested, mapping, self.surroundings.memory);
         let observer = self
             .surroundings
             .observer

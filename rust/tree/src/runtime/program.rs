@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Behaviour, Inbox, Mapping};
+use super::{Aliases, Behaviour, Inbox, Mapping};
 use crate::blackboard::{Key, KeyMap, Layout, Slot, Text};
 use crate::declare::{NodeId, NodeInfo};
 use crate::expr::{Formula, Shortcut};
@@ -42,6 +42,8 @@ pub struct Program {
     pub(crate) mappings: BTreeMap<NodeId, Mapping>,
     /// Of the state machines that have events, in order.
     pub(crate) inboxes: Box<[Inbox]>,
+    /// Those of each node that runs a script.
+    pub(crate) aliases: BTreeMap<NodeId, Aliases>,
     pub(crate) outline: Arc<TreeOutline>,
     /// The last other outline that was matched to it, as many agents come from the same one.
     pub(crate) last_matching: Mutex<Option<(Arc<TreeOutline>, Arc<Matching>)>>,

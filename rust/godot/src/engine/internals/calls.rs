@@ -48,7 +48,8 @@ impl BusySignal {
     }
 
     #[inline]
-    fn is_listened_to(&self, emitter: u64) -> bool {
+    pub fn is_listened_to(&self, emitter: impl Id) -> bool {
+        let emitter = emitter.number();
         let mut answer = false;
         // SAFETY: the object has just been found alive, and the hash fixes the method's signature.
         unsafe {

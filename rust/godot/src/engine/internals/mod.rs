@@ -2,10 +2,12 @@
 //! `calls` and `set_value` save.
 
 mod calls;
+mod declare;
 mod set_value;
 mod setters;
 
 pub use calls::{BusySignal, call};
-pub(crate) use set_value::describe_methods;
+pub(crate) use declare::describe_members;
+pub use declare::{Type, declare_enumerator, declare_virtual};
 pub use set_value::{SetValue, register_set_value};
 pub(crate) use setters::{node_setters, number_setters};

@@ -23,21 +23,6 @@ pub trait SetValue: GodotClass + Bounds<Declarer = DeclUser> {
     fn set_value(node: InstanceId, key: StringName, value: Variant);
 }
 
-/// Adds `$xml`, in the form of Godot's class reference, to the methods in the F1 help of `$class`.
-macro_rules! describe_methods {
-    ($class:ty, $xml:literal) => {
-        #[cfg(feature = "editor")]
-        godot::sys::shard_add!(godot::private::__GODOT_DOCS_REGISTRY; {
-            use godot::private::{DocsItem, DocsShard, InherentImplDocs};
-            DocsShard::new::<$class>(DocsItem::InherentImpl(InherentImplDocs {
-                methods_xml: $xml,
-                ..Default::default()
-            }))
-        });
-    };
-}
-pub(crate) use describe_methods;
-
 /// Call it once the class is registered.
 pub fn register_set_value<C: SetValue>() {
     // SAFETY: both callbacks read `Arguments` and return nothing.

@@ -4,6 +4,7 @@
 
 mod body;
 mod building;
+mod calling;
 mod combat;
 mod evaluator;
 mod ground;
@@ -14,7 +15,6 @@ mod presentation;
 mod scene;
 mod scripts;
 mod senses;
-mod variables;
 
 use std::any::TypeId;
 use std::cell::RefCell;

@@ -5,17 +5,17 @@ use std::sync::Arc;
 use godot::classes::ResourceLoader;
 use godot::prelude::*;
 use prowl_tree::blackboard::{NodeRef, Value};
-use prowl_tree::compile::resolve_path;
+use prowl_tree::compile::locate;
 use prowl_tree::nodes::Scene;
 use prowl_tree::runtime::{Program, Site, Trees};
 
 use super::NodeHost;
+use super::calling::{as_coroutine, checked_call, has_thrown, script_error};
 use super::mailbox::Mailbox;
-use super::scripts::{checked_call, is_coroutine};
 use crate::engine::logging::ScriptErrors;
 use crate::engine::scene::lookup;
 use crate::tree::properties::{self, no_such};
-use crate::tree::resource::{BehaviourTreeResource, is_tree_path};
+use crate::tree::resource::{BehaviourTreeResource, ProjectFiles, is_tree_path};
 use crate::tree::value::{to_value, to_variant};
 
 fn living(node: NodeRef) -> Result<Gd<Object>, String> {
@@ -58,14 +58,12 @@ impl Scene for NodeHost {
             &ScriptErrors::counted(),
         );
         self.after_script();
-        // A method that awaits goes on by itself.
-        result.map(|result| {
-            if is_coroutine(&result).is_some() {
-                Value::Unset
-            } else {
-                to_value(&result)
-            }
-        })
+        match result? {
+            result if has_thrown(&object, &name, &result) => Err(script_error(&name)),
+            // A method that awaits goes on by itself.
+            result if as_coroutine(&result).is_some() => Ok(Value::Unset),
+            result => Ok(to_value(&result)),
+        }
     }
 
     fn property(&mut self, node: NodeRef, property: &str) -> Result<Value, String> {
@@ -111,7 +109,10 @@ impl Trees for NodeHost {
     fn load_tree(&mut self, value: &Value, from: &str) -> Result<Arc<Program>, String> {
         let mut resource = match (to_variant(value).try_to(), value.clone().into_plain()) {
             (Ok(resource), _) => resource,
-            (_, Value::String(path)) => self.tree_at(resolve_path(from, &path))?,
+            (_, Value::String(path)) => self.tree_at(
+                locate(from, &path, &ProjectFiles)
+                    .map_err(|why| format!("cannot read the subtree `{path}`: {why}"))?,
+            )?,
             _ => {
                 return Err(format!(
                     "{value} is neither a tree's path nor a BehaviourTreeResource"

@@ -214,9 +214,10 @@ impl BehaviourTree {
     }
 
     /// Aborts the running nodes and starts afresh, with cooldowns, limits and private keys reset.
-    /// The blackboard keeps its values.
+    /// The blackboard keeps its values. A tree that has stopped is made `active` again.
     #[func]
     fn restart(&mut self) {
+        self.set_active(true);
         self.request(Change::Restart);
     }
 

@@ -1,5 +1,6 @@
 //! One `BehaviourTree` at run time, as plain data that ticks without context the node.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -10,7 +11,7 @@ use prowl_tools::trace::RecorderObserver;
 use prowl_tree::blackboard::{Board, NodeRef, Value, View};
 use prowl_tree::declare::{NodeId, NodeInfo};
 use prowl_tree::host::Host;
-use prowl_tree::runtime::{Instance, Program, Rest, Status, Surroundings, Time};
+use prowl_tree::runtime::{Instance, KeyScope, Program, Rest, Site, Status, Surroundings, Time};
 use prowl_tree::save::{self, SavedAgent, SavedBoard};
 use prowl_tree::scheduler::{Clock, Scheduled, Scheduler, Ticket};
 
@@ -86,6 +87,9 @@ struct Setup {
     _agent_watch: Option<Box<Connection>>,
 }
 
+/// A script of an earlier start, after the states of its calls that are still awaiting.
+type KeptScript = (Vec<InstanceId>, Box<dyn Any>);
+
 // In this order, the check for a disturbance reads only the start.
 #[repr(C)]
 pub struct Runner {
@@ -94,6 +98,7 @@ pub struct Runner {
     loaded: RefCell<Option<Loaded>>,
     /// Whether its agent has been seen ready.
     has_started: Cell<bool>,
+    is_ticking: Cell<bool>,
     changes: RefCell<VecDeque<Change>>,
     tree: NodeRef,
     /// `None` once it has left the scene tree.
@@ -101,6 +106,7 @@ pub struct Runner {
     /// Borrowed for as long as nodes, and so scripts, may be running.
     host: RefCell<Option<Box<dyn Host>>>,
     setup: RefCell<Option<Setup>>,
+    kept: RefCell<Vec<KeptScript>>,
 }
 
 impl Scheduled for Runner {
@@ -127,10 +133,12 @@ impl Scheduled for Runner {
                 self.has_started.set(true);
             }
             let mut observer = self.observer.borrow().clone();
+            self.is_ticking.set(true);
             let status =
                 loaded
                     .instance
                     .tick(loaded.surroundings(&mut **host, time, &mut observer));
+            self.is_ticking.set(false);
             if status != Status::Running {
                 signals::emit_finished(self.tree, status == Status::Success);
             }
@@ -150,6 +158,8 @@ impl Runner {
             loaded: RefCell::default(),
             host: RefCell::default(),
             has_started: Cell::new(false),
+            is_ticking: Cell::new(false),
+            kept: RefCell::default(),
             observer: RefCell::default(),
             changes: RefCell::default(),
             tree,
@@ -237,6 +247,35 @@ impl Runner {
         let loaded = self.loaded.try_borrow().ok()?;
         let loaded = loaded.as_ref()?;
         Some(inspector(&loaded.instance, &loaded.view, self.clock().now))
+    }
+
+    /// Shows `work` the keys of a script node. A change that a listener asks for waits until that ends.
+    pub fn with_keys_at(&self, site: Site, work: &mut dyn FnMut(&KeyScope)) {
+        {
+            let _busy = self.host.try_borrow_mut();
+            if let Ok(Some(loaded)) = self.loaded.try_borrow().as_deref() {
+                loaded.instance.with_keys_at(site, &*loaded.view, work);
+            }
+        }
+        self.apply_changes();
+    }
+
+    /// Its clock, in seconds.
+    pub fn now(&self) -> f64 {
+        self.clock().now
+    }
+
+    /// Whether it is in a tick that no script has asked for.
+    pub fn is_ticked_by_engine(&self) -> bool {
+        self.is_ticking.get() && running::is_stepped_by_engine()
+    }
+
+    /// Keeps `script` alive while any of `calls` is, but no longer than the tree is in the scene.
+    pub fn keep_for(&self, calls: Vec<InstanceId>, script: Box<dyn Any>) {
+        let mut kept = self.kept.take();
+        kept.push((calls, script));
+        kept.retain(|(calls, _)| calls.iter().any(|call| call.lookup_validity()));
+        self.kept.borrow_mut().append(&mut kept);
     }
 
     /// Whether it runs `resource`, in another version than `program`.
@@ -415,9 +454,15 @@ impl Runner {
 
     /// One that had no tree without errors, has nothing to keep.
     fn reload(&self, program: Arc<Program>, host: &mut Option<Box<dyn Host>>) {
-        let (Some(Loaded { instance, view }), Some(live_host)) =
-            (self.loaded.take(), host.as_deref_mut())
-        else {
+        let Some(live_host) = host.as_deref_mut() else {
+            return self.restart(host);
+        };
+        // The scripts that exit still have their keys.
+        let handover = self.loaded.borrow().as_ref().map(|loaded| {
+            let surroundings = Surroundings::new(&*loaded.view, live_host, self.time());
+            loaded.instance.hand_over(&program, surroundings)
+        });
+        let Some((handover, Loaded { instance, view })) = handover.zip(self.loaded.take()) else {
             return self.restart(host);
         };
         self.observer
@@ -425,8 +470,14 @@ impl Runner {
             .iter()
             .for_each(RecorderObserver::restarted);
         let alarm = self.schedule(|scheduler, ticket| scheduler.alarm(ticket));
-        let (instance, view, losses) =
-            save::reload((instance, view), program, alarm, live_host, self.time());
+        let (instance, view, losses) = save::reload(
+            (instance, view),
+            handover,
+            program,
+            alarm,
+            live_host,
+            self.time(),
+        );
         self.loaded.replace(Some(Loaded { view, instance }));
         self.node().inspect(|tree| warn_of_losses(tree, losses));
     }

@@ -17,7 +17,7 @@ use crate::engine::connection::Connection;
 use crate::engine::gauge::Gauge;
 use crate::engine::scene::{node_ref, scene_tree};
 use crate::engine::state::{self, global};
-use crate::tree::blackboard::Bindings;
+use crate::tree::blackboard::{Bindings, report_misspellings};
 use crate::tree::resource::{BehaviourTreeResource, hot_reload};
 
 #[derive(Default)]
@@ -27,6 +27,8 @@ struct Running {
     by_agent: HashMap<NodeRef, SmallVec<[NodeRef; 1]>>,
     /// How many were awake in the last step, and the time that it took.
     last_step: (usize, Duration),
+    /// Whether the step that is under way is the engine's own.
+    is_automatic: bool,
     /// Steps them on each physics frame, from when the first enters. So no autoload is needed.
     driver: Option<(Connection, [Gauge; 3])>,
 }
@@ -39,6 +41,7 @@ pub fn step(delta: f64) {
     Bindings::shared().refresh_all();
     distance::measure_some();
     let awake = with_scheduler(|scheduler| scheduler.step(delta));
+    report_misspellings();
     global::<Running>().borrow_mut().last_step = (awake, started.elapsed());
 }
 
@@ -47,8 +50,15 @@ fn on_physics_frame() {
     if let Some(root) = scene_tree().and_then(|tree| tree.get_root())
         && !state::is_manual()
     {
+        let running = global::<Running>();
+        running.borrow_mut().is_automatic = true;
         step(root.get_physics_process_delta_time());
+        running.borrow_mut().is_automatic = false;
     }
+}
+
+pub(super) fn is_stepped_by_engine() -> bool {
+    global::<Running>().borrow().is_automatic
 }
 
 fn gauges() -> [Gauge; 3] {

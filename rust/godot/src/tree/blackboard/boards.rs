@@ -10,7 +10,7 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 use prowl_tree::blackboard::{Board, Key};
 
-use super::{Bindings, Blackboard};
+use super::{Bindings, Blackboard, Scope};
 use crate::engine::internals::BusySignal;
 use crate::engine::state::{find_global, global, post, run_posted};
 use crate::tree::value::{Keys, to_value, to_variant};
@@ -38,7 +38,7 @@ impl Default for Boards {
 }
 
 /// A node's claim on its board.
-pub struct BoardHandle(InstanceId);
+pub struct BoardHandle(pub(super) InstanceId);
 
 impl Drop for BoardHandle {
     fn drop(&mut self) {
@@ -58,17 +58,27 @@ fn release(id: InstanceId) {
 /// The node's board, made on first use. `None` on a worker thread.
 pub fn board_of(node: &Gd<Blackboard>) -> Option<Rc<Board>> {
     let id = node.instance_id_unchecked();
-    let known =
-        find_global::<Boards>().and_then(|boards| boards.borrow().by_node.get(&id).cloned());
-    known.or_else(|| is_main_thread().then(|| open(node.clone())))
+    known_board(id)
+        .or_else(|| Some(Scope::of(id)?.real.1.clone()))
+        .or_else(|| is_main_thread().then(|| open(node.clone())))
 }
 
-/// The board of a node that has been used on this thread before, and the core's key for `name`.
+/// The board of a node that has been used on this thread before.
+#[inline]
+pub(super) fn known_board(node: InstanceId) -> Option<Rc<Board>> {
+    find_global::<Boards>()?
+        .borrow()
+        .by_node
+        .get(&node)
+        .cloned()
+}
+
+/// The same, and the core's key for a `name` that has been used too.
 #[inline]
 pub(super) fn known_entry(node: InstanceId, name: &StringName) -> Option<(Rc<Board>, Rc<Key>)> {
     let boards = find_global::<Boards>()?;
     let Boards { by_node, keys, .. } = &*boards.borrow();
-    Some((by_node.get(&node)?.clone(), keys.borrow_mut().get(name)))
+    Some((by_node.get(&node)?.clone(), keys.borrow().find(name)?))
 }
 
 /// A tree's own `Blackboard`, whose empty board is ready. Call it on the main thread.

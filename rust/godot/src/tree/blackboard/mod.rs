@@ -2,6 +2,8 @@
 
 mod bindings;
 mod boards;
+mod misspelling;
+mod scope;
 
 use std::rc::Rc;
 use std::sync::OnceLock;
@@ -11,12 +13,15 @@ pub use boards::{board_of, new_ready};
 use godot::global::Error;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-use prowl_tree::blackboard::{Board, Key, Value, WrongType};
+pub use misspelling::report_misspellings;
+use prowl_tree::blackboard::{Board, Key, Place, Value, WrongType};
 use prowl_tree::save::SavedBoard;
+use scope::Scope;
+pub use scope::ScopedBoard;
 
 use crate::engine::checks::{OptionalArg, report_thread};
 use crate::engine::identity::Session;
-use crate::engine::internals::{SetValue, describe_methods, node_setters, register_set_value};
+use crate::engine::internals::{SetValue, describe_members, node_setters, register_set_value};
 use crate::engine::saving::{refuse, warn_of_losses};
 use crate::engine::scene::{describe, living, lookup, node_ref};
 use crate::engine::state::global;
@@ -76,8 +81,9 @@ impl Blackboard {
         key: StringName,
         #[opt(default = OptionalArg::default())] default: OptionalArg,
     ) -> Variant {
-        let found = match board_of(&this) {
-            Some(board) => read(&board, &to_key(&key)),
+        let found = match Backing::of(&this) {
+            Some(Backing::Board(board)) => read(&board, &to_key(&key)),
+            Some(Backing::Scope(scope)) => scope.get(&to_key(&key)),
             None if check_thread(&this) => {
                 let this = this.bind();
                 let preset = this.presets.get().and_then(|presets| {
@@ -111,16 +117,27 @@ impl Blackboard {
         let entries = main_thread_board(&this)
             .map(|board| board.entries())
             .unwrap_or_default();
-        let set = entries
-            .iter()
-            .filter(|(_, entry)| !to_variant(&entry.value).is_nil());
-        set.map(|(key, _)| GString::from(key.as_str())).collect()
+        let set = (entries.into_iter()).filter(|(_, entry)| !to_variant(&entry.value).is_nil());
+        let mut keys: Vec<_> = set.map(|(key, _)| key).collect();
+        if let Some(scope) = Scope::of(this.instance_id()) {
+            keys.extend(scope.aliases());
+            keys.retain(|key| !scope.get(key).is_nil());
+            keys.sort_by(|a, b| a.as_str().cmp(b.as_str()));
+            keys.dedup();
+        }
+        keys.iter().map(|key| GString::from(key.as_str())).collect()
     }
 
     /// Makes `key` stand for a property of `object`, such as `"health"` or `"position:y"`.
     /// The key follows the property, and writing the key sets it.
     #[func(gd_self)]
     fn bind_property(this: Gd<Self>, key: StringName, object: Variant, property: GString) {
+        let Some((this, key)) = real_entry(&this, &key) else {
+            return godot_error!(
+                "{}: the key \"{key}\" is private to its tree, so it cannot be bound. Move it to `blackboard`.",
+                describe(&real(this))
+            );
+        };
         match object.try_to::<Gd<Object>>() {
             Ok(object) => bindings::bind(&this, &key, &object, &property.to_string()),
             Err(_) => godot_error!(
@@ -133,7 +150,9 @@ impl Blackboard {
     /// Ends a binding. The key keeps its last value.
     #[func(gd_self)]
     fn unbind_property(this: Gd<Self>, key: StringName) {
-        if let Some(board) = main_thread_board(&this) {
+        if let Some((this, key)) = real_entry(&this, &key)
+            && let Some(board) = main_thread_board(&this)
+        {
             Bindings::shared().unbind(&board, Some(&to_key(&key)));
         }
     }
@@ -141,6 +160,7 @@ impl Blackboard {
     /// This board's own values as bytes, for a board that is shared. A tree's `save_state` includes its own board.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> PackedByteArray {
+        let this = real(this);
         let _session = Session::open(&this);
         let save =
             |board: Rc<Board>| SavedBoard::new(&board, &mut SceneHost(node_ref(&this))).to_bytes();
@@ -153,6 +173,7 @@ impl Blackboard {
     /// Replaces this board's own values with those from `save_state`. Damaged bytes change nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        let this = real(this);
         let _session = Session::open(&this);
         let Some(board) = main_thread_board(&this) else {
             return Error::ERR_UNAVAILABLE;
@@ -189,11 +210,14 @@ impl Blackboard {
 
     #[func]
     fn get_parent_board(&self) -> Option<Gd<Blackboard>> {
-        living(&self.parent_board)
+        match self.stands_for() {
+            Some(real) => real.bind().get_parent_board(),
+            None => living(&self.parent_board),
+        }
     }
 }
 
-describe_methods!(
+describe_members!(
     Blackboard,
     r#"
 <method name="set_value">
@@ -231,8 +255,8 @@ impl SetValue for Blackboard {
 
 impl Blackboard {
     fn store(this: Gd<Self>, key: StringName, value: Variant) {
-        match board_of(&this) {
-            Some(board) => write(&board, &to_key(&key), to_value(&value), &this),
+        match Backing::of(&this) {
+            Some(backing) => backing.store(&key, to_value(&value), &real(this)),
             None if check_thread(&this) => {
                 this.bind().presets().early_values.clone().set(&key, &value)
             }
@@ -240,8 +264,17 @@ impl Blackboard {
         }
     }
 
+    /// The agent's own board, if this is a script's.
+    fn stands_for(&self) -> Option<Gd<Self>> {
+        lookup(Scope::of(self.handle.as_ref()?.0)?.real.0)
+    }
+
     fn assign_parent_board(&mut self, parent: Option<Gd<Blackboard>>) {
-        let this = self.to_gd();
+        if let Some(mut real) = self.stands_for() {
+            let _reentrant = self.base_mut();
+            return real.bind_mut().assign_parent_board(parent);
+        }
+        let (this, parent) = (self.to_gd(), parent.map(real));
         let mut ancestor = parent.clone();
         while let Some(board) = ancestor {
             if board == this {
@@ -284,6 +317,54 @@ impl Blackboard {
         if let Some(presets) = self.presets.get_mut() {
             change(presets);
         }
+    }
+}
+
+/// Where a node's values are.
+enum Backing {
+    Board(Rc<Board>),
+    Scope(Rc<Scope>),
+}
+
+impl Backing {
+    /// `None` on a worker thread.
+    #[inline]
+    fn of(node: &Gd<Blackboard>) -> Option<Self> {
+        let id = node.instance_id_unchecked();
+        (boards::known_board(id).map(Self::Board))
+            .or_else(|| Scope::of(id).map(Self::Scope))
+            .or_else(|| board_of(node).map(Self::Board))
+    }
+
+    fn store(&self, name: &StringName, value: Value, writer: &Gd<Blackboard>) {
+        let (board, scope) = match self {
+            Self::Board(board) => (board, None),
+            Self::Scope(scope) => (&scope.real.1, Some(scope)),
+        };
+        let aliases = || scope.map(|scope| scope.aliases()).unwrap_or_default();
+        let key = misspelling::key_to_write((name, &value), board, aliases, || describe(writer));
+        let written = match scope {
+            Some(scope) => scope.set(&key, value),
+            None => board.set(&key, value),
+        };
+        if let Err(error) = written {
+            report_wrong_type(&error, writer);
+        }
+    }
+}
+
+/// The board that a script's own stands for, and any other itself.
+fn real(node: Gd<Blackboard>) -> Gd<Blackboard> {
+    let real = Scope::of(node.instance_id_unchecked()).and_then(|scope| lookup(scope.real.0));
+    real.unwrap_or(node)
+}
+
+/// The same with a key's name there, unless the key is private.
+fn real_entry(node: &Gd<Blackboard>, name: &StringName) -> Option<(Gd<Blackboard>, StringName)> {
+    match Scope::of(node.instance_id()).map(|scope| scope.place(&to_key(name))) {
+        None => Some((node.clone(), name.clone())),
+        Some(Place::Board(key)) => Some((real(node.clone()), key.as_str().into())),
+        Some(Place::Private(..)) => None,
     }
 }
 

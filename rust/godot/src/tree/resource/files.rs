@@ -1,9 +1,12 @@
 //! The project's files, as the compiler sees them.
 
 use godot::classes::{FileAccess, ProjectSettings, ResourceLoader, ResourceUid};
+use godot::init::{is_editor_hint, is_main_thread};
 use godot::prelude::*;
 use prowl_tree::compile::Files;
 use prowl_tree::diagnostic::suggest;
+
+use super::mentions::is_quoted_in_a_script;
 
 /// Reads through Godot, so it works in an exported game too.
 pub struct ProjectFiles;
@@ -24,6 +27,18 @@ impl Files for ProjectFiles {
             .ok()
             .and_then(|bytes| String::from_utf8(bytes).ok()))
     }
+
+    fn path_of_uid(&self, uid: &str) -> Result<String, String> {
+        let uids = ResourceUid::singleton();
+        let id = Some(uids.text_to_id(uid)).filter(|id| uids.has_id(*id));
+        id.map(|id| uids.get_id_path(id).to_string())
+            .ok_or_else(|| "no file in the project has that uid".to_owned())
+    }
+
+    /// Only the editor shows warnings, and a game must not read all its scripts for one.
+    fn is_key_in_scripts(&self, key: &str) -> bool {
+        is_editor_hint() && is_main_thread() && is_quoted_in_a_script(key)
+    }
 }
 
 /// The file of a script that a tree names.
@@ -31,7 +46,7 @@ pub fn script_path(path_or_class: &str) -> Result<String, String> {
     if path_or_class.contains('/') {
         let exists = ResourceLoader::singleton().exists(path_or_class);
         return exists
-            .then(|| ResourceUid::ensure_path(path_or_class).to_string())
+            .then(|| path_or_class.to_owned())
             .ok_or_else(|| "there is no such file".to_owned());
     }
     let classes = ProjectSettings::singleton().get_global_class_list();

@@ -3,6 +3,7 @@
 mod files;
 mod format;
 pub mod hot_reload;
+mod mentions;
 mod name;
 
 use std::sync::Arc;

@@ -4,6 +4,8 @@ mod part;
 #[cfg(test)]
 pub(crate) mod test_host;
 
+use std::marker::PhantomData;
+
 pub use evaluate::Evaluator;
 pub use part::Scene;
 
@@ -24,8 +26,13 @@ fn on_node<T>(
     node: &Option<Param<NodeRef>>,
     work: impl FnOnce(&mut dyn Scene, NodeRef) -> Result<T, String>,
 ) -> Option<T> {
-    let found = match node {
-        Some(node) => Some(cx.read(node)?),
+    // It keeps an object that counts references alive, should the work erase its key.
+    let held = match node {
+        Some(node) => Some(cx.read(&Param::<Value>(node.0.clone(), PhantomData))?),
+        None => None,
+    };
+    let found = match &held {
+        Some(value) => Some(object_in(cx, value)?),
         None => cx.host().agent(),
     };
     let Some((scene, node)) = cx.part::<dyn Scene>().zip(found) else {
@@ -33,6 +40,25 @@ fn on_node<T>(
         return None;
     };
     work(scene, node).map_err(|why| cx.fault(&why)).ok()
+}
+
+/// The object that `value` is, or is the path of.
+fn object_in(cx: &mut Tick, value: &Value) -> Option<NodeRef> {
+    if let Value::Opaque(opaque) = value
+        && let Some(object) = opaque.object()
+    {
+        return Some(object);
+    }
+    match value.clone().into_plain() {
+        Value::Node(node) => Some(node),
+        Value::String(path) => cx.find_node(&path),
+        _ => {
+            cx.fault(&format!(
+                "`node` must be an object or a node's path, not {value}"
+            ));
+            None
+        }
+    }
 }
 
 /// The values of `arguments`. An unset key is passed as null.

@@ -1,8 +1,8 @@
-use super::{Script, call};
+use super::{Run, Script, call};
 use crate::compile::ScriptPath;
 use crate::nodes::{Role, ScriptProgress, Scripts};
 use crate::prelude::*;
-use crate::runtime::Properties;
+use crate::runtime::{Aliases, Properties};
 
 node! {
     /// Runs a script that extends `BehaviourAction`.
@@ -11,23 +11,29 @@ node! {
         script: ScriptPath,
         /// Values for its exported properties. A `Var` is read again each time that the node is entered or checked.
         properties: Properties,
+        aliases: Aliases => since_version(2),
         has_entered: Local<bool>,
+        entered_at: Local<f64> => since_version(2),
     }
 }
 
 impl Action {
+    fn run(&self) -> Run {
+        Run {
+            has_entered: self.has_entered,
+            entered_at: self.entered_at,
+        }
+    }
+
     fn script(&self) -> Script<'_> {
-        Script(Role::Action, &self.script, &self.properties)
+        Script(Role::Action, &self.script, &self.properties, &self.aliases)
     }
 }
 
 impl Behaviour for Action {
     fn tick(&self, cx: &mut Tick) -> Status {
-        if !cx.get(self.has_entered) {
-            cx.set(self.has_entered, true);
-            if !self.script().enter(cx) {
-                return Status::Failure;
-            }
+        if !self.run().enter(cx, self.script()) {
+            return Status::Failure;
         }
         let delta = cx.delta();
         match call(cx, |scripts, site| scripts.tick(site, delta)) {
@@ -38,7 +44,7 @@ impl Behaviour for Action {
     }
 
     fn exit(&self, cx: &mut Tick, reason: Exit) {
-        super::exit(cx, self.has_entered, reason);
+        self.run().exit(cx, reason);
     }
 
     fn save(&self, cx: &mut Look) -> Option<Value> {
@@ -47,9 +53,7 @@ impl Behaviour for Action {
 
     /// One that was awaiting saved nothing, and enters again.
     fn resume(&self, cx: &mut Tick, saved: Option<Value>) {
-        let has_entered =
-            self.script().load(cx, saved) && cx.is_self_running() && cx.get(self.has_entered);
-        cx.set(self.has_entered, has_entered);
+        self.run().resume(cx, self.script(), saved);
     }
 
     fn edited(&self, cx: &mut Tick, _: bool) {

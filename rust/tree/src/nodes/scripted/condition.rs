@@ -2,7 +2,7 @@ use super::Script;
 use crate::compile::ScriptPath;
 use crate::nodes::{Role, Scripts};
 use crate::prelude::*;
-use crate::runtime::Properties;
+use crate::runtime::{Aliases, Properties};
 
 node! {
     /// Asks a script that extends `BehaviourCondition`. It is asked on every tick,
@@ -12,12 +12,18 @@ node! {
         script: ScriptPath,
         /// Values for its exported properties. A `Var` is read again each time that the node is entered or checked.
         properties: Properties,
+        aliases: Aliases => since_version(2),
     }
 }
 
 impl Condition {
     fn script(&self) -> Script<'_> {
-        Script(Role::Condition, &self.script, &self.properties)
+        Script(
+            Role::Condition,
+            &self.script,
+            &self.properties,
+            &self.aliases,
+        )
     }
 
     fn analyse(&mut self, _: &mut Builder<'_>, _: &Record) -> Traits {

@@ -1,8 +1,8 @@
-use super::{Script, call};
+use super::{Run, Script, call};
 use crate::compile::ScriptPath;
 use crate::nodes::{Role, Scripts};
 use crate::prelude::*;
-use crate::runtime::Properties;
+use crate::runtime::{Aliases, Properties};
 
 node! {
     /// Runs its child under a script that extends `BehaviourDecorator`, which may guard the child,
@@ -14,23 +14,32 @@ node! {
         properties: Properties,
         /// What to decorate.
         child: Child,
+        aliases: Aliases => since_version(2),
         has_entered: Local<bool>,
+        entered_at: Local<f64> => since_version(2),
     }
 }
 
 impl Decorator {
+    fn run(&self) -> Run {
+        Run {
+            has_entered: self.has_entered,
+            entered_at: self.entered_at,
+        }
+    }
+
     fn script(&self) -> Script<'_> {
-        Script(Role::Decorator, &self.script, &self.properties)
+        Script(
+            Role::Decorator,
+            &self.script,
+            &self.properties,
+            &self.aliases,
+        )
     }
 
     /// Asks `_check`, and calls `_enter` when that first passes.
     fn admits(&self, cx: &mut Tick) -> bool {
-        if !self.script().check(cx) {
-            return false;
-        }
-        let has_entered = cx.get(self.has_entered);
-        cx.set(self.has_entered, true);
-        has_entered || self.script().enter(cx)
+        self.script().check(cx) && self.run().enter(cx, self.script())
     }
 }
 
@@ -58,7 +67,7 @@ impl Behaviour for Decorator {
     }
 
     fn exit(&self, cx: &mut Tick, reason: Exit) {
-        super::exit(cx, self.has_entered, reason);
+        self.run().exit(cx, reason);
     }
 
     fn save(&self, cx: &mut Look) -> Option<Value> {
@@ -66,7 +75,7 @@ impl Behaviour for Decorator {
     }
 
     fn resume(&self, cx: &mut Tick, saved: Option<Value>) {
-        self.script().load(cx, saved);
+        self.run().resume(cx, self.script(), saved);
     }
 
     fn edited(&self, cx: &mut Tick, _: bool) {

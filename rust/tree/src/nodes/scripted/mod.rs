@@ -2,16 +2,23 @@
 
 mod part;
 
-pub use part::{Role, ScriptNode, ScriptProgress, Scripts};
+pub use part::{Next, ScriptNode, ScriptProgress, Scripts};
 
 use crate::compile::ScriptPath;
+use crate::declare::Role;
 use crate::prelude::*;
-use crate::runtime::{Properties, Site};
+use crate::runtime::{Aliases, Properties, Site};
 
-crate::kinds!(action::Action, condition::Condition, decorator::Decorator);
+crate::kinds!(
+    action::Action,
+    composite::Composite,
+    condition::Condition,
+    decorator::Decorator
+);
 
 /// A script with its properties.
-struct Script<'a>(Role, &'a ScriptPath, &'a Properties);
+#[derive(Clone, Copy)]
+struct Script<'a>(Role, &'a ScriptPath, &'a Properties, &'a Aliases);
 
 impl Script<'_> {
     /// Makes sure of the instance, and brings its properties up to date. `None` after an error.
@@ -21,37 +28,44 @@ impl Script<'_> {
 
     /// The same. Literals are set only on a new instance, or if the node `is_edited`.
     fn configure(&self, cx: &mut Look, is_edited: bool) -> Option<()> {
-        let Self(role, ScriptPath(script), properties) = *self;
-        let is_new = call(cx, |scripts, site| {
-            scripts.instantiate(ScriptNode { site, script, role })
-        })?;
-        for (name, param) in properties
-            .iter()
-            .filter(|(_, param)| is_new || is_edited || param.as_literal().is_none())
-        {
+        let Self(role, ScriptPath(script), properties, aliases) = *self;
+        let node = ScriptNode {
+            site: cx.site(),
+            script,
+            role,
+            child_count: cx.info().children.len(),
+            has_own_keys: cx.has_own_keys(aliases),
+        };
+        let is_new = call(cx, |scripts, _| scripts.instantiate(node))?;
+        let mut due = (properties.iter())
+            .filter(|(_, param)| is_new || is_edited || param.as_literal().is_none());
+        let configured = due.try_for_each(|(name, param)| {
             let value = cx.read(param).unwrap_or_default();
             let is_literal = param.as_literal().is_some();
-            if call(cx, |scripts, site| {
+            call(cx, |scripts, site| {
                 scripts.configure(site, name, &value, is_literal)
             })
-            .is_none()
-            {
-                // A half-configured instance must not run next time either.
-                call(cx, |scripts, site| {
-                    scripts.forget(site);
-                    Ok(())
-                });
-                return None;
-            }
+        });
+        let ready = match configured {
+            Some(()) if is_new => call(cx, |scripts, site| scripts.set_up(site)),
+            outcome => outcome,
+        };
+        if ready.is_none() {
+            // A half-configured instance must not run next time either.
+            call(cx, |scripts, site| {
+                scripts.forget(site);
+                Ok(())
+            });
         }
-        Some(())
+        ready
     }
 
     /// Asks `_check`, and watches the keys that it names, or polls. An error counts as false.
     fn check(&self, cx: &mut Look) -> bool {
+        let delta = cx.tick_delta();
         let Some(holds) = self
             .prepare(cx)
-            .and_then(|()| call(cx, |scripts, site| scripts.check(site)))
+            .and_then(|()| call(cx, |scripts, site| scripts.check(site, delta)))
         else {
             cx.poll();
             return false;
@@ -62,34 +76,57 @@ impl Script<'_> {
                 .map(smallvec::SmallVec::<[_; 4]>::from))
         });
         match keys.flatten() {
-            Some(keys) => keys.iter().for_each(|key| cx.watch(key)),
+            Some(keys) => keys.iter().for_each(|key| cx.watch_among(self.3, key)),
             None => cx.poll(),
         }
         holds
     }
-
-    /// Calls `_enter`. Gives whether that worked.
-    fn enter(&self, cx: &mut Look) -> bool {
-        self.prepare(cx)
-            .and_then(|()| call(cx, |scripts, site| scripts.enter(site)))
-            .is_some()
-    }
-
-    /// Hands what [`save`] gave to a fresh instance. Gives whether there was anything.
-    fn load(&self, cx: &mut Look, saved: Option<Value>) -> bool {
-        let loaded = saved.and_then(|saved| {
-            self.prepare(cx)
-                .and_then(|()| call(cx, |scripts, site| scripts.load(site, &saved)))
-        });
-        loaded.is_some()
-    }
 }
 
-/// Calls `_exit`, if `_enter` was called.
-fn exit(cx: &mut Tick, has_entered: Local<bool>, reason: Exit) {
-    if cx.get(has_entered) {
-        cx.set(has_entered, false);
-        call(cx, |scripts, site| scripts.exit(site, reason));
+/// The state of a script that is entered and exited.
+struct Run {
+    has_entered: Local<bool>,
+    /// In seconds, on the agent's clock.
+    entered_at: Local<f64>,
+}
+
+impl Run {
+    /// Calls `_enter`, unless this run has. Gives whether all is well.
+    #[inline]
+    fn enter(&self, cx: &mut Tick, script: Script) -> bool {
+        if cx.get(self.has_entered) {
+            return true;
+        }
+        let now = cx.now();
+        cx.set(self.has_entered, true);
+        cx.set(self.entered_at, now);
+        let enter = |scripts: &mut dyn Scripts, site| {
+            scripts.run_since(site, now);
+            scripts.enter(site)
+        };
+        script.prepare(cx).and_then(|()| call(cx, enter)).is_some()
+    }
+
+    /// Calls `_exit`, if `_enter` was called.
+    fn exit(&self, cx: &mut Tick, reason: Exit) {
+        if cx.get(self.has_entered) {
+            cx.set(self.has_entered, false);
+            cx.set(self.entered_at, 0.0);
+            call(cx, |scripts, site| scripts.exit(site, reason));
+        }
+    }
+
+    /// Hands what [`save`] gave to a fresh instance. An action that saved nothing enters again.
+    fn resume(&self, cx: &mut Tick, script: Script, saved: Option<Value>) {
+        let goes_on = cx.is_self_running() && cx.get(self.has_entered);
+        let since = goes_on.then(|| cx.get(self.entered_at));
+        let load = |scripts: &mut dyn Scripts, site| {
+            since.inspect(|time| scripts.run_since(site, *time));
+            (saved.as_ref()).map_or(Ok(()), |saved| scripts.load(site, saved))
+        };
+        let is_loaded = (saved.is_some() || script.0 != Role::Action)
+            && script.prepare(cx).and_then(|()| call(cx, load)).is_some();
+        cx.set(self.has_entered, goes_on && is_loaded);
     }
 }
 

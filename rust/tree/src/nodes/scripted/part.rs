@@ -1,14 +1,6 @@
 use crate::blackboard::{Key, Text, Value};
+use crate::declare::Role;
 use crate::runtime::{Exit, Site, Status};
-
-/// The base class that a script must extend.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Role {
-    Action,
-    Condition,
-    Decorator,
-}
 
 /// One use of a script in a tree.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +11,20 @@ pub struct ScriptNode<'a> {
     pub script: &'a str,
     /// What it must be.
     pub role: Role,
+    /// How many children the node has.
+    pub child_count: usize,
+    /// Whether a key's name may mean something else to it than to the blackboard.
+    /// [`Instance::with_keys_at`](crate::runtime::Instance::with_keys_at) then has its keys.
+    pub has_own_keys: bool,
+}
+
+/// What a composite's script asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    /// To run the child at this place, which exists.
+    Child(usize),
+    /// To end so, or with `Running` to be asked again on the next tick.
+    Result(Status),
 }
 
 /// How far a script action has come.
@@ -44,23 +50,32 @@ pub trait Scripts {
         is_literal: bool,
     ) -> Result<(), String>;
 
+    /// Calls `_setup`, once a new instance has its properties.
+    fn set_up(&mut self, site: Site) -> Result<(), String>;
+
+    /// Says that the node has been running since that time on the agent's clock, in seconds.
+    fn run_since(&mut self, site: Site, time: f64);
+
     /// Calls `_enter`.
     fn enter(&mut self, site: Site) -> Result<(), String>;
 
     /// Calls `_tick`, or looks in on the call that is awaiting.
     fn tick(&mut self, site: Site, delta: f64) -> Result<ScriptProgress, String>;
 
-    /// Calls `_exit`. An instance that is still awaiting is dropped, so that it never resumes.
+    /// Calls `_exit`. A call that is still awaiting never resumes.
     fn exit(&mut self, site: Site, reason: Exit) -> Result<(), String>;
 
-    /// Calls `_check`.
-    fn check(&mut self, site: Site) -> Result<bool, String>;
+    /// Calls `_check`, or a condition's `_tick`.
+    fn check(&mut self, site: Site, delta: f64) -> Result<bool, String>;
 
     /// The keys on which alone `_check` depends, if the script names them.
     fn watched_keys(&mut self, site: Site) -> Option<&[Key]>;
 
     /// Lets a decorator replace its child's result.
     fn decorate(&mut self, site: Site, result: Status) -> Result<Status, String>;
+
+    /// Asks a composite what comes after the `last` child, which ended so. It is `None` at the start.
+    fn next(&mut self, site: Site, last: Option<(usize, Status)>) -> Result<Next, String>;
 
     /// What `_save` returns. `None` if there is no instance, or if it is awaiting.
     fn save(&mut self, site: Site) -> Result<Option<Value>, String>;

@@ -1,5 +1,7 @@
-//! What is saved of a script node that has no `_save`.
+//! A script node's variables, and what is saved of them if it has no `_save`.
 
+use godot::classes::Script;
+use godot::global::is_same;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 use prowl_tree::blackboard::Value;
@@ -8,14 +10,39 @@ use crate::engine::identity;
 use crate::tree::properties;
 use crate::tree::value::{can_be_saved, to_value, to_variant};
 
+fn names(script: &Gd<Script>) -> Vec<String> {
+    let declared = script.get_script_property_list();
+    properties::names(&declared, PropertyUsageFlags::SCRIPT_VARIABLE)
+}
+
+/// Each with its value. A freed object is null.
+pub(super) fn all(object: &Gd<Object>) -> Vec<(String, Variant)> {
+    let with_value = |name: String| match object.get(&name) {
+        freed if freed.get_type() == VariantType::OBJECT && !freed.booleanize() => {
+            (name, Variant::nil())
+        }
+        value => (name, value),
+    };
+    let names = object.get_script().map(|script| names(&script));
+    names.into_iter().flatten().map(with_value).collect()
+}
+
+/// Sets those of [`all`] that differ. It goes round twice, as one's setter may change another.
+pub(super) fn put_back(object: &Gd<Object>, values: &[(String, Variant)]) {
+    for (name, value) in values.iter().chain(values) {
+        if !is_same(&object.get(name), value) {
+            object.clone().set(name, value);
+        }
+    }
+}
+
 /// The variables of `object` that differ from those of a `fresh` instance. So a default that a
 /// patch changes reaches old saves, and one that was drawn at random is kept.
 pub(super) fn save(object: &Gd<Object>, fresh: impl FnOnce() -> Option<Gd<Object>>) -> Value {
     let Some(script) = object.get_script() else {
         return Value::Unset;
     };
-    let declared = script.get_script_property_list();
-    let names = properties::names(&declared, PropertyUsageFlags::SCRIPT_VARIABLE);
+    let names = names(&script);
     let fresh = (!names.is_empty()).then(fresh).flatten();
     let changed = names.iter().filter_map(|name| {
         let value = object.get(name);

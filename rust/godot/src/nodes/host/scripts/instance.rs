@@ -1,0 +1,110 @@
+//! One agent's instance of one script node.
+
+use std::rc::Rc;
+
+use godot::classes::Script;
+use godot::prelude::*;
+use prowl_tree::blackboard::{Key, NodeRef, Text, Value};
+use prowl_tree::declare::Hook;
+use prowl_tree::runtime::Site;
+
+use super::coroutine::Coroutine;
+use super::loading::LoadedScript;
+use super::variables;
+use crate::engine::connection::incoming;
+use crate::nodes::script_bases::SharedState;
+use crate::tree::behaviour_tree::runner_of;
+
+/// So many calls that were called off are worth a [`ScriptInstance::reattach`], which frees them.
+const MAX_CANCELLED: usize = 64;
+
+pub(in crate::nodes::host) struct ScriptInstance {
+    pub(super) site: Site,
+    /// Its `BehaviourTree`.
+    pub(super) tree: NodeRef,
+    /// The call that is suspended. It goes before the object that it runs on.
+    pub(super) awaiting: Option<(Hook, Coroutine)>,
+    pub(super) object: Gd<Object>,
+    /// The states of calls that were called off. Godot frees their locals only if they outlive the
+    /// script's instance, so they go after the object.
+    pub(super) cancelled: Vec<Gd<RefCounted>>,
+    pub(super) script: Rc<LoadedScript>,
+    pub(super) state: SharedState,
+    /// The properties that the tree gives it as plain values.
+    pub(super) literals: Vec<(Text, Value)>,
+    pub(super) setup: Setup,
+    /// The states of the calls of `_exit` that may still be awaiting.
+    pub(super) exits: Vec<InstanceId>,
+    /// `None` until it has been asked.
+    pub(super) watched_keys: Option<Option<Box<[Key]>>>,
+}
+
+/// How its `_setup` stands.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Setup {
+    /// It has none, or that has yet to be called.
+    NotCalled,
+    Called,
+    /// It saw properties that an edit of the tree has changed since.
+    Outdated,
+}
+
+impl ScriptInstance {
+    /// Makes sure that the code after its `await` never runs.
+    pub(super) fn cancel(&mut self) {
+        let Some((_, call)) = self.awaiting.take() else {
+            return;
+        };
+        let states = call.cancel();
+        let is_nested = states.len() > 1;
+        self.cancelled.extend(states);
+        self.exits.retain(|state| state.lookup_validity());
+        let is_cluttered = self.cancelled.len() >= MAX_CANCELLED && self.exits.is_empty();
+        if (is_nested || is_cluttered) && self.is_at_rest() {
+            self.reattach();
+            self.cancelled.clear();
+        }
+    }
+
+    /// Whether it is certain that none of its code is running. Running code holds a reference, and
+    /// nothing but the engine is under a tick that the engine started.
+    fn is_at_rest(&self) -> bool {
+        let second = self.object.clone().try_cast::<RefCounted>();
+        second.is_ok_and(|second| second.get_reference_count() == 2)
+            || runner_of(self.tree).is_some_and(|runner| runner.is_ticked_by_engine())
+    }
+
+    /// Ends every suspended call of its own, and none of another object's. Godot does that only when
+    /// a script comes off its object, so the script is put on anew, and all else is put back.
+    fn reattach(&mut self) {
+        let values = variables::all(&self.object);
+        let take_connections = |object: &Gd<Object>| {
+            let connections = incoming(object);
+            (connections.iter()).for_each(|(signal, callable, _)| signal.disconnect(callable));
+            connections
+        };
+        let connections = take_connections(&self.object);
+        let was_blocking = self.object.is_blocking_signals();
+        self.object.set_block_signals(true);
+        self.object.set_script(None::<&Gd<Script>>);
+        self.object.set_script(&self.script.script);
+        variables::put_back(&self.object, &values);
+        self.object.set_block_signals(was_blocking);
+        // Those that `_init` has just made again.
+        take_connections(&self.object);
+        for (signal, callable, flags) in connections {
+            signal.connect_flags(&callable, flags);
+        }
+    }
+}
+
+impl Drop for ScriptInstance {
+    fn drop(&mut self) {
+        if !self.exits.is_empty()
+            && let Some(runner) = runner_of(self.tree)
+        {
+            let script = (self.object.clone(), std::mem::take(&mut self.cancelled));
+            runner.keep_for(std::mem::take(&mut self.exits), Box::new(script));
+        }
+    }
+}

@@ -4,6 +4,7 @@ extends RefCounted
 
 const ExportFilter := preload("export_filter.gd")
 const Icons := preload("../ui/graph_icons.gd")
+const ImportMenu := preload("import_menu.gd")
 const Inspector := preload("inspector/inspector.gd")
 const Screen := preload("screen.gd")
 const ScriptTemplates := preload("script_templates.gd")
@@ -15,6 +16,7 @@ var _workspace := Workspace.new()
 var _screen: Screen
 var _inspector: Inspector
 var _export_filter := ExportFilter.new()
+var _import_menu := ImportMenu.new()
 
 
 static func make_icon() -> Texture2D:
@@ -32,12 +34,14 @@ func start(plugin: EditorPlugin) -> void:
 	plugin.add_inspector_plugin(_inspector)
 	plugin.add_export_plugin(_export_filter)
 	ScriptTemplates.install()
+	plugin.add_context_menu_plugin(EditorContextMenuPlugin.CONTEXT_SLOT_FILESYSTEM, _import_menu)
 	_workspace.watch_files()
 	_workspace.tabs_changed.connect(plugin.queue_save_layout)
 
 
 func stop(plugin: EditorPlugin) -> void:
 	plugin.remove_export_plugin(_export_filter)
+	plugin.remove_context_menu_plugin(_import_menu)
 	plugin.remove_inspector_plugin(_inspector)
 	_screen.free()
 

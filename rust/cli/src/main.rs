@@ -3,6 +3,7 @@
 mod check;
 mod fmt;
 mod graph;
+mod import;
 mod project;
 mod reference;
 mod report;
@@ -23,6 +24,8 @@ enum Command {
     Fmt(fmt::Arguments),
     /// Print a tree as a Mermaid flowchart
     Graph(graph::Arguments),
+    /// Turn a LimboAI or Beehave tree into a tree file
+    Import(import::Arguments),
     /// Step a tree against scripted inputs, and print its trace
     Run(run::Arguments),
     /// Print a saved state as RON
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments, out),
         Command::Fmt(arguments) => fmt::run(&arguments, out),
         Command::Graph(arguments) => graph::run(&arguments, out),
+        Command::Import(arguments) => import::run(&arguments, out),
         Command::Run(arguments) => run::run(&arguments, out),
         Command::State(arguments) => state::run(&arguments, out),
         Command::Reference => reference::write(out).map(|()| true).map_err(Into::into),

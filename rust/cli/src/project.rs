@@ -64,7 +64,16 @@ impl Project {
 
     /// Compiles a tree file. Its problems name files as a terminal can open them.
     pub fn compile(&self, file: &Path, registry: &Registry) -> Result<Compiled> {
-        let whole = absolute(file)?;
+        let mut compiled = compile_bytes(&self.path_of(file)?, &read(file)?, registry, self);
+        for diagnostic in &mut compiled.diagnostics {
+            diagnostic.path = self.shown(&diagnostic.path);
+        }
+        Ok(compiled)
+    }
+
+    /// The path by which trees know `file`, which need not exist.
+    pub fn path_of(&self, file: &Path) -> Result<String> {
+        let whole = tidied(file)?;
         let path = match self
             .root
             .as_ref()
@@ -73,11 +82,16 @@ impl Project {
             Some(inside) => format!("res://{}", inside.display()),
             None => whole.display().to_string(),
         };
-        let mut compiled = compile_bytes(&path.replace('\\', "/"), &read(file)?, registry, self);
-        for diagnostic in &mut compiled.diagnostics {
-            diagnostic.path = self.shown(&diagnostic.path);
-        }
-        Ok(compiled)
+        Ok(path.replace('\\', "/"))
+    }
+
+    /// Those of all its files.
+    pub fn paths(&self) -> Vec<String> {
+        let entries = self.root.iter().flat_map(|root| walk(root).flatten());
+        let files = entries.filter(|entry| entry.file_type().is_file());
+        let mut paths: Vec<_> = files.flat_map(|file| self.path_of(file.path())).collect();
+        paths.sort();
+        paths
     }
 
     /// A compiled file's path from the working folder.
@@ -238,9 +252,14 @@ fn class_name(script: &Path) -> Option<String> {
     }
 }
 
-/// Without `.` and `..`. Links are kept, as a linked folder still belongs to the project that links it.
+/// Of something that exists.
 fn absolute(path: &Path) -> Result<PathBuf> {
     fs::metadata(path).with_context(|| cannot_read(path))?;
+    tidied(path)
+}
+
+/// Absolute, without `.` and `..`. Links are kept, as a linked folder still belongs to the project that links it.
+fn tidied(path: &Path) -> Result<PathBuf> {
     let whole = std::path::absolute(path)?;
     Ok(prowl_tree::compile::resolve_path("", &whole.to_string_lossy()).into())
 }

@@ -5,6 +5,7 @@
 pub mod draw;
 pub mod edit;
 pub mod format;
+pub mod import;
 pub mod run;
 pub mod state;
 pub mod trace;

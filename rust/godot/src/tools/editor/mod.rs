@@ -5,5 +5,6 @@
 mod describe;
 mod document;
 mod file;
+mod import;
 mod plugin;
 mod request;

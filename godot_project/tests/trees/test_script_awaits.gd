@@ -92,6 +92,32 @@ func test_a_script_that_lambdas_hold_is_cancelled_too():
 		knocked.disconnect(connection.callable)
 
 
+func test_a_script_that_lambdas_hold_is_cancelled_when_its_tree_stops_or_goes():
+	var body := """
+		func _setup():
+			test.knocked.connect(func(): test.trace.append("knock"))
+		func _tick(_delta):
+			await _wait()
+		func _wait():
+			await test.rang
+			test.trace.append("resumed")
+		"""
+	var tree := guarded(body)
+	step()
+	tree.active = false
+	await frames(1)
+	rang.emit()
+	knocked.emit()
+	assert_eq(traced(), "knock")
+	tree.active = true
+	step()
+	tree.get_parent().free()
+	await frames(1)
+	rang.emit()
+	knocked.emit()
+	assert_eq(traced(), "")
+
+
 func test_each_exit_resumes_after_further_aborts_and_a_restart():
 	var tree := guarded(NESTED)
 	for _lap in 2:

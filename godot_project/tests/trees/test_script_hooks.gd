@@ -153,3 +153,18 @@ func test_restart_starts_a_tree_that_has_stopped():
 	assert_eq(step(3), "+a a!")
 	tree.restart()
 	assert_eq(step(3), "+a a!")
+
+
+func test_each_template_runs_as_it_is():
+	var rests := {
+		Action = "",
+		Condition = "",
+		Decorator = "child: Succeed",
+		Composite = "children: [Succeed, Succeed]"
+	}
+	for kind in rests:
+		var path := "res://addons/prowl/editor/templates/%s.gd.template" % kind.to_lower()
+		var body := FileAccess.get_file_as_string(path).trim_prefix("extends Behaviour" + kind)
+		var tree := spawn("", with_script(kind, body, rests[kind]))
+		tree.finished.connect(func(succeeded): trace.append(str(succeeded)), CONNECT_ONE_SHOT)
+	assert_eq(step(2), "true true true true")

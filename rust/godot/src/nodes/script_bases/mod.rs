@@ -34,6 +34,12 @@ impl SharedState {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Tells, later, whether the node is not running.
+    pub fn idle_check(&self) -> impl Fn() -> bool + Send + Sync + use<> {
+        let state = Arc::downgrade(&self.0);
+        move || (state.upgrade()).is_none_or(|state| Self(state).get().run.is_none())
+    }
+
     fn elapsed_time(&self) -> Option<f64> {
         let (tree, since) = self.get().run?;
         // To the nanosecond, so that six steps of 1/60 s are 0.1 whenever they start.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use godot::classes::Script;
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use prowl_tree::blackboard::{Key, NodeRef, Text, Value};
 use prowl_tree::declare::Hook;
@@ -12,10 +13,11 @@ use super::coroutine::Coroutine;
 use super::loading::LoadedScript;
 use super::variables;
 use crate::engine::connection::incoming;
+use crate::engine::scene::lookup;
 use crate::nodes::script_bases::SharedState;
 use crate::tree::behaviour_tree::runner_of;
 
-/// So many calls that were called off are worth a [`ScriptInstance::reattach`], which frees them.
+/// So many calls that were called off are worth a [`reattach`], which frees them.
 const MAX_CANCELLED: usize = 64;
 
 pub(in crate::nodes::host) struct ScriptInstance {
@@ -50,10 +52,11 @@ pub(super) enum Setup {
 }
 
 impl ScriptInstance {
-    /// Makes sure that the code after its `await` never runs.
-    pub(super) fn cancel(&mut self) {
+    /// Makes sure that the code after its `await` never runs. Gives false if that takes
+    /// [`cancel_later`](Self::cancel_later) too.
+    pub(super) fn cancel(&mut self) -> bool {
         let Some((_, call)) = self.awaiting.take() else {
-            return;
+            return true;
         };
         let states = call.cancel();
         let is_nested = states.len() > 1;
@@ -61,9 +64,23 @@ impl ScriptInstance {
         self.exits.retain(|state| state.lookup_validity());
         let is_cluttered = self.cancelled.len() >= MAX_CANCELLED && self.exits.is_empty();
         if (is_nested || is_cluttered) && self.is_at_rest() {
-            self.reattach();
+            reattach(&mut self.object);
             self.cancelled.clear();
+            return true;
         }
+        !is_nested
+    }
+
+    /// Ends its calls at the end of the frame, when no script is running, unless it has started again.
+    pub(super) fn cancel_later(&self) {
+        let (id, is_idle) = (self.object.instance_id(), self.state.idle_check());
+        let later = move |_: &[&Variant]| match lookup::<Object>(id).filter(|_| is_idle()) {
+            Some(mut object) if object.get("agent").booleanize() => reattach(&mut object),
+            // Its `_init` may need the agent. Without its lambdas' connections, it is freed.
+            Some(object) => _ = take_connections(&object),
+            None => {}
+        };
+        Callable::from_sync_fn("Prowl", later).call_deferred(&[]);
     }
 
     /// Whether it is certain that none of its code is running. Running code holds a reference, and
@@ -73,29 +90,30 @@ impl ScriptInstance {
         second.is_ok_and(|second| second.get_reference_count() == 2)
             || runner_of(self.tree).is_some_and(|runner| runner.is_ticked_by_engine())
     }
+}
 
-    /// Ends every suspended call of its own, and none of another object's. Godot does that only when
-    /// a script comes off its object, so the script is put on anew, and all else is put back.
-    fn reattach(&mut self) {
-        let values = variables::all(&self.object);
-        let take_connections = |object: &Gd<Object>| {
-            let connections = incoming(object);
-            (connections.iter()).for_each(|(signal, callable, _)| signal.disconnect(callable));
-            connections
-        };
-        let connections = take_connections(&self.object);
-        let was_blocking = self.object.is_blocking_signals();
-        self.object.set_block_signals(true);
-        self.object.set_script(None::<&Gd<Script>>);
-        self.object.set_script(&self.script.script);
-        variables::put_back(&self.object, &values);
-        self.object.set_block_signals(was_blocking);
-        // Those that `_init` has just made again.
-        take_connections(&self.object);
-        for (signal, callable, flags) in connections {
-            signal.connect_flags(&callable, flags);
-        }
+/// Ends every suspended call of its own, and none of another object's. Godot does that only when a
+/// script comes off its object, so the script is put on anew, and all else is put back.
+fn reattach(object: &mut Gd<Object>) {
+    let (script, values) = (object.get_script(), variables::all(object));
+    let connections = take_connections(object);
+    let was_blocking = object.is_blocking_signals();
+    object.set_block_signals(true);
+    object.set_script(None::<&Gd<Script>>);
+    object.set_script(script.as_ref());
+    variables::put_back(object, &values);
+    object.set_block_signals(was_blocking);
+    // Those that `_init` has just made again.
+    take_connections(object);
+    for (signal, callable, flags) in connections {
+        signal.connect_flags(&callable, flags);
     }
+}
+
+fn take_connections(object: &Gd<Object>) -> Vec<(Signal, Callable, ConnectFlags)> {
+    let connections = incoming(object);
+    (connections.iter()).for_each(|(signal, callable, _)| signal.disconnect(callable));
+    connections
 }
 
 impl Drop for ScriptInstance {

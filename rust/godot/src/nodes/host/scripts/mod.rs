@@ -284,7 +284,7 @@ impl Scripts for NodeHost {
         let Some(instance) = self.instance(site) else {
             return Ok(());
         };
-        instance.cancel();
+        let is_cancelled = instance.cancel();
         let reason = exit_code(instance.script.role, reason).to_variant();
         let returned = self.call_hook(site, Hook::Exit, &[reason]);
         if let Some(instance) = self.instance(site) {
@@ -292,6 +292,8 @@ impl Scripts for NodeHost {
             if let Some(state) = returned.iter().flatten().find_map(as_coroutine) {
                 instance.exits.retain(|state| state.lookup_validity());
                 instance.exits.push(state.instance_id());
+            } else if !is_cancelled {
+                instance.cancel_later();
             }
         }
         returned.map(drop)

@@ -80,7 +80,8 @@ func test_a_property_refuses_a_bad_value_and_keeps_its_own():
 				var title := "%s.%s = %s" % [type, property.name, value]
 				var before = subject.get(property.name)
 				subject.set(property.name, value)
-				judge(title, true)
+				# GDScript does not compile an assignment to a property with no setter.
+				judge(title, ClassDB.class_get_property_setter(type, property.name) != &"")
 				assert_eq(subject.get(property.name), before, title)
 
 

@@ -48,8 +48,8 @@ func test_a_godot_expression_sees_the_node_its_inputs_and_delta():
 func test_a_faulty_godot_expression_fails_and_says_why():
 	expect_error("Godot cannot parse `1 +`")
 	expect_error("`nothing()` failed")
-	var root := 'Selector(children: [Evaluate(expression: "1 +"), Evaluate(expression: "nothing()"), %s])'
-	spawn("", root % probe("last", 1))
+	var broken := 'Evaluate(expression: "1 +"), Evaluate(expression: "nothing()")'
+	spawn("", "Selector(children: [%s, %s])" % [broken, probe("last", 1)])
 	assert_eq(step(2), "+last last! +last last!")
 
 

@@ -74,13 +74,15 @@ impl ScriptInstance {
     /// Ends its calls at the end of the frame, when no script is running, unless it has started again.
     pub(super) fn cancel_later(&self) {
         let (id, is_idle) = (self.object.instance_id(), self.state.idle_check());
+        // The call holds them as its argument, so that they outlive the instance.
+        let states: VarArray = self.cancelled.iter().map(Gd::to_variant).collect();
         let later = move |_: &[&Variant]| match lookup::<Object>(id).filter(|_| is_idle()) {
             Some(mut object) if object.get("agent").booleanize() => reattach(&mut object),
             // Its `_init` may need the agent. Without its lambdas' connections, it is freed.
             Some(object) => _ = take_connections(&object),
             None => {}
         };
-        Callable::from_sync_fn("Prowl", later).call_deferred(&[]);
+        Callable::from_sync_fn("Prowl", later).call_deferred(&[states.to_variant()]);
     }
 
     /// Whether it is certain that none of its code is running. Running code holds a reference, and

@@ -14,6 +14,10 @@ node! {
 
 impl Condition for CanUseDoor {
     fn holds(&self, cx: &mut Look) -> bool {
-        Doorstep::at(cx, &self.door).is_some_and(|door| door.is_usable)
+        let is_usable = Doorstep::at(cx, &self.door).map(|door| door.is_usable);
+        if is_usable == Some(false) {
+            cx.fail_because(|_| "the door is locked or barred".to_owned());
+        }
+        is_usable == Some(true)
     }
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use prowl_tree::prelude::*;
 
-use super::location::{Location, traveller};
+use super::location::{Location, no_way, traveller};
 use crate::parts::{Body, Building};
 
 node! {
@@ -33,7 +33,13 @@ impl Behaviour for FindRoute {
             Some(route)
         });
         let Some(route) = route else {
-            return Status::Failure;
+            return cx.fail_because(|cx| {
+                let here = cx.part::<dyn Body>().map(|body| body.position());
+                match here.zip(cx.position_of(target)) {
+                    Some((here, there)) => no_way(here, there),
+                    None => "there is no way there".to_owned(),
+                }
+            });
         };
         cx.write(
             self.into,

@@ -18,10 +18,14 @@ impl Condition for InSameRoom {
         let Some(target) = cx.read(&self.target) else {
             return false;
         };
-        Location::take(cx).is_none_or(|location| {
+        let is_same = Location::take(cx).is_none_or(|location| {
             location
                 .stop_of(cx, target)
                 .is_some_and(|stop| location.is_walk(cx, stop))
-        })
+        });
+        if !is_same {
+            cx.fail_because(|_| "the target is in another room".to_owned());
+        }
+        is_same
     }
 }

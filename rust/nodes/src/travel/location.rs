@@ -172,7 +172,33 @@ pub(super) fn walk(cx: &mut Tick, order: Order, is_new: bool) -> Status {
             Status::Running
         }
         Progress::Arrived => Status::Success,
-        Progress::Failed => Status::Failure,
+        Progress::Failed => cx.fail_because(|cx| why_walk_failed(cx, order)),
         Progress::Idle => cx.lacks::<dyn Body>(),
     }
+}
+
+fn why_walk_failed(cx: &mut Look, order: Order) -> String {
+    let there = match order.goal {
+        Goal::Node(node) => cx.position_of(Target::Node(NodeRef(node))),
+        Goal::Point(point) => Some(point),
+    };
+    let Some((there, body)) = there.zip(cx.part::<dyn Body>()) else {
+        return "the target has gone".to_owned();
+    };
+    let here = body.position();
+    if !body.can_reach(order.goal, there, order.within) {
+        return no_way(here, there);
+    }
+    format!("got stuck at {} on the way to {}", spot(here), spot(there))
+}
+
+pub(super) fn no_way(from: Vec3, to: Vec3) -> String {
+    format!("there is no way from {} to {}", spot(from), spot(to))
+}
+
+fn spot(point: Vec3) -> String {
+    let [x, y, z] = point
+        .to_array()
+        .map(|part| (part * 10.0).round() / 10.0 + 0.0);
+    format!("({x}, {y}, {z})")
 }

@@ -26,15 +26,20 @@ impl Behaviour for OpenDoor {
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {
-        let Some(door) = Doorstep::at(cx, &self.door).filter(|door| door.is_usable) else {
+        let Some(door) = Doorstep::at(cx, &self.door) else {
             return Status::Failure;
         };
+        if !door.is_usable {
+            return cx.fail_because(|_| "the door is locked or barred".to_owned());
+        }
         claim(cx, self.held, door.id, DoorUse::LetGo);
         use_door(cx, door.id, DoorUse::HoldOpen);
         let deadline = cx.get(self.deadline);
         match door.openness >= WIDE_ENOUGH {
             true => Status::Success,
-            false if cx.is_due(deadline) => Status::Failure,
+            false if cx.is_due(deadline) => {
+                cx.fail_because(|_| "the door would not open".to_owned())
+            }
             false => Status::Running,
         }
     }

@@ -29,6 +29,8 @@ pub(super) enum Predicate {
     State(&'static str),
     /// Words that follow the subject as they are.
     Words(String),
+    /// The subject is a whole reason, in a node's own words.
+    Nothing,
 }
 
 impl Clause {
@@ -39,6 +41,7 @@ impl Clause {
             }
             Predicate::State(state) => format!("{} is {state}", self.subject),
             Predicate::Words(words) => format!("{} {words}", self.subject),
+            Predicate::Nothing => self.subject.clone(),
         };
         if !self.values.is_empty() {
             text = format!("{text} ({})", self.values.join(", "));
@@ -111,6 +114,8 @@ pub(super) struct Findings {
     /// The last time that it checked, whether that had come, and whether it had only just.
     timer: Option<(f64, bool, bool)>,
     pub(super) fault: Option<String>,
+    /// Why it fails, in its own words.
+    pub(super) why: Option<String>,
     /// Such as "target is Player".
     pub(super) reads: Vec<String>,
     /// Why its children failed, or would.
@@ -134,6 +139,8 @@ pub(super) struct NodeHistory {
     pub(super) looked_in: u64,
     /// Why that look passed.
     pub(super) grounds: Vec<Clause>,
+    /// The last reason that a node below gave for failing in this run, unless a success followed.
+    pub(super) setback: Option<Clause>,
 }
 
 impl NodeHistory {
@@ -202,6 +209,18 @@ impl NodeHistory {
         tick: u64,
     ) -> Vec<Clause> {
         let is_news = self.answer.update(passes, tick);
+        // An action's failure is an event, whatever it did the last time.
+        let is_news = is_news || node.is(Category::Action);
+        let found = self.findings(tick);
+        if let Some(why) = found.why.clone().filter(|_| !passes) {
+            return vec![Clause {
+                node: id,
+                subject: why,
+                predicate: Predicate::Nothing,
+                values: found.reads.iter().take(1).cloned().collect(),
+                is_news,
+            }];
+        }
         let clauses = if passes {
             self.why_passed(id, node, tick)
         } else {
@@ -216,9 +235,12 @@ impl NodeHistory {
             }
             (false, false) => Predicate::Words("failed".to_owned()),
         };
-        let (subject, values) = (node.title().to_owned(), self.findings.reads.clone());
-        // An action's failure is an event, whatever it did the last time.
-        let is_news = is_news || node.is(Category::Action);
+        // A condition's title is a statement, which must not be read as the reason itself.
+        let subject = match predicate {
+            Predicate::State(_) => format!("\"{}\"", node.title()),
+            _ => node.title().to_owned(),
+        };
+        let values = self.findings.reads.clone();
         vec![Clause {
             node: id,
             subject,

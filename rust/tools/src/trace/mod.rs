@@ -24,3 +24,5 @@ pub use words::{NameValue, clock};
 
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod travel_tests;

@@ -383,6 +383,9 @@ impl Observer for Recorder {
             Event::Faulted(node, message) => {
                 self.writer.history(number(node)).findings(tick).fault = Some(message.to_owned())
             }
+            Event::Reasoned(node, why) => {
+                self.writer.history(number(node)).findings(tick).why = Some(why.to_owned())
+            }
             Event::Wrote(_, slot, value) if self.owners.is_empty() => self.wrote(slot, value),
             Event::Nests(owner) => self.owners.push(number(owner)),
             Event::Wrote(..) | Event::Unnests => {}

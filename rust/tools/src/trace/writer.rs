@@ -5,7 +5,7 @@ use std::sync::Arc;
 use prowl_tree::declare::Category;
 use prowl_tree::runtime::{Exit, Firing};
 
-use super::evidence::{Clause, NodeHistory, cause, reason, words};
+use super::evidence::{Clause, NodeHistory, Predicate, cause, reason, words};
 use super::moment::Entry;
 use super::words::number;
 use super::{Fired, Outline, Phase, Reason, Switch, Verdict};
@@ -50,6 +50,7 @@ impl TickWriter {
         let tick = self.tick;
         self.history(node).open(tick);
         self.history(node).entered_in = tick;
+        self.history(node).setback = None;
         self.preemption = None;
         self.entries.push(Entry::Step(node, Phase::Running, None));
         let fired = self.fired.extract_if(.., |fired| fired.to == node);
@@ -159,17 +160,17 @@ impl TickWriter {
         let (outline, succeeds) = (self.outline.clone(), exit == Exit::Success);
         self.preemption = None;
         let clauses = self.judge(node, succeeds);
+        let with_setback = self.trace_setback(node, succeeds, &clauses);
         let (phase, ending) = if succeeds {
             (Phase::Succeeded, None)
         } else {
-            (Phase::Failed, reason(node, &clauses))
+            (Phase::Failed, reason(node, &with_setback))
         };
         self.entries.push(Entry::Step(node, phase, ending));
 
         let has_lasted = self.history(node).entered_in != self.tick;
-        let is_told = self.fired.iter().any(|fired| fired.from == node);
-        if !self.explain_aborts(node, &clauses) && has_lasted && !is_told {
-            self.tell_ending(node, phase, &clauses);
+        if !self.explain_aborts(node, &clauses) && has_lasted {
+            self.tell_ending(node, phase, &with_setback);
         }
         if let Some(parent) = outline.node(node).parent {
             self.finished.retain(|(above, _)| *above != parent);
@@ -224,6 +225,26 @@ impl TickWriter {
             };
             kept.extend(clauses.iter().cloned());
             kept.drain(..kept.len().saturating_sub(MOST_KEPT));
+        }
+        clauses
+    }
+
+    /// Passes a node's setback up, and gives its `clauses` with that first. So a failure keeps its
+    /// first cause, though a fallback failed later or a decorator made a success of it.
+    fn trace_setback(&mut self, node: u32, succeeds: bool, clauses: &[Clause]) -> Vec<Clause> {
+        let info = self.outline.node(node);
+        let is_own =
+            |clause: &&Clause| clause.node == node && clause.predicate == Predicate::Nothing;
+        let own = clauses.iter().find(is_own).cloned();
+        let setback = own.or(self.histories[node as usize].setback.take());
+        let setback = setback.filter(|_| !succeeds || info.is(Category::Decorator));
+        if let Some(parent) = info.parent.filter(|_| succeeds || setback.is_some()) {
+            self.histories[parent as usize].setback.clone_from(&setback);
+        }
+        let mut clauses = clauses.to_vec();
+        if let Some(mut setback) = setback {
+            setback.is_news = clauses.iter().any(|clause| clause.is_news);
+            clauses.insert(0, setback);
         }
         clauses
     }

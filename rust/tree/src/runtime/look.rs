@@ -271,6 +271,18 @@ impl<'a> Look<'a> {
         self.program.node(self.node)
     }
 
+    /// Tells the debugger why the node fails, as in "there is no way there". `why` is called only
+    /// while the agent is watched. Gives `Failure`, for the node to return.
+    pub fn fail_because(&mut self, why: impl FnOnce(&mut Self) -> String) -> Status {
+        if self.surroundings.observer.is_some() {
+            let watch = self.pass.watch;
+            let why = why(self);
+            self.pass.watch = watch;
+            self.emit(Event::Reasoned(self.node, &why));
+        }
+        Status::Failure
+    }
+
     /// Reports an error, once for this node and agent. Gives `Failure`, for the node to return.
     pub fn fault(&mut self, message: &str) -> Status {
         self.report(Severity::Error, message)

@@ -36,6 +36,8 @@ pub enum Event<'a> {
     Scored(NodeId, f64),
     /// A node cannot work, for this reason. Unlike the host's report, it comes every time.
     Faulted(NodeId, &'a str),
+    /// A node is about to fail, and says why in its own words.
+    Reasoned(NodeId, &'a str),
     /// Until `Unnests`, events are from the tree that this node chose at run time.
     Nests(NodeId),
     /// Ends the latest `Nests`.

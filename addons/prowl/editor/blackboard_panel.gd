@@ -5,6 +5,7 @@ extends VBoxContainer
 signal key_selected(key_name: String)
 
 const InspectedKey := preload("inspector/inspected_key.gd")
+const KeyOffers := preload("key_offers.gd")
 const OpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 
@@ -124,9 +125,15 @@ func _show_key(item: TreeItem, key: Dictionary) -> void:
 
 
 func _offer_types() -> void:
-	_add.get_popup().clear()
+	_add.get_popup().clear(true)
 	for type in InspectedKey.TYPES:
 		_add.get_popup().add_icon_item(Widgets.type_icon(type), type)
+	_add.get_popup().add_separator()
+	KeyOffers.add_sensor_menu(_add.get_popup(), _tree, _add_sensor_key)
+
+
+func _add_sensor_key(key_name: String) -> void:
+	_tree.edit("Add Key", [_tree.declaring(key_name)])
 
 
 func _add_key(type_index: int) -> void:
@@ -162,9 +169,7 @@ func _start_renaming() -> void:
 func _on_renamed() -> void:
 	var item := list.get_edited()
 	var new_name := item.get_text(0).strip_edges()
-	if _tree.edit(
-		"Rename Key", [{"do": "rename_key", "name": item.get_metadata(0), "value": new_name}]
-	):
+	if _tree.rename_key(item.get_metadata(0), new_name):
 		item.set_metadata(0, new_name)
 		key_selected.emit(new_name)
 	_queue_fill()

@@ -31,21 +31,6 @@ func _init() -> void:
 		kinds[kind.kind] = kind
 
 
-## The editor's own list of files lags behind a move.
-static func find_trees_on_disk(folder := "res://") -> PackedStringArray:
-	var found := PackedStringArray()
-	var listing := DirAccess.open(folder)
-	if listing == null or listing.file_exists(".gdignore"):
-		return found
-	for file in listing.get_files():
-		if is_tree(file):
-			found.append(folder.path_join(file))
-	for inner in listing.get_directories():
-		if not inner.begins_with(".") and not listing.is_link(inner):
-			found.append_array(find_trees_on_disk(folder.path_join(inner)))
-	return found
-
-
 static func is_tree(path: String) -> bool:
 	return path.to_lower().ends_with(TREE_SUFFIX)
 

@@ -6,6 +6,7 @@ extends "../ui/tree_graph.gd"
 signal entries_dropped(entries: Array[Dictionary], node: int, place: String)
 
 const Catalogue := preload("catalogue.gd")
+const NodePaths := preload("node_paths.gd")
 const OpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 
@@ -79,7 +80,11 @@ func _can_drop_data(at: Vector2, data: Variant) -> bool:
 func _drop_data(at: Vector2, data: Variant) -> void:
 	var drop := _find_drop(at, data)
 	grab_focus()
-	if drop and data.type == "prowl_nodes":
+	if drop.has("name"):
+		var aim := func(path: String) -> void:
+			tree.edit("Set " + drop.name, [drop.merged({"do": "set_field", "value": path})])
+		NodePaths.give(tree, NodePaths.dragged(data), aim)
+	elif drop and data.type == "prowl_nodes":
 		tree.edit("Move Nodes", [drop.merged({"do": "move", "nodes": data.nodes})])
 	elif drop:
 		entries_dropped.emit(_entries_in(data), drop.node, drop.place)
@@ -193,6 +198,8 @@ func _entries_in(data: Dictionary) -> Array[Dictionary]:
 
 ## The [code]node[/code] and [code]place[/code] that a drop would go to, or nothing.
 func _find_drop(at: Vector2, data: Dictionary) -> Dictionary:
+	if NodePaths.dragged(data):
+		return _find_node_parameter(node_at(at))
 	var moved: PackedInt32Array = data.nodes if data.get("type") == "prowl_nodes" else []
 	var entries := _entries_in(data)
 	if (moved.is_empty() and entries.is_empty()) or tree.document.get_problem():
@@ -208,6 +215,15 @@ func _find_drop(at: Vector2, data: Dictionary) -> Dictionary:
 	var wraps: bool = entries.size() == 1 and entries[0].category == "decorator"
 	var place := _place_at(at, index, wraps)
 	return {"node": index if place == "around" else model.bottom_of(index), "place": place}
+
+
+## The drop of a scene's node on a card, with the [code]name[/code] of the parameter that takes it.
+func _find_node_parameter(index: int) -> Dictionary:
+	var kind: Dictionary = _catalogue.kinds.get(tree.nodes[index].kind, {}) if index >= 0 else {}
+	for parameter: Dictionary in kind.get("parameters", []):
+		if parameter.form == "value" and parameter.options.has("Node"):
+			return {"node": index, "place": "into", "name": parameter.name}
+	return {}
 
 
 func _nearest(at: Vector2) -> int:

@@ -10,9 +10,11 @@ signal selection_changed
 ## An undo or a redo is about to change it.
 signal about_to_restore
 
+const OpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 
 var document: ProwlTreeDocument
+var project: ProwlProject
 var nodes: Array[Dictionary] = []
 var keys: Array[Dictionary] = []
 var findings: Array[Dictionary] = []
@@ -28,8 +30,12 @@ var title: String:
 	get:
 		return path.get_file().trim_suffix(".bt.ron")
 
+var _rename_everywhere: Callable
 
-func _init(file: String) -> void:
+
+func _init(file: String, around: ProwlProject, rename_everywhere: Callable) -> void:
+	project = around
+	_rename_everywhere = rename_everywhere
 	document = ProwlTreeDocument.open(file)
 	_read()
 
@@ -45,6 +51,39 @@ func edit(action: String, edits: Array[Dictionary], merges := false) -> bool:
 			return false
 	_record(action, before, document.get_affected(), merges)
 	return true
+
+
+## Renames a key here and in the trees that share it. Gives whether it could.
+func rename_key(old: String, new: String) -> bool:
+	return _rename_everywhere.call(self, old, new)
+
+
+## Gives this tree and others new texts, as one action.
+func replace_texts(action: String, texts: Dictionary) -> void:
+	var history := EditorInterface.get_editor_undo_redo()
+	history.create_action("%s (%s)" % [action, title], UndoRedo.MERGE_DISABLE, self, false, false)
+	# This one is last, so that an undo or a redo ends on it.
+	var trees := texts.keys().filter(func(tree: OpenTree) -> bool: return tree != self) + [self]
+	for tree: OpenTree in trees:
+		history.add_undo_method(tree, &"_restore", tree.document.get_revision(), tree.selection)
+		tree.document.set_text(texts[tree])
+		history.add_do_method(tree, &"_restore", tree.document.get_revision(), tree.selection)
+		project.check(tree.document)
+	for tree: OpenTree in trees:
+		tree._refresh(tree.selection)
+	history.commit_action(false)
+
+
+## The edit that declares a key as its sensor writes it or, failing that, as this tree uses it.
+func declaring(key_name: String) -> Dictionary:
+	var declaration := project.get_declaration(document, key_name)
+	return {"do": "declare_key", "name": key_name, "value": declaration}
+
+
+## The keys that sensors write, and that this tree has yet to declare.
+func get_sensor_keys() -> Array[Dictionary]:
+	var is_new := func(key: Dictionary) -> bool: return find_key(key.name).is_empty()
+	return project.get_sensor_keys(path).filter(is_new)
 
 
 func select(indices: PackedInt32Array) -> void:
@@ -105,7 +144,7 @@ func check_disk() -> void:
 	if is_stale and not has_conflict:
 		reload(false)
 	else:
-		findings = document.get_findings()
+		_check()
 		status_changed.emit()
 
 
@@ -127,7 +166,7 @@ func follow_moves(moves: Dictionary) -> void:
 
 func _record(action: String, before: int, affected := PackedInt32Array(), merges := false) -> void:
 	if document.get_revision() == before:
-		findings = document.get_findings()
+		_check()
 		status_changed.emit()
 		return
 	var selected_before := selection
@@ -161,7 +200,12 @@ func _refresh(selected: PackedInt32Array) -> void:
 		selection_changed.emit()
 
 
+func _check() -> void:
+	findings = document.get_findings()
+	findings.append_array(project.check(document))
+
+
 func _read() -> void:
 	nodes = document.get_nodes()
 	keys = document.get_keys()
-	findings = document.get_findings()
+	_check()

@@ -10,6 +10,7 @@ const FindingsPanel := preload("findings_panel.gd")
 const Inspected := preload("inspector/inspected.gd")
 const InspectedKey := preload("inspector/inspected_key.gd")
 const InspectedNode := preload("inspector/inspected_node.gd")
+const LeftoversPanel := preload("leftovers_panel.gd")
 const NodeCommands := preload("node_commands.gd")
 const NoticeBar := preload("notice_bar.gd")
 const OpenTree := preload("open_tree.gd")
@@ -23,6 +24,7 @@ var files: FileCommands
 var graph: EditableGraph
 var palette: Palette
 var blackboard := BlackboardPanel.new()
+var leftovers := LeftoversPanel.new()
 
 var _commands: NodeCommands
 var _view_bar: ViewBar
@@ -62,6 +64,8 @@ func _init(open_trees: Workspace) -> void:
 
 	workspace.current_changed.connect(_show_current)
 	workspace.tabs_changed.connect(_show_status)
+	workspace.key_renamed.connect(leftovers.follow)
+	leftovers.tree_chosen.connect(_show_place)
 	graph.gui_input.connect(_on_graph_input)
 	graph.menu_requested.connect(_open_context_menu)
 	palette.picked.connect(_commands.add_entry)
@@ -133,7 +137,7 @@ func _build_body() -> void:
 	_tabs.tab_close_display_policy = TabBar.CLOSE_BUTTON_SHOW_ACTIVE_ONLY
 	_tabs.tab_clicked.connect(func(tab: int) -> void: workspace.open(workspace.tabs[tab].path))
 	_tabs.tab_close_pressed.connect(func(tab: int) -> void: files.close(workspace.tabs[tab]))
-	for part: Control in [_tabs, _notice, graph, _findings]:
+	for part: Control in [_tabs, _notice, graph, leftovers, _findings]:
 		column.add_child(part)
 
 
@@ -185,6 +189,7 @@ func _show_status() -> void:
 	_back.disabled = not files.can_go_back()
 	_notice.show_tree(_tree)
 	_findings.show_tree(_tree)
+	leftovers.refresh()
 	_view_bar.mark_matches()
 
 
@@ -212,13 +217,18 @@ func _inspect_key(key_name: String) -> void:
 
 func _go_to_finding(finding: Dictionary) -> void:
 	if finding.path != _tree.path:
-		files.enter(finding.path)
-		show_line(finding.line)
+		_show_place(finding.path, finding.line)
 	elif finding.key:
 		blackboard.select(finding.key)
 	elif finding.node >= 0:
 		_tree.select([finding.node])
 		focus_graph()
+
+
+func _show_place(path: String, line: int) -> void:
+	if path != _tree.path:
+		files.enter(path)
+	show_line(line)
 
 
 func _on_graph_input(event: InputEvent) -> void:

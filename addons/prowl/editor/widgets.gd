@@ -2,6 +2,8 @@
 extends RefCounted
 ## Small controls and text in the editor's style.
 
+const MOST_ROWS := 4
+
 
 static func scaled(pixels: float) -> float:
 	return pixels * EditorInterface.get_editor_scale()
@@ -75,6 +77,22 @@ static func list(parent: Node) -> Tree:
 	made.theme_type_variation = &"TreeSecondary"
 	parent.add_child(made)
 	return made
+
+
+## A list of messages, for [method fit_rows] to size.
+static func short_list() -> ItemList:
+	var made := ItemList.new()
+	made.theme_type_variation = &"ItemListSecondary"
+	made.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
+	made.focus_mode = Control.FOCUS_ACCESSIBILITY
+	return made
+
+
+static func fit_rows(rows: ItemList) -> void:
+	var height := rows.get_theme_default_font().get_height(rows.get_theme_default_font_size())
+	height += rows.get_theme_constant(&"v_separation")
+	var frame := rows.get_theme_stylebox(&"panel").get_minimum_size().y + scaled(2.0)
+	rows.custom_minimum_size.y = height * mini(rows.item_count, MOST_ROWS) + frame
 
 
 ## Wrapped BBCode with no frame.

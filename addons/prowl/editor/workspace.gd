@@ -4,14 +4,17 @@ extends RefCounted
 
 signal tabs_changed
 signal current_changed
+signal key_renamed(tree: OpenTree, old: String, new: String)
 
 const Catalogue := preload("catalogue.gd")
 const OpenTree := preload("open_tree.gd")
+const Widgets := preload("widgets.gd")
 
 ## Where edits go that could not be saved, in case the editor is closing.
 const RESCUE_FOLDER := "prowl_unsaved"
 
 var catalogue := Catalogue.new()
+var project := ProwlProject.new()
 var tabs: Array[OpenTree] = []
 var current: OpenTree
 
@@ -27,14 +30,28 @@ func watch_files() -> void:
 
 
 func open(path: String) -> void:
-	var at := _known.find_custom(func(tree: OpenTree) -> bool: return tree.path == path)
-	if at < 0:
-		_known.append(OpenTree.new(path))
-		_known[-1].status_changed.connect(tabs_changed.emit)
-		_known[-1].about_to_restore.connect(_make_current.bind(_known.size() - 1))
-	_known[at].check_disk()
-	_make_current(at)
+	project.forget()
+	_make_current(_load(path))
 	tabs_changed.emit()
+
+
+## Renames a key in every tree that shares it, as one action. Those that change are opened.
+func rename_key(tree: OpenTree, old: String, new: String) -> bool:
+	check_disk()
+	var renaming := project.rename_key(tree.path, old, new)
+	if renaming.refusal:
+		Widgets.warn(renaming.refusal)
+		return false
+	var texts: Dictionary[OpenTree, String] = {}
+	for path: String in renaming.texts:
+		var changed := _known[_load(path)]
+		texts[changed] = renaming.texts[path]
+		if not tabs.has(changed):
+			tabs.append(changed)
+	if texts:
+		tree.replace_texts("Rename Key", texts)
+		key_renamed.emit(tree, old, new)
+	return true
 
 
 ## Unsaved edits are dropped, though undo brings them back.
@@ -66,9 +83,22 @@ func save_all() -> void:
 
 
 func check_disk() -> void:
+	project.forget()
 	if _moves.is_empty():
 		for tree in tabs:
 			tree.check_disk()
+
+
+## Gives the tree's index among the known ones.
+func _load(path: String) -> int:
+	var at := _known.find_custom(func(tree: OpenTree) -> bool: return tree.path == path)
+	if at < 0:
+		at = _known.size()
+		_known.append(OpenTree.new(path, project, rename_key))
+		_known[at].status_changed.connect(tabs_changed.emit)
+		_known[at].about_to_restore.connect(_make_current.bind(at))
+	_known[at].check_disk()
+	return at
 
 
 func _get_modified() -> Array[OpenTree]:
@@ -103,7 +133,7 @@ func _on_file_moved(from: String, to: String) -> void:
 
 func _follow_moves() -> void:
 	var remaining := {}
-	for path in Catalogue.find_trees_on_disk():
+	for path in ProwlProject.find_trees():
 		remaining[path] = true
 	for tree in _known:
 		tree.follow_moves(_moves)

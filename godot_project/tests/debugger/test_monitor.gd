@@ -29,9 +29,9 @@ func test_scrubbing_shows_the_blackboard_as_it_was():
 	await settle()
 	var click := InputEventMouseButton.new()
 	click.button_mask = MOUSE_BUTTON_MASK_LEFT
-	click.position.x = shown.view.timeline.size.x * 20.5 / 60.0
+	click.position.x = shown.view.timeline.size.x * 10.5 / 20.0
 	shown.view.timeline._gui_input(click)
-	assert_eq([shown.client.moment.time, key_of(shown, "health").value], [20.0, "20"])
+	assert_eq([shown.client.moment.time, key_of(shown, "health").value], [40.0, "40"])
 	assert_false(shown.client.is_present())
 	shown.client.follow()
 	assert_eq(key_of(shown, "health").value, "50")

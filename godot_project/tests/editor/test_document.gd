@@ -67,7 +67,7 @@ func test_a_move_mends_the_file_without_saving_other_edits():
 func test_wrong_requests_are_refused_and_change_nothing():
 	var document := write(ORIGINAL.to_utf8_buffer())
 	var edits := "insert delete cut move duplicate wrap unwrap change_kind set_field extract"
-	for edit in (edits + " declare_key remove_key rename_key dance").split(" "):
+	for edit in (edits + " declare_key remove_key dance").split(" "):
 		for node in [-1, 99, null, "x"]:
 			var request := {"do": edit, "node": node, "nodes": [-1], "name": 3, "value": "("}
 			assert_ne(document.apply(request), "", edit)

@@ -22,3 +22,4 @@ func _setup_session(session_id: int) -> void:
 	var session := get_session(session_id)
 	_tabs[session_id] = Tab.new(session)
 	session.add_session_tab(_tabs[session_id])
+	_tabs[session_id].get_parent().move_child(_tabs[session_id], Tab.PLACE)

@@ -8,6 +8,10 @@ const View := preload("../../ui/debugger/view.gd")
 ## Seconds between requests. A hidden tab still keeps up, to have the past when the game ends.
 const SHOWN_INTERVAL := 0.05
 const HIDDEN_INTERVAL := 0.25
+## After "Stack Trace" and "Errors". At the end of the row, it would be off most screens.
+const PLACE := 2
+## The share of the editor's middle that the bottom panel grows to when the tab is first opened.
+const FIRST_HEIGHT := 0.62
 
 var client := Client.new()
 var view := View.new(client)
@@ -26,6 +30,7 @@ func _init(session: EditorDebuggerSession) -> void:
 	client.request_ready.connect(_send)
 	client.stopped.connect(_bring_to_front)
 	view.tree.source_requested.connect(_open_source)
+	visibility_changed.connect(_make_room, CONNECT_DEFERRED)
 	session.started.connect(client.begin)
 	session.stopped.connect(client.end)
 	if session.is_active():
@@ -34,6 +39,22 @@ func _init(session: EditorDebuggerSession) -> void:
 
 func _process(delta: float) -> void:
 	client.poll(delta, SHOWN_INTERVAL if is_visible_in_tree() else HIDDEN_INTERVAL)
+
+
+## Once for each project, so that the height which the user chooses later stays.
+func _make_room() -> void:
+	var settings := EditorInterface.get_editor_settings()
+	if not is_visible_in_tree() or settings.get_project_metadata("prowl", "made_room", false):
+		return
+	var panel: Node = self
+	while panel and not panel.is_class("EditorBottomPanel"):
+		panel = panel.get_parent()
+	var split := panel.get_parent() as SplitContainer if panel else null
+	if split:
+		settings.set_project_metadata("prowl", "made_room", true)
+		split.split_offset = mini(split.split_offset, -roundi(split.size.y * FIRST_HEIGHT))
+		split.dragged.emit(split.split_offset)
+		split.drag_ended.emit()
 
 
 func _send(request: Dictionary) -> void:

@@ -3,10 +3,12 @@ extends VBoxContainer
 ## What the inspector says about a node or a key: its description, its comment and its findings.
 
 const Inspected := preload("inspected.gd")
+const KeyOffers := preload("../key_offers.gd")
 const Widgets := preload("../widgets.gd")
 
 var _inspected: Inspected
 var _shows_findings: bool
+var _fixes := VBoxContainer.new()
 var _words := Widgets.rich_label()
 
 
@@ -16,6 +18,7 @@ func _init(inspected: Inspected, shows_findings: bool) -> void:
 	_shows_findings = shows_findings
 	_inspected.tree.status_changed.connect(_refresh)
 	add_child(_words)
+	add_child(_fixes)
 	theme_changed.connect(_refresh)
 
 
@@ -37,6 +40,7 @@ func _refresh() -> void:
 	var about := _inspected.describe()
 	var paragraphs := PackedStringArray()
 	if _shows_findings:
+		KeyOffers.show_fixes(_fixes, _inspected.tree, about.get("findings", []))
 		for found: Dictionary in about.get("findings", []):
 			var colour := Widgets.severity_colour(found.severity)
 			paragraphs.append(Widgets.to_bbcode(found.message, colour))

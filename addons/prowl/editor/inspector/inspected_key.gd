@@ -23,7 +23,7 @@ static func new_declaration(type: String, default := "") -> String:
 func describe() -> Dictionary:
 	if tree.find_key(_name).is_empty():
 		return {}
-	var help := "A blackboard key. Renaming it renames its uses in this file."
+	var help := "A blackboard key. Renaming it renames it in every tree that shares it."
 	return {"title": _name, "help": help, "findings": tree.findings_about("key", _name)}
 
 
@@ -44,14 +44,15 @@ func write(parameter: String, value: String, _first: Array[Dictionary] = []) -> 
 	match parameter:
 		"name":
 			_name = str(ProwlTreeDocument.from_ron(value)) if value else ""
-			edit.merge({"do": "rename_key", "value": _name}, true)
+			if not tree.rename_key(key.name, _name):
+				_name = key.name
+			return
 		"type":
 			var keeps_default: bool = value == "Any" or [key.type, value] == ["Int", "Float"]
 			edit.value = _declare(value, key.default) if keeps_default else new_declaration(value)
 		"private":
 			edit.flag = value == "true"
-	if not tree.edit("Set %s of %s" % [parameter, key.name], [edit], parameter == "default"):
-		_name = key.name
+	tree.edit("Set %s of %s" % [parameter, key.name], [edit], parameter == "default")
 
 
 static func _declare(type: String, default: String) -> String:

@@ -6,6 +6,8 @@ const Catalogue := preload("../catalogue.gd")
 const Controls := preload("value_controls.gd")
 const Inspected := preload("inspected.gd")
 const InspectedKey := preload("inspected_key.gd")
+const KeyOffers := preload("../key_offers.gd")
+const NodePaths := preload("../node_paths.gd")
 const Widgets := preload("../widgets.gd")
 
 ## The forms that name a file.
@@ -16,7 +18,6 @@ const BLANKS: Dictionary[String, String] = {
 	"Int": "0",
 	"Float": "0.0",
 	"String": '""',
-	"Node": '"."',
 	"Vector2": "Vector2(0, 0)",
 	"Vector3": "Vector3(0, 0, 0)",
 	"Array": "[]",
@@ -28,6 +29,7 @@ var _parameter: Dictionary
 var _types: PackedStringArray
 var _row := HBoxContainer.new()
 var _menu := MenuButton.new()
+var _picker: Button
 var _control: Control
 var _control_form := "none"
 var _menu_actions: Array[Callable] = []
@@ -41,7 +43,10 @@ func _init(inspected: Inspected, parameter: Dictionary) -> void:
 	theme_changed.connect(_update_property, CONNECT_DEFERRED)
 	_row.add_theme_constant_override(&"separation", 0)
 	_row.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
+	_picker = Widgets.tool_button(_row, &"NodePath", "Pick a node, or drop one here", _pick_node)
 	_row.add_child(_menu)
+	for part: Control in [self, _picker, _menu]:
+		_accept_nodes(part)
 	add_child(_row)
 	_menu.flat = false
 	_menu.theme_type_variation = &"FlatMenuButton"
@@ -49,7 +54,10 @@ func _init(inspected: Inspected, parameter: Dictionary) -> void:
 	_menu.about_to_popup.connect(_fill_menu)
 	_menu.get_popup().id_pressed.connect(func(id: int) -> void: _menu_actions[id].call())
 	# These need more room than half a row has.
-	if parameter.form in ["expression", "script", "tree"]:
+	if (
+		parameter.form in ["expression", "script", "tree"]
+		or _takes_nodes() and not _types.has("Any")
+	):
 		set_bottom_editor(_row)
 
 
@@ -64,6 +72,25 @@ func _update_property() -> void:
 	if _control:
 		_control.get_meta(&"show").call(written if form == "String" else value)
 	_show_menu_button(value)
+	_picker.visible = _takes_nodes() and _types.has("Node")
+
+
+## A path in an `Any` key does for a place too.
+func _takes_nodes() -> bool:
+	return _parameter.form == "value" and (_types.has("Node") or _types.has("Any"))
+
+
+func _accept_nodes(control: Control) -> void:
+	var can_drop := func(_at: Vector2, data: Variant) -> bool:
+		return NodePaths.dragged(data) != null
+	var drop := func(_at: Vector2, data: Variant) -> void:
+		NodePaths.give(_inspected.tree, NodePaths.dragged(data), _commit)
+	if _takes_nodes():
+		control.set_drag_forwarding(Callable(), can_drop, drop)
+
+
+func _pick_node() -> void:
+	NodePaths.pick(_inspected.tree, _commit)
 
 
 ## Which control suits a value. It is empty where the menu alone does.
@@ -76,7 +103,8 @@ func _form_of(value: String) -> String:
 	if _parameter.form in ["expression", "script", "tree"]:
 		return "String" if parsed is String or value.is_empty() else "source"
 	if value.is_empty():
-		return "String" if _types == PackedStringArray(["String"]) else ""
+		var is_being_typed := _control is LineEdit and _control.has_focus()
+		return "String" if _types == PackedStringArray(["String"]) or is_being_typed else ""
 	var is_whole := parsed is int and not _types.has("Float")
 	var forms := {TYPE_BOOL: "Bool", TYPE_INT: "Int" if is_whole else "Float", TYPE_FLOAT: "Float"}
 	forms.merge({TYPE_STRING: "String", TYPE_VECTOR2: "Vector2", TYPE_VECTOR3: "Vector3"})
@@ -93,6 +121,7 @@ func _replace_control(form: String) -> void:
 		_control.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 		_row.add_child(_control)
 		_row.move_child(_control, 0)
+		_accept_nodes(_control)
 
 
 func _make_control(form: String) -> Control:
@@ -142,15 +171,18 @@ func _commit(value: String) -> void:
 
 
 func _fill_menu() -> void:
-	_menu.get_popup().clear()
+	_menu.get_popup().clear(true)
 	_menu_actions.clear()
 	if _parameter.form in FILES:
 		_offer("Choose a File...", Widgets.icon(&"Load"), _browse)
 	elif _parameter.form in ["value", "constant"]:
+		if _takes_nodes():
+			_offer("Pick a Node...", Widgets.icon(&"NodePath"), _pick_node)
+		if _types.has("Node"):
+			_offer("Type a Path", Widgets.type_icon("String"), _commit.bind('""'))
 		for type in BLANKS:
-			if _types.has(type) or (_types.has("Any") and type != "Node"):
-				var text := "Node path" if type == "Node" else type + " value"
-				_offer(text, Widgets.type_icon(type), _commit.bind(_blank(type)))
+			if _types.has(type) or _types.has("Any"):
+				_offer(type + " value", Widgets.type_icon(type), _commit.bind(_blank(type)))
 	if _parameter.form in ["constant", "script"]:
 		return
 	_menu.get_popup().add_separator("Insert a key" if _parameter.form == "expression" else "Keys")
@@ -159,6 +191,8 @@ func _fill_menu() -> void:
 			_offer(key.name, Widgets.type_icon(key.type), _use_key.bind(key.name))
 	if _parameter.form != "expression":
 		_offer("New Key", Widgets.icon(&"Add"), _use_new_key)
+	if _parameter.form != "tree":
+		KeyOffers.add_sensor_menu(_menu.get_popup(), _inspected.tree, _use_sensor_key, _fits)
 
 
 func _offer(text: String, icon: Texture2D, action: Callable) -> void:
@@ -184,17 +218,25 @@ func _reference_to(key_name: String) -> String:
 
 
 func _use_key(key_name: String) -> void:
+	_commit(_value_with(key_name))
+
+
+func _use_sensor_key(key_name: String) -> void:
+	_inspected.write(_parameter.name, _value_with(key_name), [_inspected.tree.declaring(key_name)])
+
+
+## The parameter's value once it uses the key. An expression gets it at the caret.
+func _value_with(key_name: String) -> String:
 	var line := _control as LineEdit
 	if _parameter.form != "expression" or line == null:
-		_commit(_reference_to(key_name))
-		return
+		return _reference_to(key_name)
 	var word := key_name if key_name.is_valid_unicode_identifier() else "`%s`" % key_name
 	# A new guard's "true" is only there to be replaced.
 	if line.text == "true":
 		line.text = ""
 	line.insert_text_at_caret(word)
-	line.text_changed.emit(line.text)
 	line.grab_focus()
+	return ProwlTreeDocument.to_ron(line.text)
 
 
 func _use_new_key() -> void:

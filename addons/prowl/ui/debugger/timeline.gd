@@ -13,6 +13,8 @@ const LANES := 2
 const MARK_SPACINGS: Array[float] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0]
 const SHORTEST_SPAN := 0.5
 const LONGEST_SPAN := 360.0
+## A title that must be cut shorter than this is left to the tooltip.
+const FEWEST_LETTERS := 7
 
 var _client: Client
 var _style: Style
@@ -22,7 +24,7 @@ var _span: float
 var _hues: Dictionary[String, float] = {}
 
 
-func _init(client: Client, seconds := 60.0) -> void:
+func _init(client: Client, seconds := 20.0) -> void:
 	_span = seconds
 	_client = client
 	clip_contents = true
@@ -38,8 +40,7 @@ func _draw() -> void:
 		return
 	_draw_ruler()
 	for lane in LANES:
-		for bar in _client.reader.get_bars(lane, _from, _from + _span, _span / size.x):
-			_draw_bar(lane, bar)
+		_draw_lane(lane)
 	var top := RULER * _style.scale
 	for time in _client.reader.get_upsets(_from, _from + _span, 3.0 * _span / size.x):
 		var tip := Vector2(_x_of(time), top)
@@ -117,7 +118,31 @@ func _draw_ruler() -> void:
 		_write(words.trim_suffix(".00") if spacing >= 1.0 else words, box, _style.muted)
 
 
-func _draw_bar(lane: int, bar: Dictionary) -> void:
+## Bars of one title in a row share a label, so that an action which repeats quickly has one too.
+func _draw_lane(lane: int) -> void:
+	var bars := _client.reader.get_bars(lane, _from, _from + _span, _span / size.x)
+	var run := Rect2()
+	for index in bars.size():
+		var title: String = bars[index]["title"]
+		var box := _draw_bar(lane, bars[index])
+		run = run.merge(box) if run.has_area() else box
+		var next: Dictionary = bars[index + 1] if index + 1 < bars.size() else {}
+		if next.get("title") != title or _x_of(next["from"]) > box.end.x + 3.0 * _style.scale:
+			_write(fit_title(title, run.size.x - 6.0 * _style.scale), run, _style.text)
+			run = Rect2()
+
+
+## As much of a title as fits in [param width] pixels, or nothing if that would not be a word.
+func fit_title(title: String, width: float) -> String:
+	var pixels := _style.small_font_size - 1
+	var whole := _style.font.get_string_size(title, HORIZONTAL_ALIGNMENT_LEFT, -1, pixels).x
+	if whole <= width:
+		return title
+	var letters := int(title.length() * width / whole) - 2
+	return title.left(letters).strip_edges() + "…" if letters >= FEWEST_LETTERS else ""
+
+
+func _draw_bar(lane: int, bar: Dictionary) -> Rect2:
 	var left := maxf(_x_of(bar["from"]), 0.0)
 	var width := maxf(minf(_x_of(bar["to"]), size.x) - left - 1.0, 1.0)
 	var box := Rect2(left, (RULER + LANE * lane) * _style.scale, width, (LANE - 1.0) * _style.scale)
@@ -125,8 +150,7 @@ func _draw_bar(lane: int, bar: Dictionary) -> void:
 	var hue: float = _hues.get_or_add(bar["title"], fmod(0.7 + _hues.size() * 0.618034, 1.0))
 	var lightness := 0.42 if _style.is_dark else 0.8
 	draw_rect(box, Color.from_ok_hsl(hue, 0.7 if lane == 0 else 0.35, lightness))
-	if width > 24.0 * _style.scale:
-		_write(bar["title"], box, _style.text)
+	return box
 
 
 func _write(words: String, box: Rect2, ink: Color) -> void:

@@ -131,6 +131,17 @@ impl Document {
         &self.nodes
     }
 
+    /// The nodes that are neither disabled nor under one that is.
+    pub(super) fn enabled_nodes(&self) -> impl Iterator<Item = usize> {
+        let mut disabled_until = 0;
+        (0..self.nodes.len()).filter(move |&index| {
+            if self.nodes[index].is_disabled {
+                disabled_until = disabled_until.max(self.nodes[index].end);
+            }
+            index >= disabled_until
+        })
+    }
+
     /// The innermost node that holds the byte at `offset`.
     pub fn node_at(&self, offset: usize) -> Option<usize> {
         self.nodes

@@ -75,6 +75,18 @@ impl Draft {
         self.commit(put_field(source, item, field, Fragment::new(value), &later))
     }
 
+    pub(super) fn rename_entry(
+        &mut self,
+        node: usize,
+        field: &str,
+        old: &str,
+        new: &str,
+    ) -> Outcome {
+        let found = entry(self.document.record(node)?.field(field), old);
+        let splices = Vec::from_iter(found.map(|(_, name, _)| (name.span, values::quote(new))));
+        self.commit(splices)
+    }
+
     pub(super) fn set_entry(
         &mut self,
         node: usize,

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use prowl_tree::compile::Files;
 use prowl_tree::declare::FieldKind;
 use prowl_tree::expr::key_mentions;
-use prowl_tree::syntax::{self, Item, ItemKind, Span};
+use prowl_tree::syntax::{Item, ItemKind, Span};
 
 use super::brackets::Brackets;
 use super::document::Document;
@@ -103,7 +102,27 @@ impl Document {
         self.uses(node).iter().flat_map(Use::keys).collect()
     }
 
-    fn key(&self, name: &str) -> Outcome<KeyEntry<'_>> {
+    /// The keys that a node may write. A script may write any whose name it is given.
+    pub(super) fn keys_written_by(&self, node: usize) -> BTreeSet<&str> {
+        let specs = self.nodes()[node].parameters();
+        let outputs = specs.filter(|spec| matches!(spec.kind, FieldKind::Key(_)));
+        let values = outputs.filter_map(|spec| self.record(node).ok()?.field(spec.name));
+        let names = values.filter_map(|value| value.as_var().unwrap_or(value).as_str());
+        names.chain(self.script_strings(node)).collect()
+    }
+
+    /// The strings among the properties that a node gives its script.
+    pub(super) fn script_strings(&self, node: usize) -> BTreeSet<&str> {
+        let properties = self
+            .record(node)
+            .ok()
+            .and_then(|record| record.field("properties"));
+        entries(properties)
+            .filter_map(|(.., value)| value.as_str())
+            .collect()
+    }
+
+    pub(super) fn key(&self, name: &str) -> Outcome<KeyEntry<'_>> {
         let found = self.keys().into_iter().find(|key| key.name == name);
         found.ok_or_else(|| refusal(format!("There is no key called `{name}`.")))
     }
@@ -139,26 +158,6 @@ impl Document {
             }
         }
         uses
-    }
-
-    /// The nodes whose subtrees take the key `name` from this file without being told to.
-    fn subtrees_sharing(&self, name: &str, files: &dyn Files) -> Vec<usize> {
-        let shares = |&node: &usize| {
-            let bytes = self
-                .subtree_of(node)
-                .and_then(|path| files.read(&path).ok());
-            let text = bytes.and_then(|bytes| syntax::decode(&bytes).ok());
-            let is_mapped = self
-                .record(node)
-                .is_ok_and(|record| entry(record.field("with"), name).is_some());
-            !is_mapped
-                && text.is_some_and(|text| {
-                    self.with_text(&text)
-                        .key(name)
-                        .is_ok_and(|key| !key.is_private)
-                })
-        };
-        (0..self.nodes().len()).filter(shares).collect()
     }
 }
 
@@ -244,7 +243,7 @@ impl Draft {
         Ok(())
     }
 
-    pub(super) fn rename_key(&mut self, old: &str, new: &str, files: &dyn Files) -> Outcome {
+    pub(super) fn rename_key(&mut self, old: &str, new: &str) -> Outcome {
         let before = self.document.clone();
         let is_private = before.key(old)?.is_private;
         if old == new {
@@ -259,17 +258,11 @@ impl Draft {
         let affected = uses
             .chain(declared)
             .filter(|found| found.keys().contains(&old));
-        self.commit(affected.map(|found| found.renamed(old, new)).collect())?;
-        if !is_private {
-            for node in before.subtrees_sharing(old, files) {
-                self.set_entry(node, "with", old, Some(&values::var(new)))?;
-            }
-        }
-        Ok(())
+        self.commit(affected.map(|found| found.renamed(old, new)).collect())
     }
 }
 
-fn check_name(name: &str) -> Outcome {
+pub(super) fn check_name(name: &str) -> Outcome {
     if name.trim().is_empty() || name.contains(|next: char| next == '`' || next.is_control()) {
         return Err(refusal(
             "A key needs a name, without backticks or line breaks.",

@@ -6,12 +6,11 @@
 //! ```
 //! use prowl_nodes::standard_registry;
 //! use prowl_tools::edit::{Document, Edit};
-//! use prowl_tree::NoFiles;
 //!
 //! let registry = Box::leak(Box::new(standard_registry()));
 //! let before = Document::new("rest.bt.ron", "Tree(root: Wait(seconds: 1 /* a nap */))", registry);
 //! let edit = Edit::SetField { node: 0, field: "seconds", value: Some("2.5") };
-//! let (after, _) = before.apply(edit, &NoFiles).unwrap();
+//! let (after, _) = before.apply(edit).unwrap();
 //! assert_eq!(after.text(), "Tree(root: Wait(seconds: 2.5 /* a nap */))");
 //! ```
 
@@ -26,6 +25,7 @@ mod fragment;
 mod history;
 mod keys;
 mod paths;
+mod project;
 mod reshape;
 mod structure;
 mod successors;
@@ -39,7 +39,7 @@ pub use encoding::Encoding;
 pub use findings::{About, Finding};
 pub use history::{History, Revision};
 pub use keys::KeyEntry;
-use prowl_tree::compile::Files;
+pub use project::{Leftover, Project, SENSOR_KEYS, SensorKey};
 pub use template::template;
 
 /// Where nodes go. Nodes are named by their index in [`Document::nodes`].
@@ -120,7 +120,7 @@ pub enum Edit<'a> {
     RemoveKey {
         name: &'a str,
     },
-    /// Renames a key and its uses. A subtree that shared it is given it through `with`.
+    /// Renames a key and its uses in this file. [`Project::rename_key`] does that in all.
     RenameKey {
         name: &'a str,
         to: &'a str,
@@ -145,7 +145,7 @@ fn refusal(why: impl Into<String>) -> Refusal {
 
 impl Document {
     /// The document after `edit`, and the nodes that the edit made or moved.
-    pub fn apply(&self, edit: Edit<'_>, files: &dyn Files) -> Outcome<(Self, Vec<usize>)> {
+    pub fn apply(&self, edit: Edit<'_>) -> Outcome<(Self, Vec<usize>)> {
         self.tree()?;
         let mut draft = Draft::new(self.clone());
         let no_nodes = |()| Vec::new();
@@ -180,7 +180,7 @@ impl Document {
                 .declare_key(name, declaration, is_private)
                 .map(no_nodes),
             Edit::RemoveKey { name } => draft.remove_key(name).map(no_nodes),
-            Edit::RenameKey { name, to } => draft.rename_key(name, to, files).map(no_nodes),
+            Edit::RenameKey { name, to } => draft.rename_key(name, to).map(no_nodes),
             Edit::FollowMoves { moves } => draft.follow_moves(moves).map(no_nodes),
         }?;
         Ok((draft.document, affected))

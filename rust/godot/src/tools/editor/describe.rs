@@ -6,7 +6,7 @@ use prowl_tree::blackboard::ValueType;
 use prowl_tree::declare::{Category, Declaration, FieldKind, FieldSpec};
 use prowl_tree::diagnostic::Source;
 
-fn strings<T: ToString>(items: impl IntoIterator<Item = T>) -> PackedStringArray {
+pub(super) fn strings<T: ToString>(items: impl IntoIterator<Item = T>) -> PackedStringArray {
     items
         .into_iter()
         .map(|item| GString::from(&item.to_string()))
@@ -58,7 +58,13 @@ pub(super) fn key(key: &KeyEntry<'_>) -> VarDictionary {
     }
 }
 
-pub(super) fn finding(Finding { about, diagnostic }: &Finding) -> VarDictionary {
+pub(super) fn finding(
+    Finding {
+        about,
+        diagnostic,
+        undeclared,
+    }: &Finding,
+) -> VarDictionary {
     let (node, key) = match about {
         About::Node(node) => (*node as i64, ""),
         About::Key(key) => (-1, key.as_str()),
@@ -67,6 +73,7 @@ pub(super) fn finding(Finding { about, diagnostic }: &Finding) -> VarDictionary 
     vdict! {
         "node" => node,
         "key" => key,
+        "undeclared" => undeclared.as_deref().unwrap_or_default(),
         "severity" => diagnostic.severity.to_string(),
         "message" => diagnostic.message.as_str(),
         "path" => diagnostic.path.as_str(),

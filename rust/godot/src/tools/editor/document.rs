@@ -18,8 +18,8 @@ use crate::tree::value::{to_value, to_variant};
 /// A method that can fail gives the reason, or an empty string.
 #[derive(GodotClass)]
 #[class(no_init, tool)]
-struct ProwlTreeDocument {
-    document: Document,
+pub(super) struct ProwlTreeDocument {
+    pub(super) document: Document,
     history: History,
     file: DiskFile,
     /// The version that `take_successors` last reported on.
@@ -172,6 +172,12 @@ impl ProwlTreeDocument {
         ))
     }
 
+    /// Gives it the text that `ProwlProject.rename_key` made for it.
+    #[func]
+    fn set_text(&mut self, text: String) {
+        self.adopt(self.document.with_text(&text));
+    }
+
     /// The nodes that the last edit made or moved.
     #[func]
     fn get_affected(&self) -> PackedInt32Array {
@@ -204,7 +210,7 @@ impl ProwlTreeDocument {
 
     /// Whether it differs from the file as last read or written.
     #[func]
-    fn is_modified(&self) -> bool {
+    pub(super) fn is_modified(&self) -> bool {
         self.document.text() != self.file.document.text()
     }
 
@@ -242,7 +248,7 @@ impl ProwlTreeDocument {
         let (old_path, new_path) = own_move.map_or((&path, &path), |(from, to)| (from, to));
         let follow = |document: &Document| {
             let unmoved = Document::new(old_path, document.text(), registry());
-            match unmoved.apply(Edit::FollowMoves { moves: &moves }, &ProjectFiles) {
+            match unmoved.apply(Edit::FollowMoves { moves: &moves }) {
                 Ok((followed, _)) => followed,
                 Err(_) => Document::new(new_path, document.text(), registry()),
             }

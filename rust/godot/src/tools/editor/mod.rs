@@ -7,4 +7,5 @@ mod document;
 mod file;
 mod import;
 mod plugin;
+mod project;
 mod request;

@@ -4,7 +4,6 @@ use godot::prelude::*;
 use prowl_tools::edit::{Document, Edit, Place};
 
 use super::file;
-use crate::tree::resource::ProjectFiles;
 
 pub(super) fn indices(nodes: &PackedInt32Array) -> Vec<usize> {
     nodes
@@ -75,12 +74,9 @@ pub(super) fn perform(
             is_private: flag,
         },
         "remove_key" => Edit::RemoveKey { name },
-        "rename_key" => Edit::RenameKey { name, to: value },
         other => return Err(format!("There is no edit called `{other}`.")),
     };
-    let edited = document
-        .apply(edit, &ProjectFiles)
-        .map_err(|why| why.to_string())?;
+    let edited = document.apply(edit).map_err(|why| why.to_string())?;
     if let Edit::Extract { node, path } = edit {
         file::create(
             path,

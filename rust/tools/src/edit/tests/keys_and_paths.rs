@@ -106,18 +106,6 @@ fn renaming_a_key_renames_its_uses_and_nothing_else() {
 }
 
 #[test]
-fn a_subtree_still_shares_a_renamed_key() {
-    let renamed = after(
-        HUNTER,
-        Edit::RenameKey {
-            name: "target",
-            to: "prey",
-        },
-    );
-    assert!(renamed.contains(r#"Subtree(tree: "chase.bt.ron", with: {"target": Var("prey")})"#));
-}
-
-#[test]
 fn paths_follow_files_that_move() {
     let moves = |from: &str, to: &str| [(from.to_owned(), to.to_owned())];
     let check = |moves: &[(String, String)], old, new| {
@@ -176,7 +164,7 @@ fn nodes_pasted_from_another_file_bring_their_keys_and_paths() {
         text: &from.copy(&[3]).unwrap(),
         from: Some(&from),
     };
-    let (pasted, _) = elsewhere.apply(paste, &Project).unwrap();
+    let (pasted, _) = elsewhere.apply(paste).unwrap();
     let keys: Vec<_> = pasted
         .keys()
         .iter()

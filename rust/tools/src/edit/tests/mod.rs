@@ -1,5 +1,6 @@
 mod keys_and_paths;
 mod nodes;
+mod project;
 mod properties;
 
 use std::sync::LazyLock;
@@ -41,22 +42,18 @@ impl Files for Project {
     }
 }
 
+static REGISTRY: LazyLock<Registry> = LazyLock::new(standard_registry);
+
 fn open(text: &str) -> Document {
-    static REGISTRY: LazyLock<Registry> = LazyLock::new(standard_registry);
     Document::new(PATH, text, &REGISTRY)
 }
 
 fn after(text: &str, edit: Edit<'_>) -> String {
-    open(text)
-        .apply(edit, &Project)
-        .unwrap()
-        .0
-        .text()
-        .to_owned()
+    open(text).apply(edit).unwrap().0.text().to_owned()
 }
 
 fn refused(text: &str, edit: Edit<'_>) -> String {
-    open(text).apply(edit, &Project).unwrap_err().to_string()
+    open(text).apply(edit).unwrap_err().to_string()
 }
 
 /// Checks that `edit` turns the part `old` of `text` into `new`, and changes nothing else.

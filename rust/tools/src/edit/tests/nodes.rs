@@ -117,13 +117,10 @@ fn deleting_keeps_the_comments_around_a_node_and_moving_takes_them_along() {
         &(lines(" ".repeat(12)) + "            Idle"),
     );
     let (document, at) = open(GUARD)
-        .apply(
-            Edit::Move {
-                nodes: &[1],
-                place: Place::Before(5),
-            },
-            &Project,
-        )
+        .apply(Edit::Move {
+            nodes: &[1],
+            place: Place::Before(5),
+        })
         .unwrap();
     assert_eq!((document.text(), at), (moved.as_str(), vec![3]));
     assert_eq!(document.comment_on(3), "Hurt: lie low. not for long");
@@ -158,9 +155,7 @@ fn nodes_are_followed_among_their_lookalikes() {
         tree(3, 2).successors(&tree(1, 2)),
         [0, 1, 2, 3, 4].map(Some)
     );
-    let (shorter, _) = tree(1, 2)
-        .apply(Edit::Delete { nodes: &[1] }, &Project)
-        .unwrap();
+    let (shorter, _) = tree(1, 2).apply(Edit::Delete { nodes: &[1] }).unwrap();
     assert_eq!(
         shorter.successors(&tree(1, 2)),
         [Some(0), None, None, Some(1), Some(2)]

@@ -129,7 +129,7 @@ fn step(before: &Document, [choice, a, b, c]: [usize; 4]) -> Option<Document> {
         },
     };
     let context = format!("{edit:?} on\n{}", before.text());
-    let (after, affected) = match before.apply(edit, &Project) {
+    let (after, affected) = match before.apply(edit) {
         Ok(result) => result,
         Err(why) => {
             assert!(!why.to_string().contains("spoil"), "{why} {context}");

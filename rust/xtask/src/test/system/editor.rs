@@ -29,6 +29,10 @@ pub fn every_command_works(sample: &Project) -> Result<()> {
     check(sample, "every_command")
 }
 
+pub fn keys_and_node_paths_are_offered(sample: &Project) -> Result<()> {
+    check(sample, "keys_and_paths")
+}
+
 pub fn gizmos_are_drawn(sample: &Project) -> Result<()> {
     check(sample, "gizmos")
 }

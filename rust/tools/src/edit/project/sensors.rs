@@ -1,0 +1,55 @@
+//! The keys that Prowl's own parts write.
+
+/// A key that a part of an NPC writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SensorKey<'a> {
+    /// The part's class.
+    pub class: &'static str,
+    /// The property that names the key. It is empty if the name is fixed.
+    pub property: &'static str,
+    /// The key's name.
+    pub name: &'a str,
+    /// How a tree should declare it.
+    pub declaration: &'static str,
+}
+
+const fn key(
+    class: &'static str,
+    [property, name, declaration]: [&'static str; 3],
+) -> SensorKey<'static> {
+    SensorKey {
+        class,
+        property,
+        name,
+        declaration,
+    }
+}
+
+const SIGHT: &str = "SightSensor3D";
+const HEARING: &str = "HearingSensor3D";
+const VITALS: &str = "NpcVitals";
+const CROWD: &str = "NpcCrowd3D";
+
+/// Each, under its default name.
+pub const SENSOR_KEYS: &[SensorKey<'static>] = &[
+    key(SIGHT, ["target_key", "target", "Node"]),
+    key(SIGHT, ["seen_key", "sees_target", "Bool(false)"]),
+    key(SIGHT, ["glimpse_key", "glimpses_target", "Bool(false)"]),
+    key(SIGHT, ["position_key", "last_seen_position", "Vector3"]),
+    key(SIGHT, ["awareness_key", "awareness", "Float(0.0)"]),
+    key(HEARING, ["heard_key", "heard_noise", "Bool(false)"]),
+    key(HEARING, ["position_key", "noise_position", "Vector3"]),
+    key(HEARING, ["loudness_key", "noise_loudness", "Float(0.0)"]),
+    key(HEARING, ["source_key", "noise_source", "Node"]),
+    key(HEARING, ["doorway_key", "noise_doorway", "Node"]),
+    key(VITALS, ["stunned_key", "stunned", "Bool(false)"]),
+    key(VITALS, ["health_key", "health", "Float(1.0)"]),
+    key("HuntDirector", ["retreat_key", "retreat", "Bool(false)"]),
+    key("Stalker3D", ["", "errand", "Any"]),
+    key(CROWD, ["target_key", "target", "Node"]),
+    key(CROWD, ["seen_key", "sees_target", "Bool(false)"]),
+    key(CROWD, ["position_key", "last_seen_position", "Vector3"]),
+    key(CROWD, ["heard_key", "heard_noise", "Bool(false)"]),
+    key(CROWD, ["noise_position_key", "noise_position", "Vector3"]),
+    key(CROWD, ["health_key", "health", "Float(1.0)"]),
+];

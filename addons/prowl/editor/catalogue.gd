@@ -16,7 +16,7 @@ const SCRIPT_KINDS: Dictionary[String, String] = {
 	"BehaviourComposite": "Composite",
 }
 const GROUPS: PackedStringArray = [
-	"Composites", "Decorators", "Conditions", "Actions", "Scripts", "Subtrees"
+	"Composites", "State Machines", "Decorators", "Conditions", "Actions", "Scripts", "Subtrees"
 ]
 
 var kinds: Dictionary[String, Dictionary] = {}
@@ -28,6 +28,8 @@ func _init() -> void:
 	for kind in ProwlTreeDocument.get_kinds():
 		kind.title = kind.kind
 		kind.group = kind.category.capitalize() + "s"
+		if kind.kind in ["State", "StateMachine"]:
+			kind.group = "State Machines"
 		kinds[kind.kind] = kind
 
 
@@ -56,7 +58,9 @@ static func path_as_ron(path: String, document: ProwlTreeDocument) -> String:
 
 func get_entries() -> Array[Dictionary]:
 	if _entries.is_empty():
-		_entries.assign(kinds.values())
+		_entries.assign(
+			kinds.values().filter(func(kind: Dictionary) -> bool: return kind.group in GROUPS)
+		)
 		_add_files(EditorInterface.get_resource_filesystem().get_filesystem())
 	return _entries
 

@@ -5,6 +5,7 @@ extends "../ui/tree_graph.gd"
 ## Entries of the catalogue were dropped. [param place] is "into", "before", "after" or "around".
 signal entries_dropped(entries: Array[Dictionary], node: int, place: String)
 
+const ArrowDrags := preload("arrow_drags.gd")
 const Catalogue := preload("catalogue.gd")
 const NodePaths := preload("node_paths.gd")
 const OpenTree := preload("open_tree.gd")
@@ -14,12 +15,17 @@ const Widgets := preload("widgets.gd")
 const READABLE_ZOOM := 0.7
 ## Pixels from a card at which a drop still counts, before scaling.
 const DROP_REACH := 40.0
-const USUAL_FIELDS: PackedStringArray = ["root", "child", "children"]
+const USUAL_FIELDS: PackedStringArray = ["root", "child", "children", "transitions"]
 
 var tree: OpenTree
 
 var _catalogue: Catalogue
 var _drop := {}
+## The arrow that is being dragged, if one is.
+var _arrow := {}
+## The card whose row for adding a transition was pressed, until that becomes a drag.
+var _pressed_adder := -1
+var _state_menu := PopupMenu.new()
 
 
 func _init(catalogue: Catalogue) -> void:
@@ -28,12 +34,19 @@ func _init(catalogue: Catalogue) -> void:
 	size_flags_vertical = Control.SIZE_EXPAND_FILL
 	accessibility_name = "Behaviour tree graph"
 	selection_changed.connect(_on_selected)
+	gui_input.connect(_on_adder_input)
+	_state_menu.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
+	_state_menu.index_pressed.connect(_on_state_chosen)
+	add_child(_state_menu)
 
 
 func _notification(what: int) -> void:
 	if what in [NOTIFICATION_DRAG_END, NOTIFICATION_MOUSE_EXIT]:
 		_drop = {}
+		_arrow = {}
 		queue_redraw()
+	elif what == NOTIFICATION_RESIZED and _pending_fit == 0.0:
+		_keep_in_view()
 	elif what == NOTIFICATION_THEME_CHANGED:
 		_mark.call_deferred()
 
@@ -48,12 +61,16 @@ func _draw() -> void:
 		)
 	if _drop and model.has(_drop.node):
 		_draw_drop(_drop.node, _drop.place)
+	if _arrow and _drop.get("place", "into") == "into":
+		_draw_dragged_arrow()
 
 
 func _get_tooltip(at: Vector2) -> String:
 	var index := node_at(at)
 	if index < 0:
 		return ""
+	if adder_at(at) >= 0:
+		return "Drag from here to a state, or click."
 	var node := tree.nodes[index]
 	var help: String = _catalogue.kinds.get(node.kind, {}).get("help", "").get_slice("\n", 0)
 	var parts := [node.label, node.comment, help, badges.get(index, {}).get("tooltip", "")]
@@ -61,6 +78,10 @@ func _get_tooltip(at: Vector2) -> String:
 
 
 func _get_drag_data(at: Vector2) -> Variant:
+	_pressed_adder = -1
+	var arrow := ArrowDrags.take(model, node_at(at), adder_at(at) >= 0)
+	if arrow:
+		return arrow
 	if not selection.has(node_at(at)):
 		return null
 	var preview := Label.new()
@@ -73,6 +94,11 @@ func _get_drag_data(at: Vector2) -> Variant:
 
 func _can_drop_data(at: Vector2, data: Variant) -> bool:
 	_drop = _find_drop(at, data) if tree and data is Dictionary else {}
+	_arrow = (
+		data.merged({"tip": at})
+		if data is Dictionary and data.get("type") == ArrowDrags.TYPE
+		else {}
+	)
 	queue_redraw()
 	return not _drop.is_empty()
 
@@ -80,7 +106,9 @@ func _can_drop_data(at: Vector2, data: Variant) -> bool:
 func _drop_data(at: Vector2, data: Variant) -> void:
 	var drop := _find_drop(at, data)
 	grab_focus()
-	if drop.has("name"):
+	if drop and data.type == ArrowDrags.TYPE:
+		ArrowDrags.drop(tree, data, drop)
+	elif drop.has("name"):
 		var aim := func(path: String) -> void:
 			tree.edit("Set " + drop.name, [drop.merged({"do": "set_field", "value": path})])
 		NodePaths.give(tree, NodePaths.dragged(data), aim)
@@ -133,8 +161,36 @@ func highlight(indices: PackedInt32Array) -> void:
 
 
 func rearrange() -> void:
+	model.has_adders = true
 	super()
 	_mark()
+
+
+## The card whose row for adding a transition is under a point, or -1.
+func adder_at(at: Vector2) -> int:
+	var index := node_at(at)
+	return index if model.adders.get(index, Rect2()).has_point((at - pan) / zoom) else -1
+
+
+## Asks which state a new transition of a state or a machine leads to.
+func ask_for_transition(holder: int) -> void:
+	ArrowDrags.offer(_state_menu, model, holder)
+	var card := get_node_rect(holder)
+	_state_menu.position = get_screen_position() + Vector2(card.position.x, card.end.y)
+	_state_menu.popup()
+
+
+func _on_adder_input(event: InputEvent) -> void:
+	var button := event as InputEventMouseButton
+	if button and button.button_index == MOUSE_BUTTON_LEFT:
+		if not button.pressed and _pressed_adder >= 0:
+			ask_for_transition(_pressed_adder)
+		_pressed_adder = adder_at(button.position) if button.pressed else -1
+
+
+func _on_state_chosen(item: int) -> void:
+	var state := {"node": _state_menu.get_item_id(item), "place": "into"}
+	ArrowDrags.drop(tree, _state_menu.get_item_metadata(item), state)
 
 
 func _on_selected() -> void:
@@ -164,6 +220,17 @@ func _on_changed(successors: PackedInt32Array) -> void:
 		fit(READABLE_ZOOM)
 	else:
 		pan += before - get_node_rect(maxi(successors[anchor], 0)).position
+	_keep_in_view()
+
+
+## Pans as little as will show the selected node and, along an axis where it fits, the whole tree.
+func _keep_in_view() -> void:
+	var whole := Rect2(model.bounds.position * zoom + pan, model.bounds.size * zoom)
+	whole = whole.grow(MARGIN * style.scale)
+	var shift := (size - whole.end).min(Vector2.ZERO).max(-whole.position)
+	shift *= Vector2(int(whole.size.x <= size.x), int(whole.size.y <= size.y))
+	if shift != Vector2.ZERO:
+		pan += shift
 	reveal(get_selected())
 
 
@@ -200,6 +267,13 @@ func _entries_in(data: Dictionary) -> Array[Dictionary]:
 func _find_drop(at: Vector2, data: Dictionary) -> Dictionary:
 	if NodePaths.dragged(data):
 		return _find_node_parameter(node_at(at))
+	if data.get("type") == ArrowDrags.TYPE:
+		var is_on_card := node_at(at) >= 0 and get_node_rect(node_at(at)).has_point(at)
+		return ArrowDrags.aim(model, data, node_at(at) if is_on_card else _nearest(at))
+	return _find_place(at, data)
+
+
+func _find_place(at: Vector2, data: Dictionary) -> Dictionary:
 	var moved: PackedInt32Array = data.nodes if data.get("type") == "prowl_nodes" else []
 	var entries := _entries_in(data)
 	if (moved.is_empty() and entries.is_empty()) or tree.document.get_problem():
@@ -213,7 +287,15 @@ func _find_drop(at: Vector2, data: Dictionary) -> Dictionary:
 	if index < 0:
 		return {}
 	var wraps: bool = entries.size() == 1 and entries[0].category == "decorator"
+	if wraps and entries[0].kind == "State":
+		wraps = not model.machines.keys().any(
+			func(top: int) -> bool: return index >= top and index < model.ends[top]
+		)
+	elif wraps and model.is_state(index):
+		wraps = not model.children[index].is_empty()
 	var place := _place_at(at, index, wraps)
+	if place == "around" and model.is_state(index):
+		index = model.children[index][0]
 	return {"node": index if place == "around" else model.bottom_of(index), "place": place}
 
 
@@ -232,7 +314,7 @@ func _nearest(at: Vector2) -> int:
 	for index in model.rects:
 		var rect := get_node_rect(index)
 		var distance := at.distance_to(at.clamp(rect.position, rect.end))
-		if distance < least:
+		if distance < least and not model.is_row(index):
 			least = distance
 			nearest = index
 	return nearest
@@ -242,7 +324,8 @@ func _nearest(at: Vector2) -> int:
 func _place_at(at: Vector2, index: int, wraps: bool) -> String:
 	var rect := _stack_rect(index)
 	var axis := Vector2.AXIS_X if top_down else Vector2.AXIS_Y
-	var edge := get_node_rect(model.bottom_of(index)).size[axis] * 0.25
+	var bottom := model.bottom_of(index)
+	var edge: float = model.heads.get(bottom, model.rects[bottom]).size[axis] * zoom * 0.25
 	var is_inside := at[axis] > rect.position[axis] + edge and at[axis] < rect.end[axis] - edge
 	var is_parent: bool = tree.nodes[model.bottom_of(index)].category in ["composite", "decorator"]
 	if is_inside and wraps:
@@ -256,13 +339,24 @@ func _stack_rect(index: int) -> Rect2:
 	return get_node_rect(model.top_of(index)).merge(get_node_rect(model.bottom_of(index)))
 
 
+func _draw_dragged_arrow() -> void:
+	var row: Rect2 = (
+		model.rects[_arrow.transition] if _arrow.transition >= 0 else model.adders[_arrow.holder]
+	)
+	var tip: Vector2 = (_arrow.tip - pan) / zoom
+	var tail := Vector2(row.end.x if tip.x > row.end.x else row.position.x, row.get_center().y)
+	if tail.distance_to(tip) > 12.0 * style.scale:
+		Painter.new(self, style, model, pan, zoom).draw_arrow([tail, tip], style.accent, 3.0)
+		draw_set_transform(Vector2.ZERO)
+
+
 func _draw_drop(index: int, place: String) -> void:
 	var rect := _stack_rect(index).grow(4.0 * style.scale)
 	if place in ["into", "around"]:
 		rect = get_node_rect(index).grow(3.0 * style.scale)
 		draw_style_box(style.box(Color(style.accent, 0.3), style.accent, 2.0), rect)
 		return
-	var axis := Vector2.AXIS_X if top_down else Vector2.AXIS_Y
+	var axis := Vector2.AXIS_X if top_down and not model.is_row(index) else Vector2.AXIS_Y
 	var from := rect.position
 	var to := rect.end
 	from[axis] = rect.end[axis] if place == "after" else rect.position[axis]

@@ -51,7 +51,8 @@ func refresh() -> void:
 	Widgets.fit_rows(_list)
 	_list.visible = _list.item_count > 0 and _summary.button_pressed
 
-	var parts := PackedStringArray([_count(_tree.nodes.size(), "node")])
+	var is_node := func(node: Dictionary) -> bool: return node.category != "transition"
+	var parts := PackedStringArray([_count(_tree.nodes.filter(is_node).size(), "node")])
 	_summary.icon = Widgets.icon(&"StatusSuccess")
 	for severity: String in ["warning", "error"]:
 		if counts[severity] > 0:
@@ -69,6 +70,8 @@ func _describe_place(found: Dictionary) -> String:
 		return "%s, line %d" % [found.path.get_file(), found.line]
 	if found.node >= 0:
 		var node := _tree.nodes[found.node]
+		if node.state:
+			return "To " + node.state
 		return node.name if node.name else node.kind
 	return "Blackboard" if found.key else "Line %d" % found.line
 

@@ -5,7 +5,7 @@ extends ConfirmationDialog
 const Widgets := preload("widgets.gd")
 
 ## The files in the templates folder that a tree can start from.
-const TEMPLATES: PackedStringArray = ["empty", "priorities", "chaser", "patrol"]
+const TEMPLATES: PackedStringArray = ["empty", "priorities", "chaser", "patrol", "state_machine"]
 
 var _path := LineEdit.new()
 var _status := Label.new()

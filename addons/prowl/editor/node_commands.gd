@@ -47,9 +47,10 @@ func _init(graph: EditableGraph, files: FileCommands, catalogue: Catalogue) -> v
 	menu.add(
 		"Add After...", &"InsertAfter", CTRL | SHIFT | KEY_A, ask_to_add.bind("after"), _is_single
 	)
+	menu.add("Add Transition...", &"ArrowRight", CTRL | KEY_T, _ask_for_transition, _is_in_machine)
 	menu.add("Wrap In...", &"Group", CTRL | KEY_G, _ask_to_wrap, _has_selection)
-	menu.add("Change Kind...", &"RotateLeft", CTRL | KEY_R, _ask_to_change, _is_single)
-	menu.add("Rename", &"Rename", KEY_F2, _start_renaming, _is_single)
+	menu.add("Change Kind...", &"RotateLeft", CTRL | KEY_R, _ask_to_change, _is_card)
+	menu.add("Rename", &"Rename", KEY_F2, _start_renaming, _is_card)
 	menu.add("Disable or Enable", &"GuiVisibilityHidden", CTRL | KEY_K, _toggle, _has_selection)
 	menu.add_separator()
 	menu.add("Cut", &"ActionCut", CTRL | KEY_X, _cut, _has_selection)
@@ -60,7 +61,7 @@ func _init(graph: EditableGraph, files: FileCommands, catalogue: Catalogue) -> v
 	menu.add_separator()
 	menu.add("Move Earlier", &"MoveUp", CTRL | KEY_UP, _shift.bind(-1), _can_shift.bind(-1))
 	menu.add("Move Later", &"MoveDown", CTRL | KEY_DOWN, _shift.bind(1), _can_shift.bind(1))
-	menu.add("Extract to Subtree...", &"CreateNewSceneFrom", CTRL | KEY_E, _extract, _is_single)
+	menu.add("Extract to Subtree...", &"CreateNewSceneFrom", CTRL | KEY_E, _extract, _is_card)
 	menu.add("Open Subtree or Script", &"Load", 0, _activate, _has_file)
 	menu.add_separator()
 	menu.add("Delete, Keep Children", &"Ungroup", SHIFT | KEY_DELETE, _unwrap, _has_children)
@@ -99,6 +100,26 @@ func _is_single() -> bool:
 	return _graph.selection.size() == 1
 
 
+func _is_card() -> bool:
+	return _is_single() and not _graph.model.is_row(_node)
+
+
+func _is_in_machine() -> bool:
+	return _find_holder() >= 0
+
+
+## The nearest state or machine at or above the selected node, or -1.
+func _find_holder() -> int:
+	var index := _node
+	while index >= 0 and _graph.model.states_for(index).is_empty():
+		index = _graph.model.parents[index]
+	return index
+
+
+func _ask_for_transition() -> void:
+	_graph.ask_for_transition(_find_holder())
+
+
 func _has_children() -> bool:
 	return _is_single() and not _graph.model.children[_node].is_empty()
 
@@ -114,7 +135,7 @@ func _activate() -> void:
 		_files.enter(node.subtree)
 	elif script:
 		EditorInterface.edit_resource(script)
-	else:
+	elif _is_card():
 		_start_renaming()
 
 
@@ -163,7 +184,9 @@ func _remove(action: String, how: String) -> void:
 	var place := _graph.model.children[parent].find(first) if parent >= 0 else 0
 	if _tree.edit(action, [{"do": how, "nodes": _graph.selection}]) and parent >= 0:
 		var siblings := _graph.model.children[parent]
-		_tree.select([siblings[mini(place, siblings.size() - 1)] if siblings else parent])
+		_tree.select(
+			[siblings[mini(place, siblings.size() - 1)] if siblings and place >= 0 else parent]
+		)
 
 
 func _paste(place: String) -> void:
@@ -186,9 +209,10 @@ func _unwrap() -> void:
 func _sibling(step: int) -> int:
 	var stacks := Array(_graph.get_selected_stacks())
 	var edge: int = 0 if stacks.is_empty() else (stacks.min() if step < 0 else stacks.max())
-	if edge == 0 or _tree.nodes[edge].field != "children":
+	if edge == 0 or _tree.nodes[edge].field not in ["children", "transitions"]:
 		return -1
-	var siblings := _graph.model.children[_graph.model.parents[edge]]
+	var lists := _graph.model.rows if _graph.model.is_row(edge) else _graph.model.children
+	var siblings := lists[_graph.model.parents[edge]]
 	var at := siblings.find(edge) + step
 	return siblings[at] if at >= 0 and at < siblings.size() else -1
 

@@ -34,6 +34,7 @@ static func type_icon(type: String) -> Texture2D:
 
 ## Gives a control an icon that follows the theme.
 static func set_themed_icon(control: Control, icon_name: StringName, property := &"icon") -> void:
+	control.set(property, icon(icon_name))
 	control.theme_changed.connect(func() -> void: control.set(property, icon(icon_name)))
 
 

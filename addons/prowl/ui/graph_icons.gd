@@ -27,9 +27,11 @@ const PATHS: Dictionary[String, String] = {
 	"lines": "M2 4h11M11 2l2 2-2 2M2 12h11M11 10l2 2-2 2M2 8h7",
 	"lock": "M3.5 7.5h9V14h-9zM5.5 7.5V4.5a2.5 2.5 0 0 1 5 0v3",
 	"loop": "M13 9a5.2 5.2 0 1 1-1.5-4.7L13.5 6M13.5 2.5V6H10",
+	"machine": "M1.5 1.5h6V6h-6zM8.5 10h6v4.5h-6zM10 3.5h2V7M6 12.5H4V9",
 	"not": RING + "M4 12l8-8",
 	"pause": "M5.5 3.5v9M10.5 3.5v9",
 	"pin": "M8 14.5Q3.5 9.5 3.5 6.2a4.5 4.5 0 0 1 9 0Q12.5 9.5 8 14.5zM8 6.2h.1",
+	"plus": "M8 3.5v9M3.5 8h9",
 	"question": "M4.8 5.2a3.2 3.2 0 1 1 4.7 2.8Q8 8.8 8 10.4M8 13.6h.1",
 	"question_watching":
 	"M7.8 5.2a3 3 0 1 1 4.4 2.8q-1.4.8-1.4 2.4M10.8 13.6h.1M4 13V3M2 5l2-2 2 2",
@@ -37,6 +39,7 @@ const PATHS: Dictionary[String, String] = {
 	"shield": "M8 1.8 13.2 3.5Q13.5 11.5 8 14.3 2.5 11.5 2.8 3.5z",
 	"signal": "M3.5 12.5h.1M3 7.5A5.5 5.5 0 0 1 8.5 13M3 3a10 10 0 0 1 10 10",
 	"sound": "M2 6v4h2.5L8 13V3L4.5 6zM11 5.5q2 2.5 0 5",
+	"state": RING + "M8 6.5a1.5 1.5 0 1 0 .01 0z",
 	"strike": "M14 2l-.5 3.5L7 12 4 9l6.5-6.5zM3 8l5 5M5 11l-3 3",
 	"subtree": "M6 2h4v3.5H6zM2 10.5h4V14H2zM10 10.5h4V14h-4zM8 5.5V8M4 10.5V8h8v2.5",
 	"tick": "M3 8.5 6.5 12 13 4.5",
@@ -45,6 +48,8 @@ const PATHS: Dictionary[String, String] = {
 const WORDS: Dictionary[String, String] = {
 	"arrow_watching": "reactive_sequence",
 	"question_watching": "reactive_selector",
+	"machine": "state_machine",
+	"state": "state",
 	"hourglass": "cooldown timeout hold",
 	"signal": "signal trigger",
 	"clock": "wait delay service",

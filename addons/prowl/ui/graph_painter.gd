@@ -2,6 +2,7 @@
 extends RefCounted
 ## Draws one frame of a tree graph. It skips what is out of view, and text too small to read.
 
+const Machine := preload("graph_machine.gd")
 const Model := preload("graph_model.gd")
 const Style := preload("graph_style.gd")
 
@@ -47,6 +48,29 @@ func draw_lines(states: Dictionary) -> void:
 					_canvas.draw_multiline(points, states[index], maxf(width, 1.0 / _zoom))
 
 
+## Draws the ground and the arrows of each machine. Those in [param stressed] get its colours.
+func draw_machines(stressed: Dictionary) -> void:
+	for machine: Machine in _model.machines.values():
+		if machine.arrows and _view.intersects(machine.area.merge(_model.rects[machine.index])):
+			var ground := _style.box(Color(_style.line, 0.13), Color(_style.line, 0.4))
+			_canvas.draw_style_box(ground, machine.area)
+			for index in machine.arrows:
+				var colour := _style.muted if index == machine.index else _tint(index)
+				draw_arrow(machine.arrows[index], colour, 1.5)
+			for index: int in stressed:
+				if machine.targets.has(index):
+					draw_arrow(machine.arrows[index], stressed[index], 3.0)
+
+
+func draw_arrow(points: PackedVector2Array, colour: Color, width: float) -> void:
+	var tip := points[-1]
+	var back := tip.direction_to(points[-2]) * (6.0 + width) * _style.scale
+	var wing := back.orthogonal() * 0.55
+	var shaft := points.slice(0, -1) + PackedVector2Array([tip + back])
+	_canvas.draw_polyline(shaft, colour, maxf(width * _style.scale, 1.0 / _zoom) * 0.8, true)
+	_canvas.draw_primitive([tip, tip + back + wing, tip + back - wing], [colour], [])
+
+
 func draw_cards(hovered: int) -> void:
 	if _zoom < SMALLEST_READABLE_ZOOM:
 		for index in _in_view:
@@ -54,12 +78,16 @@ func draw_cards(hovered: int) -> void:
 			_canvas.draw_rect(_model.rects[index], _style.surface.lerp(colour, 0.55))
 		return
 	# One pass for each texture, so that the renderer can batch them.
-	for index in _in_view:
+	var cards := Array(_in_view).filter(func(index: int) -> bool: return not _model.is_row(index))
+	for index: int in cards:
 		_draw_box(index, index == hovered)
-	for index in _in_view:
+	for index: int in cards:
 		_draw_icon(index)
-	for index in _in_view:
+	for index: int in cards:
 		_draw_words(index)
+	for index: int in cards:
+		if _model.heads.has(index):
+			_draw_rows(index, hovered)
 
 
 func draw_outline(index: int, colour: Color, margin := 0.0) -> void:
@@ -80,7 +108,7 @@ func draw_handles() -> void:
 			continue
 		var centre := _model.outlet(index)
 		if _model.folded.has(index):
-			var count := "+%d" % (_model.ends[index] - index - 1)
+			var count := "+%d" % (_model.ends[index] - index - 1 - _model.rows[index].size())
 			var start := centre - Vector2(radius, 0.0)
 			_draw_pill(
 				count,
@@ -100,7 +128,11 @@ func draw_marks(badges: Dictionary, dots: Dictionary) -> void:
 		if badges.has(index) and _zoom >= SMALLEST_READABLE_ZOOM:
 			var corner := Vector2(rect.end.x + 5.0 * _style.scale, rect.position.y)
 			var badge: Dictionary = badges[index]
-			_draw_pill(badge.get("text", ""), badge.get("colour", _style.muted), corner, 1.0)
+			var anchor := 1.0
+			if _model.is_row(index):
+				corner += Vector2(-9.0 * _style.scale, rect.size.y / 2.0)
+				anchor = 0.0
+			_draw_pill(badge.get("text", ""), badge.get("colour", _style.muted), corner, anchor)
 		if dots.has(index):
 			_canvas.draw_circle(rect.position, 5.5 * _style.scale, dots[index], true, -1.0, true)
 
@@ -108,7 +140,7 @@ func draw_marks(badges: Dictionary, dots: Dictionary) -> void:
 ## Adds the segments of the line into a node, if it has one in view.
 func _trace_line(index: int, segments: PackedVector2Array) -> void:
 	var parent := _model.parents[index]
-	if parent < 0 or _model.stacks(parent):
+	if parent < 0 or _model.stacks(parent) or _model.is_row(index) or _model.is_state(index):
 		return
 	var from := _model.outlet(parent)
 	var to := _model.inlet(index)
@@ -126,6 +158,13 @@ func _trace_line(index: int, segments: PackedVector2Array) -> void:
 
 func _tint(index: int) -> Color:
 	var node: Dictionary = _model.nodes[index]
+	var state := _model.target_of(index) if _model.is_row(index) else index
+	if (
+		_model.is_state(state)
+		and not node.get("disabled")
+		and not _model.nodes[state].get("disabled")
+	):
+		return _style.colour_for_state(_model.states_for(state).bsearch(state))
 	return _style.line if node.get("disabled") else _style.colour_for(node.get("category", ""))
 
 
@@ -143,7 +182,7 @@ func _draw_box(index: int, is_hovered: bool) -> void:
 
 func _draw_icon(index: int) -> void:
 	var node: Dictionary = _model.nodes[index]
-	var rect := _model.rects[index]
+	var rect: Rect2 = _model.heads.get(index, _model.rects[index])
 	var side := Style.ICON_SIZE * _style.scale
 	var corner := rect.position + Vector2(Style.PADDING * _style.scale, (rect.size.y - side) / 2.0)
 	var icon := _style.icon_for(node.get("kind", ""), node.get("category", ""), _zoom)
@@ -152,19 +191,59 @@ func _draw_icon(index: int) -> void:
 
 func _draw_words(index: int) -> void:
 	var node: Dictionary = _model.nodes[index]
-	var rect := _model.rects[index]
+	var rect: Rect2 = _model.heads.get(index, _model.rects[index])
 	var left := rect.position.x + (Style.ICON_SIZE + Style.PADDING * 2.0 - 1.0) * _style.scale
 	var fade := 0.45 if node.get("disabled") else 1.0
 	var title := _style.title_of(node)
-	var label: String = node.get("label", "")
+	var label := _style.label_of(node)
 	var middle := Vector2(left, rect.get_center().y)
 	if title.is_empty():
-		_write(label, middle, _style.font, _style.font_size, Color(_style.text, fade))
+		var face := _style.bold_font if node.get("kind") == "State" else _style.font
+		_write(label, middle, face, _style.font_size, Color(_style.text, fade))
 		return
 	var above := Vector2(0.0, _style.font.get_height(_style.small_font_size) / 2.0 - _style.scale)
 	var below := Vector2(0.0, _style.bold_font.get_height(_style.font_size) / 2.0 - _style.scale)
 	_write(title, middle - above, _style.bold_font, _style.font_size, Color(_style.text, fade))
 	_write(label, middle + below, _style.font, _style.small_font_size, Color(_style.muted, fade))
+
+
+func _draw_rows(holder: int, hovered: int) -> void:
+	var head := _model.heads[holder]
+	var is_any := _model.machines.has(holder)
+	if head.size.y < _model.rects[holder].size.y:
+		var rule := Rect2(head.position.x, head.end.y - 1.0, head.size.x, 1.0)
+		_canvas.draw_rect(rule, Color(_tint(holder), 0.35))
+	for row in _model.rows[holder]:
+		if _model.rects.has(row):
+			if row == hovered:
+				_canvas.draw_rect(_model.rects[row], Color(_tint(row), 0.15))
+			_draw_row(
+				_model.rects[row],
+				"arrow",
+				_style.words_of_row(_model.nodes[row], is_any),
+				_tint(row)
+			)
+	if _model.adders.has(holder):
+		_draw_row(_model.adders[holder], "plus", _style.words_of_row({}, is_any), _style.muted)
+	if _model.is_state(holder) and _model.machines[_model.parents[holder]].first == holder:
+		var right := Vector2(head.end.x - 9.0 * _style.scale, head.get_center().y)
+		_draw_pill("start", _tint(holder), right, 1.0)
+
+
+func _draw_row(rect: Rect2, glyph: String, words: PackedStringArray, tint: Color) -> void:
+	var side := Vector2.ONE * 12.0 * _style.scale
+	var at := Vector2(rect.position.x + (Style.PADDING + 2.0) * _style.scale, rect.get_center().y)
+	var icon := _style.icon_for("", glyph, _zoom * 0.75)
+	_canvas.draw_texture_rect(
+		icon, Rect2((at - Vector2(0.0, side.y / 2.0)).round(), side), false, tint
+	)
+	at.x += (Style.ICON_SIZE + 3.0) * _style.scale
+	var pixels := _style.small_font_size
+	if words[0]:
+		_write(words[0], at, _style.font, pixels, tint)
+		var target := _style.shorten(words[0], _style.font, pixels) + " "
+		at.x += _style.font.get_string_size(target, HORIZONTAL_ALIGNMENT_LEFT, -1, pixels).x
+	_write(words[1], at, _style.font, pixels, _style.text if words[0] else _style.muted)
 
 
 ## [param anchor] is how much of the pill lies to the left of [param at].

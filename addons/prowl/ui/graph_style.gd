@@ -11,11 +11,14 @@ const CATEGORY_COLOURS: Dictionary[String, Array] = {
 	"condition": [Color("5fd9cd"), Color("087a70")],
 	"action": [Color("f2ae7d"), Color("ad4e0b")],
 }
+## For the states of a machine in turn, and the arrows into them. None is the yellow of running.
+const STATE_HUES: Array[float] = [0.45, 0.97, 0.81, 0.14, 0.58, 0.72]
 ## Lengths in pixels, before scaling.
 const ICON_SIZE := 16.0
 const PADDING := 8.0
 const WIDEST_TEXT := 270.0
 const CORNER := 5.0
+const START_WIDTH := 42.0
 
 var scale := 1.0
 var is_dark := true
@@ -68,6 +71,10 @@ func colour_for(category: String) -> Color:
 	return CATEGORY_COLOURS[category][0 if is_dark else 1]
 
 
+func colour_for_state(place: int) -> Color:
+	return Color.from_ok_hsl(STATE_HUES[place % STATE_HUES.size()], 0.7, 0.7 if is_dark else 0.48)
+
+
 ## [param phase] is a [code]Phase[/code] of the debugger's client.
 func colour_for_phase(phase: int) -> Color:
 	return [muted, running, success, failure, colour_for("decorator")][phase]
@@ -80,19 +87,41 @@ func icon_for(kind: String, category: String, zoom := 1.0) -> Texture2D:
 
 ## A node's name, unless that only repeats its label.
 func title_of(node: Dictionary) -> String:
-	return "" if node.get("name") == node.get("label") else node.get("name", "")
+	return "" if node.get("name") == label_of(node) else node.get("name", "")
+
+
+## A state's card shows what it is, so its name is enough.
+func label_of(node: Dictionary) -> String:
+	return node.get("name" if node.get("kind") == "State" and node.get("name") else "label", "")
+
+
+## A transition's target and its conditions or, for no transition, the words that offer one.
+func words_of_row(node: Dictionary, is_from_any: bool) -> PackedStringArray:
+	if node.is_empty():
+		return ["", "from any state" if is_from_any else "transition"]
+	var state: String = node.get("state") if node.get("state") else "?"
+	return ["Any state to " + state if is_from_any else state, node.get("conditions", "")]
+
+
+func measure_row(node: Dictionary, is_from_any: bool) -> Vector2:
+	var size := Vector2(ICON_SIZE + PADDING * 3.0, 5.0) * scale
+	for words in words_of_row(node, is_from_any):
+		size.x += minf(_measure_line(words + " ", font, small_font_size).x, WIDEST_TEXT * scale)
+	return (size + Vector2(0.0, font.get_height(small_font_size))).ceil()
 
 
 ## The size of a node's card. A named node has two lines: its name, then its label.
 func measure(node: Dictionary) -> Vector2:
 	var title := title_of(node)
-	var label: String = node.get("label", "")
-	var size := _measure_line(label, font, small_font_size if title else font_size)
+	var is_state: bool = node.get("kind") == "State"
+	var face := bold_font if is_state else font
+	var size := _measure_line(label_of(node), face, small_font_size if title else font_size)
 	if title:
 		var heading := _measure_line(title, bold_font, font_size)
 		size = Vector2(maxf(size.x, heading.x), size.y + heading.y - 2.0 * scale)
 	size.x = minf(size.x, WIDEST_TEXT * scale) + (ICON_SIZE + PADDING * 3.0 + 2.0) * scale
-	size.y += (5.0 if node.get("category") == "decorator" else 11.0) * scale
+	size.x += START_WIDTH * scale if is_state else 0.0
+	size.y += (5.0 if node.get("category") == "decorator" and not is_state else 11.0) * scale
 	return size.ceil()
 
 

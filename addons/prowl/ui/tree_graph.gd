@@ -21,6 +21,8 @@ const LEAST_ZOOM := 0.02
 const GREATEST_ZOOM := 2.0
 ## Pixels kept clear at the edge of the view, before scaling.
 const MARGIN := 24.0
+## Pixels from an arrow at which a click still hits it.
+const ARROW_REACH := 4.5
 const ARROWS: Dictionary[Key, Vector2i] = {
 	KEY_LEFT: Vector2i.LEFT,
 	KEY_RIGHT: Vector2i.RIGHT,
@@ -90,6 +92,10 @@ func _notification(what: int) -> void:
 func _draw() -> void:
 	draw_rect(Rect2(Vector2.ZERO, size), Color(style.background, background_alpha))
 	var painter := Painter.new(self, style, model, pan, zoom)
+	var stressed := states.duplicate()
+	for index: int in [_hovered] + Array(selection):
+		stressed[index] = style.accent
+	painter.draw_machines(stressed)
 	painter.draw_lines(states)
 	painter.draw_cards(_hovered)
 	for index: int in states:
@@ -136,7 +142,8 @@ func _get_tooltip(at: Vector2) -> String:
 ## Shows a tree: dictionaries of [code]parent[/code] (an index, or -1), [code]label[/code],
 ## [code]kind[/code] and [code]category[/code], with each node's descendants right after it.
 ## They may also have [code]name[/code], [code]tooltip[/code], [code]disabled[/code] and
-## [code]folded[/code]. Marks and the selection are cleared.
+## [code]folded[/code]. A transition has that category, a [code]state[/code] and
+## [code]conditions[/code]. Marks and the selection are cleared.
 func set_nodes(nodes: Array) -> void:
 	model = Model.new(nodes)
 	states = {}
@@ -229,13 +236,18 @@ func zoom_by(factor: float, about := Vector2.INF) -> void:
 	pan = about - fixed * zoom
 
 
-## The node under a point in this control, or -1.
+## The node, or the transition's row or arrow, under a point in this control. Otherwise -1.
 func node_at(at: Vector2) -> int:
 	var point := (at - pan) / zoom
+	var found := -1
+	# A row comes after the card that it is on.
 	for index in model.rects:
 		if model.rects[index].has_point(point):
-			return index
-	return -1
+			found = index
+	for index in model.machines:
+		if found < 0:
+			found = model.machines[index].arrow_at(point, ARROW_REACH * style.scale, selection)
+	return found
 
 
 ## A node's card in this control. For one that is folded away, it is the folded ancestor's.

@@ -26,7 +26,13 @@ pub fn take_screenshots() -> Result<()> {
         let picture = workspace::root().join(format!("docs/images/editor_{scale}00_dark.png"));
         run_scenario(&sample, "portrait", Screen { scale, size }, &picture)?;
     }
-    Ok(())
+    let picture = workspace::root().join("docs/images/editor_state_machine.png");
+    run_scenario(
+        &sample,
+        "machine_portrait",
+        Screen { scale: 1, size },
+        &picture,
+    )
 }
 
 /// Runs a scenario of `fixtures/editor/addons/driver` in a fresh project, with fresh settings.

@@ -86,7 +86,8 @@ func _on_changed(_successors: PackedInt32Array) -> void:
 		var earlier := parameters
 		_refresh()
 		if parameters != earlier:
-			notify_property_list_changed()
+			# The inspector ignores it while one of its own controls is making the change.
+			notify_property_list_changed.call_deferred()
 
 
 func _refresh() -> void:

@@ -3,7 +3,19 @@ extends "inspected.gd"
 ## A blackboard key in the inspector.
 
 const TYPES: PackedStringArray = [
-	"Bool", "Int", "Float", "String", "Vector2", "Vector3", "Node", "Array", "Dictionary", "Any"
+	"Bool",
+	"Int",
+	"Float",
+	"String",
+	"Vector2",
+	"Vector3",
+	"Vector2i",
+	"Vector3i",
+	"Color",
+	"Node",
+	"Array",
+	"Dictionary",
+	"Any"
 ]
 const DEFAULTS: Dictionary[String, String] = {"Bool": "false", "Int": "0", "Float": "0.0"}
 

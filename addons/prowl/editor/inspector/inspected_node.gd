@@ -18,6 +18,9 @@ const TYPES: Dictionary[Variant.Type, String] = {
 	TYPE_NODE_PATH: "String",
 	TYPE_VECTOR2: "Vector2",
 	TYPE_VECTOR3: "Vector3",
+	TYPE_VECTOR2I: "Vector2i",
+	TYPE_VECTOR3I: "Vector3i",
+	TYPE_COLOR: "Color",
 	TYPE_ARRAY: "Array",
 	TYPE_DICTIONARY: "Dictionary",
 }
@@ -41,7 +44,13 @@ func describe() -> Dictionary:
 	var file := _catalogue.entry_for(shown.subtree if shown.subtree else shown["script"])
 	var help: String = file.get("help", _catalogue.kinds.get(shown.kind, {}).get("help", ""))
 	var findings := tree.findings_about("node", node)
-	return shown.merged({"title": shown.kind, "help": help, "findings": findings})
+	return shown.merged(
+		{
+			"title": "Transition" if shown.kind == "To" else shown.kind,
+			"help": help,
+			"findings": findings
+		}
+	)
 
 
 func read(parameter: String) -> String:
@@ -60,13 +69,20 @@ func _on_changed(successors: PackedInt32Array) -> void:
 
 
 func _list_parameters() -> Array[Dictionary]:
-	var listed := COMMON.duplicate()
+	var is_transition: bool = tree.nodes[node].category == "transition"
+	var listed: Array[Dictionary] = []
+	if not is_transition:
+		listed = COMMON.duplicate()
+	if tree.nodes[node].kind == "State":
+		listed[0] = {"name": "name", "required": true, "is_deferred": true}
 	var maps := PackedStringArray()
 	var kind: Dictionary = _catalogue.kinds.get(tree.nodes[node].kind, {})
 	for parameter: Dictionary in kind.get("parameters", []):
 		if parameter.form == "map":
 			maps.append(parameter.name)
 			listed.append_array(_list_exports(parameter.name) + _list_subtree_keys(parameter.name))
+		elif is_transition and parameter.name == "state":
+			listed.append(parameter.merged({"choices": _list_states(), "help": ""}, true))
 		else:
 			listed.append(parameter)
 	# Whatever else the file says is shown too, so that a mistake can be taken out.
@@ -75,6 +91,18 @@ func _list_parameters() -> Array[Dictionary]:
 		if field not in known and field not in maps:
 			listed.append({"name": field, "form": "value", "options": ["Any"]})
 	return listed
+
+
+## The RON of each state's name in a transition's machine.
+func _list_states() -> Dictionary:
+	var machine := node
+	while machine >= 0 and tree.nodes[machine].kind != "StateMachine":
+		machine = tree.nodes[machine].parent
+	var names := {}
+	for other in tree.nodes:
+		if other.parent == machine and other.kind == "State" and other.name:
+			names[other.name] = ProwlTreeDocument.to_ron(other.name)
+	return names
 
 
 func _list_subtree_keys(map: String) -> Array[Dictionary]:

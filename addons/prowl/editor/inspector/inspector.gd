@@ -7,7 +7,9 @@ const Catalogue := preload("../catalogue.gd")
 const Description := preload("description.gd")
 const FileCommands := preload("../file_commands.gd")
 const Inspected := preload("inspected.gd")
+const InspectedNode := preload("inspected_node.gd")
 const ParameterEditor := preload("parameter_editor.gd")
+const TransitionList := preload("transition_list.gd")
 const Widgets := preload("../widgets.gd")
 
 var _files: FileCommands
@@ -36,6 +38,8 @@ func _parse_begin(object: Object) -> void:
 func _parse_end(object: Object) -> void:
 	if object is Inspected:
 		add_custom_control(Description.new(object as Inspected, true))
+	if object is InspectedNode:
+		add_custom_control(TransitionList.new(object as InspectedNode))
 
 
 func _parse_property(

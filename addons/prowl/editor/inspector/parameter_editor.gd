@@ -20,6 +20,9 @@ const BLANKS: Dictionary[String, String] = {
 	"String": '""',
 	"Vector2": "Vector2(0, 0)",
 	"Vector3": "Vector3(0, 0, 0)",
+	"Vector2i": "Vector2i(0, 0)",
+	"Vector3i": "Vector3i(0, 0, 0)",
+	"Color": "Color(1, 1, 1, 1)",
 	"Array": "[]",
 	"Dictionary": "{}",
 }
@@ -107,8 +110,7 @@ func _form_of(value: String) -> String:
 		return "String" if _types == PackedStringArray(["String"]) or is_being_typed else ""
 	var is_whole := parsed is int and not _types.has("Float")
 	var forms := {TYPE_BOOL: "Bool", TYPE_INT: "Int" if is_whole else "Float", TYPE_FLOAT: "Float"}
-	forms.merge({TYPE_STRING: "String", TYPE_VECTOR2: "Vector2", TYPE_VECTOR3: "Vector3"})
-	return forms.get(typeof(parsed), "source")
+	return forms.get(typeof(parsed), "source" if parsed == null else type_string(typeof(parsed)))
 
 
 func _replace_control(form: String) -> void:
@@ -131,8 +133,10 @@ func _make_control(form: String) -> Control:
 			made = Controls.check_box(_commit)
 		"Int", "Float":
 			made = Controls.number(_parameter, form == "Int", _commit)
-		"Vector2", "Vector3":
-			made = Controls.vector(_parameter, form.right(1).to_int(), _commit)
+		"Vector2", "Vector3", "Vector2i", "Vector3i":
+			made = Controls.vector(_parameter, ProwlTreeDocument.from_ron(BLANKS[form]), _commit)
+		"Color":
+			made = Controls.colour(_commit)
 		"String":
 			var default: Variant = ProwlTreeDocument.from_ron(_parameter.default)
 			var hint: String = default if default is String else _parameter.get("placeholder", "")

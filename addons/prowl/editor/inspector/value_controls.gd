@@ -27,16 +27,18 @@ static func number(parameter: Dictionary, is_whole: bool, commit: Callable) -> C
 	return slider
 
 
-static func vector(parameter: Dictionary, axes: int, commit: Callable) -> Control:
+## A vector of the same type as [param blank].
+static func vector(parameter: Dictionary, blank: Variant, commit: Callable) -> Control:
 	var column := VBoxContainer.new()
+	var axes := 2 if blank is Vector2 or blank is Vector2i else 3
+	var is_whole := blank is Vector2i or blank is Vector3i
 	var on_changed := func(_value: float) -> void:
-		var parts := column.get_children().map(func(part: Range) -> float: return part.value)
-		var value: Variant = Vector2(parts[0], parts[1])
-		if axes == 3:
-			value = Vector3(parts[0], parts[1], parts[2])
+		var value: Variant = blank
+		for axis in axes:
+			value[axis] = (column.get_child(axis) as Range).value
 		commit.call(ProwlTreeDocument.to_ron(value))
 	for axis in axes:
-		var slider := _slider(parameter, false)
+		var slider := _slider(parameter, is_whole)
 		slider.label = "xyz"[axis]
 		slider.value_changed.connect(on_changed)
 		column.add_child(slider)
@@ -46,6 +48,17 @@ static func vector(parameter: Dictionary, axes: int, commit: Callable) -> Contro
 			(column.get_child(axis) as Range).set_value_no_signal(parsed[axis])
 	column.set_meta(&"show", show)
 	return column
+
+
+static func colour(commit: Callable) -> Control:
+	var button := ColorPickerButton.new()
+	button.custom_minimum_size.y = 24.0 * EditorInterface.get_editor_scale()
+	button.color_changed.connect(
+		func(ink: Color) -> void: commit.call(ProwlTreeDocument.to_ron(ink))
+	)
+	var show := func(value: String) -> void: button.color = ProwlTreeDocument.from_ron(value)
+	button.set_meta(&"show", show)
+	return button
 
 
 ## [param choices] has each one's value by its name.

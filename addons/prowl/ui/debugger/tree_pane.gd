@@ -100,7 +100,10 @@ func _load_nodes() -> void:
 		var parent: int = node["parent"]
 		var is_top: bool = parent < 0 or nodes[parent]["kind"] == "Subtree"
 		owners.append(parent if is_top else owners[parent])
-		node["tooltip"] = "%s\n%s:%d" % [node["label"], node["path"], node["line"]]
+		node["tooltip"] = (
+			"%s\n%s:%d"
+			% [node["title" if node.has("state") else "label"], node["path"], node["line"]]
+		)
 	for index in nodes.size():
 		if nodes[index]["kind"] == "Subtree":
 			nodes[index]["folded"] = owners.count(index) > LARGEST_UNFOLDED
@@ -140,7 +143,11 @@ func _mark_results() -> void:
 			var opacity := 1.0 - 0.8 * ages[index] / HIGHLIGHT_SECONDS
 			states[index] = Color(colour, snappedf(opacity, 0.1))
 			if is_end:
-				badges[index] = {"text": RESULTS[phase], "colour": colour}
+				var word := "fired" if graph.model.is_row(index) else RESULTS[phase]
+				badges[index] = {"text": word, "colour": colour}
+	for index: int in _client.moment["ways_in"]:
+		states[index] = graph.style.running
+		badges[index] = {"text": "fired", "colour": graph.style.running}
 	for index: int in badges:
 		badges[index]["tooltip"] = _client.reader.explain(index)
 	marked = graph.model.rects.size()
@@ -158,6 +165,8 @@ func _mark_breakpoints() -> void:
 
 func _explain() -> void:
 	var index := graph.get_selected()
+	if index < 0 and _client.moment["ways_in"]:
+		index = _client.moment["ways_in"][-1]
 	var text := Captions.paint(HINT if nodes else "", graph.style.muted)
 	if index >= 0:
 		var title := Captions.paint(nodes[index]["title"], graph.style.accent)
@@ -183,10 +192,14 @@ func _show_menu(index: int, at: Vector2) -> void:
 	_menu.clear()
 	if index >= 0:
 		var kinds: int = _client.breakpoints.get(nodes[index]["place"], 0)
-		_menu.add_check_item("Break on Entry", Item.ON_ENTRY, KEY_F9)
-		_menu.add_check_item("Break on Exit", Item.ON_EXIT, (KEY_MASK_SHIFT | KEY_F9) as Key)
+		var is_row := graph.model.is_row(index)
+		_menu.add_check_item(
+			"Break When It Fires" if is_row else "Break on Entry", Item.ON_ENTRY, KEY_F9
+		)
 		_menu.set_item_checked(0, kinds & Client.ON_ENTRY != 0)
-		_menu.set_item_checked(1, kinds & Client.ON_EXIT != 0)
+		if not is_row or kinds & Client.ON_EXIT:
+			_menu.add_check_item("Break on Exit", Item.ON_EXIT, (KEY_MASK_SHIFT | KEY_F9) as Key)
+			_menu.set_item_checked(1, kinds & Client.ON_EXIT != 0)
 		if source_requested.has_connections():
 			_menu.add_item("Open in the Tree Editor", Item.OPEN)
 	_menu.add_item("Clear All Breakpoints", Item.CLEAR)

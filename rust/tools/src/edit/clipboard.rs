@@ -10,6 +10,7 @@ use super::document::Document;
 use super::draft::Draft;
 use super::fragment::Fragment;
 use super::keys::KeyEntry;
+use super::machines::Cargo;
 use super::{Outcome, Place, refusal, values};
 
 impl Document {
@@ -33,7 +34,11 @@ impl Document {
         let (newline, step) = (source.newline(), source.indent_step());
         let empty = format!("Tree({newline}{step}version: {FORMAT_VERSION},{newline}){newline}");
         let mut draft = Draft::new(self.with_text(&empty));
-        draft.insert(Place::Into(0), vec![Fragment::bare(source, branch.span)])?;
+        draft.insert(
+            Place::Into(0),
+            vec![Fragment::bare(source, branch.span)],
+            Cargo::Nodes,
+        )?;
         for key in self.declared_for(self, node..branch.end) {
             draft.declare_key(key.name, key.declaration, false)?;
         }
@@ -105,11 +110,16 @@ impl Draft {
                 self.declare_key(key.name, key.declaration, key.is_private)?;
             }
         }
-        self.insert(place, pasted.pasted_nodes()?)
+        self.deliver(
+            place,
+            pasted.pasted_nodes()?,
+            pasted.cargo(&pasted.node(0)?.children)?,
+        )
     }
 
     pub(super) fn extract(&mut self, index: usize, path: &str) -> Outcome {
         let before = self.document.clone();
+        before.check_reshaping(&[index])?;
         let node = before.node(index)?;
         self.commit(vec![(
             node.span,

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use prowl_tree::compile::{FORMAT_VERSION, Registry};
 use prowl_tree::declare::{Declaration, FieldKind, FieldSpec};
+use prowl_tree::nodes::TRANSITION;
 use prowl_tree::syntax::{Item, ItemKind, Record, Span};
 
 use super::brackets::Brackets;
+use super::machines::TRANSITIONS;
 use super::text::{SourceText, contains};
 use super::{Outcome, Refusal, refusal};
 
@@ -39,6 +41,8 @@ pub struct Node {
     pub field: &'static str,
     /// In order.
     pub children: Vec<usize>,
+    /// A state's or a state machine's, in order.
+    pub transitions: Vec<usize>,
     /// Its bytes in the text.
     pub span: Span,
     /// One past its last descendant.
@@ -66,10 +70,11 @@ impl Node {
             .filter(|spec| matches!(spec.kind, FieldKind::Child | FieldKind::Children))
     }
 
-    /// Their names. The usual ones count whatever its kind, so that a mistake hides no nodes.
+    /// Their names, and that of its transitions. The usual ones count whatever its kind, so that a mistake hides no nodes.
     pub(super) fn slot_names(&self) -> Vec<&'static str> {
         let own = self.slots().map(|spec| spec.name);
-        own.chain(["child", "children"]).collect()
+        let ways = self.parameter(TRANSITIONS).map(|spec| spec.name);
+        own.chain(ways).chain(["child", "children"]).collect()
     }
 
     pub(super) fn title(&self) -> &str {
@@ -264,7 +269,11 @@ impl Outliner {
         let kind = record
             .map(|record| record.name.text.clone())
             .unwrap_or_default();
-        let declaration = self.registry.find(&kind);
+        let is_transition = field == TRANSITIONS && kind.is_empty() || kind == TRANSITION.name;
+        let declaration = self
+            .registry
+            .find(&kind)
+            .or(is_transition.then_some(&TRANSITION));
         let value = |name| record?.optional_field(name);
         let label = match declaration.zip(record) {
             Some((declaration, record)) => declaration.describe(record),
@@ -286,13 +295,16 @@ impl Outliner {
             parent,
             field,
             children: Vec::new(),
+            transitions: Vec::new(),
             span: item.span,
             end: index + 1,
             is_listed: matches!(holder.kind, ItemKind::List(_)),
             holder: holder.span,
         });
-        if let Some(parent) = parent {
-            self.nodes[parent].children.push(index);
+        match parent {
+            Some(parent) if field == TRANSITIONS => self.nodes[parent].transitions.push(index),
+            Some(parent) => self.nodes[parent].children.push(index),
+            None => {}
         }
         let mut slots = self.nodes[index].slot_names();
         for (name, value) in record.iter().flat_map(|record| &record.fields) {

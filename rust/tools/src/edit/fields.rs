@@ -7,6 +7,7 @@ use super::brackets::Brackets;
 use super::document::Document;
 use super::draft::{Draft, drop_field, entries, entry, put_field};
 use super::fragment::Fragment;
+use super::machines::TRANSITIONS;
 use super::{Outcome, refusal, values};
 
 impl Document {
@@ -45,10 +46,17 @@ impl Draft {
     ) -> Outcome {
         let value = value.map(values::checked).transpose()?;
         self.document.record(node)?;
+        if field == "name" && self.rename_state(node, value)? {
+            return Ok(());
+        }
         let mut slots = self.document.nodes()[node].slots();
         let entry = field.split_once('/').map(|(map, entry)| (map, Some(entry)));
         match entry.unwrap_or((field, None)) {
-            (name, _) if !values::is_word(name) || slots.any(|spec| spec.name == name) => {
+            (name, _)
+                if !values::is_word(name)
+                    || name == TRANSITIONS
+                    || slots.any(|spec| spec.name == name) =>
+            {
                 Err(refusal(format!("`{name}` is not a parameter.")))
             }
             (map, Some(entry)) => self.set_entry(node, map, entry, value),
@@ -59,6 +67,11 @@ impl Draft {
     pub(super) fn set_field(&mut self, node: usize, field: &str, value: Option<&str>) -> Outcome {
         let (source, item) = (self.document.source()?, self.document.item(node)?);
         self.document.record(node)?;
+        if field == "disabled" && value.is_some() && self.document.nodes()[node].is_transition() {
+            return Err(refusal(
+                "A transition cannot be disabled. Delete it, or set its When to false.",
+            ));
+        }
         let Some(value) = value else {
             return self.commit(drop_field(source, item, field));
         };

@@ -34,7 +34,7 @@ pub struct Finding {
 }
 
 /// What a key may be declared as, the likeliest first.
-const DECLARATIONS: [&str; 9] = [
+const DECLARATIONS: [&str; 12] = [
     "Bool(false)",
     "Float(0.0)",
     "Int(0)",
@@ -44,6 +44,9 @@ const DECLARATIONS: [&str; 9] = [
     "String",
     "Array",
     "Dictionary",
+    "Vector2i",
+    "Vector3i",
+    "Color",
 ];
 
 impl Document {

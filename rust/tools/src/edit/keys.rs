@@ -141,6 +141,7 @@ impl Document {
             if node
                 .children
                 .iter()
+                .chain(&node.transitions)
                 .any(|&child| self.nodes()[child].field == name.text)
             {
                 continue;

@@ -24,6 +24,7 @@ mod findings;
 mod fragment;
 mod history;
 mod keys;
+mod machines;
 mod paths;
 mod project;
 mod reshape;
@@ -44,7 +45,8 @@ pub use template::template;
 
 /// Where nodes go. Nodes are named by their index in [`Document::nodes`].
 ///
-/// Where only one node fits, as at the root, several are grouped in a `Sequence`.
+/// Where only one node fits, as at the root, several are grouped in a `Sequence`. A node that goes
+/// into a state machine gets a state, and a state or a transition goes to the nearest place for one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
     /// Last under that node, or under the first below it with room. After it, if it is a leaf.
@@ -54,6 +56,13 @@ pub enum Place {
     Before(usize),
     /// After that node and its decorators.
     After(usize),
+}
+
+impl Place {
+    fn node(self) -> usize {
+        let (Self::Into(node) | Self::Before(node) | Self::After(node)) = self;
+        node
+    }
 }
 
 /// A change to a document. Values, templates and declarations are RON.
@@ -68,6 +77,7 @@ pub enum Edit<'a> {
         from: Option<&'a Document>,
     },
     /// Removes nodes and all that is under them. The comments around them stay.
+    /// The transitions that lead to a state go with it.
     Delete {
         nodes: &'a [usize],
     },
@@ -151,13 +161,22 @@ impl Document {
         let no_nodes = |()| Vec::new();
         let affected = match edit {
             Edit::Insert { place, text, from } => draft.paste(place, text, from),
-            Edit::Delete { nodes } => draft.delete(&self.outermost(nodes)?, false).map(no_nodes),
+            Edit::Delete { nodes } => {
+                let mut nodes = self.outermost(nodes)?;
+                nodes.extend(
+                    nodes
+                        .clone()
+                        .into_iter()
+                        .flat_map(|node| self.ways_into(node)),
+                );
+                draft.delete(&self.outermost(&nodes)?, false).map(no_nodes)
+            }
             Edit::Cut { nodes } => draft.delete(&self.outermost(nodes)?, true).map(no_nodes),
             Edit::Move { nodes, place } => draft.relocate(&self.outermost(nodes)?, place),
             Edit::Duplicate { nodes } => draft.duplicate(&self.outermost(nodes)?),
             Edit::Wrap { nodes, template } => draft
                 .wrap(&self.outermost(nodes)?, template)
-                .map(|node| vec![node]),
+                .and_then(|node| draft.settle(vec![node])),
             Edit::Unwrap { node } => draft.unwrap(node),
             Edit::ChangeKind { node, template } => {
                 draft.change_kind(node, template).map(|()| vec![node])

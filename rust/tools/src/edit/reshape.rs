@@ -8,6 +8,7 @@ use prowl_tree::syntax::Span;
 use super::document::{Document, Node};
 use super::draft::{Draft, put_field};
 use super::fragment::Fragment;
+use super::machines::Cargo;
 use super::{Outcome, Place, refusal};
 
 impl Document {
@@ -32,15 +33,25 @@ impl Draft {
     /// Gives the new parent.
     pub(super) fn wrap(&mut self, nodes: &[usize], template: &str) -> Outcome<usize> {
         let (first, others) = (nodes[0], &nodes[1..]);
-        let slot = main_slot(self.document.template(template)?.node(0)?);
+        self.document.check_reshaping(nodes)?;
+        let (count, wrapper) = (
+            self.document.nodes().len(),
+            self.document.template(template)?,
+        );
+        let slot = main_slot(wrapper.node(0)?);
         let slot =
             slot.ok_or_else(|| refusal("Only a composite or a decorator can wrap a node."))?;
-        if others.is_empty() {
+        if wrapper.node(0)?.is_state() && self.document.machine_over(first).is_none() {
+            return self.wrap(nodes, "StateMachine(children: [])");
+        }
+        if others.is_empty() || slot.kind == FieldKind::Children {
             self.wrap_one(first, template)?;
-        } else if slot.kind == FieldKind::Children {
-            self.wrap_one(first, template)?;
-            let others: Vec<_> = others.iter().map(|node| node + 1).collect();
-            self.relocate(&others, Place::Into(first))?;
+            self.settle(self.document.node(first)?.children.clone())?;
+            let added = self.document.nodes().len() - count;
+            let others: Vec<_> = others.iter().map(|node| node + added).collect();
+            if !others.is_empty() {
+                self.relocate(&others, Place::Into(first))?;
+            }
         } else {
             self.wrap(nodes, "Sequence(children: [])")?;
             self.wrap_one(first, template)?;
@@ -51,7 +62,11 @@ impl Draft {
     pub(super) fn wrap_one(&mut self, node: usize, template: &str) -> Outcome {
         let (source, old) = (self.document.source()?, self.document.node(node)?.span);
         let mut wrapper = Self::new(self.document.template(template)?);
-        wrapper.insert(Place::Into(0), vec![Fragment::bare(source, old)])?;
+        wrapper.insert(
+            Place::Into(0),
+            vec![Fragment::bare(source, old)],
+            Cargo::Nodes,
+        )?;
         let new = source.join(
             &wrapper.document.fragment(0)?.lines,
             source.indent_at(old.start),
@@ -63,6 +78,8 @@ impl Draft {
     pub(super) fn unwrap(&mut self, index: usize) -> Outcome<Vec<usize>> {
         let before = self.document.clone();
         let (source, node) = (before.source()?, before.node(index)?);
+        before.check_reshaping(&[index])?;
+        before.check_no_states_under(index)?;
         match node.children[..] {
             [] => Err(refusal(format!(
                 "\"{}\" has no children to keep.",
@@ -95,6 +112,8 @@ impl Draft {
         let (before, template) = (self.document.clone(), self.document.template(template)?);
         let (old, new) = (before.node(index)?, template.node(0)?);
         let record = before.record(index)?;
+        before.check_reshaping(&[index])?;
+        before.check_no_states_under(index)?;
 
         let has_no_slot = |child: &&usize| new.parameter(before.nodes()[**child].field).is_none();
         let orphans: Vec<_> = old.children.iter().filter(has_no_slot).copied().collect();
@@ -143,6 +162,7 @@ impl Draft {
             let item = self.document.item(index)?;
             self.commit(put_field(source, item, slot.name, value, &[]))?;
         }
+        self.settle(self.document.node(index)?.children.clone())?;
         Ok(())
     }
 }

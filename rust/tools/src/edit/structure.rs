@@ -7,6 +7,7 @@ use super::brackets::Brackets;
 use super::document::Document;
 use super::draft::{Draft, put_field};
 use super::fragment::Fragment;
+use super::machines::{Cargo, TRANSITIONS};
 use super::{Outcome, Place, refusal};
 
 /// Where a [`Place`] turns out to be.
@@ -24,11 +25,60 @@ enum Destination {
         field: &'static str,
         is_list: bool,
     },
-    /// Next to the root, which has to be grouped first.
-    ByRoot { is_after: bool },
+    /// Next to the root or to a state's child, which has to be grouped first.
+    Beside { node: usize, is_after: bool },
 }
 
 impl Document {
+    fn destination_for(&self, cargo: Cargo, place: Place) -> Outcome<Destination> {
+        let at = self.nodes().get(place.node());
+        let owner = at
+            .filter(|node| node.field == TRANSITIONS)
+            .and_then(|way| way.parent);
+        match (cargo, owner) {
+            (Cargo::Transitions, Some(_)) => match place {
+                Place::Into(way) => self.destination(Place::After(way)),
+                _ => self.destination(place),
+            },
+            (Cargo::Transitions, None) => self.end_of_transitions(place.node()),
+            (Cargo::States, _) => self.destination(
+                self.place_for_states(place)
+                    .ok_or_else(|| refusal("A state can only go into a state machine."))?,
+            ),
+            (Cargo::Nodes, Some(owner)) => self.destination(Place::Into(owner)),
+            (Cargo::Nodes, None) => self.destination(place),
+        }
+    }
+
+    /// Of the nearest state or machine at or above `node`.
+    fn end_of_transitions(&self, node: usize) -> Outcome<Destination> {
+        let parent = self
+            .lineage(node)
+            .find(|node| self.nodes()[*node].parameter(TRANSITIONS).is_some());
+        let parent =
+            parent.ok_or_else(|| refusal("Only a state or a state machine has transitions."))?;
+        let field = TRANSITIONS;
+        match self
+            .record(parent)?
+            .optional_field(field)
+            .map(|list| &list.kind)
+        {
+            Some(ItemKind::List(items)) => Ok(Destination::List {
+                parent,
+                field,
+                index: items.len(),
+            }),
+            Some(_) => Err(refusal(
+                "Its `transitions` is not a list. Delete what is there first.",
+            )),
+            None => Ok(Destination::Vacancy {
+                parent: Some(parent),
+                field,
+                is_list: true,
+            }),
+        }
+    }
+
     fn destination(&self, place: Place) -> Outcome<Destination> {
         if self.nodes().is_empty() {
             return Ok(Destination::Vacancy {
@@ -52,9 +102,15 @@ impl Document {
                     index,
                 });
             }
+            if self.node(parent)?.is_state() {
+                break;
+            }
             index = parent;
         }
-        Ok(Destination::ByRoot { is_after })
+        Ok(Destination::Beside {
+            node: index,
+            is_after,
+        })
     }
 
     fn destination_under(&self, parent: usize) -> Outcome<Destination> {
@@ -115,8 +171,13 @@ impl Document {
 
 impl Draft {
     /// Gives the new nodes.
-    pub(super) fn insert(&mut self, place: Place, new: Vec<Fragment>) -> Outcome<Vec<usize>> {
-        let destination = self.document.destination(place)?;
+    pub(super) fn insert(
+        &mut self,
+        place: Place,
+        new: Vec<Fragment>,
+        cargo: Cargo,
+    ) -> Outcome<Vec<usize>> {
+        let destination = self.document.destination_for(cargo, place)?;
         self.insert_at(destination, new)
     }
 
@@ -138,12 +199,12 @@ impl Draft {
             } => {
                 let record = parent.map_or(before.tree(), |parent| before.item(parent))?;
                 let value = Fragment::joined(new, is_list, source.indent_step());
-                let later = if field == "child" {
-                    &[][..]
-                } else {
-                    &["child"]
+                let later = match field {
+                    "child" => TRANSITIONS,
+                    TRANSITIONS => "children",
+                    _ => "child",
                 };
-                self.commit(put_field(source, record, field, value, later))?;
+                self.commit(put_field(source, record, field, value, &[later]))?;
                 let added = self.document.occupants(parent, field);
                 let count = self.document.nodes().len() - before.nodes().len();
                 for node in self
@@ -155,11 +216,11 @@ impl Draft {
                 }
                 Ok(added)
             }
-            Destination::ByRoot { is_after } => {
-                self.wrap_one(0, "Sequence(children: [])")?;
+            Destination::Beside { node, is_after } => {
+                self.wrap_one(node, "Sequence(children: [])")?;
                 self.insert_at(
                     Destination::List {
-                        parent: 0,
+                        parent: node,
                         field: "children",
                         index: is_after.into(),
                     },
@@ -203,7 +264,13 @@ impl Draft {
             } else {
                 node.span
             };
+            let owner = node.parent.filter(|_| node.field == TRANSITIONS);
             self.commit_at(index, brackets.remove(member, dropped))?;
+            if let Some(owner) =
+                owner.filter(|owner| self.document.nodes()[*owner].transitions.is_empty())
+            {
+                self.set_field(owner, TRANSITIONS, None)?;
+            }
         }
         Ok(())
     }
@@ -211,11 +278,11 @@ impl Draft {
     /// Gives where the nodes now are.
     pub(super) fn relocate(&mut self, nodes: &[usize], place: Place) -> Outcome<Vec<usize>> {
         let before = self.document.clone();
-        let destination = before.destination(place)?;
+        let destination = before.destination_for(before.cargo(nodes)?, place)?;
         let parent = match destination {
             Destination::List { parent, .. } => Some(parent),
             Destination::Vacancy { parent, .. } => parent,
-            Destination::ByRoot { .. } => None,
+            Destination::Beside { node, .. } => Some(node),
         };
         let holds_destination = |&node: &usize| {
             node == 0
@@ -234,7 +301,8 @@ impl Draft {
         let originals = self.tracked.split_off(first_tracked);
         self.tracked.extend(added);
         self.delete(&originals, true)?;
-        Ok(self.tracked.split_off(first_tracked))
+        let moved = self.tracked.split_off(first_tracked);
+        self.settle(moved)
     }
 
     pub(super) fn duplicate(&mut self, nodes: &[usize]) -> Outcome<Vec<usize>> {
@@ -242,6 +310,10 @@ impl Draft {
         let copies = nodes
             .iter()
             .map(|&node| Fragment::bare(source, self.document.nodes()[node].span));
-        self.insert(Place::After(nodes[nodes.len() - 1]), copies.collect())
+        let (place, cargo) = (
+            Place::After(nodes[nodes.len() - 1]),
+            self.document.cargo(nodes)?,
+        );
+        self.deliver(place, copies.collect(), cargo)
     }
 }

@@ -58,6 +58,7 @@ fn unique_branches(nodes: &[Node]) -> HashMap<u64, Option<usize>> {
         likeness(node).hash(&mut hasher);
         node.children
             .iter()
+            .chain(&node.transitions)
             .for_each(|&child| hasher.write_u64(hashes[child]));
         hashes[index] = hasher.finish();
         branches

@@ -140,3 +140,19 @@ proptest! {
         prop_assert_eq!(format(&once).unwrap(), once);
     }
 }
+
+#[test]
+fn a_state_machine_has_a_line_for_each_state_and_opens_out_its_long_lists() {
+    let tidy = r#"Tree(
+    root: StateMachine(transitions: [To(state: "Stunned", event: "hit")], children: [
+        State(name: "Patrol", child: Patrol(route: "../Beat"), transitions: [To(state: "Chase", when: "sees_target")]),
+        State(name: "Chase", child: Pursue(target: Var("target")), transitions: [
+            To(state: "Patrol", on: Failure),
+            To(state: "Stunned", after: 20),
+        ]),
+    ]),
+)
+"#;
+    let flat: String = tidy.lines().map(str::trim).collect();
+    assert_eq!(format(&flat).unwrap(), tidy);
+}

@@ -57,7 +57,9 @@ impl Breakpoints {
                 } else {
                     &self.on_exit
                 };
-                let is_breakpoint = places.contains(&moment.outline.node(*node).place());
+                let node = moment.outline.node(*node);
+                let is_breakpoint = places.contains(&node.place())
+                    || node.is_transition() && self.on_entry.contains(&node.place());
                 (is_breakpoint || self.is_stepping).then_some(Pause {
                     position,
                     is_breakpoint,

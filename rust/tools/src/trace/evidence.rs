@@ -3,7 +3,10 @@
 //! No kind of node is known here. All that counts is what it tested, read and timed, and what
 //! its children answered, so a user's own nodes are explained like the rest.
 
+use std::collections::BTreeMap;
+
 use prowl_tree::declare::Category;
+use prowl_tree::expr::Term;
 
 use super::words::clock;
 use super::{OutlineNode, Reason};
@@ -130,7 +133,8 @@ pub(super) struct Findings {
 #[derive(Clone, Default)]
 pub(super) struct NodeHistory {
     findings: Findings,
-    terms: Vec<Tracked<&'static str>>,
+    /// By their subjects, since a state machine has a test for each transition.
+    terms: BTreeMap<String, Tracked<&'static str>>,
     is_due: Tracked<bool>,
     answer: Tracked<bool>,
     /// The tick in which it last entered.
@@ -164,12 +168,10 @@ impl NodeHistory {
         };
     }
 
-    /// Gives whether the term at `index` has changed in this tick.
-    pub(super) fn note_term(&mut self, index: usize, state: &'static str, tick: u64) -> bool {
-        if self.terms.len() <= index {
-            self.terms.resize(index + 1, Tracked::default());
-        }
-        self.terms[index].update(state, tick)
+    /// Gives whether the term has changed in this tick.
+    pub(super) fn note_term(&mut self, term: &Term, tick: u64) -> bool {
+        let tracked = self.terms.entry(term.subject.clone()).or_default();
+        tracked.update(term.state, tick)
     }
 
     pub(super) fn note_test(&mut self, answer: bool, clauses: Vec<Clause>, tick: u64) {

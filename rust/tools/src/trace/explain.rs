@@ -8,6 +8,18 @@ impl Moment {
         let Some(mark) = self.marks.get(id as usize) else {
             return String::new();
         };
+        if self.outline.node(id).is_transition() {
+            return match &mark.ending {
+                Some(why) => format!("It fired at {}: {}.", clock(mark.since), why.text),
+                None => "It has not fired since recording began.".to_owned(),
+            };
+        }
+        if let Some(way) = self
+            .way_into(id)
+            .and_then(|way| self.marks[way as usize].ending.as_ref())
+        {
+            return format!("{} It was entered as {}.", self.last_run(mark), way.text);
+        }
         let is_news = mark.since == self.time && mark.phase != Phase::Unvisited;
         let obstacle = (mark.phase != Phase::Running && !is_news).then(|| self.obstacle(id));
         match obstacle.flatten() {
@@ -15,6 +27,23 @@ impl Moment {
             Some(obstacle) => format!("{obstacle} {}", self.last_run(mark)),
             None => self.last_run(mark),
         }
+    }
+
+    /// The transition that led to the state `id`, if that is running.
+    pub fn way_into(&self, id: u32) -> Option<u32> {
+        let (outline, state) = (&self.outline, self.outline.node(id));
+        let machine = state
+            .parent
+            .filter(|_| state.is_state() && self.is_running(id))?;
+        let owners = outline.children(machine).chain([machine]);
+        owners
+            .flat_map(|owner| outline.transitions(owner))
+            .find(|&way| {
+                let mark = &self.marks[way as usize];
+                outline.node(way).name == state.name
+                    && mark.phase == Phase::Succeeded
+                    && mark.since == self.marks[id as usize].since
+            })
     }
 
     fn last_run(&self, mark: &Mark) -> String {
@@ -67,6 +96,9 @@ impl Moment {
             .children(parent)
             .find(|child| self.is_running(*child))?;
         let title = outline.branch_title(rival);
+        if outline.node(rival).is_state() {
+            return Some(format!("Not reached: the machine is in {title}."));
+        }
         if rival < top {
             return Some(format!("Not reached: {title} comes first, and is running."));
         }

@@ -15,7 +15,7 @@ mod words;
 mod writer;
 
 pub use breakpoints::{Breakpoints, Pause};
-pub use moment::{Fired, KeyState, Mark, Moment, Phase, Reason, Switch, Verdict};
+pub use moment::{KeyState, Mark, Moment, Phase, Reason, Switch, Verdict};
 pub use observer::{RecorderObserver, SharedRecorder};
 pub use outline::{Outline, OutlineNode};
 pub use recorder::Recorder;

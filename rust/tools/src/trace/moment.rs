@@ -44,14 +44,10 @@ pub struct Mark {
     pub phase: Phase,
     /// The time, in seconds, at which that phase began.
     pub since: f64,
-    /// Why that run failed or was aborted.
+    /// Why that run failed or was aborted, or why a transition fired.
     pub ending: Option<Reason>,
     /// What the latest tick found, if it looked at the node without entering it.
     pub look: Option<Verdict>,
-    /// For a running state, the transition that led to it.
-    // The entries bring it back, so the first format needs no place for it.
-    #[serde(skip)]
-    pub fired: Option<Box<Fired>>,
     /// Whether it is running, and may not be interrupted.
     pub is_held: bool,
 }
@@ -91,21 +87,6 @@ impl std::fmt::Display for Switch {
     }
 }
 
-/// The transition by which a state machine came to its present state.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Fired {
-    /// The state that it left.
-    pub from: u32,
-    /// The state that it entered.
-    pub to: u32,
-    /// Whether the transition is among the machine's, and not among those of `from`.
-    pub is_from_any: bool,
-    /// Its place in that list.
-    pub place: u32,
-    /// Such as "the event hit came".
-    pub why: Text,
-}
-
 /// One change. The order of the variants is part of the file format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Entry {
@@ -116,14 +97,13 @@ pub(super) enum Entry {
     Graft(Box<[OutlineNode]>),
     Key(Box<KeyState>),
     Value(u32, Text),
-    /// A node was entered, or exited.
+    /// A node was entered, or exited. A transition that fires succeeds, with why.
     Step(u32, Phase, Option<Reason>),
     /// A node was found in this phase, as when recording begins or a state is loaded.
     Found(u32, Phase),
     Look(u32, Option<Verdict>),
     Held(u32, bool),
     Switch(Box<Switch>),
-    Fired(Box<Fired>),
 }
 
 impl Entry {
@@ -146,7 +126,6 @@ impl Entry {
                         ..
                     }),
                 ) => ALLOCATION + text.len(),
-                Self::Fired(fired) => size_of::<Fired>() + 2 * ALLOCATION + fired.why.len(),
                 // The timeline lists a copy.
                 Self::Switch(switch) => {
                     2 * (size_of::<Switch>()
@@ -229,10 +208,6 @@ impl Moment {
                 (key.value, key.changed_at) = (value.clone(), Some(self.time));
             }
             Entry::Step(node, phase, ending) => self.enter_phase(*node, *phase, ending.clone())?,
-            Entry::Fired(fired) => {
-                self.marks.get(fired.from as usize)?;
-                self.marks.get_mut(fired.to as usize)?.fired = Some(fired.clone());
-            }
             Entry::Found(node, phase) => self.enter_phase(*node, *phase, None)?,
             Entry::Look(node, verdict) => {
                 self.marks.get_mut(*node as usize)?.look = verdict.clone()

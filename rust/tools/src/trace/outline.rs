@@ -5,14 +5,17 @@ use prowl_tree::declare::Category;
 use prowl_tree::runtime::Program;
 use serde::{Deserialize, Serialize};
 
-/// One node, as a debugger shows it.
+const TRANSITION: &str = "transition";
+
+/// One node, as a debugger shows it. A transition is shown as one too: its `name` is the state that
+/// it leads to, and its `label` its conditions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OutlineNode {
     /// Always an earlier node. `None` for the root.
     pub parent: Option<u32>,
     /// Such as `Wait`.
     pub kind: String,
-    /// "composite", "decorator", "condition" or "action".
+    /// "composite", "decorator", "condition", "action" or "transition".
     pub category: String,
     /// The `name` that the file gives it.
     pub name: Option<String>,
@@ -37,6 +40,15 @@ impl OutlineNode {
         format!("{}:{}:{}", self.path, self.offset, self.kind)
     }
 
+    /// Whether it stands for a `To(...)` of its parent.
+    pub fn is_transition(&self) -> bool {
+        self.category == TRANSITION
+    }
+
+    pub(super) fn is_state(&self) -> bool {
+        self.kind == "State"
+    }
+
     pub(super) fn is(&self, category: Category) -> bool {
         self.category == category_name(category)
     }
@@ -52,7 +64,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// The nodes of `program`, numbered from `first`, with its root under `owner`.
+    /// The nodes of `program`, numbered from `first`, with its root under `owner`. Then its transitions.
     pub(super) fn nodes_of(program: &Program, first: u32, owner: Option<u32>) -> Vec<OutlineNode> {
         let nodes = program.nodes().map(|(_, info)| OutlineNode {
             parent: info.parent.map(|parent| first + parent.number()).or(owner),
@@ -64,7 +76,19 @@ impl Outline {
             line: info.line as u32,
             offset: info.span.start as u32,
         });
-        nodes.collect()
+        let transitions = program.nodes().flat_map(|(id, info)| {
+            info.transitions.iter().map(move |way| OutlineNode {
+                parent: Some(first + id.number()),
+                kind: "To".to_owned(),
+                category: TRANSITION.to_owned(),
+                name: Some(way.state.clone()),
+                label: way.conditions.clone(),
+                path: info.path.clone(),
+                line: way.line as u32,
+                offset: way.span.start as u32,
+            })
+        });
+        nodes.chain(transitions).collect()
     }
 
     /// The nodes' numbers, each followed by those of its descendants.
@@ -96,6 +120,16 @@ impl Outline {
     }
 
     pub(super) fn children(&self, id: u32) -> impl Iterator<Item = u32> {
+        self.under(id)
+            .filter(|child| !self.node(*child).is_transition())
+    }
+
+    pub(super) fn transitions(&self, id: u32) -> impl Iterator<Item = u32> {
+        self.under(id)
+            .filter(|child| self.node(*child).is_transition())
+    }
+
+    fn under(&self, id: u32) -> impl Iterator<Item = u32> {
         (id + 1..self.nodes.len() as u32).filter(move |child| self.node(*child).parent == Some(id))
     }
 

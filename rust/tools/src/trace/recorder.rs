@@ -270,8 +270,8 @@ impl Recorder {
     fn tested(&mut self, node: u32, answer: bool, terms: &[Term]) {
         let (tick, namer) = (self.writer.tick, self.namer);
         let history = self.writer.history(node);
-        let clauses = terms.iter().enumerate().filter_map(|(index, term)| {
-            let is_news = history.note_term(index, term.state, tick);
+        let clauses = terms.iter().filter_map(|term| {
+            let is_news = history.note_term(term, tick);
             let operands = term.operands.iter();
             term.is_decisive.then(|| Clause {
                 node,

@@ -426,10 +426,13 @@ fn a_transition_says_which_it_is_and_why_it_fired() {
         ])"#,
     );
     let way_into = |agent: &Watched, state| {
-        let fired = agent.timeline().head().marks[agent.find(state) as usize]
-            .fired
-            .clone();
-        fired.map(|fired| (fired.is_from_any, fired.place))
+        let head = agent.timeline().head();
+        let way = head.way_into(agent.find(state))?;
+        Some(format!(
+            "{}. {}",
+            head.outline.node(way).label,
+            head.explain(way)
+        ))
     };
     agent.tick(1.0);
     agent.tick(1.0);
@@ -437,7 +440,15 @@ fn a_transition_says_which_it_is_and_why_it_fired() {
         agent.set("sees_player", true).tick(1.0),
         "Calm went to Chase: sees_player became true"
     );
-    assert_eq!(way_into(&agent, "Chase"), Some((false, 1)));
+    assert_eq!(
+        way_into(&agent, "Chase").unwrap(),
+        "when sees_player. It fired at 0:03.00: sees_player became true."
+    );
+    assert!(
+        agent
+            .why("Stunned")
+            .starts_with("Not reached: the machine is in Chase.")
+    );
     let told = agent.set("sees_player", false).tick(1.0);
     assert!(
         told.ends_with("Chase went to Calm: Chase failed, as sees_player became false"),
@@ -449,7 +460,10 @@ fn a_transition_says_which_it_is_and_why_it_fired() {
         .send_event(&*agent.view, "hit", &Value::Unset)
         .unwrap();
     assert_eq!(agent.tick(1.0), "Calm went to Stunned: the event hit came");
-    assert_eq!(way_into(&agent, "Stunned"), Some((true, 0)));
+    assert_eq!(
+        way_into(&agent, "Stunned").unwrap(),
+        "on hit. It fired at 0:05.00: the event hit came."
+    );
     assert_eq!(
         agent.tick(2.0),
         "Stunned went to Calm: the time in Stunned was up"

@@ -8,7 +8,7 @@ use prowl_tree::runtime::{Exit, Firing};
 use super::evidence::{Clause, NodeHistory, Predicate, cause, reason, words};
 use super::moment::Entry;
 use super::words::number;
-use super::{Fired, Outline, Phase, Reason, Switch, Verdict};
+use super::{Outline, Phase, Reason, Switch, Verdict};
 
 /// The clauses that a node keeps of its children, which bounds what a loop piles up.
 const MOST_KEPT: usize = 16;
@@ -31,8 +31,6 @@ pub(super) struct TickWriter {
     aborts: Vec<Abort>,
     /// Why the aborts that are under way happen, when they make way for another node.
     preemption: Option<Reason>,
-    /// The transitions whose states have yet to enter.
-    fired: Vec<Fired>,
     /// The nodes whose start a switch has explained.
     winners: Vec<u32>,
     /// For each node, its last child to finish in this tick.
@@ -53,9 +51,6 @@ impl TickWriter {
         self.history(node).setback = None;
         self.preemption = None;
         self.entries.push(Entry::Step(node, Phase::Running, None));
-        let fired = self.fired.extract_if(.., |fired| fired.to == node);
-        self.entries
-            .extend(fired.map(|fired| Entry::Fired(fired.into())));
     }
 
     pub(super) fn looks(&mut self, node: u32) {
@@ -130,13 +125,15 @@ impl TickWriter {
             what: format!("{title} went to {}", outline.node(to).title()),
             why: causes.join(" and "),
         };
-        self.fired.push(Fired {
-            from,
-            to,
-            is_from_any: firing.is_from_any,
-            place: firing.place as u32,
-            why: switch.why.as_str().into(),
-        });
+        let owner = outline.node(from).parent.filter(|_| firing.is_from_any);
+        if let Some(transition) = outline.transitions(owner.unwrap_or(from)).nth(firing.place) {
+            let why = Reason {
+                text: switch.why.as_str().into(),
+                is_own: true,
+            };
+            self.entries
+                .push(Entry::Step(transition, Phase::Succeeded, Some(why)));
+        }
         self.preemption = Some(Reason {
             text: switch.to_string().into(),
             is_own: false,
@@ -158,7 +155,8 @@ impl TickWriter {
                 .push(Entry::Step(node, Phase::Aborted, self.preemption.clone()));
         }
         let (outline, succeeds) = (self.outline.clone(), exit == Exit::Success);
-        self.preemption = None;
+        // A transition has said how its state ended.
+        let is_told = self.preemption.take().is_some() && outline.node(node).is_state();
         let clauses = self.judge(node, succeeds);
         let with_setback = self.trace_setback(node, succeeds, &clauses);
         let (phase, ending) = if succeeds {
@@ -169,7 +167,7 @@ impl TickWriter {
         self.entries.push(Entry::Step(node, phase, ending));
 
         let has_lasted = self.history(node).entered_in != self.tick;
-        if !self.explain_aborts(node, &clauses) && has_lasted {
+        if !self.explain_aborts(node, &clauses) && has_lasted && !is_told {
             self.tell_ending(node, phase, &with_setback);
         }
         if let Some(parent) = outline.node(node).parent {
@@ -202,7 +200,6 @@ impl TickWriter {
         }
         self.aborts.clear();
         self.winners.clear();
-        self.fired.clear();
         self.finished.clear();
         self.preemption = None;
         let switches = self

@@ -155,6 +155,7 @@ impl Builder<'_> {
             span,
             parent,
             children: Vec::new(),
+            transitions: Vec::new(),
         };
         self.drafts.push(Draft {
             step: CompiledNode {
@@ -217,6 +218,22 @@ impl Builder<'_> {
             }
         }
         record
+    }
+
+    /// Tells tools of one of the current node's transitions.
+    pub(crate) fn add_transition(&mut self, state: &str, conditions: String, span: Span) {
+        let (id, line) = (
+            self.current_id(),
+            self.scope.file.source.line_of(span.start),
+        );
+        let state = state.to_owned();
+        let info = crate::declare::TransitionInfo {
+            state,
+            conditions,
+            line,
+            span,
+        };
+        self.drafts[id.index()].info.transitions.push(info);
     }
 
     fn check_record(&mut self, declaration: &Declaration, record: &Record, common: &[&str]) {

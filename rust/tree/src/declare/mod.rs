@@ -6,7 +6,7 @@ mod node_info;
 mod script;
 
 pub(crate) use label::file_stem;
-pub use node_info::{NodeId, NodeInfo};
+pub use node_info::{NodeId, NodeInfo, TransitionInfo};
 pub use script::{Hook, Role, uncalled_methods};
 
 use crate::blackboard::ValueType;

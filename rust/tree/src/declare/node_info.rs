@@ -55,6 +55,22 @@ pub struct NodeInfo {
     /// In order.
     #[doc(hidden)]
     pub children: Vec<NodeId>,
+    /// A state's or a state machine's, as the file lists them.
+    #[doc(hidden)]
+    pub transitions: Vec<TransitionInfo>,
+}
+
+/// What tools know about one `To(...)`.
+#[derive(Debug)]
+pub struct TransitionInfo {
+    /// The name of the state that it leads to.
+    pub state: String,
+    /// Such as "on hit after 2 s".
+    pub conditions: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// Its bytes in its file's text.
+    pub span: Span,
 }
 
 impl NodeInfo {

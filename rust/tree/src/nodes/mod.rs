@@ -7,7 +7,7 @@ mod machines;
 pub(crate) mod scene;
 mod scripted;
 
-pub use machines::TRANSITION;
+pub use machines::{TRANSITION, describe_conditions};
 pub use scene::{Evaluator, Scene};
 pub use scripted::{Next, ScriptNode, ScriptProgress, Scripts};
 

@@ -116,6 +116,7 @@ impl ProwlTraceReader {
             "agent" => outline.agent.as_str(),
             "revision" => self.revision,
             "action" => self.moment.action().map_or(-1, |id| self.index_of(id.into())),
+            "ways_in" => &self.moment.running().filter_map(|id| self.moment.way_into(id)).map(|way| self.index_of(way.into())).collect::<PackedInt32Array>(),
             "step" => self.timeline.step_at(position).map_or(-1, |id| self.index_of(id.into())),
             "phases" => &marks().map(|mark| mark.phase as u8).collect::<PackedByteArray>(),
             "ages" => &marks().map(|mark| self.moment.time - mark.since).collect::<PackedFloat64Array>(),
@@ -137,7 +138,7 @@ impl ProwlTraceReader {
             .iter()
             .map(|id| self.moment.outline.node(*id))
             .map(|node| {
-                vdict! {
+                let mut shown = vdict! {
                     "parent" => node.parent.map_or(-1, |id| self.index_of(id.into())),
                     "kind" => node.kind.as_str(),
                     "category" => node.category.as_str(),
@@ -147,7 +148,13 @@ impl ProwlTraceReader {
                     "path" => &*node.path,
                     "line" => node.line,
                     "place" => node.place(),
+                };
+                if node.is_transition() {
+                    shown.set("state", node.title());
+                    shown.set("conditions", node.label.as_str());
+                    shown.set("title", format!("To {} {}", node.title(), node.label));
                 }
+                shown
             });
         nodes.collect()
     }

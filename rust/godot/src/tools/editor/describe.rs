@@ -5,6 +5,7 @@ use prowl_tools::edit::{About, Document, Finding, KeyEntry, template};
 use prowl_tree::blackboard::ValueType;
 use prowl_tree::declare::{Category, Declaration, FieldKind, FieldSpec};
 use prowl_tree::diagnostic::Source;
+use prowl_tree::nodes::TRANSITION;
 
 pub(super) fn strings<T: ToString>(items: impl IntoIterator<Item = T>) -> PackedStringArray {
     items
@@ -15,6 +16,7 @@ pub(super) fn strings<T: ToString>(items: impl IntoIterator<Item = T>) -> Packed
 
 fn category(declaration: Option<&Declaration>) -> &'static str {
     match declaration.map(|declaration| declaration.category) {
+        _ if declaration.is_some_and(|declared| declared.name == TRANSITION.name) => "transition",
         Some(Category::Composite) => "composite",
         Some(Category::Decorator) => "decorator",
         Some(Category::Condition) => "condition",
@@ -34,7 +36,9 @@ pub(super) fn nodes(document: &Document) -> Array<VarDictionary> {
         nodes.push(&vdict! {
             "parent" => node.parent.map_or(-1, |parent| parent as i64),
             "kind" => node.kind.as_str(),
-            "category" => category(node.declaration),
+            "category" => if node.is_transition() { "transition" } else { category(node.declaration) },
+            "state" => document.state_of(index).unwrap_or_default(),
+            "conditions" => document.conditions_of(index),
             "name" => node.name.as_str(),
             "label" => node.label.as_str(),
             "disabled" => index < disabled_until,
@@ -94,7 +98,9 @@ pub(super) fn kind(declaration: &Declaration) -> VarDictionary {
 
 fn parameter(spec: &FieldSpec) -> Option<VarDictionary> {
     let (form, options) = match spec.kind {
-        FieldKind::Child | FieldKind::Children | FieldKind::State => return None,
+        FieldKind::Child | FieldKind::Children | FieldKind::Transitions | FieldKind::State => {
+            return None;
+        }
         FieldKind::Constant(only) => ("constant", strings([only])),
         FieldKind::Param(types) => ("value", strings(types)),
         FieldKind::Key(types) => ("key", strings(types)),
@@ -103,7 +109,6 @@ fn parameter(spec: &FieldSpec) -> Option<VarDictionary> {
         FieldKind::Script => ("script", strings([ValueType::String])),
         FieldKind::Tree => ("tree", strings([ValueType::String])),
         FieldKind::List => ("constant", strings([ValueType::Array])),
-        FieldKind::Transitions => ("constant", strings([ValueType::Array])),
         FieldKind::Map => ("map", strings([ValueType::Dictionary])),
     };
     Some(vdict! {

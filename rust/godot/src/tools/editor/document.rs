@@ -59,10 +59,14 @@ impl ProwlTreeDocument {
         prowl_tree::syntax::decode(&bytes).unwrap_or_default()
     }
 
-    /// Every kind of node, with its help, its parameters and the `template` of a new one.
+    /// Every kind of node, and `To`, with its help, its parameters and the `template` of a new one.
     #[func]
     fn get_kinds() -> Array<VarDictionary> {
-        registry().iter().map(describe::kind).collect()
+        registry()
+            .iter()
+            .chain([&prowl_tree::nodes::TRANSITION])
+            .map(describe::kind)
+            .collect()
     }
 
     /// A truth, number, string or vector, or a `StringName` for a `Var`. Anything else is null.

@@ -86,6 +86,9 @@ impl Project {
             self.uids.insert(text.trim().to_owned(), tree.to_owned());
         } else if ends_in(path, &SCENES) {
             self.digests.insert(path.to_owned(), Digest::of_scene(text));
+        } else if path.contains("/addons/") && text.contains("@tool") {
+            // Another addon's editor knows nothing of this game's keys.
+            self.digests.remove(path);
         } else {
             self.digests
                 .insert(path.to_owned(), Digest::of_script(text));

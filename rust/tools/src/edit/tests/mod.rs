@@ -1,4 +1,5 @@
 mod keys_and_paths;
+mod machines;
 mod nodes;
 mod project;
 mod properties;

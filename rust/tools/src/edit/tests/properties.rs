@@ -12,8 +12,13 @@ const TOKENS: &str = r#"Tree ( blackboard : { "a" : Int ( 1 ) , "b" : Bool } , p
     Selector ( children : [ Guard ( when : "a>1" , child : Sequence ( name : "s" , children : [ Wait ( seconds :
     Var ( "c" ) ) , Idle , Set ( key : "a" , to : "a+1" , ) ] ) ) , Service ( interval : 1 , task : Some ( Fail ( ) ) ,
     child : Action ( script : "x.gd" , properties : { "p" : [ 1 , 2 ] } ) ) , Parallel ( children : [ ] ) ,
-    Unknown ( child : Subtree ( tree : "chase.bt.ron" ) ) , Invert , ] , ) )"#;
-const TEMPLATES: [&str; 6] = [
+    Unknown ( child : Subtree ( tree : "chase.bt.ron" ) ) , Invert , StateMachine ( transitions : [
+    To ( state : "B" , when : "b" ) ] , children : [ State ( name : "A" , transitions : [ To ( state : "B" ) ,
+    To ( state : "A" ) ] , child : Idle ) , State ( name : "B" ) ] ) , ] , ) )"#;
+const TEMPLATES: [&str; 9] = [
+    "StateMachine(children: [])",
+    "State()",
+    "To(state: \"A\")",
     "Sequence(children: [])",
     "Guard(when: \"b\")",
     "Service(interval: 2)",
@@ -64,7 +69,7 @@ fn comments(document: &Document, gone: &[Span]) -> Vec<String> {
     kept
 }
 
-/// The kinds of its nodes, sorted, without the sequences that edits may add.
+/// The kinds of its nodes, sorted, without the sequences and states that edits may add.
 fn kinds(document: &Document, gone: &[Span]) -> Vec<String> {
     let kept = document.nodes().iter().filter(|node| {
         !gone
@@ -73,7 +78,7 @@ fn kinds(document: &Document, gone: &[Span]) -> Vec<String> {
     });
     let mut kinds: Vec<_> = kept
         .map(|node| node.kind.clone())
-        .filter(|kind| kind != "Sequence")
+        .filter(|kind| kind != "Sequence" && kind != "State")
         .collect();
     kinds.sort();
     kinds
@@ -153,7 +158,10 @@ fn step(before: &Document, [choice, a, b, c]: [usize; 4]) -> Option<Document> {
             .collect()
     };
     let gone: Vec<_> = match edit {
-        Edit::Delete { nodes } => spans(nodes),
+        Edit::Delete { nodes } => {
+            let ways = nodes.iter().flat_map(|node| before.ways_into(*node));
+            spans(&ways.chain(nodes.iter().copied()).collect::<Vec<_>>())
+        }
         Edit::Extract { node, .. } => spans(&[node]),
         _ => Vec::new(),
     };
@@ -171,8 +179,9 @@ fn step(before: &Document, [choice, a, b, c]: [usize; 4]) -> Option<Document> {
         assert_eq!(kinds(&after, &[]), kinds(before, &gone), "{context}");
     }
     if let (Edit::Move { .. }, [node], [moved]) = (edit, nodes, &affected[..]) {
+        let is_wrapped = after.nodes()[*moved].is_state() && !before.nodes()[*node].is_state();
         assert_eq!(
-            after.nodes()[*moved].label,
+            after.nodes()[moved + usize::from(is_wrapped)].label,
             before.nodes()[*node].label,
             "{context}"
         );
@@ -190,7 +199,7 @@ proptest! {
         steps in prop::collection::vec([0..17_usize, 0..999_usize, 0..999_usize, 0..999_usize], 1..12),
     ) {
         let mut document = open(&file(&gaps, newline));
-        prop_assert_eq!(document.nodes().len(), 13);
+        prop_assert_eq!(document.nodes().len(), 20);
         let mut history = History::new(document.text());
         let mut versions = vec![(history.current(), document.text().to_owned())];
         for numbers in steps {

@@ -3,7 +3,7 @@
 mod graph;
 mod transition;
 
-pub use transition::TRANSITION;
+pub use transition::{TRANSITION, describe_conditions};
 
 crate::kinds!(state::State, state_machine::StateMachine);
 

@@ -52,6 +52,21 @@ pub static TRANSITION: Declaration = Declaration {
     ],
 };
 
+/// When a `To` fires, such as "on hit after 2 s".
+pub fn describe_conditions(transition: &Record) -> String {
+    let label = "[ on {event}][ on {on}][ when {when}][ after {after} s]";
+    match (Declaration {
+        label,
+        ..TRANSITION
+    })
+    .describe(transition)
+    .trim_start()
+    {
+        "" => "when done".to_owned(),
+        conditions => conditions.to_owned(),
+    }
+}
+
 impl Field for Transitions {
     const KIND: FieldKind = FieldKind::Transitions;
     const IS_OPTIONAL: bool = true;
@@ -83,6 +98,7 @@ impl Transition {
                 .filter(|name| name.as_str().is_some())?
                 .span,
         };
+        builder.add_transition(&transition.state, describe_conditions(record), item.span);
         if transition.into.is_some() && transition.event.is_none() {
             builder.error(
                 item.span,

@@ -33,6 +33,10 @@ pub fn keys_and_node_paths_are_offered(sample: &Project) -> Result<()> {
     check(sample, "keys_and_paths")
 }
 
+pub fn a_state_machine_is_built_and_debugged(sample: &Project) -> Result<()> {
+    check(sample, "state_machine")
+}
+
 pub fn gizmos_are_drawn(sample: &Project) -> Result<()> {
     check(sample, "gizmos")
 }

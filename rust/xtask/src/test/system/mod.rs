@@ -41,6 +41,7 @@ pub const CHECKS: &[Check<Project>] = titled![
     editor::a_tree_attached_to_an_instance_is_saved,
     editor::every_command_works,
     editor::keys_and_node_paths_are_offered,
+    editor::a_state_machine_is_built_and_debugged,
     editor::nothing_is_lost,
     editor::gizmos_are_drawn,
     package::the_quick_start_plays_and_exports,

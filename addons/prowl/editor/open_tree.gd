@@ -144,7 +144,7 @@ func check_disk() -> void:
 	if is_stale and not has_conflict:
 		reload(false)
 	else:
-		_check()
+		findings = project.check(document)
 		status_changed.emit()
 
 
@@ -166,7 +166,7 @@ func follow_moves(moves: Dictionary) -> void:
 
 func _record(action: String, before: int, affected := PackedInt32Array(), merges := false) -> void:
 	if document.get_revision() == before:
-		_check()
+		findings = project.check(document)
 		status_changed.emit()
 		return
 	var selected_before := selection
@@ -200,12 +200,7 @@ func _refresh(selected: PackedInt32Array) -> void:
 		selection_changed.emit()
 
 
-func _check() -> void:
-	findings = document.get_findings()
-	findings.append_array(project.check(document))
-
-
 func _read() -> void:
 	nodes = document.get_nodes()
 	keys = document.get_keys()
-	_check()
+	findings = project.check(document)

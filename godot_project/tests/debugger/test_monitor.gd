@@ -206,3 +206,14 @@ func test_the_graph_refits_when_its_panel_grows_unless_the_user_has_zoomed():
 	monitor.size.y = 900
 	await settle()
 	assert_near(graph.zoom, roomy_zoom / 2, 0.001)
+
+
+func test_a_title_on_the_timeline_is_whole_or_a_word_or_left_out():
+	var shown: Control = await open_view(hunter())
+	step()
+	await settle()
+	var seen := {}
+	for width in 200:
+		seen[shown.view.timeline.fit_title("Search the cellar", width)] = true
+	assert_true(seen.erase("") and seen.erase("Search the cellar"))
+	assert_true(seen and seen.keys().all(func(title): return title.begins_with("Search")))

@@ -35,7 +35,7 @@ func test_an_unfinished_tree_is_saved_and_reopened():
 	assert_eq(document.save(), "")
 	document = ProwlTreeDocument.open(PATH)
 	assert_eq([document.get_problem(), document.get_nodes()[0].kind], ["", "Guard"])
-	assert_eq(document.get_findings().map(func(found): return found.node), [0, 0])
+	assert_eq(ProwlProject.new().check(document).map(func(found): return found.node), [0, 0])
 
 
 func test_a_file_that_changed_or_cannot_be_read_is_not_overwritten():

@@ -14,7 +14,7 @@ func test_the_offered_keys_are_those_that_the_sensors_write():
 		part.free()
 
 
-func test_no_tree_of_the_sample_or_the_examples_has_a_key_that_seems_unset():
+func test_no_tree_of_the_sample_or_the_examples_has_a_problem():
 	var project := ProwlProject.new()
 	for path in ProwlProject.find_trees():
 		if not path.begins_with("res://tests") and not path.begins_with("res://benchmarks"):
@@ -28,7 +28,10 @@ func test_a_renaming_names_the_scenes_own_values():
 	var document := ProwlTreeDocument.open(trees[0])
 	var renaming := project.rename_key(trees[0], "post", "station")
 	document.set_text(renaming.texts[trees[0]])
-	assert_eq([renaming.refusal, document.get_findings()], ["", []])
+	assert_eq(
+		[renaming.refusal, document.get_keys().map(func(key): return key.name).has("station")],
+		["", true]
+	)
 	project.check(document)
 	var left := project.get_leftovers(trees[0], "post", "station")
 	assert_eq(left.filter(func(place): return place.path.begins_with(path)).size(), 3)

@@ -108,10 +108,12 @@ func _list_states() -> Dictionary:
 func _list_subtree_keys(map: String) -> Array[Dictionary]:
 	var listed: Array[Dictionary] = []
 	var path: String = tree.nodes[node].subtree
-	for key: Dictionary in ProwlTreeDocument.open(path).get_keys() if path else []:
+	for key: Dictionary in tree.project.get_keys_of(path):
 		if not key.private:
 			var parameter := {"name": map + "/" + key.name, "form": "value", "options": [key.type]}
-			listed.append(parameter.merged({"placeholder": "Shared"}))
+			if key.type == "Node":
+				parameter.help = "A `Node` key takes no path. Pick its node under Keys on the NPC."
+			listed.append(parameter.merged({"placeholder": "Shared", "is_path": false}))
 	return listed
 
 
@@ -123,6 +125,7 @@ func _list_exports(map: String) -> Array[Dictionary]:
 			continue
 		var parameter := {"name": map + "/" + property.name, "form": "value"}
 		parameter.options = [TYPES.get(property.type, "Any")]
+		parameter.is_path = property.type == TYPE_NODE_PATH
 		parameter.default = ProwlTreeDocument.to_ron(
 			script.get_property_default_value(property.name)
 		)

@@ -46,7 +46,7 @@ func _init(inspected: Inspected, parameter: Dictionary) -> void:
 	theme_changed.connect(_update_property, CONNECT_DEFERRED)
 	_row.add_theme_constant_override(&"separation", 0)
 	_row.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
-	_picker = Widgets.tool_button(_row, &"NodePath", "Pick a node, or drop one here", _pick_node)
+	_picker = Widgets.tool_button(_row, &"ListSelect", "Pick a node, or drop one here", _pick_node)
 	_row.add_child(_menu)
 	for part: Control in [self, _picker, _menu]:
 		_accept_nodes(part)
@@ -57,10 +57,7 @@ func _init(inspected: Inspected, parameter: Dictionary) -> void:
 	_menu.about_to_popup.connect(_fill_menu)
 	_menu.get_popup().id_pressed.connect(func(id: int) -> void: _menu_actions[id].call())
 	# These need more room than half a row has.
-	if (
-		parameter.form in ["expression", "script", "tree"]
-		or _takes_nodes() and not _types.has("Any")
-	):
+	if parameter.form in ["expression", "script", "tree"] or _is_path():
 		set_bottom_editor(_row)
 
 
@@ -75,12 +72,16 @@ func _update_property() -> void:
 	if _control:
 		_control.get_meta(&"show").call(written if form == "String" else value)
 	_show_menu_button(value)
-	_picker.visible = _takes_nodes() and _types.has("Node")
+	_picker.visible = _is_path()
+
+
+func _is_path() -> bool:
+	return _parameter.get("is_path", _parameter.form == "value" and _types.has("Node"))
 
 
 ## A path in an `Any` key does for a place too.
 func _takes_nodes() -> bool:
-	return _parameter.form == "value" and (_types.has("Node") or _types.has("Any"))
+	return _is_path() or _parameter.form == "value" and _types.has("Any")
 
 
 func _accept_nodes(control: Control) -> void:
@@ -181,8 +182,8 @@ func _fill_menu() -> void:
 		_offer("Choose a File...", Widgets.icon(&"Load"), _browse)
 	elif _parameter.form in ["value", "constant"]:
 		if _takes_nodes():
-			_offer("Pick a Node...", Widgets.icon(&"NodePath"), _pick_node)
-		if _types.has("Node"):
+			_offer("Pick a Node...", Widgets.icon(&"ListSelect"), _pick_node)
+		if _is_path() and _types.has("Node"):
 			_offer("Type a Path", Widgets.type_icon("String"), _commit.bind('""'))
 		for type in BLANKS:
 			if _types.has(type) or _types.has("Any"):

@@ -3,9 +3,12 @@
 use godot::prelude::*;
 use prowl_tools::edit::{About, Document, Finding, KeyEntry, template};
 use prowl_tree::blackboard::ValueType;
+use prowl_tree::compile::Files;
 use prowl_tree::declare::{Category, Declaration, FieldKind, FieldSpec};
 use prowl_tree::diagnostic::Source;
 use prowl_tree::nodes::TRANSITION;
+
+use crate::tree::resource::ProjectFiles;
 
 pub(super) fn strings<T: ToString>(items: impl IntoIterator<Item = T>) -> PackedStringArray {
     items
@@ -23,6 +26,15 @@ fn category(declaration: Option<&Declaration>) -> &'static str {
         Some(Category::Action) => "action",
         None => "",
     }
+}
+
+/// A file's path, where a tree names it by its `uid://`.
+fn located(file: Option<String>) -> String {
+    let file = file.unwrap_or_default();
+    let path = file
+        .starts_with("uid://")
+        .then(|| ProjectFiles.path_of_uid(&file).ok());
+    path.flatten().unwrap_or(file)
 }
 
 pub(super) fn nodes(document: &Document) -> Array<VarDictionary> {
@@ -45,8 +57,8 @@ pub(super) fn nodes(document: &Document) -> Array<VarDictionary> {
             "field" => node.field,
             "line" => lines.line_of(node.span.start) as i64,
             "comment" => document.comment_on(index),
-            "subtree" => document.subtree_of(index).unwrap_or_default(),
-            "script" => document.script_of(index).unwrap_or_default(),
+            "subtree" => located(document.subtree_of(index)),
+            "script" => located(document.script_of(index)),
             "keys" => &strings(document.keys_of(index)),
         });
     }

@@ -135,16 +135,6 @@ impl ProwlTreeDocument {
         self.document.keys().iter().map(describe::key).collect()
     }
 
-    /// The checker's findings, each with the `node` or `key` that it is about.
-    #[func]
-    fn get_findings(&self) -> Array<VarDictionary> {
-        self.document
-            .findings(&ProjectFiles)
-            .iter()
-            .map(describe::finding)
-            .collect()
-    }
-
     /// How this file should write the path of another.
     #[func]
     fn get_way_to(&self, path: String) -> String {

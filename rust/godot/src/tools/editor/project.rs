@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use godot::classes::{DirAccess, FileAccess, Time};
 use godot::prelude::*;
-use prowl_tools::edit::Project;
+use prowl_tools::edit::{Document, Project};
 use prowl_tree::compile::Files;
 
 use super::describe;
@@ -51,8 +51,8 @@ impl ProwlProject {
         describe::strings(paths.iter().filter(|path| is_tree_path(path)))
     }
 
-    /// The warnings about the keys of `document` that nothing sets. From now on, its unsaved edits
-    /// count for the other trees too.
+    /// The findings of `document`, each with the `node` or `key` that it is about. From now on, its
+    /// unsaved edits count for the other trees too.
     #[func]
     fn check(&mut self, document: Option<Gd<ProwlTreeDocument>>) -> Array<VarDictionary> {
         let Some(open) = document.as_ref().map(Gd::bind) else {
@@ -61,10 +61,17 @@ impl ProwlProject {
         let project = self.fresh();
         project.set_unsaved(&open.document, open.is_modified());
         project
-            .unset_keys(&open.document)
+            .findings(&open.document, &ProjectFiles)
             .iter()
             .map(describe::finding)
             .collect()
+    }
+
+    /// The keys of the tree at `path`, as `ProwlTreeDocument.get_keys` gives them.
+    #[func]
+    fn get_keys_of(&mut self, path: String) -> Array<VarDictionary> {
+        let keys = self.fresh().tree(&path).map(Document::keys);
+        keys.iter().flatten().map(describe::key).collect()
     }
 
     /// The tree at `path`, and those that run it as a subtree.

@@ -8,11 +8,11 @@ mod unset;
 use std::collections::{BTreeMap, BTreeSet};
 
 use digest::Digest;
-use prowl_tree::compile::Registry;
+use prowl_tree::compile::{Files, Registry};
 pub use rename::Leftover;
 pub use sensors::{SENSOR_KEYS, SensorKey};
 
-use super::Document;
+use super::{Document, Finding};
 
 const TREE: &str = ".bt.ron";
 const TREE_UID: &str = ".bt.ron.uid";
@@ -54,6 +54,29 @@ type Backlinks<'a> = BTreeMap<&'a str, Vec<&'a str>>;
 
 fn behind<'a>(links: &Backlinks<'a>, path: &str) -> Vec<&'a str> {
     links.get(path).cloned().unwrap_or_default()
+}
+
+/// The files on disk, but for the trees that have unsaved edits.
+struct AsEdited<'a>(&'a Project, &'a dyn Files);
+
+impl Files for AsEdited<'_> {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        let unsaved = self.0.unsaved.get(path);
+        unsaved.map_or_else(|| self.1.read(path), |tree| Ok(tree.text().into()))
+    }
+
+    fn script(&self, path_or_class: &str) -> Result<Option<String>, String> {
+        self.1.script(path_or_class)
+    }
+
+    fn path_of_uid(&self, uid: &str) -> Result<String, String> {
+        self.1.path_of_uid(uid)
+    }
+
+    fn is_key_in_scripts(&self, key: &str) -> bool {
+        let mut scripts = self.0.digests.values().filter(|digest| !digest.is_scene);
+        scripts.any(|script| script.mentions.contains_key(key))
+    }
 }
 
 impl Project {
@@ -110,6 +133,13 @@ impl Project {
         };
     }
 
+    /// All the problems of `tree`, with its subtrees as they stand in the editor.
+    pub fn findings(&self, tree: &Document, disk: &dyn Files) -> Vec<Finding> {
+        let mut findings = tree.findings(&AsEdited(self, disk));
+        findings.extend(self.unset_keys(tree));
+        findings
+    }
+
     /// The tree at `path`, and those that run it as a subtree, however indirectly.
     pub fn users_of<'a>(&'a self, path: &'a str) -> BTreeSet<&'a str> {
         let mut callers = Backlinks::new();
@@ -151,7 +181,8 @@ impl Project {
         self.uids.get(path).map_or(path, String::as_str)
     }
 
-    fn tree(&self, path: &str) -> Option<&Document> {
+    /// The tree at a path or a `uid://`, with any unsaved edits.
+    pub fn tree(&self, path: &str) -> Option<&Document> {
         let path = self.resolve(path);
         self.unsaved.get(path).or(self.trees.get(path))
     }

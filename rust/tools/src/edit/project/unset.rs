@@ -143,7 +143,7 @@ impl<'a> Survey<'a> {
 impl Project {
     /// Warns of each node of `tree` that reads a key which no default, node, caller, sensor, scene
     /// or script sets.
-    pub fn unset_keys(&self, tree: &Document) -> Vec<Finding> {
+    pub(in crate::edit) fn unset_keys(&self, tree: &Document) -> Vec<Finding> {
         let mut survey = Survey {
             project: self,
             files: BTreeMap::new(),
@@ -204,7 +204,7 @@ impl Project {
             let advice = match (sensor, in_subtree) {
                 (Some(sensor), _) => format!("give the NPC a {}, or set it under Keys on its BehaviourTree or in a script", sensor.class),
                 _ if key.is_private => "give it a default, or have a node write it".to_owned(),
-                (_, Some(inner)) if inner == name => "give it a value or a key on this node".to_owned(),
+                (_, Some(inner)) if inner == name => "give it a value on this node, or under Keys on the NPC's BehaviourTree".to_owned(),
                 _ => "give it a default, or set it under Keys on the NPC's BehaviourTree or in a script".to_owned(),
             };
             let span = tree.nodes()[node].span;

@@ -272,6 +272,30 @@ fn a_renaming_neither_merges_two_keys_nor_changes_a_ready_made_tree() {
 }
 
 #[test]
+fn a_renaming_leaves_no_problem_while_it_is_unsaved() {
+    let walk = tree(
+        r#""foe": Node"#,
+        r#"Guard(when: "foe.foe > 1", child: MoveTo(target: Var("foe")))"#,
+    );
+    let caller = tree(
+        r#""boss": Node"#,
+        r#"Sequence(children: [FindTarget(into: "boss"), Subtree(tree: "walk.bt.ron", with: {"foe": Var("boss")})])"#,
+    );
+    let mut project = project(&[(NPC, &caller), ("res://walk.bt.ron", &walk)]);
+    let changed = project
+        .rename_key("res://walk.bt.ron", "foe", "prey")
+        .unwrap();
+    changed
+        .iter()
+        .for_each(|tree| project.set_unsaved(tree, true));
+    assert!(changed[1].text().contains("prey.foe > 1"));
+    for tree in &changed {
+        let found = project.findings(tree, &super::Project);
+        assert!(found.is_empty(), "{found:?}");
+    }
+}
+
+#[test]
 fn the_scenes_and_scripts_that_name_a_renamed_key_are_listed() {
     let scene = format!(
         "{SCENE}keys/target = NodePath(\"..\")\n[node name=\"Eyes\" type=\"SightSensor3D\"]\n"

@@ -37,6 +37,16 @@ fn located(file: Option<String>) -> String {
     path.flatten().unwrap_or(file)
 }
 
+fn label(document: &Document, node: usize) -> String {
+    let label = &document.nodes()[node].label;
+    let file = document.subtree_of(node).or(document.script_of(node));
+    let Some(uid) = file.as_deref().and_then(|file| file.strip_prefix("uid://")) else {
+        return label.clone();
+    };
+    let name = GString::from(&located(file.clone())).get_file().to_string();
+    label.replace(uid, name.split('.').next().unwrap_or(uid))
+}
+
 pub(super) fn nodes(document: &Document) -> Array<VarDictionary> {
     let lines = Source::new(document.path(), document.text().to_owned());
     let mut disabled_until = 0;
@@ -52,7 +62,7 @@ pub(super) fn nodes(document: &Document) -> Array<VarDictionary> {
             "state" => document.state_of(index).unwrap_or_default(),
             "conditions" => document.conditions_of(index),
             "name" => node.name.as_str(),
-            "label" => node.label.as_str(),
+            "label" => label(document, index),
             "disabled" => index < disabled_until,
             "field" => node.field,
             "line" => lines.line_of(node.span.start) as i64,

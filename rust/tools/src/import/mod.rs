@@ -10,6 +10,8 @@ mod limbo;
 mod note;
 mod scripts;
 
+use std::collections::HashMap;
+
 use godot::{Project, Scene};
 pub use job::NewFile;
 use job::{Job, SUFFIX};
@@ -106,7 +108,7 @@ fn check(job: &mut Job<'_>, request: &Request<'_>) -> bool {
 }
 
 /// A project, with the new files in it.
-struct AsWritten<'a>(std::collections::HashMap<&'a str, &'a str>, &'a dyn Files);
+struct AsWritten<'a>(HashMap<&'a str, &'a str>, &'a dyn Files);
 
 impl Files for AsWritten<'_> {
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {

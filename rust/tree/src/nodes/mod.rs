@@ -8,7 +8,7 @@ pub(crate) mod scene;
 mod scripted;
 
 pub use machines::{TRANSITION, describe_conditions};
-pub use scene::{Evaluator, Scene};
+pub use scene::Scene;
 pub use scripted::{Next, ScriptNode, ScriptProgress, Scripts};
 
 use crate::compile::Registry;

@@ -6,7 +6,7 @@ mod body;
 mod building;
 mod calling;
 mod combat;
-mod evaluator;
+mod expression;
 mod ground;
 mod hunt;
 mod mailbox;
@@ -28,7 +28,7 @@ use prowl_tree::declare::NodeInfo;
 use prowl_tree::diagnostic::Severity;
 use prowl_tree::expr::Members;
 use prowl_tree::host::Host;
-use prowl_tree::nodes::{Evaluator, Scene, Scripts};
+use prowl_tree::nodes::{Scene, Scripts};
 use prowl_tree::offer;
 use prowl_tree::parts::Request;
 use prowl_tree::runtime::{Site, Trees};
@@ -192,7 +192,6 @@ impl Host for NodeHost {
             Building,
             Combat if self.component::<NpcVitals>().is_some() =>
                 "the agent can deal no blows; add an NpcVitals under it",
-            Evaluator,
             Ground,
             Hunt if self.component::<HuntBeliefs>().is_some() =>
                 "the agent has no beliefs; add a HuntBeliefs under it",

@@ -66,6 +66,17 @@ impl Scene for NodeHost {
         }
     }
 
+    fn evaluate(
+        &mut self,
+        node: NodeRef,
+        text: &str,
+        inputs: &[(&str, Value)],
+    ) -> Result<Value, String> {
+        let result = super::expression::evaluate(&living(node)?, text, inputs);
+        self.after_script();
+        result
+    }
+
     fn property(&mut self, node: NodeRef, property: &str) -> Result<Value, String> {
         properties::get(&living(node)?, property).map(|found| to_value(&found))
     }

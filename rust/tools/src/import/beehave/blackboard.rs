@@ -1,7 +1,7 @@
 //! Beehave's blackboard, and the leaves that use it. Those hold Godot expressions, whose `self` is the board.
 
 use super::{Converter, Task};
-use crate::import::draft::literal::{key_term, var};
+use crate::import::draft::literal::{key_term, literal, var};
 use crate::import::draft::shapes::{check, evaluate};
 use crate::import::draft::{Node, Operand};
 use crate::import::godot::{Setting, Variant};
@@ -122,9 +122,7 @@ fn constant(text: &str) -> Option<(Variant, usize)> {
         return Some((Variant::String(inner.to_owned()), start + inner.len() + 2));
     }
     // Anything else that looks like a constructor may be a call, such as `randf()`.
-    let is_plain = |value: &Variant| {
-        crate::import::draft::literal::literal(value).is_some() || *value == Variant::Null
-    };
+    let is_plain = |value: &Variant| literal(value).is_some() || *value == Variant::Null;
     Variant::parse(text).filter(|(value, _)| is_plain(value))
 }
 

@@ -153,6 +153,7 @@ impl Draft {
     /// `operand` as a parameter of a node.
     pub fn parameter(&mut self, operand: &Operand) -> String {
         match operand {
+            Operand::Key(name) if name.is_empty() => var(&self.constant(&Variant::Null)),
             Operand::Key(name) => var(&self.key(name).name),
             Operand::Value(value) => literal(value).unwrap_or_else(|| var(&self.constant(value))),
         }

@@ -112,11 +112,11 @@ impl Node {
         }
     }
 
-    /// Whether a look at it tells if it would fail on its first tick.
+    /// Whether a look at it tells if it would fail soon after it enters.
     pub fn fails_only_by_conditions(&self) -> bool {
         match self.kind {
             "Wait" | "RandomWait" | "Log" | "Erase" | "AlwaysSucceed" => true,
-            "Cooldown" | "RunLimit" | "Timeout" | "Selector" => {
+            "Cooldown" | "RunLimit" | "Selector" => {
                 self.enabled().all(Self::fails_only_by_conditions)
             }
             "Sequence" | "ReactiveSequence" => {
@@ -128,9 +128,13 @@ impl Node {
         }
     }
 
+    /// A `ReactiveSelector` holds back a branch that keeps failing sooner than this.
     fn takes_time(&self) -> bool {
         matches!(self.kind, "Wait" | "RandomWait")
-            && self.fields.iter().all(|(_, seconds)| seconds != "0.0")
+            && self
+                .fields
+                .iter()
+                .all(|(_, seconds)| seconds.parse().is_ok_and(|seconds: f64| seconds >= 1.0))
     }
 
     /// As RON, without its own comments.

@@ -1,5 +1,6 @@
 //! An object's properties. Each is taken as it is used, so that what remains can be reported.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::{Object, Resource, Variant};
@@ -59,8 +60,7 @@ impl Settings {
 
     /// Lays `overrides` over these, as a scene does over one that it instances.
     pub fn extend(&mut self, overrides: Self) {
-        let replaced: std::collections::HashSet<_> =
-            overrides.0.iter().map(|setting| &setting.name).collect();
+        let replaced: HashSet<_> = overrides.0.iter().map(|setting| &setting.name).collect();
         self.0.retain(|setting| !replaced.contains(&setting.name));
         self.0.extend(overrides.0);
     }

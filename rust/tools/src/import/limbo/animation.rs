@@ -4,7 +4,7 @@
 use super::{Converter, Task};
 use crate::edit::values::quote;
 use crate::import::draft::Node;
-use crate::import::draft::shapes::{evaluate_alone, repeat, sequence};
+use crate::import::draft::shapes::{evaluate_alone, repeat, selector, sequence};
 use crate::import::godot::Variant;
 use crate::import::note::Outcome;
 
@@ -32,6 +32,7 @@ impl Converter<'_, '_> {
                 Variant::String(clip.clone())
             ),
         };
+        let is_silent = self.on_node(evaluate_alone(&format!("not ({is_playing})")), &player)?;
         let is_playing = self.on_node(evaluate_alone(&is_playing), &player)?;
         let wait = |seconds: f64| {
             let ends = [
@@ -58,12 +59,13 @@ impl Converter<'_, '_> {
             "Await" if clip.is_empty() => {
                 self.job.failure(&task.place, "`animation_name` is not set")
             }
-            "Await" => wait(settings.number("max_time", 1.0)?),
+            "Await" => sequence([
+                call("has_animation", &[quote(&clip)])?,
+                wait(settings.number("max_time", 1.0)?),
+            ]),
             "Stop" => {
                 let stop = call("stop", &[settings.flag("keep_state", false)?.to_string()])?;
-                sequence([is_playing, stop])
-                    .under("AlwaysSucceed")
-                    .named(title.trim_end())
+                selector([is_silent, stop]).named(title.trim_end())
             }
             _ => {
                 let (blend, speed) = (

@@ -2,7 +2,10 @@
 
 use super::{Converter, Task};
 use crate::import::draft::Node;
-use crate::import::draft::shapes::{composite, reactive, repeat, repeat_unless_it_fails, scored};
+use crate::import::draft::literal::{key_term, var};
+use crate::import::draft::shapes::{
+    check, composite, reactive, repeat, repeat_unless_it_fails, scored, selector,
+};
 use crate::import::godot::Settings;
 use crate::import::note::Outcome;
 
@@ -130,9 +133,10 @@ impl Converter<'_, '_> {
                             .failure(&task.place, "`array_var` or `save_var` is not set"),
                     ));
                 }
-                let node = self.for_each(&array, &item);
                 return self
-                    .decorate(task, |_, _, child| Ok(node.child(child)))
+                    .decorate(task, |this, _, child| {
+                        Ok(this.for_each(&array, &item, child))
+                    })
                     .map(Some);
             }
             _ => return Ok(None),
@@ -140,14 +144,18 @@ impl Converter<'_, '_> {
         self.decorate(task, make).map(Some)
     }
 
-    fn for_each(&mut self, array: &str, item: &str) -> Node {
+    fn for_each(&mut self, array: &str, item: &str, child: Node) -> Node {
         self.draft.expect(array, "Array");
         self.draft.write(item, "Any");
-        let items = crate::import::draft::literal::var(array);
-        Node::new("ForEach")
-            .with("items", items)
-            .text("key", item)
-            .with("lap_per_tick", true)
+        let node = Node::new("ForEach")
+            .with("items", var(array))
+            .text("key", item);
+        let node = node.with("lap_per_tick", true).child(child);
+        // LimboAI takes an array that is not there for an empty one.
+        match self.draft.key(array).default {
+            Some(_) => node,
+            None => selector([check(&format!("not is_set({})", key_term(array))), node]),
+        }
     }
 
     fn cooldown(&mut self, settings: &mut Settings, child: Node) -> Outcome<Node> {

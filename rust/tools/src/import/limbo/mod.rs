@@ -12,7 +12,7 @@ use std::collections::{HashMap, HashSet};
 use scopes::Interface;
 
 use super::draft::literal::literal;
-use super::draft::shapes::beside;
+use super::draft::shapes::{beside, composite};
 use super::draft::{Draft, Node, Operand};
 use super::godot::{Object, Scene, Setting, Settings, Variant};
 use super::job::{Job, SUFFIX, TaskScript};
@@ -280,9 +280,7 @@ impl<'a, 'p> Converter<'a, 'p> {
             .map("properties", &properties);
         Ok(match kind {
             "Decorator" => self.decorate(task, |_, _, child| Ok(node.child(child)))?,
-            "Composite" => {
-                super::draft::shapes::composite(node, std::mem::take(&mut task.children), "Fail")
-            }
+            "Composite" => composite(node, std::mem::take(&mut task.children), "Fail"),
             _ => node,
         })
     }

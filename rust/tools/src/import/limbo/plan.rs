@@ -1,9 +1,11 @@
 //! Blackboard plans.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Converter;
+use crate::edit::values::quote;
 use crate::import::draft::Node;
+use crate::import::draft::literal::type_of;
 use crate::import::godot::{Object, Setting, Settings, Variant};
 use crate::import::note::{Outcome, Place};
 
@@ -138,7 +140,7 @@ impl Converter<'_, '_> {
         match &variable.value {
             Some(Variant::NodePath(path)) if path.is_empty() => {}
             Some(path) if variable.is_fetched => {
-                let path = crate::edit::values::quote(path.as_text().unwrap_or_default());
+                let path = quote(path.as_text().unwrap_or_default());
                 let fetch = Node::new("Call")
                     .text("method", "get_node")
                     .with("arguments", format!("[{path}]"));
@@ -146,7 +148,7 @@ impl Converter<'_, '_> {
             }
             Some(value) => {
                 let declared = self.draft.key(key);
-                let found = crate::import::draft::literal::type_of(value);
+                let found = type_of(value);
                 if declared.value_type != found && (declared.value_type, found) != ("Float", "Int")
                 {
                     declared.value_type = "Any";
@@ -165,7 +167,7 @@ impl Converter<'_, '_> {
             .into_iter()
             .chain(owned.take("root_task"))
             .collect();
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         while let Some(setting) = waiting.pop() {
             // Its fault is reported when it is converted.
             let Ok(task) = self.job.project.object(&setting) else {

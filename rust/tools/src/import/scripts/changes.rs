@@ -26,6 +26,22 @@ const LIMBOAI: Table = &[
         "bind_var_to_property",
         "rename `bind_var_to_property` to `bind_property`",
     ),
+    (
+        "set_parent",
+        "assign `parent_board` in place of `set_parent`",
+    ),
+    (
+        "get_vars_as_dict",
+        "replace `get_vars_as_dict` by a loop over `get_keys()`",
+    ),
+    (
+        "populate_from_dict",
+        "replace `populate_from_dict` by a loop that calls `set_value`",
+    ),
+    (
+        "blackboard.clear",
+        "replace `clear()` by a loop over `get_keys()` that calls `erase_value`",
+    ),
     ("unbind_var", "rename `unbind_var` to `unbind_property`"),
     (
         "link_var",

@@ -94,12 +94,17 @@ fn leaves_with_their_defaults_and_settings() {
         half; BBVariant; saved_value = 0.5; type = 3
         word; BBVariant; saved_value = "it's"; type = 4
         nothing; BBVariant
+        blank; BBVariant; value_source = 1
         box; BBVariant; saved_value = Rect2(0, 0, 1, 1); type = 7
         key; BBVariant; value_source = 1; variable = &"x"
         me; BBNode; saved_value = NodePath(".")
         player; BBNode; saved_value = NodePath("Rig/Player")"#;
     for (task, expected) in [
         ("BTFail", "root: Fail()"),
+        (
+            r#"BTCallMethod; node = @me; method = &"go"; args = [@blank]"#,
+            "arguments: [Var('constant value')]",
+        ),
         ("BTRandomWait", "RandomWait(min: 1.0, max: 2.0)"),
         (
             "BTWaitTicks",

@@ -21,11 +21,7 @@ impl Behaviour for Call {
         let result = super::on_node(cx, &self.node, |scene, node| {
             scene.call(node, &self.method, &arguments)
         });
-        match (result, self.into) {
-            (Some(result), Some(key)) => cx.write(key, result),
-            (None | Some(Value::Bool(false)), _) => Status::Failure,
-            _ => Status::Success,
-        }
+        super::answer(cx, result, self.into)
     }
 }
 

@@ -6,7 +6,6 @@ pub(crate) mod test_host;
 
 use std::marker::PhantomData;
 
-pub use evaluate::Evaluator;
 pub use part::Scene;
 
 use crate::prelude::*;
@@ -40,6 +39,15 @@ fn on_node<T>(
         return None;
     };
     work(scene, node).map_err(|why| cx.fault(&why)).ok()
+}
+
+/// Stores `result`, or else fails if it is `false`. With no result, it fails.
+fn answer(cx: &mut Tick, result: Option<Value>, into: Option<KeyOf<Value>>) -> Status {
+    match (result, into) {
+        (Some(result), Some(key)) => cx.write(key, result),
+        (None | Some(Value::Bool(false)), _) => Status::Failure,
+        _ => Status::Success,
+    }
 }
 
 /// The object that `value` is, or is the path of.

@@ -6,6 +6,14 @@ pub trait Scene {
     /// Calls a method and gives its result.
     fn call(&mut self, node: NodeRef, method: &str, arguments: &[Value]) -> Result<Value, String>;
 
+    /// The value of `text` in the engine's own expression language, with `node` as its `self`.
+    fn evaluate(
+        &mut self,
+        node: NodeRef,
+        text: &str,
+        inputs: &[(&str, Value)],
+    ) -> Result<Value, String>;
+
     /// Reads a property. `position:x` reads a part of one.
     fn property(&mut self, node: NodeRef, property: &str) -> Result<Value, String>;
 

@@ -71,6 +71,10 @@ impl Scene for TestHost {
         Ok(result)
     }
 
+    fn evaluate(&mut self, _: NodeRef, _: &str, _: &[(&str, Value)]) -> Result<Value, String> {
+        Err("only the engine evaluates".into())
+    }
+
     fn property(&mut self, _: NodeRef, property: &str) -> Result<Value, String> {
         self.members
             .get(property)

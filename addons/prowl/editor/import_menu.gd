@@ -71,7 +71,8 @@ func _report(summary: PackedStringArray, notes: Array) -> void:
 	dialog.exclusive = false
 	dialog.confirmed.connect(dialog.queue_free)
 	dialog.canceled.connect(dialog.queue_free)
-	var text := RichTextLabel.new()
+	var text := Widgets.rich_label()
+	text.fit_content = false
 	text.selection_enabled = true
 	text.meta_clicked.connect(_show)
 	text.add_text("\n".join(summary) + "\n")
@@ -84,12 +85,10 @@ func _report(summary: PackedStringArray, notes: Array) -> void:
 			text.push_bold()
 			text.add_text("\n%s\n" % last_path)
 			text.pop()
-		text.push_indent(1)
 		text.push_meta(note)
 		text.add_text("Line %d" % note.line)
 		text.pop()
-		text.add_text(": %s" % note.message)
-		text.pop()
+		text.append_text(": %s\n" % Widgets.to_bbcode(note.message as String))
 	dialog.add_child(text)
 	EditorInterface.get_base_control().add_child(dialog)
 	dialog.popup_centered_clamped(Vector2(Widgets.scaled(860.0), Widgets.scaled(480.0)))

@@ -18,8 +18,11 @@ pub(super) fn import(job: &mut Job<'_>, scene: &Scene, source: &str) -> Outcome<
     let mut paths: HashMap<String, String> = HashMap::new();
     for (index, node) in scene.nodes.iter().enumerate() {
         let mut settings = node.settings.clone();
-        // Elsewhere in the scene, a script that cannot be found is no concern.
-        let Ok(Some(script)) = job.script(&mut settings) else {
+        // It may have nothing to do with a tree, so a script that cannot be found stops nothing.
+        let found = job
+            .script(&mut settings)
+            .map_err(|why| job.notes.insert(why));
+        let Ok(Some(script)) = found else {
             continue;
         };
         let base = script.lineage.base.as_str();

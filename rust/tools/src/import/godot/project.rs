@@ -14,7 +14,7 @@ pub struct Project<'a> {
     pub files: &'a dyn Files,
     /// Of every file in it.
     pub paths: &'a [String],
-    resources: RefCell<HashMap<String, Rc<Resource>>>,
+    resources: RefCell<HashMap<String, Outcome<Rc<Resource>>>>,
     /// The path that each `ext_resource` means, by its place.
     located: RefCell<HashMap<(String, usize), String>>,
     uids: OnceCell<HashMap<String, String>>,
@@ -37,9 +37,12 @@ impl<'a> Project<'a> {
 
     /// The file at `path`, which is named at `place`.
     pub fn resource(&self, path: &str, place: &Place) -> Outcome<Rc<Resource>> {
-        if let Some(known) = self.resources.borrow().get(path) {
-            return Ok(known.clone());
-        }
+        let mut resources = self.resources.borrow_mut();
+        let known = resources.entry(path.to_owned());
+        known.or_insert_with(|| self.read(path, place)).clone()
+    }
+
+    fn read(&self, path: &str, place: &Place) -> Outcome<Rc<Resource>> {
         let bytes = self
             .files
             .read(path)
@@ -50,11 +53,7 @@ impl<'a> Project<'a> {
             )));
         }
         let text = decode(&bytes).map_err(|(_, error)| Place::new(path, 1).note(error.message))?;
-        let resource = Rc::new(Resource::parse(path, text)?);
-        self.resources
-            .borrow_mut()
-            .insert(path.to_owned(), resource.clone());
-        Ok(resource)
+        Resource::parse(path, text).map(Rc::new)
     }
 
     /// The section that `reference`, at `place` in `file`, names.

@@ -57,7 +57,7 @@ const LIMBOAI: Table = &[
     ),
     (
         "LimboUtility",
-        "replace `LimboUtility`'s function by `str`, or remove `_generate_name`, which is never called",
+        "call `str` in place of `LimboUtility`, or remove `_generate_name`, which is never called",
     ),
     (
         "scene_root",

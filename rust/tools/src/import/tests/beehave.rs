@@ -244,6 +244,17 @@ fn cycles_are_refused() {
 }
 
 #[test]
+fn a_uid_that_has_gone_with_the_addon_is_named() {
+    let scene = tscn("Tree; beehave_tree")
+        .replace("res://addons/beehave/nodes/beehave_tree.gd", "uid://gone");
+    let said = folder().with("a.tscn", scene).refusal("a.tscn");
+    assert!(
+        said.contains("a.tscn:2: no file in the project has this uid"),
+        "{said}"
+    );
+}
+
+#[test]
 fn a_missing_scene_matters_only_inside_a_tree() {
     imported("Model; model.tscn\nTree/N; act.gd").has("root: Action(");
     let broken = folder().with("a.tscn", tscn("Tree; beehave_tree\nN; gone.tscn"));

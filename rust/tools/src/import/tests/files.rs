@@ -149,22 +149,23 @@ fn a_small_file_that_doubles_at_each_level_is_refused() {
 }
 
 #[test]
-fn a_file_that_is_cut_or_has_a_byte_changed_never_panics() {
+fn a_file_that_is_cut_or_has_a_byte_changed_is_refused_or_runs() {
     let parts = r#"plan; BlackboardPlan; var/é/type = 28; var/é/value = [{"a": Vector2(1, 2)}, "\u00e9"]
         value; BBVariant; saved_value = 1; type = 2
         set; BTSetVar; variable = &"é"; value = @value; operation = 4
         root; BTRepeat; times = 2; children = [@set]"#;
     let whole = tres("", parts).into_bytes();
     for at in 0..whole.len() {
-        let cut = Folder::default()
-            .with("a.tres", &whole[..at])
-            .try_import("a.tres", None);
-        assert!(cut.is_err() || cut.is_ok_and(|made| !made.trees.is_empty()));
         let mut changed = whole.clone();
         changed[at] = b"\"[(\\9-"[at % 6];
-        let made = Folder::default()
-            .with("a.tres", changed)
-            .try_import("a.tres", None);
-        assert!(made.is_err() || made.is_ok_and(|made| !made.trees.is_empty()));
+        for bytes in [&whole[..at], &changed] {
+            match Folder::default()
+                .with("a.tres", bytes)
+                .try_import("a.tres", None)
+            {
+                Ok(made) => assert!(!made.has_errors, "{made:#?}"),
+                Err(said) => assert!(said.starts_with("res://a.tres:"), "{said}"),
+            }
+        }
     }
 }

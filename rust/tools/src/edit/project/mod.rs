@@ -1,6 +1,7 @@
 //! What the rest of a project has to do with a tree: who runs it, and who sets or names its keys.
 
 mod digest;
+mod leftovers;
 mod rename;
 mod sensors;
 mod unset;
@@ -8,8 +9,8 @@ mod unset;
 use std::collections::{BTreeMap, BTreeSet};
 
 use digest::Digest;
+pub use leftovers::Leftover;
 use prowl_tree::compile::{Files, Registry};
-pub use rename::Leftover;
 pub use sensors::{SENSOR_KEYS, SensorKey};
 
 use super::{Document, Finding};
@@ -109,7 +110,7 @@ impl Project {
             self.uids.insert(text.trim().to_owned(), tree.to_owned());
         } else if ends_in(path, &SCENES) {
             self.digests.insert(path.to_owned(), Digest::of_scene(text));
-        } else if path.contains("/addons/") && text.contains("@tool") {
+        } else if path.contains("/addons/") && text.contains("@tool") && text.contains("Editor") {
             // Another addon's editor knows nothing of this game's keys.
             self.digests.remove(path);
         } else {

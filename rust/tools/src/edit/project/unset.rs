@@ -19,6 +19,16 @@ struct Name<'a> {
     is_private: bool,
 }
 
+impl Name<'_> {
+    /// The class that writes a key of this name by default.
+    fn sensor(self) -> Option<&'static str> {
+        let sensor = SENSOR_KEYS.iter().find(|sensor| sensor.name == self.text);
+        sensor
+            .filter(|_| !self.is_private)
+            .map(|sensor| sensor.class)
+    }
+}
+
 struct Reading<'a> {
     node: usize,
     key: Name<'a>,
@@ -26,6 +36,26 @@ struct Reading<'a> {
     is_vital: bool,
     /// What the node's subtree calls it, if that is what reads it.
     in_subtree: Option<&'a str>,
+}
+
+impl Reading<'_> {
+    fn complaint(&self) -> String {
+        let (name, in_scene) = (self.key.text, "under Keys on the NPC's BehaviourTree");
+        let problem = match self.in_subtree {
+            Some(inner) if inner == name => {
+                format!("the subtree needs `{name}`, and nothing sets it")
+            }
+            Some(inner) => format!("the subtree needs `{inner}`, and nothing sets `{name}`"),
+            None => format!("nothing sets `{name}`"),
+        };
+        let advice = match self.key.sensor() {
+            Some(class) => format!("add a {class}, or set it in a script or {in_scene}"),
+            None if self.key.is_private => "give it a default, or have a node write it".to_owned(),
+            None if self.in_subtree == Some(name) => format!("set it on this node, or {in_scene}"),
+            None => format!("give it a default, or set it in a script or {in_scene}"),
+        };
+        format!("{problem}; {advice}")
+    }
 }
 
 /// What a file does with keys, its subtrees included.
@@ -154,69 +184,42 @@ impl Project {
             with_defaults,
             may_write_any,
         } = survey.of(tree, 0);
-        let users = self.users_of(tree.path());
-        // Then the warning is for the tree that runs it.
-        let is_subtree = users.len() > 1 || self.is_ready_made(tree.path());
         let declared: BTreeSet<_> = tree.keys().iter().map(|key| key.name).collect();
+        // An undeclared key is an error already.
+        readings.retain(|read| read.in_subtree.is_some() || declared.contains(read.key.text));
+        readings.retain(|read| !written.contains(&read.key));
+        if readings.is_empty() {
+            return Vec::new();
+        }
+        let users = self.users_of(tree.path());
+        // A subtree's warnings are for the trees that run it.
+        let is_open = may_write_any || users.len() > 1 || self.is_ready_made(tree.path());
         let (files, is_attached) = self.surroundings(&users);
         let from_other_trees = self.keys_of_other_trees(tree);
-        let sensor_of = |key: &str| SENSOR_KEYS.iter().find(|sensor| sensor.name == key);
-        readings.retain(
-            |Reading {
-                 key, in_subtree, ..
-             }| {
-                let lacks_sensor = is_attached
-                    && !key.is_private
-                    && in_subtree.is_none()
-                    && sensor_of(key.text).is_some();
-                let is_set_outside = || {
-                    let files = files
-                        .iter()
-                        .filter(|(_, digest)| !(key.is_private && digest.is_scene));
-                    let mut mentions = files
-                        .filter_map(|(_, digest)| digest.mentions.get(key.text))
-                        .flatten();
-                    mentions.any(|mention| mention.may_write)
-                };
-                (in_subtree.is_some() || declared.contains(key.text))
-                    && (key.is_private
-                        || !(is_subtree || may_write_any || from_other_trees.contains(key.text)))
-                    && (lacks_sensor || !with_defaults.contains(key))
-                    && !written.contains(key)
-                    && !is_set_outside()
-            },
-        );
+        let is_set_outside = |Name { text, is_private }| {
+            let files = files
+                .iter()
+                .filter(|(_, file)| !(is_private && file.is_scene));
+            let mut mentions = files
+                .filter_map(|(_, file)| file.mentions.get(text))
+                .flatten();
+            !is_private && (is_open || from_other_trees.contains(text))
+                || mentions.any(|mention| mention.may_write)
+        };
+        readings.retain(|read| {
+            let needs_sensor =
+                is_attached && read.in_subtree.is_none() && read.key.sensor().is_some();
+            (needs_sensor || !with_defaults.contains(&read.key)) && !is_set_outside(read.key)
+        });
         let source = Source::new(tree.path(), tree.text().to_owned());
-        let warn = |Reading {
-                        node,
-                        key,
-                        in_subtree,
-                        ..
-                    }| {
-            let (name, sensor) = (key.text, sensor_of(key.text).filter(|_| !key.is_private));
-            let problem = match in_subtree {
-                Some(inner) if inner == name => {
-                    format!("the subtree needs `{name}`, and nothing sets it")
-                }
-                Some(inner) => format!("the subtree needs `{inner}`, and nothing sets `{name}`"),
-                None => format!("nothing sets `{name}`"),
-            };
-            let advice = match (sensor, in_subtree) {
-                (Some(sensor), _) => format!("give the NPC a {}, or set it under Keys on its BehaviourTree or in a script", sensor.class),
-                _ if key.is_private => "give it a default, or have a node write it".to_owned(),
-                (_, Some(inner)) if inner == name => "give it a value on this node, or under Keys on the NPC's BehaviourTree".to_owned(),
-                _ => "give it a default, or set it under Keys on the NPC's BehaviourTree or in a script".to_owned(),
-            };
-            let span = tree.nodes()[node].span;
-            Finding {
-                about: About::Node(node),
-                diagnostic: source.diagnose(
-                    Severity::Warning,
-                    span,
-                    format!("{problem}; {advice}"),
-                ),
-                undeclared: None,
-            }
+        let warn = |read: Reading| Finding {
+            about: About::Node(read.node),
+            diagnostic: source.diagnose(
+                Severity::Warning,
+                tree.nodes()[read.node].span,
+                read.complaint(),
+            ),
+            undeclared: None,
         };
         readings.into_iter().map(warn).collect()
     }

@@ -334,3 +334,32 @@ fn the_scenes_and_scripts_that_name_a_renamed_key_are_listed() {
         "a SightSensor3D writes it; change its `target_key`"
     );
 }
+
+#[test]
+fn so_are_the_trees_that_may_share_it_in_ways_that_no_file_shows() {
+    let scene = format!("{SCENE}[ext_resource path=\"res://voice.bt.ron\"]");
+    let other = tree(r#""foe": Node"#, "Idle");
+    let project = project(&[
+        (NPC, &tree(r#""prey": Node"#, "Idle")),
+        ("res://npc.tscn", &scene),
+        (
+            "res://boss.bt.ron",
+            &tree("", r#"Subtree(tree: Var("job"), with: {"foe": 1})"#),
+        ),
+        ("res://broken.bt.ron", "Tree(blackboard: {\n\"foe\""),
+        ("res://stranger.bt.ron", &other),
+        ("res://voice.bt.ron", &other),
+    ]);
+    let found = project.leftovers(NPC, "foe", "prey").into_iter();
+    let places: Vec<_> = found
+        .map(|left| format!("{}:{}", left.path, left.line))
+        .collect();
+    assert_eq!(
+        places,
+        [
+            "res://boss.bt.ron:1",
+            "res://broken.bt.ron:2",
+            "res://voice.bt.ron:1"
+        ]
+    );
+}

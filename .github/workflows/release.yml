@@ -1,4 +1,4 @@
-# Builds the libraries on each platform and merges them into the addon's and the sample's zips.
+# Builds the libraries on each platform and merges them into the zips.
 # A tag such as v0.1.0 also attaches the zips to a draft release.
 name: Release
 
@@ -18,7 +18,7 @@ jobs:
   build:
     name: Build for ${{ matrix.name }}
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 90
+    timeout-minutes: 120
     strategy:
       fail-fast: false
       matrix:
@@ -53,9 +53,8 @@ jobs:
         with:
           pattern: slice-*
       - run: |
-          mkdir bin
-          for kind in editor release; do
-            library=libprowl.macos.$kind.dylib
+          mkdir -p bin/prefixed
+          for library in {,prefixed/}libprowl.macos.{editor,release}.dylib; do
             lipo -create "slice-arm64/$library" "slice-x86_64/$library" -output "bin/$library"
             codesign --force --sign - "bin/$library"
           done
@@ -93,4 +92,4 @@ jobs:
         run: |
           version=${GITHUB_REF_NAME#v}
           gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes \
-            "dist/prowl-$version.zip" "dist/prowl-sample-$version.zip"
+            "dist/prowl-$version.zip" "dist/prowl-prefixed-$version.zip" "dist/prowl-sample-$version.zip"

@@ -41,6 +41,9 @@ unsafe impl ExtensionLibrary for Prowl {
         } else if stage == InitStage::MainLoop {
             tools::debug::start();
         }
+        if matches!(stage, InitStage::Scene | InitStage::MainLoop) {
+            tools::name_clash::check();
+        }
     }
 
     /// Scripts must go before their language does, and Godot's values before the engine.

@@ -4,6 +4,8 @@ extends RefCounted
 
 ## Classes that start with this serve the addon's own scripts.
 const INTERNAL_PREFIX := "Prowl"
+## But for these, which the prefixed zip has in place of Blackboard and Door.
+const PREFIXED: Array[String] = ["ProwlBlackboard", "ProwlDoor"]
 const NOT_A_PROPERTY := PROPERTY_USAGE_GROUP | PROPERTY_USAGE_SUBGROUP | PROPERTY_USAGE_CATEGORY
 
 
@@ -11,7 +13,7 @@ static func classes() -> PackedStringArray:
 	var found := PackedStringArray()
 	for name in ClassDB.get_class_list():
 		var is_ours := ClassDB.class_get_api_type(name) == ClassDB.API_EXTENSION
-		if is_ours and not name.begins_with(INTERNAL_PREFIX):
+		if is_ours and (name in PREFIXED or not name.begins_with(INTERNAL_PREFIX)):
 			found.append(name)
 	found.sort()
 	return found

@@ -24,20 +24,34 @@ impl Library {
 
     /// Builds `package`, and makes it this library of the addon in `folder`.
     pub fn build_from(self, package: &str, folder: &Path) -> Result<()> {
+        self.build_with(&[], package, &folder.join("bin"))
+    }
+
+    /// Builds it with `ProwlBlackboard` and `ProwlDoor` into `folder`. `options` are Cargo's.
+    pub fn build_prefixed(self, options: &[&str], folder: &Path) -> Result<()> {
+        let options = [&["--features", "prefixed"], options].concat();
+        self.build_with(&options, "prowl-godot", folder)
+    }
+
+    fn build_with(self, options: &[&str], package: &str, folder: &Path) -> Result<()> {
         let mut cargo = workspace::cargo(match self {
             Self::Editor => "build --profile editor --features editor",
             Self::Release => "build --release",
         });
-        let built = workspace::build(&mut cargo, package)?;
+        let built = workspace::build(cargo.args(options), package)?;
         let library = built
             .iter()
             .find(|file| files::has_extension(file, &[DLL_EXTENSION]))
             .context("cargo built no library")?;
-        files::copy(library, &folder.join(self.path(Platform::host())))
+        files::copy(library, &folder.join(self.file(Platform::host())))
     }
 
     /// Where it is in the addon, as `prowl.gdextension` says.
     pub fn path(self, platform: Platform) -> String {
+        format!("bin/{}", self.file(platform))
+    }
+
+    pub fn file(self, platform: Platform) -> String {
         let kind = match self {
             Self::Editor => "editor",
             Self::Release => "release",
@@ -45,10 +59,10 @@ impl Library {
         let architecture = platform.architecture();
         match platform {
             Platform::Linux | Platform::LinuxArm64 => {
-                format!("bin/libprowl.linux.{kind}.{architecture}.so")
+                format!("libprowl.linux.{kind}.{architecture}.so")
             }
-            Platform::Windows => format!("bin/prowl.windows.{kind}.{architecture}.dll"),
-            Platform::Macos => format!("bin/libprowl.macos.{kind}.dylib"),
+            Platform::Windows => format!("prowl.windows.{kind}.{architecture}.dll"),
+            Platform::Macos => format!("libprowl.macos.{kind}.dylib"),
         }
     }
 }

@@ -65,7 +65,7 @@ enum Task {
     Memory(memory::Arguments),
     /// Have bots play against the hunter, and report where he went wrong
     Soak(soak::Arguments),
-    /// Zip the addon and the sample into dist/
+    /// Zip the addon, the prefixed addon and the sample into dist/
     Package {
         /// Use only the libraries that are in addons/prowl/bin already
         #[arg(long)]

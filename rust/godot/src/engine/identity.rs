@@ -6,6 +6,7 @@ use godot::prelude::*;
 pub use prowl_world::identity::Identity;
 use prowl_world::identity::{self, Rule};
 
+use crate::engine::prefix;
 use crate::engine::scene::{describe, id_of, is_present, lookup, node_at};
 use crate::engine::state::global;
 
@@ -108,7 +109,7 @@ pub fn identify(origin: &Gd<Node>, node: &Gd<Node>) -> Identity {
     let path = origin.get_path_to(node).to_string();
     Identity {
         root_path: node.get_path().to_string(),
-        class: node.get_class().to_string(),
+        class: prefix::strip(&node.get_class().to_string()),
         make: if is_fixed { 0 } else { make_of(node) },
         place,
         is_fixed,
@@ -236,7 +237,8 @@ fn successor_of(root_path: &str) -> Option<Option<u64>> {
 
 fn among_its_class(origin: &Gd<Node>, saved: &Identity) -> Option<Gd<Node>> {
     let root = origin.get_tree_or_null()?.get_root()?;
-    let all = root.find_children_ex("*").type_(&saved.class).owned(false);
+    let class = prefix::add(&saved.class);
+    let all = root.find_children_ex("*").type_(&class).owned(false);
     let all: Vec<_> = all.done().iter_shared().collect();
     // A second copy of the level may be in the scene tree too, so the nearest ones are asked first.
     let mut above = Some(origin.clone());
@@ -281,7 +283,7 @@ fn parent_of(origin: &Gd<Node>, saved: &Identity) -> Option<Gd<Node>> {
 }
 
 fn children_like(parent: &Gd<Node>, identity: &Identity) -> Vec<Gd<Node>> {
-    let class = GString::from(&identity.class);
+    let class = GString::from(&prefix::add(&identity.class));
     let children = parent.get_children();
     let is_like = |child: &Gd<Node>| child.get_class() == class && make_of(child) == identity.make;
     children.iter_shared().filter(is_like).collect()

@@ -10,6 +10,7 @@ pub mod gauge;
 pub mod identity;
 pub mod internals;
 pub mod logging;
+pub mod prefix;
 pub mod prelude;
 pub mod saving;
 pub mod scene;

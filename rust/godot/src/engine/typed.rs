@@ -6,6 +6,8 @@ use godot::classes::{ClassDb, Expression, ResourceLoader, Script};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::prefix;
+
 #[derive(Serialize, Deserialize)]
 struct ItemType {
     /// Its `Variant.Type`.
@@ -27,7 +29,7 @@ pub fn describe(collection: &Variant) -> Option<String> {
         let script = ask("script").try_to::<Gd<Script>>().ok();
         ItemType {
             variant: ask("builtin").try_to().unwrap_or_default(),
-            class: ask("class_name").to_string(),
+            class: prefix::strip(&ask("class_name").to_string()),
             script: script.map(|script| script.get_path().to_string()),
         }
     };
@@ -67,18 +69,19 @@ pub fn restore(collection: &Variant, types: &str) -> Option<Variant> {
 impl ItemType {
     /// As Godot's constructors take it, if it fits all `items`.
     fn arguments(&self, items: &[Variant]) -> Option<[Variant; 3]> {
+        let class = prefix::add(&self.class);
         let fits = |item: &Variant| match item.try_to::<Gd<Object>>() {
             _ if self.variant == VariantType::NIL.ord() => true,
-            Ok(object) => object.is_class(&self.class),
+            Ok(object) => object.is_class(&class),
             Err(_) if item.is_nil() => self.variant == VariantType::OBJECT.ord(),
             Err(_) => item.get_type().ord() == self.variant,
         };
         let is_known = match self.variant == VariantType::OBJECT.ord() {
-            true => ClassDb::singleton().class_exists(&self.class),
+            true => ClassDb::singleton().class_exists(&class),
             false => self.class.is_empty() && (0..VariantType::MAX.ord()).contains(&self.variant),
         };
         let script = self.script.as_ref().and_then(|path| script_at(path, items));
-        let class = StringName::from(&self.class);
+        let class = StringName::from(&class);
         let variant = self.variant.to_variant();
         let arguments = [variant, class.to_variant(), script.to_variant()];
         (is_known && items.iter().all(fits)).then_some(arguments)

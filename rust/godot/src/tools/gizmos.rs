@@ -13,8 +13,9 @@ use godot::prelude::*;
 use prowl_world::rooms::{self, DoorId, Floor, RoomGraph, RoomId};
 
 use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::id_of;
+use crate::engine::scene::{id_of, is};
 use crate::world::rooms::{Door, Room3D, graph_of};
+use crate::world::senses::SightSensor3D;
 
 /// Floor markings are drawn this far up, clear of the floor itself.
 const LIFT: Vec3 = Vec3::new(0.0, 0.05, 0.0);
@@ -96,8 +97,10 @@ impl IEditorNode3DGizmoPlugin for ProwlGizmos {
     }
 
     fn has_gizmo(&self, node: Option<Gd<Node3D>>) -> bool {
-        let classes = ["Room3D", "Door", "SightSensor3D"];
-        node.is_some_and(|node| classes.into_iter().any(|class| node.is_class(class)))
+        let node = node.map(Gd::upcast::<Node>);
+        node.is_some_and(|node| {
+            is::<Room3D>(&node) || is::<Door>(&node) || is::<SightSensor3D>(&node)
+        })
     }
 
     fn redraw(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>) {

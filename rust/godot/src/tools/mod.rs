@@ -6,3 +6,4 @@ mod editor;
 mod export_check;
 mod gizmos;
 mod graph_layout;
+pub mod name_clash;

@@ -68,7 +68,7 @@ impl Location {
     pub fn door(&self, cx: &mut Look, node: NodeRef) -> Option<&Door> {
         let door = self.graph.door(DoorId(node.0));
         if door.is_none() && cx.host().position_of(node).is_some() {
-            cx.fault("`door` must be a Door in the agent's level");
+            cx.fault("`door` must be one of Prowl's doors, in the agent's level");
         }
         door
     }

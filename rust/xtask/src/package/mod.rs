@@ -1,6 +1,7 @@
-//! `cargo xtask package`: the addon as a zip in the Asset Library's layout, and the sample as another.
+//! `cargo xtask package`: zips of the addon and the prefixed addon in the Asset Library's layout, and of the sample.
 
 mod notices;
+mod prefix;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -23,20 +24,34 @@ const LEFT_OUT_OF_SAMPLE: [&str; 4] = ["addons", "benchmarks", "soak", "tests"];
 type Entries = BTreeMap<String, Vec<u8>>;
 
 pub fn run(should_build: bool) -> Result<()> {
-    if should_build {
-        Library::BOTH.into_iter().try_for_each(Library::build)?;
+    let (prefixed_libraries, dist) = (workspace::addon().join("bin/prefixed"), workspace::dist());
+    for library in Library::BOTH.into_iter().filter(|_| should_build) {
+        // The standard one comes last, as Cargo keeps only one, and the other commands want that.
+        library.build_prefixed(&[], &prefixed_libraries)?;
+        library.build()?;
     }
-    let package = Package::gather()?;
-    for zip in [Package::zip_addon, Package::zip_sample] {
-        println!("Packaged {}", zip(&package, &workspace::dist())?.display());
+    let (package, prefixed) = (Package::gather()?, Package::prefixed(&prefixed_libraries)?);
+    for zip in [
+        package.zip_addon(&dist)?,
+        prefixed.zip_addon(&dist)?,
+        package.zip_sample(&dist)?,
+    ] {
+        println!("Packaged {}", zip.display());
     }
-    let names: Vec<_> = package.platforms.iter().map(Platform::to_string).collect();
-    println!("Platforms: {}", names.join(", "));
+    for Package {
+        name, platforms, ..
+    } in [package, prefixed]
+    {
+        let platforms: Vec<_> = platforms.iter().map(Platform::to_string).collect();
+        println!("Platforms of {name}: {}", platforms.join(", "));
+    }
     Ok(())
 }
 
 /// The addon as users get it.
 pub struct Package {
+    /// What its zip's name starts with.
+    name: &'static str,
     addon: Entries,
     platforms: Vec<Platform>,
 }
@@ -44,28 +59,57 @@ pub struct Package {
 impl Package {
     /// Takes the addon with whichever platforms' libraries are in its `bin`.
     pub fn gather() -> Result<Self> {
-        let mut addon = read_folder(&workspace::addon(), &[])?;
-        let platforms = platforms_of(|library| addon.contains_key(library))?;
-        let manifest = listing_only(
-            &files::read_text(&workspace::addon().join(MANIFEST))?,
-            |library| addon.contains_key(library),
-        );
-        addon.retain(|name, _| {
-            !name.starts_with("bin/") || manifest.contains(&format!("\"{name}\""))
-        });
+        Self::with_libraries(
+            "prowl",
+            &workspace::addon().join("bin"),
+            include_str!("standard.md"),
+        )
+    }
+
+    /// The same with `ProwlBlackboard` and `ProwlDoor`, whose libraries are in `folder`.
+    pub fn prefixed(folder: &Path) -> Result<Self> {
+        let mut package =
+            Self::with_libraries("prowl-prefixed", folder, include_str!("prefixed.md"))?;
+        for (path, contents) in &mut package.addon {
+            if let Some(prefixed) = str::from_utf8(contents)
+                .ok()
+                .and_then(|text| prefix::apply(path, text))
+            {
+                *contents = prefixed.into_bytes();
+            }
+        }
+        Ok(package)
+    }
+
+    /// `class_names` is what its README says of those.
+    fn with_libraries(name: &'static str, folder: &Path, class_names: &str) -> Result<Self> {
+        let mut addon = read_folder(&workspace::addon(), &["bin"])?;
+        let platforms = platforms_of(folder, |file| folder.join(file).exists())?;
+        for &platform in &platforms {
+            for library in Library::BOTH {
+                let contents = files::read(&folder.join(library.file(platform)))?;
+                addon.insert(library.path(platform), contents);
+            }
+        }
+        let manifest = files::read_text(&workspace::addon().join(MANIFEST))?;
+        let manifest = listing_only(&manifest, |library| addon.contains_key(library));
         let added = [
             (MANIFEST, manifest),
             ("LICENSE", licence()?),
-            ("README.md", read_me(&platforms)),
+            ("README.md", read_me(&platforms, class_names)),
             ("THIRD_PARTY_NOTICES.txt", notices::collect(&platforms)?),
         ];
         addon.extend(added.map(|(name, text)| (name.to_owned(), text.into_bytes())));
-        Ok(Self { addon, platforms })
+        Ok(Self {
+            name,
+            addon,
+            platforms,
+        })
     }
 
     /// Writes the addon's zip into `folder`, and returns its path.
     pub fn zip_addon(&self, folder: &Path) -> Result<PathBuf> {
-        let zip = folder.join(format!("prowl-{VERSION}.zip"));
+        let zip = folder.join(format!("{}-{VERSION}.zip", self.name));
         archive::pack(&zip, under("addons/prowl", &self.addon))?;
         Ok(zip)
     }
@@ -105,7 +149,7 @@ fn licence() -> Result<String> {
     files::read_text(&workspace::root().join("LICENSE"))
 }
 
-fn read_me(platforms: &[Platform]) -> String {
+fn read_me(platforms: &[Platform], class_names: &str) -> String {
     let list: String = platforms
         .iter()
         .map(|platform| format!("- {platform}\n"))
@@ -113,24 +157,25 @@ fn read_me(platforms: &[Platform]) -> String {
     format!(
         include_str!("read_me.md"),
         version = VERSION,
-        platforms = list
+        platforms = list,
+        class_names = class_names.replace("VERSION", VERSION)
     )
 }
 
 /// The platforms that have both libraries. With only one, a game would play but not export, or the reverse.
-fn platforms_of(is_present: impl Fn(&str) -> bool) -> Result<Vec<Platform>> {
-    let mut platforms = Vec::new();
+fn platforms_of(folder: &Path, is_present: impl Fn(&str) -> bool) -> Result<Vec<Platform>> {
+    let (mut platforms, folder) = (Vec::new(), folder.display());
     for platform in Platform::ALL {
         let (present, missing): (Vec<_>, Vec<_>) = Library::BOTH
             .into_iter()
-            .map(|library| library.path(platform))
+            .map(|library| library.file(platform))
             .partition(|path| is_present(path));
         if present.is_empty() {
             continue;
         }
         ensure!(
             missing.is_empty(),
-            "{platform} has only one of its libraries. Add addons/prowl/{}, or remove addons/prowl/{}",
+            "{platform} has only one of its libraries. Add {folder}/{}, or remove {folder}/{}",
             missing[0],
             present[0]
         );
@@ -138,7 +183,7 @@ fn platforms_of(is_present: impl Fn(&str) -> bool) -> Result<Vec<Platform>> {
     }
     ensure!(
         !platforms.is_empty(),
-        "addons/prowl/bin holds no library. Leave out --no-build to make this platform's"
+        "{folder} holds no library. Leave out --no-build to make this platform's"
     );
     Ok(platforms)
 }
@@ -169,13 +214,14 @@ mod tests {
 
     #[test]
     fn a_platform_is_held_with_both_libraries_or_neither() {
-        let held = platforms_of(|path| !path.ends_with(".so")).unwrap();
+        let folder = Path::new("addons/prowl/bin");
+        let held = platforms_of(folder, |path| !path.ends_with(".so")).unwrap();
         assert_eq!(held, [Platform::Windows, Platform::Macos]);
-        let half = platforms_of(|path| path.ends_with("editor.dylib")).unwrap_err();
+        let half = platforms_of(folder, |path| path.ends_with("editor.dylib")).unwrap_err();
         assert!(
             half.to_string()
                 .contains("Add addons/prowl/bin/libprowl.macos.release.dylib")
         );
-        assert!(platforms_of(|_| false).is_err());
+        assert!(platforms_of(folder, |_| false).is_err());
     }
 }

@@ -33,7 +33,8 @@ use crate::tree::value::{to_key, to_value, to_variant};
 /// A key that a tree declares has that type. Any other key holds any value. Writing a key wakes
 /// the trees that depend on it.
 #[derive(GodotClass)]
-#[class(init, tool, base = Node)]
+#[cfg_attr(not(feature = "prefixed"), class(init, tool, base = Node))]
+#[cfg_attr(feature = "prefixed", class(init, tool, base = Node, rename = ProwlBlackboard))]
 pub struct Blackboard {
     base: Base<Node>,
     /// A board to share with others, such as a squad's. Keys that it holds are read and written

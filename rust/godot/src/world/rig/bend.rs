@@ -84,7 +84,7 @@ number_setters!(DoorBendModifier3D {
 
 #[godot_api]
 impl DoorBendModifier3D {
-    /// Ducks under `opening`: a `Door` (or any `Node3D` on the floor with a `height`), a clearance
+    /// Ducks under `opening`: a door (or any `Node3D` on the floor with a `height`), a clearance
     /// in metres, or `true` for `default_clearance`. `false` or `null` straightens him.
     #[func(gd_self)]
     fn bend(mut this: Gd<Self>, opening: Variant) {

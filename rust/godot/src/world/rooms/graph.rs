@@ -11,7 +11,7 @@ use crate::engine::saving::{self, State};
 /// Seconds between the editor's looks at floors, which do not say when they are moved.
 const EDITOR_REFRESH: f64 = 1.0;
 
-/// Links the [Room3D] and [Door] nodes of a level, and finds routes through them.
+/// Links the [Room3D] nodes and the doors of a level, and finds routes through them.
 ///
 /// Add one anywhere in the level. It serves every room and door of its [World3D], and keeps up as
 /// they are added, moved and removed. It also joins the rooms that the navmesh joins without a door:

@@ -10,7 +10,7 @@ use super::level::{Membership, Role, nodes_in};
 use super::{Door, warnings};
 use crate::engine::prelude::*;
 
-/// A part of a level within which one walks without passing a [Door].
+/// A part of a level within which one walks without passing a door.
 ///
 /// A room is its floor, of any shape and slope. That is the first of these that it has: the nodes
 /// in [member floors]; the box of [member size]; the nodes under it whose names start with

@@ -92,7 +92,7 @@ impl Inspection<'_> {
             "This room has no floor. List its pieces in Floors, put them under it, or give it a Size."
         } else if !connected.contains(&Some(id)) {
             "This room is unreachable: no door, floor or link leads to it from the rest of the level. \
-             Add a Door, or for a ladder or a jump, a NavigationLink3D."
+             Add a door, or for a ladder or a jump, a NavigationLink3D."
         } else {
             return Vec::from_iter(self.split(id));
         };

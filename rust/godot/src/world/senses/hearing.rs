@@ -89,7 +89,7 @@ pub struct HearingSensor3D {
     #[export]
     #[init(val = "noise_source".into())]
     source_key: StringName,
-    /// The key for the [Door] that it came in by. It is unset for a noise in the same room.
+    /// The key for the door that it came in by. It is unset for a noise in the same room.
     #[export]
     #[init(val = "noise_doorway".into())]
     doorway_key: StringName,
@@ -140,7 +140,7 @@ impl INode3D for HearingSensor3D {
 #[godot_api]
 impl HearingSensor3D {
     /// A noise has reached these ears. `loudness` runs from 0 (just audible) to 1, and `doorway`
-    /// is the [Door] that it came in by, or null.
+    /// is the door that it came in by, or null.
     #[signal]
     fn noise_heard(
         position: Vector3,
@@ -166,7 +166,7 @@ impl HearingSensor3D {
 
     /// How a sound at `source` reaches `listener_position`, so that a game can muffle it. The
     /// result is empty if there is no way. Otherwise it has `distance` (metres travelled),
-    /// `loss_db` (1 for each open door and 10 for each shut one), `doorway` (the [Door] that it
+    /// `loss_db` (1 for each open door and 10 for each shut one), `doorway` (the door that it
     /// comes in by, or null) and `apparent_position` (where to play it from).
     #[func]
     fn trace_sound(source: Variant, listener_position: Vector3) -> VarDictionary {

@@ -6,6 +6,7 @@ mod editor;
 mod export;
 mod harness;
 mod package;
+mod prefixed;
 mod soak;
 mod trees;
 
@@ -53,6 +54,8 @@ pub const CHECKS: &[Check<Project>] = titled![
     export::selected_scenes_bring_subtrees_and_scripts,
     export::selected_scenes_bring_a_script_that_moved,
     export::a_dedicated_server_runs_its_trees,
+    prefixed::the_standard_zip_names_it_on_a_clash,
+    prefixed::it_runs_beside_other_classes_and_shares_saves,
 ];
 
 /// Passes if `result` is an error that holds `complaint`.

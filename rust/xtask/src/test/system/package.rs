@@ -62,7 +62,7 @@ pub fn the_samples_zip_opens_and_plays(sample: &Project) -> Result<()> {
 }
 
 /// Opens the editor with no preparation. It must give no warning, and have an icon and help for every class.
-fn open_for_the_first_time(project: &Project) -> Result<()> {
+pub fn open_for_the_first_time(project: &Project) -> Result<()> {
     project.add_fixture("help")?;
     let plugin = project.folder.join("addons/help");
     let shared = "public_classes.gd";

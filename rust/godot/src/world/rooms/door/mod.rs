@@ -20,7 +20,8 @@ use crate::engine::tracked::Tracked;
 /// front is the +Z side. Children whose names start with "Leaf" are what moves: give each its origin
 /// at its hinge. A [RoomGraph] links the door to the rooms on its two sides.
 #[derive(GodotClass)]
-#[class(tool, init, base = Node3D)]
+#[cfg_attr(not(feature = "prefixed"), class(tool, init, base = Node3D))]
+#[cfg_attr(feature = "prefixed", class(tool, init, base = Node3D, rename = ProwlDoor))]
 pub struct Door {
     /// How the door opens. Two leaves make a double door.
     #[export(enum = (Hinged, Sliding, Archway, Animated))]
@@ -290,7 +291,7 @@ impl Door {
                 self.is_close_due = false;
                 self.apply_state();
             }
-            _ => godot_error!("Door.open_direction must be -1, 0 or 1, not {direction}."),
+            _ => godot_error!("A door's open_direction must be -1, 0 or 1, not {direction}."),
         }
     }
 

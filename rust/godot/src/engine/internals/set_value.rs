@@ -20,7 +20,7 @@ type Arguments = (StringName, Variant);
 pub trait SetValue: GodotClass + Bounds<Declarer = DeclUser> {
     const CLASS: &str;
 
-    fn set_value(node: InstanceId, key: StringName, value: Variant);
+    fn set_value(node: InstanceId, key: StringName, value: &Variant);
 }
 
 /// Call it once the class is registered.
@@ -48,9 +48,17 @@ unsafe extern "C" fn call_with_variants<C: SetValue>(
     error: *mut sys::GDExtensionCallError,
 ) {
     let context = &CallContext::func(C::CLASS, "set_value");
-    // SAFETY: the pointers are Godot's own for this call, and gdext checks the arguments.
+    // SAFETY: the pointers are Godot's own for this call, and a `Variant` has the layout of Godot's.
     unsafe {
         glue::handle_fallible_varcall(context, &mut *error, || {
+            // The usual call needs no copy of its value. Godot has already set the result and the error.
+            if count == 2
+                && let [key, value] = *arguments.cast::<[&Variant; 2]>()
+                && let Ok(key) = key.try_to()
+            {
+                C::set_value(id_of::<C>(instance), key, value);
+                return Ok(());
+            }
             Signature::in_varcall(
                 instance,
                 context,
@@ -86,10 +94,14 @@ unsafe extern "C" fn call_with_pointers<C: SetValue>(
 }
 
 fn set_value<C: SetValue>(instance: sys::GDExtensionClassInstancePtr, (key, value): Arguments) {
+    C::set_value(id_of::<C>(instance), key, &value);
+}
+
+fn id_of<C: SetValue>(instance: sys::GDExtensionClassInstancePtr) -> InstanceId {
     // SAFETY: Godot calls the method only on a living `C`.
     let id = unsafe {
         let storage = glue::as_storage::<C>(instance);
         sys::interface_fn!(object_get_instance_id)(storage.base().obj_sys())
     };
-    C::set_value(InstanceId::from_i64(id.cast_signed()), key, value);
+    InstanceId::from_i64(id.cast_signed())
 }

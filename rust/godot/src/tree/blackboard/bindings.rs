@@ -108,6 +108,9 @@ impl Bindings {
     /// Passes a key's new value on to its property.
     #[inline]
     pub(super) fn push(&self, board: &Weak<Board>, key: &Key, value: &Value) {
+        if self.0.borrow().all.is_empty() {
+            return;
+        }
         for binding in self.of(board.as_ptr()) {
             if binding.key == *key
                 && value.is_set()
@@ -134,12 +137,8 @@ impl Bindings {
 
     #[inline]
     fn of(&self, board: *const Board) -> Vec<Rc<Binding>> {
-        self.0
-            .borrow()
-            .by_board
-            .get(&board)
-            .cloned()
-            .unwrap_or_default()
+        let by_board = &self.0.borrow().by_board;
+        by_board.get(&board).cloned().unwrap_or_default()
     }
 }
 

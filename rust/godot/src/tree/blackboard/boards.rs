@@ -66,11 +66,8 @@ pub fn board_of(node: &Gd<Blackboard>) -> Option<Rc<Board>> {
 /// The board of a node that has been used on this thread before.
 #[inline]
 pub(super) fn known_board(node: InstanceId) -> Option<Rc<Board>> {
-    find_global::<Boards>()?
-        .borrow()
-        .by_node
-        .get(&node)
-        .cloned()
+    let boards = find_global::<Boards>()?;
+    boards.borrow().by_node.get(&node).cloned()
 }
 
 /// The same, and the core's key for a `name` that has been used too.
@@ -149,10 +146,8 @@ fn signal_changes(board: &Rc<Board>, node: InstanceId) {
     board.listen(move |key, value| {
         bindings.push(&weak, key, value);
         value_changed.emit(node, || {
-            [
-                StringName::from(key.as_str()).to_variant(),
-                to_variant(value),
-            ]
+            let name = StringName::from(key.as_str());
+            [name.to_variant(), to_variant(value)]
         });
     });
 }

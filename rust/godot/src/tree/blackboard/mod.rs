@@ -241,12 +241,12 @@ pub fn start() {
 impl SetValue for Blackboard {
     const CLASS: &str = "Blackboard";
 
-    fn set_value(id: InstanceId, name: StringName, value: Variant) {
+    fn set_value(id: InstanceId, name: StringName, value: &Variant) {
         let Some((board, key)) = boards::known_entry(id, &name) else {
-            return lookup(id).map_or((), |this| Self::store(this, name, value));
+            return lookup(id).map_or((), |this| Self::store(this, name, value.clone()));
         };
         // A listener may free the node, so it is known by its id alone.
-        if let Err(error) = board.set(&key, to_value(&value))
+        if let Err(error) = board.set(&key, to_value(value))
             && let Some(node) = lookup::<Node>(id)
         {
             report_wrong_type(&error, &node);

@@ -74,13 +74,8 @@ fn write_node(node: &Declaration, out: &mut impl Write) -> Result<()> {
             None if field.is_required() => String::new(),
             None => "none".to_owned(),
         };
-        writeln!(
-            out,
-            "| `{}` | {} | {default} | {} |",
-            field.name,
-            takes(field),
-            cell(&field.help())
-        )?;
+        let (name, takes, help) = (field.name, takes(field), cell(&field.help()));
+        writeln!(out, "| `{name}` | {takes} | {default} | {help} |")?;
     }
     Ok(())
 }
@@ -92,14 +87,10 @@ fn takes(field: &FieldSpec) -> String {
         (false, true) => format!("at most {}", field.max),
         (false, false) => String::new(),
     };
-    let notes: Vec<_> = [field.unit, &bounds]
-        .into_iter()
-        .filter(|note| !note.is_empty())
-        .collect();
-    let notes = if notes.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", notes.join(", "))
+    let notes = match (field.unit, bounds.as_str()) {
+        ("", "") => String::new(),
+        (note, "") | ("", note) => format!(" ({note})"),
+        (unit, bounds) => format!(" ({unit}, {bounds})"),
     };
     match field.kind {
         FieldKind::Child => "a node".into(),

@@ -39,13 +39,8 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<bool> {
     })?;
     scenario.seconds = arguments.seconds.unwrap_or(scenario.seconds);
     scenario.seed = arguments.seed.unwrap_or(scenario.seed);
-    let verdict = run::play(
-        program,
-        &scenario,
-        &project,
-        &|path| project.shown(path),
-        out,
-    )?;
+    let shown_path = |path: &str| project.shown(path);
+    let verdict = run::play(program, &scenario, &project, &shown_path, out)?;
     let all_well = verdict.problems.is_empty() && !verdict.has_errors;
     report::show_errors(&source, verdict.problems);
     Ok(all_well)

@@ -38,11 +38,8 @@ fn lay_out(value: &Value) -> String {
     let mut text = String::from(open);
     for (place, part) in parts.iter().enumerate() {
         let number = (open == '[').then(|| format!("/* {place} */ "));
-        text += &format!(
-            "\n    {}{},",
-            number.unwrap_or_default(),
-            part.replace('\n', "\n    ")
-        );
+        let part = part.replace('\n', "\n    ");
+        text += &format!("\n    {}{part},", number.unwrap_or_default());
     }
     format!("{text}\n{close}")
 }

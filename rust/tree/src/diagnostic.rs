@@ -20,10 +20,9 @@ pub enum Severity {
 
 impl fmt::Display for Severity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Error {
-            "error"
-        } else {
-            "warning"
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
         })
     }
 }
@@ -47,11 +46,7 @@ impl Source {
             .match_indices(['\n', '\r'])
             .filter(ends_line)
             .map(|(at, _)| at + 1);
-        let first = if text.starts_with('\u{feff}') {
-            '\u{feff}'.len_utf8()
-        } else {
-            0
-        };
+        let first = text.len() - text.strip_prefix('\u{feff}').unwrap_or(&text).len();
         Self {
             path: path.to_owned(),
             line_starts: std::iter::once(first).chain(breaks).collect(),
@@ -121,10 +116,9 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// Several lines, which show the source and mark the place.
     pub fn render(&self, coloured: bool) -> String {
-        let level = if self.severity == Severity::Error {
-            Level::ERROR
-        } else {
-            Level::WARNING
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
         };
         let origin = annotate_snippets::Origin::path(&self.path)
             .line(self.line)

@@ -13,18 +13,12 @@ use crate::parts::Request;
 pub trait Host {
     /// Tells the user that `node` cannot work. It comes once for each node and agent.
     fn report(&mut self, severity: Severity, node: &NodeInfo, message: &str) {
-        let level = if severity == Severity::Error {
-            log::Level::Error
-        } else {
-            log::Level::Warn
+        let level = match severity {
+            Severity::Error => log::Level::Error,
+            Severity::Warning => log::Level::Warn,
         };
-        log::log!(
-            level,
-            "{}:{}: {}: {message}",
-            node.path,
-            node.line,
-            node.title()
-        );
+        let (path, line) = (&node.path, node.line);
+        log::log!(level, "{path}:{line}: {}: {message}", node.title());
     }
 
     /// The value whose [`Opaque::encode`](crate::blackboard::Opaque::encode) gave `bytes`.

@@ -1,12 +1,11 @@
 //! Reading and writing properties, with the errors that Godot does not give.
 
 use godot::builtin::VariantOperator;
-use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 use prowl_tree::blackboard::Value;
 use prowl_tree::diagnostic::suggest;
 
-use crate::engine::scene::describe;
+use crate::engine::prelude::*;
 use crate::tree::value::to_variant;
 
 /// Reads `property`, which may go on to a part, as in `position:x`.

@@ -8,12 +8,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use glam::Vec2;
 use godot::global::var_to_bytes;
-use godot::prelude::*;
-use prowl_tree::blackboard::{Key, NodeRef, Opaque, Value, ValueType};
+use prowl_tree::blackboard::{Key, Opaque, Value, ValueType};
 
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{is_present, lookup};
-use crate::engine::state::global;
+use crate::engine::prelude::*;
 use crate::engine::typed;
 use crate::tree::resource::BehaviourTreeResource;
 

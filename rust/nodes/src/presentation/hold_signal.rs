@@ -19,9 +19,7 @@ impl HoldSignal {
             cx.warn(&why);
         }
     }
-}
 
-impl HoldSignal {
     fn analyse(&mut self, builder: &mut Builder<'_>, _: &Record) -> Traits {
         builder.add_signal(&self.signal);
         Traits {

@@ -56,11 +56,8 @@ impl<'a> ScenarioHost<'a> {
 impl Host for ScenarioHost<'_> {
     fn report(&mut self, severity: Severity, node: &NodeInfo, message: &str) {
         self.has_errors |= severity == Severity::Error;
-        self.log.note(format!(
-            "! {}:{}: {severity}: {message}",
-            (self.shown_path)(&node.path),
-            node.line
-        ));
+        let place = format!("{}:{}", (self.shown_path)(&node.path), node.line);
+        self.log.note(format!("! {place}: {severity}: {message}"));
     }
 
     fn log(&mut self, message: &str) {
@@ -128,15 +125,11 @@ impl Trees for ScenarioHost<'_> {
             return Err(format!("{value} is not the path of a tree"));
         };
         let compile = |path: &String| {
-            let bytes = self
-                .files
-                .read(path)
-                .map_err(|why| format!("cannot read the subtree `{path}`: {why}"))?;
+            let bytes = self.files.read(path);
+            let bytes = bytes.map_err(|why| format!("cannot read the subtree `{path}`: {why}"))?;
             let compiled = compile_bytes(path, &bytes, &stand_in::registry(), self.files);
-            let first_error = compiled
-                .diagnostics
-                .iter()
-                .find(|found| found.severity == Severity::Error);
+            let mut found = compiled.diagnostics.iter();
+            let first_error = found.find(|found| found.severity == Severity::Error);
             compiled
                 .program
                 .ok_or_else(|| first_error.map(ToString::to_string).unwrap_or_default())

@@ -45,11 +45,8 @@ impl<'a> Log<'a> {
 
 impl Observer for &Log<'_> {
     fn observe(&mut self, program: &Program, event: Event<'_>) {
-        let indent = |node| {
-            "  ".repeat(
-                successors(program.node(node).parent, |id| program.node(*id).parent).count(),
-            )
-        };
+        let parent_of = |node: &NodeId| program.node(*node).parent;
+        let indent = |node| "  ".repeat(successors(parent_of(&node), parent_of).count());
         match event {
             Event::Entered(node) => {
                 let title = program.node(node).title();

@@ -90,11 +90,10 @@ impl Run<'_> {
                 Some(_) => slots.try_for_each(|slot| self.view.write(slot, value.clone())),
                 None => self.view.write_key(&Key::new(name), value.clone()),
             };
-            self.problems.extend(
-                written
-                    .err()
-                    .map(|wrong| SyntaxError::new(*span, wrong.to_string())),
-            );
+            if let Err(wrong) = written {
+                let problem = SyntaxError::new(*span, wrong.to_string());
+                self.problems.push(problem);
+            }
         }
         for Named { name, span, value } in &step.events {
             log.note(format!("> event {name}"));
@@ -160,10 +159,8 @@ impl Run<'_> {
 /// The blackboard's key of that name or, failing that, each private one.
 fn slots_named(program: &Program, name: &str) -> impl Iterator<Item = Slot> {
     let shared = program.layout().find(&Key::new(name));
-    let named = program
-        .layout()
-        .slots()
-        .filter(move |(_, info)| info.key.as_str() == name)
-        .map(|(slot, _)| slot);
-    named.filter(move |slot| shared.is_none_or(|shared| shared == *slot))
+    program.layout().slots().filter_map(move |(slot, info)| {
+        let is_hidden = shared.is_some_and(|shared| shared != slot);
+        (info.key.as_str() == name && !is_hidden).then_some(slot)
+    })
 }

@@ -10,32 +10,22 @@ use super::stand_in;
 
 /// What a scenario may call a node, the most particular first.
 pub(super) fn names_of(node: &NodeInfo) -> impl Iterator<Item = &str> {
-    node.name
-        .as_deref()
-        .into_iter()
-        .chain([node.label.as_str(), node.declaration.name])
+    let general = [node.label.as_str(), node.declaration.name];
+    node.name.as_deref().into_iter().chain(general)
 }
 
 /// Finds names that the tree lacks, so that a slip cannot pass for a test.
 pub(super) fn check(steps: &[Step], program: &Program) -> Vec<SyntaxError> {
-    let takes_tree = |node: &NodeInfo| {
-        node.declaration
-            .parameters()
-            .any(|field| field.kind == FieldKind::Tree)
-    };
     // The names in a subtree that is chosen at run time cannot be known yet.
-    if program
-        .nodes()
-        .any(|(_, node)| takes_tree(node) && node.children.is_empty())
-    {
+    let chooses_tree = |node: &NodeInfo| {
+        let mut fields = node.declaration.parameters();
+        node.children.is_empty() && fields.any(|field| field.kind == FieldKind::Tree)
+    };
+    if program.nodes().any(|(_, node)| chooses_tree(node)) {
         return Vec::new();
     }
-    let keys: Vec<_> = program
-        .layout()
-        .slots()
-        .map(|(_, slot)| slot.key.as_str())
-        .filter(|key| !key.is_empty())
-        .collect();
+    let keys = program.layout().slots().map(|(_, slot)| slot.key.as_str());
+    let keys: Vec<_> = keys.filter(|key| !key.is_empty()).collect();
     let stand_ins = program
         .nodes()
         .filter(|(_, node)| stand_in::stands_in_for(node.declaration));

@@ -64,16 +64,11 @@ impl Scenario {
     fn read(item: &Item) -> Read<Self> {
         let version = item.as_record().and_then(|record| record.field("version"));
         if let Some(version) = version.filter(|version| number(version) != Ok(VERSION)) {
-            return Err(wrong(
-                version,
-                "this Prowl reads only version 1; update Prowl",
-            ));
+            let message = "this Prowl reads only version 1; update Prowl";
+            return Err(wrong(version, message));
         }
-        let record = record(
-            item,
-            "Scenario",
-            &["version", "seconds", "delta", "seed", "steps"],
-        )?;
+        let fields = ["version", "seconds", "delta", "seed", "steps"];
+        let record = record(item, "Scenario", &fields)?;
         let nodes = SceneNodes::default();
         let mut steps = list(record.field("steps"), |step| Step::read(step, &nodes))?;
         steps.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
@@ -175,10 +170,8 @@ fn value(item: &Item, nodes: &SceneNodes) -> Read<Value> {
         }
         _ => values::literal(item).ok_or_else(|| {
             let kinds = "a number, text, `true`, `false`, a vector, a list, a map";
-            wrong(
-                item,
-                &format!("expected {kinds}, `Node(\"name\")` or `Unset`"),
-            )
+            let message = format!("expected {kinds}, `Node(\"name\")` or `Unset`");
+            wrong(item, &message)
         }),
     }
 }

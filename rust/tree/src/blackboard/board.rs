@@ -47,6 +47,13 @@ pub struct Board {
     listener: RefCell<Option<Listener>>,
 }
 
+impl Entry {
+    fn new(value: &Value, origin: Origin) -> Self {
+        let value = value.clone();
+        Self { value, origin }
+    }
+}
+
 impl Board {
     /// An empty board.
     pub fn new() -> Rc<Self> {
@@ -97,13 +104,8 @@ impl Board {
         if !holder.renamed.borrow().contains(&rename) {
             holder.renamed.borrow_mut().push(rename);
         }
-        let is_written = |key| {
-            holder
-                .entries
-                .borrow()
-                .get(key)
-                .is_some_and(|entry| entry.origin == Origin::Written)
-        };
+        let origin_of = |key| Some(holder.entries.borrow().get(key)?.origin);
+        let is_written = |key| origin_of(key) == Some(Origin::Written);
         match is_written(old) && !is_written(new) {
             true => holder.set(new, holder.get(old)),
             false => Ok(()),
@@ -124,11 +126,8 @@ impl Board {
     /// As [`set`](Self::set), for a value that the game starts with.
     pub fn set_initial(&self, key: &Key, value: Value) -> Result<(), WrongType> {
         self.set(key, value)?;
-        if let Some(entry) = self
-            .entries
-            .borrow_mut()
-            .get_mut(key)
-            .filter(|entry| entry.origin == Origin::Written)
+        if let Some(entry) = self.entries.borrow_mut().get_mut(key)
+            && entry.origin == Origin::Written
         {
             entry.origin = Origin::Initial;
             let mut initial = self.initial.borrow_mut();
@@ -142,20 +141,15 @@ impl Board {
     pub(crate) fn starting_entries(&self) -> KeyMap<Entry> {
         let mut entries = KeyMap::default();
         let mut add = |key: &Key, value: &Value, origin| {
-            let value = value.clone();
-            entries
-                .entry(key.clone())
-                .or_insert(Entry { value, origin });
+            let entry = Entry::new(value, origin);
+            entries.entry(key.clone()).or_insert(entry);
         };
         for (key, value) in &*self.initial.borrow() {
             add(key, value, Origin::Initial);
         }
         for view in each(&self.views) {
-            for (_, info) in view
-                .layout()
-                .slots()
-                .filter(|(_, info)| info.is_shared && info.default.is_set())
-            {
+            let shared = view.layout().shared_slots();
+            for (_, info) in shared.filter(|(_, info)| info.default.is_set()) {
                 add(&info.key, &info.default, Origin::Default);
             }
         }
@@ -277,15 +271,8 @@ impl Board {
         if is_blank {
             let keys = keys.filter(|info| info.default.is_set());
             entries.reserve(keys.clone().count());
-            entries.extend(keys.map(|info| {
-                (
-                    info.key.clone(),
-                    Entry {
-                        value: info.default.clone(),
-                        origin: Origin::Default,
-                    },
-                )
-            }));
+            let entry = |info: &SlotInfo| Entry::new(&info.default, Origin::Default);
+            entries.extend(keys.map(|info| (info.key.clone(), entry(info))));
         }
         is_blank
     }
@@ -297,13 +284,8 @@ impl Board {
 
     pub(crate) fn fill_default(&self, key: &Key, value: &Value) {
         if value.is_set() && !self.entries.borrow().contains_key(key) {
-            self.entries.borrow_mut().insert(
-                key.clone(),
-                Entry {
-                    value: value.clone(),
-                    origin: Origin::Default,
-                },
-            );
+            let entry = Entry::new(value, Origin::Default);
+            self.entries.borrow_mut().insert(key.clone(), entry);
             self.spread(key, &self.get(key), &mut Vec::new());
         }
     }
@@ -332,10 +314,7 @@ impl Board {
 
     fn replace(&self, key: &Key, value: &Value) -> Value {
         let mut entries = self.entries.borrow_mut();
-        let new = Entry {
-            value: value.clone(),
-            origin: Origin::Written,
-        };
+        let new = Entry::new(value, Origin::Written);
         let old = match entries.get_mut(key) {
             Some(entry) if value.is_set() => Some(std::mem::replace(entry, new)),
             None if value.is_set() => entries.insert(key.clone(), new),

@@ -49,10 +49,7 @@ impl View {
             alarm,
             follower: OnceCell::new(),
         });
-        let shared = layout
-            .slots()
-            .map(|(_, info)| info)
-            .filter(|info| info.is_shared);
+        let shared = layout.shared_slots().map(|(_, info)| info);
         // A new agent's board needs nothing compared, and nobody told.
         if !board.fill_if_blank(shared.clone()) {
             shared.for_each(|info| board.fill_default(&info.key, &info.default));
@@ -82,12 +79,12 @@ impl View {
 
     /// Values that were on the board first and do not fit. The tree reads them as unset.
     pub fn misfits(&self) -> impl Iterator<Item = WrongType> {
-        let shared = self.layout.slots().filter(|(_, info)| info.is_shared);
+        let shared = self.layout.shared_slots();
         shared.filter_map(|(_, info)| info.fit(&mut self.board.get(&info.key)).err())
     }
 
     pub(super) fn refresh(&self) {
-        for (_, info) in self.layout.slots().filter(|(_, info)| info.is_shared) {
+        for (_, info) in self.layout.shared_slots() {
             self.show(&info.key, &self.board.get(&info.key));
         }
     }
@@ -113,10 +110,9 @@ impl View {
     pub(super) fn overwrite(&self, key: &Key, value: &Value) -> Option<bool> {
         let slot = self.layout.find(key)?;
         let has_changed = value.overwrite(&mut self.values.borrow_mut()[slot.index()])?;
-        if let Some(alarm) = self
-            .alarm
-            .as_ref()
-            .filter(|_| has_changed && !self.allows(slot, value))
+        if has_changed
+            && let Some(alarm) = &self.alarm
+            && !self.allows(slot, value)
         {
             alarm.ring(slot);
         }

@@ -10,15 +10,9 @@ impl Builder<'_> {
     /// A word for the current node's field, or one for each of its children. Gives the first.
     pub(super) fn add_locals<T: Word>(&mut self, spec: &FieldSpec, is_per_child: bool) -> u32 {
         let (first, node) = (self.locals.len(), self.current_id());
+        let own = &self.current().info.children;
         let children = match is_per_child {
-            true => self
-                .current()
-                .info
-                .children
-                .iter()
-                .copied()
-                .map(Some)
-                .collect(),
+            true => own.iter().copied().map(Some).collect(),
             false => vec![None],
         };
         self.locals

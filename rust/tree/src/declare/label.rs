@@ -9,9 +9,8 @@ const LONGEST_VALUE: usize = 60;
 impl Declaration {
     /// Describes `node` from its fields. It works on unfinished nodes too.
     pub fn describe(&self, node: &Record) -> String {
-        let mut parts = self.label.split(['[', ']']).enumerate();
+        let parts = self.label.split(['[', ']']).enumerate();
         parts
-            .by_ref()
             .filter_map(|(index, part)| self.fill(part, node, index % 2 == 1))
             .collect()
     }
@@ -26,11 +25,9 @@ impl Declaration {
                 filled.push_str(piece);
                 continue;
             };
+            let is_path = matches!(spec.kind, FieldKind::Script | FieldKind::Tree);
             let shown = match node.field(piece) {
-                Some(item) => show(
-                    item,
-                    matches!(spec.kind, FieldKind::Script | FieldKind::Tree),
-                ),
+                Some(item) => show(item, is_path),
                 None if is_optional => return None,
                 None => spec.default.unwrap_or("…").trim_matches('"').to_owned(),
             };

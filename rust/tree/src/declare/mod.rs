@@ -175,16 +175,9 @@ impl FieldSpec {
 fn unwrap_doc(doc: &str) -> String {
     let lines: Vec<_> = doc.lines().map(str::trim).collect();
     let text = lines.join("\n");
-    let paragraphs: Vec<_> = text
-        .trim()
-        .split("\n\n")
-        .map(|paragraph| {
-            let items: Vec<_> = paragraph
-                .split("\n- ")
-                .map(|item| item.replace('\n', " "))
-                .collect();
-            items.join("\n- ")
-        })
-        .collect();
-    paragraphs.join("\n\n")
+    let unwrap = |paragraph: &str| {
+        let items = paragraph.split("\n- ").map(|item| item.replace('\n', " "));
+        Vec::from_iter(items).join("\n- ")
+    };
+    Vec::from_iter(text.trim().split("\n\n").map(unwrap)).join("\n\n")
 }

@@ -1,11 +1,10 @@
 //! Calling a script's method, and telling whether that worked.
 
 use foldhash::HashMap;
-use godot::prelude::*;
 
 use crate::engine::internals;
 use crate::engine::logging::ScriptErrors;
-use crate::engine::state::global;
+use crate::engine::prelude::*;
 
 /// Calls a method. A script error in it is an error here too, where Godot reports those.
 #[inline]

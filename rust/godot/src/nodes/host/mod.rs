@@ -20,10 +20,8 @@ use std::any::TypeId;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use glam::Vec3;
-use godot::prelude::*;
 use prowl_nodes::parts::{Body, Building, Combat, Ground, Hunt, Presentation, Senses, Shapes};
-use prowl_tree::blackboard::{Board, NodeRef, Value};
+use prowl_tree::blackboard::{Board, Value};
 use prowl_tree::declare::NodeInfo;
 use prowl_tree::diagnostic::Severity;
 use prowl_tree::expr::Members;
@@ -34,7 +32,7 @@ use prowl_tree::parts::Request;
 use prowl_tree::runtime::{Site, Trees};
 use prowl_world::bulk::Bulk;
 
-use crate::engine::scene::{Among, component, describe, is_present, lookup, node_ref};
+use crate::engine::prelude::*;
 use crate::tree::behaviour_tree::{HostContext, send_signal};
 use crate::tree::blackboard::Bindings;
 use crate::tree::resource::BehaviourTreeResource;
@@ -208,6 +206,6 @@ impl Host for NodeHost {
 
 impl Shapes for NodeHost {
     fn bulk_of(&self, node: NodeRef) -> Option<Bulk> {
-        bulk_of_target(&lookup(node).filter(is_present)?)
+        bulk_of_target(&present(node)?)
     }
 }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use godot::classes::ResourceLoader;
-use godot::prelude::*;
-use prowl_tree::blackboard::{NodeRef, Value};
+use prowl_tree::blackboard::Value;
 use prowl_tree::compile::locate;
 use prowl_tree::nodes::Scene;
 use prowl_tree::runtime::{Program, Site, Trees};
@@ -13,7 +12,7 @@ use super::NodeHost;
 use super::calling::{as_coroutine, checked_call, has_thrown, script_error};
 use super::mailbox::Mailbox;
 use crate::engine::logging::ScriptErrors;
-use crate::engine::scene::lookup;
+use crate::engine::prelude::*;
 use crate::tree::properties::{self, no_such};
 use crate::tree::resource::{BehaviourTreeResource, ProjectFiles, is_tree_path};
 use crate::tree::value::{to_value, to_variant};

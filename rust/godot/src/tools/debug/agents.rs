@@ -1,13 +1,10 @@
 //! Finding one agent among thousands.
 
-use glam::Vec3;
-use godot::prelude::*;
 use prowl_tree::declare::NodeInfo;
 
 use super::subject::{Subject, with_crowd};
 use crate::crowd::roster::crowds;
-use crate::engine::convert::to_core;
-use crate::engine::scene::{describe, scene_tree};
+use crate::engine::prelude::*;
 use crate::tree::behaviour_tree::Runner;
 
 /// The agents that one answer lists.
@@ -49,7 +46,7 @@ pub(super) fn nearest_bodies(viewer: &Gd<Node3D>, most: usize) -> Vec<Subject> {
 pub(super) fn search(query: &str) -> VarDictionary {
     let query = query.to_lowercase();
     let camera = scene_tree().and_then(|tree| tree.get_root()?.get_camera_3d());
-    let eye = camera.map(|camera| to_core(camera.get_global_position()));
+    let eye = camera.map(|camera| origin_of(&camera));
     let everyone = everyone();
     let total = everyone.len();
     let mut found: Vec<_> = everyone
@@ -97,11 +94,7 @@ fn trees() -> impl Iterator<Item = Subject> {
 
 /// Every agent that has a tree to run, with its position if that is in 3D.
 fn everyone() -> Vec<(Subject, Option<Vec3>)> {
-    let place = |subject: Subject| {
-        subject
-            .body()
-            .map(|body| to_core(body.get_global_position()))
-    };
+    let place = |subject: Subject| subject.body().map(|body| origin_of(&body));
     let mut all: Vec<_> = trees().map(|subject| (subject, place(subject))).collect();
     for node in crowds() {
         with_crowd(node, |crowd| {

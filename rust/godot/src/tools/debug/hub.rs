@@ -3,15 +3,12 @@
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
-use godot::init::is_main_thread;
-use godot::prelude::*;
 use prowl_tools::trace::RecorderObserver;
 
 use super::session::Session;
 use super::subject::Subject;
 use crate::engine::connection::Connection;
-use crate::engine::scene::scene_tree;
-use crate::engine::state::global;
+use crate::engine::prelude::*;
 
 #[derive(Default)]
 struct Hub {

@@ -3,14 +3,11 @@
 use godot::classes::node::InternalMode;
 use godot::classes::notify::ControlNotification;
 use godot::classes::{Control, IControl};
-use godot::global::Error;
-use godot::prelude::*;
 
 use super::recorder::BehaviourRecorder;
 use super::trace_file;
 use crate::engine::addon;
-use crate::engine::internals::node_setters;
-use crate::engine::scene::living;
+use crate::engine::prelude::*;
 
 const VIEW: &str = "ui/debugger/game_view.gd";
 

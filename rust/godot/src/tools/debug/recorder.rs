@@ -1,15 +1,12 @@
 //! `BehaviourRecorder`.
 
-use godot::global::Error;
-use godot::prelude::*;
 use prowl_crowd::MemberId;
 
 use super::hub::SessionHandle;
 use super::subject::Subject;
 use super::{protocol, trace_file};
 use crate::crowd::crowd_3d::NpcCrowd3D;
-use crate::engine::checks::Call;
-use crate::engine::scene::{describe, node_ref};
+use crate::engine::prelude::*;
 
 /// Records what one agent does and why, for as long as you keep a reference to it.
 ///

@@ -3,13 +3,11 @@
 use std::rc::Rc;
 
 use godot::classes::EngineDebugger;
-use godot::init::is_editor_hint;
-use godot::prelude::*;
 
 use super::hub::SessionHandle;
 use super::protocol::answer;
 use super::session::Session;
-use crate::engine::state::global;
+use crate::engine::prelude::*;
 
 const CAPTURE: &str = "prowl";
 

@@ -7,7 +7,7 @@ use prowl_tools::trace::{Breakpoints, Pause, Position, Recorder, SharedRecorder}
 
 use super::subject::Subject;
 use super::{agents, hub, value_text};
-use crate::engine::scene::scene_tree;
+use crate::engine::prelude::*;
 
 pub(super) struct Session {
     pub(super) recorder: SharedRecorder,

@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
-use godot::prelude::*;
 use prowl_crowd::{Crowd, MemberId};
 use prowl_tools::trace::{RecorderObserver, SharedRecorder};
-use prowl_tree::blackboard::{Key, Memory, NodeRef, Slot, Value};
+use prowl_tree::blackboard::{Key, Memory, Slot, Value};
 use prowl_tree::runtime::Instance;
 
 use crate::crowd::crowd_3d::NpcCrowd3D;
-use crate::engine::scene::{lookup, node_ref};
+use crate::engine::prelude::*;
 use crate::tree::behaviour_tree::{runner_of, runners_driving};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,9 @@
 //! Godot's values in words, and the words that a user types as values.
 
 use godot::global::str_to_var;
-use godot::prelude::*;
 use prowl_tree::blackboard::Value;
 
-use crate::engine::scene::{lookup, node_ref};
+use crate::engine::prelude::*;
 use crate::tree::value::{to_value, to_variant};
 
 /// The items of a collection that are shown.

@@ -6,9 +6,8 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use godot::prelude::*;
 use prowl_tools::trace::RecorderObserver;
-use prowl_tree::blackboard::{Board, NodeRef, Value, View};
+use prowl_tree::blackboard::{Board, Value, View};
 use prowl_tree::declare::{NodeId, NodeInfo};
 use prowl_tree::host::Host;
 use prowl_tree::runtime::{Instance, KeyScope, Program, Rest, Site, Status, Surroundings, Time};
@@ -19,9 +18,8 @@ use super::running::{self, with_scheduler};
 use super::{BehaviourTree, Settings, inspector, signals};
 use crate::engine::connection::Connection;
 use crate::engine::logging::warn_once;
+use crate::engine::prelude::*;
 use crate::engine::saving::warn_of_losses;
-use crate::engine::scene::{describe, lookup, node_ref};
-use crate::engine::state::global;
 use crate::tree::blackboard::{Bindings, board_of};
 use crate::tree::resource::BehaviourTreeResource;
 

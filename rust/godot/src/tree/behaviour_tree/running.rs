@@ -5,8 +5,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
-use godot::prelude::*;
-use prowl_tree::blackboard::NodeRef;
 use prowl_tree::runtime::Program;
 use prowl_tree::scheduler::Scheduler;
 use smallvec::SmallVec;
@@ -15,8 +13,8 @@ use super::distance;
 use super::runner::{Change, Runner};
 use crate::engine::connection::Connection;
 use crate::engine::gauge::Gauge;
-use crate::engine::scene::{node_ref, scene_tree};
-use crate::engine::state::{self, global};
+use crate::engine::prelude::*;
+use crate::engine::state;
 use crate::tree::blackboard::{Bindings, report_misspellings};
 use crate::tree::resource::{BehaviourTreeResource, hot_reload};
 

@@ -5,12 +5,10 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use foldhash::HashMap;
-use godot::prelude::*;
 use prowl_tree::blackboard::{Board, Key, Value};
 
 use super::{Blackboard, main_thread_board};
-use crate::engine::scene::{describe, lookup};
-use crate::engine::state::global;
+use crate::engine::prelude::*;
 use crate::tree::properties;
 use crate::tree::value::{to_key, to_value};
 

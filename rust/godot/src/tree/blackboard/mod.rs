@@ -10,21 +10,16 @@ use std::sync::OnceLock;
 
 pub use bindings::Bindings;
 pub use boards::{board_of, new_ready};
-use godot::global::Error;
-use godot::init::is_editor_hint;
-use godot::prelude::*;
 pub use misspelling::report_misspellings;
 use prowl_tree::blackboard::{Board, Key, Place, Value, WrongType};
 use prowl_tree::save::SavedBoard;
 use scope::Scope;
 pub use scope::ScopedBoard;
 
-use crate::engine::checks::{OptionalArg, report_thread};
 use crate::engine::identity::Session;
-use crate::engine::internals::{SetValue, describe_members, node_setters, register_set_value};
+use crate::engine::internals::{SetValue, describe_members, register_set_value};
+use crate::engine::prelude::*;
 use crate::engine::saving::{refuse, warn_of_losses};
-use crate::engine::scene::{describe, living, lookup, node_ref};
-use crate::engine::state::global;
 use crate::tree::scene_host::SceneHost;
 use crate::tree::value::{to_key, to_value, to_variant};
 

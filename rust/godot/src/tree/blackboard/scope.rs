@@ -6,15 +6,14 @@ use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use godot::prelude::*;
-use prowl_tree::blackboard::{Board, Follower, Key, NodeRef, Place, Value, WrongType};
+use prowl_tree::blackboard::{Board, Follower, Key, Place, Value, WrongType};
 use prowl_tree::runtime::KeyScope;
 
 use super::boards::{BoardHandle, board_of};
 use super::{Blackboard, read};
 use crate::engine::internals::BusySignal;
-use crate::engine::scene::lookup;
-use crate::engine::state::{find_global, global, post};
+use crate::engine::prelude::*;
+use crate::engine::state::{find_global, post};
 use crate::tree::value::{to_value, to_variant};
 
 /// Shows a script's keys to the work that it is given, unless its tree has gone.

@@ -3,12 +3,10 @@
 use std::time::{Duration, Instant, SystemTime};
 
 use godot::classes::{FileAccess, Os};
-use godot::prelude::*;
 use prowl_tree::compile::{Compiled, Files};
 
 use super::{BehaviourTreeResource, ProjectFiles, is_tree_path};
-use crate::engine::scene::lookup;
-use crate::engine::state::global;
+use crate::engine::prelude::*;
 
 /// Files are looked at after this many physics frames or this long, whichever comes first.
 const FRAMES_BETWEEN_LOOKS: u32 = 30;

@@ -4,10 +4,9 @@ use std::time::{Duration, Instant};
 
 use foldhash::{HashMap, HashSet};
 use godot::classes::{DirAccess, FileAccess};
-use godot::prelude::*;
 use prowl_tree::compile::quoted_words;
 
-use crate::engine::state::global;
+use crate::engine::prelude::*;
 
 /// A tree is checked on every edit, and the project's folders are not listed that often.
 const TIME_BETWEEN_LOOKS: Duration = Duration::from_secs(2);

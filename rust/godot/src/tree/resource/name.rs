@@ -3,12 +3,11 @@
 use std::fmt;
 
 use godot::classes::ResourceLoader;
-use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{BehaviourTreeResource, is_tree_path};
-use crate::engine::scene::lookup;
-use crate::engine::state::{global, post};
+use crate::engine::prelude::*;
+use crate::engine::state::post;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub enum TreeName {

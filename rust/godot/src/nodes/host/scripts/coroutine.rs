@@ -5,11 +5,8 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use godot::prelude::*;
-use prowl_tree::blackboard::NodeRef;
-
 use crate::engine::connection::{Connection, incoming};
-use crate::engine::scene::lookup;
+use crate::engine::prelude::*;
 use crate::nodes::host::calling::as_coroutine;
 use crate::tree::behaviour_tree::wake;
 use crate::tree::value::GodotValue;

@@ -3,11 +3,10 @@
 use std::rc::Rc;
 
 use godot::classes::{ResourceLoader, Script};
-use godot::prelude::*;
 use prowl_tree::declare::{Hook, Role, uncalled_methods};
 
 use crate::engine::logging::ScriptErrors;
-use crate::engine::state::global;
+use crate::engine::prelude::*;
 use crate::tree::resource::script_path;
 
 /// A script that is fit for its role, and the hooks that it defines.

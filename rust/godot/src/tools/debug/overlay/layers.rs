@@ -1,12 +1,10 @@
 //! What the overlay draws of one agent.
 
 use godot::classes::{CollisionObject3D, PhysicsRayQueryParameters3D};
-use godot::prelude::*;
 use prowl_world::rooms::RoomId;
 
 use super::sketch::Sketch;
-use crate::engine::convert::to_godot;
-use crate::engine::scene::{Among, component};
+use crate::engine::prelude::*;
 use crate::world::hunt::HuntBeliefs;
 use crate::world::motion::NavigationMover3D;
 use crate::world::rooms::graph_of;
@@ -56,7 +54,7 @@ pub(super) fn sight(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
     let bodies = targets
         .iter()
         .chain([agent])
-        .filter_map(|node| node.clone().try_cast::<CollisionObject3D>().ok());
+        .filter_map(|node| node.as_a::<CollisionObject3D>());
     query.set_exclude(&bodies.map(|body| body.get_rid()).collect());
 
     let (from, feet) = (to_godot(eye.position), agent.get_global_position().y);

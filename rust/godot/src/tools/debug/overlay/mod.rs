@@ -4,18 +4,12 @@ mod layers;
 mod sketch;
 mod spacing;
 
-use glam::Vec3;
-use godot::classes::notify::Node3DNotification;
 use godot::classes::{INode3D, MeshInstance3D};
-use godot::prelude::*;
 
 use self::sketch::Sketch;
 use super::agents;
 use super::subject::Subject;
-use crate::engine::convert::to_godot;
-use crate::engine::frames::{on_main_thread, step_if_overridden};
-use crate::engine::internals::node_setters;
-use crate::engine::scene::{living, lookup};
+use crate::engine::prelude::*;
 use crate::world::senses::subscribe_to_noises;
 
 /// The agents that are drawn, the nearest to the camera first.

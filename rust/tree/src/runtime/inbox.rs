@@ -92,9 +92,16 @@ impl Inbox {
     #[inline]
     pub(super) fn clear_idle(cx: &mut Tick) {
         for inbox in &cx.0.program.inboxes {
-            if !cx.is_running(inbox.machine) && !Self::read(cx, Scratch(inbox.slot)).is_empty() {
-                Self::write(cx, Scratch(inbox.slot), &[]);
+            if !cx.is_running(inbox.machine) {
+                inbox.clear(cx);
             }
+        }
+    }
+
+    #[inline(never)]
+    fn clear(&self, cx: &mut Tick) {
+        if !Self::read(cx, Scratch(self.slot)).is_empty() {
+            Self::write(cx, Scratch(self.slot), &[]);
         }
     }
 }

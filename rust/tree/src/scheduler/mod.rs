@@ -212,7 +212,7 @@ impl<A: Scheduled> Scheduler<A> {
         loop {
             let order = &table.order[round.turns.clone()];
             round.turns.start +=
-                sleep::pass_sleepers(order, &mut table.sleeps, &panel, round.delta);
+                sleep::pass_sleepers(order, &mut table.sleeps, &mut panel, round.delta);
             let turn = round.turns.next()?;
             let index = table.order[turn] as usize;
             let sleep = &mut table.sleeps[index];
@@ -220,7 +220,7 @@ impl<A: Scheduled> Scheduler<A> {
             if sleep.rest.lasts_beyond(now) {
                 let changed = panel[index] & sleep.rest.slots;
                 let is_disturbed = |agent: &Rc<A>| agent.is_disturbed(changed);
-                if changed == 0 || !table.agents[index].as_ref().is_some_and(is_disturbed) {
+                if !table.agents[index].as_ref().is_some_and(is_disturbed) {
                     (sleep.now, panel[index]) = (now, 0);
                     continue;
                 }

@@ -22,20 +22,28 @@ impl Sleep {
     }
 }
 
-/// Lets `delta` seconds pass for the first agents of `order`, as far as they sleep on and no key of
-/// theirs has changed. Gives their number. On its own, the loop keeps everything in registers.
+/// Lets `delta` seconds pass for the first agents of `order`, as far as they sleep on and no key that
+/// they watch has changed. Gives their number. On its own, the loop keeps everything in registers.
 #[inline(never)]
 pub(super) fn pass_sleepers(
     order: &[u32],
     sleeps: &mut [Sleep],
-    changes: &[u64],
+    changes: &mut [u64],
     delta: f64,
 ) -> usize {
+    // With equal lengths, one check of an index serves both.
+    let changes = &mut changes[..sleeps.len()];
     for (passed, &index) in order.iter().enumerate() {
-        let sleep = &mut sleeps[index as usize];
+        let (sleep, changed) = (&mut sleeps[index as usize], &mut changes[index as usize]);
         let now = sleep.now + delta;
-        if !sleep.rest.lasts_beyond(now) || changes[index as usize] != 0 {
+        if !sleep.rest.lasts_beyond(now) {
             return passed;
+        }
+        if *changed != 0 {
+            if *changed & sleep.rest.slots != 0 {
+                return passed;
+            }
+            *changed = 0;
         }
         sleep.now = now;
     }

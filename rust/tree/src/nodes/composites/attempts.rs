@@ -54,20 +54,19 @@ pub(super) struct Branch(pub Child, pub Local<Attempts>);
 
 impl Branch {
     /// Runs it, and notes how that went. `is_due` says that a look has just passed.
-    #[inline]
+    #[inline(always)]
     pub fn run(self, cx: &mut Tick, is_due: bool) -> Status {
         let (was_running, entries) = (cx.is_running(self.0), cx.entries());
         let status = cx.run(self.0);
-        let old = cx.get(self.1);
         let new = match status {
             Status::Running if was_running || !cx.is_running(self.0) => return status,
             Status::Running => Attempts {
                 fails_at_once: false,
                 time: (cx.now() * 1e3) as u64,
-                ..old
+                ..cx.get(self.1)
             },
             Status::Success => Attempts::default(),
-            Status::Failure if was_running => self.after_failed_run(cx, old),
+            Status::Failure if was_running => self.after_failed_run(cx),
             Status::Failure => {
                 // A gate that let nothing in needs no look.
                 let is_refused = cx.entries() == entries.wrapping_add(1) && cx.has_children(self.0);
@@ -84,7 +83,9 @@ impl Branch {
         status
     }
 
-    fn after_failed_run(self, cx: &mut Tick, old: Attempts) -> Attempts {
+    #[inline(never)]
+    fn after_failed_run(self, cx: &mut Tick) -> Attempts {
+        let old = cx.get(self.1);
         let is_quick = cx.now() - old.time as f64 / 1e3 <= QUICK + cx.delta();
         if !is_quick || cx.look(self.0) == Outlook::Fails {
             return Attempts::default();
@@ -98,7 +99,7 @@ impl Branch {
     }
 
     /// Looks at it and, if it failed at once the last time, tries it without aborting `running`.
-    #[inline]
+    #[inline(always)]
     pub fn challenge(self, cx: &mut Tick, running: Child) -> Challenge {
         let outlook = cx.look(self.0);
         let old = cx.get(self.1);
@@ -115,6 +116,7 @@ impl Branch {
         }
     }
 
+    #[cold]
     fn try_beside(self, cx: &mut Tick, running: Child) -> Challenge {
         let status = cx.on_trial(|cx| self.run(cx, true));
         if status != Status::Success && !cx.is_running(self.0) {

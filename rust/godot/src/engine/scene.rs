@@ -40,6 +40,11 @@ pub fn lookup<T: GodotClass>(id: impl Id) -> Option<Gd<T>> {
     Gd::try_from_instance_id(InstanceId::try_from_i64(id.number().cast_signed())?).ok()
 }
 
+/// Whether the object with this id has not been freed. It costs far less than a [`lookup`].
+pub fn is_alive(id: impl Id) -> bool {
+    InstanceId::try_from_i64(id.number().cast_signed()).is_some_and(InstanceId::lookup_validity)
+}
+
 /// The node with this id, if it is a `T` in the scene tree.
 pub fn present<T: Inherits<Node>>(id: impl Id) -> Option<Gd<T>> {
     lookup(id).filter(is_present)

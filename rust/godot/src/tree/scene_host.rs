@@ -16,7 +16,7 @@ impl Host for SceneHost {
     }
 
     fn is_alive(&mut self, node: NodeRef) -> bool {
-        InstanceId::try_from_i64(node.0.cast_signed()).is_some_and(InstanceId::lookup_validity)
+        is_alive(node)
     }
 
     fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {

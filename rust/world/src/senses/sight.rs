@@ -1,5 +1,7 @@
 //! Sight by degrees: awareness of each target builds while it is in view and fades when it is not.
 
+use std::f32::consts::TAU;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -106,7 +108,9 @@ impl Vision {
         let offset = point - eye.position;
         let range = if is_seen { self.reach() } else { self.range };
         let farness = offset.length() / range;
-        let angle = if is_seen && self.follows_target {
+        // One who looks all round and notices at once has no use for the angle, which is costly.
+        let is_all_alike = self.field_of_view >= TAU && self.notice_time <= 0.0;
+        let angle = if is_all_alike || is_seen && self.follows_target {
             0.0
         } else if self.is_flat {
             let level = offset.with_y(0.0).normalize_or(eye.forward);

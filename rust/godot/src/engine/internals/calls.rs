@@ -75,7 +75,10 @@ pub fn call(object: &Gd<Object>, method: &StringName, arguments: &[Variant]) -> 
     if !id.is_ref_counted() && !id.lookup_validity() {
         return None;
     }
-    let arguments: SmallVec<[_; 4]> = arguments.iter().map(Variant::var_sys).collect();
+    let mut pointers = SmallVec::<[_; 4]>::new();
+    for argument in arguments {
+        pointers.push(argument.var_sys());
+    }
     let (mut returned, mut error) = (MaybeUninit::<Variant>::uninit(), sys::default_call_error());
     // SAFETY: the object is alive, the arguments outlive the call, and Godot makes a Variant in
     // `returned` even if the call fails.
@@ -83,8 +86,8 @@ pub fn call(object: &Gd<Object>, method: &StringName, arguments: &[Variant]) -> 
         sys::interface_fn!(object_call_script_method)(
             object.obj_sys(),
             method.string_sys(),
-            arguments.as_ptr(),
-            arguments.len() as i64,
+            pointers.as_ptr(),
+            pointers.len() as i64,
             returned.as_mut_ptr().cast(),
             &raw mut error,
         );

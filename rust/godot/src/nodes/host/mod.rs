@@ -184,6 +184,8 @@ impl Host for NodeHost {
 
     fn offer<'a>(&'a mut self, request: &mut Request<'a, '_>) {
         offer!(request, self =>
+            // It comes first, as it is asked for on every tick.
+            Scripts,
             Body if self.position_of(self.agent).is_some() =>
                 "the agent cannot walk; make it a character body, or add a NavigationMover3D in the \
                 Velocity Only mode under it and move it yourself",
@@ -196,7 +198,6 @@ impl Host for NodeHost {
             Members,
             Presentation,
             Scene,
-            Scripts,
             Senses if self.agent_node().is_some() => "the agent has been freed",
             Shapes,
             Trees,

@@ -157,7 +157,7 @@ impl Newcomers {
     pub fn note(&mut self, tree: NodeRef) {
         // A game may go on spawning and freeing while nothing steps.
         if self.0.len() == self.0.capacity() {
-            self.0.retain(|&tree| lookup::<Node>(tree).is_some());
+            self.0.retain(|&tree| is_alive(tree));
             self.0.reserve(self.0.len());
         }
         self.0.push(tree);

@@ -77,20 +77,9 @@ impl Blackboard {
         key: StringName,
         #[opt(default = OptionalArg::default())] default: OptionalArg,
     ) -> Variant {
-        let found = match Backing::of(&this) {
-            Some(Backing::Board(board)) => read(&board, &to_key(&key)),
-            Some(Backing::Scope(scope)) => scope.get(&to_key(&key)),
-            None if check_thread(&this) => {
-                let this = this.bind();
-                let preset = this.presets.get().and_then(|presets| {
-                    presets
-                        .early_values
-                        .get(&key)
-                        .or_else(|| presets.initial_values.get(&key))
-                });
-                preset.unwrap_or_default()
-            }
-            None => Variant::nil(),
+        let found = match boards::known_entry(this.instance_id_unchecked(), &key) {
+            Some((board, key)) => read(&board, &key),
+            None => Self::find(&this, &key),
         };
         if found.is_nil() { default.0 } else { found }
     }
@@ -250,6 +239,22 @@ impl SetValue for Blackboard {
 }
 
 impl Blackboard {
+    fn find(this: &Gd<Self>, key: &StringName) -> Variant {
+        match Backing::of(this) {
+            Some(Backing::Board(board)) => read(&board, &to_key(key)),
+            Some(Backing::Scope(scope)) => scope.get(&to_key(key)),
+            None if check_thread(this) => {
+                let this = this.bind();
+                let preset = this.presets.get().and_then(|presets| {
+                    let early = presets.early_values.get(key);
+                    early.or_else(|| presets.initial_values.get(key))
+                });
+                preset.unwrap_or_default()
+            }
+            None => Variant::nil(),
+        }
+    }
+
     fn store(this: Gd<Self>, key: StringName, value: Variant) {
         match Backing::of(&this) {
             Some(backing) => backing.store(&key, to_value(&value), &real(this)),

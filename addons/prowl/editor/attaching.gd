@@ -28,10 +28,10 @@ static func attach(node: Node, path: String) -> void:
 		history.add_undo_method(node, &"remove_child", holder)
 	else:
 		var stalker := holder.get_parent() as Stalker3D
-		if stalker and (stalker.hunt_behaviour or _uneditable_instances(holder, scene)):
+		if stalker and (stalker.hunt_behaviour or uneditable_instances(holder, scene)):
 			holder = stalker
 			property = &"hunt_behaviour"
-		for instance in _uneditable_instances(holder, scene):
+		for instance in uneditable_instances(holder, scene):
 			history.add_do_method(scene, &"set_editable_instance", instance, true)
 			history.add_undo_method(scene, &"set_editable_instance", instance, false)
 		history.add_do_property(holder, property, load(path))
@@ -47,7 +47,7 @@ static func _runner_of(node: Node) -> BehaviourTree:
 
 
 ## The instances around [param node] that lack Editable Children, and so would not save it.
-static func _uneditable_instances(node: Node, scene: Node) -> Array[Node]:
+static func uneditable_instances(node: Node, scene: Node) -> Array[Node]:
 	var uneditable: Array[Node] = []
 	var instance := node.owner
 	while instance and instance != scene:

@@ -3,6 +3,7 @@ extends RefCounted
 ## Sets up the editor's controls for the extension's own EditorPlugin, which needs no enabling.
 
 const ExportFilter := preload("export_filter.gd")
+const FittingMenu := preload("fitting/menu.gd")
 const Icons := preload("../ui/graph_icons.gd")
 const ImportMenu := preload("import_menu.gd")
 const Inspector := preload("inspector/inspector.gd")
@@ -17,6 +18,7 @@ var _screen: Screen
 var _inspector: Inspector
 var _export_filter := ExportFilter.new()
 var _import_menu := ImportMenu.new()
+var _fitting_menu := FittingMenu.new()
 
 
 static func make_icon() -> Texture2D:
@@ -33,6 +35,7 @@ func start(plugin: EditorPlugin) -> void:
 	_inspector = Inspector.new(_screen.files)
 	plugin.add_inspector_plugin(_inspector)
 	plugin.add_export_plugin(_export_filter)
+	_fitting_menu.start(plugin)
 	ScriptTemplates.install()
 	plugin.add_context_menu_plugin(EditorContextMenuPlugin.CONTEXT_SLOT_FILESYSTEM, _import_menu)
 	_workspace.watch_files()
@@ -40,6 +43,7 @@ func start(plugin: EditorPlugin) -> void:
 
 
 func stop(plugin: EditorPlugin) -> void:
+	_fitting_menu.stop(plugin)
 	plugin.remove_export_plugin(_export_filter)
 	plugin.remove_context_menu_plugin(_import_menu)
 	plugin.remove_inspector_plugin(_inspector)

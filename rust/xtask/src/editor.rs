@@ -66,6 +66,7 @@ pub fn run_scenario(
     editor
         .args(["--editor", "--single-window", "res://npc.tscn"])
         .env("XDG_CONFIG_HOME", settings.path())
+        .env("PROWL_SAMPLE", &sample.folder)
         .env("PROWL_SCENARIO", scenario)
         .env("PROWL_PICTURE", picture);
     godot::run_expecting(editor, TIME_LIMIT, &["editor: ok"])

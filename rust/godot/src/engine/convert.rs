@@ -36,3 +36,8 @@ pub fn affine(transform: Transform3D) -> Affine3A {
 pub fn quat(rotation: Quaternion) -> Quat {
     Quat::from_xyzw(rotation.x, rotation.y, rotation.z, rotation.w)
 }
+
+pub fn to_transform(affine: Affine3A) -> Transform3D {
+    let [x, y, z, origin] = affine.to_cols_array_2d().map(Vector3::from_array);
+    Transform3D::from_cols(x, y, z, origin)
+}

@@ -48,7 +48,8 @@ fn has_scripted_step<T: Inherits<Node>>(node: &Gd<T>) -> bool {
     node.get_script().is_some() && node.has_method("_physics_process")
 }
 
-fn defer<T: Inherits<Node>>(node: &Gd<T>, step: fn(Gd<T>)) {
+/// Takes `step` at the end of the frame's processing, if `node` is then in the scene tree.
+pub fn defer<T: Inherits<Node>>(node: &Gd<T>, step: fn(Gd<T>)) {
     let id = node.instance_id();
     let later = move |_: &[&Variant]| _ = present(id).map(step);
     Callable::from_sync_fn("Prowl", later).call_deferred(&[]);

@@ -91,11 +91,11 @@ impl SavedNpc {
 
     fn place(&self, node: Gd<Node>) {
         if let (Some(pose), Ok(mut body)) = (self.pose, node.clone().try_cast::<Node3D>()) {
-            let [x, y, z, origin] = pose.to_cols_array_2d().map(Vec3::from).map(to_godot);
-            body.set_global_transform(Transform3D::new(Basis::from_cols(x, y, z), origin));
+            let pose = to_transform(pose);
+            body.set_global_transform(pose);
             body.reset_physics_interpolation();
             if let Some(mut mover) = mover_of(&body) {
-                NavigationMover3D::teleport(mover.clone(), origin);
+                NavigationMover3D::teleport(mover.clone(), pose.origin);
                 mover.bind_mut().take_as_own(self.velocity);
                 mover.bind_mut().load_avoided(&self.avoided);
             }

@@ -3,6 +3,7 @@
 
 pub mod budgets;
 pub mod combat;
+pub mod fitting;
 mod head_look;
 pub mod hunt;
 pub mod motion;

@@ -19,8 +19,8 @@ node! {
         damage: Param<f64> => default("25.0").min(0.0),
         /// The farthest that the target may be when the blow falls, as for `CanAttack`.
         reach: Param<f32> => default("1.8").min(0.0).unit("m"),
-        /// The time before the blow falls. Left out, it is just under half of the animation that
-        /// starts with the swing, or 0.7 s with none.
+        /// The time before the blow falls. Left out, it is the animator's `blow_time`, or else just
+        /// under half of the animation that starts with the swing, or 0.7 s with none.
         wind_up: Option<Param<f64>> => min(0.0).unit("s"),
         /// The time after it. Left out, it is the rest of that animation, and at least 0.8 s.
         recovery: Option<Param<f64>> => min(0.0).unit("s"),

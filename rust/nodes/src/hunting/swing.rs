@@ -4,7 +4,7 @@ use prowl_tree::prelude::*;
 
 use crate::parts::{Presentation, Timing};
 
-/// The share of a swing's animation after which its blow falls.
+/// The share of a swing's animation after which its blow falls, unless the host knows better.
 const IMPACT: f64 = 7.0 / 15.0;
 /// The share of an animation by which it may be ahead of a swing, or behind, and still be its own.
 const SLACK: f64 = 0.1;
@@ -15,7 +15,7 @@ const FRAME: f64 = 0.05;
 pub(crate) fn wind_up(cx: &mut Tick, given: Option<&Param<f64>>, usual: f64) -> f64 {
     match given {
         Some(given) => cx.read(given).unwrap_or(0.0),
-        None => shown(cx, 0.0).map_or(usual, |(timing, _)| timing.seconds * IMPACT),
+        None => shown(cx, 0.0).map_or(usual, |(timing, _)| timing.seconds * impact(cx)),
     }
 }
 
@@ -24,8 +24,19 @@ pub(crate) fn wind_up(cx: &mut Tick, given: Option<&Param<f64>>, usual: f64) -> 
 pub(crate) fn recovery(cx: &mut Tick, given: Option<&Param<f64>>, usual: f64) -> f64 {
     match given {
         Some(given) => cx.read(given).unwrap_or(0.0),
-        None => shown(cx, IMPACT).map_or(usual, |(_, left)| left.max(usual)),
+        None => {
+            let share = impact(cx);
+            shown(cx, share).map_or(usual, |(_, left)| left.max(usual))
+        }
     }
+}
+
+fn impact(cx: &mut Tick) -> f64 {
+    let told = cx
+        .part::<dyn Presentation>()
+        .and_then(|show| show.blow_share());
+    told.filter(|share| (0.0..=1.0).contains(share))
+        .unwrap_or(IMPACT)
 }
 
 /// The present animation and its seconds left, if `share` of it has played. Any other is no swing.

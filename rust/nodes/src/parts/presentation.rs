@@ -21,6 +21,11 @@ pub trait Presentation {
         None
     }
 
+    /// The share of the present animation after which it strikes, if that is known.
+    fn blow_share(&self) -> Option<f64> {
+        None
+    }
+
     /// Starts the sound `name`.
     fn play_sound(&mut self, name: &str) -> Result<(), String>;
 }

@@ -32,8 +32,8 @@ node! {
         reach: Param<f32> => default("1.5").min(0.0).unit("m"),
         /// What a blow that lands deals.
         damage: Param<f64> => default("10.0").min(0.0),
-        /// The time from the start of a swing until it lands. Left out, it is just under half of
-        /// `animation`, or 0.3 s with none.
+        /// The time from the start of a swing until it lands. Left out, it is the animator's
+        /// `blow_time`, or else just under half of `animation`, or 0.3 s with none.
         wind_up: Option<Param<f64>> => min(0.0).unit("s"),
         /// The time after that for which the agent stands. Left out, it is the rest of `animation`,
         /// and at least 0.4 s.

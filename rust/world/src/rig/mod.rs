@@ -1,10 +1,11 @@
 //! Posing a humanoid skeleton: ducking under a lintel, looking at someone, and matching a stride
-//! to the ground.
+//! to the ground. And fitting a character to its model.
 //!
-//! Nothing here reads a bone's name or assumes its axes. Maths is done in the skeleton's own
+//! Posing never reads a bone's name or assumes its axes. Maths is done in the skeleton's own
 //! space, and a transform to the world says which way is up and how long a metre is.
 
 mod duck;
+pub mod fitting;
 mod gaze;
 pub mod graph;
 mod humanoid;

@@ -13,7 +13,7 @@ const SYNONYMS: [&[&str]; 8] = [
 ];
 
 /// Words that make a clip a variant of a move, or the way into or out of it.
-const QUALIFIERS: &str = "back backward backwards bwd left right l r up down side north south \
+pub(super) const QUALIFIERS: &str = "back backward backwards bwd left right l r up down side north south \
     east west strafe turn crouch crouched crouching sit sitting swim wall to start stop end land";
 
 /// The place in `names` of `wanted`: the same name, or else one that differs in case or by an
@@ -47,7 +47,7 @@ fn distance(wanted: &str, name: &str) -> Option<(usize, usize)> {
 }
 
 /// `Fight_PunchLeft2` is fight, punch and left.
-fn words_of(name: &str) -> Vec<String> {
+pub(super) fn words_of(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut follows_lower = false;
     for letter in name.chars() {

@@ -63,6 +63,14 @@ impl SkinOutline {
         self
     }
 
+    /// What follows the `wanted` bones most.
+    pub(super) fn of_bones(&self, wanted: impl Fn(usize) -> bool) -> Self {
+        let vertices = self.vertices.iter().filter(|vertex| wanted(vertex[0].bone));
+        Self {
+            vertices: vertices.cloned().collect(),
+        }
+    }
+
     /// Whether there was no mesh to measure.
     pub fn is_empty(&self) -> bool {
         self.vertices.is_empty()

@@ -1,23 +1,16 @@
 //! Giving a character the parts of a monster.
 
-use godot::classes::{
-    AnimationMixer, CapsuleShape3D, CharacterBody3D, CollisionShape3D, GeometryInstance3D,
-    MeshInstance3D, PhysicsBody3D,
-};
+use godot::classes::{CharacterBody3D, CollisionShape3D, GeometryInstance3D, PhysicsBody3D};
 use godot::obj::NewAlloc;
 
 use crate::engine::prelude::*;
 use crate::tree::behaviour_tree::BehaviourTree;
 use crate::tree::resource::BehaviourTreeResource;
 use crate::world::combat::NpcVitals;
+use crate::world::fitting::{self, Fitting, Game, Purpose};
 use crate::world::motion::NavigationMover3D;
 use crate::world::rig::animator::CharacterAnimator;
 use crate::world::senses::SightSensor3D;
-
-/// Metres, for a character that has nothing to measure.
-const USUAL_HEIGHT: f32 = 1.7;
-/// The share of its height at which a character's eyes are.
-const EYE_LEVEL: f32 = 0.9;
 
 pub(super) struct MemberSetup {
     pub behaviour: Option<Gd<BehaviourTreeResource>>,
@@ -52,17 +45,24 @@ impl MemberSetup {
         if !is_present(&body) {
             return None;
         }
-        let height = height_of(&body.clone().upcast());
-        self.fit_colliders(&mut body, height);
+        fitting::ignore_limbs(&body);
+        if self.disables_extra_colliders {
+            disable_extra_colliders(&body);
+        }
+        let fitting = Fitting::plan(&body, Purpose::PACK);
+        let eye_level = fitting.eye_level;
+        fitting.apply(&mut Game);
+        if !body.is_instance_valid() {
+            return None;
+        }
         if self.disables_scripts {
             family(&body)
                 .filter(|node| node.get_script().is_some())
                 .for_each(stop_callbacks);
         }
-        let has_clips = component::<AnimationMixer>(&body, Among::Subtree).is_some();
         ensure_part::<NavigationMover3D>(&mut body, &vdict! { "speed" => self.speed });
         let eyes = vdict! {
-            "position" => Vector3::UP * height * EYE_LEVEL,
+            "position" => Vector3::UP * eye_level,
             "target_group" => &self.target_group,
             "range" => self.sight_range,
             "field_of_view" => 360.0,
@@ -70,9 +70,6 @@ impl MemberSetup {
             "interval" => self.tick_interval,
         };
         ensure_part::<SightSensor3D>(&mut body, &eyes);
-        if has_clips {
-            ensure_part::<CharacterAnimator>(&mut body, &VarDictionary::new());
-        }
         let tree = vdict! {
             "behaviour" => &self.behaviour.to_variant(),
             "tick_interval" => self.tick_interval,
@@ -88,32 +85,17 @@ impl MemberSetup {
         }
         Some(body)
     }
+}
 
-    fn fit_colliders(&self, body: &mut Gd<CharacterBody3D>, height: f32) {
-        let own = component::<CollisionShape3D>(body, Among::Children);
-        for part in family(body).skip(1) {
-            let is_solid = part
-                .get_parent()
-                .is_some_and(|parent| parent.is_class("PhysicsBody3D"));
-            match_class! { part,
-                // Or it would climb on its own limbs.
-                limb @ PhysicsBody3D => body.add_collision_exception_with(&limb),
-                mut shape @ CollisionShape3D => if self.disables_extra_colliders && is_solid && Some(&shape) != own.as_ref() {
-                    shape.set_disabled(true);
-                },
-                _ => {}
-            }
-        }
-        if own.is_none() {
-            let (mut capsule, mut collider) =
-                (CapsuleShape3D::new_gd(), CollisionShape3D::new_alloc());
-            capsule.set_radius((height * 0.19).min(0.45));
-            capsule.set_height(height);
-            collider.set_shape(&capsule);
-            collider.set_position(Vector3::UP * height / 2.0);
-            body.add_child_ex(&collider)
-                .force_readable_name(true)
-                .done();
+/// Leaves `body` with only its first collision shape.
+fn disable_extra_colliders(body: &Gd<CharacterBody3D>) {
+    let own = component::<CollisionShape3D>(body, Among::Children);
+    for mut shape in descendants_of::<CollisionShape3D>(&body.clone().upcast()) {
+        let is_solid = shape
+            .get_parent()
+            .is_some_and(|parent| is::<PhysicsBody3D>(&parent));
+        if is_solid && Some(&shape) != own.as_ref() {
+            shape.set_disabled(true);
         }
     }
 }
@@ -121,19 +103,11 @@ impl MemberSetup {
 /// Plays its death, and lets others walk and shoot through it.
 pub(super) fn make_corpse(mut body: Gd<CharacterBody3D>) {
     body.set_collision_layer(0);
-    let mixer = component::<AnimationMixer>(&body, Among::Subtree);
     if let Some(mut eyes) = component::<SightSensor3D>(&body, Among::Subtree) {
         eyes.set_process_mode(godot::classes::node::ProcessMode::DISABLED);
     }
-    if let Some((mut animator, mixer)) =
-        component::<CharacterAnimator>(&body, Among::Subtree).zip(mixer)
-    {
-        let (clips, death) = (animator.get("clips"), StringName::from("death"));
-        let is_mapped = clips.call("has", vslice![death]).booleanize();
-        let own = mixer.get_animation_list();
-        if is_mapped || own.as_slice().iter().any(|clip| clip.to_lower() == "death") {
-            animator.call("play", vslice!["death"]);
-        }
+    if let Some(animator) = component::<CharacterAnimator>(&body, Among::Subtree) {
+        CharacterAnimator::start_if_any(animator, "death");
     }
 }
 
@@ -180,15 +154,4 @@ fn stop_callbacks(mut node: Gd<Node>) {
     node.set_process_shortcut_input(false);
     node.set_process_unhandled_input(false);
     node.set_process_unhandled_key_input(false);
-}
-
-/// Metres from a body's origin to the top of what can be seen of it.
-fn height_of(body: &Gd<Node3D>) -> f32 {
-    let meshes = descendants_of::<MeshInstance3D>(&body.clone().upcast());
-    let tops = meshes.map(|mesh| {
-        (mesh.get_global_transform() * mesh.get_aabb()).end().y - body.get_global_position().y
-    });
-    tops.reduce(f32::max)
-        .filter(|top| (0.2..20.0).contains(top))
-        .unwrap_or(USUAL_HEIGHT)
 }

@@ -27,7 +27,7 @@ const MOST_MEMBERS: f64 = 100_000.0;
 ///
 /// A [CharacterBody3D] is given whichever of these it lacks: a [BehaviourTree], a [SightSensor3D],
 /// [NpcVitals], a [NavigationMover3D] and a [CharacterAnimator]. Any other model is first put inside a
-/// new body. That happens on the next physics frame, with the properties as they are then.
+/// new body. It is fitted as a [Stalker3D]'s is. That happens on the next physics frame, with the properties as they are then.
 /// For more than about 200, use an [NpcCrowd3D].
 #[derive(GodotClass)]
 #[class(init, base = Node3D)]

@@ -71,6 +71,10 @@ impl Presentation for NodeHost {
         }
     }
 
+    fn blow_share(&self) -> Option<f64> {
+        self.component::<CharacterAnimator>()?.bind().blow_share()
+    }
+
     fn play_sound(&mut self, name: &str) -> Result<(), String> {
         let player = match self.component::<CharacterAnimator>() {
             Some(animator) => animator.bind().sound(name),

@@ -1,5 +1,6 @@
 //! `Stalker3D`.
 
+mod auto_fit;
 mod saving;
 mod settings;
 
@@ -54,6 +55,10 @@ pub struct Stalker3D {
     /// empty, it is the addon's `errand.bt.ron`.
     #[export]
     errand_behaviour: Option<Gd<BehaviourTreeResource>>,
+    /// Whether he is fitted to a model that is put under him, as by [method fit]. It is on in the
+    /// ready-made scene. One who has a [CharacterAnimator] of your own making is left as he is.
+    #[export]
+    auto_fit: bool,
     order: Command,
     /// His mover's speed, as the scene or `mover_speed` has set it.
     speed: Tracked<f32>,
@@ -70,6 +75,12 @@ impl ICharacterBody3D for Stalker3D {
         if what == Node3DNotification::ENTER_TREE && !std::mem::replace(&mut self.has_entered, true)
         {
             self.apply_settings();
+        }
+        if matches!(
+            what,
+            Node3DNotification::POST_ENTER_TREE | Node3DNotification::CHILD_ORDER_CHANGED
+        ) {
+            self.fit_soon();
         }
     }
 }
@@ -101,6 +112,14 @@ impl Stalker3D {
             }
             self.apply_speed();
         }
+    }
+
+    /// Fits him to the model under him: turns it, sizes his collider, finds his eyes, adds the
+    /// modifiers and an animator, matches the clips and times the blow. What you have set by hand
+    /// stays. Returns a line for each thing that was chosen or could not be found.
+    #[func(gd_self)]
+    fn fit(this: Gd<Self>) -> PackedStringArray {
+        Call::in_scene(&this, "fit").map_or_else(PackedStringArray::new, |_| Self::fit_now(&this))
     }
 
     /// Makes him stand still until the next order. His senses go on working.

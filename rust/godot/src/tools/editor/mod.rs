@@ -5,6 +5,7 @@
 mod describe;
 mod document;
 mod file;
+mod fitting;
 mod import;
 mod plugin;
 mod project;

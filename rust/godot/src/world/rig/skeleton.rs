@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Affine3A;
-use godot::classes::Skeleton3D;
+use godot::classes::animation::TrackType;
+use godot::classes::{Animation, Skeleton3D};
 use godot::register::info::{PropertyHint, PropertyInfo};
 use prowl_world::rig::{Hints, Humanoid, Joint, Pose, SkinOutline};
 
@@ -49,22 +50,8 @@ impl Overrides {
 impl Rig {
     /// Reads the bones and the meshes that they move. The error is a sentence for the user.
     pub fn read(skeleton: &Gd<Skeleton3D>, overrides: &Overrides) -> Result<Self, String> {
-        let rest = Pose::new((0..skeleton.get_bone_count()).map(|bone| {
-            let parent = usize::try_from(skeleton.get_bone_parent(bone)).ok();
-            (parent, affine(skeleton.get_bone_rest(bone)).into())
-        }));
-        let outline = SkinOutline::new(&rest, skin::vertices(skeleton));
-        let hints = overrides.resolve(skeleton)?;
-        let find = |pose: &Pose| Humanoid::find(pose, &outline, to_body(skeleton), hints);
-        // Some exporters leave a frame of animation as the rest. The skin remembers the real one.
-        let body = find(&rest)
-            .or_else(|_| find(&rest.with_globals(&skin::bind_pose(skeleton))))
-            .map_err(|why| {
-                format!(
-                    "The skeleton does not look like a humanoid: {why}. Name its head and feet \
-                     under Bones in its DoorBendModifier3D."
-                )
-            })?;
+        let (rest, outline) = read_bones(skeleton);
+        let body = recognise(skeleton, &rest, &outline, overrides)?;
         let outline = outline.without_hands(&rest, &body);
         Ok(Self {
             rest,
@@ -98,6 +85,71 @@ impl Rig {
         }
         result
     }
+}
+
+/// A skeleton's rest pose, and all that it moves.
+pub fn read_bones(skeleton: &Gd<Skeleton3D>) -> (Pose, SkinOutline) {
+    let rest = Pose::new((0..skeleton.get_bone_count()).map(|bone| {
+        let parent = usize::try_from(skeleton.get_bone_parent(bone)).ok();
+        (parent, affine(skeleton.get_bone_rest(bone)).into())
+    }));
+    let outline = SkinOutline::new(&rest, skin::vertices(skeleton));
+    (rest, outline)
+}
+
+/// Finds a humanoid's parts in what [`read_bones`] gave. The error is a sentence for the user.
+pub fn recognise(
+    skeleton: &Gd<Skeleton3D>,
+    rest: &Pose,
+    outline: &SkinOutline,
+    overrides: &Overrides,
+) -> Result<Humanoid, String> {
+    let hints = overrides.resolve(skeleton)?;
+    let find = |pose: &Pose| Humanoid::find(pose, outline, to_body(skeleton), hints);
+    // Some exporters leave a frame of animation as the rest. The skin remembers the real one.
+    find(rest)
+        .or_else(|_| find(&rest.with_globals(&skin::bind_pose(skeleton))))
+        .map_err(|why| {
+            format!(
+                "The skeleton does not look like a humanoid: {why}. Name its head and feet \
+                 under Bones in its DoorBendModifier3D."
+            )
+        })
+}
+
+/// The pose at each of these `shares` of `animation`. Bones that are not `wanted` stay at rest.
+pub fn sample(
+    animation: &Gd<Animation>,
+    skeleton: &Gd<Skeleton3D>,
+    rest: &Pose,
+    shares: impl Iterator<Item = f64>,
+    wanted: impl Fn(usize) -> bool,
+) -> Vec<Pose> {
+    let length = f64::from(animation.get_length());
+    let times: Vec<_> = shares.map(|share| share * length).collect();
+    let mut poses = vec![rest.clone(); times.len()];
+    for track in (0..animation.get_track_count()).filter(|&t| animation.track_get_key_count(t) > 0)
+    {
+        let name = GString::from(&animation.track_get_path(track).get_concatenated_subnames());
+        let bone = usize::try_from(skeleton.find_bone(&name)).ok();
+        let Some(bone) = bone.filter(|&bone| wanted(bone)) else {
+            continue;
+        };
+        for (pose, &time) in poses.iter_mut().zip(&times) {
+            let joint = &mut pose.joints_mut()[bone];
+            match animation.track_get_type(track) {
+                TrackType::ROTATION_3D => {
+                    joint.rotation = quat(animation.rotation_track_interpolate(track, time));
+                }
+                TrackType::POSITION_3D => {
+                    let position = animation.position_track_interpolate(track, time);
+                    joint.position = to_core(position) * skeleton.get_motion_scale();
+                }
+                _ => {}
+            }
+        }
+    }
+    poses
 }
 
 /// Reads a rig once, and again only when what it was read from changes.

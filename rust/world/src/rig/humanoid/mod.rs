@@ -33,6 +33,17 @@ pub enum NotHumanoid {
     NoHead,
 }
 
+/// What has shown which way a humanoid faces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum FrontClue {
+    /// Nothing, and so it is taken to face as its body does.
+    None,
+    /// The mesh of legs whose feet are animated apart. A thick calf misleads.
+    Shins,
+    /// The feet, or the user.
+    Feet,
+}
+
 /// The parts of a skeleton that ducking and looking need.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Humanoid {
@@ -48,6 +59,7 @@ pub struct Humanoid {
     /// Unit vectors in the skeleton's space.
     pub(super) up: Vec3,
     pub(super) forward: Vec3,
+    pub(super) front_clue: FrontClue,
     /// The way that the face points, in the head's space.
     pub(super) face: Vec3,
     /// A guess at the top of the skull, in the head's space, for when there is no mesh.
@@ -94,7 +106,8 @@ impl Humanoid {
 
         let from_body = to_body.inverse();
         let to_head = rest.global(head).inverse() * from_body;
-        let forward = figure.forward() * if hints.reverse_facing { -1.0 } else { 1.0 };
+        let (forward, shows_front) = figure.forward();
+        let forward = forward * if hints.reverse_facing { -1.0 } else { 1.0 };
         let skull = Vec3::Y * survey.height(head) * NECK_LENGTH;
         Ok(Self {
             hips,
@@ -106,6 +119,12 @@ impl Humanoid {
             loose_feet: figure.loose_feet(hips),
             up: from_body.transform_vector3(Vec3::Y).normalize_or(Vec3::Y),
             forward: from_body.transform_vector3(forward).normalize_or(Vec3::Z),
+            front_clue: match (shows_front, figure.legs[0].foot) {
+                _ if hints.reverse_facing => FrontClue::Feet,
+                (true, Some(_)) => FrontClue::Feet,
+                (true, None) => FrontClue::Shins,
+                (false, _) => FrontClue::None,
+            },
             face: to_head.transform_vector3(forward),
             crown: to_head.transform_point3(survey.at[head] + skull),
             ground: from_body.transform_point3(figure.middle.with_y(survey.floor)),
@@ -295,8 +314,8 @@ impl<'a> Stance<'a> {
             .collect()
     }
 
-    /// The way that the feet point, judged by their toes or else by their mesh.
-    fn forward(&self) -> Vec3 {
+    /// The way that the feet point, judged by their toes or else by their mesh, and whether they show it.
+    fn forward(&self) -> (Vec3, bool) {
         let (survey, rest) = (self.survey, self.survey.rest);
         let axis = self.side.cross(Vec3::Y).normalize_or(Vec3::NEG_Z);
         let lead = |leg: &Leg, by_mesh: bool| {
@@ -319,7 +338,10 @@ impl<'a> Stance<'a> {
             .into_iter()
             .map(|by_mesh| self.legs.iter().map(|leg| lead(leg, by_mesh)).sum::<f32>())
             .find(|lead| lead.abs() > self.hip_height() * 0.06);
-        axis * clear_lead.unwrap_or(-axis.z).signum()
+        (
+            axis * clear_lead.unwrap_or(-axis.z).signum(),
+            clear_lead.is_some(),
+        )
     }
 }
 

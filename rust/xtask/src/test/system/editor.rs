@@ -25,6 +25,10 @@ pub fn a_tree_attached_to_an_instance_is_saved(sample: &Project) -> Result<()> {
     check(sample, "attaching")
 }
 
+pub fn a_model_is_made_a_stalker_and_a_guard(sample: &Project) -> Result<()> {
+    check(sample, "fitting")
+}
+
 pub fn every_command_works(sample: &Project) -> Result<()> {
     check(sample, "every_command")
 }

@@ -40,6 +40,7 @@ pub const CHECKS: &[Check<Project>] = titled![
     debugger::the_editor_opens_an_exported_games_trace,
     editor::a_tree_is_made_saved_attached_and_debugged,
     editor::a_tree_attached_to_an_instance_is_saved,
+    editor::a_model_is_made_a_stalker_and_a_guard,
     editor::every_command_works,
     editor::keys_and_node_paths_are_offered,
     editor::a_state_machine_is_built_and_debugged,

@@ -2,7 +2,7 @@
 
 use godot::classes::animation::TrackType;
 use godot::classes::{Animation, AnimationMixer, Skeleton3D};
-use prowl_world::rig::{Gait, Paces, Pose, Stride};
+use prowl_world::rig::{Gait, Paces, Stride};
 
 use crate::engine::prelude::*;
 use crate::world::rig::bend::DoorBendModifier3D;
@@ -29,7 +29,11 @@ impl Gaits {
             let animation = mixer.animation(clip)?;
             let seconds = clip.seconds as f32;
             let by_feet = walker.as_ref().and_then(|(rig, skeleton)| {
-                let poses = sample(&animation, rig, skeleton);
+                let legs = rig.body.leg_bones(&rig.rest);
+                let shares = (0..SAMPLES).map(|i| i as f64 / SAMPLES as f64);
+                let poses = skeleton::sample(&animation, skeleton, &rig.rest, shares, |bone| {
+                    legs.contains(&bone)
+                });
                 Stride::measure(&rig.body, &poses, skeleton::to_body(skeleton), seconds)
             });
             let by_root = root_travel(mixer, &animation).map(|metres| Stride {
@@ -90,32 +94,4 @@ fn root_travel(mixer: &Mixer, animation: &Gd<Animation>) -> Option<f32> {
         .with_y(0.0)
         .length();
     (metres > SHORTEST_STRIDE).then_some(metres)
-}
-
-fn sample(animation: &Gd<Animation>, rig: &Rig, skeleton: &Gd<Skeleton3D>) -> Vec<Pose> {
-    let mut poses = vec![rig.rest.clone(); SAMPLES];
-    let legs = rig.body.leg_bones(&rig.rest);
-    let step = f64::from(animation.get_length()) / SAMPLES as f64;
-    for track in (0..animation.get_track_count()).filter(|&t| animation.track_get_key_count(t) > 0)
-    {
-        let name = GString::from(&animation.track_get_path(track).get_concatenated_subnames());
-        let bone = usize::try_from(skeleton.find_bone(&name)).ok();
-        let Some(bone) = bone.filter(|bone| legs.contains(bone)) else {
-            continue;
-        };
-        for (i, pose) in poses.iter_mut().enumerate() {
-            let (joint, time) = (&mut pose.joints_mut()[bone], i as f64 * step);
-            match animation.track_get_type(track) {
-                TrackType::ROTATION_3D => {
-                    joint.rotation = quat(animation.rotation_track_interpolate(track, time));
-                }
-                TrackType::POSITION_3D => {
-                    let position = animation.position_track_interpolate(track, time);
-                    joint.position = to_core(position) * skeleton.get_motion_scale();
-                }
-                _ => {}
-            }
-        }
-    }
-    poses
 }

@@ -52,6 +52,10 @@ pub struct CharacterAnimator {
     #[export]
     #[init(val = names(&["death"]))]
     held: PackedStringArray,
+    /// How far into the `attack` clip its blow lands. 0 is 7/15 of the way through it.
+    #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    blow_time: f64,
 
     /// Whether `idle`, `walk` and `run` are played by the body's speed.
     #[export_group(name = "Locomotion")]
@@ -84,6 +88,7 @@ pub struct CharacterAnimator {
 
 number_setters!(CharacterAnimator {
     blend_time: f64,
+    blow_time: f64,
     walk_clip_speed: f32,
     run_clip_speed: f32,
 });
@@ -213,6 +218,15 @@ impl CharacterAnimator {
     pub fn timing(&self) -> Option<Timing> {
         let action = self.selector.action()?;
         Some(action.clip.timing_at(action.speed))
+    }
+
+    /// The share of it after which it strikes, if it is the attack and `blow_time` is set.
+    pub fn blow_share(&self) -> Option<f64> {
+        let attack = self
+            .selector
+            .action()
+            .filter(|action| action.name == "attack")?;
+        (self.blow_time > 0.0).then(|| (self.blow_time / attack.clip.seconds).min(1.0))
     }
 
     /// Plays `name` if the character has such an animation, and says whether it has.

@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod bake;
 pub mod bulk;
 pub mod combat;
 pub mod hunt;

@@ -9,7 +9,7 @@ const MOST_CELLS: f32 = 256.0;
 
 /// Items filed by the rectangles that they cover.
 #[derive(Clone, Debug)]
-pub(super) struct Grid<T> {
+pub(crate) struct Grid<T> {
     origin: Vec2,
     /// Metres along a cell's side.
     cell: f32,

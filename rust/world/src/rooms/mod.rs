@@ -37,6 +37,7 @@ pub use door::{Door, DoorId, DoorKind, Doorway};
 pub use floor::{Floor, Triangle};
 pub use graph::{Place, Room, RoomGraph, RoomId};
 pub use hull::hull;
+pub(crate) use index::Grid;
 pub use leaf::angle_clear_of;
 pub use route::{RouteMode, Stop};
 pub use spawning::Spawner;

@@ -115,8 +115,8 @@ impl IEditorNode3DGizmoPlugin for ProwlGizmos {
         }
         let (colour, lines) = match_class! { node.clone(),
             room @ Room3D => {
-                let room = room.bind().describe();
-                let mut lines = outline(&room.floor);
+                let (rings, room) = (room.bind().rings(), room.bind().describe());
+                let mut lines = if rings.is_empty() { outline(&room.floor) } else { ring_lines(&rings, placed) };
                 if let Some(graph) = graph_of(&node.upcast()) {
                     let ways = graph.doors_of(Some(room.id)).filter(|way| way.is_open_way());
                     lines.extend(ways.flat_map(|way| open_way_lines(way, room.id)));
@@ -169,6 +169,26 @@ fn outline(floor: &Floor) -> Vec<Line> {
     let mut lines: Vec<Line> = edges.into_values().flatten().collect();
     if !floor.is_empty() {
         lines.extend(ring(floor.centre() + LIFT, 0.35));
+    }
+    lines
+}
+
+/// A room's own outlines, drawn a little inside as [`outline`] does.
+fn ring_lines(rings: &[Vec<Vec3>], placed: Transform3D) -> Vec<Line> {
+    const INSET: f32 = 0.2;
+    let mut lines = Vec::new();
+    for ring in rings.iter().filter(|ring| ring.len() > 2) {
+        let corner = |index: usize| ring[index % ring.len()];
+        let inward = |index: usize| {
+            (corner(index + 1) - corner(index))
+                .cross(Vec3::Y)
+                .normalize_or_zero()
+        };
+        let inset = |index: usize| {
+            corner(index + 1) + (inward(index) + inward(index + 1)).clamp_length_max(1.5) * INSET
+        };
+        let points = (0..=ring.len()).map(|index| to_core(placed * to_godot(inset(index))) + LIFT);
+        lines.extend(chain(&points.collect::<Vec<_>>()));
     }
     lines
 }

@@ -50,15 +50,28 @@ impl Columns {
         let mut strips = vec![Vec::new(); (size.y / STRIP + 1) as usize];
         for face in &site.faces {
             let (least, most) = bounds(face);
-            let strip = |z: f32| (((z - origin.y) / CELL) as i32).clamp(0, size.y - 1) as usize / STRIP as usize;
-            strips[strip(least.y)..=strip(most.y)].iter_mut().for_each(|faces| faces.push(face));
+            let strip = |z: f32| {
+                (((z - origin.y) / CELL) as i32).clamp(0, size.y - 1) as usize / STRIP as usize
+            };
+            strips[strip(least.y)..=strip(most.y)]
+                .iter_mut()
+                .for_each(|faces| faces.push(face));
         }
-        let mut columns = Self { origin, size, first: vec![0], spans: Vec::new() };
+        let mut columns = Self {
+            origin,
+            size,
+            first: vec![0],
+            spans: Vec::new(),
+        };
         let mut solids = vec![Vec::new(); (STRIP * size.x) as usize];
         for (start, faces) in (0..size.y).step_by(STRIP as usize).zip(strips) {
             let rows = start..(start + STRIP).min(size.y);
-            faces.into_iter().for_each(|face| columns.fill(face, rows.clone(), &mut solids));
-            solids[..rows.len() * size.x as usize].iter_mut().for_each(|solids| columns.push(solids));
+            faces
+                .into_iter()
+                .for_each(|face| columns.fill(face, rows.clone(), &mut solids));
+            solids[..rows.len() * size.x as usize]
+                .iter_mut()
+                .for_each(|solids| columns.push(solids));
         }
         columns
     }
@@ -77,10 +90,20 @@ impl Columns {
         for row in (near.floor() as i32).max(rows.start)..(far.floor() as i32 + 1).min(rows.end) {
             let band = slice(&corners, 2, row as f32);
             let [left, right] = extent(&band, 0);
-            for column in (left.floor() as i32).max(0)..(right.floor() as i32 + 1).min(self.size.x) {
-                let [low, high] = if is_level { [a.y; 2] } else { extent(&slice(&band, 0, column as f32), 1) };
+            for column in (left.floor() as i32).max(0)..(right.floor() as i32 + 1).min(self.size.x)
+            {
+                let [low, high] = if is_level {
+                    [a.y; 2]
+                } else {
+                    extent(&slice(&band, 0, column as f32), 1)
+                };
                 if low <= high {
-                    let solid = Solid { low, high, is_flat, faces_up };
+                    let solid = Solid {
+                        low,
+                        high,
+                        is_flat,
+                        faces_up,
+                    };
                     solids[((row - rows.start) * self.size.x + column) as usize].push(solid);
                 }
             }
@@ -91,11 +114,22 @@ impl Columns {
     fn push(&mut self, solids: &mut Vec<Solid>) {
         const SAME_TOP: f32 = 0.05;
         solids.sort_unstable_by(|a, b| a.low.total_cmp(&b.low));
-        let mut span = Span { floor: f32::NEG_INFINITY, ceiling: f32::INFINITY, is_flat: false, sees_back: false };
+        let mut span = Span {
+            floor: f32::NEG_INFINITY,
+            ceiling: f32::INFINITY,
+            is_flat: false,
+            sees_back: false,
+        };
         for (index, solid) in solids.iter().enumerate() {
             if solid.low - span.floor >= THINNEST {
-                let mut lowest = solids[index..].iter().take_while(|other| other.low < solid.low + 0.01);
-                self.spans.push(Span { ceiling: solid.low, sees_back: lowest.all(|other| other.faces_up), ..span });
+                let mut lowest = solids[index..]
+                    .iter()
+                    .take_while(|other| other.low < solid.low + 0.01);
+                self.spans.push(Span {
+                    ceiling: solid.low,
+                    sees_back: lowest.all(|other| other.faces_up),
+                    ..span
+                });
             }
             if solid.high > span.floor - SAME_TOP {
                 span.is_flat = solid.is_flat || span.is_flat && solid.high < span.floor + SAME_TOP;
@@ -109,7 +143,8 @@ impl Columns {
 
     #[inline]
     pub fn index(&self, at: IVec2) -> Option<usize> {
-        (at.cmpge(IVec2::ZERO).all() && at.cmplt(self.size).all()).then(|| (at.y * self.size.x + at.x) as usize)
+        (at.cmpge(IVec2::ZERO).all() && at.cmplt(self.size).all())
+            .then(|| (at.y * self.size.x + at.x) as usize)
     }
 
     #[inline]
@@ -130,13 +165,17 @@ impl Columns {
     /// From the bottom up. There are none beyond the grid.
     #[inline]
     pub fn spans(&self, at: IVec2) -> &[Span] {
-        self.index(at).map_or(&[], |index| &self.spans[self.first[index] as usize..self.first[index + 1] as usize])
+        self.index(at).map_or(&[], |index| {
+            &self.spans[self.first[index] as usize..self.first[index + 1] as usize]
+        })
     }
 
     /// The free space at that `height`.
     #[inline]
     pub fn span_at(&self, at: IVec2, height: f32) -> Option<&Span> {
-        self.spans(at).iter().find(|span| span.floor < height && height < span.ceiling)
+        self.spans(at)
+            .iter()
+            .find(|span| span.floor < height && height < span.ceiling)
     }
 
     /// Whether something is there. Nothing is beyond the grid.
@@ -149,7 +188,8 @@ impl Columns {
 type Polygon = SmallVec<[Vec3; 8]>;
 
 fn extent(corners: &[Vec3], axis: usize) -> [f32; 2] {
-    let widen = |[low, high]: [f32; 2], corner: &Vec3| [low.min(corner[axis]), high.max(corner[axis])];
+    let widen =
+        |[low, high]: [f32; 2], corner: &Vec3| [low.min(corner[axis]), high.max(corner[axis])];
     corners.iter().fold([1e9, -1e9], widen)
 }
 
@@ -160,8 +200,15 @@ fn slice(corners: &[Vec3], axis: usize, start: f32) -> Polygon {
         if (start..=start + 1.0).contains(&from[axis]) {
             part.push(from);
         }
-        let planes = if from[axis] < to[axis] { [start, start + 1.0] } else { [start + 1.0, start] };
-        for plane in planes.into_iter().filter(|plane| (from[axis] - plane) * (to[axis] - plane) < 0.0) {
+        let planes = if from[axis] < to[axis] {
+            [start, start + 1.0]
+        } else {
+            [start + 1.0, start]
+        };
+        for plane in planes
+            .into_iter()
+            .filter(|plane| (from[axis] - plane) * (to[axis] - plane) < 0.0)
+        {
             part.push(from.lerp(to, (plane - from[axis]) / (to[axis] - from[axis])));
         }
     }

@@ -49,12 +49,20 @@ pub(super) struct Cuts {
 }
 
 pub(super) fn find(ground: &Ground, marked: &RoomGraph) -> Cuts {
-    let mut cuts = Cuts { all: Vec::new(), of_square: vec![NONE; ground.squares.len()] };
-    for door in marked.doors().iter().filter(|door| door.kind == DoorKind::Placed) {
+    let mut cuts = Cuts {
+        all: Vec::new(),
+        of_square: vec![NONE; ground.squares.len()],
+    };
+    for door in marked
+        .doors()
+        .iter()
+        .filter(|door| door.kind == DoorKind::Placed)
+    {
         cuts.add(ground, door.doorway, Evidence::Marked);
     }
     let gaps = gaps::find(ground);
-    let judges: [fn(&Probe) -> Option<(Doorway, Evidence)>; 2] = [|probe| probe.as_doorway(), |probe| probe.as_mouth()];
+    let judges: [fn(&Probe) -> Option<(Doorway, Evidence)>; 2] =
+        [|probe| probe.as_doorway(), |probe| probe.as_mouth()];
     for judge in judges {
         for gap in &gaps {
             let found = Probe::new(ground, &cuts, gap).and_then(|probe| judge(&probe));
@@ -70,14 +78,25 @@ impl Cuts {
     fn add(&mut self, ground: &Ground, doorway: Doorway, evidence: Evidence) {
         let (mut squares, across) = (Vec::new(), doorway.across().xz());
         // A door that is marked may be narrower than its opening.
-        let reach = doorway.width / 2.0 + if evidence == Evidence::Marked { 0.6 } else { 0.3 };
+        let reach = doorway.width / 2.0
+            + if evidence == Evidence::Marked {
+                0.6
+            } else {
+                0.3
+            };
         let level = doorway.centre.y + 1.2;
         for way in [across, -across] {
             let mut last = ground.columns.at(doorway.centre.xz());
             for step in 0..=(reach / CELL * 2.0) as u32 {
-                let at = ground.columns.at(doorway.centre.xz() + way * step as f32 * CELL / 2.0);
+                let at = ground
+                    .columns
+                    .at(doorway.centre.xz() + way * step as f32 * CELL / 2.0);
                 let between = [at, IVec2::new(at.x, last.y)];
-                squares.extend(between.into_iter().filter_map(|at| ground.square_at(at, doorway.centre.y)));
+                squares.extend(
+                    between
+                        .into_iter()
+                        .filter_map(|at| ground.square_at(at, doorway.centre.y)),
+                );
                 if ground.columns.is_solid(at, level) && step as f32 * CELL > doorway.width {
                     break;
                 }
@@ -87,8 +106,14 @@ impl Cuts {
         squares.sort_unstable();
         squares.dedup();
         squares.retain(|square| self.of_square[*square] == NONE);
-        squares.iter().for_each(|square| self.of_square[*square] = self.all.len() as u32);
-        self.all.push(Cut { doorway, evidence, squares });
+        squares
+            .iter()
+            .for_each(|square| self.of_square[*square] = self.all.len() as u32);
+        self.all.push(Cut {
+            doorway,
+            evidence,
+            squares,
+        });
     }
 }
 
@@ -127,14 +152,18 @@ impl<'a> Probe<'a> {
             floor: square.span.floor,
             level: square.wall_level(),
         };
-        let is_clear = |way: Vec2| probe.run(probe.centre, way, probe.width / 2.0) > probe.width / 2.0 - 2.0 * CELL;
-        (cuts.of_square[gap.square] == NONE && is_clear(probe.across) && is_clear(-probe.across)).then_some(probe)
+        let is_clear = |way: Vec2| {
+            probe.run(probe.centre, way, probe.width / 2.0) > probe.width / 2.0 - 2.0 * CELL
+        };
+        (cuts.of_square[gap.square] == NONE && is_clear(probe.across) && is_clear(-probe.across))
+            .then_some(probe)
     }
 
     fn is_blocked(&self, point: Vec2) -> bool {
         let at = self.ground.columns.at(point);
         let is_cut = |square: usize| self.cuts.of_square[square] != NONE;
-        self.ground.columns.is_solid(at, self.level) || self.ground.square_at(at, self.floor).is_some_and(is_cut)
+        self.ground.columns.is_solid(at, self.level)
+            || self.ground.square_at(at, self.floor).is_some_and(is_cut)
     }
 
     /// Metres of free way from `start`, up to `most`.
@@ -142,7 +171,9 @@ impl<'a> Probe<'a> {
         // Less than a column's side, or a thin wall at an angle could be stepped over.
         let steps = (0..).map(|step| step as f32 * CELL * 0.7);
         let mut within = steps.take_while(|distance| *distance < most);
-        within.find(|distance| self.is_blocked(start + way * *distance)).unwrap_or(most)
+        within
+            .find(|distance| self.is_blocked(start + way * *distance))
+            .unwrap_or(most)
     }
 
     /// The width of the space at `point`, along the gap, up to `most`.
@@ -155,13 +186,27 @@ impl<'a> Probe<'a> {
     fn side(&self, way: Vec2, reach: f32) -> Option<Side> {
         let beyond = 1.0 + self.width / 2.0;
         let depth = self.run(self.centre, way, reach + beyond);
-        let distances = || (0..).map(|step| step as f32 * CELL).take_while(|distance| *distance < depth);
+        let distances = || {
+            (0..)
+                .map(|step| step as f32 * CELL)
+                .take_while(|distance| *distance < depth)
+        };
         let width = |distance: f32, most: f32| self.width_at(self.centre + way * distance, most);
         let wider = self.width + REVEAL;
-        let jamb = distances().take_while(|distance| *distance <= reach).find(|distance| width(*distance, wider + CELL) >= wider)?;
-        let after = distances().skip_while(|distance| *distance < jamb).take_while(|distance| *distance < jamb + beyond);
-        let widest = after.step_by(2).map(|distance| width(distance, self.width * 3.0)).fold(0.0, f32::max);
-        (depth >= jamb + LEAST_DEPTH).then_some(Side { jamb, widening: widest / self.width })
+        let jamb = distances()
+            .take_while(|distance| *distance <= reach)
+            .find(|distance| width(*distance, wider + CELL) >= wider)?;
+        let after = distances()
+            .skip_while(|distance| *distance < jamb)
+            .take_while(|distance| *distance < jamb + beyond);
+        let widest = after
+            .step_by(2)
+            .map(|distance| width(distance, self.width * 3.0))
+            .fold(0.0, f32::max);
+        (depth >= jamb + LEAST_DEPTH).then_some(Side {
+            jamb,
+            widening: widest / self.width,
+        })
     }
 
     fn as_doorway(&self) -> Option<(Doorway, Evidence)> {
@@ -178,7 +223,9 @@ impl<'a> Probe<'a> {
         let (front, back) = (sides[0]?, sides[1]?);
         let thickness = front.jamb + back.jamb;
         // The wider or the thicker it is, the less like a door.
-        let needed = 1.5 + 0.4 * (self.width - 1.2).clamp(0.0, 1.5) + 0.5 * (thickness - 0.7).clamp(0.0, 1.0);
+        let needed = 1.5
+            + 0.4 * (self.width - 1.2).clamp(0.0, 1.5)
+            + 0.5 * (thickness - 0.7).clamp(0.0, 1.0);
         let shift = (front.jamb - back.jamb) / 2.0;
         let is_doorway = self.width <= WIDEST_BARE
             && thickness <= thickest + CELL
@@ -191,19 +238,34 @@ impl<'a> Probe<'a> {
     /// If it has a lintel, the metres along its normal to the middle of that.
     fn lintel(&self, sides: [Option<Side>; 2]) -> Option<f32> {
         let normal = self.across.perp();
-        let ceiling = |point: Vec2| Some(self.ground.columns.span_at(self.ground.columns.at(point), self.level)?.ceiling);
+        let ceiling = |point: Vec2| {
+            Some(
+                self.ground
+                    .columns
+                    .span_at(self.ground.columns.at(point), self.level)?
+                    .ceiling,
+            )
+        };
         let own = ceiling(self.centre).filter(|own| (1.75..5.0).contains(&(own - self.floor)))?;
-        let [left, right] = [-0.25, 0.25].map(|share| ceiling(self.centre + self.across * self.width * share));
+        let [left, right] =
+            [-0.25, 0.25].map(|share| ceiling(self.centre + self.across * self.width * share));
         // A low beam alone parts a corridor, but a high one needs jambs.
         let has_jambs = sides.iter().all(Option::is_some);
         let rise = if has_jambs { 0.12 } else { 0.3 };
         let edge = |way: Vec2| {
-            let mut distances = (1..=12).map(|step| step as f32 * CELL).take_while(|distance| !self.is_blocked(self.centre + way * *distance));
-            distances.find(|distance| ceiling(self.centre + way * *distance).is_some_and(|beyond| beyond >= own + rise))
+            let mut distances = (1..=12)
+                .map(|step| step as f32 * CELL)
+                .take_while(|distance| !self.is_blocked(self.centre + way * *distance));
+            distances.find(|distance| {
+                ceiling(self.centre + way * *distance).is_some_and(|beyond| beyond >= own + rise)
+            })
         };
         let (front, back) = (edge(normal)?, edge(-normal)?);
         let shift = (front - back) / 2.0;
-        let leads_on = |way: Vec2| self.run(self.centre + normal * shift, way, 1.0) >= ((front + back) / 2.0 + 0.3).min(1.0);
+        let leads_on = |way: Vec2| {
+            self.run(self.centre + normal * shift, way, 1.0)
+                >= ((front + back) / 2.0 + 0.3).min(1.0)
+        };
         let is_lintel = (left? - right?).abs() < 0.3
             && front + back <= 1.4
             && (has_jambs || own - self.floor <= 2.5)
@@ -217,23 +279,37 @@ impl<'a> Probe<'a> {
     fn as_mouth(&self) -> Option<(Doorway, Evidence)> {
         let size = (2.0 * self.width).max(self.width + 1.5);
         let opens = |way: Vec2| {
-            let is_wide = |distance: f32, least: f32| self.width_at(self.centre + way * distance, least + CELL) >= least;
+            let is_wide = |distance: f32, least: f32| {
+                self.width_at(self.centre + way * distance, least + CELL) >= least
+            };
             is_wide(2.0 * CELL, self.width + REVEAL)
                 && self.run(self.centre, -way, self.width) >= self.width
                 && self.run(self.centre, way, size) >= size
-                && [0.3, 0.6, 0.9].into_iter().all(|share| is_wide(size * share, size))
+                && [0.3, 0.6, 0.9]
+                    .into_iter()
+                    .all(|share| is_wide(size * share, size))
         };
         let normal = self.across.perp();
-        let is_mouth = self.width >= NARROWEST && (opens(normal) || opens(-normal)) && !self.has_pillar();
+        let is_mouth =
+            self.width >= NARROWEST && (opens(normal) || opens(-normal)) && !self.has_pillar();
         is_mouth.then(|| (self.doorway(0.0), Evidence::Mouth))
     }
 
     /// Whether there is level floor in the middle of the threshold, and `reach` metres to each side.
     fn is_level(&self, shift: f32, reach: f32) -> bool {
-        [shift - reach, shift, shift + reach].into_iter().all(|distance| {
-            let square = self.ground.square_at(self.ground.columns.at(self.centre + self.across.perp() * distance), self.floor);
-            square.is_some_and(|square| (self.ground.squares[square].span.floor - self.floor).abs() < 0.25)
-        })
+        [shift - reach, shift, shift + reach]
+            .into_iter()
+            .all(|distance| {
+                let square = self.ground.square_at(
+                    self.ground
+                        .columns
+                        .at(self.centre + self.across.perp() * distance),
+                    self.floor,
+                );
+                square.is_some_and(|square| {
+                    (self.ground.squares[square].span.floor - self.floor).abs() < 0.25
+                })
+            })
     }
 
     /// Whether an end stands free, is small, and is not a short piece of the same wall.
@@ -248,8 +324,12 @@ impl<'a> Probe<'a> {
                 if (most - least).max_element() > PILLAR * 1.2 {
                     return false;
                 }
-                let around = SIDES.into_iter().flat_map(|side| [at + side, at + side + side.perp()]);
-                pending.extend(around.filter(|next| self.ground.columns.is_solid(*next, self.level) && seen.insert(*next)));
+                let around = SIDES
+                    .into_iter()
+                    .flat_map(|side| [at + side, at + side + side.perp()]);
+                pending.extend(around.filter(|next| {
+                    self.ground.columns.is_solid(*next, self.level) && seen.insert(*next)
+                }));
             }
             let size = most - least;
             let is_between_doors = self.width < 1.4 && size.x > 0.6;
@@ -260,12 +340,19 @@ impl<'a> Probe<'a> {
     fn doorway(&self, shift: f32) -> Doorway {
         let normal = self.across.perp();
         let centre = self.centre + normal * shift;
-        let square = self.ground.square_at(self.ground.columns.at(centre), self.floor);
+        let square = self
+            .ground
+            .square_at(self.ground.columns.at(centre), self.floor);
         let span = self.ground.squares[square.unwrap_or(self.gap.square)].span;
         Doorway {
             width: self.width,
-            height: Some(span.ceiling - span.floor).filter(|height| height.is_finite()).unwrap_or(OPEN_HEIGHT),
-            ..Doorway::new(Vec3::new(centre.x, span.floor, centre.y), Vec3::new(normal.x, 0.0, normal.y))
+            height: Some(span.ceiling - span.floor)
+                .filter(|height| height.is_finite())
+                .unwrap_or(OPEN_HEIGHT),
+            ..Doorway::new(
+                Vec3::new(centre.x, span.floor, centre.y),
+                Vec3::new(normal.x, 0.0, normal.y),
+            )
         }
     }
 }

@@ -26,7 +26,9 @@ impl Gap {
     }
 
     pub fn across(&self) -> Vec2 {
-        (self.ends[1] - self.ends[0]).as_vec2().normalize_or(Vec2::X)
+        (self.ends[1] - self.ends[0])
+            .as_vec2()
+            .normalize_or(Vec2::X)
     }
 }
 
@@ -36,14 +38,22 @@ pub(super) fn find(ground: &Ground) -> Vec<Gap> {
     let mut gaps = Vec::new();
     for (index, square) in ground.squares.iter().enumerate() {
         let Some(own) = nearest[index] else { continue };
-        let beside = square.neighbours().filter(|next| *next > index).filter_map(|next| nearest[next]);
-        let walls = (0..4).filter(|side| ground.has_wall(square, *side)).map(|side| square.at + SIDES[side]);
+        let beside = square
+            .neighbours()
+            .filter(|next| *next > index)
+            .filter_map(|next| nearest[next]);
+        let walls = (0..4)
+            .filter(|side| ground.has_wall(square, *side))
+            .map(|side| square.at + SIDES[side]);
         let is_opposite = |other: &IVec2| {
             let [one, other] = [own, *other].map(|wall| (wall - square.at).as_vec2());
             one.dot(other) < 0.0 && one.normalize().dot(other.normalize()) <= OPPOSITE
         };
         let opposite = beside.chain(walls).find(is_opposite);
-        gaps.extend(opposite.map(|other| Gap { square: index, ends: [own, other] }));
+        gaps.extend(opposite.map(|other| Gap {
+            square: index,
+            ends: [own, other],
+        }));
     }
     gaps.sort_by_key(|gap| gap.ends[0].distance_squared(gap.ends[1]));
     gaps
@@ -65,7 +75,9 @@ fn nearest_walls(ground: &Ground) -> Vec<Option<IVec2>> {
         }
         for next in ground.squares[index].neighbours() {
             let at = ground.squares[next].at;
-            if at.distance_squared(wall) < nearest[next].map_or(reach, |old| at.distance_squared(old)) {
+            if at.distance_squared(wall)
+                < nearest[next].map_or(reach, |old| at.distance_squared(old))
+            {
                 nearest[next] = Some(wall);
                 pending.push_back((next, wall));
             }

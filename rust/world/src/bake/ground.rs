@@ -36,7 +36,10 @@ impl Square {
     }
 
     pub fn neighbours(&self) -> impl Iterator<Item = usize> + use<> {
-        self.next.into_iter().filter(|next| *next != NONE).map(|next| next as usize)
+        self.next
+            .into_iter()
+            .filter(|next| *next != NONE)
+            .map(|next| next as usize)
     }
 }
 
@@ -50,12 +53,25 @@ pub(super) struct Ground {
 impl Ground {
     pub fn of(columns: Columns) -> Self {
         let (mut squares, mut first) = (Vec::new(), vec![0]);
-        for at in (0..columns.size.y).flat_map(|y| (0..columns.size.x).map(move |x| IVec2::new(x, y))) {
-            let floors = columns.spans(at).iter().filter(|span| span.is_flat && span.ceiling - span.floor >= HEADROOM);
-            squares.extend(floors.map(|&span| Square { at, span, next: [NONE; 4] }));
+        for at in
+            (0..columns.size.y).flat_map(|y| (0..columns.size.x).map(move |x| IVec2::new(x, y)))
+        {
+            let floors = columns
+                .spans(at)
+                .iter()
+                .filter(|span| span.is_flat && span.ceiling - span.floor >= HEADROOM);
+            squares.extend(floors.map(|&span| Square {
+                at,
+                span,
+                next: [NONE; 4],
+            }));
             first.push(squares.len() as u32);
         }
-        let mut ground = Self { columns, squares, first };
+        let mut ground = Self {
+            columns,
+            squares,
+            first,
+        };
         for index in 0..ground.squares.len() {
             let Square { at, span, .. } = ground.squares[index];
             ground.squares[index].next = SIDES.map(|side| {
@@ -63,7 +79,10 @@ impl Ground {
                     let other = ground.squares[*next].span;
                     span.ceiling.min(other.ceiling) - span.floor.max(other.floor) >= HEADROOM
                 };
-                ground.square_at(at + side, span.floor).filter(fits).map_or(NONE, |next| next as u32)
+                ground
+                    .square_at(at + side, span.floor)
+                    .filter(fits)
+                    .map_or(NONE, |next| next as u32)
             });
         }
         ground
@@ -79,7 +98,8 @@ impl Ground {
     /// The one within a step of that `height`.
     #[inline]
     pub fn square_at(&self, at: IVec2, height: f32) -> Option<usize> {
-        self.squares_at(at).find(|square| (self.squares[*square].span.floor - height).abs() <= STEP)
+        self.squares_at(at)
+            .find(|square| (self.squares[*square].span.floor - height).abs() <= STEP)
     }
 
     pub fn position(&self, square: usize) -> Vec3 {
@@ -91,7 +111,10 @@ impl Ground {
     /// Whether a wall is on that side of `square`.
     #[inline]
     pub fn has_wall(&self, square: &Square, side: usize) -> bool {
-        square.next[side] == NONE && self.columns.is_solid(square.at + SIDES[side], square.wall_level())
+        square.next[side] == NONE
+            && self
+                .columns
+                .is_solid(square.at + SIDES[side], square.wall_level())
     }
 
     /// Numbers the groups of squares that are joined by steps which `joins` allows. Gives their count too.

@@ -41,11 +41,21 @@ pub(super) fn find(ground: &Ground, regions: &Regions) -> Vec<Link> {
         is_reached[*island as usize] |= regions.kind(square) != Kind::Isolated;
     }
     let island = |square: usize| islands[square] as usize;
-    let edges = (0..ground.squares.len()).filter(|square| areas[island(*square)] >= LEAST_LANDING && ground.squares[*square].next.contains(&NONE));
-    let mut ways: Vec<_> = edges.flat_map(|edge| ways_from(ground, edge)).flatten().filter(|way| areas[island(way.squares[1])] >= LEAST_LANDING).collect();
+    let edges = (0..ground.squares.len()).filter(|square| {
+        areas[island(*square)] >= LEAST_LANDING && ground.squares[*square].next.contains(&NONE)
+    });
+    let mut ways: Vec<_> = edges
+        .flat_map(|edge| ways_from(ground, edge))
+        .flatten()
+        .filter(|way| areas[island(way.squares[1])] >= LEAST_LANDING)
+        .collect();
     // Islands that jumps join are as good as one.
     let mut groups: Vec<_> = (0..count).collect();
-    let root = |groups: &[usize], start: usize| std::iter::successors(Some(start), |at| Some(groups[*at]).filter(|up| up != at)).last().unwrap_or(start);
+    let root = |groups: &[usize], start: usize| {
+        std::iter::successors(Some(start), |at| Some(groups[*at]).filter(|up| up != at))
+            .last()
+            .unwrap_or(start)
+    };
     for way in ways.iter().filter(|way| way.is_jump) {
         let [one, other] = way.squares.map(|square| root(&groups, island(square)));
         let (low, high) = (one.min(other), one.max(other));
@@ -63,35 +73,84 @@ pub(super) fn find(ground: &Ground, regions: &Regions) -> Vec<Link> {
 fn ways_from(ground: &Ground, edge: usize) -> [Option<Way>; 2] {
     let square = &ground.squares[edge];
     let (floor, here) = (square.span.floor, ground.columns.centre(square.at));
-    let is_void = |at: IVec2| ground.columns.span_at(at, floor + 0.1).is_some_and(|span| span.floor < floor - STEP && span.ceiling > floor + HEIGHT);
+    let is_void = |at: IVec2| {
+        ground
+            .columns
+            .span_at(at, floor + 0.1)
+            .is_some_and(|span| span.floor < floor - STEP && span.ceiling > floor + HEIGHT)
+    };
     if !SIDES.iter().any(|side| is_void(square.at + *side)) {
         return [None, None];
     }
-    let around = (0..81).map(|index| IVec2::new(index % 9 - 4, index / 9 - 4)).filter(|offset| offset.length_squared() <= 18);
-    let outward = around.filter(|offset| is_void(square.at + *offset)).sum::<IVec2>().as_vec2().normalize_or_zero();
-    let along = |distance: f32, aside: f32| ground.columns.at(here + outward * distance + outward.perp() * aside);
-    let Some(start) = ground.square_at(along(-INSET, 0.0), floor).filter(|start| has_room(ground, *start)) else {
+    let around = (0..81)
+        .map(|index| IVec2::new(index % 9 - 4, index / 9 - 4))
+        .filter(|offset| offset.length_squared() <= 18);
+    let outward = around
+        .filter(|offset| is_void(square.at + *offset))
+        .sum::<IVec2>()
+        .as_vec2()
+        .normalize_or_zero();
+    let along = |distance: f32, aside: f32| {
+        ground
+            .columns
+            .at(here + outward * distance + outward.perp() * aside)
+    };
+    let Some(start) = ground
+        .square_at(along(-INSET, 0.0), floor)
+        .filter(|start| has_room(ground, *start))
+    else {
         return [None, None];
     };
     let is_clear = |distance: f32, low: f32, high: f32| {
-        let is_free = |aside: f32| ground.columns.span_at(along(distance, aside), high).is_some_and(|span| span.floor <= low);
+        let is_free = |aside: f32| {
+            ground
+                .columns
+                .span_at(along(distance, aside), high)
+                .is_some_and(|span| span.floor <= low)
+        };
         [-RADIUS, 0.0, RADIUS].into_iter().all(is_free)
     };
-    let is_clear_to = |reach: f32, rise: f32| (0..=((reach + INSET) / CELL) as i32).all(|step| is_clear(step as f32 * CELL - INSET, floor + rise + 0.15, floor + HEIGHT));
+    let is_clear_to = |reach: f32, rise: f32| {
+        (0..=((reach + INSET) / CELL) as i32).all(|step| {
+            is_clear(
+                step as f32 * CELL - INSET,
+                floor + rise + 0.15,
+                floor + HEIGHT,
+            )
+        })
+    };
     let landing = |distance: f32, lowest: f32, highest: f32| {
-        let is_within = |square: &usize| (floor + lowest..=floor + highest).contains(&ground.squares[*square].span.floor);
+        let is_within = |square: &usize| {
+            (floor + lowest..=floor + highest).contains(&ground.squares[*square].span.floor)
+        };
         ground.squares_at(along(distance, 0.0)).rfind(is_within)
     };
     let mut distances = (2..=(WIDEST / CELL) as i32).map(|step| step as f32 * CELL);
     let far_edge = distances.find(|distance| landing(*distance, -JUMP_RISE, JUMP_RISE).is_some());
     let jump = far_edge.and_then(|gap| {
-        let end = landing(gap + INSET, -JUMP_RISE, JUMP_RISE).filter(|end| has_room(ground, *end))?;
-        is_clear_to(gap + INSET, (ground.squares[end].span.floor - floor).max(0.0)).then_some(end)
+        let end =
+            landing(gap + INSET, -JUMP_RISE, JUMP_RISE).filter(|end| has_room(ground, *end))?;
+        is_clear_to(
+            gap + INSET,
+            (ground.squares[end].span.floor - floor).max(0.0),
+        )
+        .then_some(end)
     });
     let drop = landing(INSET + CELL, -DEEPEST, -JUMP_RISE).filter(|end| {
-        has_room(ground, *end) && is_clear_to(INSET + RADIUS, 0.0) && is_clear(INSET + CELL, ground.squares[*end].span.floor + 0.2, floor + HEIGHT)
+        has_room(ground, *end)
+            && is_clear_to(INSET + RADIUS, 0.0)
+            && is_clear(
+                INSET + CELL,
+                ground.squares[*end].span.floor + 0.2,
+                floor + HEIGHT,
+            )
     });
-    [(jump, true), (drop, false)].map(|(end, is_jump)| Some(Way { squares: [start, end?], is_jump }))
+    [(jump, true), (drop, false)].map(|(end, is_jump)| {
+        Some(Way {
+            squares: [start, end?],
+            is_jump,
+        })
+    })
 }
 
 /// Whether a body can stand there on level ground.
@@ -99,35 +158,70 @@ fn has_room(ground: &Ground, square: usize) -> bool {
     let centre = ground.position(square);
     (0..8u8).all(|eighth| {
         let offset = Vec2::from_angle(f32::from(eighth) * std::f32::consts::FRAC_PI_4) * RADIUS;
-        let beside = ground.square_at(ground.columns.at(centre.xz() + offset), centre.y).map(|beside| ground.squares[beside].span);
-        beside.is_some_and(|span| (span.floor - centre.y).abs() < 0.15 && span.ceiling > centre.y + HEIGHT)
+        let beside = ground
+            .square_at(ground.columns.at(centre.xz() + offset), centre.y)
+            .map(|beside| ground.squares[beside].span);
+        beside.is_some_and(|span| {
+            (span.floor - centre.y).abs() < 0.15 && span.ceiling > centre.y + HEIGHT
+        })
     })
 }
 
 /// Keeps one of each group that are alike, and none beside a short way round.
 fn thin_out(ground: &Ground, mut ways: Vec<Way>) -> Vec<Link> {
     let tile = |point: Vec3| (point / SPACING).floor().as_ivec3();
-    let length = |way: &Way| ground.position(way.squares[0]).xz().distance(ground.position(way.squares[1]).xz());
+    let length = |way: &Way| {
+        ground
+            .position(way.squares[0])
+            .xz()
+            .distance(ground.position(way.squares[1]).xz())
+    };
     // Those with many like them on both sides are in the middle of their edge.
     let mut counts = HashMap::<IVec3, u32>::default();
     let metre = |way: &Way| ground.position(way.squares[0]).round().as_ivec3();
-    ways.iter().for_each(|way| *counts.entry(metre(way)).or_default() += 1);
-    ways.sort_by_cached_key(|way| (!way.is_jump, (length(way) * 2.0) as u32, std::cmp::Reverse(counts[&metre(way)])));
-    let (mut judged, mut links) = (HashMap::<IVec3, Vec<([Vec3; 2], f32)>>::default(), Vec::new());
+    ways.iter()
+        .for_each(|way| *counts.entry(metre(way)).or_default() += 1);
+    ways.sort_by_cached_key(|way| {
+        (
+            !way.is_jump,
+            (length(way) * 2.0) as u32,
+            std::cmp::Reverse(counts[&metre(way)]),
+        )
+    });
+    let (mut judged, mut links) = (
+        HashMap::<IVec3, Vec<([Vec3; 2], f32)>>::default(),
+        Vec::new(),
+    );
     for way in ways {
         let ends = way.squares.map(|square| ground.position(square));
-        let around = (0..27).map(|index| tile(ends[0]) + IVec3::new(index % 3, index / 3 % 3, index / 9) - 1);
-        let is_like = |(other, reach): &([Vec3; 2], f32)| (0..2).all(|end| other[end].distance(ends[end]) < *reach && (other[end].y - ends[end].y).abs() < 1.0) && (other[1] - other[0]).xz().dot((ends[1] - ends[0]).xz()) > 0.0;
-        if around.filter_map(|tile| judged.get(&tile)).flatten().any(is_like) {
+        let around = (0..27)
+            .map(|index| tile(ends[0]) + IVec3::new(index % 3, index / 3 % 3, index / 9) - 1);
+        let is_like = |(other, reach): &([Vec3; 2], f32)| {
+            (0..2).all(|end| {
+                other[end].distance(ends[end]) < *reach && (other[end].y - ends[end].y).abs() < 1.0
+            }) && (other[1] - other[0]).xz().dot((ends[1] - ends[0]).xz()) > 0.0
+        };
+        if around
+            .filter_map(|tile| judged.get(&tile))
+            .flatten()
+            .any(is_like)
+        {
             continue;
         }
         let is_wanted = !is_short_walk(ground, way.squares);
         let reach = if is_wanted { SPACING } else { 1.0 };
         judged.entry(tile(ends[0])).or_default().push((ends, reach));
         if way.is_jump {
-            judged.entry(tile(ends[1])).or_default().push(([ends[1], ends[0]], reach));
+            judged
+                .entry(tile(ends[1]))
+                .or_default()
+                .push(([ends[1], ends[0]], reach));
         }
-        links.extend(is_wanted.then_some(Link { ends, one_way: !way.is_jump, layers: 1 }));
+        links.extend(is_wanted.then_some(Link {
+            ends,
+            one_way: !way.is_jump,
+            layers: 1,
+        }));
     }
     links
 }
@@ -138,9 +232,16 @@ fn is_short_walk(ground: &Ground, [start, end]: [usize; 2]) -> bool {
         if square == end {
             return true;
         }
-        let left = (ground.squares[square].at - ground.squares[end].at).abs().element_sum();
+        let left = (ground.squares[square].at - ground.squares[end].at)
+            .abs()
+            .element_sum();
         if (steps + left) as f32 * CELL < LEAST_DETOUR {
-            pending.extend(ground.squares[square].neighbours().filter(|next| seen.insert(*next)).map(|next| (next, steps + 1)));
+            pending.extend(
+                ground.squares[square]
+                    .neighbours()
+                    .filter(|next| seen.insert(*next))
+                    .map(|next| (next, steps + 1)),
+            );
         }
     }
     false

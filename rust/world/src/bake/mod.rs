@@ -6,11 +6,13 @@
 
 mod columns;
 mod cuts;
+mod found;
 mod gaps;
 mod ground;
 mod jambs;
 mod ledges;
 mod outlines;
+mod polygons;
 mod regions;
 mod rings;
 mod sites;
@@ -18,59 +20,47 @@ mod sites;
 #[cfg(test)]
 mod tests;
 
-use glam::Vec3;
-
-use crate::rooms::{Doorway, Link, RoomGraph, Triangle};
 use columns::Columns;
+pub use found::{Found, FoundRoom, Landmark, recognise};
 use ground::Ground;
+pub use polygons::unfolded;
 pub use rings::{Ring, split, triangles_of};
 
-/// What a bake found.
-#[derive(Clone, Debug, Default)]
-pub struct Plan {
-    /// Without what is already marked.
-    pub rooms: Vec<FoundRoom>,
-    /// Without those that already have a door.
-    pub doorways: Vec<Doorway>,
-    /// Drops and jumps.
-    pub links: Vec<Link>,
-}
-
-/// A room that a bake found.
-#[derive(Clone, Debug)]
-pub struct FoundRoom {
-    /// Its floor.
-    pub outlines: Vec<Ring>,
-    /// A point of that floor, far from its edges.
-    pub middle: Vec3,
-    /// Metres above its floor that belong to it.
-    pub height: f32,
-}
+use crate::rooms::{RoomGraph, Triangle};
 
 /// The walls of one building stand over more ground than can be baked at once.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[error("walls stand close together over {0:.0} m², and the limit is {MAX_AREA} m²; bake it in parts")]
+#[error(
+    "walls stand close together over {0:.0} m², and the limit is {MAX_AREA} m²; bake it in parts"
+)]
 pub struct TooLarge(f32);
 
 /// The most square metres in the box round one building.
 pub const MAX_AREA: f32 = 300_000.0;
 
 /// Finds what `marked` does not have yet, among these `faces` of fixed geometry. Up is +Y.
-pub fn bake(faces: &[Triangle], marked: &RoomGraph) -> Result<Plan, TooLarge> {
+pub fn bake(faces: &[Triangle], marked: &RoomGraph) -> Result<Vec<Found>, TooLarge> {
     let sites = sites::of(faces);
     if let Some(site) = sites.iter().find(|site| site.area() > MAX_AREA) {
         return Err(TooLarge(site.area()));
     }
-    let mut plan = Plan::default();
+    let mut found = Vec::new();
     for site in sites {
         let ground = Ground::of(Columns::of(&site));
         let cuts = cuts::find(&ground, marked);
         let regions = regions::Regions::of(&ground, &cuts, marked);
         let jambs = jambs::Jambs::of(&site.faces);
-        let doorways = regions.doorways.iter().map(|cut| jambs.fit(cuts.all[*cut].doorway));
-        plan.doorways.extend(doorways);
-        plan.rooms.extend(outlines::rooms(&ground, &regions));
-        plan.links.extend(ledges::find(&ground, &regions));
+        let doorways = regions
+            .doorways
+            .iter()
+            .map(|cut| jambs.fit(cuts.all[*cut].doorway));
+        found.extend(
+            outlines::rooms(&ground, &regions)
+                .into_iter()
+                .map(Found::Room),
+        );
+        found.extend(doorways.map(Found::Doorway));
+        found.extend(ledges::find(&ground, &regions).into_iter().map(Found::Link));
     }
-    Ok(plan)
+    Ok(found)
 }

@@ -67,37 +67,72 @@ impl Regions {
     pub fn of(ground: &Ground, cuts: &Cuts, marked: &RoomGraph) -> Self {
         let (mut labels, count) = ground.groups(|_, next| cuts.of_square[next] == NONE);
         let (merged, kept) = merge_small(ground, cuts, &labels, count);
-        labels.iter_mut().filter(|label| **label != NONE).for_each(|label| *label = merged[*label as usize]);
+        labels
+            .iter_mut()
+            .filter(|label| **label != NONE)
+            .for_each(|label| *label = merged[*label as usize]);
         fill_cuts(ground, cuts, &mut labels);
         let mut tallies = tally(ground, &labels, count);
-        for (_, pair) in kept.iter().filter(|(cut, _)| cuts.all[*cut].evidence != Evidence::Crack) {
-            pair.iter().for_each(|side| tallies[*side as usize].has_way_in = true);
+        for (_, pair) in kept
+            .iter()
+            .filter(|(cut, _)| cuts.all[*cut].evidence != Evidence::Crack)
+        {
+            pair.iter()
+                .for_each(|side| tallies[*side as usize].has_way_in = true);
         }
         let kinds = classify(&tallies);
-        let has_room = |pair: &[u32; 2]| pair.iter().any(|side| kinds[*side as usize] == Kind::Room) && pair.iter().all(|side| kinds[*side as usize] != Kind::Isolated);
-        let doorways = kept.iter().filter(|(cut, pair)| matches!(cuts.all[*cut].evidence, Evidence::Bare | Evidence::Lintel) && has_room(pair));
+        let has_room = |pair: &[u32; 2]| {
+            pair.iter().any(|side| kinds[*side as usize] == Kind::Room)
+                && pair
+                    .iter()
+                    .all(|side| kinds[*side as usize] != Kind::Isolated)
+        };
+        let doorways = kept.iter().filter(|(cut, pair)| {
+            matches!(cuts.all[*cut].evidence, Evidence::Bare | Evidence::Lintel) && has_room(pair)
+        });
         let doorways = doorways.map(|(cut, _)| *cut).collect();
         let is_marked = (0..labels.len())
-            .map(|square| !marked.rooms().is_empty() && marked.has_floor_at(ground.position(square) + Vec3::Y * 0.05))
+            .map(|square| {
+                !marked.rooms().is_empty()
+                    && marked.has_floor_at(ground.position(square) + Vec3::Y * 0.05)
+            })
             .collect();
-        let mut regions = Self { of_square: labels, kinds, is_marked, doorways };
+        let mut regions = Self {
+            of_square: labels,
+            kinds,
+            is_marked,
+            doorways,
+        };
         regions.part_storeys(ground);
         regions
     }
 
     pub fn kind(&self, square: usize) -> Kind {
-        self.kinds.get(self.of_square[square] as usize).copied().unwrap_or(Kind::Isolated)
+        self.kinds
+            .get(self.of_square[square] as usize)
+            .copied()
+            .unwrap_or(Kind::Isolated)
     }
 
     /// A hall and its landings become a room each. Stairs go with the storey that they rise from.
     fn part_storeys(&mut self, ground: &Ground) {
         let mut heights = vec![BTreeMap::<i32, u32>::new(); self.kinds.len()];
-        for (index, square) in ground.squares.iter().enumerate().filter(|(index, _)| self.kind(*index) == Kind::Room) {
-            *heights[self.of_square[index] as usize].entry((square.span.floor * 20.0).round() as i32).or_default() += 1;
+        for (index, square) in ground
+            .squares
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| self.kind(*index) == Kind::Room)
+        {
+            *heights[self.of_square[index] as usize]
+                .entry((square.span.floor * 20.0).round() as i32)
+                .or_default() += 1;
         }
         let mut storeys = Vec::new();
         for heights in heights {
-            let mut flats: Vec<_> = heights.into_iter().filter(|(_, count)| *count as f32 * CELL * CELL >= LEAST_STOREY).collect();
+            let mut flats: Vec<_> = heights
+                .into_iter()
+                .filter(|(_, count)| *count as f32 * CELL * CELL >= LEAST_STOREY)
+                .collect();
             flats.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
             let mut levels: Vec<f32> = Vec::new();
             for level in flats.into_iter().map(|(height, _)| height as f32 / 20.0) {
@@ -112,8 +147,15 @@ impl Regions {
             });
             storeys.push(upper.collect::<Vec<_>>());
         }
-        for (square, label) in ground.squares.iter().zip(&mut self.of_square).filter(|(_, label)| **label != NONE) {
-            let storey = storeys[*label as usize].iter().rfind(|(level, _)| square.span.floor > level - 0.1);
+        for (square, label) in ground
+            .squares
+            .iter()
+            .zip(&mut self.of_square)
+            .filter(|(_, label)| **label != NONE)
+        {
+            let storey = storeys[*label as usize]
+                .iter()
+                .rfind(|(level, _)| square.span.floor > level - 0.1);
             *label = storey.map_or(*label, |(_, own)| *own);
         }
     }
@@ -134,34 +176,60 @@ fn least_area(cut: &Cut, has_other_way: bool) -> f32 {
 
 /// Takes out cuts, the least sure first, until each has enough on both sides. Gives what each region
 /// has become part of, and the cuts that are left with their two sides.
-fn merge_small(ground: &Ground, cuts: &Cuts, labels: &[u32], count: usize) -> (Vec<u32>, Vec<(usize, [u32; 2])>) {
+fn merge_small(
+    ground: &Ground,
+    cuts: &Cuts,
+    labels: &[u32],
+    count: usize,
+) -> (Vec<u32>, Vec<(usize, [u32; 2])>) {
     let mut areas = vec![0.0; count];
-    labels.iter().filter(|label| **label != NONE).for_each(|label| areas[*label as usize] += CELL * CELL);
-    let mut sides: Vec<_> = (cuts.all.iter().enumerate()).filter_map(|(index, cut)| Some((index, sides_of(ground, cut, labels)?))).collect();
+    labels
+        .iter()
+        .filter(|label| **label != NONE)
+        .for_each(|label| areas[*label as usize] += CELL * CELL);
+    let mut sides: Vec<_> = (cuts.all.iter().enumerate())
+        .filter_map(|(index, cut)| Some((index, sides_of(ground, cut, labels)?)))
+        .collect();
     sides.sort_by(|(a, _), (b, _)| {
         let (a, b) = (&cuts.all[*a], &cuts.all[*b]);
-        a.evidence.cmp(&b.evidence).then(b.doorway.width.total_cmp(&a.doorway.width))
+        a.evidence
+            .cmp(&b.evidence)
+            .then(b.doorway.width.total_cmp(&a.doorway.width))
     });
     let mut ways = vec![0u32; count];
-    let passable = sides.iter().filter(|(cut, _)| cuts.all[*cut].evidence != Evidence::Crack);
-    passable.flat_map(|(_, pair)| *pair).for_each(|side| ways[side as usize] += 1);
+    let passable = sides
+        .iter()
+        .filter(|(cut, _)| cuts.all[*cut].evidence != Evidence::Crack);
+    passable
+        .flat_map(|(_, pair)| *pair)
+        .for_each(|side| ways[side as usize] += 1);
     let mut parents: Vec<u32> = (0..count as u32).collect();
     let root = |parents: &[u32], label: u32| {
         let up = |label: &u32| Some(parents[*label as usize]).filter(|parent| parent != label);
-        std::iter::successors(Some(label), up).last().unwrap_or(label) as usize
+        std::iter::successors(Some(label), up)
+            .last()
+            .unwrap_or(label) as usize
     };
     for (cut, pair) in &sides {
         let [one, other] = pair.map(|side| root(&parents, side));
         let is_small = |side: usize| areas[side] < least_area(&cuts.all[*cut], ways[side] > 1);
         if one != other && (is_small(one) || is_small(other)) {
-            let (small, large) = if areas[one] < areas[other] { (one, other) } else { (other, one) };
+            let (small, large) = if areas[one] < areas[other] {
+                (one, other)
+            } else {
+                (other, one)
+            };
             parents[small] = large as u32;
             areas[large] += areas[small];
             ways[large] = (ways[large] + ways[small]).saturating_sub(2);
         }
     }
-    let merged: Vec<_> = (0..count as u32).map(|label| root(&parents, label) as u32).collect();
-    sides.iter_mut().for_each(|(_, pair)| *pair = pair.map(|side| merged[side as usize]));
+    let merged: Vec<_> = (0..count as u32)
+        .map(|label| root(&parents, label) as u32)
+        .collect();
+    sides
+        .iter_mut()
+        .for_each(|(_, pair)| *pair = pair.map(|side| merged[side as usize]));
     sides.retain(|(_, [one, other])| one != other);
     sides.sort_unstable();
     (merged, sides)
@@ -169,19 +237,36 @@ fn merge_small(ground: &Ground, cuts: &Cuts, labels: &[u32], count: usize) -> (V
 
 /// The region that most of `cut` has in front, and behind.
 fn sides_of(ground: &Ground, cut: &Cut, labels: &[u32]) -> Option<[u32; 2]> {
-    let beside: BTreeSet<_> = cut.squares.iter().flat_map(|square| ground.squares[*square].neighbours()).collect();
+    let beside: BTreeSet<_> = cut
+        .squares
+        .iter()
+        .flat_map(|square| ground.squares[*square].neighbours())
+        .collect();
     let side = |is_front: bool| {
         let mut votes = BTreeMap::<u32, u32>::new();
-        let is_there = |square: &&usize| labels[**square] != NONE && (cut.doorway.depth_of(ground.position(**square)) > 0.0) == is_front;
-        beside.iter().filter(is_there).for_each(|square| *votes.entry(labels[*square]).or_default() += 1);
-        votes.into_iter().max_by_key(|(_, votes)| *votes).map(|(label, _)| label)
+        let is_there = |square: &&usize| {
+            labels[**square] != NONE
+                && (cut.doorway.depth_of(ground.position(**square)) > 0.0) == is_front
+        };
+        beside
+            .iter()
+            .filter(is_there)
+            .for_each(|square| *votes.entry(labels[*square]).or_default() += 1);
+        votes
+            .into_iter()
+            .max_by_key(|(_, votes)| *votes)
+            .map(|(label, _)| label)
     };
     Some([side(true)?, side(false)?])
 }
 
 /// Gives the squares of the cuts to the nearest region.
 fn fill_cuts(ground: &Ground, cuts: &Cuts, labels: &mut [u32]) {
-    let beside = cuts.all.iter().flat_map(|cut| &cut.squares).flat_map(|square| ground.squares[*square].neighbours());
+    let beside = cuts
+        .all
+        .iter()
+        .flat_map(|cut| &cut.squares)
+        .flat_map(|square| ground.squares[*square].neighbours());
     let mut pending: VecDeque<_> = beside.filter(|square| labels[*square] != NONE).collect();
     while let Some(square) = pending.pop_front() {
         for next in ground.squares[square].neighbours() {
@@ -195,7 +280,12 @@ fn fill_cuts(ground: &Ground, cuts: &Cuts, labels: &mut [u32]) {
 
 fn tally(ground: &Ground, labels: &[u32], count: usize) -> Vec<Tally> {
     let mut tallies = vec![Tally::default(); count];
-    for (square, label) in ground.squares.iter().zip(labels).filter(|(_, label)| **label != NONE) {
+    for (square, label) in ground
+        .squares
+        .iter()
+        .zip(labels)
+        .filter(|(_, label)| **label != NONE)
+    {
         let tally = &mut tallies[*label as usize];
         tally.squares += 1;
         tally.roofed += u32::from(square.is_roofed());
@@ -205,7 +295,9 @@ fn tally(ground: &Ground, labels: &[u32], count: usize) -> Vec<Tally> {
             let beside = ground.columns.span_at(at, square.span.floor + 0.05);
             if ground.has_wall(square, side) {
                 tally.walls += 1;
-            } else if ground.columns.index(at).is_none() || beside.is_some_and(|span| span.floor < square.span.floor - 0.1) {
+            } else if ground.columns.index(at).is_none()
+                || beside.is_some_and(|span| span.floor < square.span.floor - 0.1)
+            {
                 tally.open += 1;
             } else {
                 tally.low += 1;
@@ -218,16 +310,30 @@ fn tally(ground: &Ground, labels: &[u32], count: usize) -> Vec<Tally> {
 fn classify(tallies: &[Tally]) -> Vec<Kind> {
     let is_indoors = |tally: &&Tally| tally.is_roofed() && tally.has_way_in;
     let is_open_air = |tally: &&Tally| !tally.is_roofed() && tally.has_way_in;
-    let has_roofs = tallies.iter().filter(is_indoors).count() > tallies.iter().filter(is_open_air).count();
-    let largest_open_air = tallies.iter().filter(is_open_air).map(|tally| tally.squares).max();
+    let has_roofs =
+        tallies.iter().filter(is_indoors).count() > tallies.iter().filter(is_open_air).count();
+    let largest_open_air = tallies
+        .iter()
+        .filter(is_open_air)
+        .map(|tally| tally.squares)
+        .max();
     let largest = tallies.iter().map(|tally| tally.squares).max();
     let kind = |tally: &Tally| {
         let is_yard = !tally.is_enclosed() || has_roofs && Some(tally.squares) == largest_open_air;
-        let is_walled_in = tally.walls > 2 * (tally.open + tally.low) || tally.is_enclosed() && tally.walls > tally.low;
+        let is_walled_in = tally.walls > 2 * (tally.open + tally.low)
+            || tally.is_enclosed() && tally.walls > tally.low;
         if tally.has_way_in {
             let is_outside = !tally.is_roofed() && is_yard && tally.area() > LARGEST_BALCONY;
-            if is_outside { Kind::Outside } else { Kind::Room }
-        } else if tally.area() >= 2.0 && is_walled_in && tally.seeing_backs * 2 < tally.squares && (tally.is_roofed() || !has_roofs) {
+            if is_outside {
+                Kind::Outside
+            } else {
+                Kind::Room
+            }
+        } else if tally.area() >= 2.0
+            && is_walled_in
+            && tally.seeing_backs * 2 < tally.squares
+            && (tally.is_roofed() || !has_roofs)
+        {
             Kind::Room
         } else if Some(tally.squares) == largest && tally.seeing_backs == 0 {
             Kind::Outside

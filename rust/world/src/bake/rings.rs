@@ -12,7 +12,10 @@ const SAME_LEVEL: f32 = 0.02;
 
 /// What `rings` enclose, facing up.
 pub fn triangles_of(rings: &[Ring]) -> Vec<Triangle> {
-    let mut rings: Vec<_> = rings.iter().filter(|ring| ring.len() > 2 && ring.iter().all(|corner| corner.is_finite())).collect();
+    let mut rings: Vec<_> = rings
+        .iter()
+        .filter(|ring| ring.len() > 2 && ring.iter().all(|corner| corner.is_finite()))
+        .collect();
     rings.sort_by(|a, b| a[0].y.total_cmp(&b[0].y));
     let levels = rings.chunk_by(|a, b| b[0].y - a[0].y <= SAME_LEVEL);
     levels.flat_map(fill).collect()
@@ -21,8 +24,16 @@ pub fn triangles_of(rings: &[Ring]) -> Vec<Triangle> {
 /// Sweeps along z. The strip between two edges lasts for as long as they are neighbours.
 fn fill(rings: &[&Ring]) -> Vec<Triangle> {
     let level = rings[0][0].y;
-    let sides = rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
-    let upwards = |(a, b): (&Vec3, &Vec3)| if a.z < b.z { [a.xz(), b.xz()] } else { [b.xz(), a.xz()] };
+    let sides = rings
+        .iter()
+        .flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
+    let upwards = |(a, b): (&Vec3, &Vec3)| {
+        if a.z < b.z {
+            [a.xz(), b.xz()]
+        } else {
+            [b.xz(), a.xz()]
+        }
+    };
     let mut edges: Vec<[Vec2; 2]> = sides.map(upwards).filter(|[a, b]| a.y < b.y).collect();
     edges.sort_by(|a, b| a[0].y.total_cmp(&b[0].y));
     let mut stops: Vec<_> = edges.iter().flatten().map(|end| end.y).collect();
@@ -42,7 +53,12 @@ fn fill(rings: &[&Ring]) -> Vec<Triangle> {
         active.retain(|edge| edges[*edge][1].y > z);
         let middle = stops.get(index + 1).map_or(z, |after| after.midpoint(z));
         active.sort_by(|a, b| at(*a, middle).x.total_cmp(&at(*b, middle).x));
-        let strips = active.as_chunks().0.iter().map(|pair| (*pair, open.remove(pair).unwrap_or(z))).collect();
+        let strips = active
+            .as_chunks()
+            .0
+            .iter()
+            .map(|pair| (*pair, open.remove(pair).unwrap_or(z)))
+            .collect();
         for ([left, right], start) in std::mem::replace(&mut open, strips) {
             let [a, b, c, d] = [at(left, start), at(right, start), at(right, z), at(left, z)];
             triangles.extend([[a, b, c], [a, c, d]]);

@@ -40,17 +40,25 @@ pub(super) fn is_upright([a, b, c]: &Triangle) -> bool {
 }
 
 pub(super) fn of(faces: &[Triangle]) -> Vec<Site> {
-    let is_near = |face: &&Triangle| face.iter().all(|corner| corner.abs().cmplt([FARTHEST; 3].into()).all());
+    let is_near = |face: &&Triangle| {
+        face.iter()
+            .all(|corner| corner.abs().cmplt([FARTHEST; 3].into()).all())
+    };
     let faces: Vec<_> = faces.iter().filter(is_near).collect();
     // The sides of a slab of ground have nothing beyond them, so only what rises over some floor counts.
     let flats = faces.iter().filter(|face| !is_upright(face));
-    let level = flats.max_by(|a, b| score(a).total_cmp(&score(b))).map_or(f32::MIN, |face| face[0].y);
+    let level = flats
+        .max_by(|a, b| score(a).total_cmp(&score(b)))
+        .map_or(f32::MIN, |face| face[0].y);
     let is_skirt = |face: &Triangle| {
         let (least, most) = bounds(face);
         face.iter().all(|corner| corner.y <= level) && least.distance(most) > 10.0 * TILE
     };
     let mut tiles = HashSet::default();
-    for face in faces.iter().filter(|face| is_upright(face) && !is_skirt(face)) {
+    for face in faces
+        .iter()
+        .filter(|face| is_upright(face) && !is_skirt(face))
+    {
         for [from, to] in [[0, 1], [1, 2]].map(|ends| ends.map(|end| face[end].xz())) {
             let steps = (from.distance(to) / TILE).ceil().max(1.0);
             let along = (0..=steps as u32).map(|step| from.lerp(to, step as f32 / steps));
@@ -64,13 +72,19 @@ pub(super) fn of(faces: &[Triangle]) -> Vec<Site> {
             most: (most + 1).as_vec2() * TILE + MARGIN,
             faces: Vec::new(),
         };
-        while let Some(other) = sites.iter().position(|other| other.meets((site.least, site.most))) {
+        while let Some(other) = sites
+            .iter()
+            .position(|other| other.meets((site.least, site.most)))
+        {
             let other = sites.swap_remove(other);
             (site.least, site.most) = (site.least.min(other.least), site.most.max(other.most));
         }
         sites.push(site);
     }
-    let boxes: Vec<_> = (0..).zip(&sites).map(|(index, site)| (index, site.least, site.most)).collect();
+    let boxes: Vec<_> = (0..)
+        .zip(&sites)
+        .map(|(index, site)| (index, site.least, site.most))
+        .collect();
     let grid = crate::rooms::Grid::<u32>::new(&boxes);
     for face in faces {
         let (least, most) = bounds(face);

@@ -106,7 +106,11 @@ impl RoomGraph {
 
     /// Whether `point` is on a room's own floor, and not only in the space over it.
     pub(crate) fn has_floor_at(&self, point: Vec3) -> bool {
-        self.patch_under(point).is_some_and(|hit| hit.place.is_some() && hit.gap == 0.0 && (hit.above < 1.9 || hit.patch.height > hit.above + 1.9))
+        self.patch_under(point).is_some_and(|hit| {
+            hit.place.is_some()
+                && hit.gap == 0.0
+                && (hit.above < 1.9 || hit.patch.height > hit.above + 1.9)
+        })
     }
 
     /// Whether any floor is above or below `point`.

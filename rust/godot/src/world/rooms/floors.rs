@@ -166,7 +166,7 @@ fn box_faces(transform: Transform3D, bounds: Aabb) -> Vec<Triangle> {
     hull(&(0..8).map(corner).collect::<Vec<Vec3>>())
 }
 
-fn triangles(transform: Transform3D, corners: &PackedVector3Array) -> Vec<Triangle> {
+pub(super) fn triangles(transform: Transform3D, corners: &PackedVector3Array) -> Vec<Triangle> {
     let is_mirrored = transform.basis.determinant() < 0.0;
     let place = |&[a, b, c]: &[Vector3; 3]| {
         if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| to_core(transform * corner))

@@ -1,7 +1,9 @@
 //! The `RoomGraph` class.
 
+use godot::classes::PackedScene;
 use prowl_world::rooms::{RoomId, RouteMode};
 
+use super::bake::Baker;
 use super::level::{Membership, Role, nodes_in};
 use super::saving::{SavedDoor, SavedDoors};
 use super::{Door, Room3D, graph_of, warnings};
@@ -16,13 +18,32 @@ const EDITOR_REFRESH: f64 = 1.0;
 /// Add one anywhere in the level. It serves every room and door of its [World3D], and keeps up as
 /// they are added, moved and removed. It also joins the rooms that the navmesh joins without a door:
 /// in the open, by stairs, or by a [NavigationLink3D].
+///
+/// It finds the rooms and doorways itself: see [method bake]. A level with no rooms is baked when it starts.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct RoomGraph {
+    /// The inspector's button for [method bake].
+    #[export_tool_button(fn = Self::bake_whole, name = "Bake rooms", icon = "Bake")]
+    bake_rooms: PhantomVar<Callable>,
     /// What makes one route better than another.
     #[export(enum = (FewestDoors, Distance))]
     #[var(set)]
     route_mode: i32,
+    /// The physics layers of the floors, walls and furniture that a bake reads.
+    #[export_group(name = "Bake", prefix = "bake_")]
+    #[export(flags_3d_physics)]
+    #[init(val = u32::MAX)]
+    pub(super) bake_collision_mask: u32,
+    /// A scene whose root is a [Door], for a bake to hang in each new doorway. With none, doorways stay open.
+    #[export]
+    #[var(set)]
+    pub(super) bake_door_scene: Option<Gd<PackedScene>>,
+    /// Whether a bake links the ledges that can be dropped from, and the gaps that can be jumped.
+    #[export]
+    #[init(val = true)]
+    pub(super) bake_links: bool,
+    pub(super) baker: Baker,
     /// Seconds since the editor last looked.
     since_refresh: f64,
     /// What the editor last showed: the building's revision and its warnings.
@@ -42,10 +63,13 @@ impl INode3D for RoomGraph {
                 self.membership.join(&node, Role::Graph);
                 self.set_route_mode(self.route_mode);
                 self.base_mut().set_process_internal(is_editor_hint());
+                let this = self.to_gd().upcast();
+                self.baker.enter(&this);
             }
             Node3DNotification::EXIT_WORLD => {
                 let id = self.base().instance_id();
                 self.membership.leave(id);
+                self.baker.leave();
             }
             Node3DNotification::INTERNAL_PROCESS => self.refresh_editor(),
             _ => {}
@@ -65,6 +89,52 @@ impl RoomGraph {
     /// Routes are as short as they can be, measured in straight lines from door to door.
     #[constant]
     const ROUTE_DISTANCE: i32 = 1;
+
+    /// A bake has ended, and its nodes are in the level.
+    #[signal]
+    fn baked();
+
+    /// Finds the level's rooms, doorways, drops and jumps, and makes a navmesh if there is none. The
+    /// work is done on other threads, and [signal baked] follows. What was placed, reshaped or deleted
+    /// by hand stays so. Given a [param part] of the level, such as one that was streamed in, it
+    /// covers only that, and puts its nodes under it.
+    #[func(gd_self)]
+    fn bake(mut this: Gd<Self>, #[opt(default = OptionalArg::default())] part: OptionalArg) {
+        let call = Call::in_scene(&this, "bake");
+        let part = call.and_then(|call| match part.0.is_nil() {
+            true => Some(None),
+            false => call.present_node::<Node>("part", &part.0).map(Some),
+        });
+        if let Some(part) = part {
+            let node = this.clone().upcast();
+            this.bind_mut().baker.request(&node, part.as_ref());
+        }
+    }
+
+    /// Whether a bake is under way, or is about to begin because [method bake] was called.
+    #[func]
+    fn is_baking(&self) -> bool {
+        self.baker.is_busy()
+    }
+
+    /// Sets [member bake_door_scene].
+    #[func]
+    fn set_bake_door_scene(&mut self, scene: Option<Gd<PackedScene>>) {
+        let root = scene
+            .as_ref()
+            .filter(|scene| scene.can_instantiate())
+            .and_then(|scene| scene.instantiate());
+        let is_door = root.as_ref().is_some_and(is::<Door>);
+        root.into_iter().for_each(Gd::free);
+        if accepts(
+            &self.to_gd(),
+            "bake_door_scene",
+            scene.is_none() || is_door,
+            "a scene whose root is a Door",
+        ) {
+            self.bake_door_scene = scene;
+        }
+    }
 
     /// The room at a global position, or null outside. Give the last answer as [param previous], and
     /// someone who hovers on a threshold stays in that room.
@@ -155,6 +225,11 @@ impl RoomGraph {
 }
 
 impl RoomGraph {
+    fn bake_whole(&mut self) {
+        let this = self.to_gd().upcast();
+        self.baker.request(&this, None);
+    }
+
     fn refresh_editor(&mut self) {
         self.since_refresh += self.base().get_process_delta_time();
         if self.since_refresh < EDITOR_REFRESH {

@@ -29,6 +29,8 @@ struct Level {
     /// Whether a member has come, gone or been changed.
     is_stale: bool,
     has_moved: bool,
+    /// How many rooms, and how many doors, have come that no bake made.
+    marked: (usize, usize),
     has_warned: bool,
 }
 
@@ -57,6 +59,10 @@ impl Membership {
             level.frames = Some(Connection::new(&node.get_tree(), "physics_frame", on_frame));
         }
         level.members.push((node.instance_id(), role));
+        if !super::bake::is_baked(node) {
+            level.marked.0 += usize::from(role == Role::Room);
+            level.marked.1 += usize::from(role == Role::Door);
+        }
         level.is_active |= role == Role::Graph;
         level.is_stale = true;
     }
@@ -120,6 +126,12 @@ pub(crate) fn graph_of(node: &Gd<Node>) -> Option<Arc<RoomGraph>> {
         refresh(world)?;
     }
     with_level(world, |level| level.graph.clone())
+}
+
+/// How many rooms, and how many doors, that no bake made have come to the world of `node`.
+pub(super) fn count_marked(node: &Gd<Node>) -> (usize, usize) {
+    let marked = world_with_rooms(node).and_then(|world| with_level(world, |level| level.marked));
+    marked.unwrap_or_default()
 }
 
 /// The `RoomGraph` that serves the world of `node`.

@@ -1,5 +1,6 @@
 //! Rooms and doors: their classes, and the building that they make up in each world.
 
+mod bake;
 mod bodies;
 mod door;
 mod door_links;

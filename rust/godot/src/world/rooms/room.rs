@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
+use prowl_world::bake::{Ring, triangles_of};
 use prowl_world::rooms::{self, Floor, RoomId};
 
 use super::floors::FloorReader;
@@ -13,7 +14,7 @@ use crate::engine::prelude::*;
 /// A part of a level within which one walks without passing a door.
 ///
 /// A room is its floor, of any shape and slope. That is the first of these that it has: the nodes
-/// in [member floors]; the box of [member size]; the nodes under it whose names start with
+/// in [member floors]; its [member outlines]; the box of [member size]; the nodes under it whose names start with
 /// "Floor"; the lowest geometry under it. A [RoomGraph] links it to its doors, and to the
 /// rooms that the navmesh joins it to without one.
 #[derive(GodotClass)]
@@ -24,7 +25,12 @@ pub struct Room3D {
     #[export]
     #[var(set)]
     floors: Array<Option<Gd<Node3D>>>,
-    /// The size of a box that stands on this node's origin and is the room, if [member floors] is empty.
+    /// The floor as level rings of corners, in this node's space, as a bake makes it. A ring inside
+    /// another on the same level is a hole.
+    #[export]
+    #[var(set)]
+    outlines: Array<PackedVector3Array>,
+    /// The size of a box that stands on this node's origin and is the room, if [member floors] and [member outlines] are empty.
     #[export]
     #[var(set)]
     size: Vector3,
@@ -113,6 +119,25 @@ impl Room3D {
         self.forget_floor();
     }
 
+    /// Sets [member outlines].
+    #[func]
+    fn set_outlines(&mut self, outlines: Array<PackedVector3Array>) {
+        let is_valid = |ring: PackedVector3Array| {
+            ring.as_slice()
+                .iter()
+                .all(|corner| is_position(to_core(*corner)))
+        };
+        if accepts(
+            &self.to_gd(),
+            "outlines",
+            outlines.iter_shared().all(is_valid),
+            "finite",
+        ) {
+            self.outlines = outlines;
+            self.forget_floor();
+        }
+    }
+
     /// Sets [member size].
     #[func]
     fn set_size(&mut self, size: Vector3) {
@@ -170,6 +195,13 @@ impl Room3D {
         }
     }
 
+    /// Its `outlines`, in its own space.
+    pub(crate) fn rings(&self) -> Vec<Ring> {
+        let corners =
+            |ring: PackedVector3Array| ring.as_slice().iter().copied().map(to_core).collect();
+        self.outlines.iter_shared().map(corners).collect()
+    }
+
     /// The middle of its floor, unless it has none yet. Its origin may be anywhere.
     pub(crate) fn middle(&self) -> Option<glam::Vec3> {
         let floor = self.describe().floor;
@@ -195,6 +227,16 @@ impl Room3D {
             .iter_shared()
             .filter_map(|piece| piece.try_to().ok())
             .collect();
+        if pieces.is_empty() && !self.outlines.is_empty() {
+            let placed = affine(self.base().get_global_transform());
+            let faces = triangles_of(&self.rings())
+                .into_iter()
+                .map(|face| face.map(|corner| placed.transform_point3(corner)));
+            reader
+                .floor
+                .add_tops(&faces.collect::<Vec<_>>(), self.height);
+            return reader.floor;
+        }
         if pieces.is_empty() && self.size.x > 0.0 && self.size.z > 0.0 {
             let height = if self.size.y > 0.0 {
                 self.size.y

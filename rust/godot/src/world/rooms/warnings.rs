@@ -44,7 +44,7 @@ pub(super) fn for_door(door: &Gd<Door>) -> PackedStringArray {
 pub(super) fn for_level(node: &Gd<Node>) -> PackedStringArray {
     inspect(node, |level| {
         if level.graph.rooms().is_empty() {
-            return vec!["There are no rooms. Add a Room3D for each.".to_owned()];
+            return vec!["There are no rooms. Press Bake rooms, or add a Room3D for each. Otherwise they are baked when the level starts.".to_owned()];
         }
         let connected = level.graph.largest_part();
         let (rooms, doors) = (level.graph.rooms().iter(), level.graph.doors().iter());

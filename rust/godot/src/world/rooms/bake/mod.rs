@@ -1,0 +1,183 @@
+//! Baking a level's rooms: when it is asked for, and by itself in a level that has none.
+
+mod changes;
+mod geometry;
+mod job;
+mod navmesh;
+mod nodes;
+
+use std::collections::VecDeque;
+
+use changes::Changes;
+use job::{Job, level_of};
+use nodes::Holder;
+pub(super) use nodes::is_baked;
+
+use super::RoomGraph;
+use super::level::count_marked;
+use crate::engine::connection::Connection;
+use crate::engine::prelude::*;
+
+/// Frames before a level is read. CSG is built on the first.
+const SETTLING: u32 = 2;
+/// Frames between looks for geometry in an empty level, and for the game's own navmesh.
+const LOOK_INTERVAL: u32 = 30;
+
+/// What a graph does unasked.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Automatic {
+    #[default]
+    Waiting,
+    /// It has begun a bake within these bounds, when so many doors were marked.
+    Begun(Aabb, usize),
+    Off,
+}
+
+#[derive(Default)]
+pub(super) struct Baker {
+    /// Each is a part, or the whole level.
+    requests: VecDeque<Option<InstanceId>>,
+    job: Option<Job>,
+    automatic: Automatic,
+    /// Since it entered, or was last asked with nothing to do.
+    frames: u32,
+    /// It goes on while the game is paused, as behind a loading screen.
+    clock: Option<Connection>,
+}
+
+impl Baker {
+    pub fn enter(&mut self, graph: &Gd<Node3D>) {
+        if is_editor_hint() {
+            self.automatic = Automatic::Off;
+        }
+        if let Some(world) = graph.get_world_3d().filter(|_| {
+            graph
+                .get_children()
+                .iter_shared()
+                .any(|child| is_baked(&child) && child.is_class("NavigationRegion3D"))
+        }) {
+            navmesh::refine(world.get_navigation_map());
+        }
+        self.wake(graph);
+    }
+
+    pub fn leave(&mut self) {
+        self.clock = None;
+    }
+
+    pub fn request(&mut self, graph: &Gd<Node3D>, part: Option<&Gd<Node>>) {
+        if self.requests.is_empty() {
+            self.frames = 0;
+        }
+        if std::mem::replace(&mut self.automatic, Automatic::Off) != Automatic::Off {
+            self.job = None;
+        }
+        self.requests.push_back(part.map(Gd::instance_id));
+        self.wake(graph);
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some() || !self.requests.is_empty()
+    }
+
+    fn wake(&mut self, graph: &Gd<Node3D>) {
+        let id = graph.instance_id();
+        if let Some(tree) = graph.get_tree_or_null().filter(|_| self.clock.is_none()) {
+            self.clock = Some(Connection::new(&tree, "process_frame", move |_| {
+                _ = present(id).and_then(advance)
+            }));
+        }
+    }
+}
+
+/// The graph is never bound while nodes are added, as that runs scripts.
+fn advance(mut graph: Gd<RoomGraph>) -> Option<()> {
+    let (frames, done) = {
+        let baker = &mut graph.bind_mut().baker;
+        baker.frames = baker.frames.wrapping_add(1);
+        if !baker.is_busy() && baker.automatic == Automatic::Off {
+            baker.clock = None;
+        }
+        (baker.frames, baker.job.take_if(|job| job.is_done()))
+    };
+    let done = done.filter(|_| !gives_way(&mut graph));
+    if let Some(job) = done {
+        job.finish(&graph);
+        emit(&graph, "baked", &[]);
+        return None;
+    }
+    if graph.bind().baker.job.is_some() || frames < SETTLING {
+        return None;
+    }
+    let request = graph.bind_mut().baker.requests.pop_front();
+    let Some(part) = request else {
+        return look_unasked(graph, frames);
+    };
+    // A part may have been streamed out again.
+    let part = part.map_or(Some(None), |part| present(part).map(Some));
+    let job = part.clone().and_then(|part| Job::start(&graph, part));
+    if job.is_none() {
+        if part.is_some() {
+            godot_warn!(
+                "{} has nothing to bake. Give the level's floors and walls colliders, on a layer of bake_collision_mask.",
+                describe(&graph)
+            );
+        }
+        emit(&graph, "baked", &[]);
+    } else {
+        graph.bind_mut().baker.job = job;
+    }
+    None
+}
+
+/// Takes back what was baked unasked, if the game has gone on to add a room of its own.
+fn gives_way(graph: &mut Gd<RoomGraph>) -> bool {
+    let (node, automatic) = (graph.clone().upcast::<Node>(), graph.bind().baker.automatic);
+    let (rooms, _) = count_marked(&node);
+    if automatic == Automatic::Off || rooms == 0 {
+        return false;
+    }
+    graph.bind_mut().baker.automatic = Automatic::Off;
+    if let Some(level) = level_of(&node).filter(|_| automatic != Automatic::Waiting) {
+        let (holder, mut changes) = (
+            Holder::of(graph.clone().upcast(), &level),
+            Changes::default(),
+        );
+        holder.set_navmesh(None, Transform3D::IDENTITY, &mut changes);
+        holder.set_found(&[], Transform3D::IDENTITY, None, &mut changes);
+        changes.apply("", &node);
+    }
+    true
+}
+
+fn look_unasked(mut graph: Gd<RoomGraph>, frames: u32) -> Option<()> {
+    if gives_way(&mut graph) || frames % LOOK_INTERVAL != SETTLING {
+        return None;
+    }
+    let (node, automatic) = (graph.clone().upcast::<Node>(), graph.bind().baker.automatic);
+    let (_, doors) = count_marked(&node);
+    match automatic {
+        Automatic::Off => {}
+        Automatic::Waiting if !super::graph_of(&node)?.rooms().is_empty() => {
+            graph.bind_mut().baker.automatic = Automatic::Off
+        }
+        Automatic::Begun(bounds, known) if known == doors => {
+            let region = graph
+                .get_children()
+                .iter_shared()
+                .filter(is_baked)
+                .find_map(|child| child.try_cast::<godot::classes::NavigationRegion3D>().ok())?;
+            if navmesh::is_covered(region.get_navigation_map(), bounds, None, |other| {
+                !is_baked(other)
+            }) {
+                region.upcast::<Node>().queue_free();
+            }
+        }
+        _ => {
+            let job = Job::start(&graph, None)?;
+            let baker = &mut graph.bind_mut().baker;
+            (baker.automatic, baker.job) = (Automatic::Begun(job.bounds(), doors), Some(job));
+        }
+    }
+    None
+}

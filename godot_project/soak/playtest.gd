@@ -8,6 +8,7 @@ const Hull := preload("hull.gd")
 const Observer := preload("observer.gd")
 const RollCall := preload("roll_call.gd")
 const Survey := preload("survey.gd")
+const Unmarking := preload("unmarking.gd")
 const SAMPLE_LEVEL := "res://game/level/harrow_house.tscn"
 const SAMPLE_HUNTER := "res://game/mr_x/mr_x.tscn"
 const CLASSIC_TREE := "res://addons/prowl/trees/stalker.bt.ron"
@@ -20,6 +21,8 @@ const ELBOW_ROOM := 1.5
 
 ## Whether to print what everyone is doing, twice a second.
 var traces := false
+## Whether a generated level loses its marks and its navmesh, and is baked by Prowl.
+var is_unmarked := false
 
 var _survey: Survey
 var _hunters: Array[Hull] = []
@@ -33,6 +36,7 @@ var _players_place := Vector3.INF
 func play(run_seed: int, minutes: float, scene: String, hunter_scene: String) -> Dictionary:
 	start_from(run_seed)
 	var title := await _open_level(run_seed, scene)
+	var baking: Variant = await Unmarking.new(self).rebake() if is_unmarked else null
 	for hunter: CharacterBody3D in all("Stalker3D"):
 		_hunters.append(Hull.new(hunter))
 	_survey = Survey.new(self, graph)
@@ -50,6 +54,7 @@ func play(run_seed: int, minutes: float, scene: String, hunter_scene: String) ->
 	var result := {
 		"seed": run_seed,
 		"level": title,
+		"baking": baking,
 		"physics": find_world_3d().direct_space_state.get_class().get_slice("Direct", 0),
 		"bot": Bot.Style.keys()[_bot.style].to_lower(),
 		"trees": _observers.map(_tree_name),
@@ -65,7 +70,7 @@ func play(run_seed: int, minutes: float, scene: String, hunter_scene: String) ->
 
 
 func _open_level(run_seed: int, scene: String) -> String:
-	if scene or run_seed % 4 == 0:
+	if scene or run_seed % 4 == 0 and not is_unmarked:
 		await open(_without_players(scene if scene else SAMPLE_LEVEL))
 		return scene if scene else SAMPLE_LEVEL
 	if run_seed % 8 == 1:

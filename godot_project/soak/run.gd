@@ -1,6 +1,6 @@
 extends SceneTree
 ## One process of `cargo xtask soak`. Its argument is a JSON object with the seed of a `trial`, or
-## that of a `run` with its `minutes`, `trace`, `scene` and `hunter`. It prints the result as JSON.
+## that of a `run` with its `minutes`, `trace`, `unmarked`, `scene` and `hunter`. It prints the result as JSON.
 
 const Playtest := preload("playtest.gd")
 const Trial := preload("trial.gd")
@@ -17,6 +17,7 @@ func _initialize() -> void:
 func _run(orders: Dictionary) -> Dictionary:
 	var playtest := Playtest.new()
 	playtest.traces = orders["trace"]
+	playtest.is_unmarked = orders.get("unmarked", false)
 	root.add_child(playtest)
 	var result := await playtest.play(
 		orders["run"], orders["minutes"], orders["scene"], orders["hunter"]

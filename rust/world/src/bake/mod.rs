@@ -13,6 +13,7 @@ mod jambs;
 mod ledges;
 mod outlines;
 mod polygons;
+mod probe;
 mod regions;
 mod rings;
 mod sites;

@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use glam::Vec3;
 
 use super::columns::CELL;
-use super::cuts::{Cut, Cuts, Evidence};
+use super::cuts::{Cut, Cuts};
 use super::ground::{Ground, NONE, SIDES};
+use super::probe::Evidence;
 use crate::rooms::RoomGraph;
 
 /// Metres between two storeys, at the least.
@@ -88,7 +89,10 @@ impl Regions {
                     .all(|side| kinds[*side as usize] != Kind::Isolated)
         };
         let doorways = kept.iter().filter(|(cut, pair)| {
-            matches!(cuts.all[*cut].evidence, Evidence::Bare | Evidence::Lintel) && has_room(pair)
+            matches!(
+                cuts.all[*cut].evidence,
+                Evidence::Corner | Evidence::Bare | Evidence::Lintel
+            ) && has_room(pair)
         });
         let doorways = doorways.map(|(cut, _)| *cut).collect();
         let is_marked = (0..labels.len())
@@ -168,7 +172,7 @@ fn least_area(cut: &Cut, has_other_way: bool) -> f32 {
         Evidence::Marked => 0.0,
         Evidence::Lintel => 0.8,
         Evidence::Crack => 2.0,
-        Evidence::Bare => (1.5 * square).max(2.0),
+        Evidence::Corner | Evidence::Bare => (1.5 * square).max(2.0),
         Evidence::Mouth if has_other_way => (1.4 * square).max(2.5),
         Evidence::Mouth => (4.0 * square).max(6.0),
     }

@@ -32,9 +32,12 @@ pub struct Arguments {
     /// The first seed. With `--seeds 1` it replays an incident
     #[arg(long, default_value_t = 1)]
     pub first_seed: u64,
-    /// Trials for find_ratio and sweep_ratio [default: two for each seed, up to 200; none with --scene]
+    /// Trials for find_ratio and sweep_ratio [default: two for each seed, up to 200; none with --scene or --unmarked]
     #[arg(long)]
     pub trials: Option<u64>,
+    /// Take the rooms, doors and navmesh off the generated levels, and bake them
+    #[arg(long, conflicts_with = "scene")]
+    pub unmarked: bool,
     /// Your own level, as a res:// path. Its Stalker3D is used if it has one, and its player is replaced
     #[arg(long)]
     pub scene: Option<String>,
@@ -94,11 +97,13 @@ pub fn play(sample: &Project, arguments: &Arguments, report: fn(&Incident)) -> R
     {
         anyhow::bail!("there is no scene {scene} in {}", folder.display());
     }
-    let trials = arguments.trials.unwrap_or(if arguments.scene.is_some() {
-        0
-    } else {
-        arguments.seeds.saturating_mul(2).min(FULL_TRIALS)
-    });
+    let trials = arguments
+        .trials
+        .unwrap_or(if arguments.scene.is_some() || arguments.unmarked {
+            0
+        } else {
+            arguments.seeds.saturating_mul(2).min(FULL_TRIALS)
+        });
     let jobs = arguments
         .jobs
         .or(thread::available_parallelism().ok())
@@ -147,8 +152,9 @@ impl Arguments {
             ))
         };
         let options: String = options.into_iter().filter_map(quoted).collect();
+        let unmarked = if self.unmarked { " --unmarked" } else { "" };
         format!(
-            "cargo xtask soak{options} --minutes {} --trials 0 --seeds 1 --first-seed",
+            "cargo xtask soak{options}{unmarked} --minutes {} --trials 0 --seeds 1 --first-seed",
             self.minutes
         )
     }

@@ -1,5 +1,6 @@
 //! What a soak found.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
@@ -75,6 +76,17 @@ pub struct Run {
     /// Evenly spaced in time.
     pub hunter_paths: Vec<Vec<Point>>,
     pub bot_path: Vec<Point>,
+    pub baking: Option<Baking>,
+}
+
+/// How well an unmarked level was baked.
+#[derive(Deserialize)]
+pub struct Baking {
+    true_doorways: f64,
+    found_doorways: f64,
+    matched_doorways: f64,
+    /// For each true room, its intersection over union with the nearest that was found.
+    room_overlaps: BTreeMap<String, f64>,
 }
 
 /// Seconds that each hunter took to find the same player.
@@ -128,6 +140,11 @@ impl Results {
         let honest_mean = self.mean(|trial| trial.honest);
         let sweep_mean = self.mean(|trial| trial.sweep);
         let rounded = |number: Option<f64>| number.map(figures::rounded);
+        let bakings = || self.runs.iter().filter_map(|run| run.baking.as_ref());
+        let ratio = |part: fn(&Baking) -> f64, whole: fn(&Baking) -> f64| {
+            let whole = bakings().map(whole).reduce(|sum, next| sum + next);
+            rounded(whole.map(|whole| bakings().map(part).sum::<f64>() / whole))
+        };
         json!({
             "seeds": self.runs.len(),
             "sim_minutes": rounded(Some(self.runs.iter().map(|run| run.minutes).sum::<f64>().abs())),
@@ -140,6 +157,9 @@ impl Results {
             "clips": count("clip"),
             "safe_room_entries": count("safe_room_entry"),
             "errors": count("error"),
+            "doorway_recall": ratio(|one| one.matched_doorways, |one| one.true_doorways),
+            "doorway_precision": ratio(|one| one.matched_doorways, |one| one.found_doorways),
+            "room_overlap": ratio(|one| one.room_overlaps.values().sum(), |one| one.room_overlaps.len() as f64),
             "trials": self.trials.len(),
             "honest_median_s": rounded(honest),
             "random_median_s": rounded(random),

@@ -104,6 +104,7 @@ fn orders(task: Task, arguments: &Arguments) -> Value {
             "run": seed,
             "minutes": arguments.minutes,
             "trace": arguments.trace,
+            "unmarked": arguments.unmarked,
             "scene": arguments.scene.as_deref().unwrap_or_default(),
             "hunter": arguments.hunter.as_deref().unwrap_or_default(),
         }),

@@ -105,3 +105,14 @@ func test_state_machine():
 	assert_true("Stunned" in tree.get_running_nodes())
 	await reaches("Npc", "Gate")
 	await reaches("Npc", "Bed")
+
+
+func test_dungeon():
+	open("10_dungeon", "Stalker")
+	var is_struck := func():
+		if scene.get_node("RoomGraph").is_baking():
+			OS.delay_msec(5)
+		return scene.get_node("Player").blows > 0
+	assert_true(await until(is_struck, 250))
+	var graph: RoomGraph = scene.get_node("RoomGraph")
+	assert_eq([graph.get_rooms().size(), graph.get_doors().size()], [16, 15])

@@ -27,7 +27,7 @@ use ground::Ground;
 pub use polygons::unfolded;
 pub use rings::{Ring, split, triangles_of};
 
-use crate::rooms::{RoomGraph, Triangle};
+use crate::rooms::{Doorway, RoomGraph, Triangle};
 
 /// The walls of one building stand over more ground than can be baked at once.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -64,4 +64,29 @@ pub fn bake(faces: &[Triangle], marked: &RoomGraph) -> Result<Vec<Found>, TooLar
         found.extend(ledges::find(&ground, &regions).into_iter().map(Found::Link));
     }
     Ok(found)
+}
+
+/// The doorway among these `faces` that is nearest to `point`, within `reach` metres of it.
+pub fn doorway_near(faces: &[Triangle], point: glam::Vec3, reach: f32) -> Option<Doorway> {
+    let site = sites::around(faces, point);
+    let cuts = cuts::find(&Ground::of(Columns::of(&site)), &RoomGraph::default());
+    let doorways = cuts
+        .all
+        .iter()
+        .filter(|cut| cut.evidence.is_doorway())
+        .map(|cut| cut.doorway);
+    // A door that is dropped in the editor lands on whatever the pointer is over, such as the wall.
+    let gap = |doorway: &Doorway| {
+        point.distance(
+            doorway.centre.with_y(
+                point
+                    .y
+                    .clamp(doorway.centre.y, doorway.centre.y + doorway.height),
+            ),
+        )
+    };
+    let nearest = doorways
+        .filter(|doorway| gap(doorway) <= reach + doorway.width / 2.0)
+        .min_by(|a, b| gap(a).total_cmp(&gap(b)));
+    nearest.map(|rough| jambs::Jambs::of(&site.faces).fit(rough))
 }

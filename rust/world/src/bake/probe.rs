@@ -37,6 +37,12 @@ pub(super) enum Evidence {
     Marked,
 }
 
+impl Evidence {
+    pub fn is_doorway(self) -> bool {
+        matches!(self, Self::Corner | Self::Bare | Self::Lintel)
+    }
+}
+
 /// The space on one side of a gap.
 #[derive(Clone, Copy)]
 struct Side {

@@ -88,12 +88,9 @@ impl Regions {
                     .iter()
                     .all(|side| kinds[*side as usize] != Kind::Isolated)
         };
-        let doorways = kept.iter().filter(|(cut, pair)| {
-            matches!(
-                cuts.all[*cut].evidence,
-                Evidence::Corner | Evidence::Bare | Evidence::Lintel
-            ) && has_room(pair)
-        });
+        let doorways = kept
+            .iter()
+            .filter(|(cut, pair)| cuts.all[*cut].evidence.is_doorway() && has_room(pair));
         let doorways = doorways.map(|(cut, _)| *cut).collect();
         let is_marked = (0..labels.len())
             .map(|square| {

@@ -39,11 +39,28 @@ pub(super) fn is_upright([a, b, c]: &Triangle) -> bool {
     normal.y.abs() < 0.5 * normal.length()
 }
 
-pub(super) fn of(faces: &[Triangle]) -> Vec<Site> {
-    let is_near = |face: &&Triangle| {
-        face.iter()
-            .all(|corner| corner.abs().cmplt([FARTHEST; 3].into()).all())
+/// Enough of a level to judge the gaps near `point`.
+pub(super) fn around(faces: &[Triangle], point: glam::Vec3) -> Site {
+    let mut site = Site {
+        least: point.xz() - TILE,
+        most: point.xz() + TILE,
+        faces: Vec::new(),
     };
+    site.faces = faces
+        .iter()
+        .filter(is_near)
+        .filter(|face| site.meets(bounds(face)))
+        .copied()
+        .collect();
+    site
+}
+
+fn is_near(face: &&Triangle) -> bool {
+    face.iter()
+        .all(|corner| corner.abs().cmplt([FARTHEST; 3].into()).all())
+}
+
+pub(super) fn of(faces: &[Triangle]) -> Vec<Site> {
     let faces: Vec<_> = faces.iter().filter(is_near).collect();
     // The sides of a slab of ground have nothing beyond them, so only what rises over some floor counts.
     let flats = faces.iter().filter(|face| !is_upright(face));

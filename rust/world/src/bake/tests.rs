@@ -251,6 +251,18 @@ fn a_house_has_rooms_on_each_storey_and_an_outside() {
 }
 
 #[test]
+fn the_doorway_beside_a_point_is_found() {
+    let mut level = Level::default();
+    two_rooms(&mut level, [1.0, 0.9, 2.1]);
+    let found = doorway_near(&level.faces, vec3(4.5, 1.2, 2.0), 0.8).unwrap();
+    assert!(
+        found.centre.distance(vec3(4.0, 0.0, 1.45)) < 0.03,
+        "{found:?}"
+    );
+    assert_eq!(doorway_near(&level.faces, vec3(7.0, 0.0, 2.0), 0.8), None);
+}
+
+#[test]
 fn a_window_is_no_doorway() {
     let mut level = Level::default();
     two_rooms(&mut level, [1.0, 1.2, 2.1]).block([3.925, 0.0, 1.0], [4.075, 0.9, 2.2]);

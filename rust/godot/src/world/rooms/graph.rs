@@ -6,7 +6,7 @@ use prowl_world::rooms::{RoomId, RouteMode};
 use super::bake::Baker;
 use super::level::{Membership, Role, nodes_in};
 use super::saving::{SavedDoor, SavedDoors};
-use super::{Door, Room3D, graph_of, warnings};
+use super::{Door, DoorControls, Room3D, graph_of, warnings};
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
 
@@ -39,6 +39,9 @@ pub struct RoomGraph {
     #[export]
     #[var(set)]
     pub(super) bake_door_scene: Option<Gd<PackedScene>>,
+    /// The scenes that are doors of your own. A bake gives each instance a [Door] that works it.
+    #[export]
+    pub(super) bake_own_doors: Array<Option<Gd<DoorControls>>>,
     /// Whether a bake links the ledges that can be dropped from, and the gaps that can be jumped.
     #[export]
     #[init(val = true)]

@@ -16,7 +16,8 @@ mod surveyor;
 mod terrain;
 mod warnings;
 
-pub(crate) use door::Door;
+pub(crate) use bake::{Changes, is_baked, opening_near};
+pub(crate) use door::{Door, DoorControls};
 pub(crate) use graph::RoomGraph;
 pub(crate) use level::{graph_node_of, graph_of, warn_if_unlinked, with_graph};
 pub(crate) use room::Room3D;

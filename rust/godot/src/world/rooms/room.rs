@@ -54,6 +54,8 @@ pub struct Room3D {
     grid_items: PackedInt32Array,
     /// The floor as it was last read, and where the room was then.
     floor: Cell<Option<(Transform3D, Arc<Floor>)>>,
+    /// Whether its size is still the one that the editor gave it.
+    has_first_size: bool,
     membership: Membership,
     base: Base<Node3D>,
 }
@@ -66,6 +68,7 @@ impl INode3D for Room3D {
                 let node = self.to_gd().upcast();
                 self.membership.join(&node, Role::Room);
                 self.base_mut().set_notify_transform(true);
+                self.meet_editor();
                 // CSG is built after it enters the tree, so the floor is read again a frame later.
                 self.base_mut().set_process_internal(true);
                 self.forget_floor();
@@ -80,6 +83,10 @@ impl INode3D for Room3D {
             }
             Node3DNotification::TRANSFORM_CHANGED => self.membership.note_move(),
             Node3DNotification::READY | Node3DNotification::CHILD_ORDER_CHANGED => {
+                // One that is given geometry of its own is marked by that.
+                if self.has_first_size && self.base().get_child_count() > 0 {
+                    (self.size, self.has_first_size) = (Vector3::ZERO, false);
+                }
                 self.forget_floor();
             }
             _ => {}
@@ -144,7 +151,12 @@ impl Room3D {
         let is_valid = is_position(to_core(size)) && to_core(size).min_element() >= 0.0;
         let rule = format_args!("finite and not negative, not {size}");
         if accepts(&self.to_gd(), "size", is_valid, rule) {
-            self.size = size;
+            (self.size, self.has_first_size) = (size, false);
+            self.height = if self.is_edited() && size.y > 0.0 {
+                size.y
+            } else {
+                self.height
+            };
             self.forget_floor();
         }
     }
@@ -154,6 +166,11 @@ impl Room3D {
     fn set_height(&mut self, height: f32) {
         if accepts_number(&self.to_gd(), "height", height, AMOUNT) {
             self.height = height;
+            self.size.y = if self.is_edited() && self.size.y > 0.0 {
+                height
+            } else {
+                self.size.y
+            };
             self.forget_floor();
         }
     }
@@ -192,6 +209,25 @@ impl Room3D {
             id: RoomId(id_of(&self.to_gd())),
             floor,
             safe: self.safe,
+        }
+    }
+
+    /// In the inspector, `height` and the `y` of `size` are one. A scene sets both as it loads.
+    fn is_edited(&self) -> bool {
+        is_editor_hint() && self.base().is_inside_tree()
+    }
+
+    /// A room that has just been made, and so has no owner yet, gets a size to drag.
+    fn meet_editor(&mut self) {
+        let is_blank =
+            self.floors.is_empty() && self.outlines.is_empty() && self.size == Vector3::ZERO;
+        let is_new = self.base().get_owner().is_none()
+            && self.base().get_child_count() == 0
+            && self.base().get_scene_file_path().is_empty();
+        if self.is_edited() && is_blank && is_new {
+            (self.size, self.has_first_size) = (Vector3::new(4.0, self.height, 4.0), true);
+        } else if self.is_edited() && self.size.y > 0.0 {
+            self.height = self.size.y;
         }
     }
 

@@ -46,6 +46,7 @@ pub const CHECKS: &[Check<Project>] = titled![
     editor::a_state_machine_is_built_and_debugged,
     editor::nothing_is_lost,
     editor::gizmos_are_drawn,
+    editor::rooms_are_baked_and_reshaped,
     package::the_quick_start_plays_and_exports,
     package::the_samples_zip_opens_and_plays,
     export::the_sample_passes_its_smoke_run_and_playtests,

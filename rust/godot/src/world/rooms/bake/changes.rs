@@ -12,7 +12,7 @@ enum Change {
 }
 
 #[derive(Default)]
-pub(super) struct Changes(Vec<Change>);
+pub(crate) struct Changes(Vec<Change>);
 
 impl Changes {
     pub fn add(&mut self, parent: &Gd<impl Inherits<Node>>, node: Gd<Node>) {

@@ -38,8 +38,15 @@ fn scenery(root: &Gd<Node>, graph: &Gd<Node>) -> Vec<Gd<Node>> {
 
 /// In global space. They are those of the colliders on the layers of `mask` or, if there are no
 /// colliders at all, of what is drawn.
-pub(super) fn faces_under(root: &Gd<Node>, graph: &Gd<Node>, mask: u32) -> Vec<Triangle> {
-    let nodes = scenery(root, graph);
+pub(super) fn faces_under(
+    root: &Gd<Node>,
+    graph: &Gd<Node>,
+    mask: u32,
+    left_out: &[Gd<Node>],
+) -> Vec<Triangle> {
+    let left_out: foldhash::HashSet<_> = left_out.iter().map(id_of).collect();
+    let mut nodes = scenery(root, graph);
+    nodes.retain(|node| !left_out.contains(&id_of(node)));
     let solids = || {
         nodes
             .iter()

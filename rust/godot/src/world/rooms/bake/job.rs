@@ -7,6 +7,7 @@ use prowl_world::bake::{self, Found, TooLarge};
 use prowl_world::rooms::{self, Link, Triangle};
 
 use super::changes::Changes;
+use super::doors::Doors;
 use super::geometry::{bounds_of_faces, faces_under};
 use super::navmesh;
 use super::nodes::Holder;
@@ -55,11 +56,12 @@ impl Job {
             graph.bind().bake_collision_mask,
         );
         let level = level_of(&node)?;
-        let mut faces = faces_under(part.as_ref().unwrap_or(&level), &node, mask);
+        let leaves = Doors::of(graph, &level).leaves();
+        let mut faces = faces_under(part.as_ref().unwrap_or(&level), &node, mask, &leaves);
         let bounds = bounds_of_faces(&faces)?;
         if part.is_some() {
             // Its doorways may be in the walls of its neighbours.
-            faces = faces_under(&level, &node, mask);
+            faces = faces_under(&level, &node, mask, &leaves);
             let near = bounds.grow(navmesh::BORDER);
             faces.retain(|face| bounds_of_faces(&[*face]).is_some_and(|own| own.intersects(near)));
         }
@@ -108,10 +110,8 @@ impl Job {
         holder.set_navmesh(mesh, self.placed, &mut changes);
         match self.rooms.take()?.join().ok()? {
             Ok(mut found) => {
-                let (door_scene, makes_links) = (
-                    graph.bind().bake_door_scene.clone(),
-                    graph.bind().bake_links,
-                );
+                let (doors, makes_links) =
+                    (Doors::of(graph, &level_of(&node)?), graph.bind().bake_links);
                 let replaceable = holder.replaceable();
                 let links = descendants_of::<NavigationLink3D>(&level_of(&node)?)
                     .filter(|link| !replaceable.contains(&id_of(link)));
@@ -126,8 +126,7 @@ impl Job {
                     })
                     .collect();
                 found.retain(|found| !matches!(found, Found::Link(link) if !makes_links || is_among(link, &links)));
-                let left_out =
-                    holder.set_found(&found, self.placed, door_scene.as_ref(), &mut changes);
+                let left_out = holder.set_found(&found, self.placed, &doors, &mut changes);
                 if is_editor_hint() {
                     report(&found, left_out);
                 }

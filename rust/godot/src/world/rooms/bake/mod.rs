@@ -1,6 +1,7 @@
 //! Baking a level's rooms: when it is asked for, and by itself in a level that has none.
 
 mod changes;
+mod doors;
 mod geometry;
 mod job;
 mod navmesh;
@@ -8,10 +9,10 @@ mod nodes;
 
 use std::collections::VecDeque;
 
-use changes::Changes;
+pub(crate) use changes::Changes;
 use job::{Job, level_of};
 use nodes::Holder;
-pub(super) use nodes::is_baked;
+pub(crate) use nodes::is_baked;
 
 use super::RoomGraph;
 use super::level::count_marked;
@@ -90,6 +91,13 @@ impl Baker {
     }
 }
 
+/// The doorway that `point` is in or beside, in the level of `node`.
+pub(crate) fn opening_near(node: &Gd<Node>, point: Vec3) -> Option<prowl_world::rooms::Doorway> {
+    const REACH: f32 = 0.8;
+    let faces = geometry::faces_under(&level_of(node)?, node, u32::MAX, &[]);
+    prowl_world::bake::doorway_near(&faces, point, REACH)
+}
+
 /// The graph is never bound while nodes are added, as that runs scripts.
 fn advance(mut graph: Gd<RoomGraph>) -> Option<()> {
     let (frames, done) = {
@@ -144,7 +152,12 @@ fn gives_way(graph: &mut Gd<RoomGraph>) -> bool {
             Changes::default(),
         );
         holder.set_navmesh(None, Transform3D::IDENTITY, &mut changes);
-        holder.set_found(&[], Transform3D::IDENTITY, None, &mut changes);
+        holder.set_found(
+            &[],
+            Transform3D::IDENTITY,
+            &Default::default(),
+            &mut changes,
+        );
         changes.apply("", &node);
     }
     true

@@ -2,12 +2,13 @@
 //! whether it has been reshaped by hand.
 
 use foldhash::HashSet;
-use godot::classes::{NavigationLink3D, NavigationMesh, NavigationRegion3D, PackedScene};
+use godot::classes::{NavigationLink3D, NavigationMesh, NavigationRegion3D};
 use prowl_world::bake::{Found, Landmark, recognise};
 
 use super::changes::Changes;
+use super::doors::Doors;
 use crate::engine::prelude::*;
-use crate::world::rooms::{Door, Room3D};
+use crate::world::rooms::Room3D;
 
 /// On a baked node: its landmark, the checksum of its shape, and the name that it was given.
 const RECORD: &str = "_prowl_baked";
@@ -27,7 +28,7 @@ const SHAPES: [&[&str]; 3] = [
     ],
 ];
 
-pub(in crate::world::rooms) fn is_baked(node: &Gd<Node>) -> bool {
+pub(crate) fn is_baked(node: &Gd<Node>) -> bool {
     node.has_meta(RECORD) || node.has_meta(NAVMESH)
 }
 
@@ -189,7 +190,7 @@ impl Holder {
         mut self,
         found: &[Found],
         placed: Transform3D,
-        door_scene: Option<&Gd<PackedScene>>,
+        doors: &Doors,
         changes: &mut Changes,
     ) -> usize {
         let global = |&Vector4 { x, y, z, w }: &Vector4| Landmark {
@@ -215,6 +216,11 @@ impl Holder {
                 .collect::<Vec<_>>(),
         );
         let to_holder = placed.affine_inverse();
+        let motion = placed * self.node.get_global_transform().affine_inverse();
+        let adoption = |found: &Found, parent: Option<Gd<Node>>| match (found, parent) {
+            (Found::Doorway(doorway), Some(parent)) => doors.adoption(doorway, motion, &parent),
+            _ => Vec::new(),
+        };
         for (baked, place) in replaceable.into_iter().zip(old_places) {
             match place.filter(|place| !std::mem::replace(&mut is_done[*place], true)) {
                 Some(place) => {
@@ -230,6 +236,7 @@ impl Holder {
                         describe(&found[place], to_holder, to_parent, &baked.name);
                     properties
                         .into_iter()
+                        .chain(adoption(&found[place], baked.node.get_parent()))
                         .for_each(|(property, value)| changes.set(&baked.node, &property, value));
                     landmarks.push(landmark);
                 }
@@ -273,7 +280,7 @@ impl Holder {
                 .map(|child| child.get_name().to_string()),
         );
         for (found, _) in found.iter().zip(is_done).filter(|(_, is_done)| !is_done) {
-            let (mut node, stem) = new_node(found, door_scene);
+            let (mut node, stem) = new_node(found, doors, motion);
             let name = loop {
                 numbers[stem] += 1;
                 let name = format!(
@@ -290,6 +297,7 @@ impl Holder {
             node.set_name(&name);
             properties
                 .into_iter()
+                .chain(adoption(found, Some(self.node.clone().upcast())))
                 .for_each(|(property, value)| node.set(&property, &value));
             landmarks.push(landmark);
             changes.add(&self.node, node);
@@ -304,19 +312,10 @@ impl Holder {
 }
 
 /// With the place of its name's stem.
-fn new_node(found: &Found, door_scene: Option<&Gd<PackedScene>>) -> (Gd<Node>, usize) {
+fn new_node(found: &Found, doors: &Doors, motion: Transform3D) -> (Gd<Node>, usize) {
     match found {
         Found::Room(_) => (Room3D::new_alloc().upcast(), 0),
-        Found::Doorway(_) => {
-            let door = door_scene
-                .and_then(|scene| scene.instantiate())
-                .unwrap_or_else(|| {
-                    let mut archway = Door::new_alloc();
-                    archway.set("kind", &Door::KIND_ARCHWAY.to_variant());
-                    archway.upcast()
-                });
-            (door, 1)
-        }
+        Found::Doorway(doorway) => (doors.new_node(doorway, motion), 1),
         Found::Link(link) => (
             NavigationLink3D::new_alloc().upcast(),
             if link.one_way { 2 } else { 3 },

@@ -1,5 +1,6 @@
 //! The `Door` class: its properties and methods. What it does on each frame is in [`swing`].
 
+mod adoption;
 mod fit;
 mod state;
 mod swing;
@@ -7,6 +8,7 @@ mod traffic;
 
 use prowl_world::rooms::{self, DoorId, Doorway, Swing, Turns};
 
+pub use self::adoption::DoorControls;
 pub(super) use self::state::DoorState;
 use super::leaves::Leaves;
 use super::level::{Membership, Role};
@@ -84,6 +86,14 @@ pub struct Door {
     /// to an agent. Leave out the layers that agents collide with.
     #[export(flags_3d_physics)]
     open_layer: u32,
+    /// A door of your own that this one works, and whose state and lock it follows.
+    #[export_group(name = "Your Own Door")]
+    #[export]
+    adopted: NodePath,
+    /// How [member adopted] is opened, shut and locked.
+    #[export]
+    controls: Option<Gd<DoorControls>>,
+    adoption: adoption::Adoption,
     /// The way that the door is open or opening: 1 towards the front, -1 towards the back, and 0
     /// when it is shut or about to shut. Setting it moves the door, whatever its lock, so a
     /// [MultiplayerSynchronizer] can keep another peer's door in step.

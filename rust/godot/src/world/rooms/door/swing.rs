@@ -57,6 +57,10 @@ impl Door {
         }
         let node = this.clone().upcast::<Node3D>();
         let delta = this.get_physics_process_delta_time();
+        let has_adopted = !this.bind().adopted.is_empty();
+        if has_adopted && (Self::follow_adopted(&mut this, delta) || !this.is_instance_valid()) {
+            return;
+        }
         let mut door = this.bind_mut();
         let (doorway, swing_time, close_after) =
             (door.doorway(), door.swing_time, door.close_after);
@@ -83,7 +87,7 @@ impl Door {
         let is_shut = pose.swing.openness() == 0.0;
         // An open door stays awake, for its leaves to give way.
         if pose.kind == Self::KIND_ARCHWAY
-            || is_shut && pose.swing.is_at_rest(close_after) && !is_close_due
+            || is_shut && pose.swing.is_at_rest(close_after) && !is_close_due && !has_adopted
         {
             this.set_physics_process_internal(false);
         }

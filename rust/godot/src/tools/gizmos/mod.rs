@@ -1,69 +1,26 @@
 //! What the editor draws for rooms, doors and sight.
 
+mod handles;
+mod plugin;
+mod reshape;
+
 use std::f32::consts::TAU;
 
 use foldhash::HashMap;
-use glam::{IVec3, Quat, Vec3};
-use godot::classes::base_material_3d::ShadingMode;
+use glam::{IVec3, Quat};
 use godot::classes::{
-    EditorInterface, EditorNode3DGizmo, EditorNode3DGizmoPlugin, EditorPlugin,
-    IEditorNode3DGizmoPlugin, IEditorPlugin, StandardMaterial3D,
+    Camera3D, EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmoPlugin,
 };
-use godot::prelude::*;
 use prowl_world::rooms::{self, DoorId, Floor, RoomGraph, RoomId};
 
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{id_of, is};
+use crate::engine::prelude::*;
 use crate::world::rooms::{Door, Room3D, graph_of};
 use crate::world::senses::SightSensor3D;
 
 /// Floor markings are drawn this far up, clear of the floor itself.
 const LIFT: Vec3 = Vec3::new(0.0, 0.05, 0.0);
-const COLOURS: [(&str, Color); 4] = [
-    ("room", Color::from_rgb(0.3, 0.75, 1.0)),
-    ("safe", Color::from_rgb(0.35, 1.0, 0.45)),
-    ("door", Color::from_rgb(1.0, 0.8, 0.2)),
-    ("shut", Color::from_rgb(1.0, 0.3, 0.25)),
-];
 
 type Line = [Vec3; 2];
-
-/// Adds the gizmos to the editor.
-#[derive(GodotClass)]
-#[class(tool, init, internal, base = EditorPlugin)]
-struct ProwlGizmoPlugin {
-    gizmos: Option<Gd<ProwlGizmos>>,
-    base: Base<EditorPlugin>,
-}
-
-#[godot_api]
-impl IEditorPlugin for ProwlGizmoPlugin {
-    fn enter_tree(&mut self) {
-        let gizmos = ProwlGizmos::new_gd();
-        let mut palette = gizmos.clone().upcast::<EditorNode3DGizmoPlugin>();
-        // A cone is large, so it takes the editor's kind of material, which is faint until selected.
-        palette.create_material("sight", Color::from_rgb(1.0, 0.5, 0.9));
-        for (name, colour) in COLOURS {
-            let mut material = StandardMaterial3D::new_gd();
-            material.set_shading_mode(ShadingMode::UNSHADED);
-            material.set_albedo(colour);
-            palette.add_material(name, &material);
-        }
-        self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
-        if let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo() {
-            for signal in ["history_changed", "version_changed"] {
-                history.connect(signal, &gizmos.callable("redraw_selection"));
-            }
-        }
-        self.gizmos = Some(gizmos);
-    }
-
-    fn exit_tree(&mut self) {
-        if let Some(gizmos) = self.gizmos.take() {
-            self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
-        }
-    }
-}
 
 /// Draws rooms, doors with their links and entry points, and the cones of sight sensors.
 #[derive(GodotClass)]
@@ -72,22 +29,8 @@ struct ProwlGizmos {
     base: Base<EditorNode3DGizmoPlugin>,
 }
 
-#[godot_api]
-impl ProwlGizmos {
-    /// Follows an edit in the inspector, of which a sensor says nothing itself.
-    #[func(gd_self)]
-    fn redraw_selection(_this: Gd<Self>) {
-        let Some(selection) = EditorInterface::singleton().get_selection() else {
-            return;
-        };
-        for mut node in selection
-            .get_selected_nodes()
-            .iter_shared()
-            .filter_map(|node| node.try_cast::<Node3D>().ok())
-        {
-            node.update_gizmos();
-        }
-    }
+fn room_of(gizmo: Option<Gd<EditorNode3DGizmo>>) -> Option<Gd<Room3D>> {
+    gizmo?.get_node_3d()?.try_cast().ok()
 }
 
 #[godot_api]
@@ -101,6 +44,41 @@ impl IEditorNode3DGizmoPlugin for ProwlGizmos {
         node.is_some_and(|node| {
             is::<Room3D>(&node) || is::<Door>(&node) || is::<SightSensor3D>(&node)
         })
+    }
+
+    fn get_handle_name(&self, _: Option<Gd<EditorNode3DGizmo>>, handle: i32, _: bool) -> GString {
+        if handle == 0 { "Height" } else { "Floor" }.into()
+    }
+
+    fn get_handle_value(&self, gizmo: Option<Gd<EditorNode3DGizmo>>, _: i32, _: bool) -> Variant {
+        room_of(gizmo)
+            .map(|room| handles::state(&room))
+            .unwrap_or_default()
+    }
+
+    fn set_handle(
+        &mut self,
+        gizmo: Option<Gd<EditorNode3DGizmo>>,
+        handle: i32,
+        _: bool,
+        camera: Option<Gd<Camera3D>>,
+        pointer: Vector2,
+    ) {
+        if let Some((room, camera)) = room_of(gizmo).zip(camera) {
+            handles::drag(room.clone(), handle as usize, &camera, pointer);
+            room.upcast::<Node3D>().update_gizmos();
+        }
+    }
+
+    fn commit_handle(
+        &mut self,
+        gizmo: Option<Gd<EditorNode3DGizmo>>,
+        _: i32,
+        _: bool,
+        before: Variant,
+        is_cancelled: bool,
+    ) {
+        room_of(gizmo).and_then(|room| handles::commit(room, &before, is_cancelled));
     }
 
     fn redraw(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>) {
@@ -117,15 +95,32 @@ impl IEditorNode3DGizmoPlugin for ProwlGizmos {
             room @ Room3D => {
                 let (rings, room) = (room.bind().rings(), room.bind().describe());
                 let mut lines = if rings.is_empty() { outline(&room.floor) } else { ring_lines(&rings, placed) };
-                if let Some(graph) = graph_of(&node.upcast()) {
+                if let Some(graph) = graph_of(&node.clone().upcast()) {
                     let ways = graph.doors_of(Some(room.id)).filter(|way| way.is_open_way());
                     lines.extend(ways.flat_map(|way| open_way_lines(way, room.id)));
                 }
                 (if room.safe { "safe" } else { "room" }, lines)
             },
-            door @ Door => door_lines(&door, graph_of(&node.upcast()).as_deref()),
+            door @ Door => door_lines(&door, graph_of(&node.clone().upcast()).as_deref()),
             sensor => ("sight", cone(&sensor)),
         };
+        let is_selected = plugin::selected().contains(&node);
+        let colour = if is_selected && colour != "sight" {
+            &format!("selected {colour}")
+        } else {
+            colour
+        };
+        if let Some((room, material)) = node
+            .as_a::<Room3D>()
+            .filter(|_| is_selected)
+            .zip(self.base().get_material("handles"))
+        {
+            gizmo.add_handles(
+                &handles::of(&room).into(),
+                &material,
+                &PackedInt32Array::new(),
+            );
+        }
         let to_local = placed.affine_inverse();
         let points: PackedVector3Array = lines
             .iter()

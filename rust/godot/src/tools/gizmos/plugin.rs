@@ -1,0 +1,203 @@
+//! Adds the gizmos to the editor, with buttons for the selected rooms, and snaps doors that are moved.
+
+use foldhash::HashMap;
+use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
+use godot::classes::editor_plugin::CustomControlContainer;
+use godot::classes::{
+    Button, EditorInterface, EditorNode3DGizmoPlugin, EditorPlugin, HBoxContainer, IEditorPlugin,
+    StandardMaterial3D,
+};
+
+use super::{ProwlGizmos, reshape};
+use crate::engine::prelude::*;
+use crate::world::rooms::{Door, Room3D, RoomGraph};
+
+const COLOURS: [(&str, Color); 4] = [
+    ("room", Color::from_rgb(0.3, 0.75, 1.0)),
+    ("safe", Color::from_rgb(0.35, 1.0, 0.45)),
+    ("door", Color::from_rgb(1.0, 0.8, 0.2)),
+    ("shut", Color::from_rgb(1.0, 0.3, 0.25)),
+];
+/// Each button's text and tooltip.
+const BUTTONS: [[&str; 2]; 3] = [
+    ["Bake rooms", "Find the level's rooms and doorways."],
+    [
+        "Merge rooms",
+        "The room that was selected first takes the floors of the others.",
+    ],
+    [
+        "Split room",
+        "Split it along a door that stands in it or, with none, across its length.",
+    ],
+];
+/// Metres that a door must be moved for it to snap. Less is fine-tuning.
+const LEAST_MOVE: f32 = 0.3;
+
+pub(super) fn selected<T: Inherits<Node>>() -> Vec<Gd<T>> {
+    let nodes = EditorInterface::singleton()
+        .get_selection()
+        .map(|selection| selection.get_selected_nodes());
+    nodes
+        .unwrap_or_default()
+        .iter_shared()
+        .filter_map(|node| node.try_cast().ok())
+        .filter(is_present)
+        .collect()
+}
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorPlugin)]
+struct ProwlGizmoPlugin {
+    gizmos: Option<Gd<ProwlGizmos>>,
+    bar: Option<Gd<HBoxContainer>>,
+    /// Where each selected node was when it was last looked at.
+    places: HashMap<InstanceId, Vector3>,
+    /// The doors that were added since the last frame.
+    newcomers: Vec<InstanceId>,
+    base: Base<EditorPlugin>,
+}
+
+#[godot_api]
+impl IEditorPlugin for ProwlGizmoPlugin {
+    fn enter_tree(&mut self) {
+        let gizmos = ProwlGizmos::new_gd();
+        let mut palette = gizmos.clone().upcast::<EditorNode3DGizmoPlugin>();
+        // A cone is large, so it takes the editor's kind of material, which is faint until selected.
+        palette.create_material("sight", Color::from_rgb(1.0, 0.5, 0.9));
+        palette.create_handle_material("handles");
+        for (name, colour) in COLOURS {
+            let mut material = StandardMaterial3D::new_gd();
+            material.set_shading_mode(ShadingMode::UNSHADED);
+            material.set_albedo(colour);
+            palette.add_material(name, &material);
+            let mut on_top = material.duplicate_resource();
+            on_top.set_flag(Flags::DISABLE_DEPTH_TEST, true);
+            on_top.set_transparency(Transparency::ALPHA);
+            palette.add_material(&format!("selected {name}"), &on_top);
+        }
+        self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
+        self.gizmos = Some(gizmos);
+
+        let mut bar = HBoxContainer::new_alloc();
+        for (index, [text, tooltip]) in (0..).zip(BUTTONS) {
+            let mut button = Button::new_alloc();
+            button.set_text(text);
+            button.set_tooltip_text(tooltip);
+            button.set_theme_type_variation("FlatButton");
+            button.hide();
+            button.connect(
+                "pressed",
+                &Callable::from_fn("Prowl", move |_| press(index)),
+            );
+            bar.add_child(&button);
+        }
+        self.base_mut()
+            .add_control_to_container(CustomControlContainer::SPATIAL_EDITOR_MENU, &bar);
+        self.bar = Some(bar);
+
+        let (this, editor) = (self.to_gd(), EditorInterface::singleton());
+        let later = godot::classes::object::ConnectFlags::DEFERRED;
+        if let Some((mut history, mut selection)) =
+            editor.get_editor_undo_redo().zip(editor.get_selection())
+        {
+            history.connect_flags("history_changed", &this.callable("follow_action"), later);
+            history.connect_flags("version_changed", &this.callable("follow_selection"), later);
+            selection.connect_flags(
+                "selection_changed",
+                &this.callable("follow_selection"),
+                later,
+            );
+        }
+        this.get_tree()
+            .connect("node_added", &this.callable("note_newcomer"));
+    }
+
+    fn exit_tree(&mut self) {
+        if let Some(gizmos) = self.gizmos.take() {
+            self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
+        }
+        if let Some(bar) = self.bar.take() {
+            self.base_mut()
+                .remove_control_from_container(CustomControlContainer::SPATIAL_EDITOR_MENU, &bar);
+            bar.free();
+        }
+    }
+}
+
+#[godot_api]
+impl ProwlGizmoPlugin {
+    #[func(gd_self)]
+    fn note_newcomer(mut this: Gd<Self>, node: Gd<Node>) {
+        // Those of a scene that is opened have an owner already, and baked ones are in place.
+        if is::<Door>(&node) && node.get_owner().is_none() && !crate::world::rooms::is_baked(&node)
+        {
+            this.bind_mut().newcomers.push(node.instance_id());
+        }
+    }
+
+    /// After the user has done something, and not after an undo.
+    #[func(gd_self)]
+    fn follow_action(mut this: Gd<Self>) {
+        let newcomers = std::mem::take(&mut this.bind_mut().newcomers);
+        let places = this.bind().places.clone();
+        let has_moved = |door: &Gd<Door>| {
+            places
+                .get(&door.instance_id())
+                .is_some_and(|old| old.distance_to(door.get_global_position()) >= LEAST_MOVE)
+        };
+        let is_in_scene = |door: &Gd<Door>| {
+            door.get_owner().is_some()
+                && door.get_owner() == EditorInterface::singleton().get_edited_scene_root()
+        };
+        let added = newcomers
+            .into_iter()
+            .filter_map(present::<Door>)
+            .filter(is_in_scene);
+        for door in selected::<Door>()
+            .into_iter()
+            .filter(has_moved)
+            .chain(added)
+        {
+            reshape::snap(&door);
+        }
+        Self::follow_selection(this);
+    }
+
+    /// It also follows an edit in the inspector, of which a sensor says nothing itself.
+    #[func(gd_self)]
+    fn follow_selection(mut this: Gd<Self>) {
+        let nodes = selected::<Node3D>();
+        let places = nodes
+            .iter()
+            .map(|node| (node.instance_id(), node.get_global_position()))
+            .collect();
+        let before = std::mem::replace(&mut this.bind_mut().places, places);
+        before
+            .into_keys()
+            .filter_map(present::<Node3D>)
+            .chain(nodes)
+            .for_each(|mut node| node.update_gizmos());
+        let rooms = selected::<Room3D>().len();
+        let shown = [!selected::<RoomGraph>().is_empty(), rooms > 1, rooms == 1];
+        let buttons = this
+            .bind()
+            .bar
+            .as_ref()
+            .map(|bar| bar.get_children())
+            .unwrap_or_default();
+        buttons
+            .iter_shared()
+            .zip(shown)
+            .for_each(|(mut button, is_shown)| button.set("visible", &is_shown.to_variant()));
+    }
+}
+
+fn press(button: u8) {
+    match button {
+        0 => selected::<RoomGraph>()
+            .iter_mut()
+            .for_each(|graph| _ = graph.call("bake", &[])),
+        1 => reshape::merge(&selected()),
+        _ => _ = selected().first().and_then(reshape::split_room),
+    }
+}

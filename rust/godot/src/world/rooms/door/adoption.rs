@@ -90,7 +90,11 @@ fn follow(
         let is_locked = properties::get(&own.clone().upcast(), &lock.to_string())?.booleanize();
         let wants_lock = door.bind().locked;
         if known.was_locked.replace(is_locked) != Some(is_locked) {
-            door.bind_mut().turn_lock(is_locked);
+            // Whether locking it shuts it is up to the game.
+            let mut door = door.bind_mut();
+            let before = (door.swing, door.is_close_due);
+            door.turn_lock(is_locked);
+            (door.swing, door.is_close_due) = before;
         } else if wants_lock != is_locked {
             own.set(&lock, &wants_lock.to_variant());
         }
@@ -100,7 +104,10 @@ fn follow(
     known.patience -= delta;
     if wants_open != known.is_open {
         (known.is_open, known.patience) = (wants_open, PATIENCE);
-        work(&own, controls, wants_open)?;
+        // A method that toggles must not be called on a door that is there already.
+        if is_clear != Some(wants_open) {
+            work(&own, controls, wants_open)?;
+        }
     } else if is_clear == Some(known.is_open) {
         known.patience = 0.0;
     } else if let Some(is_open) = is_clear.filter(|_| known.patience <= 0.0) {

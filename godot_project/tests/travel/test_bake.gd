@@ -245,7 +245,7 @@ func test_an_empty_level_and_a_wrong_scene_are_named():
 	level.add_child(graph)
 	expect_warning("has nothing to bake")
 	await bake()
-	expect_error("a scene whose root is a Door")
+	expect_error("a scene whose root is a door")
 	graph.bake_door_scene = load("res://examples/common/stage.tscn")
 
 

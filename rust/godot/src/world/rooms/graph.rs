@@ -133,7 +133,7 @@ impl RoomGraph {
             &self.to_gd(),
             "bake_door_scene",
             scene.is_none() || is_door,
-            "a scene whose root is a Door",
+            "a scene whose root is a door",
         ) {
             self.bake_door_scene = scene;
         }

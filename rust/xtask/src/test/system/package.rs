@@ -63,6 +63,7 @@ pub fn the_samples_zip_opens_and_plays(sample: &Project) -> Result<()> {
 
 /// Opens the editor with no preparation. It must give no warning, and have an icon and help for every class.
 pub fn open_for_the_first_time(project: &Project) -> Result<()> {
+    let settings = files::read_text(&project.folder.join("project.godot"))?;
     project.add_fixture("help")?;
     let plugin = project.folder.join("addons/help");
     let shared = "public_classes.gd";
@@ -70,7 +71,8 @@ pub fn open_for_the_first_time(project: &Project) -> Result<()> {
     let mut editor = project.command();
     editor.args(["--headless", "--editor"]);
     godot::run_expecting(editor, TIME_LIMIT, &["help: checked"])?;
-    files::remove_folder(&plugin)
+    files::remove_folder(&plugin)?;
+    project.write("project.godot", &settings)
 }
 
 /// The first block of code in that language on the quick start's page.

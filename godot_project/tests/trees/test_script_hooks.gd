@@ -168,3 +168,19 @@ func test_each_template_runs_as_it_is():
 		var tree := spawn("", with_script(kind, body, rests[kind]))
 		tree.finished.connect(func(succeeded): trace.append(str(succeeded)), CONNECT_ONE_SHOT)
 	assert_eq(step(2), "true true true true")
+
+
+func test_an_instances_connections_end_with_it():
+	var body := """
+	func _setup():
+		test.renamed.connect(func(): test.trace.append("heard"))
+	func _tick(_delta):
+		return RUNNING
+	"""
+	var tree := spawn("", with_script("Action", body))
+	for _restart in 3:
+		step()
+		tree.restart()
+	step()
+	renamed.emit()
+	assert_eq(traced(), "heard")

@@ -203,6 +203,10 @@ impl<'a> Builder<'a> {
         }
     }
 
+    pub(crate) fn has_errors(&self) -> bool {
+        self.has_errors
+    }
+
     /// Reports a likely mistake. Those of a subtree show when that file is checked.
     pub fn warning(&mut self, span: Span, message: impl Into<String>) {
         if self.callers.is_empty() && self.diagnostics.len() < MAX_DIAGNOSTICS {

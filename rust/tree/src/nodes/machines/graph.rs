@@ -1,6 +1,6 @@
 //! Joining a machine's states by their names, and checking the result.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::state::{State, StateOutline};
 use super::transition::{Transition, Transitions};
@@ -49,7 +49,6 @@ pub(super) fn join(
         );
     }
     let written = written_names(machine);
-    let mut is_whole = states.len() == children.len() && places.len() == states.len();
     let lists = states.iter_mut().map(|state| &mut state.transitions);
     for list in lists.chain([&mut *from_any]) {
         list.retain_mut(|way| {
@@ -61,18 +60,17 @@ pub(super) fn join(
                 let advice = suggest(
                     &way.state,
                     written.iter().copied(),
-                    "add it to this machine's `children`",
+                    "add it to this machine's `children`, as a transition cannot leave its machine: a state with `ends_machine` does",
                 );
                 builder.error(
                     way.state_span,
                     format!("unknown state `{}`; {advice}", way.state),
                 );
-                is_whole = false;
             }
             place.is_some()
         });
     }
-    if is_whole && !states.is_empty() {
+    if !builder.has_errors() && !states.is_empty() {
         warn_of_dead_ends(builder, &states, from_any);
     }
     states
@@ -99,8 +97,17 @@ fn warn_of_dead_ends(builder: &mut Builder<'_>, states: &[StateOutline], from_an
             continue;
         }
         let state = &states[place];
+        // The events that an earlier transition always takes.
+        let mut plain = BTreeSet::new();
         for way in &state.transitions {
-            match obstacle(builder, state, way) {
+            let is_hidden = way
+                .event
+                .as_ref()
+                .is_some_and(|event| plain.contains(event));
+            plain.extend(way.sure_event());
+            let hidden =
+                is_hidden.then_some("an earlier one always takes its event; move it above that");
+            match hidden.or_else(|| obstacle(builder, state, way)) {
                 Some(why) => {
                     builder.warning(way.span, format!("this transition never fires: {why}"))
                 }

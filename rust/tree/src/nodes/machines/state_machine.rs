@@ -86,7 +86,6 @@ impl Behaviour for StateMachine {
 struct Choice<'a> {
     way: &'a Transition,
     is_from_any: bool,
-    event: Option<Sent>,
 }
 
 impl StateMachine {
@@ -102,7 +101,7 @@ impl StateMachine {
         let (count, mut offered) = (events.len(), 0);
         let found = loop {
             let name = events.get(offered).map(|event| &*event.name);
-            let found = self.first_that_holds(cx, state, visit, name);
+            let found = self.first_that_holds(cx, state, visit, events.get(offered));
             let (None, Some(name)) = (&found, name) else {
                 break found;
             };
@@ -115,11 +114,16 @@ impl StateMachine {
                 events.remove(offered);
             }
         };
-        let mut found = found.filter(|choice| !is_new || choice.way.event.is_some());
-        if let Some(choice) = found.as_mut().filter(|choice| choice.way.event.is_some()) {
-            choice.event = Some(events.remove(offered));
+        let found = found.filter(|choice| !is_new || choice.way.event.is_some());
+        if found
+            .as_ref()
+            .is_some_and(|choice| choice.way.event.is_some())
+        {
+            events.remove(offered);
         }
         if events.len() != count {
+            // Whoever listens to an `into` key may have sent more.
+            events.extend(Inbox::read(cx, self.events).into_iter().skip(count));
             Inbox::write(cx, self.events, &events);
         }
         found
@@ -128,18 +132,14 @@ impl StateMachine {
     /// One from any state that leads to `state` keeps the later ones of those from firing.
     fn first_that_holds<'a>(
         &'a self,
-        cx: &mut Look,
+        cx: &mut Tick,
         state: &'a StateOutline,
         visit: Visit,
-        event: Option<&str>,
+        event: Option<&Sent>,
     ) -> Option<Choice<'a>> {
         let mut first = |ways: &'a [Transition], is_from_any| {
             let way = ways.iter().find(|way| way.holds(cx, visit, event))?;
-            Some(Choice {
-                way,
-                is_from_any,
-                event: None,
-            })
+            Some(Choice { way, is_from_any })
         };
         first(&self.transitions, true)
             .filter(|choice| self.children[choice.way.target] != state.node)
@@ -151,11 +151,7 @@ impl StateMachine {
         cx: &mut Tick,
         state: &StateOutline,
         visit: Visit,
-        Choice {
-            way,
-            is_from_any,
-            event,
-        }: Choice,
+        Choice { way, is_from_any }: Choice,
     ) {
         let to = self.children[way.target];
         cx.announce(Firing {
@@ -170,9 +166,8 @@ impl StateMachine {
         });
         cx.end_with(state.node, visit.result);
         cx.set(self.current, way.target);
-        if let Some(Sent { name, value }) = event {
-            Inbox::withhold(cx, to, &name);
-            way.into.map(|key| cx.write(key, value));
+        if let Some(name) = &way.event {
+            Inbox::withhold(cx, to, name);
         }
     }
 }

@@ -97,6 +97,25 @@ fn the_conditions_of_one_transition_combine() {
 }
 
 #[test]
+fn a_condition_sees_the_events_value_and_an_event_with_none_leaves_its_key() {
+    let mut agent = started(&pair(
+        "Idle",
+        r#"To(state: "B", event: "hit", into: "power", when: "power > 5")"#,
+    ));
+    assert_eq!(
+        agent
+            .send("hit", 3)
+            .unwrap()
+            .send("hit", NOTHING)
+            .unwrap()
+            .seconds(1),
+        ""
+    );
+    assert_eq!(agent.get("power"), Value::Int(3));
+    assert_eq!(agent.send("hit", 9).unwrap().seconds(1), "A~ +B");
+}
+
+#[test]
 fn events_of_one_tick_are_taken_in_order_even_before_the_first() {
     let mut agent = TestAgent::new(KEYS, &guard());
     agent.set("alert", true);
@@ -115,6 +134,7 @@ fn a_transition_from_any_state_does_not_restart_its_state_but_a_states_own_does(
     let mut agent = started(&guard());
     agent.send("hit", 1).unwrap().seconds(1);
     assert_eq!(agent.send("hit", 2).unwrap().seconds(1), "");
+    assert_eq!(agent.get("power"), Value::Int(2));
     let mut agent = started(&pair(
         "Idle",
         r#"To(state: "A", event: "again"), To(state: "B", when: "dead")"#,
@@ -337,6 +357,17 @@ fn the_checker_names_each_mistake() {
         ),
         (machine("", &["Idle".to_owned()]), "holds only states"),
         (machine("", &[]), "needs a state to start in"),
+        (
+            pair(
+                "Idle",
+                r#"To(state: "B", event: "hit"), To(state: "A", event: "hit", when: "dead")"#,
+            ),
+            "an earlier one always takes its event",
+        ),
+        (
+            pair("Idle", r#"To(state: "B", on: SUCCESS)"#),
+            "`on` is one of Success, Failure",
+        ),
         (named("A"), "`State` needs `StateMachine`"),
     ] {
         let found = problems(KEYS, &root);

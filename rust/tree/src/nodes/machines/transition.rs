@@ -3,6 +3,7 @@
 use crate::compile::Field;
 use crate::declare::{Category, Declaration, FieldKind, FieldSpec};
 use crate::prelude::*;
+use crate::runtime::Sent;
 use crate::syntax::{Item, Span};
 
 choice! {
@@ -14,7 +15,7 @@ choice! {
 pub(super) struct Transition {
     pub state: Text,
     pub event: Option<Text>,
-    pub into: Option<KeyOf<Value>>,
+    into: Option<KeyOf<Value>>,
     pub when: Option<Test>,
     after: Option<Param<f64>>,
     on: Option<Ending>,
@@ -43,7 +44,10 @@ pub static TRANSITION: Declaration = Declaration {
     fields: &[
         spec::<Text>("state", "The `name` of the state to go to."),
         spec::<Option<Text>>("event", "The name of an event, from `send_event`."),
-        spec::<Option<KeyOf<Value>>>("into", "A key for that event's value."),
+        spec::<Option<KeyOf<Value>>>(
+            "into",
+            "A key for that event's value, which `when` can test.",
+        ),
         spec::<Option<Test>>("when", "A condition, such as `\"health < 0.2\"`."),
         spec::<Option<Param<f64>>>("after", "The least time in the present state.")
             .min(0.0)
@@ -123,14 +127,29 @@ impl Transition {
             .is_none_or(|on| (on == Ending::Success) == succeeded)
     }
 
-    pub fn holds(&self, cx: &mut Look, visit: Visit, event: Option<&str>) -> bool {
-        self.event.as_deref().is_none_or(|own| Some(own) == event)
+    /// Its event, if it needs nothing else.
+    pub fn sure_event(&self) -> Option<&Text> {
+        let is_plain = self.when.is_none() && self.after.is_none() && self.on.is_none();
+        self.event.as_ref().filter(|_| is_plain)
+    }
+
+    /// It writes `into` before it asks `when`, which may be about that value.
+    pub fn holds(&self, cx: &mut Tick, visit: Visit, event: Option<&Sent>) -> bool {
+        let is_ready = (self.event.as_ref())
+            .is_none_or(|own| event.is_some_and(|sent| sent.name == *own))
             && (!self.needs_an_end() || visit.result.is_some_and(|result| self.takes(result)))
             && self.after.as_ref().is_none_or(|after| {
                 let due = visit.entered_at + cx.read(after).unwrap_or(0.0);
                 cx.is_due(due)
-            })
-            && self.when.is_none_or(|when| cx.test(when))
+            });
+        if let Some((key, sent)) = self
+            .into
+            .zip(event)
+            .filter(|(_, sent)| is_ready && sent.value.is_set())
+        {
+            cx.write(key, sent.value.clone());
+        }
+        is_ready && self.when.is_none_or(|when| cx.test(when))
     }
 }
 

@@ -120,6 +120,8 @@ fn take_connections(object: &Gd<Object>) -> Vec<(Signal, Callable, ConnectFlags)
 
 impl Drop for ScriptInstance {
     fn drop(&mut self) {
+        // A lambda's connection would keep it alive, and at work beside the instance that follows it.
+        take_connections(&self.object);
         if !self.exits.is_empty()
             && let Some(runner) = runner_of(self.tree)
         {

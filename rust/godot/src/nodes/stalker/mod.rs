@@ -302,7 +302,7 @@ impl Stalker3D {
             return;
         }
         let node = this.clone().upcast::<Node>();
-        let here = origin_of(&this);
+        let here = origin_of(this);
         let clearance = bulk_or_person(&this.clone().upcast()).radius + DOORWAY_CLEARANCE;
         let way_out = with_graph(&node, |graph| graph.clear_of_doorway(here, clearance));
         if let Some(position) = way_out.flatten() {

@@ -106,7 +106,7 @@ impl Orders {
         let lost = std::iter::zip(&self.confines, found).filter(|(_, room)| room.is_none());
         let mut lost: Vec<_> = lost.map(|(room, _)| room).collect();
         // He hunts only inside them, so the room that he stands in is one, whatever it is now called.
-        let position = origin_of(&stalker);
+        let position = origin_of(stalker);
         if !lost.is_empty()
             && self.order == Command::Hunt
             && let Some(here) = with_graph(&node, |graph| graph.room_at(position)).flatten()

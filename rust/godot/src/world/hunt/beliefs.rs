@@ -213,7 +213,7 @@ impl HuntBeliefs {
 
     pub(crate) fn choose(&mut self) -> Option<Vec3> {
         self.in_level(|this, agent, graph| {
-            let from = graph.stop_at(origin_of(&agent));
+            let from = graph.stop_at(origin_of(agent));
             if graph.rooms().is_empty() && !this.has_spots_in_reach(agent) {
                 // He has been carried, or has jumped, to other ground.
                 this.level = None;
@@ -229,7 +229,7 @@ impl HuntBeliefs {
 
     pub(crate) fn rule_out_goal(&mut self) {
         self.in_level(|this, agent, graph| {
-            this.beliefs.rule_out_goal(graph.stop_at(origin_of(&agent)));
+            this.beliefs.rule_out_goal(graph.stop_at(origin_of(agent)));
         });
     }
 
@@ -257,7 +257,7 @@ impl HuntBeliefs {
             let markers = group_members(agent, &self.spot_group);
             let markers: Vec<Vec3> = markers.iter().map(|marker| origin_of(marker)).collect();
             let saved = self.loaded.clone().unwrap_or_else(|| self.beliefs.save());
-            let at = origin_of(&agent);
+            let at = origin_of(agent);
             let spots = match mesh {
                 Some(mesh) => Spots::on_navmesh(graph, &markers, self.spot_spacing, &mesh, at),
                 None => Spots::new(graph, &markers, self.spot_spacing),
@@ -308,7 +308,7 @@ impl HuntBeliefs {
         let (Some(eye), Some(mut rays)) = (sensor.eye(), sensor.rays()) else {
             return;
         };
-        let here = graph.room_at(origin_of(&agent));
+        let here = graph.room_at(origin_of(agent));
         let in_view = graph.spread(here, DOORS_SEEN_THROUGH, |door, _| door.openness > 0.0);
         self.settle(agent, graph, &in_view);
         // An unnoticed target must not cast a shadow on the beliefs.
@@ -335,7 +335,7 @@ impl HuntBeliefs {
         let Some(mesh) = navmesh(agent) else {
             return true;
         };
-        let Some(here) = mesh.nearest(origin_of(&agent), FOOTING) else {
+        let Some(here) = mesh.nearest(origin_of(agent), FOOTING) else {
             return true;
         };
         (self.beliefs.spots()).any(|(spot, _)| {

@@ -27,13 +27,13 @@ pub(super) fn agents_of(node: &Gd<Node>) -> Vec<Gd<Node3D>> {
 
 /// The agents whose origins are `within` so many metres of `door`.
 pub(super) fn agents_near(door: &Gd<Node3D>, within: f32) -> Vec<Gd<Node3D>> {
-    let (node, centre) = (door.clone().upcast(), origin_of(&door));
+    let (node, centre) = (door.clone().upcast(), origin_of(door));
     let world = world_id(&node).map(state::of_world).unwrap_or_default();
     let positions = world.get::<AgentPositions>();
     let frame = physics_frame();
     let mut positions = positions.borrow_mut();
     if positions.frame.replace(frame) != Some(frame) {
-        let place = |body: &Gd<Node3D>| (id_of(body), origin_of(&body));
+        let place = |body: &Gd<Node3D>| (id_of(body), origin_of(body));
         positions.agents = agents_of(&node).iter().map(place).collect();
     }
     (positions.agents.iter())

@@ -84,7 +84,7 @@ impl RoomLights3D {
         let viewers = self.viewers();
         let seen: Vec<Place> = viewers
             .iter()
-            .flat_map(|viewer| graph.visible_from(origin_of(&viewer)))
+            .flat_map(|viewer| graph.visible_from(origin_of(viewer)))
             .collect();
         let delta = self.base().get_process_delta_time() as f32;
         let rise = delta / self.fade_in_time.max(1e-3);

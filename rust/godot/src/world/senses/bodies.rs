@@ -30,7 +30,7 @@ pub fn carrier_of(target: &Gd<Node3D>) -> Option<Gd<Node3D>> {
     let above = ancestors(&node).find(is::<PhysicsBody3D>)?;
     let body = above.as_a::<Node3D>()?;
     let encloses = |bulk: Bulk| {
-        let point = Bulk::point(origin_of(&target));
+        let point = Bulk::point(origin_of(target));
         (is_mobile(&above) || bulk.radius <= DEVICE_RADIUS)
             && bulk.level_gap(&point).max(bulk.upright_gap(&point)) <= MARGIN
     };

@@ -102,6 +102,8 @@ struct Task {
     weights: Vec<f64>,
 }
 
+type Weighted = (Node, f64);
+
 /// Makes one tree file.
 struct Converter<'a, 'p> {
     job: &'a mut Job<'p>,
@@ -138,7 +140,7 @@ impl<'a, 'p> Converter<'a, 'p> {
     }
 
     /// Each task with its weight, and the comments after the last.
-    fn tasks(&mut self, settings: &[Setting]) -> Outcome<(Vec<(Node, f64)>, Vec<String>)> {
+    fn tasks(&mut self, settings: &[Setting]) -> Outcome<(Vec<Weighted>, Vec<String>)> {
         let (mut nodes, mut comments) = (Vec::new(), Vec::new());
         for setting in settings
             .iter()

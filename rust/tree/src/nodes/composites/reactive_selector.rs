@@ -40,16 +40,18 @@ impl Behaviour for ReactiveSelector {
         if self.rerun {
             return GoesOn::AfterFailure.rerun(cx, &self.children, self.current);
         }
-        let mut next = cx.get(self.current);
-        let Some(&child) = self.children.get(next) else {
+        let current = cx.get(self.current);
+        let Some(&child) = self.children.get(current) else {
             return Status::Failure;
         };
-        let held_result = cx.is_held(child).then(|| self.branch(next).run(cx, false));
+        let held_result = cx
+            .is_held(child)
+            .then(|| self.branch(current).run(cx, false));
         if held_result == Some(Status::Running) {
             return Status::Running;
         }
-        let mut is_due = false;
-        for higher in 0..next {
+        let (mut next, mut is_due) = (current, false);
+        for higher in 0..current {
             match self.branch(higher).challenge(cx, child) {
                 Challenge::None => continue,
                 Challenge::Due => cx.preempt(child, self.children[higher]),

@@ -11,7 +11,7 @@ use crate::world::motion::shared::Map;
 
 pub(super) fn position(body: &Gd<Node3D>) -> Vec3 {
     if body.is_inside_tree() {
-        origin_of(&body)
+        origin_of(body)
     } else {
         Vec3::ZERO
     }

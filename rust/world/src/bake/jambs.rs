@@ -28,41 +28,43 @@ impl<'a> Jambs<'a> {
 
     /// `rough`, turned square to its jambs and as wide as they are apart, if both are found.
     pub(super) fn fit(&self, rough: Doorway) -> Doorway {
-        let Some((_, facing)) = self.narrowest(rough) else {
-            return rough;
+        // A line that is askew may meet only one jamb of a thin wall, so each is sought by itself.
+        let facing = |side: f32| {
+            let normals = lines_near(rough)
+                .filter_map(|line| self.jamb(&line, side))
+                .map(|(_, normal)| normal);
+            let mut level = normals.map(|normal| {
+                normal.with_y(0.0).normalize_or_zero() * normal.dot(rough.across()).signum()
+            });
+            level.find(|facing| facing.dot(rough.across()) > 0.94)
         };
-        let is_square = facing[0].dot(facing[1]) > 0.99 && facing[0].dot(rough.across()) > 0.94;
-        let normal = if is_square {
-            facing[0].cross(Vec3::Y)
-        } else {
-            rough.normal
+        let square = facing(1.0)
+            .zip(facing(-1.0))
+            .filter(|(one, other)| one.dot(*other) > 0.99);
+        let normal = square.map_or(rough.normal, |(one, _)| one.cross(Vec3::Y));
+        let fitted = |line: Doorway| {
+            let (right, left) = (self.jamb(&line, 1.0)?.0, self.jamb(&line, -1.0)?.0);
+            let centre = line.centre + line.across() * (right - left) / 2.0;
+            (right + left > rough.width - SLACK).then_some(Doorway {
+                centre,
+                width: right + left,
+                ..line
+            })
         };
-        self.narrowest(Doorway { normal, ..rough })
-            .map_or(rough, |(fitted, _)| fitted)
+        let mut lines: Vec<_> = lines_near(Doorway { normal, ..rough })
+            .filter_map(fitted)
+            .collect();
+        let least = lines.iter().map(|line| line.width).fold(f32::MAX, f32::min);
+        lines.retain(|line| line.width < least + 0.01);
+        lines.get(lines.len() / 2).copied().unwrap_or(rough)
     }
 
-    /// The middle one of the narrowest lines from jamb to jamb near `rough`, and how those face.
-    fn narrowest(&self, rough: Doorway) -> Option<(Doorway, [Vec3; 2])> {
-        let across = rough.across();
-        let line = |step: i8| {
-            let centre = rough.centre + rough.normal * f32::from(step) * 0.025;
-            let hit = |side: f32| {
-                self.first_hit(centre + Vec3::Y, across * side, rough.width / 2.0 + SLACK)
-            };
-            let ((right, one), (left, other)) = hit(1.0).zip(hit(-1.0))?;
-            let facing = [one, other]
-                .map(|normal| normal.with_y(0.0).normalize_or_zero() * normal.dot(across).signum());
-            let fitted = Doorway {
-                centre: centre + across * (right - left) / 2.0,
-                width: right + left,
-                ..rough
-            };
-            (fitted.width > rough.width - SLACK).then_some((fitted, facing))
-        };
-        let mut lines: Vec<_> = (-8..=8).filter_map(line).collect();
-        let least = lines.iter().map(|line| line.0.width).reduce(f32::min)?;
-        lines.retain(|line| line.0.width < least + 0.01);
-        Some(lines[lines.len() / 2])
+    fn jamb(&self, line: &Doorway, side: f32) -> Option<(f32, Vec3)> {
+        self.first_hit(
+            line.centre + Vec3::Y,
+            line.across() * side,
+            line.width / 2.0 + SLACK,
+        )
     }
 
     /// The metres to the first face along `way`, and its normal.
@@ -81,4 +83,13 @@ impl<'a> Jambs<'a> {
         });
         hits.min_by(|a, b| a.0.total_cmp(&b.0))
     }
+}
+
+/// `doorway` at each depth at which its wall may be, from back to front.
+fn lines_near(doorway: Doorway) -> impl Iterator<Item = Doorway> {
+    let depths = (-8..=8i8).map(|step| f32::from(step) * 0.025);
+    depths.map(move |depth| Doorway {
+        centre: doorway.centre + doorway.normal * depth,
+        ..doorway
+    })
 }

@@ -28,6 +28,7 @@ var _survey: Survey
 var _hunters: Array[Hull] = []
 var _observers: Array[Observer] = []
 var _bot: Bot
+var _loose: Array = []
 ## Where the level had its player, if it had one.
 var _players_place := Vector3.INF
 
@@ -153,7 +154,8 @@ func _add_bot(run_seed: int, at: Vector3) -> void:
 	if _hunters[0].body.collision_layer == 1:
 		# A game that leaves its hunter on the first layer does the same with its player.
 		_bot.collision_layer = 1
-	for loose: RigidBody3D in all("RigidBody3D"):
+	_loose = all("RigidBody3D")
+	for loose: RigidBody3D in _loose:
 		loose.add_collision_exception_with(_bot)
 	for hunter in _hunters:
 		hunter.body.collision_mask |= _bot.collision_layer
@@ -200,7 +202,7 @@ func _trace(who: String, at: Vector3, doing: String) -> void:
 		if door.global_position.distance_to(at) < 1.6:
 			where += ", %.2v from %s" % [door.to_local(at), door.name]
 			where += " (%.1f open%s)" % [door.get_openness(), ", locked" if door.locked else ""]
-	for loose: RigidBody3D in all("RigidBody3D"):
+	for loose: RigidBody3D in _loose.filter(is_instance_valid):
 		if loose.global_position.distance_to(at) < 1.0:
 			where += ", %s at %.2v" % [loose.name, loose.global_position]
 	print("trace: %.1f s: %s at %s: %s" % [_observers[0].get_seconds(), who, where, doing])

@@ -18,6 +18,27 @@ func test_a_door_slammed_on_every_frame_is_still_passed_open():
 	assert_eq([narrowest, doors[0].get_openness(), openings.size()], [1.0, 0.0, 1])
 
 
+func test_neither_a_walk_nor_a_knockback_passes_a_door_that_is_only_ajar():
+	await build(2, 1, [[0, 1]], true)
+	doors[0].swing_time = 2
+	for is_knocked in [false, true]:
+		var mover := plan.mover(Vector3(3.4, 0, 0))
+		var body: CharacterBody3D = mover.get_parent()
+		doors[0].open(body)
+		await frames(3)
+		if is_knocked:
+			body.velocity = Vector3.RIGHT * 8
+			await seconds(0.6)
+			assert_near(body.position.x, 3.6, 0.05)
+		else:
+			mover.move_to(Vector3(8, 0, 0))
+			assert_true(await until(func(): return body.position.x > 4, 3))
+			assert_true(doors[0].get_openness() > 0.7)
+		body.free()
+		doors[0].close()
+		await seconds(2.5)
+
+
 func test_a_body_in_the_doorway_is_gone_round():
 	await build(2, 2, LOOP)
 	doors[0].open()

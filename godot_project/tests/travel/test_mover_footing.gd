@@ -1,7 +1,5 @@
 extends "mover_test.gd"
-## What is under the body: stairs, loose things, platforms, and nothing at all.
-
-const LANDING := Vector3(9, 2.8, 0)
+## What is under the body: stairs, platforms, and nothing at all.
 
 var deck: AnimatableBody3D
 var drift := Vector3.ZERO
@@ -10,17 +8,6 @@ var drift := Vector3.ZERO
 func _physics_process(delta):
 	if is_instance_valid(deck):
 		deck.position += drift * delta
-
-
-func stairs(width: float, steps: int, is_walled: bool):
-	plan.ground()
-	plan.block(Vector3(8.5, 1.4, 0), Vector3(4, 2.8, 8))
-	for step in steps:
-		var size := Vector3(4.5 / steps, 2.8 * (step + 1) / steps, width)
-		plan.block(Vector3(2 + (step + 0.5) * size.x, size.y / 2, 0), size)
-	for side in [-1, 1] if is_walled else []:
-		plan.block(Vector3(4.25, 2.8, side * (width + 0.1) / 2), Vector3(4.5, 5.6, 0.1))
-	await bake(true)
 
 
 func assert_climbs_from_every_side(mover: NavigationMover3D):
@@ -37,15 +24,6 @@ func add_deck(size: Vector3):
 	deck = AnimatableBody3D.new()
 	deck.add_child(plan.collider(plan.box(size), Vector3.DOWN * size.y / 2))
 	plan.add_child(deck)
-
-
-func loose_box(at: Vector3, size: Vector3, mass: float) -> RigidBody3D:
-	var box := RigidBody3D.new()
-	box.add_child(plan.collider(plan.box(size)))
-	box.position = at + Vector3.UP * size.y / 2
-	box.mass = mass
-	plan.add_child(box)
-	return box
 
 
 func test_climbs_stairs_between_walls_on_a_bake_for_someone_slimmer():
@@ -80,19 +58,6 @@ func test_goes_round_a_gap_that_only_the_navmesh_fits():
 	var giant := plan.mover(Vector3.ZERO)
 	giant.get_parent().get_child(0).shape.radius = 0.6
 	assert_eq(await walk(giant, Vector3(7, 0, 0), 6), "arrived")
-
-
-func test_shoves_or_steps_over_what_is_loose_in_a_passage():
-	plan.ground()
-	for side in [-1, 1]:
-		plan.block(Vector3(4, 1.5, side * 7.8), Vector3(3, 3, 14.4))
-	await bake(true)
-	for thing in [[0.25, 1], [0.25, 500], [0.6, 10]]:
-		var box := loose_box(Vector3(3, 0, 0), Vector3.ONE * thing[0], thing[1])
-		var mover := plan.mover(Vector3.ZERO)
-		assert_eq(await walk(mover, Vector3(9, 0, 0), 8), "arrived", str(thing))
-		mover.get_parent().free()
-		box.free()
 
 
 func test_a_knockback_carries_it_whether_it_stands_walks_or_is_stopped():

@@ -60,17 +60,23 @@ pub(crate) fn draw_near(cx: &mut Tick, opponents: &Opponents, pace: f32, swing: 
     order.is_none()
 }
 
-/// A walk to where a blow would get to the target, such as the side of the bed that it stands on.
+/// A walk to where a blow would get to the target: round a rail that is between them, or to the side
+/// of the bed that it stands on.
 fn within_reach(cx: &mut Look, opponents: &Opponents) -> Option<Order> {
     let goal = Goal::Node(opponents.target.0);
-    let within = STRIKING_DISTANCE + opponents.girth();
     let (here, there) = (opponents.own.feet, opponents.other.feet);
-    let is_known = bulk_of(cx, opponents.target)?.feet == there;
-    let is_worth_it = is_known && here.xz().distance(there.xz()) > within + SHUFFLE;
-    (is_worth_it
-        && is_walk(cx, here, there)
-        && cx.part::<dyn Body>()?.can_reach(goal, there, within))
-    .then(|| Order::new(goal, within))
+    if bulk_of(cx, opponents.target)?.feet != there || !is_walk(cx, here, there) {
+        return None;
+    }
+    let striking = STRIKING_DISTANCE + opponents.girth();
+    let is_far = here.xz().distance(there.xz()) > striking + SHUFFLE;
+    let is_fenced =
+        cx.part::<dyn Combat>().is_some() && !opponents.can_strike(cx, STRIKING_DISTANCE + SHUFFLE);
+    let body = cx.part::<dyn Body>()?;
+    let distances = [is_fenced.then_some(0.0), is_far.then_some(striking)];
+    let within =
+        (distances.into_iter().flatten()).find(|&within| body.can_reach(goal, there, within))?;
+    Some(Order::new(goal, within))
 }
 
 /// Plays a threat, or else the animation `swing`, or else nothing. Gives the time for the next one.

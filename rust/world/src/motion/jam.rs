@@ -95,6 +95,8 @@ pub(super) struct Jam {
     /// Where the body was on the last frame, and the way that it then meant to go.
     last: Option<(Vec3, Vec3)>,
     search: Option<(Search, Rejoin)>,
+    /// How many waypoints were ahead when that began. The body may pass some meanwhile.
+    ahead: usize,
     /// Seconds since a search found no way round, if that was in this jam.
     since_failure: Option<f32>,
     /// Where a detour was blocked in its turn, so that the next goes another way.
@@ -146,6 +148,7 @@ impl Jam {
             self.snags
                 .push(position + heading * (now.bulk.radius + 0.02));
         }
+        self.ahead = walk.path.ahead().len();
         self.search = Some((
             Search::new(now.bulk, effort),
             Rejoin::new(walk, now.bulk, goal),
@@ -155,6 +158,7 @@ impl Jam {
     /// Starts to look for a way to the `sound` end of a path that joins the wrong storeys.
     pub fn search_for_stairs(&mut self, mut sound: Vec<Mark>, bulk: Bulk, goal: &Destination) {
         sound.truncate((LOOK_AHEAD / SPACING) as usize);
+        self.ahead = 0;
         let rejoin = Rejoin::at(sound, true, goal, bulk);
         self.search = Some((Search::new(bulk, Effort::Stairs), rejoin));
     }
@@ -207,7 +211,8 @@ impl Jam {
                 let skipped = detour
                     .last()
                     .and_then(|&feet| rejoin.skipped_at(feet))
-                    .unwrap_or(0);
+                    .unwrap_or(0)
+                    .saturating_sub(self.ahead.saturating_sub(walk.path.ahead().len()));
                 detour[0] = now.bulk.feet;
                 walk.take_detour(detour, skipped, now.bulk.feet);
                 (self.search, self.since_failure, self.blocked) = (None, None, 0.0);

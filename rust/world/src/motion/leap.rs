@@ -20,6 +20,8 @@ const APEXES: [f32; 5] = [0.3, 0.6, 1.0, 1.5, 0.1];
 const SPACING: f32 = 0.25;
 /// Metres of its feet with which a body may brush an edge.
 const TOES: f32 = 0.12;
+/// Metres that its course must keep from another body.
+const BERTH: f32 = 0.02;
 
 /// Seconds for which a climber waits for someone in his way.
 const PATIENCE: f32 = 3.0;
@@ -120,8 +122,32 @@ impl Leap {
 
     /// Whether a body like `bulk` would run into `other` on the way.
     pub fn runs_into(&self, bulk: &Bulk, other: &Bulk) -> bool {
+        let least = match shares_level(bulk, other) {
+            true => BERTH.min(bulk.level_gap(other)),
+            false => BERTH,
+        };
         let mut places = self.points().map(|feet| Bulk { feet, ..*bulk });
-        places.any(|place| shares_level(&place, other) && place.level_gap(other) < -0.05)
+        places.any(|place| shares_level(&place, other) && place.level_gap(other) < least)
+    }
+
+    /// What others must keep out of: all of a ladder, or the place where a jump comes down.
+    pub fn claim(&self, bulk: &Bulk) -> Bulk {
+        let feet = self.end();
+        if self.manner == Manner::Jump {
+            return Bulk { feet, ..*bulk };
+        }
+        let corners = || self.course.iter().map(|corner| corner.1);
+        let (least, most) = (
+            corners().fold(feet, Vec3::min),
+            corners().fold(feet, Vec3::max),
+        );
+        let middle = least.midpoint(most);
+        let reach = corners().map(|corner| corner.xz().distance(middle.xz()));
+        Bulk {
+            feet: middle.with_y(least.y),
+            radius: bulk.radius + reach.fold(0.0, f32::max),
+            height: bulk.height + most.y - least.y,
+        }
     }
 
     /// Whether they have landed.

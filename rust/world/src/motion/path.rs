@@ -29,6 +29,13 @@ pub struct Link {
     pub end: Vec3,
 }
 
+impl Link {
+    /// The same point for those who take it either way.
+    pub(super) fn middle(&self) -> Vec3 {
+        self.start.midpoint(self.end)
+    }
+}
+
 /// What a pathfinder gives.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Way {
@@ -220,6 +227,13 @@ impl Path {
 
     pub fn link_from(&self, start: Vec3) -> Option<Link> {
         self.links.iter().find(|link| link.start == start).copied()
+    }
+
+    /// The next link, if it starts `within` so many metres of walking from `position`.
+    pub fn link_within(&self, position: Vec3, within: f32) -> Option<Link> {
+        let ahead = (!self.links.is_empty()).then(|| self.ahead_on_foot())?;
+        let link = self.link_from(*ahead.last()?)?;
+        (position.xz().distance(ahead[0].xz()) + length(ahead) < within).then_some(link)
     }
 
     pub fn remaining(&self, position: Vec3) -> f32 {

@@ -76,6 +76,8 @@ pub struct Pilot {
     aside: Option<Aside>,
     /// The leap that it is making, or waits to make.
     leap: Option<Leap>,
+    /// The middle of the link that the leap is over.
+    link: Vec3,
     /// The walker who blocks the body.
     blocker: Option<u64>,
     /// Whether an engine's avoidance slowed it on the last frame.
@@ -146,6 +148,7 @@ impl Pilot {
     /// Crosses the link of a [`Stride::Link`] as its shape suggests.
     pub fn take_link(&mut self, link: &Link, now: &Situation, level: &mut dyn Clearance) {
         self.leap = Leap::plan(link, &now.bulk, now.speed, level);
+        self.link = link.middle();
     }
 
     /// Where the body will land, if it is in mid-leap.
@@ -259,7 +262,7 @@ impl Pilot {
                 direction,
                 limit: now.bulk.radius,
             };
-        } else if !self.is_idle() {
+        } else if !self.is_idle() && !self.queues_for_link(now, &own, traffic) {
             let is_looking = self.aside.is_some() || self.jam.is_searching();
             let mut walkers = traffic.near(&own, if is_looking { FAR } else { NEAR });
             // The body that it walks to is there to be touched.

@@ -4,6 +4,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::path::length;
+use crate::bulk::Bulk;
 use crate::rooms::{Access, Door, DoorKind, Doorway, Place, RoomGraph, Stop, Traveller};
 
 /// How many points of a room are tried as a way round.
@@ -14,6 +15,23 @@ const ARRIVAL: f32 = 0.7;
 const STRIDE: f32 = 0.2;
 /// Metres before a forbidden room's open border at which a path stops.
 const STAND_OFF: f32 = 0.6;
+/// The openness below which a door has no room for a body.
+const AJAR: f32 = 0.7;
+
+/// What a body may take of one frame's `step`. Leaves that swing are not solid, so it stops at them
+/// by itself. It is then in their way, and they open for it.
+pub fn wait_for_leaves(graph: &RoomGraph, bulk: &Bulk, step: Vec3) -> Vec3 {
+    let doors = graph.doors_near(bulk.feet, bulk.feet + step);
+    let swinging = doors.filter(|door| door.openness < AJAR && !is_shut(door));
+    swinging.fold(step, |step, Door { doorway, .. }| {
+        if !doorway.contains(bulk.feet, bulk.radius + step.length()) {
+            return step;
+        }
+        let back = doorway.side_of(bulk.feet);
+        let free = (doorway.depth_of(bulk.feet).abs() - bulk.radius).max(0.0);
+        step + back * (-step.dot(back) - free).max(0.0)
+    })
+}
 
 /// Mends `path`, which leads from `from` towards `to`. Where the best way has no door it passes no
 /// doorway. Otherwise it passes none that `traveller` may not use, nor a shut one if open ones would

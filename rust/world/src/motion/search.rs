@@ -191,8 +191,10 @@ impl Search {
                 .filter(|feet| (feet.y - from.y).abs() <= knee)
         })?;
         let heeds_heights = self.effort != Effort::Stairs;
+        // One who starts off the navmesh may have to pass more gaps in it to get back to his way.
+        let mut may_go = |from| level.keeps_to_navmesh(from, feet, heeds_heights);
         (is_near_line(hindrances.own_way, feet, self.start.radius)
-            || level.keeps_to_navmesh(from, feet, heeds_heights) && level.keeps_to_room(from, feet))
+            || (may_go(from) || may_go(self.start.feet)) && level.keeps_to_room(from, feet))
         .then_some(feet)
     }
 

@@ -11,6 +11,11 @@ const FORCE: f32 = 600.0;
 /// Metres that a thing must be free to move, to be shoved that way.
 const ROOM: f32 = 0.7;
 
+/// Metres a second at which a kicked thing leaves.
+const KICK: f32 = 3.0;
+/// Metres by which a kick may lift it.
+const LIFTS: [f32; 3] = [0.06, 0.25, 0.5];
+
 /// Level velocities, in metres a second.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Shove {
@@ -40,6 +45,27 @@ impl Shove {
             .unwrap_or(ahead);
         let lag = (velocity.length() - thing_velocity.dot(push)).max(0.0);
         push * (lag * mass).min(FORCE * delta)
+    }
+
+    /// For a light thing that no shove has moved: the metres by which a kick lifts it over what it has
+    /// caught on, and its velocity. That is the nearest to `ahead` for which it `has_room` at that
+    /// height, and never into the body, which its `normal` points to.
+    pub fn kick(
+        ahead: Vec3,
+        normal: Vec3,
+        mut has_room: impl FnMut(f32, Vec3) -> bool,
+    ) -> Option<(f32, Vec3)> {
+        let [ahead, back] = [ahead, normal].map(|way| way.with_y(0.0).normalize_or_zero());
+        let turns =
+            (0..16_u8).map(|turn| f32::from(turn.div_ceil(2)) * (-1.0_f32).powi(turn.into()));
+        let ways = turns
+            .map(|turn| ahead.rotate_y(turn * std::f32::consts::FRAC_PI_8))
+            .filter(|way| way.dot(back) < 0.3);
+        [ROOM, ROOM / 3.0].into_iter().find_map(|room| {
+            let mut kicks = ways.clone().flat_map(|way| LIFTS.map(|lift| (lift, way)));
+            let (lift, way) = kicks.find(|&(lift, way)| has_room(lift, way * room))?;
+            Some((lift, way * KICK))
+        })
     }
 
     /// Takes the body's velocity as it is found, which shows what the game has done to it.

@@ -58,6 +58,8 @@ pub(super) struct Walker {
     pub is_busy: bool,
     /// The goal for which it stands as near as others let it.
     pub waits_for: Option<Vec3>,
+    /// The middle of the link that it is on, or next in line for.
+    pub link: Option<Vec3>,
 }
 
 impl Walker {

@@ -6,6 +6,7 @@ use super::arrival::PRECISION;
 use super::headway::Headway;
 use super::path::{Mark, Path};
 use super::storeys::sound_end;
+use super::traffic::Walker;
 use super::{Clearance, Destination, Drift, Link, Manner, Situation, Way};
 
 /// The least seconds between two paths.
@@ -190,6 +191,13 @@ impl Walk {
     /// Whether the path is known to stop short of the goal.
     pub(super) fn falls_short(&self) -> bool {
         self.leads_there == Some(false)
+    }
+
+    /// Counts a frame of standing for `other`, which is headway for as long as he makes any.
+    pub(super) fn wait_for(&mut self, other: &Walker, now: &Situation) {
+        self.headway.note(f32::INFINITY, now.speed, now.delta);
+        self.headway
+            .wait_behind(other.stalled.unwrap_or(f32::INFINITY) + now.delta);
     }
 
     pub(super) fn carry(&mut self, drift: &Drift) {

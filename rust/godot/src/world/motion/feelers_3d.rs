@@ -11,7 +11,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use prowl_world::bulk::Bulk;
-use prowl_world::motion::{Clearance, Destination, Goal};
+use prowl_world::motion::{Clearance, Destination, Goal, wait_for_leaves};
 use prowl_world::navmesh::NavMesh;
 use prowl_world::rooms::{Access, RoomId, Traveller};
 
@@ -63,6 +63,12 @@ struct Hit {
 fn moves_about(node: &Gd<Node>) -> bool {
     node.clone().try_cast::<CharacterBody3D>().is_ok()
         || node.clone().try_cast::<RigidBody3D>().is_ok()
+}
+
+/// A raft is a floor, and a crate or a head is not.
+pub(super) fn is_small(node: Gd<Node>) -> bool {
+    let bulk = node.try_cast().ok().and_then(|body| bulk_of(&body));
+    bulk.is_none_or(|bulk| bulk.radius < 1.0)
 }
 
 impl Feelers {
@@ -182,6 +188,14 @@ impl Feelers {
         })
     }
 
+    /// What the doors leave of `velocity`.
+    pub fn past_doors(&self, velocity: Vec3, delta: f32) -> Vec3 {
+        let graph = (velocity != Vec3::ZERO).then(|| graph_of(&self.body.clone().upcast()));
+        graph.flatten().map_or(velocity, |graph| {
+            wait_for_leaves(&graph, &self.bulk, velocity * delta) / delta
+        })
+    }
+
     /// The id of what the body stands on.
     pub fn collider_underfoot(&self) -> Option<u64> {
         let feet = self.bulk.feet;
@@ -206,13 +220,6 @@ impl Feelers {
             ray.set_exclude(&passed);
             let hit = space.intersect_ray(&ray);
             let collider = hit.get("collider")?.try_to::<Gd<Node>>().ok();
-            // A raft is a floor, and a crate or a head is not.
-            let is_small = |node: Gd<Node>| {
-                node.try_cast()
-                    .ok()
-                    .and_then(|body| bulk_of(&body))
-                    .is_none_or(|bulk| bulk.radius < 1.0)
-            };
             if !collider.is_some_and(|node| moves_about(&node) && is_small(node)) {
                 let vector = |key: &str| hit.get(key)?.try_to().ok().map(to_core);
                 return Some(Hit {
@@ -240,7 +247,7 @@ impl Feelers {
     }
 
     /// The ids of what the body would touch with its feet at `feet`, but in its lowest `spared` metres.
-    fn colliders_at(&mut self, feet: Vec3, spared: f32) -> Vec<u64> {
+    pub fn colliders_at(&mut self, feet: Vec3, spared: f32) -> Vec<u64> {
         let Some(mut space) = self
             .space()
             .filter(|_| self.layers.1 != 0 && feet.is_finite())

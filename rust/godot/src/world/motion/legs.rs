@@ -1,4 +1,4 @@
-//! Moves a `CharacterBody3D`: gravity, steps, and shoving what is loose.
+//! Moves a `CharacterBody3D`: gravity, steps, and getting past what is loose.
 
 use godot::classes::physics_server_3d::BodyAxis;
 use godot::classes::{
@@ -6,50 +6,21 @@ use godot::classes::{
     StaticBody3D,
 };
 use godot::prelude::*;
-use prowl_world::motion::{Clearance, Shove};
+use prowl_world::motion::Clearance;
 
+use super::bump::{Bump, bump_of, bumps_of, contacts_of, light_things_ahead, slides_of, underfoot};
 use super::feelers_3d::Feelers;
-use crate::engine::convert::{to_core, to_godot};
+use crate::engine::convert::to_core;
 use crate::engine::scene::{id_of, is_present, lookup};
-use crate::engine::shapes::bulk_of;
 
 /// A body at rest checks its floor once in so many frames.
 const RESTING_FRAMES: u8 = 15;
-/// Seconds of shoving in vain after which a loose thing is stepped on.
+/// Seconds of shoving in vain after which a loose thing is kicked, or if it is heavy, stepped on.
 const SHOVING_TIME: f32 = 0.2;
-/// Metres a second, on every other frame.
-const SLIPPING_SPEED: f32 = 4.0;
+/// Seconds of getting nowhere after which a body kicks what lies ahead, as on the step that it must take.
+const HELD_TIME: f32 = 0.5;
 /// Seconds of being held by nothing after which a body is moved in spite of the engine.
 const FROZEN_TIME: f32 = 0.15;
-
-/// What a body ran into.
-#[derive(Clone, Copy)]
-pub(super) struct Bump {
-    point: Vector3,
-    pub normal: Vector3,
-    pub collider: u64,
-}
-
-impl Bump {
-    /// What it is, if a shove can move it.
-    pub fn loose_body(&self) -> Option<Gd<RigidBody3D>> {
-        lookup::<RigidBody3D>(self.collider).filter(|body| !body.is_freeze_enabled())
-    }
-
-    /// Pushes it for a frame, if it is loose, as a body does that walks at `velocity`.
-    fn shove(&self, velocity: Vector3, delta: f32) {
-        let Some(mut thing) = self.loose_body() else {
-            return;
-        };
-        let push = (to_core(velocity), to_core(self.normal));
-        let state = (to_core(thing.get_linear_velocity()), thing.get_mass());
-        // Just off the floor, which it would otherwise catch on.
-        let lifted = thing.get_global_transform().translated(Vector3::UP * 0.03);
-        let has_room = |motion| !thing.test_move(lifted, to_godot(motion));
-        let impulse = Shove::impulse(push, state, delta, has_room);
-        thing.apply_central_impulse(to_godot(impulse));
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Legs {
@@ -57,10 +28,16 @@ pub(super) struct Legs {
     is_on_edge: bool,
     /// Seconds for which something loose has held it up.
     shoving: f32,
-    /// Metres a second at which it slips off someone that it has come to stand on.
+    /// Metres a second at which it slips off something that it has come to stand on.
     sliding_off: Vector3,
+    /// Whether it touched a small loose thing on the last frame.
+    touches_prop: bool,
+    /// Metres a second at which the ground carries it.
+    ground: Vector3,
     /// Where the body was as it began its last step, while it walks.
     last_start: Option<Vector3>,
+    /// Seconds for which it has got nowhere.
+    held: f32,
     /// Seconds for which the engine has held it still, with nothing in its way.
     frozen: f32,
     /// The still floor that it rests on, where that is, and the frames until it checks again.
@@ -87,29 +64,50 @@ impl Legs {
         if feelers.falls() && !is_held_up {
             rise += body.get_gravity().y * delta;
         }
-        let start = body.get_global_position() + body.get_platform_velocity() * delta;
-        body.set_velocity(velocity + Vector3::UP * rise);
-        body.move_and_slide();
+        if !self.touches_prop {
+            self.ground = body.get_platform_velocity();
+        }
+        let start = body.get_global_position() + self.ground * delta;
+        self.slide(body, velocity + Vector3::UP * rise, delta);
+        let perch = self.check_footing(body, velocity == Vector3::ZERO);
         if velocity == Vector3::ZERO {
-            self.come_to_rest(body, feelers);
+            self.sliding_off = perch.map_or(Vector3::ZERO, |perch| perch.slip_off(body, delta));
+            self.rest = still_floor(body, feelers).filter(|_| perch.is_none());
+            self.last_start = None;
             return None;
         }
         self.rest = None;
-        let bump = bump_of(body, velocity);
+        let ramp = perch.filter(|perch| perch.is_light() && was_supported);
+        let ramp = ramp.filter(|_| body.get_global_position().y > start.y + 0.002);
+        if ramp.is_some() {
+            body.set_global_position(start);
+        }
+        let bump = ramp.or_else(|| bump_of(body, velocity));
         let hold = self.hold(start, velocity, bump, delta);
+        self.held = hold.map_or(0.0, |_| self.held + delta);
+        if self.held > HELD_TIME {
+            self.held = 0.0;
+            light_things_ahead(velocity, feelers).for_each(|thing| thing.kick(velocity));
+        }
         if self.frozen > FROZEN_TIME {
             work_free(body, velocity * delta, feelers);
         }
         let done = (body.get_global_position() - start).dot(velocity)
             / (velocity.length_squared() * delta);
         let loose = bump.and_then(|bump| bump.loose_body());
-        self.shoving = if loose.is_some() && (done < 0.5 || is_on_edge) {
+        let is_light = bump.is_some_and(|bump| bump.is_light());
+        self.shoving = if loose.is_some() && (done < 0.5 || is_on_edge && !is_light) {
             self.shoving + delta
         } else {
             (self.shoving - delta).max(0.0)
         };
-        if let Some(bump) = bump.filter(|_| !is_on_edge) {
-            bump.shove(velocity, delta);
+        match bump {
+            Some(bump) if is_light && self.shoving > SHOVING_TIME => {
+                self.shoving = 0.0;
+                bump.kick(velocity);
+            }
+            Some(bump) if is_light || !is_on_edge => bump.shove(velocity, delta),
+            _ => {}
         }
         let is_step = |bump: Bump| match loose {
             // One that tumbles would throw the body off.
@@ -135,11 +133,39 @@ impl Legs {
         bump.or(hold)
     }
 
-    fn come_to_rest(&mut self, body: &mut Gd<CharacterBody3D>, feelers: &Feelers) {
-        (self.rest, self.last_start) = (still_floor(body, feelers), None);
-        if self.rest.is_none() && body.is_on_floor() {
-            self.sliding_off = way_off_a_head(body).unwrap_or_default();
+    /// Slides at `velocity`. The engine takes whatever the body touches for a platform, so a box that
+    /// flies off would take the body along. While it touches one, it keeps the ground's velocity instead.
+    fn slide(&mut self, body: &mut Gd<CharacterBody3D>, velocity: Vector3, delta: f32) {
+        body.set_velocity(velocity);
+        if !self.touches_prop {
+            body.move_and_slide();
+            return;
         }
+        if self.ground != Vector3::ZERO {
+            body.move_and_collide(self.ground * delta);
+        }
+        let layers = (
+            body.get_platform_floor_layers(),
+            body.get_platform_wall_layers(),
+        );
+        body.set_platform_floor_layers(0);
+        body.set_platform_wall_layers(0);
+        body.move_and_slide();
+        body.set_platform_floor_layers(layers.0);
+        body.set_platform_wall_layers(layers.1);
+    }
+
+    /// Notes what the body has come to touch, and gives what it must not stand on, if it does.
+    fn check_footing(&mut self, body: &mut Gd<CharacterBody3D>, is_still: bool) -> Option<Bump> {
+        let mut touched: Vec<Bump> = slides_of(body).collect();
+        let is_prop = |bump: &Bump| bump.prop().is_some();
+        let is_doubtful = is_still || self.touches_prop || touched.iter().any(is_prop);
+        if body.is_on_floor() && (is_doubtful || body.get_platform_velocity() != Vector3::ZERO) {
+            touched.extend(underfoot(body));
+        }
+        self.touches_prop = touched.iter().any(is_prop);
+        let flattest = body.get_floor_max_angle().cos();
+        (touched.into_iter()).find(|bump| bump.normal.y >= flattest && bump.is_no_floor())
     }
 
     /// What holds a body that began this step at `start`, if its last got it nowhere. The engine can
@@ -216,43 +242,6 @@ fn work_free(body: &mut Gd<CharacterBody3D>, motion: Vector3, feelers: &mut Feel
     }
 }
 
-/// The velocity that takes the body off a character that it stands on, unless that is as wide as a vehicle.
-fn way_off_a_head(body: &mut Gd<CharacterBody3D>) -> Option<Vector3> {
-    let placed = body.get_global_transform();
-    let under = sweep(body, placed, Vector3::DOWN * 0.05)
-        .1?
-        .get_collider_id();
-    let under =
-        bulk_of(&lookup::<CharacterBody3D>(under)?.upcast()).filter(|bulk| bulk.radius < 1.0)?;
-    let away = (to_core(placed.origin) - under.feet).with_y(0.0);
-    Some(to_godot(away.normalize_or(glam::Vec3::X) * SLIPPING_SPEED))
-}
-
-/// What opposed `velocity` in the body's last slide, floors apart.
-fn bumps_of(body: &Gd<CharacterBody3D>, velocity: Vector3) -> impl Iterator<Item = Bump> {
-    let count = if body.is_on_floor_only() {
-        0
-    } else {
-        body.get_slide_collision_count()
-    };
-    let slides = (0..count).filter_map(|index| body.get_slide_collision(index));
-    let contacts = slides.flat_map(|slide| {
-        (0..slide.get_collision_count()).map(move |index| Bump {
-            point: slide.get_position_ex().collision_index(index).done(),
-            normal: slide.get_normal_ex().collision_index(index).done(),
-            collider: slide.get_collider_id_ex().collision_index(index).done(),
-        })
-    });
-    let flattest = body.get_floor_max_angle().cos();
-    contacts.filter(move |bump| bump.normal.y < flattest && bump.normal.dot(velocity) < 0.0)
-}
-
-/// What most opposed it.
-pub(super) fn bump_of(body: &Gd<CharacterBody3D>, velocity: Vector3) -> Option<Bump> {
-    bumps_of(body, velocity)
-        .min_by(|a, b| a.normal.dot(velocity).total_cmp(&b.normal.dot(velocity)))
-}
-
 /// Whether there is a low top behind anything that the body touches, or just ahead. A few rays
 /// spare it the sweeps of a step wherever it only rubs a wall.
 fn meets_step(
@@ -322,7 +311,8 @@ fn step_up(
     let tread = edge.midpoint(feelers.bulk.feet).with_y(edge.y);
     let is_low = edge.y - floor.y <= most || feelers.floor_under(tread, most).is_some();
     let is_level = landing.get_normal().y >= body.get_floor_max_angle().cos();
-    if shift.y < 0.001 || !is_low || !(is_level || is_edge(&landing, feelers)) {
+    let is_firm = !contacts_of(landing.clone()).any(|bump| bump.is_light());
+    if shift.y < 0.001 || !is_low || !is_firm || !(is_level || is_edge(&landing, feelers)) {
         return false;
     }
     body.set_global_position(start.origin + shift);

@@ -1,6 +1,7 @@
 //! Movers: the nodes that carry out a tree's orders to walk. They adapt the core's `motion`.
 
 mod avoided;
+mod bump;
 pub(crate) mod errand;
 mod feelers_2d;
 mod feelers_3d;

@@ -7,7 +7,9 @@ use godot::classes::{
     CharacterBody3D, NavigationAgent3D, NavigationServer3D, PhysicsPointQueryParameters3D,
 };
 use godot::prelude::*;
-use prowl_world::motion::{Clearance, Destination, Goal, Origin, Squeeze, Way, keep_to_rooms};
+use prowl_world::motion::{
+    Clearance, Destination, Goal, Origin, Squeeze, Way, keep_to_rooms, way_down,
+};
 use prowl_world::navmesh::NavMesh;
 
 use super::feelers_3d::Feelers;
@@ -156,7 +158,18 @@ impl Finder {
                 Some(self.keep_to_rooms(whole, ends))
                     .filter(|whole| leads_there(whole, goal, feelers))
             });
-        better.unwrap_or(way)
+        let down = || (!arrives).then(|| self.by_way_down(goal, feelers))?;
+        better.or_else(down).unwrap_or(way)
+    }
+
+    /// The way to `goal`, for a body that has come to be on top of something.
+    fn by_way_down(&self, goal: &Destination, feelers: &mut Feelers) -> Option<Way> {
+        let feet = feelers.standing().feet;
+        let landing = way_down(feet, &*self.mesh()?, feelers)?;
+        let onward = find_way(self.map, self.layers, landing, goal.ground);
+        let mut way = self.keep_to_rooms(onward, (landing, goal.ground));
+        way.points.splice(..0, [feet, landing]);
+        leads_there(&way, goal, feelers).then_some(way)
     }
 
     /// The whole way to `goal`, with the stretch that was `felt` from `origin` in it.

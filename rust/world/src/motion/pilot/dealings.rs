@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use glam::Vec3;
 
 use super::{CORNERED, Pilot, Situation};
-use crate::bulk::Bulk;
 use crate::motion::aside::Aside;
 use crate::motion::remedy::{Block, Remedy};
 use crate::motion::steering::{Surroundings, shares_level, steer};
@@ -18,10 +17,35 @@ const CROWDING: f32 = 1.5;
 const RETRY: f32 = 0.6;
 /// Seconds for which a body that others kept from its goal counts as being there.
 const SETTLED: f32 = 1.0;
+/// Metres before a link at which a body waits for its turn.
+const LINK_QUEUE: f32 = 2.0;
 /// Waypoints that another is asked to keep clear of.
 const LANE: usize = 8;
 
 impl Pilot {
+    /// Whether to stand back from a link, as another takes it first, from either end.
+    pub(super) fn queues_for_link(
+        &mut self,
+        now: &Situation,
+        own: &Walker,
+        traffic: &Traffic,
+    ) -> bool {
+        let Some((link, walk)) = own.link.zip(self.walk.as_mut()) else {
+            return false;
+        };
+        let others = traffic.near(own, 2.0 * link.distance(now.bulk.feet) + LINK_QUEUE);
+        let first = (others.into_iter())
+            .filter(|other| other.link.is_some_and(|its| its.distance(link) < 0.5))
+            .filter(|other| other.precedence > own.precedence)
+            .max_by_key(|other| other.precedence);
+        let Some(first) = first else {
+            return false;
+        };
+        walk.wait_for(first, now);
+        // Once it is stuck, its walk fails as any other does.
+        !walk.headway.is_stuck()
+    }
+
     /// Goes on with the leap, which begins once nobody stands in its course.
     pub(super) fn leap(
         &mut self,
@@ -42,9 +66,7 @@ impl Pilot {
                 let lane = leap.points().collect();
                 let request = self.request(other, own, lane);
                 let is_stuck = self.walk.as_mut().is_none_or(|walk| {
-                    walk.headway.note(f32::INFINITY, now.speed, now.delta);
-                    walk.headway
-                        .wait_behind(other.stalled.unwrap_or(f32::INFINITY) + now.delta);
+                    walk.wait_for(other, now);
                     walk.headway.is_stuck()
                 });
                 request
@@ -230,14 +252,15 @@ impl Pilot {
         };
         let stalled = self.present_walk().map(|walk| walk.headway.stalled());
         let stalled = self.landing().map(|_| 0.0).or(stalled);
+        let leap = self.leap.as_ref().filter(|leap| leap.has_begun());
+        let ahead = self.walk().filter(|_| self.aside.is_none());
+        let ahead =
+            ahead.and_then(|walk| walk.path.link_within(feet, LINK_QUEUE + now.bulk.radius));
         Walker {
+            link: (self.leap.as_ref().map(|_| self.link)).or(ahead.map(|link| link.middle())),
             id: now.id,
             frame: now.frame,
-            // One in mid-leap holds the place where he will land.
-            bulk: Bulk {
-                feet: self.landing().unwrap_or(feet),
-                ..now.bulk
-            },
+            bulk: leap.map_or(now.bulk, |leap| leap.claim(&now.bulk)),
             layers: now.layers,
             mask: now.mask,
             velocity: self

@@ -8,8 +8,8 @@ use prowl_world::motion::{Destination, Shove, Situation};
 use super::NavigationMover3D;
 use super::frame::position;
 use crate::engine::convert::{to_core, to_godot};
+use crate::world::motion::bump::bump_of;
 use crate::world::motion::feelers_3d::Feelers;
-use crate::world::motion::legs::bump_of;
 
 impl NavigationMover3D {
     /// Radians to the left by which the body must turn to face along `direction`.
@@ -68,6 +68,7 @@ impl NavigationMover3D {
             .as_ref()
             .and_then(|navigator| navigator.avoid(wanted));
         let velocity = self.errand.pilot.heed_avoidance(wanted, safe, now, feelers);
+        let velocity = feelers.past_doors(velocity, now.delta);
         self.desired_velocity = to_godot(velocity);
         let velocity = match self.root_motion_speed() {
             Some(speed) => velocity.normalize_or_zero() * speed.min(most),
@@ -128,7 +129,10 @@ impl NavigationMover3D {
         if self.fall.is_hanging {
             return;
         }
-        let velocity = self.errand.shove.blend(walking, self.braking(delta));
+        let mut velocity = self.errand.shove.blend(walking, self.braking(delta));
+        if velocity != walking {
+            velocity = feelers.past_doors(velocity, delta);
+        }
         self.bump = self.legs.walk(
             &mut body,
             to_godot(velocity),

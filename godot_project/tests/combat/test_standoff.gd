@@ -108,9 +108,16 @@ func test_he_turns_to_a_player_whom_he_hears_at_his_back():
 func test_he_goes_round_a_rail_to_a_player_on_the_stairs_beside_him():
 	for hunter in ["stalker", "stalker_honest"]:
 		var boxes: Array[AABB] = [AABB(Vector3(-5, 0, -5), Vector3(5, 1.2, 9))]
-		boxes.append(AABB(Vector3(-0.1, 1.2, -2), Vector3(0.1, 1, 6)))
+		boxes.append(AABB(Vector3(-0.03, 1.2, -2), Vector3(0.03, 1, 6)))
 		for step in 6:
 			boxes.append(AABB(Vector3(0, 0, -5), Vector3(1.4, 0.2 * (step + 1), 4.8 - 0.3 * step)))
-		build(Vector3(0.35, 0, 0.3), boxes)
-		await let_loose(hunter, Vector3(-0.5, 1.2, 1))
+		build(Vector3(5, 0, 5), boxes)
+		await let_loose(hunter, Vector3(-0.4, 1.2, 3))
+		# He has touched him before, from as near as he now is with the rail between them.
+		tree.active = false
+		player.position = Vector3(-0.4, 1.2, -0.4)
+		npc.get_node("Mover").move_to(player, 0.0)
+		await npc.get_node("Mover").arrived
+		player.position = Vector3(0.28, 0, 0.25)
+		tree.active = true
 		assert_true(await until(is_struck, 8), hunter)

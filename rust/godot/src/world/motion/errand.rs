@@ -21,6 +21,8 @@ const BAKE_PATIENCE: f32 = 10.0;
 const STRAIGHT_PATIENCE: f32 = 1.0;
 /// Metres from its origin beyond which touching a goal says nothing next time, as of a wall.
 const WIDEST: f32 = 2.0;
+/// Metres higher or lower from which a goal that was touched may be past a rail or a ledge.
+const LEVEL: f32 = 0.3;
 
 pub(super) fn locate(goal: Goal) -> Option<Vec3> {
     match goal {
@@ -66,8 +68,8 @@ pub(crate) struct Errand {
     pub facing: Option<Vec3>,
     /// The world that the body is in, and its id there.
     place: Option<(Map, Rc<RefCell<Shared>>, u64)>,
-    /// A goal that the body has run into, and how far off it was then.
-    touched: Option<(u64, f32)>,
+    /// A goal that the body has run into, and the metres by which it was then beside and above the feet.
+    touched: Option<(u64, f32, f32)>,
     /// Seconds spent with no path.
     waited: f32,
     /// The map's iteration and the agent's layers, when last seen.
@@ -247,7 +249,8 @@ impl Errand {
     /// Notes that the body has run into `collider`. If that is its goal, it can get no nearer.
     pub(super) fn bump(&mut self, collider: u64, feet: Vec3, goal: &Destination) {
         if goal.body.is_some_and(|(id, _)| id == collider) {
-            self.touched = Some((collider, goal.ground.xz().distance(feet.xz()) + 0.05));
+            let within = goal.ground.xz().distance(feet.xz()) + 0.05;
+            self.touched = Some((collider, within, goal.ground.y - feet.y));
         }
     }
 
@@ -259,9 +262,10 @@ impl Errand {
     fn is_touching(&self, bulk: &Bulk, goal: &Destination) -> bool {
         self.touched
             .zip(goal.body)
-            .is_some_and(|((touched, within), (id, _))| {
+            .is_some_and(|((touched, within, rise), (id, _))| {
                 touched == id
                     && within < WIDEST
+                    && (goal.ground.y - bulk.feet.y - rise).abs() < LEVEL
                     && Destination { within, ..*goal }.is_reached_by(bulk)
             })
     }

@@ -287,6 +287,12 @@ impl Feelers {
             .is_some_and(|hit| hit.collider != id)
     }
 
+    /// Whether something such as a rail is between the body and this `middle` of another, who pokes through it.
+    pub fn is_fenced_off(&self, other: u64, middle: Vec3) -> bool {
+        self.cast(self.bulk.feet.with_y(middle.y), middle, false)
+            .is_some_and(|hit| hit.collider != other && hit.normal.y < 0.3)
+    }
+
     fn is_in_the_way(&self, collider: u64) -> bool {
         let is_walker = || {
             lookup::<CharacterBody3D>(collider).is_some_and(|body| {

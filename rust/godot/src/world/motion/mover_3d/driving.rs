@@ -75,7 +75,10 @@ impl NavigationMover3D {
             None => velocity,
         };
         self.drive(body, velocity, feelers, now.delta);
-        if let Some((bump, goal)) = self.bump.zip(goal) {
+        if let Some((bump, goal)) = self.bump.zip(goal)
+            && goal.body.is_some_and(|(id, _)| id == bump.collider)
+            && !feelers.is_fenced_off(bump.collider, goal.ground.with_y(bump.point.y))
+        {
             self.errand.bump(bump.collider, now.bulk.feet, goal);
         }
     }

@@ -1,6 +1,7 @@
 extends SceneTree
 ## One process of `cargo xtask soak`. Its argument is a JSON object with the seed of a `trial`, or
-## that of a `run` with its `minutes`, `trace`, `unmarked`, `scene` and `hunter`. It prints the result as JSON.
+## that of a `run` with its `minutes`, `trace`, `unmarked`, `scene` and `hunter`. It prints the
+## result as JSON.
 
 const Playtest := preload("playtest.gd")
 const Trial := preload("trial.gd")

@@ -7,7 +7,7 @@ const STRICT = ["unsafe_method_access", "unsafe_property_access", "untyped_decla
 const AS_ERROR = 2
 ## Those that a test here or in rust/cli reads, and those that hold no code.
 const LANGUAGES = ["gdscript", "ron", "rust", "console", "sh", "text"]
-const KEYS = '{"ammo": Int(0), "state": String, "target": Node, "door": Node, "plan": String}'
+const KEYS = '{"ammo": Int(0), "state": String, "target": Node, "door": Node, "plan": String, "health": Float}'
 
 
 func after_each():
@@ -74,6 +74,11 @@ func test_every_node_in_a_sentence_is_well_formed():
 		for code: String in Pages.inline_code(page):
 			if code.get_slice("(", 0) in kinds and code.ends_with(")") and not "script:" in code:
 				var node := code.replace("...", "Wait(seconds: 1)")
+				if node.begins_with("To("):
+					var named := Pages.find('state: "(\\w+)"', node)
+					node = 'State(name: "%s", child: Idle, transitions: [%s])' % [named[0], node]
+				if node.begins_with("State("):
+					node = "StateMachine(children: [%s])" % node
 				var problems := problems_of("Tree(blackboard: %s, root: %s)" % [KEYS, node])
 				assert_eq(problems.filter(func(p): return p.severity == "error"), [], code)
 

@@ -1,93 +1,9 @@
-extends EngineTest
-## Rooms, doors and a navmesh from a level with no marks: three rooms of 5 m in a row along x.
-
-var level := Node3D.new()
-var graph := RoomGraph.new()
-var bakes := 0
-
-
-func before_each():
-	add_child(level)
-	graph.baked.connect(func(): bakes += 1)
-
-
-func after_each():
-	if not graph.is_inside_tree():
-		graph.free()
-
-
-func block(least: Vector3, most: Vector3, parent: Node = level) -> StaticBody3D:
-	var collider := CollisionShape3D.new()
-	collider.shape = BoxShape3D.new()
-	collider.shape.size = most - least
-	var body := StaticBody3D.new()
-	body.position = (least + most) / 2
-	body.add_child(collider)
-	parent.add_child(body)
-	return body
-
-
-## The room from `x` on, with a doorway in its west wall unless it is the first.
-func build_room(x: float, is_last: bool, parent: Node = level):
-	block(Vector3(x, -0.5, 0), Vector3(x + 5, 0, 5), parent)
-	for z in [0, 4.8]:
-		block(Vector3(x, 0, z), Vector3(x + 5, 2.7, z + 0.2), parent)
-	block(Vector3(x, 0, 0), Vector3(x + 0.2, 2.7, 2), parent)
-	block(Vector3(x, 2.1 if x > 0 else 0.0, 2), Vector3(x + 0.2, 2.7, 2.9), parent)
-	block(Vector3(x, 0, 2.9), Vector3(x + 0.2, 2.7, 5), parent)
-	if is_last:
-		block(Vector3(x + 4.8, 0, 0), Vector3(x + 5, 2.7, 5), parent)
-
-
-func build():
-	for x in [0, 5, 10]:
-		build_room(x, x == 10)
-	level.add_child(graph)
-
-
-## Other threads do the work, so game time says nothing of it.
-func next_bake() -> bool:
-	var before := bakes
-	var is_done := func():
-		OS.delay_msec(5)
-		return bakes > before
-	return assert_true(await until(is_done, 200), "the bake ends")
-
-
-func bake(part: Node = null):
-	graph.bake(part)
-	await next_bake()
-
-
-func counts() -> Array:
-	return [graph.get_rooms().size(), graph.get_doors().size()]
-
-
-func room_at(x: float) -> Room3D:
-	return graph.get_room_at(level.to_global(Vector3(x, 0.1, 2.5)))
-
-
-func regions() -> Array:
-	return level.find_children("", "NavigationRegion3D", true, false)
-
-
-func is_hunted_at(x: float) -> bool:
-	var player := preload("res://tests/crowd/yard_test.gd").Player3D.new()
-	player.add_to_group(&"player")
-	player.position = Vector3(x, 0, 1)
-	level.add_child(player)
-	var stalker: Node3D = load("res://addons/prowl/stalker/stalker.tscn").instantiate()
-	stalker.position = Vector3(2, 0, 4)
-	level.add_child(stalker)
-	var is_struck := func():
-		OS.delay_usec(200)
-		return not player.wounds.is_empty()
-	return await until(is_struck, 60)
+extends "bake_test.gd"
 
 
 func test_a_level_with_only_a_graph_is_baked_and_hunted_in():
 	level.rotation.y = 0.6
-	graph.bake_door_scene = load("res://addons/prowl/doors/hinged_door.tscn")
+	graph.bake_door_scene = HINGED
 	build()
 	await next_bake()
 	assert_eq(counts(), [3, 2])
@@ -191,7 +107,7 @@ func test_rooms_and_doors_that_are_placed_by_hand_are_left_alone():
 	room.size = Vector3(5, 0, 5)
 	room.position = Vector3(2.5, 0, 2.5)
 	level.add_child(room)
-	var door: Door = load("res://addons/prowl/doors/hinged_door.tscn").instantiate()
+	var door: Door = HINGED.instantiate()
 	door.transform = Transform3D(Basis(Vector3.UP, PI / 2), Vector3(10.1, 0, 2.45))
 	level.add_child(door)
 	build()
@@ -247,76 +163,3 @@ func test_an_empty_level_and_a_wrong_scene_are_named():
 	await bake()
 	expect_error("a scene whose root is a door")
 	graph.bake_door_scene = load("res://examples/common/stage.tscn")
-
-
-## A door as a user might make one: a fixed body on a hinge, which a script or a clip turns.
-func own_door_scene() -> PackedScene:
-	var door := Node3D.new()
-	door.set_script(preload("own_door.gd"))
-	var hinge := Node3D.new()
-	hinge.name = "Hinge"
-	door.add_child(hinge)
-	block(Vector3(-0.03, 0, 0), Vector3(0.03, 2.1, 0.9), hinge)
-	var clip := Animation.new()
-	clip.track_set_path(clip.add_track(Animation.TYPE_VALUE), "Hinge:rotation:y")
-	clip.track_insert_key(0, 0.0, 0.0)
-	clip.track_insert_key(0, 1.0, 1.7)
-	var player := AnimationPlayer.new()
-	player.name = "Clips"
-	player.add_animation_library("", AnimationLibrary.new())
-	player.get_animation_library("").add_animation("swing", clip)
-	door.add_child(player)
-	for part in door.find_children("*", "", true, false):
-		part.owner = door
-	var scene := PackedScene.new()
-	scene.pack(door)
-	door.free()
-	ResourceSaver.save(scene, "user://own_door.tscn")
-	return load("user://own_door.tscn")
-
-
-func adopt(settings: Dictionary) -> Node3D:
-	var controls := DoorControls.new()
-	controls.scene = own_door_scene()
-	for property in settings:
-		controls.set(property, settings[property])
-	graph.bake_own_doors = [controls]
-	var own: Node3D = controls.scene.instantiate()
-	own.position = Vector3(5.1, 0, 2)
-	level.add_child(own)
-	build()
-	await bake()
-	return own
-
-
-func test_the_games_own_door_is_worked_by_its_methods_and_followed():
-	var own = await adopt(
-		{open_method = "toggle", close_method = "toggle", locked_property = "is_bolted"}
-	)
-	var door: Door = room_at(2).get_doors()[0]
-	assert_eq([counts(), door.get_node(door.adopted)], [[3, 2], own])
-	own.toggle()
-	await seconds(1.5)
-	assert_true(door.is_open(), "the player opened it")
-	own.toggle()
-	own.is_bolted = true
-	await seconds(1.5)
-	assert_eq([door.is_open(), door.locked, own.toggles], [false, true, 2])
-	door.locked = false
-	await frames(2)
-	assert_false(own.is_bolted)
-	assert_true(await is_hunted_at(13))
-	assert_eq(own.toggles, 3)
-
-
-func test_the_games_own_door_is_worked_by_its_animation():
-	var own = await adopt({animation = "swing"})
-	assert_true(await is_hunted_at(8))
-	assert_near(own.get_node("Hinge").rotation.y, 1.7, 0.01)
-
-
-func test_a_method_that_the_games_door_lacks_is_named():
-	await adopt({open_method = "togle"})
-	expect_error("did you mean `toggle`?")
-	room_at(2).get_doors()[0].open()
-	await frames(3)

@@ -79,7 +79,7 @@ impl IEditorPlugin for ProwlGizmoPlugin {
         self.gizmos = Some(gizmos);
 
         let mut bar = HBoxContainer::new_alloc();
-        for (index, [text, tooltip]) in (0..).zip(BUTTONS) {
+        for (index, [text, tooltip]) in (0u8..).zip(BUTTONS) {
             let mut button = Button::new_alloc();
             button.set_text(text);
             button.set_tooltip_text(tooltip);
@@ -87,7 +87,7 @@ impl IEditorPlugin for ProwlGizmoPlugin {
             button.hide();
             button.connect(
                 "pressed",
-                &Callable::from_fn("Prowl", move |_| press(index)),
+                &self.to_gd().callable("press").bind(vslice![index]),
             );
             bar.add_child(&button);
         }
@@ -126,6 +126,17 @@ impl IEditorPlugin for ProwlGizmoPlugin {
 
 #[godot_api]
 impl ProwlGizmoPlugin {
+    #[func(gd_self)]
+    fn press(_this: Gd<Self>, button: u8) {
+        match button {
+            0 => selected::<RoomGraph>()
+                .iter_mut()
+                .for_each(|graph| _ = graph.call("bake", &[])),
+            1 => reshape::merge(&selected()),
+            _ => _ = selected().first().and_then(reshape::split_room),
+        }
+    }
+
     #[func(gd_self)]
     fn note_newcomer(mut this: Gd<Self>, node: Gd<Node>) {
         // Those of a scene that is opened have an owner already, and baked ones are in place.
@@ -189,15 +200,5 @@ impl ProwlGizmoPlugin {
             .iter_shared()
             .zip(shown)
             .for_each(|(mut button, is_shown)| button.set("visible", &is_shown.to_variant()));
-    }
-}
-
-fn press(button: u8) {
-    match button {
-        0 => selected::<RoomGraph>()
-            .iter_mut()
-            .for_each(|graph| _ = graph.call("bake", &[])),
-        1 => reshape::merge(&selected()),
-        _ => _ = selected().first().and_then(reshape::split_room),
     }
 }

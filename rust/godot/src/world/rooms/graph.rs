@@ -234,6 +234,11 @@ impl RoomGraph {
     }
 
     fn refresh_editor(&mut self) {
+        if self.baker.is_busy() {
+            let this = self.to_gd();
+            let _unbound = self.base_mut();
+            super::bake::advance(this);
+        }
         self.since_refresh += self.base().get_process_delta_time();
         if self.since_refresh < EDITOR_REFRESH {
             return;

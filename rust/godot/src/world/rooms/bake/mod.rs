@@ -42,7 +42,8 @@ pub(super) struct Baker {
     automatic: Automatic,
     /// Since it entered, or was last asked with nothing to do.
     frames: u32,
-    /// It goes on while the game is paused, as behind a loading screen.
+    /// It goes on while the game is paused, as behind a loading screen. In the editor, where gdext
+    /// warns of such connections, the graph's own processing serves.
     clock: Option<Connection>,
 }
 
@@ -83,7 +84,10 @@ impl Baker {
 
     fn wake(&mut self, graph: &Gd<Node3D>) {
         let id = graph.instance_id();
-        if let Some(tree) = graph.get_tree_or_null().filter(|_| self.clock.is_none()) {
+        if let Some(tree) = graph
+            .get_tree_or_null()
+            .filter(|_| self.clock.is_none() && !is_editor_hint())
+        {
             self.clock = Some(Connection::new(&tree, "process_frame", move |_| {
                 _ = present(id).and_then(advance)
             }));
@@ -99,7 +103,7 @@ pub(crate) fn opening_near(node: &Gd<Node>, point: Vec3) -> Option<prowl_world::
 }
 
 /// The graph is never bound while nodes are added, as that runs scripts.
-fn advance(mut graph: Gd<RoomGraph>) -> Option<()> {
+pub(super) fn advance(mut graph: Gd<RoomGraph>) -> Option<()> {
     let (frames, done) = {
         let baker = &mut graph.bind_mut().baker;
         baker.frames = baker.frames.wrapping_add(1);

@@ -7,7 +7,9 @@ const STRICT = ["unsafe_method_access", "unsafe_property_access", "untyped_decla
 const AS_ERROR = 2
 ## Those that a test here or in rust/cli reads, and those that hold no code.
 const LANGUAGES = ["gdscript", "ron", "rust", "console", "sh", "text"]
-const KEYS = '{"ammo": Int(0), "state": String, "target": Node, "door": Node, "plan": String, "health": Float}'
+const KEYS = """{
+	"ammo": Int(0), "state": String, "target": Node, "door": Node, "plan": String, "health": Float,
+}"""
 
 
 func after_each():
@@ -73,7 +75,9 @@ func test_every_node_in_a_sentence_is_well_formed():
 	for page in Pages.all():
 		for code: String in Pages.inline_code(page):
 			if code.get_slice("(", 0) in kinds and code.ends_with(")") and not "script:" in code:
-				var node := code.replace("...", "Wait(seconds: 1)")
+				var node := code.replace("To(...)", 'To(state: "A")').replace(
+					"...", "Wait(seconds: 1)"
+				)
 				if node.begins_with("To("):
 					var named := Pages.find('state: "(\\w+)"', node)
 					node = 'State(name: "%s", child: Idle, transitions: [%s])' % [named[0], node]

@@ -4,8 +4,8 @@ extends Node3D
 const CHAMBERS := Vector2i(4, 4)
 ## In metres.
 const SIDE := 5.0
-const HEIGHT := 2.6
-const DOOR := Vector2(1.2, 2.1)
+const HEIGHT := 3.0
+const DOORWAY := 1.2
 
 @onready var _graph: RoomGraph = $RoomGraph
 @onready var _walls: CSGCombiner3D = $Walls
@@ -22,7 +22,7 @@ func _ready() -> void:
 		label.text = room.name
 		label.pixel_size = 0.02
 		label.billboard = BaseMaterial3D.BILLBOARD_ENABLED
-		label.position.y = 0.4
+		label.position = Vector3(0, 0.4, -1.3)
 		room.add_child(label)
 	_stalker.process_mode = PROCESS_MODE_INHERIT
 
@@ -35,8 +35,8 @@ func _dig(chamber: Vector2i, dug: Array[Vector2i]) -> void:
 	ways.shuffle()
 	for way in ways:
 		if Rect2i(Vector2i.ZERO, CHAMBERS).has_point(chamber + way) and chamber + way not in dug:
-			var at := middle + Vector3(way.x * SIDE, DOOR.y - 1, way.y * SIDE) / 2
-			_add_box(at, Vector3(DOOR.x, DOOR.y + 1, DOOR.x))
+			var at := middle + Vector3(way.x * SIDE, HEIGHT, way.y * SIDE) / 2
+			_add_box(at, Vector3(DOORWAY, HEIGHT + 1, DOORWAY))
 			_dig(chamber + way, dug)
 
 

@@ -26,6 +26,7 @@ func _ready() -> void:
 	for event in events:
 		var button := Button.new()
 		button.text = "Send"
+		_back(button)
 		button.pressed.connect(tree.send_event.bind(event))
 		_add_row(event, button)
 	# So that keys and a gamepad can work them.
@@ -52,12 +53,7 @@ func _add_control(key: StringName) -> void:
 	var write := func(value: Variant) -> void: tree.blackboard.set_value(key, value)
 	if tree.blackboard.get_value(key) is bool:
 		var button := CheckButton.new()
-		var backing := StyleBoxFlat.new()
-		backing.bg_color = Color(0.4, 0.44, 0.52)
-		backing.set_corner_radius_all(8)
-		backing.set_content_margin_all(4)
-		for state: StringName in [&"normal", &"hover", &"pressed", &"hover_pressed"]:
-			button.add_theme_stylebox_override(state, backing)
+		_back(button)
 		button.toggled.connect(write)
 		_controls[key] = button
 	else:
@@ -76,3 +72,12 @@ func _add_row(caption: String, control: Control) -> void:
 	label.text = caption
 	%Controls.add_child(label)
 	%Controls.add_child(control)
+
+
+func _back(button: Button) -> void:
+	var backing := StyleBoxFlat.new()
+	backing.bg_color = Color(0.4, 0.44, 0.52)
+	backing.set_corner_radius_all(8)
+	backing.set_content_margin_all(4)
+	for state: StringName in [&"normal", &"hover", &"pressed", &"hover_pressed"]:
+		button.add_theme_stylebox_override(state, backing)

@@ -108,6 +108,7 @@ func test_state_machine():
 
 
 func test_dungeon():
+	seed(1)
 	open("10_dungeon", "Stalker")
 	var is_struck := func():
 		if scene.get_node("RoomGraph").is_baking():

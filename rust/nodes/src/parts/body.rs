@@ -27,6 +27,11 @@ pub trait Body {
     /// What has become of the last order.
     fn progress(&self) -> Progress;
 
+    /// Whether it has left its place or its way to let another by.
+    fn is_making_way(&self) -> bool {
+        false
+    }
+
     /// Calls off the order and stands still.
     fn stop(&mut self);
 

@@ -18,12 +18,15 @@ const SLACK: f32 = 0.5;
 const ASIDE: [f32; 7] = [1.1, 1.57, -1.1, -1.57, 0.55, -0.55, 0.0];
 /// Metres from the entry point within which someone who waits is in the way.
 const IN_THE_WAY: f32 = 1.2;
+/// Metres from the entry point beyond which someone who is making way loses their turn.
+const DRIVEN_OFF: f32 = QUEUE_DISTANCE + SPACING + SLACK;
 /// Metres above or below the entry point at which someone may wait.
 const STEPS: f32 = 1.0;
 
 node! {
     /// Walks up to a door, waits until those who came first have gone through, then runs its child.
     ///
+    /// An agent who must back far away to let others by gives up its turn, and queues again.
     /// If it fails, the agent's routes avoid the door for a while.
     TakeTurn: Decorator, label "Take a turn at {door}", needs [Body, Building] {
         /// The door.
@@ -51,6 +54,14 @@ impl TakeTurn {
             cx.set(self.is_walking, false);
             stop(cx);
         }
+    }
+
+    /// Whether others have driven the agent so far back that the door would stand idle for it.
+    fn is_driven_off(&self, cx: &mut Tick) -> bool {
+        cx.part::<dyn Body>()
+            .is_some_and(|body| body.is_making_way())
+            && Doorstep::at(cx, &self.door)
+                .is_some_and(|door| door.position.distance(door.entry) > DRIVEN_OFF)
     }
 
     /// Succeeds at the back of the queue.
@@ -150,6 +161,10 @@ fn ask_turn(cx: &mut Tick, door: &Doorstep) -> Turn {
 
 impl Behaviour for TakeTurn {
     fn tick(&self, cx: &mut Tick) -> Status {
+        if cx.is_running(self.child) && self.is_driven_off(cx) {
+            cx.abort(self.child);
+            release(cx, self.queued_at, DoorUse::LeaveQueue);
+        }
         let turn = match cx.is_running(self.child) {
             true => Status::Success,
             false => {

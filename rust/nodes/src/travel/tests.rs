@@ -26,6 +26,7 @@ struct TestHost {
     progress: Progress,
     /// A walk that would pass this x fails.
     blocked_at: Option<f32>,
+    is_making_way: bool,
     turn: Turn,
     avoiding: Vec<DoorId>,
     uses: Vec<(u64, DoorUse)>,
@@ -114,6 +115,10 @@ impl Body for TestHost {
 
     fn progress(&self) -> Progress {
         self.progress
+    }
+
+    fn is_making_way(&self) -> bool {
+        self.is_making_way
     }
 
     fn stop(&mut self) {
@@ -298,6 +303,24 @@ fn a_queue_that_moves_times_nobody_out() {
     }
     agent.host.turn = Turn::default();
     assert_eq!(finish(&mut agent), Status::Success);
+    assert_eq!(agent.host.avoiding, []);
+}
+
+#[test]
+fn whoever_backs_far_away_for_others_gives_up_the_turn_and_queues_again() {
+    let mut agent = travelling(TestHost::with_rooms(2, 1, None), Vec3::X * 6.0);
+    agent.step(0.25);
+    agent.host.advance();
+    agent.step(0.25);
+    agent.host.is_making_way = true;
+    agent.step(0.25);
+    assert_eq!(agent.host.uses, [], "a step aside keeps the turn");
+    agent.host.position = Vec3::new(-1.9, 0.0, 1.9);
+    agent.step(0.25);
+    assert_eq!(agent.host.uses, [(1, DoorUse::LeaveQueue)]);
+    agent.host.is_making_way = false;
+    assert_eq!(finish(&mut agent), Status::Success);
+    assert_eq!(agent.host.doors_used(DoorUse::LeaveQueue), [1, 1]);
     assert_eq!(agent.host.avoiding, []);
 }
 

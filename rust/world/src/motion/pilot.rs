@@ -196,6 +196,11 @@ impl Pilot {
         self.walk.is_none() && self.aside.is_none() && self.leap.is_none()
     }
 
+    /// Whether the body has left its place or its way to let another by.
+    pub fn is_making_way(&self) -> bool {
+        self.aside.is_some()
+    }
+
     /// Whether a walk to `goal` has just ended beside those who stand there.
     pub fn has_settled_for(&self, goal: &Destination) -> bool {
         self.settled

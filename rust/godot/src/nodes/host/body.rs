@@ -102,6 +102,10 @@ impl Body for NodeHost {
             .unwrap_or_default()
     }
 
+    fn is_making_way(&self) -> bool {
+        self.with_errand(|errand| errand.is_making_way()) == Some(true)
+    }
+
     fn stop(&mut self) {
         if let Some(mut mover) = self.mover_2d() {
             mover.bind_mut().stop();

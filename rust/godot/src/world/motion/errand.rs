@@ -93,6 +93,10 @@ impl Errand {
         self.progress
     }
 
+    pub fn is_making_way(&self) -> bool {
+        self.pilot.is_making_way()
+    }
+
     pub fn start(&mut self, order: Order, stuck_time: f32) {
         // `min` and `max` also replace NaN.
         let patience = stuck_time.max(0.1);

@@ -1,7 +1,7 @@
 //! Nodes that choose among children.
 
 mod attempts;
-mod order;
+pub(super) mod order;
 
 crate::kinds!(
     parallel::Parallel,

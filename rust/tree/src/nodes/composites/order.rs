@@ -106,7 +106,7 @@ impl GoesOn {
 }
 
 /// Points `current` at the running child, wherever an edit has put it. If that has gone, at the first.
-pub(super) fn find_current(cx: &mut Tick, children: &[Child], current: Local<usize>) {
+pub(in crate::nodes) fn find_current(cx: &mut Tick, children: &[Child], current: Local<usize>) {
     let running = children.iter().position(|child| cx.is_running(*child));
     cx.set(current, running.unwrap_or(0));
 }

@@ -1,6 +1,7 @@
 use super::graph;
 use super::state::StateOutline;
 use super::transition::{Transition, Transitions, Visit};
+use crate::nodes::composites::order::find_current;
 use crate::prelude::*;
 use crate::runtime::{Firing, Inbox, Sent};
 
@@ -43,8 +44,7 @@ impl Behaviour for StateMachine {
     }
 
     fn edited(&self, cx: &mut Tick, _: bool) {
-        let running = self.children.iter().position(|state| cx.is_running(*state));
-        cx.set(self.current, running.unwrap_or(0));
+        find_current(cx, &self.children, self.current);
     }
 
     fn tick(&self, cx: &mut Tick) -> Status {

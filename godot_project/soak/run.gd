@@ -1,37 +1,42 @@
-extends SceneTree
-## One process of `cargo xtask soak`. Its argument is a JSON object with the seed of a `trial`, or
-## that of a `run` with its `minutes`, `trace`, `unmarked`, `scene` and `hunter`. It prints the
-## result as JSON.
+extends "res://addons/prowl/playtest/run.gd"
+## What `cargo xtask soak` runs: the playtest's command line, with generated levels and trials.
 
-const Playtest := preload("playtest.gd")
-const Trial := preload("trial.gd")
+const SoakResults := preload("results.gd")
 
-
-func _initialize() -> void:
-	var orders: Dictionary = JSON.parse_string(OS.get_cmdline_user_args()[0])
-	await process_frame
-	var result := await _run(orders) if orders.has("run") else await _try(orders["trial"])
-	print(JSON.stringify(result.merged({"finished": true})))
-	quit()
+var _worker := (get_script() as Script).resource_path.get_base_dir().path_join("worker.gd")
 
 
-func _run(orders: Dictionary) -> Dictionary:
-	var playtest := Playtest.new()
-	playtest.traces = orders["trace"]
-	playtest.is_unmarked = orders.get("unmarked", false)
-	root.add_child(playtest)
-	var result := await playtest.play(
-		orders["run"], orders["minutes"], orders["scene"], orders["hunter"]
-	)
-	playtest.free()
-	return {"run": result}
+func _defaults() -> Dictionary:
+	return super().merged({"trials": 0, "unmarked": false, "project": ""})
 
 
-func _try(trial_seed: int) -> Dictionary:
-	var times := {}
-	for hunter: String in Trial.HUNTERS:
-		var trial := Trial.new()
-		root.add_child(trial)
-		times[hunter] = await trial.time_to_find(trial_seed, hunter)
-		trial.free()
-	return {"trial": times}
+func _check_options() -> String:
+	return _check_values()
+
+
+func _tasks() -> Array[Dictionary]:
+	var tasks := super()
+	for task in tasks:
+		# The sample's settings answer these tags. Another project keeps its engine and threads.
+		task["features"] = "one_worker,godot_physics" if task["seed"] % 10 >= 5 else "one_worker"
+		if not task["scene"]:
+			task.merge({"worker": _worker, "judges_exit": true}, true)
+	for index: int in _options["trials"]:
+		var task := {"worker": _worker, "judges_exit": true, "features": "one_worker"}
+		task["trial"] = _options["first-seed"] + index
+		task["source"] = "trial %d" % task["trial"]
+		tasks.append(task)
+	return tasks
+
+
+func _new_results() -> ProwlResults:
+	return SoakResults.new()
+
+
+func _command() -> String:
+	var command := "cargo xtask soak"
+	for option: String in ["project", "scene", "hunter"]:
+		if _options[option]:
+			command += " --%s %s" % [option, ProwlReport.quoted(_options[option])]
+	command += " --unmarked" if _options["unmarked"] else ""
+	return command + " --minutes %s --trials 0 --seeds 1 --first-seed" % _options["minutes"]

@@ -1,8 +1,8 @@
-extends "arena.gd"
+extends "res://addons/prowl/playtest/arena.gd"
 ## How long one hunter takes to see a player who hides, silent and still. The seed fixes the
 ## building and both their places, so that each hunter gets the same task.
 
-const Bot := preload("bot.gd")
+const Bot := preload("res://addons/prowl/playtest/bot.gd")
 const Building := preload("building.gd")
 const Sweep := preload("sweep.gd")
 const HUNTERS: Dictionary[String, String] = {

@@ -1,7 +1,7 @@
 extends RefCounted
 ## Takes the marks and the navmesh off a generated level, has Prowl bake it, and scores the result.
 
-const Arena := preload("arena.gd")
+const Arena := preload("res://addons/prowl/playtest/arena.gd")
 const DOOR := preload("res://addons/prowl/doors/hinged_door.tscn")
 ## Metres between the points of floor that are compared.
 const SPACING := 0.3

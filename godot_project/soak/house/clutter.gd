@@ -1,7 +1,7 @@
 extends Node3D
 ## Furniture, rugs and loose things. There is always a way round what is fixed.
 
-const Bot := preload("../bot.gd")
+const Bot := preload("res://addons/prowl/playtest/bot.gd")
 const Masonry := preload("masonry.gd")
 ## A bed, a sofa, two tables, a wardrobe, a bookcase, a crate and a counter, in metres.
 const FURNITURE: Array[Vector3] = [

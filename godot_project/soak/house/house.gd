@@ -10,7 +10,7 @@ const Bakery := preload("bakery.gd")
 const Clutter := preload("clutter.gd")
 const Masonry := preload("masonry.gd")
 const Plan := preload("plan.gd")
-const Survey := preload("../survey.gd")
+const Survey := preload("res://addons/prowl/playtest/survey.gd")
 ## In metres.
 const WALL := 0.15
 const DOOR_HEIGHT := 2.1

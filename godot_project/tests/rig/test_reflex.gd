@@ -1,7 +1,7 @@
 extends "../travel/travel_test.gd"
 ## Ducking unasked, measured as the soak does.
 
-const Crown := preload("res://soak/crown.gd")
+const Crown := preload("res://addons/prowl/playtest/crown.gd")
 const Figures := preload("figures.gd")
 const THRESHOLD := 4.0
 

@@ -1,10 +1,10 @@
 extends EngineTest
 ## In the sample's level, the soak's detectors fire on planted faults, and not on a sound hunter.
 
-const Arena := preload("res://soak/arena.gd")
-const Bot := preload("res://soak/bot.gd")
-const Hull := preload("res://soak/hull.gd")
-const Observer := preload("res://soak/observer.gd")
+const Arena := preload("res://addons/prowl/playtest/arena.gd")
+const Bot := preload("res://addons/prowl/playtest/bot.gd")
+const Hull := preload("res://addons/prowl/playtest/hull.gd")
+const Observer := preload("res://addons/prowl/playtest/observer.gd")
 const MR_X := preload("res://game/mr_x/mr_x.tscn")
 
 var arena: Arena

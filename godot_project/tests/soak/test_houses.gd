@@ -1,11 +1,11 @@
 extends EngineTest
 ## The soak's houses are whole, and its bots get about in them.
 
-const Arena := preload("res://soak/arena.gd")
-const Bot := preload("res://soak/bot.gd")
+const Arena := preload("res://addons/prowl/playtest/arena.gd")
+const Bot := preload("res://addons/prowl/playtest/bot.gd")
 const House := preload("res://soak/house/house.gd")
-const Hull := preload("res://soak/hull.gd")
-const Survey := preload("res://soak/survey.gd")
+const Hull := preload("res://addons/prowl/playtest/hull.gd")
+const Survey := preload("res://addons/prowl/playtest/survey.gd")
 
 var arena: Arena
 var house: House

@@ -1,8 +1,8 @@
 extends "yard.gd"
 ## A room that the navmesh leads to, and that he never gets into.
 
-const RollCall := preload("res://soak/roll_call.gd")
-const Survey := preload("res://soak/survey.gd")
+const RollCall := preload("res://addons/prowl/playtest/roll_call.gd")
+const Survey := preload("res://addons/prowl/playtest/survey.gd")
 
 
 func call_the_roll(is_walled_off: bool) -> Array:

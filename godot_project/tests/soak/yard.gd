@@ -1,10 +1,10 @@
 extends EngineTest
 ## A floor, on which the tests move watched hunters by hand.
 
-const Arena := preload("res://soak/arena.gd")
-const Bot := preload("res://soak/bot.gd")
-const Hull := preload("res://soak/hull.gd")
-const Observer := preload("res://soak/observer.gd")
+const Arena := preload("res://addons/prowl/playtest/arena.gd")
+const Bot := preload("res://addons/prowl/playtest/bot.gd")
+const Hull := preload("res://addons/prowl/playtest/hull.gd")
+const Observer := preload("res://addons/prowl/playtest/observer.gd")
 
 var arena: Arena
 var level: Node3D

@@ -4,7 +4,7 @@ extends SceneTree
 const Public := preload("public_classes.gd")
 const ADDON := "res://addons/prowl/"
 ## The folders whose files only the addon itself uses.
-const INTERNAL_FOLDERS: Array[String] = ["bin", "editor", "icons", "ui"]
+const INTERNAL_FOLDERS: Array[String] = ["bin", "editor", "icons", "playtest", "ui"]
 
 
 func _initialize() -> void:

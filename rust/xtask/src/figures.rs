@@ -1,4 +1,4 @@
-//! Arithmetic for the results of benchmarks and soaks.
+//! Arithmetic for the results of benchmarks.
 
 pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let mut values = Vec::from_iter(values);

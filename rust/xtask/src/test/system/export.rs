@@ -64,6 +64,7 @@ pub fn games_hold_none_of_the_editor(sample: &Project) -> Result<()> {
     let project = exportable(sample, "exported", ALL_RESOURCES)?;
     let wanted = [
         "has the editor's files: false",
+        "has the playtest: false",
         "has the editor's classes: false",
         "has the graph control: true",
     ];

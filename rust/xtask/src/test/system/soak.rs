@@ -1,9 +1,13 @@
 //! Short soaks.
 
-use anyhow::{Result, ensure};
+use std::time::Duration;
 
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::process;
 use crate::project::Project;
-use crate::soak::{Arguments, Results, play};
+use crate::soak::{Arguments, command};
 
 /// It has each bot, kind of level and physics engine, and a few trials.
 pub fn a_short_soak_is_clean(sample: &Project) -> Result<()> {
@@ -14,11 +18,7 @@ pub fn a_short_soak_is_clean(sample: &Project) -> Result<()> {
         trials: Some(2),
         ..Arguments::default()
     };
-    let results = play(sample, &arguments, |_| ())?;
-    let (incidents, totals): (Vec<_>, _) = (
-        results.incidents().map(ToString::to_string).collect(),
-        results.totals(),
-    );
+    let (incidents, totals) = play(sample, arguments)?;
     ensure!(incidents.is_empty(), "{}", incidents.join("\n"));
     ensure!(
         totals["sim_minutes"] == 9.0
@@ -33,33 +33,28 @@ pub fn a_short_soak_is_clean(sample: &Project) -> Result<()> {
 
 /// Somebody else's level needs only a navmesh.
 pub fn a_level_with_no_rooms_is_played(sample: &Project) -> Result<()> {
-    let results = play_fixture(sample, "soak_field", 0.5)?;
-    let totals = results.totals();
+    let (incidents, totals) = play_fixture(sample, "soak_field", 0.5)?;
     ensure!(
-        results.incidents().next().is_none() && totals["blows"].as_u64() > Some(0),
-        "{totals}"
+        incidents.is_empty() && totals["blows"].as_u64() > Some(0),
+        "{incidents:?} {totals}"
     );
     Ok(())
 }
 
 /// The soak goes on after it.
 pub fn an_error_is_an_incident_of_its_seed(sample: &Project) -> Result<()> {
-    let results = play_fixture(sample, "soak_error", 0.1)?;
-    let found: Vec<_> = results.incidents().map(ToString::to_string).collect();
+    let (incidents, totals) = play_fixture(sample, "soak_error", 0.1)?;
+    let wanted =
+        [7, 8].map(|seed| format!("seed {seed}: error: ERROR: planted (res://level.gd:6)"));
     ensure!(
-        found
-            == [
-                "seed 7: error: ERROR: planted",
-                "seed 8: error: ERROR: planted"
-            ]
-            && results.runs.len() == 2,
-        "found {found:?}"
+        incidents == wanted && totals["seeds"] == 2,
+        "found {incidents:?}"
     );
     Ok(())
 }
 
 /// Plays seeds 7 and 8 in a fixture's level, in a project of its own.
-fn play_fixture(sample: &Project, name: &str, minutes: f64) -> Result<Results> {
+fn play_fixture(sample: &Project, name: &str, minutes: f64) -> Result<(Vec<String>, Value)> {
     let project = Project::with_fixture(&sample.godot, name)?;
     let arguments = Arguments {
         seeds: 2,
@@ -69,5 +64,33 @@ fn play_fixture(sample: &Project, name: &str, minutes: f64) -> Result<Results> {
         project: Some(project.folder.clone()),
         ..Arguments::default()
     };
-    play(sample, &arguments, |_| ())
+    play(sample, arguments)
+}
+
+/// Gives the incidents, sorted, and the totals.
+fn play(sample: &Project, arguments: Arguments) -> Result<(Vec<String>, Value)> {
+    let folder = tempfile::tempdir()?;
+    let arguments = Arguments {
+        json: true,
+        report: Some(folder.path().join("soak.html")),
+        ..arguments
+    };
+    let (status, output) =
+        process::capture(command(sample, &arguments)?, Duration::from_secs(3600))?;
+    let is_incident = |line: &&str| line.starts_with("seed ") || line.starts_with("trial ");
+    let mut incidents: Vec<_> = output
+        .lines()
+        .filter(is_incident)
+        .map(String::from)
+        .collect();
+    incidents.sort();
+    ensure!(
+        status.success() == incidents.is_empty(),
+        "it ended with {status}:\n{output}"
+    );
+    let totals = process::json_objects(&output).pop();
+    Ok((
+        incidents,
+        totals.with_context(|| format!("no totals:\n{output}"))?,
+    ))
 }

@@ -1,8 +1,8 @@
 extends RefCounted
 ## Ends a seed: a hunter is sent to the rooms, or patches of open ground, that nobody has been in.
 
-const Observer := preload("observer.gd")
-const Survey := preload("survey.gd")
+const ProwlObserver := preload("observer.gd")
+const ProwlSurvey := preload("survey.gd")
 const ERRAND_TREE := "res://addons/prowl/trees/errand.bt.ron"
 const MOST_AREAS := 5
 ## Metres from his goal at which he has reached it.
@@ -10,11 +10,11 @@ const NEAR := 1.2
 ## He gets these seconds, and one more for each metre of the way.
 const GRACE := 30.0
 
-var _survey: Survey
-var _observer: Observer
+var _survey: ProwlSurvey
+var _observer: ProwlObserver
 
 
-func _init(survey: Survey, observer: Observer) -> void:
+func _init(survey: ProwlSurvey, observer: ProwlObserver) -> void:
 	_survey = survey
 	_observer = observer
 

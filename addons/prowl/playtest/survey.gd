@@ -16,12 +16,15 @@ var polygons: Array[PackedVector3Array] = []
 ## The two ends of each of the level's links.
 var links: Array[PackedVector3Array] = []
 var doors: Array[Door] = []
+## A point of the part of the level that is played.
+var origin: Vector3
 
 var _graph: RoomGraph
 var _space: PhysicsDirectSpaceState3D
 var _map := NavigationServer3D.map_create()
 var _owned: Array[RID] = []
 var _ray := PhysicsRayQueryParameters3D.new()
+var _probe := PhysicsShapeQueryParameters3D.new()
 var _query := NavigationPathQueryParameters3D.new()
 
 
@@ -34,6 +37,9 @@ func _init(world: Viewport, graph: RoomGraph) -> void:
 	NavigationServer3D.map_set_cell_height(_map, NavigationServer3D.map_get_cell_height(original))
 	NavigationServer3D.map_set_use_async_iterations(_map, false)
 	NavigationServer3D.map_set_active(_map, true)
+	var ball := SphereShape3D.new()
+	ball.radius = 0.3
+	_probe.shape = ball
 	_query.map = _map
 	_query.path_search_max_polygons = 0
 	for node in world.find_children("*", "Node3D", true, false):
@@ -57,6 +63,7 @@ func find_places(start := Vector3.INF) -> void:
 	var candidates := _candidates()
 	if not start.is_finite():
 		start = _best_start(candidates)
+	origin = start
 	areas.clear()
 	for area in candidates:
 		var places := PackedVector3Array()
@@ -79,8 +86,19 @@ func is_safe(point: Vector3) -> bool:
 func area_at(point: Vector3) -> String:
 	var room := room_at(point)
 	if room:
-		return String(room.get_parent().name) + "/" + room.name
+		return name_of(room)
 	return "the ground about %s" % Vector3i(point.snapped(PATCH))
+
+
+static func name_of(room: Room3D) -> String:
+	return String(room.get_parent().name) + "/" + room.name
+
+
+static func middle_of(polygon: PackedVector3Array) -> Vector3:
+	var middle := Vector3.ZERO
+	for corner in polygon:
+		middle += corner / polygon.size()
+	return middle
 
 
 func are_joined(one: Vector3, other: Vector3) -> bool:
@@ -138,6 +156,13 @@ func ground_at(point: Vector3, rise := 0.45) -> Vector3:
 	return hit.get("position", Vector3.INF)
 
 
+## Whether a player fits on that point of the floor, crouching if need be.
+func has_room_at(place: Vector3) -> bool:
+	_probe.transform.origin = place + Vector3.UP * 0.65
+	var blocks := func(hit: Dictionary) -> bool: return is_fixed(hit["collider"])
+	return not _space.intersect_shape(_probe).any(blocks)
+
+
 ## Whether a collider is part of the level's structure, and no character, loose body or door.
 static func is_fixed(collider: Node) -> bool:
 	if collider is StaticBody3D:
@@ -188,24 +213,15 @@ func _join(start: Vector3, end: Vector3) -> RID:
 ## The middles of polygons, from all over each area, and a few times as many as are wanted.
 func _candidates() -> Dictionary[String, PackedVector3Array]:
 	var found: Dictionary[String, PackedVector3Array] = {}
-	var ball := SphereShape3D.new()
-	ball.radius = 0.3
-	var probe := PhysicsShapeQueryParameters3D.new()
-	probe.shape = ball
-	var blocks := func(hit: Dictionary) -> bool: return is_fixed(hit["collider"])
 	var shuffled := polygons.duplicate()
 	shuffled.shuffle()
 	for polygon: PackedVector3Array in shuffled:
-		var centre := Vector3.ZERO
-		for corner in polygon:
-			centre += corner / polygon.size()
-		var place := ground_at(centre)
+		var place := ground_at(middle_of(polygon))
 		if not place.is_finite():
 			continue
 		var places: PackedVector3Array = found.get_or_add(area_at(place), PackedVector3Array())
-		probe.transform.origin = place + Vector3.UP * 0.65
 		if places.size() < 3 * MOST_PLACES_IN_AN_AREA and not _is_by_a_door(place):
-			if not _space.intersect_shape(probe).any(blocks):
+			if has_room_at(place):
 				places.append(place)
 	return found
 

@@ -1,100 +1,99 @@
 extends "arena.gd"
 ## One seed: a level, hunters, a bot and an observer for each hunter.
 
-const Bot := preload("bot.gd")
-const Building := preload("building.gd")
-const House := preload("house/house.gd")
-const Hull := preload("hull.gd")
-const Observer := preload("observer.gd")
-const RollCall := preload("roll_call.gd")
-const Survey := preload("survey.gd")
-const Unmarking := preload("unmarking.gd")
-const SAMPLE_LEVEL := "res://game/level/harrow_house.tscn"
-const SAMPLE_HUNTER := "res://game/mr_x/mr_x.tscn"
-const CLASSIC_TREE := "res://addons/prowl/trees/stalker.bt.ron"
-const FEWEST_ROOMS := 5
-const MOST_ROOMS := 200
-## How many hunters a seed with several may have. Each costs as much as a seed.
-const CROWDS: Array[int] = [2, 2, 3, 3, 4, 5, 8]
+## With the share of the seed that has been played.
+signal progressed(share: float)
+## It cannot go on, and [method play] will not return.
+@warning_ignore("unused_signal")
+signal broke_off(why: String)
+
+const ProwlBot := preload("bot.gd")
+const ProwlHull := preload("hull.gd")
+const ProwlObserver := preload("observer.gd")
+const ProwlRollCall := preload("roll_call.gd")
+const ProwlSurvey := preload("survey.gd")
 ## Metres between any two at the start.
 const ELBOW_ROOM := 1.5
+const MOST_STARTING_PLACES := 32
+## The share of a seed's time that passes before the bot stops playing, as a rule.
+const PLAYING_SHARE := 0.6
 
-## Whether to print what everyone is doing, twice a second.
-var traces := false
-## Whether a generated level loses its marks and its navmesh, and is baked by Prowl.
-var is_unmarked := false
+## Its [code]seed[/code], and the command line's options.
+var task: Dictionary
 
-var _survey: Survey
-var _hunters: Array[Hull] = []
-var _observers: Array[Observer] = []
-var _bot: Bot
+var _survey: ProwlSurvey
+var _hunters: Array[ProwlHull] = []
+var _observers: Array[ProwlObserver] = []
+var _bot: ProwlBot
 var _loose: Array = []
 ## Where the level had its player, if it had one.
 var _players_place := Vector3.INF
 
 
-## With no [param scene], the seed chooses the level, and one seed in three has several hunters.
-func play(run_seed: int, minutes: float, scene: String, hunter_scene: String) -> Dictionary:
+## Gives nothing if the level cannot be played.
+func play() -> Dictionary:
+	var run_seed: int = task["seed"]
+	var seconds := ceili(task["minutes"] * 60.0)
 	start_from(run_seed)
-	var title := await _open_level(run_seed, scene)
-	var baking: Variant = await Unmarking.new(self).rebake() if is_unmarked else null
-	for hunter: CharacterBody3D in all("Stalker3D"):
-		_hunters.append(Hull.new(hunter))
-	_survey = Survey.new(self, graph)
+	var title := await _open_level()
+	if not title:
+		return {}
+	_survey = ProwlSurvey.new(level.get_viewport(), graph)
 	await frames(3)
 	_survey.find_places(_hunters[0].get_feet() if _hunters else _players_place)
 	var starts := _starting_places()
 	if starts.size() < (1 if _hunters else 2):
-		push_error("%s needs a baked navmesh over solid ground, with room to walk." % title)
+		push_error("%s has no room to walk. Is there solid floor under its navmesh?" % title)
 		return {}
-	var count: int = pick(CROWDS) if run_seed % 3 == 0 and not scene else 1
-	for _hunter in 0 if _hunters else mini(count, starts.size() - 1):
-		_add_hunter(hunter_scene, starts.pop_back(), scene.is_empty())
+	for _hunter in 0 if _hunters else mini(_count_hunters(), starts.size() - 1):
+		_add_hunter(starts.pop_back())
 	_add_bot(run_seed, starts.pop_back())
 	_add_observers()
+	_begin()
 	var result := {
 		"seed": run_seed,
 		"level": title,
-		"baking": baking,
 		"physics": find_world_3d().direct_space_state.get_class().get_slice("Direct", 0),
-		"bot": Bot.Style.keys()[_bot.style].to_lower(),
+		"bot": ProwlBot.Style.keys()[_bot.style].to_lower(),
 		"trees": _observers.map(_tree_name),
-		"minutes": ceili(minutes * 60.0) / 60.0,
+		"minutes": seconds / 60.0,
 	}
-	if traces:
+	if task["trace"]:
 		print("trace: ", result)
 		create_tween().set_loops().tween_callback(_trace_everyone).set_delay(0.5)
-	result["bot_path"] = _listed(await _play_for(ceili(minutes * 60.0)))
+	result["bot_path"] = await _play_for(seconds)
 	result["blows"] = _bot.blows_taken
-	await _call_the_roll()
+	await _finish()
 	return result.merged(_findings())
 
 
-func _open_level(run_seed: int, scene: String) -> String:
-	if scene or run_seed % 4 == 0 and not is_unmarked:
-		await open(_without_players(scene if scene else SAMPLE_LEVEL))
-		return scene if scene else SAMPLE_LEVEL
-	if run_seed % 8 == 1:
-		var growth := pow(random.randf(), 2.0)
-		var rooms := roundi(FEWEST_ROOMS * pow(float(MOST_ROOMS) / FEWEST_ROOMS, growth))
-		await open(Building.new(run_seed, rooms, true), true)
-		return "a building of %d rooms" % rooms
-	var house := House.new(run_seed)
-	await open(house, true)
-	return house.describe()
+## Opens the level and lists the hunters that it has. Gives its title, or nothing after an error.
+func _open_level() -> String:
+	await open((load(task["scene"]) as PackedScene).instantiate())
+	return task["scene"]
 
 
-func _without_players(path: String) -> Node:
-	var scene := (load(path) as PackedScene).instantiate()
-	for node in scene.find_children("*", "", true, false):
-		if is_instance_valid(node) and node.is_in_group(&"player"):
-			_players_place = Vector3.ZERO
-			var ancestor := node
-			while ancestor is Node3D:
-				_players_place = (ancestor as Node3D).transform * _players_place
-				ancestor = ancestor.get_parent()
-			node.free()
-	return scene
+## How many to add to a level that has none.
+func _count_hunters() -> int:
+	return 1
+
+
+func _hunter_scene() -> String:
+	return task["hunter"] if task["hunter"] else ADDON_HUNTER
+
+
+## Comes before he enters the level.
+func _prepare_tree(tree: BehaviourTree) -> void:
+	tree.random_seed = random.randi()
+
+
+## Everyone is in place.
+func _begin() -> void:
+	pass
+
+
+func _finish() -> void:
+	await _call_the_roll()
 
 
 ## Places that are apart and not safe, in the part of the level that locks leave largest.
@@ -104,7 +103,7 @@ func _starting_places() -> Array[Vector3]:
 		places.append_array(Array(_survey.areas[area]))
 	places.shuffle()
 	places = places.filter(func(place: Vector3) -> bool: return not _survey.is_safe(place))
-	places = places.slice(0, 4 * CROWDS[-1])
+	places = places.slice(0, MOST_STARTING_PLACES)
 	var is_open := func(from: Vector3, to: Vector3) -> bool:
 		var doors := _survey.doors_on(_survey.find_way(from, to).path)
 		return not doors.any(func(door: Door) -> bool: return door.locked)
@@ -112,7 +111,7 @@ func _starting_places() -> Array[Vector3]:
 	for place: Vector3 in places.slice(0, 3):
 		var others := places.filter(is_open.bind(place))
 		joined = others if others.size() > joined.size() else joined
-	var taken := _hunters.map(func(hunter: Hull) -> Vector3: return hunter.get_feet())
+	var taken := _hunters.map(func(hunter: ProwlHull) -> Vector3: return hunter.get_feet())
 	var starts: Array[Vector3] = []
 	for place: Vector3 in joined:
 		var is_near := func(other: Vector3) -> bool: return other.distance_to(place) < ELBOW_ROOM
@@ -128,26 +127,19 @@ func _has_room_for_a_hunter(place: Vector3) -> bool:
 	return find_world_3d().direct_space_state.intersect_shape(probe, 1).is_empty()
 
 
-func _add_hunter(path: String, at: Vector3, may_vary: bool) -> void:
-	if path.is_empty():
-		var fits := level is not House or (level as House).is_lofty()
-		var is_mr_x := fits and _hunters.size() < 2 and ResourceLoader.exists(SAMPLE_HUNTER)
-		path = SAMPLE_HUNTER if is_mr_x else ADDON_HUNTER
-	var hunter: CharacterBody3D = (load(path) as PackedScene).instantiate()
+func _add_hunter(at: Vector3) -> void:
+	var hunter: CharacterBody3D = (load(_hunter_scene()) as PackedScene).instantiate()
 	hunter.name = "Hunter%d" % (_hunters.size() + 1)
-	_hunters.append(Hull.new(hunter))
+	_hunters.append(ProwlHull.new(hunter))
 	_hunters[-1].stand_at(at)
-	var tree: BehaviourTree = hunter.find_children("*", "BehaviourTree", true, false)[0]
-	tree.random_seed = random.randi()
-	if may_vary and path in [SAMPLE_HUNTER, ADDON_HUNTER]:
-		tree.behaviour = load(pick([HONEST_TREE, CLASSIC_TREE]))
+	_prepare_tree(hunter.find_children("*", "BehaviourTree", true, false)[0] as BehaviourTree)
 	add_child(hunter)
 
 
 func _add_bot(run_seed: int, at: Vector3) -> void:
-	_bot = Bot.new()
+	_bot = ProwlBot.new()
 	@warning_ignore("integer_division")
-	_bot.style = (run_seed + run_seed / 3) % Bot.Style.size() as Bot.Style
+	_bot.style = (run_seed + run_seed / 3) % ProwlBot.Style.size() as ProwlBot.Style
 	_bot.random.seed = random.randi()
 	_bot.position = at
 	_bot.play_against(_hunters, _survey)
@@ -167,7 +159,7 @@ func _add_bot(run_seed: int, at: Vector3) -> void:
 func _add_observers() -> void:
 	var everyone := []
 	for hunter in _hunters:
-		var observer := Observer.new(hunter, graph)
+		var observer := ProwlObserver.new(hunter, graph)
 		observer.motives.player = _bot
 		observer.everyone = everyone
 		observer.obstacles = all("NavigationObstacle3D")
@@ -181,9 +173,10 @@ func _add_observers() -> void:
 ## Returns the bot's path.
 func _play_for(seconds: int) -> PackedVector3Array:
 	var path := PackedVector3Array()
-	for _half in seconds * 2:
+	for half in seconds * 2:
 		await frames(roundi(Engine.physics_ticks_per_second / 2.0))
 		path.append(_bot.global_position)
+		progressed.emit(PLAYING_SHARE * half / (seconds * 2))
 	return path
 
 
@@ -219,7 +212,7 @@ func _call_the_roll() -> void:
 	_bot.queue_free()
 	_observers[0].everyone = []
 	await frames(1)
-	await RollCall.new(_survey, _observers[0]).call_the_rest(visited)
+	await ProwlRollCall.new(_survey, _observers[0]).call_the_rest(visited)
 
 
 func _findings() -> Dictionary:
@@ -231,23 +224,18 @@ func _findings() -> Dictionary:
 	return {
 		"crossings": crossings,
 		"incidents": incidents,
-		"floor": _survey.polygons.map(_listed),
-		"doors": _survey.doors.map(_jambs).map(_listed),
-		"links": _survey.links.map(_listed),
-		"hunter_paths": _observers.map(func(one: Observer) -> Array: return _listed(one.path)),
+		"floor": _survey.polygons,
+		"doors": _survey.doors.map(_jambs),
+		"links": _survey.links,
+		"hunter_paths": _observers.map(func(one: ProwlObserver) -> Variant: return one.path),
 	}
 
 
-func _tree_name(observer: Observer) -> String:
-	return observer.motives.tree.behaviour.resource_path.get_file()
+func _tree_name(observer: ProwlObserver) -> String:
+	var behaviour := observer.motives.tree.behaviour
+	return behaviour.resource_path.get_file() if behaviour else "no tree"
 
 
 func _jambs(door: Door) -> PackedVector3Array:
 	var half := door.global_basis.x * door.width / 2.0
 	return [door.global_position - half, door.global_position + half]
-
-
-func _listed(points: PackedVector3Array) -> Array:
-	var rounded := func(point: Vector3) -> Array:
-		return [snappedf(point.x, 0.01), snappedf(point.y, 0.01), snappedf(point.z, 0.01)]
-	return Array(points).map(rounded)

@@ -2,9 +2,9 @@ extends RefCounted
 ## What a hunter can be seen to be about: whether he has a reason to wait, and when he has a new
 ## errand. He is never asked how he is getting on.
 
-const Bot := preload("bot.gd")
-const Headway := preload("headway.gd")
-const Hull := preload("hull.gd")
+const ProwlBot := preload("bot.gd")
+const ProwlHeadway := preload("headway.gd")
+const ProwlHull := preload("hull.gd")
 ## Seconds for which each reason excuses him, until he next makes headway.
 const BANGING := 10.0
 const SWINGING := 5.0
@@ -18,9 +18,9 @@ const AFTER_A_STEP := 5.0
 ## Metres between two who stand in one queue or crowd.
 const QUEUE_GAP := 3.0
 
-var hull: Hull
-var headway: Headway
-var player: Bot
+var hull: ProwlHull
+var headway: ProwlHeadway
+var player: ProwlBot
 var tree: BehaviourTree
 ## These are in seconds.
 var _now := 0.0
@@ -39,9 +39,9 @@ var _lead := Vector3.INF
 var _spot := Vector3.INF
 
 
-func _init(watched: Hull, graph: RoomGraph) -> void:
+func _init(watched: ProwlHull, graph: RoomGraph) -> void:
 	hull = watched
-	headway = Headway.new(hull.get_feet())
+	headway = ProwlHeadway.new(hull.get_feet())
 	_graph = graph
 	tree = _part("BehaviourTree")
 	_vitals = _part("NpcVitals")

@@ -4,11 +4,11 @@ extends Node
 ## It goes by his body's place, his whole shape and his skinned mesh. It never asks him how he is
 ## getting on: a hunter is taken to mean to move, unless he is seen to have a reason not to.
 
-const Crown := preload("crown.gd")
-const Headway := preload("headway.gd")
-const Hull := preload("hull.gd")
-const Motives := preload("motives.gd")
-const Survey := preload("survey.gd")
+const ProwlCrown := preload("crown.gd")
+const ProwlHeadway := preload("headway.gd")
+const ProwlHull := preload("hull.gd")
+const ProwlMotives := preload("motives.gd")
+const ProwlSurvey := preload("survey.gd")
 
 ## Nodes that say nothing of what he is doing.
 const PLUMBING: Array[String] = [
@@ -28,7 +28,7 @@ const LOOKS_BETWEEN_STEPS := 5
 var incidents: Array[Dictionary] = []
 var crossings := 0
 var path := PackedVector3Array()
-var motives: Motives
+var motives: ProwlMotives
 ## The motives of all the hunters.
 var everyone: Array = []
 ## The layers of what he must keep out of.
@@ -37,9 +37,9 @@ var obstacles: Array[Node] = []
 ## The height of the level's lowest floor, in metres.
 var bottom: float
 
-var _hull: Hull
+var _hull: ProwlHull
 var _graph: RoomGraph
-var _crown: Crown
+var _crown: ProwlCrown
 var _frame := 0
 var _last: Vector3
 var _room: Room3D
@@ -51,13 +51,13 @@ var _intruders: Dictionary[Node, float] = {}
 var _ray := PhysicsRayQueryParameters3D.new()
 
 
-func _init(hull: Hull, graph: RoomGraph) -> void:
+func _init(hull: ProwlHull, graph: RoomGraph) -> void:
 	_hull = hull
 	_graph = graph
 	_last = hull.get_feet()
 	bottom = _last.y
-	_crown = Crown.new(hull.body)
-	motives = Motives.new(hull, graph)
+	_crown = ProwlCrown.new(hull.body)
+	motives = ProwlMotives.new(hull, graph)
 	solid_layers = hull.body.collision_mask | hull.body.collision_layer | 1
 	process_physics_priority = 1000
 
@@ -94,9 +94,9 @@ func note(kind: String, what: String) -> void:
 		{
 			"kind": kind,
 			"what": what,
-			"who": _hull.body.name,
+			"who": str(_hull.body.name),
 			"seconds": get_seconds(),
-			"at": [at.x, at.y, at.z],
+			"at": at,
 			"doing": get_doing()
 		}
 	)
@@ -106,9 +106,9 @@ func _watch_headway(delta: float) -> void:
 	motives.advance(delta, everyone)
 	if motives.headway.is_stuck():
 		motives.headway.end_errand()
-		_note_once("stuck", "no progress for %d s" % Headway.STUCK_SECONDS)
+		_note_once("stuck", "no progress for %d s" % ProwlHeadway.STUCK_SECONDS)
 	elif motives.headway.is_pacing():
-		_note_once("pacing", "no nearer for %d s" % Headway.PACING_SECONDS)
+		_note_once("pacing", "no nearer for %d s" % ProwlHeadway.PACING_SECONDS)
 
 
 func _watch_shape() -> void:
@@ -131,7 +131,7 @@ func _watch_shape() -> void:
 
 ## Of two hunters who overlap, the first counts it.
 func _answers_for(intruder: Node) -> bool:
-	for other: Motives in everyone:
+	for other: ProwlMotives in everyone:
 		if other == motives or other.hull.body == intruder:
 			return other == motives
 	return true
@@ -187,7 +187,7 @@ func _watch_doors(here: Vector3) -> void:
 ## The level's structure, or a shut door.
 func _is_a_wall(collider: Node) -> bool:
 	var door := collider.get_parent() as Door
-	return door.get_openness() == 0.0 if door else Survey.is_fixed(collider)
+	return door.get_openness() == 0.0 if door else ProwlSurvey.is_fixed(collider)
 
 
 func _name_of(collider: Node) -> String:

@@ -2,8 +2,8 @@ extends RefCounted
 ## Carries a bot along the survey's paths. It keeps to the floor, so no step or corner catches it,
 ## and it walks round hunters and never into them.
 
-const Hull := preload("hull.gd")
-const Survey := preload("survey.gd")
+const ProwlHull := preload("hull.gd")
+const ProwlSurvey := preload("survey.gd")
 ## In metres.
 const RADIUS := 0.3
 const HEIGHT := 1.75
@@ -14,15 +14,15 @@ const HIGHEST_STEP := 1.1
 var doors: Array[Door] = []
 
 var _body: Node3D
-var _survey: Survey
-var _hunters: Array[Hull]
+var _survey: ProwlSurvey
+var _hunters: Array[ProwlHull]
 var _points := PackedVector3Array()
 ## For each point, whether the way to it is through the air.
 var _airborne: Array[bool] = []
 var _next := 0
 
 
-func _init(body: Node3D, survey: Survey, hunters: Array[Hull]) -> void:
+func _init(body: Node3D, survey: ProwlSurvey, hunters: Array[ProwlHull]) -> void:
 	_body = body
 	_survey = survey
 	_hunters = hunters
@@ -91,7 +91,7 @@ func step(metres: float) -> bool:
 	return hunter == null
 
 
-func _hunter_in_the_way(here: Vector3, there: Vector3) -> Hull:
+func _hunter_in_the_way(here: Vector3, there: Vector3) -> ProwlHull:
 	for hunter in _hunters:
 		var feet := hunter.get_feet()
 		var offset := there - feet

@@ -13,7 +13,7 @@ const STEPS_REMEMBERED := 200
 
 
 ## Time without headway. An excuse stops it only for a while, until there is headway again.
-class Clock:
+class ProwlClock:
 	var seconds := 0.0
 	var _excused: Dictionary[String, float] = {}
 
@@ -33,8 +33,8 @@ class Clock:
 ## Seconds since his last new step, excused or not.
 var idle_for := 0.0
 
-var _standing := Clock.new()
-var _retracing := Clock.new()
+var _standing := ProwlClock.new()
+var _retracing := ProwlClock.new()
 var _anchor: Vector3
 ## Where each step of this errand ended, and its direction.
 var _ends := PackedVector3Array()

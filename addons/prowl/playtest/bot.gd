@@ -4,9 +4,9 @@ extends CharacterBody3D
 
 enum Style { HIDES, ROAMS, SLAMS }
 
-const Hull := preload("hull.gd")
-const Legs := preload("legs.gd")
-const Survey := preload("survey.gd")
+const ProwlHull := preload("hull.gd")
+const ProwlLegs := preload("legs.gd")
+const ProwlSurvey := preload("survey.gd")
 const LAYER := 1 << 2
 ## The group of markers on things that a player might climb.
 const PERCHES := &"soak_perch"
@@ -17,16 +17,20 @@ const SPRINT := 5.0
 const PATIENCE := 1.5
 ## It bears so many for each hunter, and so many more.
 const BLOWS_BORNE := 2
+## In metres.
+const CROUCHING_HEIGHT := 1.1
 
 var style := Style.HIDES
 var random := RandomNumberGenerator.new()
 ## Whether it is off the floor that a hunter can walk on.
 var is_aloft := false
 var blows_taken := 0
+## The game's own player, whose variables the game's scripts may look for on the bot.
+var stands_in_for: Node
 
-var _survey: Survey
-var _hunters: Array[Hull]
-var _legs: Legs
+var _survey: ProwlSurvey
+var _hunters: Array[ProwlHull]
+var _legs: ProwlLegs
 ## Where it last stood on walkable floor, while it is bound for a perch or on one.
 var _foothold := Vector3.INF
 var _speed := WALK
@@ -47,8 +51,8 @@ var _locks: Dictionary[Door, float] = {}
 
 func _init() -> void:
 	var capsule := CapsuleShape3D.new()
-	capsule.radius = Legs.RADIUS
-	capsule.height = Legs.HEIGHT
+	capsule.radius = ProwlLegs.RADIUS
+	capsule.height = ProwlLegs.HEIGHT
 	var collider := CollisionShape3D.new()
 	collider.shape = capsule
 	collider.position.y = capsule.height / 2.0
@@ -62,11 +66,18 @@ func _ready() -> void:
 	set_physics_process(_legs != null)
 
 
+func _get(property: StringName) -> Variant:
+	var is_for_sensors := property in [&"visibility", &"sight_points"]
+	if is_for_sensors or not is_instance_valid(stands_in_for):
+		return null
+	return null if _is_native(property) else stands_in_for.get(property)
+
+
 ## Without this it stands still, and silent.
-func play_against(hunters: Array[Hull], survey: Survey) -> void:
+func play_against(hunters: Array[ProwlHull], survey: ProwlSurvey) -> void:
 	_hunters = hunters
 	_survey = survey
-	_legs = Legs.new(self, survey, hunters)
+	_legs = ProwlLegs.new(self, survey, hunters)
 
 
 func _physics_process(delta: float) -> void:
@@ -91,6 +102,25 @@ func take_damage(_amount: float) -> void:
 	if random.randf() < 0.7:
 		_rests_until = 0.0
 		_speed = SPRINT
+
+
+## It stops playing, and crouches there in silence.
+func hide_at(place: Vector3) -> void:
+	set_physics_process(false)
+	for door in _locks:
+		door.locked = false
+	_locks.clear()
+	var collider: CollisionShape3D = get_child(0)
+	(collider.shape as CapsuleShape3D).height = CROUCHING_HEIGHT
+	collider.position.y = CROUCHING_HEIGHT / 2.0
+	global_position = place
+	is_aloft = false
+
+
+func _is_native(property: StringName) -> bool:
+	var is_a_setting := not ClassDB.class_get_property_getter(get_class(), property).is_empty()
+	var is_a_signal := ClassDB.class_has_signal(get_class(), property)
+	return is_a_setting or is_a_signal or ClassDB.class_has_method(get_class(), property)
 
 
 func _walk(delta: float) -> void:
@@ -118,7 +148,7 @@ func _plan() -> void:
 
 ## It walks through them, as a player would kick them aside, but no player could hide in one.
 func _is_in_a_loose_body() -> bool:
-	var intruders := Hull.new(self).find_intruders(0xFFFF_FFFF)
+	var intruders := ProwlHull.new(self).find_intruders(0xFFFF_FFFF)
 	return intruders.any(func(intruder: Node) -> bool: return intruder is RigidBody3D)
 
 
@@ -189,7 +219,7 @@ func _make_trouble() -> void:
 			_locks.erase(door)
 	if _now >= _rests_until:
 		HearingSensor3D.make_noise(self, 10.0 if _speed == SPRINT else 3.0)
-	var hunter: Hull = _any(_hunters)
+	var hunter: ProwlHull = _any(_hunters)
 	var feet := hunter.get_feet()
 	if style == Style.ROAMS and global_position.distance_to(feet) < 8.0 and random.randf() < 0.1:
 		HearingSensor3D.make_noise(self, 25.0)
@@ -204,7 +234,9 @@ func _make_trouble() -> void:
 
 func _start_again() -> void:
 	var place := _any_place()
-	if _hunters.all(func(hunter: Hull) -> bool: return hunter.get_feet().distance_to(place) > 3.0):
+	if _hunters.all(
+		func(hunter: ProwlHull) -> bool: return hunter.get_feet().distance_to(place) > 3.0
+	):
 		global_position = place
 		_blows_in_this_life = 0
 		_behind = null

@@ -46,6 +46,45 @@ def red_lamp(m):
     _shine(m, (0, 2.65, 0), (1.0, 0.4, 0.26), 1.3, 8.0)
 
 
+def dead_lamp(m):
+    _pendant(m, IRON, (0.05, 0.05, 0.06))
+
+
+def cord(m):
+    """Hangs from the origin."""
+    m.rod(LINEN, 0.004, 0.7, (0, -0.7, 0), sides=4)
+    m.lathe(BRASS, [(0, -0.78), (0.02, -0.76), (0.006, -0.7)], (0, 0, 0), sides=6)
+
+
+def locker_door(m):
+    """Hinged on the origin, with slats to look out through."""
+    m.box(OLIVE, (0.84, 1.36, 0.02), (0.42, 0.04, 0))
+    m.box(OLIVE, (0.84, 0.14, 0.02), (0.42, 1.82, 0))
+    for x in (0.05, 0.79):
+        m.box(OLIVE, (0.1, 0.42, 0.02), (x, 1.4, 0))
+    for slat in range(6):
+        m.box(OLIVE, (0.64, 0.018, 0.012), (0.42, 1.44 + slat * 0.066, 0))
+    m.box(BRASS, (0.025, 0.16, 0.03), (0.76, 1.0, 0.025))
+
+
+def switch_box(m):
+    """Its back is on the origin."""
+    m.box(RED, (0.42, 0.56, 0.14), (0, -0.28, 0.07))
+    m.rod(IRON, 0.02, 1.7, (0, 0.28, 0.03))
+    m.lathe(BRASS, [(0.09, 0), (0.08, 0.04), (0, 0.06)], (0.2, 0.45, 0), (90, 0, 0))
+
+
+def lever(m):
+    m.rod(STEEL, 0.012, 0.22, (0, 0, 0))
+    m.rod(SOOT, 0.022, 0.14, (0.07, 0.22, 0), (0, 0, 90))
+
+
+def bottle(m):
+    glass = Paint("metal", (0.2, 0.45, 0.25))
+    m.lathe(glass, [(0, 0), (0.04, 0), (0.04, 0.17), (0.014, 0.22), (0.014, 0.29), (0, 0.29)], (0, 0, 0), sides=10)
+    m.rod(LINEN, 0.041, 0.07, (0, 0.06, 0), sides=10)
+
+
 def street_lamp(m):
     m.lathe(IRON, [(0.16, 0), (0.07, 0.6), (0.04, 2.9), (0.13, 3.0)], (0, 0, 0), sides=8)
     m.lathe(Paint("glow", (0.8, 0.88, 1.0)), [(0.1, 3.0), (0.18, 3.36)], (0, 0, 0), sides=4)

@@ -143,6 +143,16 @@ def filing_cabinet(m):
     m.solid((0.55, 1.35, 0.62))
 
 
+def locker(m):
+    """The game hangs its door."""
+    for side in (-1, 1):
+        m.box(OLIVE, (0.03, 2.0, 0.7), (side * 0.435, 0, 0))
+    m.box(OLIVE, (0.84, 2.0, 0.03), (0, 0, -0.335))
+    for height in (0, 1.96):
+        m.box(OLIVE, (0.84, 0.04, 0.67), (0, height, 0.015))
+    m.solid((0.9, 2.0, 0.7))
+
+
 def sideboard(m):
     for x in (-0.6, 0, 0.6):
         _drawers(m, OAK, 0.6, 0.5, 0.85, 3, x)

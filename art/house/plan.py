@@ -38,17 +38,19 @@ ROOMS = [
         ("pew", "S", 2.0), ("side_table", "S", 3.6), ("papers", 2.2, 2.8, 0),
     ]),
     Room("Laundry", GROUND, (0, 8), (11, 21), "white_tile", "flags", [
-        *grid("cold_lamp", (4,), (2.8, 7.4)), *along("washer", "W", 3.6, 4.8, 6.0, 7.2), ("pipes", "W", 5.0),
+        ("cold_lamp", 4, 2.8, 0), ("dead_lamp", 4, 7.4, 0),
+        *along("washer", "W", 3.6, 4.8, 6.0, 7.2), ("pipes", "W", 5.0),
         *along("window", "S", 2.5, 5.5), ("screen", 4.2, 4.8, 0), ("table", 4.4, 7.2, 0),
-        *along("basin", "E", 5.4, 6.4), ("crate", "E", 9.4), ("barrel", "N", 7.4),
+        *along("basin", "E", 5.4, 6.4), ("crate", "E", 9.4), ("barrel", "N", 7.4), ("locker", "S", 4.0),
     ]),
     Room("Parlour", GROUND, (23, 29), (11, 21), "green", "boards", [
         *grid("warm_lamp", (3,), (2.8, 7.4)), ("fireplace", "N", 3.0), ("painting", "N", 3.0), ("rug", 3, 2.6, 90),
         ("sofa", 3.2, 3.2, 180), ("piano", "W", 8.2), ("window", "S", 3.0), ("side_table", "S", 3.0),
-        ("bookcase", "E", 4.9), ("armchair", "W", 1.4),
+        ("bookcase", "E", 4.9), ("armchair", "W", 1.4), ("locker", "W", 3.0),
     ]),
     Room("Chapel", GROUND, (29, 36), (11, 21), "stone", "flags", [
-        *grid("warm_lamp", (3.5,), (2.8, 7.8)), ("altar", "S", 3.9), *along("stained_window", "S", 2.3, 3.9, 5.5),
+        ("dead_lamp", 3.5, 2.8, 0), ("warm_lamp", 3.5, 7.8, 0),
+        ("altar", "S", 3.9), *along("stained_window", "S", 2.3, 3.9, 5.5),
         *along("stained_window", "E", 3.0, 6.5), *grid("pew", (1.15, 5.85), (2.9, 4.2, 5.5)), ("rug", 3.5, 4.6, 0),
     ]),
     Room("Corridor", GROUND, (5, 31), (8, 11), "ward", "marble", [
@@ -58,13 +60,16 @@ ROOMS = [
     Room("BoilerRoom", GROUND, (5, 14), (0, 8), "brick", "flags", [
         ("red_lamp", 6.8, 5.6, 0), ("warm_lamp", 2.0, 2.0, 0), ("boiler", 4.7, 4.0, 0), ("generator", "N", 2.0),
         ("pipes", "N", 5.8), ("pipes", "E", 4.0), *along("barrel", "N", 7.7, 8.4), *along("crate", "S", 0.6, 8.4),
+        ("locker", "W", 4.2),
     ]),
     Room("Kitchen", GROUND, (14, 22), (0, 8), "white_tile", "quarry", [
         ("cold_lamp", 4, 4, 0), ("stove", "W", 3.0), ("table", 4.2, 4.2, 0), *along("basin", "N", 3.5, 4.5),
         *along("window", "N", 1.8, 6.2), ("sideboard", "S", 5.4), ("medicine_cabinet", "E", 5.6), ("barrel", "W", 0.5),
+        ("locker", "W", 4.9),
     ]),
     Room("DiningRoom", GROUND, (22, 31), (0, 8), "ochre", "boards", [
-        *grid("warm_lamp", (2.8, 6.4), (3.8,)), ("dining_table", 4.7, 3.8, 0), *along("window", "N", 2.0, 4.5, 7.0),
+        ("warm_lamp", 2.8, 3.8, 0), ("dead_lamp", 6.4, 3.8, 0),
+        ("dining_table", 4.7, 3.8, 0), *along("window", "N", 2.0, 4.5, 7.0),
         *grid("chair", (3.3, 4.7, 6.1), (2.95,)), *grid("chair", (3.3, 4.7, 6.1), (4.65,), 180),
         ("fireplace", "E", 3.8), ("sideboard", "S", 2.4), ("painting", "S", 2.4),
     ]),
@@ -79,17 +84,21 @@ ROOMS = [
         *along("basin", "W", 4.0, 5.0, 6.0), ("screen", 2.1, 1.1, 90), ("pipes", "W", 4.0), ("side_table", "S", 5.6),
     ]),
     Room("Ward", UPPER, (12, 24), (0, 8), "ward", "boards", [
-        *grid("cold_lamp", (3, 9), (4,)), *along("bed", "N", 1.5, 4.5, 7.5, 10.5), *along("bed", "S", 1.5, 3.7, 8.3, 10.5),
+        ("cold_lamp", 3, 4, 0), ("dead_lamp", 9, 4, 0),
+        *along("bed", "N", 1.5, 4.5, 7.5, 10.5), *along("bed", "S", 1.5, 3.7, 8.3, 10.5),
         *along("window", "N", 3, 6, 9), *grid("screen", (2.2, 8.2), (1.1,), 90), ("side_table", "N", 6.0),
     ]),
     Room("Theatre", UPPER, (24, 31), (0, 8), "green_tile", "lino", [
         ("cold_lamp", 3.7, 3.6, 0), ("operating_table", 3.7, 3.6, 0), *along("medicine_cabinet", "E", 3.0, 4.3),
         ("table", "N", 3.6), ("window", "N", 3.6), *along("basin", "N", 0.8, 1.7), ("screen", "S", 5.8),
+        ("locker", "E", 1.6),
     ]),
     Room("DayRoom", UPPER, (0, 13), (11, 21), "blue", "boards", [
-        *grid("warm_lamp", (3.5, 9.5), (5.2,)), *along("window", "S", 2.5, 6.5, 10.5), *along("window", "W", 3, 7),
+        ("dead_lamp", 3.5, 5.2, 0), ("warm_lamp", 9.5, 5.2, 0),
+        *along("window", "S", 2.5, 6.5, 10.5), *along("window", "W", 3, 7),
         *grid("pillar", (6.5,), (3.2, 6.8)), ("rug", 3.4, 6, 0), ("sofa", 3.4, 4.6, 0), ("armchair", 3.4, 7.4, 180),
         ("table", 9.8, 6.6, 0), ("chair", 9.4, 5.9, 0), ("chair", 10.2, 7.3, 180), ("piano", "N", 5.8), ("bookcase", "E", 6.5),
+        ("locker", "S", 8.5),
     ]),
     Room("Dispensary", UPPER, (13, 18), (11, 16), "white_tile", "lino", [
         ("cold_lamp", 2.5, 2.5, 0), *along("medicine_cabinet", "N", 1.25, 2.5, 3.75), ("sideboard", "S", 2.5),
@@ -98,9 +107,10 @@ ROOMS = [
         ("red_lamp", 1.6, 2.5, 0), ("window", "S", 2.5), ("operating_table", "N", 1.6), ("papers", 2, 3.4, 0),
     ]),
     Room("Archive", UPPER, (18, 29), (11, 21), "painted_brick", "boards", [
-        ("warm_lamp", 2.2, 7.5, 0), ("cold_lamp", 8.2, 7.5, 0), ("cold_lamp", 5.6, 1.4, 0),
+        ("warm_lamp", 2.2, 7.5, 0), ("dead_lamp", 8.2, 7.5, 0), ("cold_lamp", 5.6, 1.4, 0),
         *grid("archive_rack", (2.9, 5.7, 8.5), (4.2,), 90), *along("window", "S", 2.5, 8.5), ("archive_rack", "S", 5.5),
         *along("filing_cabinet", "N", 6.6, 7.2, 7.8, 8.4), ("side_table", "N", 10.2), *grid("papers", (4.3, 7), (7.2,)),
+        ("locker", "S", 7.2),
     ]),
     Room("Study", UPPER, (29, 36), (11, 21), "green", "carpet", [
         *grid("warm_lamp", (3.5,), (3.0, 7.4)), ("desk", 3.5, 3.0, 180), ("chair", 3.5, 2.3, 0),

@@ -142,6 +142,15 @@ def loops():
     }
 
 
+def lures():
+    shards = [(0.03 + n * 0.045, 0.8**n, ring(0.25, 0.04, random.uniform(2500, 6500))) for n in range(12)]
+    strikes = [(n / 16, 1, ring(0.5, 0.12, 1180, 2710, 4300)) for n in range(24)]
+    return {
+        "smash": echoed(arrange(1.0, (0, 1.5, struck(noise(0.4, 1500, 9000), 0.05)), *shards), 0.15, 0.3),
+        "bell": echoed(arrange(2.2, *strikes), 0.25, 0.35),
+    }
+
+
 def save(name, wave):
     soundfile.write(OUTPUT / f"{name}.ogg", loudest(wave, 0.85), RATE)
 
@@ -155,3 +164,5 @@ if __name__ == "__main__":
         settings = OUTPUT / f"{name}.ogg.import"
         if not settings.exists():
             settings.write_text(LOOP_IMPORT)
+    for name, wave in lures().items():
+        save(name, wave)

@@ -5,10 +5,18 @@
 
 use prowl_tree::compile::ReleasedTree;
 
-pub const TREES: [ReleasedTree; 4] = [
+pub const TREES: [ReleasedTree; 6] = [
     (
         "prowl/trees/attack.bt.ron",
         include_str!("version_1/attack.ron"),
+    ),
+    (
+        "prowl/trees/guard.bt.ron",
+        include_str!("version_1/guard.ron"),
+    ),
+    (
+        "prowl/trees/investigate.bt.ron",
+        include_str!("version_1/investigate.ron"),
     ),
     (
         "prowl/trees/pursue.bt.ron",

@@ -2,6 +2,7 @@
 //! write their keys, wake them and stop them.
 
 pub mod budgets;
+pub mod clues;
 pub mod combat;
 pub mod fitting;
 mod head_look;

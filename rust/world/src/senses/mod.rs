@@ -2,11 +2,17 @@
 //!
 //! A 2D level is the ground plane, where `y` is 0.
 
+mod clues;
 mod flood;
 mod hearing;
+mod light;
+mod racket;
 mod sight;
 mod sound;
 
+pub use clues::{Clue, Curiosity, Habituation, OpenClue, Reaction};
 pub use hearing::{Heard, Hearing, Noise};
+pub use light::{Lamp, LampIndex, Spread, brightness_at};
+pub use racket::{Footsteps, Knocks};
 pub use sight::{Candidate, Contact, Eye, POINT_HEIGHTS, Sight, SightChange, Vision, points_of};
 pub use sound::{Acoustics, SoundPath};

@@ -17,6 +17,8 @@ const PERSON_HEIGHT: f32 = 1.75;
 const EDGE_STRENGTH: f32 = 0.4;
 /// How much of its strength sight keeps at the end of its range.
 const FAR_STRENGTH: f32 = 0.2;
+/// The visibility below which a target must be nearer, in proportion, to be seen at all.
+const DIM: f32 = 0.3;
 /// The awareness at which a target catches the eye.
 const GLIMPSE: f32 = 0.15;
 /// A rival must be this fraction of the present focus's distance away to take it over.
@@ -81,6 +83,11 @@ impl Vision {
         self.strength_of(eye, point, false)
     }
 
+    /// As [`Self::strength`], for something with a [`Candidate::visibility`].
+    pub fn strength_in(&self, eye: Eye, point: Vec3, visibility: f32) -> f32 {
+        self.dimmed_strength(eye, point, visibility, false)
+    }
+
     /// Metres beyond which nothing stays in sight.
     #[inline]
     pub fn reach(&self) -> f32 {
@@ -98,6 +105,18 @@ impl Vision {
 
     fn touches(&self, eye: Eye, point: Vec3) -> bool {
         eye.position.distance(point) <= self.touch_range
+    }
+
+    #[inline]
+    fn dimmed_strength(&self, eye: Eye, point: Vec3, visibility: f32, is_seen: bool) -> f32 {
+        let range = if is_seen { self.reach() } else { self.range };
+        if self.touches(eye, point) {
+            visibility.max(1.0)
+        } else if visibility < DIM && eye.position.distance(point) > range * visibility / DIM {
+            0.0
+        } else {
+            self.strength_of(eye, point, is_seen) * visibility
+        }
     }
 
     #[inline]
@@ -138,7 +157,7 @@ pub struct Candidate {
     pub position: Vec3,
     /// The points of its body that are looked for, in world space, the most telling first.
     pub points: SmallVec<[Vec3; 4]>,
-    /// Scales how fast it is noticed: 0 is invisible, 1 is normal.
+    /// Scales how fast it is noticed: 0 is invisible, 1 is normal. Below 0.3 it also shortens the range.
     pub visibility: f32,
 }
 
@@ -320,10 +339,7 @@ fn view_of(
 ) -> Option<Exposure> {
     let mut view: Option<Exposure> = None;
     for &point in &candidate.points {
-        let strength = match vision.touches(eye, point) {
-            true => candidate.visibility.max(1.0),
-            false => vision.strength_of(eye, point, already_seen) * candidate.visibility,
-        };
+        let strength = vision.dimmed_strength(eye, point, candidate.visibility, already_seen);
         if strength > 0.0 && is_clear(candidate.id, point) {
             let share = strength / candidate.points.len() as f32;
             view.get_or_insert(Exposure {

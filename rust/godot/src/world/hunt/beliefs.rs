@@ -14,7 +14,7 @@ use crate::tree::agents::agent_of;
 use crate::world::motion::traveller_of;
 use crate::world::navmesh::navmesh_of;
 use crate::world::rooms::graph_of;
-use crate::world::senses::{HearingSensor3D, SightSensor3D};
+use crate::world::senses::{HearingSensor3D, SightSensor3D, light_at};
 
 /// Seconds between updates.
 const INTERVAL: f32 = 0.2;
@@ -319,7 +319,13 @@ impl HuntBeliefs {
         self.beliefs.look(&in_view, is_near, |spot| {
             let gain = vision.gain(vision.strength(eye, body_at(spot)), seconds);
             let is_seen = gain > 0.0 && rays.is_clear(eye.position, body_at(spot), &targets);
-            if is_seen { gain } else { 0.0 }
+            let strength =
+                || vision.strength_in(eye, body_at(spot), light_at(agent, body_at(spot)));
+            if is_seen {
+                vision.gain(strength(), seconds)
+            } else {
+                0.0
+            }
         });
     }
 

@@ -15,6 +15,7 @@ const REVISIT_FRAMES: usize = 4;
 ///
 /// Add one to a level that has a [RoomGraph]. It changes the energy of the lights under each
 /// [Room3D] only during a fade, and never their visibility, so your game can still switch them.
+/// A [LightMeter3D] finds a room as bright whether or not it is drawn.
 #[derive(GodotClass)]
 #[class(init, base = Node3D)]
 pub struct RoomLights3D {
@@ -37,7 +38,6 @@ pub struct RoomLights3D {
     #[init(val = true)]
     enabled: bool,
     brightness: HashMap<RoomId, f32>,
-    dimmer: Dimmer,
     frames: usize,
     base: Base<Node3D>,
 }
@@ -58,7 +58,7 @@ impl INode3D for RoomLights3D {
             Node3DNotification::EXIT_TREE => self
                 .brightness
                 .drain()
-                .for_each(|(room, _)| self.dimmer.dim(room, 1.0)),
+                .for_each(|(room, _)| global::<Dimmer>().borrow_mut().dim(room, 1.0)),
             _ => {}
         }
     }
@@ -104,7 +104,7 @@ impl RoomLights3D {
             };
             if before != Some(now) || now == 0.0 && revisited == Some(index * REVISIT_FRAMES) {
                 self.brightness.insert(room.id, now);
-                self.dimmer.dim(room.id, now);
+                global::<Dimmer>().borrow_mut().dim(room.id, now);
             }
         }
         if self.brightness.len() > graph.rooms().len() {
@@ -128,8 +128,22 @@ impl RoomLights3D {
 #[derive(Default)]
 struct Dimmer(HashMap<InstanceId, (f32, f32)>);
 
+/// The energy that the game has given `light`, whatever a fade has made of it.
+pub(crate) fn undimmed_energy(light: &Gd<Light3D>) -> f32 {
+    global::<Dimmer>().borrow().own_energy(light)
+}
+
 impl Dimmer {
+    fn own_energy(&self, light: &Gd<Light3D>) -> f32 {
+        let current = light.get_param(Param::ENERGY);
+        // An energy other than the one it was given is the game's new wish.
+        let fade = self.0.get(&light.instance_id());
+        fade.filter(|&&(_, given)| given == current)
+            .map_or(current, |&(own, _)| own)
+    }
+
     fn dim(&mut self, room: RoomId, brightness: f32) {
+        self.0.retain(|&light, _| is_alive(light));
         let mut pending: Vec<Gd<Node>> = lookup::<Node>(room.0).iter().flat_map(children).collect();
         while let Some(node) = pending.pop() {
             match_class! { node.clone(),
@@ -143,13 +157,8 @@ impl Dimmer {
     }
 
     fn dim_light(&mut self, mut light: Gd<Light3D>, brightness: f32) {
-        let current = light.get_param(Param::ENERGY);
-        // An energy other than the one it was given is the game's new wish.
-        let own = self
-            .0
-            .remove(&light.instance_id())
-            .filter(|&(_, given)| given == current)
-            .map_or(current, |(own, _)| own);
+        let (current, own) = (light.get_param(Param::ENERGY), self.own_energy(&light));
+        self.0.remove(&light.instance_id());
         let is_fading = brightness > 0.0 && brightness < 1.0;
         let energy = if is_fading { own * brightness } else { own };
         if is_fading {

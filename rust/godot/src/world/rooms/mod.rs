@@ -20,6 +20,7 @@ pub(crate) use bake::{Changes, is_baked, opening_near};
 pub(crate) use door::{Door, DoorControls};
 pub(crate) use graph::RoomGraph;
 pub(crate) use level::{graph_node_of, graph_of, warn_if_unlinked, with_graph};
+pub(crate) use lights::undimmed_energy;
 pub(crate) use room::Room3D;
 pub(crate) use saving::SavedDoors;
 pub(crate) use warnings::{MOVERS, why_shut_out};

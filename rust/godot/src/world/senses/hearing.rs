@@ -7,6 +7,7 @@ use prowl_save::Tag;
 use prowl_world::senses::{Acoustics, Heard, Hearing, Noise, SoundPath};
 use serde::{Deserialize, Serialize};
 
+use super::noise_filter::filtered;
 use super::own_body_of;
 use crate::engine::identity::{self, Identity};
 use crate::engine::prelude::*;
@@ -152,7 +153,7 @@ impl HearingSensor3D {
     /// Makes a noise where the [Node3D] `source` is, that can just be heard `radius` metres away in the open.
     /// A pistol might carry 25 m, a sprint 10 m and a walk 3 m.
     #[func]
-    fn make_noise(source: Variant, radius: f32) {
+    pub(crate) fn make_noise(source: Variant, radius: f32) {
         Call::of_class("HearingSensor3D.make_noise")
             .and_then(|call| Self::broadcast(call, &source, None, radius));
     }
@@ -287,7 +288,8 @@ impl HearingSensor3D {
     }
 
     fn listen(this: Gd<Self>, source: &Gd<Node3D>, position: Vec3, radius: f32) {
-        let Some(heard) = this.bind().perceive(source, position, radius) else {
+        let heard = this.bind().perceive(source, position, radius);
+        let Some(heard) = heard.and_then(|it| filtered(this.clone().upcast(), source, it)) else {
             return;
         };
         if !this.bind().drowns(heard) {

@@ -2,11 +2,15 @@
 
 mod bodies;
 mod hearing;
+mod light;
+mod noise_filter;
 mod rays;
 mod sight;
 
 pub(crate) use bodies::{bulk_of_target, carrier_of, is_moving_npc, own_body_of};
 pub(crate) use hearing::{HearingSensor3D, subscribe_to_noises, trace};
+pub(crate) use light::{LightMeter3D, light_at, light_on, meters_near};
+pub(crate) use noise_filter::filter_noises;
 pub(crate) use rays::Rays;
 pub(crate) use sight::SightSensor3D;
 

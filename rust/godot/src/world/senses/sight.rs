@@ -6,7 +6,7 @@ use prowl_world::senses::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Rays, bulk_of_target, own_body_of};
+use super::{Rays, bulk_of_target, light_on, own_body_of};
 use crate::engine::identity::{self, Identity};
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
@@ -453,6 +453,6 @@ fn candidate(target: &Gd<Node3D>, sensors_points: &PackedVector3Array) -> Option
         id: id_of(target),
         position: to_core(pose.origin),
         points,
-        visibility,
+        visibility: visibility * light_on(target),
     })
 }

@@ -69,6 +69,21 @@ fn nothing_is_seen_behind_too_far_covered_invisible_or_nowhere() {
 }
 
 #[test]
+fn dark_and_far_enough_a_target_is_never_seen_and_a_seen_one_is_lost() {
+    let dim = |metres| Candidate {
+        visibility: 0.06,
+        ..at(1, 0.0, metres)
+    };
+    assert!(in_the_open(dim(3.5)).is_some());
+    assert_eq!(in_the_open(dim(4.5)), None);
+    for (metres, is_kept) in [(4.5, true), (5.5, false)] {
+        let mut sight = Sight::holding(&dim(metres));
+        sight.look(&Vision::default(), EYE, &[dim(metres)], 2.0, |_, _| true);
+        assert_eq!(sight.focus().is_some(), is_kept);
+    }
+}
+
+#[test]
 fn a_target_within_touch_is_sensed_from_behind_in_the_dark() {
     assert!(
         in_the_open(Candidate {

@@ -116,6 +116,8 @@ pub struct Door {
     is_close_due: bool,
     /// Whether it has said why an agent could not use it.
     pub(crate) has_warned: bool,
+    /// Who last opened it, until a clue has asked.
+    pub(crate) opener: Option<u64>,
     membership: Membership,
     base: Base<Node3D>,
 }
@@ -225,7 +227,7 @@ impl Door {
 
     /// Whether the door is open or opening, and not on its way to shutting.
     #[func]
-    fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         self.kind == Self::KIND_ARCHWAY || self.swing.is_wanted_open()
     }
 

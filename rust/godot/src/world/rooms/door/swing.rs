@@ -24,6 +24,9 @@ impl Door {
             if door.locked {
                 door.set_locked(false);
             }
+            if !was_open {
+                door.opener = by.as_ref().map(id_of);
+            }
             door.swing.open(from_front);
             door.is_close_due = false;
             door.apply_state();

@@ -1,0 +1,98 @@
+//! Finding the clues that an NPC's eyes fall on. No script runs meanwhile.
+
+use godot::classes::{CollisionObject3D, PhysicsRayQueryParameters3D};
+use prowl_world::senses::{Clue, Vision};
+
+use super::clue::NpcClue3D;
+use crate::engine::prelude::*;
+use crate::world::senses::{LightMeter3D, SightSensor3D, light_at};
+
+/// How sure a beam makes an NPC of where its holder is.
+const BEAM_CERTAINTY: f32 = 0.7;
+/// The most metres that a clue may be above its floor.
+const HIGHEST: f32 = 8.0;
+
+/// Those of the clues with these `ids` that are in view, each with its occasion.
+pub(super) fn spot_clues(
+    npc: &Gd<Node3D>,
+    eyes: &[Gd<SightSensor3D>],
+    ids: &[u64],
+) -> Vec<(Clue, u32)> {
+    let here = origin_of(npc);
+    let spot = |node: Gd<NpcClue3D>| {
+        let clue = node.bind();
+        // The eyes are not far from the NPC's origin.
+        (origin_of(&node).distance(here) <= clue.range() + 3.0).then_some(())?;
+        let thing = node
+            .get_parent_node_3d()
+            .filter(|it| !it.is_ancestor_of(npc));
+        let (point, needs_light) = clue.appearance();
+        let is_in_view = |sensor: &Gd<SightSensor3D>| {
+            let sensor = sensor.bind();
+            let (eye, mut vision) = (sensor.eye()?, sensor.vision());
+            vision = Vision {
+                range: vision.range.min(clue.range()),
+                ..vision
+            };
+            let light = || {
+                if needs_light {
+                    light_at(npc, point)
+                } else {
+                    1.0
+                }
+            };
+            let thing = thing.clone().unwrap_or_else(|| node.clone().upcast());
+            let is_seen = vision.strength(eye, point) > 0.0
+                && sensor.rays()?.gets_to(eye.position, point, thing)
+                && vision.strength_in(eye, point, light()) > 0.0;
+            is_seen.then(|| (clue.describe(eye.position), clue.occasion()))
+        };
+        eyes.iter().find_map(is_in_view)
+    };
+    ids.iter().filter_map(|&id| spot(present(id)?)).collect()
+}
+
+/// The holder of each torch whose beam falls where it is seen.
+pub(super) fn spot_beams(eyes: &[Gd<SightSensor3D>], meters: &[Gd<LightMeter3D>]) -> Vec<Clue> {
+    let spot = |meter: &Gd<LightMeter3D>| {
+        let (holder, patches) = (meter.bind().body()?, meter.bind().patches());
+        let is_held = |target: &Gd<Node3D>| *target == holder || holder.is_ancestor_of(target);
+        let sees = |sensor: &SightSensor3D, patch: Vec3| {
+            let eye = sensor.eye()?;
+            let is_seen = sensor.vision().strength(eye, patch) > 0.0
+                && (sensor.rays()?).is_clear(eye.position, patch, std::slice::from_ref(&holder));
+            (is_seen && sensor.targets().iter().any(is_held)).then_some(())
+        };
+        (eyes.iter()).find_map(|eye| patches.iter().find_map(|&at| sees(&eye.bind(), at)))?;
+        Some(Clue {
+            source: Some(id_of(&holder)),
+            kind: "beam".to_owned(),
+            position: origin_of(&holder),
+            certainty: BEAM_CERTAINTY,
+            wears_out: false,
+        })
+    };
+    meters.iter().filter_map(spot).collect()
+}
+
+/// The fixed ground under `point`, which is where to go for a lamp or for a crash on a wall.
+pub(super) fn floor_below(npc: &Gd<Node3D>, point: Vec3) -> Vec3 {
+    let find = || {
+        let mut space = space_of(&npc.get_world_3d()?)?;
+        let [from, to] = [0.05, -HIGHEST].map(|rise| to_godot(point + Vec3::Y * rise));
+        let mut query = PhysicsRayQueryParameters3D::create(from, to)?;
+        let own = npc.as_a::<CollisionObject3D>();
+        query.set_collision_mask(own.map_or(1, |own| own.get_collision_mask()));
+        let mut passed = Array::new();
+        loop {
+            let hit = space.intersect_ray(&query);
+            let collider: Gd<Node> = field_of(&hit, "collider")?;
+            if !collider.is_class("RigidBody3D") && !collider.is_class("CharacterBody3D") {
+                return field_of(&hit, "position").map(to_core);
+            }
+            passed.push(field_of::<Rid>(&hit, "rid")?);
+            query.set_exclude(&passed);
+        }
+    };
+    find().unwrap_or(point)
+}

@@ -4,6 +4,7 @@
 
 mod hunting;
 pub mod parts;
+mod places;
 mod presentation;
 mod roaming;
 mod stopping;
@@ -18,6 +19,7 @@ use prowl_tree::{Registry, basic_registry};
 pub fn standard_registry() -> Registry {
     let mut registry = basic_registry();
     hunting::register(&mut registry);
+    places::register(&mut registry);
     presentation::register(&mut registry);
     roaming::register(&mut registry);
     travel::register(&mut registry);

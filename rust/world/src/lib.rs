@@ -11,6 +11,7 @@ pub mod hunt;
 pub mod identity;
 pub mod motion;
 pub mod navmesh;
+pub mod places;
 pub mod rig;
 pub mod rooms;
 pub mod senses;

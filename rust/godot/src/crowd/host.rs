@@ -9,7 +9,7 @@ use prowl_world::bulk::Bulk;
 
 use crate::engine::prelude::*;
 use crate::tree::scene_host::SceneHost;
-use crate::world::senses::{bulk_of_target, is_moving_npc};
+use crate::world::senses::{bulk_of_target, is_concealed, is_moving_npc};
 
 /// How many NPCs one ray may newly pass.
 const MOST_NPCS: usize = 16;
@@ -81,7 +81,8 @@ impl Host for CrowdHost {
 
 impl CrowdLevel for CrowdHost {
     fn targets(&mut self) -> Vec<NodeRef> {
-        self.targets.iter().map(node_ref).collect()
+        let in_the_open = self.targets.iter().filter(|target| !is_concealed(target));
+        in_the_open.map(node_ref).collect()
     }
 
     fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {

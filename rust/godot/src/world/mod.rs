@@ -9,6 +9,7 @@ mod head_look;
 pub mod hunt;
 pub mod motion;
 pub mod navmesh;
+pub mod places;
 pub mod rig;
 pub mod rooms;
 pub mod senses;

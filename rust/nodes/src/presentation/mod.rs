@@ -49,7 +49,7 @@ fn tamed(speed: f64) -> f64 {
 }
 
 /// Plays the `chosen` animation. Both numbers may come from a save, so neither is trusted.
-fn play(
+pub(crate) fn play(
     cx: &mut Tick,
     chosen: Scratch,
     speed: f64,
@@ -84,7 +84,7 @@ fn play(
     }
 }
 
-fn stop(cx: &mut Tick, chosen: Scratch) {
+pub(crate) fn stop(cx: &mut Tick, chosen: Scratch) {
     let name = cx.kept::<Text>(chosen);
     if let Some((name, show)) = name.zip(cx.part_unwatched::<dyn Presentation>()) {
         show.stop_animation(Some(&name));

@@ -158,7 +158,7 @@ pub(super) fn goal_of(target: Target) -> Goal {
 }
 
 /// Carries `order` on, giving it first if it `is_new` or something has called it off.
-pub(super) fn walk(cx: &mut Tick, order: Order, is_new: bool) -> Status {
+pub(crate) fn walk(cx: &mut Tick, order: Order, is_new: bool) -> Status {
     let Some(body) = cx.part_unwatched::<dyn Body>() else {
         return cx.lacks::<dyn Body>();
     };

@@ -1,6 +1,10 @@
 //! Moving, and passing through doors.
 
 mod location;
+mod walks;
+
+pub(crate) use location::walk;
+pub(crate) use walks::Walks;
 
 #[cfg(test)]
 mod tests;

@@ -25,7 +25,6 @@ mod survey;
 mod swing;
 mod trails;
 mod traveller;
-mod turns;
 mod visibility;
 
 #[cfg(any(test, feature = "testing"))]
@@ -44,4 +43,5 @@ pub use spawning::Spawner;
 pub use survey::{Doorsteps, Link, Survey, Terrain};
 pub use swing::Swing;
 pub use traveller::{Access, Traveller};
-pub use turns::{Turn, Turns};
+
+pub use crate::places::Turn;

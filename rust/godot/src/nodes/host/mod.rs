@@ -11,6 +11,7 @@ mod ground;
 mod hunt;
 mod mailbox;
 mod members;
+mod places;
 mod presentation;
 mod scene;
 mod scripts;
@@ -20,7 +21,9 @@ use std::any::TypeId;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use prowl_nodes::parts::{Body, Building, Combat, Ground, Hunt, Presentation, Senses, Shapes};
+use prowl_nodes::parts::{
+    Body, Building, Combat, Ground, Hunt, Places, Presentation, Senses, Shapes,
+};
 use prowl_tree::blackboard::{Board, Value};
 use prowl_tree::declare::NodeInfo;
 use prowl_tree::diagnostic::Severity;
@@ -196,6 +199,7 @@ impl Host for NodeHost {
             Hunt if self.component::<HuntBeliefs>().is_some() =>
                 "the agent has no beliefs; add a HuntBeliefs under it",
             Members,
+            Places,
             Presentation,
             Scene,
             Senses if self.agent_node().is_some() => "the agent has been freed",

@@ -160,7 +160,7 @@ impl HearingSensor3D {
 
     /// As [method make_noise], but at `position`, such as where a thrown bottle lands.
     #[func]
-    fn make_noise_at(source: Variant, position: Vector3, radius: f32) {
+    pub(crate) fn make_noise_at(source: Variant, position: Vector3, radius: f32) {
         Call::of_class("HearingSensor3D.make_noise_at")
             .and_then(|call| Self::broadcast(call, &source, Some(position), radius));
     }

@@ -1,6 +1,7 @@
 //! The sensor nodes.
 
 mod bodies;
+mod concealment;
 mod hearing;
 mod light;
 mod noise_filter;
@@ -8,6 +9,7 @@ mod rays;
 mod sight;
 
 pub(crate) use bodies::{bulk_of_target, carrier_of, is_moving_npc, own_body_of};
+pub(crate) use concealment::{concealer_of, is_concealed, set_concealed};
 pub(crate) use hearing::{HearingSensor3D, subscribe_to_noises, trace};
 pub(crate) use light::{LightMeter3D, light_at, light_on, meters_near};
 pub(crate) use noise_filter::filter_noises;

@@ -36,9 +36,9 @@ impl Rays {
         self.trace(from, to, ignored, false)
     }
 
-    /// As [`Self::is_clear`], but the line ends where it meets `target`.
+    /// As [`Self::is_clear`], but the line ends where it meets `target`. None gets into a hiding place.
     pub fn gets_to(&mut self, from: Vec3, to: Vec3, target: Gd<Node3D>) -> bool {
-        self.trace(from, to, &[target], true)
+        !super::is_concealed(&target) && self.trace(from, to, &[target], true)
     }
 
     fn trace(&mut self, from: Vec3, to: Vec3, targets: &[Gd<Node3D>], stops: bool) -> bool {

@@ -6,10 +6,12 @@ mod state;
 mod swing;
 mod traffic;
 
-use prowl_world::rooms::{self, DoorId, Doorway, Swing, Turns};
+use prowl_world::places::Reservations;
+use prowl_world::rooms::{self, DoorId, Doorway, Swing};
 
 pub use self::adoption::DoorControls;
 pub(super) use self::state::DoorState;
+pub(crate) use self::traffic::can_act;
 use super::leaves::Leaves;
 use super::level::{Membership, Role};
 use super::{Room3D, saving, warnings, with_graph};
@@ -107,11 +109,11 @@ pub struct Door {
     /// Present while the door is not shut.
     leaves: Option<Leaves>,
     /// Who wants to go through.
-    turns: Turns,
+    turns: Reservations,
     /// Each agent once for each turn in a row that it has lost to a crowd.
     retries: Vec<u64>,
     /// Who is keeping it from shutting.
-    holders: Turns,
+    holders: Reservations,
     /// Whether it was told to shut while it was held.
     is_close_due: bool,
     /// Whether it has said why an agent could not use it.

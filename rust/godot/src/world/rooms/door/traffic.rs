@@ -61,6 +61,6 @@ impl Door {
 
 /// Whether an agent can still take its turn or hold a door. One that waits in a pool cannot,
 /// whether it was removed or disabled.
-pub(super) fn can_act(agent: u64) -> bool {
+pub(crate) fn can_act(agent: u64) -> bool {
     present::<Node>(agent).is_some_and(|agent| agent.can_process())
 }

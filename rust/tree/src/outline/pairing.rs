@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::RangeInclusive;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
@@ -84,6 +85,8 @@ struct Unpaired {
     gap: usize,
     /// Hashes of the kinds, fields, depths and names in its branch, sorted.
     features: Vec<u64>,
+    /// The partners that nodes of its branch have found by their names.
+    anchors: Vec<usize>,
 }
 
 impl<'a> Version<'a> {
@@ -121,11 +124,18 @@ impl<'a> Version<'a> {
 
     /// These branches, and what they may have been put around.
     fn candidates(&self, branches: &[(usize, usize)]) -> Vec<Unpaired> {
-        let candidate = |node, wrappers, gap| Unpaired {
-            node,
-            wrappers,
-            gap,
-            features: self.features(node),
+        let candidate = |node, wrappers, gap| {
+            let sample = self.sample(node);
+            Unpaired {
+                node,
+                wrappers,
+                gap,
+                features: self.features(&sample),
+                anchors: sample
+                    .iter()
+                    .filter_map(|&(node, _)| self.partners[node])
+                    .collect(),
+            }
         };
         let tops = branches.iter();
         let mut found: Vec<_> = tops
@@ -145,9 +155,20 @@ impl<'a> Version<'a> {
         found
     }
 
-    fn features(&self, top: usize) -> Vec<u64> {
-        let (mut sample, mut features, mut next) = (vec![(top, 0)], Vec::new(), 0);
+    /// The nodes nearest to `top` in its branch, each with its depth.
+    fn sample(&self, top: usize) -> Vec<(usize, usize)> {
+        let (mut sample, mut next) = (vec![(top, 0)], 0);
         while let Some(&(index, depth)) = sample.get(next) {
+            let children = self.children[index].iter().take(SAMPLE - sample.len());
+            sample.extend(children.map(|&child| (child, depth + 1)));
+            next += 1;
+        }
+        sample
+    }
+
+    fn features(&self, sample: &[(usize, usize)]) -> Vec<u64> {
+        let mut features = Vec::new();
+        for &(index, depth) in sample {
             let node = &self.nodes[index];
             features.extend([
                 hash(&node.kind),
@@ -155,12 +176,15 @@ impl<'a> Version<'a> {
                 hash((&node.kind, node.fields, depth)),
             ]);
             features.extend(node.name.as_ref().map(hash));
-            let children = self.children[index].iter().take(SAMPLE - sample.len());
-            sample.extend(children.map(|&child| (child, depth + 1)));
-            next += 1;
         }
         features.sort_unstable();
         features
+    }
+
+    /// The numbers of the nodes under `top`.
+    fn below(&self, top: usize) -> RangeInclusive<usize> {
+        let last = std::iter::successors(Some(top), |&node| self.children[node].last().copied());
+        top + 1..=last.last().unwrap_or(top)
     }
 
     /// Whether neither it nor a node around it has found a partner meanwhile.
@@ -216,9 +240,13 @@ impl Pairing<'_> {
         }
     }
 
-    /// What two branches share, then how little else they have, then whether they stand in one
-    /// place. `None` if the one cannot have become the other.
-    fn likeness(&self, old: &Unpaired, new: &Unpaired) -> Option<(usize, Reverse<usize>, bool)> {
+    /// How many named nodes two branches share, then what else, then how little they do not, then
+    /// whether they stand in one place. `None` if the one cannot have become the other.
+    fn likeness(
+        &self,
+        old: &Unpaired,
+        new: &Unpaired,
+    ) -> Option<(usize, usize, Reverse<usize>, bool)> {
         let (before, after) = (&self.old.nodes[old.node], &self.new.nodes[new.node]);
         if before.kind != after.kind {
             return None;
@@ -231,7 +259,13 @@ impl Pairing<'_> {
         let has_moved = !is_wrapped && differing < shared;
         let is_possible =
             (is_in_place || has_moved) && (!is_renamed || has_same_fields && differing < shared);
-        is_possible.then_some((shared, Reverse(differing), is_in_place))
+        let below = self.new.below(new.node);
+        let named = old
+            .anchors
+            .iter()
+            .filter(|node| below.contains(node))
+            .count();
+        is_possible.then_some((named, shared, Reverse(differing), is_in_place))
     }
 }
 

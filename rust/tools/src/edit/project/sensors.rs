@@ -45,6 +45,8 @@ pub const SENSOR_KEYS: &[SensorKey<'static>] = &[
     key(VITALS, ["stunned_key", "stunned", "Bool(false)"]),
     key(VITALS, ["health_key", "health", "Float(1.0)"]),
     key("HuntDirector", ["retreat_key", "retreat", "Bool(false)"]),
+    key("HidingPlace3D", ["", "hiding_place", "Node"]),
+    key("HidingPlace3D", ["", "hiding_certainty", "Float(1.0)"]),
     key("Stalker3D", ["", "errand", "Any"]),
     key(CROWD, ["target_key", "target", "Node"]),
     key(CROWD, ["seen_key", "sees_target", "Bool(false)"]),

@@ -3,14 +3,14 @@ extends RefCounted
 ## Making and moving the arrows of state machines. An arrow is a dictionary of the
 ## [code]holder[/code] that it leaves, and its [code]transition[/code], which is -1 for a new one.
 
-const Model := preload("../ui/graph_model.gd")
-const OpenTree := preload("open_tree.gd")
+const ProwlModel := preload("../ui/graph_model.gd")
+const ProwlOpenTree := preload("open_tree.gd")
 
 const TYPE := "prowl_arrow"
 
 
 ## The arrow that a drag from a node, or from the row that adds a transition to it, takes along.
-static func take(model: Model, index: int, is_adder: bool) -> Dictionary:
+static func take(model: ProwlModel, index: int, is_adder: bool) -> Dictionary:
 	if is_adder:
 		return {"type": TYPE, "holder": index, "transition": -1}
 	if model.is_row(index):
@@ -20,7 +20,7 @@ static func take(model: Model, index: int, is_adder: bool) -> Dictionary:
 
 ## Where an arrow that is dropped at a node would go: [code]into[/code] the state that holds the
 ## node or, on another row of its own card, [code]before[/code] or [code]after[/code] that.
-static func aim(model: Model, arrow: Dictionary, index: int) -> Dictionary:
+static func aim(model: ProwlModel, arrow: Dictionary, index: int) -> Dictionary:
 	if arrow.transition >= 0 and model.rows[arrow.holder].has(index):
 		var place := "before" if index < arrow.transition else "after"
 		return {} if index == arrow.transition else {"node": index, "place": place}
@@ -30,7 +30,7 @@ static func aim(model: Model, arrow: Dictionary, index: int) -> Dictionary:
 	return {"node": index, "place": "into"} if index >= 0 else {}
 
 
-static func drop(tree: OpenTree, arrow: Dictionary, at: Dictionary) -> void:
+static func drop(tree: ProwlOpenTree, arrow: Dictionary, at: Dictionary) -> void:
 	var state := ProwlTreeDocument.to_ron(tree.nodes[at.node].name)
 	if at.place != "into":
 		tree.edit("Move Transition", [at.merged({"do": "move", "nodes": [arrow.transition]})])
@@ -43,7 +43,7 @@ static func drop(tree: OpenTree, arrow: Dictionary, at: Dictionary) -> void:
 
 
 ## Fills [param menu] with the states that a new transition of [param holder] may lead to.
-static func offer(menu: PopupMenu, model: Model, holder: int) -> void:
+static func offer(menu: PopupMenu, model: ProwlModel, holder: int) -> void:
 	menu.clear()
 	menu.add_separator("Go to")
 	for state in model.states_for(holder):

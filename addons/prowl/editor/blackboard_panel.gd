@@ -6,12 +6,12 @@ signal key_selected(key_name: String)
 
 const InspectedKey := preload("inspector/inspected_key.gd")
 const KeyOffers := preload("key_offers.gd")
-const OpenTree := preload("open_tree.gd")
+const ProwlOpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 
 var list: Tree
 
-var _tree: OpenTree
+var _tree: ProwlOpenTree
 var _add := MenuButton.new()
 var _is_filling := false
 
@@ -54,7 +54,7 @@ func _notification(what: int) -> void:
 		_fill.call_deferred()
 
 
-func show_tree(tree: OpenTree) -> void:
+func show_tree(tree: ProwlOpenTree) -> void:
 	if _tree:
 		_tree.status_changed.disconnect(_queue_fill)
 	_tree = tree

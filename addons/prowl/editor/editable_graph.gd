@@ -6,9 +6,9 @@ extends "../ui/tree_graph.gd"
 signal entries_dropped(entries: Array[Dictionary], node: int, place: String)
 
 const ArrowDrags := preload("arrow_drags.gd")
-const Catalogue := preload("catalogue.gd")
+const ProwlCatalogue := preload("catalogue.gd")
 const NodePaths := preload("node_paths.gd")
-const OpenTree := preload("open_tree.gd")
+const ProwlOpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 
 ## A tree opens no smaller than this, so that it can be read.
@@ -17,9 +17,9 @@ const READABLE_ZOOM := 0.7
 const DROP_REACH := 40.0
 const USUAL_FIELDS: PackedStringArray = ["root", "child", "children", "transitions"]
 
-var tree: OpenTree
+var tree: ProwlOpenTree
 
-var _catalogue: Catalogue
+var _catalogue: ProwlCatalogue
 var _drop := {}
 ## The arrow that is being dragged, if one is.
 var _arrow := {}
@@ -28,7 +28,7 @@ var _pressed_adder := -1
 var _state_menu := PopupMenu.new()
 
 
-func _init(catalogue: Catalogue) -> void:
+func _init(catalogue: ProwlCatalogue) -> void:
 	super()
 	_catalogue = catalogue
 	size_flags_vertical = Control.SIZE_EXPAND_FILL
@@ -118,7 +118,7 @@ func _drop_data(at: Vector2, data: Variant) -> void:
 		entries_dropped.emit(_entries_in(data), drop.node, drop.place)
 
 
-func show_tree(shown: OpenTree) -> void:
+func show_tree(shown: ProwlOpenTree) -> void:
 	if tree:
 		tree.view = {"pan": pan, "zoom": zoom, "folded": model.folded}
 		tree.changed.disconnect(_on_changed)
@@ -212,7 +212,7 @@ func _on_changed(successors: PackedInt32Array) -> void:
 		anchor = model.parents[anchor]
 	var before := get_node_rect(anchor).position
 	var folds := model.folded.keys().map(func(index: int) -> int: return successors[index])
-	model = Model.new(tree.nodes)
+	model = ProwlModel.new(tree.nodes)
 	states = {}
 	selection = tree.selection
 	fold_only(folds)

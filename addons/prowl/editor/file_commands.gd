@@ -6,24 +6,24 @@ extends Node
 signal script_made(entry: Dictionary)
 
 const Attaching := preload("attaching.gd")
-const Catalogue := preload("catalogue.gd")
-const CommandMenu := preload("command_menu.gd")
+const ProwlCatalogue := preload("catalogue.gd")
+const ProwlCommandMenu := preload("command_menu.gd")
 const NewFileDialog := preload("new_file_dialog.gd")
-const OpenTree := preload("open_tree.gd")
+const ProwlOpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
-const Workspace := preload("workspace.gd")
+const ProwlWorkspace := preload("workspace.gd")
 
-var menu := CommandMenu.new()
+var menu := ProwlCommandMenu.new()
 
-var _workspace: Workspace
+var _workspace: ProwlWorkspace
 var _new_file := NewFileDialog.new()
 var _save_prompt := ConfirmationDialog.new()
-var _to_close: OpenTree
+var _to_close: ProwlOpenTree
 ## The trees that subtrees were entered from, the latest last.
-var _callers: Array[OpenTree] = []
+var _callers: Array[ProwlOpenTree] = []
 
 
-func _init(workspace: Workspace) -> void:
+func _init(workspace: ProwlWorkspace) -> void:
 	_workspace = workspace
 	add_child(_new_file)
 	_save_prompt.title = "Unsaved Tree"
@@ -44,14 +44,14 @@ func _init(workspace: Workspace) -> void:
 	menu.add("Show in FileSystem", &"Filesystem", 0, _show_file, _has_tree)
 	menu.add("Open as Text", &"ExternalLink", 0, open_as_text, _has_tree)
 	menu.add_separator()
-	for base in Catalogue.SCRIPT_KINDS:
-		var text := "New %s Script..." % Catalogue.SCRIPT_KINDS[base]
+	for base in ProwlCatalogue.SCRIPT_KINDS:
+		var text := "New %s Script..." % ProwlCatalogue.SCRIPT_KINDS[base]
 		menu.add(text, &"ScriptCreate", 0, _ask_for_script.bind(base), _has_tree)
 
 
 ## Makes a tree from a template and opens it. It is given to [param owner_node], if there is one.
 func ask_for_tree(owner_node: Node = null) -> void:
-	var path := _folder().path_join("new_tree" + Catalogue.TREE_SUFFIX)
+	var path := _folder().path_join("new_tree" + ProwlCatalogue.TREE_SUFFIX)
 	var present := Attaching.tree_of(owner_node) if owner_node else null
 	var embedded := present.text if present else ""
 	_new_file.ask_with_templates(path, embedded, _create_tree.bind(owner_node))
@@ -82,7 +82,7 @@ func go_back() -> void:
 		_workspace.open(_callers.pop_back().path)
 
 
-func close(tree: OpenTree) -> void:
+func close(tree: ProwlOpenTree) -> void:
 	_to_close = tree
 	if tree.document.is_modified():
 		_save_prompt.dialog_text = "Save the changes to %s?" % tree.path
@@ -115,7 +115,7 @@ func _create_tree(path: String, owner_node: Node) -> void:
 	if refusal:
 		Widgets.warn(refusal)
 		return
-	OpenTree.announce_write(path)
+	ProwlOpenTree.announce_write(path)
 	if is_instance_valid(owner_node):
 		Attaching.attach(owner_node, path)
 	EditorInterface.edit_resource(load(path))
@@ -153,7 +153,7 @@ func _attach_to_selection() -> void:
 
 
 func _ask_for_script(base: String) -> void:
-	var kind := Catalogue.SCRIPT_KINDS[base]
+	var kind := ProwlCatalogue.SCRIPT_KINDS[base]
 	var suggestion := _folder().path_join("new_%s.gd" % kind.to_lower())
 	_new_file.ask("New %s Script" % kind, suggestion, _create_script.bind(kind))
 

@@ -5,13 +5,13 @@ extends VBoxContainer
 signal finding_chosen(finding: Dictionary)
 
 const KeyOffers := preload("key_offers.gd")
-const OpenTree := preload("open_tree.gd")
+const ProwlOpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 
 var _summary: Button
 var _fixes := HBoxContainer.new()
 var _list := Widgets.short_list()
-var _tree: OpenTree
+var _tree: ProwlOpenTree
 
 
 func _init() -> void:
@@ -32,7 +32,7 @@ func _notification(what: int) -> void:
 		refresh.call_deferred()
 
 
-func show_tree(tree: OpenTree) -> void:
+func show_tree(tree: ProwlOpenTree) -> void:
 	_tree = tree
 	refresh()
 

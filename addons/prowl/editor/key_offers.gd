@@ -2,7 +2,7 @@
 extends RefCounted
 ## Controls that offer to declare a key: one that a sensor writes, or one that is used already.
 
-const OpenTree := preload("open_tree.gd")
+const ProwlOpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 
 const MOST_BUTTONS := 3
@@ -10,7 +10,7 @@ const MOST_BUTTONS := 3
 
 ## Adds a submenu of the sensors' keys whose type [param fits]. It gives [param choose] a name.
 static func add_sensor_menu(
-	parent: PopupMenu, tree: OpenTree, choose: Callable, fits := Callable()
+	parent: PopupMenu, tree: ProwlOpenTree, choose: Callable, fits := Callable()
 ) -> void:
 	var menu := PopupMenu.new()
 	menu.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
@@ -30,7 +30,7 @@ static func add_sensor_menu(
 
 
 ## Fills [param row] with a button for each key that [param findings] say is undeclared.
-static func show_fixes(row: Container, tree: OpenTree, findings: Array) -> void:
+static func show_fixes(row: Container, tree: ProwlOpenTree, findings: Array) -> void:
 	var names := {}
 	for found: Dictionary in findings:
 		if found.undeclared and names.size() < MOST_BUTTONS:

@@ -5,14 +5,14 @@ extends VBoxContainer
 ## The user wants to see a line of a tree.
 signal tree_chosen(path: String, line: int)
 
-const Catalogue := preload("catalogue.gd")
-const OpenTree := preload("open_tree.gd")
+const ProwlCatalogue := preload("catalogue.gd")
+const ProwlOpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 
 var list := Widgets.short_list()
 
 var _heading := Label.new()
-var _tree: OpenTree
+var _tree: ProwlOpenTree
 var _old := ""
 var _new := ""
 
@@ -30,7 +30,7 @@ func _init() -> void:
 	hide()
 
 
-func follow(tree: OpenTree, old: String, new: String) -> void:
+func follow(tree: ProwlOpenTree, old: String, new: String) -> void:
 	_tree = tree
 	_old = old
 	_new = new
@@ -51,7 +51,7 @@ func refresh() -> void:
 
 func _open(row: int) -> void:
 	var left: Dictionary = list.get_item_metadata(row)
-	if Catalogue.is_tree(left.path):
+	if ProwlCatalogue.is_tree(left.path):
 		tree_chosen.emit(left.path, left.line)
 	elif left.path.get_extension() == "tscn":
 		EditorInterface.open_scene_from_path(left.path)

@@ -2,26 +2,26 @@
 extends Node
 ## What can be done to the selected nodes.
 
-const Catalogue := preload("catalogue.gd")
-const CommandMenu := preload("command_menu.gd")
-const EditableGraph := preload("editable_graph.gd")
-const FileCommands := preload("file_commands.gd")
-const OpenTree := preload("open_tree.gd")
-const PaletteDialog := preload("palette_dialog.gd")
+const ProwlCatalogue := preload("catalogue.gd")
+const ProwlCommandMenu := preload("command_menu.gd")
+const ProwlEditableGraph := preload("editable_graph.gd")
+const ProwlFileCommands := preload("file_commands.gd")
+const ProwlOpenTree := preload("open_tree.gd")
+const ProwlPaletteDialog := preload("palette_dialog.gd")
 const Widgets := preload("widgets.gd")
 
 const CTRL := KEY_MASK_CTRL
 const SHIFT := KEY_MASK_SHIFT
 
-var menu := CommandMenu.new()
+var menu := ProwlCommandMenu.new()
 
-var _graph: EditableGraph
-var _files: FileCommands
-var _palette: PaletteDialog
+var _graph: ProwlEditableGraph
+var _files: ProwlFileCommands
+var _palette: ProwlPaletteDialog
 var _name_box := LineEdit.new()
 ## What was last copied, and the file that it came from.
 var _last_copy := {}
-var _tree: OpenTree:
+var _tree: ProwlOpenTree:
 	get:
 		return _graph.tree
 var _node: int:
@@ -29,10 +29,10 @@ var _node: int:
 		return _graph.get_selected()
 
 
-func _init(graph: EditableGraph, files: FileCommands, catalogue: Catalogue) -> void:
+func _init(graph: ProwlEditableGraph, files: ProwlFileCommands, catalogue: ProwlCatalogue) -> void:
 	_graph = graph
 	_files = files
-	_palette = PaletteDialog.new(catalogue)
+	_palette = ProwlPaletteDialog.new(catalogue)
 	add_child(_palette)
 	_graph.entries_dropped.connect(add_entries)
 	_graph.node_activated.connect(_activate.unbind(1))
@@ -81,7 +81,7 @@ func add_entry(entry: Dictionary, place := "into") -> void:
 func add_entries(entries: Array[Dictionary], node: int, place: String) -> void:
 	if not _is_editable():
 		return
-	var text := ",".join(entries.map(Catalogue.template_of.bind(_tree.document)))
+	var text := ",".join(entries.map(ProwlCatalogue.template_of.bind(_tree.document)))
 	var action := "wrap" if place == "around" else "insert"
 	var edit := {"do": action, "node": node, "nodes": [node], "place": place, "value": text}
 	_tree.edit("Add " + entries[0].title, [edit])
@@ -130,7 +130,7 @@ func _has_file() -> bool:
 
 func _activate() -> void:
 	var node := _tree.nodes[_node]
-	var script := Catalogue.load_script(node["script"])
+	var script := ProwlCatalogue.load_script(node["script"])
 	if node.subtree:
 		_files.enter(node.subtree)
 	elif script:
@@ -149,7 +149,7 @@ func _ask_to_change() -> void:
 
 
 func _reshape(entry: Dictionary, action: String, how: String) -> void:
-	var template := Catalogue.template_of(entry, _tree.document)
+	var template := ProwlCatalogue.template_of(entry, _tree.document)
 	var nodes := _graph.selection if _is_single() else _graph.get_selected_stacks()
 	_tree.edit(
 		action + entry.title, [{"do": how, "node": _node, "nodes": nodes, "value": template}]
@@ -230,13 +230,13 @@ func _shift(step: int) -> void:
 func _extract() -> void:
 	var node := _tree.nodes[_node]
 	var stem: String = (node.name if node.name else node.kind).to_snake_case().validate_filename()
-	var suggestion := _tree.path.get_base_dir().path_join(stem + Catalogue.TREE_SUFFIX)
+	var suggestion := _tree.path.get_base_dir().path_join(stem + ProwlCatalogue.TREE_SUFFIX)
 	_files.ask_for_new_path("Extract to Subtree", suggestion, _extract_to)
 
 
 func _extract_to(path: String) -> void:
 	if _tree.edit("Extract to Subtree", [{"do": "extract", "node": _node, "value": path}]):
-		OpenTree.announce_write(path)
+		ProwlOpenTree.announce_write(path)
 
 
 func _start_renaming() -> void:
@@ -269,4 +269,4 @@ func _finish_renaming(is_wanted: bool) -> void:
 	var value := ProwlTreeDocument.to_ron(text) if text else ""
 	if is_wanted:
 		var edit := {"do": "set_field", "node": target[1], "name": "name", "value": value}
-		(target[0] as OpenTree).edit("Rename Node", [edit])
+		(target[0] as ProwlOpenTree).edit("Rename Node", [edit])

@@ -3,7 +3,7 @@ extends RefCounted
 ## Turns a node of the edited scene into a path for a tree, which starts from the agent.
 
 const Attaching := preload("attaching.gd")
-const OpenTree := preload("open_tree.gd")
+const ProwlOpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 
 const NO_AGENT := (
@@ -13,7 +13,7 @@ const NO_AGENT := (
 
 
 ## Asks for a node, and gives [param then] the RON of its path.
-static func pick(tree: OpenTree, then: Callable) -> void:
+static func pick(tree: ProwlOpenTree, then: Callable) -> void:
 	var on_picked := func(path: NodePath) -> void:
 		if path and then.is_valid():
 			give(tree, EditorInterface.get_edited_scene_root().get_node(path), then)
@@ -28,14 +28,14 @@ static func dragged(data: Variant) -> Node:
 	return EditorInterface.get_base_control().get_node_or_null(data.nodes[0])
 
 
-static func give(tree: OpenTree, node: Node, then: Callable) -> void:
+static func give(tree: ProwlOpenTree, node: Node, then: Callable) -> void:
 	var agent := _find_agent(tree)
 	if agent:
 		then.call(ProwlTreeDocument.to_ron(String(agent.get_path_to(node))))
 
 
 ## An NPC that runs the tree or a caller of it, and by choice a selected one. It warns if none does.
-static func _find_agent(tree: OpenTree) -> Node:
+static func _find_agent(tree: ProwlOpenTree) -> Node:
 	var users := tree.project.get_users_of(tree.path)
 	var places: Array[Node] = EditorInterface.get_selection().get_selected_nodes()
 	if EditorInterface.get_edited_scene_root():

@@ -2,10 +2,10 @@
 extends HBoxContainer
 ## Says when a tree's file cannot be read, or has changed under unsaved edits, and offers a way out.
 
-const OpenTree := preload("open_tree.gd")
+const ProwlOpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 
-var _tree: OpenTree
+var _tree: ProwlOpenTree
 var _message := Label.new()
 var _keep: Button
 var _reload: Button
@@ -23,7 +23,7 @@ func _init(open_as_text: Callable) -> void:
 	hide()
 
 
-func show_tree(tree: OpenTree) -> void:
+func show_tree(tree: ProwlOpenTree) -> void:
 	_tree = tree
 	var problem := tree.document.get_problem() if tree else ""
 	visible = tree != null and (tree.has_conflict or not problem.is_empty())

@@ -10,7 +10,7 @@ signal selection_changed
 ## An undo or a redo is about to change it.
 signal about_to_restore
 
-const OpenTree := preload("open_tree.gd")
+const ProwlOpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 
 var document: ProwlTreeDocument
@@ -63,13 +63,15 @@ func replace_texts(action: String, texts: Dictionary) -> void:
 	var history := EditorInterface.get_editor_undo_redo()
 	history.create_action("%s (%s)" % [action, title], UndoRedo.MERGE_DISABLE, self, false, false)
 	# This one is last, so that an undo or a redo ends on it.
-	var trees := texts.keys().filter(func(tree: OpenTree) -> bool: return tree != self) + [self]
-	for tree: OpenTree in trees:
+	var trees := (
+		texts.keys().filter(func(tree: ProwlOpenTree) -> bool: return tree != self) + [self]
+	)
+	for tree: ProwlOpenTree in trees:
 		history.add_undo_method(tree, &"_restore", tree.document.get_revision(), tree.selection)
 		tree.document.set_text(texts[tree])
 		history.add_do_method(tree, &"_restore", tree.document.get_revision(), tree.selection)
 		project.check(tree.document)
-	for tree: OpenTree in trees:
+	for tree: ProwlOpenTree in trees:
 		tree._refresh(tree.selection)
 	history.commit_action(false)
 

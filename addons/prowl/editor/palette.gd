@@ -4,8 +4,8 @@ extends VBoxContainer
 
 signal picked(entry: Dictionary)
 
-const Catalogue := preload("catalogue.gd")
-const Style := preload("../ui/graph_style.gd")
+const ProwlCatalogue := preload("catalogue.gd")
+const ProwlStyle := preload("../ui/graph_style.gd")
 const Widgets := preload("widgets.gd")
 
 ## The categories that are offered. All are, if it is empty.
@@ -13,13 +13,13 @@ var categories := PackedStringArray()
 var search: LineEdit
 var list: Tree
 
-var _catalogue: Catalogue
+var _catalogue: ProwlCatalogue
 var _description := Widgets.rich_label()
 var _collapsed: Dictionary[String, bool] = {}
 var _is_stale := true
 
 
-func _init(catalogue: Catalogue, description_height: float) -> void:
+func _init(catalogue: ProwlCatalogue, description_height: float) -> void:
 	_catalogue = catalogue
 	_catalogue.changed.connect(refresh)
 	size_flags_vertical = Control.SIZE_EXPAND_FILL
@@ -50,7 +50,7 @@ func refresh() -> void:
 		return
 	list.clear()
 	var root := list.create_item()
-	var style := Style.new(self)
+	var style := ProwlStyle.new(self)
 	var query := search.text.to_lower().replace("_", " ").strip_edges()
 	var entries := _catalogue.get_entries().filter(_is_offered)
 	list.hide_folding = not query.is_empty()
@@ -62,7 +62,7 @@ func refresh() -> void:
 		if root.get_first_child():
 			root.get_first_child().select(0)
 	else:
-		for group in Catalogue.GROUPS:
+		for group in ProwlCatalogue.GROUPS:
 			_add_group(group, entries, style)
 	_describe()
 
@@ -91,7 +91,7 @@ func _rank(entry: Dictionary, query: String) -> int:
 	return matches.find(true)
 
 
-func _add_group(group: String, entries: Array, style: Style) -> void:
+func _add_group(group: String, entries: Array, style: ProwlStyle) -> void:
 	var heading: TreeItem
 	for entry: Dictionary in entries:
 		if entry.group != group:
@@ -105,7 +105,7 @@ func _add_group(group: String, entries: Array, style: Style) -> void:
 		_add_entry(heading, entry, style)
 
 
-func _add_entry(parent: TreeItem, entry: Dictionary, style: Style) -> void:
+func _add_entry(parent: TreeItem, entry: Dictionary, style: ProwlStyle) -> void:
 	var item := list.create_item(parent)
 	item.set_text(0, entry.title)
 	item.set_icon(0, style.icon_for(entry.kind, entry.category))

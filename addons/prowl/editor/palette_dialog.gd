@@ -2,16 +2,16 @@
 extends ConfirmationDialog
 ## The palette as a dialog, for adding, wrapping and changing nodes from the keyboard.
 
-const Catalogue := preload("catalogue.gd")
-const Palette := preload("palette.gd")
+const ProwlCatalogue := preload("catalogue.gd")
+const ProwlPalette := preload("palette.gd")
 const Widgets := preload("widgets.gd")
 
-var _palette: Palette
+var _palette: ProwlPalette
 var _then: Callable
 
 
-func _init(catalogue: Catalogue) -> void:
-	_palette = Palette.new(catalogue, 84.0)
+func _init(catalogue: ProwlCatalogue) -> void:
+	_palette = ProwlPalette.new(catalogue, 84.0)
 	_palette.picked.connect(_on_picked)
 	add_child(_palette)
 	dialog_hide_on_ok = false

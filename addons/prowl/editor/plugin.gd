@@ -6,16 +6,16 @@ const ExportFilter := preload("export_filter.gd")
 const FittingMenu := preload("fitting/menu.gd")
 const Icons := preload("../ui/graph_icons.gd")
 const ImportMenu := preload("import_menu.gd")
-const Inspector := preload("inspector/inspector.gd")
-const Screen := preload("screen.gd")
+const ProwlInspector := preload("inspector/inspector.gd")
+const ProwlScreen := preload("screen.gd")
 const ScriptTemplates := preload("script_templates.gd")
-const Workspace := preload("workspace.gd")
+const ProwlWorkspace := preload("workspace.gd")
 
 const LAYOUT_SECTION := "Prowl"
 
-var _workspace := Workspace.new()
-var _screen: Screen
-var _inspector: Inspector
+var _workspace := ProwlWorkspace.new()
+var _screen: ProwlScreen
+var _inspector: ProwlInspector
 var _export_filter := ExportFilter.new()
 var _import_menu := ImportMenu.new()
 var _fitting_menu := FittingMenu.new()
@@ -29,10 +29,10 @@ static func make_icon() -> Texture2D:
 
 
 func start(plugin: EditorPlugin) -> void:
-	_screen = Screen.new(_workspace)
+	_screen = ProwlScreen.new(_workspace)
 	_screen.hide()
 	EditorInterface.get_editor_main_screen().add_child(_screen)
-	_inspector = Inspector.new(_screen.files)
+	_inspector = ProwlInspector.new(_screen.files)
 	plugin.add_inspector_plugin(_inspector)
 	plugin.add_export_plugin(_export_filter)
 	_fitting_menu.start(plugin)

@@ -3,32 +3,32 @@ extends VBoxContainer
 ## Prowl's tab in the editor: the palette and the blackboard beside the graph of the current tree.
 
 const BlackboardPanel := preload("blackboard_panel.gd")
-const CommandMenu := preload("command_menu.gd")
-const EditableGraph := preload("editable_graph.gd")
-const FileCommands := preload("file_commands.gd")
+const ProwlCommandMenu := preload("command_menu.gd")
+const ProwlEditableGraph := preload("editable_graph.gd")
+const ProwlFileCommands := preload("file_commands.gd")
 const FindingsPanel := preload("findings_panel.gd")
-const Inspected := preload("inspector/inspected.gd")
+const ProwlInspected := preload("inspector/inspected.gd")
 const InspectedKey := preload("inspector/inspected_key.gd")
-const InspectedNode := preload("inspector/inspected_node.gd")
+const ProwlInspectedNode := preload("inspector/inspected_node.gd")
 const LeftoversPanel := preload("leftovers_panel.gd")
-const NodeCommands := preload("node_commands.gd")
-const NoticeBar := preload("notice_bar.gd")
-const OpenTree := preload("open_tree.gd")
-const Palette := preload("palette.gd")
-const ViewBar := preload("view_bar.gd")
+const ProwlNodeCommands := preload("node_commands.gd")
+const ProwlNoticeBar := preload("notice_bar.gd")
+const ProwlOpenTree := preload("open_tree.gd")
+const ProwlPalette := preload("palette.gd")
+const ProwlViewBar := preload("view_bar.gd")
 const Widgets := preload("widgets.gd")
-const Workspace := preload("workspace.gd")
+const ProwlWorkspace := preload("workspace.gd")
 
-var workspace: Workspace
-var files: FileCommands
-var graph: EditableGraph
-var palette: Palette
+var workspace: ProwlWorkspace
+var files: ProwlFileCommands
+var graph: ProwlEditableGraph
+var palette: ProwlPalette
 var blackboard := BlackboardPanel.new()
 var leftovers := LeftoversPanel.new()
 
-var _commands: NodeCommands
-var _view_bar: ViewBar
-var _notice: NoticeBar
+var _commands: ProwlNodeCommands
+var _view_bar: ProwlViewBar
+var _notice: ProwlNoticeBar
 var _back: Button
 var _findings := FindingsPanel.new()
 var _tabs := TabBar.new()
@@ -36,21 +36,21 @@ var _body := HSplitContainer.new()
 var _sidebar := VSplitContainer.new()
 var _welcome := VBoxContainer.new()
 var _context_menu := PopupMenu.new()
-var _tree: OpenTree:
+var _tree: ProwlOpenTree:
 	get:
 		return graph.tree
 
 
-func _init(open_trees: Workspace) -> void:
+func _init(open_trees: ProwlWorkspace) -> void:
 	name = "ProwlEditor"
 	size_flags_vertical = Control.SIZE_EXPAND_FILL
 	workspace = open_trees
-	graph = EditableGraph.new(workspace.catalogue)
-	palette = Palette.new(workspace.catalogue, 64.0)
-	files = FileCommands.new(workspace)
-	_commands = NodeCommands.new(graph, files, workspace.catalogue)
-	_view_bar = ViewBar.new(graph)
-	_notice = NoticeBar.new(files.open_as_text)
+	graph = ProwlEditableGraph.new(workspace.catalogue)
+	palette = ProwlPalette.new(workspace.catalogue, 64.0)
+	files = ProwlFileCommands.new(workspace)
+	_commands = ProwlNodeCommands.new(graph, files, workspace.catalogue)
+	_view_bar = ProwlViewBar.new(graph)
+	_notice = ProwlNoticeBar.new(files.open_as_text)
 	for helper: Node in [files, _commands, _context_menu]:
 		add_child(helper)
 	files.menu.add_separator()
@@ -108,7 +108,7 @@ func _build_toolbar() -> void:
 	toolbar.add_child(_view_bar)
 
 
-func _add_menu(toolbar: Control, text: String, commands: CommandMenu) -> void:
+func _add_menu(toolbar: Control, text: String, commands: ProwlCommandMenu) -> void:
 	var button := MenuButton.new()
 	button.text = text
 	button.flat = false
@@ -194,16 +194,16 @@ func _show_status() -> void:
 
 
 func _inspect_selection() -> void:
-	var shown := EditorInterface.get_inspector().get_edited_object() as Inspected
+	var shown := EditorInterface.get_inspector().get_edited_object() as ProwlInspected
 	var node := _tree.selection[-1] if _tree and _tree.selection else -1
-	var shown_node := shown as InspectedNode
+	var shown_node := shown as ProwlInspectedNode
 	if node < 0:
 		if shown and (shown_node or shown.tree != _tree):
 			EditorInterface.inspect_object(null)
 	elif not (shown_node and shown_node.tree == _tree and shown_node.node == node):
 		blackboard.deselect()
 		_view_bar.mark_matches()
-		var inspected := InspectedNode.new(_tree, node, workspace.catalogue)
+		var inspected := ProwlInspectedNode.new(_tree, node, workspace.catalogue)
 		EditorInterface.inspect_object(inspected, "", true)
 
 

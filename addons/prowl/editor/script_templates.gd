@@ -5,7 +5,7 @@ extends RefCounted
 ## Godot looks for templates only in one folder of the project and one of the editor's settings.
 ## They go in the second, which keeps them out of the user's repository.
 
-const Catalogue := preload("catalogue.gd")
+const ProwlCatalogue := preload("catalogue.gd")
 const NewFileDialog := preload("new_file_dialog.gd")
 
 const HEADING := """# meta-name: {kind}
@@ -16,8 +16,8 @@ const HEADING := """# meta-name: {kind}
 
 static func install() -> void:
 	var folder := EditorInterface.get_editor_paths().get_config_dir().path_join("script_templates")
-	for base in Catalogue.SCRIPT_KINDS:
-		var kind := Catalogue.SCRIPT_KINDS[base]
+	for base in ProwlCatalogue.SCRIPT_KINDS:
+		var kind := ProwlCatalogue.SCRIPT_KINDS[base]
 		var template := NewFileDialog.read_template(kind.to_lower() + ".gd")
 		var text := HEADING.format({"kind": kind}) + template.replace(base, "_BASE_").strip_edges()
 		var path := folder.path_join(base).path_join("prowl.gd")

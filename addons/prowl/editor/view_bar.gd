@@ -2,17 +2,17 @@
 extends HBoxContainer
 ## The toolbar's right-hand part: search, folding, direction and zoom.
 
-const EditableGraph := preload("editable_graph.gd")
+const ProwlEditableGraph := preload("editable_graph.gd")
 const Widgets := preload("widgets.gd")
 
 var search: LineEdit
 
-var _graph: EditableGraph
+var _graph: ProwlEditableGraph
 var _count := Label.new()
 var _zoom: Button
 
 
-func _init(graph: EditableGraph) -> void:
+func _init(graph: ProwlEditableGraph) -> void:
 	_graph = graph
 	_graph.zoom_changed.connect(_show_zoom)
 	size_flags_horizontal = Control.SIZE_EXPAND_FILL
@@ -83,12 +83,12 @@ func _toggle_folds() -> void:
 	if _graph.model.folded.is_empty() and _graph.model.has(0):
 		branches = range(_graph.model.bottom_of(0) + 1, _graph.model.nodes.size())
 	_graph.fold_only(branches)
-	_graph.fit(EditableGraph.READABLE_ZOOM)
+	_graph.fit(ProwlEditableGraph.READABLE_ZOOM)
 
 
 func _toggle_direction() -> void:
 	_graph.top_down = not _graph.top_down
-	_graph.fit(EditableGraph.READABLE_ZOOM)
+	_graph.fit(ProwlEditableGraph.READABLE_ZOOM)
 	EditorInterface.get_editor_settings().set_project_metadata("prowl", "top_down", _graph.top_down)
 
 

@@ -4,22 +4,22 @@ extends RefCounted
 
 signal tabs_changed
 signal current_changed
-signal key_renamed(tree: OpenTree, old: String, new: String)
+signal key_renamed(tree: ProwlOpenTree, old: String, new: String)
 
-const Catalogue := preload("catalogue.gd")
-const OpenTree := preload("open_tree.gd")
+const ProwlCatalogue := preload("catalogue.gd")
+const ProwlOpenTree := preload("open_tree.gd")
 const Widgets := preload("widgets.gd")
 
 ## Where edits go that could not be saved, in case the editor is closing.
 const RESCUE_FOLDER := "prowl_unsaved"
 
-var catalogue := Catalogue.new()
+var catalogue := ProwlCatalogue.new()
 var project := ProwlProject.new()
-var tabs: Array[OpenTree] = []
-var current: OpenTree
+var tabs: Array[ProwlOpenTree] = []
+var current: ProwlOpenTree
 
 ## Closed trees stay, because the undo history refers to them.
-var _known: Array[OpenTree] = []
+var _known: Array[ProwlOpenTree] = []
 var _moves := {}
 
 
@@ -36,13 +36,13 @@ func open(path: String) -> void:
 
 
 ## Renames a key in every tree that shares it, as one action. Those that change are opened.
-func rename_key(tree: OpenTree, old: String, new: String) -> bool:
+func rename_key(tree: ProwlOpenTree, old: String, new: String) -> bool:
 	check_disk()
 	var renaming := project.rename_key(tree.path, old, new)
 	if renaming.refusal:
 		Widgets.warn(renaming.refusal)
 		return false
-	var texts: Dictionary[OpenTree, String] = {}
+	var texts: Dictionary[ProwlOpenTree, String] = {}
 	for path: String in renaming.texts:
 		var changed := _known[_load(path)]
 		texts[changed] = renaming.texts[path]
@@ -55,7 +55,7 @@ func rename_key(tree: OpenTree, old: String, new: String) -> bool:
 
 
 ## Unsaved edits are dropped, though undo brings them back.
-func close(tree: OpenTree) -> void:
+func close(tree: ProwlOpenTree) -> void:
 	if tree.document.is_modified():
 		tree.reload(false)
 	var at := tabs.find(tree)
@@ -67,11 +67,11 @@ func close(tree: OpenTree) -> void:
 
 
 func get_open_paths() -> PackedStringArray:
-	return PackedStringArray(tabs.map(func(tree: OpenTree) -> String: return tree.path))
+	return PackedStringArray(tabs.map(func(tree: ProwlOpenTree) -> String: return tree.path))
 
 
 func describe_unsaved() -> String:
-	var paths := _get_modified().map(func(tree: OpenTree) -> String: return tree.path)
+	var paths := _get_modified().map(func(tree: ProwlOpenTree) -> String: return tree.path)
 	return "Save these behaviour trees before closing?\n" + "\n".join(paths) if paths else ""
 
 
@@ -91,21 +91,21 @@ func check_disk() -> void:
 
 ## Gives the tree's index among the known ones.
 func _load(path: String) -> int:
-	var at := _known.find_custom(func(tree: OpenTree) -> bool: return tree.path == path)
+	var at := _known.find_custom(func(tree: ProwlOpenTree) -> bool: return tree.path == path)
 	if at < 0:
 		at = _known.size()
-		_known.append(OpenTree.new(path, project, rename_key))
+		_known.append(ProwlOpenTree.new(path, project, rename_key))
 		_known[at].status_changed.connect(tabs_changed.emit)
 		_known[at].about_to_restore.connect(_make_current.bind(at))
 	_known[at].check_disk()
 	return at
 
 
-func _get_modified() -> Array[OpenTree]:
-	return tabs.filter(func(tree: OpenTree) -> bool: return tree.document.is_modified())
+func _get_modified() -> Array[ProwlOpenTree]:
+	return tabs.filter(func(tree: ProwlOpenTree) -> bool: return tree.document.is_modified())
 
 
-func _rescue(tree: OpenTree) -> String:
+func _rescue(tree: ProwlOpenTree) -> String:
 	var folder := EditorInterface.get_editor_paths().get_project_settings_dir()
 	var copy := folder.path_join(RESCUE_FOLDER).path_join(tree.path.trim_prefix("res://"))
 	DirAccess.make_dir_recursive_absolute(copy.get_base_dir())
@@ -138,13 +138,13 @@ func _follow_moves() -> void:
 	for tree in _known:
 		tree.follow_moves(_moves)
 		if remaining.erase(tree.path):
-			OpenTree.announce_write(tree.path)
+			ProwlOpenTree.announce_write(tree.path)
 	for path: String in remaining:
 		var document := ProwlTreeDocument.open(path)
 		var refusal := document.follow_moves(_moves)
 		if refusal:
 			push_warning("The paths in %s were not updated. %s" % [path, refusal])
 		elif document.get_revision() > 0:
-			OpenTree.announce_write(path)
+			ProwlOpenTree.announce_write(path)
 	_moves = {}
 	check_disk()

@@ -2,8 +2,8 @@
 extends RefCounted
 ## The nodes of a tree graph: how they are related, which are folded away, and where each one is.
 
-const Machine := preload("graph_machine.gd")
-const Style := preload("graph_style.gd")
+const ProwlMachine := preload("graph_machine.gd")
+const ProwlStyle := preload("graph_style.gd")
 
 ## Pixels between levels, and between siblings, before scaling.
 const GAPS := Vector2(38.0, 14.0)
@@ -13,7 +13,7 @@ var parents := PackedInt32Array()
 var children: Array[PackedInt32Array] = []
 ## For each node, its transitions. They are rows of its card, and not its children.
 var rows: Array[PackedInt32Array] = []
-var machines: Dictionary[int, Machine] = {}
+var machines: Dictionary[int, ProwlMachine] = {}
 ## For each node, one past its last descendant.
 var ends := PackedInt32Array()
 var folded: Dictionary[int, bool] = {}
@@ -50,7 +50,7 @@ func _init(from: Array = []) -> void:
 		if nodes[index].get("folded", false) and can_fold(index):
 			folded[index] = true
 		if nodes[index].get("kind") == "StateMachine":
-			machines[index] = Machine.new(index, nodes, children[index], rows)
+			machines[index] = ProwlMachine.new(index, nodes, children[index], rows)
 
 
 func has(index: int) -> bool:
@@ -67,14 +67,14 @@ func is_state(index: int) -> bool:
 
 ## The states that the transitions of a state or a machine may lead to.
 func states_for(holder: int) -> PackedInt32Array:
-	var machine: Machine = machines.get(parents[holder] if is_state(holder) else holder)
+	var machine: ProwlMachine = machines.get(parents[holder] if is_state(holder) else holder)
 	return machine.states if machine else PackedInt32Array()
 
 
 ## The state that a transition leads to, or -1.
 func target_of(row: int) -> int:
 	var holder := parents[row]
-	var machine: Machine = machines.get(parents[holder] if is_state(holder) else holder)
+	var machine: ProwlMachine = machines.get(parents[holder] if is_state(holder) else holder)
 	return machine.targets.get(row, -1) if machine else -1
 
 
@@ -109,7 +109,7 @@ func shown_for(index: int) -> int:
 	return index
 
 
-func arrange(style: Style) -> void:
+func arrange(style: ProwlStyle) -> void:
 	var slots: Dictionary[int, int] = {}
 	var shown_parents := PackedInt32Array()
 	var sizes := PackedVector2Array()
@@ -140,7 +140,7 @@ func arrange(style: Style) -> void:
 		bounds = bounds.merge(rect)
 		if _has_rows(index):
 			_place_rows(index, style)
-	for machine: Machine in machines.values():
+	for machine: ProwlMachine in machines.values():
 		machine.route(rects, heads, top_down, style.scale)
 
 
@@ -203,7 +203,7 @@ func _shown_rows(index: int) -> PackedInt32Array:
 	return rows[index] + PackedInt32Array([-1] if has_adders and states_for(index) else [])
 
 
-func _measure(index: int, style: Style) -> Vector2:
+func _measure(index: int, style: ProwlStyle) -> Vector2:
 	var size := style.measure(nodes[index])
 	for row in _shown_rows(index):
 		var own := style.measure_row(nodes[row] if row >= 0 else {}, machines.has(index))
@@ -212,7 +212,7 @@ func _measure(index: int, style: Style) -> Vector2:
 
 
 ## For each machine, the width of its widest state.
-func _measure_states(style: Style) -> Dictionary[int, float]:
+func _measure_states(style: ProwlStyle) -> Dictionary[int, float]:
 	var widths: Dictionary[int, float] = {}
 	for index in machines:
 		for state in machines[index].states:
@@ -220,7 +220,7 @@ func _measure_states(style: Style) -> Dictionary[int, float]:
 	return widths
 
 
-func _place_rows(index: int, style: Style) -> void:
+func _place_rows(index: int, style: ProwlStyle) -> void:
 	if is_state(index):
 		var margins := machines[parents[index]].get_margins(index, top_down, style.scale)
 		rects[index] = rects[index].grow_individual(-margins.x, -margins.y, -margins.z, 0.0)

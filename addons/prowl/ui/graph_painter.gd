@@ -2,9 +2,9 @@
 extends RefCounted
 ## Draws one frame of a tree graph. It skips what is out of view, and text too small to read.
 
-const Machine := preload("graph_machine.gd")
-const Model := preload("graph_model.gd")
-const Style := preload("graph_style.gd")
+const ProwlMachine := preload("graph_machine.gd")
+const ProwlModel := preload("graph_model.gd")
+const ProwlStyle := preload("graph_style.gd")
 
 const SMALLEST_READABLE_ZOOM := 0.3
 ## Pixels, before scaling.
@@ -12,14 +12,16 @@ const HANDLE_RADIUS := 6.5
 const BEND_RADIUS := 7.0
 
 var _canvas: Control
-var _style: Style
-var _model: Model
+var _style: ProwlStyle
+var _model: ProwlModel
 var _zoom: float
 var _view: Rect2
 var _in_view := PackedInt32Array()
 
 
-func _init(canvas: Control, style: Style, model: Model, pan: Vector2, zoom: float) -> void:
+func _init(
+	canvas: Control, style: ProwlStyle, model: ProwlModel, pan: Vector2, zoom: float
+) -> void:
 	_canvas = canvas
 	_style = style
 	_model = model
@@ -50,7 +52,7 @@ func draw_lines(states: Dictionary) -> void:
 
 ## Draws the ground and the arrows of each machine. Those in [param stressed] get its colours.
 func draw_machines(stressed: Dictionary) -> void:
-	for machine: Machine in _model.machines.values():
+	for machine: ProwlMachine in _model.machines.values():
 		if machine.arrows and _view.intersects(machine.area.merge(_model.rects[machine.index])):
 			var ground := _style.box(Color(_style.line, 0.13), Color(_style.line, 0.4))
 			_canvas.draw_style_box(ground, machine.area)
@@ -174,8 +176,8 @@ func _draw_box(index: int, is_hovered: bool) -> void:
 	var fill := _style.surface.lerp(tint, strength)
 	if _model.nodes[index].get("disabled"):
 		fill = fill.lerp(_style.background, 0.7)
-	var top := 0.0 if _model.stacks(_model.parents[index]) else Style.CORNER
-	var bottom := 0.0 if _model.stacks(index) else Style.CORNER
+	var top := 0.0 if _model.stacks(_model.parents[index]) else ProwlStyle.CORNER
+	var bottom := 0.0 if _model.stacks(index) else ProwlStyle.CORNER
 	var box := _style.box(fill, _style.surface.lerp(tint, 0.5), 1.0, top, bottom)
 	_canvas.draw_style_box(box, _model.rects[index])
 
@@ -183,8 +185,10 @@ func _draw_box(index: int, is_hovered: bool) -> void:
 func _draw_icon(index: int) -> void:
 	var node: Dictionary = _model.nodes[index]
 	var rect: Rect2 = _model.heads.get(index, _model.rects[index])
-	var side := Style.ICON_SIZE * _style.scale
-	var corner := rect.position + Vector2(Style.PADDING * _style.scale, (rect.size.y - side) / 2.0)
+	var side := ProwlStyle.ICON_SIZE * _style.scale
+	var corner := (
+		rect.position + Vector2(ProwlStyle.PADDING * _style.scale, (rect.size.y - side) / 2.0)
+	)
 	var icon := _style.icon_for(node.get("kind", ""), node.get("category", ""), _zoom)
 	_canvas.draw_texture_rect(icon, Rect2(corner.round(), Vector2(side, side)), false, _tint(index))
 
@@ -192,7 +196,9 @@ func _draw_icon(index: int) -> void:
 func _draw_words(index: int) -> void:
 	var node: Dictionary = _model.nodes[index]
 	var rect: Rect2 = _model.heads.get(index, _model.rects[index])
-	var left := rect.position.x + (Style.ICON_SIZE + Style.PADDING * 2.0 - 1.0) * _style.scale
+	var left := (
+		rect.position.x + (ProwlStyle.ICON_SIZE + ProwlStyle.PADDING * 2.0 - 1.0) * _style.scale
+	)
 	var fade := 0.45 if node.get("disabled") else 1.0
 	var title := _style.title_of(node)
 	var label := _style.label_of(node)
@@ -232,12 +238,14 @@ func _draw_rows(holder: int, hovered: int) -> void:
 
 func _draw_row(rect: Rect2, glyph: String, words: PackedStringArray, tint: Color) -> void:
 	var side := Vector2.ONE * 12.0 * _style.scale
-	var at := Vector2(rect.position.x + (Style.PADDING + 2.0) * _style.scale, rect.get_center().y)
+	var at := Vector2(
+		rect.position.x + (ProwlStyle.PADDING + 2.0) * _style.scale, rect.get_center().y
+	)
 	var icon := _style.icon_for("", glyph, _zoom * 0.75)
 	_canvas.draw_texture_rect(
 		icon, Rect2((at - Vector2(0.0, side.y / 2.0)).round(), side), false, tint
 	)
-	at.x += (Style.ICON_SIZE + 3.0) * _style.scale
+	at.x += (ProwlStyle.ICON_SIZE + 3.0) * _style.scale
 	var pixels := _style.small_font_size
 	if words[0]:
 		_write(words[0], at, _style.font, pixels, tint)

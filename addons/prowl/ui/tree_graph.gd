@@ -11,9 +11,9 @@ signal node_activated(index: int)
 signal menu_requested(index: int, at: Vector2)
 signal zoom_changed
 
-const Model := preload("graph_model.gd")
+const ProwlModel := preload("graph_model.gd")
 const Painter := preload("graph_painter.gd")
-const Style := preload("graph_style.gd")
+const ProwlStyle := preload("graph_style.gd")
 
 ## Zooms are whole powers of this, so that fonts are rasterised at only a few sizes.
 const ZOOM_STEP := 1.122462048309373
@@ -30,8 +30,8 @@ const ARROWS: Dictionary[Key, Vector2i] = {
 	KEY_DOWN: Vector2i.DOWN,
 }
 
-var style := Style.new(self)
-var model := Model.new()
+var style := ProwlStyle.new(self)
+var model := ProwlModel.new()
 var states := {}
 var badges := {}
 var dots := {}
@@ -79,7 +79,7 @@ func _init() -> void:
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_THEME_CHANGED:
-			style = Style.new(self)
+			style = ProwlStyle.new(self)
 			rearrange()
 		NOTIFICATION_RESIZED when _pending_fit > 0.0:
 			fit(_pending_fit)
@@ -145,7 +145,7 @@ func _get_tooltip(at: Vector2) -> String:
 ## [code]folded[/code]. A transition has that category, a [code]state[/code] and
 ## [code]conditions[/code]. Marks and the selection are cleared.
 func set_nodes(nodes: Array) -> void:
-	model = Model.new(nodes)
+	model = ProwlModel.new(nodes)
 	states = {}
 	badges = {}
 	dots = {}

@@ -2,9 +2,9 @@
 extends EditorDebuggerPlugin
 ## Gives each of the debugger's sessions a Prowl tab.
 
-const Tab := preload("tab.gd")
+const ProwlTab := preload("tab.gd")
 
-var _tabs: Dictionary[int, Tab] = {}
+var _tabs: Dictionary[int, ProwlTab] = {}
 
 
 func _has_capture(capture: String) -> bool:
@@ -20,6 +20,6 @@ func _capture(message: String, data: Array, session_id: int) -> bool:
 
 func _setup_session(session_id: int) -> void:
 	var session := get_session(session_id)
-	_tabs[session_id] = Tab.new(session)
+	_tabs[session_id] = ProwlTab.new(session)
 	session.add_session_tab(_tabs[session_id])
-	_tabs[session_id].get_parent().move_child(_tabs[session_id], Tab.PLACE)
+	_tabs[session_id].get_parent().move_child(_tabs[session_id], ProwlTab.PLACE)

@@ -2,7 +2,7 @@
 extends MarginContainer
 ## The Prowl tab of Godot's debugger, for one session.
 
-const Client := preload("../../ui/debugger/client.gd")
+const ProwlClient := preload("../../ui/debugger/client.gd")
 const View := preload("../../ui/debugger/view.gd")
 
 ## Seconds between requests. A hidden tab still keeps up, to have the past when the game ends.
@@ -13,7 +13,7 @@ const PLACE := 2
 ## The share of the editor's middle that the bottom panel grows to when the tab is first opened.
 const FIRST_HEIGHT := 0.62
 
-var client := Client.new()
+var client := ProwlClient.new()
 var view := View.new(client)
 
 ## The session owns the tab.

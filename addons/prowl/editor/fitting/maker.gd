@@ -2,7 +2,7 @@
 extends RefCounted
 ## Makes a stalker or a guard of a model or a body, in one undo step.
 
-const SceneChange := preload("scene_change.gd")
+const ProwlSceneChange := preload("scene_change.gd")
 
 const STALKER := "res://addons/prowl/stalker/stalker.tscn"
 const STALKER_TREE := "res://addons/prowl/trees/stalker.bt.ron"
@@ -16,7 +16,7 @@ var body: CharacterBody3D
 ## Each has a [code]topic[/code], a [code]text[/code] and [code]is_gap[/code].
 var findings: Array[Dictionary] = []
 
-var _change: SceneChange
+var _change: ProwlSceneChange
 var _is_guard := false
 
 
@@ -56,7 +56,7 @@ static func _is_inherited(node: Node, scene: Node) -> bool:
 
 func make(node: Node3D, is_guard: bool) -> void:
 	_is_guard = is_guard
-	_change = SceneChange.new("Make a Guard" if is_guard else "Make a Stalker")
+	_change = ProwlSceneChange.new("Make a Guard" if is_guard else "Make a Stalker")
 	body = body_of(node)
 	var was_bare := body == null
 	var place := node.transform
@@ -74,7 +74,7 @@ func make(node: Node3D, is_guard: bool) -> void:
 ## Only fits a stalker to the [param model] that has been dropped under him.
 func fit(model: Node3D) -> void:
 	body = model.get_parent()
-	_change = SceneChange.new("Fit the Stalker to His Model")
+	_change = ProwlSceneChange.new("Fit the Stalker to His Model")
 	# The scene dock leaves what is dragged where it was in the level.
 	if (model.position * Vector3(1, 0, 1)).length() > FARTHEST_MODEL:
 		_centre(model)
@@ -136,7 +136,7 @@ func _give_tree() -> void:
 	var other := STALKER_TREE if _is_guard else GUARD_TREE
 	if runner.behaviour == null or runner.behaviour.resource_path == other:
 		_change.set_property(runner, &"behaviour", load(GUARD_TREE if _is_guard else STALKER_TREE))
-	var tree := SceneChange.Attaching.tree_of(body if runner.get_parent() == body else runner)
+	var tree := ProwlSceneChange.Attaching.tree_of(body if runner.get_parent() == body else runner)
 	_tell("Tree", "He runs %s." % tree.resource_path.get_file())
 	if not _is_guard:
 		_change.add_to_group(body, &"stalker")

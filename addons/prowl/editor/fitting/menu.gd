@@ -3,7 +3,7 @@ extends EditorContextMenuPlugin
 ## Offers Make a Stalker and Make a Guard in the scene dock, and fits a stalker to a model that is
 ## dropped under him.
 
-const Maker := preload("maker.gd")
+const ProwlMaker := preload("maker.gd")
 const ReportDialog := preload("report_dialog.gd")
 const Widgets := preload("../widgets.gd")
 
@@ -32,24 +32,24 @@ func _popup_menu(paths: PackedStringArray) -> void:
 	if node == null or not (node is CharacterBody3D or _is_model(node)):
 		return
 	add_context_menu_item("Make a Stalker", _make.bind(false), _icon_of("Stalker3D"))
-	if Maker.body_of(node) is not Stalker3D:
+	if ProwlMaker.body_of(node) is not Stalker3D:
 		add_context_menu_item("Make a Guard", _make.bind(true), _icon_of("SightSensor3D"))
 
 
 func _make(nodes: Array, is_guard: bool) -> void:
 	var node: Node3D = nodes[0]
-	var objection := Maker.objection_to(node)
+	var objection := ProwlMaker.objection_to(node)
 	if objection:
 		Widgets.warn(objection)
 		return
-	var maker := Maker.new()
+	var maker := ProwlMaker.new()
 	maker.make(node, is_guard)
 	EditorInterface.get_selection().clear()
 	EditorInterface.edit_node(maker.body)
 	_report(maker)
 
 
-func _report(maker: Maker) -> void:
+func _report(maker: ProwlMaker) -> void:
 	var dialog := ReportDialog.new("How %s Was Fitted" % maker.body.name, maker.findings)
 	EditorInterface.popup_dialog_centered(dialog)
 
@@ -78,7 +78,7 @@ func _fit_arrivals() -> void:
 		# A stalker who came with his model, as a pasted one does, is left as he is.
 		var was_there := stalker and stalker not in _arrivals and scene.is_ancestor_of(node)
 		if was_there and stalker.auto_fit and ProwlFitting.is_due(stalker):
-			var maker := Maker.new()
+			var maker := ProwlMaker.new()
 			maker.fit(node as Node3D)
 			_report(maker)
 	_arrivals.clear()

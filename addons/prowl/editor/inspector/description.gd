@@ -2,18 +2,18 @@
 extends VBoxContainer
 ## What the inspector says about a node or a key: its description, its comment and its findings.
 
-const Inspected := preload("inspected.gd")
+const ProwlInspected := preload("inspected.gd")
 const KeyOffers := preload("../key_offers.gd")
 const Widgets := preload("../widgets.gd")
 
-var _inspected: Inspected
+var _inspected: ProwlInspected
 var _shows_findings: bool
 var _fixes := VBoxContainer.new()
 var _words := Widgets.rich_label()
 
 
 ## Findings get a second one, below the parameters, so that those stay put while typing.
-func _init(inspected: Inspected, shows_findings: bool) -> void:
+func _init(inspected: ProwlInspected, shows_findings: bool) -> void:
 	_inspected = inspected
 	_shows_findings = shows_findings
 	_inspected.tree.status_changed.connect(_refresh)

@@ -4,7 +4,7 @@ extends RefCounted
 ## Stands for a node or a key in the inspector. Each property is a parameter's value as RON text,
 ## which is empty where the file leaves it out.
 
-const OpenTree := preload("../open_tree.gd")
+const ProwlOpenTree := preload("../open_tree.gd")
 
 ## What a parameter has unless it says otherwise. [code]options[/code] are its types or its words.
 const PLAIN := {
@@ -18,13 +18,13 @@ const PLAIN := {
 	"help": "",
 }
 
-var tree: OpenTree
+var tree: ProwlOpenTree
 var parameters: Dictionary[String, Dictionary] = {}
 
 var _is_stale := true
 
 
-func _init(of: OpenTree) -> void:
+func _init(of: ProwlOpenTree) -> void:
 	tree = of
 	tree.changed.connect(_on_changed)
 

@@ -22,7 +22,7 @@ const DEFAULTS: Dictionary[String, String] = {"Bool": "false", "Int": "0", "Floa
 var _name: String
 
 
-func _init(of: OpenTree, key_name: String) -> void:
+func _init(of: ProwlOpenTree, key_name: String) -> void:
 	super(of)
 	_name = key_name
 

@@ -2,7 +2,7 @@
 extends "inspected.gd"
 ## A node in the inspector, with its script's exported properties or its subtree's keys.
 
-const Catalogue := preload("../catalogue.gd")
+const ProwlCatalogue := preload("../catalogue.gd")
 
 const COMMON: Array[Dictionary] = [
 	{"name": "name"},
@@ -28,10 +28,10 @@ const TYPES: Dictionary[Variant.Type, String] = {
 ## -1 once it has been deleted.
 var node: int
 
-var _catalogue: Catalogue
+var _catalogue: ProwlCatalogue
 
 
-func _init(of: OpenTree, index: int, catalogue: Catalogue) -> void:
+func _init(of: ProwlOpenTree, index: int, catalogue: ProwlCatalogue) -> void:
 	super(of)
 	node = index
 	_catalogue = catalogue
@@ -119,7 +119,7 @@ func _list_subtree_keys(map: String) -> Array[Dictionary]:
 
 func _list_exports(map: String) -> Array[Dictionary]:
 	var listed: Array[Dictionary] = []
-	var script := Catalogue.load_script(tree.nodes[node]["script"])
+	var script := ProwlCatalogue.load_script(tree.nodes[node]["script"])
 	for property: Dictionary in script.get_script_property_list() if script else []:
 		if not property.usage & PROPERTY_USAGE_EDITOR:
 			continue

@@ -3,29 +3,29 @@ extends EditorInspectorPlugin
 ## Shows nodes and keys in the inspector, and gives whatever holds a tree a way into the editor.
 
 const Attaching := preload("../attaching.gd")
-const Catalogue := preload("../catalogue.gd")
+const ProwlCatalogue := preload("../catalogue.gd")
 const Description := preload("description.gd")
-const FileCommands := preload("../file_commands.gd")
-const Inspected := preload("inspected.gd")
-const InspectedNode := preload("inspected_node.gd")
+const ProwlFileCommands := preload("../file_commands.gd")
+const ProwlInspected := preload("inspected.gd")
+const ProwlInspectedNode := preload("inspected_node.gd")
 const ParameterEditor := preload("parameter_editor.gd")
 const TransitionList := preload("transition_list.gd")
 const Widgets := preload("../widgets.gd")
 
-var _files: FileCommands
+var _files: ProwlFileCommands
 
 
-func _init(files: FileCommands) -> void:
+func _init(files: ProwlFileCommands) -> void:
 	_files = files
 
 
 func _can_handle(object: Object) -> bool:
-	return object is Inspected or object is BehaviourTree or object is Stalker3D
+	return object is ProwlInspected or object is BehaviourTree or object is Stalker3D
 
 
 func _parse_begin(object: Object) -> void:
-	if object is Inspected:
-		add_custom_control(Description.new(object as Inspected, false))
+	if object is ProwlInspected:
+		add_custom_control(Description.new(object as ProwlInspected, false))
 		return
 	var button := Button.new()
 	button.text = "Edit Tree"
@@ -36,10 +36,10 @@ func _parse_begin(object: Object) -> void:
 
 
 func _parse_end(object: Object) -> void:
-	if object is Inspected:
-		add_custom_control(Description.new(object as Inspected, true))
-	if object is InspectedNode:
-		add_custom_control(TransitionList.new(object as InspectedNode))
+	if object is ProwlInspected:
+		add_custom_control(Description.new(object as ProwlInspected, true))
+	if object is ProwlInspectedNode:
+		add_custom_control(TransitionList.new(object as ProwlInspectedNode))
 
 
 func _parse_property(
@@ -53,10 +53,10 @@ func _parse_property(
 ) -> bool:
 	if object is Stalker3D and property == "mover_speed":
 		_add_help(property, _describe_parts(object as Stalker3D))
-	var inspected := object as Inspected
-	if inspected == null or not inspected.parameters.has(Inspected.parameter_of(property)):
+	var inspected := object as ProwlInspected
+	if inspected == null or not inspected.parameters.has(ProwlInspected.parameter_of(property)):
 		return false
-	var parameter := inspected.parameters[Inspected.parameter_of(property)]
+	var parameter := inspected.parameters[ProwlInspected.parameter_of(property)]
 	var label: String = parameter.name.get_file().capitalize()
 	add_property_editor(property, ParameterEditor.new(inspected, parameter), false, label)
 	if parameter.help:
@@ -86,7 +86,7 @@ func _describe_parts(stalker: Stalker3D) -> String:
 
 func _edit(node: Node) -> void:
 	var tree := Attaching.tree_of(node)
-	if tree and Catalogue.is_tree(tree.resource_path):
+	if tree and ProwlCatalogue.is_tree(tree.resource_path):
 		EditorInterface.edit_resource(tree)
 	else:
 		_files.ask_for_tree(node)

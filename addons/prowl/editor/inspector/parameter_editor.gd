@@ -2,9 +2,9 @@
 extends EditorProperty
 ## One parameter: a control for its value, and a menu of the keys and other values it can take.
 
-const Catalogue := preload("../catalogue.gd")
+const ProwlCatalogue := preload("../catalogue.gd")
 const Controls := preload("value_controls.gd")
-const Inspected := preload("inspected.gd")
+const ProwlInspected := preload("inspected.gd")
 const InspectedKey := preload("inspected_key.gd")
 const KeyOffers := preload("../key_offers.gd")
 const NodePaths := preload("../node_paths.gd")
@@ -27,7 +27,7 @@ const BLANKS: Dictionary[String, String] = {
 	"Dictionary": "{}",
 }
 
-var _inspected: Inspected
+var _inspected: ProwlInspected
 var _parameter: Dictionary
 var _types: PackedStringArray
 var _row := HBoxContainer.new()
@@ -38,7 +38,7 @@ var _control_form := "none"
 var _menu_actions: Array[Callable] = []
 
 
-func _init(inspected: Inspected, parameter: Dictionary) -> void:
+func _init(inspected: ProwlInspected, parameter: Dictionary) -> void:
 	_inspected = inspected
 	_parameter = parameter
 	_types = PackedStringArray(parameter.options)
@@ -261,4 +261,4 @@ func _browse() -> void:
 
 func _on_file_chosen(path: String) -> void:
 	if path:
-		_commit(Catalogue.path_as_ron(path, _inspected.tree.document))
+		_commit(ProwlCatalogue.path_as_ron(path, _inspected.tree.document))

@@ -2,14 +2,14 @@
 extends VBoxContainer
 ## The transitions of a state or a machine in the inspector, to choose, reorder and delete.
 
-const InspectedNode := preload("inspected_node.gd")
-const OpenTree := preload("../open_tree.gd")
+const ProwlInspectedNode := preload("inspected_node.gd")
+const ProwlOpenTree := preload("../open_tree.gd")
 const Widgets := preload("../widgets.gd")
 
-var _inspected: InspectedNode
+var _inspected: ProwlInspectedNode
 
 
-func _init(inspected: InspectedNode) -> void:
+func _init(inspected: ProwlInspectedNode) -> void:
 	_inspected = inspected
 	auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
 	add_theme_constant_override(&"separation", 0)
@@ -71,13 +71,13 @@ func _add_button(row: Control, icon: StringName, tip: String, act: Callable) -> 
 	return Widgets.tool_button(row, icon, tip, func() -> void: act.call_deferred())
 
 
-static func _move(tree: OpenTree, own: Array, place: int, step: int) -> void:
+static func _move(tree: ProwlOpenTree, own: Array, place: int, step: int) -> void:
 	var edit := {"do": "move", "nodes": [own[place]], "node": own[place + step]}
 	edit.place = "before" if step < 0 else "after"
 	tree.edit("Move Transition", [edit])
 
 
-static func _delete(tree: OpenTree, index: int) -> void:
+static func _delete(tree: ProwlOpenTree, index: int) -> void:
 	var holder: int = tree.nodes[index].parent
 	if tree.edit("Delete Transition", [{"do": "delete", "nodes": [index]}]):
 		tree.select([holder])

@@ -3,20 +3,20 @@ extends Button
 ## Names the watched agent, and opens a search for another. The game searches, and sends only the
 ## nearest few, so the number of agents does not matter.
 
-const Client := preload("client.gd")
+const ProwlClient := preload("client.gd")
 
 ## Pixels, before scaling.
 const POPUP_SIZE := Vector2(560.0, 320.0)
 const TITLES: Array[String] = ["Agent", "Doing", "From the camera"]
 
-var _client: Client
+var _client: ProwlClient
 var _popup := PopupPanel.new()
 var _query := LineEdit.new()
 var _list := Tree.new()
 var _count := Label.new()
 
 
-func _init(client: Client) -> void:
+func _init(client: ProwlClient) -> void:
 	_client = client
 	alignment = HORIZONTAL_ALIGNMENT_LEFT
 	icon_alignment = HORIZONTAL_ALIGNMENT_RIGHT

@@ -2,7 +2,7 @@
 extends RefCounted
 ## Text that several of the debugger's panes show.
 
-const Client := preload("client.gd")
+const ProwlClient := preload("client.gd")
 
 
 ## The running nodes down to the action, leaving out those above it that have no name.
@@ -17,7 +17,7 @@ static func running_path(nodes: Array, moment: Dictionary) -> PackedStringArray:
 
 
 ## What the panes show, such as "Live" or "Breakpoint".
-static func state(client: Client) -> String:
+static func state(client: ProwlClient) -> String:
 	if client.file:
 		return client.file
 	if not client.has_game:

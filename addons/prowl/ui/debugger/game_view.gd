@@ -1,7 +1,7 @@
 extends PanelContainer
 ## What a [BehaviourMonitor] shows. It talks to a recorder in the same process.
 
-const Client := preload("client.gd")
+const ProwlClient := preload("client.gd")
 const Icons := preload("../graph_icons.gd")
 const Summary := preload("summary.gd")
 const View := preload("view.gd")
@@ -12,7 +12,7 @@ const INTERVAL := 0.05
 const COMPACT_WIDTH := 380.0
 const FONT_SIZE := 13
 
-var client := Client.new()
+var client := ProwlClient.new()
 var view := View.new(client)
 var summary := Summary.new(client)
 var compact := false:

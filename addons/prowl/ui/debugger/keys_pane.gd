@@ -2,20 +2,20 @@
 extends Tree
 ## The blackboard at the moment shown. In the present, its values can be edited.
 
-const Client := preload("client.gd")
-const Style := preload("../graph_style.gd")
+const ProwlClient := preload("client.gd")
+const ProwlStyle := preload("../graph_style.gd")
 
 ## Seconds for which a changed value stands out.
 const HIGHLIGHT_SECONDS := 1.0
 
-var _client: Client
+var _client: ProwlClient
 ## One for each key, in the reader's order.
 var _rows: Array[TreeItem] = []
 var _names := []
 var _private: TreeItem
 
 
-func _init(client: Client) -> void:
+func _init(client: ProwlClient) -> void:
 	_client = client
 	columns = 2
 	hide_root = true
@@ -28,7 +28,7 @@ func _init(client: Client) -> void:
 	item_edited.connect(_on_edited)
 
 
-func refresh(style: Style) -> void:
+func refresh(style: ProwlStyle) -> void:
 	var keys := _client.reader.get_keys()
 	var names := keys.map(func(key: Dictionary) -> Array: return [key["name"], key["is_private"]])
 	if names != _names:

@@ -2,33 +2,33 @@ extends VBoxContainer
 ## The debugger in a corner of the screen: the running path, the latest switches and the timeline.
 
 const Captions := preload("captions.gd")
-const Client := preload("client.gd")
-const Style := preload("../graph_style.gd")
-const SwitchesPane := preload("switches_pane.gd")
-const Timeline := preload("timeline.gd")
+const ProwlClient := preload("client.gd")
+const ProwlStyle := preload("../graph_style.gd")
+const ProwlSwitchesPane := preload("switches_pane.gd")
+const ProwlTimeline := preload("timeline.gd")
 
 const SWITCHES := 5
 ## The time across the timeline.
 const SECONDS := 15.0
 
 var path := RichTextLabel.new()
-var switches: SwitchesPane
+var switches: ProwlSwitchesPane
 
-var _client: Client
-var _timeline: Timeline
-var _style: Style
+var _client: ProwlClient
+var _timeline: ProwlTimeline
+var _style: ProwlStyle
 var _nodes: Array = []
 ## The reader and the revision that the nodes came from.
 var _source := []
 
 
-func _init(client: Client) -> void:
+func _init(client: ProwlClient) -> void:
 	_client = client
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
-	switches = SwitchesPane.new(client)
+	switches = ProwlSwitchesPane.new(client)
 	switches.earlier = SWITCHES
 	switches.later = 0
-	_timeline = Timeline.new(client, SECONDS)
+	_timeline = ProwlTimeline.new(client, SECONDS)
 	path.bbcode_enabled = true
 	path.fit_content = true
 	switches.fit_content = true
@@ -42,7 +42,7 @@ func refresh() -> void:
 	if not is_visible_in_tree():
 		return
 	if not _style:
-		_style = Style.new(self)
+		_style = ProwlStyle.new(self)
 	var moment := _client.moment
 	if _source != [_client.reader, moment["revision"]]:
 		_source = [_client.reader, moment["revision"]]

@@ -3,27 +3,27 @@ extends RichTextLabel
 ## Each change of behaviour with its cause, the newest first. A click goes to one.
 
 const Captions := preload("captions.gd")
-const Client := preload("client.gd")
-const Style := preload("../graph_style.gd")
+const ProwlClient := preload("client.gd")
+const ProwlStyle := preload("../graph_style.gd")
 
 ## How many switches are listed up to the moment shown, and how many after it.
 var earlier := 60
 var later := 3
 
-var _client: Client
+var _client: ProwlClient
 var _listed: Array[Dictionary] = []
 ## What the text was made from.
 var _source := []
 
 
-func _init(client: Client) -> void:
+func _init(client: ProwlClient) -> void:
 	_client = client
 	bbcode_enabled = true
 	meta_underlined = false
 	meta_clicked.connect(_on_clicked)
 
 
-func refresh(style: Style) -> void:
+func refresh(style: ProwlStyle) -> void:
 	var switches := _client.reader.get_switches(_client.position, earlier, later)
 	var past := switches.filter(_is_past).size()
 	if _source == [switches, past, style.is_dark]:
@@ -41,7 +41,7 @@ func _is_past(switch: Dictionary) -> bool:
 	return switch["time"] <= _client.moment["time"]
 
 
-func _write(index: int, style: Style, opacity: float) -> String:
+func _write(index: int, style: ProwlStyle, opacity: float) -> String:
 	var switch := _listed[index]
 	var time := Captions.paint(ProwlTraceReader.clock(switch["time"]), Color(style.muted, opacity))
 	var ink := Color(style.colour_for_phase(switch["phase"]), opacity)

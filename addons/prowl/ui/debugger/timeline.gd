@@ -2,8 +2,8 @@
 extends Control
 ## The recording as bars, for the branch and for the action. Drag to go back, scroll to zoom.
 
-const Client := preload("client.gd")
-const Style := preload("../graph_style.gd")
+const ProwlClient := preload("client.gd")
+const ProwlStyle := preload("../graph_style.gd")
 
 ## Pixels, before scaling.
 const RULER := 15.0
@@ -16,15 +16,15 @@ const LONGEST_SPAN := 360.0
 ## A title that must be cut shorter than this is left to the tooltip.
 const FEWEST_LETTERS := 7
 
-var _client: Client
-var _style: Style
+var _client: ProwlClient
+var _style: ProwlStyle
 ## The time at the left edge, and the seconds across.
 var _from := 0.0
 var _span: float
 var _hues: Dictionary[String, float] = {}
 
 
-func _init(client: Client, seconds := 20.0) -> void:
+func _init(client: ProwlClient, seconds := 20.0) -> void:
 	_span = seconds
 	_client = client
 	clip_contents = true
@@ -77,7 +77,7 @@ func _get_tooltip(at: Vector2) -> String:
 	return "\n".join(lines)
 
 
-func refresh(style: Style) -> void:
+func refresh(style: ProwlStyle) -> void:
 	_style = style
 	custom_minimum_size.y = (RULER + LANE * LANES + 1.0) * style.scale
 	var time: float = _client.moment["time"]

@@ -2,12 +2,12 @@
 extends HBoxContainer
 ## The debugger's buttons, and the running path in words.
 
-const AgentPicker := preload("agent_picker.gd")
+const ProwlAgentPicker := preload("agent_picker.gd")
 const Captions := preload("captions.gd")
-const Client := preload("client.gd")
+const ProwlClient := preload("client.gd")
 const Icons := preload("../graph_icons.gd")
-const Style := preload("../graph_style.gd")
-const TreePane := preload("tree_pane.gd")
+const ProwlStyle := preload("../graph_style.gd")
+const ProwlTreePane := preload("tree_pane.gd")
 
 const EXTENSION := "prowltrace"
 const GLYPHS: Dictionary[String, String] = {
@@ -25,23 +25,23 @@ const GLYPHS: Dictionary[String, String] = {
 ## Seconds for which a message stands in place of the running path.
 const MESSAGE_TIME := 6.0
 
-var picker: AgentPicker
+var picker: ProwlAgentPicker
 
-var _client: Client
-var _tree: TreePane
+var _client: ProwlClient
+var _tree: ProwlTreePane
 var _buttons: Dictionary[String, Button] = {}
 var _textures: Dictionary[String, Texture2D] = {}
 var _state := Label.new()
 var _path := Label.new()
 var _message_timer := Timer.new()
 var _dialog: FileDialog
-var _style: Style
+var _style: ProwlStyle
 
 
-func _init(client: Client, tree: TreePane) -> void:
+func _init(client: ProwlClient, tree: ProwlTreePane) -> void:
 	_client = client
 	_tree = tree
-	picker = AgentPicker.new(client)
+	picker = ProwlAgentPicker.new(client)
 	add_child(picker)
 	_add("pause", "Pause the game, or let it go on.", client.toggle_pause)
 	_add("back", "Go to the previous entry or exit.", client.step.bind(false))
@@ -64,7 +64,7 @@ func _init(client: Client, tree: TreePane) -> void:
 	client.problem_found.connect(_say.bind(true))
 
 
-func refresh(style: Style) -> void:
+func refresh(style: ProwlStyle) -> void:
 	if style != _style:
 		_restyle(style)
 	picker.refresh()
@@ -122,7 +122,7 @@ func _add(glyph: String, help: String, action: Callable, button := Button.new())
 	add_child(button)
 
 
-func _restyle(style: Style) -> void:
+func _restyle(style: ProwlStyle) -> void:
 	_style = style
 	for glyph in GLYPHS:
 		_textures[glyph] = Icons.from_path(GLYPHS[glyph], style.scale, style.text)

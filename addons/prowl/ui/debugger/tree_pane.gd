@@ -10,7 +10,7 @@ enum Item { ON_ENTRY = 1, ON_EXIT = 2, CLEAR, OPEN }
 enum Outlook { NONE, BLOCKED_BELOW, BLOCKED, HOLDS_BELOW, HOLDS }
 
 const Captions := preload("captions.gd")
-const Client := preload("client.gd")
+const ProwlClient := preload("client.gd")
 const TreeGraph := preload("../tree_graph.gd")
 
 ## Seconds for which a result stays marked.
@@ -28,7 +28,7 @@ var nodes: Array = []
 ## How many nodes were unfolded when results were last marked.
 var marked := 0
 
-var _client: Client
+var _client: ProwlClient
 var _why := RichTextLabel.new()
 var _menu := PopupMenu.new()
 ## The reader and the revision that the nodes came from.
@@ -36,7 +36,7 @@ var _source := []
 var _action := -1
 
 
-func _init(client: Client) -> void:
+func _init(client: ProwlClient) -> void:
 	_client = client
 	graph.size_flags_vertical = SIZE_EXPAND_FILL
 	graph.add_to_group(&"prowl_debugger_graph")
@@ -131,7 +131,7 @@ func _mark_results() -> void:
 		var outlook := outlooks[index]
 		var colour := graph.style.colour_for_phase(phase)
 		var is_end := graph.is_folded(index) or graph.model.children[index].is_empty()
-		if phase == Client.Phase.RUNNING:
+		if phase == ProwlClient.Phase.RUNNING:
 			states[index] = colour
 			if is_end:
 				badges[index] = {"text": "%.1f s" % ages[index], "colour": colour}
@@ -139,7 +139,7 @@ func _mark_results() -> void:
 			badges[index] = {"text": "blocked", "colour": graph.style.muted}
 		elif outlook == Outlook.HOLDS:
 			badges[index] = {"text": "holds", "colour": graph.style.success}
-		elif phase != Client.Phase.UNVISITED and ages[index] < HIGHLIGHT_SECONDS:
+		elif phase != ProwlClient.Phase.UNVISITED and ages[index] < HIGHLIGHT_SECONDS:
 			var opacity := 1.0 - 0.8 * ages[index] / HIGHLIGHT_SECONDS
 			states[index] = Color(colour, snappedf(opacity, 0.1))
 			if is_end:
@@ -196,10 +196,10 @@ func _show_menu(index: int, at: Vector2) -> void:
 		_menu.add_check_item(
 			"Break When It Fires" if is_row else "Break on Entry", Item.ON_ENTRY, KEY_F9
 		)
-		_menu.set_item_checked(0, kinds & Client.ON_ENTRY != 0)
-		if not is_row or kinds & Client.ON_EXIT:
+		_menu.set_item_checked(0, kinds & ProwlClient.ON_ENTRY != 0)
+		if not is_row or kinds & ProwlClient.ON_EXIT:
 			_menu.add_check_item("Break on Exit", Item.ON_EXIT, (KEY_MASK_SHIFT | KEY_F9) as Key)
-			_menu.set_item_checked(1, kinds & Client.ON_EXIT != 0)
+			_menu.set_item_checked(1, kinds & ProwlClient.ON_EXIT != 0)
 		if source_requested.has_connections():
 			_menu.add_item("Open in the Tree Editor", Item.OPEN)
 	_menu.add_item("Clear All Breakpoints", Item.CLEAR)

@@ -2,37 +2,37 @@
 extends VBoxContainer
 ## The whole debugger. The editor's tab and [BehaviourMonitor] both show it.
 
-const Client := preload("client.gd")
-const KeysPane := preload("keys_pane.gd")
-const SwitchesPane := preload("switches_pane.gd")
-const Timeline := preload("timeline.gd")
-const Toolbar := preload("toolbar.gd")
-const TreePane := preload("tree_pane.gd")
+const ProwlClient := preload("client.gd")
+const ProwlKeysPane := preload("keys_pane.gd")
+const ProwlSwitchesPane := preload("switches_pane.gd")
+const ProwlTimeline := preload("timeline.gd")
+const ProwlToolbar := preload("toolbar.gd")
+const ProwlTreePane := preload("tree_pane.gd")
 
 ## Pixels, before scaling.
 const LEAST_PANE := Vector2(150.0, 70.0)
 ## Taller than this share of its width, the view stacks the switches over the blackboard.
 const TALL := 0.42
 
-var client: Client
-var toolbar: Toolbar
-var tree: TreePane
-var switches: SwitchesPane
-var keys: KeysPane
-var timeline: Timeline
+var client: ProwlClient
+var toolbar: ProwlToolbar
+var tree: ProwlTreePane
+var switches: ProwlSwitchesPane
+var keys: ProwlKeysPane
+var timeline: ProwlTimeline
 
 var _side := SplitContainer.new()
 var _is_stale := true
 
 
-func _init(shown: Client) -> void:
+func _init(shown: ProwlClient) -> void:
 	client = shown
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
-	tree = TreePane.new(client)
-	toolbar = Toolbar.new(client, tree)
-	switches = SwitchesPane.new(client)
-	keys = KeysPane.new(client)
-	timeline = Timeline.new(client)
+	tree = ProwlTreePane.new(client)
+	toolbar = ProwlToolbar.new(client, tree)
+	switches = ProwlSwitchesPane.new(client)
+	keys = ProwlKeysPane.new(client)
+	timeline = ProwlTimeline.new(client)
 	var body := HSplitContainer.new()
 	for part: Control in [body, tree, _side, switches, keys]:
 		part.size_flags_horizontal = SIZE_EXPAND_FILL

@@ -9,7 +9,7 @@ use crate::library::Library;
 use crate::package::Package;
 use crate::platform::Platform;
 use crate::project::Project;
-use crate::{archive, files, godot, process};
+use crate::{archive, files, godot, lint, process, workspace};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 /// It builds in a third of the time, and only its names are tested.
@@ -32,6 +32,29 @@ pub fn the_standard_zip_names_it_on_a_clash(sample: &Project) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// In a type's place, a user's class or autoload hides a script's own constant, class or enum.
+pub fn no_class_of_a_users_breaks_the_addons_scripts(sample: &Project) -> Result<()> {
+    let project = Project::scratch(&sample.godot)?;
+    project.sync_addon()?;
+    let addon = workspace::addon();
+    for script in files::list(&addon)? {
+        if !files::has_extension(&script, &["gd"]) {
+            continue;
+        }
+        for line in files::read_text(&addon.join(script))?.lines() {
+            let mut words = line.split([' ', ':']);
+            if let (Some("const" | "class" | "enum"), Some(name)) = (words.next(), words.next())
+                && name.contains(char::is_lowercase)
+                && !name.starts_with("Prowl")
+            {
+                project.write(&format!("{name}.gd"), &format!("class_name {name}\n"))?;
+            }
+        }
+    }
+    project.import_cleanly()?;
+    lint::static_types(&project)
 }
 
 pub fn it_runs_beside_other_classes_and_shares_saves(sample: &Project) -> Result<()> {

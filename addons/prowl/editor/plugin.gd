@@ -7,6 +7,7 @@ const FittingMenu := preload("fitting/menu.gd")
 const Icons := preload("../ui/graph_icons.gd")
 const ImportMenu := preload("import_menu.gd")
 const ProwlInspector := preload("inspector/inspector.gd")
+const ProwlPlaytestDock := preload("playtest/dock.gd")
 const ProwlScreen := preload("screen.gd")
 const ScriptTemplates := preload("script_templates.gd")
 const ProwlWorkspace := preload("workspace.gd")
@@ -16,6 +17,7 @@ const LAYOUT_SECTION := "Prowl"
 var _workspace := ProwlWorkspace.new()
 var _screen: ProwlScreen
 var _inspector: ProwlInspector
+var _playtest: ProwlPlaytestDock
 var _export_filter := ExportFilter.new()
 var _import_menu := ImportMenu.new()
 var _fitting_menu := FittingMenu.new()
@@ -36,6 +38,8 @@ func start(plugin: EditorPlugin) -> void:
 	plugin.add_inspector_plugin(_inspector)
 	plugin.add_export_plugin(_export_filter)
 	_fitting_menu.start(plugin)
+	_playtest = ProwlPlaytestDock.new()
+	_playtest.start(plugin, save_all)
 	ScriptTemplates.install()
 	plugin.add_context_menu_plugin(EditorContextMenuPlugin.CONTEXT_SLOT_FILESYSTEM, _import_menu)
 	_workspace.watch_files()
@@ -43,6 +47,8 @@ func start(plugin: EditorPlugin) -> void:
 
 
 func stop(plugin: EditorPlugin) -> void:
+	_playtest.stop(plugin)
+	_playtest.free()
 	_fitting_menu.stop(plugin)
 	plugin.remove_export_plugin(_export_filter)
 	plugin.remove_context_menu_plugin(_import_menu)

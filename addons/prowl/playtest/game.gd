@@ -208,11 +208,15 @@ func _call_the_roll() -> void:
 		visited += observer.path
 		if observer != _observers[0]:
 			observer.set_physics_process(false)
-			observer.motives.hull.body.queue_free()
-	_bot.queue_free()
+			_send_off(observer.motives.hull.body)
+	_send_off(_bot)
 	_observers[0].everyone = []
 	await frames(1)
 	await ProwlRollCall.new(_survey, _observers[0]).call_the_rest(visited)
+
+
+func _send_off(body: Node3D) -> void:
+	body.queue_free()
 
 
 func _findings() -> Dictionary:

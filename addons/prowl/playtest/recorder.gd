@@ -30,7 +30,7 @@ func _physics_process(_delta: float) -> void:
 		return
 	var moment := {
 		"seconds": now,
-		"bot": _bot.global_position if is_instance_valid(_bot) else Vector3.INF,
+		"bot": _bot.global_position if _bot.can_process() else Vector3.INF,
 		"doors": PackedFloat32Array(_doors.map(_openness_of)),
 		"hunters": _observers.map(_pose_of),
 	}

@@ -7,6 +7,8 @@ const ProwlHideAndSeek := preload("hide_and_seek.gd")
 const ProwlRecorder := preload("recorder.gd")
 const ProwlStage := preload("stage.gd")
 const HIDINGS_A_MINUTE := 1.5
+## In metres.
+const OUT_OF_THE_WAY := 1000.0
 
 var _stage := ProwlStage.new()
 var _coverage: ProwlCoverage
@@ -66,9 +68,14 @@ func _finish() -> void:
 		if finding:
 			_never_found.append(finding)
 		progressed.emit(lerpf(PLAYING_SHARE, 1.0, (index + 1.0) / (count + 1.0)))
-	_stage.release_hunters()
 	await super()
 	_recorder.flush()
+
+
+## The game's scripts may still refer to it.
+func _send_off(body: Node3D) -> void:
+	body.process_mode = PROCESS_MODE_DISABLED
+	body.global_position.y += OUT_OF_THE_WAY
 
 
 func _findings() -> Dictionary:

@@ -71,7 +71,7 @@ func open(level: Node) -> String:
 	return "The level has no navmesh. Add a RoomGraph to it, which makes one."
 
 
-## Lets the hunters go. None can be killed, as the bot shoots at them.
+## Lets the hunters go. None can be killed, as the bot shoots at them, and none sleeps far from it.
 func begin(bot: ProwlBot, bodies: Array) -> void:
 	_bot = bot
 	_has_begun = true
@@ -81,16 +81,12 @@ func begin(bot: ProwlBot, bodies: Array) -> void:
 		hunter.process_mode = _modes.get(hunter, hunter.process_mode)
 		for vitals: NpcVitals in hunter.find_children("*", "NpcVitals", true, false):
 			vitals.max_health = 0.0
+		(part_of(hunter, "BehaviourTree") as BehaviourTree).sleep_distance = 0.0
 		if hunter is Stalker3D and not (hunter as Stalker3D).is_hunting():
 			(hunter as Stalker3D).release()
 	for group in _groups:
 		bot.add_to_group(group)
 	_bench_players()
-
-
-## They may now be freed.
-func release_hunters() -> void:
-	_watched = []
 
 
 func _on_node_added(node: Node) -> void:
@@ -148,7 +144,7 @@ func _bench_players() -> void:
 		for group in _groups:
 			if player.is_in_group(group):
 				player.remove_from_group(group)
-		if is_instance_valid(_bot) and not _bot.stands_in_for:
+		if not _bot.stands_in_for:
 			_bot.stands_in_for = player
 			for part in player.get_children():
 				if part.get_class() in PLAYERS_PARTS:

@@ -26,6 +26,19 @@ pub fn take_screenshots() -> Result<()> {
         let picture = workspace::root().join(format!("docs/images/editor_{scale}00_dark.png"));
         run_scenario(&sample, "portrait", Screen { scale, size }, &picture)?;
     }
+    let (picture, small) = (
+        workspace::root().join("docs/images/playtest.png"),
+        (1280, 800),
+    );
+    run_scenario(
+        &sample,
+        "playtest",
+        Screen {
+            scale: 1,
+            size: small,
+        },
+        &picture,
+    )?;
     let picture = workspace::root().join("docs/images/editor_state_machine.png");
     run_scenario(
         &sample,
@@ -44,6 +57,7 @@ pub fn run_scenario(
 ) -> Result<()> {
     process::require("xdotool", "on Debian, sudo apt-get install xdotool")?;
     let project = Project::with_fixture(&sample.godot, "editor")?;
+    project.add_fixture("manor")?;
 
     let settings = tempfile::tempdir()?;
     // The setting counts in steps of 25% from "auto" and 75%.

@@ -45,6 +45,14 @@ pub fn rooms_are_baked_and_reshaped(sample: &Project) -> Result<()> {
     check(sample, "rooms")
 }
 
+pub fn a_bare_level_and_model_come_to_a_blow(sample: &Project) -> Result<()> {
+    check(sample, "first_blow")
+}
+
+pub fn a_level_is_playtested(sample: &Project) -> Result<()> {
+    check(sample, "playtest")
+}
+
 pub fn gizmos_are_drawn(sample: &Project) -> Result<()> {
     check(sample, "gizmos")
 }

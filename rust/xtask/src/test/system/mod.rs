@@ -6,6 +6,7 @@ mod editor;
 mod export;
 mod harness;
 mod package;
+mod playtest;
 mod prefixed;
 mod soak;
 mod trees;
@@ -27,6 +28,9 @@ pub const CHECKS: &[Check<Project>] = titled![
     soak::a_short_soak_is_clean,
     soak::an_error_is_an_incident_of_its_seed,
     soak::a_level_with_no_rooms_is_played,
+    playtest::a_game_with_no_marks_is_played,
+    playtest::a_barred_room_fails_it,
+    playtest::what_cannot_be_played_is_refused,
     memory::it_stays_flat_in_a_short_run,
     trees::physics_may_have_a_thread_of_its_own,
     trees::saved_state_goes_on_in_a_new_process,
@@ -47,6 +51,8 @@ pub const CHECKS: &[Check<Project>] = titled![
     editor::nothing_is_lost,
     editor::gizmos_are_drawn,
     editor::rooms_are_baked_and_reshaped,
+    editor::a_bare_level_and_model_come_to_a_blow,
+    editor::a_level_is_playtested,
     package::the_quick_start_plays_and_exports,
     package::the_samples_zip_opens_and_plays,
     export::the_sample_passes_its_smoke_run_and_playtests,

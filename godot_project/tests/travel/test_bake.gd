@@ -137,6 +137,27 @@ func test_it_gives_way_to_a_navmesh_that_is_baked_later():
 	assert_eq([regions(), counts()], [[own], [3, 2]])
 
 
+func test_after_an_unasked_bake_it_sleeps_until_a_door_is_marked():
+	var idle := get_tree().process_frame.get_connections().size()
+	build()
+	await next_bake()
+	await seconds(2)
+	assert_eq(get_tree().process_frame.get_connections().size(), idle)
+	var door: Door = HINGED.instantiate()
+	door.transform = Transform3D(Basis(Vector3.UP, PI / 2), Vector3(5.1, 0, 2.45))
+	level.add_child(door)
+	await next_bake()
+	assert_eq([counts(), door in graph.get_doors()], [[3, 2], true])
+
+
+func test_a_bake_that_is_asked_for_takes_over_from_an_unasked_one():
+	build()
+	await until(graph.is_baking, 1)
+	await bake()
+	await seconds(1)
+	assert_eq([bakes, counts()], [1, [3, 2]])
+
+
 func test_a_part_is_baked_as_it_streams_in_and_leaves_with_its_rooms():
 	var parts := [Node3D.new(), Node3D.new()]
 	level.add_child(graph)

@@ -12,6 +12,8 @@ pub(super) const CELL: f32 = 0.1;
 const LEAST_FLATNESS: f32 = 0.64;
 /// Metres of free space below which a stretch is not kept.
 const THINNEST: f32 = 0.1;
+/// A point in a column, in columns. It is off the diagonal, along which square faces are parted.
+const PLUMB: Vec2 = Vec2::new(0.513, 0.371);
 /// The rows that are filled at a time, which bounds the memory.
 const STRIP: i32 = 16;
 
@@ -23,6 +25,8 @@ pub(super) struct Span {
     pub is_flat: bool,
     /// Its ceiling is the back of a face, as it is inside a solid.
     pub sees_back: bool,
+    /// It lies between the underside of some solid and its top, whatever other faces are between.
+    pub is_buried: bool,
 }
 
 /// What a face fills of one column.
@@ -32,6 +36,8 @@ struct Solid {
     high: f32,
     is_flat: bool,
     faces_up: bool,
+    /// Whether the face is over the column's [`PLUMB`], as only one of a surface's faces is.
+    is_crossed: bool,
 }
 
 pub(super) struct Columns {
@@ -86,6 +92,11 @@ impl Columns {
             let at = (corner.xz() - self.origin) / CELL;
             Vec3::new(at.x, corner.y, at.y)
         });
+        let is_over = |point: Vec2| {
+            let [a, b, c] = corners.map(|corner| corner.xz() - point);
+            let turns = [a.perp_dot(b), b.perp_dot(c), c.perp_dot(a)];
+            turns.iter().all(|turn| turn * normal.y > 0.0)
+        };
         let [near, far] = extent(&corners, 2);
         for row in (near.floor() as i32).max(rows.start)..(far.floor() as i32 + 1).min(rows.end) {
             let band = slice(&corners, 2, row as f32);
@@ -103,6 +114,8 @@ impl Columns {
                         high,
                         is_flat,
                         faces_up,
+                        is_crossed: normal.y.abs() > 0.1
+                            && is_over(IVec2::new(column, row).as_vec2() + PLUMB),
                     };
                     solids[((row - rows.start) * self.size.x + column) as usize].push(solid);
                 }
@@ -119,7 +132,9 @@ impl Columns {
             ceiling: f32::INFINITY,
             is_flat: false,
             sees_back: false,
+            is_buried: false,
         };
+        let first = self.spans.len();
         for (index, solid) in solids.iter().enumerate() {
             if solid.low - span.floor >= THINNEST {
                 let mut lowest = solids[index..]
@@ -136,6 +151,7 @@ impl Columns {
             }
             span.floor = span.floor.max(solid.high);
         }
+        bury(&mut self.spans[first..], solids);
         self.spans.push(span);
         self.first.push(self.spans.len() as u32);
         solids.clear();
@@ -182,6 +198,33 @@ impl Columns {
     #[inline]
     pub fn is_solid(&self, at: IVec2, height: f32) -> bool {
         self.span_at(at, height).is_none() && self.index(at).is_some()
+    }
+}
+
+/// Marks the `spans` of a column that are inside its `solids`. A face with no partner, such as a
+/// floor that is only a plane, buries nothing.
+fn bury(spans: &mut [Span], solids: &mut Vec<Solid>) {
+    // Of two faces in one place the underside is first, so that a two-sided plane pairs with itself.
+    let height = |solid: &Solid| {
+        if solid.faces_up {
+            solid.high + 0.01
+        } else {
+            solid.low
+        }
+    };
+    solids.retain(|solid| solid.is_crossed);
+    solids.sort_unstable_by(|a, b| height(a).total_cmp(&height(b)));
+    let mut undersides = SmallVec::<[f32; 8]>::new();
+    for solid in solids {
+        if !solid.faces_up {
+            undersides.push(solid.low);
+        } else if let Some(underside) = undersides.pop() {
+            let above = spans.partition_point(|span| span.floor < underside);
+            spans[above..]
+                .iter_mut()
+                .take_while(|span| span.ceiling <= solid.high)
+                .for_each(|span| span.is_buried = true);
+        }
     }
 }
 

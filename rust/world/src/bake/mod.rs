@@ -39,6 +39,9 @@ pub struct TooLarge(f32);
 /// The most square metres in the box round one building.
 pub const MAX_AREA: f32 = 300_000.0;
 
+/// Metres from its point within which [`doorway_near`] reads faces.
+pub const DOORWAY_VIEW: f32 = 8.0;
+
 /// Finds what `marked` does not have yet, among these `faces` of fixed geometry. Up is +Y.
 pub fn bake(faces: &[Triangle], marked: &RoomGraph) -> Result<Vec<Found>, TooLarge> {
     let sites = sites::of(faces);

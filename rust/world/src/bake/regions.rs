@@ -41,6 +41,7 @@ struct Tally {
     squares: u32,
     roofed: u32,
     seeing_backs: u32,
+    buried: u32,
     /// Sides of its squares at a wall.
     walls: u32,
     /// Sides at a drop, or at the edge of the level.
@@ -48,6 +49,8 @@ struct Tally {
     /// Sides at something low.
     low: u32,
     has_way_in: bool,
+    /// Whether one of those has a lintel, or is marked.
+    has_door: bool,
 }
 
 impl Tally {
@@ -57,6 +60,11 @@ impl Tally {
 
     fn is_roofed(&self) -> bool {
         self.roofed * 2 > self.squares
+    }
+
+    /// In a level that is mirrored, and so inside out, the rooms are what seems buried.
+    fn is_in_a_solid(&self) -> bool {
+        self.buried * 2 > self.squares && !self.has_door
     }
 
     fn is_enclosed(&self) -> bool {
@@ -74,12 +82,15 @@ impl Regions {
             .for_each(|label| *label = merged[*label as usize]);
         fill_cuts(ground, cuts, &mut labels);
         let mut tallies = tally(ground, &labels, count);
-        for (_, pair) in kept
+        for (cut, pair) in kept
             .iter()
             .filter(|(cut, _)| cuts.all[*cut].evidence != Evidence::Crack)
         {
-            pair.iter()
-                .for_each(|side| tallies[*side as usize].has_way_in = true);
+            for side in pair {
+                let tally = &mut tallies[*side as usize];
+                tally.has_way_in = true;
+                tally.has_door |= cuts.all[*cut].evidence >= Evidence::Lintel;
+            }
         }
         let kinds = classify(&tallies);
         let has_room = |pair: &[u32; 2]| {
@@ -291,6 +302,7 @@ fn tally(ground: &Ground, labels: &[u32], count: usize) -> Vec<Tally> {
         tally.squares += 1;
         tally.roofed += u32::from(square.is_roofed());
         tally.seeing_backs += u32::from(square.is_roofed() && square.span.sees_back);
+        tally.buried += u32::from(square.span.is_buried);
         for side in (0..4).filter(|side| square.next[*side] == NONE) {
             let at = square.at + SIDES[side];
             let beside = ground.columns.span_at(at, square.span.floor + 0.05);
@@ -309,7 +321,8 @@ fn tally(ground: &Ground, labels: &[u32], count: usize) -> Vec<Tally> {
 }
 
 fn classify(tallies: &[Tally]) -> Vec<Kind> {
-    let is_indoors = |tally: &&Tally| tally.is_roofed() && tally.has_way_in;
+    let is_indoors =
+        |tally: &&Tally| tally.is_roofed() && tally.has_way_in && !tally.is_in_a_solid();
     let is_open_air = |tally: &&Tally| !tally.is_roofed() && tally.has_way_in;
     let has_roofs =
         tallies.iter().filter(is_indoors).count() > tallies.iter().filter(is_open_air).count();
@@ -323,7 +336,9 @@ fn classify(tallies: &[Tally]) -> Vec<Kind> {
         let is_yard = !tally.is_enclosed() || has_roofs && Some(tally.squares) == largest_open_air;
         let is_walled_in = tally.walls > 2 * (tally.open + tally.low)
             || tally.is_enclosed() && tally.walls > tally.low;
-        if tally.has_way_in {
+        if tally.is_in_a_solid() {
+            Kind::Isolated
+        } else if tally.has_way_in {
             let is_outside = !tally.is_roofed() && is_yard && tally.area() > LARGEST_BALCONY;
             if is_outside {
                 Kind::Outside

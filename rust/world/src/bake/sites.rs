@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
+use super::DOORWAY_VIEW;
 use crate::rooms::Triangle;
 
 /// Metres along a side of the squares by which walls are grouped.
@@ -42,8 +43,8 @@ pub(super) fn is_upright([a, b, c]: &Triangle) -> bool {
 /// Enough of a level to judge the gaps near `point`.
 pub(super) fn around(faces: &[Triangle], point: glam::Vec3) -> Site {
     let mut site = Site {
-        least: point.xz() - TILE,
-        most: point.xz() + TILE,
+        least: point.xz() - DOORWAY_VIEW,
+        most: point.xz() + DOORWAY_VIEW,
         faces: Vec::new(),
     };
     site.faces = faces

@@ -263,6 +263,27 @@ fn the_doorway_beside_a_point_is_found() {
 }
 
 #[test]
+fn stacked_blocks_and_walls_that_pass_through_floors_hold_no_rooms() {
+    let mut level = Level::default();
+    two_rooms(&mut level, [2.0, 0.9, 2.1]).block([-2.0, TALL, -1.0], [9.0, 3.0, 5.0]);
+    level
+        .block([-2.0, -0.3, -1.0], [0.0, 0.0, 5.0])
+        .block([-2.0, -1.0, -1.0], [-0.1, 4.0, 5.0]);
+    for index in 0..9 {
+        let [x, y] = [index % 3, index / 3].map(|along| along as f32 * 2.0);
+        level.block([x, y, 7.0], [x + 2.0, y + 2.0, 9.0]);
+    }
+    assert_eq!(level.bake().counts(), [2, 1]);
+    level.faces.iter_mut().for_each(|face| face.swap(0, 1));
+    let inside_out = level.bake();
+    assert!(
+        [2.0, 6.0]
+            .iter()
+            .all(|x| inside_out.room_at(*x, 0.0, 2.0).is_some())
+    );
+}
+
+#[test]
 fn a_window_is_no_doorway() {
     let mut level = Level::default();
     two_rooms(&mut level, [1.0, 1.2, 2.1]).block([3.925, 0.0, 1.0], [4.075, 0.9, 2.2]);

@@ -31,6 +31,8 @@ struct Level {
     has_moved: bool,
     /// How many rooms, and how many doors, have come that no bake made.
     marked: (usize, usize),
+    /// The graph that is to be roused by the next of those.
+    sleeper: Option<InstanceId>,
     has_warned: bool,
 }
 
@@ -62,6 +64,9 @@ impl Membership {
         if !super::bake::is_baked(node) {
             level.marked.0 += usize::from(role == Role::Room);
             level.marked.1 += usize::from(role == Role::Door);
+            if let Some(graph) = level.sleeper.take() {
+                super::bake::rouse(graph);
+            }
         }
         level.is_active |= role == Role::Graph;
         level.is_stale = true;
@@ -132,6 +137,13 @@ pub(crate) fn graph_of(node: &Gd<Node>) -> Option<Arc<RoomGraph>> {
 pub(super) fn count_marked(node: &Gd<Node>) -> (usize, usize) {
     let marked = world_with_rooms(node).and_then(|world| with_level(world, |level| level.marked));
     marked.unwrap_or_default()
+}
+
+/// Has the baker of `graph` roused when [`count_marked`] next changes.
+pub(super) fn await_marks(graph: &Gd<Node>) -> Option<()> {
+    with_level(world_id(graph)?, |level| {
+        level.sleeper = Some(graph.instance_id())
+    })
 }
 
 /// The `RoomGraph` that serves the world of `node`.

@@ -2,12 +2,14 @@
 
 use godot::classes::navigation_mesh::{ParsedGeometryType, SourceGeometryMode};
 use godot::classes::{
-    AnimatableBody3D, CharacterBody3D, CsgShape3D, GridMap, MeshInstance3D, NavigationMesh,
-    NavigationMeshSourceGeometryData3D, NavigationServer3D, RigidBody3D, StaticBody3D, Viewport,
+    AnimatableBody3D, CharacterBody3D, ConcavePolygonShape3D, CsgShape3D, GeometryInstance3D,
+    GridMap, HeightMapShape3D, MeshInstance3D, NavigationMesh, NavigationMeshSourceGeometryData3D,
+    NavigationServer3D, RigidBody3D, Shape3D, StaticBody3D, Viewport, WorldBoundaryShape3D,
 };
 use prowl_world::rooms::Triangle;
 
 use crate::engine::prelude::*;
+use crate::engine::shapes::bounds_of;
 use crate::world::rooms::Door;
 use crate::world::rooms::floors::triangles;
 
@@ -36,56 +38,131 @@ fn scenery(root: &Gd<Node>, graph: &Gd<Node>) -> Vec<Gd<Node>> {
     found
 }
 
-/// In global space. They are those of the colliders on the layers of `mask` or, if there are no
-/// colliders at all, of what is drawn.
-pub(super) fn faces_under(
-    root: &Gd<Node>,
-    graph: &Gd<Node>,
+/// The nodes that a bake reads. Their faces are in global space.
+pub(super) struct Scenery {
+    nodes: Vec<Gd<Node>>,
+    graph: Gd<Node>,
+    /// The layers of the colliders that count.
     mask: u32,
-    left_out: &[Gd<Node>],
-) -> Vec<Triangle> {
-    let left_out: foldhash::HashSet<_> = left_out.iter().map(id_of).collect();
-    let mut nodes = scenery(root, graph);
-    nodes.retain(|node| !left_out.contains(&id_of(node)));
-    let solids = || {
-        nodes
-            .iter()
-            .filter_map(|node| node.as_a::<CsgShape3D>())
-            .filter(|shape| shape.is_root_shape())
-    };
-    // Godot's parser would read a CSG shape back from the graphics card, and warn.
-    let solid_faces = |mut shape: Gd<CsgShape3D>| {
-        let faces = shape.bake_collision_shape().map(|baked| baked.get_faces());
-        triangles(shape.get_global_transform(), &faces.unwrap_or_default())
-    };
-    let mut faces = parse(&nodes, graph, mask);
-    faces.extend(
-        solids()
-            .filter(|shape| shape.is_using_collision() && shape.get_collision_layer() & mask != 0)
-            .flat_map(solid_faces),
-    );
-    if faces.is_empty() {
-        let drawn = nodes
-            .iter()
-            .filter_map(|node| node.as_a::<MeshInstance3D>())
-            .filter(|drawn| drawn.is_visible_in_tree());
-        faces.extend(
-            drawn
-                .filter_map(|drawn| {
-                    Some(triangles(
-                        drawn.get_global_transform(),
-                        &drawn.get_mesh()?.get_faces(),
-                    ))
-                })
-                .flatten(),
-        );
-        faces.extend(
-            solids()
-                .filter(|shape| !shape.is_using_collision())
-                .flat_map(solid_faces),
-        );
+}
+
+impl Scenery {
+    pub fn under(root: &Gd<Node>, graph: &Gd<Node>, mask: u32, left_out: &[Gd<Node>]) -> Self {
+        let (nodes, graph) = (scenery(root, graph), graph.clone());
+        Self { nodes, graph, mask }.leaving_out(left_out)
     }
-    faces
+
+    pub fn without(self, other: &Self) -> Self {
+        self.leaving_out(&other.nodes)
+    }
+
+    fn leaving_out(mut self, nodes: &[Gd<Node>]) -> Self {
+        let left_out: foldhash::HashSet<_> = nodes.iter().map(id_of).collect();
+        self.nodes.retain(|node| !left_out.contains(&id_of(node)));
+        self
+    }
+
+    /// Less what is known to lie outside `bounds`.
+    pub fn near(mut self, bounds: Aabb) -> Self {
+        let mut shapes = ShapeBounds::default();
+        self.nodes.retain(|node| {
+            match_class! { node.clone(),
+                body @ StaticBody3D => shapes.has_any_within(body, bounds),
+                drawn @ GeometryInstance3D => {
+                    // CSG has no size until it is built.
+                    let own = drawn.get_aabb();
+                    !own.has_surface() || (drawn.get_global_transform() * own).intersects(bounds)
+                },
+                _ => true,
+            }
+        });
+        self
+    }
+
+    /// Those of the colliders or, if there are no colliders at all, of what is drawn.
+    pub fn faces(&self) -> Vec<Triangle> {
+        let solid = self.solid_faces();
+        if solid.is_empty() {
+            self.drawn_faces()
+        } else {
+            solid
+        }
+    }
+
+    pub fn solid_faces(&self) -> Vec<Triangle> {
+        let mut faces = parse(&self.nodes, &self.graph, self.mask);
+        let collides = |shape: &Gd<CsgShape3D>| {
+            shape.is_using_collision() && shape.get_collision_layer() & self.mask != 0
+        };
+        faces.extend(self.csg_roots().filter(collides).flat_map(csg_faces));
+        faces
+    }
+
+    pub fn drawn_faces(&self) -> Vec<Triangle> {
+        let meshes = self
+            .nodes
+            .iter()
+            .filter_map(|node| node.as_a::<MeshInstance3D>());
+        let faces_of = |drawn: Gd<MeshInstance3D>| {
+            Some(triangles(
+                drawn.get_global_transform(),
+                &drawn.get_mesh()?.get_faces(),
+            ))
+        };
+        let meshes = meshes
+            .filter(|drawn| drawn.is_visible_in_tree())
+            .filter_map(faces_of);
+        let shapes = self.csg_roots().filter(|shape| !shape.is_using_collision());
+        meshes.chain(shapes.map(csg_faces)).flatten().collect()
+    }
+
+    fn csg_roots(&self) -> impl Iterator<Item = Gd<CsgShape3D>> {
+        let shapes = self
+            .nodes
+            .iter()
+            .filter_map(|node| node.as_a::<CsgShape3D>());
+        shapes.filter(|shape| shape.is_root_shape())
+    }
+}
+
+/// Godot's parser would read it back from the graphics card, and warn.
+fn csg_faces(mut shape: Gd<CsgShape3D>) -> Vec<Triangle> {
+    let faces = shape.bake_collision_shape().map(|baked| baked.get_faces());
+    triangles(shape.get_global_transform(), &faces.unwrap_or_default())
+}
+
+/// The box round each shape, which many bodies may share. It is `None` if only parsing can tell.
+#[derive(Default)]
+struct ShapeBounds(foldhash::HashMap<InstanceId, Option<Aabb>>);
+
+impl ShapeBounds {
+    fn has_any_within(&mut self, body: Gd<StaticBody3D>, bounds: Aabb) -> bool {
+        let owners = body.get_shape_owners();
+        owners
+            .as_slice()
+            .iter()
+            .map(|owner| owner.cast_unsigned())
+            .any(|owner| {
+                let placed = body.get_global_transform() * body.shape_owner_get_transform(owner);
+                (0..body.shape_owner_get_shape_count(owner))
+                    .filter_map(|index| body.shape_owner_get_shape(owner, index))
+                    .any(|shape| {
+                        self.of(shape)
+                            .is_none_or(|own| (placed * own).intersects(bounds))
+                    })
+            })
+    }
+
+    fn of(&mut self, shape: Gd<Shape3D>) -> Option<Aabb> {
+        *self.0.entry(shape.instance_id()).or_insert_with(|| {
+            match_class! { shape,
+                shape @ ConcavePolygonShape3D => bounds_of_points(shape.get_faces().as_slice().iter().copied().map(to_core)),
+                _ @ HeightMapShape3D => None,
+                _ @ WorldBoundaryShape3D => None,
+                other => bounds_of(other, Transform3D::IDENTITY),
+            }
+        })
+    }
 }
 
 fn parse(nodes: &[Gd<Node>], graph: &Gd<Node>, mask: u32) -> Vec<Triangle> {
@@ -127,13 +204,11 @@ fn parse(nodes: &[Gd<Node>], graph: &Gd<Node>, mask: u32) -> Vec<Triangle> {
 
 /// The box round `faces`.
 pub(super) fn bounds_of_faces(faces: &[Triangle]) -> Option<Aabb> {
-    let corners = || {
-        faces
-            .iter()
-            .flatten()
-            .copied()
-            .filter(|corner| corner.is_finite())
-    };
-    let (least, most) = (corners().reduce(Vec3::min)?, corners().reduce(Vec3::max)?);
+    bounds_of_points(faces.iter().flatten().copied())
+}
+
+fn bounds_of_points(points: impl Iterator<Item = Vec3> + Clone) -> Option<Aabb> {
+    let points = points.filter(|point| point.is_finite());
+    let (least, most) = (points.clone().reduce(Vec3::min)?, points.reduce(Vec3::max)?);
     Some(Aabb::new(to_godot(least), to_godot(most - least)))
 }

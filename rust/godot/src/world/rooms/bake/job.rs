@@ -1,16 +1,15 @@
 //! One bake: reading the level, the work on other threads, and putting the result in the scene.
 
-use std::thread::JoinHandle;
-
 use godot::classes::{NavigationLink3D, NavigationMesh};
 use prowl_world::bake::{self, Found, TooLarge};
 use prowl_world::rooms::{self, Link, Triangle};
 
 use super::changes::Changes;
 use super::doors::Doors;
-use super::geometry::{bounds_of_faces, faces_under};
+use super::geometry::{Scenery, bounds_of_faces};
 use super::navmesh;
 use super::nodes::Holder;
+use super::thread::Background;
 use crate::engine::prelude::*;
 use crate::world::rooms::{RoomGraph, graph_of};
 
@@ -26,7 +25,7 @@ pub(super) struct Job {
     /// Where the holder was when the level was read.
     placed: Transform3D,
     bounds: Aabb,
-    rooms: Option<JoinHandle<Result<Vec<Found>, TooLarge>>>,
+    rooms: Background<Result<Vec<Found>, TooLarge>>,
     navmesh: Option<Gd<NavigationMesh>>,
 }
 
@@ -57,13 +56,27 @@ impl Job {
         );
         let level = level_of(&node)?;
         let leaves = Doors::of(graph, &level).leaves();
-        let mut faces = faces_under(part.as_ref().unwrap_or(&level), &node, mask, &leaves);
+        let own = Scenery::under(part.as_ref().unwrap_or(&level), &node, mask, &leaves);
+        let mut faces = own.solid_faces();
+        let is_solid = !faces.is_empty();
+        if !is_solid {
+            faces = own.drawn_faces();
+        }
         let bounds = bounds_of_faces(&faces)?;
         if part.is_some() {
             // Its doorways may be in the walls of its neighbours.
-            faces = faces_under(&level, &node, mask, &leaves);
             let near = bounds.grow(navmesh::BORDER);
-            faces.retain(|face| bounds_of_faces(&[*face]).is_some_and(|own| own.intersects(near)));
+            let others = Scenery::under(&level, &node, mask, &leaves)
+                .without(&own)
+                .near(near);
+            let others = if is_solid {
+                others.solid_faces()
+            } else {
+                others.faces()
+            };
+            let is_near =
+                |face: &Triangle| bounds_of_faces(&[*face]).is_some_and(|own| own.intersects(near));
+            faces.extend(others.into_iter().filter(is_near));
         }
         let holder = part
             .clone()
@@ -79,15 +92,12 @@ impl Job {
             placed: holder.node.get_global_transform(),
             bounds,
             navmesh: (!has_navmesh).then(|| navmesh::start(&faces, bounds, is_part)),
-            rooms: Some(std::thread::spawn(move || {
-                find(&faces, marked, is_part.then_some(bounds))
-            })),
+            rooms: Background::start(move || find(&faces, marked, is_part.then_some(bounds))),
         })
     }
 
     pub fn is_done(&self) -> bool {
-        self.rooms.as_ref().is_none_or(JoinHandle::is_finished)
-            && !self.navmesh.as_ref().is_some_and(navmesh::is_baking)
+        self.rooms.is_done() && !self.navmesh.as_ref().is_some_and(navmesh::is_baking)
     }
 
     pub fn bounds(&self) -> Aabb {
@@ -108,7 +118,7 @@ impl Job {
             navmesh::refine(graph.get_world_3d()?.get_navigation_map());
         }
         holder.set_navmesh(mesh, self.placed, &mut changes);
-        match self.rooms.take()?.join().ok()? {
+        match self.rooms.result()? {
             Ok(mut found) => {
                 let (doors, makes_links) =
                     (Doors::of(graph, &level_of(&node)?), graph.bind().bake_links);
@@ -135,13 +145,6 @@ impl Job {
         }
         changes.apply("Bake Rooms", &node);
         Some(())
-    }
-}
-
-/// The library must not be unloaded under a thread.
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.rooms.take().map(JoinHandle::join);
     }
 }
 

@@ -6,16 +6,20 @@ mod geometry;
 mod job;
 mod navmesh;
 mod nodes;
+mod thread;
 
 use std::collections::VecDeque;
 
+use godot::classes::NavigationServer3D;
+
 pub(crate) use changes::Changes;
+use geometry::Scenery;
 use job::{Job, level_of};
 use nodes::Holder;
 pub(crate) use nodes::is_baked;
 
 use super::RoomGraph;
-use super::level::count_marked;
+use super::level::{await_marks, count_marked};
 use crate::engine::connection::Connection;
 use crate::engine::prelude::*;
 
@@ -45,6 +49,8 @@ pub(super) struct Baker {
     /// It goes on while the game is paused, as behind a loading screen. In the editor, where gdext
     /// warns of such connections, the graph's own processing serves.
     clock: Option<Connection>,
+    /// It takes the clock's place after an unasked bake, and tells of the game's own navmesh.
+    alarm: Option<Connection>,
 }
 
 impl Baker {
@@ -64,7 +70,7 @@ impl Baker {
     }
 
     pub fn leave(&mut self) {
-        self.clock = None;
+        (self.clock, self.alarm) = (None, None);
     }
 
     pub fn request(&mut self, graph: &Gd<Node3D>, part: Option<&Gd<Node>>) {
@@ -84,6 +90,7 @@ impl Baker {
 
     fn wake(&mut self, graph: &Gd<Node3D>) {
         let id = graph.instance_id();
+        self.alarm = None;
         if let Some(tree) = graph
             .get_tree_or_null()
             .filter(|_| self.clock.is_none() && !is_editor_hint())
@@ -93,12 +100,35 @@ impl Baker {
             }));
         }
     }
+
+    /// Does nothing until the game marks a room or a door or, if it `has_navmesh`, a map changes.
+    fn sleep(&mut self, graph: &Gd<Node>, has_navmesh: bool) {
+        let (id, server) = (graph.instance_id(), NavigationServer3D::singleton());
+        self.clock = None;
+        self.alarm =
+            has_navmesh.then(|| Connection::new(&server, "map_changed", move |_| rouse(id)));
+        await_marks(graph);
+    }
+}
+
+/// It is deferred, as the graph may be bound.
+pub(super) fn rouse(graph: InstanceId) {
+    let wake = move |_: &[&Variant]| {
+        if let Some(mut graph) = present::<RoomGraph>(graph) {
+            let node = graph.clone().upcast();
+            graph.bind_mut().baker.wake(&node);
+        }
+    };
+    Callable::from_sync_fn("Prowl", wake).call_deferred(&[]);
 }
 
 /// The doorway that `point` is in or beside, in the level of `node`.
 pub(crate) fn opening_near(node: &Gd<Node>, point: Vec3) -> Option<prowl_world::rooms::Doorway> {
     const REACH: f32 = 0.8;
-    let faces = geometry::faces_under(&level_of(node)?, node, u32::MAX, &[]);
+    let around = Aabb::new(to_godot(point), Vector3::ZERO).grow(prowl_world::bake::DOORWAY_VIEW);
+    let faces = Scenery::under(&level_of(node)?, node, u32::MAX, &[])
+        .near(around)
+        .faces();
     prowl_world::bake::doorway_near(&faces, point, REACH)
 }
 
@@ -183,7 +213,9 @@ fn look_unasked(mut graph: Gd<RoomGraph>, frames: u32) -> Option<()> {
                 .get_children()
                 .iter_shared()
                 .filter(is_baked)
-                .find_map(|child| child.try_cast::<godot::classes::NavigationRegion3D>().ok())?;
+                .find_map(|child| child.try_cast::<godot::classes::NavigationRegion3D>().ok());
+            graph.bind_mut().baker.sleep(&node, region.is_some());
+            let region = region?;
             if navmesh::is_covered(region.get_navigation_map(), bounds, None, |other| {
                 !is_baked(other)
             }) {

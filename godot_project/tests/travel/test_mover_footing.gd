@@ -183,6 +183,20 @@ func test_works_itself_free_when_the_engine_holds_it_with_nothing_in_its_way():
 	assert_eq(await walk(mover, Vector3(5, 0, 0), 5), "arrived")
 
 
+func test_gathers_no_speed_while_it_is_wedged_off_the_floor():
+	plan.ground()
+	await bake()
+	loose_box(Vector3.LEFT, Vector3(1, 6, 3), 900).freeze = true
+	var slope := loose_box(Vector3(0.9, 0, 0), Vector3(1, 6, 3), 900)
+	slope.rotation.z = -0.5
+	slope.freeze = true
+	var body: CharacterBody3D = plan.mover(Vector3.UP * 3.5).get_parent()
+	body.floor_max_angle = 0.1
+	await seconds(4)
+	assert_true(body.position.y > 1.0 and not body.is_on_floor(), str(body.position))
+	assert_true(body.velocity.y > -3.5, str(body.velocity))
+
+
 func test_it_is_never_moved_along_an_axis_that_is_locked():
 	plan.ground()
 	await bake()

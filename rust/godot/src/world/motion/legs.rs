@@ -21,6 +21,8 @@ const SHOVING_TIME: f32 = 0.2;
 const HELD_TIME: f32 = 0.5;
 /// Seconds of being held by nothing after which a body is moved in spite of the engine.
 const FROZEN_TIME: f32 = 0.15;
+/// The most metres a second by which a body may mean to fall faster than it does.
+const WEDGED_SPEED: f32 = 3.0;
 
 #[derive(Default)]
 pub(super) struct Legs {
@@ -69,6 +71,7 @@ impl Legs {
         }
         let start = body.get_global_position() + self.ground * delta;
         self.slide(body, velocity + Vector3::UP * rise, delta);
+        check_fall(body);
         let perch = self.check_footing(body, velocity == Vector3::ZERO);
         if velocity == Vector3::ZERO {
             self.sliding_off = perch.map_or(Vector3::ZERO, |perch| perch.slip_off(body, delta));
@@ -211,6 +214,16 @@ impl Legs {
             && lookup::<Node3D>(*floor)
                 .filter(is_present)
                 .is_some_and(|floor| floor.get_global_transform() == *placed)
+    }
+}
+
+/// Keeps a body that is wedged off the floor from gathering speed, which would drive it into the floor once it is free.
+fn check_fall(body: &mut Gd<CharacterBody3D>) {
+    let mut velocity = body.get_velocity();
+    if velocity.y < -WEDGED_SPEED && body.get_slide_collision_count() > 0 {
+        let fallen = body.get_real_velocity().y.min(0.0);
+        velocity.y = velocity.y.max(fallen - WEDGED_SPEED);
+        body.set_velocity(velocity);
     }
 }
 

@@ -105,7 +105,7 @@ impl SavedBoard {
                     .then(|| (Key::new(key), Entry { value, origin })),
             );
         }
-        let renamed = board.renamed.borrow().clone();
+        let renamed = board.extras().renamed.clone();
         let own = names.iter().flatten().map(|(old, new)| (old, *new));
         for (old, new) in own.chain(renamed.iter().map(|(old, new)| (old, new))) {
             if let Some(value) = values.get(old.as_str()).cloned() {

@@ -7,6 +7,7 @@ pub mod convert;
 pub mod disk;
 pub mod frames;
 pub mod gauge;
+pub mod id_map;
 pub mod identity;
 pub mod internals;
 pub mod logging;

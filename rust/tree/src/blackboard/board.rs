@@ -1,4 +1,4 @@
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell, RefMut};
 use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
@@ -35,16 +35,22 @@ type Followers<T> = RefCell<SmallVec<[Weak<T>; 1]>>;
 #[derive(Default)]
 pub struct Board {
     entries: RefCell<KeyMap<Entry>>,
-    /// Keys that its children share with it even while they are unset.
-    reserved: RefCell<KeyMap<()>>,
-    /// What [`set_initial`](Self::set_initial) has stored.
-    initial: RefCell<Vec<(Key, Value)>>,
-    /// The old and the new name of each key that its children's trees have renamed.
-    pub(crate) renamed: RefCell<Vec<(Key, Key)>>,
     parent: RefCell<Option<Rc<Board>>>,
     views: Followers<View>,
     children: Followers<Board>,
     listener: RefCell<Option<Listener>>,
+    extras: OnceCell<Box<RefCell<Extras>>>,
+}
+
+/// What few boards have. Apart, it leaves a write fewer cache lines to touch.
+#[derive(Default)]
+pub(crate) struct Extras {
+    /// Keys that its children share with it even while they are unset.
+    reserved: KeyMap<()>,
+    /// What [`set_initial`](Board::set_initial) has stored.
+    initial: Vec<(Key, Value)>,
+    /// The old and the new name of each key that its children's trees have renamed.
+    pub renamed: Vec<(Key, Key)>,
 }
 
 impl Entry {
@@ -101,8 +107,8 @@ impl Board {
             return Ok(());
         };
         let rename = (old.clone(), new.clone());
-        if !holder.renamed.borrow().contains(&rename) {
-            holder.renamed.borrow_mut().push(rename);
+        if !holder.extras().renamed.contains(&rename) {
+            holder.extras().renamed.push(rename);
         }
         let origin_of = |key| Some(holder.entries.borrow().get(key)?.origin);
         let is_written = |key| origin_of(key) == Some(Origin::Written);
@@ -130,7 +136,7 @@ impl Board {
             && entry.origin == Origin::Written
         {
             entry.origin = Origin::Initial;
-            let mut initial = self.initial.borrow_mut();
+            let initial = &mut self.extras().initial;
             initial.retain(|(known, _)| known != key);
             initial.push((key.clone(), entry.value.clone()));
         }
@@ -144,7 +150,7 @@ impl Board {
             let entry = Entry::new(value, origin);
             entries.entry(key.clone()).or_insert(entry);
         };
-        for (key, value) in &*self.initial.borrow() {
+        for (key, value) in &self.extras().initial {
             add(key, value, Origin::Initial);
         }
         for view in each(&self.views) {
@@ -193,7 +199,7 @@ impl Board {
 
     /// Makes its children share `key` with it, even while that is unset. Erasing a shared key does this too.
     pub fn reserve(&self, key: &Key) {
-        self.reserved.borrow_mut().insert(key.clone(), ());
+        self.extras().reserved.insert(key.clone(), ());
     }
 
     /// Swaps a value for another form of itself, without telling listeners.
@@ -277,6 +283,10 @@ impl Board {
         is_blank
     }
 
+    pub(crate) fn extras(&self) -> RefMut<'_, Extras> {
+        self.extras.get_or_init(Box::default).borrow_mut()
+    }
+
     #[inline]
     fn is_alone(&self) -> bool {
         self.parent.borrow().is_none() && self.children.borrow().is_empty()
@@ -300,7 +310,7 @@ impl Board {
         let parent = self.parent().filter(|_| !self.has_own_value(key))?;
         parent.sharer(key).or_else(|| {
             let holds = parent.entries.borrow().contains_key(key)
-                || parent.reserved.borrow().contains_key(key);
+                || parent.extras().reserved.contains_key(key);
             holds.then_some(parent)
         })
     }

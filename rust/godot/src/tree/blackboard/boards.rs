@@ -5,19 +5,19 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use foldhash::HashMap;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use prowl_tree::blackboard::{Board, Key};
 
 use super::{Bindings, Blackboard, Scope};
+use crate::engine::id_map::IdMap;
 use crate::engine::internals::BusySignal;
 use crate::engine::state::{find_global, global, post, run_posted};
 use crate::tree::value::{Keys, to_value, to_variant};
 
 /// It holds all that a write needs, so that a write asks for state only once.
 pub(super) struct Boards {
-    by_node: HashMap<InstanceId, Rc<Board>>,
+    by_node: IdMap<Rc<Board>>,
     keys: Rc<RefCell<Keys>>,
     bindings: Bindings,
     value_changed: Rc<BusySignal>,
@@ -28,7 +28,7 @@ pub(super) struct Boards {
 impl Default for Boards {
     fn default() -> Self {
         Self {
-            by_node: HashMap::default(),
+            by_node: IdMap::default(),
             keys: global(),
             bindings: Bindings::shared(),
             value_changed: Rc::new(BusySignal::new("value_changed")),

@@ -7,6 +7,7 @@
 pub mod bake;
 pub mod bulk;
 pub mod combat;
+pub mod factions;
 pub mod hunt;
 pub mod identity;
 pub mod motion;

@@ -12,6 +12,7 @@ use crate::engine::prelude::*;
 use crate::engine::saving::{SavedNode, require};
 use crate::tree::behaviour_tree::BehaviourTree;
 use crate::tree::properties;
+use crate::world::factions::NpcFaction;
 use crate::world::motion::{NavigationMover3D, SavedAvoidance};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -32,8 +33,9 @@ impl SavedNpc {
     /// `None` if a part refuses, as a tree does during its own tick.
     pub fn new(body: &Gd<Node>, parts: Vec<Gd<Node>>) -> Option<Self> {
         let mut saved = Self::default();
-        // A sensor on a wall, or a hit box on a bone, is not Prowl's to place.
-        if is::<CharacterBody3D>(body) || parts.iter().any(is::<BehaviourTree>) {
+        // A sensor on a wall, a hit box on a bone, or a player with a faction is not Prowl's to place.
+        let is_npc = parts.is_empty() || !parts.iter().all(is::<NpcFaction>);
+        if is::<CharacterBody3D>(body) && is_npc || parts.iter().any(is::<BehaviourTree>) {
             saved.measure(body.clone());
         }
         let parts = identified(body, parts).into_iter().map(SavedNode::new);

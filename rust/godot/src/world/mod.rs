@@ -4,12 +4,17 @@
 pub mod budgets;
 pub mod clues;
 pub mod combat;
+pub mod factions;
 pub mod fitting;
 mod head_look;
 pub mod hunt;
+pub mod memory;
 pub mod motion;
 pub mod navmesh;
 pub mod places;
+pub mod parts;
+pub mod references;
 pub mod rig;
 pub mod rooms;
+pub mod roster;
 pub mod senses;

@@ -15,6 +15,7 @@ prowl_tree::kinds!(
     can_hear::CanHear,
     can_see::CanSee,
     can_attack::CanAttack,
+    dismiss_lead::DismissLead,
     find_target::FindTarget,
     is_spot_worth_a_visit::IsSpotWorthAVisit,
     look_around::LookAround,

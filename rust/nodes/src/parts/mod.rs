@@ -17,5 +17,5 @@ pub use ground::{Ground, OnMesh};
 pub use hunt::Hunt;
 pub use places::{PlaceInfo, PlaceUse, Places};
 pub use presentation::{Playback, Presentation, Timing};
-pub use senses::Senses;
+pub use senses::{Leads, Senses};
 pub use shapes::Shapes;

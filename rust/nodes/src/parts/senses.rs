@@ -16,3 +16,11 @@ pub trait Senses {
 }
 
 prowl_tree::part!(Senses);
+
+/// What the agent has noticed, and has yet to look into.
+pub trait Leads {
+    /// Takes it that the surest of those has been looked into.
+    fn dismiss_lead(&mut self);
+}
+
+prowl_tree::part!(Leads);

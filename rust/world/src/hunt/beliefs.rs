@@ -4,7 +4,9 @@
 use foldhash::HashMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
+use super::trails::{COOLING_TIME, Quarry, Trail};
 use super::{SearchSpot, Spots};
 use crate::rooms::{Place, RoomGraph, Stop};
 
@@ -57,6 +59,15 @@ pub(super) struct Chance {
 }
 
 impl Chance {
+    /// Those of one who knows nothing: every room is as likely as any other.
+    pub fn even(spots: &Spots) -> Vec<Self> {
+        let chance = |spot: &SearchSpot| Self {
+            hiding: spot.share / spots.areas.len() as f32,
+            moving: 0.0,
+        };
+        spots.all().iter().map(chance).collect()
+    }
+
     pub fn total(self) -> f32 {
         self.hiding + self.moving
     }
@@ -88,9 +99,22 @@ pub struct SavedBeliefs {
     is_thorough: bool,
     /// A spot of that place.
     kept_out_of: Option<usize>,
+    #[serde(default)]
+    quarry: Quarry,
+    #[serde(default)]
+    trails: Vec<Trail>,
 }
 
 impl SavedBeliefs {
+    /// Gives each target a new id, for saving and loading, and drops the trails of those that get none.
+    pub fn rename(&mut self, mut new_id: impl FnMut(u64) -> Option<u64>) {
+        self.quarry.id = self.quarry.id.and_then(&mut new_id);
+        self.trails.retain_mut(|trail| {
+            trail.quarry.id = trail.quarry.id.and_then(&mut new_id);
+            trail.quarry.id.is_some()
+        });
+    }
+
     /// Whether `beliefs` have the same spots as these, so that no part of the level is still to come.
     pub fn is_whole_in(&self, beliefs: &Beliefs) -> bool {
         let origins = beliefs.spots.all().iter().map(|spot| spot.origin);
@@ -112,23 +136,19 @@ pub struct Beliefs {
     pub(super) is_thorough: bool,
     /// The room that he has just been kept out of. He tries one spot elsewhere, whatever he senses.
     pub(super) kept_out_of: Option<Place>,
+    /// Whom `chances` are about.
+    pub(super) quarry: Quarry,
+    pub(super) trails: Vec<Trail>,
 }
 
 impl Beliefs {
     /// Knows nothing: every room is as likely as any other.
     pub fn new(spots: Spots) -> Self {
-        let chance = |spot: &SearchSpot| Chance {
-            hiding: spot.share / spots.areas.len() as f32,
-            moving: 0.0,
-        };
-        let chances = spots.all().iter().map(chance).collect();
         Self {
             searched: vec![false; spots.all().len()],
-            is_thorough: false,
-            kept_out_of: None,
+            chances: Chance::even(&spots),
             spots,
-            chances,
-            goal: None,
+            ..Self::default()
         }
     }
 
@@ -168,6 +188,18 @@ impl Beliefs {
             beliefs.share_out(&is_known);
             beliefs.normalise();
         }
+        beliefs.quarry = saved.quarry;
+        for Trail { quarry, chances } in &saved.trails {
+            let origins = saved.chances.iter().map(|(origin, _)| *origin);
+            let alone = SavedBeliefs {
+                chances: origins.zip(chances.iter().copied()).collect(),
+                ..SavedBeliefs::default()
+            };
+            beliefs.trails.push(Trail {
+                quarry: *quarry,
+                chances: Self::restore(beliefs.spots.clone(), &alone).chances,
+            });
+        }
         beliefs
     }
 
@@ -202,6 +234,8 @@ impl Beliefs {
             searched: self.searched.clone(),
             is_thorough: self.is_thorough,
             kept_out_of: (self.kept_out_of).and_then(|place| self.spots.indices_in(place).next()),
+            quarry: self.quarry,
+            trails: self.trails.clone(),
         }
     }
 
@@ -236,8 +270,13 @@ impl Beliefs {
 
     /// Lets `seconds` pass, in which the target may have gone through any door that is not locked.
     pub fn spread(&mut self, graph: &RoomGraph, habits: &Habits, seconds: f32) {
+        self.on_every_trail(|beliefs| beliefs.spread_trail(graph, habits, seconds));
+    }
+
+    fn spread_trail(&mut self, graph: &RoomGraph, habits: &Habits, seconds: f32) {
         let share_in = |time: f32| (1.0 - (-seconds / time.max(1e-3)).exp()).max(0.0);
         let (settling, doubting) = (share_in(habits.settle_time), share_in(habits.doubt_time));
+        self.quarry.warmth *= 1.0 - share_in(COOLING_TIME);
         let arriving = self.leave_rooms(
             graph,
             (habits.speed.max(0.0) * seconds).clamp(0.0, LONGEST_STRIDE),
@@ -303,22 +342,29 @@ impl Beliefs {
         {
             let (spot, chance) = (&self.spots.all()[index], &mut self.chances[index]);
             let is_concealed = (spot.marked || self.is_thorough) && !is_near(spot);
-            if is_concealed && chance.moving == 0.0 {
+            let others = self
+                .trails
+                .iter_mut()
+                .map(|trail| &mut trail.chances[index]);
+            let mut chances: SmallVec<[_; 4]> = std::iter::once(chance).chain(others).collect();
+            if is_concealed && chances.iter().all(|chance| chance.moving == 0.0) {
                 continue;
             }
             let gain = gain(spot).max(0.0);
             let unseen = (-THOROUGHNESS * (gain / GOOD_LOOK).min(1.0)).exp();
             if is_concealed {
-                chance.moving *= unseen;
+                chances
+                    .iter_mut()
+                    .for_each(|chance| chance.moving *= unseen);
             } else {
-                chance.scale(unseen);
+                chances.iter_mut().for_each(|chance| chance.scale(unseen));
                 self.searched[index] |= gain > 0.0;
                 if let Some(goal) = self.goal.as_mut().filter(|goal| goal.spot == index) {
                     goal.scrutiny += gain;
                 }
             }
         }
-        self.normalise();
+        self.on_every_trail(Self::normalise);
         self.hold_goal_until_entered(places.first().copied().flatten());
     }
 
@@ -339,22 +385,9 @@ impl Beliefs {
 
     /// Takes in a glimpse, a noise or a hint that has `certainty`, from 0 to 1, of being the target.
     pub fn suspect(&mut self, at: Stop, certainty: f32) {
-        let indices = self.spots.indices_in(at.place);
-        let nearness = |index: usize| {
-            let spot = &self.spots.all()[index];
-            let gap = spot.origin.distance(at.position) / EVIDENCE_RADIUS;
-            spot.share / (1.0 + gap * gap).powi(2)
-        };
-        let whole: f32 = indices.clone().map(nearness).sum();
-        if !(whole > 0.0 && certainty > 0.0) {
+        let before = self.chance_in(at.place);
+        if !self.gather(at, certainty) {
             return;
-        }
-        let (certainty, before) = (certainty.min(1.0), self.chance_in(at.place));
-        for chance in &mut self.chances {
-            chance.scale(1.0 - certainty);
-        }
-        for index in indices {
-            self.chances[index].moving += certainty * nearness(index) / whole;
         }
         if certainty >= CONVINCED {
             self.searched.fill(false);
@@ -366,17 +399,43 @@ impl Beliefs {
         }
     }
 
+    /// Moves that share of the chances to round a point. Gives false if there is no spot to take them.
+    pub(super) fn gather(&mut self, at: Stop, certainty: f32) -> bool {
+        let indices = self.spots.indices_in(at.place);
+        let nearness = |index: usize| {
+            let spot = &self.spots.all()[index];
+            let gap = spot.origin.distance(at.position) / EVIDENCE_RADIUS;
+            spot.share / (1.0 + gap * gap).powi(2)
+        };
+        let whole: f32 = indices.clone().map(nearness).sum();
+        if !(whole > 0.0 && certainty > 0.0) {
+            return false;
+        }
+        let certainty = certainty.min(1.0);
+        for chance in &mut self.chances {
+            chance.scale(1.0 - certainty);
+        }
+        for index in indices {
+            self.chances[index].moving += certainty * nearness(index) / whole;
+        }
+        self.quarry.warmth = self.quarry.warmth.max(certainty);
+        true
+    }
+
     /// Takes it that the target is at none of these spots.
     pub(super) fn clear(&mut self, indices: &[usize]) {
-        for &index in indices {
-            self.chances[index].scale(0.0);
-            self.searched[index] = true;
-        }
-        self.normalise();
+        self.on_every_trail(|beliefs| {
+            for &index in indices {
+                beliefs.chances[index].scale(0.0);
+                beliefs.searched[index] = true;
+            }
+            beliefs.normalise();
+        });
     }
 
     fn normalise(&mut self) {
         let whole: f32 = self.chances.iter().map(|chance| chance.total()).sum();
+        self.quarry.warmth *= whole.min(1.0);
         for chance in &mut self.chances {
             chance.scale(1.0 / whole);
         }

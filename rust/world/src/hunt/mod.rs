@@ -5,6 +5,7 @@ mod director;
 mod plan;
 mod spots;
 mod tour;
+mod trails;
 mod visits;
 mod ways;
 

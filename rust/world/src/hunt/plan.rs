@@ -23,6 +23,7 @@ impl Beliefs {
         from: Stop,
         traveller: &Traveller,
     ) -> Option<SearchSpot> {
+        self.follow_warmest();
         let passes = |door: &Door, place| match graph.access(door, place, traveller) {
             Access::Free => true,
             Access::Barred if self.kept_out_of == Some(door.other_side(place)) => false,

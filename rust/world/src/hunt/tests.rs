@@ -247,6 +247,30 @@ fn beliefs_survive_a_save_and_a_change_of_level() {
     assert_whole(&carried);
 }
 
+#[test]
+fn news_of_a_second_target_does_not_wipe_out_the_trail_of_the_first() {
+    let (graph, mut beliefs) = building(7, 1, |_, _| {});
+    let next = |beliefs: &mut Beliefs| {
+        let spot = beliefs.choose(&graph, middle(&graph, 3), &Traveller::ANYONE);
+        spot.unwrap().place
+    };
+    beliefs.suspect_of(1, middle(&graph, 0), 1.0);
+    pass_time(&mut beliefs, &graph, 1);
+    beliefs.suspect_of(2, middle(&graph, 6), 1.0);
+    beliefs.suspect_of(3, middle(&graph, 3), 0.2);
+    assert!(beliefs.chance_in(room(6)) > 0.99);
+    let saved = beliefs.save();
+    let mut loaded = Beliefs::restore(Spots::new(&graph, &[], SPACING), &saved);
+    assert_eq!(loaded.save(), saved);
+
+    beliefs.look(&[room(6)], |_| true, |_| 1.0);
+    assert!(next(&mut beliefs) < room(2), "the second was not there");
+    loaded.forget(2);
+    assert!(next(&mut loaded) < room(2), "the second is dead");
+    assert_eq!(loaded.targets().collect::<Vec<_>>(), [1, 3]);
+    assert_whole(&loaded);
+}
+
 /// Doors passed before entering `hideout`, by a hunter who sees all of any room that he is in.
 fn doors_to_find(
     graph: &RoomGraph,

@@ -77,6 +77,11 @@ impl Hearing {
         new.loudness < old.loudness * (1.0 - (old.age - new.age) / self.memory)
     }
 
+    /// How loud a remembered noise still is.
+    pub fn faded(&self, heard: &Heard) -> f32 {
+        heard.loudness * (1.0 - heard.age / self.memory.max(1e-3))
+    }
+
     /// Whether a noise is remembered `age` seconds on. Each lasts at least a frame of `delta` seconds.
     pub fn remembers(&self, age: f32, delta: f32) -> bool {
         age <= self.memory.max(delta)

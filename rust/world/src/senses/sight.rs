@@ -1,5 +1,7 @@
 //! Sight by degrees: awareness of each target builds while it is in view and fades when it is not.
 
+mod attention;
+
 use std::f32::consts::TAU;
 
 use glam::Vec3;

@@ -6,6 +6,7 @@ use super::NodeHost;
 use crate::engine::prelude::*;
 use crate::world::combat::NpcVitals;
 use crate::world::senses::{Rays, carrier_of};
+use crate::world::{memory, parts};
 
 /// Who has the `method` that takes damage: `target`, or the body that it is a part of.
 fn taker_of(target: Gd<Node>, method: &StringName) -> Option<Gd<Node>> {
@@ -17,6 +18,35 @@ fn taker_of(target: Gd<Node>, method: &StringName) -> Option<Gd<Node>> {
     }
     let body = carrier_of(&target.try_cast().ok().filter(is_present)?)?;
     body.has_method(method).then(|| body.upcast())
+}
+
+impl NodeHost {
+    fn wound(&self, target: Gd<Node>, method: &StringName, damage: f64) {
+        if method.is_empty() || !target.is_instance_valid() {
+            return;
+        }
+        let Some(mut wounded) = taker_of(target.clone(), method) else {
+            let body = target
+                .as_a::<Node3D>()
+                .filter(is_present)
+                .and_then(|part| carrier_of(&part));
+            let bodies = std::iter::once(target).chain(body.map(Gd::upcast));
+            let mut vitals = bodies.filter_map(|body| component(&body, Among::Children));
+            if let Some(vitals) = vitals.next() {
+                NpcVitals::wound(vitals, damage.clamp(0.0, LARGEST) as f32, self.agent_node());
+            }
+            return;
+        };
+        if wounded.try_call(method, vslice![damage]).is_err() {
+            godot_error!(
+                "A blow could not call {method}({damage}) on its target. Give that method one \
+                 float parameter, or change Damage Method on the NpcVitals."
+            );
+        }
+        if is_present(&wounded) {
+            memory::hurt(&wounded, self.agent_node().as_ref());
+        }
+    }
 }
 
 impl Combat for NodeHost {
@@ -31,20 +61,15 @@ impl Combat for NodeHost {
             Blow::Landed(damage) => {
                 let method = vitals.bind().damage_method.clone();
                 emit(&vitals, "blow_landed", vslice![target, damage]);
-                let Some(mut wounded) = taker_of(target, &method) else {
-                    return;
-                };
-                if wounded.try_call(&method, vslice![damage]).is_err() {
-                    godot_error!(
-                        "A blow could not call {method}({damage}) on its target. Give that method one \
-                         float parameter, or change Damage Method on the NpcVitals."
-                    );
-                }
+                self.wound(target, &method, damage);
             }
         }
     }
 
     fn is_exposed(&self, target: NodeRef, from: Vec3, to: Vec3) -> bool {
+        if present::<Node>(target).is_some_and(|target| parts::is_dead(&target)) {
+            return false;
+        }
         let Some((agent, target)) = self.agent_3d().zip(present::<Node3D>(target)) else {
             // Only the 3D world is asked for cover.
             return true;

@@ -22,7 +22,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use prowl_nodes::parts::{
-    Body, Building, Combat, Ground, Hunt, Places, Presentation, Senses, Shapes,
+    Body, Building, Combat, Ground, Hunt, Leads, Places, Presentation, Senses, Shapes,
 };
 use prowl_tree::blackboard::{Board, Value};
 use prowl_tree::declare::NodeInfo;
@@ -42,6 +42,7 @@ use crate::tree::resource::BehaviourTreeResource;
 use crate::tree::scene_host::SceneHost;
 use crate::world::combat::NpcVitals;
 use crate::world::hunt::HuntBeliefs;
+use crate::world::memory::NpcMemory;
 use crate::world::senses::bulk_of_target;
 
 /// One agent's way to the scene.
@@ -198,6 +199,8 @@ impl Host for NodeHost {
             Ground,
             Hunt if self.component::<HuntBeliefs>().is_some() =>
                 "the agent has no beliefs; add a HuntBeliefs under it",
+            Leads if self.component::<NpcMemory>().is_some() =>
+                "the agent has no memory; add an NpcMemory under it",
             Members,
             Places,
             Presentation,

@@ -8,6 +8,7 @@ use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
 use crate::tree::agents::{agent_of, publish};
 use crate::tree::behaviour_tree::BehaviourTree;
+use crate::world::{memory, parts};
 
 /// An NPC's health, stun and blows. Put it directly under the NPC.
 ///
@@ -18,7 +19,7 @@ use crate::tree::behaviour_tree::BehaviourTree;
 pub struct NpcVitals {
     /// The damage that kills the NPC. With 0, nothing does.
     #[export(range = (0.0, 1000.0, 1.0, or_greater))]
-    #[var(set)]
+    #[var(set = set_max_health)]
     max_health: f32,
     /// Whether death switches the NPC's [BehaviourTree] off, and revival switches it on.
     #[export]
@@ -42,8 +43,8 @@ pub struct NpcVitals {
     #[init(val = Toughness::default().stun_time)]
     stun_time: f32,
 
-    /// The method that a blow calls on its target, with the damage, if the target has it. Leave it
-    /// empty to rely on [signal blow_landed] alone.
+    /// The method that a blow calls on its target, with the damage, if the target has it. If not,
+    /// the blow wounds the target's own [NpcVitals]. Leave it empty to rely on [signal blow_landed] alone.
     #[export_group(name = "Blows")]
     #[export]
     #[init(val = "take_damage".into())]
@@ -81,7 +82,6 @@ impl State for SavedVitals {
 }
 
 number_setters!(NpcVitals {
-    max_health: f32,
     stun_threshold: f32,
     stun_decay: f32,
     stun_time: f32,
@@ -95,7 +95,9 @@ impl INode for NpcVitals {
             NodeNotification::ENTER_TREE => {
                 self.published = false;
                 self.base_mut().set_physics_process(true);
+                self.note_fate(self.is_dead());
             }
+            NodeNotification::EXIT_TREE => self.note_fate(false),
             NodeNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
@@ -138,26 +140,39 @@ impl NpcVitals {
     fn died();
 
     /// Damages the NPC that `hit` is, or is a part of, such as the collider that a ray found.
-    /// Returns false if it is no NPC's.
+    /// Its [NpcMemory] learns of the `attacker`, a node, if you give one. Returns false if it is no NPC's.
     #[func]
-    fn deal_damage(hit: Variant, amount: f32) -> bool {
-        let hit = Call::of_class("NpcVitals.deal_damage").and_then(|call| {
+    fn deal_damage(
+        hit: Variant,
+        amount: f32,
+        #[opt(default = OptionalArg::default())] attacker: OptionalArg,
+    ) -> bool {
+        let asked = Call::of_class("NpcVitals.deal_damage").and_then(|call| {
             call.number("amount", amount, AMOUNT)?;
-            call.optional_node::<Node>("hit", &hit)?
+            let attacker = call.optional_node::<Node>("attacker", &attacker.0)?;
+            Some((
+                Self::of(call.optional_node::<Node>("hit", &hit)??)?,
+                attacker,
+            ))
         });
-        let vitals = std::iter::successors(hit, |node| node.get_parent())
-            .find_map(|node| component(&node, Among::Children));
-        vitals
-            .map(|vitals| Self::take_damage(vitals, amount))
+        asked
+            .map(|(vitals, attacker)| Self::wound(vitals, amount, attacker))
             .is_some()
     }
 
     /// Damages this NPC.
     #[func(gd_self)]
     fn take_damage(this: Gd<Self>, amount: f32) {
-        if is_amount(&this, "take_damage", "amount", amount) && !this.bind().is_dead() {
-            emit(&this, "damaged", vslice![amount]);
-            Self::change(this, |vitals, toughness| vitals.damage(toughness, amount));
+        if is_amount(&this, "take_damage", "amount", amount) {
+            Self::wound(this, amount, None);
+        }
+    }
+
+    #[func]
+    fn set_max_health(&mut self, health: f32) {
+        if accepts_number(&self.to_gd(), "max_health", health, AMOUNT) {
+            self.max_health = health;
+            self.note_fate(self.is_dead());
         }
     }
 
@@ -225,6 +240,38 @@ impl NpcVitals {
         });
     }
 
+    /// Those of the NPC that `hit` is, or is a part of.
+    fn of(hit: Gd<Node>) -> Option<Gd<Self>> {
+        std::iter::successors(Some(hit), |node| node.get_parent())
+            .find_map(|node| component(&node, Among::Children))
+    }
+
+    pub(crate) fn wound(this: Gd<Self>, amount: f32, attacker: Option<Gd<Node>>) {
+        if this.bind().is_dead() {
+            return;
+        }
+        emit(&this, "damaged", vslice![amount]);
+        Self::change(this.clone(), |vitals, toughness| {
+            vitals.damage(toughness, amount)
+        });
+        if let Some(npc) = is_present(&this)
+            .then(|| agent_of(&this.upcast()))
+            .flatten()
+        {
+            memory::hurt(&npc, attacker.as_ref());
+        }
+    }
+
+    /// Has other NPCs' senses pass over this one, or not.
+    fn note_fate(&self, is_dead: bool) {
+        if is_main_thread()
+            && self.base().is_inside_tree()
+            && let Some(body) = self.base().get_parent()
+        {
+            parts::set_dead(id_of(&body), is_dead);
+        }
+    }
+
     /// Whether `npc` has vitals, and no health.
     pub(crate) fn is_corpse(npc: &Gd<impl Inherits<Node>>) -> bool {
         component::<Self>(npc, Among::Subtree).is_some_and(|vitals| vitals.bind().is_dead())
@@ -256,6 +303,9 @@ impl NpcVitals {
         let has_changed = shown(before) != shown(after) || !npc.published;
         npc.published |= npc.base().is_node_ready();
         let keys = has_changed.then(|| [npc.health_key.clone(), npc.stunned_key.clone()]);
+        if before.is_dead(&toughness) != after.is_dead(&toughness) {
+            npc.note_fate(npc.is_dead());
+        }
         drop(npc);
         set_stepping(&this, !after.is_at_rest());
         if let Some(keys) = keys {

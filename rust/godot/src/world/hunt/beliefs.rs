@@ -6,15 +6,20 @@ use prowl_save::Tag;
 use prowl_world::hunt::{Beliefs, Habits, SavedBeliefs, SearchSpot, Spots};
 use prowl_world::navmesh::NavMesh;
 use prowl_world::rooms::{Place, RoomGraph, RoomId};
+use prowl_world::senses::Contact;
 use serde::{Deserialize, Serialize};
 
+use crate::engine::identity::Identity;
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
 use crate::tree::agents::agent_of;
+use crate::world::factions::hunts;
+use crate::world::memory::memory_of;
 use crate::world::motion::traveller_of;
 use crate::world::navmesh::navmesh_of;
+use crate::world::references::{finding, numbering};
 use crate::world::rooms::graph_of;
-use crate::world::senses::{HearingSensor3D, SightSensor3D, light_at};
+use crate::world::senses::{SightSensor3D, ears_of, eyes_of, light_at, sight_of};
 
 /// Seconds between updates.
 const INTERVAL: f32 = 0.2;
@@ -22,6 +27,8 @@ const INTERVAL: f32 = 0.2;
 const BODY_HEIGHT: f32 = 0.9;
 /// How many open doors in a row the hunter looks through.
 const DOORS_SEEN_THROUGH: usize = 2;
+/// How many targets in view he keeps track of, beside the one that holds his attention.
+const OTHERS_TRACKED: usize = 2;
 /// Metres from the navmesh within which the hunter stands on it.
 const FOOTING: f32 = 1.5;
 /// How sure the hunter is that a noise it can just hear is its target. A loud one is certain.
@@ -31,8 +38,9 @@ const FAINT_NOISE_CERTAINTY: f32 = 0.6;
 ///
 /// It keeps a probability for each search spot, and so for each room. Probability spreads through
 /// doors over time, is cleared from the spots that the NPC's [SightSensor3D] looks at, and gathers
-/// where the NPC glimpses a target or hears a noise. It never reads a target's position. The tree
-/// acts on it through `PickLikeliestSpot`.
+/// where the NPC glimpses a target, hears a noise, or has other news in its [NpcMemory]. It never
+/// reads a target's position. Of several targets it follows the warmest trail, and keeps the others.
+/// The tree acts on it through `PickLikeliestSpot`.
 #[derive(GodotClass)]
 #[class(init, base = Node)]
 pub struct HuntBeliefs {
@@ -77,9 +85,15 @@ pub struct HuntBeliefs {
     loaded: Option<SavedBeliefs>,
     /// Seconds since the last update.
     waited: f32,
-    sight: Option<Gd<SightSensor3D>>,
-    hearing: Option<Gd<HearingSensor3D>>,
     base: Base<Node>,
+}
+
+/// Something that speaks for a target being somewhere.
+struct News {
+    source: Option<u64>,
+    position: Vec3,
+    certainty: f32,
+    is_heard: bool,
 }
 
 /// Tells when the rooms have changed.
@@ -93,7 +107,10 @@ struct LevelVersion {
 
 #[derive(Serialize, Deserialize)]
 struct SavedSearch {
+    /// Its ids are indices in `targets`.
     beliefs: SavedBeliefs,
+    #[serde(default)]
+    targets: Vec<Identity>,
     waited: f32,
 }
 
@@ -178,17 +195,25 @@ impl HuntBeliefs {
     /// Every probability, for [method load_state].
     #[func]
     fn save_state(&self) -> PackedByteArray {
-        let beliefs = self.loaded.clone().unwrap_or_else(|| self.beliefs.save());
-        let waited = self.waited;
-        SavedSearch { beliefs, waited }.to_bytes()
+        let mut saved = SavedSearch {
+            beliefs: self.loaded.clone().unwrap_or_else(|| self.beliefs.save()),
+            targets: Vec::new(),
+            waited: self.waited,
+        };
+        let node = self.to_gd().upcast();
+        saved.beliefs.rename(numbering(&node, &mut saved.targets));
+        saved.to_bytes()
     }
 
     /// Restores what [method save_state] gave. Spots that are new since then start as
     /// unsearched. Damaged bytes change nothing.
     #[func]
     fn load_state(&mut self, bytes: PackedByteArray) -> Error {
-        saving::load(&self.to_gd(), &bytes, |SavedSearch { beliefs, waited }| {
-            (self.loaded, self.waited, self.level) = (Some(beliefs), waited.max(0.0), None);
+        let node = self.to_gd().upcast();
+        saving::load(&node, &bytes, |mut saved: SavedSearch| {
+            saved.beliefs.rename(finding(&node, &saved.targets));
+            (self.loaded, self.level) = (Some(saved.beliefs), None);
+            self.waited = saved.waited.max(0.0);
             self.in_level(|_, _, _| ());
             Error::OK
         })
@@ -278,33 +303,94 @@ impl HuntBeliefs {
             doubt_time: self.doubt_time,
         };
         self.beliefs.spread(graph, &habits, seconds);
-        if let Some(sensor) = cached_part(&mut self.sight, agent) {
-            self.look(&sensor.bind(), agent, graph, seconds);
+        let npc = agent.clone().upcast::<Node>();
+        let is_hunted = |id| present(id).is_some_and(|target| hunts(id_of(&npc), &target));
+        for target in self
+            .beliefs
+            .targets()
+            .filter(|&id| !is_hunted(id))
+            .collect::<Vec<_>>()
+        {
+            self.beliefs.forget(target);
         }
-        let hearing = cached_part(&mut self.hearing, agent);
-        if let Some(noise) = hearing.and_then(|mut sensor| sensor.bind_mut().take_unconsidered()) {
-            let certainty = FAINT_NOISE_CERTAINTY + (1.0 - FAINT_NOISE_CERTAINTY) * noise.loudness;
-            self.beliefs
-                .suspect(graph.stop_at(noise.position), certainty);
+        let mut news = self.look(&eyes_of(id_of(&npc)), agent, graph, seconds);
+        for mut ear in ears_of(id_of(&npc)) {
+            let noise = ear.bind_mut().take_unconsidered();
+            // Two ears are no surer of one noise than one is.
+            let noise = noise.filter(|noise| {
+                !news
+                    .iter()
+                    .any(|other| other.is_heard && other.position == noise.position)
+            });
+            news.extend(noise.map(|noise| News {
+                source: noise.source,
+                position: noise.position,
+                certainty: FAINT_NOISE_CERTAINTY + (1.0 - FAINT_NOISE_CERTAINTY) * noise.loudness,
+                is_heard: true,
+            }));
+        }
+        if let Some(mut node) = memory_of(&npc) {
+            let mut node = node.bind_mut();
+            let temper = node.temper();
+            news.extend(node.memory.take_evidence().iter().map(|record| News {
+                source: record.stimulus.source,
+                position: record.stimulus.position,
+                certainty: record.certainty(&temper),
+                is_heard: false,
+            }));
+        }
+        for one in news {
+            let at = graph.stop_at(one.position);
+            match one.source.filter(|&id| is_hunted(id)) {
+                Some(target) => self.beliefs.suspect_of(target, at, one.certainty),
+                None => self.beliefs.suspect(at, one.certainty),
+            }
         }
     }
 
+    /// Gives the targets that are in view, the one that holds his attention last. With none, it clears
+    /// the spots that are.
     fn look(
+        &mut self,
+        eyes: &[Gd<SightSensor3D>],
+        agent: &Gd<Node3D>,
+        graph: &RoomGraph,
+        seconds: f32,
+    ) -> Vec<News> {
+        let sight = sight_of(eyes);
+        let is_in_view = |contact: &&Contact| contact.hidden_for < seconds;
+        let Some(strongest) = sight.strongest().filter(is_in_view) else {
+            for sensor in eyes {
+                self.clear_view(&sensor.bind(), agent, graph, seconds);
+            }
+            return Vec::new();
+        };
+        let others = sight
+            .contacts()
+            .iter()
+            .filter(|other| other.id != strongest.id);
+        let in_view = others
+            .filter(is_in_view)
+            .take(OTHERS_TRACKED)
+            .chain([strongest]);
+        let news = |contact: &Contact| News {
+            source: Some(contact.id),
+            position: contact.position,
+            // Short of his attention, so that it does not flit between them.
+            certainty: contact.awareness.min(strongest.awareness)
+                * if contact == strongest { 1.0 } else { 0.9 },
+            is_heard: false,
+        };
+        in_view.map(news).collect()
+    }
+
+    fn clear_view(
         &mut self,
         sensor: &SightSensor3D,
         agent: &Gd<Node3D>,
         graph: &RoomGraph,
         seconds: f32,
     ) {
-        let glimpse = sensor
-            .sight()
-            .strongest()
-            .filter(|contact| contact.hidden_for < seconds);
-        if let Some(contact) = glimpse {
-            self.beliefs
-                .suspect(graph.stop_at(contact.position), contact.awareness);
-            return;
-        }
         let (Some(eye), Some(mut rays)) = (sensor.eye(), sensor.rays()) else {
             return;
         };
@@ -312,7 +398,8 @@ impl HuntBeliefs {
         let in_view = graph.spread(here, DOORS_SEEN_THROUGH, |door, _| door.openness > 0.0);
         self.settle(agent, graph, &in_view);
         // An unnoticed target must not cast a shadow on the beliefs.
-        let (vision, targets) = (sensor.vision(), sensor.targets());
+        let vision = sensor.vision();
+        let targets = sensor.targets_within(vision.reach());
         let body_at = |spot: &SearchSpot| spot.position + Vec3::Y * BODY_HEIGHT;
         let is_near =
             |spot: &SearchSpot| eye.position.distance(body_at(spot)) <= self.inspect_range;
@@ -353,13 +440,6 @@ impl HuntBeliefs {
 
 fn navmesh(agent: &Gd<Node3D>) -> Option<Arc<NavMesh>> {
     navmesh_of(agent, u32::MAX)
-}
-
-fn cached_part<T: Inherits<Node>>(cache: &mut Option<Gd<T>>, agent: &Gd<Node3D>) -> Option<Gd<T>> {
-    if !cache.as_ref().is_some_and(is_present) {
-        *cache = component(agent, Among::Subtree);
-    }
-    cache.clone()
 }
 
 fn room_node(place: Place) -> Option<Gd<Node3D>> {

@@ -10,7 +10,7 @@ use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
 use crate::tree::agents::{agent_of, publish};
 use crate::world::rooms::with_graph;
-use crate::world::senses::{SightSensor3D, trace};
+use crate::world::senses::{SightSensor3D, eyes_of, sight_of, trace};
 
 /// Seconds between updates.
 const INTERVAL: f32 = 0.25;
@@ -194,7 +194,8 @@ impl HuntDirector {
             distance: paths
                 .map(|path| path.distance + path.loss)
                 .fold(f32::INFINITY, f32::min),
-            seen: sensor.sight().focus().is_some(),
+            seen: agent_of(&node)
+                .is_some_and(|npc| sight_of(&eyes_of(id_of(&npc))).focus().is_some()),
         };
         let cue = self.director.advance(&self.pacing(), pressure, seconds)?;
         let nearness = |a: &Vec3, b: &Vec3| a.distance(here).total_cmp(&b.distance(here));

@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use prowl_save::Tag;
-use prowl_world::senses::{Acoustics, Heard, Hearing, Noise, SoundPath};
+use prowl_world::senses::{Acoustics, Heard, Hearing, Noise, SoundPath, Stimulus};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::noise_filter::filtered;
 use super::own_body_of;
@@ -14,10 +15,19 @@ use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
 use crate::engine::state;
 use crate::tree::agents::publish;
+use crate::world::factions::{Attitude, attitude};
+use crate::world::parts::{Listing, parts_of};
 use crate::world::rooms::graph_of;
+use crate::world::{memory, roster};
 
 /// Godot hides groups whose names start with an underscore.
 const LISTENERS: &str = "_prowl_listeners";
+/// How sure a neutral's noise makes an NPC of a foe: too little to rouse it.
+const NEUTRAL_CERTAINTY: f32 = 0.1;
+
+/// The highest sensitivity that any ears have had, which bounds how far a noise can matter.
+#[derive(Default)]
+struct Keenest(f32);
 
 /// Is told the subscriber's id, and a noise's source, position and radius.
 type OnNoise = fn(InstanceId, &Gd<Node3D>, Vec3, f32);
@@ -49,7 +59,7 @@ fn subscribers_near(node: &Gd<Node3D>) -> Rc<RefCell<Subscribers>> {
 pub struct HearingSensor3D {
     /// Scales how far every noise carries to these ears. With 0 they are deaf.
     #[export(range = (0.0, 4.0, 0.05, or_greater))]
-    #[var(set)]
+    #[var(set = set_sensitivity)]
     #[init(val = Hearing::default().sensitivity)]
     sensitivity: f32,
     /// The time for which a noise is remembered. Meanwhile only a louder one replaces it, though
@@ -58,7 +68,8 @@ pub struct HearingSensor3D {
     #[var(set)]
     #[init(val = Hearing::default().memory)]
     memory: f32,
-    /// Noises made by members of this group are not heard. Nor are the NPC's own.
+    /// Noises made by members of this group are not heard. Nor are the NPC's own. Where both
+    /// have a faction, that decides instead: only friends are not heard.
     #[export]
     #[init(val = "stalker".into())]
     ignored_group: StringName,
@@ -96,6 +107,7 @@ pub struct HearingSensor3D {
     doorway_key: StringName,
 
     heard: Option<Heard>,
+    listing: Listing,
     base: Base<Node3D>,
 }
 
@@ -116,7 +128,6 @@ struct SavedNoise {
 }
 
 number_setters!(HearingSensor3D {
-    sensitivity: f32,
     memory: f32,
     open_door_loss: f32,
     closed_door_loss: f32,
@@ -126,7 +137,16 @@ number_setters!(HearingSensor3D {
 impl INode3D for HearingSensor3D {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::ENTER_TREE => self.base_mut().add_to_group(LISTENERS),
+            Node3DNotification::ENTER_TREE => {
+                let this = self.to_gd();
+                self.listing.renew(&this);
+                self.note_keenness();
+                self.base_mut().add_to_group(LISTENERS);
+            }
+            Node3DNotification::EXIT_TREE => {
+                let this = self.to_gd();
+                self.listing.end(&this);
+            }
             Node3DNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
@@ -149,6 +169,14 @@ impl HearingSensor3D {
         source: Option<Gd<Node3D>>,
         doorway: Option<Gd<Node3D>>,
     );
+
+    #[func]
+    fn set_sensitivity(&mut self, sensitivity: f32) {
+        if accepts_number(&self.to_gd(), "sensitivity", sensitivity, AMOUNT) {
+            self.sensitivity = sensitivity;
+            self.note_keenness();
+        }
+    }
 
     /// Makes a noise where the [Node3D] `source` is, that can just be heard `radius` metres away in the open.
     /// A pistol might carry 25 m, a sprint 10 m and a walk 3 m.
@@ -243,9 +271,40 @@ impl HearingSensor3D {
         Some(*heard)
     }
 
+    fn note_keenness(&self) {
+        let sensitivity = self.sensitivity;
+        state::post(move || {
+            let keenest = global::<Keenest>();
+            let keenest = &mut keenest.borrow_mut().0;
+            *keenest = keenest.max(sensitivity);
+        });
+    }
+
+    /// This sensor, and the NPC's others that are at work and write the same keys.
+    fn fellows(&self) -> SmallVec<[Gd<Self>; 2]> {
+        let mut sensors = self.listing.npc().map(parts_of::<Self>).unwrap_or_default();
+        let this = self.to_gd();
+        sensors.retain(|other| {
+            *other != this && other.can_process() && other.bind().heard_key == self.heard_key
+        });
+        sensors.push(this);
+        sensors
+    }
+
+    /// The noise that those remember, which is the loudest that any of them does.
+    pub(crate) fn loudest(&self) -> Option<Heard> {
+        let remembered = self.fellows().into_iter().filter_map(|sensor| {
+            let sensor = sensor.bind();
+            Some((sensor.heard?, sensor.hearing().faded(&sensor.heard?)))
+        });
+        Some(remembered.max_by(|a, b| a.1.total_cmp(&b.1))?.0)
+    }
+
     pub(crate) fn remember(mut this: Gd<Self>, heard: Option<Heard>) {
-        let mut sensor = this.bind_mut();
-        let mut entries = Vec::new();
+        this.bind_mut().heard = heard;
+        set_stepping(&this, heard.is_some());
+        let sensor = this.bind();
+        let (heard, mut entries) = (sensor.loudest(), Vec::new());
         if let Some(heard) = heard {
             let position = to_godot(heard.position);
             entries.extend([
@@ -256,9 +315,7 @@ impl HearingSensor3D {
             ]);
         }
         entries.push((sensor.heard_key.clone(), heard.is_some().to_variant()));
-        sensor.heard = heard;
         drop(sensor);
-        set_stepping(&this, heard.is_some());
         publish(&this.upcast(), entries);
     }
 
@@ -275,11 +332,11 @@ impl HearingSensor3D {
         for &(id, on_noise) in &subscribers_near(source).borrow().0 {
             on_noise(id, source, position, radius);
         }
-        for listener in group_members(source, &LISTENERS.into()) {
+        let reach = radius * global::<Keenest>().borrow().0;
+        for (listener, _) in roster::near_now(source, &LISTENERS.into(), position, reach) {
             // An earlier listener's handlers may have freed either of them.
-            if is_present(&listener)
-                && is_present(source)
-                && let Ok(listener) = listener.try_cast::<Self>()
+            if is_present(source)
+                && let Some(listener) = present(listener)
             {
                 Self::listen(listener, source, position, radius);
             }
@@ -287,13 +344,31 @@ impl HearingSensor3D {
         Some(())
     }
 
-    fn listen(this: Gd<Self>, source: &Gd<Node3D>, position: Vec3, radius: f32) {
-        let heard = this.bind().perceive(source, position, radius);
-        let Some(heard) = heard.and_then(|it| filtered(this.clone().upcast(), source, it)) else {
+    fn listen(mut this: Gd<Self>, source: &Gd<Node3D>, position: Vec3, radius: f32) {
+        let handle = this.clone();
+        let npc = this.bind_mut().listing.renew(&handle);
+        let attitude =
+            (npc.as_ref()).and_then(|npc| attitude(id_of(npc), &source.clone().upcast()));
+        let is_ignored = match attitude {
+            Some(attitude) => attitude == Attitude::Friend,
+            None => source.is_in_group(&this.bind().ignored_group),
+        };
+        let heard = (!is_ignored).then(|| this.bind().perceive(source, position, radius));
+        let heard = (heard.flatten()).and_then(|heard| filtered(handle.upcast(), source, heard));
+        let Some(mut heard) = heard else {
             return;
         };
+        // The filter has seen to one that it marks so.
+        let npc = npc.filter(|_| !heard.is_considered);
+        let mut stimulus = Stimulus::noise(heard.source, position, heard.loudness);
+        if attitude == Some(Attitude::Neutral) {
+            (heard.is_considered, stimulus.certainty) = (true, NEUTRAL_CERTAINTY);
+        }
         if !this.bind().drowns(heard) {
             Self::remember(this.clone(), Some(heard));
+        }
+        if let Some(npc) = npc.filter(is_present) {
+            memory::notice(&npc, stimulus);
         }
         let (source, doorway) = (node_variant(heard.source), node_variant(heard.doorway));
         let arguments = vslice![to_godot(position), heard.loudness, source, doorway];
@@ -301,7 +376,7 @@ impl HearingSensor3D {
     }
 
     fn perceive(&self, source: &Gd<Node3D>, position: Vec3, radius: f32) -> Option<Heard> {
-        if !self.base().can_process() || source.is_in_group(&self.ignored_group) {
+        if !self.base().can_process() {
             return None;
         }
         let (node, ear) = (self.to_gd().upcast(), self.base().get_global_position());
@@ -332,6 +407,14 @@ impl HearingSensor3D {
             },
         }
     }
+}
+
+/// The sensors of the NPC with this id that write the keys of its first, which are its ears.
+pub(crate) fn ears_of(npc: u64) -> SmallVec<[Gd<HearingSensor3D>; 2]> {
+    let first = parts_of::<HearingSensor3D>(npc).into_iter().next();
+    first
+        .map(|first| first.bind().fellows())
+        .unwrap_or_default()
 }
 
 /// The way from one point to another in the building that `node` is in.

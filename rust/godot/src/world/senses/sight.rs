@@ -1,28 +1,32 @@
 //! `SightSensor3D`.
 
+mod looking;
+
+pub(crate) use looking::{eyes_of, sight_of};
 use prowl_save::Tag;
-use prowl_world::senses::{
-    Candidate, Contact, Eye, POINT_HEIGHTS, Sight, SightChange, Vision, points_of,
-};
+use prowl_world::senses::{Contact, Eye, Sight, Vision};
 use serde::{Deserialize, Serialize};
 
-use super::{Rays, bulk_of_target, light_on, own_body_of};
+use super::candidates::{Search, usual_points};
+use super::{Rays, own_body_of};
 use crate::engine::identity::{self, Identity};
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
-use crate::tree::agents::{agent_of, publish};
-use crate::world::budgets::Budget;
+use crate::tree::agents::agent_of;
+use crate::world::factions::has_faction;
 use crate::world::motion::NavigationMover3D;
+use crate::world::parts::Listing;
+use crate::world::references::{finding, numbering};
+use crate::world::roster;
 
-/// Seconds that a game has to spawn its first target before the empty group is reported.
-const GRACE: f32 = 2.0;
 /// Siblings spread their looks over this many phases of the interval.
 const PHASES: i32 = 6;
 
 /// An NPC's eyes. Put it under the NPC at eye height: it looks along its own -Z, but never
 /// backwards on an NPC whose mover has `use_model_front`.
 ///
-/// It watches the members of [member target_group]. Awareness of one builds while it is inside the
+/// It watches the living members of [member target_group] or, with an [NpcFaction], the NPC's foes.
+/// Several sensors of one NPC see together. Awareness of a target builds while it is inside the
 /// cone with nothing in the way, faster when it is near, straight ahead and uncovered. At full
 /// awareness the target is seen, and the sensor says so on the NPC's blackboard.
 ///
@@ -36,6 +40,11 @@ pub struct SightSensor3D {
     #[export]
     #[init(val = super::USUAL_TARGET_GROUP.into())]
     target_group: StringName,
+    /// Whether what it looks for are foes. If not, as for food, it heeds neither factions nor the NPC's
+    /// [NpcMemory]. Give such a sensor keys of its own.
+    #[export]
+    #[init(val = true)]
+    looks_for_foes: bool,
     /// The distance within which a target can be noticed.
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
     #[var(set)]
@@ -89,6 +98,12 @@ pub struct SightSensor3D {
     #[var(set)]
     #[init(val = 0.1)]
     interval: f32,
+    /// The most targets that it is aware of at once. Of more it keeps to the nearest, so that a
+    /// battle costs few rays.
+    #[export(range = (1.0, 64.0, 1.0, or_greater))]
+    #[var(set)]
+    #[init(val = 8)]
+    max_targets: i64,
 
     /// The key for the target that was last seen. It stays set when the target is lost. A key
     /// that is left empty is not written.
@@ -114,6 +129,13 @@ pub struct SightSensor3D {
     awareness_key: StringName,
 
     sight: Sight,
+    /// In the first of several sensors, the target that they attend to together.
+    attention: Option<u64>,
+    /// How many looks it has taken.
+    looks: u32,
+    listing: Listing,
+    /// The id of the NPC whose foes it looks for, and the group, as the factions were last told.
+    duty: Option<(u64, StringName)>,
     /// Seconds since the last look.
     waited: f32,
     /// Seconds for which the group has been empty, until it has had a member or been reported.
@@ -128,6 +150,10 @@ struct SavedSight {
     sight: Sight,
     targets: Vec<Identity>,
     waited: f32,
+    #[serde(default)]
+    attention: Option<u64>,
+    #[serde(default)]
+    looks: u32,
 }
 
 impl State for SavedSight {
@@ -149,6 +175,12 @@ number_setters!(SightSensor3D {
 impl INode3D for SightSensor3D {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
+            Node3DNotification::ENTER_TREE => _ = self.report_for_duty(),
+            Node3DNotification::EXIT_TREE => {
+                let this = self.to_gd();
+                self.listing.end(&this);
+                self.note_duty(None);
+            }
             Node3DNotification::READY => {
                 let agent = agent_of(&self.to_gd().upcast());
                 let phase = agent.map_or(0, |agent| agent.get_index() % PHASES);
@@ -171,7 +203,7 @@ impl SightSensor3D {
     #[signal]
     fn target_seen(target: Gd<Node3D>);
 
-    /// A target has been hidden for longer than [member memory], or has left the group. It is
+    /// A target has been hidden for longer than [member memory], has died, or is a foe no longer. It is
     /// null if it has been freed.
     #[signal]
     fn target_lost(target: Option<Gd<Node3D>>);
@@ -216,6 +248,13 @@ impl SightSensor3D {
         }
     }
 
+    #[func]
+    fn set_max_targets(&mut self, most: i64) {
+        if accepts_number(&self.to_gd(), "max_targets", most as f64, 1.0..=LARGEST) {
+            self.max_targets = most;
+        }
+    }
+
     /// The awareness of every target, for [method load_state].
     #[func]
     fn save_state(&self) -> PackedByteArray {
@@ -224,11 +263,13 @@ impl SightSensor3D {
             sight: self.sight.clone(),
             targets: Vec::new(),
             waited: self.waited,
+            attention: None,
+            looks: self.looks,
         };
-        saved.sight.rename(|id| {
-            saved.targets.push(identity::refer(&node, id)?);
-            Some(saved.targets.len() as u64 - 1)
-        });
+        saved.sight.rename(numbering(&node, &mut saved.targets));
+        saved.attention = self
+            .attention
+            .and_then(numbering(&node, &mut saved.targets));
         saved.to_bytes()
     }
 
@@ -241,23 +282,17 @@ impl SightSensor3D {
             saved.sight.rename(find);
             let mut sensor = this.bind_mut();
             (sensor.sight, sensor.waited) = (saved.sight, saved.waited);
-            let entries = sensor.entries();
+            sensor.attention = saved.attention.and_then(finding(&node, &saved.targets));
+            sensor.looks = saved.looks;
             drop(sensor);
-            publish(&node, entries);
+            roster::forget(&node);
+            Self::publish(&this);
             Error::OK
         })
     }
 }
 
 impl SightSensor3D {
-    fn step(mut this: Gd<Self>) {
-        let delta = this.get_physics_process_delta_time();
-        let due = this.bind_mut().wait(delta as f32);
-        if let Some(seconds) = due {
-            Self::look(this, seconds);
-        }
-    }
-
     pub(crate) fn sight(&self) -> &Sight {
         &self.sight
     }
@@ -309,150 +344,29 @@ impl SightSensor3D {
         Rays::new(&node, own, self.collision_mask)
     }
 
-    /// The members of the target group, apart from the NPC itself.
+    /// All that it looks for, wherever they are.
     pub(crate) fn targets(&self) -> Vec<Gd<Node3D>> {
-        let node = self.to_gd().upcast::<Node3D>();
-        let mut targets = group_members(&node, &self.target_group);
-        targets.retain(|target| !target.is_ancestor_of(&node));
-        targets
+        self.targets_within(f32::INFINITY)
+    }
+
+    /// Those within `radius` metres of it, and a few beyond.
+    pub(crate) fn targets_within(&self, radius: f32) -> Vec<Gd<Node3D>> {
+        let search = self.search();
+        let centre = global_position(search.sensor.clone().upcast()).unwrap_or_default();
+        let near = search.near(centre, radius).into_iter();
+        near.filter_map(|(id, _)| search.target(id)).collect()
+    }
+
+    fn search(&self) -> Search {
+        Search {
+            sensor: self.to_gd().upcast(),
+            group: self.target_group.clone(),
+            member: (self.listing.npc()).filter(|&npc| self.looks_for_foes && has_faction(npc)),
+        }
     }
 
     fn contact_with(&self, method: &'static str, target: &Variant) -> Option<&Contact> {
         let target = Call::on(&self.to_gd(), method)?.optional_node::<Node>("target", target)?;
         self.sight.contact(id_of(&target?))
     }
-
-    fn wait(&mut self, delta: f32) -> Option<f32> {
-        self.waited += delta;
-        let is_due = self.waited + 1e-4 >= self.interval.max(0.0);
-        (is_due && !Budget::Rays.keeps_waiting(self.base().instance_id()))
-            .then(|| std::mem::take(&mut self.waited))
-    }
-
-    fn rays_needed(&self, candidates: &[Candidate]) -> usize {
-        self.eye().map_or(0, |eye| {
-            self.sight.rays_needed(&self.vision(), eye, candidates)
-        })
-    }
-
-    fn look(mut this: Gd<Self>, seconds: f32) {
-        let (targets, points) = (this.bind().targets(), this.bind().target_points.clone());
-        // A target's properties may be scripted, so nothing is bound while they are read.
-        let candidates: Vec<_> = targets
-            .iter()
-            .filter_map(|target| candidate(target, &points))
-            .collect();
-        if !is_present(&this) {
-            return;
-        }
-        if Budget::Rays.refuses(this.instance_id(), || this.bind().rays_needed(&candidates)) {
-            // The look that is granted answers for this time too.
-            this.bind_mut().waited += seconds;
-            return;
-        }
-        let mut sensor = this.bind_mut();
-        let unheeded = sensor.empty_for.is_none() && sensor.sight.contacts().is_empty();
-        let complaint = sensor.check_group(targets.is_empty(), seconds);
-        let changes = sensor.update(&candidates, seconds);
-        let entries = (!(unheeded && sensor.sight.contacts().is_empty())).then(|| sensor.entries());
-        drop(sensor);
-        if let Some(complaint) = complaint {
-            godot_warn!("{complaint}");
-        }
-        if let Some(entries) = entries {
-            publish(&this.clone().upcast(), entries);
-        }
-        for change in changes {
-            match change {
-                SightChange::Seen(id) => {
-                    if let Some(target) = present::<Node3D>(id) {
-                        emit(&this, "target_seen", vslice![target]);
-                    }
-                }
-                SightChange::Lost(id) => emit(&this, "target_lost", vslice![present::<Node3D>(id)]),
-            }
-        }
-    }
-
-    fn update(&mut self, candidates: &[Candidate], seconds: f32) -> Vec<SightChange> {
-        let Some(eye) = self.eye() else {
-            return Vec::new();
-        };
-        let (mut sight, mut rays) = (std::mem::take(&mut self.sight), None);
-        let changes = sight.look(&self.vision(), eye, candidates, seconds, |id, point| {
-            let rays = rays.get_or_insert_with(|| self.rays()).as_mut();
-            rays.zip(present(id))
-                .is_some_and(|(rays, target)| rays.gets_to(eye.position, point, target))
-        });
-        self.sight = sight;
-        changes
-    }
-
-    fn check_group(&mut self, empty: bool, seconds: f32) -> Option<String> {
-        let empty_for = self.empty_for.take().filter(|_| empty)? + seconds;
-        if empty_for < GRACE {
-            self.empty_for = Some(empty_for);
-            return None;
-        }
-        Some(format!(
-            "SightSensor3D {} has nothing to look for: no Node3D is in the group \"{}\". \
-             Add the player to that group, or change Target Group.",
-            self.base().get_path(),
-            self.target_group
-        ))
-    }
-
-    /// The flags come late, so that whoever they wake finds the other keys ready.
-    fn entries(&self) -> Vec<(StringName, Variant)> {
-        let strongest = self.sight.strongest();
-        let awareness = strongest.map_or(0.0, |contact| contact.awareness);
-        let position = strongest.map(|contact| to_godot(contact.position).to_variant());
-        let target = self.get_visible_target().map(|target| target.to_variant());
-        let values = [
-            (&self.awareness_key, Some(awareness.to_variant())),
-            (&self.position_key, position),
-            (
-                &self.glimpse_key,
-                Some(self.sight.has_glimpse().to_variant()),
-            ),
-            (&self.target_key, target),
-            (
-                &self.seen_key,
-                Some(self.sight.focus().is_some().to_variant()),
-            ),
-        ];
-        let entry = |(key, value): (&StringName, Option<_>)| Some((key.clone(), value?));
-        values.into_iter().filter_map(entry).collect()
-    }
-}
-
-fn usual_points() -> [Vector3; 3] {
-    POINT_HEIGHTS.map(|height| Vector3::UP * height)
-}
-
-fn candidate(target: &Gd<Node3D>, sensors_points: &PackedVector3Array) -> Option<Candidate> {
-    let property = |name: &str| is_present(target).then(|| target.get(name));
-    let visibility = property("visibility")?
-        .try_to_relaxed()
-        .ok()
-        .filter(|scale: &f32| !scale.is_nan())
-        .unwrap_or(1.0);
-    let own_points = property("sight_points")?
-        .try_to_relaxed::<PackedVector3Array>()
-        .ok();
-    let pose = is_present(target).then(|| target.get_global_transform())?;
-    let is_fitted = own_points.is_none() && sensors_points.as_slice() == usual_points();
-    let bulk = is_fitted.then(|| bulk_of_target(target)).flatten();
-    let listed = own_points.as_ref().unwrap_or(sensors_points);
-    let points = match (bulk, listed.as_slice()) {
-        (Some(bulk), _) => points_of(&bulk).into_iter().collect(),
-        (None, []) => std::iter::once(to_core(pose.origin)).collect(),
-        (None, points) => points.iter().map(|&point| to_core(pose * point)).collect(),
-    };
-    Some(Candidate {
-        id: id_of(target),
-        position: to_core(pose.origin),
-        points,
-        visibility: visibility * light_on(target),
-    })
 }

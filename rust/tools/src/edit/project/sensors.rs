@@ -28,6 +28,7 @@ const fn key(
 const SIGHT: &str = "SightSensor3D";
 const HEARING: &str = "HearingSensor3D";
 const VITALS: &str = "NpcVitals";
+const MEMORY: &str = "NpcMemory";
 const CROWD: &str = "NpcCrowd3D";
 
 /// Each, under its default name.
@@ -44,6 +45,12 @@ pub const SENSOR_KEYS: &[SensorKey<'static>] = &[
     key(HEARING, ["doorway_key", "noise_doorway", "Node"]),
     key(VITALS, ["stunned_key", "stunned", "Bool(false)"]),
     key(VITALS, ["health_key", "health", "Float(1.0)"]),
+    key(MEMORY, ["level_key", "alert_level", "String(\"calm\")"]),
+    key(MEMORY, ["lead_key", "has_lead", "Bool(false)"]),
+    key(MEMORY, ["position_key", "lead_position", "Vector3"]),
+    key(MEMORY, ["source_key", "lead_source", "Node"]),
+    key(MEMORY, ["sense_key", "lead_sense", "String"]),
+    key(MEMORY, ["target_key", "target", "Node"]),
     key("HuntDirector", ["retreat_key", "retreat", "Bool(false)"]),
     key("HidingPlace3D", ["", "hiding_place", "Node"]),
     key("HidingPlace3D", ["", "hiding_certainty", "Float(1.0)"]),

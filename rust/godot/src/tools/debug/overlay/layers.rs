@@ -7,12 +7,13 @@ use super::sketch::Sketch;
 use crate::engine::prelude::*;
 use crate::world::hunt::HuntBeliefs;
 use crate::world::motion::NavigationMover3D;
+use crate::world::parts::parts_of;
 use crate::world::rooms::graph_of;
 use crate::world::senses::{HearingSensor3D, SightSensor3D};
 
-const CALM: Color = Color::from_rgb(0.45, 0.75, 1.0);
-const WARY: Color = Color::from_rgb(1.0, 0.85, 0.3);
-const ALERT: Color = Color::from_rgb(1.0, 0.3, 0.25);
+pub(super) const CALM: Color = Color::from_rgb(0.45, 0.75, 1.0);
+pub(super) const WARY: Color = Color::from_rgb(1.0, 0.85, 0.3);
+pub(super) const ALERT: Color = Color::from_rgb(1.0, 0.3, 0.25);
 const ROUTE: Color = Color::from_rgb(0.4, 1.0, 0.55);
 const BELIEF: Color = Color::from_rgb(0.85, 0.45, 1.0);
 pub(super) const NOISE: Color = Color::from_rgb(1.0, 0.65, 0.2);
@@ -27,12 +28,19 @@ const STOREY: f32 = 2.0;
 /// A room that is less likely than this has no label. One on another storey needs four times as much.
 const LEAST_LABELLED: f32 = 0.02;
 
-/// The cone on the floor, as far as the eyes see. It goes from blue through yellow to red with awareness.
+/// Each cone on the floor, as far as the eyes see. It goes from blue through yellow to red with awareness.
 pub(super) fn sight(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let mut sensor = component::<SightSensor3D>(agent, Among::Subtree)?;
+    for sensor in parts_of(id_of(agent)) {
+        cone(sensor, agent, sketch);
+    }
+    Some(())
+}
+
+fn cone(mut sensor: Gd<SightSensor3D>, agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
     let (eye, seen, targets) = {
         let sensor = sensor.bind();
-        (sensor.eye()?, sensor.get_visible_target(), sensor.targets())
+        let targets = sensor.targets_within(sensor.vision().reach());
+        (sensor.eye()?, sensor.get_visible_target(), targets)
     };
     let awareness = targets.iter().filter_map(|target| {
         sensor
@@ -99,7 +107,7 @@ pub(super) fn sight(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
 pub(super) fn hearing(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
     let heard = component::<HearingSensor3D>(agent, Among::Subtree)?
         .bind()
-        .heard()?;
+        .loudest()?;
     let at = to_godot(heard.position);
     sketch.ribbon(&[agent.get_global_position(), at], 0.06, NOISE);
     sketch.label(

@@ -1,6 +1,7 @@
 //! `HuntOverlay3D`.
 
 mod layers;
+mod memory;
 mod sketch;
 mod spacing;
 
@@ -55,6 +56,10 @@ pub struct HuntOverlay3D {
     #[export]
     #[init(val = true)]
     show_beliefs: bool,
+    /// Each [NpcMemory]'s alert level and records, with a line to its lead, and each [NpcSquad]'s ties and posts.
+    #[export]
+    #[init(val = true)]
+    show_memory: bool,
     canvas: Option<Gd<MeshInstance3D>>,
     nearest: Vec<Subject>,
     /// Seconds until they are searched for again.
@@ -128,10 +133,11 @@ impl HuntOverlay3D {
                 .iter()
                 .find_map(|(agent, _)| layers::beliefs(agent, &mut sketch));
         }
-        let layers: [(bool, layers::Layer); 3] = [
+        let layers: &[(bool, layers::Layer)] = &[
             (self.show_sight, layers::sight),
             (self.show_routes, layers::route),
             (self.show_noises, layers::hearing),
+            (self.show_memory, memory::records),
         ];
         for (agent, subject) in &agents {
             for (_, draw) in layers.iter().filter(|(is_shown, _)| *is_shown) {

@@ -1,0 +1,49 @@
+//! What the overlay draws of an agent's memory.
+
+use prowl_world::senses::{AlertLevel, Inquiry};
+
+use super::layers::{ALERT, CALM, NOISE, WARY};
+use super::sketch::Sketch;
+use crate::engine::prelude::*;
+use crate::world::memory::memory_of;
+
+/// A ring round the agent for its alert level, and one for each record, which fades with it.
+pub(super) fn records(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
+    let node = memory_of(&agent.clone().upcast())?;
+    let (node, feet) = (node.bind(), agent.get_global_position());
+    let level = node.memory.level();
+    let colour = match level {
+        AlertLevel::Calm => CALM,
+        AlertLevel::Suspicious => WARY,
+        AlertLevel::Searching => NOISE,
+        AlertLevel::Alert => ALERT,
+    };
+    if level != AlertLevel::Calm {
+        sketch.ring(feet, 0.7, 0.12, colour);
+        sketch.label(feet, level.name().to_owned(), colour);
+    }
+    for record in node.records() {
+        let (at, certainty) = (
+            to_godot(record.stimulus.position),
+            record.certainty(&node.temper()),
+        );
+        let ink = if record.is_foe { ALERT } else { WARY };
+        sketch.ring(at, 0.35, 0.06, ink.with_alpha(0.25 + 0.75 * certainty));
+        if record.inquiry == Inquiry::Lead {
+            sketch.ribbon(&[feet, at], 0.04, ink.with_alpha(0.6));
+        }
+        // One that was told has its label from the teller, and one in view needs none.
+        if !record.is_told && record.age >= 0.5 {
+            let source = record.stimulus.source.and_then(lookup::<Node>);
+            let name = source.map(|source| format!("{}: ", source.get_name()));
+            let (name, sense) = (name.unwrap_or_default(), record.stimulus.sense.name());
+            let text = format!(
+                "{name}{sense} {:.0}%, {:.0} s ago",
+                certainty * 100.0,
+                record.age
+            );
+            sketch.label(at + Vector3::UP * 0.4, text, ink);
+        }
+    }
+    Some(())
+}

@@ -28,6 +28,9 @@ func get_totals() -> Dictionary:
 		"honest_mean_s": _mean(_times("honest")),
 		"sweep_mean_s": _mean(_times("sweep")),
 		"sweep_ratio": _mean(_times("honest")) / _mean(_times("sweep")),
+		"three_mean_s": _mean(_times("three")),
+		"squad_mean_s": _mean(_times("squad")),
+		"squad_ratio": _mean(_times("squad")) / _mean(_times("three")),
 	}
 	var totals := super().merged({"trials": trials.size()})
 	for figure in figures:

@@ -24,11 +24,13 @@ func add(results: Results, result: Dictionary, errors := {}):
 	results.add({"source": "seed 7"}, result, errors)
 
 
-func test_the_find_ratio_is_of_the_medians_and_the_sweep_ratio_of_the_means():
+func test_the_find_ratio_is_of_the_medians_and_the_others_of_the_means():
 	var results := Results.new()
 	assert_eq([results.get_totals().find_ratio, results.get_totals().sweep_ratio], [null, null])
 	for times in [[10.0, 900.0], [30.0, 60.0], [20.0, 100.0], [500.0, 40.0]]:
-		add(results, {"trial": {"honest": times[0], "sweep": times[1] * 2, "random": times[1]}})
+		var trial := {"honest": times[0], "sweep": times[1] * 2, "random": times[1]}
+		add(results, {"trial": trial.merged({"three": times[1], "squad": times[0]})})
+	assert_eq(results.get_totals().squad_ratio, 0.509)
 	assert_eq([results.get_totals().find_ratio, results.get_totals().sweep_ratio], [0.313, 0.255])
 
 

@@ -16,3 +16,4 @@ pub mod places;
 pub mod rig;
 pub mod rooms;
 pub mod senses;
+pub mod squad;

@@ -17,6 +17,7 @@ prowl_tree::kinds!(
     can_attack::CanAttack,
     dismiss_lead::DismissLead,
     find_target::FindTarget,
+    is_in_squad::IsInSquad,
     is_spot_worth_a_visit::IsSpotWorthAVisit,
     look_around::LookAround,
     menace::Menace,
@@ -24,6 +25,7 @@ prowl_tree::kinds!(
     pick_search_spot::PickSearchSpot,
     reel::Reel,
     rule_out_spot::RuleOutSpot,
+    take_attack_turn::TakeAttackTurn,
 );
 
 /// Asks the agent's senses, and warns if it lacks the one that is needed.

@@ -27,6 +27,9 @@ pub struct TestHost {
     pub heard: Option<NodeRef>,
     pub covered: bool,
     pub stun_left: f64,
+    /// Whether others have every turn to attack.
+    pub must_wait: bool,
+    pub has_turn: bool,
     pub likely: Vec<Vec3>,
     pub worth_a_visit: bool,
     pub blows: Vec<Blow>,
@@ -135,6 +138,15 @@ impl Combat for TestHost {
 
     fn is_exposed(&self, _target: NodeRef, _from: Vec3, _to: Vec3) -> bool {
         !self.covered
+    }
+
+    fn take_turn(&mut self, _target: Option<NodeRef>) -> bool {
+        self.has_turn = !self.must_wait;
+        self.has_turn
+    }
+
+    fn end_turn(&mut self) {
+        self.has_turn = false;
     }
 
     fn stun_left(&self) -> f64 {

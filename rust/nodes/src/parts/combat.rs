@@ -24,6 +24,19 @@ pub trait Combat {
         true
     }
 
+    /// Whether the agent has others to take turns with.
+    fn is_in_squad(&self) -> bool {
+        false
+    }
+
+    /// Asks the agent's squad for a turn to attack `target`, or with `None` its lead, and gives whether it got one.
+    fn take_turn(&mut self, _target: Option<NodeRef>) -> bool {
+        true
+    }
+
+    /// Ends its turn, if it has one.
+    fn end_turn(&mut self) {}
+
     /// Seconds until the agent's stun wears off, or 0.
     fn stun_left(&self) -> f64 {
         0.0

@@ -2,10 +2,11 @@
 //! by evidence. Nothing here is ever told where the target really is.
 
 use foldhash::HashMap;
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::sharing::{Note, Notes};
 use super::trails::{COOLING_TIME, Quarry, Trail};
 use super::{SearchSpot, Spots};
 use crate::rooms::{Place, RoomGraph, Stop};
@@ -14,7 +15,7 @@ use crate::rooms::{Place, RoomGraph, Stop};
 /// shown even a target that is only half visible.
 pub(super) const GOOD_LOOK: f32 = 0.3;
 /// A good look leaves `e` to the minus this of a spot's chance.
-const THOROUGHNESS: f32 = 5.0;
+pub(super) const THOROUGHNESS: f32 = 5.0;
 /// Metres around a piece of evidence that it speaks for.
 const EVIDENCE_RADIUS: f32 = 2.0;
 /// Metres that passing a door is worth to a target.
@@ -29,6 +30,11 @@ const ALMOST_SEEN: f32 = GOOD_LOOK * 0.99;
 const LONGEST_STRIDE: f32 = 1e6;
 /// No chance falls below this, so that no evidence can leave the hunter with nowhere to look.
 const LEAST_CHANCE: f32 = 1e-12;
+
+/// What tells a spot from the others, in a save or to another hunter.
+pub(super) fn name_of(origin: Vec3) -> IVec3 {
+    (origin * 100.0).round().as_ivec3()
+}
 
 /// How the hunter expects its target to behave.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +61,7 @@ impl Default for Habits {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Chance {
     hiding: f32,
-    moving: f32,
+    pub moving: f32,
 }
 
 impl Chance {
@@ -72,7 +78,7 @@ impl Chance {
         self.hiding + self.moving
     }
 
-    fn scale(&mut self, factor: f32) {
+    pub fn scale(&mut self, factor: f32) {
         self.hiding = (self.hiding * factor).max(LEAST_CHANCE);
         self.moving *= factor;
     }
@@ -103,6 +109,7 @@ pub struct SavedBeliefs {
     quarry: Quarry,
     #[serde(default)]
     trails: Vec<Trail>,
+    notes: Option<Notes>,
 }
 
 impl SavedBeliefs {
@@ -139,6 +146,8 @@ pub struct Beliefs {
     /// Whom `chances` are about.
     pub(super) quarry: Quarry,
     pub(super) trails: Vec<Trail>,
+    /// Kept only in a squad.
+    pub(super) notes: Option<Notes>,
 }
 
 impl Beliefs {
@@ -155,11 +164,14 @@ impl Beliefs {
     /// Takes up saved beliefs. A new automatic spot shares the chance of the nearest that they know
     /// in its room. Any other starts as it would in new ones.
     pub fn restore(spots: Spots, saved: &SavedBeliefs) -> Self {
-        let name = |point: Vec3| (point * 100.0).round().as_ivec3();
         let mut beliefs = Self::new(spots);
         beliefs.is_thorough = saved.is_thorough;
+        beliefs.notes = saved.notes.as_ref().map(|notes| Notes {
+            spots: vec![Note::default(); beliefs.chances.len()],
+            ..*notes
+        });
         let known: HashMap<_, usize> = (saved.chances.iter().enumerate())
-            .map(|(index, (origin, _))| (name(*origin), index))
+            .map(|(index, (origin, _))| (name_of(*origin), index))
             .collect();
         let mut unchanged = saved.chances.len() == beliefs.chances.len();
         let mut is_known = vec![false; beliefs.chances.len()];
@@ -168,12 +180,15 @@ impl Beliefs {
                 let Chance { hiding, moving } = saved.chances[at].1;
                 hiding > 0.0 && moving >= 0.0 && hiding + moving <= 2.0
             };
-            let Some(old) = known.get(&name(spot.origin)).copied().filter(sound) else {
+            let Some(old) = known.get(&name_of(spot.origin)).copied().filter(sound) else {
                 unchanged = false;
                 continue;
             };
             (beliefs.chances[index], is_known[index]) = (saved.chances[old].1, true);
             beliefs.searched[index] = saved.searched.get(old) == Some(&true);
+            if let Some((notes, saved)) = beliefs.notes.as_mut().zip(saved.notes.as_ref()) {
+                notes.spots[index] = saved.spots.get(old).copied().unwrap_or_default();
+            }
             if saved.kept_out_of == Some(old) {
                 beliefs.kept_out_of = Some(spot.place);
             }
@@ -236,6 +251,7 @@ impl Beliefs {
             kept_out_of: (self.kept_out_of).and_then(|place| self.spots.indices_in(place).next()),
             quarry: self.quarry,
             trails: self.trails.clone(),
+            notes: self.notes.clone(),
         }
     }
 
@@ -270,6 +286,9 @@ impl Beliefs {
 
     /// Lets `seconds` pass, in which the target may have gone through any door that is not locked.
     pub fn spread(&mut self, graph: &RoomGraph, habits: &Habits, seconds: f32) {
+        if let Some(notes) = &mut self.notes {
+            notes.clock += seconds;
+        }
         self.on_every_trail(|beliefs| beliefs.spread_trail(graph, habits, seconds));
     }
 
@@ -359,6 +378,9 @@ impl Beliefs {
             } else {
                 chances.iter_mut().for_each(|chance| chance.scale(unseen));
                 self.searched[index] |= gain > 0.0;
+                if let Some(notes) = &mut self.notes {
+                    notes.add_look(index, gain);
+                }
                 if let Some(goal) = self.goal.as_mut().filter(|goal| goal.spot == index) {
                     goal.scrutiny += gain;
                 }
@@ -419,6 +441,9 @@ impl Beliefs {
             self.chances[index].moving += certainty * nearness(index) / whole;
         }
         self.quarry.warmth = self.quarry.warmth.max(certainty);
+        if let Some(notes) = &mut self.notes {
+            notes.news_at = Some(notes.clock);
+        }
         true
     }
 
@@ -433,7 +458,7 @@ impl Beliefs {
         });
     }
 
-    fn normalise(&mut self) {
+    pub(super) fn normalise(&mut self) {
         let whole: f32 = self.chances.iter().map(|chance| chance.total()).sum();
         self.quarry.warmth *= whole.min(1.0);
         for chance in &mut self.chances {

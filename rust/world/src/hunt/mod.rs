@@ -3,6 +3,7 @@
 mod beliefs;
 mod director;
 mod plan;
+mod sharing;
 mod spots;
 mod tour;
 mod trails;
@@ -14,4 +15,5 @@ mod tests;
 
 pub use beliefs::{Beliefs, Habits, SavedBeliefs};
 pub use director::{Cue, Director, Pacing, Pressure};
+pub use sharing::{Findings, Mate};
 pub use spots::{SearchSpot, Spots};

@@ -2,7 +2,7 @@
 
 use super::beliefs::{ChosenSpot, GOOD_LOOK};
 use super::ways::Ways;
-use super::{Beliefs, SearchSpot};
+use super::{Beliefs, Mate, SearchSpot};
 use crate::rooms::{Access, Door, RoomGraph, Stop, Traveller};
 
 /// How likely a barred room must be before the hunter goes and bangs on its door.
@@ -23,6 +23,17 @@ impl Beliefs {
         from: Stop,
         traveller: &Traveller,
     ) -> Option<SearchSpot> {
+        self.choose_among(graph, from, traveller, &[])
+    }
+
+    /// As [`Self::choose`], but he leaves to his `mates` what they will come to sooner.
+    pub fn choose_among(
+        &mut self,
+        graph: &RoomGraph,
+        from: Stop,
+        traveller: &Traveller,
+        mates: &[Mate],
+    ) -> Option<SearchSpot> {
         self.follow_warmest();
         let passes = |door: &Door, place| match graph.access(door, place, traveller) {
             Access::Free => true,
@@ -41,7 +52,7 @@ impl Beliefs {
             let distance = |&spot: &usize| self.spots.all()[spot].origin.distance(from.position);
             within_reach().max_by(|a, b| distance(a).total_cmp(&distance(b)))?
         } else {
-            self.first_spot(&Ways::new(graph, &places, passes), from, &places)?
+            self.first_spot(&Ways::new(graph, &places, passes), from, &places, mates)?
         };
         self.is_thorough = is_thorough;
         self.goal = Some(ChosenSpot {
@@ -79,6 +90,12 @@ impl Beliefs {
             index == spot || is_unseen && (place != from.place || is_close)
         };
         let given_up: Vec<usize> = self.spots.indices_in(place).filter(is_given_up).collect();
+        // A room that kept him out may let a mate in.
+        if let Some(notes) = self.notes.as_mut().filter(|_| place == from.place) {
+            given_up
+                .iter()
+                .for_each(|&spot| notes.add_look(spot, GOOD_LOOK));
+        }
         self.clear(&given_up);
     }
 }

@@ -322,6 +322,77 @@ fn the_search_passes_far_fewer_doors_than_picking_rooms_at_random() {
     assert!(honest * 2 < aimless, "{honest} against {aimless}");
 }
 
+/// The mean number of steps, of a door each, until one of three hunters has been in a room.
+fn steps_to_find(graph: &RoomGraph, fresh: &Beliefs, starts: [u64; 3], shares: bool) -> f32 {
+    let mut hunters = starts.map(|start| (fresh.clone(), middle(graph, start)));
+    let (mut found, mut steps) = (Vec::new(), 0);
+    while found.len() < graph.rooms().len() {
+        steps += graph.rooms().len() - found.len();
+        let mut findings = Findings::default();
+        for (beliefs, here) in &mut hunters {
+            beliefs.set_sharing(shares);
+            pass_time(beliefs, graph, 3);
+            beliefs.look(&[here.place], |_| true, |_| 1.0);
+            beliefs.report(&mut findings);
+            found.extend((!found.contains(&here.place)).then_some(here.place));
+        }
+        for index in 0..3 {
+            let mates = hunters
+                .iter()
+                .enumerate()
+                .filter(|(other, _)| shares && *other != index);
+            let mate = |(_, (beliefs, here)): (usize, &(Beliefs, Stop))| {
+                let (position, goal) = (here.position, graph.stop_at(beliefs.goal()?.position));
+                Some(Mate { position, goal })
+            };
+            let mates: Vec<_> = mates.filter_map(mate).collect();
+            let (beliefs, here) = &mut hunters[index];
+            beliefs.take_in(&findings);
+            let goal = beliefs.choose_among(graph, *here, &Traveller::ANYONE, &mates);
+            let route = graph.route(
+                *here,
+                graph.stop_at(goal.unwrap().position),
+                &Traveller::ANYONE,
+            );
+            if let Some(&door) = route.unwrap().first() {
+                *here = middle(
+                    graph,
+                    graph.door(door).unwrap().other_side(here.place).unwrap().0,
+                );
+            }
+        }
+    }
+    steps as f32 / found.len() as f32
+}
+
+#[test]
+fn three_who_share_find_far_sooner_than_three_who_do_not() {
+    let (graph, fresh) = building(5, 5, |_, _| {});
+    let steps =
+        |shares| [[0; 3], [12; 3]].map(|starts| steps_to_find(&graph, &fresh, starts, shares));
+    for (apart, together) in std::iter::zip(steps(false), steps(true)) {
+        assert!(together < apart * 0.55, "{together} against {apart}");
+    }
+}
+
+#[test]
+fn a_mates_look_counts_only_if_it_is_later_than_his_own_news() {
+    let (graph, mut mate) = building(3, 1, |_, _| {});
+    mate.set_sharing(true);
+    let mut hunter = mate.clone();
+    mate.look(&[room(0), room(1)], |_| true, |_| 1.0);
+    pass_time(&mut mate, &graph, 5);
+    pass_time(&mut hunter, &graph, 5);
+    let mut findings = Findings::default();
+    Beliefs::restore(Spots::new(&graph, &[], SPACING), &mate.save()).report(&mut findings);
+    let mut warned = hunter.clone();
+    warned.suspect(middle(&graph, 0), 0.5);
+    for (beliefs, likeliest) in [(&mut hunter, 2), (&mut warned, 0)] {
+        beliefs.take_in(&findings);
+        assert!(beliefs.chance_in(room(likeliest)) > 0.6);
+    }
+}
+
 #[test]
 fn a_hunter_who_is_locked_in_paces_to_the_far_side() {
     let (graph, mut beliefs) = building(10, 10, |_, doors| {

@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
-use super::Beliefs;
+use super::sharing::Claims;
 use super::tour::{Tour, TourLeg};
 use super::ways::{Distances, Ways};
+use super::{Beliefs, Mate};
 use crate::rooms::{Place, Stop};
 
 /// Metres that could be walked in the time that it takes to see what is in a room, on entering.
@@ -42,12 +43,19 @@ struct Visit {
 
 impl Beliefs {
     /// The first spot of the best tour of `places`. The rest is planned afresh once that is seen.
-    pub(super) fn first_spot(&self, ways: &Ways, from: Stop, places: &[Place]) -> Option<usize> {
-        let reach = ways.reach(from);
+    pub(super) fn first_spot(
+        &self,
+        ways: &Ways,
+        from: Stop,
+        places: &[Place],
+        mates: &[Mate],
+    ) -> Option<usize> {
+        let (reach, claims) = (ways.reach(from), Claims::new(ways, from, mates));
         let mut visits: Vec<(f32, Visit)> = (places.iter())
             .flat_map(|&place| self.visits_in(place, from, &reach))
-            .filter_map(|visit| {
+            .filter_map(|mut visit| {
                 let (metres, _) = reach.way_to(visit.place, visit.stand)?;
+                visit.chance *= claims.share(visit.place, visit.stand, metres);
                 Some((visit.chance / (metres + HORIZON), visit))
             })
             .collect();

@@ -6,6 +6,7 @@ use super::NodeHost;
 use crate::engine::prelude::*;
 use crate::world::combat::NpcVitals;
 use crate::world::senses::{Rays, carrier_of};
+use crate::world::squad::NpcSquad;
 use crate::world::{memory, parts};
 
 /// Who has the `method` that takes damage: `target`, or the body that it is a part of.
@@ -82,6 +83,32 @@ impl Combat for NodeHost {
             .map_or(0, |vitals| vitals.bind().collision_mask);
         Rays::new(&agent, agent.clone().upcast(), mask)
             .is_some_and(|mut rays| rays.gets_to(from, to, target))
+    }
+
+    fn is_in_squad(&self) -> bool {
+        NpcSquad::of(self.agent.0).is_some()
+    }
+
+    fn take_turn(&mut self, target: Option<NodeRef>) -> bool {
+        NpcSquad::of(self.agent.0).is_none_or(|mut squad| {
+            let lead = || {
+                memory::memory_of(&self.agent_node()?)?
+                    .bind()
+                    .memory
+                    .lead()?
+                    .stimulus
+                    .source
+            };
+            squad
+                .bind_mut()
+                .take_turn(self.agent.0, target.map(|target| target.0).or_else(lead))
+        })
+    }
+
+    fn end_turn(&mut self) {
+        if let Some(mut squad) = NpcSquad::of(self.agent.0) {
+            squad.bind_mut().end_turn(self.agent.0);
+        }
     }
 
     fn stun_left(&self) -> f64 {

@@ -1,12 +1,13 @@
 //! `HuntBeliefs`.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use prowl_save::Tag;
-use prowl_world::hunt::{Beliefs, Habits, SavedBeliefs, SearchSpot, Spots};
+use prowl_world::hunt::{Beliefs, Habits, Mate, SavedBeliefs, SearchSpot, Spots};
 use prowl_world::navmesh::NavMesh;
 use prowl_world::rooms::{Place, RoomGraph, RoomId};
-use prowl_world::senses::Contact;
+use prowl_world::senses::{ALARMING, Contact};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::identity::Identity;
@@ -17,6 +18,7 @@ use crate::world::factions::hunts;
 use crate::world::memory::memory_of;
 use crate::world::motion::traveller_of;
 use crate::world::navmesh::navmesh_of;
+use crate::world::parts::{Listing, parts_of};
 use crate::world::references::{finding, numbering};
 use crate::world::rooms::graph_of;
 use crate::world::senses::{SightSensor3D, ears_of, eyes_of, light_at, sight_of};
@@ -85,6 +87,9 @@ pub struct HuntBeliefs {
     loaded: Option<SavedBeliefs>,
     /// Seconds since the last update.
     waited: f32,
+    /// In a squad, the ids of the NPCs that he searches with. His own may be among them.
+    mates: Option<Rc<[u64]>>,
+    listing: Listing,
     base: Base<Node>,
 }
 
@@ -130,8 +135,16 @@ number_setters!(HuntBeliefs {
 impl INode for HuntBeliefs {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            // A pooled NPC may come back in another level.
-            NodeNotification::ENTER_TREE => self.level = None,
+            NodeNotification::ENTER_TREE => {
+                // A pooled NPC may come back in another level.
+                self.level = None;
+                let this = self.to_gd();
+                self.listing.renew(&this);
+            }
+            NodeNotification::EXIT_TREE => {
+                let this = self.to_gd();
+                self.listing.end(&this);
+            }
             NodeNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
@@ -244,12 +257,35 @@ impl HuntBeliefs {
                 this.level = None;
                 this.fit(agent, graph);
             }
-            let spot =
-                this.beliefs
-                    .choose(graph, from, &traveller_of(&agent.clone().upcast(), graph))?;
+            let (traveller, mates) = (
+                traveller_of(&agent.clone().upcast(), graph),
+                this.mates(graph),
+            );
+            let spot = this.beliefs.choose_among(graph, from, &traveller, &mates)?;
             this.settle(agent, graph, &[spot.place]);
             this.beliefs.goal().map(|spot| spot.position)
         })?
+    }
+
+    pub(crate) fn set_mates(&mut self, mates: Option<Rc<[u64]>>) {
+        self.beliefs.set_sharing(mates.is_some());
+        self.mates = mates;
+    }
+
+    /// Those who are making for a spot.
+    fn mates(&self, graph: &RoomGraph) -> Vec<Mate> {
+        let others = self.mates.iter().flat_map(|mates| mates.iter());
+        let mate = |&npc: &u64| {
+            let goal = parts_of::<Self>(npc).first()?.bind().beliefs.goal()?;
+            Some(Mate {
+                position: origin_of(&*present::<Node3D>(npc)?),
+                goal: graph.stop_at(goal.position),
+            })
+        };
+        others
+            .filter(|&&npc| Some(npc) != self.listing.npc())
+            .filter_map(mate)
+            .collect()
     }
 
     pub(crate) fn rule_out_goal(&mut self) {
@@ -332,7 +368,13 @@ impl HuntBeliefs {
         if let Some(mut node) = memory_of(&npc) {
             let mut node = node.bind_mut();
             let temper = node.temper();
-            news.extend(node.memory.take_evidence().iter().map(|record| News {
+            let evidence = node.memory.take_evidence();
+            if let Some(record) = (evidence.iter())
+                .rfind(|record| record.is_foe && record.certainty(&temper) >= ALARMING)
+            {
+                self.beliefs.make_for(record.stimulus.position);
+            }
+            news.extend(evidence.iter().map(|record| News {
                 source: record.stimulus.source,
                 position: record.stimulus.position,
                 certainty: record.certainty(&temper),

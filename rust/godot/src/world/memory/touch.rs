@@ -3,6 +3,7 @@
 use godot::classes::{CylinderShape3D, PhysicsShapeQueryParameters3D};
 
 use crate::engine::prelude::*;
+use crate::world::concealment::is_concealed;
 use crate::world::factions::hunts;
 
 /// Metres beyond its colliders at which an NPC feels another body.
@@ -23,7 +24,7 @@ pub(super) fn foes_touching(npc: &Gd<Node3D>) -> Option<Vec<Gd<Node3D>>> {
         .filter_map(|hit| present::<Node3D>(collider_of(hit)?));
     Some(
         bodies
-            .filter(|body| hunts(id_of(npc), &body.clone().upcast()))
+            .filter(|body| !is_concealed(body) && hunts(id_of(npc), &body.clone().upcast()))
             .collect(),
     )
 }

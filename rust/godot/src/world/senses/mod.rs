@@ -1,7 +1,6 @@
 //! The sensor nodes.
 
 mod bodies;
-mod concealment;
 mod candidates;
 mod hearing;
 mod light;
@@ -9,9 +8,9 @@ mod noise_filter;
 mod rays;
 mod sight;
 
+pub(crate) use super::concealment::{concealer_of, is_concealed, set_concealed};
 pub(crate) use super::factions::USUAL_TARGET_GROUP;
 pub(crate) use bodies::{bulk_of_target, carrier_of, is_moving_npc, own_body_of};
-pub(crate) use concealment::{concealer_of, is_concealed, set_concealed};
 pub(crate) use hearing::{HearingSensor3D, ears_of, subscribe_to_noises, trace};
 pub(crate) use light::{LightMeter3D, light_at, light_on, meters_near};
 pub(crate) use noise_filter::filter_noises;

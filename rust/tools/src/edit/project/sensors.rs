@@ -51,6 +51,8 @@ pub const SENSOR_KEYS: &[SensorKey<'static>] = &[
     key(MEMORY, ["source_key", "lead_source", "Node"]),
     key(MEMORY, ["sense_key", "lead_sense", "String"]),
     key(MEMORY, ["target_key", "target", "Node"]),
+    key("NpcSquad", ["has_post_key", "has_post", "Bool(false)"]),
+    key("NpcSquad", ["post_key", "post", "Vector3"]),
     key("HuntDirector", ["retreat_key", "retreat", "Bool(false)"]),
     key("HidingPlace3D", ["", "hiding_place", "Node"]),
     key("HidingPlace3D", ["", "hiding_certainty", "Float(1.0)"]),

@@ -1,4 +1,4 @@
-//! What the overlay draws of an agent's memory.
+//! What the overlay draws of an agent's memory and squad.
 
 use prowl_world::senses::{AlertLevel, Inquiry};
 
@@ -6,6 +6,9 @@ use super::layers::{ALERT, CALM, NOISE, WARY};
 use super::sketch::Sketch;
 use crate::engine::prelude::*;
 use crate::world::memory::memory_of;
+use crate::world::squad::NpcSquad;
+
+const SQUAD: Color = Color::from_rgb(0.3, 0.95, 0.95);
 
 /// A ring round the agent for its alert level, and one for each record, which fades with it.
 pub(super) fn records(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
@@ -45,5 +48,29 @@ pub(super) fn records(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
             sketch.label(at + Vector3::UP * 0.4, text, ink);
         }
     }
+    Some(())
+}
+
+/// A line to the next of those who can tell it what they know, and one to the exit that it covers.
+pub(super) fn squad(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
+    let (id, feet) = (id_of(agent), agent.get_global_position());
+    let squad = NpcSquad::of(id)?;
+    let squad = squad.bind();
+    if let Some(post) = squad.post_of(id).map(to_godot) {
+        sketch.ribbon(&[feet, post], 0.06, SQUAD);
+        sketch.ring(post, 0.5, 0.1, SQUAD);
+        sketch.label(
+            post + Vector3::UP,
+            format!("{}'s post", agent.get_name()),
+            SQUAD,
+        );
+    }
+    let next = squad
+        .circle_of(id)
+        .iter()
+        .skip_while(|&&other| other != id)
+        .nth(1);
+    let mate = present::<Node3D>(*next?)?.get_global_position();
+    sketch.ribbon(&[feet, mate], 0.04, SQUAD.with_alpha(0.45));
     Some(())
 }

@@ -138,6 +138,7 @@ impl HuntOverlay3D {
             (self.show_routes, layers::route),
             (self.show_noises, layers::hearing),
             (self.show_memory, memory::records),
+            (self.show_memory, memory::squad),
         ];
         for (agent, subject) in &agents {
             for (_, draw) in layers.iter().filter(|(is_shown, _)| *is_shown) {

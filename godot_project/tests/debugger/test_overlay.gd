@@ -1,6 +1,8 @@
 extends "res://tests/hunt/house.gd"
 
-const LAYERS = ["show_sight", "show_noises", "show_routes", "show_beliefs"]
+const LAYERS = [
+	"show_sight", "show_noises", "show_routes", "show_beliefs", "show_places", "show_queries"
+]
 
 
 func overlay_of(layer: String, parent: Node = self) -> HuntOverlay3D:

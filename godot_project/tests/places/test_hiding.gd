@@ -177,3 +177,57 @@ func test_a_save_keeps_the_hider_and_the_stalker_who_is_coming_for_him():
 	assert_eq(HidingPlace3D.holding(player), locker)
 	assert_true(await until(func(): return "found" in events, 15))
 	assert_eq([player.collision_layer, player.collision_mask], [1, 1])
+
+
+func test_a_turned_bed_takes_a_rigid_player_whose_target_is_his_head():
+	var bed := HidingPlace3D.new()
+	bed.transform = Transform3D(Basis(Vector3.UP, 0.5), Vector3(7.5, 0, 2.5))
+	bed.check_chance = 0
+	bed.noise_radius = 0
+	block(Vector3(-1, 0, -0.5), Vector3(1, 0.6, 0.5), bed)
+	for side in [1, -1]:
+		var slot := Marker3D.new()
+		slot.name = "Slot"
+		slot.transform = Transform3D(Basis.looking_at(Vector3.FORWARD * side), Vector3.BACK * side)
+		bed.add_child(slot, true)
+	level.add_child(watched(bed, ["found"]))
+	await super.start()
+	var ball := RigidBody3D.new()
+	ball.lock_rotation = true
+	ball.position = Vector3(6, 0.9, 2.45)
+	ball.add_child(CollisionShape3D.new())
+	ball.get_child(0).shape = CapsuleShape3D.new()
+	ball.get_child(0).shape.radius = 0.3
+	ball.get_child(0).shape.height = 1.8
+	ball.add_child(Marker3D.new())
+	ball.get_child(1).position.y = 0.7
+	ball.get_child(1).add_to_group("player")
+	level.add_child(ball)
+	var npc := add_npc(Vector3(1, 0, 2.45), Vector3.RIGHT, "stalker_honest")
+	assert_true(await until(func(): return key_of(npc, "sees_target"), 3))
+	bed.enter(ball)
+	await seconds(1.5)
+	assert_near(ball.position, bed.position + Vector3.UP * 0.9, 0.01)
+	assert_false(key_of(npc, "sees_target"))
+	assert_true(await until(func(): return "found" in events, 15))
+	var out := ball.position
+	assert_true(await until(func(): return key_of(npc, "sees_target"), 2))
+	assert_near(ball.position, out, 0.05, "nothing pushes him, and he does not fall")
+	assert_true(out.distance_to(npc.position) < 1.4 and not ball.freeze)
+
+
+func test_a_crowd_loses_a_hider():
+	await start()
+	var crowd := NpcCrowd3D.new()
+	crowd.behaviour = BehaviourTreeResource.from_text(
+		'Tree(blackboard: {"sees_target": Bool(false)}, root: Idle())'
+	)
+	level.add_child(crowd)
+	await frames(5)
+	var member := crowd.spawn(Vector3(12.5, 0, 3))
+	var sees := func(): return crowd.get_value(member, "sees_target")
+	assert_true(await until(sees, 2))
+	locker.enter(player)
+	assert_true(await until(func(): return not sees.call(), 10))
+	locker.leave()
+	assert_true(await until(sees, 2))

@@ -6,6 +6,7 @@ mod hunting;
 pub mod parts;
 mod places;
 mod presentation;
+mod query;
 mod roaming;
 mod stopping;
 #[cfg(any(test, feature = "testing"))]
@@ -21,6 +22,7 @@ pub fn standard_registry() -> Registry {
     hunting::register(&mut registry);
     places::register(&mut registry);
     presentation::register(&mut registry);
+    query::register(&mut registry);
     roaming::register(&mut registry);
     travel::register(&mut registry);
     registry.set_released_trees(&version_1::TREES);

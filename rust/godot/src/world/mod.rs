@@ -18,5 +18,6 @@ pub mod references;
 pub mod rig;
 pub mod rooms;
 pub mod roster;
+pub mod scouting;
 pub mod senses;
 pub mod squad;

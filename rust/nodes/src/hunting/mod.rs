@@ -16,6 +16,7 @@ prowl_tree::kinds!(
     can_see::CanSee,
     can_attack::CanAttack,
     dismiss_lead::DismissLead,
+    can_shoot::CanShoot,
     find_target::FindTarget,
     is_in_squad::IsInSquad,
     is_spot_worth_a_visit::IsSpotWorthAVisit,
@@ -26,10 +27,14 @@ prowl_tree::kinds!(
     reel::Reel,
     rule_out_spot::RuleOutSpot,
     take_attack_turn::TakeAttackTurn,
+    shoot::Shoot,
 );
 
 /// Asks the agent's senses, and warns if it lacks the one that is needed.
-fn sense<T>(cx: &mut Look, ask: impl FnOnce(&dyn Senses) -> Result<T, String>) -> Option<T> {
+pub(crate) fn sense<T>(
+    cx: &mut Look,
+    ask: impl FnOnce(&dyn Senses) -> Result<T, String>,
+) -> Option<T> {
     match cx.part::<dyn Senses>().map(ask) {
         Some(Ok(answer)) => return Some(answer),
         Some(Err(advice)) => cx.warn(&advice),
@@ -39,7 +44,7 @@ fn sense<T>(cx: &mut Look, ask: impl FnOnce(&dyn Senses) -> Result<T, String>) -
 }
 
 /// Reads a parameter that may be left out. The outer `None` is for one whose key is unset.
-fn read_if_given<T: prowl_tree::runtime::ParamType>(
+pub(crate) fn read_if_given<T: prowl_tree::runtime::ParamType>(
     cx: &mut Look,
     param: &Option<Param<T>>,
 ) -> Option<Option<T>> {

@@ -12,6 +12,10 @@ const USUAL_RADIUS: f32 = 0.4;
 const STRIKING_SPAN: [f32; 2] = [0.25, 0.8];
 /// The shares of a target's height between which it is struck.
 const STRUCK_SPAN: [f32; 2] = [0.1, 0.9];
+/// The share of a shooter's height from which it fires.
+const MUZZLE: f32 = 0.8;
+/// The shares of a target's height at which it is shot: its chest or, over cover, its head.
+const SHOT_AT: [f32; 2] = [0.65, 0.9];
 /// The first metres up or down count double, as no lunge helps with those.
 const ARM: f32 = 0.75;
 
@@ -24,7 +28,7 @@ pub(crate) struct Opponents {
 }
 
 /// The room that `node` takes up: a person's, unless it can be measured.
-pub(super) fn bulk_of(cx: &mut Look, node: NodeRef) -> Option<Bulk> {
+pub(crate) fn bulk_of(cx: &mut Look, node: NodeRef) -> Option<Bulk> {
     let measured = cx
         .part::<dyn Shapes>()
         .and_then(|shapes| shapes.bulk_of(node));
@@ -67,6 +71,25 @@ impl Opponents {
                 false
             }
         }
+    }
+
+    /// Metres between their feet.
+    pub fn separation(&self) -> f32 {
+        self.own.feet.distance(self.other.feet)
+    }
+
+    /// Whether the target is within `range`, in the line of fire, and not in a safe room.
+    pub fn can_shoot(&self, cx: &mut Look, range: f32) -> bool {
+        let is_near = self.separation() <= range;
+        if !is_near || is_sheltered(cx, self.other.feet) {
+            return false;
+        }
+        let Some(combat) = cx.part::<dyn Combat>() else {
+            cx.lacks::<dyn Combat>();
+            return false;
+        };
+        let muzzle = self.own.at(MUZZLE);
+        (SHOT_AT.iter()).any(|&share| combat.is_exposed(self.target, muzzle, self.other.at(share)))
     }
 
     /// Whether a step towards the target leads through no door.

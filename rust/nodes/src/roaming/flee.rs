@@ -1,9 +1,12 @@
+use std::cmp::Ordering;
+
 use glam::Vec3Swizzles;
 use prowl_tree::prelude::*;
 use prowl_world::motion::Progress;
+use prowl_world::query::{Candidate, best};
 
 use super::vicinity::{Vicinity, WalkablePoint, dice, direction, whereabouts};
-use crate::parts::Body;
+use crate::parts::{Body, Scouting};
 use crate::stopping::stand_still;
 
 node! {
@@ -119,8 +122,16 @@ fn way_round(
             .max(0.0);
         place.position.distance(threat) * (1.0 - 0.6 * boldness)
     };
-    let places = (0..CANDIDATES).map(|_| vicinity.scatter(here, distance, &mut random));
-    places
-        .max_by(|a, b| safety(a).total_cmp(&safety(b)))
-        .filter(|place| safety(place) > here.distance(threat) + 1.0)
+    let places = [(); CANDIDATES].map(|()| vicinity.scatter(here, distance, &mut random));
+    let candidates = places.map(|place| Candidate {
+        score: safety(&place),
+        is_dropped: safety(&place).partial_cmp(&(here.distance(threat) + 1.0))
+            != Some(Ordering::Greater),
+        ..Candidate::at(place.position)
+    });
+    let picked = best(&candidates);
+    if let Some(level) = cx.part::<dyn Scouting>() {
+        level.note_query(&candidates, picked);
+    }
+    picked.map(|index| places[index])
 }

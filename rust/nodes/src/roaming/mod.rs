@@ -2,4 +2,6 @@
 
 mod vicinity;
 
+pub(crate) use vicinity::{Vicinity, dice};
+
 prowl_tree::kinds!(flee::Flee, pursue::Pursue, wander::Wander);

@@ -16,7 +16,7 @@ const UNDERFOOT: f32 = 0.75;
 
 /// Somewhere that the agent can walk to.
 #[derive(Clone, Copy)]
-pub(super) struct WalkablePoint {
+pub(crate) struct WalkablePoint {
     pub position: Vec3,
     spot: Option<MeshPoint>,
 }
@@ -31,7 +31,7 @@ impl From<MeshPoint> for WalkablePoint {
 }
 
 /// What is known of the ground around the agent.
-pub(super) struct Vicinity {
+pub(crate) struct Vicinity {
     here: Vec3,
     footing: Option<OnMesh>,
 }
@@ -146,6 +146,6 @@ pub(super) fn direction(turns: f64) -> Vec2 {
 }
 
 /// A stream for several draws, seeded from the agent's own.
-pub(super) fn dice(cx: &mut Tick) -> Random {
+pub(crate) fn dice(cx: &mut Tick) -> Random {
     Random::new(cx.random().to_bits())
 }

@@ -36,6 +36,14 @@ impl Walks {
         (self.graph.as_ref()).is_none_or(|graph| graph.room_at(one) == graph.room_at(other))
     }
 
+    /// How many doors are on the way from one point to another, if the agent may use them.
+    pub fn doors(&self, from: Vec3, to: Vec3) -> Option<usize> {
+        self.graph.as_ref().map_or(Some(0), |graph| {
+            let doors = graph.route(graph.stop_at(from), graph.stop_at(to), &self.traveller);
+            doors.map(|doors| doors.len())
+        })
+    }
+
     /// Metres from one point to `within` so far of another, by the doors that the agent may use.
     /// A stretch that only a link spans counts as straight.
     pub fn length(&self, cx: &mut Look, from: Vec3, to: Vec3, within: f32) -> Option<f32> {

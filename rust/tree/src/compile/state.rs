@@ -4,7 +4,7 @@ use super::Builder;
 use crate::blackboard::{Key, Slot, SlotInfo, Value, ValueType};
 use crate::declare::{FieldSpec, NodeId};
 use crate::outline::KeyOutline;
-use crate::runtime::{KeyOf, LocalInfo, Word};
+use crate::runtime::{KeyOf, LocalInfo, Scratch, Word};
 
 impl Builder<'_> {
     /// A word for the current node's field, or one for each of its children. Gives the first.
@@ -33,6 +33,32 @@ impl Builder<'_> {
             self.version_1_slots.pop();
         }
         slot
+    }
+
+    /// The scratch `field` of the nearest node of that `kind` above the current one, which declares
+    /// it before its children. With no such node, that is an error.
+    #[doc(hidden)]
+    pub fn scratch_above(&mut self, kind: &str, field: &str) -> Option<Scratch> {
+        let is_owner = |node: &&NodeId| self.drafts[node.index()].info.declaration.name == kind;
+        let owner = self
+            .lineage
+            .iter()
+            .rev()
+            .find(is_owner)
+            .map(|node| node.number());
+        let is_it = |key: &KeyOutline| owner.is_some() && key.owner == owner && *key.name == *field;
+        let slot = self.keys.iter().rposition(is_it);
+        if slot.is_none() {
+            let (span, name) = (
+                self.current().info.span,
+                self.current().info.declaration.name,
+            );
+            self.error(
+                span,
+                format!("`{name}` needs `{kind}` above it; put it among the `children` of one"),
+            );
+        }
+        slot.map(|slot| Scratch(Slot(slot as u32)))
     }
 
     pub(super) fn add_slot(

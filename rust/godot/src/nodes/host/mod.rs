@@ -11,9 +11,11 @@ mod ground;
 mod hunt;
 mod mailbox;
 mod members;
+mod noises;
 mod places;
 mod presentation;
 mod scene;
+mod scouting;
 mod scripts;
 mod senses;
 
@@ -22,7 +24,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use prowl_nodes::parts::{
-    Body, Building, Combat, Ground, Hunt, Leads, Places, Presentation, Senses, Shapes,
+    Body, Building, Combat, Ground, Hunt, Leads, Noises, Places, Presentation, Scouting, Senses, Shapes,
 };
 use prowl_tree::blackboard::{Board, Value};
 use prowl_tree::declare::NodeInfo;
@@ -202,9 +204,11 @@ impl Host for NodeHost {
             Leads if self.component::<NpcMemory>().is_some() =>
                 "the agent has no memory; add an NpcMemory under it",
             Members,
+            Noises,
             Places,
             Presentation,
             Scene,
+            Scouting if self.position_of(self.agent).is_some() => "this needs a 3D or a 2D agent",
             Senses if self.agent_node().is_some() => "the agent has been freed",
             Shapes,
             Trees,

@@ -1,4 +1,4 @@
-//! What the editor draws for rooms, doors and sight.
+//! What the editor draws for rooms, doors, places and sight.
 
 mod handles;
 mod plugin;
@@ -14,6 +14,7 @@ use godot::classes::{
 use prowl_world::rooms::{self, DoorId, Floor, RoomGraph, RoomId};
 
 use crate::engine::prelude::*;
+use crate::world::places::{HidingPlace3D, UsablePlace3D, slots_of};
 use crate::world::rooms::{Door, Room3D, graph_of};
 use crate::world::senses::SightSensor3D;
 
@@ -22,7 +23,7 @@ const LIFT: Vec3 = Vec3::new(0.0, 0.05, 0.0);
 
 type Line = [Vec3; 2];
 
-/// Draws rooms, doors with their links and entry points, and the cones of sight sensors.
+/// Draws rooms, doors with their links and entry points, the slots of places, and the cones of sight sensors.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorNode3DGizmoPlugin)]
 struct ProwlGizmos {
@@ -42,7 +43,10 @@ impl IEditorNode3DGizmoPlugin for ProwlGizmos {
     fn has_gizmo(&self, node: Option<Gd<Node3D>>) -> bool {
         let node = node.map(Gd::upcast::<Node>);
         node.is_some_and(|node| {
-            is::<Room3D>(&node) || is::<Door>(&node) || is::<SightSensor3D>(&node)
+            is::<Room3D>(&node)
+                || is::<Door>(&node)
+                || is::<SightSensor3D>(&node)
+                || is_place(&node)
         })
     }
 
@@ -102,7 +106,10 @@ impl IEditorNode3DGizmoPlugin for ProwlGizmos {
                 (if room.safe { "safe" } else { "room" }, lines)
             },
             door @ Door => door_lines(&door, graph_of(&node.clone().upcast()).as_deref()),
-            sensor => ("sight", cone(&sensor)),
+            other => match is_place(&other.clone().upcast()) {
+                true => ("place", slot_lines(&other)),
+                false => ("sight", cone(&other)),
+            },
         };
         let is_selected = plugin::selected().contains(&node);
         let colour = if is_selected && colour != "sight" {
@@ -236,6 +243,28 @@ fn door_lines(node: &Gd<Door>, graph: Option<&RoomGraph>) -> (&'static str, Vec<
         },
         lines,
     )
+}
+
+fn is_place(node: &Gd<Node>) -> bool {
+    is::<UsablePlace3D>(node) || is::<HidingPlace3D>(node)
+}
+
+/// A ring for each slot, with an arrow for the way that it faces.
+fn slot_lines(place: &Gd<Node3D>) -> Vec<Line> {
+    let slots = slots_of(
+        place,
+        place.get("stand_distance").try_to().unwrap_or_default(),
+    );
+    let lines = slots.into_iter().flat_map(|slot| {
+        let (at, side) = (slot.position + LIFT, slot.facing.cross(Vec3::Y) * 0.12);
+        let (tip, barb) = (at + slot.facing * 0.55, at + slot.facing * 0.38);
+        [
+            ring(at, 0.3),
+            vec![[at, tip], [barb + side, tip], [barb - side, tip]],
+        ]
+        .concat()
+    });
+    lines.collect()
 }
 
 fn cone(sensor: &Gd<Node3D>) -> Vec<Line> {

@@ -12,7 +12,8 @@ use super::{ProwlGizmos, reshape};
 use crate::engine::prelude::*;
 use crate::world::rooms::{Door, Room3D, RoomGraph};
 
-const COLOURS: [(&str, Color); 4] = [
+const COLOURS: [(&str, Color); 5] = [
+    ("place", Color::from_rgb(0.3, 0.9, 0.9)),
     ("room", Color::from_rgb(0.3, 0.75, 1.0)),
     ("safe", Color::from_rgb(0.35, 1.0, 0.45)),
     ("door", Color::from_rgb(1.0, 0.8, 0.2)),
@@ -186,7 +187,9 @@ impl ProwlGizmoPlugin {
         before
             .into_keys()
             .filter_map(present::<Node3D>)
-            .chain(nodes)
+            // A place draws its slots, which are its children.
+            .chain(nodes.iter().filter_map(|node| node.get_parent_node_3d()))
+            .chain(nodes.iter().cloned())
             .for_each(|mut node| node.update_gizmos());
         let rooms = selected::<Room3D>().len();
         let shown = [!selected::<RoomGraph>().is_empty(), rooms > 1, rooms == 1];

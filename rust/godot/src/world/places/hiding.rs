@@ -6,7 +6,7 @@ use prowl_world::places::{Reservations, nearest_first};
 use serde::{Deserialize, Serialize};
 
 use super::occupant::{self, Held};
-use super::{slots_of, witnesses};
+use super::{PLACES, slots_of, witnesses};
 use crate::engine::identity::{self, Identity};
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
@@ -14,7 +14,7 @@ use crate::world::senses::{
     HearingSensor3D, USUAL_TARGET_GROUP, carrier_of, concealer_of, set_concealed,
 };
 
-/// Godot hides groups whose names start with an underscore.
+/// The group of every hiding place.
 pub const HIDING_PLACES: &str = "_prowl_hiding_places";
 
 /// A locker, a bed or a vent to hide in. Whoever is inside cannot be seen or struck, until an NPC
@@ -102,7 +102,10 @@ number_setters!(HidingPlace3D {
 impl INode3D for HidingPlace3D {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::ENTER_TREE => self.base_mut().add_to_group(HIDING_PLACES),
+            Node3DNotification::ENTER_TREE => {
+                self.base_mut().add_to_group(PLACES);
+                self.base_mut().add_to_group(HIDING_PLACES);
+            }
             Node3DNotification::EXIT_TREE => step_unbound(self, |this| {
                 Self::let_out(&this, None);
             }),
@@ -370,7 +373,10 @@ impl HidingPlace3D {
                 finder.map(bulk_or_person),
             );
         }
-        emit(this, "left", vslice![body]);
+        // As a whole scene goes, the body may have left before the place does.
+        if is_present(&body) {
+            emit(this, "left", vslice![body]);
+        }
         Some(body)
     }
 

@@ -14,6 +14,9 @@ pub(crate) use usable::UsablePlace3D;
 use super::rooms::can_act;
 use crate::engine::prelude::*;
 
+/// The group of every place. Godot hides groups whose names start with an underscore.
+pub(crate) const PLACES: &str = "_prowl_places";
+
 /// A node of either class.
 #[derive(Clone)]
 pub(crate) enum AnyPlace {
@@ -35,6 +38,14 @@ impl AnyPlace {
         match self {
             Self::Usable(place) => slots_of(&place.clone().upcast(), place.bind().stand_distance),
             Self::Hiding(place) => slots_of(&place.clone().upcast(), place.bind().stand_distance),
+        }
+    }
+
+    /// Who has `slot`. It changes nothing, so a debugger may ask while the game is paused.
+    pub fn holder_of(&self, slot: usize) -> Option<u64> {
+        match self {
+            Self::Usable(place) => place.bind().reservations.holder_of(slot),
+            Self::Hiding(place) => place.bind().reservations.holder_of(slot),
         }
     }
 

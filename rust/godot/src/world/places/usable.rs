@@ -4,7 +4,7 @@ use prowl_save::{DecodeError, Tag};
 use prowl_world::places::Reservations;
 use serde::{Deserialize, Serialize};
 
-use super::AnyPlace;
+use super::{AnyPlace, PLACES};
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State, require};
 use crate::engine::tracked::{Source, Tracked};
@@ -82,6 +82,7 @@ impl INode3D for UsablePlace3D {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_TREE if !self.base().is_node_ready() => {
+                self.base_mut().add_to_group(PLACES);
                 self.switch.set(self.enabled);
                 self.switch.enter();
             }
@@ -117,12 +118,8 @@ impl UsablePlace3D {
             return Array::new();
         }
         let place = AnyPlace::Usable(this);
-        let slots = 0..place.slots().len();
-        place.with_reservations(|all| {
-            slots
-                .filter_map(|slot| lookup(all.holder_of(slot)?))
-                .collect()
-        })
+        let holders = (0..place.slots().len()).filter_map(|slot| place.holder_of(slot));
+        holders.filter_map(present).collect()
     }
 
     /// Whether it was used less than [member rest_time] ago.

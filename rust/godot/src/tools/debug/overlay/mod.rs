@@ -2,6 +2,8 @@
 
 mod layers;
 mod memory;
+mod places;
+mod queries;
 mod sketch;
 mod spacing;
 
@@ -60,6 +62,14 @@ pub struct HuntOverlay3D {
     #[export]
     #[init(val = true)]
     show_memory: bool,
+    /// In cyan, each slot of each place, with a line to whoever has it, and who hides where.
+    #[export]
+    #[init(val = true)]
+    show_places: bool,
+    /// The points of the nearest agent's last position query, from red to green by their scores.
+    #[export]
+    #[init(val = true)]
+    show_queries: bool,
     canvas: Option<Gd<MeshInstance3D>>,
     nearest: Vec<Subject>,
     /// Seconds until they are searched for again.
@@ -157,6 +167,12 @@ impl HuntOverlay3D {
         } else {
             delta
         };
+        if self.show_places {
+            places::places(&self.to_gd().upcast(), &mut sketch);
+        }
+        if self.show_queries {
+            (agents.iter()).find_map(|(agent, _)| queries::query(agent, elapsed, &mut sketch));
+        }
         self.noises
             .iter_mut()
             .for_each(|noise| noise.age += elapsed);

@@ -14,6 +14,9 @@ use godot::prelude::*;
 use super::spacing::Spacing;
 
 const RING_SEGMENTS: usize = 48;
+/// Sizes of font.
+const LABEL_SIZE: i32 = 32;
+const TAG_SIZE: i32 = 18;
 /// Above a game's own transparent things.
 const PRIORITY: i32 = 100;
 
@@ -23,6 +26,8 @@ pub(super) struct Sketch {
     corners: Vec<Vector3>,
     colours: Vec<Color>,
     labels: Vec<(Vector3, String, Color)>,
+    /// Small labels that mean nothing away from their points, the most wanted first.
+    tags: Vec<(Vector3, String)>,
 }
 
 impl Sketch {
@@ -61,6 +66,11 @@ impl Sketch {
         }
     }
 
+    /// Unlike a label, it is left out if it would cover another.
+    pub(super) fn tag(&mut self, at: Vector3, text: String) {
+        self.tags.extend(at.is_finite().then_some((at, text)));
+    }
+
     /// Replaces what `canvas`, from [`add_canvas`], shows.
     pub(super) fn show_on(self, canvas: &mut Gd<MeshInstance3D>) {
         let Some(Ok(mut mesh)) = canvas.get_mesh().map(Gd::try_cast::<ArrayMesh>) else {
@@ -80,13 +90,21 @@ impl Sketch {
             );
             mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
         }
-        while (canvas.get_child_count() as usize) < self.labels.len() {
+        while (canvas.get_child_count() as usize) < self.labels.len() + self.tags.len() {
             canvas.add_child(&new_label());
         }
         // The faintest give way, and of equals the first drawn: an agent's caption comes last.
         let mut labels = self.labels;
         labels.sort_by(|a, b| a.2.a.total_cmp(&b.2.a));
-        let mut wanted = labels.into_iter().rev();
+        let tags = self
+            .tags
+            .into_iter()
+            .map(|(at, text)| ((at, text, Color::WHITE), true));
+        let mut wanted = labels
+            .into_iter()
+            .rev()
+            .map(|label| (label, false))
+            .chain(tags);
         let mut spacing = Spacing::on_screen_of(canvas);
         for mut label in canvas
             .get_children()
@@ -95,12 +113,13 @@ impl Sketch {
         {
             let next = wanted.next();
             label.set_visible(next.is_some());
-            if let Some((at, text, colour)) = next {
+            if let Some(((at, text, colour), is_tag)) = next {
+                label.set_font_size(if is_tag { TAG_SIZE } else { LABEL_SIZE });
                 label.set_position(at);
                 label.set_text(&text);
                 label.set_modulate(colour);
                 if let Some(spacing) = &mut spacing {
-                    spacing.keep_clear(&mut label);
+                    spacing.keep_clear(&mut label, !is_tag);
                 }
             }
         }

@@ -21,8 +21,8 @@ impl Spacing {
         })
     }
 
-    /// Moves `label` down until it is clear of those before it.
-    pub(super) fn keep_clear(&mut self, label: &mut Gd<Label3D>) {
+    /// Moves `label` down until it is clear of those before it or, unless it `may_move`, hides it.
+    pub(super) fn keep_clear(&mut self, label: &mut Gd<Label3D>, may_move: bool) {
         let seen = self.camera.get_camera_transform().affine_inverse() * label.get_position();
         if seen.z >= 0.0 {
             return;
@@ -41,6 +41,9 @@ impl Spacing {
             if other.intersects_exclude_borders(place) {
                 place.position.y = other.end().y;
             }
+        }
+        if !may_move && place.position.y != corner.y {
+            return label.hide();
         }
         let is_above = |other: &Rect2| other.position.y < place.position.y;
         self.taken

@@ -6,6 +6,10 @@ const SITTER = """Tree(private: {"seat": Node}, root: Sequence(children: [
 	Subtree(tree: "use_place.bt.ron", with: {"place": Var("seat")}),
 	Idle(name: "Done"),
 ]))"""
+const RAISER = """Tree(blackboard: {"sees_target": Bool(false)}, root: Sequence(children: [
+	Check(when: "sees_target"),
+	Subtree(tree: "raise_alarm.bt.ron"),
+]))"""
 const QUEUER = """Tree(root: Sequence(children: [
 	Subtree(tree: "use_place.bt.ron", with: {"place": "../Bench", "slot_patience": 60.0}),
 	MoveTo(target: Var("home")),
@@ -107,3 +111,27 @@ func test_a_node_that_is_no_place_is_an_error():
 	add_npc(Vector3(2, 0, 4), Vector3.LEFT, 'Tree(root: ReservePlace(place: "..", child: Idle()))')
 	await frames(5)
 	assert_eq(events, [])
+
+
+func test_an_alarm_tells_his_side_where_he_saw_the_intruder():
+	var alarm: UsablePlace3D = watched(ALARM.instantiate(), ["used"])
+	alarm.position = Vector3(7.5, 0, 0.2)
+	level.add_child(alarm)
+	await start()
+	var player: Node3D = level.get_node("Player")
+	player.position = Vector3(1, 0, 4)
+	var guard := add_npc(Vector3(4, 0, 4), Vector3.LEFT, RAISER)
+	var others := [Vector3(6, 0, 4.3), Vector3(14.3, 0, 4.3)].map(
+		func(at): return add_npc(at, Vector3.BACK, "Tree(root: Idle())")
+	)
+	for npc in [guard] + others:
+		var faction := NpcFaction.new()
+		faction.faction = "thieves" if npc == others[1] else "watch"
+		npc.add_child(faction)
+	assert_true(await until(func(): return key_of(guard, "sees_target"), 2))
+	player.position.y = -50
+	assert_true(await until(func(): return events == ["used"], 15))
+	await frames(2)
+	assert_near(key_of(others[0], "lead_position"), Vector3(1, 0, 4), 0.1)
+	assert_true(key_of(others[0], "alert_level") in ["alert", "searching"])
+	assert_near(key_of(others[1], "lead_position"), guard.position, 0.2, "a noise, to a stranger")

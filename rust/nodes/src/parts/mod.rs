@@ -20,6 +20,6 @@ pub use hunt::Hunt;
 pub use noises::Noises;
 pub use places::{PlaceInfo, PlaceUse, Places};
 pub use presentation::{Playback, Presentation, Timing};
-pub use senses::{Leads, Senses};
 pub use scouting::Scouting;
+pub use senses::{Leads, Senses};
 pub use shapes::Shapes;

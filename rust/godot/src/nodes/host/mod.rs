@@ -24,7 +24,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use prowl_nodes::parts::{
-    Body, Building, Combat, Ground, Hunt, Leads, Noises, Places, Presentation, Scouting, Senses, Shapes,
+    Body, Building, Combat, Ground, Hunt, Leads, Noises, Places, Presentation, Scouting, Senses,
+    Shapes,
 };
 use prowl_tree::blackboard::{Board, Value};
 use prowl_tree::declare::NodeInfo;

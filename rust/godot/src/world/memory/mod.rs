@@ -22,7 +22,6 @@ pub(crate) fn notice(npc: &Gd<Node>, stimulus: Stimulus) -> bool {
 }
 
 /// Has `listener` learn all that `teller` knows, as from an alarm that it has raised.
-#[allow(dead_code)]
 pub(crate) fn pass_on(teller: &Gd<Node>, listener: &Gd<Node>) {
     if let Some((teller, listener)) = memory_of(teller).zip(memory_of(listener)) {
         let mut told = Vec::new();

@@ -6,13 +6,12 @@ use prowl_world::places::{Reservations, nearest_first};
 use serde::{Deserialize, Serialize};
 
 use super::occupant::{self, Held};
-use super::{PLACES, slots_of, witnesses};
+use super::witnesses::{Sound, tell_of_hider};
+use super::{PLACES, slots_of};
 use crate::engine::identity::{self, Identity};
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
-use crate::world::senses::{
-    HearingSensor3D, USUAL_TARGET_GROUP, carrier_of, concealer_of, set_concealed,
-};
+use crate::world::senses::{USUAL_TARGET_GROUP, carrier_of, concealer_of, set_concealed};
 
 /// The group of every hiding place.
 pub const HIDING_PLACES: &str = "_prowl_hiding_places";
@@ -192,12 +191,8 @@ impl HidingPlace3D {
         let radius = this.bind().noise_radius;
         if let Some(body) = Self::let_out(&this, None) {
             super::play(&this, "open");
-            if radius > 0.0 && is_present(&body) {
-                HearingSensor3D::make_noise_at(
-                    body.to_variant(),
-                    body.get_global_position(),
-                    radius,
-                );
+            if is_present(&body) {
+                Sound::make(&body, origin_of(&body), radius);
             }
         }
     }
@@ -337,7 +332,7 @@ impl HidingPlace3D {
         if holds {
             occupant::face_out(&body, &this.clone().upcast());
         }
-        witnesses::tell(&this.clone().upcast(), &body, door, radius);
+        tell_of_hider(id_of(&this), Sound::make(&body, door, radius));
         super::play(&this, "open");
         if body.is_instance_valid() {
             emit(&this, "entered", vslice![body]);

@@ -4,11 +4,11 @@ use prowl_save::{DecodeError, Tag};
 use prowl_world::places::Reservations;
 use serde::{Deserialize, Serialize};
 
+use super::witnesses::{Sound, raise_alarm};
 use super::{AnyPlace, PLACES};
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State, require};
 use crate::engine::tracked::{Source, Tracked};
-use crate::world::senses::HearingSensor3D;
 
 /// Something that NPCs reserve, walk to, line up with and use, such as a chair, a switch or an alarm.
 ///
@@ -46,6 +46,10 @@ pub struct UsablePlace3D {
     #[export(range = (0.0, 100.0, 0.5, or_greater, suffix = "m"))]
     #[var(set)]
     noise_radius: f32,
+    /// Whether those who hear that noise learn all that its user knows, if they are on its side and
+    /// both have an [NpcMemory].
+    #[export]
+    is_alarm: bool,
 
     pub(super) reservations: Reservations,
     /// Who has set `enabled`.
@@ -171,10 +175,12 @@ impl UsablePlace3D {
         let (rest_time, radius) = (this.bind().rest_time, this.bind().noise_radius);
         this.bind_mut().rest_left = rest_time;
         set_stepping(&this, rest_time > 0.0);
-        if radius > 0.0 {
-            // Where its user stands, others can get to.
-            let at = global_position(user.clone()).unwrap_or(origin_of(&this));
-            HearingSensor3D::make_noise_at(this.to_variant(), to_godot(at), radius);
+        // Where its user stands, others can get to.
+        let at = global_position(user.clone()).unwrap_or(origin_of(&this));
+        let is_alarm = this.bind().is_alarm;
+        let sound = Sound::make(&this.clone().upcast(), at, radius);
+        if is_alarm {
+            raise_alarm(id_of(user), sound);
         }
         super::play(&this, "used");
         if user.is_instance_valid() {

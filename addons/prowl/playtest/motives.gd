@@ -122,10 +122,12 @@ func _waits_for_his_blow(crowd: Array) -> bool:
 	return crowd.any(func(other: RefCounted) -> bool: return other.call(&"is_striking"))
 
 
-## By the game or the director. He may still be stuck on his way to where he should wait.
+## By the game, the director or his squad. He may still be stuck on his way to where he should wait.
 func _is_told_to_wait(doing: PackedStringArray) -> bool:
 	if not tree or "Travel" in doing:
 		return false
+	if "Watch the exit" in doing:
+		return true
 	var board := tree.blackboard
 	return board.get_value(&"retreat", false) or not board.get_value(&"hunting", true)
 

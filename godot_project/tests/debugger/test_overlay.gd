@@ -1,7 +1,13 @@
 extends "res://tests/hunt/house.gd"
 
 const LAYERS = [
-	"show_sight", "show_noises", "show_routes", "show_beliefs", "show_places", "show_queries"
+	"show_sight",
+	"show_noises",
+	"show_routes",
+	"show_beliefs",
+	"show_memory",
+	"show_places",
+	"show_queries"
 ]
 
 
@@ -98,3 +104,16 @@ func test_no_label_covers_another_when_seen_from_above():
 			assert_false(taken.any(rect.intersects), label.text)
 			taken.append(rect)
 	assert_true(taken.size() > 5)
+
+
+func test_a_memory_shows_its_level_and_records_with_the_faction():
+	await start(spot("Hall"), Vector3.FORWARD, spot("BoilerRoom"))
+	tree.active = false
+	mr_x.add_child(NpcFaction.new())
+	var overlay := overlay_of("show_memory")
+	var place := mr_x.position + Vector3.RIGHT * 3
+	mr_x.get_node("NpcMemory").notice(player, place, 0.8, "smell")
+	await seconds(1)
+	assert_true(is_drawn_near(overlay, place, 0.5))
+	for text in ["searching", "enemies", "Player: smell 79%, 1 s ago"]:
+		assert_true(text in labels(overlay), "%s in %s" % [text, labels(overlay)])

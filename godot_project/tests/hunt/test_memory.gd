@@ -95,8 +95,9 @@ func test_one_record_follows_the_player_through_the_senses_and_the_levels():
 
 func test_one_with_no_eyes_feels_a_foe():
 	await open_ground()
-	var player := add_player(Vector3(0, 0, 1.2))
+	var player := add_player(Vector3(0, 0, 1.4))
 	var npc := add_npc(Vector3.ZERO)
+	await seconds(1)
 	npc.get_node("Sight").free()
 	await seconds(1)
 	assert_eq(key(npc, "alert_level"), "calm")

@@ -173,3 +173,23 @@ func test_a_squad_says_what_it_lacks():
 	expect_warning("Add an NpcMemory")
 	await seconds(2.5)
 	assert_eq(level.get_node("Squad").get_members(), [])
+
+
+func test_a_member_may_be_pooled_or_freed_in_its_turn_and_by_a_bark():
+	await open_ground()
+	var squad := add_squad()
+	squad.barked.connect(func(member, _bark): member.free(), CONNECT_ONE_SHOT)
+	var player := add_player(Vector3(0, 0, -4))
+	for x in [-3, -1, 1, 3]:
+		add_npc(Vector3(x, 0, 0), "guards", HONEST)
+	var strikers := func():
+		return squad.get_members().filter(func(one): return is_running(one, "TakeAttackTurn"))
+	for is_pooled in [true, false]:
+		assert_true(await until(func(): return not strikers.call().is_empty(), 4))
+		var striker: Node = strikers.call()[0]
+		level.remove_child(striker)
+		await seconds(0.5 if is_pooled else 0.0)
+		striker.free()
+	var damage := player.damage_taken
+	assert_true(await until(func(): return player.damage_taken > damage, 3))
+	assert_eq(squad.get_members().size(), 1)

@@ -1,33 +1,18 @@
 //! The "crowd" workload: an `NpcCrowd3D` against bodies with navigation agents, and against itself
 //! at ten times the size.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Arguments;
 use super::exported::{self, Exported};
-use crate::figures;
+use super::runs::{Runs, rounded};
 use crate::godot::Godot;
 
 /// Metres along the edge of the baseline's arena.
 const SIDE: f64 = 100.0;
 /// How many times more members, and more ground, the large crowd has.
 const SCALE: u32 = 10;
-
-/// The runs of one contender.
-#[derive(Default)]
-struct Runs(Vec<Value>);
-
-impl Runs {
-    fn values(&self, figure: &str) -> impl Iterator<Item = f64> {
-        self.0.iter().filter_map(move |run| run[figure].as_f64())
-    }
-
-    fn median(&self, figure: &str) -> Result<f64> {
-        figures::median(self.values(figure))
-            .with_context(|| format!("the benchmark gave no {figure}"))
-    }
-}
 
 pub fn run(arguments: &Arguments) -> Result<Value> {
     let exported = Exported::with_prowl(exported::benchmark_project(&Godot::find()?, "crowd")?)?;
@@ -96,11 +81,6 @@ fn describe(runs: &Runs) -> Result<Value> {
         summary[figure] = rounded(runs.median(figure)?);
     }
     Ok(summary)
-}
-
-/// Null if it is not a number, as when memory cannot be measured.
-fn rounded(number: f64) -> Value {
-    figures::rounded(number).into()
 }
 
 #[cfg(test)]

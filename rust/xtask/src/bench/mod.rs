@@ -3,6 +3,8 @@
 mod crowd;
 mod decide;
 mod exported;
+mod guards;
+mod runs;
 
 use std::path::PathBuf;
 
@@ -19,6 +21,9 @@ pub struct Arguments {
     /// How many agents
     #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(100..))]
     agents: u32,
+    /// How many guards, for that benchmark
+    #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u32).range(8..))]
+    guards: u32,
     /// How often each contender runs, in turn with the others. The median counts
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
@@ -40,6 +45,8 @@ enum Name {
     Core,
     /// An NpcCrowd3D against bodies with navigation agents, and at ten times the size
     Crowd,
+    /// Guards who patrol, sense and chase, against their bodies' physics, and at ten times the size
+    Guards,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -48,6 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Name::Script => decide::in_godot(arguments, &["script"]),
         Name::Core => decide::in_rust(arguments),
         Name::Crowd => crowd::run(arguments),
+        Name::Guards => guards::run(arguments),
     }?;
     if arguments.json {
         println!("{results}")

@@ -25,7 +25,7 @@ pub struct NpcFaction {
     #[export]
     #[var(set = set_faction)]
     #[init(val = "enemies".into())]
-    faction: StringName,
+    pub(crate) faction: StringName,
     /// Whether a neutral who hurts this NPC becomes its foe. A friend never does.
     #[export]
     #[init(val = true)]

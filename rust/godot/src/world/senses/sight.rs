@@ -14,8 +14,9 @@ use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
 use crate::tree::agents::agent_of;
 use crate::world::factions::has_faction;
+use crate::world::memory::NpcMemory;
 use crate::world::motion::NavigationMover3D;
-use crate::world::parts::Listing;
+use crate::world::parts::{Listing, parts_of};
 use crate::world::references::{finding, numbering};
 use crate::world::roster;
 
@@ -178,6 +179,15 @@ impl INode3D for SightSensor3D {
             Node3DNotification::ENTER_TREE => _ = self.report_for_duty(),
             Node3DNotification::EXIT_TREE => {
                 let this = self.to_gd();
+                // An NPC with no eyes left has its memory feel for it.
+                for memory in self
+                    .listing
+                    .npc()
+                    .map(parts_of::<NpcMemory>)
+                    .unwrap_or_default()
+                {
+                    set_stepping(&memory, true);
+                }
                 self.listing.end(&this);
                 self.note_duty(None);
             }

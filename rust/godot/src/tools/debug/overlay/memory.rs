@@ -1,10 +1,11 @@
-//! What the overlay draws of an agent's memory and squad.
+//! What the overlay draws of an agent's memory, faction and squad.
 
 use prowl_world::senses::{AlertLevel, Inquiry};
 
 use super::layers::{ALERT, CALM, NOISE, WARY};
 use super::sketch::Sketch;
 use crate::engine::prelude::*;
+use crate::world::factions::NpcFaction;
 use crate::world::memory::memory_of;
 use crate::world::squad::NpcSquad;
 
@@ -49,6 +50,17 @@ pub(super) fn records(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
         }
     }
     Some(())
+}
+
+/// Its faction's name, in a colour of that faction's own.
+pub(super) fn faction(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
+    let name = component::<NpcFaction>(agent, Among::Children)?
+        .bind()
+        .faction
+        .clone();
+    let hue = f64::from(name.hash_u32() % 12) / 12.0;
+    let at = agent.get_global_position() + Vector3::UP;
+    (!name.is_empty()).then(|| sketch.label(at, name.to_string(), Color::from_hsv(hue, 0.5, 1.0)))
 }
 
 /// A line to the next of those who can tell it what they know, and one to the exit that it covers.

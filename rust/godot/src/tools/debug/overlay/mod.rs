@@ -58,7 +58,8 @@ pub struct HuntOverlay3D {
     #[export]
     #[init(val = true)]
     show_beliefs: bool,
-    /// Each [NpcMemory]'s alert level and records, with a line to its lead, and each [NpcSquad]'s ties and posts.
+    /// Each [NpcMemory]'s alert level and records, with a line to its lead, each agent's faction, and
+    /// each [NpcSquad]'s ties and posts.
     #[export]
     #[init(val = true)]
     show_memory: bool,
@@ -148,6 +149,7 @@ impl HuntOverlay3D {
             (self.show_routes, layers::route),
             (self.show_noises, layers::hearing),
             (self.show_memory, memory::records),
+            (self.show_memory, memory::faction),
             (self.show_memory, memory::squad),
         ];
         for (agent, subject) in &agents {

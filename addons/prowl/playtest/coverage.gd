@@ -12,6 +12,8 @@ const SECONDS_BETWEEN_LOOKS := 0.4
 ## In metres.
 var cell_size := 1.0
 var cell_count := 0
+## Square metres of navmesh in the part of the level that is played.
+var floor_area := 0.0
 ## The area of each such point.
 var unseen: Dictionary[Vector3, String] = {}
 var sensors: Array[SightSensor3D] = []
@@ -67,7 +69,8 @@ func _lay_cells(survey: ProwlSurvey) -> void:
 	for polygon: PackedVector3Array in played:
 		for index in polygon.size():
 			area += (polygon[index] - polygon[0]).cross(polygon[index - 1] - polygon[0]).y / 2.0
-	cell_size = maxf(ceilf(sqrt(absf(area) / MOST_CELLS)), 1.0)
+	floor_area = absf(area)
+	cell_size = maxf(ceilf(sqrt(floor_area / MOST_CELLS)), 1.0)
 	for polygon: PackedVector3Array in played:
 		for point in _grid_on(polygon):
 			var place := survey.ground_at(point)

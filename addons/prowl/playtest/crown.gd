@@ -19,7 +19,7 @@ func _init(body: Node3D) -> void:
 	for mesh: MeshInstance3D in body.find_children("*", "MeshInstance3D", true, false):
 		var skeleton := mesh.get_node_or_null(mesh.skeleton) as Skeleton3D
 		var height := (mesh.global_transform * mesh.get_aabb()).end.y
-		if skeleton and mesh.skin and height > top:
+		if skeleton and mesh.mesh and mesh.skin and height > top:
 			top = height
 			_skeleton = skeleton
 			_take_from(mesh, top)
@@ -35,6 +35,8 @@ func get_points() -> PackedVector3Array:
 		return _skeleton.global_transform * _pose * _points
 	var tops := PackedVector3Array()
 	for collider: CollisionShape3D in _body.find_children("*", "CollisionShape3D", false, false):
+		if not collider.shape:
+			continue
 		var bounds := collider.global_transform * collider.shape.get_debug_mesh().get_aabb()
 		tops.append(Vector3(bounds.get_center().x, bounds.end.y, bounds.get_center().z))
 	return tops
@@ -50,6 +52,8 @@ func _take_from(mesh: MeshInstance3D, top: float) -> void:
 	var bind := 0
 	for surface in mesh.mesh.get_surface_count():
 		var arrays := mesh.mesh.surface_get_arrays(surface)
+		if arrays[Mesh.ARRAY_WEIGHTS] == null:
+			continue
 		var vertices: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
 		var weights: PackedFloat32Array = arrays[Mesh.ARRAY_WEIGHTS]
 		@warning_ignore("integer_division")
@@ -62,6 +66,10 @@ func _take_from(mesh: MeshInstance3D, top: float) -> void:
 				highest = height
 				var own := Array(weights.slice(index * stride, (index + 1) * stride))
 				bind = arrays[Mesh.ARRAY_BONES][index * stride + own.find(own.max())]
+	# A mesh's box may be set by hand, far over its vertices.
+	if head.is_empty():
+		_bone = -1
+		return
 	var bone_name := mesh.skin.get_bind_name(bind)
 	_bone = _skeleton.find_bone(bone_name) if bone_name else mesh.skin.get_bind_bone(bind)
 	_points = mesh.skin.get_bind_pose(bind) * _outermost(head)

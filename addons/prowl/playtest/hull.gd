@@ -3,6 +3,8 @@ extends RefCounted
 
 ## Metres by which two things may press into each other.
 const TOLERANCE := 0.1
+## Metres over his feet, above any step.
+const KNEE := 0.6
 
 var body: CharacterBody3D
 ## When he stands upright, in metres.
@@ -51,6 +53,23 @@ func find_intruders(mask: int) -> Array[Node]:
 		_query.shape = _core_of(collider.shape)
 		_query.transform = collider.global_transform
 		for hit in space.intersect_shape(_query, 8):
+			found.append(hit["collider"])
+	return found
+
+
+## What he is within [param margin] metres of, above his knees.
+func find_neighbours(margin: float) -> Array[Node]:
+	var probe := PhysicsShapeQueryParameters3D.new()
+	var column := CylinderShape3D.new()
+	column.radius = radius + margin
+	column.height = maxf(height - KNEE, 0.0) + margin
+	probe.shape = column
+	probe.transform.origin = get_feet() + Vector3.UP * (KNEE + column.height / 2.0)
+	probe.collision_mask = body.collision_mask
+	probe.exclude = _query.exclude
+	var found: Array[Node] = []
+	for hit in body.get_world_3d().direct_space_state.intersect_shape(probe, 16):
+		if hit["collider"] is Node and hit["collider"] not in found:
 			found.append(hit["collider"])
 	return found
 

@@ -4,6 +4,8 @@ extends Node
 ## It goes by his body's place, his whole shape and his skinned mesh. It never asks him how he is
 ## getting on: a hunter is taken to mean to move, unless he is seen to have a reason not to.
 
+signal noted(incident: Dictionary)
+
 const ProwlCrown := preload("crown.gd")
 const ProwlHeadway := preload("headway.gd")
 const ProwlHull := preload("hull.gd")
@@ -100,6 +102,7 @@ func note(kind: String, what: String) -> void:
 			"doing": get_doing()
 		}
 	)
+	noted.emit(incidents[-1])
 
 
 func _watch_headway(delta: float) -> void:

@@ -119,6 +119,7 @@ func get_totals() -> Dictionary:
 		var unseen := 0.0
 		for layout in layouts:
 			unseen += layout["unseen"].size()
+		totals["floor_m2"] = roundi(_sum(layouts, "floor_area") / layouts.size())
 		totals["unseen_share"] = rounded(unseen / _sum(layouts, "cell_count"))
 	return totals
 

@@ -9,6 +9,7 @@ const ProwlStage := preload("stage.gd")
 const HIDINGS_A_MINUTE := 1.5
 ## In metres.
 const OUT_OF_THE_WAY := 1000.0
+const ARMS_LENGTH := 0.35
 
 var _stage := ProwlStage.new()
 var _coverage: ProwlCoverage
@@ -58,6 +59,17 @@ func _begin() -> void:
 	add_child(_coverage)
 	_recorder = ProwlRecorder.new(_observers, _bot, _survey.doors)
 	add_child(_recorder)
+	for observer in _observers:
+		observer.noted.connect(_name_the_obstacle.bind(observer.motives.hull))
+
+
+func _name_the_obstacle(incident: Dictionary, hull: ProwlHull) -> void:
+	if incident["kind"] != "stuck":
+		return
+	var things := hull.find_neighbours(ARMS_LENGTH)
+	if things:
+		var name_of := func(thing: Node) -> String: return str(level.get_path_to(thing))
+		incident["what"] += ", beside " + " and ".join(things.slice(0, 2).map(name_of))
 
 
 func _finish() -> void:
@@ -83,6 +95,7 @@ func _findings() -> Dictionary:
 		"hunter_sizes":
 		_hunters.map(func(one: ProwlHull) -> Vector2: return Vector2(one.radius, one.height)),
 		"cell_size": _coverage.cell_size,
+		"floor_area": _coverage.floor_area,
 		"cell_count": _coverage.cell_count,
 		"unseen": _coverage.unseen,
 		"never_found": _never_found,

@@ -12,7 +12,9 @@ func run_of(run_seed: int, unseen: Array, floor_height := 0.0) -> Dictionary:
 	var run := {"seed": run_seed, "level": "a", "physics": "b", "bot": "c", "trees": ["d"]}
 	run.merge({"minutes": 1.0, "crossings": 2, "blows": 3, "cell_size": 2.0, "cell_count": 8})
 	run["floor"] = [PackedVector3Array([Vector3.UP * floor_height, Vector3.RIGHT, Vector3.BACK])]
-	run.merge({"hunter_paths": [[Vector3.ZERO]], "never_entered": {}, "unseen": {}})
+	run.merge(
+		{"hunter_paths": [[Vector3.ZERO]], "never_entered": {}, "unseen": {}, "floor_area": 32}
+	)
 	for list in ["incidents", "doors", "links", "bot_path", "never_found"]:
 		run[list] = []
 	for x in unseen:

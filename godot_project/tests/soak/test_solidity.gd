@@ -16,6 +16,14 @@ func test_two_bodies_overlap_only_when_deep_and_for_long():
 	assert_eq(found(), ["overlap: with Hunter1"])
 
 
+func test_what_he_stands_beside_is_found_but_not_the_ground():
+	var hull := Hull.new(hunter(Vector3.ZERO))
+	var beam := box(StaticBody3D.new(), Vector3(0, 2.3, 0), Vector3(4, 0.2, 0.2))
+	box(StaticBody3D.new(), Vector3(1.5, 1, 0), Vector3.ONE)
+	await frames(2)
+	assert_eq(hull.find_neighbours(0.35), [beam])
+
+
 func test_a_loose_body_in_him_is_an_overlap():
 	box(RigidBody3D.new(), Vector3(0.3, 0.5, 0), Vector3.ONE * 0.3).freeze = true
 	hunter(Vector3.ZERO)

@@ -93,6 +93,7 @@ func _make_bar() -> Control:
 		filler.size_flags_vertical = SIZE_SHRINK_CENTER
 		bar.add_child(filler)
 	_progress.max_value = 1.0
+	_status.mouse_filter = MOUSE_FILTER_PASS
 	_status.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	_status.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	_shows_heat.text = "Heat map"
@@ -194,9 +195,12 @@ func _clear() -> void:
 
 func _show_results(opening: String) -> void:
 	var totals := results.get_totals()
-	var played := "%s: %s game minutes, " % [_options["scene"].get_file(), totals["sim_minutes"]]
-	played += "%d blows, %d incidents" % [totals["blows"], results.incidents.size()]
+	var count := results.incidents.size()
+	var played := "1 incident" if count == 1 else "%d incidents" % count
+	played += " in %s game minutes, on %d m²" % [totals["sim_minutes"], totals.get("floor_m2", 0)]
+	played += " of %s. He landed %d blows." % [_options["scene"].get_file(), totals["blows"]]
 	_status.text = opening + (played if results.runs else "Nothing was played.")
+	_status.tooltip_text = _status.text
 	_findings.show_results(results)
 	heat_map.show_layout(results.get_layouts()[0] if results.runs else {})
 	_refresh()

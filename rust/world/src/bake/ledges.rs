@@ -27,13 +27,23 @@ const LEAST_DETOUR: f32 = 9.0;
 /// Square metres in the least ground that is worth a jump.
 const LEAST_LANDING: f32 = 3.0;
 
-struct Way {
-    squares: [usize; 2],
+pub(super) struct Way {
+    pub squares: [usize; 2],
     is_jump: bool,
 }
 
+impl Way {
+    pub fn link(&self, ground: &Ground) -> Link {
+        Link {
+            ends: self.squares.map(|square| ground.position(square)),
+            one_way: !self.is_jump,
+            layers: 1,
+        }
+    }
+}
+
 /// Only those that start where one can come, and end where one can get back from.
-pub(super) fn find(ground: &Ground, regions: &Regions) -> Vec<Link> {
+pub(super) fn find(ground: &Ground, regions: &Regions) -> Vec<Way> {
     let (islands, count) = ground.groups(|_, _| true);
     let (mut areas, mut is_reached) = (vec![0.0; count], vec![false; count]);
     for (square, island) in islands.iter().enumerate() {
@@ -168,7 +178,7 @@ fn has_room(ground: &Ground, square: usize) -> bool {
 }
 
 /// Keeps one of each group that are alike, and none beside a short way round.
-fn thin_out(ground: &Ground, mut ways: Vec<Way>) -> Vec<Link> {
+fn thin_out(ground: &Ground, mut ways: Vec<Way>) -> Vec<Way> {
     let tile = |point: Vec3| (point / SPACING).floor().as_ivec3();
     let length = |way: &Way| {
         ground
@@ -188,7 +198,7 @@ fn thin_out(ground: &Ground, mut ways: Vec<Way>) -> Vec<Link> {
             std::cmp::Reverse(counts[&metre(way)]),
         )
     });
-    let (mut judged, mut links) = (
+    let (mut judged, mut kept) = (
         HashMap::<IVec3, Vec<([Vec3; 2], f32)>>::default(),
         Vec::new(),
     );
@@ -217,13 +227,9 @@ fn thin_out(ground: &Ground, mut ways: Vec<Way>) -> Vec<Link> {
                 .or_default()
                 .push(([ends[1], ends[0]], reach));
         }
-        links.extend(is_wanted.then_some(Link {
-            ends,
-            one_way: !way.is_jump,
-            layers: 1,
-        }));
+        kept.extend(is_wanted.then_some(way));
     }
-    links
+    kept
 }
 
 fn is_short_walk(ground: &Ground, [start, end]: [usize; 2]) -> bool {

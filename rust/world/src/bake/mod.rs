@@ -52,7 +52,9 @@ pub fn bake(faces: &[Triangle], marked: &RoomGraph) -> Result<Vec<Found>, TooLar
     for site in sites {
         let ground = Ground::of(Columns::of(&site));
         let cuts = cuts::find(&ground, marked);
-        let regions = regions::Regions::of(&ground, &cuts, marked);
+        let mut regions = regions::Regions::of(&ground, &cuts, marked);
+        let ways = ledges::find(&ground, &regions);
+        regions.annex(ways.iter().map(|way| way.squares));
         let jambs = jambs::Jambs::of(&site.faces);
         let doorways = regions
             .doorways
@@ -64,7 +66,7 @@ pub fn bake(faces: &[Triangle], marked: &RoomGraph) -> Result<Vec<Found>, TooLar
                 .map(Found::Room),
         );
         found.extend(doorways.map(Found::Doorway));
-        found.extend(ledges::find(&ground, &regions).into_iter().map(Found::Link));
+        found.extend(ways.iter().map(|way| Found::Link(way.link(&ground))));
     }
     Ok(found)
 }

@@ -126,6 +126,31 @@ impl Regions {
             .unwrap_or(Kind::Isolated)
     }
 
+    /// Makes rooms of the isolated ground that `links` between squares join to a room. Left to the
+    /// outside, a balcony would seem to be a way in from the garden.
+    pub fn annex(&mut self, links: impl Iterator<Item = [usize; 2]>) {
+        let mut beyond = BTreeMap::<usize, Vec<usize>>::new();
+        for ends in links.map(|ends| ends.map(|end| self.of_square[end])) {
+            if !ends.contains(&NONE) {
+                let [one, other] = ends.map(|end| end as usize);
+                beyond.entry(one).or_default().push(other);
+                beyond.entry(other).or_default().push(one);
+            }
+        }
+        let rooms = beyond
+            .keys()
+            .filter(|region| self.kinds[**region] == Kind::Room);
+        let mut pending: Vec<_> = rooms.copied().collect();
+        while let Some(room) = pending.pop() {
+            for &next in &beyond[&room] {
+                if self.kinds[next] == Kind::Isolated {
+                    self.kinds[next] = Kind::Room;
+                    pending.push(next);
+                }
+            }
+        }
+    }
+
     /// A hall and its landings become a room each. Stairs go with the storey that they rise from.
     fn part_storeys(&mut self, ground: &Ground) {
         let mut heights = vec![BTreeMap::<i32, u32>::new(); self.kinds.len()];

@@ -358,6 +358,22 @@ fn a_gap_is_jumped_and_a_ledge_dropped_from_but_not_into_a_pit() {
 }
 
 #[test]
+fn platforms_that_only_jumps_from_a_room_lead_to_are_rooms() {
+    let mut level = Level::default();
+    level.block([-9.0, -3.3, -19.0], [19.0, -3.0, 9.0]);
+    level
+        .block([0.0, -0.3, -3.0], [5.0, 0.0, 5.0])
+        .fence([5.0, 5.0], 0.0, &[[2.0, 0.9, 2.1]]);
+    for z in [-7.5, -12.0] {
+        level.block([0.0, -0.3, z], [5.0, 0.0, z + 3.0]);
+    }
+    let baked = level.bake();
+    let rooms = [2.0, -1.5, -6.0, -10.5].map(|z| baked.room_at(2.5, 0.0, z));
+    assert!(!rooms.contains(&None), "{rooms:?}");
+    assert_eq!(baked.room_at(12.0, -3.0, -6.0), None);
+}
+
+#[test]
 fn buildings_far_apart_cost_no_more_than_each_and_one_vast_building_is_refused() {
     let mut level = Level::default();
     level.block([-3000.0, -1.0, -3000.0], [3000.0, 0.0, 3000.0]);

@@ -16,6 +16,7 @@ pub fn a_game_with_no_marks_is_played(sample: &Project) -> Result<()> {
         totals["seeds"] == 3
             && totals["blows"].as_u64() > Some(0)
             && totals["crossings"].as_u64() > Some(6)
+            && (100..150).contains(&totals["floor_m2"].as_u64().unwrap_or(0))
             && totals["never_found"] == 0
             && totals["never_entered"] == 0,
         "{output}"

@@ -22,7 +22,7 @@ static func storeys(run: Dictionary) -> Dictionary[float, String]:
 	bounds = bounds.grow(1.0)
 	var view := "%.1f %.1f " % [bounds.position.x, bounds.position.z]
 	view += "%.1f %.1f" % [bounds.size.x, bounds.size.z]
-	var visits := _joined(run["hunter_paths"] + [run["bot_path"]])
+	var visits := _joined(run["hunter_paths"] + [run["bot_path"], run.get("unseen", {}).keys()])
 	var heights := floor_heights(_joined(run["doors"]), visits)
 	var plans: Dictionary[float, String] = {}
 	for index in heights.size():
@@ -34,12 +34,14 @@ static func storeys(run: Dictionary) -> Dictionary[float, String]:
 	return plans
 
 
-## The heights of doors, and then those at which most time was spent, that are a storey apart.
+## The heights of doors, and then those at which most ground was trodden, that are a storey apart.
 static func floor_heights(jambs: PackedVector3Array, visits: PackedVector3Array) -> Array[float]:
-	var counts: Dictionary[float, int] = {}
+	var trodden: Dictionary[Vector3, bool] = {}
 	for point in visits:
-		var height := snappedf(point.y, 0.25)
-		counts[height] = counts.get(height, 0) + 1
+		trodden[point.snapped(Vector3(1.0, 0.25, 1.0))] = true
+	var counts: Dictionary[float, int] = {}
+	for cell in trodden:
+		counts[cell.y] = counts.get(cell.y, 0) + 1
 	var visited := counts.keys()
 	visited.sort_custom(func(one: float, other: float) -> bool: return counts[one] > counts[other])
 	var heights: Array[float] = []

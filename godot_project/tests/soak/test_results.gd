@@ -74,9 +74,10 @@ func test_an_incident_can_be_ignored():
 	assert_eq(results.incidents.map(Results.describe), ["seed 7: error: ERROR: new (res://a.gd:3)"])
 
 
-func test_storeys_lie_at_doors_and_busy_heights_and_not_on_stairs():
+func test_storeys_lie_at_doors_and_wide_ground_and_not_where_he_stood_on_the_stairs():
 	var at := func(height): return Vector3(0, height, 0)
-	var visits := [-7.6, -7.0, -6.0, -5.0, -3.0, -1.9, -1.5, -1.5].map(at)
+	var visits := [-7.6, -7.0, -6.0, -5.0, -3.0, -1.9, -1.9, -1.9, -1.5].map(at)
+	visits.append(Vector3(5, -1.5, 0))
 	assert_eq(FloorPlan.floor_heights([-7.0, -4.25].map(at), visits), [-7.0, -4.25, -1.5])
 
 

@@ -156,3 +156,22 @@ func test_a_save_keeps_what_he_has_noticed_and_is_tired_of():
 	await seconds(2)
 	assert_eq([key("has_clue"), key("clue_kind"), noticed], [true, "noise", []])
 	assert_eq(sensor.get_interest("noise"), 0.5)
+
+
+func test_the_overlay_shows_the_light_and_the_clues():
+	player.add_child(LightMeter3D.new())
+	add_corpse(Vector3(0, 0, -8)).take_damage(10)
+	var overlay: HuntOverlay3D = add_to(self, HuntOverlay3D.new())
+	await seconds(1)
+	var texts := overlay.get_child(0, true).get_children().map(func(label): return label.text)
+	assert_true("body 100%" in texts and "light 100%" in texts, str(texts))
+
+
+func test_a_body_starts_a_search_and_a_bottle_only_suspicion():
+	var memory: NpcMemory = add_to(npc, NpcMemory.new())
+	drop_bottle(Vector3(0, 0, 5))
+	await seconds(1)
+	assert_eq([memory.get_alert_level(), key("lead_sense")], ["suspicious", "clue"])
+	add_corpse(Vector3(0, 0, -8)).take_damage(10)
+	await seconds(1)
+	assert_eq(memory.get_alert_level(), "searching")

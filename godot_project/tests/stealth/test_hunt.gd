@@ -16,7 +16,7 @@ func test_he_goes_to_a_clue_looks_around_and_hunts_on():
 	stain.add_child(clue)
 	level.add_child(stain)
 	assert_true(await until(is_running.bind("Clue"), 1))
-	assert_true(belief_in("Hall") > 0.3, "it is in his beliefs")
+	assert_true(await until(func(): return belief_in("Hall") > 0.3, 0.5), "it is in his beliefs")
 	assert_true(await until(func(): return examiners == [mr_x], 15))
 	assert_near(mr_x.position, stain.position, 2.1)
 	assert_false(await until(is_running.bind("Clue"), 5))

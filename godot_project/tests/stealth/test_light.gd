@@ -81,6 +81,8 @@ func test_a_level_with_no_lights_of_its_own_blinds_nobody():
 	add_lamp(Vector3.UP, SpotLight3D.new(), player).hide()
 	add_lamp(Vector3.UP, OmniLight3D.new(), npc).hide()
 	assert_eq(await level(), 1.0)
+	add_child(load("res://addons/prowl/places/alarm.tscn").instantiate())
+	assert_eq(await level(), 1.0)
 	var flash := add_lamp(FAR_OFF)
 	await frames(10)
 	flash.free()

@@ -4,3 +4,5 @@ mod clue;
 mod noise_maker;
 mod sensor;
 mod spotting;
+
+pub(crate) use sensor::ClueSensor;

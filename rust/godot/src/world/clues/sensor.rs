@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use prowl_save::{DecodeError, Tag};
 use prowl_tree::blackboard::Value;
-use prowl_world::senses::{Clue, Curiosity, Habituation, Heard, Reaction};
+use prowl_world::senses::{Clue, Curiosity, Habituation, Heard, Reaction, Sense, Stimulus};
 use serde::{Deserialize, Serialize};
 
 use super::clue::{Clues, NpcClue3D, clues_near};
@@ -17,9 +17,11 @@ use crate::engine::saving::{self, State, require};
 use crate::tree::agents::{agent_of, publish};
 use crate::tree::behaviour_tree::runners_driving;
 use crate::tree::value::to_key;
-use crate::world::combat::NpcVitals;
+use crate::world::factions::hunts;
 use crate::world::hunt::HuntBeliefs;
-use crate::world::senses::{SightSensor3D, filter_noises, meters_near};
+use crate::world::memory;
+use crate::world::parts::is_dead;
+use crate::world::senses::{SightSensor3D, eyes_of, filter_noises, meters_near};
 
 /// Seconds between looks.
 const INTERVAL: f32 = 0.25;
@@ -32,8 +34,8 @@ const NOISE_CERTAINTY: f32 = 0.6;
 ///
 /// With the NPC's eyes it notices each [NpcClue3D], and the beam of a torch whose holder has a
 /// [LightMeter3D]. With its ears it notices a rigid body's [NoiseMaker3D]. A clue goes into the
-/// NPC's beliefs, and the most telling one onto its blackboard, until the tree sets `has_clue` to
-/// false. While the NPC sees a target it cares for none.
+/// NPC's memory and beliefs, and the most telling one onto its blackboard, until the tree sets
+/// `has_clue` to false. While the NPC sees a target it cares for none.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub struct ClueSensor {
@@ -190,6 +192,10 @@ impl ClueSensor {
 }
 
 impl ClueSensor {
+    pub(crate) fn curiosity(&self) -> &Curiosity {
+        &self.curiosity
+    }
+
     fn habit(&self) -> Habituation {
         Habituation {
             loss: self.habituation,
@@ -224,15 +230,15 @@ impl ClueSensor {
         let Some(npc) = Self::npc(&this) else {
             return;
         };
-        let eyes: Vec<Gd<SightSensor3D>> = descendants_of(&npc.clone().upcast()).collect();
+        let eyes = eyes_of(id_of(&npc));
         let is_busy = eyes.iter().any(|eye| eye.bind().sight().focus().is_some());
-        if is_busy || NpcVitals::is_corpse(&npc) {
+        if is_busy || is_dead(&npc) {
             this.bind_mut().curiosity.close_all();
             return Self::show(&mut this);
         }
         let found = spot_clues(&npc, &eyes, &unnoticed).into_iter();
         let found = found.map(|(clue, occasion)| (clue, Some(occasion)));
-        let beams = spot_beams(&eyes, &meters)
+        let beams = spot_beams(&npc, &eyes, &meters)
             .into_iter()
             .map(|beam| (beam, None));
         for (clue, occasion) in found.chain(beams) {
@@ -243,16 +249,11 @@ impl ClueSensor {
 
     /// What is left of a noise for `npc`, once it has thought whether that is a trick.
     fn hear(npc: &Gd<Node>, source: &Gd<Node3D>, heard: Heard) -> Option<Heard> {
-        let trick = NoiseMaker3D::trick_of(source);
-        let sensor = trick
-            .as_ref()
-            .and_then(|_| component::<Self>(npc, Among::Children));
-        let eyes = sensor
-            .as_ref()
-            .and_then(|_| component::<SightSensor3D>(npc, Among::Subtree));
         // A target that is itself a rigid body is no trick.
-        let is_target = eyes.is_some_and(|eyes| eyes.bind().targets().contains(source));
-        let (Some(kind), Some(mut this), false) = (trick, sensor, is_target) else {
+        let trick =
+            NoiseMaker3D::trick_of(source).filter(|_| !hunts(id_of(npc), &source.clone().upcast()));
+        let trick = trick.and_then(|kind| Some((kind, component::<Self>(npc, Among::Children)?)));
+        let Some((kind, mut this)) = trick else {
             return Some(heard);
         };
         Self::close_if_done(&mut this);
@@ -267,7 +268,7 @@ impl ClueSensor {
         Self::show(&mut this);
         (interest > 0.0).then_some(Heard {
             loudness: heard.loudness * interest,
-            // The beliefs have had it as a clue.
+            // The memory and the beliefs have had it as a clue.
             is_considered: true,
             ..heard
         })
@@ -288,8 +289,16 @@ impl ClueSensor {
             return Some(interest);
         }
         let (position, by) = (to_godot(clue.position), npc.to_variant());
-        if let Some(mut beliefs) = component::<HuntBeliefs>(&npc, Among::Subtree)
-            && interest > 0.0
+        let stimulus = Stimulus {
+            source: clue.source,
+            sense: Sense::Other("clue".to_owned()),
+            position: clue.position,
+            certainty: clue.certainty * interest,
+        };
+        // A memory passes it on to the beliefs, and to the squad.
+        if interest > 0.0
+            && !memory::notice(&npc.clone().upcast(), stimulus)
+            && let Some(mut beliefs) = component::<HuntBeliefs>(&npc, Among::Subtree)
         {
             beliefs
                 .bind_mut()

@@ -5,6 +5,7 @@ use prowl_world::senses::{Clue, Vision};
 
 use super::clue::NpcClue3D;
 use crate::engine::prelude::*;
+use crate::world::factions::hunts;
 use crate::world::senses::{LightMeter3D, SightSensor3D, light_at};
 
 /// How sure a beam makes an NPC of where its holder is.
@@ -53,17 +54,22 @@ pub(super) fn spot_clues(
 }
 
 /// The holder of each torch whose beam falls where it is seen.
-pub(super) fn spot_beams(eyes: &[Gd<SightSensor3D>], meters: &[Gd<LightMeter3D>]) -> Vec<Clue> {
+pub(super) fn spot_beams(
+    npc: &Gd<Node3D>,
+    eyes: &[Gd<SightSensor3D>],
+    meters: &[Gd<LightMeter3D>],
+) -> Vec<Clue> {
     let spot = |meter: &Gd<LightMeter3D>| {
         let (holder, patches) = (meter.bind().body()?, meter.bind().patches());
-        let is_held = |target: &Gd<Node3D>| *target == holder || holder.is_ancestor_of(target);
         let sees = |sensor: &SightSensor3D, patch: Vec3| {
             let eye = sensor.eye()?;
             let is_seen = sensor.vision().strength(eye, patch) > 0.0
                 && (sensor.rays()?).is_clear(eye.position, patch, std::slice::from_ref(&holder));
-            (is_seen && sensor.targets().iter().any(is_held)).then_some(())
+            is_seen.then_some(())
         };
         (eyes.iter()).find_map(|eye| patches.iter().find_map(|&at| sees(&eye.bind(), at)))?;
+        // The target may be a marker in the body.
+        family(&holder).find(|part| hunts(id_of(npc), part))?;
         Some(Clue {
             source: Some(id_of(&holder)),
             kind: "beam".to_owned(),

@@ -1,5 +1,6 @@
 //! `HuntOverlay3D`.
 
+mod clues;
 mod layers;
 mod memory;
 mod places;
@@ -46,6 +47,10 @@ pub struct HuntOverlay3D {
     #[export]
     #[init(val = true)]
     show_sight: bool,
+    /// Each [LightMeter3D]'s level and beams, and in cyan the clues that each [ClueSensor] has yet to look into.
+    #[export]
+    #[init(val = true)]
+    show_clues: bool,
     /// An orange ring for each noise, as far as it carries in the open, and a line from whoever heard it.
     #[export]
     #[init(val = true)]
@@ -139,6 +144,9 @@ impl HuntOverlay3D {
     fn sketch(&mut self, delta: f32) -> Sketch {
         let mut sketch = Sketch::default();
         let agents = self.agents(delta);
+        if self.show_clues {
+            clues::light(&self.base(), &mut sketch);
+        }
         if self.show_beliefs {
             agents
                 .iter()
@@ -146,6 +154,7 @@ impl HuntOverlay3D {
         }
         let layers: &[(bool, layers::Layer)] = &[
             (self.show_sight, layers::sight),
+            (self.show_clues, clues::waiting),
             (self.show_routes, layers::route),
             (self.show_noises, layers::hearing),
             (self.show_memory, memory::records),

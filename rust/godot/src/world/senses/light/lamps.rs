@@ -35,8 +35,8 @@ pub(super) struct Shining {
 struct Entry {
     /// Where it was filed.
     position: Vec3,
-    /// Whether it is under a body that moves, and so is no part of the level.
-    is_carried: bool,
+    /// Whether it lights the level. One that is carried, or that waits at no energy to flash, does not.
+    is_fixture: bool,
     /// Whether it is checked before every use.
     is_roaming: bool,
     /// The physics frame from which it counts as lasting.
@@ -122,7 +122,7 @@ impl Lamps {
     pub(super) fn light_the_level(&self) -> bool {
         let is_baked = self.is_baked();
         let counts = |id: &u64| {
-            self.entries.get(id).is_some_and(|entry| !entry.is_carried)
+            self.entries.get(id).is_some_and(|entry| entry.is_fixture)
                 && present::<Light3D>(*id)
                     .is_some_and(|light| !is_baked || light.get_bake_mode() == BakeMode::STATIC)
         };
@@ -157,9 +157,7 @@ impl Lamps {
     }
 
     fn leaves_dark(&self, entry: &Entry) -> bool {
-        !entry.is_carried
-            && self.frame >= entry.lasts_from
-            && present::<Node>(entry.scene).is_some()
+        entry.is_fixture && self.frame >= entry.lasts_from && present::<Node>(entry.scene).is_some()
     }
 
     fn add(&mut self, node: Gd<Node>, lasts_from: u64) {
@@ -186,7 +184,7 @@ impl Lamps {
         let scene = successors(node.get_owner(), |owner| owner.get_owner()).last();
         let entry = Entry {
             position: global_position(node.clone()).unwrap_or_default(),
-            is_carried,
+            is_fixture: !is_carried && node.as_a().is_some_and(|it| undimmed_energy(&it) != 0.0),
             is_roaming,
             lasts_from,
             scene: scene

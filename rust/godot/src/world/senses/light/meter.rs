@@ -11,7 +11,7 @@ use super::ambient::ambient_of;
 use super::lamps::{Lamps, Shining};
 use crate::engine::prelude::*;
 use crate::engine::state;
-use crate::world::senses::{Rays, carrier_of};
+use crate::world::senses::{Rays, carrier_of, is_concealed};
 
 /// Metres from a surface at which the light on it is measured.
 const SKIN: f32 = 0.1;
@@ -295,7 +295,7 @@ impl LightMeter3D {
     }
 
     fn find_patches(&self) -> Option<Vec<Vec3>> {
-        let body = self.body()?;
+        let body = self.body().filter(|body| !is_concealed(body))?;
         let mut space = space_of(&body.get_world_3d()?)?;
         let mut query = PhysicsRayQueryParameters3D::new_gd();
         query.set_collision_mask(self.collision_mask);

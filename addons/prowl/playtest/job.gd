@@ -18,6 +18,8 @@ const COMPLAINT := (
 ## It says only that the machine is busy.
 const ABOUT_THE_MACHINE := "WARNING: Jolt Physics job system exceeded the maximum number of jobs"
 const MOST_ERRORS := 100
+## What Godot finds user:// by, where that is not XDG_DATA_HOME.
+const HOME_VARIABLES: Dictionary[String, String] = {"Windows": "APPDATA", "macOS": "HOME"}
 
 var task: Dictionary
 ## From 0 to 1.
@@ -50,7 +52,21 @@ func _init(to_play: Dictionary, path: String) -> void:
 	arguments += ["--script", task["worker"], "--", path]
 	if task.has("features"):
 		OS.set_environment("GODOT_EDITOR_CUSTOM_FEATURES", task["features"])
-	_process = OS.execute_with_pipe(OS.get_executable_path(), arguments, false)
+	_process = _start_apart(arguments, path + ".home")
+
+
+## Starts Godot with its user:// in [param home], so that no game writes over real saves.
+static func _start_apart(arguments: PackedStringArray, home: String) -> Dictionary:
+	var variable: String = HOME_VARIABLES.get(OS.get_name(), "XDG_DATA_HOME")
+	var own := OS.get_environment(variable)
+	DirAccess.make_dir_absolute(home)
+	OS.set_environment(variable, home)
+	var process := OS.execute_with_pipe(OS.get_executable_path(), arguments, false)
+	if own:
+		OS.set_environment(variable, own)
+	else:
+		OS.unset_environment(variable)
+	return process
 
 
 ## Reads what it has said. Returns whether it has ended.

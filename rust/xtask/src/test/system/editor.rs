@@ -41,6 +41,10 @@ pub fn a_state_machine_is_built_and_debugged(sample: &Project) -> Result<()> {
     check(sample, "state_machine")
 }
 
+pub fn a_position_query_is_built(sample: &Project) -> Result<()> {
+    check(sample, "position_query")
+}
+
 pub fn rooms_are_baked_and_reshaped(sample: &Project) -> Result<()> {
     check(sample, "rooms")
 }

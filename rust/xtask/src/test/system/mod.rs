@@ -48,6 +48,7 @@ pub const CHECKS: &[Check<Project>] = titled![
     editor::every_command_works,
     editor::keys_and_node_paths_are_offered,
     editor::a_state_machine_is_built_and_debugged,
+    editor::a_position_query_is_built,
     editor::nothing_is_lost,
     editor::gizmos_are_drawn,
     editor::rooms_are_baked_and_reshaped,

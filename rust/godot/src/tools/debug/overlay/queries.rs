@@ -57,7 +57,7 @@ pub(super) fn query(agent: &Gd<Node3D>, elapsed: f32, sketch: &mut Sketch) -> Op
             sketch.ring(at, 0.6, 0.1, Color::WHITE);
         }
         if rank < MOST_LABELS {
-            sketch.tag(at, format!("{score:.2}"));
+            sketch.tag(at, format!("{score:.2}"), colour.lerp(Color::WHITE, 0.25));
         }
     }
     Some(())

@@ -27,7 +27,7 @@ pub(super) struct Sketch {
     colours: Vec<Color>,
     labels: Vec<(Vector3, String, Color)>,
     /// Small labels that mean nothing away from their points, the most wanted first.
-    tags: Vec<(Vector3, String)>,
+    tags: Vec<(Vector3, String, Color)>,
 }
 
 impl Sketch {
@@ -67,8 +67,9 @@ impl Sketch {
     }
 
     /// Unlike a label, it is left out if it would cover another.
-    pub(super) fn tag(&mut self, at: Vector3, text: String) {
-        self.tags.extend(at.is_finite().then_some((at, text)));
+    pub(super) fn tag(&mut self, at: Vector3, text: String, colour: Color) {
+        self.tags
+            .extend(at.is_finite().then_some((at, text, colour)));
     }
 
     /// Replaces what `canvas`, from [`add_canvas`], shows.
@@ -96,10 +97,7 @@ impl Sketch {
         // The faintest give way, and of equals the first drawn: an agent's caption comes last.
         let mut labels = self.labels;
         labels.sort_by(|a, b| a.2.a.total_cmp(&b.2.a));
-        let tags = self
-            .tags
-            .into_iter()
-            .map(|(at, text)| ((at, text, Color::WHITE), true));
+        let tags = self.tags.into_iter().map(|tag| (tag, true));
         let mut wanted = labels
             .into_iter()
             .rev()

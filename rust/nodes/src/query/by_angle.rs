@@ -8,7 +8,7 @@ use crate::hunting::read_if_given;
 measuring_node! {
     /// A step of a `FindPosition`: judges each point by how far it is off a direction, as seen from
     /// above: 0 is straight ahead, 90 is to either side, and 180 is behind.
-    ByAngle, label "By the angle[ at {at}][ from {towards}]:[ from {min}][ up to {max}][, prefer {prefer}][, ideally {ideal}]", unit "°" {
+    ByAngle, label "By the angle[ at {at}][ from {towards}][, at least {min}][, at most {max}][, prefer {prefer}][, ideally {ideal}]", unit "°" {
         /// The node or position that the angle is at. Left out, it is the agent.
         at: Option<Param<Target>>,
         /// A node or a position that is straight ahead. Left out, ahead is the way that `at` faces.

@@ -5,7 +5,7 @@ use super::subjects::{Targets, subjects};
 
 measuring_node! {
     /// A step of a `FindPosition`: judges each point by its straight distance to something.
-    ByDistance, label "By distance[ to {to}][ to {group}]:[ from {min}][ up to {max}][, prefer {prefer}][, ideally {ideal}]", unit "m" {
+    ByDistance, label "By distance[ to {to}][ to {group}][, at least {min}][, at most {max}][, prefer {prefer}][, ideally {ideal}]", unit "m" {
         /// What to measure to. A node, a position, or an array of those. With neither this nor `group`, it is the agent.
         to: Option<Param<Targets>>,
         /// A group whose members count too, whether or not the agent senses them.

@@ -7,7 +7,7 @@ use crate::travel::Walks;
 measuring_node! {
     /// A step of a `FindPosition`: judges each point by the number of doors on the way to it, and drops
     /// those that the agent's doors do not lead to. With `max: 0` it keeps to one room.
-    ByDoors, label "By doors[ from {from}][ from {group}]:[ from {min}][ up to {max}][, prefer {prefer}][, ideally {ideal}]", unit "" {
+    ByDoors, label "By doors[ from {from}][ from {group}][, at least {min}][, at most {max}][, prefer {prefer}][, ideally {ideal}]", unit "" {
         /// Where the way starts. A node, a position, or an array of those. With neither this nor `group`, it is the agent.
         from: Option<Param<Targets>>,
         /// A group whose members count too, whether or not the agent senses them.

@@ -5,7 +5,7 @@ use super::subjects::{Targets, subjects};
 
 measuring_node! {
     /// A step of a `FindPosition`: judges each point by how far it is above something. Below is negative.
-    ByHeight, label "By height[ above {above}][ above {group}]:[ from {min}][ up to {max}][, prefer {prefer}][, ideally {ideal}]", unit "m" {
+    ByHeight, label "By height[ above {above}][ above {group}][, at least {min}][, at most {max}][, prefer {prefer}][, ideally {ideal}]", unit "m" {
         /// What to measure from. A node, a position, or an array of those. With neither this nor `group`, it is the agent.
         above: Option<Param<Targets>>,
         /// A group whose members count too, whether or not the agent senses them.

@@ -11,7 +11,7 @@ const COST: i64 = 3;
 measuring_node! {
     /// A step of a `FindPosition`: judges each point by the light on someone who stands there, from 0
     /// to 1. It is 1 everywhere in a level with no `LightMeter3D`.
-    ByLight, label "By light:[ from {min}][ up to {max}][, prefer {prefer}][, ideally {ideal}]", unit "", needs [Scouting] {
+    ByLight, label "By light[, at least {min}][, at most {max}][, prefer {prefer}][, ideally {ideal}]", unit "", needs [Scouting] {
     }
 }
 

@@ -10,7 +10,7 @@ measuring_node! {
     /// runs its child, and takes `value` as the measure. A point for which the child fails is dropped.
     ///
     /// The child may be any node, such as a `Check`, a `Call` or a script.
-    ByValue, label "By[ {value}][ {point}]:[ from {min}][ up to {max}][, prefer {prefer}][, ideally {ideal}]", unit "" {
+    ByValue, label "By[ {value}][ {point}][, at least {min}][, at most {max}][, prefer {prefer}][, ideally {ideal}]", unit "" {
         /// A key that gets the position of each point in turn.
         point: Option<KeyOf<Vec3>>,
         /// A key that gets the node that it stands for, if it has one.

@@ -11,7 +11,7 @@ pub(super) const NEAR_ENOUGH: f32 = 0.4;
 measuring_node! {
     /// A step of a `FindPosition`: judges each point by the length of the walk to it, through doors
     /// that the agent may use, and drops those with no way. It is the costliest, so put it last.
-    ByWalk, label "By the walk[ from {from}][ from {group}]:[ from {min}][ up to {max}][, prefer {prefer}][, ideally {ideal}]", unit "m" {
+    ByWalk, label "By the walk[ from {from}][ from {group}][, at least {min}][, at most {max}][, prefer {prefer}][, ideally {ideal}]", unit "m" {
         /// Where the walk starts. A node, a position, or an array of those. With neither this nor `group`, it is the agent.
         from: Option<Param<Targets>>,
         /// A group whose members count too, whether or not the agent senses them.

@@ -31,7 +31,7 @@ impl Projector {
         });
         Self {
             footing,
-            float: float.max(0.0).min(FLOAT),
+            float: float.clamp(0.0, FLOAT),
         }
     }
 

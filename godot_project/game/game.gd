@@ -1,14 +1,15 @@
 class_name Game
 extends Node3D
-## The rules: find the keys, restore the power, get out. How the enemies behave is not here,
-## but in their tree files.
+## The rules: find the keys, restore the power, draw the bolts, get out. How the enemies behave
+## is not here, but in their tree files.
 
 signal saved
 signal ended(won: bool)
 
 const HONEST_HUNT := preload("res://addons/prowl/trees/stalker_honest.bt.ron")
 const CLASSIC_HUNT := preload("res://addons/prowl/trees/stalker.bt.ron")
-const OPENING := "The door bolts itself behind you. Only the generator can open it."
+const VIGIL := preload("res://addons/prowl/trees/guard.bt.ron")
+const OPENING := "The door bolts itself behind you. Its bolts will not move without power."
 const SEARCHES: Dictionary[Inventory.Item, String] = {
 	Inventory.Item.STUDY_KEY: "Find the study key in the laundry, past the waiting room",
 	Inventory.Item.BOILER_KEY: "Find the boiler room key in the study, past the archive upstairs",
@@ -17,11 +18,15 @@ const SEARCHES: Dictionary[Inventory.Item, String] = {
 }
 ## Metres beyond the front door at which the player is free.
 const ESCAPE_DISTANCE := 3.0
+## What his blows deal, and the share of his speed at which he paces, while he guards the door.
+const BLOW := 25.0
+const VIGIL_PACE := 0.4
 
 var save_file: SaveFile
 
 var _seconds_played := 0.0
 var _objective := ""
+var _is_classic := false
 
 @onready var rooms: RoomGraph = $HarrowHouse/RoomGraph
 @onready var front_door: Door = $HarrowHouse/Doors/FrontDoor
@@ -29,13 +34,13 @@ var _objective := ""
 @onready var mr_x: Stalker3D = $MrX
 @onready var entrance: Entrance = $Entrance
 @onready var generator: Generator = $Things/Generator
+@onready var way_out: WayOut = $WayOut
 @onready var hud: Hud = $Hud
 @onready var menu: GameMenu = $GameMenu
 @onready var _tree: BehaviourTree = $MrX/BehaviourTree
 
 
 func _ready() -> void:
-	front_door.locked = true
 	var study_door: Door = $HarrowHouse/Doors/StudyDoor
 	study_door.key_group = Inventory.KEY_GROUPS[Inventory.Item.STUDY_KEY]
 	study_door.locked = true
@@ -62,8 +67,14 @@ func _physics_process(delta: float) -> void:
 
 ## Follows from the state of things, so it is right in any order of play and after a load.
 func objective() -> String:
-	if generator.running:
+	if not front_door.locked:
 		return "Escape by the front door"
+	if way_out.is_guarded():
+		return "Draw him away from the front door, and raise its bar"
+	if generator.is_done():
+		var left := way_out.winches_left()
+		var room := rooms.get_room_at(left[0].global_position).name.capitalize().to_lower()
+		return "Wind the winch in the %s (%d to go)" % [room, left.size()]
 	var wanted: Array[Inventory.Item] = [Inventory.Item.STUDY_KEY, Inventory.Item.BOILER_KEY]
 	if generator.examined:
 		wanted.append_array(generator.missing)
@@ -80,7 +91,7 @@ func capture() -> Dictionary:
 		parts[get_path_to(node)] = node.call(&"save_state")
 	return {
 		"seconds": _seconds_played,
-		"classic_hunt": _tree.behaviour == CLASSIC_HUNT,
+		"classic_hunt": _is_classic,
 		"parts": parts,
 		"prowl": BehaviourServer.save_state(self),
 	}
@@ -90,11 +101,11 @@ func capture() -> Dictionary:
 func restore(state: Dictionary) -> Error:
 	await _wait_for_house()
 	_seconds_played = state.seconds
-	_choose_hunt(state.classic_hunt)
 	for node in _saved_nodes():
 		var part: Variant = state.parts.get(get_path_to(node))
 		if part != null and node.call(&"load_state", part) != OK:
 			return ERR_INVALID_DATA
+	_choose_hunt(state.classic_hunt)
 	var error := (
 		BehaviourServer.load_state(self, state.prowl)
 		if "prowl" in state
@@ -141,9 +152,14 @@ func _saved_nodes() -> Array[Node]:
 
 
 func _choose_hunt(classic: bool) -> void:
-	var hunt := CLASSIC_HUNT if classic else HONEST_HUNT
+	_is_classic = classic
+	var hunt := VIGIL if way_out.is_guarded() else CLASSIC_HUNT if classic else HONEST_HUNT
 	if _tree.behaviour != hunt:
 		_tree.behaviour = hunt
+		if hunt == VIGIL:
+			_tree.blackboard.set_value(&"route", $Vigil)
+			_tree.blackboard.set_value(&"damage", BLOW)
+			_tree.blackboard.set_value(&"patrol_pace", VIGIL_PACE)
 
 
 func _connect_his_sounds() -> void:
@@ -173,8 +189,8 @@ func _on_player_died() -> void:
 	_end(false)
 
 
-func _on_generator_started() -> void:
-	front_door.locked = false
+func _on_winch_finished() -> void:
+	_choose_hunt(_is_classic)
 
 
 func _on_ledger_signed() -> void:

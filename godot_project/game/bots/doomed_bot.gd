@@ -1,5 +1,5 @@
 class_name DoomedBot
-extends EscapeBot
+extends RushBot
 ## Plays well until Mr. X is loose, then freezes where it stands.
 
 

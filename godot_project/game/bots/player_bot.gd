@@ -17,6 +17,9 @@ const ACTIONS: Array[StringName] = [
 	&"fire",
 	&"reload",
 	&"heal",
+	&"crouch",
+	&"flashlight",
+	&"throw",
 ]
 ## Physics frames between presses of one button.
 const TAP_FRAMES := 8

@@ -1,14 +1,16 @@
 class_name Playtest
 extends Node
 ## Has a bot play the real game, prints "NAME: ok" or what went wrong, and quits with 0 or 1.
-## Run the game with `-- --smoke` or `-- --playtest=escape`, `caught` or `resume`. Add
-## `--classic` for the classic hunt and `--seed=N` for another roll of the dice.
+## Run the game with `-- --smoke` or `-- --playtest=escape`, `rush`, `caught` or `resume`. Add
+## `--classic` for the classic hunt, `--seed=N` for another roll of the dice, and
+## `--without=lockers,dark,bottles` to deny the bot any of those.
 
 ## Game seconds.
-const TIME_LIMIT := 400.0
+const TIME_LIMIT := 1800.0
 
 var _test := ""
 var _seed := 1
+var _without: PackedStringArray = []
 var _seconds := 0.0
 var _game: Game
 var _blows_landed := 0
@@ -28,6 +30,7 @@ static func named_in(arguments: PackedStringArray) -> Playtest:
 	var playtest := Playtest.new()
 	playtest._test = options.get("--playtest", "smoke")
 	playtest._seed = int(options.get("--seed", "1"))
+	playtest._without = str(options.get("--without", "")).split(",", false)
 	Settings.classic_hunt = "--classic" in options
 	return playtest
 
@@ -36,7 +39,9 @@ func _ready() -> void:
 	process_mode = PROCESS_MODE_ALWAYS
 	_make_repeatable()
 	_main.save_file = SaveFile.new("user://playtest_%d.save" % OS.get_process_id())
-	var tests := {"smoke": _smoke, "escape": _escape, "caught": _caught, "resume": _resume}
+	var tests := {
+		"smoke": _smoke, "escape": _escape, "rush": _rush, "caught": _caught, "resume": _resume
+	}
 	if _test not in tests:
 		_finish("there is no such playtest: try " + ", ".join(tests.keys()))
 		return
@@ -65,10 +70,22 @@ func _smoke() -> String:
 
 
 func _escape() -> String:
-	_game.add_child(EscapeBot.new())
-	if not await _game.ended:
-		return "the bot died at %s" % _game.player.global_position
-	return "" if _crossings > 0 and _sightings > 0 else "Mr. X never came after the bot"
+	var bot := SneakBot.new()
+	bot.does_without = _without
+	_game.add_child(bot)
+	var has_won: bool = await _game.ended
+	print("He was fooled by ", bot.ruses)
+	if not has_won:
+		return "the bot died, with this to do: " + _game.objective()
+	for ruse in bot.ruses:
+		if bot.ruses[ruse] == 0 and ruse not in _without:
+			return "the bot got out with no need of " + ruse
+	return ""
+
+
+func _rush() -> String:
+	_game.add_child(RushBot.new())
+	return "the bot got out without hiding" if await _game.ended else ""
 
 
 func _caught() -> String:
@@ -79,7 +96,7 @@ func _caught() -> String:
 
 
 func _resume() -> String:
-	var bot := EscapeBot.new()
+	var bot := RushBot.new()
 	bot.wants_to_save = true
 	_game.add_child(bot)
 	await _game.saved
@@ -94,7 +111,7 @@ func _resume() -> String:
 	# Wait in the safe room, to see him take up the hunt by himself.
 	while _crossings < 2:
 		await get_tree().physics_frame
-	_game.add_child(EscapeBot.new())
+	_game.add_child(SneakBot.new())
 	return "" if await _game.ended else "the bot died after the load"
 
 

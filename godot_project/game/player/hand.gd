@@ -36,6 +36,8 @@ func prompt() -> String:
 
 
 func _find_target() -> Node3D:
+	if _player.locker:
+		return _player.locker
 	var hit := get_collider() as Node3D
 	if hit == null or hit is Usable:
 		return hit

@@ -2,7 +2,7 @@ class_name Inventory
 extends Node
 ## What the player carries. Pockets are small: see [constant LIMITS].
 
-enum Item { CARTRIDGE, DRESSING, STUDY_KEY, BOILER_KEY, FUSE, PARAFFIN }
+enum Item { CARTRIDGE, DRESSING, STUDY_KEY, BOILER_KEY, FUSE, PARAFFIN, BOTTLE }
 
 const NAMES: Dictionary[Item, String] = {
 	Item.CARTRIDGE: "Cartridges",
@@ -11,9 +11,10 @@ const NAMES: Dictionary[Item, String] = {
 	Item.BOILER_KEY: "Boiler room key",
 	Item.FUSE: "Fuse",
 	Item.PARAFFIN: "Paraffin",
+	Item.BOTTLE: "Bottle",
 }
 ## Of anything else there is room for one.
-const LIMITS: Dictionary[Item, int] = {Item.CARTRIDGE: 21, Item.DRESSING: 3}
+const LIMITS: Dictionary[Item, int] = {Item.CARTRIDGE: 21, Item.DRESSING: 3, Item.BOTTLE: 3}
 ## A locked Door opens for any node in its key_group.
 const KEY_GROUPS: Dictionary[Item, StringName] = {
 	Item.STUDY_KEY: &"has_study_key", Item.BOILER_KEY: &"has_boiler_key"

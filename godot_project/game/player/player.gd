@@ -1,7 +1,7 @@
 class_name Player
 extends CharacterBody3D
-## A first-person player. Prowl needs only four things of it: the group "player",
-## [member visibility], [method take_damage], and a call to make_noise() for each step.
+## A first-person player. Prowl needs only five things of it: the group "player", its
+## LightMeter3D, [member visibility], [method take_damage], and make_noise() for each step.
 
 signal hurt
 signal died
@@ -22,18 +22,21 @@ const CROUCHING_HEIGHT := 1.0
 
 var health := MAX_HEALTH
 var crouching := false
-## Scales how fast sight sensors notice the player: 1 is normal.
+## Scales how fast sight sensors notice the player, on top of the light: 1 is normal.
 var visibility: float:
 	get:
 		return (1.8 if flashlight.visible else 0.8) * (0.5 if crouching else 1.0)
 ## Steps taken, with the fraction of the present one.
 var stride := 0.0
+## The one that the player is in, or null.
+var locker: Locker
 
 @onready var head: Head = $Head
 @onready var hand: Hand = %Hand
 @onready var pistol: Pistol = %Pistol
 @onready var flashlight: SpotLight3D = %Flashlight
 @onready var inventory: Inventory = $Inventory
+@onready var light_meter: LightMeter3D = $LightMeter
 @onready var _shape: CollisionShape3D = $Shape
 @onready var _step_sound: AudioStreamPlayer = $StepSound
 
@@ -62,6 +65,18 @@ func take_damage(amount: float) -> void:
 	hurt.emit()
 	if health <= 0.0:
 		died.emit()
+
+
+## Stands up in a locker, with the torch off and no room to shoot. With null, comes out.
+func squeeze_into(hideout: Locker) -> void:
+	locker = hideout
+	pistol.visible = locker == null
+	pistol.set_physics_process(locker == null)
+	if locker:
+		crouching = false
+		flashlight.hide()
+		head.rotation.x = 0.0
+		_fit_height(INF)
 
 
 func save_state() -> Dictionary:

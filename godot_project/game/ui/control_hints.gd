@@ -8,6 +8,7 @@ const ACTIONS: Dictionary[StringName, String] = {
 	&"use": "Use",
 	&"fire": "Fire",
 	&"reload": "Reload",
+	&"throw": "Throw",
 	&"flashlight": "Torch",
 	&"heal": "Heal",
 	&"show_mind": "His mind",

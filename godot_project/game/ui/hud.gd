@@ -1,12 +1,16 @@
 class_name Hud
 extends CanvasLayer
-## Shows the player's health, pockets and objective, and what is within reach.
+## Shows the player's health, light gem, pockets and objective, and what is within reach.
+
+const GEM_IN_THE_DARK := Color(0.1, 0.13, 0.24)
+const GEM_IN_THE_LIGHT := Color(1.0, 0.92, 0.6)
 
 @export var player: Player
 
 var _message_fade: Tween
 
 @onready var _health: ProgressBar = %Health
+@onready var _gem: TextureRect = %Gem
 @onready var _rounds: Label = %Rounds
 @onready var _pockets: Label = %Pockets
 @onready var _prompt: Label = %Prompt
@@ -23,6 +27,9 @@ func _ready() -> void:
 
 func _process(delta: float) -> void:
 	_health.value = player.health
+	var light := 0.0 if player.locker else player.light_meter.get_level()
+	var glow := GEM_IN_THE_DARK.lerp(GEM_IN_THE_LIGHT, light)
+	_gem.modulate = _gem.modulate.lerp(glow, minf(10.0 * delta, 1.0))
 	var rounds := "Reloading" if player.pistol.is_reloading() else str(player.pistol.rounds)
 	_rounds.text = "%s / %d" % [rounds, player.inventory.count(Inventory.Item.CARTRIDGE)]
 	_pockets.text = _list_pockets()

@@ -33,15 +33,81 @@ func test_the_objectives_lead_to_the_front_door() -> void:
 	for thing in ["StudyKey", "BoilerKey", "Generator", "Fuse", "Paraffin"]:
 		_thing(thing).use(game.player)
 		objectives.append(game.objective())
-	game.generator.hold(game.player, Generator.CRANK_SECONDS)
-	assert_true(game.front_door.locked, "cranking is no use until it is repaired")
+	var cranks := ["Generator", "DayRoomWinch", "WardWinch", "DiningRoomWinch", "Bar"]
+	for crank in cranks:
+		_thing(crank).hold(game.player, 60.0)
+		assert_false(_thing(crank).is_done(), crank + " is no use until the generator is repaired")
 	game.generator.use(game.player)
-	game.generator.hold(game.player, Generator.CRANK_SECONDS)
-	objectives.append(game.objective())
-	var places := ["laundry", "study", "generator", "theatre", "chapel", "generator", "front door"]
+	for crank in cranks:
+		assert_true(game.front_door.locked)
+		_thing(crank).hold(game.player, 60.0)
+		await frames(2)
+		objectives.append(game.objective())
+	var places := ["laundry", "study", "generator", "theatre", "chapel", "generator"]
+	places += ["day room", "ward", "dining room", "bar", "Escape"]
 	for step in places.size():
 		assert_true(places[step] in objectives[step], objectives[step])
 	assert_false(game.front_door.locked)
+
+
+func test_he_guards_the_front_door_until_a_bottle_breaks_also_after_a_load() -> void:
+	game.player.position = Vector3(10, 0, 18.5)
+	game.entrance.let_loose()
+	game.mr_x.teleport(Vector3(26, 0, 16))
+	for winch in game.way_out.winches:
+		winch.progress = 1.0
+		winch.finished.emit()
+	await seconds(1.0)
+	await _reload()
+	var is_at_door := func(): return game.mr_x.position.distance_to(Vector3(18, 0, 19.3)) < 2.0
+	assert_true(await until(is_at_door, 15.0))
+	game.player.position = Vector3(16, 0, 9.5)
+	game.player.rotation_degrees.y = -90
+	game.player.inventory.add(Inventory.Item.BOTTLE)
+	await seconds(3.0)
+	assert_true(is_at_door.call())
+	Input.action_press(&"throw")
+	await frames(2)
+	Input.action_release(&"throw")
+	game.player.position = Vector3(10, 0, 18.5)
+	assert_false(game.player.inventory.has(Inventory.Item.BOTTLE))
+	assert_true(await until(func(): return game.mr_x.position.z < 11.0, 12.0))
+	assert_true(await until(is_at_door, 40.0))
+
+
+func test_a_locker_hides_the_player_unless_he_saw_that() -> void:
+	var locker: Locker = _thing("ParlourLocker")
+	var sight: SightSensor3D = game.get_node("MrX/Sight")
+	game.player.position = Vector3(24.6, 0, 14)
+	locker.use(game.player)
+	game.mr_x.teleport(Vector3(26, 0, 18))
+	game.mr_x.rotation.y = 0.0
+	await seconds(2.0)
+	assert_eq([game.player.hand.prompt(), sight.get_awareness(game.player)], ["Step out", 0.0])
+	locker.use(game.player)
+	game.player.flashlight.show()
+	assert_true(await until(sight.can_see.bind(game.player), 2.0))
+	locker.use(game.player)
+	game.entrance.let_loose()
+	assert_true(await until(func(): return game.player.locker == null, 10.0), "dragged out")
+
+
+func test_a_lamp_put_out_hides_the_player_until_he_lights_it() -> void:
+	var cord: Cord = game.get_node("HarrowHouse/%WaitingRoom/Furniture/WarmLamp/Cord")
+	game.player.position = Vector3(10.5, 0, 13.5)
+	game.player.flashlight.hide()
+	await seconds(0.5)
+	assert_true(game.player.light_meter.get_level() > 0.8)
+	cord.use(game.player)
+	await _reload()
+	await seconds(0.5)
+	assert_true(game.player.light_meter.get_level() < 0.1)
+	game.player.position = Vector3(10, 0, 18.5)
+	game.mr_x.teleport(Vector3(12, 0, 13.5))
+	game.mr_x.rotation_degrees.y = 90
+	game.entrance.let_loose()
+	var lamp: Light3D = game.get_node("HarrowHouse/%WaitingRoom/Furniture/WarmLamp/Light")
+	assert_true(await until(lamp.is_visible, 15.0))
 
 
 func test_what_does_not_fit_stays_behind() -> void:

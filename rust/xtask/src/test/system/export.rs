@@ -21,7 +21,7 @@ pub fn the_sample_passes_its_smoke_run_and_playtests(sample: &Project) -> Result
     sample.sync_addon()?;
     let program = export::sample(sample, Platform::host())?;
     run_game(&program, &["--smoke"], &["smoke: ok"])?;
-    for name in ["escape", "caught", "resume"] {
+    for name in ["escape", "rush", "caught", "resume"] {
         let argument = format!("--playtest={name}");
         run_game(&program, &[&argument], &[&format!("{name}: ok")])?;
     }

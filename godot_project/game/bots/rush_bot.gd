@@ -1,6 +1,6 @@
-class_name EscapeBot
+class_name RushBot
 extends PlayerBot
-## Plays to win: runs each errand in turn, heals, and shoots what gets too close.
+## Runs each errand in turn, heals, and shoots what gets too close. It never hides.
 
 const ERRANDS: Array[String] = [
 	"OfficeCartridges",
@@ -13,9 +13,16 @@ const ERRANDS: Array[String] = [
 	"Fuse",
 	"TheatreDressing",
 	"Paraffin",
-	"ParlourCartridges",
+	"ChapelDressing",
 	"BoilerCartridges",
 	"Generator",
+	"DayRoomBottle",
+	"DayRoomWinch",
+	"WardBottle",
+	"WardWinch",
+	"DiningRoomBottle",
+	"DiningRoomWinch",
+	"Bar",
 ]
 ## Metres.
 const ARMS_LENGTH := 1.7
@@ -32,6 +39,13 @@ var _is_firing_at_mr_x := false
 
 
 func _play() -> void:
+	if not _fight():
+		hold(&"sprint")
+		_run_errand()
+
+
+## Returns whether it has an enemy to see to.
+func _fight() -> bool:
 	if player.health <= Player.MAX_HEALTH - Player.DRESSING_HEALS:
 		tap(&"heal")
 	var enemy := _enemy_to_shoot()
@@ -39,10 +53,12 @@ func _play() -> void:
 	if enemy:
 		if aim_at(enemy.global_position + Vector3.UP):
 			tap(&"fire")
-		return
-	if player.pistol.rounds < SHOTS_TO_STUN:
+	elif player.pistol.rounds < SHOTS_TO_STUN:
 		tap(&"reload")
-	hold(&"sprint")
+	return enemy != null
+
+
+func _run_errand() -> void:
 	var errand := _next_errand()
 	if errand:
 		_use(errand)
@@ -53,12 +69,15 @@ func _play() -> void:
 func _next_errand() -> Usable:
 	if wants_to_save and game.entrance.phase == Entrance.Phase.LOOSE:
 		return game.get_node("Things/Ledger")
-	if game.generator.running:
+	if not game.front_door.locked:
 		return null
 	for errand in ERRANDS:
 		var thing: Usable = game.get_node("Things/" + errand)
 		var pickup := thing as Pickup
-		if pickup == null or (pickup.amount > 0 and player.inventory.has_room_for(pickup.item)):
+		if pickup == null:
+			if not (thing as Crank).is_done():
+				return thing
+		elif pickup.amount > 0 and player.inventory.has_room_for(pickup.item):
 			return thing
 	return null
 
@@ -72,7 +91,7 @@ func _use(thing: Usable) -> void:
 	aim_at(thing.global_position)
 	if player.hand.target != thing:
 		return
-	if thing is Generator and (thing as Generator).missing.is_empty():
+	if thing is Crank and (thing as Crank).is_ready:
 		hold(&"use")
 	else:
 		tap(&"use")
@@ -96,16 +115,22 @@ func _enemy_to_shoot() -> Node3D:
 			return ghoul
 	if _his_vitals.is_stunned() or not _is_in_range(game.mr_x, SHOOTS_MR_X_WITHIN):
 		return null
+	if not _is_firing_at_mr_x and not _dares_shoot_him():
+		return null
 	var is_ahead := player.to_local(game.mr_x.global_position).z < 0.0
 	var is_worth_it := player.pistol.rounds >= SHOTS_TO_STUN and (is_ahead or _is_cornered())
 	return game.mr_x if is_worth_it or _is_firing_at_mr_x else null
+
+
+func _dares_shoot_him() -> bool:
+	return true
 
 
 func _is_cornered() -> bool:
 	var is_in_his_reach := (
 		player.global_position.distance_to(game.mr_x.global_position) < ARMS_LENGTH
 	)
-	return is_in_his_reach or player.hand.target is Generator
+	return is_in_his_reach or player.hand.target is Crank
 
 
 func _is_in_range(enemy: Node3D, metres: float) -> bool:

@@ -1,5 +1,7 @@
 //! How an agent that is a node walks: through its mover.
 
+use std::rc::Rc;
+
 use godot::classes::{CharacterBody2D, CharacterBody3D};
 use godot::obj::NewAlloc;
 use prowl_nodes::parts::{Body, Waypoint};
@@ -7,7 +9,7 @@ use prowl_world::motion::{Goal, Order, Progress, is_near};
 
 use super::NodeHost;
 use crate::engine::prelude::*;
-use crate::world::motion::errand::Errand;
+use crate::world::motion::errand::{Errand, ErrandStatus};
 use crate::world::motion::mover_2d::NavigationMover2D;
 use crate::world::motion::waypoints::waypoints_of;
 use crate::world::motion::{NavigationMover3D, could_reach, stands_at};
@@ -42,14 +44,21 @@ impl NodeHost {
         }
     }
 
+    fn errand_status(&self) -> Option<Rc<ErrandStatus>> {
+        let known = self.errand.borrow().upgrade();
+        known.or_else(|| {
+            let status = self.with_errand(|errand| errand.status.clone())?;
+            self.errand.replace(Rc::downgrade(&status));
+            Some(status)
+        })
+    }
+
     /// Where `point` is now, if the ground has moved since the agent first heard of it.
     pub(super) fn follow_ground(&self, point: Vec3) -> Vec3 {
-        let mover = self
-            .agent_3d()
-            .and_then(|_| self.component::<NavigationMover3D>());
-        mover.map_or(point, |mut mover| {
-            mover.bind_mut().errand.pins.locate(point)
-        })
+        // Asking a 2D body would give it a mover.
+        let known = self.errand.borrow().upgrade();
+        let status = known.or_else(|| self.agent_3d().and_then(|_| self.errand_status()));
+        status.map_or(point, |status| status.pins.borrow_mut().locate(point))
     }
 
     fn agent_2d(&self) -> Option<Gd<Node2D>> {
@@ -98,8 +107,8 @@ impl Body for NodeHost {
     }
 
     fn progress(&self) -> Progress {
-        self.with_errand(|errand| errand.progress())
-            .unwrap_or_default()
+        self.errand_status()
+            .map_or_else(Progress::default, |status| status.progress.get())
     }
 
     fn is_making_way(&self) -> bool {
@@ -137,8 +146,8 @@ impl Body for NodeHost {
     }
 
     fn reports_back(&mut self) -> bool {
-        let tree = self.tree();
-        self.with_errand(|errand| errand.sleeper = Some(tree))
+        self.errand_status()
+            .inspect(|status| status.sleeper.set(Some(self.tree())))
             .is_some()
     }
 

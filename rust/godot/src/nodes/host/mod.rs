@@ -21,7 +21,7 @@ mod senses;
 
 use std::any::TypeId;
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use prowl_nodes::parts::{
     Body, Building, Combat, Ground, Hunt, Leads, Noises, Places, Presentation, Scouting, Senses,
@@ -46,6 +46,7 @@ use crate::tree::scene_host::SceneHost;
 use crate::world::combat::NpcVitals;
 use crate::world::hunt::HuntBeliefs;
 use crate::world::memory::NpcMemory;
+use crate::world::motion::errand::ErrandStatus;
 use crate::world::senses::bulk_of_target;
 
 /// One agent's way to the scene.
@@ -56,6 +57,8 @@ pub struct NodeHost {
     blackboard: (NodeRef, Rc<Board>),
     bindings: Bindings,
     components: RefCell<Vec<(TypeId, NodeRef)>>,
+    /// That of its mover, once that has been found.
+    errand: RefCell<Weak<ErrandStatus>>,
     scripts: Vec<scripts::ScriptInstance>,
     signals: Vec<(Site, mailbox::Mailbox)>,
     /// The trees that paths in keys have named, kept loaded.
@@ -70,6 +73,7 @@ impl NodeHost {
             blackboard: (context.blackboard, context.board),
             bindings: Bindings::shared(),
             components: RefCell::default(),
+            errand: RefCell::default(),
             scripts: Vec::new(),
             signals: Vec::new(),
             loaded_trees: Vec::new(),

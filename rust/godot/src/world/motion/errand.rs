@@ -1,6 +1,6 @@
 //! The order that a mover is carrying out, in 2D or 3D.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use glam::Vec3Swizzles;
@@ -50,20 +50,26 @@ pub(super) fn order_from(call: Call, target: &Variant, within: f32) -> Option<Or
     goal.map(|goal| Order::new(goal, within))
 }
 
+/// What a tree uses on every tick. It is shared, as binding the mover costs a system call.
+#[derive(Default)]
+pub(crate) struct ErrandStatus {
+    pub progress: Cell<Progress>,
+    pub pins: RefCell<Pins>,
+    /// The tree that sleeps until the order ends.
+    pub sleeper: Cell<Option<NodeRef>>,
+}
+
 /// Orders are in the scene's units, and all else is in metres.
 #[derive(Default)]
 pub(crate) struct Errand {
     /// Scene units in a metre.
     scale: f32,
     order: Option<Order>,
-    progress: Progress,
+    pub status: Rc<ErrandStatus>,
     /// Counts orders, so that a path asked for under one is not given to the next.
     pub serial: u64,
     pub(super) pilot: Pilot,
     pub(super) shove: Shove,
-    pub pins: Pins,
-    /// The tree that sleeps until the order ends.
-    pub sleeper: Option<NodeRef>,
     /// A point to turn to, in place of the way that the body is going.
     pub facing: Option<Vec3>,
     /// The world that the body is in, and its id there.
@@ -89,10 +95,6 @@ impl Errand {
         self.order
     }
 
-    pub fn progress(&self) -> Progress {
-        self.progress
-    }
-
     pub fn is_making_way(&self) -> bool {
         self.pilot.is_making_way()
     }
@@ -113,19 +115,21 @@ impl Errand {
             self.pilot.set_walk(Some(Walk::new(patience)));
             self.waited = 0.0;
         }
-        (self.order, self.progress) = (Some(order), Progress::Moving);
+        self.order = Some(order);
+        self.status.progress.set(Progress::Moving);
         self.serial += 1;
     }
 
     pub fn end(&mut self, progress: Progress) {
-        (self.order, self.progress) = (None, progress);
+        self.order = None;
+        self.status.progress.set(progress);
         self.pilot.set_walk(None);
         self.serial += 1;
         self.wake_tree();
     }
 
     fn wake_tree(&mut self) {
-        if let Some(tree) = self.sleeper.take() {
+        if let Some(tree) = self.status.sleeper.take() {
             wake(tree);
         }
     }
@@ -155,7 +159,7 @@ impl Errand {
         let drift = world.drift(*map, now.frame);
         if drift.bears(now.bulk.feet) {
             self.pilot.carry(drift);
-            self.pins.carry(drift);
+            self.status.pins.borrow_mut().carry(drift);
             self.facing = self.facing.map(|point| drift.carry(point));
             if let Some(Order {
                 goal: Goal::Point(point),

@@ -16,6 +16,7 @@ func before_each():
 
 func add_locker(x: float) -> HidingPlace3D:
 	var added: HidingPlace3D = LOCKER.instantiate()
+	added.action = &""
 	added.position = Vector3(x, 0, 0.55)
 	level.add_child(added, true)
 	return added
@@ -37,6 +38,7 @@ func press(action: String):
 func test_the_action_takes_the_player_in_and_out_with_no_script():
 	await start()
 	InputMap.add_action("interact")
+	locker.action = &"interact"
 	player.set_physics_process(true)
 	player.position.x = 7
 	press("interact")
@@ -66,6 +68,54 @@ func test_it_takes_one_body_and_is_not_offered_through_a_wall():
 	assert_true(locker.enter(player))
 	assert_false(by_the_wall.enter(player))
 	assert_false(locker.enter(add_player(IN_FRONT)))
+
+
+func test_a_locker_that_faces_a_wall_is_named_and_lets_nobody_through_it():
+	expect_warning("A slot is in or behind a wall")
+	block(Vector3(10, -0.5, -5), Vector3(15, 0, 0))
+	locker.rotation.y = PI
+	await start()
+	await seconds(1)
+	locker.enter(player)
+	locker.leave()
+	assert_near(player.position, IN_FRONT, 0.01)
+
+
+func test_he_comes_out_beside_a_crate_and_with_no_way_out_where_he_came_from():
+	await start()
+	await seconds(1)
+	locker.enter(player)
+	var crate := CSGBox3D.new()
+	crate.size = Vector3(2, 2, 3)
+	crate.use_collision = true
+	crate.position = Vector3(12.5, 1, 2.45)
+	level.add_child(crate)
+	await frames(3)
+	locker.leave()
+	assert_near(player.position.z, 0.55, 0.05)
+	assert_near(absf(player.position.x - 12.5), 0.9, 0.05)
+	locker.enter(player)
+	player.get_child(0).shape.radius = 0.45
+	locker.leave()
+	assert_true(absf(player.position.x - 12.5) > 1.2, "too wide for the gap")
+	for x in [11.9, 13.0]:
+		block(Vector3(x, 0, 0), Vector3(x + 0.1, 2, 1))
+	player.position = Vector3(7, 0, 3)
+	locker.enter(player)
+	var saved := locker.save_state()
+	await frames(3)
+	locker.leave()
+	player.position.x = 3
+	locker.load_state(saved)
+	locker.leave()
+	assert_near(player.position, Vector3(7, 0, 3), 0.01)
+
+
+func test_a_missing_action_is_named_once():
+	expect_warning('There is no input action "hide"')
+	for one in [locker, add_locker(14)]:
+		one.action = &"hide"
+	await seconds(2)
 
 
 func test_a_hider_is_let_go_when_the_locker_goes_and_forgotten_when_he_does():

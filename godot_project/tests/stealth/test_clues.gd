@@ -91,11 +91,12 @@ func test_a_light_put_out_works_less_each_time_and_again_after_a_rest():
 	for rest in [1, 1, 1, 1, 80]:
 		lamp.show()
 		await seconds(rest)
+		var before := noticed.size()
 		lamp.hide()
 		await seconds(1)
-		assert_eq(key("has_clue"), noticed[-1][1] > 0)
+		assert_eq(key("has_clue"), noticed.size() > before)
 		await finish_clue()
-	assert_eq(noticed.map(func(it): return it[1]), [1.0, 0.5, 0.25, 0.0, 1.0])
+	assert_eq(noticed.map(func(it): return it[1]), [1.0, 0.5, 0.25, 1.0])
 	assert_near(key("clue_position"), Vector3(0, 0, -9), 0.01, "the floor under it")
 
 
@@ -105,10 +106,23 @@ func test_the_fourth_bottle_is_not_heard_but_a_footstep_still_is():
 		assert_eq(await until(func(): return key("heard_noise"), 1.5), throw < 3)
 		await seconds(3)
 		bottle.free()
-	assert_eq(noticed.map(func(it): return it[1]), [1.0, 0.5, 0.25, 0.0])
+	assert_eq(noticed.map(func(it): return it[1]), [1.0, 0.5, 0.25])
 	assert_eq(sensor.get_interest("noise"), 0.0)
 	HearingSensor3D.make_noise(player, 12)
 	assert_true(key("heard_noise"))
+
+
+func test_a_late_knock_is_the_same_trick_and_bottles_at_one_spot_are_one_visit():
+	var bottle := drop_bottle(Vector3(0, 0, 5))
+	await seconds(6)
+	HearingSensor3D.make_noise(bottle, 9)
+	assert_eq(noticed, [["noise", 1.0]])
+	for x in [0.5, 1.0]:
+		drop_bottle(Vector3(x, 0, 5))
+		await seconds(2)
+	assert_eq([noticed.size(), key("clue_interest")], [3, 0.25])
+	await finish_clue()
+	assert_false(key("has_clue"))
 
 
 func test_a_beam_gives_away_a_holder_who_is_out_of_sight():

@@ -32,6 +32,8 @@ struct Findings {
     successors: HashMap<String, Option<u64>>,
     /// The path of each thing that could not be found, and what to call it.
     lost: Vec<(String, String)>,
+    /// The paths of nodes that are yet to come, and so are not lost.
+    expected: foldhash::HashSet<String>,
 }
 
 fn with_findings<T>(work: impl FnOnce(&mut Findings) -> T) -> T {
@@ -69,9 +71,19 @@ impl Drop for Session {
 /// Has the open session name `what`, unless it names that `path` already.
 pub fn report(path: String, what: String) {
     with_findings(|findings| {
-        if findings.lost.iter().all(|(known, _)| *known != path) {
+        if !findings.expected.contains(&path)
+            && findings.lost.iter().all(|(known, _)| *known != path)
+        {
             findings.lost.push((path, what));
         }
+    });
+}
+
+/// Keeps the open session from naming a node that is yet to come.
+pub fn expect(saved: &Identity) {
+    with_findings(|findings| {
+        findings.lost.retain(|(path, _)| *path != saved.root_path);
+        findings.expected.insert(saved.root_path.clone());
     });
 }
 

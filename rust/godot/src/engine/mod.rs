@@ -2,6 +2,7 @@
 
 pub mod addon;
 pub mod checks;
+pub mod checkup;
 pub mod connection;
 pub mod convert;
 pub mod disk;

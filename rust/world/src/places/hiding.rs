@@ -46,6 +46,17 @@ pub fn ways_out(inside: Vec3, slot: Vec3) -> impl Iterator<Item = Vec3> {
     ahead.chain(round).map(move |offset| slot + offset)
 }
 
+/// Where a hider may come out when the way to `slot` is blocked: round `inside`, the nearest first.
+pub fn ways_round(inside: Vec3, slot: Vec3) -> impl Iterator<Item = Vec3> {
+    let front = (slot - inside).with_y(0.0).normalize_or(Vec3::Z);
+    let turns = (1..=24).flat_map(|step| [7.5, -7.5].map(|degrees| degrees * step as f32));
+    let ways = turns.map(move |turn| Quat::from_rotation_y(turn.to_radians()) * front);
+    let distances = (2..=8).map(|halves| ASIDE * halves as f32 / 2.0);
+    distances.flat_map(move |distance| {
+        (ways.clone()).map(move |way| inside.with_y(slot.y) + way * distance)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,7 +5,7 @@ mod reservations;
 
 use glam::Vec3;
 
-pub use hiding::{Witness, ways_out};
+pub use hiding::{Witness, ways_out, ways_round};
 pub use reservations::{Reservations, Standing, Turn};
 
 /// Where one agent stands to use a place.

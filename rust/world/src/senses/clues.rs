@@ -9,6 +9,12 @@ const DULL: f32 = 0.2;
 const MOST_WEAR: f32 = 5.0;
 /// Seconds within which more of the same, such as a bounce, is the same clue.
 const ECHO_TIME: f32 = 3.0;
+/// Seconds within which a thrown thing that knocks again near where it fell is still settling.
+const SETTLING_TIME: f32 = 12.0;
+/// Metres that it may have rolled by then.
+const ROLL: f32 = 5.0;
+/// Metres within which two passing clues of one kind are worth one visit.
+const SAME_PLACE: f32 = 3.0;
 /// Seconds after which a clue that has not been looked into is stale.
 const STALE_TIME: f32 = 90.0;
 /// The most clues that wait. The slightest make room.
@@ -75,6 +81,9 @@ struct Echo {
     interest: f32,
     /// In seconds.
     age: f32,
+    /// Where it was last sensed, if it is a trick.
+    #[serde(default)]
+    position: Option<Vec3>,
 }
 
 /// What one agent has noticed, has yet to look into, and is tired of.
@@ -109,16 +118,29 @@ impl Curiosity {
         if !clue.wears_out && self.open.iter().all(|open| open.clue.source != source) {
             self.echoes.retain(|echo| Some(echo.source) != source);
         }
+        self.echoes.retain(|echo| {
+            let is_near = |last: Vec3| last.distance(clue.position) <= ROLL;
+            Some(echo.source) != source
+                || echo.age < ECHO_TIME
+                || echo.position.is_some_and(is_near)
+        });
+        let position = clue.wears_out.then_some(clue.position);
         let Some(echo) = self.echoes.iter_mut().find(|it| Some(it.source) == source) else {
+            if clue.wears_out && self.interest_in(&clue.kind, habit) > 0.0 {
+                self.open.retain(|OpenClue { clue: older, .. }| {
+                    older.kind != clue.kind || older.position.distance(clue.position) > SAME_PLACE
+                });
+            }
             let reaction = self.take_up(clue, habit);
             self.echoes.extend(source.map(|source| Echo {
                 source,
                 interest: reaction.interest,
                 age: 0.0,
+                position,
             }));
             return reaction;
         };
-        echo.age = 0.0;
+        (echo.age, echo.position) = (0.0, position);
         if let Some(open) = self.open.iter_mut().find(|it| it.clue.source == source) {
             (open.clue.position, open.age) = (clue.position, 0.0);
         }
@@ -163,7 +185,7 @@ impl Curiosity {
     pub fn advance(&mut self, seconds: f32, habit: &Habituation) {
         self.echoes.retain_mut(|echo| {
             echo.age += seconds;
-            echo.age < ECHO_TIME
+            echo.age < echo.position.map_or(ECHO_TIME, |_| SETTLING_TIME)
         });
         self.open.retain_mut(|open| {
             open.age += seconds;
@@ -294,7 +316,13 @@ mod tests {
         assert_eq!((reaction.interest, reaction.is_new), (1.0, false));
         assert_eq!(mind.current().unwrap().clue, bounce);
         mind.advance(5.0, &HABIT);
-        assert_eq!(mind.witness(bottle(1), &HABIT).interest, 0.5);
+        assert!(!mind.witness(bottle(1), &HABIT).is_new, "it has rolled");
+        mind.advance(5.0, &HABIT);
+        let thrown_again = Clue {
+            position: Vec3::Z * 10.0,
+            ..bottle(1)
+        };
+        assert_eq!(mind.witness(thrown_again, &HABIT).interest, 0.5);
         assert_eq!(mind.open().len(), 1);
     }
 

@@ -144,7 +144,8 @@ impl INode for ClueSensor {
 
 #[godot_api]
 impl ClueSensor {
-    /// A clue has been noticed. `interest` is 1 the first time, and 0 for a trick that is ignored.
+    /// A clue has been noticed. `interest` is 1 the first time, and less for a trick that he has met
+    /// before. One that he ignores is not told of.
     #[signal]
     fn clue_noticed(kind: StringName, position: Vector3, interest: f32);
 
@@ -285,7 +286,7 @@ impl ClueSensor {
             None => sensor.curiosity.witness(clue.clone(), &habit),
         };
         drop(sensor);
-        if !is_new {
+        if !is_new || interest <= 0.0 {
             return Some(interest);
         }
         let (position, by) = (to_godot(clue.position), npc.to_variant());
@@ -296,8 +297,7 @@ impl ClueSensor {
             certainty: clue.certainty * interest,
         };
         // A memory passes it on to the beliefs, and to the squad.
-        if interest > 0.0
-            && !memory::notice(&npc.clone().upcast(), stimulus)
+        if !memory::notice(&npc.clone().upcast(), stimulus)
             && let Some(mut beliefs) = component::<HuntBeliefs>(&npc, Among::Subtree)
         {
             beliefs

@@ -1,9 +1,11 @@
 //! `NpcVitals`.
 
+use godot::classes::{CharacterBody2D, CharacterBody3D};
 use prowl_save::Tag;
 use prowl_world::combat::{Toughness, Vitals};
 use serde::{Deserialize, Serialize};
 
+use super::corpse::Corpse;
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
 use crate::tree::agents::{agent_of, publish};
@@ -25,6 +27,11 @@ pub struct NpcVitals {
     #[export]
     #[init(val = true)]
     death_stops_tree: bool,
+    /// Whether a dead character still blocks others. If not, its `collision_layer` is 0 until it is
+    /// revived, so rays and areas miss it too.
+    #[export]
+    #[var(set = set_solid_when_dead)]
+    solid_when_dead: bool,
 
     /// The recent damage that stuns the NPC. With 0, no damage does.
     #[export_group(name = "Stun")]
@@ -67,6 +74,8 @@ pub struct NpcVitals {
     pub(crate) vitals: Vitals,
     /// Whether the blackboard has been written yet.
     published: bool,
+    /// While the body is dead and not solid.
+    corpse: Option<Corpse>,
     base: Base<Node>,
 }
 
@@ -98,6 +107,9 @@ impl INode for NpcVitals {
                 self.note_fate(self.is_dead());
             }
             NodeNotification::EXIT_TREE => self.note_fate(false),
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => step_unbound(self, |mut this| {
+                this.bind_mut().corpse.iter_mut().for_each(Corpse::step);
+            }),
             NodeNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
@@ -174,6 +186,13 @@ impl NpcVitals {
             self.max_health = health;
             self.note_fate(self.is_dead());
         }
+    }
+
+    /// Sets [member solid_when_dead].
+    #[func]
+    fn set_solid_when_dead(&mut self, is_solid: bool) {
+        self.solid_when_dead = is_solid;
+        self.note_fate(self.is_dead());
     }
 
     /// Gives health back. It revives a dead NPC.
@@ -262,14 +281,27 @@ impl NpcVitals {
         }
     }
 
-    /// Has other NPCs' senses pass over this one, or not.
-    fn note_fate(&self, is_dead: bool) {
+    /// Has other NPCs' senses pass over this one, and their bodies through it, or not.
+    fn note_fate(&mut self, is_dead: bool) {
         if is_main_thread()
             && self.base().is_inside_tree()
             && let Some(body) = self.base().get_parent()
         {
             parts::set_dead(id_of(&body), is_dead);
+            if is::<CharacterBody3D>(&body) || is::<CharacterBody2D>(&body) {
+                self.set_passable(body, is_dead && !self.solid_when_dead);
+            }
         }
+    }
+
+    fn set_passable(&mut self, body: Gd<Node>, is_passable: bool) {
+        if is_passable {
+            self.corpse.get_or_insert_with(|| Corpse::new(body));
+        } else if let Some(corpse) = self.corpse.take() {
+            corpse.revive();
+        }
+        let mut this = self.to_gd().upcast::<Node>();
+        this.set_physics_process_internal(is_passable);
     }
 
     /// Whether `npc` has vitals, and no health.
@@ -304,7 +336,7 @@ impl NpcVitals {
         npc.published |= npc.base().is_node_ready();
         let keys = has_changed.then(|| [npc.health_key.clone(), npc.stunned_key.clone()]);
         if before.is_dead(&toughness) != after.is_dead(&toughness) {
-            npc.note_fate(npc.is_dead());
+            npc.note_fate(after.is_dead(&toughness));
         }
         drop(npc);
         set_stepping(&this, !after.is_at_rest());

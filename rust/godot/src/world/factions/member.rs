@@ -1,5 +1,6 @@
 //! `NpcFaction`.
 
+use godot::classes::CharacterBody3D;
 use prowl_save::Tag;
 use serde::{Deserialize, Serialize};
 
@@ -11,9 +12,10 @@ use crate::engine::identity::{self, Identity};
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
 use crate::engine::tracked::{Source, Tracked};
+use crate::tree::agents::character_of;
 
-/// The side that a body is on. Put it directly under an NPC, or under anything that NPCs should
-/// hunt or spare.
+/// The side that a body is on. Put it anywhere under a [CharacterBody3D], or directly under anything
+/// else that NPCs should hunt or spare.
 ///
 /// Members of one faction are friends, and members of two are foes, unless an [NpcFactionTable] says
 /// otherwise. An NPC's [SightSensor3D] looks for its foes, and its [HearingSensor3D] ignores its
@@ -93,12 +95,10 @@ impl NpcFaction {
     fn get_attitude_to(&self, other: Variant) -> i64 {
         let other = Call::in_scene(&self.to_gd(), "get_attitude_to")
             .and_then(|call| call.present_node::<Node>("other", &other));
-        let found = other
-            .zip(self.base().get_parent())
-            .and_then(|(other, body)| {
-                let by_group = || hunts(id_of(&body), &other).then_some(Attitude::Foe);
-                attitude(id_of(&body), &other).or_else(by_group)
-            });
+        let found = other.zip(self.owner()).and_then(|(other, body)| {
+            let by_group = || hunts(id_of(&body), &other).then_some(Attitude::Foe);
+            attitude(id_of(&body), &other).or_else(by_group)
+        });
         found.unwrap_or(Attitude::Neutral) as i64
     }
 
@@ -170,11 +170,17 @@ impl NpcFaction {
         self.enlist();
     }
 
+    /// The body whose side it gives.
+    fn owner(&self) -> Option<Gd<Node>> {
+        let character = character_of(&self.to_gd().upcast()).filter(is::<CharacterBody3D>);
+        character.or_else(|| self.base().get_parent())
+    }
+
     /// Lists the body as it now stands.
     fn enlist(&mut self) {
         let node = self.to_gd().upcast::<Node>();
         let is_member = node.is_inside_tree() && !self.faction.is_empty();
-        let Some(mut body) = node.get_parent().filter(|_| is_member) else {
+        let Some(mut body) = self.owner().filter(|_| is_member) else {
             return self.withdraw();
         };
         let relations = relations_near(&node);

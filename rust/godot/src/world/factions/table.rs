@@ -1,11 +1,13 @@
 //! `NpcFactionTable`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use prowl_save::Tag;
+use prowl_tree::diagnostic::is_slip_for;
 use serde::{Deserialize, Serialize};
 
-use super::{Attitude, attitude_from, relations_near};
+use super::{Attitude, NpcFaction, USUAL_TARGET_GROUP, attitude_from, relations_near};
+use crate::engine::checkup::{Checkup, advance_checkup, begin_checkup, renew_warnings};
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
 use crate::engine::state;
@@ -27,7 +29,7 @@ struct Entries {
 /// names of factions, with commas between them: `guards, dogs`. A name alone stands for that faction
 /// and every other, unless a line has the two together. Attitudes are mutual.
 #[derive(GodotClass)]
-#[class(init, base = Node)]
+#[class(tool, init, base = Node)]
 pub struct NpcFactionTable {
     /// Factions that neither hunt nor listen for each other.
     #[export]
@@ -43,6 +45,7 @@ pub struct NpcFactionTable {
     foes: PackedStringArray,
 
     changes: BTreeMap<[String; 2], Attitude>,
+    checkup_frames: u32,
     base: Base<Node>,
 }
 
@@ -61,8 +64,14 @@ impl INode for NpcFactionTable {
         match what {
             NodeNotification::ENTER_TREE => self.apply(),
             NodeNotification::EXIT_TREE => self.post(None),
+            NodeNotification::READY => begin_checkup(self),
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => advance_checkup(self),
             _ => {}
         }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings()
     }
 }
 
@@ -130,10 +139,48 @@ impl NpcFactionTable {
     }
 }
 
+impl Checkup for NpcFactionTable {
+    fn mistakes(&self) -> Vec<String> {
+        let lines = [&self.friends, &self.neutrals, &self.foes].map(PackedStringArray::as_slice);
+        let lines = lines.into_iter().flatten().map(GString::to_string);
+        let lines = Vec::from_iter(lines.chain(self.changes.keys().flatten().cloned()));
+        let names =
+            BTreeSet::from_iter(lines.iter().flat_map(|line| line.split(',')).map(str::trim));
+        let in_use = self.factions_in_use();
+        // Any other name may be that of a faction which has yet to be spawned.
+        let slip = |name: &str| {
+            let meant = in_use.iter().find(|known| is_slip_for(name, known))?;
+            Some(format!(
+                "Nobody is of the faction \"{name}\". Did you mean \"{meant}\"?"
+            ))
+        };
+        let unused = names.into_iter().filter(|name| !in_use.contains(*name));
+        unused.filter_map(slip).collect()
+    }
+
+    fn frames_waited(&mut self) -> &mut u32 {
+        &mut self.checkup_frames
+    }
+}
+
 impl NpcFactionTable {
+    fn factions_in_use(&self) -> BTreeSet<String> {
+        let level = self
+            .base()
+            .get_tree_or_null()
+            .and_then(|tree| match is_editor_hint() {
+                true => tree.get_edited_scene_root(),
+                false => self.base().get_viewport().map(Gd::upcast),
+            });
+        let members = level.iter().flat_map(descendants).filter(is::<NpcFaction>);
+        let names = members.map(|member| member.get("faction").to_string().trim().to_owned());
+        names.chain([USUAL_TARGET_GROUP.to_owned()]).collect()
+    }
+
     fn edit(&mut self, method: &'static str, change: impl FnOnce(&mut Self)) {
         if Call::on(&self.to_gd(), method).is_some() {
             change(self);
+            renew_warnings(self);
             self.apply();
         }
     }

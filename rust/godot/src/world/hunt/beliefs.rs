@@ -233,6 +233,13 @@ impl HuntBeliefs {
 
     pub(crate) fn choose(&mut self) -> Option<Vec3> {
         self.in_level(|this, agent, graph| {
+            // A loaded search waits where he stands for the level that it was saved in.
+            if this.loaded.is_some()
+                && this.beliefs.spots().next().is_none()
+                && crate::world::rooms::is_bake_pending(&agent.clone().upcast())
+            {
+                return Some(origin_of(agent));
+            }
             let from = graph.stop_at(origin_of(agent));
             if graph.rooms().is_empty() && !this.has_spots_in_reach(agent) {
                 // He has been carried, or has jumped, to other ground.

@@ -6,8 +6,10 @@ use prowl_world::places::{Reservations, nearest_first};
 use serde::{Deserialize, Serialize};
 
 use super::occupant::{self, Held};
+use super::walls::slot_mistake;
 use super::witnesses::{Sound, tell_of_hider};
 use super::{PLACES, slots_of};
+use crate::engine::checkup::{Checkup, advance_checkup, begin_checkup, renew_warnings};
 use crate::engine::identity::{self, Identity};
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
@@ -77,6 +79,7 @@ pub struct HidingPlace3D {
 
     pub(super) reservations: Reservations,
     occupant: Option<(u64, Option<Held>)>,
+    checkup_frames: u32,
     base: Base<Node3D>,
 }
 
@@ -108,6 +111,9 @@ impl INode3D for HidingPlace3D {
             Node3DNotification::EXIT_TREE => step_unbound(self, |this| {
                 Self::let_out(&this, None);
             }),
+            Node3DNotification::READY => begin_checkup(self),
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS => advance_checkup(self),
+            Node3DNotification::TRANSFORM_CHANGED => renew_warnings(self),
             Node3DNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
@@ -133,17 +139,7 @@ impl INode3D for HidingPlace3D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let action = &self.action;
-        let is_known = action.is_empty()
-            || ProjectSettings::singleton().has_setting(&format!("input/{action}"));
-        let advice = format!(
-            "There is no input action \"{action}\", so nobody can go in. Add it in Project Settings > \
-             Input Map, or empty Action and call enter() and leave()."
-        );
-        (!is_known)
-            .then(|| GString::from(&advice))
-            .into_iter()
-            .collect()
+        self.warnings()
     }
 }
 
@@ -182,7 +178,8 @@ impl HidingPlace3D {
         body.is_some_and(|body| Self::take_in(this, body))
     }
 
-    /// Lets out whoever is in it, on to the nearest free floor.
+    /// Lets out whoever is in it, on to the nearest free floor that no wall parts from it. With
+    /// none, they go back to where they came from.
     #[func(gd_self)]
     fn leave(this: Gd<Self>) {
         if Call::in_scene(&this, "leave").is_none() {
@@ -222,10 +219,7 @@ impl HidingPlace3D {
     #[func]
     fn set_action(&mut self, action: StringName) {
         self.action = action;
-        if is_editor_hint() {
-            self.base_mut()
-                .call_deferred("update_configuration_warnings", &[]);
-        }
+        renew_warnings(self);
     }
 
     /// Who is in it, for [method load_state].
@@ -271,7 +265,40 @@ impl HidingPlace3D {
     }
 }
 
+impl Checkup for HidingPlace3D {
+    fn mistakes(&self) -> Vec<String> {
+        let slot = slot_mistake(&self.to_gd().upcast(), self.stand_distance);
+        self.action_mistake().into_iter().chain(slot).collect()
+    }
+
+    fn frames_waited(&mut self) -> &mut u32 {
+        &mut self.checkup_frames
+    }
+}
+
 impl HidingPlace3D {
+    fn action_mistake(&self) -> Option<String> {
+        let (action, this) = (&self.action, self.to_gd());
+        let is_known = match is_editor_hint() {
+            true => ProjectSettings::singleton().has_setting(&format!("input/{action}")),
+            false => InputMap::singleton().has_action(action),
+        };
+        // In a game, the first of a row of lockers speaks for them all.
+        let is_first = || {
+            let places = group_members(&this.clone().upcast(), &HIDING_PLACES.into());
+            let others = places.iter().filter_map(|place| place.as_a::<Self>());
+            others
+                .take_while(|other| *other != this)
+                .all(|other| other.bind().action != *action)
+        };
+        (!action.is_empty() && !is_known && (is_editor_hint() || is_first())).then(|| {
+            format!(
+                "There is no input action \"{action}\", so nobody can go in. Add it in Project Settings > \
+                 Input Map, or empty Action and call enter() and leave()."
+            )
+        })
+    }
+
     fn step(this: Gd<Self>) {
         let occupant = this.bind().occupant;
         match occupant.map(|(id, held)| (present::<Node3D>(id), held)) {
@@ -328,7 +355,8 @@ impl HidingPlace3D {
         Self::release(&this);
         let (radius, holds) = (this.bind().noise_radius, this.bind().holds_occupant);
         let door = Self::slot_near(&this, origin_of(&body));
-        Self::occupy(this.clone(), &body, holds.then(|| Held::of(&body)));
+        let held = holds.then(|| Held::of(&body, origin_of(&this)));
+        Self::occupy(this.clone(), &body, held);
         if holds {
             occupant::face_out(&body, &this.clone().upcast());
         }
@@ -357,14 +385,15 @@ impl HidingPlace3D {
     }
 
     fn let_out(this: &Gd<Self>, finder: Option<&Gd<Node3D>>) -> Option<Gd<Node3D>> {
-        let was_held = this.bind().occupant?.1.is_some();
+        let held = this.bind().occupant?.1;
         let body = Self::release(this)?;
-        if was_held && is_present(&body) {
+        if let Some(held) = held.filter(|_| is_present(&body)) {
             let slot = Self::slot_near(this, origin_of(finder.unwrap_or(&body)));
             occupant::put_out(
                 &body,
                 &this.clone().upcast(),
                 slot,
+                held,
                 finder.map(bulk_or_person),
             );
         }

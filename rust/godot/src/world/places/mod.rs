@@ -3,6 +3,7 @@
 mod hiding;
 mod occupant;
 mod usable;
+mod walls;
 mod witnesses;
 
 use godot::classes::{AnimationPlayer, Marker3D};

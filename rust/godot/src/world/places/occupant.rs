@@ -2,18 +2,19 @@
 
 use godot::classes::{
     CapsuleShape3D, CharacterBody3D, CollisionObject3D, PhysicsDirectSpaceState3D,
-    PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D, RigidBody3D,
+    PhysicsShapeQueryParameters3D, RigidBody3D,
 };
 use prowl_world::bulk::Bulk;
-use prowl_world::places::ways_out;
+use prowl_world::places::{ways_out, ways_round};
 use serde::{Deserialize, Serialize};
 
+use super::walls::{WAIST, is_blocked, is_furniture_of};
 use crate::engine::prelude::*;
 
 /// Metres above the floor below which nothing is in a body's way.
 const STEP: f32 = 0.3;
-/// Metres above the floor at which a wall between two points is felt for.
-const WAIST: f32 = 1.0;
+/// Metres from a place within which where a body came from is as good a way out as any.
+const NEAR: f32 = 3.0;
 
 /// What a body was like before it was held.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -22,16 +23,20 @@ pub(super) struct Held {
     mask: u32,
     was_stepping: bool,
     was_frozen: bool,
+    /// Where its feet were, from the origin of the place.
+    #[serde(default)]
+    came_from: Option<Vec3>,
 }
 
 impl Held {
-    pub fn of(body: &Gd<Node3D>) -> Self {
+    pub fn of(body: &Gd<Node3D>, place: Vec3) -> Self {
         let solid = body.as_a::<CollisionObject3D>();
         Self {
             layer: solid
                 .as_ref()
                 .map_or(0, |solid| solid.get_collision_layer()),
             mask: solid.map_or(0, |solid| solid.get_collision_mask()),
+            came_from: Some(bulk_or_person(body).feet - place),
             was_stepping: body.is_physics_processing(),
             was_frozen: body
                 .as_a::<RigidBody3D>()
@@ -79,30 +84,37 @@ pub(super) fn face_out(body: &Gd<Node3D>, place: &Gd<Node3D>) {
     body.clone().reset_physics_interpolation();
 }
 
-/// Stands `body` on the nearest free floor outside `place`, clear of whoever has found it.
-pub(super) fn put_out(body: &Gd<Node3D>, place: &Gd<Node3D>, slot: Vec3, finder: Option<Bulk>) {
-    let (bulk, mut probe) = (bulk_or_person(body), Probe::new(body));
+/// Stands `body` on the nearest free floor that no wall parts from `place`, clear of whoever has
+/// found it. The last resort is where it came from.
+pub(super) fn put_out(
+    body: &Gd<Node3D>,
+    place: &Gd<Node3D>,
+    slot: Vec3,
+    held: Held,
+    finder: Option<Bulk>,
+) {
+    let (bulk, inside, mut probe) = (bulk_or_person(body), origin_of(place), Probe::new(body));
     let is_free = |&feet: &Vec3| {
         let there = Bulk { feet, ..bulk };
         finder.is_none_or(|finder| finder.level_gap(&there) > 0.0)
-            && probe
-                .as_mut()
-                .is_none_or(|probe| probe.fits(&there) && probe.leads(slot, feet))
+            && probe.as_mut().is_some_and(|probe| {
+                probe.fits(&there) && probe.has_floor(feet) && probe.leads(place, slot, feet)
+            })
     };
-    stand(
-        body,
-        ways_out(origin_of(place), slot)
-            .find(is_free)
-            .unwrap_or(slot),
-    );
+    let entrance = held.came_from.map(|offset| inside + offset);
+    let entrance = entrance.filter(|feet| feet.is_finite());
+    let free = ways_out(inside, slot)
+        .chain(entrance.filter(|feet| feet.distance(inside) <= NEAR))
+        .chain(ways_round(inside, slot))
+        .find(is_free);
+    stand(body, free.or(entrance).unwrap_or(slot));
     body.clone().reset_physics_interpolation();
 }
 
 /// Whether no wall parts `body` from `slot`.
 pub(super) fn has_way_to(body: &Gd<Node3D>, slot: Vec3) -> bool {
-    let feet = bulk_or_person(body).feet;
-    Probe::new(body)
-        .is_none_or(|mut probe| !probe.hits(feet + Vec3::Y * WAIST, slot + Vec3::Y * WAIST))
+    let line = [bulk_or_person(body).feet, slot].map(|end| end + Vec3::Y * WAIST);
+    Probe::new(body).is_none_or(|probe| !probe.hits(line, None))
 }
 
 fn stand(body: &Gd<Node3D>, feet: Vec3) {
@@ -114,6 +126,7 @@ fn stand(body: &Gd<Node3D>, feet: Vec3) {
 
 /// Feels for what a body collides with.
 struct Probe {
+    body: Gd<Node3D>,
     space: Gd<PhysicsDirectSpaceState3D>,
     mask: u32,
     own: Array<Rid>,
@@ -123,6 +136,7 @@ impl Probe {
     fn new(body: &Gd<Node3D>) -> Option<Self> {
         let solid = body.as_a::<CollisionObject3D>();
         Some(Self {
+            body: body.clone(),
             space: space_of(&body.get_world_3d()?)?,
             mask: solid.as_ref().map_or(1, |solid| solid.get_collision_mask()),
             own: solid.iter().map(|solid| solid.get_rid()).collect(),
@@ -148,20 +162,23 @@ impl Probe {
             .is_empty()
     }
 
-    /// Whether `to` has a floor, and no wall between it and `from`.
-    fn leads(&mut self, from: Vec3, to: Vec3) -> bool {
-        let waist = Vec3::Y * WAIST;
-        self.hits(to + waist, to - waist) && (from == to || !self.hits(from + waist, to + waist))
+    fn has_floor(&self, feet: Vec3) -> bool {
+        self.hits([WAIST, -WAIST].map(|rise| feet + Vec3::Y * rise), None)
     }
 
-    /// Whether anything but a character lies on the line.
-    fn hits(&mut self, from: Vec3, to: Vec3) -> bool {
-        let mut query = PhysicsRayQueryParameters3D::new_gd();
-        query.set_from(to_godot(from));
-        query.set_to(to_godot(to));
-        query.set_collision_mask(self.mask);
-        query.set_exclude(&self.own);
-        let hit = collider_of(self.space.intersect_ray(&query));
-        hit.is_some_and(|collider| lookup::<CharacterBody3D>(collider).is_none())
+    /// Whether no wall parts `place` from `to`, in a straight line or by way of `slot`.
+    fn leads(&self, place: &Gd<Node3D>, slot: Vec3, to: Vec3) -> bool {
+        let is_clear =
+            |line: [Vec3; 2]| !self.hits(line.map(|end| end + Vec3::Y * WAIST), Some(place));
+        let inside = origin_of(place);
+        is_clear([inside, to]) || is_clear([inside, slot]) && is_clear([slot, to])
+    }
+
+    /// Whether anything lies on the line, but for characters and the furniture of `place`.
+    fn hits(&self, line: [Vec3; 2], place: Option<&Gd<Node3D>>) -> bool {
+        is_blocked(&self.body, line, self.mask, |collider| {
+            id_of(collider) == id_of(&self.body)
+                || place.is_some_and(|place| is_furniture_of(place, collider))
+        })
     }
 }

@@ -4,8 +4,10 @@ use prowl_save::{DecodeError, Tag};
 use prowl_world::places::Reservations;
 use serde::{Deserialize, Serialize};
 
+use super::walls::slot_mistake;
 use super::witnesses::{Sound, raise_alarm};
 use super::{AnyPlace, PLACES};
+use crate::engine::checkup::{Checkup, advance_checkup, begin_checkup, renew_warnings};
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State, require};
 use crate::engine::tracked::{Source, Tracked};
@@ -18,7 +20,7 @@ use crate::engine::tracked::{Source, Tracked};
 ///
 /// When a use is done, an [AnimationPlayer] under it plays "used", if it has that.
 #[derive(GodotClass)]
-#[class(init, base = Node3D)]
+#[class(tool, init, base = Node3D)]
 pub struct UsablePlace3D {
     /// Whether NPCs may use it. Turning this off stops those who do.
     #[export]
@@ -56,6 +58,7 @@ pub struct UsablePlace3D {
     switch: Tracked<bool>,
     /// Seconds.
     rest_left: f32,
+    checkup_frames: u32,
     base: Base<Node3D>,
 }
 
@@ -90,6 +93,9 @@ impl INode3D for UsablePlace3D {
                 self.switch.set(self.enabled);
                 self.switch.enter();
             }
+            Node3DNotification::READY => begin_checkup(self),
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS => advance_checkup(self),
+            Node3DNotification::TRANSFORM_CHANGED => renew_warnings(self),
             Node3DNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
@@ -98,6 +104,10 @@ impl INode3D for UsablePlace3D {
     #[func(gd_self)]
     fn physics_process(this: Gd<Self>, _delta: f64) {
         on_main_thread(this, Self::step);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings()
     }
 }
 
@@ -160,6 +170,16 @@ impl UsablePlace3D {
             self.base_mut().set_physics_process(true);
             Error::OK
         })
+    }
+}
+
+impl Checkup for UsablePlace3D {
+    fn mistakes(&self) -> Vec<String> {
+        Vec::from_iter(slot_mistake(&self.to_gd().upcast(), self.stand_distance))
+    }
+
+    fn frames_waited(&mut self) -> &mut u32 {
+        &mut self.checkup_frames
     }
 }
 

@@ -16,7 +16,7 @@ mod surveyor;
 mod terrain;
 mod warnings;
 
-pub(crate) use bake::{Changes, is_baked, opening_near};
+pub(crate) use bake::{Changes, is_bake_pending, is_baked, opening_near};
 pub(crate) use door::{Door, DoorControls, can_act};
 pub(crate) use graph::RoomGraph;
 pub(crate) use level::{graph_node_of, graph_of, warn_if_unlinked, with_graph};

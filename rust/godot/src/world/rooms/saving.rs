@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::door::DoorState;
 use super::level::graph_node_of;
-use super::{Door, RoomGraph};
+use super::{Door, RoomGraph, is_bake_pending};
 use crate::engine::identity::{self, Identity, identify};
 use crate::engine::prelude::*;
 use crate::engine::saving::{State, require};
@@ -98,6 +98,11 @@ impl SavedDoors {
             }
         }
         self.load(&graph.clone().upcast(), doors.iter_shared());
+        if is_bake_pending(&graph.clone().upcast()) {
+            self.doors
+                .iter()
+                .for_each(|door| identity::expect(&door.identity));
+        }
         graph.clone().bind_mut().absent_doors = self.doors;
     }
 }

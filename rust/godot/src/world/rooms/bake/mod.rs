@@ -19,7 +19,7 @@ use nodes::Holder;
 pub(crate) use nodes::is_baked;
 
 use super::RoomGraph;
-use super::level::{await_marks, count_marked};
+use super::level::{await_marks, count_marked, graph_node_of};
 use crate::engine::connection::Connection;
 use crate::engine::prelude::*;
 
@@ -109,6 +109,15 @@ impl Baker {
             has_navmesh.then(|| Connection::new(&server, "map_changed", move |_| rouse(id)));
         await_marks(graph);
     }
+}
+
+/// Whether the level of `node` is being baked, or is about to be.
+pub(crate) fn is_bake_pending(node: &Gd<Node>) -> bool {
+    graph_node_of(node).is_some_and(|graph| {
+        let baker = &graph.bind().baker;
+        let is_new = baker.automatic == Automatic::Waiting && baker.frames < SETTLING;
+        baker.is_busy() || is_new && count_marked(node).0 == 0
+    })
 }
 
 /// It is deferred, as the graph may be bound.

@@ -9,8 +9,10 @@ use prowl_world::senses::{Lamp, Spread, brightness_at, points_of};
 
 use super::ambient::ambient_of;
 use super::lamps::{Lamps, Shining};
+use crate::engine::checkup::{Checkup, advance_checkup, begin_checkup};
 use crate::engine::prelude::*;
 use crate::engine::state;
+use crate::world::factions::NpcFaction;
 use crate::world::senses::{Rays, carrier_of, is_concealed};
 
 /// Metres from a surface at which the light on it is measured.
@@ -71,7 +73,7 @@ pub(crate) fn light_at(near: &Gd<Node3D>, point: Vec3) -> f32 {
 /// torch under the body shows its holder fully. In a level that has no lights of its own, or whose
 /// baked lights are gone, everything is fully lit.
 #[derive(GodotClass)]
-#[class(init, base = Node3D)]
+#[class(tool, init, base = Node3D)]
 pub struct LightMeter3D {
     /// The brightness at which the level is 1. A white [DirectionalLight3D] of energy 1 gives 1.
     #[export(range = (0.01, 4.0, 0.01, or_greater))]
@@ -113,6 +115,7 @@ pub struct LightMeter3D {
     lighting: Rc<RefCell<Lighting>>,
     /// Where its torches' beams fell, and on which physics frame.
     patches: RefCell<Option<(u64, Vec<Vec3>)>>,
+    checkup_frames: u32,
     base: Base<Node3D>,
 }
 
@@ -126,6 +129,9 @@ number_setters!(LightMeter3D {
 impl INode3D for LightMeter3D {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
+            _ if is_editor_hint() => {}
+            Node3DNotification::READY => begin_checkup(self),
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS => advance_checkup(self),
             Node3DNotification::ENTER_WORLD => self.join(),
             Node3DNotification::EXIT_WORLD => self.leave(),
             Node3DNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
@@ -135,7 +141,13 @@ impl INode3D for LightMeter3D {
 
     #[func(gd_self)]
     fn physics_process(this: Gd<Self>, _delta: f64) {
-        on_main_thread(this, Self::step);
+        if !is_editor_hint() {
+            on_main_thread(this, Self::step);
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings()
     }
 }
 
@@ -166,6 +178,28 @@ impl LightMeter3D {
             level
         });
         level.unwrap_or(1.0)
+    }
+}
+
+impl Checkup for LightMeter3D {
+    fn mistakes(&self) -> Vec<String> {
+        // A sensor may look for any group. Godot's own start with an underscore.
+        let may_be_target = |parent: Gd<Node>| {
+            let groups = parent.get_groups();
+            groups
+                .iter_shared()
+                .any(|group| !group.to_string().starts_with('_'))
+                || component::<NpcFaction>(&parent, Among::Children).is_some()
+        };
+        let is_placed = ancestors(&self.to_gd().upcast()).any(|it| is::<CollisionObject3D>(&it))
+            || self.base().get_parent().is_some_and(may_be_target);
+        let advice =
+            "It is under no body or target, so darkness hides nobody. Put it under the player.";
+        Vec::from_iter((!is_placed).then(|| advice.to_owned()))
+    }
+
+    fn frames_waited(&mut self) -> &mut u32 {
+        &mut self.checkup_frames
     }
 }
 

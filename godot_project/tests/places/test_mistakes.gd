@@ -1,0 +1,72 @@
+extends "yard.gd"
+## What is easily set up wrongly, or in the wrong order.
+
+const ALARM = preload("res://addons/prowl/places/alarm.tscn")
+
+
+func test_only_the_alarm_that_faces_its_wall_is_named():
+	expect_warning("Backwards: A slot is in or behind a wall")
+	for turn in [0.0, PI]:
+		var alarm: Node3D = ALARM.instantiate()
+		alarm.name = "Backwards" if turn else "Alarm"
+		alarm.position = Vector3(2 + turn * 2, 0, 0.2)
+		alarm.rotation.y = turn
+		level.add_child(alarm)
+	await start()
+	await seconds(2)
+
+
+func test_a_slip_in_a_faction_table_is_named_and_a_faction_works_under_a_model():
+	expect_warning('"Player". Did you mean "player"?')
+	expect_warning('"gaurds". Did you mean "guards"?')
+	var player := add_player(Vector3.ZERO)
+	var side := NpcFaction.new()
+	side.faction = &"guards"
+	player.get_child(0).add_child(side)
+	var other := NpcFaction.new()
+	other.faction = &"guards"
+	add_player(Vector3.RIGHT).add_child(other)
+	assert_eq(other.get_attitude_to(player), NpcFaction.FRIEND)
+	var table := NpcFactionTable.new()
+	table.neutrals = ["Player", "gaurds, dogs", "guards"]
+	level.add_child(table)
+	await seconds(2)
+
+
+func test_only_the_light_meter_that_is_under_no_target_is_named():
+	expect_warning("It is under no body or target")
+	var ghost := Node3D.new()
+	ghost.add_to_group("prey")
+	level.add_child(ghost)
+	for parent in [level, ghost, add_player(Vector3.ZERO)]:
+		parent.add_child(LightMeter3D.new())
+	await seconds(2)
+
+
+func test_a_load_before_the_bake_warns_of_nothing_and_he_hunts_on():
+	var saved := PackedByteArray()
+	for is_loading in [false, true]:
+		level.free()
+		if not is_loading:
+			graph.free()
+		level = Node3D.new()
+		level.name = "Level"
+		graph = RoomGraph.new()
+		graph.name = "Graph"
+		graph.bake_door_scene = HINGED
+		before_each()
+		build()
+		if not is_loading:
+			await next_bake()
+		var npc := add_npc(Vector3(2, 0, 4), Vector3.LEFT, "stalker_honest")
+		if is_loading:
+			assert_eq(BehaviourServer.load_state(level, saved), OK)
+			await next_bake()
+			await frames(2)
+			assert_true(graph.get_doors()[1].locked)
+			var from := npc.position
+			assert_true(await until(func(): return npc.position.distance_to(from) > 2, 30))
+		else:
+			graph.get_doors()[1].locked = true
+			assert_true(await until(func(): return runs(npc, "OpenDoor"), 60))
+			saved = BehaviourServer.save_state(level)

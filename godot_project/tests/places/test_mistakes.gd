@@ -43,6 +43,14 @@ func test_only_the_light_meter_that_is_under_no_target_is_named():
 	await seconds(2)
 
 
+func test_he_waits_for_a_bake_with_no_warning_and_then_searches():
+	build()
+	var npc := add_npc(Vector3(2, 0, 4), Vector3.LEFT, "stalker_honest")
+	await next_bake()
+	var from := npc.position
+	assert_true(await until(func(): return npc.position.distance_to(from) > 2, 30))
+
+
 func test_a_load_before_the_bake_warns_of_nothing_and_he_hunts_on():
 	var saved := PackedByteArray()
 	for is_loading in [false, true]:

@@ -233,9 +233,8 @@ impl HuntBeliefs {
 
     pub(crate) fn choose(&mut self) -> Option<Vec3> {
         self.in_level(|this, agent, graph| {
-            // A loaded search waits where he stands for the level that it was saved in.
-            if this.loaded.is_some()
-                && this.beliefs.spots().next().is_none()
+            // He waits where he stands for a level that is still being baked.
+            if this.beliefs.spots().next().is_none()
                 && crate::world::rooms::is_bake_pending(&agent.clone().upcast())
             {
                 return Some(origin_of(agent));

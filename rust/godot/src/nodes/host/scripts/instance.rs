@@ -20,17 +20,19 @@ use crate::tree::behaviour_tree::runner_of;
 /// So many calls that were called off are worth a [`reattach`], which frees them.
 const MAX_CANCELLED: usize = 64;
 
+// In this order, a tick reads only the start.
+#[repr(C)]
 pub(in crate::nodes::host) struct ScriptInstance {
     pub(super) site: Site,
-    /// Its `BehaviourTree`.
-    pub(super) tree: NodeRef,
+    pub(super) script: Rc<LoadedScript>,
     /// The call that is suspended. It goes before the object that it runs on.
     pub(super) awaiting: Option<(Hook, Coroutine)>,
     pub(super) object: Gd<Object>,
     /// The states of calls that were called off. Godot frees their locals only if they outlive the
     /// script's instance, so they go after the object.
     pub(super) cancelled: Vec<Gd<RefCounted>>,
-    pub(super) script: Rc<LoadedScript>,
+    /// Its `BehaviourTree`.
+    pub(super) tree: NodeRef,
     pub(super) state: SharedState,
     /// The properties that the tree gives it as plain values.
     pub(super) literals: Vec<(Text, Value)>,

@@ -38,11 +38,14 @@ fn status(role: Role, returned: &Variant, hook: Hook) -> Result<Status, String> 
 }
 
 impl NodeHost {
+    /// The last that was used is kept first, as each that is passed over is a cache miss.
     #[inline]
     fn instance(&mut self, site: Site) -> Option<&mut ScriptInstance> {
-        self.scripts
-            .iter_mut()
-            .find(|instance| instance.site == site)
+        let index = self.scripts.iter().position(|it| it.site == site)?;
+        if index > 0 {
+            self.scripts.swap(0, index);
+        }
+        self.scripts.first_mut()
     }
 
     /// Gives `None` if the script does not define the hook.

@@ -51,11 +51,12 @@ func test_one_who_stands_in_a_passage_makes_way_and_comes_back():
 	assert_true(await until(func(): return sentry.position.distance_to(Vector3.RIGHT) < 0.2, 8))
 
 
-func test_the_dead_do_not_make_way():
+func test_the_dead_that_stay_solid_do_not_make_way():
 	await passage()
 	var corpse: Node3D = add(Vector3.RIGHT).get_parent()
 	var vitals := NpcVitals.new()
 	vitals.max_health = 1
+	vitals.solid_when_dead = true
 	corpse.add_child(vitals)
 	NpcVitals.deal_damage(corpse, 1)
 	assert_eq(await walk(add(Vector3(-7, 0, 0)), Vector3(10, 0, 3), 10), "failed")

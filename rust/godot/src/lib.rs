@@ -33,6 +33,7 @@ unsafe impl ExtensionLibrary for Prowl {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             logging::start();
+            engine::space::declare_scale();
             blackboard::start();
             nodes::script_bases::declare_hooks();
             state::global::<Formats>();

@@ -18,6 +18,7 @@ pub mod saving;
 pub mod scene;
 pub mod setters;
 pub mod shapes;
+pub mod space;
 pub mod state;
 pub mod tracked;
 pub mod typed;

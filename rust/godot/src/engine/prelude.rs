@@ -14,4 +14,5 @@ pub(crate) use super::internals::{node_setters, number_setters};
 pub use super::scene::*;
 pub use super::setters::*;
 pub use super::shapes::*;
+pub use super::space::*;
 pub use super::state::global;

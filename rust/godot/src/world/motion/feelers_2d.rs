@@ -8,7 +8,6 @@ use prowl_world::bulk::Bulk;
 use prowl_world::motion::{Clearance, Destination, Goal};
 
 use super::mover_2d::NavigationMover2D;
-use super::plane::{PIXELS_PER_METRE, to_metres, to_pixels};
 use crate::engine::prelude::*;
 
 /// Metres by which a body may leave its navmesh.
@@ -48,7 +47,7 @@ fn measure(body: &Gd<Node2D>) -> Option<(Bulk, Option<Vector2>)> {
     let (bounds, placed) = (bounds?, body.get_global_transform());
     let size = bounds.size * placed.scale().abs();
     let bulk = Bulk {
-        radius: size.x.midpoint(size.y) / 2.0 / PIXELS_PER_METRE,
+        radius: size.x.midpoint(size.y) / 2.0 / pixels_per_metre(),
         ..Bulk::person(to_metres(placed * bounds.center()))
     };
     Some((bulk, (!is_round).then_some(size)))
@@ -76,7 +75,7 @@ impl Feelers {
     /// Where the body's collider is once its origin is at `goal`. `within` is in pixels.
     pub fn destination(&self, goal: Goal, within: f32) -> Option<Destination> {
         let (point, body) = match goal {
-            Goal::Point(point) => (point / PIXELS_PER_METRE, None),
+            Goal::Point(point) => (point / pixels_per_metre(), None),
             Goal::Node(id) => {
                 let node = present::<Node2D>(id)?;
                 (
@@ -87,7 +86,7 @@ impl Feelers {
         };
         Some(Destination {
             ground: point + self.bulk.feet - to_metres(self.body.get_global_position()),
-            within: within / PIXELS_PER_METRE,
+            within: within / pixels_per_metre(),
             body,
         })
     }
@@ -132,7 +131,7 @@ impl Clearance for Feelers {
                 }
                 None => {
                     let mut circle = CircleShape2D::new_gd();
-                    circle.set_radius(self.bulk.radius * PIXELS_PER_METRE);
+                    circle.set_radius(self.bulk.radius * pixels_per_metre());
                     circle.upcast()
                 }
             };

@@ -11,7 +11,6 @@ mod mover_3d;
 mod navigator;
 mod navigator_2d;
 mod navigator_3d;
-mod plane;
 pub(crate) mod routes;
 mod shared;
 mod squeezes;

@@ -9,7 +9,6 @@ use prowl_world::motion::{
 use super::errand::{Errand, order_from};
 use super::feelers_2d::Feelers;
 use super::navigator_2d::Navigator;
-use super::plane::{PIXELS_PER_METRE, to_metres, to_pixels};
 use super::shared::Map;
 use crate::engine::prelude::*;
 
@@ -40,7 +39,7 @@ pub struct NavigationMover2D {
     /// Whether your controller moves the body, by [method get_desired_velocity].
     #[export]
     velocity_only: bool,
-    #[init(val = Errand::new(PIXELS_PER_METRE))]
+    #[init(val = Errand::new(pixels_per_metre()))]
     pub(crate) errand: Errand,
     navigator: Option<Navigator>,
     /// What the body last ran into.
@@ -267,7 +266,7 @@ impl NavigationMover2D {
             mask: feelers.layers.1,
             contact: self.contact,
             speed: (self.speed * self.errand.order().map_or(1.0, |order| order.pace)).max(0.0)
-                / PIXELS_PER_METRE,
+                / pixels_per_metre(),
             is_shoved: self.errand.shove.is_strong(),
             can_make_way: true,
             is_busy: self.errand.facing.is_some(),

@@ -16,7 +16,8 @@ use crate::world::navmesh::ways::lack_of_navmesh;
 pub(super) trait Agent: GodotClass {
     type Body: GodotClass;
     type Vector;
-    const UNITS_PER_METRE: f32;
+
+    fn units_per_metre() -> f32;
 
     fn to_metres(vector: Self::Vector) -> Vec3;
 
@@ -124,7 +125,7 @@ macro_rules! navigator {
             ) -> Vec<Obstacle> {
                 let (server, agent) = ($Server::singleton(), &self.agent);
                 let own = match agent.get_avoidance_enabled() {
-                    true => agent.get_radius() / $Agent::UNITS_PER_METRE,
+                    true => agent.get_radius() / $Agent::units_per_metre(),
                     false => 0.0,
                 };
                 let is_heeded = |&rid: &Rid| {
@@ -138,7 +139,7 @@ macro_rules! navigator {
                     let place = |&corner| centre + $Agent::to_metres(corner).with_y(0.0);
                     let corners = server.obstacle_get_vertices(rid);
                     let corners = corners.as_slice().iter().map(place).collect();
-                    let radius = server.obstacle_get_radius(rid) / $Agent::UNITS_PER_METRE;
+                    let radius = server.obstacle_get_radius(rid) / $Agent::units_per_metre();
                     let height = $Agent::obstacle_height(rid).unwrap_or(bulk.height);
                     Obstacle::near(bulk, own, centre, radius, corners, height)
                         .filter(move |_| !$Agent::has_character_at(body, centre))

@@ -8,7 +8,6 @@ use prowl_world::motion::{Destination, Way};
 
 use super::feelers_2d::Feelers;
 use super::navigator::{self, Agent, hits_a};
-use super::plane::{PIXELS_PER_METRE, to_metres, to_pixels};
 use crate::engine::prelude::*;
 use crate::world::navmesh::ways::way_in;
 
@@ -17,7 +16,10 @@ pub(super) type Navigator = navigator::Navigator<NavigationAgent2D>;
 impl Agent for NavigationAgent2D {
     type Body = Node2D;
     type Vector = Vector2;
-    const UNITS_PER_METRE: f32 = PIXELS_PER_METRE;
+
+    fn units_per_metre() -> f32 {
+        pixels_per_metre()
+    }
 
     fn to_metres(vector: Vector2) -> Vec3 {
         to_metres(vector)

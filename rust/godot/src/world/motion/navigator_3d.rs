@@ -30,7 +30,10 @@ pub(super) type Navigator = navigator::Navigator<NavigationAgent3D>;
 impl Agent for NavigationAgent3D {
     type Body = Node3D;
     type Vector = Vector3;
-    const UNITS_PER_METRE: f32 = 1.0;
+
+    fn units_per_metre() -> f32 {
+        1.0
+    }
 
     fn to_metres(vector: Vector3) -> Vec3 {
         to_core(vector)

@@ -1,0 +1,168 @@
+//! The edge between a 2D or 3D level and the core, which works in metres on a ground with a height.
+//!
+//! A 2D point `(x, y)` is `(x, 0, y)` there. In all that users see, a `Vector2` is in pixels.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use glam::{Affine3A, Vec2, Vec3};
+use godot::classes::ProjectSettings;
+use godot::prelude::*;
+use godot::register::info::PropertyHint;
+use prowl_tree::blackboard::Value;
+
+use super::connection::Connection;
+use super::convert::{affine, from_plane, to_core, to_godot, to_plane};
+use super::scene::Downcast;
+use super::state::global;
+
+const SCALE_SETTING: &str = "prowl/2d/pixels_per_metre";
+/// A person is then a tile or two of a usual tile set.
+const USUAL_SCALE: f32 = 32.0;
+
+/// The bits of the setting's value. Crowds read it on their threads.
+static SCALE: AtomicU32 = AtomicU32::new(USUAL_SCALE.to_bits());
+
+#[derive(Default)]
+struct ScaleWatch(Option<Connection>);
+
+/// Lists the setting in Project Settings, and reads it.
+pub fn declare_scale() {
+    let mut settings = ProjectSettings::singleton();
+    if !settings.has_setting(SCALE_SETTING) {
+        settings.set_setting(SCALE_SETTING, &USUAL_SCALE.to_variant());
+    }
+    settings.set_initial_value(SCALE_SETTING, &USUAL_SCALE.to_variant());
+    settings.set_as_basic(SCALE_SETTING, true);
+    settings.add_property_info(&vdict! {
+        "name" => SCALE_SETTING,
+        "type" => VariantType::FLOAT.ord(),
+        "hint" => PropertyHint::RANGE.ord(),
+        "hint_string" => "1,512,0.1,or_greater,suffix:px",
+    });
+    let watch = Connection::new(&settings, "settings_changed", |_| read_scale());
+    global::<ScaleWatch>().borrow_mut().0 = Some(watch);
+    read_scale();
+}
+
+fn read_scale() {
+    let setting = ProjectSettings::singleton().get_setting_with_override(SCALE_SETTING);
+    match setting.try_to_relaxed::<f32>() {
+        Ok(scale) if scale.is_finite() && scale > 0.0 => {
+            SCALE.store(scale.to_bits(), Ordering::Relaxed)
+        }
+        _ => godot_error!(
+            "The project setting {SCALE_SETTING} is {setting}; make it a number above 0. Until then it counts as {}.",
+            pixels_per_metre()
+        ),
+    }
+}
+
+pub fn pixels_per_metre() -> f32 {
+    f32::from_bits(SCALE.load(Ordering::Relaxed))
+}
+
+pub fn to_metres(point: Vector2) -> Vec3 {
+    from_plane(point) / pixels_per_metre()
+}
+
+pub fn to_pixels(point: Vec3) -> Vector2 {
+    to_plane(point * pixels_per_metre())
+}
+
+/// Which kind of level something is in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Dimension {
+    Two,
+    #[default]
+    Three,
+}
+
+impl Dimension {
+    /// The end of a class's name, and the word for it in a message.
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::Two => "2D",
+            Self::Three => "3D",
+        }
+    }
+
+    /// A point as a script gets it.
+    pub fn variant(self, point: Vec3) -> Variant {
+        match self {
+            Self::Two => to_pixels(point).to_variant(),
+            Self::Three => to_godot(point).to_variant(),
+        }
+    }
+
+    /// A point as a key holds it.
+    pub fn value(self, point: Vec3) -> Value {
+        match self {
+            Self::Two => Vec2::from(to_pixels(point).to_array()).into(),
+            Self::Three => point.into(),
+        }
+    }
+}
+
+/// A node that has a place in a level of either kind.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Spatial {
+    Two(Gd<Node2D>),
+    Three(Gd<Node3D>),
+}
+
+impl Spatial {
+    pub fn of(node: &Gd<impl Inherits<Node>>) -> Option<Self> {
+        let node = node.clone().upcast::<Node>();
+        (node.as_a().map(Self::Three)).or_else(|| node.as_a().map(Self::Two))
+    }
+
+    pub fn node(&self) -> Gd<Node> {
+        match self {
+            Self::Two(node) => node.clone().upcast(),
+            Self::Three(node) => node.clone().upcast(),
+        }
+    }
+
+    pub fn dimension(&self) -> Dimension {
+        match self {
+            Self::Two(_) => Dimension::Two,
+            Self::Three(_) => Dimension::Three,
+        }
+    }
+
+    /// Where it is, in metres. It must be in the scene tree.
+    pub fn origin(&self) -> Vec3 {
+        match self {
+            Self::Two(node) => to_metres(node.get_global_position()),
+            Self::Three(node) => to_core(node.get_global_position()),
+        }
+    }
+
+    /// From its own space to the level's, both in metres. A 2D node's front is its +X.
+    pub fn transform(&self) -> Affine3A {
+        match self {
+            Self::Two(node) => {
+                let Transform2D { a, b, origin } = node.get_global_transform();
+                let [x, z] = [a, b].map(|axis| from_plane(axis).into());
+                Affine3A::from_cols(x, Vec3::Y.into(), z, to_metres(origin).into())
+            }
+            Self::Three(node) => affine(node.get_global_transform()),
+        }
+    }
+}
+
+/// What to tell the user if `part`, which works in levels of one kind, is under a body of the other.
+pub fn wrong_dimension(part: &Gd<Node>, wanted: Dimension, body: &Gd<Node>) -> Option<String> {
+    let found = Spatial::of(body)?.dimension();
+    let class = part.get_class().to_string();
+    (found != wanted).then(|| {
+        format!(
+            "a {class} works only in {}, and \"{}\" is {}; use a {}{} instead",
+            wanted.suffix(),
+            body.get_name(),
+            found.suffix(),
+            class.trim_end_matches(wanted.suffix()),
+            found.suffix()
+        )
+    })
+}

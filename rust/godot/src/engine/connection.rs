@@ -21,10 +21,9 @@ impl Connection {
     ) -> Self {
         let signal = StringName::from(signal);
         let callable = Callable::from_sync_fn("Prowl", move |arguments| on_signal(arguments));
-        emitter
-            .clone()
-            .upcast::<Object>()
-            .connect(&signal, &callable);
+        // In the editor, gdext's own `connect` notes the callable, and warns of it at exit.
+        let arguments = [signal.to_variant(), callable.to_variant()];
+        (emitter.clone().upcast::<Object>()).call("connect", &arguments);
         Self {
             emitter: emitter.instance_id(),
             signal,

@@ -33,12 +33,13 @@ pub fn declare_scale() {
     }
     settings.set_initial_value(SCALE_SETTING, &USUAL_SCALE.to_variant());
     settings.set_as_basic(SCALE_SETTING, true);
-    settings.add_property_info(&vdict! {
+    let info = vdict! {
         "name" => SCALE_SETTING,
         "type" => VariantType::FLOAT.ord(),
         "hint" => PropertyHint::RANGE.ord(),
         "hint_string" => "1,512,0.1,or_greater,suffix:px",
-    });
+    };
+    settings.add_property_info(&info);
     let watch = Connection::new(&settings, "settings_changed", |_| read_scale());
     global::<ScaleWatch>().borrow_mut().0 = Some(watch);
     read_scale();

@@ -13,6 +13,7 @@ var list: Tree
 
 var _tree: ProwlOpenTree
 var _add := MenuButton.new()
+var _metres := CheckBox.new()
 var _is_filling := false
 
 
@@ -47,6 +48,14 @@ func _init() -> void:
 	list.item_activated.connect(_start_renaming)
 	list.item_edited.connect(_on_renamed)
 	list.gui_input.connect(_on_list_input)
+
+	_metres.text = "Metres in 2D"
+	_metres.clip_text = true
+	_metres.tooltip_text = Widgets.wrapped(
+		"Whether this file's lengths are metres for a 2D agent too, or pixels. Defaults are metres."
+	)
+	_metres.toggled.connect(_set_units)
+	add_child(_metres)
 
 
 func _notification(what: int) -> void:
@@ -104,6 +113,8 @@ func _fill() -> void:
 	if _get_selected_name() not in ["", selected] and is_visible_in_tree():
 		_on_selected()
 	_add.disabled = _tree == null or not _tree.document.get_problem().is_empty()
+	_metres.disabled = _add.disabled
+	_metres.set_pressed_no_signal(_tree != null and _tree.document.is_in_metres())
 
 
 func _show_key(item: TreeItem, key: Dictionary) -> void:
@@ -122,6 +133,11 @@ func _show_key(item: TreeItem, key: Dictionary) -> void:
 		item.set_custom_color(0, Widgets.severity_colour(found.severity))
 	item.set_tooltip_text(0, Widgets.wrapped(about))
 	item.set_tooltip_text(1, Widgets.wrapped(about))
+
+
+func _set_units(are_metres: bool) -> void:
+	_tree.edit("Set Units", [{"do": "set_units", "flag": are_metres}])
+	_queue_fill()
 
 
 func _offer_types() -> void:

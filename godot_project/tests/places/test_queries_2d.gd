@@ -1,6 +1,6 @@
 extends EngineTest
 
-const COVER = """Tree(blackboard: {"to": Vector3}, root: FindPosition(into: "to", children: [
+const COVER = """Tree(blackboard: {"to": Position}, root: FindPosition(into: "to", children: [
 	GridPoints(radius: 200, spacing: 20),
 	BySight(from: Vector2(100, -300), width: 16),
 	ByOverlap(radius: 12),
@@ -34,4 +34,4 @@ func test_a_2d_agent_finds_cover_that_it_can_get_to():
 	body.add_child(tree)
 	add_child(body)
 	assert_true(await until(func(): return tree.blackboard.has_value("to"), 2))
-	assert_eq(tree.blackboard.get_value("to"), Vector3(80, 0, 40))
+	assert_eq(tree.blackboard.get_value("to"), Vector2(80, 40))

@@ -42,7 +42,7 @@ func run(root: String, goal) -> BehaviourTree:
 
 func test_a_bare_body_walks_round_the_bay():
 	run(
-		'Sequence(children: [CanReach(target: Var("goal")), MoveTo(target: Var("goal"))])',
+		'Sequence(children: [CanReach(target: Var("goal")), MoveTo(target: Var("goal"), within: 1)])',
 		Vector2(250, 50)
 	)
 	await seconds(2)
@@ -75,6 +75,6 @@ func test_patrols_a_path():
 	path.curve.add_point(Vector2(50, 50))
 	path.curve.add_point(Vector2(50, 250))
 	add_child(path)
-	run('Patrol(route: Var("goal"))', path)
+	run('Patrol(route: Var("goal"), within: 1)', path)
 	assert_true(await until(func(): return body.position.y > 245, 3))
 	assert_true(await until(func(): return body.position.y < 55, 3))

@@ -43,7 +43,7 @@ node! {
     /// Walks up to a target that it sees. It fails when it sees none.
     Approach: Action, label "Approach to {within} m", needs [Body, Senses] {
         /// How near it goes.
-        within: f32 => default("2.0").min(0.0).unit("m"),
+        within: Param<f32> => default("2.0").min(0.0).unit("m"),
     }
 }
 
@@ -56,6 +56,7 @@ impl Behaviour for Approach {
         let Some(target) = seen_target(cx) else {
             return Status::Failure;
         };
+        let within = cx.read(&self.within).unwrap_or(0.0);
         let Some(body) = cx.part::<dyn Body>() else {
             return cx.lacks::<dyn Body>();
         };
@@ -63,7 +64,7 @@ impl Behaviour for Approach {
             Progress::Arrived => Status::Success,
             Progress::Failed => Status::Failure,
             Progress::Idle | Progress::Moving => {
-                body.move_to(Order::new(Goal::Node(target.0), self.within));
+                body.move_to(Order::new(Goal::Node(target.0), within));
                 Status::Running
             }
         }

@@ -1,35 +1,33 @@
-//! The ready-made trees that have been edited since version 1, as it released them.
+//! The ready-made trees as version 1 released them.
 //!
 //! A save holds a tree's state by position. Compiling a tree with these texts in place tells where
 //! version 1 put everything.
 
 use prowl_tree::compile::ReleasedTree;
 
-pub const TREES: [ReleasedTree; 6] = [
-    (
-        "prowl/trees/attack.bt.ron",
-        include_str!("version_1/attack.ron"),
-    ),
-    (
-        "prowl/trees/guard.bt.ron",
-        include_str!("version_1/guard.ron"),
-    ),
-    (
-        "prowl/trees/investigate.bt.ron",
-        include_str!("version_1/investigate.ron"),
-    ),
-    (
-        "prowl/trees/pursue.bt.ron",
-        include_str!("version_1/pursue.ron"),
-    ),
-    (
-        "prowl/trees/stalker.bt.ron",
-        include_str!("version_1/stalker.ron"),
-    ),
-    (
-        "prowl/trees/stalker_honest.bt.ron",
-        include_str!("version_1/stalker_honest.ron"),
-    ),
+macro_rules! released {
+    ($($name:ident),*) => {[$((
+        concat!("prowl/trees/", stringify!($name), ".bt.ron"),
+        include_str!(concat!("version_1/", stringify!($name), ".ron")),
+    )),*]};
+}
+
+pub const TREES: [ReleasedTree; 15] = released![
+    attack,
+    bang_on_door,
+    errand,
+    flee,
+    go_through_door,
+    guard,
+    horde,
+    investigate,
+    leave_safe_room,
+    pursue,
+    retreat,
+    stalker,
+    stalker_honest,
+    travel,
+    wander
 ];
 
 #[cfg(test)]

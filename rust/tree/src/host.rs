@@ -48,7 +48,18 @@ pub trait Host {
         true
     }
 
-    /// Where `node` is. 2D nodes are at `(x, 0, y)`.
+    /// The scale of the agent's level, if that is 2D. Vectors in its keys are then in pixels.
+    fn pixels_per_metre(&mut self) -> Option<f32> {
+        None
+    }
+
+    /// The same for `node`, which may be in a level though the agent has no place in any.
+    #[doc(hidden)]
+    fn pixels_per_metre_at(&mut self, _node: NodeRef) -> Option<f32> {
+        self.pixels_per_metre()
+    }
+
+    /// Where `node` is, in metres. 2D nodes are at `(x, 0, y)`.
     fn position_of(&mut self, _node: NodeRef) -> Option<Vec3> {
         None
     }
@@ -101,7 +112,7 @@ impl<'a> HostView<'a> {
         self.0.borrow_mut().is_alive(node)
     }
 
-    /// Where `node` is.
+    /// Where `node` is, in metres.
     pub fn position_of(&self, node: NodeRef) -> Option<Vec3> {
         self.0.borrow_mut().position_of(node)
     }

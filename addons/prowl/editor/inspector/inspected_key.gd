@@ -7,6 +7,7 @@ const TYPES: PackedStringArray = [
 	"Int",
 	"Float",
 	"String",
+	"Position",
 	"Vector2",
 	"Vector3",
 	"Vector2i",
@@ -81,7 +82,8 @@ func _list_parameters() -> Array[Dictionary]:
 	]
 	if type != "Node":
 		var help := "Its value until something writes one."
-		listed.append({"name": "default", "options": [type], "placeholder": "Unset", "help": help})
+		var types: Array = ["Vector3", "Vector2"] if type == "Position" else [type]
+		listed.append({"name": "default", "options": types, "placeholder": "Unset", "help": help})
 	var about_private := "Only this file sees it, and each use of the file as a subtree has its own."
 	listed.append(
 		{"name": "private", "options": ["Bool"], "default": "false", "help": about_private}

@@ -83,6 +83,8 @@ func _list_parameters() -> Array[Dictionary]:
 			listed.append_array(_list_exports(parameter.name) + _list_subtree_keys(parameter.name))
 		elif is_transition and parameter.name == "state":
 			listed.append(parameter.merged({"choices": _list_states(), "help": ""}, true))
+		elif parameter.unit == "m" and not tree.document.is_in_metres():
+			listed.append(parameter.merged({"unit": "m (2D: px)"}, true))
 		else:
 			listed.append(parameter)
 	# Whatever else the file says is shown too, so that a mistake can be taken out.
@@ -111,7 +113,9 @@ func _list_subtree_keys(map: String) -> Array[Dictionary]:
 	for key: Dictionary in tree.project.get_keys_of(path):
 		if not key.private:
 			var parameter := {"name": map + "/" + key.name, "form": "value", "options": [key.type]}
-			if key.type == "Node":
+			if key.type == "Position":
+				parameter.options = ["Vector3", "Vector2"]
+			elif key.type == "Node":
 				parameter.help = "A `Node` key takes no path. Pick its node under Keys on the NPC."
 			listed.append(parameter.merged({"placeholder": "Shared", "is_path": false}))
 	return listed

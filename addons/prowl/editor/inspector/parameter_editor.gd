@@ -213,7 +213,8 @@ func _blank(type: String) -> String:
 func _fits(type: String) -> bool:
 	var widens := ["Float", "Int"] if _parameter.form == "key" else ["Int", "Float"]
 	var is_widened: bool = type == widens[0] and _types.has(widens[1])
-	return type == "Any" or _types.has("Any") or _types.has(type) or is_widened
+	var is_a_place := type == "Position" and (_types.has("Vector3") or _types.has("Vector2"))
+	return type == "Any" or _types.has("Any") or _types.has(type) or is_widened or is_a_place
 
 
 func _reference_to(key_name: String) -> String:

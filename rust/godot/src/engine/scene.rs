@@ -10,6 +10,7 @@ use godot::prelude::*;
 use prowl_tree::blackboard::NodeRef;
 
 use crate::engine::convert::{from_plane, to_core};
+use crate::engine::space::to_metres;
 
 /// An object's id, in any of the forms that Godot and the core keep it in.
 pub trait Id {
@@ -74,8 +75,17 @@ pub fn node_ref<T: GodotClass>(object: &Gd<T>) -> NodeRef {
     NodeRef(object.instance_id_unchecked().number())
 }
 
-/// Where a node in the scene tree is. 2D nodes are at `(x, 0, y)`.
+/// Where a node in the scene tree is, in metres. 2D nodes are at `(x, 0, y)`.
 pub fn global_position(node: Gd<Node>) -> Option<Vec3> {
+    match_class! { node.is_inside_tree().then_some(node)?,
+        node @ Node3D => Some(origin_of(&node)),
+        node @ Node2D => Some(to_metres(node.get_global_position())),
+        _ => None,
+    }
+}
+
+/// The same in the scene's own units, for saves, which must outlast a change of scale.
+pub fn scene_position(node: Gd<Node>) -> Option<Vec3> {
     match_class! { node.is_inside_tree().then_some(node)?,
         node @ Node3D => Some(origin_of(&node)),
         node @ Node2D => Some(from_plane(node.get_global_position())),

@@ -251,7 +251,7 @@ fn stalker_above(node: &Gd<Node>) -> Option<Gd<Node>> {
 /// See [`identity::Locator`]. Places are measured from the parent of the level's `RoomGraph`, so
 /// that a level may be moved as a whole.
 pub fn locate(node: &Gd<Node>) -> (Option<Vec3>, bool) {
-    let position = || global_position(node.clone());
+    let position = || scene_position(node.clone());
     let (place, is_fixed) = match_class! { node.clone(),
         room @ Room3D => (room.bind().middle().or_else(position), true),
         _ @ Door => (position(), true),

@@ -29,7 +29,7 @@ node! {
         /// The time after the last.
         recovery: Param<f64> => default("0.6").min(0.0).unit("s"),
         /// How far each shot is heard in the open.
-        noise_radius: f32 => default("25.0").min(0.0).max(1e6).unit("m"),
+        noise_radius: Param<f32> => default("25.0").min(0.0).max(1e6).unit("m"),
         victim: Scratch,
         fired: Local<i64>,
         is_recovering: Local<bool>,
@@ -50,8 +50,9 @@ impl Shoot {
         let fired = cx.get(self.fired).saturating_add(1);
         cx.set(self.fired, fired);
         cx.start_timer(self.due_at, &self.interval);
-        if let Some(noises) = cx.part::<dyn Noises>().filter(|_| self.noise_radius > 0.0) {
-            noises.make_noise(self.noise_radius);
+        let radius = cx.read(&self.noise_radius).filter(|&radius| radius > 0.0);
+        if let Some((noises, radius)) = cx.part::<dyn Noises>().zip(radius) {
+            noises.make_noise(radius.min(1e6));
         }
         if let Some(combat) = cx.part::<dyn Combat>() {
             combat.strike(opponents.target, damage.map_or(Blow::Missed, Blow::Landed));

@@ -13,7 +13,7 @@ pub struct Waypoint {
     pub is_stop: bool,
 }
 
-/// Moving the agent. A 2D agent is at `(x, 0, y)`, in pixels.
+/// Moving the agent. All is in metres, and a 2D agent is at `(x, 0, y)`.
 pub trait Body {
     /// Where the agent is.
     fn position(&self) -> Vec3;

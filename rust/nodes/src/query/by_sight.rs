@@ -27,7 +27,7 @@ node! {
         /// How far above the feet of whoever looks it starts.
         eye_height: Param<f32> => default("1.5").unit("m"),
         /// The breadth of one who stands there. Both edges are tried as well as the middle, unless it is 0.
-        width: f32 => default("0.6").min(0.0).unit("m"),
+        width: Param<f32> => default("0.6").min(0.0).unit("m"),
         /// The physics layers that block a line, as a mask. Left out, they are those of the agent's eyes.
         layers: Option<i64> => min(0.0).max(4294967295.0),
         query: Query,
@@ -60,7 +60,8 @@ impl Behaviour for BySight {
                 .read(&self.weight)
                 .map(|weight| Criterion::whether(self.required, weight)),
         };
-        let edges: &[f32] = if self.width > 0.0 {
+        let width = cx.read(&self.width).unwrap_or(0.0);
+        let edges: &[f32] = if width > 0.0 {
             &[0.0, 0.5, -0.5]
         } else {
             &[0.0]
@@ -78,7 +79,7 @@ impl Behaviour for BySight {
                         subject.feet + Vec3::Y * eye_height,
                         candidate.position + Vec3::Y * height,
                     );
-                    let side = (middle - eye).cross(Vec3::Y).normalize_or_zero() * self.width;
+                    let side = (middle - eye).cross(Vec3::Y).normalize_or_zero() * width;
                     // What a point stands for does not hide it.
                     let ignored = candidate.node.map(NodeRef).or(subject.node);
                     let is_clear = |edge: &f32| {

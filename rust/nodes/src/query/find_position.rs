@@ -104,16 +104,14 @@ impl FindPosition {
         candidates.retain(|candidate| !candidate.is_dropped);
         candidates.reverse();
         candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let all = || {
-            Value::Array(
-                candidates
-                    .iter()
-                    .map(|one| node(one).unwrap_or(one.position.into()))
-                    .collect(),
-            )
+        let write_all = |key| {
+            let all = candidates.iter();
+            let all = all.map(|one| node(one).unwrap_or_else(|| cx.position_value(one.position)));
+            let all = Value::Array(all.collect());
+            cx.write(key, all)
         };
         let writes = [
-            self.all.map(|key| cx.write(key, all())),
+            self.all.map(write_all),
             self.node
                 .map(|key| cx.write(key, node(&chosen).unwrap_or_default())),
             self.into.map(|key| cx.write(key, chosen.position)),

@@ -9,7 +9,7 @@ node! {
         /// The position.
         position: Param<Vec3>,
         /// How far off the others must stay.
-        radius: f32 => default("1.2").min(0.0).unit("m"),
+        radius: Param<f32> => default("1.2").min(0.0).unit("m"),
         /// What to do meanwhile.
         child: Child,
         reserved: Scratch,
@@ -25,10 +25,10 @@ impl ReservePosition {
     }
 
     fn reserve(&self, cx: &mut Tick, position: Option<Vec3>) {
-        let key = cx.site();
+        let (key, radius) = (cx.site(), cx.read(&self.radius));
         cx.keep(self.reserved, position.map(Value::from).unwrap_or_default());
         if let Some(level) = cx.part::<dyn Scouting>() {
-            level.reserve_position(key, position.map(|position| (position, self.radius)));
+            level.reserve_position(key, position.zip(radius));
         }
     }
 

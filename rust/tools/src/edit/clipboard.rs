@@ -34,6 +34,7 @@ impl Document {
         let (newline, step) = (source.newline(), source.indent_step());
         let empty = format!("Tree({newline}{step}version: {FORMAT_VERSION},{newline}){newline}");
         let mut draft = Draft::new(self.with_text(&empty));
+        draft.set_units(self.is_in_metres())?;
         draft.insert(
             Place::Into(0),
             vec![Fragment::bare(source, branch.span)],

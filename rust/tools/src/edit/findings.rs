@@ -108,7 +108,7 @@ impl Document {
             })
         };
         if (0..self.nodes().len()).any(gets_position) {
-            return "Vector3";
+            return "Position";
         }
         let errors = |declaration| {
             let edit = Edit::DeclareKey {

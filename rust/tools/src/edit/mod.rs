@@ -32,6 +32,7 @@ mod structure;
 mod successors;
 mod template;
 mod text;
+mod units;
 pub mod values;
 
 pub use document::{Document, Node};
@@ -135,6 +136,10 @@ pub enum Edit<'a> {
         name: &'a str,
         to: &'a str,
     },
+    /// Makes the file say `units: Metres`, or not. Its numbers stay as they are.
+    SetUnits {
+        are_metres: bool,
+    },
     /// Follows files that have moved, from the first path of each pair to the second. The
     /// document's own file may be among them.
     FollowMoves {
@@ -200,6 +205,7 @@ impl Document {
                 .map(no_nodes),
             Edit::RemoveKey { name } => draft.remove_key(name).map(no_nodes),
             Edit::RenameKey { name, to } => draft.rename_key(name, to).map(no_nodes),
+            Edit::SetUnits { are_metres } => draft.set_units(are_metres).map(no_nodes),
             Edit::FollowMoves { moves } => draft.follow_moves(moves).map(no_nodes),
         }?;
         Ok((draft.document, affected))

@@ -7,6 +7,7 @@ mod board;
 mod components;
 mod key;
 mod layout;
+mod units;
 mod value;
 mod view;
 
@@ -14,6 +15,7 @@ pub use board::{Board, Entry, Origin};
 pub use components::Components;
 pub use key::{Key, KeyMap};
 pub use layout::{Layout, Place, Slot, SlotInfo, WrongType};
+pub use units::Units;
 pub use value::{NodeRef, Opaque, Scalar, Text, Value, ValueType};
 pub use view::{Alarm, AlarmPanel, Follower, View};
 
@@ -40,6 +42,12 @@ pub trait Memory {
     /// Tells whoever follows the agent's private keys that one has changed.
     #[doc(hidden)]
     fn announce(&self, _place: &Place, _value: &Value) {}
+
+    /// The units of a key that the caller of a subtree, which is chosen at run time, has declared.
+    #[doc(hidden)]
+    fn callers_units(&self, _slot: Slot) -> Option<Units> {
+        None
+    }
 
     /// Reads by name, for a subtree that is chosen at run time.
     fn read_key(&self, key: &Key) -> Value;

@@ -86,11 +86,13 @@ pub enum ValueType {
     Array,
     Dictionary,
     Any,
+    /// A `Vector2` or a `Vector3`, so that one tree serves agents of both kinds.
+    Position,
 }
 
 impl ValueType {
     /// Every type.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Bool,
         Self::Int,
         Self::Float,
@@ -104,6 +106,7 @@ impl ValueType {
         Self::Array,
         Self::Dictionary,
         Self::Any,
+        Self::Position,
     ];
 
     /// Whether a value of type `other` may fit a key of this type.
@@ -112,6 +115,13 @@ impl ValueType {
             || self == Self::Any
             || other == Self::Any
             || (self, other) == (Self::Float, Self::Int)
+            || self.includes(other)
+            || other.includes(self)
+    }
+
+    /// Whether it is `Position`, and `other` is one of the two kinds of that.
+    pub(crate) fn includes(self, other: Self) -> bool {
+        self == Self::Position && matches!(other, Self::Vector2 | Self::Vector3)
     }
 
     /// Makes `value` fit a key of this type, or returns false. Only `Int` converts, to `Float`.
@@ -124,7 +134,8 @@ impl ValueType {
             }
             _ => {}
         }
-        self == Self::Any || value.value_type().is_none_or(|found| found == self)
+        self == Self::Any
+            || (value.value_type()).is_none_or(|found| found == self || self.includes(found))
     }
 }
 

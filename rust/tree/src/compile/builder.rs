@@ -6,7 +6,7 @@ use super::file::TreeFile;
 use super::keys::Scope;
 use super::nodes::Draft;
 use super::{Compiled, FORMAT_VERSION, Files, MAX_DIAGNOSTICS, locate};
-use crate::blackboard::{Layout, Slot, Text};
+use crate::blackboard::{Layout, Slot, Text, Units};
 use crate::compile::Registry;
 use crate::declare::{NodeId, file_stem, uncalled_methods};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -26,6 +26,10 @@ pub struct Builder<'a> {
     /// The files that led to it, outermost first.
     pub(super) callers: Vec<Scope>,
     pub(super) layout: Layout,
+    /// For each slot, those of the file that made it: the first to declare its key, or one that passes a value.
+    pub(super) slot_units: Vec<Units>,
+    /// The field being built has its default, which is in metres whatever the file says.
+    pub(super) is_at_default: bool,
     pub(super) drafts: Vec<Draft>,
     /// The node being built and its ancestors.
     pub(super) lineage: Vec<NodeId>,
@@ -59,6 +63,8 @@ impl<'a> Builder<'a> {
             scope: Scope::new(file, Default::default()),
             callers: Vec::new(),
             layout: Layout::default(),
+            slot_units: Vec::new(),
+            is_at_default: false,
             drafts: Vec::new(),
             lineage: Vec::new(),
             subtrees: BTreeMap::new(),
@@ -171,7 +177,14 @@ impl<'a> Builder<'a> {
         {
             return NodeId::MISSING;
         }
-        self.check_fields("Tree", tree, &["version", "blackboard", "private", "root"]);
+        self.check_fields(
+            "Tree",
+            tree,
+            &["version", "units", "blackboard", "private", "root"],
+        );
+        if let Some(units) = tree.field("units") {
+            self.read_units(units);
+        }
         self.declare_keys(tree);
         match tree.field("root") {
             Some(root) if self.skips(root) => self.idle_node(root.span),
@@ -180,6 +193,17 @@ impl<'a> Builder<'a> {
                 self.error(tree.name.span, "the tree has no root; add `root: ...`");
                 NodeId::MISSING
             }
+        }
+    }
+
+    fn read_units(&mut self, units: &Item) {
+        let word = units.as_record().map(|word| word.name.text.as_str());
+        match word.or(units.as_str()) {
+            Some("Metres" | "Meters") => self.scope.units = Units::Metres,
+            _ => self.error(
+                units.span,
+                "write `units: Metres`, or leave it out for metres in 3D and pixels in 2D",
+            ),
         }
     }
 
@@ -278,7 +302,12 @@ impl<'a> Builder<'a> {
         let Some(text) = item.as_str() else {
             return self.literal(item).map(Formula::constant);
         };
-        let errors = match expr::parse(text, &mut |name| self.find_key(name)) {
+        let units = self.scope.units;
+        let mut find = |name: &str| {
+            let (slot, value_type) = self.find_key(name)?;
+            Ok((slot, value_type, self.slot_units[slot.index()]))
+        };
+        let errors = match expr::parse(text, units, &mut find) {
             Ok(formula) => {
                 if formula.reads_nodes {
                     self.add_need(PartId::of::<dyn expr::Members>());

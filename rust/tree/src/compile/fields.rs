@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::Builder;
-use crate::blackboard::{Slot, Text, Value, ValueType};
+use crate::blackboard::{Slot, Text, Units, Value, ValueType};
 use crate::declare::{FieldKind, FieldSpec, NodeId};
 use crate::expr::{Formula, Test};
 use crate::runtime::{
@@ -114,10 +114,17 @@ impl<T: ParamType> Field for Param<T> {
                 .literal_for(item, spec, T::TYPES)
                 .map(ParamSource::Literal),
         });
-        Self(
-            source.unwrap_or(ParamSource::Literal(Value::Unset)),
-            PhantomData,
-        )
+        let is_in_metres = builder.is_at_default || builder.scope.units == Units::Metres;
+        let source = match source {
+            Some(ParamSource::Key(slot)) if spec.is_length() => {
+                ParamSource::LengthKey(slot, builder.slot_units[slot.index()])
+            }
+            Some(ParamSource::Literal(length)) if spec.is_length() && !is_in_metres => {
+                ParamSource::SceneLength(length)
+            }
+            other => other.unwrap_or(ParamSource::Literal(Value::Unset)),
+        };
+        Self(source, PhantomData)
     }
 }
 
@@ -131,6 +138,7 @@ impl<T: ParamType> Field for KeyOf<T> {
         Self {
             slot,
             value_type,
+            is_position: T::TYPES.contains(&ValueType::Vector3),
             marker: PhantomData,
         }
     }

@@ -37,7 +37,7 @@ impl TreeFile {
     /// Adds its meaning to `hash`.
     pub(super) fn fingerprint(&self, hash: u64) -> u64 {
         let Ok(root) = &self.root else { return hash };
-        ["blackboard", "private", "root"]
+        ["units", "blackboard", "private", "root"]
             .into_iter()
             .filter_map(|name| root.as_record()?.field(name))
             .fold(hash, hash_item)

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::Builder;
 use super::file::TreeFile;
 use super::literals::{either, fit_literal, vector};
-use crate::blackboard::{Key, Slot, Value, ValueType};
+use crate::blackboard::{Key, Slot, Units, Value, ValueType};
 use crate::declare::FieldSpec;
 use crate::diagnostic::suggest;
 use crate::runtime::{Aliases, Mapping};
@@ -16,6 +16,7 @@ use crate::syntax::{Item, Record, Span};
 /// The keys that one use of a file can name.
 pub(super) struct Scope {
     pub(super) file: Rc<TreeFile>,
+    pub(super) units: Units,
     pub(super) keys: BTreeMap<String, DeclaredKey>,
     /// What its caller passed in `with`.
     pub(super) mapping: Mapping,
@@ -27,6 +28,7 @@ impl Scope {
     pub(super) fn new(file: Rc<TreeFile>, mapping: Mapping) -> Self {
         Self {
             file,
+            units: Units::default(),
             keys: BTreeMap::new(),
             mapping,
             aliases: OnceCell::new(),
@@ -145,12 +147,12 @@ impl Builder<'_> {
         };
         let info = self.layout.info_mut(slot);
         let held = info.value_type;
-        if !(held == value_type || held == ValueType::Any || value_type == ValueType::Any) {
+        if !(held.may_hold(value_type) && value_type.may_hold(held)) {
             self.error(span, format!("`{name}` is {value_type} here, but {held} in a tree that it is used with; make them agree, or move it to `private`"));
         } else if !info.default.is_set()
-            && default
-                .value_type()
-                .is_some_and(|found| held == found || held == ValueType::Any)
+            && default.value_type().is_some_and(|found| {
+                held == found || held == ValueType::Any || held.includes(found)
+            })
         {
             info.default = default;
         }

@@ -14,6 +14,7 @@
 /// | `Local<T>`, `PerChild<T>`, `Scratch` | each agent's state, which no file sets |
 ///
 /// After `=>` come any of `default("as in a tree file")`, `min(f64)`, `max(f64)` and `unit("m")`.
+/// A `Param` in `"m"` or `"m/s"` reads so even from a 2D tree that gives pixels, as positions do.
 /// State that a node gains after games have saved it in format 1 needs `since_version(2)`.
 /// After the label, `needs [Body, Senses]` names the [parts](crate::parts::Part) that it cannot do
 /// without, so that a crowd refuses a tree which its members could not run.

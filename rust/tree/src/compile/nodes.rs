@@ -372,7 +372,12 @@ impl Builder<'_> {
             spec.default.map(syntax::parse),
         ) {
             (Some(item), _) => F::build(self, spec, Some(item)),
-            (None, Some(Ok(default))) => F::build(self, spec, Some(&default.root)),
+            (None, Some(Ok(default))) => {
+                self.is_at_default = true;
+                let field = F::build(self, spec, Some(&default.root));
+                self.is_at_default = false;
+                field
+            }
             (None, Some(Err(_))) => {
                 self.error(
                     record.name.span,

@@ -81,6 +81,7 @@ impl Builder<'_> {
             default,
             is_shared,
         });
+        self.slot_units.push(self.scope.units);
         self.version_1_slots.extend((!is_shared).then_some(slot));
         slot
     }

@@ -88,6 +88,12 @@ impl Builder<'_> {
                 mapping.slots.entry(key.clone()).or_insert(*slot);
             }
         }
+        let shared = self.layout.shared_slots();
+        let shared = shared.map(|(slot, info)| (&info.key, slot));
+        let mapped = mapping.slots.iter().map(|(key, slot)| (key, *slot));
+        mapping.units = (shared.chain(mapped))
+            .map(|(key, slot)| (key.clone(), self.slot_units[slot.index()]))
+            .collect();
         self.mappings.insert(self.current_id(), mapping.clone());
     }
 

@@ -160,6 +160,11 @@ impl FieldSpec {
         }
     }
 
+    /// Whether it is a length, or a length per time, which a 2D tree may give in pixels.
+    pub fn is_length(&self) -> bool {
+        self.unit == "m" || self.unit.starts_with("m/")
+    }
+
     /// Whether a file must set it.
     pub fn is_required(&self) -> bool {
         !self.is_optional && self.default.is_none() && self.kind != FieldKind::State

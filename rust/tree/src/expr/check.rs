@@ -1,7 +1,7 @@
 //! The types of operators' results.
 
 use super::Operator::{self, *};
-use crate::blackboard::ValueType::{self, Any, Bool, Float, Int, String};
+use crate::blackboard::ValueType::{self, Any, Bool, Float, Int, Position, String, Vector3};
 
 /// The type of `left operator right`, unless they do not go together.
 pub(super) fn binary(operator: Operator, left: ValueType, right: ValueType) -> Option<ValueType> {
@@ -11,6 +11,17 @@ pub(super) fn binary(operator: Operator, left: ValueType, right: ValueType) -> O
         Equal | NotEqual => (left.may_hold(right) || right.may_hold(left)).then_some(Bool),
         Less | AtMost | Greater | AtLeast => are_numbers.then_some(Bool),
         _ if left == Any || right == Any => Some(Any),
+        // Which kind of vector it is shows only when the tree runs.
+        _ if left == Position || right == Position => {
+            let as_3d = |own: ValueType| {
+                if Position.includes(own) || own == Position {
+                    Vector3
+                } else {
+                    own
+                }
+            };
+            binary(operator, as_3d(left), as_3d(right)).map(|_| Position)
+        }
         Divide if are_numbers => Some(Float),
         _ if are_numbers => widest(&[left, right]),
         _ => match (operator, left, right) {

@@ -1,11 +1,10 @@
 use std::cmp::Ordering;
 
-use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::Expr;
 use super::Operator::{self, *};
-use crate::blackboard::{Memory, Slot, Value};
+use crate::blackboard::{Memory, Slot, Units, Value};
 use crate::host::Host;
 
 /// The longest string that `+` makes, in bytes, so that a loop cannot double one for ever.
@@ -37,11 +36,39 @@ impl<'a, 'h> Reader<'a, 'h> {
         self.host.as_deref_mut()
     }
 
-    pub(super) fn point(&mut self, value: &Value) -> Option<Vec3> {
-        match value {
-            Value::Node(node) => self.host()?.position_of(*node),
-            other => other.as_point(),
+    /// The agent's level has one scale for good, so asking the host for it keeps nobody awake.
+    fn pixels_per_metre(&mut self) -> Option<f32> {
+        self.must_poll |= self.host.is_none();
+        self.host.as_deref_mut()?.pixels_per_metre()
+    }
+
+    /// Converts a `length` that is in those `units`.
+    pub(crate) fn in_metres(&mut self, length: Value, units: Units) -> Value {
+        let scale = (units == Units::Scene).then(|| self.pixels_per_metre());
+        match length.as_number().zip(scale.flatten()) {
+            Some((pixels, scale)) => Value::Float(pixels / f64::from(scale)),
+            None => length,
         }
+    }
+
+    /// How far it is between two nodes or positions, in those `units`.
+    pub(super) fn distance(&mut self, ends: &[Value], units: Units) -> Option<Value> {
+        let mut scale = None;
+        let mut point = |end: &Value| {
+            let Value::Node(node) = *end else {
+                return end.as_point();
+            };
+            let host = self.host()?;
+            let own = host.pixels_per_metre_at(node);
+            scale = scale.or(own);
+            Some(host.position_of(node)? * own.unwrap_or(1.0))
+        };
+        let distance = point(&ends[0])?.distance(point(&ends[1])?);
+        let divisor = match units {
+            Units::Scene => None,
+            Units::Metres => scale.or_else(|| self.pixels_per_metre()),
+        };
+        Some((distance / divisor.unwrap_or(1.0)).into())
     }
 
     #[inline]
@@ -103,6 +130,11 @@ impl<'a, 'h> Reader<'a, 'h> {
                 &self.value(&operands.0),
                 &self.value(&operands.1),
             ),
+            Expr::Metres(slot, units) => {
+                let length = self.slot(*slot);
+                let units = self.memory.callers_units(*slot).unwrap_or(*units);
+                Some(self.in_metres(length, units))
+            }
             Expr::Member(member) => {
                 let owner = self.value(&member.0);
                 self.member(owner, &member.1)

@@ -1,6 +1,6 @@
 use super::Reader;
 use super::check::{is_number, widest};
-use crate::blackboard::{Components, Value, ValueType};
+use crate::blackboard::{Components, Units, Value, ValueType};
 
 /// A function that expressions can call.
 #[derive(Debug)]
@@ -15,8 +15,22 @@ pub struct Function {
     pub(super) call: fn(&[Value], &mut Reader<'_, '_>) -> Option<Value>,
 }
 
+const DISTANCE: Function = Function {
+    name: "distance",
+    usage: "distance(a, b)",
+    help: "The straight distance between two nodes or positions, in the file's units.",
+    check: |types| are(types, 2, is_place).then_some(ValueType::Float),
+    call: |ends, reader| reader.distance(ends, Units::Scene),
+};
+
+/// What `distance` means in a file that says `units: Metres`.
+pub(super) static DISTANCE_IN_METRES: Function = Function {
+    call: |ends, reader| reader.distance(ends, Units::Metres),
+    ..DISTANCE
+};
+
 /// Every function.
-pub static FUNCTIONS: [Function; 15] = [
+pub static FUNCTIONS: [Function; 16] = [
     Function {
         name: "is_set",
         usage: "is_set(key)",
@@ -28,19 +42,14 @@ pub static FUNCTIONS: [Function; 15] = [
             Some(values[0].is_set().into())
         },
     },
+    DISTANCE,
     Function {
-        name: "distance",
-        usage: "distance(a, b)",
-        help: "The straight distance between two nodes or positions.",
-        check: |types| are(types, 2, is_place).then_some(ValueType::Float),
-        call: |values, reader| {
-            Some(
-                reader
-                    .point(&values[0])?
-                    .distance(reader.point(&values[1])?)
-                    .into(),
-            )
-        },
+        name: "metres",
+        usage: "metres(key)",
+        help: "The length in that key, in metres, even if a 2D tree that calls this one gave pixels.",
+        check: |types| are(types, 1, is_number).then_some(ValueType::Float),
+        // The parser has it read from the key.
+        call: |_, _| None,
     },
     Function {
         name: "agent",
@@ -160,7 +169,11 @@ fn are(types: &[ValueType], count: usize, accepts: fn(ValueType) -> bool) -> boo
 fn is_place(value_type: ValueType) -> bool {
     matches!(
         value_type,
-        ValueType::Node | ValueType::Vector2 | ValueType::Vector3 | ValueType::Any
+        ValueType::Node
+            | ValueType::Vector2
+            | ValueType::Vector3
+            | ValueType::Position
+            | ValueType::Any
     )
 }
 

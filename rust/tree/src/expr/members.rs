@@ -17,6 +17,7 @@ pub(super) fn check(owner: ValueType, name: &str) -> Result<ValueType, String> {
     let known = owner.components();
     match owner {
         ValueType::Node | ValueType::Dictionary | ValueType::Any => Ok(ValueType::Any),
+        ValueType::Position => check(ValueType::Vector3, name),
         _ if known.contains(&name) && owner.has_whole_components() => Ok(ValueType::Int),
         _ if known.contains(&name) => Ok(ValueType::Float),
         _ if known.is_empty() => Err(format!(

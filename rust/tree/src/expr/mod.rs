@@ -17,7 +17,7 @@ pub(crate) use shortcut::Shortcut;
 pub use terms::Term;
 pub(crate) use terms::terms;
 
-use crate::blackboard::{Slot, Text, Value, ValueType};
+use crate::blackboard::{Slot, Text, Units, Value, ValueType};
 use crate::syntax::Span;
 
 /// The most words, numbers and symbols in one expression.
@@ -29,6 +29,8 @@ pub const MAX_NESTING: usize = 64;
 pub(crate) enum Expr {
     Constant(Value),
     Key(Slot),
+    /// `metres(key)`, for a key in those units.
+    Metres(Slot, Units),
     Not(Box<Expr>),
     Member(Box<(Expr, Text)>),
     Binary(Operator, Box<(Expr, Expr)>),

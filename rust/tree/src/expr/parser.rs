@@ -1,18 +1,23 @@
+use super::functions::DISTANCE_IN_METRES;
 use super::lexer::{self, Token};
 use super::{Expr, FUNCTIONS, Formula, MAX_NESTING, Operator, check, members};
-use crate::blackboard::{Slot, Value, ValueType};
+use crate::blackboard::{Slot, Units, Value, ValueType};
 use crate::diagnostic::suggest;
 use crate::syntax::{Span, SyntaxError};
 
-/// Finds a key's slot and type, or says why there is none.
-type Keys<'a> = dyn FnMut(&str) -> Result<(Slot, ValueType), String> + 'a;
+/// Finds a key's slot, type and units, or says why there is none.
+type Keys<'a> = dyn FnMut(&str) -> Result<(Slot, ValueType, Units), String> + 'a;
 
 const NOT_POWER: u8 = 3;
 const COMPARISON_POWER: u8 = 4;
 const SIGN_POWER: u8 = 7;
 
-/// Parses and type-checks `text`. The spans of errors are within it.
-pub(crate) fn parse(text: &str, keys: &mut Keys<'_>) -> Result<Formula, Vec<SyntaxError>> {
+/// Parses and type-checks `text`, from a file in those `units`. The spans of errors are within it.
+pub(crate) fn parse(
+    text: &str,
+    units: Units,
+    keys: &mut Keys<'_>,
+) -> Result<Formula, Vec<SyntaxError>> {
     let (tokens, error) = lexer::tokens(text);
     if let Some(error) = error {
         return Err(vec![error]);
@@ -21,6 +26,8 @@ pub(crate) fn parse(text: &str, keys: &mut Keys<'_>) -> Result<Formula, Vec<Synt
         text,
         tokens: &tokens,
         keys,
+        units,
+        key_units: units,
         nesting: 0,
         reads: 0,
         reads_nodes: false,
@@ -47,6 +54,9 @@ struct Parser<'a, 'k> {
     text: &'a str,
     tokens: &'a [(Token<'a>, Span)],
     keys: &'a mut Keys<'k>,
+    units: Units,
+    /// Those of the last key that was read.
+    key_units: Units,
     nesting: usize,
     reads: u64,
     reads_nodes: bool,
@@ -172,7 +182,8 @@ impl Parser<'_, '_> {
 
     fn key(&mut self, name: &str, span: Span) -> (Expr, ValueType) {
         match (self.keys)(name) {
-            Ok((slot, value_type)) => {
+            Ok((slot, value_type, units)) => {
+                self.key_units = units;
                 self.reads |= slot.bit();
                 (Expr::Key(slot), value_type)
             }
@@ -203,14 +214,21 @@ impl Parser<'_, '_> {
             ));
         };
         // `is_set('target')` would be true for ever.
-        let is_futile =
-            name == "is_set" && matches!(arguments[..], [Expr::Constant(Value::String(_))]);
+        let is_futile = match (name, &arguments[..]) {
+            ("is_set", [Expr::Constant(Value::String(_))]) => true,
+            ("metres", others) => !matches!(others, [Expr::Key(_)]),
+            _ => false,
+        };
         let checked = (function.check)(&types).filter(|_| !is_futile);
         let problem = || format!("wrong arguments for `{name}`; write `{}`", function.usage);
-        Ok((
-            Expr::Call(function, arguments.into()),
-            self.typed(checked.ok_or_else(problem), span),
-        ))
+        let call = match (name, &arguments[..]) {
+            ("metres", &[Expr::Key(slot)]) => Expr::Metres(slot, self.key_units),
+            ("distance", _) if self.units == Units::Metres => {
+                Expr::Call(&DISTANCE_IN_METRES, arguments.into())
+            }
+            _ => Expr::Call(function, arguments.into()),
+        };
+        Ok((call, self.typed(checked.ok_or_else(problem), span)))
     }
 
     /// A type or, after noting the error, `Any`, which causes no further ones.

@@ -95,6 +95,7 @@ fn write(expr: &Expr, layout: &Layout, least: u8) -> String {
         Expr::Constant(Value::Float(number)) => return number.to_string(),
         Expr::Constant(value) => return value.to_string(),
         Expr::Key(slot) => return layout.info(*slot).key.to_string(),
+        Expr::Metres(slot, _) => return format!("metres({})", layout.info(*slot).key),
         Expr::Member(member) => {
             return format!("{}.{}", write(&member.0, layout, u8::MAX), member.1);
         }

@@ -1,12 +1,12 @@
 use std::cell::Cell;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use prowl_random::Random;
 
 use super::flags::Flags;
 use super::watch::Watch;
 use super::{Event, Instance, Outlook, Rest, Status, Surroundings, TIME_TOLERANCE};
-use crate::blackboard::{Key, NodeRef, Slot, Value};
+use crate::blackboard::{Key, NodeRef, Slot, Units, Value};
 use crate::declare::{NodeId, NodeInfo};
 use crate::diagnostic::Severity;
 use crate::expr::{Formula, Reader, Test};
@@ -141,14 +141,36 @@ impl<'a> Look<'a> {
         self.with_reader(|reader| reader.value(&formula.expr))
     }
 
-    /// A parameter's value, unless its key is unset.
+    /// A parameter's value, unless its key is unset. Lengths and positions are in metres.
     #[inline]
     pub fn read<T: ParamType>(&mut self, param: &Param<T>) -> Option<T> {
         let value = match &param.0 {
             ParamSource::Literal(value) => value.clone(),
             ParamSource::Key(slot) => self.read_slot(*slot),
+            ParamSource::SceneLength(length) => self.in_metres(length.clone(), Units::Scene),
+            ParamSource::LengthKey(slot, units) => self.read_length(*slot, *units),
         };
         T::from_value(value, self)
+    }
+
+    fn read_length(&mut self, slot: Slot, units: Units) -> Value {
+        let length = self.read_slot(slot);
+        let units = (self.surroundings.memory.callers_units(slot)).unwrap_or(units);
+        self.in_metres(length, units)
+    }
+
+    fn in_metres(&mut self, length: Value, units: Units) -> Value {
+        self.with_reader(|reader| reader.in_metres(length, units))
+    }
+
+    /// The scale of the agent's level, if that is 2D.
+    pub fn pixels_per_metre(&mut self) -> Option<f32> {
+        self.surroundings.host.pixels_per_metre()
+    }
+
+    /// A `point` in metres as keys hold it: for a 2D agent, a `Vector2` in pixels.
+    pub fn position_value(&mut self, point: Vec3) -> Value {
+        (self.pixels_per_metre()).map_or(point.into(), |scale| (point.xz() * scale).into())
     }
 
     /// The value of a key that the node also writes.
@@ -160,7 +182,7 @@ impl<'a> Look<'a> {
     /// What [`Tick::keep`](super::Tick::keep) stored.
     pub fn kept<T: ParamType>(&mut self, scratch: Scratch) -> Option<T> {
         let value = self.read_slot(scratch.0);
-        T::from_value(value, self)
+        T::from_kept(value, self)
     }
 
     /// Wakes the agent when `key` changes. One that the tree does not declare is polled.

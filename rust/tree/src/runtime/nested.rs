@@ -9,7 +9,7 @@ use super::{
     Event, EventError, Handover, Inbox, Instance, Look, Observer, Outlook, Status, Surroundings,
     Tick,
 };
-use crate::blackboard::{Key, KeyMap, Layout, Memory, Place, Slot, Value, WrongType};
+use crate::blackboard::{Key, KeyMap, Layout, Memory, Place, Slot, Units, Value, WrongType};
 use crate::declare::NodeId;
 use crate::runtime::{Program, Trees};
 use crate::syntax::Span;
@@ -23,6 +23,8 @@ pub(crate) struct Mapping {
     pub(crate) slots: KeyMap<Slot>,
     /// The private slots that hold literals.
     pub(crate) literals: Vec<Slot>,
+    /// Those of the keys that a subtree which is chosen at run time gets from its callers.
+    pub(crate) units: KeyMap<Units>,
     /// Where the file names each key.
     pub(crate) places: Vec<(Key, Span)>,
 }
@@ -91,6 +93,12 @@ impl Memory for NestedMemory<'_> {
             self.announce(&place, &value);
         }
         Ok(())
+    }
+
+    fn callers_units(&self, slot: Slot) -> Option<Units> {
+        let info = self.layout().info(slot);
+        let units = self.mapping.units.get(&info.key);
+        units.copied().filter(|_| info.is_shared)
     }
 
     fn announce(&self, place: &Place, value: &Value) {

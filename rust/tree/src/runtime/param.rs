@@ -5,14 +5,14 @@ use std::marker::PhantomData;
 use glam::Vec3;
 
 use super::Look;
-use crate::blackboard::{NodeRef, Slot, Text, Value, ValueType};
+use crate::blackboard::{NodeRef, Slot, Text, Units, Value, ValueType};
 
 /// Somewhere to go or to look.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     /// A node, which may move.
     Node(NodeRef),
-    /// A fixed position.
+    /// A fixed position, in metres.
     Point(Vec3),
 }
 
@@ -23,6 +23,13 @@ pub trait ParamType: Sized {
 
     /// Converts a value, unless that is unset or does not fit.
     fn from_value(value: Value, cx: &mut Look<'_>) -> Option<Self>;
+
+    /// The same for what a node has kept, which is never in pixels.
+    #[doc(hidden)]
+    #[inline]
+    fn from_kept(value: Value, cx: &mut Look<'_>) -> Option<Self> {
+        Self::from_value(value, cx)
+    }
 }
 
 macro_rules! param_type {
@@ -51,17 +58,50 @@ param_type! {
         Value::String(path) => cx.find_node(&path),
         _ => None,
     };
-    Target: [Node, Vector3, Vector2], |value, cx| match value.as_point() {
-        Some(point) => point.is_finite().then_some(Target::Point(point)),
-        None => NodeRef::from_value(value, cx).map(Target::Node),
-    };
-    Vec3: [Node, Vector3, Vector2], |value, cx| Target::from_value(value, cx).and_then(|target| cx.position_of(target));
+}
+
+impl ParamType for Target {
+    const TYPES: &'static [ValueType] = &[ValueType::Node, ValueType::Vector3, ValueType::Vector2];
+
+    #[inline]
+    fn from_value(value: Value, cx: &mut Look<'_>) -> Option<Self> {
+        Some(match Self::from_kept(value, cx)? {
+            Self::Point(point) => Self::Point(point / cx.pixels_per_metre().unwrap_or(1.0)),
+            node => node,
+        })
+    }
+
+    #[inline]
+    fn from_kept(value: Value, cx: &mut Look<'_>) -> Option<Self> {
+        match value.as_point() {
+            Some(point) => point.is_finite().then_some(Self::Point(point)),
+            None => NodeRef::from_value(value, cx).map(Self::Node),
+        }
+    }
+}
+
+impl ParamType for Vec3 {
+    const TYPES: &'static [ValueType] = Target::TYPES;
+
+    #[inline]
+    fn from_value(value: Value, cx: &mut Look<'_>) -> Option<Self> {
+        Target::from_value(value, cx).and_then(|target| cx.position_of(target))
+    }
+
+    #[inline]
+    fn from_kept(value: Value, cx: &mut Look<'_>) -> Option<Self> {
+        Target::from_kept(value, cx).and_then(|target| cx.position_of(target))
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum ParamSource {
     Literal(Value),
     Key(Slot),
+    /// A literal length, from a file that does not say `units: Metres`.
+    SceneLength(Value),
+    /// A key that holds a length in those units.
+    LengthKey(Slot, Units),
 }
 
 /// A literal, or `Var("key")`. Read it with [`Look::read`].
@@ -73,8 +113,8 @@ impl<T> Param<T> {
     #[doc(hidden)]
     pub fn as_literal(&self) -> Option<&Value> {
         match &self.0 {
-            ParamSource::Literal(value) => Some(value),
-            ParamSource::Key(_) => None,
+            ParamSource::Literal(value) | ParamSource::SceneLength(value) => Some(value),
+            ParamSource::Key(_) | ParamSource::LengthKey(..) => None,
         }
     }
 }
@@ -84,6 +124,8 @@ impl<T> Param<T> {
 pub struct KeyOf<T> {
     pub(crate) slot: Slot,
     pub(crate) value_type: ValueType,
+    /// Whether the node writes positions to it, in metres.
+    pub(crate) is_position: bool,
     pub(crate) marker: PhantomData<T>,
 }
 
@@ -105,3 +147,6 @@ impl<T> Copy for KeyOf<T> {}
 
 /// A map from names to literals and `Var`s.
 pub type Properties = Vec<(Text, Param<Value>)>;
+
+#[cfg(test)]
+mod tests;

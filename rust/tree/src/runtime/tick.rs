@@ -1,7 +1,7 @@
 use std::ops::{Deref, DerefMut, Range};
 
 use super::{Event, Exit, Firing, Look, Status};
-use crate::blackboard::{Slot, Value};
+use crate::blackboard::{Slot, Value, ValueType};
 use crate::declare::{NodeId, NodeInfo};
 use crate::host::Host;
 use crate::parts::Part;
@@ -223,9 +223,17 @@ impl<'a> Tick<'a> {
     }
 
     /// Writes a key, or erases it if `value` is unset. Fails, with a report, on a wrong type.
+    /// A `KeyOf<Vec3>` takes metres, and for a 2D agent stores pixels.
     pub fn write<T>(&mut self, key: KeyOf<T>, value: impl Into<Value>) -> Status {
         let mut value = value.into();
-        let fitted = self.program.layout.info(key.slot).fit(&mut value);
+        let info = self.0.program.layout.info(key.slot);
+        if let (true, &Value::Vector3(point)) = (key.is_position, &value) {
+            value = match info.value_type {
+                ValueType::Vector3 => (point * self.pixels_per_metre().unwrap_or(1.0)).into(),
+                _ => self.position_value(point),
+            };
+        }
+        let fitted = info.fit(&mut value);
         let node = self.node;
         self.poll();
         // The event comes first, as listeners of the blackboard may write in turn.

@@ -51,7 +51,7 @@ impl NpcCrowd3D {
     pub(super) fn prepared(&mut self) -> Option<&mut Crowd> {
         self.follow_tree();
         let settings = self.settings();
-        let ground = navmesh_of(&self.to_gd().upcast(), self.navigation_layers);
+        let ground = navmesh_of(&self.to_gd(), self.navigation_layers);
         let crowd = self.crowd.as_mut()?;
         crowd.configure(settings);
         if let Some(ground) =

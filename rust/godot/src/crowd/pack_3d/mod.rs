@@ -243,7 +243,7 @@ impl NpcPack3D {
             return this.bind_mut().free_clones_beyond(wanted);
         }
         this.set_physics_process_internal(true);
-        let ground = navmesh_of(&this.clone().upcast(), 1);
+        let ground = navmesh_of(&this.clone().upcast::<Node>(), 1);
         let centre = ground
             .as_ref()
             .and_then(|ground| ground.nearest(origin_of(&this), f32::INFINITY));

@@ -1,5 +1,6 @@
 //! The ground under an agent that is a node.
 
+use godot::classes::{NavigationAgent2D, NavigationAgent3D};
 use prowl_nodes::parts::{Ground, OnMesh};
 
 use super::NodeHost;
@@ -11,14 +12,16 @@ const UNDERFOOT: f32 = 2.0;
 
 impl Ground for NodeHost {
     fn footing(&self) -> Option<OnMesh> {
-        let agent = self.agent_node()?;
-        let layers = self
-            .component::<godot::classes::NavigationAgent3D>()
-            .map_or(1, |navigator| navigator.get_navigation_layers());
-        let agent = agent.try_cast::<Node3D>().ok()?;
-        let mesh = navmesh_of(&agent, layers)?;
+        let agent = self.agent_spatial()?;
+        let layers = match agent.dimension() {
+            Dimension::Two => (self.component::<NavigationAgent2D>())
+                .map(|navigator| navigator.get_navigation_layers()),
+            Dimension::Three => (self.component::<NavigationAgent3D>())
+                .map(|navigator| navigator.get_navigation_layers()),
+        };
+        let mesh = navmesh_of(&agent.node(), layers.unwrap_or(1))?;
         Some(OnMesh {
-            spot: mesh.nearest(origin_of(&agent), UNDERFOOT)?,
+            spot: mesh.nearest(agent.origin(), UNDERFOOT)?,
             mesh,
         })
     }

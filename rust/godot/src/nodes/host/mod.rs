@@ -52,6 +52,8 @@ use crate::world::senses::bulk_of_target;
 /// One agent's way to the scene.
 pub struct NodeHost {
     agent: NodeRef,
+    /// `None` for an agent that has no place.
+    dimension: Option<Dimension>,
     /// Its `BehaviourTree`.
     tree: NodeRef,
     blackboard: (NodeRef, Rc<Board>),
@@ -67,8 +69,10 @@ pub struct NodeHost {
 
 impl NodeHost {
     pub fn boxed(context: HostContext) -> Box<dyn Host> {
+        let placed = lookup::<Node>(context.agent).and_then(|agent| Spatial::of(&agent));
         Box::new(Self {
             agent: context.agent,
+            dimension: placed.map(|agent| agent.dimension()),
             tree: context.tree,
             blackboard: (context.blackboard, context.board),
             bindings: Bindings::shared(),
@@ -83,6 +87,11 @@ impl NodeHost {
     /// The agent, unless it has been freed.
     pub fn agent_node(&self) -> Option<Gd<Node>> {
         lookup::<Node>(self.agent)
+    }
+
+    /// The agent, if it has a place and is in the scene tree.
+    pub fn agent_spatial(&self) -> Option<Spatial> {
+        Spatial::of(&present::<Node>(self.agent)?)
     }
 
     /// Its `BehaviourTree`.
@@ -161,6 +170,17 @@ impl Host for NodeHost {
 
     fn is_alive(&mut self, node: NodeRef) -> bool {
         SceneHost(self.agent).is_alive(node)
+    }
+
+    fn pixels_per_metre(&mut self) -> Option<f32> {
+        (self.dimension == Some(Dimension::Two)).then(pixels_per_metre)
+    }
+
+    fn pixels_per_metre_at(&mut self, node: NodeRef) -> Option<f32> {
+        match self.dimension {
+            Some(_) => self.pixels_per_metre(),
+            None => lookup::<Node2D>(node).map(|_| pixels_per_metre()),
+        }
     }
 
     fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {

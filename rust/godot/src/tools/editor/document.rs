@@ -102,6 +102,12 @@ impl ProwlTreeDocument {
         self.document.text().to_owned()
     }
 
+    /// Whether its lengths are metres in 2D too.
+    #[func]
+    fn is_in_metres(&self) -> bool {
+        self.document.is_in_metres()
+    }
+
     /// Why it cannot be edited.
     #[func]
     fn get_problem(&self) -> String {

@@ -74,6 +74,7 @@ pub(super) fn perform(
             is_private: flag,
         },
         "remove_key" => Edit::RemoveKey { name },
+        "set_units" => Edit::SetUnits { are_metres: flag },
         other => return Err(format!("There is no edit called `{other}`.")),
     };
     let edited = document.apply(edit).map_err(|why| why.to_string())?;

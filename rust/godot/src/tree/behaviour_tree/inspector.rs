@@ -68,7 +68,7 @@ impl BehaviourTree {
         };
         let layout = self.extras.listed.as_ref()?.layout();
         let info = layout.info(layout.find(&Key::new(key))?);
-        let shown = variant_type(info);
+        let shown = self.variant_type(info);
         Some(match to_variant(&info.default) {
             unset if unset.is_nil() && shown == VariantType::NODE_PATH => {
                 NodePath::default().to_variant()
@@ -107,7 +107,7 @@ impl BehaviourTree {
         if let Some(program) = &self.extras.listed {
             let shared = program.layout().shared_slots();
             offered.extend(
-                shared.map(|(_, info)| (format!("{KEYS}{}", info.key), variant_type(info))),
+                shared.map(|(_, info)| (format!("{KEYS}{}", info.key), self.variant_type(info))),
             );
             for signal in program.signals() {
                 offered.push((format!("{SIGNALS}{signal}/node"), VariantType::NODE_PATH));
@@ -138,6 +138,14 @@ impl BehaviourTree {
             }
         };
         offered.into_iter().chain(leftovers).map(describe).collect()
+    }
+
+    fn variant_type(&self, info: &SlotInfo) -> VariantType {
+        let is_2d = || self.get_agent().is_some_and(|agent| is::<Node2D>(&agent));
+        match info.value_type {
+            ValueType::Position if is_2d() => VariantType::VECTOR2,
+            _ => variant_type(info),
+        }
     }
 
     /// The node and method that a signal is wired to.
@@ -217,7 +225,7 @@ fn variant_type(info: &SlotInfo) -> VariantType {
         ValueType::Vector3i => VariantType::VECTOR3I,
         ValueType::Color => VariantType::COLOR,
         ValueType::Vector2 => VariantType::VECTOR2,
-        ValueType::Vector3 => VariantType::VECTOR3,
+        ValueType::Vector3 | ValueType::Position => VariantType::VECTOR3,
         ValueType::Node => VariantType::NODE_PATH,
         ValueType::Array => VariantType::ARRAY,
         ValueType::Dictionary => VariantType::DICTIONARY,

@@ -145,7 +145,7 @@ impl BehaviourTree {
 fn local_position(agent: &Gd<Node>) -> Option<Vec3> {
     match agent.clone().try_cast::<Node3D>() {
         Ok(agent) => Some(to_core(agent.get_position())),
-        Err(other) => global_position(other),
+        Err(other) => scene_position(other),
     }
 }
 

@@ -37,7 +37,7 @@ pub(super) fn order_from(call: Call, target: &Variant, within: f32) -> Option<Or
     let point = target
         .try_to::<Vector3>()
         .map(to_core)
-        .or_else(|_| target.try_to::<Vector2>().map(from_plane));
+        .or_else(|_| target.try_to::<Vector2>().map(to_metres));
     let node = target
         .try_to()
         .map(|node: Gd<Node>| Goal::Node(id_of(&node)));
@@ -59,11 +59,9 @@ pub(crate) struct ErrandStatus {
     pub sleeper: Cell<Option<NodeRef>>,
 }
 
-/// Orders are in the scene's units, and all else is in metres.
+/// All is in metres.
 #[derive(Default)]
 pub(crate) struct Errand {
-    /// Scene units in a metre.
-    scale: f32,
     order: Option<Order>,
     pub status: Rc<ErrandStatus>,
     /// Counts orders, so that a path asked for under one is not given to the next.
@@ -84,13 +82,6 @@ pub(crate) struct Errand {
 }
 
 impl Errand {
-    pub fn new(scale: f32) -> Self {
-        Self {
-            scale,
-            ..Self::default()
-        }
-    }
-
     pub fn order(&self) -> Option<Order> {
         self.order
     }
@@ -107,7 +98,7 @@ impl Errand {
             .order
             .is_some_and(|old| old.via.is_none() && old.within == order.within);
         if let (Some(via), Goal::Point(goal)) = (order.via, order.goal) {
-            let points = vec![via / self.scale, goal / self.scale];
+            let points = vec![via, goal];
             self.pilot.set_walk(Some(
                 Walk::new(patience.min(STRAIGHT_PATIENCE)).directly(points),
             ));

@@ -72,10 +72,10 @@ impl Feelers {
         }
     }
 
-    /// Where the body's collider is once its origin is at `goal`. `within` is in pixels.
+    /// Where the body's collider is once its origin is at `goal`.
     pub fn destination(&self, goal: Goal, within: f32) -> Option<Destination> {
         let (point, body) = match goal {
-            Goal::Point(point) => (point / pixels_per_metre(), None),
+            Goal::Point(point) => (point, None),
             Goal::Node(id) => {
                 let node = present::<Node2D>(id)?;
                 (
@@ -86,7 +86,7 @@ impl Feelers {
         };
         Some(Destination {
             ground: point + self.bulk.feet - to_metres(self.body.get_global_position()),
-            within: within / pixels_per_metre(),
+            within,
             body,
         })
     }

@@ -39,7 +39,6 @@ pub struct NavigationMover2D {
     /// Whether your controller moves the body, by [method get_desired_velocity].
     #[export]
     velocity_only: bool,
-    #[init(val = Errand::new(pixels_per_metre()))]
     pub(crate) errand: Errand,
     navigator: Option<Navigator>,
     /// What the body last ran into.
@@ -82,7 +81,8 @@ impl NavigationMover2D {
     fn move_to(&mut self, target: Variant, #[opt(default = 4.0)] within: f32) {
         let call = Call::on(&self.to_gd(), "move_to");
         if let Some(order) = call.and_then(|call| order_from(call, &target, within)) {
-            self.start(order);
+            let within = order.within / pixels_per_metre();
+            self.start(Order { within, ..order });
         }
     }
 
@@ -137,7 +137,7 @@ impl NavigationMover2D {
         self.errand.facing = Some(point);
         self.body()
             .filter(|_| self.turn_speed > 0.0)
-            .is_none_or(|body| body.get_angle_to(to_plane(point)).abs() < 0.2)
+            .is_none_or(|body| body.get_angle_to(to_pixels(point)).abs() < 0.2)
     }
 
     fn body(&self) -> Option<Gd<Node2D>> {
@@ -318,7 +318,7 @@ impl NavigationMover2D {
             return;
         };
         let heading = self.errand.facing.map_or(self.desired_velocity, |point| {
-            to_plane(point) - body.get_global_position()
+            to_pixels(point) - body.get_global_position()
         });
         if heading.is_finite() && heading != Vector2::ZERO {
             let most = self.turn_speed.to_radians() * delta;

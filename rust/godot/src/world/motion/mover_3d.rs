@@ -69,7 +69,6 @@ pub struct NavigationMover3D {
     #[export]
     #[var(get, set = assign_root_motion_source)]
     root_motion_source: Option<Gd<AnimationMixer>>,
-    #[init(val = Errand::new(1.0))]
     pub(crate) errand: Errand,
     navigator: Option<Navigator>,
     legs: Legs,

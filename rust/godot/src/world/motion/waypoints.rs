@@ -20,7 +20,7 @@ pub(crate) fn waypoints_of(route: Gd<Node>) -> Vec<Waypoint> {
             (line.as_slice().iter().copied().map(place).collect(), stops.collect())
         }).unwrap_or_default(),
         path @ Path2D => path.get_curve().map(|curve| {
-            let place = |point| from_plane(path.to_global(point));
+            let place = |point| to_metres(path.to_global(point));
             let line = curve.tessellate_ex().max_stages(STAGES).done();
             let stops = (0..curve.get_point_count()).map(|index| place(curve.get_point_position(index)));
             (line.as_slice().iter().copied().map(place).collect(), stops.collect())

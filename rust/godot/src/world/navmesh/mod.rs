@@ -1,5 +1,6 @@
 //! The core's index of each world's navigation map, shared by all who walk on it.
 
+mod flat;
 pub mod ways;
 
 use std::sync::Arc;
@@ -75,9 +76,15 @@ impl Index {
 /// A world's indexes, by navigation layers.
 type Indexes = HashMap<u32, Index>;
 
-/// The ground of `node`'s world on those navigation `layers`, once there is any.
-pub fn navmesh_of(node: &Gd<Node3D>, layers: u32) -> Option<Arc<NavMesh>> {
-    let world = node.is_inside_tree().then(|| node.get_world_3d())??;
+/// The ground of `node`'s 2D or 3D world on those navigation `layers`, once there is any.
+pub fn navmesh_of(node: &Gd<impl Inherits<Node>>, layers: u32) -> Option<Arc<NavMesh>> {
+    match is_present(node).then(|| Spatial::of(node))?? {
+        Spatial::Two(node) => flat::navmesh_in(&node.get_world_2d()?, layers),
+        Spatial::Three(node) => navmesh_in(node.get_world_3d()?, layers),
+    }
+}
+
+fn navmesh_in(world: Gd<World3D>, layers: u32) -> Option<Arc<NavMesh>> {
     let frame = Some(physics_frame());
     let indexes = state::of_world(world.instance_id()).get::<Indexes>();
     let mut indexes = indexes.borrow_mut();

@@ -1,7 +1,8 @@
 //! Asking a navigation server for a way, and reading its answer, in 2D or 3D.
 
 use godot::classes::{
-    NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D,
+    NavigationPathQueryParameters2D, NavigationPathQueryParameters3D, NavigationPathQueryResult2D,
+    NavigationPathQueryResult3D, NavigationServer2D, NavigationServer3D,
 };
 use prowl_world::motion::{Link, Way};
 
@@ -124,4 +125,21 @@ pub fn find_way(map: Rid, layers: u32, from: Vec3, to: Vec3) -> Way {
 /// The way in the answer to a query on the 3D `map`.
 pub fn read_way(map: Rid, result: &Gd<NavigationPathQueryResult3D>) -> Way {
     way_in!(result, NavigationServer3D, map, to_core)
+}
+
+/// As [`find_way`], on a 2D `map`.
+pub fn find_way_2d(map: Rid, layers: u32, from: Vec3, to: Vec3) -> Way {
+    let mut server = NavigationServer2D::singleton();
+    if !map.is_valid() || server.map_get_iteration_id(map) == 0 {
+        return Way::default();
+    }
+    let mut query = NavigationPathQueryParameters2D::new_gd();
+    let result = NavigationPathQueryResult2D::new_gd();
+    query.set_map(map);
+    query.set_navigation_layers(layers);
+    query.set_start_position(to_pixels(from));
+    query.set_target_position(to_pixels(to));
+    query.set_path_search_max_polygons(0);
+    server.query_path(&query, &result);
+    way_in!(&result, NavigationServer2D, map, to_metres)
 }

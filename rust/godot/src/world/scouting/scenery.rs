@@ -67,7 +67,7 @@ impl Scenery {
                     .map(|ray| space.intersect_ray(&ray))
             }
             Space::Flat(space) => {
-                let ray = PhysicsRayQueryParameters2D::create_ex(to_plane(from), to_plane(to));
+                let ray = PhysicsRayQueryParameters2D::create_ex(to_pixels(from), to_pixels(to));
                 (ray.collision_mask(layers).exclude(passed).done())
                     .map(|ray| space.intersect_ray(&ray))
             }
@@ -97,9 +97,9 @@ impl Scenery {
                     CircleShape2D::new_gd(),
                     PhysicsShapeQueryParameters2D::new_gd(),
                 );
-                disc.set_radius(radius);
+                disc.set_radius(radius * pixels_per_metre());
                 query.set_shape(&disc);
-                query.set_transform(Transform2D::IDENTITY.translated(to_plane(centre)));
+                query.set_transform(Transform2D::IDENTITY.translated(to_pixels(centre)));
                 query.set_collision_mask(layers);
                 query.set_collide_with_areas(true);
                 space

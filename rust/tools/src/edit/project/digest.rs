@@ -37,7 +37,9 @@ impl Digest {
             }
             digest.add_strings(line, code);
             let makes = |key: &&SensorKey| {
-                code.split_once(key.class).is_some_and(|(before, after)| {
+                let stem = key.class.trim_end_matches("3D");
+                code.split_once(stem).is_some_and(|(before, after)| {
+                    let after = after.trim_start_matches("2D").trim_start_matches("3D");
                     after.starts_with(".new(")
                         || before.contains("new ")
                         || before.contains("extends ")
@@ -63,7 +65,7 @@ impl Digest {
                     digest.add(key.name, line, true, Some(*key));
                 }
                 let class = attribute(code, " type=\"").unwrap_or_default();
-                let own = SENSOR_KEYS.iter().filter(|key| class.ends_with(key.class));
+                let own = SENSOR_KEYS.iter().filter(|key| key.is_written_by(class));
                 defaults.extend(own.map(|key| (key, line)));
             } else if code.starts_with("[ext_resource ") {
                 digest

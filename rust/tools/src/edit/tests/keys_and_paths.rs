@@ -173,3 +173,14 @@ fn nodes_pasted_from_another_file_bring_their_keys_and_paths() {
     assert_eq!(keys, [("laps", false), ("rest", true)]);
     assert_eq!(pasted.subtree_of(1), from.subtree_of(4));
 }
+
+#[test]
+fn units_are_set_and_go_with_an_extracted_branch() {
+    let metres = after(HUNTER, Edit::SetUnits { are_metres: true });
+    assert!(metres.starts_with("Tree(\n    units: Metres,\n    blackboard"));
+    assert_eq!(after(&metres, Edit::SetUnits { are_metres: false }), HUNTER);
+    for (text, are_metres) in [(HUNTER, false), (&metres, true)] {
+        let part = open(text).extracted(1, "part.bt.ron").unwrap();
+        assert_eq!(open(&part).is_in_metres(), are_metres);
+    }
+}

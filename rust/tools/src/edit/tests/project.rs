@@ -159,7 +159,7 @@ fn an_undeclared_key_gets_the_type_that_its_uses_call_for() {
         (r#"Check(when: "not x")"#, "Bool(false)"),
         (r#"Check(when: "x > 2")"#, "Float(0.0)"),
         (r#"MoveTo(target: Var("x"))"#, "Node"),
-        (r#"PickSearchSpot(into: "x")"#, "Vector3"),
+        (r#"PickSearchSpot(into: "x")"#, "Position"),
         (r#"Check(when: "is_set(x)")"#, "Any"),
     ] {
         let document = open(&tree("", root));

@@ -30,7 +30,8 @@ func drop_bottle(at: Vector3) -> RigidBody3D:
 
 func finish_clue():
 	tree.blackboard.set_value("has_clue", false)
-	await seconds(0.3)
+	# The sensor and the clue each wait for their own next look.
+	await seconds(0.4)
 
 
 func test_a_body_is_noticed_once_and_only_in_view():

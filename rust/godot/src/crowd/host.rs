@@ -81,12 +81,12 @@ impl Host for CrowdHost {
 
 impl CrowdLevel for CrowdHost {
     fn targets(&mut self) -> Vec<NodeRef> {
-        let in_the_open = self.targets.iter().filter(|target| !is_concealed(target));
+        let in_the_open = self.targets.iter().filter(|target| !is_concealed(*target));
         in_the_open.map(node_ref).collect()
     }
 
     fn bulk_of(&mut self, node: NodeRef) -> Option<Bulk> {
-        bulk_of_target(&present(node)?)
+        bulk_of_target(&Spatial::present(node)?)
     }
 
     fn cast_ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {

@@ -9,6 +9,7 @@ use godot::prelude::*;
 
 use crate::engine::convert::to_core;
 use crate::engine::scene::{describe, is_present, lookup};
+use crate::engine::space::{Dimension, to_metres};
 
 /// No number or coordinate may be larger, so that products of a few still fit an `f32`.
 pub const LARGEST: f64 = 1e9;
@@ -83,6 +84,22 @@ impl Call {
             ),
         )?;
         Some(position)
+    }
+
+    /// A position in a level of this `dimension`, in metres.
+    pub fn point(self, name: &str, value: &Variant, dimension: Dimension) -> Option<Vec3> {
+        let (point, class) = match dimension {
+            Dimension::Two => (value.try_to_relaxed().ok().map(to_metres), "Vector2"),
+            Dimension::Three => (value.try_to_relaxed().ok().map(to_core), "Vector3"),
+        };
+        let point = point.filter(|&point| is_position(point));
+        self.require(
+            point.is_some(),
+            format_args!(
+                "`{name}` to be a finite position, a {class} within {LARGEST} of the origin, not {value}"
+            ),
+        )?;
+        point
     }
 
     /// A node or null. Methods take nodes as variants, because for a parameter of a class, typed

@@ -14,6 +14,7 @@ pub mod internals;
 pub mod logging;
 pub mod prefix;
 pub mod prelude;
+pub mod rota;
 pub mod saving;
 pub mod scene;
 pub mod setters;

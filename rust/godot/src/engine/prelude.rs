@@ -10,7 +10,7 @@ pub use prowl_tree::blackboard::NodeRef;
 pub use super::checks::*;
 pub use super::convert::*;
 pub use super::frames::*;
-pub(crate) use super::internals::{node_setters, number_setters};
+pub(crate) use super::internals::{node_setters, number_setters, plain_setters};
 pub use super::scene::*;
 pub use super::setters::*;
 pub use super::shapes::*;

@@ -1,24 +1,36 @@
 //! Measuring a body by its colliders, and reaching those of its world.
 
 use godot::classes::{
-    BoxShape3D, CapsuleShape3D, CollisionObject3D, ConvexPolygonShape3D, CylinderShape3D, Engine,
+    BoxShape3D, CapsuleShape3D, CollisionObject2D, CollisionObject3D, ConvexPolygonShape3D,
+    CylinderShape3D, Engine, PhysicsBody2D, PhysicsBody3D, PhysicsDirectSpaceState2D,
     PhysicsDirectSpaceState3D, ProjectSettings, SeparationRayShape3D, Shape3D, SphereShape3D,
-    World3D,
+    World2D, World3D,
 };
 use godot::prelude::*;
 use prowl_world::bulk::Bulk;
 
 use crate::engine::convert::to_core;
+use crate::engine::scene::{Downcast, is};
+use crate::engine::space::{Spatial, pixels_per_metre, to_metres};
 
 /// The colliders of `world`. Physics that has a thread of its own answers only during a physics frame.
 pub fn space_of(world: &Gd<World3D>) -> Option<Gd<PhysicsDirectSpaceState3D>> {
-    let is_threaded = || {
-        ProjectSettings::singleton()
-            .get_setting_with_override("physics/3d/run_on_separate_thread")
-            .booleanize()
-    };
-    (Engine::singleton().is_in_physics_frame() || !is_threaded())
-        .then(|| world.get_direct_space_state())?
+    answers("physics/3d/run_on_separate_thread").then(|| world.get_direct_space_state())?
+}
+
+/// As [`space_of`].
+pub fn space_2d_of(world: &Gd<World2D>) -> Option<Gd<PhysicsDirectSpaceState2D>> {
+    answers("physics/2d/run_on_separate_thread").then(|| world.get_direct_space_state())?
+}
+
+fn answers(thread_setting: &str) -> bool {
+    let setting = || ProjectSettings::singleton().get_setting_with_override(thread_setting);
+    Engine::singleton().is_in_physics_frame() || !setting().booleanize()
+}
+
+/// Whether `node` is a physics body, of either dimension.
+pub fn is_body(node: &Gd<Node>) -> bool {
+    is::<PhysicsBody3D>(node) || is::<PhysicsBody2D>(node)
 }
 
 /// What a physics query's `hit` has under `key`.
@@ -94,4 +106,40 @@ pub fn bulk_or_person(body: &Gd<Node3D>) -> Bulk {
         let origin = body.is_inside_tree().then(|| body.get_global_position());
         Bulk::person(to_core(origin.unwrap_or_default()))
     })
+}
+
+/// The box round the enabled colliders of `body`, which turns with it: its middle, and the ways from there
+/// to two of its sides, in the level's pixels. `None` if it has none.
+pub fn box_of_2d(body: &Gd<Node2D>) -> Option<Transform2D> {
+    let body = body.as_a::<CollisionObject2D>();
+    let body = body.filter(|body| body.is_inside_tree())?;
+    let mut bounds: Option<Rect2> = None;
+    for &owner in body.clone().get_shape_owners().as_slice() {
+        let owner = owner.cast_unsigned();
+        if body.is_shape_owner_disabled(owner) {
+            continue;
+        }
+        let within = body.shape_owner_get_transform(owner);
+        let shapes = (0..body.shape_owner_get_shape_count(owner)).filter_map(|index| {
+            Some(within * body.shape_owner_get_shape(owner, index)?.get_rect())
+        });
+        bounds = shapes.chain(bounds).reduce(Rect2::merge);
+    }
+    let (middle, half) = (bounds?.center(), bounds?.size / 2.0);
+    let local = Transform2D::from_cols(Vector2::RIGHT * half.x, Vector2::DOWN * half.y, middle);
+    Some(body.get_global_transform() * local).filter(Transform2D::is_finite)
+}
+
+impl Spatial {
+    /// As [`bulk_of`]. A 2D body is a disc, with no height.
+    pub fn bulk(&self) -> Option<Bulk> {
+        match self {
+            Self::Three(body) => bulk_of(body),
+            Self::Two(body) => box_of_2d(body).map(|Transform2D { a, b, origin }| Bulk {
+                feet: to_metres(origin),
+                radius: a.length().max(b.length()) / pixels_per_metre(),
+                height: 0.0,
+            }),
+        }
+    }
 }

@@ -12,7 +12,7 @@ use prowl_tree::blackboard::Value;
 
 use super::connection::Connection;
 use super::convert::{affine, from_plane, to_core, to_godot, to_plane};
-use super::scene::Downcast;
+use super::scene::{Downcast, Id, id_of, is_present, present};
 use super::state::global;
 
 const SCALE_SETTING: &str = "prowl/2d/pixels_per_metre";
@@ -124,6 +124,40 @@ impl Spatial {
         }
     }
 
+    /// The node with this id, if it has a place in the scene tree.
+    pub fn present(id: impl Id) -> Option<Self> {
+        let id = id.number();
+        (present(id).map(Self::Three)).or_else(|| present(id).map(Self::Two))
+    }
+
+    pub fn id(&self) -> u64 {
+        match self {
+            Self::Two(node) => id_of(node),
+            Self::Three(node) => id_of(node),
+        }
+    }
+
+    /// Whether it can still be used, after a script has run.
+    pub fn is_present(&self) -> bool {
+        match self {
+            Self::Two(node) => is_present(node),
+            Self::Three(node) => is_present(node),
+        }
+    }
+
+    /// The id of its `World2D` or `World3D`.
+    pub fn world(&self) -> Option<InstanceId> {
+        self.world_in(&self.node().get_viewport()?)
+    }
+
+    /// The id of the world that it would have in `viewport`.
+    pub fn world_in(&self, viewport: &Gd<godot::classes::Viewport>) -> Option<InstanceId> {
+        Some(match self {
+            Self::Two(_) => viewport.find_world_2d()?.instance_id(),
+            Self::Three(_) => viewport.find_world_3d()?.instance_id(),
+        })
+    }
+
     pub fn dimension(&self) -> Dimension {
         match self {
             Self::Two(_) => Dimension::Two,
@@ -149,6 +183,43 @@ impl Spatial {
             }
             Self::Three(node) => affine(node.get_global_transform()),
         }
+    }
+}
+
+/// A [`Spatial`], or a handle that is always one.
+pub trait Placed: Sized {
+    fn spatial(&self) -> Spatial;
+
+    fn from_spatial(spatial: Spatial) -> Option<Self>;
+}
+
+impl Placed for Spatial {
+    fn spatial(&self) -> Spatial {
+        self.clone()
+    }
+
+    fn from_spatial(spatial: Spatial) -> Option<Self> {
+        Some(spatial)
+    }
+}
+
+impl Placed for Gd<Node2D> {
+    fn spatial(&self) -> Spatial {
+        Spatial::Two(self.clone())
+    }
+
+    fn from_spatial(spatial: Spatial) -> Option<Self> {
+        spatial.node().try_cast().ok()
+    }
+}
+
+impl Placed for Gd<Node3D> {
+    fn spatial(&self) -> Spatial {
+        Spatial::Three(self.clone())
+    }
+
+    fn from_spatial(spatial: Spatial) -> Option<Self> {
+        spatial.node().try_cast().ok()
     }
 }
 

@@ -16,8 +16,9 @@ pub fn set_concealed(place: u64, body: Option<u64>) {
 }
 
 /// The hiding place that holds `node`, or the body that it is a part of.
-pub fn concealer_of(node: &Gd<Node3D>) -> Option<u64> {
-    let concealed = find_global::<Concealed>()?;
+pub fn concealer_of(node: &impl Placed) -> Option<u64> {
+    let concealed = find_global::<Concealed>().filter(|all| !all.borrow().0.is_empty())?;
+    let node = &node.spatial().node();
     let holds = |&&(body, _): &&(u64, u64)| {
         body == id_of(node) || lookup::<Node>(body).is_some_and(|body| body.is_ancestor_of(node))
     };
@@ -29,6 +30,6 @@ pub fn concealer_of(node: &Gd<Node3D>) -> Option<u64> {
         .map(|&(_, place)| place)
 }
 
-pub fn is_concealed(node: &Gd<Node3D>) -> bool {
+pub fn is_concealed(node: &impl Placed) -> bool {
     concealer_of(node).is_some()
 }

@@ -21,3 +21,4 @@ pub mod roster;
 pub mod scouting;
 pub mod senses;
 pub mod squad;
+pub mod station;

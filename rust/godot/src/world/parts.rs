@@ -3,7 +3,6 @@
 use std::any::TypeId;
 
 use foldhash::{HashMap, HashSet};
-use godot::classes::PhysicsBody3D;
 use smallvec::SmallVec;
 
 use crate::engine::prelude::*;
@@ -83,9 +82,9 @@ pub fn is_dead(node: &Gd<impl Inherits<Node>>) -> bool {
         return false;
     }
     let node = node.clone().upcast::<Node>();
-    let body = || ancestors(&node).find(is::<PhysicsBody3D>);
+    let body = || ancestors(&node).find(is_body);
     dead.contains(&id_of(&node))
-        || !is::<PhysicsBody3D>(&node) && body().is_some_and(|body| dead.contains(&id_of(&body)))
+        || !is_body(&node) && body().is_some_and(|body| dead.contains(&id_of(&body)))
 }
 
 /// As [`is_dead`], but quicker, and only for a body.

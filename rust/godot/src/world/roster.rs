@@ -3,7 +3,7 @@
 use prowl_world::senses::PointGrid;
 
 use crate::engine::prelude::*;
-use crate::engine::state;
+use crate::engine::{rota, state};
 
 /// A group of no more than this many is read afresh, and whole, each time.
 const FEW: i32 = 8;
@@ -21,6 +21,8 @@ struct Roster {
     group: StringName,
     /// The group's size in all worlds, and the frame, when it was listed.
     listed: Option<(i32, u64)>,
+    /// The round of steps in which that was last checked.
+    checked_in: Option<u64>,
     members: Vec<Member>,
     grid: PointGrid,
     /// The frame on which the grid was filled.
@@ -29,7 +31,10 @@ struct Roster {
 
 struct Member {
     id: u64,
-    /// `None` once it has left the scene tree.
+    /// `None` if it has no place.
+    node: Option<Spatial>,
+    is_in_world: bool,
+    /// `None` if it is not in the world, or has left the scene tree.
     position: Option<Vec3>,
     /// The frame on which that was read.
     read_on: u64,
@@ -37,93 +42,137 @@ struct Member {
 
 impl Member {
     fn position_on(&mut self, frame: u64) -> Option<Vec3> {
-        if std::mem::replace(&mut self.read_on, frame) != frame {
-            self.position = present::<Node3D>(self.id).map(|node| origin_of(&node));
+        if std::mem::replace(&mut self.read_on, frame) != frame && self.is_in_world {
+            self.position = (self.node.as_ref().filter(|it| it.is_present())).map(Spatial::origin);
         }
         self.position
     }
 }
 
-/// The id and the position of each member of `group` in the world of `node`, in scene order, but for
-/// most that are beyond `radius` of `centre`. One that was teleported there may be missed for 0.1 s.
-pub fn near(node: &Gd<Node3D>, group: &StringName, centre: Vec3, radius: f32) -> Vec<(u64, Vec3)> {
-    search(node, group, centre, radius, false)
+/// A group, in the world of a node that is in the scene tree.
+#[derive(Clone, Copy)]
+pub struct Group<'a> {
+    pub name: &'a StringName,
+    pub around: &'a Spatial,
+    /// The id of that world.
+    pub world: InstanceId,
 }
 
-/// As [`near`], for something that happens once: only a teleport on this very frame may be missed.
-pub fn near_now(
-    node: &Gd<Node3D>,
-    group: &StringName,
-    centre: Vec3,
-    radius: f32,
-) -> Vec<(u64, Vec3)> {
-    search(node, group, centre, radius, true)
+impl Group<'_> {
+    /// The id and the position of each member, in scene order, but for most that are beyond `radius` of
+    /// `centre`. One that was teleported there may be missed for 0.1 s.
+    pub fn near(self, centre: Vec3, radius: f32) -> Vec<(u64, Vec3)> {
+        self.search(centre, radius, false)
+    }
+
+    /// As [`Self::near`], for something that happens once: only a teleport on this very frame may be missed.
+    pub fn near_now(self, centre: Vec3, radius: f32) -> Vec<(u64, Vec3)> {
+        self.search(centre, radius, true)
+    }
+
+    fn search(self, centre: Vec3, radius: f32, is_urgent: bool) -> Vec<(u64, Vec3)> {
+        let rosters = state::of_world(self.world).get::<Rosters>();
+        let rosters = &mut rosters.borrow_mut().0;
+        let index = rosters.iter().position(|roster| roster.group == *self.name);
+        let index = index.unwrap_or_else(|| {
+            rosters.push(Roster {
+                group: self.name.clone(),
+                ..Roster::default()
+            });
+            rosters.len() - 1
+        });
+        let (roster, round) = (&mut rosters[index], rota::round());
+        let frame = round.unwrap_or_else(physics_frame);
+        if round.is_none() || std::mem::replace(&mut roster.checked_in, round) != round {
+            roster.check(self, frame);
+        }
+        if roster.listed.is_none_or(|(count, _)| count <= FEW) {
+            let all = roster.members.iter();
+            return all
+                .filter_map(|one| Some((one.id, one.position?)))
+                .collect();
+        }
+        if is_urgent && roster.sorted_on != frame {
+            roster.sort(frame);
+        }
+        let found = roster.grid.within(centre, radius + STRAYING).into_iter();
+        let located = found.filter_map(|index| {
+            let member = &mut roster.members[index];
+            Some((member.id, member.position_on(frame)?))
+        });
+        located
+            .filter(|(_, position)| position.distance(centre) <= radius)
+            .collect()
+    }
 }
 
-/// Has every group be read again, as after a load.
+/// Every member of `group` that is in the world of `node` now, in scene order.
+pub fn members_of(node: &Spatial, group: &StringName) -> Vec<Spatial> {
+    let (Some(tree), world) = (node.node().get_tree_or_null(), node.world()) else {
+        return Vec::new();
+    };
+    let all = tree.get_nodes_in_group(group);
+    let placed = all.iter_shared().filter_map(|one| Spatial::of(&one));
+    placed
+        .filter(|one| one.is_present() && one.world() == world)
+        .collect()
+}
+
+/// Has every group in the world of `node` be read again, as after a load.
 pub fn forget(node: &Gd<Node>) {
     if let Some(world) = world_id(node) {
         state::of_world(world).remove::<Rosters>();
     }
 }
 
-fn search(
-    node: &Gd<Node3D>,
-    group: &StringName,
-    centre: Vec3,
-    radius: f32,
-    is_urgent: bool,
-) -> Vec<(u64, Vec3)> {
-    let count = (node.get_tree_or_null()).map_or(0, |tree| tree.get_node_count_in_group(group));
-    if count == 0 {
-        return Vec::new();
-    }
-    let Some(world) = (count > FEW).then(|| node.get_world_3d()).flatten() else {
-        let members = group_members(node, group);
-        return members
-            .iter()
-            .map(|one| (id_of(one), origin_of(one)))
-            .collect();
-    };
-    let rosters = state::of_world(world.instance_id()).get::<Rosters>();
-    let rosters = &mut rosters.borrow_mut().0;
-    let index = rosters.iter().position(|roster| roster.group == *group);
-    let index = index.unwrap_or_else(|| {
-        rosters.push(Roster {
-            group: group.clone(),
-            ..Roster::default()
-        });
-        rosters.len() - 1
-    });
-    let (roster, frame) = (&mut rosters[index], physics_frame());
-    if (roster.listed).is_none_or(|(size, on)| size != count || frame >= on + LIST_FRAMES) {
-        roster.list(node, frame);
-        roster.listed = Some((count, frame));
-    } else if is_urgent && roster.sorted_on != frame {
-        roster.sort(frame);
-    }
-    let found = roster.grid.within(centre, radius + STRAYING).into_iter();
-    let located = found.filter_map(|index| {
-        let member = &mut roster.members[index];
-        Some((member.id, member.position_on(frame)?))
-    });
-    located
-        .filter(|(_, position)| position.distance(centre) <= radius)
-        .collect()
-}
-
 impl Roster {
-    fn list(&mut self, node: &Gd<Node3D>, frame: u64) {
-        let member = |one: &Gd<Node3D>| Member {
-            id: id_of(one),
-            position: Some(origin_of(one)),
-            read_on: frame,
+    fn check(&mut self, group: Group, frame: u64) {
+        let Some(tree) = group.around.node().get_tree_or_null() else {
+            return;
         };
-        self.members = group_members(node, &self.group)
-            .iter()
-            .map(member)
-            .collect();
-        self.sort(frame);
+        let count = tree.get_node_count_in_group(group.name);
+        let stands = |(size, on)| size == count && count > FEW && frame < on + LIST_FRAMES;
+        if self.listed.is_some_and(stands) {
+            return;
+        }
+        self.list(&tree, group, frame);
+        self.listed = Some((count, frame));
+        if count > FEW {
+            self.sort(frame);
+        }
+    }
+
+    fn list(&mut self, tree: &Gd<SceneTree>, group: Group, frame: u64) {
+        let mut old = std::mem::take(&mut self.members).into_iter();
+        // Most are in one viewport, and it is costly to ask for its world.
+        let mut last_viewport = None;
+        let member = |node: Gd<Node>| {
+            let id = id_of(&node);
+            // A cast costs more than all the rest.
+            let spatial = match old.next().filter(|old| old.id == id) {
+                Some(old) => old.node,
+                None => Spatial::of(&node),
+            };
+            let is_in_world = spatial.as_ref().is_some_and(|spatial| {
+                let viewport = node.get_viewport().filter(|_| node.is_inside_tree());
+                viewport.is_some_and(|viewport| {
+                    let seen = Some((id_of(&viewport), spatial.dimension()));
+                    let is_here =
+                        last_viewport == seen || spatial.world_in(&viewport) == Some(group.world);
+                    last_viewport = seen.filter(|_| is_here);
+                    is_here
+                })
+            });
+            Member {
+                id,
+                position: (spatial.as_ref().filter(|_| is_in_world)).map(Spatial::origin),
+                node: spatial,
+                is_in_world,
+                read_on: frame,
+            }
+        };
+        let nodes = tree.get_nodes_in_group(group.name);
+        self.members = nodes.iter_shared().map(member).collect();
     }
 
     fn sort(&mut self, frame: u64) {

@@ -78,7 +78,7 @@ impl Opponents {
         self.own.feet.distance(self.other.feet)
     }
 
-    /// Whether the target is within `range`, in the line of fire, and not in a safe room.
+    /// Whether the target is within `range`, in a line of fire that no bystander is in, and not in a safe room.
     pub fn can_shoot(&self, cx: &mut Look, range: f32) -> bool {
         let is_near = self.separation() <= range;
         if !is_near || is_sheltered(cx, self.other.feet) {
@@ -89,7 +89,13 @@ impl Opponents {
             return false;
         };
         let muzzle = self.own.at(MUZZLE);
-        (SHOT_AT.iter()).any(|&share| combat.is_exposed(self.target, muzzle, self.other.at(share)))
+        SHOT_AT
+            .map(|share| self.other.at(share))
+            .into_iter()
+            .any(|aim| {
+                combat.is_exposed(self.target, muzzle, aim)
+                    && !combat.is_bystander_in_the_way(self.target, muzzle, aim)
+            })
     }
 
     /// Whether a step towards the target leads through no door.

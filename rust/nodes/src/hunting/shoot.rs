@@ -5,7 +5,8 @@ use crate::parts::{Blow, Body, Combat, Noises};
 
 node! {
     /// Turns to a target, takes aim, fires a burst, and recovers. Each shot hits or misses at once, and is
-    /// dealt as a blow is. Other NPCs neither stop a shot nor take it.
+    /// dealt as a blow is. It holds its fire while a friend or a neutral is in the way. Other foes
+    /// neither stop a shot nor take it.
     ///
     /// The burst ends when the line of fire is lost. It succeeds if it has fired, and otherwise fails.
     /// Put `CanSee` and `CanShoot` before it, and `Animate` around it.

@@ -24,6 +24,11 @@ pub trait Combat {
         true
     }
 
+    /// Whether a shot along that line would pass through somebody whom the agent does not hunt.
+    fn is_bystander_in_the_way(&self, _target: NodeRef, _from: Vec3, _to: Vec3) -> bool {
+        false
+    }
+
     /// Whether the agent has others to take turns with.
     fn is_in_squad(&self) -> bool {
         false

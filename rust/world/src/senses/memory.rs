@@ -168,6 +168,16 @@ impl Memory {
         self.file(temper, record)
     }
 
+    /// Whether [`Self::learn`] might make anything of `told`. Most news is old, and this is quick.
+    pub fn could_learn(&self, told: &Record) -> bool {
+        self.index_of(&told.stimulus).is_none_or(|index| {
+            let own = &self.records[index];
+            own.age >= told.age + SAME_TIME
+                || told.stimulus.certainty > own.stimulus.certainty
+                || told.inquiry == Inquiry::Closed && own.inquiry != Inquiry::Closed
+        })
+    }
+
     /// Takes in another agent's record, if it is later than its own. Gives whether that is news.
     pub fn learn(&mut self, temper: &Temper, told: &Record, is_foe: bool) -> bool {
         if let Some(index) = self.index_of(&told.stimulus) {

@@ -8,6 +8,7 @@ mod flood;
 mod hearing;
 mod light;
 mod memory;
+mod occlusion;
 mod racket;
 mod sight;
 mod sound;
@@ -18,7 +19,10 @@ pub use clues::{Clue, Curiosity, Habituation, OpenClue, Reaction};
 pub use hearing::{Heard, Hearing, Noise};
 pub use light::{Lamp, LampIndex, Spread, brightness_at};
 pub use memory::{Inquiry, Memory, Record, Sense, Stimulus};
+pub use occlusion::{Tiling, crossing};
 pub use racket::{Footsteps, Knocks};
-pub use sight::{Candidate, Contact, Eye, POINT_HEIGHTS, Sight, SightChange, Vision, points_of};
+pub use sight::{
+    Candidate, Contact, Eye, POINT_HEIGHTS, Sight, SightChange, Vision, points_across, points_of,
+};
 pub use sound::{Acoustics, SoundPath};
 pub use vicinity::PointGrid;

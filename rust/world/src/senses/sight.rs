@@ -4,7 +4,7 @@ mod attention;
 
 use std::f32::consts::TAU;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -14,6 +14,8 @@ use crate::bulk::Bulk;
 pub const POINT_HEIGHTS: [f32; 3] = [1.55, 1.0, 0.4];
 /// Metres that this person is tall.
 const PERSON_HEIGHT: f32 = 1.75;
+/// How far from its middle to its edge a flat body is looked for.
+const NEAR_EDGE: f32 = 0.75;
 
 /// How much of its strength sight keeps at the edge of the cone.
 const EDGE_STRENGTH: f32 = 0.4;
@@ -29,6 +31,15 @@ const FOCUS_SWITCH_RATIO: f32 = 0.7;
 /// The points at which a body of any size is looked for, the head first.
 pub fn points_of(body: &Bulk) -> [Vec3; 3] {
     POINT_HEIGHTS.map(|height| body.at(height / PERSON_HEIGHT))
+}
+
+/// The points at which a flat body is looked for from `eye`: its middle, and near each edge of the
+/// ellipse that has the half `axes`.
+pub fn points_across(middle: Vec3, axes: [Vec3; 2], eye: Vec3) -> [Vec3; 3] {
+    let sideways = (middle - eye).cross(Vec3::Y);
+    let shares = Vec2::from(axes.map(|axis| axis.dot(sideways))).normalize_or_zero();
+    let edge = (axes[0] * shares.x + axes[1] * shares.y) * NEAR_EDGE;
+    [middle, middle + edge, middle - edge]
 }
 
 /// What a pair of eyes is capable of.

@@ -251,8 +251,8 @@ impl INode3D for NpcCrowd3D {
                 roster::enter(node_ref(&self.to_gd()));
                 self.base_mut().set_physics_process_internal(true);
             }
-            Node3DNotification::ENTER_WORLD => subscribe_to_noises(&self.base(), Some(Self::hear)),
-            Node3DNotification::EXIT_WORLD => subscribe_to_noises(&self.base(), None),
+            Node3DNotification::ENTER_WORLD => subscribe_to_noises(&*self.base(), Some(Self::hear)),
+            Node3DNotification::EXIT_WORLD => subscribe_to_noises(&*self.base(), None),
             Node3DNotification::READY => _ = self.prepared(),
             Node3DNotification::EXIT_TREE => roster::leave(node_ref(&self.to_gd())),
             Node3DNotification::INTERNAL_PHYSICS_PROCESS if !crate::engine::state::is_manual() => {
@@ -318,11 +318,11 @@ impl NpcCrowd3D {
         self.blackboard = node;
     }
 
-    fn hear(id: InstanceId, source: &Gd<Node3D>, position: glam::Vec3, radius: f32) {
+    fn hear(id: InstanceId, source: &Spatial, position: glam::Vec3, radius: f32) {
         if let Some(mut this) = lookup::<Self>(id)
             && let Some(crowd) = this.bind_mut().crowd_mut()
         {
-            crowd.make_noise(Some(node_ref(source)), position, radius);
+            crowd.make_noise(Some(NodeRef(source.id())), position, radius);
         }
     }
 

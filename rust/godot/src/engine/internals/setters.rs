@@ -4,11 +4,12 @@
 //! `impl` block. A macro cannot add to that block, so these add to the struct.
 
 /// Declares the setters of a class's numbers, each marked `#[var(set)]`. One with no range takes an
-/// [`AMOUNT`](crate::engine::checks::AMOUNT).
+/// [`AMOUNT`](crate::engine::checks::AMOUNT). A function after `then` is called after each change.
 macro_rules! number_setters {
     (@range) => { $crate::engine::checks::AMOUNT };
     (@range $range:expr) => { $range };
-    ($class:ident { $($field:ident: $type:ident $(in $range:expr)?),+ $(,)? }) => { pastey::paste! {
+    ($class:ident $fields:tt) => { number_setters!($class $fields then |_| {}); };
+    ($class:ident { $($field:ident: $type:ident $(in $range:expr)?),+ $(,)? } then $then:expr) => { pastey::paste! {
         #[allow(non_upper_case_globals)]
         impl [<__godot_ $class _Funcs>] {
             $(const [<set_ $field>]: &str = stringify!([<set_ $field>]);)+
@@ -22,6 +23,8 @@ macro_rules! number_setters {
                     let range = number_setters!(@range $($range)?);
                     if $crate::engine::setters::accepts_number(&self.to_gd(), stringify!($field), value, range) {
                         self.$field = value;
+                        let then: fn(&mut Self) = $then;
+                        then(self);
                     }
                 }
             )+
@@ -29,6 +32,28 @@ macro_rules! number_setters {
     }};
 }
 pub(crate) use number_setters;
+
+/// As [`number_setters`], for properties that take any value.
+macro_rules! plain_setters {
+    ($class:ident { $($field:ident: $type:ident),+ $(,)? } then $then:expr) => { pastey::paste! {
+        #[allow(non_upper_case_globals)]
+        impl [<__godot_ $class _Funcs>] {
+            $(const [<set_ $field>]: &str = stringify!([<set_ $field>]);)+
+        }
+
+        #[godot_api(secondary)]
+        impl $class {
+            $(
+                #[func]
+                fn [<set_ $field>](&mut self, value: $type) {
+                    self.$field = value;
+                    $then(self);
+                }
+            )+
+        }
+    }};
+}
+pub(crate) use plain_setters;
 
 /// Declares the setters of properties that hold a node. Each is marked `#[var(set = assign_FIELD)]`,
 /// which is a plain method. They take variants for the reason that

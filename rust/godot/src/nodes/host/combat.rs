@@ -5,7 +5,8 @@ use prowl_nodes::parts::{Blow, Combat};
 use super::NodeHost;
 use crate::engine::prelude::*;
 use crate::world::combat::NpcVitals;
-use crate::world::senses::{Rays, carrier_of};
+use crate::world::factions::{self, Attitude};
+use crate::world::senses::{Rays, carrier_of, is_moving_npc};
 use crate::world::squad::NpcSquad;
 use crate::world::{memory, parts};
 
@@ -17,8 +18,8 @@ fn taker_of(target: Gd<Node>, method: &StringName) -> Option<Gd<Node>> {
     if target.has_method(method) {
         return Some(target);
     }
-    let body = carrier_of(&target.try_cast().ok().filter(is_present)?)?;
-    body.has_method(method).then(|| body.upcast())
+    let body = carrier_of(&Spatial::present(id_of(&target))?)?.node();
+    body.has_method(method).then_some(body)
 }
 
 impl NodeHost {
@@ -27,11 +28,8 @@ impl NodeHost {
             return;
         }
         let Some(mut wounded) = taker_of(target.clone(), method) else {
-            let body = target
-                .as_a::<Node3D>()
-                .filter(is_present)
-                .and_then(|part| carrier_of(&part));
-            let bodies = std::iter::once(target).chain(body.map(Gd::upcast));
+            let body = Spatial::present(id_of(&target)).and_then(|part| carrier_of(&part));
+            let bodies = std::iter::once(target).chain(body.map(|body| body.node()));
             let mut vitals = bodies.filter_map(|body| component(&body, Among::Children));
             if let Some(vitals) = vitals.next() {
                 NpcVitals::wound(vitals, damage.clamp(0.0, LARGEST) as f32, self.agent_node());
@@ -71,18 +69,36 @@ impl Combat for NodeHost {
         if present::<Node>(target).is_some_and(|target| parts::is_dead(&target)) {
             return false;
         }
-        let Some((agent, target)) = self.agent_3d().zip(present::<Node3D>(target)) else {
-            // Only the 3D world is asked for cover.
+        let Some((agent, target)) = Spatial::present(self.agent).zip(Spatial::present(target))
+        else {
+            // What has no place has no cover.
             return true;
         };
-        if agent.get_world_3d() != target.get_world_3d() {
+        if agent.world() != target.world() {
             return false;
         }
         let mask = self
             .component::<NpcVitals>()
             .map_or(0, |vitals| vitals.bind().collision_mask);
-        Rays::new(&agent, agent.clone().upcast(), mask)
-            .is_some_and(|mut rays| rays.gets_to(from, to, target))
+        Rays::new(&agent, agent.node(), mask).is_some_and(|mut rays| rays.gets_to(from, to, target))
+    }
+
+    fn is_bystander_in_the_way(&self, target: NodeRef, from: Vec3, to: Vec3) -> bool {
+        let Some((agent, target)) = Spatial::present(self.agent).zip(Spatial::present(target))
+        else {
+            return false;
+        };
+        let is_spared = |collider: &Gd<Node>| {
+            let body = factions::answerable_for(collider);
+            let is_somebody = match factions::attitude(agent.id(), &body) {
+                Some(attitude) => attitude != Attitude::Foe,
+                None => is_moving_npc(collider) && !factions::hunts(agent.id(), &body),
+            };
+            is_somebody && !parts::is_dead(&body)
+        };
+        // A friend counts on whichever layer it is.
+        Rays::new(&agent, agent.node(), u32::MAX)
+            .is_some_and(|mut rays| rays.meets(from, to, &target, is_spared))
     }
 
     fn is_in_squad(&self) -> bool {
@@ -93,8 +109,8 @@ impl Combat for NodeHost {
         NpcSquad::of(self.agent.0).is_none_or(|mut squad| {
             let lead = || {
                 memory::memory_of(&self.agent_node()?)?
-                    .bind()
                     .memory
+                    .borrow()
                     .lead()?
                     .stimulus
                     .source

@@ -243,6 +243,6 @@ impl Host for NodeHost {
 
 impl Shapes for NodeHost {
     fn bulk_of(&self, node: NodeRef) -> Option<Bulk> {
-        bulk_of_target(&present(node)?)
+        bulk_of_target(&Spatial::present(node)?)
     }
 }

@@ -55,7 +55,7 @@ impl Places for NodeHost {
     }
 
     fn is_hiding(&self, node: NodeRef) -> bool {
-        lookup(node).is_some_and(|node| is_concealed(&node))
+        Spatial::present(node).is_some_and(|node| is_concealed(&node))
     }
 
     fn reserve(&mut self, place: NodeRef, slots: &[usize]) -> Option<Standing> {

@@ -8,7 +8,7 @@ use super::NodeHost;
 use crate::engine::prelude::*;
 use crate::world::motion::NavigationMover3D;
 use crate::world::scouting::{Scenery, Scouted};
-use crate::world::senses::{SightSensor3D, light_at};
+use crate::world::senses::light_at;
 
 impl Scouting for NodeHost {
     fn is_line_clear(
@@ -18,12 +18,7 @@ impl Scouting for NodeHost {
         layers: Option<u32>,
         ignored: Option<NodeRef>,
     ) -> bool {
-        let own_layers = || {
-            self.component::<SightSensor3D>()?
-                .get("collision_mask")
-                .try_to()
-                .ok()
-        };
+        let own_layers = || Some(self.eyes()?.collision_mask());
         let layers = layers.or_else(own_layers).unwrap_or(1);
         Scenery::around(self.agent, ignored)
             .is_some_and(|mut scenery| scenery.is_clear(from, to, layers))

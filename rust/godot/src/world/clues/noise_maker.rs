@@ -4,7 +4,7 @@ use godot::classes::{CharacterBody3D, RigidBody3D};
 use prowl_world::senses::{Footsteps, Knocks};
 
 use crate::engine::prelude::*;
-use crate::world::senses::HearingSensor3D;
+use crate::world::senses::make_noise;
 
 /// The share of `impact_radius` that someone's hardest landing carries.
 const LANDING: f32 = 0.6;
@@ -108,7 +108,7 @@ impl NoiseMaker3D {
         let radius = radius.map(|radius| radius * maker.loudness);
         drop(maker);
         if let Some(radius) = radius.filter(|&radius| radius > 0.0) {
-            HearingSensor3D::make_noise(body.to_variant(), radius);
+            make_noise(&body, origin_of(&body), radius);
             emit(&this, "noise_made", vslice![radius]);
         }
     }

@@ -13,6 +13,7 @@ use super::noise_maker::NoiseMaker3D;
 use super::spotting::{floor_below, spot_beams, spot_clues};
 use crate::engine::identity::{self, Identity};
 use crate::engine::prelude::*;
+use crate::engine::rota::Metronome;
 use crate::engine::saving::{self, State, require};
 use crate::tree::agents::{agent_of, publish};
 use crate::tree::behaviour_tree::runners_driving;
@@ -21,7 +22,9 @@ use crate::world::factions::hunts;
 use crate::world::hunt::HuntBeliefs;
 use crate::world::memory;
 use crate::world::parts::is_dead;
-use crate::world::senses::{SightSensor3D, eyes_of, filter_noises, meters_near};
+use crate::world::senses::{
+    eyes_of, filter_noises, is_hearing_sensor, is_sight_sensor, meters_near,
+};
 
 /// Seconds between looks.
 const INTERVAL: f32 = 0.25;
@@ -81,8 +84,7 @@ pub struct ClueSensor {
     curiosity: Curiosity,
     /// The number of the clue that is on the blackboard.
     shown: Option<u32>,
-    /// Seconds since the last look.
-    waited: f32,
+    metronome: Metronome,
     clues: Rc<RefCell<Clues>>,
     base: Base<Node>,
 }
@@ -112,29 +114,23 @@ number_setters!(ClueSensor {
 #[godot_api]
 impl INode for ClueSensor {
     fn on_notification(&mut self, what: NodeNotification) {
-        match what {
-            NodeNotification::ENTER_TREE if !is_editor_hint() => {
-                self.clues = clues_near(&self.to_gd().upcast());
-                self.clues.borrow_mut().has_had_a_sensor = true;
-                filter_noises(Self::hear);
-                // Siblings look on different frames.
-                let place = self.base().get_parent().map_or(0, |npc| npc.get_index());
-                self.waited = INTERVAL * (place % 15) as f32 / 15.0;
-                self.base_mut().set_physics_process_internal(true);
-            }
-            NodeNotification::INTERNAL_PHYSICS_PROCESS => {
-                self.waited += self.base().get_physics_process_delta_time() as f32;
-                if self.waited + 1e-4 >= INTERVAL {
-                    step_unbound(self, Self::look);
-                }
-            }
-            _ => {}
+        if is_editor_hint() {
+            return;
+        }
+        self.metronome.follow(self, what, INTERVAL, Self::look);
+        if what == NodeNotification::ENTER_TREE {
+            self.clues = clues_near(&self.to_gd().upcast());
+            self.clues.borrow_mut().has_had_a_sensor = true;
+            filter_noises(Self::hear);
+            // Siblings look on different frames.
+            let place = self.base().get_parent().map_or(0, |npc| npc.get_index());
+            self.metronome
+                .set_waited(INTERVAL * (place % 15) as f32 / 15.0);
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let is_sense =
-            |node: Gd<Node>| is::<SightSensor3D>(&node) || node.is_class("HearingSensor3D");
+        let is_sense = |node: Gd<Node>| is_sight_sensor(&node) || is_hearing_sensor(&node);
         let has_senses =
             (self.base().get_parent()).is_some_and(|npc| descendants(&npc).any(is_sense));
         let advice = "Put it directly under an NPC that has a SightSensor3D or a HearingSensor3D.";
@@ -164,7 +160,7 @@ impl ClueSensor {
             sources.push(identity::refer(&node, id)?);
             Some(sources.len() as u64 - 1)
         });
-        let (shown, waited) = (self.shown, self.waited);
+        let (shown, waited) = (self.shown, self.metronome.waited());
         SavedCuriosity {
             curiosity,
             sources,
@@ -183,7 +179,8 @@ impl ClueSensor {
             let find = |index| identity::search(&node, saved.sources.get(index as usize)?);
             saved.curiosity.rename(find);
             let mut sensor = this.bind_mut();
-            (sensor.curiosity, sensor.waited) = (saved.curiosity, saved.waited);
+            sensor.curiosity = saved.curiosity;
+            sensor.metronome.set_waited(saved.waited);
             sensor.shown = sensor.shown.or(saved.shown);
             drop(sensor);
             Self::show(&mut this);
@@ -208,9 +205,9 @@ impl ClueSensor {
         agent_of(&is_present(this).then(|| this.clone().upcast())?)?.as_a()
     }
 
-    fn look(mut this: Gd<Self>) {
+    fn look(mut this: Gd<Self>, seconds: f32) {
         let mut sensor = this.bind_mut();
-        let (seconds, habit) = (std::mem::take(&mut sensor.waited), sensor.habit());
+        let habit = sensor.habit();
         sensor.curiosity.advance(seconds, &habit);
         sensor.curiosity.rename(|id| is_alive(id).then_some(id));
         let mut unnoticed = sensor.clues.borrow().active.clone();
@@ -232,7 +229,7 @@ impl ClueSensor {
             return;
         };
         let eyes = eyes_of(id_of(&npc));
-        let is_busy = eyes.iter().any(|eye| eye.bind().sight().focus().is_some());
+        let is_busy = eyes.iter().any(|eye| eye.sight().focus().is_some());
         if is_busy || is_dead(&npc) {
             this.bind_mut().curiosity.close_all();
             return Self::show(&mut this);
@@ -249,7 +246,10 @@ impl ClueSensor {
     }
 
     /// What is left of a noise for `npc`, once it has thought whether that is a trick.
-    fn hear(npc: &Gd<Node>, source: &Gd<Node3D>, heard: Heard) -> Option<Heard> {
+    fn hear(npc: &Gd<Node>, source: &Spatial, heard: Heard) -> Option<Heard> {
+        let Spatial::Three(source) = source else {
+            return Some(heard);
+        };
         // A target that is itself a rigid body is no trick.
         let trick =
             NoiseMaker3D::trick_of(source).filter(|_| !hunts(id_of(npc), &source.clone().upcast()));

@@ -1,12 +1,14 @@
 //! Finding the clues that an NPC's eyes fall on. No script runs meanwhile.
 
+use std::rc::Rc;
+
 use godot::classes::{CollisionObject3D, PhysicsRayQueryParameters3D};
 use prowl_world::senses::{Clue, Vision};
 
 use super::clue::NpcClue3D;
 use crate::engine::prelude::*;
 use crate::world::factions::hunts;
-use crate::world::senses::{LightMeter3D, SightSensor3D, light_at};
+use crate::world::senses::{Eyes, LightMeter3D, light_at};
 
 /// How sure a beam makes an NPC of where its holder is.
 const BEAM_CERTAINTY: f32 = 0.7;
@@ -14,11 +16,7 @@ const BEAM_CERTAINTY: f32 = 0.7;
 const HIGHEST: f32 = 8.0;
 
 /// Those of the clues with these `ids` that are in view, each with its occasion.
-pub(super) fn spot_clues(
-    npc: &Gd<Node3D>,
-    eyes: &[Gd<SightSensor3D>],
-    ids: &[u64],
-) -> Vec<(Clue, u32)> {
+pub(super) fn spot_clues(npc: &Gd<Node3D>, eyes: &[Rc<Eyes>], ids: &[u64]) -> Vec<(Clue, u32)> {
     let here = origin_of(npc);
     let spot = |node: Gd<NpcClue3D>| {
         let clue = node.bind();
@@ -28,8 +26,7 @@ pub(super) fn spot_clues(
             .get_parent_node_3d()
             .filter(|it| !it.is_ancestor_of(npc));
         let (point, needs_light) = clue.appearance();
-        let is_in_view = |sensor: &Gd<SightSensor3D>| {
-            let sensor = sensor.bind();
+        let is_in_view = |sensor: &Rc<Eyes>| {
             let (eye, mut vision) = (sensor.eye()?, sensor.vision());
             vision = Vision {
                 range: vision.range.min(clue.range()),
@@ -56,18 +53,18 @@ pub(super) fn spot_clues(
 /// The holder of each torch whose beam falls where it is seen.
 pub(super) fn spot_beams(
     npc: &Gd<Node3D>,
-    eyes: &[Gd<SightSensor3D>],
+    eyes: &[Rc<Eyes>],
     meters: &[Gd<LightMeter3D>],
 ) -> Vec<Clue> {
     let spot = |meter: &Gd<LightMeter3D>| {
         let (holder, patches) = (meter.bind().body()?, meter.bind().patches());
-        let sees = |sensor: &SightSensor3D, patch: Vec3| {
+        let sees = |sensor: &Eyes, patch: Vec3| {
             let eye = sensor.eye()?;
             let is_seen = sensor.vision().strength(eye, patch) > 0.0
                 && (sensor.rays()?).is_clear(eye.position, patch, std::slice::from_ref(&holder));
             is_seen.then_some(())
         };
-        (eyes.iter()).find_map(|eye| patches.iter().find_map(|&at| sees(&eye.bind(), at)))?;
+        (eyes.iter()).find_map(|eye| patches.iter().find_map(|&at| sees(eye, at)))?;
         // The target may be a marker in the body.
         family(&holder).find(|part| hunts(id_of(npc), part))?;
         Some(Clue {

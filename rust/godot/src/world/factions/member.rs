@@ -1,6 +1,6 @@
 //! `NpcFaction`.
 
-use godot::classes::CharacterBody3D;
+use godot::classes::{CharacterBody2D, CharacterBody3D};
 use prowl_save::Tag;
 use serde::{Deserialize, Serialize};
 
@@ -14,11 +14,11 @@ use crate::engine::saving::{self, State};
 use crate::engine::tracked::{Source, Tracked};
 use crate::tree::agents::character_of;
 
-/// The side that a body is on. Put it anywhere under a [CharacterBody3D], or directly under anything
-/// else that NPCs should hunt or spare.
+/// The side that a body is on. Put it anywhere under a [CharacterBody3D] or a [CharacterBody2D], or
+/// directly under anything else that NPCs should hunt or spare.
 ///
 /// Members of one faction are friends, and members of two are foes, unless an [NpcFactionTable] says
-/// otherwise. An NPC's [SightSensor3D] looks for its foes, and its [HearingSensor3D] ignores its
+/// otherwise. An NPC's sight sensor looks for its foes, and its hearing sensor ignores its
 /// friends. A node in the group `player` needs none: it is of the faction `player`.
 #[derive(GodotClass)]
 #[class(init, base = Node)]
@@ -172,7 +172,8 @@ impl NpcFaction {
 
     /// The body whose side it gives.
     fn owner(&self) -> Option<Gd<Node>> {
-        let character = character_of(&self.to_gd().upcast()).filter(is::<CharacterBody3D>);
+        let character = character_of(&self.to_gd().upcast())
+            .filter(|body| is::<CharacterBody3D>(body) || is::<CharacterBody2D>(body));
         character.or_else(|| self.base().get_parent())
     }
 

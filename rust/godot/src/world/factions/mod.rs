@@ -18,7 +18,7 @@ use crate::engine::state;
 /// The targets of an agent that has no sensor to name others. It is also their faction, unless they have another.
 pub(crate) const USUAL_TARGET_GROUP: &str = "player";
 /// Of each body that has a faction. Godot hides groups whose names start with an underscore.
-pub(crate) const MEMBERS: &str = "_prowl_faction_members";
+const MEMBERS: &str = "_prowl_faction_members";
 /// By the values of `NpcFaction`'s constants.
 const ATTITUDES: [Attitude; 3] = [Attitude::Friend, Attitude::Neutral, Attitude::Foe];
 
@@ -40,11 +40,25 @@ struct Allegiance {
 #[derive(Default)]
 struct TargetGroups(HashMap<u64, Vec<(u64, StringName)>>);
 
+/// Those of the world of `node`, or of the nearest node above it that has a place.
 fn relations_near(node: &Gd<Node>) -> Rc<RefCell<Relations>> {
-    world_id(node)
-        .map(state::of_world)
-        .unwrap_or_default()
-        .get()
+    let mut line = std::iter::once(node.clone()).chain(ancestors(node));
+    let placed = line.find_map(|one| Spatial::of(&one));
+    let world = (placed.zip(node.get_viewport())).and_then(|(it, viewport)| it.world_in(&viewport));
+    let world = world.or_else(|| world_id(node));
+    world.map(state::of_world).unwrap_or_default().get()
+}
+
+/// The group of each body that has a faction.
+pub(crate) fn members_group() -> StringName {
+    #[derive(Default)]
+    struct Name(Option<StringName>);
+
+    let name = global::<Name>();
+    name.borrow_mut()
+        .0
+        .get_or_insert_with(|| MEMBERS.into())
+        .clone()
 }
 
 fn attitude_from(call: Call, number: i64) -> Option<Attitude> {
@@ -99,7 +113,7 @@ pub(crate) fn attitude(npc: u64, other: &Gd<Node>) -> Option<Attitude> {
     }
 }
 
-/// Keeps those of `members`, which are of the group [`MEMBERS`], that are foes of the NPC with this id.
+/// Keeps those of `members`, which are of the [`members_group`], that are foes of the NPC with this id.
 pub(crate) fn keep_foes(npc: u64, members: &mut Vec<(u64, Vec3)>) {
     let all = global::<Allegiances>();
     let all = &all.borrow().0;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use prowl_save::Tag;
 use prowl_tree::diagnostic::is_slip_for;
+use prowl_world::factions::Relations;
 use serde::{Deserialize, Serialize};
 
 use super::{Attitude, NpcFaction, USUAL_TARGET_GROUP, attitude_from, relations_near};
@@ -203,14 +204,26 @@ impl NpcFactionTable {
     /// Replaces what this table says. The tables of one world, such as of its streamed parts, add up.
     fn post(&self, entries: Option<Entries>) {
         let node = self.to_gd().upcast::<Node>();
-        let Some(world) = node.is_inside_tree().then(|| world_id(&node)).flatten() else {
-            return;
-        };
-        let tables = state::of_world(world).get::<Tables>();
+        let viewport = node.is_inside_tree().then(|| node.get_viewport()).flatten();
+        // It has no place, and so serves both the 2D and the 3D world.
+        let worlds = viewport.into_iter().flat_map(|viewport| {
+            let flat = viewport.find_world_2d().map(|world| world.instance_id());
+            flat.into_iter()
+                .chain(viewport.find_world_3d().map(|world| world.instance_id()))
+        });
+        for world in worlds {
+            Tables::post(world, id_of(&node), entries.clone());
+        }
+    }
+}
+
+impl Tables {
+    fn post(world: InstanceId, table: u64, entries: Option<Entries>) {
+        let tables = state::of_world(world).get::<Self>();
         let tables = &mut tables.borrow_mut().0;
-        tables.retain(|(id, _)| *id != id_of(&node));
-        tables.extend(entries.map(|entries| (id_of(&node), entries)));
-        let relations = relations_near(&node);
+        tables.retain(|(id, _)| *id != table);
+        tables.extend(entries.map(|entries| (table, entries)));
+        let relations = state::of_world(world).get::<Relations>();
         let mut relations = relations.borrow_mut();
         relations.reset();
         for (line, attitude) in tables.iter().flat_map(|(_, table)| &table.lines) {

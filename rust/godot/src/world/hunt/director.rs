@@ -10,7 +10,7 @@ use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
 use crate::tree::agents::{agent_of, publish};
 use crate::world::rooms::with_graph;
-use crate::world::senses::{SightSensor3D, eyes_of, sight_of, trace};
+use crate::world::senses::{Eyes, eyes_of, sight_of, trace};
 
 /// Seconds between updates.
 const INTERVAL: f32 = 0.25;
@@ -174,9 +174,7 @@ impl HuntDirector {
         self.waited += delta;
         let seconds = (self.waited >= INTERVAL).then(|| std::mem::take(&mut self.waited))?;
         let node = self.to_gd().upcast();
-        let Some(sensor) =
-            agent_of(&node).and_then(|agent| component::<SightSensor3D>(&agent, Among::Subtree))
-        else {
+        let Some(sensor) = agent_of(&node).and_then(|agent| Eyes::under(&agent)) else {
             if !std::mem::replace(&mut self.warned, true) {
                 let path = node.get_path();
                 godot_warn!(
@@ -185,8 +183,8 @@ impl HuntDirector {
             }
             return None;
         };
-        let (sensor, here) = (sensor.bind(), origin_of(&sensor));
-        let targets: Vec<Vec3> = sensor.targets().iter().map(|one| origin_of(one)).collect();
+        let here = sensor.node()?.origin();
+        let targets: Vec<Vec3> = sensor.targets().iter().map(Spatial::origin).collect();
         let paths = targets.iter().filter_map(|&target| {
             trace(&node, FELT_THROUGH_DOORS, target, here, self.near_distance)
         });

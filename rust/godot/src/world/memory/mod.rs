@@ -1,23 +1,27 @@
 //! What each NPC has noticed. Senses call these functions, which may run scripts: hold no bind.
 
+mod mind;
 mod node;
 mod touch;
 
+use std::rc::Rc;
+
+pub(crate) use mind::Mind;
 pub(crate) use node::NpcMemory;
 use prowl_world::senses::{ALARMING, CERTAIN, Sense, Stimulus};
 
 use super::factions::{self, Attitude};
-use super::parts::parts_of;
+use super::station;
 use crate::engine::prelude::*;
 
-pub(crate) fn memory_of(npc: &Gd<Node>) -> Option<Gd<NpcMemory>> {
-    parts_of(id_of(npc)).into_iter().next()
+pub(crate) fn memory_of(npc: &Gd<Node>) -> Option<Rc<Mind>> {
+    station::working_for(id_of(npc)).into_iter().next()
 }
 
 /// Has `npc` take in `stimulus`. Gives false if it has no `NpcMemory`.
 pub(crate) fn notice(npc: &Gd<Node>, stimulus: Stimulus) -> bool {
     memory_of(npc)
-        .map(|memory| NpcMemory::take_in(memory, [stimulus]))
+        .map(|memory| memory.take_in([stimulus]))
         .is_some()
 }
 
@@ -25,8 +29,8 @@ pub(crate) fn notice(npc: &Gd<Node>, stimulus: Stimulus) -> bool {
 pub(crate) fn pass_on(teller: &Gd<Node>, listener: &Gd<Node>) {
     if let Some((teller, listener)) = memory_of(teller).zip(memory_of(listener)) {
         let mut told = Vec::new();
-        teller.bind().memory.tell(&mut told, 0.0);
-        NpcMemory::learn(listener, &told);
+        teller.memory.borrow().tell(&mut told, 0.0);
+        listener.learn(&told);
     }
 }
 
@@ -41,8 +45,9 @@ pub(crate) fn hurt(npc: &Gd<Node>, attacker: Option<&Gd<Node>>) {
         }
         factions::provoke(id_of(npc), attacker);
     }
-    let origin = attacker.clone().and_then(global_position);
-    let Some(position) = origin.or_else(|| global_position(npc.clone())) else {
+    let place_of = |node: &Gd<Node>| Some(Spatial::present(id_of(node))?.origin());
+    let origin = attacker.as_ref().and_then(place_of);
+    let Some(position) = origin.or_else(|| place_of(npc)) else {
         return;
     };
     let attacker = attacker.filter(|_| origin.is_some());

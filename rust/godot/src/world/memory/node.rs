@@ -1,20 +1,17 @@
 //! `NpcMemory`.
 
+use std::rc::Rc;
+
 use prowl_save::{DecodeError, Tag};
-use prowl_world::senses::{AlertLevel, CERTAIN, Inquiry, Memory, Record, Sense, Stimulus, Temper};
+use prowl_world::senses::{Inquiry, Memory, Record, Sense, Stimulus, Temper};
 use serde::{Deserialize, Serialize};
 
-use super::touch::foes_touching;
+use super::mind::{Keys, Mind};
 use crate::engine::identity::Identity;
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State, require};
-use crate::tree::agents::publish;
-use crate::world::factions::{self, Attitude};
-use crate::world::parts::{Listing, is_dead};
 use crate::world::references::{finding, numbering};
-
-/// Seconds between two reviews of who is still a foe.
-const INTERVAL: f32 = 0.2;
+use crate::world::station::{self, key_named};
 
 /// What an NPC has noticed, and how roused it is. Put it under the NPC, beside its sensors.
 ///
@@ -52,43 +49,37 @@ pub struct NpcMemory {
     /// The key for the alert level. A key that is left empty is not written.
     #[export_group(name = "Blackboard Keys")]
     #[export]
+    #[var(set)]
     #[init(val = "alert_level".into())]
     level_key: StringName,
     /// The key for whether there is a lead.
     #[export]
+    #[var(set)]
     #[init(val = "has_lead".into())]
     lead_key: StringName,
     /// The key for where the lead was noticed.
     #[export]
+    #[var(set)]
     #[init(val = "lead_position".into())]
     position_key: StringName,
     /// The key for the node that the lead is of. It is unset where that is not known.
     #[export]
+    #[var(set)]
     #[init(val = "lead_source".into())]
     source_key: StringName,
     /// The key for the sense that it was noticed by.
     #[export]
+    #[var(set)]
     #[init(val = "lead_sense".into())]
     sense_key: StringName,
     /// The key for a foe that is known for certain, while none is seen.
     #[export]
+    #[var(set)]
     #[init(val = "target".into())]
     target_key: StringName,
 
-    pub(crate) memory: Memory,
-    /// What the blackboard was last told, if it has been.
-    shown: Option<Summary>,
-    /// Seconds since the last review.
-    waited: f32,
-    listing: Listing,
+    mind: Rc<Mind>,
     base: Base<Node>,
-}
-
-#[derive(Clone, PartialEq)]
-struct Summary {
-    level: AlertLevel,
-    lead: Option<(Option<u64>, Sense, Vec3)>,
-    target: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -112,39 +103,34 @@ number_setters!(NpcMemory {
     suspicion_time: f32,
     alert_time: f32,
     search_time: f32,
-});
+} then Self::pass_on);
+
+plain_setters!(NpcMemory {
+    level_key: StringName,
+    lead_key: StringName,
+    position_key: StringName,
+    source_key: StringName,
+    sense_key: StringName,
+    target_key: StringName,
+} then Self::pass_on);
 
 #[godot_api]
 impl INode for NpcMemory {
     fn on_notification(&mut self, what: NodeNotification) {
-        match what {
-            NodeNotification::ENTER_TREE => {
-                let this = self.to_gd();
-                self.listing.renew(&this);
-                self.shown = None;
-                self.base_mut().set_physics_process(true);
-            }
-            NodeNotification::EXIT_TREE => {
-                let this = self.to_gd();
-                self.listing.end(&this);
-            }
-            NodeNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
-            _ => {}
+        if what == NodeNotification::ENTER_TREE {
+            self.pass_on();
+            self.mind().shown.take();
         }
-    }
-
-    #[func(gd_self)]
-    fn physics_process(this: Gd<Self>, _delta: f64) {
-        on_main_thread(this, Self::step);
+        station::follow(&self.mind, what.into(), || self.to_gd().upcast());
     }
 }
 
 #[godot_api]
 impl NpcMemory {
     /// There is news of something: it was not on the NPC's mind a moment ago, or was not certain.
-    /// `source` may be null.
+    /// `source` may be null. `position` is a [Vector3], or under a 2D body a [Vector2].
     #[signal]
-    fn noticed(source: Option<Gd<Node>>, position: Vector3, certainty: f32, sense: GString);
+    fn noticed(source: Option<Gd<Node>>, position: Variant, certainty: f32, sense: GString);
 
     /// The NPC has become `calm`, `suspicious`, `alert` or `searching`.
     #[signal]
@@ -152,8 +138,10 @@ impl NpcMemory {
 
     /// Has the NPC notice the node `source`, which may be null, by a `sense` that you name, such as
     /// `"smell"`. A `certainty` of 1 makes it alert, 0.75 starts a search, and 0.15 makes it suspicious.
+    /// `position` is a [Vector3], or under a 2D body a [Vector2].
     #[func(gd_self)]
-    fn notice(this: Gd<Self>, source: Variant, position: Vector3, certainty: f32, sense: GString) {
+    fn notice(this: Gd<Self>, source: Variant, position: Variant, certainty: f32, sense: GString) {
+        let mind = this.bind().mind();
         let stimulus = Call::in_scene(&this, "notice").and_then(|call| {
             Some(Stimulus {
                 source: call
@@ -161,25 +149,28 @@ impl NpcMemory {
                     .as_ref()
                     .map(id_of),
                 sense: Sense::named(&sense.to_string()),
-                position: call.position("position", position)?,
+                position: call.point("position", &position, mind.dimension())?,
                 certainty: call.number("certainty", certainty, SHARE)?,
             })
         });
-        Self::take_in(this, stimulus);
+        if let Some(stimulus) = stimulus {
+            mind.take_in([stimulus]);
+        }
     }
 
     /// Forgets everything, and is calm.
     #[func(gd_self)]
     fn forget(this: Gd<Self>) {
         if Call::on(&this, "forget").is_some() {
-            Self::change(this, |memory, _| *memory = Memory::default());
+            let mind = this.bind().mind();
+            mind.change(|memory, _| *memory = Memory::default());
         }
     }
 
     /// One of `calm`, `suspicious`, `alert` and `searching`.
     #[func]
     fn get_alert_level(&self) -> GString {
-        self.memory.level().name().into()
+        self.mind.memory.borrow().level().name().into()
     }
 
     /// Every record, as a dictionary of `source` (a node or null), `position`, `age` (seconds),
@@ -188,17 +179,23 @@ impl NpcMemory {
     fn get_records(&self) -> Array<VarDictionary> {
         let describe = |record: &Record| {
             vdict! {
-                "source" => &source_variant(record.stimulus.source),
-                "position" => to_godot(record.stimulus.position),
+                "source" => &record.stimulus.source.and_then(lookup::<Node>).to_variant(),
+                "position" => &self.mind.dimension().variant(record.stimulus.position),
                 "age" => record.age,
-                "certainty" => record.certainty(&self.temper()),
+                "certainty" => record.certainty(&self.mind.temper()),
                 "sense" => record.stimulus.sense.name(),
                 "foe" => record.is_foe,
                 "told" => record.is_told,
                 "lead" => record.inquiry == Inquiry::Lead,
             }
         };
-        self.records().iter().map(describe).collect()
+        self.mind
+            .memory
+            .borrow()
+            .records()
+            .iter()
+            .map(describe)
+            .collect()
     }
 
     /// The records and the alert level, for [method load_state].
@@ -206,9 +203,9 @@ impl NpcMemory {
     fn save_state(&self) -> PackedByteArray {
         let node = self.to_gd().upcast();
         let mut saved = SavedMemory {
-            memory: self.memory.clone(),
+            memory: self.mind.memory.borrow().clone(),
             sources: Vec::new(),
-            waited: self.waited,
+            waited: self.mind.waited.get(),
         };
         saved.memory.rename(numbering(&node, &mut saved.sources));
         saved.to_bytes()
@@ -216,189 +213,39 @@ impl NpcMemory {
 
     /// Restores what [method save_state] gave. Damaged bytes change nothing.
     #[func(gd_self)]
-    fn load_state(mut this: Gd<Self>, bytes: PackedByteArray) -> Error {
+    fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
         let node = this.clone().upcast();
         saving::load(&node, &bytes, |mut saved: SavedMemory| {
             saved.memory.rename(finding(&node, &saved.sources));
-            this.bind_mut().waited = saved.waited.max(0.0);
-            Self::change(this, |memory, _| *memory = saved.memory);
+            let mind = this.bind().mind();
+            mind.waited.set(saved.waited.max(0.0));
+            mind.change(|memory, _| *memory = saved.memory);
             Error::OK
         })
     }
 }
 
 impl NpcMemory {
-    pub(crate) fn records(&self) -> &[Record] {
-        self.memory.records()
+    fn mind(&self) -> Rc<Mind> {
+        self.mind.node.set(id_of(&self.to_gd()));
+        self.mind.clone()
     }
 
-    pub(crate) fn temper(&self) -> Temper {
-        Temper {
+    /// Gives its properties to its mind.
+    fn pass_on(&mut self) {
+        self.mind.temper.set(Temper {
             span: self.span,
             suspicion_time: self.suspicion_time,
             alert_time: self.alert_time,
             search_time: self.search_time,
-        }
-    }
-
-    /// The NPC, if it is alive.
-    fn npc(&self) -> Option<Gd<Node>> {
-        lookup::<Node>(self.listing.npc()?).filter(|npc| !is_dead(npc))
-    }
-
-    /// Takes in what the NPC has sensed itself.
-    pub(crate) fn take_in(this: Gd<Self>, stimuli: impl IntoIterator<Item = Stimulus>) {
-        let Some(npc) = this.bind().npc() else {
-            return;
-        };
-        let mut news = Vec::new();
-        Self::change(this.clone(), |memory, temper| {
-            for stimulus in stimuli {
-                if memory.notice(temper, stimulus.clone(), is_foe(&npc, stimulus.source)) {
-                    news.push(stimulus);
-                }
-            }
         });
-        Self::announce(&this, &news);
+        self.mind.keys.replace(Rc::new(Keys {
+            level: key_named(&self.level_key),
+            lead: key_named(&self.lead_key),
+            position: key_named(&self.position_key),
+            source: key_named(&self.source_key),
+            sense: key_named(&self.sense_key),
+            target: key_named(&self.target_key),
+        }));
     }
-
-    /// Takes in what others know. Gives what of it was news.
-    pub(crate) fn learn(this: Gd<Self>, told: &[Record]) -> Vec<Stimulus> {
-        let mut news = Vec::new();
-        let Some(npc) = this.bind().npc() else {
-            return news;
-        };
-        Self::change(this.clone(), |memory, temper| {
-            for record in told.iter().filter(|record| !is_over(&npc, record)) {
-                if memory.learn(temper, record, is_foe(&npc, record.stimulus.source)) {
-                    news.push(record.stimulus.clone());
-                }
-            }
-        });
-        Self::announce(&this, &news);
-        news
-    }
-
-    fn announce(this: &Gd<Self>, news: &[Stimulus]) {
-        for one in news {
-            let (source, position) = (source_variant(one.source), to_godot(one.position));
-            emit(
-                this,
-                "noticed",
-                vslice![source, position, one.certainty, one.sense.name()],
-            );
-        }
-    }
-
-    /// Makes a change, and tells the blackboard and any listeners what came of it.
-    pub(crate) fn change(mut this: Gd<Self>, change: impl FnOnce(&mut Memory, &Temper)) {
-        let mut node = this.bind_mut();
-        let (temper, before, was_at_rest) =
-            (node.temper(), node.memory.level(), node.memory.is_at_rest());
-        change(&mut node.memory, &temper);
-        let (level, has_woken) = (
-            node.memory.level(),
-            was_at_rest && !node.memory.is_at_rest(),
-        );
-        let entries = node.changed_entries();
-        drop(node);
-        if has_woken {
-            set_stepping(&this, true);
-        }
-        if !entries.is_empty() {
-            publish(&this.clone().upcast(), entries);
-        }
-        if level != before {
-            emit(&this, "alert_level_changed", vslice![level.name()]);
-        }
-    }
-
-    fn step(mut this: Gd<Self>) {
-        let delta = this.get_physics_process_delta_time() as f32;
-        let reviewed = {
-            let handle = this.clone();
-            let mut node = this.bind_mut();
-            node.waited += delta;
-            let is_due = node.waited >= INTERVAL;
-            if is_due {
-                node.waited = 0.0;
-            }
-            is_due.then(|| node.listing.renew(&handle)).flatten()
-        };
-        Self::change(this.clone(), |memory, temper| {
-            memory.advance(temper, delta);
-            match &reviewed {
-                Some(npc) if is_dead(npc) => *memory = Memory::default(),
-                Some(npc) => memory.drop_records(temper, |record| is_over(npc, record)),
-                None => {}
-            }
-        });
-        match reviewed.filter(|npc| is_present(npc) && is_present(&this)) {
-            Some(npc) if !factions::has_eyes(id_of(&npc)) => Self::feel(this, npc),
-            Some(_) if this.bind().memory.is_at_rest() => set_stepping(&this, false),
-            _ => {}
-        }
-    }
-
-    fn feel(this: Gd<Self>, npc: Gd<Node>) {
-        let foes = npc.try_cast().ok().and_then(|npc| foes_touching(&npc));
-        let touches = foes.into_iter().flatten().map(|foe| Stimulus {
-            source: Some(id_of(&foe)),
-            sense: Sense::Touch,
-            position: origin_of(&foe),
-            certainty: CERTAIN,
-        });
-        Self::take_in(this, touches);
-    }
-
-    /// The flag and the level come late, so that whoever they wake finds the other keys ready.
-    fn changed_entries(&mut self) -> Vec<(StringName, Variant)> {
-        let lead = self.memory.lead().map(|lead| &lead.stimulus);
-        let now = Summary {
-            level: self.memory.level(),
-            lead: lead.map(|lead| (lead.source, lead.sense.clone(), lead.position)),
-            target: self.memory.unseen_foe(),
-        };
-        let mut entries = Vec::new();
-        if self.shown.as_ref() == Some(&now) {
-            return entries;
-        }
-        let before = self.shown.replace(now.clone());
-        if now.target.is_some() && before.is_none_or(|before| before.target != now.target) {
-            entries.push((self.target_key.clone(), source_variant(now.target)));
-        }
-        if let Some((source, sense, position)) = &now.lead {
-            entries.extend([
-                (self.position_key.clone(), to_godot(*position).to_variant()),
-                (self.source_key.clone(), source_variant(*source)),
-                (self.sense_key.clone(), sense.name().to_variant()),
-            ]);
-        }
-        entries.extend([
-            (self.lead_key.clone(), now.lead.is_some().to_variant()),
-            (self.level_key.clone(), now.level.name().to_variant()),
-        ]);
-        entries
-    }
-}
-
-fn is_foe(npc: &Gd<Node>, source: Option<u64>) -> bool {
-    (source.and_then(present)).is_some_and(|source| factions::hunts(id_of(npc), &source))
-}
-
-/// Whether a record is of a foe that has died, gone or made peace, or of a friend's noise.
-fn is_over(npc: &Gd<Node>, record: &Record) -> bool {
-    let source = record.stimulus.source;
-    let is_friend = |source| factions::attitude(id_of(npc), &source) == Some(Attitude::Friend);
-    match record.is_foe {
-        true => !is_foe(npc, source),
-        false => {
-            record.stimulus.sense == Sense::Hearing
-                && source.and_then(present).is_some_and(is_friend)
-        }
-    }
-}
-
-fn source_variant(id: Option<u64>) -> Variant {
-    id.and_then(lookup::<Node>).to_variant()
 }

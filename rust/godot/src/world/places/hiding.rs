@@ -212,7 +212,9 @@ impl HidingPlace3D {
     #[func]
     fn holding(body: Variant) -> Option<Gd<Self>> {
         let call = Call::of_class("HidingPlace3D.holding")?;
-        lookup(concealer_of(&call.optional_node("body", &body)??)?)
+        lookup(concealer_of(
+            &call.optional_node::<Node3D>("body", &body)??,
+        )?)
     }
 
     /// Sets [member action].

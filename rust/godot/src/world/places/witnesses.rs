@@ -7,7 +7,7 @@ use crate::tree::agents::write_for;
 use crate::tree::behaviour_tree::Runner;
 use crate::world::factions::{Attitude, attitude};
 use crate::world::memory::pass_on;
-use crate::world::senses::{HearingSensor3D, ears_of, eyes_of};
+use crate::world::senses::{ears_of, eyes_of, make_noise};
 
 const PLACE_KEY: &str = "hiding_place";
 const CERTAINTY_KEY: &str = "hiding_certainty";
@@ -27,15 +27,13 @@ impl Sound {
             at,
         };
         if radius > 0.0 {
-            HearingSensor3D::make_noise_at(source.to_variant(), to_godot(at), radius);
+            make_noise(source, at, radius);
         }
         sound
     }
 
     fn loudness_for(self, npc: u64) -> Option<f32> {
-        let heard = ears_of(npc)
-            .into_iter()
-            .filter_map(|ears| ears.bind().heard());
+        let heard = ears_of(npc).into_iter().filter_map(|ears| ears.heard());
         let this =
             heard.filter(|heard| heard.source == Some(self.source) && heard.position == self.at);
         this.map(|heard| heard.loudness).reduce(f32::max)
@@ -87,7 +85,7 @@ fn awareness_of(body: &Gd<Node>, npc: u64) -> Option<f32> {
         |id| lookup::<Node>(id).is_some_and(|seen| seen == *body || body.is_ancestor_of(&seen));
     let contacts = eyes_of(npc)
         .into_iter()
-        .flat_map(|eyes| eyes.bind().sight().contacts().to_vec());
+        .flat_map(|eyes| eyes.sight().contacts().to_vec());
     let in_view = contacts.filter(|contact| contact.hidden_for == 0.0 && is_it(contact.id));
     in_view.map(|contact| contact.awareness).reduce(f32::max)
 }

@@ -3,10 +3,10 @@
 use prowl_world::senses::Heard;
 
 use crate::engine::prelude::*;
-use crate::tree::agents::agent_of;
+use crate::world::station::Mount;
 
 /// Is given an NPC, the source of a noise, and what reached the NPC. It may run scripts.
-type Filter = fn(&Gd<Node>, &Gd<Node3D>, Heard) -> Option<Heard>;
+type Filter = fn(&Gd<Node>, &Spatial, Heard) -> Option<Heard>;
 
 #[derive(Default)]
 struct NoiseFilter(Option<Filter>);
@@ -16,10 +16,10 @@ pub(crate) fn filter_noises(filter: Filter) {
 }
 
 /// What is left of `heard` for `ears`. `None` too if a handler has freed them.
-pub(super) fn filtered(ears: Gd<Node>, source: &Gd<Node3D>, heard: Heard) -> Option<Heard> {
+pub(super) fn filtered(ears: &Mount, source: &Spatial, heard: Heard) -> Option<Heard> {
     let filter = global::<NoiseFilter>().borrow().0;
-    match filter.zip(agent_of(&ears)) {
-        Some((filter, npc)) => filter(&npc, source, heard).filter(|_| is_present(&ears)),
+    match filter {
+        Some(filter) => filter(&ears.npc, source, heard).filter(|_| is_present(&ears.node)),
         None => Some(heard),
     }
 }

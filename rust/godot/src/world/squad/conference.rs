@@ -9,12 +9,14 @@ use prowl_world::squad::circles_in_earshot;
 use super::posts::{self, Posts};
 use super::{Memberships, NpcSquad};
 use crate::engine::prelude::*;
+use crate::engine::rota::Stepped;
 use crate::tree::agents::write_for;
 use crate::world::combat::NpcVitals;
 use crate::world::hunt::HuntBeliefs;
-use crate::world::memory::{NpcMemory, memory_of};
+use crate::world::memory::Mind;
 use crate::world::parts::{is_corpse, parts_of};
 use crate::world::rooms::graph_of;
+use crate::world::station::{self, Part};
 
 /// Metres above its origin from which a member calls.
 const VOICE_HEIGHT: f32 = 1.0;
@@ -22,22 +24,28 @@ const VOICE_HEIGHT: f32 = 1.0;
 /// A member that is alive and at work.
 #[derive(Clone)]
 pub(super) struct Member {
-    pub body: Gd<Node3D>,
-    pub memory: Gd<NpcMemory>,
+    pub body: Spatial,
+    pub mind: Rc<Mind>,
 }
 
 impl Member {
     fn with_id(id: u64) -> Option<Self> {
-        let body = present::<Node3D>(id).filter(|body| body.can_process() && !is_corpse(id))?;
-        Some(Self {
-            memory: memory_of(&body.clone().upcast())?,
-            body,
-        })
+        let mind = station::working_for::<Mind>(id).into_iter().next()?;
+        let body = mind.station().mount()?.body.clone()?;
+        let is_at_work = mind.shift().is_on() && !is_corpse(id);
+        is_at_work.then_some(Self { body, mind })
     }
 
     fn is_stunned(&self) -> bool {
-        component::<NpcVitals>(&self.body, Among::Children)
+        component::<NpcVitals>(&self.body.node(), Among::Children)
             .is_some_and(|vitals| vitals.bind().vitals.is_stunned())
+    }
+
+    fn voice(&self) -> Vec3 {
+        match self.body.dimension() {
+            Dimension::Two => self.body.origin(),
+            Dimension::Three => self.body.origin() + Vec3::Y * VOICE_HEIGHT,
+        }
     }
 }
 
@@ -47,20 +55,21 @@ fn beliefs_of(npc: u64) -> Option<Gd<HuntBeliefs>> {
 
 impl NpcSquad {
     pub(super) fn members(&self) -> Vec<Member> {
-        (self.bodies().iter())
+        let bodies = self.bodies();
+        bodies
+            .iter()
             .filter_map(|body| Member::with_id(id_of(body)))
             .collect()
     }
 
     /// Finds who can tell whom, and has each member know its squad and its mates.
     pub(super) fn link(&mut self, members: &[Member]) {
-        let ids: Vec<u64> = members.iter().map(|member| id_of(&member.body)).collect();
+        let ids: Vec<u64> = members.iter().map(|member| member.body.id()).collect();
         let circles = match self.has_radio {
             true => vec![ids],
             false => {
-                let voice = |member: &Member| origin_of(&member.body) + Vec3::Y * VOICE_HEIGHT;
-                let voices: Vec<_> = members.iter().map(voice).collect();
-                let graph = graph_of(&self.to_gd().upcast());
+                let voices: Vec<_> = members.iter().map(Member::voice).collect();
+                let graph = members.first().and_then(|one| graph_of(&one.body.node()));
                 let circles =
                     circles_in_earshot(graph.as_deref(), &voices, self.earshot).into_iter();
                 circles
@@ -149,7 +158,7 @@ impl NpcSquad {
         let levels = circles
             .iter()
             .flatten()
-            .map(|one| (id_of(&one.body), one.memory.bind().memory.level()));
+            .map(|one| (one.body.id(), one.mind.memory.borrow().level()));
         let levels: Vec<_> = levels.collect();
 
         let mut squad = this.bind_mut();
@@ -173,10 +182,13 @@ impl NpcSquad {
             .max()
             .unwrap_or_default();
         let old_level = std::mem::replace(&mut squad.plan.level, level);
+        let has_changed = level != old_level || squad.plan.posts != old_posts;
         drop(squad);
-        Self::announce(&this, &old_posts, old_level);
+        if has_changed {
+            Self::announce(&this, &old_posts, old_level);
+        }
         for (member, bark) in barks {
-            if let Some(member) = present::<Node3D>(member) {
+            if let Some(member) = present::<Node>(member) {
                 emit(&this, "barked", vslice![member, bark]);
             }
         }
@@ -199,7 +211,7 @@ impl NpcSquad {
         {
             let post = posts.of(id);
             let values = [
-                post.map(|post| to_godot(post).to_variant()),
+                (post.zip(Spatial::present(id))).map(|(post, body)| body.dimension().variant(post)),
                 Some(post.is_some().to_variant()),
             ];
             for (key, value) in keys.iter().zip(values).filter(|(key, _)| !key.is_empty()) {
@@ -218,13 +230,13 @@ impl NpcSquad {
 fn share_news(circle: &[u64], call_time: f32) -> Vec<u64> {
     let (mut pool, mut answering) = (Vec::new(), Vec::new());
     for member in circle.iter().filter_map(|&id| Member::with_id(id)) {
-        let node = member.memory.bind();
-        if !node.records().is_empty() && !member.is_stunned() {
-            node.memory.tell(&mut pool, call_time);
+        let memory = member.mind.memory.borrow();
+        if !memory.records().is_empty() && !member.is_stunned() {
+            memory.tell(&mut pool, call_time);
         }
     }
     for &id in circle.iter().filter(|_| !pool.is_empty()) {
-        let news = Member::with_id(id).map(|member| NpcMemory::learn(member.memory, &pool));
+        let news = Member::with_id(id).map(|member| member.mind.learn(&pool));
         if news.iter().flatten().any(|one| one.certainty >= CERTAIN) {
             answering.push(id);
         }

@@ -14,6 +14,7 @@ use super::memory::NpcMemory;
 use super::references::{finding, numbering};
 use crate::engine::identity::Identity;
 use crate::engine::prelude::*;
+use crate::engine::rota::Metronome;
 use crate::engine::saving::{self, State};
 
 /// Seconds between two exchanges of news.
@@ -82,8 +83,7 @@ pub struct NpcSquad {
     plan: Plan,
     /// The ids of the members who can tell each other, as they last stood.
     circles: Vec<Vec<u64>>,
-    /// Whether `circles` are to be made again before the next exchange, as after a load.
-    is_stale: bool,
+    metronome: Metronome,
     /// Seconds since it entered the scene tree, until what it lacks has been looked for.
     #[init(val = Some(0.0))]
     unchecked_for: Option<f32>,
@@ -100,7 +100,7 @@ struct Plan {
     turns: AttackTurns,
     posts: Posts,
     barks: Barks,
-    /// Seconds since the last exchange.
+    /// Seconds since the last exchange, in a save.
     waited: f32,
     /// Searches are compared at every other one.
     compares_searches: bool,
@@ -134,17 +134,12 @@ number_setters!(NpcSquad {
 #[godot_api]
 impl INode for NpcSquad {
     fn on_notification(&mut self, what: NodeNotification) {
+        self.metronome.follow(self, what, INTERVAL, Self::step);
         match what {
-            NodeNotification::ENTER_TREE => self.is_stale = true,
+            NodeNotification::ENTER_TREE => self.metronome.hurry(),
             NodeNotification::EXIT_TREE => self.disband(),
-            NodeNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
             _ => {}
         }
-    }
-
-    #[func(gd_self)]
-    fn physics_process(this: Gd<Self>, _delta: f64) {
-        on_main_thread(this, Self::step);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -157,7 +152,7 @@ impl NpcSquad {
     /// A member has something to say: `suspicious`, `spotted`, `answer` (to another's call), `cover`
     /// (it makes for an exit), `search`, `lost`, or `stand_down`. Of several with one thing to say, one speaks.
     #[signal]
-    fn barked(member: Gd<Node3D>, bark: GString);
+    fn barked(member: Gd<Node>, bark: GString);
 
     /// The level of its most roused member has become `calm`, `suspicious`, `searching` or `alert`.
     #[signal]
@@ -171,12 +166,12 @@ impl NpcSquad {
 
     /// Its living members.
     #[func]
-    fn get_members(&self) -> Array<Gd<Node3D>> {
+    fn get_members(&self) -> Array<Gd<Node>> {
         let members = Call::on(&self.to_gd(), "get_members").map(|_| self.members());
         members
             .into_iter()
             .flatten()
-            .map(|member| member.body)
+            .map(|member| member.body.node())
             .collect()
     }
 
@@ -201,6 +196,7 @@ impl NpcSquad {
             plan: self.plan.clone(),
             nodes: Vec::new(),
         };
+        saved.plan.waited = self.metronome.waited();
         saved
             .plan
             .rename(numbering(&self.to_gd().upcast(), &mut saved.nodes));
@@ -213,13 +209,13 @@ impl NpcSquad {
         let node = this.clone().upcast();
         saving::load(&node, &bytes, |mut saved: SavedSquad| {
             saved.plan.rename(finding(&node, &saved.nodes));
-            saved.plan.waited = saved.plan.waited.max(0.0);
             let mut squad = this.bind_mut();
+            squad.metronome.set_waited(saved.plan.waited.max(0.0));
             let members = squad.members();
             squad.link(&members);
             let before = std::mem::replace(&mut squad.plan, saved.plan);
             // Its members may not have been put in their places yet.
-            squad.is_stale = true;
+            squad.metronome.hurry();
             drop(squad);
             Self::announce(&this, &before.posts, before.level);
             Error::OK
@@ -250,25 +246,20 @@ impl NpcSquad {
         self.plan.posts.of(member)
     }
 
-    fn step(mut this: Gd<Self>) {
-        let delta = this.get_physics_process_delta_time() as f32;
+    /// With 0 `seconds`, it only finds its members.
+    fn step(mut this: Gd<Self>, seconds: f32) {
         let mut squad = this.bind_mut();
-        squad.plan.waited += delta;
-        let seconds =
-            (squad.plan.waited + 1e-4 >= INTERVAL).then(|| std::mem::take(&mut squad.plan.waited));
         if is_editor_hint() {
-            let lack = seconds.map(|_| squad.lack());
-            if lack.is_some_and(|lack| std::mem::replace(&mut squad.warning, lack.clone()) != lack)
-            {
+            let lack = squad.lack();
+            if std::mem::replace(&mut squad.warning, lack.clone()) != lack {
                 squad.base_mut().update_configuration_warnings();
             }
             return;
         }
-        if std::mem::take(&mut squad.is_stale) {
+        if seconds == 0.0 {
             let members = squad.members();
-            squad.link(&members);
+            return squad.link(&members);
         }
-        let Some(seconds) = seconds else { return };
         squad.unchecked_for = squad.unchecked_for.map(|waited| waited + seconds);
         let is_check_due = squad
             .unchecked_for
@@ -283,20 +274,26 @@ impl NpcSquad {
     }
 
     /// The members of its group, dead or alive.
-    fn bodies(&self) -> Vec<Gd<Node3D>> {
-        let node = self.to_gd().upcast::<Node>();
-        let Some(tree) = node.is_inside_tree().then(|| node.get_tree()) else {
+    fn bodies(&self) -> Vec<Gd<Node>> {
+        let node = self.base();
+        let Some((tree, viewport)) = node.get_tree_or_null().zip(node.get_viewport()) else {
             return Vec::new();
         };
-        let (world, group) = (world_id(&node), tree.get_nodes_in_group(&self.member_group));
-        let here = group
-            .iter_shared()
-            .filter(|one| one.is_inside_tree() && world_id(one) == world);
-        here.filter_map(|one| one.try_cast().ok()).collect()
+        let is_here = |one: &Gd<Node>| {
+            let shares_world = |one: Spatial| one.world() == one.world_in(&viewport);
+            one.is_inside_tree()
+                && (one
+                    .get_viewport()
+                    .is_some_and(|own| id_of(&own) == id_of(&viewport))
+                    || Spatial::of(one).is_some_and(shares_world))
+        };
+        let group = tree.get_nodes_in_group(&self.member_group);
+        group.iter_shared().filter(is_here).collect()
     }
 
     fn lack(&self) -> Option<String> {
-        let bodies = self.bodies();
+        let mut bodies = self.bodies();
+        bodies.retain(|body| Spatial::of(body).is_some());
         let mindless = bodies
             .iter()
             .find(|body| component::<NpcMemory>(*body, Among::Subtree).is_none());

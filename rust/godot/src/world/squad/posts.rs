@@ -12,10 +12,10 @@ use crate::world::rooms::graph_of;
 /// How many members, the nearest to the foe first, are thought of for a post.
 const MOST_CANDIDATES: usize = 12;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Posts(Vec<Post>);
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Post {
     member: u64,
     position: Vec3,
@@ -51,7 +51,7 @@ pub(super) fn assign(old: &Posts, circles: &[Vec<Member>], most: usize, cover_ti
 
 fn posts_of(old: &Posts, circle: &[Member], most: usize, cover_time: f32) -> Option<Vec<Post>> {
     let lead_of = |member: &Member| {
-        let lead = member.memory.bind().memory.lead().cloned();
+        let lead = member.mind.memory.borrow().lead().cloned();
         lead.filter(|lead| lead.is_certain_foe() && lead.age < cover_time)
     };
     let mut knowing: Vec<(&Member, Record)> = circle
@@ -64,14 +64,12 @@ fn posts_of(old: &Posts, circle: &[Member], most: usize, cover_time: f32) -> Opt
         .min_by(|a, b| a.age.total_cmp(&b.age));
     let news = latest?.stimulus.clone();
     knowing.retain(|(_, lead)| lead.stimulus.source == news.source);
-    let graph = graph_of(&circle[0].body.clone().upcast()).filter(|_| knowing.len() > 1)?;
+    let graph = (knowing.len() > 1).then(|| graph_of(&circle[0].body.node()))??;
     let foe = graph.stop_at(news.position);
 
     let holds = |post: &&Post| {
         graph.room_at(post.foe) == foe.place
-            && knowing
-                .iter()
-                .any(|(one, _)| id_of(&one.body) == post.member)
+            && knowing.iter().any(|(one, _)| one.body.id() == post.member)
     };
     let kept: Vec<Post> = old
         .0
@@ -83,13 +81,13 @@ fn posts_of(old: &Posts, circle: &[Member], most: usize, cover_time: f32) -> Opt
     if !kept.is_empty() {
         return Some(kept);
     }
-    let gap = |(member, _): &(&Member, Record)| origin_of(&member.body).distance(foe.position);
+    let gap = |(member, _): &(&Member, Record)| member.body.origin().distance(foe.position);
     knowing.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
     knowing.truncate(MOST_CANDIDATES);
     let measure = |(member, _): &(&Member, Record)| {
         (
-            graph.stop_at(origin_of(&member.body)),
-            traveller_of(&member.body.clone().upcast(), &graph),
+            graph.stop_at(member.body.origin()),
+            traveller_of(&member.body.node(), &graph),
         )
     };
     let positions = cover_exits(
@@ -103,7 +101,7 @@ fn posts_of(old: &Posts, circle: &[Member], most: usize, cover_time: f32) -> Opt
         .zip(positions)
         .filter_map(|((member, _), position)| {
             Some(Post {
-                member: id_of(&member.body),
+                member: member.body.id(),
                 position: position?,
                 foe: foe.position,
             })

@@ -1,15 +1,13 @@
 //! What the overlay draws of one agent.
 
-use godot::classes::{CollisionObject3D, PhysicsRayQueryParameters3D};
 use prowl_world::rooms::RoomId;
 
 use super::sketch::Sketch;
 use crate::engine::prelude::*;
 use crate::world::hunt::HuntBeliefs;
 use crate::world::motion::NavigationMover3D;
-use crate::world::parts::parts_of;
 use crate::world::rooms::graph_of;
-use crate::world::senses::{HearingSensor3D, SightSensor3D};
+use crate::world::senses::{Ears, Eyes, all_eyes_of};
 
 pub(super) const CALM: Color = Color::from_rgb(0.45, 0.75, 1.0);
 pub(super) const WARY: Color = Color::from_rgb(1.0, 0.85, 0.3);
@@ -30,40 +28,25 @@ const LEAST_LABELLED: f32 = 0.02;
 
 /// Each cone on the floor, as far as the eyes see. It goes from blue through yellow to red with awareness.
 pub(super) fn sight(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    for sensor in parts_of(id_of(agent)) {
-        cone(sensor, agent, sketch);
+    for eyes in all_eyes_of(id_of(agent)) {
+        cone(&eyes, agent, sketch);
     }
     Some(())
 }
 
-fn cone(mut sensor: Gd<SightSensor3D>, agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let (eye, seen, targets) = {
-        let sensor = sensor.bind();
-        let targets = sensor.targets_within(sensor.vision().reach());
-        (sensor.eye()?, sensor.get_visible_target(), targets)
-    };
-    let awareness = targets.iter().filter_map(|target| {
-        sensor
-            .call("get_awareness", &[target.to_variant()])
-            .try_to()
-            .ok()
-    });
+fn cone(eyes: &Eyes, agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
+    let (eye, vision, mut lines) = (eyes.eye()?, eyes.vision(), eyes.rays()?);
+    let (sight, targets) = (eyes.sight(), eyes.targets_within(vision.reach()));
+    let seen = sight.focus().and_then(|focus| present::<Node3D>(focus.id));
     let colour = if seen.is_some() {
         ALERT
     } else {
-        CALM.lerp(WARY, awareness.fold(0.0, f64::max))
+        CALM.lerp(
+            WARY,
+            sight.strongest().map_or(0.0, |it| it.awareness.into()),
+        )
     };
-    let [range, degrees] =
-        ["range", "field_of_view"].map(|name| sensor.get(name).try_to::<f32>().unwrap_or(0.0));
-
-    let mut space = agent.get_world_3d()?.get_direct_space_state()?;
-    let mut query = PhysicsRayQueryParameters3D::new_gd();
-    query.set_collision_mask(sensor.get("collision_mask").try_to().ok()?);
-    let bodies = targets
-        .iter()
-        .chain([agent])
-        .filter_map(|node| node.as_a::<CollisionObject3D>());
-    query.set_exclude(&bodies.map(|body| body.get_rid()).collect());
+    let (range, degrees) = (vision.range, vision.field_of_view.to_degrees());
 
     let (from, feet) = (to_godot(eye.position), agent.get_global_position().y);
     let ahead = Vector3::new(eye.forward.x, 0.0, eye.forward.z)
@@ -72,21 +55,13 @@ fn cone(mut sensor: Gd<SightSensor3D>, agent: &Gd<Node3D>, sketch: &mut Sketch) 
     let degrees = degrees.clamp(0.0, 360.0);
     let rays = (degrees / RAY_SPACING).ceil().max(1.0);
     let on_floor = |point: Vector3| Vector3::new(point.x, feet, point.z);
-    query.set_from(from);
     let edge = (0..=rays as usize).map(|ray| {
         let to = from
             + ahead.rotated(
                 Vector3::UP,
                 (degrees * (ray as f32 / rays - 0.5)).to_radians(),
             ) * range;
-        query.set_to(to);
-        on_floor(
-            space
-                .intersect_ray(&query)
-                .get("position")
-                .and_then(|hit| hit.try_to().ok())
-                .unwrap_or(to),
-        )
+        on_floor(to_godot(lines.reach(eye.position, to_core(to), &targets)))
     });
     let outline: Vec<_> = [on_floor(from)]
         .into_iter()
@@ -105,9 +80,7 @@ fn cone(mut sensor: Gd<SightSensor3D>, agent: &Gd<Node3D>, sketch: &mut Sketch) 
 
 /// A line to the noise that it remembers.
 pub(super) fn hearing(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let heard = component::<HearingSensor3D>(agent, Among::Subtree)?
-        .bind()
-        .loudest()?;
+    let heard = Ears::under(&agent.clone().upcast())?.loudest()?;
     let at = to_godot(heard.position);
     sketch.ribbon(&[agent.get_global_position(), at], 0.06, NOISE);
     sketch.label(

@@ -14,8 +14,8 @@ const SQUAD: Color = Color::from_rgb(0.3, 0.95, 0.95);
 /// A ring round the agent for its alert level, and one for each record, which fades with it.
 pub(super) fn records(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
     let node = memory_of(&agent.clone().upcast())?;
-    let (node, feet) = (node.bind(), agent.get_global_position());
-    let level = node.memory.level();
+    let (memory, feet) = (node.memory.borrow(), agent.get_global_position());
+    let level = memory.level();
     let colour = match level {
         AlertLevel::Calm => CALM,
         AlertLevel::Suspicious => WARY,
@@ -26,7 +26,7 @@ pub(super) fn records(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
         sketch.ring(feet, 0.7, 0.12, colour);
         sketch.label(feet, level.name().to_owned(), colour);
     }
-    for record in node.records() {
+    for record in memory.records() {
         let (at, certainty) = (
             to_godot(record.stimulus.position),
             record.certainty(&node.temper()),

@@ -135,7 +135,7 @@ impl HuntOverlay3D {
     }
 
     fn set_shown(&mut self, is_shown: bool) {
-        subscribe_to_noises(&self.base(), is_shown.then_some(show_noise));
+        subscribe_to_noises(&*self.base(), is_shown.then_some(show_noise));
         self.noises.clear();
         self.search_in = 0.0;
         self.base_mut().set_physics_process(is_shown);
@@ -223,7 +223,7 @@ impl HuntOverlay3D {
     }
 }
 
-fn show_noise(overlay: InstanceId, _source: &Gd<Node3D>, position: Vec3, radius: f32) {
+fn show_noise(overlay: InstanceId, _source: &Spatial, position: Vec3, radius: f32) {
     if let Some(mut overlay) = lookup::<HuntOverlay3D>(overlay) {
         let noises = &mut overlay.bind_mut().noises;
         noises.push(Noise {

@@ -1,5 +1,7 @@
 //! What a hunter's eyes, ears and memory do to his beliefs.
 
+use std::rc::Rc;
+
 use prowl_world::hunt::SearchSpot;
 use prowl_world::rooms::RoomGraph;
 use prowl_world::senses::{ALARMING, Contact};
@@ -8,7 +10,7 @@ use super::HuntBeliefs;
 use crate::engine::prelude::*;
 use crate::world::factions::hunts;
 use crate::world::memory::memory_of;
-use crate::world::senses::{SightSensor3D, ears_of, eyes_of, light_at, sight_of};
+use crate::world::senses::{Eyes, ears_of, eyes_of, light_at, sight_of};
 
 /// Metres above a spot at which a target there would be seen.
 const BODY_HEIGHT: f32 = 0.9;
@@ -41,8 +43,8 @@ impl HuntBeliefs {
             self.beliefs.forget(target);
         }
         let mut news = self.look(&eyes_of(id_of(&npc)), agent, graph, seconds);
-        for mut ear in ears_of(id_of(&npc)) {
-            let noise = ear.bind_mut().take_unconsidered();
+        for ear in ears_of(id_of(&npc)) {
+            let noise = ear.take_unconsidered();
             // Two ears are no surer of one noise than one is.
             let noise = noise.filter(|noise| {
                 !news
@@ -56,10 +58,9 @@ impl HuntBeliefs {
                 is_heard: true,
             }));
         }
-        if let Some(mut node) = memory_of(&npc) {
-            let mut node = node.bind_mut();
-            let temper = node.temper();
-            let evidence = node.memory.take_evidence();
+        if let Some(mind) = memory_of(&npc) {
+            let temper = mind.temper();
+            let evidence = mind.memory.borrow_mut().take_evidence();
             if let Some(record) = (evidence.iter())
                 .rfind(|record| record.is_foe && record.certainty(&temper) >= ALARMING)
             {
@@ -85,7 +86,7 @@ impl HuntBeliefs {
     /// the spots that are.
     fn look(
         &mut self,
-        eyes: &[Gd<SightSensor3D>],
+        eyes: &[Rc<Eyes>],
         agent: &Gd<Node3D>,
         graph: &RoomGraph,
         seconds: f32,
@@ -94,7 +95,7 @@ impl HuntBeliefs {
         let is_in_view = |contact: &&Contact| contact.hidden_for < seconds;
         let Some(strongest) = sight.strongest().filter(is_in_view) else {
             for sensor in eyes {
-                self.clear_view(&sensor.bind(), agent, graph, seconds);
+                self.clear_view(sensor, agent, graph, seconds);
             }
             return Vec::new();
         };
@@ -117,13 +118,7 @@ impl HuntBeliefs {
         in_view.map(news).collect()
     }
 
-    fn clear_view(
-        &mut self,
-        sensor: &SightSensor3D,
-        agent: &Gd<Node3D>,
-        graph: &RoomGraph,
-        seconds: f32,
-    ) {
+    fn clear_view(&mut self, sensor: &Eyes, agent: &Gd<Node3D>, graph: &RoomGraph, seconds: f32) {
         let (Some(eye), Some(mut rays)) = (sensor.eye(), sensor.rays()) else {
             return;
         };

@@ -279,7 +279,7 @@ impl LightMeter3D {
                         Rays::new(&body, body.clone().upcast(), self.collision_mask)
                     })
                     .as_mut()
-                    .is_some_and(|rays| rays.is_clear(from, point, &[]))
+                    .is_some_and(|rays| rays.is_open(from, point))
                 },
             );
         }

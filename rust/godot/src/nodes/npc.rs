@@ -1,6 +1,7 @@
 //! Saving an NPC: its body, and every part of it that has a state.
 
 use glam::{Affine2, Affine3A, Vec3A};
+use godot::classes::node::InternalMode;
 use godot::classes::{CharacterBody2D, CharacterBody3D, ClassDb};
 use godot::register::info::PropertyUsageFlags;
 use prowl_save::DecodeError;
@@ -13,7 +14,8 @@ use crate::engine::saving::{SavedNode, require};
 use crate::tree::behaviour_tree::BehaviourTree;
 use crate::tree::properties;
 use crate::world::factions::NpcFaction;
-use crate::world::motion::{NavigationMover3D, SavedAvoidance};
+use crate::world::motion::mover_2d::NavigationMover2D;
+use crate::world::motion::{Mover, NavigationMover3D, SavedAvoidance};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,6 +24,8 @@ pub struct SavedNpc {
     pose: Option<Affine3A>,
     /// The same for a 2D body.
     pose_2d: Option<Affine2>,
+    /// The direction that a 2D body faces, where its pose does not tell.
+    facing: Option<[f32; 2]>,
     /// A 2D body's is `(x, 0, y)`.
     velocity: Vec3,
     /// The doors that it has lately failed to get through.
@@ -46,6 +50,10 @@ impl SavedNpc {
     pub fn check(&self) -> Result<(), DecodeError> {
         require(self.pose.is_none_or(|pose| pose.is_finite()) && self.velocity.is_finite())?;
         require(self.pose_2d.is_none_or(|pose| pose.is_finite()))?;
+        require(
+            self.facing
+                .is_none_or(|way| glam::Vec2::from(way).try_normalize().is_some()),
+        )?;
         self.parts.iter().try_for_each(SavedNode::check)
     }
 
@@ -76,13 +84,18 @@ impl SavedNpc {
             let onward = mover_of(&body).and_then(|mover| mover.bind().rest_of_leap());
             pose.translation += Vec3A::from(onward.unwrap_or_default());
             self.pose = Some(pose);
-            self.avoided =
-                mover_of(&body).map_or_else(Vec::new, |mover| mover.bind().save_avoided());
         } else if let Ok(body) = body.clone().try_cast::<Node2D>() {
             let Transform2D { a, b, origin } = body.get_global_transform();
             self.pose_2d = Some(Affine2::from_cols_array_2d(
                 &[a, b, origin].map(|v| v.to_array()),
             ));
+        }
+        if let Some(mover) = Mover::of(&body) {
+            let node = mover.node();
+            self.avoided = mover.with_errand(|errand| errand.save_avoided(&node));
+            if let Mover::Two(mover) = mover {
+                self.facing = mover.bind().saved_facing().map(|way| way.to_array());
+            }
         }
         self.velocity = match_class! { body,
             body @ CharacterBody3D => to_core(body.get_velocity()),
@@ -97,9 +110,8 @@ impl SavedNpc {
             body.set_global_transform(pose);
             body.reset_physics_interpolation();
             if let Some(mut mover) = mover_of(&body) {
-                NavigationMover3D::teleport(mover.clone(), pose.origin);
+                self.place_mover(&Mover::Three(mover.clone()), to_core(pose.origin));
                 mover.bind_mut().take_as_own(self.velocity);
-                mover.bind_mut().load_avoided(&self.avoided);
             }
             if let Ok(mut body) = body.try_cast::<CharacterBody3D>() {
                 body.set_velocity(to_godot(self.velocity));
@@ -108,10 +120,32 @@ impl SavedNpc {
             let [a, b, origin] = pose.to_cols_array_2d().map(Vector2::from_array);
             body.set_global_transform(Transform2D::from_cols(a, b, origin));
             body.reset_physics_interpolation();
+            // The tree would give it a mover only when it next moved.
+            if self.facing.is_some() && Mover::of(&body).is_none() {
+                let mover = NavigationMover2D::new_alloc();
+                body.add_child_ex(&mover)
+                    .internal(InternalMode::BACK)
+                    .done();
+            }
+            let mover = component::<NavigationMover2D>(&body, Among::Children);
+            if let Some(mover) = &mover {
+                self.place_mover(&Mover::Two(mover.clone()), to_metres(origin));
+                body.set_global_position(origin);
+            }
             if let Ok(mut body) = body.try_cast::<CharacterBody2D>() {
                 body.set_velocity(to_plane(self.velocity));
             }
+            if let Some(mover) = mover {
+                let facing = self.facing.map(Vector2::from_array);
+                NavigationMover2D::restore(mover, facing, self.velocity / pixels_per_metre());
+            }
         }
+    }
+
+    fn place_mover(&self, mover: &Mover, position: Vec3) {
+        mover.teleport(position);
+        let node = mover.node();
+        mover.with_errand(|errand| errand.load_avoided(&node, &self.avoided));
     }
 }
 

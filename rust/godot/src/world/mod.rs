@@ -5,6 +5,7 @@ pub mod budgets;
 pub mod clues;
 pub mod combat;
 mod concealment;
+pub mod facing;
 pub mod factions;
 pub mod fitting;
 mod head_look;

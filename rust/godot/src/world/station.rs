@@ -8,6 +8,7 @@ use godot::classes::notify::CanvasItemNotification;
 use prowl_tree::blackboard::{Key, Value};
 use smallvec::SmallVec;
 
+use super::facing::{Facing, facing_of};
 use crate::engine::prelude::*;
 use crate::engine::rota::{self, Stepped};
 use crate::tree::agents::agent_of;
@@ -31,6 +32,7 @@ pub struct Mount {
     pub npc: Gd<Node>,
     /// The same, if it has a place.
     pub body: Option<Spatial>,
+    pub facing: Rc<Facing>,
     /// The nodes above it that would be its NPC if they had a tree, and whether each has.
     rivals: Vec<(Gd<Node>, bool)>,
     world: Cell<Option<InstanceId>>,
@@ -66,6 +68,7 @@ impl Mount {
             rivals: rivals.map(|one| (one.clone(), has_tree(&one))).collect(),
             spatial: Spatial::of(&node),
             body: Spatial::of(&npc),
+            facing: facing_of(id_of(&npc)),
             world: Cell::new(None),
             node,
             npc,

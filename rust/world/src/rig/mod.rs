@@ -4,6 +4,7 @@
 //! Posing never reads a bone's name or assumes its axes. Maths is done in the skeleton's own
 //! space, and a transform to the world says which way is up and how long a metre is.
 
+mod directions;
 mod duck;
 pub mod fitting;
 mod gaze;
@@ -21,6 +22,7 @@ mod stride;
 #[cfg(test)]
 mod test_rigs;
 
+pub use directions::{Directions, View, direction_in};
 pub use duck::duck;
 pub use gaze::{Gaze, GazeLimits};
 pub use humanoid::{Hints, Humanoid, NotHumanoid};

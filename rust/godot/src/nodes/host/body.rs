@@ -9,10 +9,11 @@ use prowl_world::motion::{Goal, Order, Progress, is_near};
 
 use super::NodeHost;
 use crate::engine::prelude::*;
-use crate::world::motion::errand::{Errand, ErrandStatus};
+use crate::world::facing::facing_of;
+use crate::world::motion::errand::ErrandStatus;
 use crate::world::motion::mover_2d::NavigationMover2D;
 use crate::world::motion::waypoints::waypoints_of;
-use crate::world::motion::{NavigationMover3D, could_reach, stands_at};
+use crate::world::motion::{Mover, NavigationMover3D, could_reach, stands_at};
 
 impl NodeHost {
     /// The agent's mover, of class `M`. A character body, of class `B`, with none is given one.
@@ -25,7 +26,7 @@ impl NodeHost {
         })
     }
 
-    pub(crate) fn mover_3d(&self) -> Option<Gd<NavigationMover3D>> {
+    fn mover_3d(&self) -> Option<Gd<NavigationMover3D>> {
         self.mover_for::<_, CharacterBody3D>()
     }
 
@@ -35,19 +36,23 @@ impl NodeHost {
         self.mover_for::<_, CharacterBody2D>()
     }
 
-    fn with_errand<R>(&self, read: impl FnOnce(&mut Errand) -> R) -> Option<R> {
-        match self.mover_2d() {
-            Some(mut mover) => Some(read(&mut mover.bind_mut().errand)),
-            None => self
-                .component::<NavigationMover3D>()
-                .map(|mut mover| read(&mut mover.bind_mut().errand)),
+    /// The mover that the agent has already.
+    pub(super) fn mover(&self) -> Option<Mover> {
+        match self.agent_2d() {
+            Some(_) => self.component().map(Mover::Two),
+            None => self.component().map(Mover::Three),
         }
+    }
+
+    /// The same, or the one that a character body is given.
+    pub(super) fn own_mover(&self) -> Option<Mover> {
+        (self.mover_2d().map(Mover::Two)).or_else(|| self.mover_3d().map(Mover::Three))
     }
 
     fn errand_status(&self) -> Option<Rc<ErrandStatus>> {
         let known = self.errand.borrow().upgrade();
         known.or_else(|| {
-            let status = self.with_errand(|errand| errand.status.clone())?;
+            let status = self.mover()?.with_errand(|errand| errand.status.clone());
             self.errand.replace(Rc::downgrade(&status));
             Some(status)
         })
@@ -55,9 +60,7 @@ impl NodeHost {
 
     /// Where `point` is now, if the ground has moved since the agent first heard of it.
     pub(super) fn follow_ground(&self, point: Vec3) -> Vec3 {
-        // Asking a 2D body would give it a mover.
-        let known = self.errand.borrow().upgrade();
-        let status = known.or_else(|| self.agent_3d().and_then(|_| self.errand_status()));
+        let status = self.errand_status();
         status.map_or(point, |status| status.pins.borrow_mut().locate(point))
     }
 
@@ -78,16 +81,8 @@ impl Body for NodeHost {
     }
 
     fn forward(&self) -> Vec3 {
-        if let Some(agent) = self.agent_2d() {
-            return from_plane(Vector2::from_angle(agent.get_global_rotation()));
-        }
-        let is_reversed = self
-            .component::<NavigationMover3D>()
-            .is_some_and(|mover| mover.bind().has_model_front());
-        let back = self
-            .agent_3d()
-            .map_or(Vec3::Z, |agent| to_core(agent.get_global_basis().col_c()));
-        back.with_y(0.0).normalize_or(Vec3::Z) * if is_reversed { 1.0 } else { -1.0 }
+        let agent = present::<Node>(self.agent).as_ref().and_then(Spatial::of);
+        agent.map_or(Vec3::NEG_Z, |agent| facing_of(self.agent.0).front(&agent))
     }
 
     fn move_to(&mut self, order: Order) {
@@ -112,19 +107,24 @@ impl Body for NodeHost {
     }
 
     fn is_making_way(&self) -> bool {
-        self.with_errand(|errand| errand.is_making_way()) == Some(true)
+        self.errand_status()
+            .is_some_and(|status| status.is_making_way.get())
     }
 
     fn stop(&mut self) {
-        if let Some(mut mover) = self.mover_2d() {
-            mover.bind_mut().stop();
-        } else if let Some(mut mover) = self.component::<NavigationMover3D>() {
-            mover.bind_mut().stop();
+        match self.mover() {
+            Some(Mover::Two(mut mover)) => mover.bind_mut().stop(),
+            Some(Mover::Three(mut mover)) => mover.bind_mut().stop(),
+            None => {}
         }
     }
 
     fn face(&mut self, point: Vec3) -> bool {
-        if let Some(mut mover) = self.mover_2d() {
+        // In 2D it takes a mover to flip a sprite, also one that never walks.
+        if let Some(mut mover) = self
+            .agent_2d()
+            .and_then(|_| self.mover_for::<NavigationMover2D, Node2D>())
+        {
             return mover.bind_mut().face(point);
         }
         if let Some(mut mover) = self.mover_3d() {
@@ -142,7 +142,9 @@ impl Body for NodeHost {
     }
 
     fn stop_facing(&mut self) {
-        self.with_errand(|errand| errand.facing = None);
+        if let Some(mover) = self.mover() {
+            mover.with_errand(|errand| errand.facing = None);
+        }
     }
 
     fn reports_back(&mut self) -> bool {

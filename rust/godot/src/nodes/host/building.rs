@@ -7,8 +7,8 @@ use prowl_world::rooms::{DoorId, RoomGraph, Traveller, Turn};
 
 use super::NodeHost;
 use crate::engine::prelude::*;
-use crate::world::motion::NavigationMover3D;
 use crate::world::motion::routes::traveller_with;
+use crate::world::motion::{Mover, NavigationMover3D};
 use crate::world::rig::unbending_height;
 use crate::world::rooms::{Door, graph_of, warn_if_unlinked, why_shut_out};
 
@@ -57,17 +57,17 @@ impl Building for NodeHost {
     fn traveller(&self) -> Traveller {
         let found = self.agent_node().zip(self.graph());
         found
-            .map(|(agent, graph)| traveller_with(&agent, self.component(), &graph))
+            .map(|(agent, graph)| traveller_with(&agent, self.mover(), &graph))
             .unwrap_or_default()
     }
 
     fn is_on_link(&self) -> bool {
-        (self.component::<NavigationMover3D>()).is_some_and(|mover| mover.bind().is_on_link())
+        self.mover().is_some_and(|mover| mover.is_on_link())
     }
 
     fn note_route(&mut self, doors: &[DoorId], destination: Vec3) {
-        if let Some(mut mover) = self.mover_3d() {
-            mover.bind_mut().itinerary = Some((doors.to_vec(), destination));
+        if let Some(mover) = self.own_mover() {
+            mover.with_errand(|errand| errand.itinerary = Some((doors.to_vec(), destination)));
         }
     }
 
@@ -95,8 +95,8 @@ impl Building for NodeHost {
             DoorUse::LetGo => door.bind_mut().let_go(own),
             DoorUse::LeaveQueue => {
                 door.bind_mut().leave_queue(own);
-                if let Some(mut mover) = self.component::<NavigationMover3D>() {
-                    mover.bind_mut().itinerary = None;
+                if let Some(mover) = self.mover() {
+                    mover.with_errand(|errand| errand.itinerary = None);
                 }
             }
             DoorUse::Close => door.bind_mut().close(),
@@ -113,8 +113,7 @@ impl Building for NodeHost {
 impl NodeHost {
     /// `id` may also be that of an open way, which is no node.
     fn avoid_door(&mut self, id: DoorId) {
-        let Some((agent, mut mover)) = self.agent_node().zip(self.component::<NavigationMover3D>())
-        else {
+        let Some((agent, mover)) = self.agent_node().zip(self.mover()) else {
             return;
         };
         let mut door = lookup::<Door>(id.0);
@@ -124,9 +123,11 @@ impl NodeHost {
         {
             return;
         }
-        mover.bind_mut().avoid(id);
+        mover.with_errand(|errand| errand.avoid(id));
         if let Some(door) = door {
-            warn_if_too_tall(&agent, mover, &door);
+            if let Mover::Three(mover) = mover {
+                warn_if_too_tall(&agent, mover, &door);
+            }
             warn_if_shut_out(agent, door);
         }
     }

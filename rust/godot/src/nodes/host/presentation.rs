@@ -5,6 +5,7 @@ use prowl_nodes::parts::{Playback, Presentation, Timing};
 use super::NodeHost;
 use crate::engine::prelude::*;
 use crate::world::rig::animator::CharacterAnimator;
+use crate::world::rig::compass::{find_facing, is_on};
 use crate::world::rig::mixer::{Mixer, forwards};
 use crate::world::rig::sound;
 
@@ -16,7 +17,7 @@ impl Presentation for NodeHost {
         let mixers = mixers_of(self);
         let Some((mixer, clip)) = mixers
             .iter()
-            .find_map(|mixer| Some((mixer, mixer.find(name)?)))
+            .find_map(|mixer| Some((mixer, find_facing(mixer, &self.agent_node()?, name)?)))
         else {
             // A body with no model at all is a fair way to start a game, and is not nagged.
             return mixers.first().map_or(Ok(Timing::default()), |mixer| {
@@ -47,7 +48,9 @@ impl Presentation for NodeHost {
             (Some(animator), None) => CharacterAnimator::stop(animator),
             (None, _) => {
                 let is_playing = |mixer: &Mixer| match name {
-                    Some(name) => mixer.find(name).is_some_and(|clip| mixer.is_on(&clip)),
+                    Some(name) => {
+                        (self.agent_node()).is_some_and(|agent| is_on(mixer, &agent, name))
+                    }
                     None => mixer.playing().is_some(),
                 };
                 if let Some(mixer) = mixers_of(self).into_iter().find(is_playing) {

@@ -6,7 +6,7 @@ use prowl_world::query::Candidate;
 
 use super::NodeHost;
 use crate::engine::prelude::*;
-use crate::world::motion::NavigationMover3D;
+use crate::world::facing::facing_of;
 use crate::world::scouting::{Scenery, Scouted};
 use crate::world::senses::light_at;
 
@@ -35,12 +35,11 @@ impl Scouting for NodeHost {
     }
 
     fn forward_of(&self, node: NodeRef) -> Option<Vec3> {
+        let facing = facing_of(node.0);
         if let Some(node) = present::<Node2D>(node) {
-            return Some(from_plane(Vector2::from_angle(node.get_global_rotation())));
+            return Some(facing.front(&Spatial::Two(node)));
         }
-        let node = present::<Node3D>(node)?;
-        let mover = component::<NavigationMover3D>(&node, Among::Children);
-        let is_reversed = mover.is_some_and(|mover| mover.bind().has_model_front());
+        let (node, is_reversed) = (present::<Node3D>(node)?, facing.has_model_front());
         Some(to_core(node.get_global_basis().col_c()) * if is_reversed { 1.0 } else { -1.0 })
     }
 

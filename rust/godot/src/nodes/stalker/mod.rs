@@ -319,7 +319,7 @@ impl Stalker3D {
 
     fn set_confines(this: &Gd<Self>, rooms: Vec<RoomId>) {
         match Self::mover(this) {
-            Some(mut mover) => mover.bind_mut().confined_to = rooms,
+            Some(mut mover) => mover.bind_mut().errand.confined_to = rooms,
             None if rooms.is_empty() => {}
             None => godot_warn!(
                 "Stalker3D \"{}\" cannot be confined: add a NavigationMover3D under it.",

@@ -42,7 +42,7 @@ pub struct Orders {
 impl Orders {
     pub fn new(stalker: &Gd<Stalker3D>) -> Self {
         let node = stalker.clone().upcast();
-        let rooms = Stalker3D::mover(stalker).map(|mover| mover.bind().confined_to.clone());
+        let rooms = Stalker3D::mover(stalker).map(|mover| mover.bind().errand.confined_to.clone());
         let rooms = rooms.iter().flatten();
         let mut stalker = stalker.clone();
         let confines = rooms

@@ -9,7 +9,9 @@ use prowl_world::motion::{
     Clearance, Destination, Goal, Obstacle, Order, Pilot, Pins, Progress, Shove, Situation, Stride,
     Walk,
 };
+use prowl_world::rooms::{DoorId, RoomId};
 
+use super::avoided::{AvoidedDoors, SavedAvoidance};
 use super::shared::{Map, Shared, shared_with};
 use crate::engine::prelude::*;
 use crate::tree::behaviour_tree::wake;
@@ -23,6 +25,8 @@ const STRAIGHT_PATIENCE: f32 = 1.0;
 const WIDEST: f32 = 2.0;
 /// Metres higher or lower from which a goal that was touched may be past a rail or a ledge.
 const LEVEL: f32 = 0.3;
+/// Metres from a door within which a walk is part of going through it.
+const DOORSTEP: f32 = 4.0;
 
 pub(super) fn locate(goal: Goal) -> Option<Vec3> {
     match goal {
@@ -54,6 +58,8 @@ pub(super) fn order_from(call: Call, target: &Variant, within: f32) -> Option<Or
 #[derive(Default)]
 pub(crate) struct ErrandStatus {
     pub progress: Cell<Progress>,
+    /// Whether the body has left its place or its way to let another by.
+    pub is_making_way: Cell<bool>,
     pub pins: RefCell<Pins>,
     /// The tree that sleeps until the order ends.
     pub sleeper: Cell<Option<NodeRef>>,
@@ -79,6 +85,12 @@ pub(crate) struct Errand {
     /// The map's iteration and the agent's layers, when last seen.
     map_state: (u32, u32),
     has_warned: bool,
+    /// Seconds of game time.
+    pub(super) clock: f64,
+    pub(super) avoided: AvoidedDoors,
+    pub confined_to: Vec<RoomId>,
+    /// The doors still to cross and the destination, while the body is making for the first door.
+    pub itinerary: Option<(Vec<DoorId>, Vec3)>,
 }
 
 impl Errand {
@@ -86,8 +98,26 @@ impl Errand {
         self.order
     }
 
-    pub fn is_making_way(&self) -> bool {
-        self.pilot.is_making_way()
+    pub fn avoid(&mut self, door: DoorId) {
+        self.avoided.add(door, self.clock);
+    }
+
+    pub fn avoided_doors(&self) -> Vec<DoorId> {
+        self.avoided.at(self.clock)
+    }
+
+    pub fn save_avoided(&self, mover: &Gd<Node>) -> Vec<SavedAvoidance> {
+        self.avoided.save(mover, self.clock)
+    }
+
+    pub fn load_avoided(&mut self, mover: &Gd<Node>, saved: &[SavedAvoidance]) {
+        self.avoided.load(mover, saved, self.clock);
+    }
+
+    /// Drops all that holds only where the body was, as it has been taken elsewhere.
+    pub(super) fn forget_place(&mut self) {
+        self.pilot.forget_place();
+        self.status.is_making_way.set(false);
     }
 
     pub fn start(&mut self, order: Order, stuck_time: f32) {
@@ -106,6 +136,12 @@ impl Errand {
             self.pilot.set_walk(Some(Walk::new(patience)));
             self.waited = 0.0;
         }
+        let door = self.itinerary.as_ref().and_then(|(doors, _)| doors.first());
+        let ends = door.and_then(|door| locate(Goal::Node(door.0)).zip(locate(order.goal)));
+        if ends.is_none_or(|(door, goal)| door.distance(goal) > DOORSTEP) {
+            self.itinerary = None;
+        }
+        self.status.is_making_way.set(self.pilot.is_making_way());
         self.order = Some(order);
         self.status.progress.set(Progress::Moving);
         self.serial += 1;
@@ -137,7 +173,7 @@ impl Errand {
         if let Some((_, world, id)) = self.place.take() {
             world.borrow_mut().traffic.leave(id);
         }
-        self.pilot.forget_place();
+        self.forget_place();
         self.wake_tree();
     }
 
@@ -213,6 +249,7 @@ impl Errand {
         let stride = self
             .pilot
             .step(now, goal, obstacles, &mut world.borrow_mut().traffic, level);
+        self.status.is_making_way.set(self.pilot.is_making_way());
         self.waited = match stride {
             Stride::Wait if self.pilot.walk().is_some_and(Walk::is_postponed) => self.waited,
             Stride::Wait => self.waited + now.delta,

@@ -6,8 +6,10 @@ use godot::classes::{
 };
 use prowl_world::bulk::Bulk;
 use prowl_world::motion::{Clearance, Destination, Goal};
+use prowl_world::rooms::RoomId;
 
 use super::mover_2d::NavigationMover2D;
+use super::routes;
 use crate::engine::prelude::*;
 
 /// Metres by which a body may leave its navmesh.
@@ -24,6 +26,7 @@ pub(super) struct Feelers {
     pub map: Option<Rid>,
     /// The body that it walks to, which is not in its way.
     pub sought: Option<u64>,
+    pub confined_to: Vec<RoomId>,
     probe: Option<Gd<PhysicsShapeQueryParameters2D>>,
 }
 
@@ -68,6 +71,7 @@ impl Feelers {
             }),
             map: None,
             sought: None,
+            confined_to: Vec::new(),
             probe: None,
         }
     }
@@ -89,6 +93,15 @@ impl Feelers {
             within,
             body,
         })
+    }
+
+    pub fn body(&self) -> Gd<Node> {
+        self.body.clone().upcast()
+    }
+
+    /// Whether it would be stopped by the same things however it were turned.
+    pub fn is_round(&self) -> bool {
+        self.corners.is_none()
     }
 
     fn is_in_the_way(&self, collider: u64) -> bool {
@@ -151,6 +164,10 @@ impl Clearance for Feelers {
 
     fn keeps_to_navmesh(&mut self, from: Vec3, to: Vec3, _: bool) -> bool {
         self.is_near_navmesh(to) || !self.is_near_navmesh(from)
+    }
+
+    fn keeps_to_room(&mut self, from: Vec3, to: Vec3) -> bool {
+        routes::keeps_to_room(&self.body(), &self.confined_to, self.bulk.feet, (from, to))
     }
 
     fn knee_height(&self) -> f32 {

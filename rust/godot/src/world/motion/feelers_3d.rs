@@ -11,12 +11,12 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use prowl_world::bulk::Bulk;
-use prowl_world::motion::{Clearance, Destination, Goal, wait_for_leaves};
+use prowl_world::motion::{Clearance, Destination, Goal};
 use prowl_world::navmesh::NavMesh;
-use prowl_world::rooms::{Access, RoomId, Traveller};
+use prowl_world::rooms::RoomId;
 
 use super::NavigationMover3D;
-use super::routes::traveller_with;
+use super::routes;
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::{Among, component, id_of, is_present, lookup};
 use crate::engine::shapes::{bulk_of, space_of};
@@ -190,10 +190,7 @@ impl Feelers {
 
     /// What the doors leave of `velocity`.
     pub fn past_doors(&self, velocity: Vec3, delta: f32) -> Vec3 {
-        let graph = (velocity != Vec3::ZERO).then(|| graph_of(&self.body.clone().upcast()));
-        graph.flatten().map_or(velocity, |graph| {
-            wait_for_leaves(&graph, &self.bulk, velocity * delta) / delta
-        })
+        routes::past_doors(&self.body.clone().upcast(), &self.bulk, velocity, delta)
     }
 
     /// The id of what the body stands on.
@@ -363,22 +360,8 @@ impl Clearance for Feelers {
     }
 
     fn keeps_to_room(&mut self, from: Vec3, to: Vec3) -> bool {
-        let node = self.body.clone().upcast();
-        let Some(graph) = graph_of(&node) else {
-            return true;
-        };
-        let (here, there) = (graph.room_at(from), graph.room_at(to));
-        here == there || {
-            let traveller = Traveller {
-                confined_to: self.confined_to.clone(),
-                ..traveller_with(&node, None, &graph)
-            };
-            graph.doors_of(here).any(|door| {
-                door.other_side(here) == there
-                    && (door.is_open_way() || door.doorway.contains(self.bulk.feet, 1.0))
-                    && graph.access(door, here, &traveller) == Access::Free
-            })
-        }
+        let body = self.body.clone().upcast();
+        routes::keeps_to_room(&body, &self.confined_to, self.bulk.feet, (from, to))
     }
 
     fn knee_height(&self) -> f32 {

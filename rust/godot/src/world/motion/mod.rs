@@ -6,6 +6,7 @@ pub(crate) mod errand;
 mod feelers_2d;
 mod feelers_3d;
 mod legs;
+mod mover;
 pub(crate) mod mover_2d;
 mod mover_3d;
 mod navigator;
@@ -17,6 +18,7 @@ mod squeezes;
 pub(crate) mod waypoints;
 
 pub(crate) use avoided::SavedAvoidance;
+pub(crate) use mover::Mover;
 pub(crate) use mover_3d::NavigationMover3D;
 pub(crate) use navigator_3d::{could_reach, stands_at};
 pub(crate) use routes::traveller_of;

@@ -1,16 +1,23 @@
 //! The `NavigationMover2D` class.
 
+mod heading;
+
 use godot::classes::character_body_2d::MotionMode;
 use godot::classes::{CharacterBody2D, RigidBody2D};
 use prowl_world::motion::{
     Collision, Destination, Goal, Order, Progress, Shove, Situation, Stride,
 };
 
+use self::heading::Heading;
+use super::avoided::AvoidedDoors;
 use super::errand::{Errand, order_from};
 use super::feelers_2d::Feelers;
+use super::mover::{dimension_mistake, report_dimension};
 use super::navigator_2d::Navigator;
+use super::routes::past_doors;
 use super::shared::Map;
 use crate::engine::prelude::*;
+use crate::world::rooms::MOVERS;
 
 /// Metres a second squared at which a knockback wears off.
 const BRAKING: f32 = 20.0;
@@ -20,14 +27,23 @@ const BRAKING: f32 = 20.0;
 /// Put it under a [CharacterBody2D]. It finds paths with the body's [NavigationAgent2D], and adds
 /// one if there is none. A body with no mover gets one when its tree first moves it.
 #[derive(GodotClass)]
-#[class(init, base = Node)]
+#[class(tool, init, base = Node)]
 pub struct NavigationMover2D {
     /// How fast the body walks.
     #[export(range = (1.0, 1000.0, 1.0, or_greater, suffix = "px/s"))]
     #[var(set)]
     #[init(val = 120.0)]
     speed: f32,
-    /// How fast it turns its +X side to the way that it is going. At 0 the mover never turns it.
+    /// How it shows the way that the body faces. Sight follows the facing in every mode.
+    #[export(enum = (Auto, Flip, Clips, Turn, Unseen))]
+    #[var(set)]
+    facing_mode: i32,
+    /// The global direction that the body faces.
+    #[export]
+    #[var(get, set)]
+    #[init(val = Vector2::RIGHT)]
+    facing: Vector2,
+    /// How fast the facing turns, or 0 for 540°/s. Above 0, [constant FACING_AUTO] turns the body itself.
     #[export(range = (0.0, 1440.0, 1.0, or_greater, suffix = "°/s"))]
     #[var(set)]
     turn_speed: f32,
@@ -44,11 +60,15 @@ pub struct NavigationMover2D {
     /// What the body last ran into.
     contact: Option<Collision>,
     desired_velocity: Vector2,
+    heading: Option<Heading>,
+    /// Whether `facing` has been set, and the body has yet to be turned to it.
+    has_new_facing: bool,
     base: Base<Node>,
 }
 
 number_setters!(NavigationMover2D {
     speed: f32,
+    facing_mode: i32 in 0.0..=4.0,
     turn_speed: f32,
     stuck_time: f32,
 });
@@ -57,17 +77,50 @@ number_setters!(NavigationMover2D {
 impl INode for NavigationMover2D {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::ENTER_TREE => self.base_mut().set_physics_process_internal(true),
+            NodeNotification::ENTER_TREE => {
+                self.base_mut().add_to_group(MOVERS);
+                self.base_mut()
+                    .set_physics_process_internal(!is_editor_hint());
+            }
+            NodeNotification::READY => report_dimension(&self.to_gd().upcast(), Dimension::Two),
             NodeNotification::EXIT_TREE => self.errand.leave(),
-            NodeNotification::UNPARENTED => self.navigator = None,
+            NodeNotification::UNPARENTED => {
+                self.navigator = None;
+                self.heading.take().inspect(Heading::leave);
+            }
             NodeNotification::INTERNAL_PHYSICS_PROCESS => step_unbound(self, Self::advance),
             _ => {}
         }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let mistake = dimension_mistake(&self.to_gd().upcast(), Dimension::Two).or_else(|| {
+            let is_loose = self.body().is_none();
+            is_loose
+                .then(|| "Put the NavigationMover2D directly under the body that it moves.".into())
+        });
+        mistake.iter().map(GString::from).collect()
     }
 }
 
 #[godot_api]
 impl NavigationMover2D {
+    /// The first that suits the body of: turning if [member turn_speed] is set, clips, flipping and turning.
+    #[constant]
+    const FACING_AUTO: i32 = 0;
+    /// Its sprites are mirrored while it faces left. As they stand in the scene, they face right.
+    #[constant]
+    const FACING_FLIP: i32 = 1;
+    /// Clips such as `walk_left` are played, or an [AnimationTree]'s blend spaces are pointed.
+    #[constant]
+    const FACING_CLIPS: i32 = 2;
+    /// The body is rotated, so that its +X is the front.
+    #[constant]
+    const FACING_TURN: i32 = 3;
+    /// Nothing that shows is changed. Your script may read [member facing].
+    #[constant]
+    const FACING_UNSEEN: i32 = 4;
+
     /// The body has reached its target.
     #[signal]
     fn arrived();
@@ -103,6 +156,49 @@ impl NavigationMover2D {
     fn get_desired_velocity(&self) -> Vector2 {
         self.desired_velocity
     }
+
+    /// Puts the body at a global position, and calls off the move.
+    #[func(gd_self)]
+    pub(crate) fn teleport(mut this: Gd<Self>, position: Vector2) {
+        let body = Call::in_scene(&this, "teleport").and_then(|call| {
+            let body = this.bind().body();
+            let need = format_args!("`position` to be finite, not {position}");
+            call.require(is_position(from_plane(position)), need)?;
+            call.require(body.is_some(), "the mover to be directly under a Node2D")?;
+            body
+        });
+        let Some(mut body) = body else { return };
+        let mut mover = this.bind_mut();
+        mover.stop();
+        mover.errand.forget_place();
+        mover.errand.avoided = AvoidedDoors::default();
+        drop(mover);
+        body.set_global_position(position);
+        body.reset_physics_interpolation();
+    }
+
+    /// Gets [member facing].
+    #[func]
+    fn get_facing(&self) -> Vector2 {
+        let is_live = !self.has_new_facing && !is_editor_hint() && is_main_thread();
+        match (
+            is_live.then(|| self.body()).flatten().filter(is_present),
+            &self.heading,
+        ) {
+            (Some(body), Some(heading)) => heading.front(&body),
+            _ => self.facing,
+        }
+    }
+
+    /// Sets [member facing]. The body is turned to it on the next physics frame, all the way.
+    #[func]
+    fn set_facing(&mut self, direction: Vector2) {
+        let is_valid = is_position(from_plane(direction)) && direction.try_normalized().is_some();
+        let rule = format_args!("a direction, not {direction}");
+        if accepts(&self.to_gd(), "facing", is_valid, rule) {
+            (self.facing, self.has_new_facing) = (direction, true);
+        }
+    }
 }
 
 impl NavigationMover2D {
@@ -135,9 +231,28 @@ impl NavigationMover2D {
     /// Turns the body towards `point`, and tells whether it now faces it as well as it ever will.
     pub(crate) fn face(&mut self, point: Vec3) -> bool {
         self.errand.facing = Some(point);
-        self.body()
-            .filter(|_| self.turn_speed > 0.0)
-            .is_none_or(|body| body.get_angle_to(to_pixels(point)).abs() < 0.2)
+        self.body().filter(is_present).is_none_or(|body| {
+            let heading = self.heading.get_or_insert_with(|| Heading::of(&body));
+            heading.is_asked = true;
+            heading.faces(&body, way_to(&body, point))
+        })
+    }
+
+    /// The direction to save, unless the body's own transform tells it.
+    pub(crate) fn saved_facing(&self) -> Option<Vector2> {
+        let shown = || self.heading.as_ref()?.facing.direction.get();
+        self.has_new_facing.then_some(self.facing).or_else(shown)
+    }
+
+    /// Takes what a load has restored. The body's `velocity` is its own stride, and no shove.
+    pub(crate) fn restore(mut this: Gd<Self>, facing: Option<Vector2>, velocity: Vec3) {
+        let mut mover = this.bind_mut();
+        mover.errand.shove = Shove::default();
+        mover.errand.shove.leave(velocity);
+        mover.heading.iter_mut().for_each(Heading::forget);
+        (mover.facing, mover.has_new_facing) = (facing.unwrap_or(Vector2::RIGHT), facing.is_some());
+        drop(mover);
+        Self::turn(this, 0.0);
     }
 
     fn body(&self) -> Option<Gd<Node2D>> {
@@ -149,6 +264,12 @@ impl NavigationMover2D {
     }
 
     fn end(&mut self, progress: Progress) {
+        if progress == Progress::Failed {
+            let bumped = self.contact.map(|contact| contact.collider);
+            self.errand
+                .avoided
+                .blame(self.errand.pilot.blocker().or(bumped));
+        }
         self.errand.end(progress);
         self.want(Vec3::ZERO);
         if let Some(mut body) = self.driven_body() {
@@ -172,8 +293,12 @@ impl NavigationMover2D {
 
     fn advance(mut this: Gd<Self>) {
         let delta = this.get_physics_process_delta_time() as f32;
-        let mover = this.bind();
-        mover.turn(delta);
+        Self::turn(this.clone(), delta);
+        if !is_present(&this) {
+            return;
+        }
+        let mut mover = this.bind_mut();
+        mover.errand.clock += f64::from(delta);
         let (order, body) = (mover.errand.order(), mover.body());
         let body = body.filter(|_| mover.velocity_only || mover.driven_body().is_some());
         drop(mover);
@@ -209,6 +334,7 @@ impl NavigationMover2D {
         }
         let mut navigator = (!is_idle).then(|| Self::navigator(&mut this, &body));
         feelers.sought = goal.and_then(|goal| goal.body).map(|(id, _)| id);
+        feelers.confined_to = this.bind().errand.confined_to.clone();
         feelers.map = navigator.as_ref().and_then(Navigator::map);
         if let Some((navigator, goal)) = navigator.as_mut().zip(goal)
             && this
@@ -249,6 +375,7 @@ impl NavigationMover2D {
             .errand
             .pilot
             .heed_avoidance(wanted, safe, &now, &mut feelers);
+        let velocity = past_doors(&feelers.body(), &now.bulk, velocity, delta);
         mover.walk(velocity, &now, goal.as_ref());
         stride
     }
@@ -313,19 +440,31 @@ impl NavigationMover2D {
         }
     }
 
-    fn turn(&self, delta: f32) {
-        let Some(mut body) = self.body().filter(|_| self.turn_speed > 0.0) else {
+    fn turn(mut this: Gd<Self>, delta: f32) {
+        let mut mover = this.bind_mut();
+        let Some(mut body) = mover.body().filter(is_present) else {
             return;
         };
-        let heading = self.errand.facing.map_or(self.desired_velocity, |point| {
-            to_pixels(point) - body.get_global_position()
-        });
-        if heading.is_finite() && heading != Vector2::ZERO {
-            let most = self.turn_speed.to_radians() * delta;
-            let angle = Vector2::from_angle(body.get_global_rotation()).angle_to(heading);
-            body.rotate(angle.clamp(-most, most));
+        let mut heading = mover.heading.take().unwrap_or_else(|| Heading::of(&body));
+        let (way, delta) = match (
+            std::mem::take(&mut mover.has_new_facing),
+            mover.errand.facing,
+        ) {
+            (true, _) => (mover.facing, f32::INFINITY),
+            (false, Some(point)) => (way_to(&body, point), delta),
+            (false, None) => (mover.desired_velocity, delta),
+        };
+        let settings = (mover.facing_mode, mover.turn_speed);
+        drop(mover);
+        heading.turn(&mut body, way, settings, delta);
+        if this.is_instance_valid() {
+            this.bind_mut().heading = Some(heading);
         }
     }
+}
+
+fn way_to(body: &Gd<Node2D>, point: Vec3) -> Vector2 {
+    global_position(body.clone().upcast()).map_or(Vector2::ZERO, |here| to_pixels(point - here))
 }
 
 /// Godot's default mode is for a side view, where a wall below is a floor, and one beside stops all sliding.

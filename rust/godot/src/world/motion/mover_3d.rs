@@ -6,18 +6,21 @@ mod frame;
 mod links;
 mod measures;
 
+use std::rc::Rc;
+
 use godot::classes::{AnimationMixer, CharacterBody3D};
-use prowl_world::motion::{Goal, Manner, Order, Progress};
-use prowl_world::rooms::{DoorId, RoomId};
+use prowl_world::motion::{Manner, Order, Progress};
 
 use self::fall::Fall;
 use self::measures::Measures;
-use super::avoided::{AvoidedDoors, SavedAvoidance};
+use super::avoided::AvoidedDoors;
 use super::bump::Bump;
-use super::errand::{Errand, locate, order_from};
+use super::errand::{Errand, order_from};
 use super::legs::Legs;
+use super::mover::{dimension_mistake, report_dimension};
 use super::navigator_3d::Navigator;
 use crate::engine::prelude::*;
+use crate::world::facing::{Facing, facing_of};
 use crate::world::rooms::MOVERS;
 
 /// Walks its parent to where a tree or a script sends it.
@@ -49,6 +52,7 @@ pub struct NavigationMover3D {
     turn_speed: f32,
     /// Whether the body's front is +Z, as an imported model's is, and not -Z.
     #[export]
+    #[var(set)]
     use_model_front: bool,
     /// The highest step that it climbs. Godot's default bake joins floors that are up to about the default apart.
     #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "m"))]
@@ -88,12 +92,8 @@ pub struct NavigationMover3D {
     desired_velocity: Vector3,
     /// Metres a second. It outlives an order by a moment, so that the next one starts in stride.
     momentum: f32,
-    /// Seconds of game time.
-    clock: f64,
-    avoided: AvoidedDoors,
-    pub(crate) confined_to: Vec<RoomId>,
-    /// The doors still to cross and the destination, while the body is making for the first door.
-    pub(crate) itinerary: Option<(Vec<DoorId>, Vec3)>,
+    /// Its body's, while it is in the scene tree.
+    facing: Option<Rc<Facing>>,
     base: Base<Node>,
 }
 
@@ -117,15 +117,21 @@ impl INode for NavigationMover3D {
         match what {
             NodeNotification::ENTER_TREE => {
                 self.base_mut().add_to_group(MOVERS);
+                self.facing = self.body().map(|body| facing_of(id_of(&body)));
+                self.set_use_model_front(self.use_model_front);
                 self.base_mut()
                     .set_physics_process_internal(!is_editor_hint());
             }
             NodeNotification::EXIT_TREE => {
+                if let Some(facing) = self.facing.take() {
+                    facing.has_model_front.set(false);
+                }
                 self.errand.leave();
                 self.legs.wake();
                 self.fall.forget();
                 self.measures = Measures::default();
             }
+            NodeNotification::READY => report_dimension(&self.to_gd().upcast(), Dimension::Three),
             NodeNotification::UNPARENTED => self.navigator = None,
             NodeNotification::INTERNAL_PHYSICS_PROCESS => step_unbound(self, frame::run),
             _ => {}
@@ -133,7 +139,9 @@ impl INode for NavigationMover3D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        PackedStringArray::from_iter(self.missing_piece().map(GString::from))
+        let mistake = dimension_mistake(&self.to_gd().upcast(), Dimension::Three);
+        let mistake = mistake.or_else(|| self.missing_piece().map(String::from));
+        mistake.iter().map(GString::from).collect()
     }
 }
 
@@ -212,12 +220,21 @@ impl NavigationMover3D {
         mover.stop();
         mover.legs.wake();
         mover.fall.forget();
-        mover.errand.pilot.forget_place();
-        mover.avoided = AvoidedDoors::default();
+        mover.errand.forget_place();
+        mover.errand.avoided = AvoidedDoors::default();
         (mover.on_link, mover.momentum) = (None, 0.0);
         drop(mover);
         body.set_global_position(position);
         body.reset_physics_interpolation();
+    }
+
+    /// Sets [member use_model_front].
+    #[func]
+    fn set_use_model_front(&mut self, is_used: bool) {
+        self.use_model_front = is_used;
+        if let Some(facing) = &self.facing {
+            facing.has_model_front.set(is_used);
+        }
     }
 
     /// Gets [member root_motion_source].
@@ -231,7 +248,7 @@ impl NavigationMover3D {
     fn finish_link(&mut self) {
         self.on_link = None;
         self.legs.wake();
-        self.errand.pilot.forget_place();
+        self.errand.forget_place();
     }
 
     /// In [constant MODE_SCRIPT]: reports how the requested move ended.
@@ -252,32 +269,12 @@ impl NavigationMover3D {
         self.root_motion_source = node;
     }
 
-    /// Metres from a door within which a walk is part of going through it.
-    const DOORSTEP: f32 = 4.0;
     /// The share of its speed at which a body with no order steps aside.
     const PACE_ASIDE: f32 = 0.7;
 
     pub(crate) fn start(&mut self, order: Order) {
         self.bump = self.bump.filter(|_| self.is_moving());
         self.errand.start(order, self.stuck_time);
-        let door = self
-            .itinerary
-            .as_ref()
-            .and_then(|(doors, _)| locate(Goal::Node(doors.first()?.0)));
-        if door
-            .zip(locate(order.goal))
-            .is_none_or(|(door, goal)| door.distance(goal) > Self::DOORSTEP)
-        {
-            self.itinerary = None;
-        }
-    }
-
-    /// What is left of the present walk.
-    pub(crate) fn waypoints_ahead(&self) -> Vec<Vec3> {
-        self.errand
-            .pilot
-            .walk()
-            .map_or_else(Vec::new, |walk| walk.waypoints_ahead().to_vec())
     }
 
     /// Turns the body towards `point`, and tells whether it now faces it as well as it ever will.
@@ -289,28 +286,8 @@ impl NavigationMover3D {
             .is_none_or(|body| self.angle_to(&body, point - frame::position(&body)).abs() < 0.2)
     }
 
-    pub(crate) fn has_model_front(&self) -> bool {
-        self.use_model_front
-    }
-
-    pub(crate) fn avoid(&mut self, door: DoorId) {
-        self.avoided.add(door, self.clock);
-    }
-
-    pub(crate) fn save_avoided(&self) -> Vec<SavedAvoidance> {
-        self.avoided.save(&self.to_gd().upcast(), self.clock)
-    }
-
-    pub(crate) fn load_avoided(&mut self, saved: &[SavedAvoidance]) {
-        self.avoided.load(&self.to_gd().upcast(), saved, self.clock);
-    }
-
     pub(crate) fn is_on_link(&self) -> bool {
         self.on_link.is_some() || self.errand.pilot.landing().is_some()
-    }
-
-    pub(crate) fn avoided_doors(&self) -> Vec<DoorId> {
-        self.avoided.at(self.clock)
     }
 
     fn body(&self) -> Option<Gd<Node3D>> {
@@ -326,7 +303,9 @@ impl NavigationMover3D {
     fn end(&mut self, progress: Progress) {
         if progress == Progress::Failed {
             let bumped = self.bump.map(|bump| bump.collider);
-            self.avoided.blame(self.errand.pilot.blocker().or(bumped));
+            self.errand
+                .avoided
+                .blame(self.errand.pilot.blocker().or(bumped));
         }
         self.errand.end(progress);
         self.halt();

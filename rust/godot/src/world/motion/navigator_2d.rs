@@ -1,15 +1,16 @@
 //! Paths for a 2D body, from its `NavigationAgent2D` or past it.
 
 use godot::classes::{
-    CharacterBody2D, NavigationAgent2D, NavigationPathQueryParameters2D,
-    NavigationPathQueryResult2D, NavigationServer2D, PhysicsPointQueryParameters2D,
+    CharacterBody2D, NavigationAgent2D, NavigationPathQueryResult2D, NavigationServer2D,
+    PhysicsPointQueryParameters2D,
 };
 use prowl_world::motion::{Destination, Way};
 
 use super::feelers_2d::Feelers;
 use super::navigator::{self, Agent, hits_a};
+use super::routes::kept_to_rooms;
 use crate::engine::prelude::*;
-use crate::world::navmesh::ways::way_in;
+use crate::world::navmesh::ways::{find_way_2d, way_in};
 
 pub(super) type Navigator = navigator::Navigator<NavigationAgent2D>;
 
@@ -60,30 +61,31 @@ impl Navigator {
         // It starts from the body's origin, and has limits.
         let bulk = feelers.bulk;
         let is_underfoot = |start: &Vec3| start.distance(bulk.feet) < 0.01;
-        own.filter(|way| way.points.first().is_some_and(is_underfoot))
+        let way = own
+            .filter(|way| way.points.first().is_some_and(is_underfoot))
             .filter(|way| goal.is_reached_along(way, &bulk, feelers))
-            .unwrap_or_else(|| self.query(bulk.feet, goal.ground))
+            .unwrap_or_else(|| self.query(bulk.feet, goal.ground));
+        self.keep_to_rooms(way, goal, feelers)
+    }
+
+    fn keep_to_rooms(&self, way: Way, goal: &Destination, feelers: &Feelers) -> Way {
+        let ends = (feelers.bulk.feet, goal.ground);
+        kept_to_rooms(&feelers.body(), way, ends, |from, to| self.query(from, to))
     }
 
     /// Whether a walk to `goal` would be given a path that gets there.
     pub fn can_reach(&self, goal: &Destination, feelers: &mut Feelers) -> bool {
         let bulk = feelers.bulk;
-        goal.is_reached_along(&self.query(bulk.feet, goal.ground), &bulk, feelers)
+        let way = self.keep_to_rooms(self.query(bulk.feet, goal.ground), goal, feelers);
+        goal.is_reached_along(&way, &bulk, feelers)
     }
 
     fn query(&self, from: Vec3, to: Vec3) -> Way {
-        let Some(map) = self.map() else {
-            return Way::default();
-        };
-        let mut query = NavigationPathQueryParameters2D::new_gd();
-        let result = NavigationPathQueryResult2D::new_gd();
-        query.set_map(map);
-        query.set_navigation_layers(self.agent.get_navigation_layers());
-        query.set_start_position(to_pixels(from));
-        query.set_target_position(to_pixels(to));
-        query.set_path_search_max_polygons(0);
-        NavigationServer2D::singleton().query_path(&query, &result);
-        self.read(&result)
+        let (map, layers) = (
+            self.agent.get_navigation_map(),
+            self.agent.get_navigation_layers(),
+        );
+        find_way_2d(map, layers, from, to)
     }
 
     fn read(&self, result: &Gd<NavigationPathQueryResult2D>) -> Way {

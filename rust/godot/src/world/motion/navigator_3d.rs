@@ -7,20 +7,18 @@ use godot::classes::{
     CharacterBody3D, NavigationAgent3D, NavigationServer3D, PhysicsPointQueryParameters3D,
 };
 use godot::prelude::*;
-use prowl_world::motion::{
-    Clearance, Destination, Goal, Origin, Squeeze, Way, keep_to_rooms, way_down,
-};
+use prowl_world::motion::{Clearance, Destination, Goal, Origin, Squeeze, Way, way_down};
 use prowl_world::navmesh::NavMesh;
 
 use super::feelers_3d::Feelers;
 use super::navigator::{self, Agent, hits_a};
-use super::{squeezes, traveller_of};
+use super::routes::kept_to_rooms;
+use super::squeezes;
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::{Among, component, is_present};
 use crate::engine::shapes::{bulk_of, space_of};
 use crate::world::navmesh::navmesh_of;
 use crate::world::navmesh::ways::{find_way, read_way};
-use crate::world::rooms::graph_of;
 
 /// Metres from a point within which the ground for it is looked for.
 const UNDERFOOT: f32 = 1.5;
@@ -232,24 +230,9 @@ impl Finder {
         is_nearest.then(|| mesh.path(start, end))?.map(Way::from)
     }
 
-    fn keep_to_rooms(&self, Way { points, mut links }: Way, ends: (Vec3, Vec3)) -> Way {
-        let node = self.body.clone().upcast();
-        let Some(graph) = graph_of(&node) else {
-            return Way { points, links };
-        };
-        let points = keep_to_rooms(
-            &graph,
-            &traveller_of(&node, &graph),
-            ends,
-            points,
-            |from, to| {
-                let way = find_way(self.map, self.layers, from, to);
-                links.extend(way.links);
-                way.points
-            },
-        );
-        links.retain(|link| points.windows(2).any(|leg| *leg == [link.start, link.end]));
-        Way { points, links }
+    fn keep_to_rooms(&self, way: Way, ends: (Vec3, Vec3)) -> Way {
+        let find = |from, to| find_way(self.map, self.layers, from, to);
+        kept_to_rooms(&self.body.clone().upcast(), way, ends, find)
     }
 }
 

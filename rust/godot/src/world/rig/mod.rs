@@ -3,6 +3,7 @@
 pub(crate) mod animator;
 pub(crate) mod bend;
 mod collider;
+pub(crate) mod compass;
 pub(crate) mod mixer;
 pub(crate) mod skeleton;
 pub(crate) mod skin;

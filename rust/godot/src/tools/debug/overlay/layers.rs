@@ -5,7 +5,7 @@ use prowl_world::rooms::RoomId;
 use super::sketch::Sketch;
 use crate::engine::prelude::*;
 use crate::world::hunt::HuntBeliefs;
-use crate::world::motion::NavigationMover3D;
+use crate::world::motion::Mover;
 use crate::world::rooms::graph_of;
 use crate::world::senses::{Ears, Eyes, all_eyes_of};
 
@@ -93,9 +93,9 @@ pub(super) fn hearing(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
 
 /// The walk that it is on and, fainter, the doors that come after.
 pub(super) fn route(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let mover = component::<NavigationMover3D>(agent, Among::Subtree)?;
-    let waypoints = mover.bind().waypoints_ahead();
-    let itinerary = mover.bind().itinerary.clone();
+    let mover = Mover::of(agent)?;
+    let waypoints = mover.waypoints_ahead();
+    let itinerary = mover.with_errand(|errand| errand.itinerary.clone());
     let walk: Vec<_> = [agent.get_global_position()]
         .into_iter()
         .chain(waypoints.into_iter().map(to_godot))

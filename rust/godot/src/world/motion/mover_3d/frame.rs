@@ -20,7 +20,7 @@ pub(super) fn position(body: &Gd<Node3D>) -> Vec3 {
 pub(super) fn run(mut this: Gd<NavigationMover3D>) {
     let delta = this.get_physics_process_delta_time() as f32;
     let mut mover = this.bind_mut();
-    mover.clock += f64::from(delta);
+    mover.errand.clock += f64::from(delta);
     let (order, body) = (mover.errand.order(), mover.body());
     if let Some(advice) = order.and_then(|_| mover.missing_piece()) {
         if !std::mem::replace(&mut mover.has_warned, true) {
@@ -95,7 +95,7 @@ fn follow(
     if order.is_some() && goal.is_none() {
         return finish(this, false);
     }
-    feelers.confined_to = this.bind().confined_to.clone();
+    feelers.confined_to = this.bind().errand.confined_to.clone();
     feelers.sought = goal.and_then(|goal| goal.body).map(|(id, _)| id);
     let is_idle = this.bind().errand.pilot.is_idle();
     let mut navigator = (!is_idle).then(|| navigator_of(&mut this, &body));

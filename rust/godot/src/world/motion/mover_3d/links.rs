@@ -98,7 +98,7 @@ impl NavigationMover3D {
             .take()
             .is_some_and(|left| left.distance(feet) > TAKEN)
         {
-            self.errand.pilot.forget_place();
+            self.errand.forget_place();
         }
     }
 }

@@ -43,10 +43,10 @@ impl NavigationMover3D {
         let known = self
             .measures
             .body
-            .filter(|(when, ..)| self.clock - when < MEMORY);
+            .filter(|(when, ..)| self.errand.clock - when < MEMORY);
         let (_, bulk, _) = *self.measures.body.insert(known.unwrap_or_else(|| {
             let bulk = bulk_of(body).map(|bulk| moved(bulk, -origin));
-            (self.clock, bulk, is_fit(body))
+            (self.errand.clock, bulk, is_fit(body))
         }));
         Feelers::new(body, bulk.map(|bulk| moved(bulk, origin)), self.step_height)
     }
@@ -88,9 +88,9 @@ impl NavigationMover3D {
         let known = self
             .measures
             .goal
-            .filter(|&(when, at, _)| self.clock - when < MEMORY && at == point);
+            .filter(|&(when, at, _)| self.errand.clock - when < MEMORY && at == point);
         self.measures.goal =
-            known.or_else(|| Some((self.clock, point, feelers.destination(goal, within)?)));
+            known.or_else(|| Some((self.errand.clock, point, feelers.destination(goal, within)?)));
         self.measures
             .goal
             .map(|(.., known)| Destination { within, ..known })
@@ -118,14 +118,14 @@ impl NavigationMover3D {
         };
         let here = mover.errand.pilot.landing().unwrap_or(feelers.bulk.feet);
         if let Some((when, from, to, answer)) = mover.measures.reach
-            && mover.clock - when < REACH_MEMORY
+            && mover.errand.clock - when < REACH_MEMORY
             && from.distance(here) < 2.0
             && to.ground.distance(goal.ground) < 0.25
             && to.within == goal.within
         {
             return answer;
         }
-        let (clock, is_map_behind) = (mover.clock, mover.errand.is_map_behind());
+        let (clock, is_map_behind) = (mover.errand.clock, mover.errand.is_map_behind());
         drop(mover);
         (feelers.bulk.feet, feelers.sought) = (here, goal.body.map(|(id, _)| id));
         let answer = Finder::of(&body).can_reach(&goal, is_map_behind, &mut feelers);

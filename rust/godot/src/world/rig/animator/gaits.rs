@@ -47,6 +47,11 @@ impl Gaits {
         Self(clips.map(|clip| clip.map(|clip| (clip.clone(), stride(&clip).unwrap_or_default()))))
     }
 
+    /// For a character with no legs to measure.
+    pub fn unmeasured(clips: [Option<Clip>; 3]) -> Self {
+        Self(clips.map(|clip| Some((clip?, Stride::default()))))
+    }
+
     pub fn get(&self, gait: Gait) -> Option<&(Clip, Stride)> {
         self.0[gait as usize].as_ref()
     }

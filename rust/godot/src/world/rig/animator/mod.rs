@@ -4,6 +4,7 @@ mod gaits;
 mod odometer;
 mod selector;
 mod setup;
+mod turning;
 
 use godot::classes::AnimationMixer;
 use godot::meta::Element;
@@ -12,12 +13,11 @@ use prowl_world::rig::{Gait, Paces, Playback, Timing};
 use self::odometer::Odometer;
 use self::selector::{Action, Selector};
 use self::setup::Setup;
+use self::turning::Turning;
 use super::mixer::Mixer;
 use super::sound;
 use crate::engine::prelude::*;
 
-/// Lets one set of thresholds serve 2D too.
-const PIXELS_PER_METRE: f32 = 64.0;
 /// Metres from the body's axis to a foot.
 const PIVOT_RADIUS: f32 = 0.16;
 /// `NavigationMover3D.MODE_ROOT_MOTION`. The mover uses this module, and so is asked by name.
@@ -28,7 +28,8 @@ const ROOT_MOTION: i32 = 2;
 /// Put it anywhere under the character's body. It drives an `AnimationPlayer`, an
 /// `AnimationTree` of any shape, or an animated sprite. On a humanoid it measures the speed that the walk
 /// and the run were made for and plays them to match, so that the feet do not slide. It takes
-/// over the player's `speed_scale` to do so.
+/// over the player's `speed_scale` to do so. In 2D it plays the clip for the way that the body faces,
+/// such as `walk_left`.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub struct CharacterAnimator {
@@ -81,6 +82,8 @@ pub struct CharacterAnimator {
 
     selector: Selector,
     setup: Option<Setup>,
+    /// `None` unless its clips come in several directions.
+    turning: Option<Turning>,
     odometer: Option<Odometer>,
     warned: Vec<StringName>,
     base: Base<Node>,
@@ -173,8 +176,15 @@ impl INode for CharacterAnimator {
         on_main_thread(this, Self::step);
     }
 
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.problems(self.find_mixer().as_ref())
+    #[func(gd_self)]
+    fn get_configuration_warnings(mut this: Gd<Self>) -> PackedStringArray {
+        let mut animator = this.bind_mut();
+        let mixer = animator.find_mixer();
+        if animator.setup.is_none() || is_editor_hint() {
+            animator.turning = mixer.as_ref().and_then(|mixer| animator.turning_of(mixer));
+        }
+        animator
+            .problems(mixer.as_ref())
             .iter()
             .map(|p| GString::from(&format!("{p}.")))
             .collect()
@@ -322,6 +332,7 @@ impl CharacterAnimator {
 
     fn show(this: &mut Gd<Self>, mixer: &Mixer) {
         let mut animator = this.bind_mut();
+        let flip = animator.turn(mixer);
         let paces = animator.follow_speed.then(|| animator.paces(mixer));
         let orders = animator.selector.orders(mixer, paces);
         let blend = animator.blend_time.max(0.0);
@@ -331,6 +342,9 @@ impl CharacterAnimator {
         };
         drop(animator);
         orders.perform(mixer, blend, &driven);
+        if let Some((facing, is_flipped)) = flip {
+            facing.set_flipped(is_flipped);
+        }
     }
 
     /// Gives the animation that has ended, if any, and whether a foot has landed.
@@ -340,6 +354,9 @@ impl CharacterAnimator {
             .odometer
             .get_or_insert_with(|| Odometer::of(&character));
         let travel = odometer.advance(&character, delta as f32);
+        if let Some(turning) = &mut self.turning {
+            turning.note_travel(travel.way);
+        }
         let wish = wished_speed(&character, mixer);
         self.selector.has_root_motion = wish.is_some();
         let distance = match wish {
@@ -376,7 +393,7 @@ impl CharacterAnimator {
     /// The character's units in a metre.
     fn units(&self) -> f32 {
         if is::<Node2D>(&self.character()) {
-            PIXELS_PER_METRE
+            pixels_per_metre()
         } else {
             1.0
         }

@@ -22,6 +22,8 @@ pub struct Odometer {
 pub struct Travel {
     /// Along the ground, in the character's units.
     pub distance: f32,
+    /// A 2D character's, in pixels.
+    pub way: Vector2,
     /// Radians, either way.
     pub turn: f32,
 }
@@ -63,6 +65,7 @@ impl Odometer {
         let is_3d = character.is_class("Node3D");
         Travel {
             distance: flat(pose.origin - carried.origin).length(),
+            way: flat(pose.origin - carried.origin),
             turn: if is_3d {
                 heading(pose).angle_to(heading(carried)).abs()
             } else {

@@ -95,6 +95,8 @@ pub struct Selector {
     shown: Shown,
     /// How far through its cycle the walk or run was a frame ago.
     phase: Option<f32>,
+    /// Whether the clip that shows has been changed for the same in another direction.
+    has_turned: bool,
 }
 
 impl Selector {
@@ -110,6 +112,19 @@ impl Selector {
     /// Starts over with other clips.
     pub fn set_gaits(&mut self, gaits: Gaits) {
         (self.gaits, self.shown, self.phase) = (gaits, Shown::Nothing, None);
+    }
+
+    /// Goes on with the clips of another direction, from the same moment.
+    pub fn turn(&mut self, gaits: Gaits, action: Option<Clip>) {
+        let clip_of = |gaits: &Gaits, gait| gaits.get(gait).map(|(clip, _)| clip.name.clone());
+        if let Shown::Gait(gait) = self.shown {
+            self.has_turned |= clip_of(&gaits, gait) != clip_of(&self.gaits, gait);
+        }
+        self.gaits = gaits;
+        if let Some((action, clip)) = self.action.as_mut().zip(action) {
+            self.has_turned |= self.shown == Shown::Action && action.clip.name != clip.name;
+            action.clip = clip;
+        }
     }
 
     /// Changes the action, and gives the name of the one that this ends.
@@ -174,14 +189,15 @@ impl Selector {
         let gait = self.locomotion.gait();
         let gait_clip = paces.zip(self.gaits.get(gait).cloned());
         let is_walking = gait != Gait::Idle && gait_clip.is_some();
-        let was = self.shown;
+        let (was, has_turned) = (self.shown, std::mem::take(&mut self.has_turned));
         if let Some(action) = self
             .action
             .as_ref()
             .filter(|action| !(action.gives_way && is_walking))
         {
             self.shown = Shown::Action;
-            let play = (was != Shown::Action).then(|| (action.clip.clone(), action.position));
+            let is_new = was != Shown::Action || has_turned;
+            let play = is_new.then(|| (action.clip.clone(), action.position));
             return MixerOrders {
                 play,
                 rate: Some(action.speed),
@@ -207,8 +223,10 @@ impl Selector {
         });
         let playing = mixer.playing();
         // A clip that was imported without looping stops by itself, and is started again.
-        if was == self.shown && playing.is_some() {
+        if let Some((_, position)) = playing.as_ref().filter(|_| was == self.shown) {
             return MixerOrders {
+                play: has_turned.then(|| (clip.clone(), position.min(clip.seconds))),
+                blend: has_turned.then_some(0.0),
                 rate,
                 ..MixerOrders::default()
             };

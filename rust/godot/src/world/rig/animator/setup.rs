@@ -91,6 +91,7 @@ impl CharacterAnimator {
             return None;
         }
         let mixer = self.find_mixer();
+        self.turning = mixer.as_ref().and_then(|mixer| self.turning_of(mixer));
         for problem in self.problems(mixer.as_ref()) {
             godot_warn!("{}: {problem}.", describe(&self.to_gd()));
         }
@@ -106,6 +107,7 @@ impl CharacterAnimator {
     }
 
     fn adopt(&mut self, mixer: Mixer) -> Mixer {
+        self.turning = self.turning_of(&mixer);
         let clips = self.gait_clips(&mixer);
         self.selector
             .set_gaits(Gaits::measure(&mixer, &self.character(), clips));
@@ -125,12 +127,20 @@ impl CharacterAnimator {
         mixer
     }
 
-    fn mapped(&self, name: &StringName) -> String {
+    /// The name that `clips` gives for `name`.
+    pub(super) fn renamed(&self, name: &StringName) -> String {
         self.clips.get(name).as_ref().unwrap_or(name).to_string()
     }
 
+    /// The same, in the direction that the character faces.
+    fn mapped(&self, name: &StringName) -> String {
+        let name = self.renamed(name);
+        let turned = (self.turning.as_ref()).and_then(|turning| turning.compass.name_for(&name));
+        turned.map_or(name.clone(), String::from)
+    }
+
     /// In the order of [`Gait::ALL`].
-    fn gait_clips(&self, mixer: &Mixer) -> [Option<Clip>; 3] {
+    pub(super) fn gait_clips(&self, mixer: &Mixer) -> [Option<Clip>; 3] {
         let names = Gait::ALL.map(|gait| self.mapped(&gait.name().into()));
         match mixer {
             Mixer::Tree(tree) => {

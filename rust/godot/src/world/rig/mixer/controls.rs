@@ -193,6 +193,16 @@ impl TreeMixer {
         self.notes(UNDO).remove(parameter);
     }
 
+    /// Puts the blend space `part` at `position` at once.
+    pub fn set_blend(&self, part: usize, position: Vec2) {
+        self.fade(&self.parameter(part, "blend_position"), position, 0.0);
+    }
+
+    /// Whether `part` reaches the output.
+    pub fn is_showing(&self, part: usize) -> bool {
+        self.graph.shows(part, &|part| self.showing(part))
+    }
+
     /// Moves a blend's parameter to `position` over `seconds`.
     pub(super) fn fade(&self, parameter: &StringName, position: Vec2, seconds: f64) {
         let mut node = self.node.clone();

@@ -213,6 +213,21 @@ impl Mixer {
         }
     }
 
+    /// The name of the clip that a sprite stands still on.
+    pub fn resting_on(&self) -> Option<String> {
+        match self {
+            Self::Sprite(sprite, _) => Some(sprite.get("animation").to_string()),
+            _ => None,
+        }
+    }
+
+    /// Has a sprite stand still on `clip`.
+    pub fn rest_on(&self, clip: &Clip) {
+        if let Self::Sprite(sprite, _) = self {
+            sprite.clone().set("animation", &clip.name.to_variant());
+        }
+    }
+
     /// Whether `clip` is playing, or about to.
     pub fn is_on(&self, clip: &Clip) -> bool {
         match self {

@@ -1,7 +1,6 @@
 //! Sight: the sensor classes, and the eyes that each of them holds.
 
 mod class;
-mod facing;
 mod looking;
 mod saving;
 
@@ -136,7 +135,12 @@ impl Eyes {
     }
 
     pub(crate) fn eye(&self) -> Option<Eye> {
-        facing::eye_of(&*self.station.mount()?)
+        let mount = self.station.mount()?;
+        let sensor = mount.spatial.as_ref()?;
+        let (position, forward) = mount
+            .facing
+            .eye(mount.body.as_ref().unwrap_or(sensor), sensor)?;
+        Some(Eye { position, forward })
     }
 
     /// The head of the target that was last in view, or a point straight ahead.

@@ -35,6 +35,7 @@ unsafe impl ExtensionLibrary for Prowl {
             logging::start();
             engine::space::declare_scale();
             blackboard::start();
+            tree::behaviour_tree::register_methods();
             nodes::script_bases::declare_hooks();
             state::global::<Formats>();
             state::global().replace(HostFactory(Some(NodeHost::boxed)));

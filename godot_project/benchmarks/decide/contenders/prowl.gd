@@ -3,7 +3,7 @@ extends RefCounted
 
 var scripted := false
 
-var _boards: Array[Blackboard] = []
+var _trees: Array[BehaviourTree] = []
 
 
 func spawn(host: Node, count: int) -> void:
@@ -13,11 +13,15 @@ func spawn(host: Node, count: int) -> void:
 		var brain := BehaviourTree.new()
 		brain.behaviour = tree
 		host.add_child(brain)
-		_boards.append(brain.blackboard)
+		_trees.append(brain)
 
 
 func write(agent: int, key: StringName, value: Variant) -> void:
-	_boards[agent].set_value(key, value)
+	_trees[agent].set_value(key, value)
+
+
+func write_all(key: StringName, values: PackedFloat64Array) -> void:
+	BehaviourServer.set_values(_trees, key, values)
 
 
 func tick(delta: float) -> void:
@@ -26,6 +30,6 @@ func tick(delta: float) -> void:
 
 func laps() -> int:
 	var sum := 0
-	for board in _boards:
-		sum += board.get_value(&"laps")
+	for brain in _trees:
+		sum += brain.get_value(&"laps")
 	return sum

@@ -187,6 +187,11 @@ pub fn to_text(origin: &Gd<Node>, id: u64) -> Option<String> {
     })
 }
 
+/// The path that the node had, in what [`to_text`] gave.
+pub fn path_in(text: &str) -> Option<String> {
+    Some(ron::from_str::<Identity>(text).ok()?.path)
+}
+
 /// As [`find`], for what [`to_text`] gave.
 pub fn from_text(origin: &Gd<Node>, text: &str) -> Option<u64> {
     let (_session, key) = (Session::open(origin), (id_of(origin), text.to_owned()));

@@ -190,6 +190,8 @@ fn settings_of(part: &Gd<Node>) -> u32 {
     let values = names
         .iter()
         .filter(|name| *name != "active")
+        // Asking would make the node, which says nothing.
+        .filter(|name| *name != "blackboard" || !is::<BehaviourTree>(part))
         .filter_map(|name| {
             let value = part.get(name);
             match value.get_type() {

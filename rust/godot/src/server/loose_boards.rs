@@ -59,9 +59,10 @@ fn under(root: &Gd<Node>) -> Vec<((String, usize), Gd<Blackboard>)> {
     let (mut found, mut seen) = (Vec::new(), HashSet::default());
     for user in family(root) {
         let is_tree = is::<BehaviourTree>(&user);
-        let own = match is_tree || is::<NpcCrowd3D>(&user) {
-            true => board_in(&user, "blackboard"),
-            false => user.as_a(),
+        let own = match user.as_a::<BehaviourTree>() {
+            Some(tree) => tree.bind().known_blackboard(),
+            None if is::<NpcCrowd3D>(&user) => board_in(&user, "blackboard"),
+            None => user.as_a(),
         };
         let parent_of = |board: &Gd<Blackboard>| board_in(&board.clone().upcast(), "parent_board");
         for (depth, board) in std::iter::successors(own, parent_of).enumerate() {

@@ -1,5 +1,6 @@
 //! `BehaviourServer`.
 
+mod bulk;
 mod loose_boards;
 mod saving;
 
@@ -87,6 +88,13 @@ impl BehaviourServer {
             behaviour_tree::step(delta);
             NpcCrowd3D::advance_all(delta);
         }
+    }
+
+    /// Writes `key` for many agents at once, which is far quicker than a `set_value` for each. `nodes`
+    /// is an array of trees or of blackboards, and `values` a packed or plain array of the same size.
+    #[func(gd_self)]
+    fn set_values(_this: Gd<Self>, nodes: Variant, key: StringName, values: Variant) {
+        bulk::set_values(&nodes, &key, &values);
     }
 
     /// The state of everything of Prowl's under the node `root`: doors, shared boards, NPCs with

@@ -5,6 +5,8 @@ use prowl_tree::host::Host;
 
 use crate::engine::prelude::*;
 use crate::engine::{identity, typed};
+use crate::tree::behaviour_tree::make_blackboard_at;
+use crate::tree::blackboard::OWN_BOARD_NAME;
 use crate::tree::value::{to_value, to_variant};
 
 /// Its paths start from this node.
@@ -25,10 +27,17 @@ impl Host for SceneHost {
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {
         if path.contains('"') {
-            return identity::from_text(&lookup(self.0)?, path).map(NodeRef);
+            let origin = lookup(self.0)?;
+            if path.contains(OWN_BOARD_NAME)
+                && let Some(path) = identity::path_in(path)
+            {
+                make_blackboard_at(&origin, &path);
+            }
+            return identity::from_text(&origin, path).map(NodeRef);
         }
         let origin = lookup::<Node>(self.0)
             .filter(|origin| !path.starts_with('/') || origin.is_inside_tree())?;
+        make_blackboard_at(&origin, path);
         origin.get_node_or_null(path).map(|node| node_ref(&node))
     }
 

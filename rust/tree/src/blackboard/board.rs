@@ -1,9 +1,10 @@
 use std::cell::{OnceCell, RefCell, RefMut};
+use std::mem::discriminant;
 use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
 
-use super::{Key, KeyMap, SlotInfo, Value, View, WrongType};
+use super::{Key, KeyMap, Memory, Slot, SlotInfo, Value, View, WrongType};
 
 /// A value on a board.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,13 +33,17 @@ type Followers<T> = RefCell<SmallVec<[Weak<T>; 1]>>;
 ///
 /// A key that a parent board holds is shared: it is read there and written there. Any other key
 /// stays on this board. A key's type comes from the trees that are looking at it.
+// In this order, the usual write reads only the start.
 #[derive(Default)]
+#[repr(C)]
 pub struct Board {
+    /// The view that it has [lent](Self::lend) keys to.
+    borrower: RefCell<Weak<View>>,
+    listener: RefCell<Option<Listener>>,
     entries: RefCell<KeyMap<Entry>>,
     parent: RefCell<Option<Rc<Board>>>,
     views: Followers<View>,
     children: Followers<Board>,
-    listener: RefCell<Option<Listener>>,
     extras: OnceCell<Box<RefCell<Extras>>>,
 }
 
@@ -94,6 +99,9 @@ impl Board {
 
     /// The value under `key`, here or on a parent.
     pub fn get(&self, key: &Key) -> Value {
+        if let Some((view, slot)) = self.loan_of(key) {
+            return view.read(slot);
+        }
         let sharer = self.sharer(key);
         let entries = sharer.as_deref().unwrap_or(self).entries.borrow();
         entries
@@ -121,17 +129,16 @@ impl Board {
     /// Stores `value`, or erases the key when that is unset. On an error the old value stays.
     #[inline]
     pub fn set(&self, key: &Key, value: Value) -> Result<(), WrongType> {
-        match self.overwrite(key, &value) {
-            Some(true) => self.notify(key, &value),
-            Some(false) => {}
-            None => return self.set_anywhere(key, value),
+        match self.loan_of(key) {
+            Some((view, slot)) => view.write_lent(slot, key, value),
+            None => self.set_anywhere(key, value),
         }
-        Ok(())
     }
 
     /// As [`set`](Self::set), for a value that the game starts with.
     pub fn set_initial(&self, key: &Key, value: Value) -> Result<(), WrongType> {
         self.set(key, value)?;
+        self.recall();
         if let Some(entry) = self.entries.borrow_mut().get_mut(key)
             && entry.origin == Origin::Written
         {
@@ -140,6 +147,7 @@ impl Board {
             initial.retain(|(known, _)| known != key);
             initial.push((key.clone(), entry.value.clone()));
         }
+        self.lend();
         Ok(())
     }
 
@@ -160,22 +168,6 @@ impl Board {
             }
         }
         entries
-    }
-
-    /// The usual write: a flag or a number, in place of another, on a board that one tree has to itself.
-    #[inline]
-    fn overwrite(&self, key: &Key, value: &Value) -> Option<bool> {
-        let views = self.views.borrow();
-        let ([view], true) = (views.as_slice(), self.is_alone()) else {
-            return None;
-        };
-        let mut entries = self.entries.borrow_mut();
-        let entry = entries.get_mut(key).filter(|entry| {
-            std::mem::discriminant(&entry.value) == std::mem::discriminant(value)
-        })?;
-        view.upgrade()?.overwrite(key, value)?;
-        entry.origin = Origin::Written;
-        value.overwrite(&mut entry.value)
     }
 
     fn set_anywhere(&self, key: &Key, mut value: Value) -> Result<(), WrongType> {
@@ -204,12 +196,14 @@ impl Board {
 
     /// Swaps a value for another form of itself, without telling listeners.
     pub fn exchange(&self, key: &Key, value: &Value) {
+        self.recall();
         let sharer = self.sharer(key);
         let holder = sharer.as_deref().unwrap_or(self);
         if let Some(entry) = holder.entries.borrow_mut().get_mut(key) {
             entry.value = value.clone();
         }
         holder.spread(key, value, &mut Vec::new());
+        self.lend();
     }
 
     /// The board whose keys this one shares.
@@ -224,15 +218,18 @@ impl Board {
         {
             return false;
         }
+        self.recall();
         if let Some(old) = self.parent.replace(parent.clone()) {
             old.children
                 .borrow_mut()
                 .retain(|child| child.as_ptr() != Rc::as_ptr(self));
         }
         if let Some(parent) = parent {
+            parent.recall();
             follow(&parent.children, self);
         }
         self.refresh();
+        self.lend();
         true
     }
 
@@ -246,12 +243,16 @@ impl Board {
     /// This board's own entries, sorted by key.
     pub fn entries(&self) -> Vec<(Key, Entry)> {
         let mut entries: Vec<_> = self.entries.borrow().clone().into_iter().collect();
+        if let Some(view) = self.borrower.borrow().upgrade() {
+            entries.extend(view.entries());
+        }
         entries.sort_by(|a, b| a.0.as_str().cmp(b.0.as_str()));
         entries
     }
 
     /// Replaces this board's own entries, as loading a save does.
     pub(crate) fn restore(&self, entries: Vec<(Key, Entry)>) {
+        self.recall();
         let old = self.entries.replace(entries.iter().cloned().collect());
         self.refresh();
         let mut erased: Vec<_> = old
@@ -259,28 +260,13 @@ impl Board {
             .filter(|key| !self.entries.borrow().contains_key(key))
             .collect();
         erased.sort_by_key(|key| key.as_str());
+        self.lend();
         let changed = entries
             .iter()
             .filter(|(key, entry)| old.get(key).is_none_or(|old| old.value != entry.value));
         for key in changed.map(|(key, _)| key).chain(erased) {
             self.notify(key, &self.get(key));
         }
-    }
-
-    /// Gives it these keys' defaults if it is empty and on its own, and says whether it was.
-    pub(super) fn fill_if_blank<'a>(
-        &self,
-        keys: impl Iterator<Item = &'a SlotInfo> + Clone,
-    ) -> bool {
-        let mut entries = self.entries.borrow_mut();
-        let is_blank = entries.is_empty() && self.is_alone() && self.views.borrow().is_empty();
-        if is_blank {
-            let keys = keys.filter(|info| info.default.is_set());
-            entries.reserve(keys.clone().count());
-            let entry = |info: &SlotInfo| Entry::new(&info.default, Origin::Default);
-            entries.extend(keys.map(|info| (info.key.clone(), entry(info))));
-        }
-        is_blank
     }
 
     pub(crate) fn extras(&self) -> RefMut<'_, Extras> {
@@ -292,7 +278,7 @@ impl Board {
         self.parent.borrow().is_none() && self.children.borrow().is_empty()
     }
 
-    pub(crate) fn fill_default(&self, key: &Key, value: &Value) {
+    fn fill_default(&self, key: &Key, value: &Value) {
         if value.is_set() && !self.entries.borrow().contains_key(key) {
             let entry = Entry::new(value, Origin::Default);
             self.entries.borrow_mut().insert(key.clone(), entry);
@@ -300,8 +286,65 @@ impl Board {
         }
     }
 
+    /// Fills its unset keys with the defaults that a new `view` starts with, and keeps that current.
     pub(super) fn add_view(&self, view: &Rc<View>) {
+        self.recall();
+        let is_first = self.is_alone() && each(&self.views).next().is_none();
+        // A new agent's board needs nothing compared, and nobody told.
+        if is_first && self.entries.borrow().is_empty() {
+            follow(&self.views, view);
+            view.borrow_keys([]);
+            self.borrower.replace(Rc::downgrade(view));
+            return;
+        }
+        for (_, info) in view.layout().shared_slots() {
+            self.fill_default(&info.key, &info.default);
+        }
+        view.refresh();
         follow(&self.views, view);
+        self.lend();
+    }
+
+    /// Most boards share nothing and have one view. That then holds the only copy of each of its
+    /// keys, which saves a write most of its cache misses, and an agent the map.
+    fn lend(&self) {
+        let mut views = each(&self.views);
+        let (Some(view), None, true) = (views.next(), views.next(), self.is_alone()) else {
+            return;
+        };
+        let mut entries = self.entries.borrow_mut();
+        let slots = view.layout().shared_slots();
+        let is_shown_as_it_is = |(slot, info): (Slot, &SlotInfo)| {
+            let own = entries.get(&info.key).map(|entry| &entry.value);
+            discriminant(own.unwrap_or(&Value::Unset)) == discriminant(&view.read(slot))
+        };
+        if !view.has_loan() && slots.clone().all(is_shown_as_it_is) {
+            view.borrow_keys(
+                slots.filter_map(|(slot, info)| Some((slot, entries.remove(&info.key)?.origin))),
+            );
+            entries.shrink_to_fit();
+            self.borrower.replace(Rc::downgrade(&view));
+        }
+    }
+
+    /// Ends the loan, if there is one.
+    fn recall(&self) {
+        if let Some(view) = self.borrower.take().upgrade() {
+            self.take_back(&view);
+        }
+    }
+
+    pub(super) fn take_back(&self, view: &View) {
+        self.entries.borrow_mut().extend(view.entries());
+        view.end_loan();
+    }
+
+    /// Where `key` is, if it has been lent.
+    #[inline]
+    fn loan_of(&self, key: &Key) -> Option<(Rc<View>, Slot)> {
+        let view = self.borrower.borrow().upgrade()?;
+        let slot = view.layout().find(key)?;
+        Some((view, slot))
     }
 
     /// The ancestor that holds `key` for this board, if one does.
@@ -360,7 +403,7 @@ impl Board {
     }
 
     #[inline]
-    fn notify(&self, key: &Key, value: &Value) {
+    pub(super) fn notify(&self, key: &Key, value: &Value) {
         let listener = self.listener.borrow().clone();
         if let Some(listener) = listener {
             listener(key, value);

@@ -2,6 +2,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use prowl_random::Random;
+
 use super::*;
 
 fn health() -> Key {
@@ -105,4 +107,59 @@ fn listeners_hear_each_change_once_and_may_write() {
         squad.set(&health(), value).unwrap();
     }
     assert_eq!(*heard.borrow(), ["health=0.5", "echo=true", "health=unset"]);
+}
+
+/// A second view keeps a board from lending, so it is the reference for one that lends.
+#[test]
+fn a_board_behaves_the_same_whether_or_not_it_lends() {
+    let keys = [health(), Key::new("undeclared")];
+    let values = [
+        0.5.into(),
+        1.0.into(),
+        Value::Int(2),
+        "x".into(),
+        Value::Unset,
+    ];
+    let play = |seed, may_lend: bool| {
+        let (board, squad, mut random) = (Board::new(), Board::new(), Random::new(seed));
+        let _second = (!may_lend).then(|| View::attach(&board, &Arc::default(), None));
+        let log = Rc::new(RefCell::new(Vec::new()));
+        let heard = log.clone();
+        board.listen(move |key, value| heard.borrow_mut().push(format!("{key}={value}")));
+        let (mut view, mut saved, mut child, mut loans) = (None, Vec::new(), None, 0);
+        for _ in 0..60 {
+            let key = &keys[random.index(keys.len())];
+            let value = values[random.index(values.len())].clone();
+            let mut written = Ok(());
+            match random.index(12) {
+                0 | 1 => view = Some(watch_health(&board)),
+                2 => view = None,
+                3 => written = board.set_initial(key, value),
+                4 => saved = board.entries(),
+                5 => board.restore(saved.clone()),
+                6 => _ = board.set_parent((random.index(3) == 0).then(|| squad.clone())),
+                7 => written = squad.set(key, value),
+                8 if seed % 4 == 0 => child = Some(child_of(&board)),
+                9 => {
+                    written = view
+                        .as_ref()
+                        .map_or(Ok(()), |view| view.write(Slot(0), value))
+                }
+                _ => written = board.set(key, value),
+            }
+            loans += usize::from(view.as_ref().is_some_and(|view| view.has_loan()));
+            let shown = view.as_ref().map(|view| view.read(Slot(0)));
+            let shared = child.as_ref().map(|child| child.get(key));
+            let state = (written, shown, shared, board.get(key), board.entries());
+            log.borrow_mut().push(format!("{state:?}"));
+        }
+        (log.take(), loans)
+    };
+    let mut loans = 0;
+    for seed in 0..300 {
+        let (lending, keeping) = (play(seed, true), play(seed, false));
+        assert_eq!((&lending.0, keeping.1), (&keeping.0, 0), "seed {seed}");
+        loans += lending.1;
+    }
+    assert!(loans > 3000, "{loans}");
 }

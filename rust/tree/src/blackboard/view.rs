@@ -1,10 +1,10 @@
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::{Board, Key, Layout, Memory, Place, Scalar, Slot, Value, WrongType};
+use super::{Board, Entry, Key, Layout, Memory, Origin, Place, Scalar, Slot, Value, WrongType};
 
 /// One mask of changed slots for each agent, side by side so that a scheduler scans them quickly.
 pub type AlarmPanel = Rc<RefCell<Vec<u64>>>;
@@ -24,15 +24,25 @@ impl Alarm {
 }
 
 /// A tree's window on a [`Board`], which keeps it current for as long as it lives.
+// In this order, the usual write reads only the start, and its own slot.
+#[repr(C)]
 pub struct View {
-    values: RefCell<SmallVec<[Value; 6]>>,
-    /// The floats that ring no alarm, for the first slots that were allowed any. It never grows.
-    allowed: RefCell<SmallVec<[(Slot, f64, f64); 2]>>,
     layout: Arc<Layout>,
     board: Rc<Board>,
     alarm: Option<Alarm>,
+    /// The floats that ring no alarm, for the first slots that were allowed any.
+    allowed: [Cell<Allowance>; 2],
+    /// Whether the board has left it the only copy of each shared key.
+    has_loan: Cell<bool>,
+    /// During a loan, where each slot's value came from.
+    origins: SmallVec<[Cell<Origin>; 16]>,
+    values: RefCell<SmallVec<[Value; 6]>>,
     follower: OnceCell<Follower>,
 }
+
+/// A slot, and the least and the most that it may hold.
+type Allowance = (Slot, f64, f64);
+const NO_ALLOWANCE: Allowance = (Slot(u32::MAX), 0.0, 0.0);
 
 /// Is told of each new value of a private key.
 pub type Follower = Rc<dyn Fn(&Place, &Value)>;
@@ -43,18 +53,14 @@ impl View {
         let defaults = layout.slots().map(|(_, info)| info.default.clone());
         let view = Rc::new(Self {
             values: RefCell::new(defaults.collect()),
-            allowed: RefCell::default(),
+            allowed: [NO_ALLOWANCE; 2].map(Cell::new),
+            has_loan: Cell::new(false),
+            origins: smallvec![Cell::new(Origin::Default); layout.slots().len()],
             layout: layout.clone(),
             board: board.clone(),
             alarm,
             follower: OnceCell::new(),
         });
-        let shared = layout.shared_slots().map(|(_, info)| info);
-        // A new agent's board needs nothing compared, and nobody told.
-        if !board.fill_if_blank(shared.clone()) {
-            shared.for_each(|info| board.fill_default(&info.key, &info.default));
-            view.refresh();
-        }
         board.add_view(&view);
         view
     }
@@ -79,7 +85,7 @@ impl View {
 
     /// Values that were on the board first and do not fit. The tree reads them as unset.
     pub fn misfits(&self) -> impl Iterator<Item = WrongType> {
-        let shared = self.layout.shared_slots();
+        let shared = self.layout.shared_slots().filter(|_| !self.has_loan());
         shared.filter_map(|(_, info)| info.fit(&mut self.board.get(&info.key)).err())
     }
 
@@ -105,18 +111,59 @@ impl View {
         }
     }
 
-    /// As [`Value::overwrite`]. A slot that already holds the type needs no check.
-    #[inline]
-    pub(super) fn overwrite(&self, key: &Key, value: &Value) -> Option<bool> {
-        let slot = self.layout.find(key)?;
-        let has_changed = value.overwrite(&mut self.values.borrow_mut()[slot.index()])?;
-        if has_changed
-            && let Some(alarm) = &self.alarm
-            && !self.allows(slot, value)
-        {
-            alarm.ring(slot);
+    pub(super) fn has_loan(&self) -> bool {
+        self.has_loan.get()
+    }
+
+    /// Begins a loan. A slot that is not among `origins` holds its default.
+    pub(super) fn borrow_keys(&self, origins: impl IntoIterator<Item = (Slot, Origin)>) {
+        for (slot, origin) in origins {
+            self.origins[slot.index()].set(origin);
         }
-        Some(has_changed)
+        self.has_loan.set(true);
+    }
+
+    pub(super) fn end_loan(&self) {
+        self.has_loan.set(false);
+    }
+
+    /// The board's entries that it has borrowed.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (Key, Entry)> {
+        self.layout.shared_slots().filter_map(|(slot, info)| {
+            let (value, origin) = (self.read(slot), self.origins[slot.index()].get());
+            (value.is_set()).then(|| (info.key.clone(), Entry { value, origin }))
+        })
+    }
+
+    /// Writes `key`, which it has borrowed. A flag or a number in place of another needs no check.
+    #[inline]
+    pub(super) fn write_lent(&self, slot: Slot, key: &Key, value: Value) -> Result<(), WrongType> {
+        let Some(has_changed) = value.overwrite(&mut self.values.borrow_mut()[slot.index()]) else {
+            return self.replace_lent(slot, key, value);
+        };
+        self.origins[slot.index()].set(Origin::Written);
+        if has_changed {
+            if let Some(alarm) = self.alarm.as_ref().filter(|_| !self.allows(slot, &value)) {
+                alarm.ring(slot);
+            }
+            self.board.notify(key, &value);
+        }
+        // It owns nothing, and dropping it would cost a call.
+        std::mem::forget(value);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn replace_lent(&self, slot: Slot, key: &Key, mut value: Value) -> Result<(), WrongType> {
+        self.layout.info(slot).fit(&mut value)?;
+        self.origins[slot.index()].set(Origin::Written);
+        // Dropping the old value may run a script, so it outlives the news.
+        let old = self.read(slot);
+        if old != value {
+            self.store(slot, value.clone());
+            self.board.notify(key, &value);
+        }
+        Ok(())
     }
 
     #[inline]
@@ -124,10 +171,8 @@ impl View {
         let &Value::Float(number) = value else {
             return false;
         };
-        let allowed = self.allowed.borrow();
-        allowed
-            .iter()
-            .any(|&(own, low, high)| own == slot && (low..=high).contains(&number))
+        let mut allowed = self.allowed.iter().map(Cell::get);
+        allowed.any(|(own, low, high)| own == slot && (low..=high).contains(&number))
     }
 
     #[inline]
@@ -136,6 +181,14 @@ impl View {
         let _old = std::mem::replace(&mut self.values.borrow_mut()[slot.index()], value);
         if let Some(alarm) = &self.alarm {
             alarm.ring(slot);
+        }
+    }
+}
+
+impl Drop for View {
+    fn drop(&mut self) {
+        if self.has_loan() && Rc::strong_count(&self.board) > 1 {
+            self.board.take_back(self);
         }
     }
 }
@@ -154,7 +207,10 @@ impl Memory for View {
     fn write(&self, slot: Slot, mut value: Value) -> Result<(), WrongType> {
         let info = self.layout.info(slot);
         if info.is_shared {
-            return self.board.set(&info.key, value);
+            return match self.has_loan() {
+                true => self.write_lent(slot, &info.key, value),
+                false => self.board.set(&info.key, value),
+            };
         }
         info.fit(&mut value)?;
         let is_news = self.follower.get().is_some() && self.read(slot) != value;
@@ -170,16 +226,15 @@ impl Memory for View {
     }
 
     fn allow(&self, slot: Slot, low: f64, high: f64) {
-        let mut allowed = self.allowed.borrow_mut();
-        allowed.retain(|(own, ..)| *own != slot);
-        if allowed.len() < allowed.inline_size() {
-            allowed.push((slot, low, high));
+        let place_of = |slot| self.allowed.iter().find(|place| place.get().0 == slot);
+        if let Some(place) = place_of(slot).or_else(|| place_of(NO_ALLOWANCE.0)) {
+            place.set((slot, low, high));
         }
     }
 
     #[inline]
     fn allow_nothing(&self) {
-        self.allowed.borrow_mut().clear();
+        (self.allowed.iter()).for_each(|place| place.set(NO_ALLOWANCE));
     }
 
     fn read_key(&self, key: &Key) -> Value {

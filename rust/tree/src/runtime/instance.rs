@@ -2,7 +2,6 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use prowl_random::Random;
-use smallvec::SmallVec;
 
 use super::flags::Flags;
 use super::look::{Look, Pass};
@@ -53,7 +52,7 @@ pub struct Instance {
     pub(super) watch: Cell<Watch>,
     pub(super) program: Arc<Program>,
     /// The running flags, the holding flags, then the nodes' locals.
-    pub(super) words: SmallVec<[Cell<u64>; 16]>,
+    pub(super) words: Box<[Cell<u64>]>,
     pub(super) flag_words: usize,
     pub(super) seed: Cell<u64>,
     pub(super) random: Cell<Random>,
@@ -74,7 +73,7 @@ impl Instance {
         let flag_words = program.steps.len().div_ceil(64);
         Self {
             watch: Cell::new(Watch::new(Rest::NONE)),
-            words: smallvec::smallvec![Cell::new(0); 2 * flag_words + program.locals.len()],
+            words: vec![Cell::new(0); 2 * flag_words + program.locals.len()].into(),
             flag_words,
             program,
             seed: Cell::new(seed),

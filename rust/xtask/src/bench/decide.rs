@@ -61,9 +61,15 @@ pub fn in_godot(arguments: &Arguments, loads: &[&str]) -> Result<Value> {
             } else {
                 arguments.agents
             };
-            let run = exported.run(&[name, &agents.to_string(), load])?;
-            eprintln!("{run}");
-            runs.push(run);
+            let has_variant = *name == "prowl" && *load != "script";
+            for name in [*name]
+                .into_iter()
+                .chain(has_variant.then_some("prowl_boards"))
+            {
+                let run = exported.run(&[name, &agents.to_string(), load])?;
+                eprintln!("{run}");
+                runs.push(run);
+            }
         }
     }
     Ok(summarise(&runs))

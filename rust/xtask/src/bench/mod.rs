@@ -51,7 +51,7 @@ enum Name {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let results: Value = match arguments.name {
-        Name::Decide => decide::in_godot(arguments, &["quiet", "busy"]),
+        Name::Decide => decide::in_godot(arguments, &["quiet", "busy", "bulk"]),
         Name::Script => decide::in_godot(arguments, &["script"]),
         Name::Core => decide::in_rust(arguments),
         Name::Crowd => crowd::run(arguments),

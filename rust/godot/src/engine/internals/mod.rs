@@ -10,4 +10,4 @@ pub use calls::{BusySignal, call};
 pub(crate) use declare::describe_members;
 pub use declare::{Type, declare_enumerator, declare_virtual};
 pub use set_value::{SetValue, register_set_value};
-pub(crate) use setters::{node_setters, number_setters, plain_setters};
+pub(crate) use setters::{node_setters, number_setters, plain_setters, unbound_getter};

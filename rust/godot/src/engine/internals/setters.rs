@@ -81,3 +81,17 @@ macro_rules! node_setters {
     }};
 }
 pub(crate) use node_setters;
+
+/// Has a property that is marked `#[var(get = PLAIN)]` read by a `#[func(gd_self)]`, which gdext
+/// would refuse there.
+macro_rules! unbound_getter {
+    ($class:ident, $plain:ident => $getter:ident) => {
+        pastey::paste! {
+            #[allow(non_upper_case_globals)]
+            impl [<__godot_ $class _Funcs>] {
+                const $plain: &str = stringify!($getter);
+            }
+        }
+    };
+}
+pub(crate) use unbound_getter;

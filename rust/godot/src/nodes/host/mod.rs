@@ -56,7 +56,7 @@ pub struct NodeHost {
     dimension: Option<Dimension>,
     /// Its `BehaviourTree`.
     tree: NodeRef,
-    blackboard: (NodeRef, Rc<Board>),
+    board: Rc<Board>,
     bindings: Bindings,
     components: RefCell<Vec<(TypeId, NodeRef)>>,
     /// That of its mover, once that has been found.
@@ -74,7 +74,7 @@ impl NodeHost {
             agent: context.agent,
             dimension: placed.map(|agent| agent.dimension()),
             tree: context.tree,
-            blackboard: (context.blackboard, context.board),
+            board: context.board,
             bindings: Bindings::shared(),
             components: RefCell::default(),
             errand: RefCell::default(),
@@ -127,7 +127,7 @@ impl NodeHost {
 
     /// A script has run, and may have changed a property that a key is bound to.
     fn after_script(&self) {
-        self.bindings.refresh(&self.blackboard.1);
+        self.bindings.refresh(&self.board);
     }
 
     fn agent_name(&self) -> String {

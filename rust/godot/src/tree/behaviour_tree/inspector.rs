@@ -11,7 +11,7 @@ use prowl_tree::runtime::Program;
 
 use super::BehaviourTree;
 use crate::engine::prelude::*;
-use crate::tree::blackboard::{self, Blackboard, board_of};
+use crate::tree::blackboard::{self, Blackboard};
 use crate::tree::resource::BehaviourTreeResource;
 use crate::tree::value::{to_value, to_variant};
 
@@ -86,12 +86,13 @@ impl BehaviourTree {
         } else {
             self.extras.values.insert(name.clone(), value.clone());
         }
-        if let Some((key, blackboard)) = name.strip_prefix(KEYS).zip(self.known_blackboard())
+        if let Some(key) = name.strip_prefix(KEYS)
             && self.entered_as.is_some()
+            && let Some(board) = is_main_thread().then(|| self.board()).flatten()
         {
             let this = self.to_gd();
             let _reentrant = self.base_mut();
-            write_key(&this, &blackboard, key, &value, blackboard::write);
+            write_key(&this, &board, key, &value, blackboard::write);
         }
         true
     }
@@ -234,10 +235,7 @@ fn variant_type(info: &SlotInfo) -> VariantType {
 }
 
 /// Writes the inspector's keys where the board has no value of its own yet.
-pub(super) fn apply_keys(tree: &Gd<BehaviourTree>, blackboard: &Gd<Blackboard>) {
-    let Some(board) = board_of(blackboard) else {
-        return;
-    };
+pub(super) fn apply_keys(tree: &Gd<BehaviourTree>, board: &Board) {
     let mut written = board.entries();
     written.retain(|(_, entry)| entry.origin != Origin::Default);
     let values = tree.bind().extras.values.clone();
@@ -245,14 +243,14 @@ pub(super) fn apply_keys(tree: &Gd<BehaviourTree>, blackboard: &Gd<Blackboard>) 
         if let Some(key) = name.strip_prefix(KEYS)
             && written.iter().all(|(known, _)| known.as_str() != key)
         {
-            write_key(tree, blackboard, key, value, blackboard::write_initial);
+            write_key(tree, board, key, value, blackboard::write_initial);
         }
     }
 }
 
 fn write_key(
     tree: &Gd<BehaviourTree>,
-    blackboard: &Gd<Blackboard>,
+    board: &Board,
     key: &str,
     value: &Variant,
     write: fn(&Board, &Key, Value, &Gd<BehaviourTree>),
@@ -274,7 +272,5 @@ fn write_key(
         }
         _ => value.clone(),
     };
-    if let Some(board) = board_of(blackboard) {
-        write(&board, &Key::new(key), to_value(&value), tree);
-    }
+    write(board, &Key::new(key), to_value(&value), tree);
 }

@@ -1,5 +1,6 @@
 //! The `BehaviourTree` node, and running all of them.
 
+mod board;
 mod distance;
 mod inspector;
 mod pace;
@@ -8,13 +9,15 @@ mod running;
 mod saving;
 mod signals;
 
-use godot::classes::node::InternalMode;
+pub use board::{blackboard_of, make_blackboard_at, register_methods, write_each};
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use prowl_tree::blackboard::Board;
 use runner::Change;
 pub use runner::{HostContext, HostFactory, Runner};
 pub use running::{runner_of, runners_driving, step, wake, with_scheduler};
 pub use signals::send_signal;
 
+use crate::engine::internals::unbound_getter;
 use crate::engine::prelude::*;
 use crate::engine::tracked::Tracked;
 use crate::tree::blackboard::Blackboard;
@@ -42,9 +45,10 @@ pub struct BehaviourTree {
     #[export]
     #[var(get = get_agent, set = assign_agent)]
     agent: Option<Gd<Node>>,
-    /// Where the tree keeps its keys. Left empty, it makes a board of its own on entering the scene tree.
+    /// Where the tree keeps its keys. Left empty, it has a board of its own from entering the scene tree.
+    /// That becomes a node when it is first asked for.
     #[export]
-    #[var(get = get_blackboard, set = assign_blackboard)]
+    #[var(get = known_blackboard, set = assign_blackboard)]
     blackboard: Option<Gd<Blackboard>>,
     /// The least game time between ticks. 0 is every physics frame.
     /// Trees that start together are spread over the interval after their first tick.
@@ -81,7 +85,7 @@ pub struct BehaviourTree {
     is_lent: bool,
     /// Where its agent was, under its parent, on the first step.
     home: Option<glam::Vec3>,
-    own_blackboard: Option<Gd<Blackboard>>,
+    own_board: board::OwnBoard,
     extras: inspector::Extras,
     /// Its own id, while it is in the scene tree.
     entered_as: Option<NodeRef>,
@@ -90,7 +94,7 @@ pub struct BehaviourTree {
 /// What a tree runs with.
 pub struct Settings {
     pub agent: Option<Gd<Node>>,
-    pub blackboard: Gd<Blackboard>,
+    pub board: std::rc::Rc<Board>,
     pub resource: Option<Gd<BehaviourTreeResource>>,
     pub seed: u64,
     /// Whether the agent is the tree's ancestor, and so cannot leave without it.
@@ -103,6 +107,7 @@ node_setters!(BehaviourTree {
     blackboard: Blackboard,
     agent: Node,
 });
+unbound_getter!(BehaviourTree, known_blackboard => get_blackboard);
 
 #[godot_api]
 impl INode for BehaviourTree {
@@ -194,6 +199,16 @@ impl BehaviourTree {
         names
     }
 
+    /// As `blackboard.get_value`, but it needs no node for the board.
+    #[func(gd_self)]
+    fn get_value(
+        this: Gd<Self>,
+        key: StringName,
+        #[opt(default = OptionalArg::default())] default: OptionalArg,
+    ) -> Variant {
+        board::read(&this, &key).unwrap_or(default.0)
+    }
+
     /// Sends an event to the tree's state machines, which take it on its next tick. A transition's
     /// `into` stores `value`. A tree that is not `active` takes none.
     #[func(gd_self)]
@@ -259,9 +274,9 @@ impl BehaviourTree {
         }
     }
 
-    #[func]
-    pub fn get_blackboard(&self) -> Option<Gd<Blackboard>> {
-        self.known_blackboard()
+    #[func(gd_self)]
+    fn get_blackboard(this: Gd<Self>) -> Option<Gd<Blackboard>> {
+        blackboard_of(this)
     }
 
     #[func]
@@ -321,31 +336,12 @@ impl BehaviourTree {
         }
     }
 
-    fn assign_blackboard(&mut self, blackboard: Option<Gd<Blackboard>>) {
-        let before = self.known_blackboard();
-        self.blackboard = blackboard
-            .filter(|new| self.own_blackboard.as_ref().map(node_ref) != Some(node_ref(new)));
-        if self.known_blackboard() != before {
-            self.extras.are_applied = false;
-            self.request(Change::Restart);
-        }
-        self.base_mut().update_configuration_warnings();
-    }
-
     fn assign_agent(&mut self, agent: Option<Gd<Node>>) {
         if std::mem::replace(&mut self.agent, agent).map(|old| node_ref(&old))
             != self.agent.as_ref().map(node_ref)
         {
             self.request(Change::Restart);
         }
-    }
-
-    fn known_blackboard(&self) -> Option<Gd<Blackboard>> {
-        [&self.blackboard, &self.own_blackboard]
-            .into_iter()
-            .flatten()
-            .find(|board| board.is_instance_valid())
-            .cloned()
     }
 
     fn runner(&self) -> Option<std::rc::Rc<Runner>> {
@@ -366,15 +362,7 @@ impl BehaviourTree {
 
     /// What it runs with now. It makes its own board if it needs one.
     fn settings(&mut self) -> Option<Settings> {
-        let blackboard = self.known_blackboard().or_else(|| {
-            let own = crate::tree::blackboard::new_ready();
-            self.own_blackboard = Some(own.clone());
-            self.base_mut()
-                .add_child_ex(&own)
-                .internal(InternalMode::BACK)
-                .done();
-            self.known_blackboard()
-        })?;
+        let board = self.board()?;
         let agent = self.get_agent();
         Some(Settings {
             is_under_agent: self.agent.is_none()
@@ -384,7 +372,7 @@ impl BehaviourTree {
             has_new_keys: !std::mem::replace(&mut self.extras.are_applied, true)
                 && self.extras.has_any(),
             agent,
-            blackboard,
+            board,
             resource: self.behaviour.clone(),
             seed: seed_from(self.random_seed),
         })

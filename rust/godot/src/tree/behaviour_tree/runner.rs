@@ -1,4 +1,4 @@
-//! One `BehaviourTree` at run time, as plain data that ticks without context the node.
+//! One `BehaviourTree` at run time, as plain data that ticks without binding the node.
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -20,7 +20,7 @@ use crate::engine::connection::Connection;
 use crate::engine::logging::warn_once;
 use crate::engine::prelude::*;
 use crate::engine::saving::warn_of_losses;
-use crate::tree::blackboard::{Bindings, board_of};
+use crate::tree::blackboard::Bindings;
 use crate::tree::resource::BehaviourTreeResource;
 
 /// Changes that one call applies. More means that exit handlers keep asking for new ones.
@@ -35,8 +35,6 @@ pub struct HostContext {
     pub agent: NodeRef,
     /// The `BehaviourTree`.
     pub tree: NodeRef,
-    /// Its `Blackboard`, whose values are on `board`.
-    pub blackboard: NodeRef,
     pub board: Rc<Board>,
 }
 
@@ -209,6 +207,11 @@ impl Runner {
             .map(|setup| setup.board.clone())
     }
 
+    /// Its board, unless it may be about to get another.
+    pub(super) fn settled_board(&self) -> Option<Rc<Board>> {
+        self.board().filter(|_| self.changes.borrow().is_empty())
+    }
+
     pub fn agent(&self) -> Option<NodeRef> {
         self.setup.borrow().as_ref()?.agent
     }
@@ -377,18 +380,15 @@ impl Runner {
             .for_each(RecorderObserver::restarted);
         let Settings {
             agent,
-            blackboard,
+            board,
             mut resource,
             seed,
             is_under_agent,
             has_new_keys,
         } = settings;
         if has_new_keys && let Some(tree) = self.node() {
-            inspector::apply_keys(&tree, &blackboard);
+            inspector::apply_keys(&tree, &board);
         }
-        let Some(board) = board_of(&blackboard) else {
-            return;
-        };
         let agent_ref = agent.as_ref().map(node_ref);
         if agent_ref != self.agent() {
             running::reassign(self.tree, self.agent(), agent_ref);
@@ -405,7 +405,6 @@ impl Runner {
         let context = HostContext {
             agent: agent_ref.unwrap_or(NodeRef(0)),
             tree: self.tree,
-            blackboard: node_ref(&blackboard),
             board: board.clone(),
         };
         let factory = global::<HostFactory>().borrow().0;

@@ -1,4 +1,4 @@
-//! The boards behind `Blackboard` nodes.
+//! The boards behind `Blackboard` nodes, and those of trees that have needed no such node.
 //!
 //! They are found by the node's id, because binding a node costs more than a whole write.
 
@@ -15,13 +15,15 @@ use crate::engine::internals::BusySignal;
 use crate::engine::state::{find_global, global, post, run_posted};
 use crate::tree::value::{Keys, to_value, to_variant};
 
+/// The name of a tree's own board. It is fixed, so that saved states find it.
+pub const OWN_BOARD_NAME: &str = "Blackboard";
+
 /// It holds all that a write needs, so that a write asks for state only once.
 pub(super) struct Boards {
     by_node: IdMap<Rc<Board>>,
     keys: Rc<RefCell<Keys>>,
     bindings: Bindings,
     value_changed: Rc<BusySignal>,
-    /// The name of a tree's own board. It is fixed, so that saved states find it.
     usual_name: StringName,
 }
 
@@ -32,7 +34,7 @@ impl Default for Boards {
             keys: global(),
             bindings: Bindings::shared(),
             value_changed: Rc::new(BusySignal::new("value_changed")),
-            usual_name: "Blackboard".into(),
+            usual_name: OWN_BOARD_NAME.into(),
         }
     }
 }
@@ -65,12 +67,22 @@ pub fn board_of(node: &Gd<Blackboard>) -> Option<Rc<Board>> {
 
 /// The board of a node that has been used on this thread before.
 #[inline]
-pub(super) fn known_board(node: InstanceId) -> Option<Rc<Board>> {
+pub fn known_board(node: InstanceId) -> Option<Rc<Board>> {
     let boards = find_global::<Boards>()?;
     boards.borrow().by_node.get(&node).cloned()
 }
 
-/// The same, and the core's key for a `name` that has been used too.
+/// The same for many nodes.
+pub fn known_boards(nodes: &[Option<InstanceId>]) -> Vec<Option<Rc<Board>>> {
+    let boards = global::<Boards>();
+    let by_node = &boards.borrow().by_node;
+    nodes
+        .iter()
+        .map(|node| by_node.get(&(*node)?).cloned())
+        .collect()
+}
+
+/// As [`known_board`], with the core's key for a `name` that has been used too.
 #[inline]
 pub(super) fn known_entry(node: InstanceId, name: &StringName) -> Option<(Rc<Board>, Rc<Key>)> {
     let boards = find_global::<Boards>()?;
@@ -78,11 +90,31 @@ pub(super) fn known_entry(node: InstanceId, name: &StringName) -> Option<(Rc<Boa
     Some((by_node.get(&node)?.clone(), keys.borrow().find(name)?))
 }
 
-/// A tree's own `Blackboard`, whose empty board is ready. Call it on the main thread.
-pub fn new_ready() -> Gd<Blackboard> {
+/// A board with no `Blackboard` node, which goes by the id of its `BehaviourTree`.
+pub struct BareBoard(BoardHandle);
+
+impl BareBoard {
+    /// Call it on the main thread, as its other methods.
+    pub fn new(tree: InstanceId) -> Self {
+        register(tree, Board::new());
+        Self(BoardHandle(tree))
+    }
+
+    pub fn board(&self) -> Option<Rc<Board>> {
+        known_board(self.0.0)
+    }
+
+    /// Gives it its node, which takes it over.
+    pub fn into_node(self) -> Gd<Blackboard> {
+        let board = global::<Boards>().borrow_mut().by_node.remove(&self.0.0);
+        new_node(board.unwrap_or_default())
+    }
+}
+
+fn new_node(board: Rc<Board>) -> Gd<Blackboard> {
     let mut node = Gd::from_init_fn(|base: Base<Node>| {
         let id = base.to_init_gd().instance_id_unchecked();
-        signal_changes(&register(id), id);
+        signal_changes(&register(id, board), id);
         Blackboard {
             base,
             parent_board: None,
@@ -97,10 +129,9 @@ pub fn new_ready() -> Gd<Blackboard> {
     node
 }
 
-fn register(id: InstanceId) -> Rc<Board> {
+fn register(id: InstanceId, board: Rc<Board>) -> Rc<Board> {
     // Boards that are freed on other threads must not pile up, even if no tree ever steps.
     run_posted();
-    let board = Board::new();
     global::<Boards>()
         .borrow_mut()
         .by_node
@@ -111,7 +142,7 @@ fn register(id: InstanceId) -> Rc<Board> {
 #[cold]
 fn open(mut node: Gd<Blackboard>) -> Rc<Board> {
     let id = node.instance_id();
-    let board = register(id);
+    let board = register(id, Board::new());
     let (values, parent) = {
         let mut node = node.bind_mut();
         node.handle = Some(BoardHandle(id));

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 pub use bindings::Bindings;
-pub use boards::{board_of, new_ready};
+pub use boards::{BareBoard, OWN_BOARD_NAME, board_of, known_board, known_boards};
 pub use misspelling::report_misspellings;
 use prowl_tree::blackboard::{Board, Key, Place, Value, WrongType};
 use prowl_tree::save::SavedBoard;
@@ -93,7 +93,7 @@ impl Blackboard {
     /// Makes `key` unset. Its default does not come back until a tree starts.
     #[func(gd_self)]
     fn erase_value(this: Gd<Self>, key: StringName) {
-        Self::store(this, key, Variant::nil());
+        Self::store(this, key, Value::Unset);
     }
 
     /// The keys that have a value on this board itself, sorted.
@@ -226,16 +226,42 @@ impl SetValue for Blackboard {
     const CLASS: &str = "Blackboard";
 
     fn set_value(id: InstanceId, name: StringName, value: &Variant) {
-        let Some((board, key)) = boards::known_entry(id, &name) else {
-            return lookup(id).map_or((), |this| Self::store(this, name, value.clone()));
-        };
-        // A listener may free the node, so it is known by its id alone.
-        if let Err(error) = board.set(&key, to_value(value))
-            && let Some(node) = lookup::<Node>(id)
+        if !write_quickly(id, &name, value)
+            && let Some(this) = lookup(id)
         {
-            report_wrong_type(&error, &node);
+            Self::store(this, name, to_value(value));
         }
     }
+}
+
+/// Makes the usual write, to a board and a key that have both been used before, and says if it could.
+#[inline]
+pub fn write_quickly(node: InstanceId, name: &StringName, value: &Variant) -> bool {
+    let Some((board, key)) = boards::known_entry(node, name) else {
+        return false;
+    };
+    write_by_id(&board, &key, to_value(value), node);
+    true
+}
+
+/// As [`write`]. A listener may free the writer, so it is known by its id alone.
+#[inline]
+pub fn write_by_id(board: &Board, key: &Key, value: Value, writer: InstanceId) {
+    if let Err(error) = board.set(key, value)
+        && let Some(node) = lookup::<Node>(writer)
+    {
+        report_wrong_type(&error, &node);
+    }
+}
+
+/// As [`write`], for a name that a script gave, and may have misspelt.
+pub fn write_named(
+    board: Rc<Board>,
+    name: &StringName,
+    value: Value,
+    writer: &Gd<impl Inherits<Node>>,
+) {
+    Backing::Board(board).store(name, value, writer);
 }
 
 impl Blackboard {
@@ -255,12 +281,15 @@ impl Blackboard {
         }
     }
 
-    fn store(this: Gd<Self>, key: StringName, value: Variant) {
+    pub(super) fn store(this: Gd<Self>, key: StringName, value: Value) {
         match Backing::of(&this) {
-            Some(backing) => backing.store(&key, to_value(&value), &real(this)),
-            None if check_thread(&this) => {
-                this.bind().presets().early_values.clone().set(&key, &value)
-            }
+            Some(backing) => backing.store(&key, value, &real(this)),
+            None if check_thread(&this) => this
+                .bind()
+                .presets()
+                .early_values
+                .clone()
+                .set(&key, &to_variant(&value)),
             None => {}
         }
     }
@@ -337,7 +366,7 @@ impl Backing {
             .or_else(|| board_of(node).map(Self::Board))
     }
 
-    fn store(&self, name: &StringName, value: Value, writer: &Gd<Blackboard>) {
+    fn store(&self, name: &StringName, value: Value, writer: &Gd<impl Inherits<Node>>) {
         let (board, scope) = match self {
             Self::Board(board) => (board, None),
             Self::Scope(scope) => (&scope.real.1, Some(scope)),
@@ -387,7 +416,8 @@ fn report_wrong_type<T: Inherits<Node>>(error: &WrongType, writer: &Gd<T>) {
     godot_error!("{}: {error}. The old value stays.", describe(writer));
 }
 
-fn read(board: &Rc<Board>, key: &Key) -> Variant {
+/// The value under `key`, as a script gets it.
+pub fn read(board: &Rc<Board>, key: &Key) -> Variant {
     Bindings::shared().refresh(board);
     let value = board.get(key);
     let variant = to_variant(&value);

@@ -25,7 +25,7 @@ use crate::engine::scene::lookup;
 use crate::nodes::script_bases::{
     SharedState, exit_code, new_base, status_code, status_of, whole_number,
 };
-use crate::tree::behaviour_tree::runner_of;
+use crate::tree::behaviour_tree::{blackboard_of, runner_of};
 use crate::tree::blackboard::ScopedBoard;
 use crate::tree::properties;
 use crate::tree::value::{to_value, to_variant};
@@ -81,7 +81,7 @@ impl NodeHost {
 
     fn new_object(&self, script: &LoadedScript, state: &SharedState) -> Result<Gd<Object>, String> {
         let scoped = state.get().scoped_board.as_ref().map(|board| board.node());
-        let blackboard = scoped.unwrap_or_else(|| lookup(self.blackboard.0));
+        let blackboard = scoped.unwrap_or_else(|| blackboard_of(lookup(self.tree)?));
         let base = new_base(script.role, self.agent_node(), blackboard, state.clone());
         let mut object = base.upcast::<Object>();
         let ((), has_failed) = script.errors.during(|| object.set_script(&script.script));
@@ -99,7 +99,7 @@ impl NodeHost {
             runner_of(tree).inspect(|runner| runner.with_keys_at(site, work));
         };
         let (board, follower) =
-            ScopedBoard::new(&lookup(self.blackboard.0)?, tree, Box::new(keys))?;
+            ScopedBoard::new(&blackboard_of(lookup(tree)?)?, tree, Box::new(keys))?;
         runner_of(tree)?.inspect(|_, view, _| view.follow_private_keys(follower));
         Some(board)
     }

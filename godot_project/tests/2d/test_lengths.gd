@@ -165,3 +165,31 @@ func test_a_tree_with_no_place_measures_2d_nodes_in_its_units():
 		tree.blackboard.set_value(&"b", add_marker("B", Vector2(4, 1)))
 		await frames(3)
 		assert_eq(tree.blackboard.get_value(&"far"), units[1])
+
+
+func test_a_target_is_found_and_faced_and_looked_round_for():
+	await lay_hall()
+	add_player(Vector2(3, 5))
+	var eyes := SightSensor2D.new()
+	var text := """blackboard: {"found": Node}, root: Sequence(children: [
+		FindTarget(into: "found"), Face(target: Var("found"))])"""
+	var body := add_npc(Vector2(9, 5), text, [eyes])
+	assert_true(await result_of(body))
+	assert_true(await until(eyes.can_see.bind(player), 2), "he has turned round")
+	body.free()
+	eyes = SightSensor2D.new()
+	player.position = tiles.at(Vector2(8, 9))
+	add_npc(Vector2(9, 5), "root: LookAround(seconds: 6)", [eyes])
+	await frames(10)
+	assert_false(eyes.can_see(player))
+	assert_true(await until(eyes.can_see.bind(player), 6))
+
+
+func test_one_who_cannot_be_reached_is_menaced_from_the_nearest_floor():
+	await lay(["############", "#......  ..#", "#......  ..#", "#......  ..#", "############"])
+	add_player(Vector2(9, 2))
+	var text := """root: Menace(target: "../Player", seconds: 3, child: Sequence(children: [
+		CanReach(target: "../Player"), MoveTo(target: "../Player")]))"""
+	var body := add_npc(Vector2(1, 2), text, [SightSensor2D.new()])
+	assert_true(await until(func(): return metres_between(body, player) < 3.6, 5))
+	assert_eq(await result_of(body), false)

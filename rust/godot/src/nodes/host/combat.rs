@@ -4,7 +4,7 @@ use prowl_nodes::parts::{Blow, Combat};
 
 use super::NodeHost;
 use crate::engine::prelude::*;
-use crate::world::combat::NpcVitals;
+use crate::world::combat::{NpcVitals, USUAL_BLOW_MASK, USUAL_DAMAGE_METHOD};
 use crate::world::factions::{self, Attitude};
 use crate::world::senses::{Rays, carrier_of, is_moving_npc};
 use crate::world::squad::NpcSquad;
@@ -29,10 +29,19 @@ impl NodeHost {
         }
         let Some(mut wounded) = taker_of(target.clone(), method) else {
             let body = Spatial::present(id_of(&target)).and_then(|part| carrier_of(&part));
-            let bodies = std::iter::once(target).chain(body.map(|body| body.node()));
+            let bodies = std::iter::once(target.clone()).chain(body.map(|body| body.node()));
             let mut vitals = bodies.filter_map(|body| component(&body, Among::Children));
             if let Some(vitals) = vitals.next() {
                 NpcVitals::wound(vitals, damage.clamp(0.0, LARGEST) as f32, self.agent_node());
+            } else if self.component::<NpcVitals>().is_none()
+                && !self.has_struck_in_vain.replace(true)
+            {
+                godot_warn!(
+                    "The blows of {} do nothing. Give {} a method {method}(amount) or an NpcVitals, or \
+                     give the attacker an NpcVitals and connect its `blow_landed`.",
+                    self.agent_name(),
+                    describe(&target)
+                );
             }
             return;
         };
@@ -50,8 +59,13 @@ impl NodeHost {
 
 impl Combat for NodeHost {
     fn strike(&mut self, target: NodeRef, blow: Blow) {
-        let Some((vitals, target)) = self.component::<NpcVitals>().zip(present::<Node>(target))
-        else {
+        let Some(target) = present::<Node>(target) else {
+            return;
+        };
+        let Some(vitals) = self.component::<NpcVitals>() else {
+            if let Blow::Landed(damage) = blow {
+                self.wound(target, &USUAL_DAMAGE_METHOD.into(), damage);
+            }
             return;
         };
         match blow {
@@ -79,7 +93,7 @@ impl Combat for NodeHost {
         }
         let mask = self
             .component::<NpcVitals>()
-            .map_or(0, |vitals| vitals.bind().collision_mask);
+            .map_or(USUAL_BLOW_MASK, |vitals| vitals.bind().collision_mask);
         Rays::new(&agent, agent.node(), mask).is_some_and(|mut rays| rays.gets_to(from, to, target))
     }
 

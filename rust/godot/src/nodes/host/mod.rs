@@ -20,7 +20,7 @@ mod scripts;
 mod senses;
 
 use std::any::TypeId;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use prowl_nodes::parts::{
@@ -43,7 +43,6 @@ use crate::tree::behaviour_tree::{HostContext, send_signal};
 use crate::tree::blackboard::Bindings;
 use crate::tree::resource::BehaviourTreeResource;
 use crate::tree::scene_host::SceneHost;
-use crate::world::combat::NpcVitals;
 use crate::world::hunt::HuntBeliefs;
 use crate::world::memory::NpcMemory;
 use crate::world::motion::errand::ErrandStatus;
@@ -61,6 +60,8 @@ pub struct NodeHost {
     components: RefCell<Vec<(TypeId, NodeRef)>>,
     /// That of its mover, once that has been found.
     errand: RefCell<Weak<ErrandStatus>>,
+    /// Whether it has warned that its blows have no effect.
+    has_struck_in_vain: Cell<bool>,
     scripts: Vec<scripts::ScriptInstance>,
     signals: Vec<(Site, mailbox::Mailbox)>,
     /// The trees that paths in keys have named, kept loaded.
@@ -78,6 +79,7 @@ impl NodeHost {
             bindings: Bindings::shared(),
             components: RefCell::default(),
             errand: RefCell::default(),
+            has_struck_in_vain: Cell::new(false),
             scripts: Vec::new(),
             signals: Vec::new(),
             loaded_trees: Vec::new(),
@@ -221,8 +223,7 @@ impl Host for NodeHost {
                 "the agent cannot walk; make it a character body, or add a NavigationMover3D in the \
                 Velocity Only mode under it and move it yourself",
             Building,
-            Combat if self.component::<NpcVitals>().is_some() =>
-                "the agent can deal no blows; add an NpcVitals under it",
+            Combat,
             Ground,
             Hunt if self.component::<HuntBeliefs>().is_some() =>
                 "the agent has no beliefs; add a HuntBeliefs under it",

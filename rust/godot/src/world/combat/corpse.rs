@@ -1,7 +1,8 @@
 //! Keeping a dead character out of the way of the living.
 
 use godot::classes::{
-    CharacterBody3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, SphereShape3D,
+    CharacterBody2D, CharacterBody3D, CircleShape2D, PhysicsServer2D, PhysicsServer3D,
+    PhysicsShapeQueryParameters2D, PhysicsShapeQueryParameters3D, SphereShape3D,
 };
 
 use crate::engine::prelude::*;
@@ -47,37 +48,73 @@ impl Corpse {
     }
 
     fn characters_near(&self) -> Option<Vec<Rid>> {
-        let body = present::<CharacterBody3D>(self.body)?;
-        let bulk = bulk_of(&body.clone().upcast())?;
-        let mut sphere = SphereShape3D::new_gd();
-        sphere.set_radius(bulk.radius + MARGIN);
-        let middle = to_godot(bulk.feet + Vec3::Y * bulk.height / 2.0);
-        let mut query = PhysicsShapeQueryParameters3D::new_gd();
-        query.set_shape(&sphere);
-        query.set_transform(Transform3D::IDENTITY.translated(middle));
-        query.set_collision_mask(body.get_collision_mask());
-        let mut space = space_of(&body.get_world_3d()?)?;
-        let hits = space
-            .intersect_shape_ex(&query)
-            .max_results(MOST_NEAR)
-            .done();
+        let body = Spatial::present(self.body)?;
+        let (bulk, mask) = (
+            body.bulk()?,
+            body.node().get("collision_mask").try_to().ok()?,
+        );
+        let hits = match body {
+            Spatial::Two(body) => {
+                let mut circle = CircleShape2D::new_gd();
+                circle.set_radius((bulk.radius + MARGIN) * pixels_per_metre());
+                let mut query = PhysicsShapeQueryParameters2D::new_gd();
+                query.set_shape(&circle);
+                query.set_transform(Transform2D::IDENTITY.translated(to_pixels(bulk.feet)));
+                query.set_collision_mask(mask);
+                let mut space = space_2d_of(&body.get_world_2d()?)?;
+                space
+                    .intersect_shape_ex(&query)
+                    .max_results(MOST_NEAR)
+                    .done()
+            }
+            Spatial::Three(body) => {
+                let mut sphere = SphereShape3D::new_gd();
+                sphere.set_radius(bulk.radius + MARGIN);
+                let mut query = PhysicsShapeQueryParameters3D::new_gd();
+                query.set_shape(&sphere);
+                query.set_transform(Transform3D::IDENTITY.translated(to_godot(bulk.at(0.5))));
+                query.set_collision_mask(mask);
+                let mut space = space_of(&body.get_world_3d()?)?;
+                space
+                    .intersect_shape_ex(&query)
+                    .max_results(MOST_NEAR)
+                    .done()
+            }
+        };
         let found = hits.iter_shared().filter_map(collider_of);
-        let characters = found.filter_map(lookup::<CharacterBody3D>);
-        Some(characters.map(|other| other.get_rid()).collect())
+        Some(found.filter_map(|id| Some(character(id)?.0)).collect())
     }
 
     fn let_pass(&mut self, passers: Vec<Rid>) {
-        let Some(body) = lookup::<CharacterBody3D>(self.body).filter(|_| passers != self.passers)
+        let Some((body, dimension)) = character(self.body).filter(|_| passers != self.passers)
         else {
             return;
         };
-        let mut server = PhysicsServer3D::singleton();
-        for other in std::mem::replace(&mut self.passers, passers) {
-            server.body_remove_collision_exception(body.get_rid(), other);
+        let old = std::mem::replace(&mut self.passers, passers);
+        macro_rules! renew_on {
+            ($Server:ident) => {{
+                let mut server = $Server::singleton();
+                for &other in &old {
+                    server.body_remove_collision_exception(body, other);
+                }
+                for &other in &self.passers {
+                    server.body_add_collision_exception(body, other);
+                }
+            }};
         }
-        for &other in &self.passers {
-            server.body_add_collision_exception(body.get_rid(), other);
+        match dimension {
+            Dimension::Two => renew_on!(PhysicsServer2D),
+            Dimension::Three => renew_on!(PhysicsServer3D),
         }
+    }
+}
+
+/// The physics body of the character with this id.
+fn character(id: u64) -> Option<(Rid, Dimension)> {
+    match_class! { lookup::<Node>(id)?,
+        body @ CharacterBody3D => Some((body.get_rid(), Dimension::Three)),
+        body @ CharacterBody2D => Some((body.get_rid(), Dimension::Two)),
+        _ => None,
     }
 }
 

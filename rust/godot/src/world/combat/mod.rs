@@ -3,4 +3,4 @@
 mod corpse;
 mod vitals;
 
-pub(crate) use vitals::NpcVitals;
+pub(crate) use vitals::{NpcVitals, USUAL_BLOW_MASK, USUAL_DAMAGE_METHOD};

@@ -12,6 +12,10 @@ use crate::tree::agents::{agent_of, publish};
 use crate::tree::behaviour_tree::BehaviourTree;
 use crate::world::{memory, parts};
 
+/// These also serve an attacker that has no vitals.
+pub const USUAL_DAMAGE_METHOD: &str = "take_damage";
+pub const USUAL_BLOW_MASK: u32 = 1;
+
 /// An NPC's health, stun and blows. Put it directly under the NPC.
 ///
 /// Call [method deal_damage] with whatever your weapon hit. Enough damage in a short time stuns the NPC,
@@ -54,11 +58,11 @@ pub struct NpcVitals {
     /// the blow wounds the target's own [NpcVitals]. Leave it empty to rely on [signal blow_landed] alone.
     #[export_group(name = "Blows")]
     #[export]
-    #[init(val = "take_damage".into())]
+    #[init(val = USUAL_DAMAGE_METHOD.into())]
     pub(crate) damage_method: StringName,
     /// The physics layers that stop a blow.
     #[export(flags_3d_physics)]
-    #[init(val = 1)]
+    #[init(val = USUAL_BLOW_MASK)]
     pub(crate) collision_mask: u32,
 
     /// The key for whether the NPC is stunned. A key that is left empty is not written.

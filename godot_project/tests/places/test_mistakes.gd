@@ -43,8 +43,17 @@ func test_only_the_light_meter_that_is_under_no_target_is_named():
 	await seconds(2)
 
 
+## With none at all, a sensor warns after a few seconds, which a bake may take.
+func far_player() -> Node3D:
+	var far := Node3D.new()
+	far.position.x = 500
+	far.add_to_group(&"player")
+	return far
+
+
 func test_he_waits_for_a_bake_with_no_warning_and_then_searches():
 	build()
+	add_child(far_player())
 	var npc := add_npc(Vector3(2, 0, 4), Vector3.LEFT, "stalker_honest")
 	await next_bake()
 	var from := npc.position
@@ -53,6 +62,7 @@ func test_he_waits_for_a_bake_with_no_warning_and_then_searches():
 
 func test_a_load_before_the_bake_warns_of_nothing_and_he_hunts_on():
 	var saved := PackedByteArray()
+	add_child(far_player())
 	for is_loading in [false, true]:
 		level.free()
 		if not is_loading:

@@ -22,4 +22,5 @@ pub mod shapes;
 pub mod space;
 pub mod state;
 pub mod tracked;
+pub mod twins;
 pub mod typed;

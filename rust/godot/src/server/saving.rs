@@ -16,7 +16,9 @@ use crate::nodes::stalker::{Orders, Stalker3D};
 use crate::tree::agents::{agent_of, character_of};
 use crate::tree::behaviour_tree::BehaviourTree;
 use crate::tree::blackboard::Blackboard;
-use crate::world::rooms::{Door, Room3D, RoomGraph, SavedDoors, graph_node_of};
+use crate::world::rooms::{
+    DoorNode, GraphNode, RoomGraph, RoomGraph2D, RoomNode, SavedDoors, graph_node_of,
+};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -69,7 +71,7 @@ pub(super) fn save(root: &Gd<Node>) -> Option<PackedByteArray> {
         ..SavedScene::default()
     };
     is_present(root).then_some(())?;
-    saved.graphs = states(all::<RoomGraph>(root));
+    saved.graphs = states(graphs_under(root));
     saved.doors = SavedDoors::new(root, loose_doors(root));
     let (npcs, crowds) = (npcs_under(root), all::<NpcCrowd3D>(root));
     saved.boards = states(shared_boards(root));
@@ -105,7 +107,7 @@ impl SavedScene {
         let nodes = |saved, live: Vec<_>| {
             paired(root, saved, |one: &SavedNode| &one.identity, &live, SHARED)
         };
-        let graphs = nodes(&self.graphs, all::<RoomGraph>(root));
+        let graphs = nodes(&self.graphs, graphs_under(root));
         let boards = nodes(&self.boards, shared_boards(root));
         let crowds = nodes(&self.crowds, all::<NpcCrowd3D>(root));
         let (bodies, parts): (Vec<_>, Vec<_>) = npcs_under(root).into_iter().unzip();
@@ -188,17 +190,23 @@ fn all<T: Inherits<Node>>(root: &Gd<Node>) -> Vec<(Gd<Node>, Identity)> {
         .collect()
 }
 
+fn graphs_under(root: &Gd<Node>) -> Vec<(Gd<Node>, Identity)> {
+    [all::<RoomGraph>(root), all::<RoomGraph2D>(root)].concat()
+}
+
 fn shared_boards(root: &Gd<Node>) -> Vec<(Gd<Node>, Identity)> {
     let mut boards = all::<Blackboard>(root);
     boards.retain(|(board, _)| owner_of(board).is_none());
     boards
 }
 
-fn loose_doors(root: &Gd<Node>) -> impl Iterator<Item = Gd<Door>> {
-    descendants_of::<Door>(root).filter(|door| {
-        let graph = graph_node_of(&door.clone().upcast()).map(Gd::upcast::<Node>);
-        !graph.is_some_and(|graph| *root == graph || root.is_ancestor_of(&graph))
-    })
+fn loose_doors(root: &Gd<Node>) -> impl Iterator<Item = DoorNode> {
+    descendants(root)
+        .filter_map(|node| DoorNode::of(&node))
+        .filter(|door| {
+            let graph = graph_node_of(&door.node()).as_ref().map(GraphNode::node);
+            !graph.is_some_and(|graph| *root == graph || root.is_ancestor_of(&graph))
+        })
 }
 
 /// A body, with its parts.
@@ -232,6 +240,7 @@ fn owner_of(node: &Gd<Node>) -> Option<Gd<Node>> {
             tree @ BehaviourTree => tree.bind().get_agent(),
             _ @ Blackboard => character_of(node).filter(|body| !has_npcs_below(body)),
             _ @ RoomGraph => None,
+            _ @ RoomGraph2D => None,
             _ @ NpcCrowd3D => None,
             _ @ NpcPack3D => None,
             _ => agent_of(node),
@@ -252,16 +261,27 @@ fn stalker_above(node: &Gd<Node>) -> Option<Gd<Node>> {
 /// that a level may be moved as a whole.
 pub fn locate(node: &Gd<Node>) -> (Option<Vec3>, bool) {
     let position = || scene_position(node.clone());
-    let (place, is_fixed) = match_class! { node.clone(),
-        room @ Room3D => (room.bind().middle().or_else(position), true),
-        _ @ Door => (position(), true),
-        _ => {
-            let tree = component::<BehaviourTree>(node, Among::Children);
-            let tree = tree.filter(|tree| tree.bind().get_agent().as_ref() == Some(node));
-            (tree.map_or_else(position, |tree| tree.bind().home()), false)
-        }
+    let in_scene = |middle| match is::<Node2D>(node) {
+        true => from_plane(to_pixels(middle)),
+        false => middle,
     };
-    let level = graph_node_of(node).and_then(|graph| graph.get_parent_node_3d());
-    let in_level = |place| level.map_or(place, |level| to_core(level.to_local(to_godot(place))));
-    (place.map(in_level), is_fixed)
+    let (place, is_fixed) = if let Some(room) = RoomNode::of(node) {
+        (room.middle().map(in_scene).or_else(position), true)
+    } else if DoorNode::of(node).is_some() {
+        (position(), true)
+    } else {
+        let tree = component::<BehaviourTree>(node, Among::Children);
+        let tree = tree.filter(|tree| tree.bind().get_agent().as_ref() == Some(node));
+        (tree.map_or_else(position, |tree| tree.bind().home()), false)
+    };
+    let level = graph_node_of(node).and_then(|graph| Spatial::of(&graph.node().get_parent()?));
+    let in_level = |place| match level {
+        Some(Spatial::Two(level)) => from_plane(level.to_local(to_plane(place))),
+        Some(Spatial::Three(level)) => to_core(level.to_local(to_godot(place))),
+        None => place,
+    };
+    // Rooms and doors are told apart by how near they are, in metres.
+    let is_scaled = is_fixed && is::<Node2D>(node);
+    let scale = if is_scaled { pixels_per_metre() } else { 1.0 };
+    (place.map(|place| in_level(place) / scale), is_fixed)
 }

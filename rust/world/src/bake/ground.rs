@@ -8,6 +8,8 @@ use super::columns::{Columns, Span};
 pub(super) const HEADROOM: f32 = 1.5;
 /// Metres that one can step up.
 pub(super) const STEP: f32 = 0.4;
+/// Metres in the thickest wall that a narrow doorway leads through. A longer way is a passage.
+pub(super) const THICKEST_WALL: f32 = 1.2;
 /// Stands for no square, or no region.
 pub(super) const NONE: u32 = u32::MAX;
 /// In turn, each a quarter turn from the last.
@@ -46,6 +48,8 @@ impl Square {
 pub(super) struct Ground {
     pub columns: Columns,
     pub squares: Vec<Square>,
+    /// See [`THICKEST_WALL`].
+    pub thickest_wall: f32,
     /// For each column, and one more, the place of its lowest square.
     first: Vec<u32>,
 }
@@ -70,6 +74,7 @@ impl Ground {
         let mut ground = Self {
             columns,
             squares,
+            thickest_wall: THICKEST_WALL,
             first,
         };
         for index in 0..ground.squares.len() {

@@ -12,6 +12,7 @@ mod ground;
 mod jambs;
 mod ledges;
 mod outlines;
+mod plan;
 mod polygons;
 mod probe;
 mod regions;
@@ -23,7 +24,8 @@ mod tests;
 
 use columns::Columns;
 pub use found::{Found, FoundRoom, Landmark, recognise};
-use ground::Ground;
+use ground::{Ground, THICKEST_WALL};
+pub use plan::{Plan, Polygon};
 pub use polygons::unfolded;
 pub use rings::{Ring, split, triangles_of};
 
@@ -44,13 +46,22 @@ pub const DOORWAY_VIEW: f32 = 8.0;
 
 /// Finds what `marked` does not have yet, among these `faces` of fixed geometry. Up is +Y.
 pub fn bake(faces: &[Triangle], marked: &RoomGraph) -> Result<Vec<Found>, TooLarge> {
+    bake_within(faces, marked, THICKEST_WALL)
+}
+
+fn bake_within(
+    faces: &[Triangle],
+    marked: &RoomGraph,
+    thickest_wall: f32,
+) -> Result<Vec<Found>, TooLarge> {
     let sites = sites::of(faces);
     if let Some(site) = sites.iter().find(|site| site.area() > MAX_AREA) {
         return Err(TooLarge(site.area()));
     }
     let mut found = Vec::new();
     for site in sites {
-        let ground = Ground::of(Columns::of(&site));
+        let mut ground = Ground::of(Columns::of(&site));
+        ground.thickest_wall = thickest_wall;
         let cuts = cuts::find(&ground, marked);
         let mut regions = regions::Regions::of(&ground, &cuts, marked);
         let ways = ledges::find(&ground, &regions);

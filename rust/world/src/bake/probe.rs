@@ -151,7 +151,7 @@ impl<'a> Probe<'a> {
         if self.width < NARROWEST {
             return (!self.has_pillar()).then(|| (self.doorway(0.0), Evidence::Crack));
         }
-        let thickest = (1.1 * self.width).max(1.2);
+        let thickest = (1.1 * self.width).max(self.ground.thickest_wall);
         let sides = [normal, -normal].map(|way| self.side(way, thickest));
         if let Some(shift) = self.lintel(sides) {
             let is_colonnade = self.width > 2.0 && self.has_pillar();

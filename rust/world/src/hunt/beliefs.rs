@@ -67,11 +67,15 @@ pub(super) struct Chance {
 impl Chance {
     /// Those of one who knows nothing: every room is as likely as any other.
     pub fn even(spots: &Spots) -> Vec<Self> {
-        let chance = |spot: &SearchSpot| Self {
-            hiding: spot.share / spots.areas.len() as f32,
-            moving: 0.0,
-        };
+        let chance = |spot: &SearchSpot| Self::hiding(spot.share / spots.areas.len() as f32);
         spots.all().iter().map(chance).collect()
+    }
+
+    pub fn hiding(hiding: f32) -> Self {
+        Self {
+            hiding,
+            moving: 0.0,
+        }
     }
 
     pub fn total(self) -> f32 {

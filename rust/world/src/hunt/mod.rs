@@ -3,6 +3,8 @@
 mod beliefs;
 mod director;
 mod plan;
+mod planner;
+mod renewal;
 mod sharing;
 mod spots;
 mod tour;
@@ -15,5 +17,6 @@ mod tests;
 
 pub use beliefs::{Beliefs, Habits, SavedBeliefs};
 pub use director::{Cue, Director, Pacing, Pressure};
+pub use planner::SpotPlanner;
 pub use sharing::{Findings, Mate};
 pub use spots::{SearchSpot, Spots};

@@ -5,8 +5,9 @@ use std::ops::Range;
 use foldhash::HashMap;
 use glam::{Affine3A, Vec3};
 
+use super::SpotPlanner;
 use crate::navmesh::{self, NavMesh};
-use crate::rooms::{Floor, Place, RoomGraph};
+use crate::rooms::{Extent, Floor, Place, Room, RoomGraph, Triangle};
 
 /// The most automatic spots in one room. A larger room gets them farther apart.
 const MOST_IN_A_ROOM: usize = 96;
@@ -17,7 +18,7 @@ const OUTSIDE_SPREAD: f32 = 2.0;
 /// Metres of open floor, around a marker, that are together as likely as its hiding place.
 const MARKER_REACH: f32 = 3.0;
 /// Metres from the navmesh within which someone stands on it.
-const FOOTING: f32 = 1.5;
+pub(super) const FOOTING: f32 = 1.5;
 /// Metres above the floor at which a navmesh may lie.
 const HIGHEST_FLOAT: f32 = 0.55;
 /// Metres beyond an outer door's entry point at which the outside is searched.
@@ -63,7 +64,7 @@ pub struct Spots {
 impl Spots {
     /// Adds to `markers` until no floor is much more than `spacing` metres from a spot.
     pub fn new(graph: &RoomGraph, markers: &[Vec3], spacing: f32) -> Self {
-        Self::with_grounds(graph, markers, spacing, &Floor::default())
+        SpotPlanner::new(graph, markers, spacing).finish(graph, None, Vec3::ZERO)
     }
 
     /// As [`Self::new`], and also over the open ground of `mesh` that can be walked to from an
@@ -75,64 +76,141 @@ impl Spots {
         mesh: &NavMesh,
         at: Vec3,
     ) -> Self {
-        let mut footholds = footholds_of(graph, mesh, None);
-        footholds.extend(
-            mesh.nearest(at, FOOTING)
-                .filter(|_| graph.room_at(at).is_none()),
-        );
-        let is_open_ground = |corners: &[Vec3; 3]| {
-            let middle = corners.iter().sum::<Vec3>() / 3.0;
-            let is_reached =
-                |&from: &navmesh::MeshPoint| mesh.nearest_reachable(from, middle, 0.01).is_some();
-            footholds.iter().any(is_reached) && graph.room_at(middle).is_none()
-        };
-        let faces: Vec<_> = mesh
-            .faces()
-            .map(|face| face.0)
-            .filter(is_open_ground)
-            .collect();
-        let mut grounds = Floor::default();
-        grounds.add_tops(&faces, 0.0);
-        Self::with_grounds(graph, markers, spacing, &grounds)
+        SpotPlanner::new(graph, markers, spacing).finish(graph, Some(mesh), at)
     }
 
-    fn with_grounds(graph: &RoomGraph, markers: &[Vec3], spacing: f32, grounds: &Floor) -> Self {
-        let mut marked: HashMap<Place, Vec<Vec3>> = HashMap::default();
-        for &marker in markers.iter().filter(|marker| marker.is_finite()) {
-            marked
-                .entry(graph.room_at(marker))
-                .or_default()
-                .push(marker);
-        }
-        let mut spots = Self {
+    pub(super) fn none(graph: &RoomGraph) -> Self {
+        Self {
             placement: graph.placement(),
             ..Self::default()
-        };
-        for room in graph.rooms().iter().filter(|room| !room.floor.is_empty()) {
-            let place = Some(room.id);
-            let marked = marked.remove(&place).unwrap_or_default();
-            let belongs = |point| graph.room_at(point) == place;
-            let automatic = cover(&room.floor, &marked, spacing, MOST_IN_A_ROOM, belongs);
-            spots.add_area(place, &marked, &automatic, spacing);
         }
-        let mut automatic: Vec<Vec3> = graph
-            .doors_of(None)
-            .filter(|door| !door.is_open_way())
-            .map(|door| {
-                let entry = door.entry_in(None);
-                entry + door.doorway.side_of(entry) * OUTSIDE_REACH
-            })
-            .filter(|&point| graph.room_at(point).is_none())
-            .collect();
-        let marked = marked.remove(&None).unwrap_or_default();
+    }
+
+    pub(super) fn add_room(
+        &mut self,
+        graph: &RoomGraph,
+        room: &Room,
+        marked: &[Vec3],
+        spacing: f32,
+    ) {
+        if !room.floor.is_empty() {
+            let place = Some(room.id);
+            let belongs = |point| graph.room_at(point) == place;
+            let automatic = cover(&room.floor, marked, spacing, MOST_IN_A_ROOM, belongs);
+            self.add_area(place, marked, &automatic, spacing);
+        }
+    }
+
+    /// Adds those beyond the outer doors, and over the `grounds`.
+    pub(super) fn add_outside(
+        &mut self,
+        graph: &RoomGraph,
+        marked: &[Vec3],
+        spacing: f32,
+        grounds: &Floor,
+    ) {
+        let mut automatic: Vec<Vec3> = beyond_doors(graph).collect();
         let spacing = spacing * OUTSIDE_SPREAD;
         if !grounds.is_empty() {
             let belongs = |point| graph.room_at(point).is_none();
-            let taken = [marked.as_slice(), &automatic].concat();
+            let taken = [marked, &automatic].concat();
             automatic.extend(cover(grounds, &taken, spacing, MOST_OUTSIDE, belongs));
         }
+        self.add_area(None, marked, &automatic, spacing);
+    }
+
+    /// Those of the outside, after a change within `extent`. What is still outside stays, unless its ground has gone.
+    pub(super) fn outside_after(
+        &self,
+        graph: &RoomGraph,
+        extent: Extent,
+        markers: &[Vec3],
+        spacing: f32,
+        mesh: Option<&NavMesh>,
+    ) -> Self {
+        let (near, spacing) = (
+            extent.grown(OUTSIDE_REACH + FOOTING),
+            spacing * OUTSIDE_SPREAD,
+        );
+        let is_outside = |point| graph.room_at(point).is_none();
+        let beyond: Vec<Vec3> = beyond_doors(graph)
+            .filter(|&point| near.contains(point))
+            .collect();
+        let stays = |&point: &Vec3| {
+            let is_on_ground = || mesh.is_some_and(|mesh| mesh.nearest(point, FOOTING).is_some());
+            !near.contains(point) || beyond.contains(&point) || is_outside(point) && is_on_ground()
+        };
+        let old = |marked| {
+            let all = self.all[self.indices_in(None)].iter();
+            all.filter(move |spot| spot.marked == marked)
+                .map(|spot| spot.origin)
+        };
+        let mut marked: Vec<Vec3> = old(true)
+            .filter(|&point| !extent.grown(FOOTING).contains(point))
+            .collect();
+        marked.extend(marked_in(graph, None, Some(extent), markers));
+        let mut automatic: Vec<Vec3> = old(false).filter(stays).collect();
+        let added: Vec<Vec3> = beyond
+            .iter()
+            .copied()
+            .filter(|point| !automatic.contains(point))
+            .collect();
+        automatic.extend(added);
+        if let Some(mesh) = mesh {
+            let taken = [marked.as_slice(), &automatic].concat();
+            let entries = graph.doors_of(None).map(|door| door.entry_in(None));
+            let footholds = (entries.chain(taken.iter().copied()))
+                .filter(|&point| near.contains(point))
+                .filter_map(|point| mesh.nearest(point, FOOTING));
+            let faces = mesh.corners_in(extent.least, extent.most);
+            let grounds = reached(graph, mesh, &Vec::from_iter(footholds), faces.into_iter());
+            let belongs = |point| extent.contains(point) && is_outside(point);
+            // Ground that is new gets a few, even if the outside has its fill.
+            let most = MOST_OUTSIDE
+                .saturating_sub(taken.len())
+                .max(MOST_IN_A_ROOM / 8);
+            if !grounds.is_empty() && taken.len() < 2 * MOST_OUTSIDE {
+                automatic.extend(cover(&grounds, &taken, spacing, most, belongs));
+            }
+        }
+        let mut spots = Self::none(graph);
         spots.add_area(None, &marked, &automatic, spacing);
         spots
+    }
+
+    /// Gives `place` these spots. Gives the range that its old ones had.
+    pub(super) fn replace(&mut self, place: Place, new: &[SearchSpot]) -> Range<usize> {
+        let end = self.all.len();
+        let index = *self.area_indices.entry(place).or_insert_with(|| {
+            self.areas.push(Area {
+                place,
+                spots: end..end,
+                settled: false,
+            });
+            self.areas.len() - 1
+        });
+        let old = self.areas[index].spots.clone();
+        self.all.splice(old.clone(), new.iter().copied());
+        for later in &mut self.areas[index + 1..] {
+            let start = later.spots.start - old.len() + new.len();
+            later.spots = start..start + later.spots.len();
+        }
+        self.areas[index].spots.end = old.start + new.len();
+        self.areas[index].settled = false;
+        if new.is_empty() {
+            self.areas.remove(index);
+            self.area_indices.remove(&place);
+            (self.area_indices.values_mut())
+                .for_each(|other| *other -= usize::from(*other > index));
+        }
+        old
+    }
+
+    /// Has the spots of `place` moved out of its furniture again, when they are next met.
+    pub(super) fn unsettle(&mut self, place: Place) {
+        if let Some(index) = self.area_index(place) {
+            self.areas[index].settled = false;
+        }
     }
 
     /// Every spot, room by room.
@@ -226,6 +304,69 @@ impl Spots {
             });
         }
     }
+}
+
+pub(super) fn by_place(graph: &RoomGraph, markers: &[Vec3]) -> HashMap<Place, Vec<Vec3>> {
+    let mut marked: HashMap<Place, Vec<Vec3>> = HashMap::default();
+    for &marker in markers.iter().filter(|marker| marker.is_finite()) {
+        marked
+            .entry(graph.room_at(marker))
+            .or_default()
+            .push(marker);
+    }
+    marked
+}
+
+/// The `markers` of `place` that are in or beside `extent`.
+pub(super) fn marked_in(
+    graph: &RoomGraph,
+    place: Place,
+    extent: Option<Extent>,
+    markers: &[Vec3],
+) -> Vec<Vec3> {
+    let is_near = |marker| extent.is_some_and(|extent| extent.grown(FOOTING).contains(marker));
+    (markers.iter().copied())
+        .filter(|&marker| is_near(marker) && graph.room_at(marker) == place)
+        .collect()
+}
+
+fn beyond_doors(graph: &RoomGraph) -> impl Iterator<Item = Vec3> {
+    (graph.doors_of(None))
+        .filter(|door| !door.is_open_way())
+        .map(|door| {
+            let entry = door.entry_in(None);
+            entry + door.doorway.side_of(entry) * OUTSIDE_REACH
+        })
+        .filter(|&point| graph.room_at(point).is_none())
+}
+
+/// The ground outside that can be walked to from an outer door, or from where a hunter has his `stand`.
+pub(super) fn open_ground(
+    graph: &RoomGraph,
+    mesh: &NavMesh,
+    stand: Option<navmesh::MeshPoint>,
+) -> Floor {
+    let mut footholds = footholds_of(graph, mesh, None);
+    footholds.extend(stand);
+    reached(graph, mesh, &footholds, mesh.faces().map(|face| face.0))
+}
+
+/// Those of `faces` that are outside, and can be walked to from any of the `footholds`.
+fn reached(
+    graph: &RoomGraph,
+    mesh: &NavMesh,
+    footholds: &[navmesh::MeshPoint],
+    faces: impl Iterator<Item = Triangle>,
+) -> Floor {
+    let is_open_ground = |corners: &Triangle| {
+        let middle = corners.iter().sum::<Vec3>() / 3.0;
+        let is_reached =
+            |&from: &navmesh::MeshPoint| mesh.nearest_reachable(from, middle, 0.01).is_some();
+        !footholds.is_empty() && graph.room_at(middle).is_none() && footholds.iter().any(is_reached)
+    };
+    let mut grounds = Floor::default();
+    grounds.add_tops(&Vec::from_iter(faces.filter(is_open_ground)), 0.0);
+    grounds
 }
 
 /// Where one stands on coming into `place`.

@@ -182,6 +182,28 @@ impl NavMesh {
         (self.corners.iter().copied()).zip(self.triangles.iter().map(beyond))
     }
 
+    /// The corners of the triangles that may reach into a rectangle, seen from above.
+    pub(crate) fn corners_in(&self, least: Vec2, most: Vec2) -> Vec<[Vec3; 3]> {
+        let mut near = Vec::new();
+        (self.grid).visit_outwards(
+            least.midpoint(most),
+            least.distance(most) / 2.0,
+            |index, limit| {
+                near.push(index);
+                limit
+            },
+        );
+        near.sort_unstable();
+        near.dedup();
+        let touches = |corners: &[Vec3; 3]| {
+            let [a, b, c] = corners.map(Vec3::xz);
+            a.min(b).min(c).cmple(most).all() && a.max(b).max(c).cmpge(least).all()
+        };
+        (near.iter().map(|&index| self.corners[index as usize]))
+            .filter(touches)
+            .collect()
+    }
+
     /// Whether `spot`, which may come from a save or from another mesh, is on this one.
     pub fn holds(&self, spot: MeshPoint) -> bool {
         self.triangles

@@ -2,6 +2,8 @@
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
+use super::Extent;
+
 /// Three corners, clockwise when seen from the front, as in Godot's meshes.
 pub type Triangle = [Vec3; 3];
 
@@ -40,10 +42,12 @@ impl Patch {
         nearer(nearer(on_edge(a, b), on_edge(b, c)), on_edge(c, a))
     }
 
-    /// The least and greatest corners of the patch's outline.
-    pub fn bounds(&self) -> (Vec2, Vec2) {
+    pub fn extent(&self) -> Extent {
         let [a, b, c] = self.corners.map(Vec3::xz);
-        (a.min(b).min(c), a.max(b).max(c))
+        Extent {
+            least: a.min(b).min(c),
+            most: a.max(b).max(c),
+        }
     }
 }
 
@@ -87,8 +91,20 @@ impl Floor {
         self.push(corners, HEADROOM, true);
     }
 
+    /// The same floor, without the ground that was found.
+    pub(super) fn marked(&self) -> Self {
+        let marked = self.patches.iter().take_while(|patch| !patch.is_found);
+        Self {
+            patches: marked.cloned().collect(),
+        }
+    }
+
+    pub(crate) fn extent(&self) -> Option<Extent> {
+        self.patches.iter().map(Patch::extent).reduce(Extent::with)
+    }
+
     /// The same floor, after the level has moved.
-    pub(super) fn carried(&self, motion: Affine3A) -> Self {
+    pub(crate) fn carried(&self, motion: Affine3A) -> Self {
         let mut floor = self.clone();
         for patch in &mut floor.patches {
             patch.corners = patch.corners.map(|corner| motion.transform_point3(corner));

@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec3};
 use super::index::Grid;
 use super::locate::{PatchKey, file_doors, file_patches};
 use super::trails::Trails;
-use super::{Door, DoorId, Floor, RouteMode, Survey};
+use super::{Change, Door, DoorId, Floor, RouteMode, Survey};
 
 /// Names a room for as long as it exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -44,20 +44,27 @@ impl Room {
 pub struct RoomGraph {
     /// What makes one route better than another.
     pub route_mode: RouteMode,
-    rooms: Vec<Room>,
-    doors: Vec<Door>,
-    centres: Vec<Vec3>,
-    room_indices: HashMap<RoomId, usize>,
-    door_indices: HashMap<DoorId, usize>,
-    exits: HashMap<Place, Vec<usize>>,
+    pub(super) rooms: Vec<Room>,
+    pub(super) doors: Vec<Door>,
+    pub(super) centres: Vec<Vec3>,
+    pub(super) room_indices: HashMap<RoomId, usize>,
+    pub(super) door_indices: HashMap<DoorId, usize>,
+    pub(super) exits: HashMap<Place, Vec<usize>>,
     /// Ground that is outside, though a room's space holds it, such as a balcony.
     pub(super) outside: Arc<Floor>,
     /// They stay where they were when the graph was linked.
     pub(super) trails: Arc<Trails>,
     pub(super) patch_grid: Grid<PatchKey>,
     pub(super) door_grid: Grid<u32>,
-    groups: Vec<String>,
-    revision: u64,
+    pub(super) groups: Vec<String>,
+    pub(super) revision: u64,
+    /// What has been changed by itself since revision `changes_from`.
+    pub(super) changes: Vec<Change>,
+    pub(super) changes_from: u64,
+    /// How many open ways have been given an id.
+    pub(super) ways_made: u64,
+    /// The first room when it was last linked as a whole.
+    lineage: Place,
     /// The graph as it was linked, and how the level has moved since.
     origin: Option<(Arc<RoomGraph>, Affine3A)>,
 }
@@ -99,6 +106,7 @@ impl RoomGraph {
         Self {
             centres: self.centres.clone(),
             trails: survey.trails.clone().into(),
+            ways_made: survey.ways.len() as u64,
             ..Self::link(rooms, doors, outside)
         }
     }
@@ -124,6 +132,10 @@ impl RoomGraph {
             trails: Arc::default(),
             groups: named_groups(&doors),
             revision: 0,
+            changes: Vec::new(),
+            changes_from: 0,
+            ways_made: 0,
+            lineage: rooms.first().map(|room| room.id),
             origin: None,
             rooms,
             doors: Vec::new(),
@@ -147,9 +159,11 @@ impl RoomGraph {
     pub fn followed_by(&self, next: Self) -> Self {
         let is_same =
             (&self.rooms, &self.doors, &self.outside) == (&next.rooms, &next.doors, &next.outside);
+        let revision = self.revision + u64::from(!is_same || self.origin.is_some());
         Self {
             route_mode: self.route_mode,
-            revision: self.revision + u64::from(!is_same || self.origin.is_some()),
+            revision,
+            changes_from: revision,
             ..next
         }
     }
@@ -181,6 +195,10 @@ impl RoomGraph {
             trails: self.trails.clone(),
             groups: self.groups.clone(),
             revision: self.revision,
+            changes: Vec::new(),
+            changes_from: self.revision,
+            ways_made: self.ways_made,
+            lineage: self.lineage,
             origin: Some((linked.clone(), placement)),
             rooms,
             doors,
@@ -199,7 +217,12 @@ impl RoomGraph {
         self.revision
     }
 
-    /// Every room, in the order given.
+    /// Tells it from another level's graph, whose revisions may be the same.
+    pub fn lineage(&self) -> Place {
+        self.lineage
+    }
+
+    /// Every room, in the order given. Taking one out puts the last in its place.
     pub fn rooms(&self) -> &[Room] {
         &self.rooms
     }

@@ -15,6 +15,8 @@ pub(crate) struct Grid<T> {
     cell: f32,
     size: UVec2,
     cells: Vec<Vec<T>>,
+    /// How many more items may be added beyond its edges, where they crowd the outermost cells.
+    leeway: usize,
 }
 
 impl<T: Copy> Grid<T> {
@@ -41,16 +43,40 @@ impl<T: Copy> Grid<T> {
             cell,
             size,
             cells,
+            leeway: items.len() / 4 + 16,
         };
-        for &(item, least, greatest) in items {
-            let (first, last) = (grid.cell_of(least), grid.cell_of(greatest));
-            for row in first.y..=last.y {
-                for column in first.x..=last.x {
-                    grid.cells[(row * size.x + column) as usize].push(item);
-                }
-            }
-        }
+        items.iter().for_each(|&item| grid.file(item));
         grid
+    }
+
+    /// Adds an item, given as for [`Self::new`].
+    pub fn insert(&mut self, (item, least, greatest): (T, Vec2, Vec2)) {
+        let end = self.origin + self.size.as_vec2() * self.cell;
+        let is_beyond =
+            least.cmplt(self.origin - self.cell).any() || greatest.cmpgt(end + self.cell).any();
+        self.leeway = self.leeway.saturating_sub(is_beyond.into());
+        self.file((item, least, greatest));
+    }
+
+    /// Takes out an item, given as it was added.
+    pub fn remove(&mut self, (item, least, greatest): (T, Vec2, Vec2))
+    where
+        T: PartialEq,
+    {
+        for cell in self.cells_in(least, greatest) {
+            self.cells[cell].retain(|other| *other != item);
+        }
+    }
+
+    /// Whether it had better be made anew.
+    pub fn is_outgrown(&self) -> bool {
+        self.leeway == 0
+    }
+
+    fn file(&mut self, (item, least, greatest): (T, Vec2, Vec2)) {
+        for cell in self.cells_in(least, greatest) {
+            self.cells[cell].push(item);
+        }
     }
 
     /// The items that may cover `point`.
@@ -61,10 +87,14 @@ impl<T: Copy> Grid<T> {
 
     /// The items that may overlap a rectangle. One that covers several cells comes for each.
     pub fn within(&self, least: Vec2, greatest: Vec2) -> impl Iterator<Item = T> {
-        let (first, last) = (self.cell_of(least), self.cell_of(greatest));
-        (first.y..=last.y)
-            .flat_map(move |row| (first.x..=last.x).map(move |column| row * self.size.x + column))
-            .flat_map(|cell| self.cells[cell as usize].iter().copied())
+        (self.cells_in(least, greatest)).flat_map(|cell| self.cells[cell].iter().copied())
+    }
+
+    fn cells_in(&self, least: Vec2, greatest: Vec2) -> impl Iterator<Item = usize> + use<T> {
+        let (first, last, width) = (self.cell_of(least), self.cell_of(greatest), self.size.x);
+        (first.y..=last.y).flat_map(move |row| {
+            (first.x..=last.x).map(move |column| (row * width + column) as usize)
+        })
     }
 
     fn cell_of(&self, point: Vec2) -> UVec2 {

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::floor::Patch;
 use super::index::Grid;
-use super::{Door, Doorway, Floor, Place, Room, RoomGraph, RoomId, Triangle};
+use super::{Door, Doorway, Extent, Floor, Place, Room, RoomGraph, RoomId, Triangle};
 
 /// Metres by which a point may be under a floor and still be on it, if no other room holds it.
 const SINKAGE: f32 = 0.35;
@@ -19,8 +19,10 @@ const FOUND_SINKAGE: f32 = 0.25;
 /// Metres that one must go past a threshold to have left a room.
 const STICKINESS: f32 = 0.3;
 
-/// The indices of a room and of a patch in its floor. The outside comes after the last room.
+/// The indices of a room and of a patch in its floor.
 pub(super) type PatchKey = (u32, u32);
+/// Stands for the outside in a [`PatchKey`].
+pub(super) const OUTSIDE: u32 = u32::MAX;
 
 /// A patch that a point is over.
 #[derive(Clone, Copy)]
@@ -191,23 +193,34 @@ fn crack_of(patch: &Patch) -> f32 {
     CRACK + f32::from(patch.is_found) * FOUND_CRACK
 }
 
+/// How the patches of a floor are filed.
+pub(super) fn patches_of(
+    owner: u32,
+    floor: &Floor,
+) -> impl Iterator<Item = (PatchKey, Vec2, Vec2)> {
+    (0..).zip(floor.patches()).map(move |(index, patch)| {
+        let Extent { least, most } = patch.extent().grown(crack_of(patch));
+        ((owner, index), least, most)
+    })
+}
+
 pub(super) fn file_patches(rooms: &[Room], outside: &Floor) -> Grid<PatchKey> {
-    let mut items = Vec::new();
-    let floors = rooms.iter().map(|room| &*room.floor).chain([outside]);
-    for (room_index, floor) in (0..).zip(floors) {
-        for (patch_index, patch) in (0..).zip(floor.patches()) {
-            let ((least, greatest), crack) = (patch.bounds(), crack_of(patch));
-            items.push(((room_index, patch_index), least - crack, greatest + crack));
-        }
-    }
-    Grid::new(&items)
+    let floors = (0..).zip(rooms).map(|(index, room)| (index, &*room.floor));
+    let floors = floors.chain([(OUTSIDE, outside)]);
+    Grid::new(&Vec::from_iter(
+        floors.flat_map(|(owner, floor)| patches_of(owner, floor)),
+    ))
+}
+
+pub(super) fn door_extent(door: &Door) -> Extent {
+    let (least, most) = (door.doorway.centre.xz(), door.doorway.centre.xz());
+    Extent { least, most }.grown(door.doorway.width.abs() / 2.0 + Doorway::REACH)
 }
 
 pub(super) fn file_doors(doors: &[Door]) -> Grid<u32> {
     let bounds = |(index, door): (u32, &Door)| {
-        let reach = Vec2::splat(door.doorway.width.abs() / 2.0 + Doorway::REACH);
-        let centre = door.doorway.centre.xz();
-        (index, centre - reach, centre + reach)
+        let Extent { least, most } = door_extent(door);
+        (index, least, most)
     };
     let doors = (0..).zip(doors).filter(|(_, door)| !door.is_open_way());
     Grid::new(&doors.map(bounds).collect::<Vec<_>>())

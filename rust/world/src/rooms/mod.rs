@@ -13,6 +13,8 @@
 //! ```
 
 mod door;
+mod edit;
+mod extent;
 mod floor;
 mod graph;
 mod hull;
@@ -33,6 +35,8 @@ pub mod fixtures;
 mod tests;
 
 pub use door::{Door, DoorId, DoorKind, Doorway};
+pub use edit::Change;
+pub use extent::Extent;
 pub use floor::{Floor, Triangle};
 pub use graph::{Place, Room, RoomGraph, RoomId};
 pub use hull::hull;

@@ -10,11 +10,11 @@ use crate::engine::prelude::*;
 use crate::world::motion::routes::traveller_with;
 use crate::world::motion::{Mover, NavigationMover3D};
 use crate::world::rig::unbending_height;
-use crate::world::rooms::{Door, graph_of, warn_if_unlinked, why_shut_out};
+use crate::world::rooms::{DoorNode, graph_of, warn_if_unlinked, why_shut_out};
 
 /// Says once why `agent` turned back at `door`, if it is that it cannot duck.
-fn warn_if_too_tall(agent: &Gd<Node>, mut mover: Gd<NavigationMover3D>, door: &Gd<Door>) {
-    if mover.bind().has_warned_of_height || !door.is_inside_tree() {
+fn warn_if_too_tall(agent: &Gd<Node>, mut mover: Gd<NavigationMover3D>, door: &DoorNode) {
+    if mover.bind().has_warned_of_height || !door.spatial().is_present() {
         return;
     }
     let clearance = door.bind().doorway().height;
@@ -24,30 +24,30 @@ fn warn_if_too_tall(agent: &Gd<Node>, mut mover: Gd<NavigationMover3D>, door: &G
             "{} is {height:.2} m tall, and cannot pass {}, which is {clearance:.2} m high. Add a \
              DoorBendModifier3D under its Skeleton3D, or shorten its collider.",
             describe(agent),
-            describe(door)
+            describe(&door.node())
         );
     }
 }
 
 /// Says once for each door why an agent turned back at it, if the level is at fault.
-fn warn_if_shut_out(agent: Gd<Node>, mut door: Gd<Door>) {
-    if let Some(body) = agent.as_a::<Node3D>().filter(is_present)
+fn warn_if_shut_out(agent: Gd<Node>, mut door: DoorNode) {
+    if let Some(body) = Spatial::of(&agent).filter(Spatial::is_present)
         && !door.bind().has_warned
-        && let Some(reason) = why_shut_out(&body, DoorId(id_of(&door)))
+        && let Some(reason) = why_shut_out(&body, DoorId(door.id()))
     {
         door.bind_mut().has_warned = true;
         godot_warn!(
             "{} cannot use {}. {reason}",
-            describe(&body),
-            describe(&door)
+            describe(&agent),
+            describe(&door.node())
         );
     }
 }
 
 impl Building for NodeHost {
     fn graph(&self) -> Option<Arc<RoomGraph>> {
-        let agent = self.agent_node()?.try_cast::<Node3D>().ok()?.upcast();
-        let graph = graph_of(&agent);
+        let agent = Spatial::of(&self.agent_node()?)?;
+        let graph = graph_of(&agent.node());
         if graph.is_none() {
             warn_if_unlinked(&agent);
         }
@@ -72,26 +72,26 @@ impl Building for NodeHost {
     }
 
     fn ask_turn(&mut self, door: DoorId) -> Turn {
-        let Some((agent, mut door)) = self.agent_node().zip(lookup::<Door>(door.0)) else {
+        let Some((agent, mut door)) = self.agent_node().zip(DoorNode::lookup(door.0)) else {
             return Turn::default();
         };
         door.bind_mut().ask_turn(id_of(&agent))
     }
 
     fn queue_length(&self, door: DoorId) -> usize {
-        lookup::<Door>(door.0).map_or(0, |door| door.bind().queue_length())
+        DoorNode::lookup(door.0).map_or(0, |door| door.bind().queue_length())
     }
 
     fn use_door(&mut self, id: DoorId, action: DoorUse) {
         if action == DoorUse::Avoid {
             self.avoid_door(id);
         }
-        let Some((agent, mut door)) = self.agent_node().zip(lookup::<Door>(id.0)) else {
+        let Some((agent, mut door)) = self.agent_node().zip(DoorNode::lookup(id.0)) else {
             return;
         };
         let own = id_of(&agent);
         match action {
-            DoorUse::HoldOpen => Door::hold_open(door, agent),
+            DoorUse::HoldOpen => door.hold_open(agent),
             DoorUse::LetGo => door.bind_mut().let_go(own),
             DoorUse::LeaveQueue => {
                 door.bind_mut().leave_queue(own);
@@ -100,10 +100,10 @@ impl Building for NodeHost {
                 }
             }
             DoorUse::Close => door.bind_mut().close(),
-            DoorUse::Bang => _ = door.emit_signal("banged", &[]),
+            DoorUse::Bang => _ = door.node().emit_signal("banged", &[]),
             DoorUse::Crossed => {
                 door.bind_mut().forget_retries(own);
-                door.emit_signal("crossed", vslice![agent]);
+                door.node().emit_signal("crossed", vslice![agent]);
             }
             DoorUse::Avoid => {}
         }
@@ -116,7 +116,7 @@ impl NodeHost {
         let Some((agent, mover)) = self.agent_node().zip(self.mover()) else {
             return;
         };
-        let mut door = lookup::<Door>(id.0);
+        let mut door = DoorNode::lookup(id.0);
         if door
             .as_mut()
             .is_some_and(|door| door.bind_mut().offer_retry(id_of(&agent)))

@@ -13,8 +13,8 @@ impl Hunt for NodeHost {
         };
         let mut beliefs = beliefs.bind_mut();
         match beliefs.choose() {
-            None if beliefs.beliefs.spots().next().is_none() => Err(format!(
-                "there is nowhere to search; bake a navmesh under him, or add Marker3Ds to the group \"{}\"",
+            None if beliefs.has_nowhere_to_search() => Err(format!(
+                "there is nowhere to search; bake a navmesh under him, or add markers to the group \"{}\"",
                 beliefs.spot_group
             )),
             spot => Ok(spot),

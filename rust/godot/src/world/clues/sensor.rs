@@ -302,7 +302,7 @@ impl ClueSensor {
         {
             beliefs
                 .bind_mut()
-                .suspect(position, clue.certainty * interest);
+                .suspect_at(to_core(position), clue.certainty * interest);
         }
         if let Some(source) = clue.source.and_then(present::<NpcClue3D>) {
             emit(&source, "noticed", &[by]);

@@ -1,35 +1,32 @@
 //! `HuntBeliefs`.
 
 mod evidence;
+mod spots;
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use prowl_save::Tag;
-use prowl_world::hunt::{Beliefs, Habits, Mate, SavedBeliefs, Spots};
-use prowl_world::navmesh::NavMesh;
+use prowl_world::hunt::{Beliefs, Habits, Mate, SavedBeliefs};
 use prowl_world::rooms::{Place, RoomGraph, RoomId};
 use serde::{Deserialize, Serialize};
 
+use self::spots::LevelVersion;
 use crate::engine::identity::Identity;
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
 use crate::tree::agents::agent_of;
 use crate::world::motion::traveller_of;
-use crate::world::navmesh::navmesh_of;
 use crate::world::parts::{Listing, parts_of};
 use crate::world::references::{finding, numbering};
-use crate::world::rooms::graph_of;
+use crate::world::rooms::{graph_of, is_bake_pending};
 
 /// Seconds between updates.
 const INTERVAL: f32 = 0.2;
-/// Metres from the navmesh within which the hunter stands on it.
-const FOOTING: f32 = 1.5;
 
 /// Where a hunter thinks that its target is. Put it under the NPC, beside its sensors.
 ///
 /// It keeps a probability for each search spot, and so for each room. Probability spreads through
-/// doors over time, is cleared from the spots that the NPC's [SightSensor3D] looks at, and gathers
+/// doors over time, is cleared from the spots that the NPC's sight sensor looks at, and gathers
 /// where the NPC glimpses a target, hears a noise, or has other news in its [NpcMemory]. It never
 /// reads a target's position. Of several targets it follows the warmest trail, and keeps the others.
 /// The tree acts on it through `PickLikeliestSpot`.
@@ -83,13 +80,25 @@ pub struct HuntBeliefs {
     base: Base<Node>,
 }
 
-/// Tells when the rooms have changed.
-#[derive(Clone, Copy, PartialEq)]
-struct LevelVersion {
-    revision: u64,
-    first_room: Place,
-    /// The size of the navmesh, which may come later than they do.
-    triangles: usize,
+/// Spreads the hunters' updates over the frames of an interval.
+#[derive(Default)]
+struct Turns {
+    /// How many are in the scene tree.
+    hunters: usize,
+    frame: u64,
+    /// How many have had their turn on it.
+    taken: usize,
+}
+
+impl Turns {
+    /// Whether one more may update on this frame, which lasts `delta` seconds.
+    fn take(&mut self, delta: f32) -> bool {
+        if std::mem::replace(&mut self.frame, physics_frame()) != self.frame {
+            self.taken = 0;
+        }
+        self.taken += 1;
+        self.taken as f32 <= (self.hunters as f32 * delta / INTERVAL).ceil().max(1.0)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -120,10 +129,12 @@ impl INode for HuntBeliefs {
             NodeNotification::ENTER_TREE => {
                 // A pooled NPC may come back in another level.
                 self.level = None;
+                self.count_in(true);
                 let this = self.to_gd();
                 self.listing.renew(&this);
             }
             NodeNotification::EXIT_TREE => {
+                self.count_in(false);
                 let this = self.to_gd();
                 self.listing.end(&this);
             }
@@ -140,7 +151,7 @@ impl INode for HuntBeliefs {
 
 #[godot_api]
 impl HuntBeliefs {
-    /// The probability of each [Room3D]. What they leave of 1 is the outside's.
+    /// The probability of each [Room3D] or [Room2D]. What they leave of 1 is the outside's.
     #[func]
     fn get_room_beliefs(&mut self) -> VarDictionary {
         self.in_level(|_, _, _| ());
@@ -157,11 +168,13 @@ impl HuntBeliefs {
     /// an automatic spot) and `chosen` (true for the one that the hunter is making for).
     #[func]
     fn get_spots(&mut self) -> Array<VarDictionary> {
-        self.in_level(|_, _, _| ());
+        let dimension = self
+            .in_level(|_, agent, _| agent.dimension())
+            .unwrap_or_default();
         let goal = self.beliefs.goal();
         let spots = self.beliefs.spots().map(|(spot, chance)| {
             vdict! {
-                "position" => to_godot(spot.position),
+                "position" => &dimension.variant(spot.position),
                 "room" => &room_node(spot.place).to_variant(),
                 "probability" => chance,
                 "marked" => spot.marked,
@@ -171,13 +184,14 @@ impl HuntBeliefs {
         spots.collect()
     }
 
-    /// Tips the hunter off, as an alarm or a found clue might. `certainty` runs from 0 to 1.
+    /// Tips the hunter off, as an alarm or a found clue might. `position` is a [Vector3], or in 2D a
+    /// [Vector2]. `certainty` runs from 0 to 1.
     #[func]
-    pub fn suspect(&mut self, position: Vector3, certainty: f32) {
+    fn suspect(&mut self, position: Variant, certainty: f32) {
         Call::in_scene(&self.to_gd(), "suspect").and_then(|call| {
-            let position = call.position("position", position)?;
-            call.number("certainty", certainty, SHARE)?;
-            self.in_level(|this, _, graph| this.beliefs.suspect(graph.stop_at(position), certainty))
+            let dimension = self.agent().map(|agent| agent.dimension());
+            let position = call.point("position", &position, dimension.unwrap_or_default())?;
+            self.suspect_at(position, call.number("certainty", certainty, SHARE)?)
         });
     }
 
@@ -223,7 +237,14 @@ impl HuntBeliefs {
 
     fn advance(&mut self, delta: f64) {
         self.waited += delta as f32;
-        if self.waited >= INTERVAL {
+        let is_due = self.waited >= INTERVAL;
+        if let Some(agent) = (self.level.is_none() && !is_due)
+            .then(|| self.agent())
+            .flatten()
+        {
+            graph_of(&agent.node()).and_then(|graph| self.prepare(&agent, &graph));
+        }
+        if is_due && global::<Turns>().borrow_mut().take(delta as f32) {
             let seconds = std::mem::take(&mut self.waited);
             self.in_level(|this, agent, graph| this.update(agent, graph, seconds));
             self.loaded
@@ -231,24 +252,34 @@ impl HuntBeliefs {
         }
     }
 
+    fn count_in(&self, has_come: bool) {
+        let turns = global::<Turns>();
+        let hunters = &mut turns.borrow_mut().hunters;
+        *hunters = hunters.saturating_add_signed(if has_come { 1 } else { -1 });
+    }
+
+    /// `position` is in metres.
+    pub(crate) fn suspect_at(&mut self, position: Vec3, certainty: f32) -> Option<()> {
+        self.in_level(|this, _, graph| this.beliefs.suspect(graph.stop_at(position), certainty))
+    }
+
+    /// Whether he has no spots, and no bake is about to give him any.
+    pub(crate) fn has_nowhere_to_search(&self) -> bool {
+        self.beliefs.spots().next().is_none()
+            && !self
+                .agent()
+                .is_some_and(|agent| is_bake_pending(&agent.node()))
+    }
+
     pub(crate) fn choose(&mut self) -> Option<Vec3> {
         self.in_level(|this, agent, graph| {
-            // He waits where he stands for a level that is still being baked.
-            if this.beliefs.spots().next().is_none()
-                && crate::world::rooms::is_bake_pending(&agent.clone().upcast())
-            {
-                return Some(origin_of(agent));
-            }
-            let from = graph.stop_at(origin_of(agent));
+            let from = graph.stop_at(agent.origin());
             if graph.rooms().is_empty() && !this.has_spots_in_reach(agent) {
                 // He has been carried, or has jumped, to other ground.
                 this.level = None;
                 this.fit(agent, graph);
             }
-            let (traveller, mates) = (
-                traveller_of(&agent.clone().upcast(), graph),
-                this.mates(graph),
-            );
+            let (traveller, mates) = (traveller_of(&agent.node(), graph), this.mates(graph));
             let spot = this.beliefs.choose_among(graph, from, &traveller, &mates)?;
             this.settle(agent, graph, &[spot.place]);
             this.beliefs.goal().map(|spot| spot.position)
@@ -266,7 +297,7 @@ impl HuntBeliefs {
         let mate = |&npc: &u64| {
             let goal = parts_of::<Self>(npc).first()?.bind().beliefs.goal()?;
             Some(Mate {
-                position: origin_of(&*present::<Node3D>(npc)?),
+                position: Spatial::present(npc)?.origin(),
                 goal: graph.stop_at(goal.position),
             })
         };
@@ -278,49 +309,26 @@ impl HuntBeliefs {
 
     pub(crate) fn rule_out_goal(&mut self) {
         self.in_level(|this, agent, graph| {
-            this.beliefs.rule_out_goal(graph.stop_at(origin_of(agent)));
+            this.beliefs.rule_out_goal(graph.stop_at(agent.origin()));
         });
     }
 
     /// Does `work` with spots that fit the level as it is now.
     fn in_level<R>(
         &mut self,
-        work: impl FnOnce(&mut Self, &Gd<Node3D>, &RoomGraph) -> R,
+        work: impl FnOnce(&mut Self, &Spatial, &RoomGraph) -> R,
     ) -> Option<R> {
-        let agent = agent_of(&self.to_gd().upcast())?
-            .as_a::<Node3D>()
-            .filter(is_present)?;
-        let graph = graph_of(&agent.clone().upcast()).unwrap_or_default();
+        let agent = self.agent()?;
+        let graph = graph_of(&agent.node()).unwrap_or_default();
         self.fit(&agent, &graph);
         Some(work(self, &agent, &graph))
     }
 
-    fn fit(&mut self, agent: &Gd<Node3D>, graph: &RoomGraph) {
-        let mesh = navmesh(agent);
-        let level = Some(LevelVersion {
-            revision: graph.revision(),
-            first_room: graph.rooms().first().map(|room| room.id),
-            triangles: mesh.as_ref().map_or(0, |mesh| mesh.triangle_count()),
-        });
-        if std::mem::replace(&mut self.level, level) != level {
-            let markers = group_members(agent, &self.spot_group);
-            let markers: Vec<Vec3> = markers.iter().map(|marker| origin_of(marker)).collect();
-            let saved = self.loaded.clone().unwrap_or_else(|| self.beliefs.save());
-            let at = origin_of(agent);
-            let spots = match mesh {
-                Some(mesh) => Spots::on_navmesh(graph, &markers, self.spot_spacing, &mesh, at),
-                None => Spots::new(graph, &markers, self.spot_spacing),
-            };
-            self.beliefs = Beliefs::restore(spots, &saved);
-            self.loaded
-                .take_if(|saved| saved.is_whole_in(&self.beliefs));
-            let goal = self.beliefs.goal().map(|spot| spot.place);
-            self.settle(agent, graph, goal.as_slice());
-        }
-        self.beliefs.spots_mut().follow(graph);
+    fn agent(&self) -> Option<Spatial> {
+        Spatial::of(&agent_of(&self.to_gd().upcast())?).filter(Spatial::is_present)
     }
 
-    fn update(&mut self, agent: &Gd<Node3D>, graph: &RoomGraph, seconds: f32) {
+    fn update(&mut self, agent: &Spatial, graph: &RoomGraph, seconds: f32) {
         let habits = Habits {
             speed: self.target_speed,
             settle_time: self.settle_time,
@@ -329,33 +337,8 @@ impl HuntBeliefs {
         self.beliefs.spread(graph, &habits, seconds);
         self.weigh_evidence(agent, graph, seconds);
     }
-
-    fn settle(&mut self, agent: &Gd<Node3D>, graph: &RoomGraph, places: &[Place]) {
-        if let Some(mesh) = navmesh(agent) {
-            for &place in places {
-                self.beliefs.spots_mut().settle(graph, place, &mesh);
-            }
-        }
-    }
-
-    fn has_spots_in_reach(&self, agent: &Gd<Node3D>) -> bool {
-        let Some(mesh) = navmesh(agent) else {
-            return true;
-        };
-        let Some(here) = mesh.nearest(origin_of(agent), FOOTING) else {
-            return true;
-        };
-        (self.beliefs.spots()).any(|(spot, _)| {
-            mesh.nearest_reachable(here, spot.position, FOOTING)
-                .is_some()
-        })
-    }
 }
 
-fn navmesh(agent: &Gd<Node3D>) -> Option<Arc<NavMesh>> {
-    navmesh_of(agent, u32::MAX)
-}
-
-fn room_node(place: Place) -> Option<Gd<Node3D>> {
+fn room_node(place: Place) -> Option<Gd<Node>> {
     place.and_then(|RoomId(id)| present(id))
 }

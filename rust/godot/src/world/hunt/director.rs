@@ -119,9 +119,9 @@ impl HuntDirector {
     #[signal]
     fn retreat_ended();
 
-    /// The stalker has been pointed at a [Room3D].
+    /// The stalker has been pointed at a [Room3D] or a [Room2D].
     #[signal]
-    fn hint_given(room: Gd<Node3D>);
+    fn hint_given(room: Gd<Node>);
 
     /// The menace gauge, from 0 to 1. It suits the volume of the music.
     #[func]
@@ -178,15 +178,22 @@ impl HuntDirector {
             if !std::mem::replace(&mut self.warned, true) {
                 let path = node.get_path();
                 godot_warn!(
-                    "HuntDirector {path} has nobody to direct: put it under an NPC that has a SightSensor3D."
+                    "HuntDirector {path} has nobody to direct: put it under an NPC that has a SightSensor3D or a SightSensor2D."
                 );
             }
             return None;
         };
-        let here = sensor.node()?.origin();
+        let eyes = sensor.node()?;
+        let here = eyes.origin();
         let targets: Vec<Vec3> = sensor.targets().iter().map(Spatial::origin).collect();
         let paths = targets.iter().filter_map(|&target| {
-            trace(&node, FELT_THROUGH_DOORS, target, here, self.near_distance)
+            trace(
+                &eyes.node(),
+                FELT_THROUGH_DOORS,
+                target,
+                here,
+                self.near_distance,
+            )
         });
         let pressure = Pressure {
             distance: paths
@@ -216,9 +223,9 @@ impl HuntDirector {
             let this = this.bind();
             (this.director, this.random_seed as u64, this.hint_certainty)
         };
-        let hint = with_graph(&node, |graph| {
+        let hint = with_graph(&agent_of(&node).unwrap_or(node.clone()), |graph| {
             let room = director.hint(graph, graph.room_at(target?), seed)?;
-            Some((present::<Node3D>(room.0)?, graph.centre_of(room)?))
+            Some((present::<Node>(room.0)?, graph.centre_of(room)?))
         });
         let Some((room, centre)) = hint.flatten() else {
             return;
@@ -226,7 +233,7 @@ impl HuntDirector {
         if let Some(mut beliefs) =
             agent_of(&node).and_then(|agent| component::<HuntBeliefs>(&agent, Among::Subtree))
         {
-            beliefs.bind_mut().suspect(to_godot(centre), certainty);
+            beliefs.bind_mut().suspect_at(centre, certainty);
         }
         emit(&this, "hint_given", vslice![room]);
     }

@@ -7,7 +7,7 @@ use prowl_world::rooms::{self, Access, RoomId, Stop, Traveller};
 
 use super::Mover;
 use crate::engine::prelude::*;
-use crate::world::rooms::{Door, Room3D, RoomGraph, graph_of};
+use crate::world::rooms::{Door, Door2D, Room2D, Room3D, RoomGraph, RoomGraph2D, graph_of};
 
 /// What decides the doors of `graph` that `agent` may use.
 pub(crate) fn traveller_of(agent: &Gd<Node>, graph: &rooms::RoomGraph) -> Traveller {
@@ -110,48 +110,61 @@ pub(super) fn kept_to_rooms(
     Way { points, links }
 }
 
-#[godot_api(secondary)]
-impl RoomGraph {
-    /// The doors from one [Room3D] to another, in order; null stands for the outside. It is empty within
-    /// one room and when there is no way. Locked doors are avoided. Given an agent as
-    /// [param traveller], the route uses its keys and avoids what is barred to it.
-    #[func(gd_self)]
-    fn find_route(
-        this: Gd<Self>,
-        from_room: Variant,
-        to_room: Variant,
-        #[opt(default = OptionalArg::default())] traveller: OptionalArg,
-    ) -> Array<Gd<Door>> {
-        let checked = Call::in_scene(&this, "find_route").and_then(|call| {
-            let room = |name, room| {
-                let room = call.optional_node::<Room3D>(name, room)?;
-                Some(room.map(|room| RoomId(id_of(&room))))
-            };
-            Some((
-                room("from_room", &from_room)?,
-                room("to_room", &to_room)?,
-                call.optional_node("traveller", &traveller.0)?,
-                graph_of(&this.upcast())?,
-            ))
-        });
-        let Some((from, to, traveller, graph)) = checked else {
-            return Array::new();
-        };
-        let traveller = traveller.map_or(Traveller::ANYONE, |agent| traveller_of(&agent, &graph));
-        // The outside has no middle, so it is measured from the other end.
-        let stop = |place: Option<RoomId>| {
-            let position = place.or(from).or(to).and_then(|room| graph.centre_of(room));
-            Stop {
-                place,
-                position: position.unwrap_or_default(),
+macro_rules! find_route {
+    ($Graph:ident, $Room:ident, $Door:ident) => {
+        #[godot_api(secondary)]
+        impl $Graph {
+            /// The doors from one room to another, in order; null stands for the outside. It is empty within
+            /// one room and when there is no way. Locked doors are avoided. Given an agent as
+            /// [param traveller], the route uses its keys and avoids what is barred to it.
+            #[func(gd_self)]
+            fn find_route(
+                this: Gd<Self>,
+                from_room: Variant,
+                to_room: Variant,
+                #[opt(default = OptionalArg::default())] traveller: OptionalArg,
+            ) -> Array<Gd<$Door>> {
+                route_between::<$Room, $Door>(this.upcast(), from_room, to_room, traveller)
             }
+        }
+    };
+}
+
+find_route!(RoomGraph, Room3D, Door);
+find_route!(RoomGraph2D, Room2D, Door2D);
+
+fn route_between<Room: Inherits<Node>, Passage: Inherits<Node>>(
+    this: Gd<Node>,
+    from_room: Variant,
+    to_room: Variant,
+    traveller: OptionalArg,
+) -> Array<Gd<Passage>> {
+    let checked = Call::in_scene(&this, "find_route").and_then(|call| {
+        let room = |name, room| {
+            let room = call.optional_node::<Room>(name, room)?;
+            Some(room.map(|room| RoomId(id_of(&room))))
         };
-        let route = graph
-            .route(stop(from), stop(to), &traveller)
-            .unwrap_or_default();
-        route
-            .iter()
-            .filter_map(|door| lookup::<Door>(door.0))
-            .collect()
-    }
+        Some((
+            room("from_room", &from_room)?,
+            room("to_room", &to_room)?,
+            call.optional_node("traveller", &traveller.0)?,
+            graph_of(&this)?,
+        ))
+    });
+    let Some((from, to, traveller, graph)) = checked else {
+        return Array::new();
+    };
+    let traveller = traveller.map_or(Traveller::ANYONE, |agent| traveller_of(&agent, &graph));
+    // The outside has no middle, so it is measured from the other end.
+    let stop = |place: Option<RoomId>| {
+        let position = place.or(from).or(to).and_then(|room| graph.centre_of(room));
+        Stop {
+            place,
+            position: position.unwrap_or_default(),
+        }
+    };
+    let route = graph
+        .route(stop(from), stop(to), &traveller)
+        .unwrap_or_default();
+    route.iter().filter_map(|door| lookup(door.0)).collect()
 }

@@ -1,12 +1,15 @@
 //! The moving parts of a door.
 
 use glam::Vec2;
-use godot::classes::{AnimationPlayer, CollisionShape3D, CsgShape3D, PhysicsBody3D};
+use godot::classes::{
+    AnimationPlayer, CollisionPolygon2D, CollisionShape2D, CollisionShape3D, CsgShape3D,
+};
 use prowl_world::bulk::Bulk;
 use prowl_world::rooms::{Swing, angle_clear_of};
 
-use super::Door;
-use super::bodies::{agents_near, is_body_in_box};
+use super::bodies::{agents_near, bulk_of_agent, is_body_in_box};
+use super::door::{ANIMATED, HINGED, SLIDING};
+use super::placing::{door_axes, global_of, lifted, local_of, place};
 use crate::engine::prelude::*;
 
 /// Metres from an open leaf within which an agent finds it yielding.
@@ -17,6 +20,8 @@ const SURROUNDINGS: f32 = 4.0;
 const CLEARANCE: f32 = 0.05;
 /// Radians a second at which a leaf that was pushed aside comes back.
 const SPRING: f32 = 3.0;
+/// Metres that a 2D leaf is taken to be high.
+const FLAT_HEIGHT: f32 = 2.0;
 /// The animation that a door of the animated kind is moved along.
 pub(super) const ANIMATION: &str = "open";
 
@@ -33,7 +38,7 @@ pub(super) struct Pose {
 }
 
 struct Leaf {
-    node: Gd<Node3D>,
+    node: Spatial,
     shut: Transform3D,
     /// The box round its colliders, in its own space.
     bounds: Option<Aabb>,
@@ -43,9 +48,9 @@ struct Leaf {
 }
 
 impl Leaf {
-    fn of(node: Gd<Node3D>) -> Self {
+    fn of(node: Spatial) -> Self {
         Self {
-            shut: node.get_transform(),
+            shut: local_of(&node),
             bounds: solid_bounds(&node),
             angle: 0.0,
             push: 0.0,
@@ -53,19 +58,32 @@ impl Leaf {
         }
     }
 
-    /// 1 for a leaf that hangs on the +X side, and otherwise -1.
-    fn outward(&self) -> f32 {
-        if self.shut.origin.x > 0.0 { 1.0 } else { -1.0 }
+    fn across(&self) -> Vector3 {
+        door_axes(self.node.dimension())[0]
     }
 
-    fn turn(&mut self, door: &Gd<Node3D>, pose: Pose, length: f32, agents: &[Bulk]) -> Transform3D {
+    /// 1 for a leaf that hangs on the side that is [`Self::across`], and otherwise -1.
+    fn outward(&self) -> f32 {
+        if self.shut.origin.dot(self.across()) > 0.0 {
+            1.0
+        } else {
+            -1.0
+        }
+    }
+
+    fn turn(&mut self, door: &Spatial, pose: Pose, length: f32, agents: &[Bulk]) -> Transform3D {
         let side = pose.swing.pose().signum();
         let wanted = pose.angle * pose.swing.pose().abs();
-        let slack = SPRING * door.get_physics_process_delta_time() as f32;
+        let slack = SPRING * door.node().get_physics_process_delta_time() as f32;
         let mut angle = (wanted + self.push - self.push.clamp(-slack, slack)).max(0.0);
+        let [across, front] = door_axes(door.dimension());
         for agent in agents {
-            let offset = door.to_local(to_godot(agent.feet)) - self.shut.origin;
-            let centre = Vec2::new(-self.outward() * offset.x, side * offset.z);
+            let offset = to_godot(door.transform().inverse().transform_point3(agent.feet))
+                - self.shut.origin;
+            let centre = Vec2::new(
+                -self.outward() * offset.dot(across),
+                side * offset.dot(front),
+            );
             if offset.y.abs() < agent.height {
                 angle = angle_clear_of(angle, self.angle, length, centre, agent.radius + CLEARANCE);
             }
@@ -77,14 +95,19 @@ impl Leaf {
 
     fn is_near(&self, agent: &Bulk) -> bool {
         self.bounds.is_some_and(|bounds| {
-            let middle = self.node.to_local(to_godot(agent.at(0.5)));
+            let middle = to_godot(
+                self.node
+                    .transform()
+                    .inverse()
+                    .transform_point3(agent.at(0.5)),
+            );
             bounds.grow(agent.radius + BERTH).contains_point(middle)
         })
     }
 
-    fn is_in_a_body(&self, door: &Gd<Node3D>) -> bool {
+    fn is_in_a_body(&self, door: &Spatial) -> bool {
         self.bounds.is_some_and(|bounds| {
-            let leaf = self.node.get_global_transform();
+            let leaf = global_of(&self.node);
             let placed = leaf.translated_local(bounds.center());
             let size = bounds.size * placed.basis.get_scale().abs();
             is_body_in_box(door, placed.orthonormalized(), size)
@@ -122,40 +145,40 @@ impl Leaves {
     }
 
     /// Puts the leaves back as they were found.
-    pub fn restore(mut self, door: &Gd<Node3D>, kind: i32) {
-        self.leaves.retain(|leaf| leaf.node.is_instance_valid());
-        if kind == Door::KIND_ANIMATED {
-            animate(&door.clone().upcast(), 0.0);
+    pub fn restore(mut self, door: &Spatial, kind: i32) {
+        self.leaves.retain(|leaf| is_alive(leaf.node.id()));
+        if kind == ANIMATED {
+            animate(&door.node(), 0.0);
         } else {
-            (self.leaves.iter_mut()).for_each(|leaf| leaf.node.set_transform(leaf.shut));
+            (self.leaves.iter_mut()).for_each(|leaf| place(&mut leaf.node, leaf.shut));
         }
         self.set_layers(true, 0);
     }
 
-    pub fn show(&mut self, door: &Gd<Node3D>, pose: Pose) {
+    pub fn show(&mut self, door: &Spatial, pose: Pose) {
         let openness = pose.swing.openness();
         let has_moved = std::mem::replace(&mut self.shown_openness, openness) != openness;
-        if pose.kind == Door::KIND_ANIMATED && has_moved {
-            animate(&door.clone().upcast(), openness);
+        if pose.kind == ANIMATED && has_moved {
+            animate(&door.node(), openness);
         }
-        self.leaves.retain(|leaf| is_present(&leaf.node));
-        if !is_present(door) || door.get_global_basis().determinant() == 0.0 {
+        self.leaves.retain(|leaf| leaf.node.is_present());
+        if !door.is_present() || global_of(door).basis.determinant() == 0.0 {
             return;
         }
         let agents = agents_near(door, pose.width * 1.5 + SURROUNDINGS);
-        let agents: Vec<Bulk> = agents.iter().map(bulk_or_person).collect();
+        let agents: Vec<Bulk> = agents.iter().map(bulk_of_agent).collect();
         let length = pose.width / self.leaves.len() as f32;
         let mut is_still = openness == 1.0;
         for leaf in &mut self.leaves {
-            let slide = Vector3::RIGHT * leaf.outward() * length * pose.swing.pose().abs();
+            let slide = leaf.across() * leaf.outward() * length * pose.swing.pose().abs();
             let was_pushed = leaf.push != 0.0;
             let placed = match pose.kind {
-                Door::KIND_HINGED => Some(leaf.turn(door, pose, length, &agents)),
-                Door::KIND_SLIDING => Some(leaf.shut.translated(slide)),
+                HINGED => Some(leaf.turn(door, pose, length, &agents)),
+                SLIDING => Some(leaf.shut.translated(slide)),
                 _ => None,
             };
-            if let Some(placed) = placed.filter(|&placed| placed != leaf.node.get_transform()) {
-                leaf.node.set_transform(placed);
+            if let Some(placed) = placed {
+                place(&mut leaf.node, placed);
             }
             is_still &=
                 !has_moved && !was_pushed && !agents.iter().any(|agent| leaf.is_near(agent));
@@ -176,19 +199,27 @@ impl Leaves {
     }
 }
 
-fn parts_of(leaf: &Gd<Node3D>) -> impl Iterator<Item = Gd<Node>> + use<> {
-    let leaf = leaf.clone().upcast();
+fn parts_of(leaf: &Spatial) -> impl Iterator<Item = Gd<Node>> + use<> {
+    let leaf = leaf.node();
     descendants(&leaf).chain([leaf])
 }
 
-fn solid_bounds(leaf: &Gd<Node3D>) -> Option<Aabb> {
-    let placed =
-        Some(leaf.get_global_transform()).filter(|placed| placed.basis.determinant().abs() > 1e-4);
+fn solid_bounds(leaf: &Spatial) -> Option<Aabb> {
+    let placed = Some(global_of(leaf)).filter(|placed| placed.basis.determinant().abs() > 1e-4);
     let to_leaf = placed?.affine_inverse();
+    let raised = |rect: Rect2, placed: Transform2D| {
+        let [least, size] = [rect.position, rect.size].map(|flat| to_godot(to_metres(flat)));
+        to_leaf * lifted(placed) * Aabb::new(least, size + Vector3::UP * FLAT_HEIGHT)
+    };
     let bounds = parts_of(leaf).filter_map(|part| {
         match_class! { part,
             part @ CollisionShape3D => bounds_of(part.get_shape()?, to_leaf * part.get_global_transform()),
             part @ CsgShape3D => Some(to_leaf * part.get_global_transform() * part.get_aabb()),
+            part @ CollisionShape2D => Some(raised(part.get_shape()?.get_rect(), part.get_global_transform())),
+            part @ CollisionPolygon2D => {
+                let corners = part.get_polygon().to_vec().into_iter().map(|at| Rect2::new(at, Vector2::ZERO));
+                Some(raised(corners.reduce(Rect2::merge)?, part.get_global_transform()))
+            },
             _ => None,
         }
     });
@@ -200,23 +231,24 @@ fn solid_bounds(leaf: &Gd<Node3D>) -> Option<Aabb> {
 /// Whether any leaf of `door` stops a body.
 pub(super) fn has_collider(door: &Gd<Node>) -> bool {
     leaves_of(door).iter().flat_map(parts_of).any(|part| {
-        match_class! { part,
-            _ @ PhysicsBody3D => true,
-            shape @ CsgShape3D => shape.is_using_collision(),
-            _ => false,
-        }
+        is_body(&part)
+            || part
+                .as_a::<CsgShape3D>()
+                .is_some_and(|shape| shape.is_using_collision())
     })
 }
 
 fn is_solid(node: &Gd<Node>) -> bool {
-    is::<PhysicsBody3D>(node) || is::<CsgShape3D>(node)
+    is_body(node) || is::<CsgShape3D>(node)
 }
 
-pub(super) fn leaves_of(door: &Gd<Node>) -> Vec<Gd<Node3D>> {
+pub(super) fn leaves_of(door: &Gd<Node>) -> Vec<Spatial> {
+    let dimension = Spatial::of(door).map_or(Dimension::Three, |door| door.dimension());
     door.get_children()
         .iter_shared()
         .filter(|child| name_starts_with(child, "leaf"))
-        .filter_map(|leaf| leaf.try_cast().ok())
+        .filter_map(|leaf| Spatial::of(&leaf))
+        .filter(|leaf| leaf.dimension() == dimension)
         .collect()
 }
 

@@ -1,39 +1,46 @@
-//! The building of each `World3D`. After a change it is brought up to date when it is next read,
+//! The building of each world. After a change it is brought up to date when it is next read,
 //! or on the next physics frame.
 
+use std::collections::BTreeMap;
 use std::mem::{replace, take};
 use std::sync::Arc;
 
-use godot::classes::World3D;
 use prowl_world::rooms::{DoorId, RoomGraph, RouteMode};
 
+use super::GraphNode;
 use super::door_links::DoorLinks;
-use super::surveyor::Surveyor;
-use super::warnings::NO_GRAPH;
+use super::placing::watch_moves;
+use super::surveyor::{Surveyor, Touched};
+use super::warnings::{misplacement, no_graph};
 use crate::engine::connection::Connection;
 use crate::engine::prelude::*;
 use crate::engine::state;
 
 #[derive(Default)]
 struct Level {
-    /// Every `RoomGraph`, `Room3D` and `Door`, in the order in which they came.
-    members: Vec<(InstanceId, Role)>,
+    /// Every room and door, in the order in which they came.
+    members: BTreeMap<u64, (u64, Role)>,
+    /// How many members have ever come.
+    arrivals: u64,
+    /// The nodes that link them. The first one serves.
+    graphs: Vec<u64>,
     graph: Arc<RoomGraph>,
     surveyor: Surveyor,
     door_links: DoorLinks,
     /// Refreshes it on each physics frame that may need it. Doors join the navmesh even if nobody
     /// reads the graph.
     frames: Option<Connection>,
-    /// Whether it has a `RoomGraph`.
-    is_active: bool,
-    /// Whether a member has come, gone or been changed.
+    /// The nodes that have come, gone, moved or been changed, under the keys that they have or had.
+    touched: BTreeMap<u64, u64>,
+    /// Whether any has done more than move.
     is_stale: bool,
-    has_moved: bool,
     /// How many rooms, and how many doors, have come that no bake made.
     marked: (usize, usize),
     /// The graph that is to be roused by the next of those.
     sleeper: Option<InstanceId>,
     has_warned: bool,
+    /// Counts the changes that matter only to the warnings, such as a name's.
+    remarks: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,12 +54,19 @@ pub(super) enum Role {
 #[derive(Default)]
 pub(super) struct Membership {
     world: Option<InstanceId>,
+    node: u64,
+    /// Its key among the members.
+    number: u64,
 }
 
 impl Membership {
-    pub fn join(&mut self, node: &Gd<Node>, role: Role) {
-        self.world = world_id(node);
+    pub fn join(&mut self, member: &Spatial, role: Role) {
+        let node = member.node();
+        (self.world, self.node) = (world_id(&node), member.id());
         let Some(world) = self.world else { return };
+        if let Some(mistake) = misplacement(member).filter(|_| !is_editor_hint()) {
+            godot_error!("{}: {mistake}", describe(&node));
+        }
         let level = state::of_world(world).get::<Level>();
         let mut level = level.borrow_mut();
         // In the editor the `RoomGraph` looks once a second instead.
@@ -60,36 +74,48 @@ impl Membership {
             let on_frame = move |_: &[&Variant]| _ = refresh_if_due(world);
             level.frames = Some(Connection::new(&node.get_tree(), "physics_frame", on_frame));
         }
-        level.members.push((node.instance_id(), role));
-        if !super::bake::is_baked(node) {
+        level.arrivals += 1;
+        self.number = level.arrivals;
+        if role == Role::Graph {
+            level.graphs.push(self.node);
+        } else {
+            level.members.insert(self.number, (self.node, role));
+            watch_moves(member);
+        }
+        if !super::bake::is_baked(&node) {
             level.marked.0 += usize::from(role == Role::Room);
             level.marked.1 += usize::from(role == Role::Door);
             if let Some(graph) = level.sleeper.take() {
                 super::bake::rouse(graph);
             }
         }
-        level.is_active |= role == Role::Graph;
-        level.is_stale = true;
+        drop(level);
+        self.relink();
     }
 
-    pub fn leave(&mut self, node: InstanceId) {
+    pub fn leave(&mut self) {
+        self.relink();
         let is_empty = self.edit(|level| {
-            level.members.retain(|member| member.0 != node);
-            level.is_active = level.members.iter().any(|member| member.1 == Role::Graph);
-            level.is_stale = true;
-            level.members.is_empty()
+            level.members.remove(&self.number);
+            level.graphs.retain(|&graph| graph != self.node);
+            level.members.is_empty() && level.graphs.is_empty()
         });
         if let (Some(world), Some(true)) = (self.world.take(), is_empty) {
             state::of_world(world).remove::<Level>();
         }
     }
 
+    pub fn note_remark(&self) {
+        self.edit(|level| level.remarks += 1);
+    }
+
     pub fn relink(&self) {
+        self.note_move();
         self.edit(|level| level.is_stale = true);
     }
 
     pub fn note_move(&self) {
-        self.edit(|level| level.has_moved = true);
+        self.edit(|level| level.touched.insert(self.number, self.node));
     }
 
     pub fn set_door_state(&self, door: DoorId, openness: f32, locked: bool) {
@@ -126,7 +152,7 @@ fn world_with_rooms(node: &Gd<Node>) -> Option<InstanceId> {
 pub(crate) fn graph_of(node: &Gd<Node>) -> Option<Arc<RoomGraph>> {
     let world = world_with_rooms(node)?;
     let is_outdated =
-        |level: &mut Level| level.is_active.then_some(level.is_stale || level.has_moved);
+        |level: &mut Level| (!level.graphs.is_empty()).then_some(!level.touched.is_empty());
     if with_level(world, is_outdated)?? {
         refresh(world)?;
     }
@@ -147,23 +173,32 @@ pub(super) fn await_marks(graph: &Gd<Node>) -> Option<()> {
 }
 
 /// The `RoomGraph` that serves the world of `node`.
-pub(crate) fn graph_node_of(node: &Gd<Node>) -> Option<Gd<super::RoomGraph>> {
-    let find = |level: &mut Level| {
-        let graph = level.members.iter().find(|member| member.1 == Role::Graph);
-        graph.map(|member| member.0)
-    };
-    lookup(with_level(world_with_rooms(node)?, find)??).filter(is_present)
+pub(crate) fn graph_node_of(node: &Gd<Node>) -> Option<GraphNode> {
+    let first = with_level(world_with_rooms(node)?, |level| {
+        level.graphs.first().copied()
+    });
+    GraphNode::of(&present::<Node>(first??)?)
+}
+
+/// A number that changes when a name, or a door's parts, in the world of `node` may have.
+pub(super) fn count_remarks(node: &Gd<Node>) -> Option<u64> {
+    with_level(world_with_rooms(node)?, |level| level.remarks)
 }
 
 /// Warns, once for each level, if the world of `agent` has rooms and doors that nothing links.
-pub(crate) fn warn_if_unlinked(agent: &Gd<Node>) {
+pub(crate) fn warn_if_unlinked(agent: &Spatial) {
+    let (dimension, agent) = (agent.dimension(), &agent.node());
     let is_due = |level: &mut Level| {
-        let has = |role| level.members.iter().any(|member| member.1 == role);
-        let is_unlinked = !level.is_active && has(Role::Room) && has(Role::Door);
+        let has = |role| level.members.values().any(|member| member.1 == role);
+        let is_unlinked = level.graphs.is_empty() && has(Role::Room) && has(Role::Door);
         is_unlinked && !replace(&mut level.has_warned, true)
     };
     if world_with_rooms(agent).and_then(|world| with_level(world, is_due)) == Some(true) {
-        godot_warn!("{} cannot use doors. {NO_GRAPH}", describe(agent));
+        godot_warn!(
+            "{} cannot use doors. {}",
+            describe(agent),
+            no_graph(dimension)
+        );
     }
 }
 
@@ -186,27 +221,90 @@ pub(super) fn nodes_in<T: Inherits<Node>>(
 
 /// Brings the graph of `world` up to date, and its doors' links with it.
 fn refresh(world: InstanceId) -> Option<()> {
-    let map = lookup::<World3D>(world)?.get_navigation_map();
+    let anchor = anchor_of(world)?;
     // Reading the nodes may mark the level again, so it is not borrowed meanwhile.
-    let (mut surveyor, graph, members, is_stale) = with_level(world, |level| {
-        let parts = level.members.iter().filter(|one| one.1 != Role::Graph);
-        let parts: Vec<Gd<Node3D>> = parts.filter_map(|one| present(one.0)).collect();
-        level.has_moved = false;
-        let (surveyor, is_stale) = (take(&mut level.surveyor), take(&mut level.is_stale));
-        (surveyor, level.graph.clone(), parts, is_stale)
+    let (mut surveyor, touched, is_stale) = with_level(world, |level| {
+        let touched = take(&mut level.touched);
+        let is_few = level
+            .surveyor
+            .can_amend(&level.graph, touched.len(), level.members.len());
+        let describe = |(number, id)| Touched {
+            id,
+            node: level
+                .members
+                .get(&number)
+                .and_then(|_| Spatial::present(id)),
+        };
+        let touched = is_few.then(|| Vec::from_iter(touched.into_iter().map(describe)));
+        (
+            take(&mut level.surveyor),
+            touched,
+            take(&mut level.is_stale),
+        )
     })?;
-    let graph = surveyor.update(graph, &members, map, is_stale);
+    if let Some(touched) = touched
+        && amend(world, &mut surveyor, &touched, &anchor, is_stale).is_some()
+    {
+        return with_level(world, |level| level.surveyor = surveyor);
+    }
+    let (graph, members) = with_level(world, |level| {
+        let members = level
+            .members
+            .values()
+            .filter_map(|one| Spatial::present(one.0));
+        (level.graph.clone(), Vec::from_iter(members))
+    })?;
+    let graph = surveyor.update(graph, &members, &anchor, is_stale);
     with_level(world, |level| {
         if !is_editor_hint() {
-            level.door_links.update(&graph, &surveyor.survey, map);
+            level.door_links.update(&graph, &surveyor.survey, &anchor);
         }
         (level.surveyor, level.graph) = (surveyor, graph);
     })
 }
 
+/// As [`refresh`], for a few changes. `None` if that was not enough.
+fn amend(
+    world: InstanceId,
+    surveyor: &mut Surveyor,
+    touched: &[Touched],
+    anchor: &Spatial,
+    is_stale: bool,
+) -> Option<()> {
+    // The level lets go of it, or it would be copied.
+    let mut graph = with_level(world, |level| take(&mut level.graph))?;
+    let fitted = surveyor.amend(Arc::make_mut(&mut graph), touched, anchor, is_stale);
+    with_level(world, |level| {
+        let gone = touched
+            .iter()
+            .filter(|one| graph.door(DoorId(one.id)).is_none());
+        let bridges = fitted
+            .iter()
+            .flatten()
+            .map(|(id, doorsteps)| (*id, doorsteps.bridge));
+        for (id, bridge) in gone
+            .map(|one| (DoorId(one.id), None))
+            .chain(bridges)
+            .filter(|_| !is_editor_hint())
+        {
+            level.door_links.lay(&graph, id, bridge, anchor);
+        }
+        level.graph = graph;
+    });
+    fitted.map(drop)
+}
+
+/// Any node of the level, by which to reach its world.
+fn anchor_of(world: InstanceId) -> Option<Spatial> {
+    with_level(world, |level| {
+        let members = level.members.values().map(|member| member.0);
+        (level.graphs.iter().copied().chain(members)).find_map(Spatial::present)
+    })?
+}
+
 fn refresh_if_due(world: InstanceId) -> Option<()> {
-    let map = lookup::<World3D>(world)?.get_navigation_map();
+    let anchor = anchor_of(world)?;
     let is_due =
-        |level: &mut Level| level.surveyor.is_in_doubt(map) || level.is_stale || level.has_moved;
+        |level: &mut Level| level.surveyor.is_in_doubt(&anchor) || !level.touched.is_empty();
     with_level(world, is_due)?.then(|| refresh(world))?
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::door::DoorState;
 use super::level::graph_node_of;
-use super::{Door, RoomGraph, is_bake_pending};
+use super::{DoorNode, GraphNode, is_bake_pending};
 use crate::engine::identity::{self, Identity, identify};
 use crate::engine::prelude::*;
 use crate::engine::saving::{State, require};
@@ -40,11 +40,11 @@ impl State for SavedDoors {
 
 impl SavedDoors {
     /// `doors`, by their paths from `origin`.
-    pub fn new(origin: &Gd<Node>, doors: impl Iterator<Item = Gd<Door>>) -> Self {
+    pub fn new(origin: &Gd<Node>, doors: impl Iterator<Item = DoorNode>) -> Self {
         let doors = doors.map(|mut door| {
             let state = door.bind_mut().save();
             SavedDoor {
-                identity: identify(origin, &door.upcast()),
+                identity: identify(origin, &door.node()),
                 state,
                 is_absent: false,
                 node: None,
@@ -55,12 +55,12 @@ impl SavedDoors {
     }
 
     /// Every door of the level, and those that it has had.
-    pub fn of_graph(graph: &Gd<RoomGraph>) -> Self {
+    pub fn of_graph(graph: &GraphNode) -> Self {
         admit_newcomers(graph);
-        let doors = RoomGraph::get_doors(graph.clone());
-        let mut saved = Self::new(&graph.clone().upcast(), doors.iter_shared());
+        let doors = graph.doors();
+        let mut saved = Self::new(&graph.node(), doors.into_iter());
         for mut absent in graph.bind().absent_doors.clone() {
-            if let Some(mut door) = absent.node.and_then(lookup::<Door>) {
+            if let Some(mut door) = absent.node.and_then(DoorNode::lookup) {
                 absent.state = door.bind_mut().save();
             }
             absent.is_absent = true;
@@ -72,7 +72,7 @@ impl SavedDoors {
     }
 
     /// Restores `doors`, and keeps only what found none.
-    pub fn load(&mut self, origin: &Gd<Node>, doors: impl Iterator<Item = Gd<Door>>) {
+    pub fn load(&mut self, origin: &Gd<Node>, doors: impl Iterator<Item = DoorNode>) {
         let doors: Vec<_> = doors.collect();
         let mut states = vec![DoorState::default(); doors.len()];
         for (saved, index) in take_paired(origin, &mut self.doors, &doors) {
@@ -88,17 +88,20 @@ impl SavedDoors {
     }
 
     /// As [`Self::load`]. A door that is not there gets its state when it comes.
-    pub fn load_graph(mut self, graph: &Gd<RoomGraph>) {
-        let doors = RoomGraph::get_doors(graph.clone());
+    pub fn load_graph(mut self, graph: &GraphNode) {
+        let doors = graph.doors();
         // Those that are out of the scene tree now must not come back with a later state.
         let absent = std::mem::take(&mut graph.clone().bind_mut().absent_doors);
-        for mut door in absent.iter().filter_map(|door| lookup::<Door>(door.node?)) {
-            if !is_present(&door) {
+        for mut door in absent
+            .iter()
+            .filter_map(|door| DoorNode::lookup(door.node?))
+        {
+            if !door.spatial().is_present() {
                 door.bind_mut().restore(DoorState::default());
             }
         }
-        self.load(&graph.clone().upcast(), doors.iter_shared());
-        if is_bake_pending(&graph.clone().upcast()) {
+        self.load(&graph.node(), doors.into_iter());
+        if is_bake_pending(&graph.node()) {
             self.doors
                 .iter()
                 .for_each(|door| identity::expect(&door.identity));
@@ -111,9 +114,9 @@ impl SavedDoors {
 fn take_paired(
     origin: &Gd<Node>,
     saved: &mut Vec<SavedDoor>,
-    doors: &[Gd<Door>],
+    doors: &[DoorNode],
 ) -> Vec<(SavedDoor, usize)> {
-    let nodes = doors.iter().map(|door| door.clone().upcast::<Node>());
+    let nodes = doors.iter().map(DoorNode::node);
     let live: Vec<_> = nodes
         .map(|door| (door.clone(), identify(origin, &door)))
         .collect();
@@ -133,7 +136,7 @@ fn take_paired(
 pub(super) fn note_departure(door: &Gd<Node>, state: DoorState) {
     if let Some(mut graph) = graph_node_of(door).filter(|_| state.is_changed()) {
         let absent = SavedDoor {
-            identity: identify(&graph.clone().upcast(), door),
+            identity: identify(&graph.node(), door),
             state,
             is_absent: true,
             node: Some(door.instance_id()),
@@ -147,7 +150,7 @@ pub(super) fn note_departure(door: &Gd<Node>, state: DoorState) {
 /// What was loaded for a door that has just come, if there is no doubt of it.
 pub(super) fn state_awaiting(door: &Gd<Node>) -> Option<DoorState> {
     let graph = graph_node_of(door).filter(|graph| !graph.bind().absent_doors.is_empty())?;
-    let live = identify(&graph.clone().upcast(), door);
+    let live = identify(&graph.node(), door);
     let absent = &graph.bind().absent_doors;
     let is_it = |old: &&SavedDoor| old.node.is_none() && old.identity.is_unchanged_in(&live);
     absent.iter().find(is_it).map(|old| old.state)
@@ -155,16 +158,18 @@ pub(super) fn state_awaiting(door: &Gd<Node>) -> Option<DoorState> {
 
 /// Gives the doors that have come what was loaded for them. This waits for their first physics
 /// frame, by which a script has placed them and set them up.
-pub(super) fn admit_newcomers(graph: &Gd<RoomGraph>) {
+pub(super) fn admit_newcomers(graph: &GraphNode) {
     let mut absent = std::mem::take(&mut graph.clone().bind_mut().absent_doors);
     if absent.is_empty() {
         return;
     }
-    absent.retain(|old| !(old.node.and_then(lookup::<Door>)).is_some_and(|door| is_present(&door)));
-    let mut doors: Vec<_> = RoomGraph::get_doors(graph.clone()).iter_shared().collect();
+    absent.retain(|old| {
+        !(old.node.and_then(DoorNode::lookup)).is_some_and(|door| door.spatial().is_present())
+    });
+    let mut doors: Vec<_> = graph.doors();
     doors.retain_mut(|door| std::mem::take(&mut door.bind_mut().is_newcomer));
     // A new door that takes the place of a freed one starts as it was made.
-    for (old, index) in take_paired(&graph.clone().upcast(), &mut absent, &doors) {
+    for (old, index) in take_paired(&graph.node(), &mut absent, &doors) {
         if old.node.is_none() {
             doors[index].bind_mut().restore(old.state);
         }

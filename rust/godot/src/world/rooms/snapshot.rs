@@ -1,11 +1,19 @@
 //! The navigation regions and links that a building stands on.
 
-use glam::Affine3A;
-use godot::classes::{NavigationLink3D, NavigationRegion3D, NavigationServer3D};
-use prowl_world::rooms::Link;
+use std::sync::Arc;
 
-use super::Door;
+use foldhash::{HashMap, HashSet};
+use glam::Affine3A;
+use godot::classes::{
+    NavigationLink2D, NavigationLink3D, NavigationRegion3D, NavigationServer2D, NavigationServer3D,
+};
+use prowl_world::navmesh::NavMesh;
+use prowl_world::rooms::{Extent, Link};
+
+use super::DoorNode;
+use super::placing::map_of;
 use crate::engine::prelude::*;
+use crate::world::navmesh::navmesh_of;
 
 /// Metres, or parts of a unit vector, by which two placings may differ and be the same.
 const TOLERANCE: f32 = 0.005;
@@ -17,27 +25,25 @@ pub(super) fn is_same(one: Affine3A, other: Affine3A) -> bool {
 /// Enough of a map to tell when it must be surveyed again.
 #[derive(Default)]
 pub(super) struct MapSnapshot {
-    regions: Vec<(PackedVector3Array, Affine3A)>,
+    /// The vertices of each, where it is, and its node.
+    regions: Vec<(PackedVector3Array, Affine3A, u64)>,
+    /// In place of them, the whole ground of a 2D level.
+    flat: Option<Arc<NavMesh>>,
     /// All but the doors' own.
     pub links: Vec<Link>,
 }
 
-impl MapSnapshot {
-    pub fn of(map: Rid) -> Self {
-        let server = NavigationServer3D::singleton();
-        let region = |region| {
-            let node = present::<NavigationRegion3D>(server.region_get_owner_id(region))?;
-            let mesh = node.get_navigation_mesh().filter(|_| node.is_enabled())?;
-            (mesh.get_polygon_count() > 0)
-                .then(|| (mesh.get_vertices(), affine(node.get_global_transform())))
-        };
+/// The links of a map. The two servers have no class in common.
+macro_rules! links_of {
+    ($map:expr, $Server:ident, $Link:ident, $to_metres:ident) => {{
+        let server = $Server::singleton();
         let link = |link| {
             let owner = server.link_get_owner_id(link);
-            if !server.link_get_enabled(link) || lookup::<Door>(owner).is_some() {
+            if !server.link_get_enabled(link) || DoorNode::lookup(owner).is_some() {
                 return None;
             }
             // The server hears of a move a frame late.
-            let ends = match present::<NavigationLink3D>(owner) {
+            let ends = match present::<$Link>(owner) {
                 Some(node) => [
                     node.get_global_start_position(),
                     node.get_global_end_position(),
@@ -48,23 +54,55 @@ impl MapSnapshot {
                 ],
             };
             Some(Link {
-                ends: ends.map(to_core),
+                ends: ends.map($to_metres),
                 layers: server.link_get_navigation_layers(link),
                 one_way: !server.link_is_bidirectional(link),
+            })
+        };
+        server
+            .map_get_links($map)
+            .iter_shared()
+            .filter_map(link)
+            .collect()
+    }};
+}
+
+impl MapSnapshot {
+    /// That of the world which `anchor` is in.
+    pub fn of(anchor: &Spatial) -> Self {
+        let Some(map) = map_of(anchor) else {
+            return Self::default();
+        };
+        if let Spatial::Two(anchor) = anchor {
+            return Self {
+                regions: Vec::new(),
+                flat: navmesh_of(anchor, u32::MAX),
+                links: links_of!(map, NavigationServer2D, NavigationLink2D, to_metres),
+            };
+        }
+        let server = NavigationServer3D::singleton();
+        let region = |region| {
+            let node = present::<NavigationRegion3D>(server.region_get_owner_id(region))?;
+            let mesh = node.get_navigation_mesh().filter(|_| node.is_enabled())?;
+            (mesh.get_polygon_count() > 0).then(|| {
+                (
+                    mesh.get_vertices(),
+                    affine(node.get_global_transform()),
+                    id_of(&node),
+                )
             })
         };
         Self {
             regions: (server.map_get_regions(map).iter_shared())
                 .filter_map(region)
                 .collect(),
-            links: (server.map_get_links(map).iter_shared())
-                .filter_map(link)
-                .collect(),
+            flat: None,
+            links: links_of!(map, NavigationServer3D, NavigationLink3D, to_core),
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.regions.is_empty()
+        self.regions.is_empty() && self.flat.is_none()
     }
 
     /// Whether `other` has the same meshes and links, wherever they are.
@@ -73,14 +111,60 @@ impl MapSnapshot {
         let links =
             [self, other].map(|ground| ground.links.iter().map(|link| (link.one_way, link.layers)));
         let ([own_meshes, meshes], [own_links, links]) = (meshes, links);
-        own_meshes.eq(meshes) && own_links.eq(links)
+        let sizes =
+            [self, other].map(|ground| ground.flat.as_ref().map(|mesh| mesh.triangle_count()));
+        sizes[0] == sizes[1] && own_meshes.eq(meshes) && own_links.eq(links)
+    }
+
+    /// Where it differs from `later`. `None` if that may be anywhere.
+    pub fn changes_to(&self, later: &Self) -> Option<Vec<Extent>> {
+        let flats = [self, later].map(|ground| ground.flat.as_ref().map(Arc::as_ptr));
+        if flats[0] != flats[1] || self.is_empty() != later.is_empty() {
+            return None;
+        }
+        Some([self.missing_from(later), later.missing_from(self)].concat())
+    }
+
+    /// Where it has regions and links that `other` has not, or has elsewhere.
+    fn missing_from(&self, other: &Self) -> Vec<Extent> {
+        let regions: HashMap<_, _> = other
+            .regions
+            .iter()
+            .map(|region| (region.2, region))
+            .collect();
+        let name = |link: &Link| {
+            (
+                link.ends.map(|end| (end / TOLERANCE).round().as_ivec3()),
+                link.layers,
+                link.one_way,
+            )
+        };
+        let links: HashSet<_> = other.links.iter().map(name).collect();
+        let regions = self.regions.iter().filter_map(|(vertices, placed, id)| {
+            let is_kept = (regions.get(id))
+                .is_some_and(|twin| is_same(twin.1, *placed) && twin.0 == *vertices);
+            let corners = vertices.as_slice().iter();
+            (!is_kept).then(|| {
+                Extent::round(corners.map(|&corner| placed.transform_point3(to_core(corner))))
+            })?
+        });
+        let links = self
+            .links
+            .iter()
+            .filter(|link| !links.contains(&name(link)));
+        regions
+            .chain(links.filter_map(|link| Extent::round(link.ends)))
+            .collect()
     }
 
     /// Whether `motion` takes each part to where it is in `later`.
     pub fn is_carried_to(&self, later: &Self, motion: Affine3A) -> bool {
         let ends = [self, later].map(|ground| ground.links.iter().flat_map(|link| link.ends));
         let [before, after] = ends;
-        (self.regions.iter().zip(&later.regions)).all(|(old, new)| is_same(motion * old.1, new.1))
+        let flats = self.flat.as_ref().zip(later.flat.as_ref());
+        flats.is_none_or(|(old, new)| Arc::ptr_eq(old, new) && is_same(motion, Affine3A::IDENTITY))
+            && (self.regions.iter().zip(&later.regions))
+                .all(|(old, new)| is_same(motion * old.1, new.1))
             && (before.zip(after))
                 .all(|(old, new)| motion.transform_point3(old).abs_diff_eq(new, TOLERANCE))
     }

@@ -99,6 +99,15 @@ impl Terrain for Colliders<'_> {
     }
 }
 
+/// A 2D level has no floors to feel, so what its navigation leaves out may be water or a pit.
+pub(super) struct Unfelt;
+
+impl Terrain for Unfelt {
+    fn stand(&mut self, _: Vec3, _: f32) -> Option<Vec3> {
+        None
+    }
+}
+
 /// Whether `collider` is a character, a loose object or a door's leaf.
 fn is_loose(collider: Gd<Node>) -> bool {
     is::<CharacterBody3D>(&collider)

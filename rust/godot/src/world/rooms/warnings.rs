@@ -1,108 +1,225 @@
 //! What is wrong with a level, in words that say what to do.
 
+use std::rc::Rc;
+use std::sync::{Arc, Weak};
+
+use foldhash::{HashMap, HashSet};
 use glam::Vec3Swizzles;
-use godot::classes::NavigationServer3D;
-use prowl_world::rooms::{self, DoorId, RoomGraph, RoomId};
+use prowl_world::navmesh::NavMesh;
+use prowl_world::rooms::{self, DoorId, Place, RoomGraph, RoomId};
 
-use super::bodies::agents_of;
+use super::bodies::{agents_of, bulk_of_agent};
+use super::door::{HINGED, SLIDING};
 use super::leaves::leaves_of;
-use super::{Door, Room3D, graph_of};
+use super::level::count_remarks;
+use super::placing::{iteration_of, map_of};
+use super::{DoorNode, graph_of};
 use crate::engine::prelude::*;
-use crate::world::navmesh::ways::find_way;
+use crate::engine::state;
+use crate::world::navmesh::navmesh_of;
+use crate::world::navmesh::ways::{find_way, find_way_2d};
 
-/// The group of every 3D mover, whose body must fit the doors.
+/// The group of every mover, whose body must fit the doors.
 pub(crate) const MOVERS: &str = "_prowl_movers";
 
-pub(super) const NO_GRAPH: &str = "Add a RoomGraph to the level, to link its rooms and doors.";
+const NO_LEAF: &str =
+    "This door has nothing to move. Add a child named Leaf, or set Kind to Archway.";
 
-const NARROW: &str = "Nor is there solid floor for a body 0.7 m wide, with steps of at most 0.3 m. Clear or \
-    widen the way and bake again, or add a NavigationLink3D.";
-
-/// What the checks share.
-struct Inspection<'a> {
-    graph: &'a RoomGraph,
-    /// The navigation map, if it has anything on it yet.
-    map: Option<Rid>,
-    /// The name and radius of the widest agent.
-    widest: Option<(StringName, f32)>,
+/// The words that differ between 2D and 3D.
+struct Wording {
+    graph: &'static str,
+    room: &'static str,
+    link: &'static str,
+    /// That of a door, through its wall.
+    axis: &'static str,
+    /// Follows a sentence on missing navigation.
+    narrow: &'static str,
 }
 
-pub(super) fn for_room(room: &Gd<Room3D>) -> PackedStringArray {
-    let id = RoomId(id_of(room));
-    inspect(&room.clone().upcast(), |level| {
-        level.room(id, &level.graph.largest_part())
-    })
+fn wording(dimension: Dimension) -> Wording {
+    match dimension {
+        Dimension::Two => Wording {
+            graph: "RoomGraph2D",
+            room: "Room2D",
+            link: "NavigationLink2D",
+            axis: "X",
+            narrow: "Give the floor there navigation, or add a NavigationLink2D.",
+        },
+        Dimension::Three => Wording {
+            graph: "RoomGraph",
+            room: "Room3D",
+            link: "NavigationLink3D",
+            axis: "Z",
+            narrow: "Nor is there solid floor for a body 0.7 m wide, with steps of at most 0.3 m. Clear or \
+                widen the way and bake again, or add a NavigationLink3D.",
+        },
+    }
 }
 
-pub(super) fn for_door(door: &Gd<Door>) -> PackedStringArray {
-    inspect(&door.clone().upcast(), |level| {
-        level.door(DoorId(id_of(door)))
+pub(super) fn no_graph(dimension: Dimension) -> String {
+    format!(
+        "Add a {} to the level, to link its rooms and doors.",
+        wording(dimension).graph
+    )
+}
+
+/// What to say of a graph, a room or a door whose parent is of the other dimension.
+pub(super) fn misplacement(member: &Spatial) -> Option<String> {
+    let node = member.node();
+    let advice = wrong_dimension(&node, member.dimension(), &node.get_parent()?)?;
+    // These two have no suffix in 3D.
+    let advice = advice
+        .replace("RoomGraph3D", "RoomGraph")
+        .replace("Door3D", "Door");
+    Some(format!("This is in the wrong kind of level: {advice}."))
+}
+
+/// Those of a room or a door.
+pub(super) fn for_member(member: &Spatial) -> PackedStringArray {
+    listed(member, |report| {
+        let own = report.by_member.get(&member.id());
+        own.cloned().unwrap_or_default()
     })
 }
 
 /// The warnings of every room and door, each led by its name.
-pub(super) fn for_level(node: &Gd<Node>) -> PackedStringArray {
-    inspect(node, |level| {
-        if level.graph.rooms().is_empty() {
-            return vec!["There are no rooms. Press Bake rooms, or add a Room3D for each. Otherwise they are baked when the level starts.".to_owned()];
-        }
-        let connected = level.graph.largest_part();
-        let (rooms, doors) = (level.graph.rooms().iter(), level.graph.doors().iter());
-        let rooms = rooms.map(|room| (room.id.0, level.room(room.id, &connected)));
-        let doors = doors.map(|door| (door.id.0, level.door(door.id)));
-        let mut all = Vec::new();
-        for (id, warnings) in rooms.chain(doors) {
-            let name = lookup::<Node>(id)
-                .map(|node| node.get_name())
-                .unwrap_or_default();
-            all.extend(warnings.iter().map(|warning| format!("{name}: {warning}")));
-        }
-        all
-    })
+pub(super) fn for_level(graph: &Spatial) -> PackedStringArray {
+    listed(graph, |report| report.all.clone())
 }
 
-fn inspect(node: &Gd<Node>, check: impl FnOnce(&Inspection) -> Vec<String>) -> PackedStringArray {
-    let Some(world) = node
-        .get_viewport()
-        .and_then(|viewport| viewport.find_world_3d())
-    else {
+fn listed(member: &Spatial, pick: impl FnOnce(&Report) -> Vec<String>) -> PackedStringArray {
+    if !member.is_present() {
         return PackedStringArray::new();
-    };
-    let Some(graph) = graph_of(node) else {
-        return [GString::from(NO_GRAPH)].into();
-    };
-    let map = world.get_navigation_map();
-    let widest = agents_of(node)
-        .into_iter()
-        .map(|body| (body.get_name(), bulk_or_person(&body).radius))
-        .max_by(|a, b| a.1.total_cmp(&b.1));
-    check(&Inspection {
-        graph: &graph,
-        map: is_ready(map).then_some(map),
-        widest,
-    })
-    .iter()
-    .map(GString::from)
-    .collect()
+    }
+    let warnings = misplacement(member).map_or_else(
+        || Report::of(member).map_or_else(|| vec![no_graph(member.dimension())], |all| pick(&all)),
+        |mistake| vec![mistake],
+    );
+    warnings.iter().map(GString::from).collect()
 }
 
-impl Inspection<'_> {
-    fn room(&self, id: RoomId, connected: &[rooms::Place]) -> Vec<String> {
-        let warning = if self.graph.room(id).is_none_or(|room| room.floor.is_empty()) {
-            "This room has no floor. List its pieces in Floors, put them under it, or give it a Size."
-        } else if !connected.contains(&Some(id)) {
-            "This room is unreachable: no door, floor or link leads to it from the rest of the level. \
-             Add a door, or for a ladder or a jump, a NavigationLink3D."
-        } else {
-            return Vec::from_iter(self.split(id));
-        };
-        vec![warning.to_owned()]
+/// All that is wrong with a level. It stands until something that it was made from changes.
+struct Report {
+    /// The graph's revision and lineage, the remarks on its members, and the map's iteration.
+    version: (u64, Place, u64, u32),
+    mesh: Weak<NavMesh>,
+    widest: Option<(StringName, f32)>,
+    by_member: HashMap<u64, Vec<String>>,
+    all: Vec<String>,
+}
+
+impl Report {
+    fn of(member: &Spatial) -> Option<Rc<Self>> {
+        let node = member.node();
+        let graph = graph_of(&node)?;
+        let level = Inspection::new(member, &graph);
+        let version = (
+            graph.revision(),
+            graph.lineage(),
+            count_remarks(&node)?,
+            iteration_of(member),
+        );
+        let mesh = level.mesh.as_ref().map(Arc::downgrade).unwrap_or_default();
+        let widest = (agents_of(&node).iter())
+            .map(|body| (body.node().get_name(), bulk_of_agent(body).radius))
+            .max_by(|a, b| a.1.total_cmp(&b.1));
+        let last = state::of_world(world_id(&node)?).get::<Option<Rc<Self>>>();
+        let known = last.borrow().clone().filter(|last| {
+            (last.version, &last.widest) == (version, &widest)
+                && last.mesh.ptr_eq(&mesh)
+                && last.is_true_of(member.id())
+        });
+        let report = known.unwrap_or_else(|| {
+            let (by_member, all) = level.inspect(widest.as_ref());
+            Rc::new(Self {
+                version,
+                mesh,
+                widest,
+                by_member,
+                all,
+            })
+        });
+        last.replace(Some(report.clone()));
+        Some(report)
     }
 
-    fn door(&self, id: DoorId) -> Vec<String> {
-        let (Some(door), Some(node)) = (self.graph.door(id), lookup::<Door>(id.0)) else {
-            return Vec::new();
-        };
+    /// A door does not hear when a child is renamed, to a leaf or from one.
+    fn is_true_of(&self, asker: u64) -> bool {
+        let is_listed =
+            |id| (self.by_member.get(&id)).is_some_and(|own| own.iter().any(|one| one == NO_LEAF));
+        match DoorNode::lookup(asker) {
+            Some(_) => is_listed(asker) == lacks_leaf(asker),
+            None if self.by_member.contains_key(&asker) => true,
+            None => (self.by_member.keys()).all(|&id| !is_listed(id) || lacks_leaf(id)),
+        }
+    }
+}
+
+fn lacks_leaf(door: u64) -> bool {
+    DoorNode::lookup(door).is_some_and(|door| {
+        matches!(door.bind().kind, HINGED | SLIDING) && leaves_of(&door.node()).is_empty()
+    })
+}
+
+/// What the checks share.
+struct Inspection<'a> {
+    graph: &'a RoomGraph,
+    anchor: &'a Spatial,
+    /// `None` until the navigation map has anything on it.
+    mesh: Option<Arc<NavMesh>>,
+    words: Wording,
+}
+
+impl<'a> Inspection<'a> {
+    fn new(anchor: &'a Spatial, graph: &'a RoomGraph) -> Self {
+        Self {
+            graph,
+            anchor,
+            mesh: navmesh_of(&anchor.node(), u32::MAX).filter(|_| iteration_of(anchor) > 0),
+            words: wording(anchor.dimension()),
+        }
+    }
+
+    /// The warnings of each member that has any, and all of them. `widest` is an agent's name and radius.
+    fn inspect(
+        &self,
+        widest: Option<&(StringName, f32)>,
+    ) -> (HashMap<u64, Vec<String>>, Vec<String>) {
+        let connected = HashSet::from_iter(self.graph.largest_part());
+        let (rooms, doors) = (self.graph.rooms().iter(), self.graph.doors().iter());
+        let rooms = rooms.map(|room| (room.id.0, Vec::from_iter(self.room(room, &connected))));
+        let doors = doors.filter(|door| !door.is_open_way());
+        let doors = doors.map(|door| (door.id.0, self.door(door, widest)));
+        let (mut by_member, mut all) = (HashMap::default(), Vec::new());
+        for (id, warnings) in rooms.chain(doors).filter(|own| !own.1.is_empty()) {
+            let name = name_of(id).unwrap_or_default();
+            all.extend(warnings.iter().map(|warning| format!("{name}: {warning}")));
+            by_member.insert(id, warnings);
+        }
+        if self.graph.rooms().is_empty() {
+            all = vec![format!(
+                "There are no rooms. Press Bake rooms, or add a {} for each. Otherwise they are baked when the level starts.",
+                self.words.room
+            )];
+        }
+        (by_member, all)
+    }
+
+    fn room(&self, room: &rooms::Room, connected: &HashSet<Place>) -> Option<String> {
+        if room.floor.is_empty() {
+            Some("This room has no floor. List its pieces in Floors, put them under it, or give it a Size.".to_owned())
+        } else if !connected.contains(&Some(room.id)) {
+            Some(format!(
+                "This room is unreachable: no door, floor or link leads to it from the rest of the level. \
+                 Add a door, or for a ladder or a jump, a {}.",
+                self.words.link
+            ))
+        } else {
+            self.split(room.id)
+        }
+    }
+
+    fn door(&self, door: &rooms::Door, widest: Option<&(StringName, f32)>) -> Vec<String> {
         let mut warnings = Vec::new();
         if !door.is_linked() {
             let found = if door.front.is_some() {
@@ -111,18 +228,13 @@ impl Inspection<'_> {
                 "no room is on either side"
             };
             warnings.push(format!(
-                "This door is unlinked: {found}. Put its origin on the threshold, with its Z axis through the wall."
+                "This door is unlinked: {found}. Put its origin on the threshold, with its {} axis through the wall.",
+                self.words.axis
             ));
         }
-        let needs_leaf = matches!(node.bind().kind, Door::KIND_HINGED | Door::KIND_SLIDING);
-        if needs_leaf && leaves_of(&node.upcast()).is_empty() {
-            warnings.push(
-                "This door has nothing to move. Add a child named Leaf, or set Kind to Archway."
-                    .to_owned(),
-            );
-        }
-        if let Some((name, radius)) = &self.widest {
-            warnings.extend(too_narrow(door.doorway.width, &name.to_string(), *radius));
+        warnings.extend(lacks_leaf(door.id.0).then(|| NO_LEAF.to_owned()));
+        if let Some((name, radius)) = widest {
+            warnings.extend(too_narrow(door.doorway.width, name, *radius));
         }
         let sides = [("front", door.front), ("back", door.back)];
         let sides = sides.into_iter().filter(|_| door.is_linked());
@@ -132,67 +244,87 @@ impl Inspection<'_> {
         warnings
     }
 
-    fn doorstep(&self, side: &str, place: rooms::Place, entry: Vec3) -> Option<String> {
+    fn doorstep(&self, side: &str, place: Place, entry: Vec3) -> Option<String> {
         let below = self.graph.room_at(entry).filter(|_| place.is_none());
-        if let Some(below) = below.and_then(|room| lookup::<Node>(room.0)) {
+        if let Some(below) = below.and_then(|room| name_of(room.0)) {
             return Some(format!(
-                "This door's {side} leads outside, though it is high up in {0}. If it opens on {0}, make that room \
-                 tall enough to hold the door.",
-                below.get_name()
+                "This door's {side} leads outside, though it is high up in {below}. If it opens on {below}, make that \
+                 room tall enough to hold the door."
             ));
         }
         // A level may end at its outer doors.
-        self.map
-            .filter(|&map| place.is_some() && !is_on_ground(self.graph, map, entry))
-            .map(|_| format!("The entry point at this door's {side} is off the navmesh. {NARROW}"))
+        (self.mesh.is_some() && place.is_some() && !self.is_on_ground(entry)).then(|| {
+            format!(
+                "The entry point at this door's {side} is off the navmesh. {}",
+                self.words.narrow
+            )
+        })
     }
 
     /// Names a door of the room that cannot be walked to from its first.
     fn split(&self, id: RoomId) -> Option<String> {
-        let (map, place) = (self.map?, Some(id));
-        let mut doors = (self.graph.doors_of(place)).filter(|door| {
-            !door.is_open_way() && is_on_ground(self.graph, map, door.entry_in(place))
-        });
+        let place = self.mesh.as_ref().map(|_| Some(id))?;
+        let mut doors = (self.graph.doors_of(place))
+            .filter(|door| !door.is_open_way() && self.is_on_ground(door.entry_in(place)));
         let first = doors.next()?;
         let apart = doors.find(|door| {
             let (from, to) = (first.entry_in(place), door.entry_in(place));
-            !can_walk(self.graph, map, from, to) && !can_walk(self.graph, map, to, from)
+            !self.can_walk(from, to) && !self.can_walk(to, from)
         })?;
-        let [first, apart] = [first, apart].map(|door| Some(lookup::<Node>(door.id.0)?.get_name()));
+        let (first, apart) = (name_of(first.id.0)?, name_of(apart.id.0)?);
         Some(format!(
-            "No navmesh leads from {} to {} in this room. {NARROW}",
-            first?, apart?
+            "No navmesh leads from {first} to {apart} in this room. {}",
+            self.words.narrow
         ))
+    }
+
+    fn is_on_ground(&self, point: Vec3) -> bool {
+        let nearest = self
+            .mesh
+            .as_ref()
+            .and_then(|mesh| mesh.nearest(point, STOREY));
+        nearest.is_some_and(|on| is_beside(on.position, point, 0.3))
+            || self.graph.is_on_found_floor(point)
+    }
+
+    /// The engine's search reads the whole map, so it is asked only where a link or a trail must help.
+    fn can_walk(&self, from: Vec3, to: Vec3) -> bool {
+        let on_foot =
+            |mesh: &Arc<NavMesh>| mesh.nearest_reachable(mesh.nearest(from, STOREY)?, to, STOREY);
+        let arrives = |end: Vec3| is_beside(end, to, 0.6);
+        if self
+            .mesh
+            .as_ref()
+            .and_then(on_foot)
+            .is_some_and(|end| arrives(end.position))
+        {
+            return true;
+        }
+        let Some(map) = map_of(self.anchor) else {
+            return false;
+        };
+        let find = |from, to| match self.anchor.dimension() {
+            Dimension::Two => find_way_2d(map, u32::MAX, from, to).points,
+            Dimension::Three => find_way(map, u32::MAX, from, to).points,
+        };
+        let path = (self.graph.path_by_trails(from, to, find)).unwrap_or_else(|| find(from, to));
+        // A map that is still being built has no path at all, and nothing is known to be wrong.
+        path.last().is_none_or(|&end| arrives(end))
     }
 }
 
-/// Whether `map` has anything on it yet.
-fn is_ready(map: Rid) -> bool {
-    let server = NavigationServer3D::singleton();
-    server.map_get_iteration_id(map) > 0
-        && server
-            .map_get_closest_point_owner(map, Vector3::ZERO)
-            .is_valid()
-}
+/// Metres of height within which two points are on one floor.
+const STOREY: f32 = 1.0;
 
-fn is_on_ground(graph: &RoomGraph, map: Rid, point: Vec3) -> bool {
-    let nearest = NavigationServer3D::singleton().map_get_closest_point(map, to_godot(point));
-    is_beside(to_core(nearest), point, 0.3) || graph.is_on_found_floor(point)
-}
-
-fn can_walk(graph: &RoomGraph, map: Rid, from: Vec3, to: Vec3) -> bool {
-    let find = |from, to| find_way(map, u32::MAX, from, to).points;
-    let path = graph
-        .path_by_trails(from, to, find)
-        .unwrap_or_else(|| find(from, to));
-    path.last().is_some_and(|&end| is_beside(end, to, 0.6))
+fn name_of(id: u64) -> Option<StringName> {
+    lookup::<Node>(id).map(|node| node.get_name())
 }
 
 fn is_beside(on_navmesh: Vec3, point: Vec3, within: f32) -> bool {
-    on_navmesh.xz().distance(point.xz()) <= within && (on_navmesh.y - point.y).abs() < 1.0
+    on_navmesh.xz().distance(point.xz()) <= within && (on_navmesh.y - point.y).abs() < STOREY
 }
 
-fn too_narrow(width: f32, name: &str, radius: f32) -> Option<String> {
+fn too_narrow(width: f32, name: &StringName, radius: f32) -> Option<String> {
     (2.0 * radius >= width).then(|| {
         format!(
             "This door is {width:.2} m wide, which seals it to {name}, whose radius is {radius:.2} m. Widen it, or \
@@ -203,15 +335,24 @@ fn too_narrow(width: f32, name: &str, radius: f32) -> Option<String> {
 }
 
 /// Why `agent` turned back at a door, if the level is at fault.
-pub(crate) fn why_shut_out(agent: &Gd<Node3D>, id: DoorId) -> Option<String> {
-    let graph = graph_of(&agent.clone().upcast())?;
-    let (door, bulk) = (graph.door(id)?, bulk_or_person(agent));
-    let name = agent.get_name().to_string();
-    too_narrow(door.doorway.width, &name, bulk.radius).or_else(|| {
-        let map = Some(agent.get_world_3d()?.get_navigation_map()).filter(|&map| is_ready(map))?;
-        let feet = bulk.feet;
-        let can_reach = |&entry: &Vec3| can_walk(&graph, map, feet, entry);
-        (!door.entries.iter().any(can_reach))
-            .then(|| format!("No navmesh leads to this door from {feet:.1}. {NARROW}"))
+pub(crate) fn why_shut_out(agent: &Spatial, id: DoorId) -> Option<String> {
+    let graph = graph_of(&agent.node())?;
+    let (door, bulk) = (graph.door(id)?, bulk_of_agent(agent));
+    too_narrow(door.doorway.width, &agent.node().get_name(), bulk.radius).or_else(|| {
+        let level = Some(Inspection::new(agent, &graph)).filter(|level| level.mesh.is_some())?;
+        let from = match agent.dimension() {
+            Dimension::Two => to_pixels(bulk.feet).round().to_string(),
+            Dimension::Three => format!("{:.1}", bulk.feet),
+        };
+        (!door
+            .entries
+            .iter()
+            .any(|&entry| level.can_walk(bulk.feet, entry)))
+        .then(|| {
+            format!(
+                "No navmesh leads to this door from {from}. {}",
+                level.words.narrow
+            )
+        })
     })
 }

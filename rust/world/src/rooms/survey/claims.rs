@@ -36,12 +36,14 @@ pub(super) struct Claims<'a> {
 
 impl<'a> Claims<'a> {
     /// The owner of each cell. `by_doors` are the cells from which a step leads through a door.
+    /// Unless the cells `are_all` of the level, the outside may lie beyond them.
     pub fn settle(
         graph: &'a RoomGraph,
         cells: &'a [Cell],
         steps: &[Step],
         by_trails: &[Step],
         by_doors: &[bool],
+        are_all: bool,
     ) -> Vec<Option<Place>> {
         let mut neighbours = vec![SmallVec::new(); cells.len()];
         for &Step { cells: [a, b], .. } in steps.iter().chain(by_trails) {
@@ -55,7 +57,7 @@ impl<'a> Claims<'a> {
             owners: vec![None; cells.len()],
         };
         claims.keep_marked();
-        claims.find_outside(by_trails, by_doors);
+        claims.find_outside(by_trails, by_doors, are_all);
         // A safe room gets only what no other room opens on.
         claims.grow(|place| !graph.is_safe(place));
         claims.grow(|_| true);
@@ -125,7 +127,7 @@ impl<'a> Claims<'a> {
     }
 
     /// Leaves in doubt only what rooms open on, and that looks like a part of the building.
-    fn find_outside(&mut self, by_trails: &[Step], by_doors: &[bool]) {
+    fn find_outside(&mut self, by_trails: &[Step], by_doors: &[bool], are_all: bool) {
         let is_open = |claims: &Self, piece: &Piece| {
             let mut around = (piece.cells.iter()).flat_map(|&cell| &claims.neighbours[cell]);
             around.any(|&cell| claims.owners[cell].is_some())
@@ -137,6 +139,7 @@ impl<'a> Claims<'a> {
             let housed = self.area_of(&piece.cells, |cell| self.graph.is_on_plan(cell.centre()));
             let is_passage = piece.area < SMALL
                 && (piece.area < largest
+                    || !are_all
                     || piece.extent.y > CLIMB
                     || self.is_landing(&piece, by_trails, by_doors));
             if !is_open(self, &piece) || housed < piece.area / 2.0 && !is_passage {

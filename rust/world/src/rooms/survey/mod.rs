@@ -4,6 +4,7 @@
 mod cells;
 mod claims;
 mod doorsteps;
+mod local;
 mod scout;
 mod treading;
 mod zones;
@@ -84,31 +85,41 @@ impl Survey {
         links: &[Link],
         terrain: &mut dyn Terrain,
     ) -> Self {
+        Self::walked(marked, mesh, links, Some(terrain)).0
+    }
+
+    /// With no `terrain` it is of a part of a level, and lays no trails. It gives the zones too, if there are rooms.
+    fn walked(
+        marked: &RoomGraph,
+        mesh: &Arc<NavMesh>,
+        links: &[Link],
+        terrain: Option<&mut dyn Terrain>,
+    ) -> (Self, Option<Arc<Zones>>) {
         let doorsteps: Vec<_> = (marked.doors().iter())
             .map(|door| (door.id, door.doorway, Doorsteps::of(&door.doorway, mesh)))
             .collect();
         if marked.rooms().is_empty() {
-            return Self {
+            let survey = Self {
                 doorsteps,
                 ..Self::default()
             };
+            return (survey, None);
         }
+        let is_whole = terrain.is_some();
         let cells = Cells::of(marked, mesh);
         let (mut steps, by_doors) = walk(marked, &cells);
         steps.extend(links.iter().filter_map(|link| step_by(link, mesh, &cells)));
         let zones = Arc::new(Zones::new(mesh.clone(), cells, &steps));
         let cells = &zones.cells;
-        let mut owners = Claims::settle(marked, &cells.all, &steps, &[], &by_doors);
-        let mut trails = Scout::explore(
-            marked,
-            &zones,
-            doorsteps.iter().map(|door| door.2),
-            &owners,
-            terrain,
-        );
+        let mut owners = Claims::settle(marked, &cells.all, &steps, &[], &by_doors, is_whole);
+        let steps_of_doors = doorsteps.iter().map(|door| door.2);
+        let mut trails = match terrain {
+            Some(terrain) => Scout::explore(marked, &zones, steps_of_doors, &owners, terrain),
+            None => Trails::default(),
+        };
         if trails.neighbours.iter().any(|around| !around.is_empty()) {
             let by_trails = treading::steps_by(&trails, &zones);
-            owners = Claims::settle(marked, &cells.all, &steps, &by_trails, &by_doors);
+            owners = Claims::settle(marked, &cells.all, &steps, &by_trails, &by_doors, is_whole);
             trails.zones = Some(zones.clone());
         }
         let (trodden, trail_ways) = treading::tread(&trails, &zones, marked, &owners);
@@ -129,13 +140,14 @@ impl Survey {
         for (number, way) in (0..).zip(&mut ways) {
             way.id = DoorId::of_open_way(number);
         }
-        Self {
+        let survey = Self {
             ground: ground.chain(trodden).collect(),
             trails,
             rooms: marked.rooms().to_vec(),
             ways,
             doorsteps,
-        }
+        };
+        (survey, Some(zones))
     }
 }
 

@@ -31,8 +31,8 @@ struct News {
 
 impl HuntBeliefs {
     /// Takes in all that has come to him in the last `seconds`.
-    pub(super) fn weigh_evidence(&mut self, agent: &Gd<Node3D>, graph: &RoomGraph, seconds: f32) {
-        let npc = agent.clone().upcast::<Node>();
+    pub(super) fn weigh_evidence(&mut self, agent: &Spatial, graph: &RoomGraph, seconds: f32) {
+        let npc = agent.node();
         let is_hunted = |id| present(id).is_some_and(|target| hunts(id_of(&npc), &target));
         for target in self
             .beliefs
@@ -87,7 +87,7 @@ impl HuntBeliefs {
     fn look(
         &mut self,
         eyes: &[Rc<Eyes>],
-        agent: &Gd<Node3D>,
+        agent: &Spatial,
         graph: &RoomGraph,
         seconds: f32,
     ) -> Vec<News> {
@@ -118,24 +118,34 @@ impl HuntBeliefs {
         in_view.map(news).collect()
     }
 
-    fn clear_view(&mut self, sensor: &Eyes, agent: &Gd<Node3D>, graph: &RoomGraph, seconds: f32) {
+    fn clear_view(&mut self, sensor: &Eyes, agent: &Spatial, graph: &RoomGraph, seconds: f32) {
         let (Some(eye), Some(mut rays)) = (sensor.eye(), sensor.rays()) else {
             return;
         };
-        let here = graph.room_at(origin_of(agent));
+        let here = graph.room_at(agent.origin());
         let in_view = graph.spread(here, DOORS_SEEN_THROUGH, |door, _| door.openness > 0.0);
         self.settle(agent, graph, &in_view);
         // An unnoticed target must not cast a shadow on the beliefs.
         let vision = sensor.vision();
         let targets = sensor.targets_within(vision.reach());
-        let body_at = |spot: &SearchSpot| spot.position + Vec3::Y * BODY_HEIGHT;
+        let height = if agent.dimension() == Dimension::Three {
+            BODY_HEIGHT
+        } else {
+            0.0
+        };
+        let body_at = |spot: &SearchSpot| spot.position + Vec3::Y * height;
         let is_near =
             |spot: &SearchSpot| eye.position.distance(body_at(spot)) <= self.inspect_range;
         self.beliefs.look(&in_view, is_near, |spot| {
             let gain = vision.gain(vision.strength(eye, body_at(spot)), seconds);
             let is_seen = gain > 0.0 && rays.is_clear(eye.position, body_at(spot), &targets);
-            let strength =
-                || vision.strength_in(eye, body_at(spot), light_at(agent, body_at(spot)));
+            let light = || {
+                agent
+                    .node()
+                    .as_a()
+                    .map_or(1.0, |agent| light_at(&agent, body_at(spot)))
+            };
+            let strength = || vision.strength_in(eye, body_at(spot), light());
             if is_seen {
                 vision.gain(strength(), seconds)
             } else {

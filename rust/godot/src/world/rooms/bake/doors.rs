@@ -1,10 +1,11 @@
 //! What a bake puts in a doorway: an archway, a scene, or a `Door` that works the game's own.
 
-use godot::classes::{PackedScene, StaticBody3D};
+use godot::classes::{PackedScene, StaticBody2D, StaticBody3D};
 use prowl_world::rooms::Doorway;
 
 use crate::engine::prelude::*;
-use crate::world::rooms::{Door, DoorControls, RoomGraph};
+use crate::world::rooms::door::{ANIMATED, ARCHWAY};
+use crate::world::rooms::{Door, Door2D, DoorControls, GraphNode};
 
 /// Metres from a doorway's edge within which a door's origin lies, be that its hinge or its middle.
 const BESIDE: f32 = 0.6;
@@ -14,11 +15,11 @@ const WIDEST_LEAF: f32 = 3.0;
 #[derive(Default)]
 pub(super) struct Doors {
     scene: Option<Gd<PackedScene>>,
-    own: Vec<(Gd<Node3D>, Gd<DoorControls>)>,
+    own: Vec<(Spatial, Gd<DoorControls>)>,
 }
 
 impl Doors {
-    pub fn of(graph: &Gd<RoomGraph>, level: &Gd<Node>) -> Self {
+    pub fn of(graph: &GraphNode, level: &Gd<Node>) -> Self {
         let path_of = |controls: Gd<DoorControls>| {
             Some((controls.clone().bind().scene.as_ref()?.get_path(), controls))
         };
@@ -29,12 +30,16 @@ impl Doors {
             .flatten()
             .filter_map(path_of)
             .collect();
-        let with_controls = |node: Gd<Node3D>| {
-            let path = Some(node.get_scene_file_path()).filter(|path| !path.is_empty())?;
+        let with_controls = |node: Spatial| {
+            let path = Some(node.node().get_scene_file_path()).filter(|path| !path.is_empty())?;
             Some((node, kinds.iter().find(|kind| kind.0 == path)?.1.clone()))
         };
-        let own =
-            (!kinds.is_empty()).then(|| descendants_of(level).filter_map(with_controls).collect());
+        let own = (!kinds.is_empty()).then(|| {
+            descendants(level)
+                .filter_map(|node| Spatial::of(&node))
+                .filter_map(with_controls)
+                .collect()
+        });
         Self {
             scene: graph.bind().bake_door_scene.clone(),
             own: own.unwrap_or_default(),
@@ -43,15 +48,18 @@ impl Doors {
 
     /// The fixed bodies and shapes of the game's own doors, which are no walls.
     pub fn leaves(&self) -> Vec<Gd<Node>> {
-        let is_leaf = |node: &Gd<Node>| match node.as_a::<StaticBody3D>() {
-            Some(body) => {
-                bulk_of(&body.upcast()).is_none_or(|bulk| bulk.radius * 2.0 <= WIDEST_LEAF)
+        let is_leaf = |node: &Gd<Node>| {
+            let is_body = is::<StaticBody3D>(node) || is::<StaticBody2D>(node);
+            match Spatial::of(node).filter(|_| is_body) {
+                Some(body) => body
+                    .bulk()
+                    .is_none_or(|bulk| bulk.radius * 2.0 <= WIDEST_LEAF),
+                None => node.is_class("VisualInstance3D"),
             }
-            None => node.is_class("VisualInstance3D"),
         };
         self.own
             .iter()
-            .flat_map(|(door, _)| family(door))
+            .flat_map(|(door, _)| family(&door.node()))
             .filter(is_leaf)
             .collect()
     }
@@ -61,11 +69,10 @@ impl Doors {
         &self,
         doorway: &Doorway,
         motion: Transform3D,
-    ) -> Option<&(Gd<Node3D>, Gd<DoorControls>)> {
-        let offset =
-            |door: &Gd<Node3D>| to_core(motion * door.get_global_position()) - doorway.centre;
-        let gap = |door: &Gd<Node3D>| offset(door).with_y(0.0).length();
-        let is_there = |door: &Gd<Node3D>| {
+    ) -> Option<&(Spatial, Gd<DoorControls>)> {
+        let offset = |door: &Spatial| to_core(motion * to_godot(door.origin())) - doorway.centre;
+        let gap = |door: &Spatial| offset(door).with_y(0.0).length();
+        let is_there = |door: &Spatial| {
             gap(door) <= doorway.width / 2.0 + BESIDE
                 && (-BESIDE..doorway.height).contains(&offset(door).y)
         };
@@ -75,7 +82,12 @@ impl Doors {
             .min_by(|a, b| gap(&a.0).total_cmp(&gap(&b.0)))
     }
 
-    pub fn new_node(&self, doorway: &Doorway, motion: Transform3D) -> Gd<Node> {
+    pub fn new_node(
+        &self,
+        doorway: &Doorway,
+        motion: Transform3D,
+        dimension: Dimension,
+    ) -> Gd<Node> {
         let scene = self
             .scene
             .as_ref()
@@ -83,9 +95,12 @@ impl Doors {
         scene
             .and_then(|scene| scene.instantiate())
             .unwrap_or_else(|| {
-                let mut archway = Door::new_alloc();
-                archway.set("kind", &Door::KIND_ARCHWAY.to_variant());
-                archway.upcast()
+                let mut archway: Gd<Node> = match dimension {
+                    Dimension::Two => Door2D::new_alloc().upcast(),
+                    Dimension::Three => Door::new_alloc().upcast(),
+                };
+                archway.set("kind", &ARCHWAY.to_variant());
+                archway
             })
     }
 
@@ -97,9 +112,9 @@ impl Doors {
         parent: &Gd<Node>,
     ) -> Vec<(String, Variant)> {
         let properties = self.own_in(doorway, motion).map(|(door, controls)| {
-            let path = NodePath::from(&format!("../{}", parent.get_path_to(door)));
+            let path = NodePath::from(&format!("../{}", parent.get_path_to(&door.node())));
             [
-                ("kind", Door::KIND_ANIMATED.to_variant()),
+                ("kind", ANIMATED.to_variant()),
                 ("close_after", 0.0.to_variant()),
                 ("adopted", path.to_variant()),
                 ("controls", controls.to_variant()),

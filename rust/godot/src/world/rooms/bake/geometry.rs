@@ -11,7 +11,7 @@ use prowl_world::rooms::Triangle;
 use crate::engine::prelude::*;
 use crate::engine::shapes::bounds_of;
 use crate::world::rooms::Door;
-use crate::world::rooms::floors::triangles;
+use crate::world::rooms::room::triangles;
 
 /// The nodes that Godot's parser is to read are in this group meanwhile.
 const PARSED: &str = "_prowl_parsed";

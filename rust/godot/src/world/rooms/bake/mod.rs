@@ -5,12 +5,12 @@ mod doors;
 mod geometry;
 mod job;
 mod navmesh;
+mod navmesh_3d;
 mod nodes;
+mod plan;
 mod thread;
 
 use std::collections::VecDeque;
-
-use godot::classes::NavigationServer3D;
 
 pub(crate) use changes::Changes;
 use geometry::Scenery;
@@ -18,8 +18,9 @@ use job::{Job, level_of};
 use nodes::Holder;
 pub(crate) use nodes::is_baked;
 
-use super::RoomGraph;
+use super::GraphNode;
 use super::level::{await_marks, count_marked, graph_node_of};
+use super::placing::{map_of, on_server};
 use crate::engine::connection::Connection;
 use crate::engine::prelude::*;
 
@@ -54,26 +55,22 @@ pub(super) struct Baker {
 }
 
 impl Baker {
-    pub fn enter(&mut self, graph: &Gd<Node3D>) {
+    pub fn enter(&mut self, graph: &Spatial) {
         if is_editor_hint() {
             self.automatic = Automatic::Off;
         }
-        if let Some(world) = graph.get_world_3d().filter(|_| {
-            graph
-                .get_children()
-                .iter_shared()
-                .any(|child| is_baked(&child) && child.is_class("NavigationRegion3D"))
-        }) {
-            navmesh::refine(world.get_navigation_map());
+        let has_mesh = own_region(&graph.node()).is_some() && graph.dimension() == Dimension::Three;
+        if let Some(map) = map_of(graph).filter(|_| has_mesh) {
+            navmesh_3d::refine(map);
         }
-        self.wake(graph);
+        self.wake(&graph.node());
     }
 
     pub fn leave(&mut self) {
         (self.clock, self.alarm) = (None, None);
     }
 
-    pub fn request(&mut self, graph: &Gd<Node3D>, part: Option<&Gd<Node>>) {
+    pub fn request(&mut self, graph: &Gd<Node>, part: Option<&Gd<Node>>) {
         if self.requests.is_empty() {
             self.frames = 0;
         }
@@ -88,7 +85,7 @@ impl Baker {
         self.job.is_some() || !self.requests.is_empty()
     }
 
-    fn wake(&mut self, graph: &Gd<Node3D>) {
+    fn wake(&mut self, graph: &Gd<Node>) {
         let id = graph.instance_id();
         self.alarm = None;
         if let Some(tree) = graph
@@ -96,19 +93,40 @@ impl Baker {
             .filter(|_| self.clock.is_none() && !is_editor_hint())
         {
             self.clock = Some(Connection::new(&tree, "process_frame", move |_| {
-                _ = present(id).and_then(advance)
+                _ = present_graph(id).and_then(advance)
             }));
         }
     }
 
     /// Does nothing until the game marks a room or a door or, if it `has_navmesh`, a map changes.
-    fn sleep(&mut self, graph: &Gd<Node>, has_navmesh: bool) {
-        let (id, server) = (graph.instance_id(), NavigationServer3D::singleton());
+    fn sleep(&mut self, graph: &Spatial, has_navmesh: bool) {
+        let id = graph.node().instance_id();
         self.clock = None;
-        self.alarm =
-            has_navmesh.then(|| Connection::new(&server, "map_changed", move |_| rouse(id)));
-        await_marks(graph);
+        self.alarm = has_navmesh.then(|| {
+            on_server!(graph.dimension(), |server| Connection::new(
+                &server,
+                "map_changed",
+                move |_| rouse(id)
+            ))
+        });
+        await_marks(&graph.node());
     }
+}
+
+fn present_graph(id: InstanceId) -> Option<GraphNode> {
+    GraphNode::of(&present::<Node>(id)?)
+}
+
+/// The navigation region that a bake has put under `graph`.
+fn own_region(graph: &Gd<Node>) -> Option<Gd<Node>> {
+    let is_region = |child: &Gd<Node>| {
+        child.is_class("NavigationRegion3D") || child.is_class("NavigationRegion2D")
+    };
+    graph
+        .get_children()
+        .iter_shared()
+        .filter(is_baked)
+        .find(is_region)
 }
 
 /// Whether the level of `node` is being baked, or is about to be.
@@ -123,8 +141,8 @@ pub(crate) fn is_bake_pending(node: &Gd<Node>) -> bool {
 /// It is deferred, as the graph may be bound.
 pub(super) fn rouse(graph: InstanceId) {
     let wake = move |_: &[&Variant]| {
-        if let Some(mut graph) = present::<RoomGraph>(graph) {
-            let node = graph.clone().upcast();
+        if let Some(mut graph) = present_graph(graph) {
+            let node = graph.node();
             graph.bind_mut().baker.wake(&node);
         }
     };
@@ -142,7 +160,8 @@ pub(crate) fn opening_near(node: &Gd<Node>, point: Vec3) -> Option<prowl_world::
 }
 
 /// The graph is never bound while nodes are added, as that runs scripts.
-pub(super) fn advance(mut graph: Gd<RoomGraph>) -> Option<()> {
+pub(super) fn advance(mut graph: GraphNode) -> Option<()> {
+    let node = graph.node();
     let (frames, done) = {
         let baker = &mut graph.bind_mut().baker;
         baker.frames = baker.frames.wrapping_add(1);
@@ -154,7 +173,7 @@ pub(super) fn advance(mut graph: Gd<RoomGraph>) -> Option<()> {
     let done = done.filter(|_| !gives_way(&mut graph));
     if let Some(job) = done {
         job.finish(&graph);
-        emit(&graph, "baked", &[]);
+        emit(&node, "baked", &[]);
         return None;
     }
     if graph.bind().baker.job.is_some() || frames < SETTLING {
@@ -171,10 +190,10 @@ pub(super) fn advance(mut graph: Gd<RoomGraph>) -> Option<()> {
         if part.is_some() {
             godot_warn!(
                 "{} has nothing to bake. Give the level's floors and walls colliders, on a layer of bake_collision_mask.",
-                describe(&graph)
+                describe(&node)
             );
         }
-        emit(&graph, "baked", &[]);
+        emit(&node, "baked", &[]);
     } else {
         graph.bind_mut().baker.job = job;
     }
@@ -182,18 +201,15 @@ pub(super) fn advance(mut graph: Gd<RoomGraph>) -> Option<()> {
 }
 
 /// Takes back what was baked unasked, if the game has gone on to add a room of its own.
-fn gives_way(graph: &mut Gd<RoomGraph>) -> bool {
-    let (node, automatic) = (graph.clone().upcast::<Node>(), graph.bind().baker.automatic);
+fn gives_way(graph: &mut GraphNode) -> bool {
+    let (node, automatic) = (graph.node(), graph.bind().baker.automatic);
     let (rooms, _) = count_marked(&node);
     if automatic == Automatic::Off || rooms == 0 {
         return false;
     }
     graph.bind_mut().baker.automatic = Automatic::Off;
     if let Some(level) = level_of(&node).filter(|_| automatic != Automatic::Waiting) {
-        let (holder, mut changes) = (
-            Holder::of(graph.clone().upcast(), &level),
-            Changes::default(),
-        );
+        let (holder, mut changes) = (Holder::of(graph.spatial(), &level), Changes::default());
         holder.set_navmesh(None, Transform3D::IDENTITY, &mut changes);
         holder.set_found(
             &[],
@@ -206,11 +222,11 @@ fn gives_way(graph: &mut Gd<RoomGraph>) -> bool {
     true
 }
 
-fn look_unasked(mut graph: Gd<RoomGraph>, frames: u32) -> Option<()> {
+fn look_unasked(mut graph: GraphNode, frames: u32) -> Option<()> {
     if gives_way(&mut graph) || frames % LOOK_INTERVAL != SETTLING {
         return None;
     }
-    let (node, automatic) = (graph.clone().upcast::<Node>(), graph.bind().baker.automatic);
+    let (node, automatic) = (graph.node(), graph.bind().baker.automatic);
     let (_, doors) = count_marked(&node);
     match automatic {
         Automatic::Off => {}
@@ -218,17 +234,11 @@ fn look_unasked(mut graph: Gd<RoomGraph>, frames: u32) -> Option<()> {
             graph.bind_mut().baker.automatic = Automatic::Off
         }
         Automatic::Begun(bounds, known) if known == doors => {
-            let region = graph
-                .get_children()
-                .iter_shared()
-                .filter(is_baked)
-                .find_map(|child| child.try_cast::<godot::classes::NavigationRegion3D>().ok());
-            graph.bind_mut().baker.sleep(&node, region.is_some());
-            let region = region?;
-            if navmesh::is_covered(region.get_navigation_map(), bounds, None, |other| {
-                !is_baked(other)
-            }) {
-                region.upcast::<Node>().queue_free();
+            let (region, spatial) = (own_region(&node), graph.spatial());
+            graph.bind_mut().baker.sleep(&spatial, region.is_some());
+            let mut region = region?;
+            if navmesh::is_covered(&spatial, bounds, |other| !is_baked(other)) {
+                region.queue_free();
             }
         }
         _ => {

@@ -1,137 +1,122 @@
 //! The navmesh that is made for a level which has none.
 
+use glam::Vec2;
 use godot::classes::{
-    NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationRegion3D, NavigationServer3D,
+    NavigationMesh, NavigationMeshSourceGeometryData2D, NavigationPolygon, NavigationServer2D,
 };
-use prowl_world::bake::unfolded;
-use prowl_world::rooms::Triangle;
+use prowl_world::bake::{Plan, Polygon};
 
+use super::job::level_of;
+use super::{navmesh_3d, plan};
 use crate::engine::prelude::*;
+use crate::world::rooms::placing::map_of;
 
-/// Metres in a cell's side. It and the lengths below are exact in binary, or Godot warns of rounding.
-const CELL: f32 = 0.125;
-/// Godot refuses a bake of 30 million cells.
-const MOST_CELLS: f32 = 8e6;
 /// Metres of the level beyond a part that its bake sees, so that the edges of two parts meet.
 pub(super) const BORDER: f32 = 4.0;
+/// Metres that a 2D one keeps from the walls, and the most of a tile's width that this may be.
+/// Movers keep their own bodies off them.
+const CLEARANCE: (f32, f32) = (0.25, 0.3);
+/// How much larger the tiles of the ground are made, so that rounding leaves no seam between them.
+const OVERLAP: f32 = 1.004;
 
-/// Starts to bake `faces`, which lie within `bounds`. If it `is_part`, the mesh ends there.
-pub(super) fn start(faces: &[Triangle], bounds: Aabb, is_part: bool) -> Gd<NavigationMesh> {
-    let area = bounds.size.x * bounds.size.z;
-    let cell = CELL
-        * (area / MOST_CELLS / CELL.powi(2))
-            .sqrt()
-            .log2()
-            .ceil()
-            .max(0.0)
-            .exp2();
-    let mut mesh = NavigationMesh::new_gd();
-    mesh.set_cell_size(cell);
-    mesh.set_cell_height(CELL);
-    // It passes a door of 0.8 m. Movers keep their own bodies off the walls.
-    mesh.set_agent_radius(cell.max(0.25));
-    mesh.set_agent_height(1.75);
-    mesh.set_agent_max_climb(0.375);
-    mesh.set_region_min_size((1.0 / cell).ceil());
-    mesh.set_filter_walkable_low_height_spans(true);
-    if is_part {
-        let [least, most] = [
-            (bounds.position / cell).floor() * cell,
-            (bounds.end() / cell).ceil() * cell,
-        ];
-        mesh.set_filter_baking_aabb(Aabb::new(least, most - least).grow(BORDER));
-        mesh.set_border_size(BORDER);
-        mesh.set_edge_max_error(1.0);
-    }
-    let mut data = NavigationMeshSourceGeometryData3D::new_gd();
-    data.add_faces(
-        &faces.iter().flatten().copied().map(to_godot).collect(),
-        Transform3D::IDENTITY,
-    );
-    NavigationServer3D::singleton().bake_from_source_geometry_data_async(&mesh, &data);
-    mesh
+pub(super) enum Navmesh {
+    Two(Gd<NavigationPolygon>),
+    Three(Gd<NavigationMesh>),
 }
 
-pub(super) fn is_baking(mesh: &Gd<NavigationMesh>) -> bool {
-    NavigationServer3D::singleton().is_baking_navigation_mesh(mesh)
-}
-
-/// Takes out the polygons that Godot would warn of.
-pub(super) fn finish(mesh: &mut Gd<NavigationMesh>) {
-    let vertices = mesh.get_vertices();
-    let indices: Vec<_> = (0..mesh.get_polygon_count())
-        .map(|polygon| mesh.get_polygon(polygon))
-        .collect();
-    let corners = |polygon: &PackedInt32Array| {
-        polygon
-            .as_slice()
-            .iter()
-            .filter_map(|index| vertices.get(*index as usize))
-            .map(to_core)
-            .collect()
-    };
-    let is_kept = unfolded(&indices.iter().map(corners).collect::<Vec<_>>(), CELL);
-    if is_kept.contains(&false) {
-        mesh.clear_polygons();
-        indices
-            .iter()
-            .zip(is_kept)
-            .filter(|(_, is_kept)| *is_kept)
-            .for_each(|(polygon, _)| mesh.add_polygon(polygon));
+impl Navmesh {
+    /// Starts to bake what the walls of `plan` leave of the `ground`, or of the box round them. That of a
+    /// `part` ends at its bounds.
+    pub fn start_2d(
+        plan: &Plan,
+        ground: Option<Vec<Polygon>>,
+        part: Option<(Vec2, Vec2)>,
+    ) -> Option<Self> {
+        let (least, most) = plan
+            .bounds()
+            .map(|(least, most)| (least - BORDER, most + BORDER))?;
+        let whole = || {
+            vec![vec![
+                least,
+                least.with_x(most.x),
+                most,
+                most.with_x(least.x),
+            ]]
+        };
+        let mut data = NavigationMeshSourceGeometryData2D::new_gd();
+        for piece in ground.unwrap_or_else(whole) {
+            data.add_traversable_outline(&outline_of(&piece, OVERLAP));
+        }
+        for wall in &plan.walls {
+            data.add_obstruction_outline(&outline_of(wall, OVERLAP));
+        }
+        let tile = plan.tile.map_or(f32::MAX, |tile| {
+            tile.determinant().abs() / tile.x_axis.length().max(tile.y_axis.length())
+        });
+        let mut mesh = NavigationPolygon::new_gd();
+        mesh.set_agent_radius(CLEARANCE.0.min(tile * CLEARANCE.1) * pixels_per_metre());
+        if let Some((least, most)) = part {
+            let rect = Rect2::new(pixels(least - BORDER), pixels(most - least + 2.0 * BORDER));
+            mesh.set_baking_rect(rect);
+            mesh.set_border_size(BORDER * pixels_per_metre());
+        }
+        NavigationServer2D::singleton().bake_from_source_geometry_data_async(&mesh, &data);
+        Some(Self::Two(mesh))
     }
-}
 
-/// Godot warns of a mesh whose cells are finer than its map's.
-pub(super) fn refine(map: Rid) {
-    let mut server = NavigationServer3D::singleton();
-    if server.map_get_cell_size(map) > CELL {
-        server.map_set_cell_size(map, CELL);
+    pub fn is_baking(&self) -> bool {
+        match self {
+            Self::Two(mesh) => NavigationServer2D::singleton().is_baking_navigation_polygon(mesh),
+            Self::Three(mesh) => navmesh_3d::is_baking(mesh),
+        }
     }
-    if server.map_get_cell_height(map) > CELL {
-        server.map_set_cell_height(map, CELL);
+
+    /// The property of a region that takes it, and its value. `None` if it is empty.
+    pub fn finish(self, graph: &Spatial) -> Option<(&'static str, Variant)> {
+        match self {
+            Self::Two(mesh) => {
+                (mesh.get_polygon_count() > 0).then(|| ("navigation_polygon", mesh.to_variant()))
+            }
+            Self::Three(mesh) => {
+                let mut mesh = Some(mesh).filter(|mesh| mesh.get_polygon_count() > 0)?;
+                navmesh_3d::finish(&mut mesh);
+                navmesh_3d::refine(map_of(graph)?);
+                Some(("navigation_mesh", mesh.to_variant()))
+            }
+        }
     }
 }
 
-/// Whether a region other than `own` has, or is baking, a mesh in the middle part of `bounds`.
+fn pixels(point: Vec2) -> Vector2 {
+    Vector2::from_array(point.to_array()) * pixels_per_metre()
+}
+
+/// Outlines that are wound opposite ways would cancel where they overlap.
+fn outline_of(polygon: &Polygon, scale: f32) -> PackedVector2Array {
+    let middle = polygon.iter().sum::<Vec2>() / polygon.len() as f32;
+    let mut corners: Vec<Vec2> = polygon.iter().map(|&corner| corner - middle).collect();
+    let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+    if sides.map(|(a, b)| a.perp_dot(*b)).sum::<f32>() < 0.0 {
+        corners.reverse();
+    }
+    corners
+        .iter()
+        .map(|&corner| pixels(middle + corner * scale))
+        .collect()
+}
+
+/// Whether a navmesh that `counts` is, or is being baked, in the middle part of `bounds`.
 pub(super) fn is_covered(
-    map: Rid,
+    graph: &Spatial,
     bounds: Aabb,
-    own: Option<&Gd<Node3D>>,
     counts: impl Fn(&Gd<Node>) -> bool,
 ) -> bool {
-    let server = NavigationServer3D::singleton();
-    let middle = Aabb::new(bounds.position + bounds.size / 4.0, bounds.size / 2.0);
-    let regions = server.map_get_regions(map);
-    let mut nodes = regions
-        .iter_shared()
-        .filter_map(|region| present::<NavigationRegion3D>(server.region_get_owner_id(region)));
-    nodes.any(|region| {
-        let Some(mesh) = region
-            .get_navigation_mesh()
-            .filter(|_| region.is_enabled() && own.map(id_of) != Some(id_of(&region)))
-        else {
-            return false;
-        };
-        let has_mesh = region.is_baking() || is_baking(&mesh) || mesh.get_polygon_count() > 0;
-        let vertices = mesh.get_vertices();
-        let placed = region.get_global_transform();
-        let corners = vertices
-            .as_slice()
-            .iter()
-            .map(|corner| Aabb::new(placed * *corner, Vector3::ZERO));
-        let reach = corners.reduce(Aabb::merge).map(|reach| reach.grow(0.5));
-        let is_over = |reach: Aabb| {
-            reach.intersects(Aabb::new(
-                Vector3 {
-                    y: bounds.position.y,
-                    ..middle.position
-                },
-                Vector3 {
-                    y: bounds.size.y,
-                    ..middle.size
-                },
-            ))
-        };
-        has_mesh && counts(&region.upcast()) && reach.is_none_or(is_over)
-    })
+    match graph {
+        Spatial::Two(_) => level_of(&graph.node()).is_some_and(|level| {
+            plan::is_navigable(&plan::scenery(&level, &graph.node()), bounds, counts)
+        }),
+        Spatial::Three(_) => {
+            map_of(graph).is_some_and(|map| navmesh_3d::is_covered(map, bounds, counts))
+        }
+    }
 }

@@ -2,13 +2,14 @@
 //! whether it has been reshaped by hand.
 
 use foldhash::HashSet;
-use godot::classes::{NavigationLink3D, NavigationMesh, NavigationRegion3D};
+use godot::classes::{NavigationLink3D, NavigationRegion2D, NavigationRegion3D};
 use prowl_world::bake::{Found, Landmark, recognise};
 
 use super::changes::Changes;
 use super::doors::Doors;
 use crate::engine::prelude::*;
-use crate::world::rooms::Room3D;
+use crate::world::rooms::placing::{global_of, transform_value};
+use crate::world::rooms::{Room2D, Room3D};
 
 /// On a baked node: its landmark, the checksum of its shape, and the name that it was given.
 const RECORD: &str = "_prowl_baked";
@@ -16,7 +17,7 @@ const RECORD: &str = "_prowl_baked";
 const LANDMARKS: &str = "_prowl_landmarks";
 /// Marks the region that a bake has made.
 const NAVMESH: &str = "_prowl_navmesh";
-/// The properties that a bake sets, for each kind of [`Found`].
+/// The properties that a bake sets, for each kind of [`Found`]. In 2D there is no height.
 const SHAPES: [&[&str]; 3] = [
     &["transform", "outlines", "height"],
     &["transform", "width", "height"],
@@ -28,6 +29,11 @@ const SHAPES: [&[&str]; 3] = [
     ],
 ];
 
+fn shape_of(kind: usize, dimension: Dimension) -> Option<impl Iterator<Item = &'static str>> {
+    let all = SHAPES.get(kind)?.iter().copied();
+    Some(all.filter(move |&property| dimension == Dimension::Three || property != "height"))
+}
+
 pub(crate) fn is_baked(node: &Gd<Node>) -> bool {
     node.has_meta(RECORD) || node.has_meta(NAVMESH)
 }
@@ -38,6 +44,11 @@ fn checksum(values: impl Iterator<Item = Variant>) -> f64 {
         let of_points = |points: &[Vector3]| points.iter().flat_map(Vector3::to_array).collect();
         if let Ok(Transform3D { basis, origin }) = value.try_to() {
             of_points(&[basis.col_a(), basis.col_c(), origin])
+        } else if let Ok(Transform2D { a, b, origin }) = value.try_to() {
+            [a, b, origin].iter().flat_map(Vector2::to_array).collect()
+        } else if let Ok(rings) = value.try_to::<Array<PackedVector2Array>>() {
+            let corners = rings.iter_shared().flat_map(|ring| ring.to_vec());
+            corners.flat_map(|corner| corner.to_array()).collect()
         } else if let Ok(rings) = value.try_to::<Array<PackedVector3Array>>() {
             rings
                 .iter_shared()
@@ -76,10 +87,8 @@ impl Baked {
             .try_to()
             .ok()?;
         let landmark: Vector4 = record.get(0)?.try_to().ok()?;
-        let shape = SHAPES
-            .get(landmark.w as usize)?
-            .iter()
-            .map(|property| node.get(*property));
+        let shape = shape_of(landmark.w as usize, Spatial::of(&node)?.dimension())?
+            .map(|property| node.get(property));
         let is_reshaped = (checksum(shape) - record.get(1)?.try_to::<f64>().ok()?).abs() > 0.005;
         Some(Self {
             landmark,
@@ -109,14 +118,16 @@ fn key(landmark: Vector4) -> [i32; 4] {
 
 /// What earlier bakes have put under one node.
 pub(super) struct Holder {
-    pub node: Gd<Node3D>,
+    pub spatial: Spatial,
+    node: Gd<Node>,
     /// Wherever the user has moved them.
     baked: Vec<Baked>,
     deleted: Vec<Vector4>,
 }
 
 impl Holder {
-    pub fn of(node: Gd<Node3D>, level: &Gd<Node>) -> Self {
+    pub fn of(spatial: Spatial, level: &Gd<Node>) -> Self {
+        let node = spatial.node();
         let listed = node
             .has_meta(LANDMARKS)
             .then(|| node.get_meta(LANDMARKS).try_to::<PackedVector4Array>().ok());
@@ -136,6 +147,7 @@ impl Holder {
         // Deleting them all is starting afresh.
         deleted.retain(|landmark| !living.contains(&key(*landmark)) && !baked.is_empty());
         Self {
+            spatial,
             node,
             baked,
             deleted,
@@ -151,34 +163,38 @@ impl Holder {
             .collect()
     }
 
-    pub fn region(&self) -> Option<Gd<Node3D>> {
+    pub fn region(&self) -> Option<Gd<Node>> {
         self.node
             .get_children()
             .iter_shared()
-            .find(|child| child.has_meta(NAVMESH))?
-            .try_cast()
-            .ok()
+            .find(|child| child.has_meta(NAVMESH))
     }
 
-    /// `placed` is where the holder was when the geometry was read. With no `mesh`, its region goes.
+    /// `placed` is where the holder was when the geometry was read. `mesh` is a region's property and
+    /// its value. With none, the region goes.
     pub fn set_navmesh(
         &self,
-        mesh: Option<Gd<NavigationMesh>>,
+        mesh: Option<(&str, Variant)>,
         placed: Transform3D,
         changes: &mut Changes,
     ) {
+        let dimension = self.spatial.dimension();
+        let transform = || transform_value(dimension, placed.affine_inverse());
         match (self.region(), mesh) {
-            (Some(region), Some(mesh)) => {
-                changes.set(&region, "transform", placed.affine_inverse().to_variant());
-                changes.set(&region, "navigation_mesh", mesh.to_variant());
+            (Some(region), Some((property, mesh))) => {
+                changes.set(&region, "transform", transform());
+                changes.set(&region, property, mesh);
             }
-            (None, Some(mesh)) => {
-                let mut region = NavigationRegion3D::new_alloc();
+            (None, Some((property, mesh))) => {
+                let mut region: Gd<Node> = match dimension {
+                    Dimension::Two => NavigationRegion2D::new_alloc().upcast(),
+                    Dimension::Three => NavigationRegion3D::new_alloc().upcast(),
+                };
                 region.set_name("Navmesh");
                 region.set_meta(NAVMESH, &true.to_variant());
-                region.set_transform(placed.affine_inverse());
-                region.set_navigation_mesh(&mesh);
-                changes.add(&self.node, region.upcast());
+                region.set("transform", &transform());
+                region.set(property, &mesh);
+                changes.add(&self.node, region);
             }
             (Some(region), None) => changes.remove(&region),
             (None, None) => {}
@@ -215,8 +231,8 @@ impl Holder {
                 .map(|baked| global(&baked.landmark))
                 .collect::<Vec<_>>(),
         );
-        let to_holder = placed.affine_inverse();
-        let motion = placed * self.node.get_global_transform().affine_inverse();
+        let (to_holder, dimension) = (placed.affine_inverse(), self.spatial.dimension());
+        let motion = placed * global_of(&self.spatial).affine_inverse();
         let adoption = |found: &Found, parent: Option<Gd<Node>>| match (found, parent) {
             (Found::Doorway(doorway), Some(parent)) => doors.adoption(doorway, motion, &parent),
             _ => Vec::new(),
@@ -227,13 +243,13 @@ impl Holder {
                     let parent = baked
                         .node
                         .get_parent()
-                        .and_then(|parent| parent.try_cast::<Node3D>().ok());
+                        .and_then(|parent| Spatial::of(&parent));
                     let to_parent = parent.map_or(Transform3D::IDENTITY, |parent| {
-                        parent.get_global_transform().affine_inverse()
-                    }) * self.node.get_global_transform()
+                        global_of(&parent).affine_inverse()
+                    }) * global_of(&self.spatial)
                         * to_holder;
                     let (landmark, properties) =
-                        describe(&found[place], to_holder, to_parent, &baked.name);
+                        describe(&found[place], to_holder, to_parent, &baked.name, dimension);
                     properties
                         .into_iter()
                         .chain(adoption(&found[place], baked.node.get_parent()))
@@ -280,7 +296,7 @@ impl Holder {
                 .map(|child| child.get_name().to_string()),
         );
         for (found, _) in found.iter().zip(is_done).filter(|(_, is_done)| !is_done) {
-            let (mut node, stem) = new_node(found, doors, motion);
+            let (mut node, stem) = new_node(found, doors, motion, dimension);
             let name = loop {
                 numbers[stem] += 1;
                 let name = format!(
@@ -292,12 +308,17 @@ impl Holder {
                     break name;
                 }
             };
-            let (landmark, properties) =
-                describe(found, to_holder, to_holder, &GString::from(&name));
+            let (landmark, properties) = describe(
+                found,
+                to_holder,
+                to_holder,
+                &GString::from(&name),
+                dimension,
+            );
             node.set_name(&name);
             properties
                 .into_iter()
-                .chain(adoption(found, Some(self.node.clone().upcast())))
+                .chain(adoption(found, Some(self.node.clone())))
                 .for_each(|(property, value)| node.set(&property, &value));
             landmarks.push(landmark);
             changes.add(&self.node, node);
@@ -312,10 +333,16 @@ impl Holder {
 }
 
 /// With the place of its name's stem.
-fn new_node(found: &Found, doors: &Doors, motion: Transform3D) -> (Gd<Node>, usize) {
+fn new_node(
+    found: &Found,
+    doors: &Doors,
+    motion: Transform3D,
+    dimension: Dimension,
+) -> (Gd<Node>, usize) {
     match found {
+        Found::Room(_) if dimension == Dimension::Two => (Room2D::new_alloc().upcast(), 0),
         Found::Room(_) => (Room3D::new_alloc().upcast(), 0),
-        Found::Doorway(doorway) => (doors.new_node(doorway, motion), 1),
+        Found::Doorway(doorway) => (doors.new_node(doorway, motion, dimension), 1),
         Found::Link(link) => (
             NavigationLink3D::new_alloc().upcast(),
             if link.one_way { 2 } else { 3 },
@@ -329,11 +356,30 @@ fn describe(
     to_holder: Transform3D,
     to_parent: Transform3D,
     name: &GString,
+    dimension: Dimension,
 ) -> (Vector4, Vec<(String, Variant)>) {
     let Landmark { kind, point } = found.landmark();
     let centimetres = |metres: f32| ((f64::from(metres) * 100.0).round() / 100.0).to_variant();
     let within = |at: Vec3| to_godot(((at - point) * 100.0).round() / 100.0);
     let (basis, mut values) = match found {
+        Found::Room(room) if dimension == Dimension::Two => {
+            let corner = |&at: &Vec3| (to_pixels(at - point) * 10.0).round() / 10.0;
+            let rings = room
+                .outlines
+                .iter()
+                .map(|ring| ring.iter().map(corner).collect());
+            (
+                Basis::IDENTITY,
+                vec![rings.collect::<Array<PackedVector2Array>>().to_variant()],
+            )
+        }
+        Found::Doorway(doorway) if dimension == Dimension::Two => {
+            let [front, side] = [doorway.normal, -doorway.across()].map(to_godot);
+            (
+                Basis::from_cols(front, Vector3::UP, side),
+                vec![centimetres(doorway.width)],
+            )
+        }
         Found::Room(room) => {
             let rings = room.outlines.iter().map(|ring| {
                 ring.iter()
@@ -371,14 +417,18 @@ fn describe(
     };
     values.insert(
         0,
-        (to_parent * Transform3D::new(basis, to_godot(point))).to_variant(),
+        transform_value(
+            dimension,
+            to_parent * Transform3D::new(basis, to_godot(point)),
+        ),
     );
     let Vector3 { x, y, z } = to_holder * to_godot(point);
     let landmark = Vector4::new(x, y, z, kind.into());
     let record = varray![landmark, checksum(values.iter().cloned()), name];
-    let properties = SHAPES[usize::from(kind)]
-        .iter()
-        .map(|property| property.to_string())
+    let properties = shape_of(kind.into(), dimension)
+        .into_iter()
+        .flatten()
+        .map(str::to_owned)
         .zip(values);
     (
         landmark,

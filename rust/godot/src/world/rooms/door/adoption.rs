@@ -1,11 +1,12 @@
 //! A `Door` that works a door of the game's own, and follows what the game does to that.
 
-use godot::classes::{AnimationPlayer, IResource, PackedScene, PhysicsRayQueryParameters3D};
+use godot::classes::{AnimationPlayer, IResource, PackedScene};
 use prowl_world::rooms::Doorway;
 
-use super::Door;
+use super::DoorNode;
 use crate::engine::prelude::*;
 use crate::tree::properties;
+use crate::world::rooms::bodies::caster;
 
 /// Seconds that the game's door may take to open, or to shut.
 const PATIENCE: f64 = 4.0;
@@ -13,7 +14,7 @@ const PATIENCE: f64 = 4.0;
 /// How to work a door scene of your own.
 ///
 /// List one for each such scene in a [RoomGraph]'s [member RoomGraph.bake_own_doors]. A bake then gives each
-/// instance a [Door] that opens and shuts it. The scene keeps its scripts, and needs no change.
+/// instance a [Door], or in 2D a [Door2D], that opens and shuts it. The scene keeps its scripts, and needs no change.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct DoorControls {
@@ -49,15 +50,16 @@ pub(super) struct Adoption {
     has_failed: bool,
 }
 
-impl Door {
+impl DoorNode {
     /// Keeps the two in step. Gives whether this one must wait for the other to get out of the way.
-    pub(super) fn follow_adopted(this: &mut Gd<Self>, delta: f64) -> bool {
+    pub(super) fn follow_adopted(&mut self, delta: f64) -> bool {
+        let this = self.node();
         let (path, controls, mut known) = {
-            let door = this.bind();
+            let door = self.bind();
             (door.adopted.clone(), door.controls.clone(), door.adoption)
         };
-        let followed = match (node_at(&this.clone().upcast(), &path), controls) {
-            (Some(own), Some(controls)) => follow(this, own, &controls, &mut known, delta),
+        let followed = match (node_at(&this, &path), controls) {
+            (Some(own), Some(controls)) => follow(self, own, &controls, &mut known, delta),
             (None, _) => Err(format!(
                 "there is no node at {path}; clear `adopted`, or bake again"
             )),
@@ -68,18 +70,18 @@ impl Door {
         {
             godot_error!(
                 "{} cannot work its adopted door: {problem}.",
-                describe(this)
+                describe(&this)
             );
         }
         if this.is_instance_valid() {
-            this.bind_mut().adoption = known;
+            self.bind_mut().adoption = known;
         }
         followed.unwrap_or(false)
     }
 }
 
 fn follow(
-    door: &mut Gd<Door>,
+    door: &mut DoorNode,
     mut own: Gd<Node>,
     controls: &Gd<DoorControls>,
     known: &mut Adoption,
@@ -100,7 +102,7 @@ fn follow(
         }
     }
     let (doorway, wants_open) = (door.bind().doorway(), door.bind().swing.is_wanted_open());
-    let is_clear = is_clear(door, &own, &doorway);
+    let is_clear = is_clear(&door.spatial(), &own, &doorway);
     known.patience -= delta;
     if wants_open != known.is_open {
         (known.is_open, known.patience) = (wants_open, PATIENCE);
@@ -155,32 +157,21 @@ fn work(own: &Gd<Node>, controls: &Gd<DoorControls>, opens: bool) -> Result<(), 
 }
 
 /// Whether the colliders of `own` leave the middle of the doorway free. `None` if that cannot be known.
-fn is_clear(door: &Gd<Door>, own: &Gd<Node>, doorway: &Doorway) -> Option<bool> {
-    let is_solid =
-        |node: Gd<Node>| node.is_class("PhysicsBody3D") || node.get("use_collision").booleanize();
-    let mut space = space_of(&door.get_world_3d()?).filter(|_| family(own).any(is_solid))?;
+fn is_clear(door: &Spatial, own: &Gd<Node>, doorway: &Doorway) -> Option<bool> {
+    let is_solid = |node: Gd<Node>| is_body(&node) || node.get("use_collision").booleanize();
+    let mut cast = caster(door).filter(|_| family(own).any(is_solid))?;
     let is_blocked = |share: f32| {
         let middle = doorway.centre + Vec3::Y + doorway.across() * doorway.width * share;
-        let mut ray = PhysicsRayQueryParameters3D::create(
-            to_godot(middle + doorway.normal * 0.45),
-            to_godot(middle - doorway.normal * 0.45),
-        )?;
+        let ends = [0.45, -0.45].map(|depth| middle + doorway.normal * depth);
         let mut passed = Array::new();
         loop {
-            let hit = space.intersect_ray(&ray);
-            let collider: Gd<Node> = hit.get("collider")?.try_to().ok()?;
+            let hit = cast(ends, &passed)?;
+            let collider: Gd<Node> = field_of(&hit, "collider")?;
             if *own == collider || own.is_ancestor_of(&collider) {
                 return Some(());
             }
-            passed.push(hit.get("rid")?.try_to::<Rid>().ok()?);
-            ray.set_exclude(&passed);
+            passed.push(field_of::<Rid>(&hit, "rid")?);
         }
     };
-    Some(
-        [-0.25, 0.25]
-            .into_iter()
-            .filter_map(is_blocked)
-            .next()
-            .is_none(),
-    )
+    Some([-0.25, 0.25].into_iter().find_map(is_blocked).is_none())
 }

@@ -1,6 +1,8 @@
 //! Sizes the parts of a ready-made door to its opening.
 
-use godot::classes::{BoxShape3D, CollisionShape3D, MeshInstance3D};
+use godot::classes::{
+    BoxShape3D, CollisionShape2D, CollisionShape3D, MeshInstance3D, RectangleShape2D,
+};
 
 use crate::engine::prelude::*;
 use crate::world::rooms::leaves::leaves_of;
@@ -15,28 +17,85 @@ const OVERHANG: f32 = 0.2;
 const HANDLE_INSET: f32 = 0.13;
 /// Metres from the floor to a handle, on a door that is tall enough.
 const HANDLE_HEIGHT: f32 = 1.0;
+/// The pixels to a metre at which the 2D doors are drawn. A leaf's `Panel` is a metre long.
+const DRAWN_SCALE: f32 = 32.0;
+/// Metres in the thickness of a 2D leaf.
+const THICKNESS: f32 = 0.1875;
 
 /// Whether `door` is ready-made, and its frame is not of that size.
-pub(super) fn needs_fitting(door: &Gd<Node>, width: f32, height: f32) -> bool {
-    let place = |path| Some(door.try_get_node_as::<Node3D>(path)?.get_position());
-    let frame = || place("Frame/RightJamb").zip(place("Frame/Lintel"));
-    door.has_meta(MARK)
-        && frame().is_some_and(|(jamb, lintel)| {
-            (jamb.x - FRAME - width / 2.0)
-                .abs()
-                .max((lintel.y - FRAME - height).abs())
-                > 1e-3
-        })
+pub(super) fn needs_fitting(door: &Spatial, width: f32, height: f32) -> bool {
+    let misfit = || match door {
+        Spatial::Two(door) => {
+            let jamb = door.try_get_node_as::<Node2D>("Frame/RightJamb")?;
+            let scale = pixels_per_metre();
+            let gap = jamb.get_position().y / scale - width / 2.0;
+            Some(
+                gap.abs()
+                    .max((jamb.get_scale().x - scale / DRAWN_SCALE).abs()),
+            )
+        }
+        Spatial::Three(door) => {
+            let place = |path| Some(door.try_get_node_as::<Node3D>(path)?.get_position());
+            let (jamb, lintel) = place("Frame/RightJamb").zip(place("Frame/Lintel"))?;
+            Some(
+                (jamb.x - FRAME - width / 2.0)
+                    .abs()
+                    .max((lintel.y - FRAME - height).abs()),
+            )
+        }
+    };
+    door.node().has_meta(MARK) && misfit().is_some_and(|misfit| misfit > 1e-3)
 }
 
 /// The leaves must be shut. Meshes and shapes are shared between doors, so none is changed.
-pub(super) fn fit(door: &Gd<Node>, width: f32, height: f32) {
+pub(super) fn fit(door: &Spatial, width: f32, height: f32) {
+    match door.dimension() {
+        Dimension::Two => fit_2d(&door.node(), width),
+        Dimension::Three => fit_3d(&door.node(), width, height),
+    }
+}
+
+fn fit_2d(door: &Gd<Node>, width: f32) {
+    let (scale, half) = (pixels_per_metre(), width * pixels_per_metre() / 2.0);
+    for (path, side) in [("Frame/LeftJamb", -1.0), ("Frame/RightJamb", 1.0)] {
+        if let Some(mut jamb) = door.try_get_node_as::<Node2D>(path) {
+            jamb.set_position(Vector2::DOWN * side * half);
+            jamb.set_scale(Vector2::splat(scale / DRAWN_SCALE));
+        }
+    }
+    let leaves = leaves_as::<Node2D>(door);
+    let length = 2.0 * half / leaves.len() as f32;
+    for mut leaf in leaves {
+        let inward = if leaf.get_position().y > 0.0 {
+            -1.0
+        } else {
+            1.0
+        };
+        leaf.set_position(Vector2::UP * inward * half);
+        if let Some(mut panel) = leaf.try_get_node_as::<Node2D>("Panel") {
+            panel.set_scale(Vector2::new(scale, inward * length) / DRAWN_SCALE);
+        }
+        if let Some(mut collider) = leaf.try_get_node_as::<CollisionShape2D>("Shape") {
+            let mut slab = RectangleShape2D::new_gd();
+            slab.set_size(Vector2::new(THICKNESS * scale, length));
+            collider.set_shape(&slab);
+            collider.set_position(Vector2::DOWN * inward * length / 2.0);
+        }
+    }
+}
+
+fn leaves_as<T: Inherits<Node>>(door: &Gd<Node>) -> Vec<Gd<T>> {
+    let leaves = leaves_of(door).into_iter();
+    leaves.filter_map(|leaf| leaf.node().as_a()).collect()
+}
+
+fn fit_3d(door: &Gd<Node>, width: f32, height: f32) {
     let (post, middle) = (width / 2.0 + FRAME, height / 2.0);
     let (upright, level) = ([None, Some(height)], [Some(width + OVERHANG), None]);
     lay(door, "Frame/LeftJamb", [-post, middle], upright);
     lay(door, "Frame/RightJamb", [post, middle], upright);
     lay(door, "Frame/Lintel", [0.0, height + FRAME], level);
-    let leaves = leaves_of(door);
+    let leaves = leaves_as::<Node3D>(door);
     let length = width / leaves.len() as f32;
     for mut leaf in leaves {
         let hinge = leaf.get_position();

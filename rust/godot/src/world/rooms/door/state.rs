@@ -3,7 +3,7 @@
 use prowl_world::rooms::Swing;
 use serde::{Deserialize, Serialize};
 
-use super::Door;
+use super::SharedDoor;
 use crate::engine::tracked::Source;
 
 /// Each is `None` while it is as the scene has it.
@@ -23,7 +23,7 @@ impl DoorState {
     }
 }
 
-impl Door {
+impl SharedDoor {
     pub(in crate::world::rooms) fn save(&mut self) -> DoorState {
         let swing = self.intended_swing();
         DoorState {

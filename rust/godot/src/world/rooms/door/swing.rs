@@ -3,19 +3,20 @@
 use prowl_world::rooms::DoorId;
 
 use super::traffic::can_act;
-use super::{Door, fit};
+use super::{ARCHWAY, DoorNode, HINGED, SharedDoor, fit};
 use crate::engine::prelude::*;
 use crate::world::rooms::bodies::is_body_in;
 use crate::world::rooms::graph_node_of;
 use crate::world::rooms::leaves::{Leaves, Pose};
 use crate::world::rooms::saving::admit_newcomers;
 
-impl Door {
-    pub(super) fn open_for(mut this: Gd<Self>, by: Option<Gd<Node>>) -> bool {
-        let mut door = this.bind_mut();
+impl DoorNode {
+    pub(crate) fn open_for(mut self, by: Option<Gd<Node>>) -> bool {
+        let mut door = self.bind_mut();
         let description = door.describe();
-        let body = by.as_ref().and_then(Gd::as_a::<Node3D>).filter(is_present);
-        let from_front = body.is_none_or(|by| description.doorway.depth_of(origin_of(&by)) >= 0.0);
+        let body = (by.as_ref().and_then(Spatial::of))
+            .filter(|body| body.is_present() && body.dimension() == door.spatial.dimension());
+        let from_front = body.is_none_or(|by| description.doorway.depth_of(by.origin()) >= 0.0);
         let admits = description.admits(from_front, |group| {
             by.as_ref().is_some_and(|by| by.is_in_group(group))
         });
@@ -33,38 +34,24 @@ impl Door {
         }
         drop(door);
         if !was_open {
-            this.emit_signal(if admits { "opened" } else { "rattled" }, &[]);
+            self.node()
+                .emit_signal(if admits { "opened" } else { "rattled" }, &[]);
         }
         admits
     }
 
-    /// Tells the building how the door stands, and has the leaves follow.
-    pub(super) fn apply_state(&mut self) {
-        self.publish_state();
-        if !is_editor_hint() {
-            self.base_mut().set_physics_process_internal(true);
+    pub(super) fn advance(mut self) {
+        let (mut this, node) = (self.node(), self.spatial());
+        if self.bind().is_newcomer {
+            graph_node_of(&this).iter().for_each(admit_newcomers);
+            self.bind_mut().is_newcomer = false;
         }
-    }
-
-    fn publish_state(&self) {
-        let (id, openness) = (DoorId(id_of(&self.to_gd())), self.get_openness());
-        self.membership.set_door_state(id, openness, self.locked);
-    }
-
-    pub(super) fn advance(mut this: Gd<Self>) {
-        if this.bind().is_newcomer {
-            graph_node_of(&this.clone().upcast())
-                .iter()
-                .for_each(admit_newcomers);
-            this.bind_mut().is_newcomer = false;
-        }
-        let node = this.clone().upcast::<Node3D>();
         let delta = this.get_physics_process_delta_time();
-        let has_adopted = !this.bind().adopted.is_empty();
-        if has_adopted && (Self::follow_adopted(&mut this, delta) || !this.is_instance_valid()) {
+        let has_adopted = !self.bind().adopted.is_empty();
+        if has_adopted && (self.follow_adopted(delta) || !this.is_instance_valid()) {
             return;
         }
-        let mut door = this.bind_mut();
+        let mut door = self.bind_mut();
         let (doorway, swing_time, close_after) =
             (door.doorway(), door.swing_time, door.close_after);
         door.holders.retain(can_act);
@@ -89,32 +76,46 @@ impl Door {
 
         let is_shut = pose.swing.openness() == 0.0;
         // An open door stays awake, for its leaves to give way.
-        if pose.kind == Self::KIND_ARCHWAY
+        if pose.kind == ARCHWAY
             || is_shut && pose.swing.is_at_rest(close_after) && !is_close_due && !has_adopted
         {
             this.set_physics_process_internal(false);
         }
-        if pose.kind == Self::KIND_ARCHWAY {
+        if pose.kind == ARCHWAY {
             return;
         }
         if !is_shut {
-            let mut leaves = leaves.unwrap_or_else(|| Leaves::release(&node.clone().upcast()));
+            let mut leaves = leaves.unwrap_or_else(|| Leaves::release(&this));
             leaves.show(&node, pose);
-            this.bind_mut().leaves = Some(leaves);
+            self.bind_mut().leaves = Some(leaves);
         } else if let Some(leaves) = leaves {
             leaves.restore(&node, pose.kind);
             this.emit_signal("closed", &[]);
         }
     }
+}
+
+impl SharedDoor {
+    /// Tells the building how the door stands, and has the leaves follow.
+    pub(super) fn apply_state(&mut self) {
+        self.publish_state();
+        if !is_editor_hint() {
+            self.node().set_physics_process_internal(true);
+        }
+    }
+
+    fn publish_state(&self) {
+        let (id, openness) = (DoorId(self.spatial.id()), self.openness());
+        self.membership.set_door_state(id, openness, self.locked);
+    }
 
     /// Sizes a ready-made door's parts to the opening.
     pub(super) fn fit_parts(&mut self) {
-        let node = self.to_gd().upcast::<Node3D>();
-        if fit::needs_fitting(&node.clone().upcast(), self.width, self.height) {
+        if fit::needs_fitting(&self.spatial, self.width, self.height) {
             if let Some(leaves) = self.leaves.take() {
-                leaves.restore(&node, Self::KIND_HINGED);
+                leaves.restore(&self.spatial, HINGED);
             }
-            fit::fit(&node.upcast(), self.width, self.height);
+            fit::fit(&self.spatial, self.width, self.height);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use prowl_world::rooms::Turn;
 
-use super::Door;
+use super::{DoorNode, SharedDoor};
 use crate::engine::prelude::*;
 use crate::world::rooms::bodies::{agents_near, is_loose_object_near};
 
@@ -13,12 +13,12 @@ const CLUTTER: f32 = 1.5;
 /// The most turns in a row for which either is blamed.
 const MOST_RETRIES: usize = 2;
 
-impl Door {
+impl SharedDoor {
     /// Whether `agent`, whose turn has failed, should queue again, as what was about may have moved.
     pub(crate) fn offer_retry(&mut self, agent: u64) -> bool {
-        let door = self.to_gd().upcast::<Node3D>();
-        let is_crowded = door.is_inside_tree()
-            && ((agents_near(&door, CROWD).iter()).any(|other| id_of(other) != agent)
+        let door = self.spatial.clone();
+        let is_crowded = door.is_present()
+            && ((agents_near(&door, CROWD).iter()).any(|other| other.id() != agent)
                 || is_loose_object_near(&door, CLUTTER));
         self.retries.retain(|&other| can_act(other));
         let retries = self.retries.iter().filter(|&&other| other == agent).count();
@@ -49,13 +49,15 @@ impl Door {
         self.turns.retain(|other| other != agent);
     }
 
-    pub(crate) fn hold_open(mut this: Gd<Self>, agent: Gd<Node>) {
-        this.bind_mut().holders.ask(id_of(&agent));
-        Self::open_for(this, Some(agent));
-    }
-
     pub(crate) fn let_go(&mut self, agent: u64) {
         self.holders.retain(|other| other != agent);
+    }
+}
+
+impl DoorNode {
+    pub(crate) fn hold_open(mut self, agent: Gd<Node>) {
+        self.bind_mut().holders.ask(id_of(&agent));
+        self.open_for(Some(agent));
     }
 }
 

@@ -7,8 +7,9 @@ use godot::classes::{
 };
 use prowl_world::rooms::{Floor, Triangle, hull};
 
-use super::{Door, Room3D};
+use super::Room3D;
 use crate::engine::prelude::*;
+use crate::world::rooms::Door;
 
 /// Gathers pieces of floor, in global space.
 pub(super) struct FloorReader {
@@ -166,7 +167,10 @@ fn box_faces(transform: Transform3D, bounds: Aabb) -> Vec<Triangle> {
     hull(&(0..8).map(corner).collect::<Vec<Vec3>>())
 }
 
-pub(super) fn triangles(transform: Transform3D, corners: &PackedVector3Array) -> Vec<Triangle> {
+pub(in crate::world::rooms) fn triangles(
+    transform: Transform3D,
+    corners: &PackedVector3Array,
+) -> Vec<Triangle> {
     let is_mirrored = transform.basis.determinant() < 0.0;
     let place = |&[a, b, c]: &[Vector3; 3]| {
         if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| to_core(transform * corner))

@@ -1,15 +1,15 @@
 //! The `Room3D` class.
 
-use std::cell::Cell;
-use std::sync::Arc;
-
-use prowl_world::bake::{Ring, triangles_of};
-use prowl_world::rooms::{self, Floor, RoomId};
+use prowl_world::bake::Ring;
+use prowl_world::rooms::{self, Floor};
 
 use super::floors::FloorReader;
-use super::level::{Membership, Role, nodes_in};
-use super::{Door, warnings};
+use super::{
+    SharedRoom, doors_of, floor_within, is_new_in_editor, listed, named_floors, neighbours_of,
+};
 use crate::engine::prelude::*;
+use crate::engine::twins::Event;
+use crate::world::rooms::{Door, warnings};
 
 /// A part of a level within which one walks without passing a door.
 ///
@@ -52,49 +52,27 @@ pub struct Room3D {
     #[export]
     #[var(set)]
     grid_items: PackedInt32Array,
-    /// The floor as it was last read, and where the room was then.
-    floor: Cell<Option<(Transform3D, Arc<Floor>)>>,
-    /// Whether its size is still the one that the editor gave it.
-    has_first_size: bool,
-    membership: Membership,
+    pub(super) shared: SharedRoom,
     base: Base<Node3D>,
 }
 
 #[godot_api]
 impl INode3D for Room3D {
     fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_WORLD => {
-                let node = self.to_gd().upcast();
-                self.membership.join(&node, Role::Room);
-                self.base_mut().set_notify_transform(true);
-                self.meet_editor();
-                // CSG is built after it enters the tree, so the floor is read again a frame later.
-                self.base_mut().set_process_internal(true);
-                self.forget_floor();
-            }
-            Node3DNotification::EXIT_WORLD => {
-                let id = self.base().instance_id();
-                self.membership.leave(id);
-            }
-            Node3DNotification::INTERNAL_PROCESS => {
-                self.base_mut().set_process_internal(false);
-                step_unbound(self, |mut this| this.bind_mut().forget_floor());
-            }
-            Node3DNotification::TRANSFORM_CHANGED => self.membership.note_move(),
-            Node3DNotification::READY | Node3DNotification::CHILD_ORDER_CHANGED => {
-                // One that is given geometry of its own is marked by that.
-                if self.has_first_size && self.base().get_child_count() > 0 {
-                    (self.size, self.has_first_size) = (Vector3::ZERO, false);
-                }
-                self.forget_floor();
-            }
-            _ => {}
+        let event = Event::from(what);
+        if event == Event::Other {
+            return;
+        }
+        if event == Event::EnteredWorld {
+            self.meet_editor();
+        }
+        if self.shared.notify(self.spatial(), event) {
+            self.size = Vector3::ZERO;
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        warnings::for_room(&self.to_gd())
+        warnings::for_member(&self.spatial())
     }
 }
 
@@ -103,27 +81,20 @@ impl Room3D {
     /// The doors that lead out of this room.
     #[func(gd_self)]
     fn get_doors(this: Gd<Self>) -> Array<Gd<Door>> {
-        let place = Some(RoomId(id_of(&this)));
-        nodes_in(this.upcast(), |graph| {
-            graph.doors_of(place).map(|door| door.id.0).collect()
-        })
+        doors_of(this.upcast())
     }
 
     /// The rooms that are one door away, or that this one joins in the open or by a link.
     #[func(gd_self)]
     fn get_neighbours(this: Gd<Self>) -> Array<Gd<Room3D>> {
-        let place = Some(RoomId(id_of(&this)));
-        nodes_in(this.upcast(), |graph| {
-            let rooms = graph.neighbours(place).into_iter().flatten();
-            rooms.map(|room| room.0).collect()
-        })
+        neighbours_of(this.upcast())
     }
 
     /// Sets [member floors].
     #[func]
     fn set_floors(&mut self, floors: Array<Option<Gd<Node3D>>>) {
         self.floors = floors;
-        self.forget_floor();
+        self.shared.forget_floor();
     }
 
     /// Sets [member outlines].
@@ -141,7 +112,7 @@ impl Room3D {
             "finite",
         ) {
             self.outlines = outlines;
-            self.forget_floor();
+            self.shared.forget_floor();
         }
     }
 
@@ -151,13 +122,13 @@ impl Room3D {
         let is_valid = is_position(to_core(size)) && to_core(size).min_element() >= 0.0;
         let rule = format_args!("finite and not negative, not {size}");
         if accepts(&self.to_gd(), "size", is_valid, rule) {
-            (self.size, self.has_first_size) = (size, false);
+            (self.size, self.shared.has_first_size) = (size, false);
             self.height = if self.is_edited() && size.y > 0.0 {
                 size.y
             } else {
                 self.height
             };
-            self.forget_floor();
+            self.shared.forget_floor();
         }
     }
 
@@ -171,7 +142,7 @@ impl Room3D {
             } else {
                 self.size.y
             };
-            self.forget_floor();
+            self.shared.forget_floor();
         }
     }
 
@@ -179,7 +150,7 @@ impl Room3D {
     #[func]
     fn set_safe(&mut self, safe: bool) {
         self.safe = safe;
-        self.membership.relink();
+        self.shared.membership.relink();
     }
 
     /// Sets [member grid_cells].
@@ -187,7 +158,7 @@ impl Room3D {
     fn set_grid_cells(&mut self, cells: Aabb) {
         if accepts(&self.to_gd(), "grid_cells", cells.is_finite(), "finite") {
             self.grid_cells = cells.abs();
-            self.forget_floor();
+            self.shared.forget_floor();
         }
     }
 
@@ -195,21 +166,17 @@ impl Room3D {
     #[func]
     fn set_grid_items(&mut self, items: PackedInt32Array) {
         self.grid_items = items;
-        self.forget_floor();
+        self.shared.forget_floor();
     }
 }
 
 impl Room3D {
+    fn spatial(&self) -> Spatial {
+        Spatial::Three(self.to_gd().upcast())
+    }
+
     pub(crate) fn describe(&self) -> rooms::Room {
-        let placed = self.base().get_global_transform();
-        let known = self.floor.take().filter(|known| known.0 == placed);
-        let floor = known.map_or_else(|| Arc::new(self.read_floor()), |known| known.1);
-        self.floor.set(Some((placed, floor.clone())));
-        rooms::Room {
-            id: RoomId(id_of(&self.to_gd())),
-            floor,
-            safe: self.safe,
-        }
+        (self.shared).describe(&self.spatial(), self.safe, || self.read_floor())
     }
 
     /// In the inspector, `height` and the `y` of `size` are one. A scene sets both as it loads.
@@ -217,15 +184,12 @@ impl Room3D {
         is_editor_hint() && self.base().is_inside_tree()
     }
 
-    /// A room that has just been made, and so has no owner yet, gets a size to drag.
+    /// A room that has just been made gets a size to drag.
     fn meet_editor(&mut self) {
         let is_blank =
             self.floors.is_empty() && self.outlines.is_empty() && self.size == Vector3::ZERO;
-        let is_new = self.base().get_owner().is_none()
-            && self.base().get_child_count() == 0
-            && self.base().get_scene_file_path().is_empty();
-        if self.is_edited() && is_blank && is_new {
-            (self.size, self.has_first_size) = (Vector3::new(4.0, self.height, 4.0), true);
+        if is_blank && is_new_in_editor(&self.base()) {
+            (self.size, self.shared.has_first_size) = (Vector3::new(4.0, self.height, 4.0), true);
         } else if self.is_edited() && self.size.y > 0.0 {
             self.height = self.size.y;
         }
@@ -238,17 +202,6 @@ impl Room3D {
         self.outlines.iter_shared().map(corners).collect()
     }
 
-    /// The middle of its floor, unless it has none yet. Its origin may be anywhere.
-    pub(crate) fn middle(&self) -> Option<glam::Vec3> {
-        let floor = self.describe().floor;
-        (!floor.is_empty()).then(|| floor.centre())
-    }
-
-    pub(super) fn forget_floor(&mut self) {
-        self.floor.take();
-        self.membership.relink();
-    }
-
     fn read_floor(&self) -> Floor {
         let mut reader = FloorReader {
             floor: Floor::default(),
@@ -257,21 +210,9 @@ impl Room3D {
             items: self.grid_items.clone(),
         };
         let node = self.to_gd().upcast::<Node>();
-        // Read as variants, because a piece may have been freed.
-        let listed = self.floors.clone().upcast_any_array();
-        let mut pieces: Vec<Gd<Node>> = listed
-            .iter_shared()
-            .filter_map(|piece| piece.try_to().ok())
-            .collect();
+        let mut pieces = listed(self.floors.clone().upcast_any_array());
         if pieces.is_empty() && !self.outlines.is_empty() {
-            let placed = affine(self.base().get_global_transform());
-            let faces = triangles_of(&self.rings())
-                .into_iter()
-                .map(|face| face.map(|corner| placed.transform_point3(corner)));
-            reader
-                .floor
-                .add_tops(&faces.collect::<Vec<_>>(), self.height);
-            return reader.floor;
+            return floor_within(&self.rings(), self.spatial().transform(), self.height);
         }
         if pieces.is_empty() && self.size.x > 0.0 && self.size.z > 0.0 {
             let height = if self.size.y > 0.0 {
@@ -296,16 +237,4 @@ impl Room3D {
         pieces.iter().for_each(|piece| reader.add_piece(piece));
         reader.floor
     }
-}
-
-fn named_floors(node: &Gd<Node>) -> Vec<Gd<Node>> {
-    let mut found = Vec::new();
-    for child in node.get_children().iter_shared() {
-        if name_starts_with(&child, "floor") {
-            found.push(child);
-        } else if !is::<Room3D>(&child) {
-            found.extend(named_floors(&child));
-        }
-    }
-    found
 }

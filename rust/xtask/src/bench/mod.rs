@@ -3,6 +3,7 @@
 mod crowd;
 mod decide;
 mod exported;
+mod growth;
 mod guards;
 mod runs;
 
@@ -45,6 +46,8 @@ enum Name {
     Core,
     /// An NpcCrowd3D against bodies with navigation agents, and at ten times the size
     Crowd,
+    /// One change, or a few hunters, in buildings of 20 to 2,000 rooms
+    Growth,
     /// Guards who patrol, sense and chase, against their bodies' physics, and at ten times the size
     Guards,
 }
@@ -55,6 +58,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Name::Script => decide::in_godot(arguments, &["script"]),
         Name::Core => decide::in_rust(arguments),
         Name::Crowd => crowd::run(arguments),
+        Name::Growth => growth::run(arguments),
         Name::Guards => guards::run(arguments),
     }?;
     if arguments.json {

@@ -106,7 +106,7 @@ mod tests {
             crossing(line[0], line[1], &outline, true).filter(|_| walls.contains(&cell))
         };
         let tiling = Tiling {
-            cell_at: |point| (to_map.inverse() * point).floor().as_ivec2(),
+            cell_at: |point: Vec2| (to_map.inverse() * point).floor().as_ivec2(),
             is_square: to_map.x_axis.y == 0.0,
             used: [IVec2::splat(-10), IVec2::splat(10)],
             overhang: IVec2::splat(size.ceil() as i32 - 1),

@@ -13,6 +13,7 @@ pub mod identity;
 pub mod motion;
 pub mod navmesh;
 pub mod places;
+pub mod platforms;
 pub mod query;
 pub mod rig;
 pub mod rooms;

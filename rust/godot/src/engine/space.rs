@@ -70,6 +70,11 @@ pub fn to_pixels(point: Vec3) -> Vector2 {
     to_plane(point * pixels_per_metre())
 }
 
+/// A point of a 2D level that is in metres already, laid on the ground.
+pub fn on_plane(point: Vec2) -> Vec3 {
+    Vec3::new(point.x, 0.0, point.y)
+}
+
 /// Which kind of level something is in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Dimension {

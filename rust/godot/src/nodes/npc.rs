@@ -26,6 +26,8 @@ pub struct SavedNpc {
     pose_2d: Option<Affine2>,
     /// The direction that a 2D body faces, where its pose does not tell.
     facing: Option<[f32; 2]>,
+    /// Whether it is a 2D body that is seen from the side.
+    is_side_on: bool,
     /// A 2D body's is `(x, 0, y)`.
     velocity: Vec3,
     /// The doors that it has lately failed to get through.
@@ -90,10 +92,13 @@ impl SavedNpc {
                 &[a, b, origin].map(|v| v.to_array()),
             ));
         }
+        let mut onward = None;
         if let Some(mover) = Mover::of(&body) {
             let node = mover.node();
             self.avoided = mover.with_errand(|errand| errand.save_avoided(&node));
-            if let Mover::Two(mover) = mover {
+            if let Mover::Two(mut mover) = mover {
+                self.is_side_on = mover.bind_mut().is_side_on();
+                onward = mover.bind().rest_of_leap();
                 self.facing = mover.bind().saved_facing().map(|way| way.to_array());
             }
         }
@@ -102,6 +107,10 @@ impl SavedNpc {
             body @ CharacterBody2D => from_plane(body.get_velocity()),
             _ => Vec3::ZERO,
         };
+        if let Some((pose, onward)) = self.pose_2d.as_mut().zip(onward) {
+            pose.translation += glam::Vec2::from(onward.to_array());
+            self.velocity = Vec3::ZERO;
+        }
     }
 
     fn place(&self, node: Gd<Node>) {
@@ -121,7 +130,7 @@ impl SavedNpc {
             body.set_global_transform(Transform2D::from_cols(a, b, origin));
             body.reset_physics_interpolation();
             // The tree would give it a mover only when it next moved.
-            if self.facing.is_some() && Mover::of(&body).is_none() {
+            if (self.facing.is_some() || self.is_side_on) && Mover::of(&body).is_none() {
                 let mover = NavigationMover2D::new_alloc();
                 body.add_child_ex(&mover)
                     .internal(InternalMode::BACK)
@@ -137,7 +146,12 @@ impl SavedNpc {
             }
             if let Some(mover) = mover {
                 let facing = self.facing.map(Vector2::from_array);
-                NavigationMover2D::restore(mover, facing, self.velocity / pixels_per_metre());
+                NavigationMover2D::restore(
+                    mover,
+                    facing,
+                    self.is_side_on,
+                    self.velocity / pixels_per_metre(),
+                );
             }
         }
     }

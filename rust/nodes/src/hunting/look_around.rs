@@ -1,12 +1,13 @@
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 use glam::Quat;
 use prowl_tree::prelude::*;
 
-use crate::parts::Body;
+use crate::parts::{Body, Ground};
 
 node! {
-    /// Turns the agent to one side, to the other and back, so that its eyes sweep the room.
+    /// Turns the agent to one side, to the other and back, so that its eyes sweep the room. Seen from the
+    /// side, it looks behind it for the middle half of the time.
     LookAround: Action, label "Look around for {seconds} s", needs [Body] {
         /// How long the sweep takes.
         seconds: Param<f64> => default("3.0").min(0.0).unit("s"),
@@ -32,7 +33,13 @@ impl Behaviour for LookAround {
             return Status::Success;
         }
         let share_left = (cx.get(self.ends_at) - cx.now()) / cx.read(&self.seconds).unwrap_or(0.0);
-        let turn = (self.angle.to_radians() * (share_left * TAU).sin()) as f32;
+        let is_side_on = cx
+            .part::<dyn Ground>()
+            .is_some_and(|ground| ground.platforms().is_some());
+        let turn = match is_side_on {
+            true => PI * f64::from(self.angle > 0.0 && (0.25..0.75).contains(&share_left)),
+            false => self.angle.to_radians() * (share_left * TAU).sin(),
+        } as f32;
         if let Some(body) = cx.part::<dyn Body>().filter(|_| turn.is_finite()) {
             let point = body.position() + Quat::from_rotation_y(turn) * ahead;
             body.face(point);

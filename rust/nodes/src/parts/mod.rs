@@ -15,7 +15,7 @@ mod shapes;
 pub use body::{Body, Waypoint};
 pub use building::{Building, DoorUse};
 pub use combat::{Blow, Combat};
-pub use ground::{Ground, OnMesh};
+pub use ground::{Ground, OnMesh, Platforms};
 pub use hunt::Hunt;
 pub use noises::Noises;
 pub use places::{PlaceInfo, PlaceUse, Places};

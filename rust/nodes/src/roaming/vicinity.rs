@@ -1,12 +1,14 @@
 //! Choosing points to walk to, with a navmesh where the host has one.
 
+use std::cell::RefCell;
+
 use glam::{Vec2, Vec3Swizzles};
 use prowl_random::Random;
 use prowl_tree::prelude::*;
 use prowl_world::motion::{Goal, Order, Progress};
 use prowl_world::navmesh::MeshPoint;
 
-use crate::parts::{Body, Building, Ground, OnMesh};
+use crate::parts::{Body, Building, Ground, OnMesh, Platforms};
 
 /// Metres from a point within which ground for it is looked for.
 const SEARCH: f32 = 4.0;
@@ -30,22 +32,44 @@ impl From<MeshPoint> for WalkablePoint {
     }
 }
 
+impl From<Vec3> for WalkablePoint {
+    fn from(position: Vec3) -> Self {
+        Self {
+            position,
+            spot: None,
+        }
+    }
+}
+
 /// What is known of the ground around the agent.
 pub(crate) struct Vicinity {
     here: Vec3,
     footing: Option<OnMesh>,
+    platforms: Option<Box<dyn Platforms>>,
+    /// The centre and the radius that were last scattered in, and the places on platforms there.
+    places: RefCell<(Vec3, f32, Vec<Vec3>)>,
 }
 
 impl Vicinity {
     pub fn around(cx: &mut Look, here: Vec3) -> Self {
+        let ground = cx.part::<dyn Ground>();
+        let platforms = ground.and_then(|ground| ground.platforms());
         Self {
             here,
-            footing: cx.part::<dyn Ground>().and_then(|ground| ground.footing()),
+            footing: ground
+                .filter(|_| platforms.is_none())
+                .and_then(|ground| ground.footing()),
+            platforms,
+            places: RefCell::new((Vec3::NAN, 0.0, Vec::new())),
         }
     }
 
     /// The place at `offset` from `anchor`, or as near to that as gets with no wall between them.
     pub fn beside(&self, anchor: Vec3, offset: Vec2) -> WalkablePoint {
+        if let Some(platforms) = &self.platforms {
+            let place = platforms.along(anchor, offset.length().copysign(offset.x));
+            return place.unwrap_or(anchor).into();
+        }
         let wanted = anchor.xz() + offset;
         let on_mesh = self
             .on_mesh(anchor)
@@ -61,6 +85,13 @@ impl Vicinity {
 
     /// As [`Self::beside`], but also where only a link or a doorway leads to `target`.
     pub fn beside_target(&self, cx: &mut Look, target: Vec3, offset: Vec2) -> WalkablePoint {
+        if self.platforms.is_some() {
+            // There is no going round to its other side.
+            return self.beside(
+                target,
+                offset.with_x(offset.x.copysign(self.here.x - target.x)),
+            );
+        }
         let place = self.beside(target, offset);
         let is_beside = place.position.distance(target) <= offset.length() + UNDERFOOT;
         let Some(footing) = self
@@ -88,12 +119,31 @@ impl Vicinity {
 
     /// A random place within `radius` of `centre`.
     pub fn scatter(&self, centre: Vec3, radius: f32, random: &mut Random) -> WalkablePoint {
+        if let Some(platforms) = &self.platforms {
+            let known = &mut *self.places.borrow_mut();
+            if (known.0, known.1) != (centre, radius) {
+                *known = (centre, radius, platforms.places_within(centre, radius));
+            }
+            let place = known.2.get((random.unit() * known.2.len() as f64) as usize);
+            return place.copied().unwrap_or(self.here).into();
+        }
         match self.on_mesh(centre) {
             Some((footing, centre)) => footing.mesh.scatter(centre, radius, random).into(),
             None => self.beside(
                 centre,
                 direction(random.unit()) * radius * (random.unit() as f32).sqrt(),
             ),
+        }
+    }
+
+    /// As [`Self::scatter`], but from the side only on the platform under `centre`.
+    pub fn stroll(&self, centre: Vec3, radius: f32, random: &mut Random) -> WalkablePoint {
+        match self.platforms {
+            Some(_) => self.beside(
+                centre,
+                Vec2::X * radius * (2.0 * random.unit() as f32 - 1.0),
+            ),
+            None => self.scatter(centre, radius, random),
         }
     }
 

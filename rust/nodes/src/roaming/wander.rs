@@ -7,7 +7,7 @@ use crate::stopping::stand_still;
 
 node! {
     /// Walks from one random place to another until it is aborted. It keeps to ground that it can
-    /// reach, and to the room that it is in.
+    /// reach, and to the room that it is in. Seen from the side, it keeps to its platform.
     Wander: Action, label "Wander within {radius} m[ of {near}]", needs [Body], compiled by analyse {
         /// How far off each place may be.
         radius: Param<f32> => default("10.0").min(0.0).unit("m"),
@@ -88,7 +88,7 @@ impl Wander {
         let (vicinity, mut random) = (Vicinity::around(cx, here), dice(cx));
         // Each attempt looks nearer, which suits a small room.
         let mut places = (0..ATTEMPTS)
-            .map(|attempt| vicinity.scatter(centre, radius / (1 << attempt) as f32, &mut random));
+            .map(|attempt| vicinity.stroll(centre, radius / (1 << attempt) as f32, &mut random));
         let place = places.find(|&place| vicinity.shares_room(cx, place))?;
         vicinity.walk(cx, place, NEAR_ENOUGH, pace, true);
         cx.set(self.is_walking, true);

@@ -31,7 +31,7 @@ impl NodeHost {
     }
 
     /// `None` at once for a 3D agent, so ask for this one first.
-    fn mover_2d(&self) -> Option<Gd<NavigationMover2D>> {
+    pub(super) fn mover_2d(&self) -> Option<Gd<NavigationMover2D>> {
         self.agent_2d()?;
         self.mover_for::<_, CharacterBody2D>()
     }
@@ -155,8 +155,8 @@ impl Body for NodeHost {
 
     fn is_at(&self, goal: Goal, position: Vec3, within: f32) -> bool {
         let goal = as_located(goal, position);
-        if let Some(mover) = self.mover_2d() {
-            return mover.bind().is_at(goal, within);
+        if let Some(mut mover) = self.mover_2d() {
+            return mover.bind_mut().is_at(goal, within);
         }
         match self.component::<NavigationMover3D>() {
             Some(mut mover) => mover.bind_mut().is_at(goal, within),

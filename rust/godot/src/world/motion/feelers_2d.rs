@@ -1,13 +1,16 @@
 //! Feeling a 2D level's colliders, as one body meets them.
 
+use glam::Vec2;
 use godot::classes::{
     CharacterBody2D, CircleShape2D, NavigationServer2D, PhysicsBody2D,
     PhysicsShapeQueryParameters2D, RectangleShape2D, Shape2D,
 };
 use prowl_world::bulk::Bulk;
 use prowl_world::motion::{Clearance, Destination, Goal};
+use prowl_world::platforms::{Athlete, rounded};
 use prowl_world::rooms::RoomId;
 
+use super::colliders_2d::{SharedAtlas, to_flat};
 use super::mover_2d::NavigationMover2D;
 use super::routes;
 use crate::engine::prelude::*;
@@ -17,7 +20,7 @@ const OVERHANG: f32 = 0.45;
 
 /// One body's view of the level, for a frame.
 pub(super) struct Feelers {
-    body: Gd<Node2D>,
+    pub body: Gd<Node2D>,
     pub bulk: Bulk,
     /// Its size in pixels, if it has corners to catch on others.
     corners: Option<Vector2>,
@@ -102,6 +105,20 @@ impl Feelers {
     /// Whether it would be stopped by the same things however it were turned.
     pub fn is_round(&self) -> bool {
         self.corners.is_none()
+    }
+
+    /// The atlas of a level that is seen from above, for this body.
+    pub fn atlas(&self) -> SharedAtlas {
+        // Rounded, so that bodies which are alike have the same.
+        let spared = |half: f32| (half * 256.0).ceil() / 256.0;
+        let shape = match self.corners {
+            Some(size) => {
+                let half = (to_flat(size) / 2.0).map(spared);
+                vec![half, -half, half.with_x(-half.x), half.with_y(-half.y)]
+            }
+            None => rounded([Vec2::ZERO; 2], spared(self.bulk.radius)),
+        };
+        SharedAtlas::of(&self.body, Athlete::overhead(shape))
     }
 
     fn is_in_the_way(&self, collider: u64) -> bool {

@@ -2,6 +2,7 @@
 
 mod avoided;
 mod bump;
+mod colliders_2d;
 pub(crate) mod errand;
 mod feelers_2d;
 mod feelers_3d;

@@ -49,13 +49,18 @@ impl Mover {
 
     pub fn is_on_link(&self) -> bool {
         match self {
-            Self::Two(_) => false,
+            Self::Two(mover) => mover.bind().rest_of_leap().is_some(),
             Self::Three(mover) => mover.bind().is_on_link(),
         }
     }
 
     /// What is left of the present walk.
     pub fn waypoints_ahead(&self) -> Vec<Vec3> {
+        if let Self::Two(mover) = self
+            && mover.clone().bind_mut().is_side_on()
+        {
+            return mover.bind().leaps_ahead();
+        }
         self.with_errand(|errand| {
             (errand.pilot.walk()).map_or_else(Vec::new, |walk| walk.waypoints_ahead().to_vec())
         })

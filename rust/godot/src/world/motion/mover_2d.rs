@@ -1,39 +1,54 @@
 //! The `NavigationMover2D` class.
 
 mod heading;
+mod side_on;
+mod top_down;
+mod view;
 
-use godot::classes::character_body_2d::MotionMode;
-use godot::classes::{CharacterBody2D, RigidBody2D};
-use prowl_world::motion::{
-    Collision, Destination, Goal, Order, Progress, Shove, Situation, Stride,
-};
+use godot::classes::CharacterBody2D;
+use prowl_world::motion::{Collision, Goal, Order, Progress, Shove, Stride};
 
 use self::heading::Heading;
+use self::side_on::SideOn;
+use self::view::Viewpoint;
 use super::avoided::AvoidedDoors;
 use super::errand::{Errand, order_from};
 use super::feelers_2d::Feelers;
 use super::mover::{dimension_mistake, report_dimension};
 use super::navigator_2d::Navigator;
-use super::routes::past_doors;
-use super::shared::Map;
 use crate::engine::prelude::*;
 use crate::world::rooms::MOVERS;
 
 /// Metres a second squared at which a knockback wears off.
 const BRAKING: f32 = 20.0;
 
-/// Walks its parent, seen from above, to where a tree or a script sends it.
+/// Walks its parent to where a tree or a script sends it, seen from above or from the side.
 ///
-/// Put it under a [CharacterBody2D]. It finds paths with the body's [NavigationAgent2D], and adds
-/// one if there is none. A body with no mover gets one when its tree first moves it.
+/// Put it under a [CharacterBody2D]. From above, it finds paths with the body's [NavigationAgent2D], and
+/// adds one if there is none. From the side it needs no navigation: it applies gravity, and walks,
+/// jumps and drops between the level's colliders. A body with no mover gets one when its tree first moves it.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct NavigationMover2D {
+    /// How the level is seen.
+    #[export(enum = (Auto, TopDown, SideOn))]
+    #[var(set)]
+    view: i32,
     /// How fast the body walks.
     #[export(range = (1.0, 1000.0, 1.0, or_greater, suffix = "px/s"))]
     #[var(set)]
     #[init(val = 120.0)]
     speed: f32,
+    /// From the side: the highest ledge that it jumps onto. At 0 it never jumps.
+    #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 2.5)]
+    jump_height: f32,
+    /// From the side: the farthest that it drops on purpose.
+    #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 10.0)]
+    drop_height: f32,
     /// How it shows the way that the body faces. Sight follows the facing in every mode.
     #[export(enum = (Auto, Flip, Clips, Turn, Unseen))]
     #[var(set)]
@@ -60,6 +75,10 @@ pub struct NavigationMover2D {
     /// What the body last ran into.
     contact: Option<Collision>,
     desired_velocity: Vector2,
+    /// The way that the body is going, to turn to.
+    way: Vector2,
+    viewpoint: Viewpoint,
+    side_on: SideOn,
     heading: Option<Heading>,
     /// Whether `facing` has been set, and the body has yet to be turned to it.
     has_new_facing: bool,
@@ -68,6 +87,9 @@ pub struct NavigationMover2D {
 
 number_setters!(NavigationMover2D {
     speed: f32,
+    view: i32 in 0.0..=2.0,
+    jump_height: f32 in 0.0..=1000.0,
+    drop_height: f32,
     facing_mode: i32 in 0.0..=4.0,
     turn_speed: f32,
     stuck_time: f32,
@@ -83,7 +105,11 @@ impl INode for NavigationMover2D {
                     .set_physics_process_internal(!is_editor_hint());
             }
             NodeNotification::READY => report_dimension(&self.to_gd().upcast(), Dimension::Two),
-            NodeNotification::EXIT_TREE => self.errand.leave(),
+            NodeNotification::EXIT_TREE => {
+                self.errand.leave();
+                self.side_on = SideOn::default();
+                self.viewpoint = Viewpoint::known(self.viewpoint.is_side_on);
+            }
             NodeNotification::UNPARENTED => {
                 self.navigator = None;
                 self.heading.take().inspect(Heading::leave);
@@ -105,6 +131,16 @@ impl INode for NavigationMover2D {
 
 #[godot_api]
 impl NavigationMover2D {
+    /// From the side if the level has no navigation, and the body is Grounded and has a floor to stand on.
+    #[constant]
+    const VIEW_AUTO: i32 = 0;
+    /// From above. With no navigation, paths are found among the colliders.
+    #[constant]
+    const VIEW_TOP_DOWN: i32 = 1;
+    /// From the side, with gravity.
+    #[constant]
+    const VIEW_SIDE_ON: i32 = 2;
+
     /// The first that suits the body of: turning if [member turn_speed] is set, clips, flipping and turning.
     #[constant]
     const FACING_AUTO: i32 = 0;
@@ -151,7 +187,7 @@ impl NavigationMover2D {
         self.errand.order().is_some()
     }
 
-    /// The velocity that the body should have now.
+    /// The velocity that the body should have now. From the side, that includes its jumps and its fall.
     #[func]
     fn get_desired_velocity(&self) -> Vector2 {
         self.desired_velocity
@@ -170,6 +206,7 @@ impl NavigationMover2D {
         let Some(mut body) = body else { return };
         let mut mover = this.bind_mut();
         mover.stop();
+        mover.side_on.runner = Default::default();
         mover.errand.forget_place();
         mover.errand.avoided = AvoidedDoors::default();
         drop(mover);
@@ -207,7 +244,10 @@ impl NavigationMover2D {
     }
 
     /// Whether a walk to `goal` would have arrived already.
-    pub(crate) fn is_at(&self, goal: Goal, within: f32) -> bool {
+    pub(crate) fn is_at(&mut self, goal: Goal, within: f32) -> bool {
+        if self.is_side_on() {
+            return self.is_at_side_on(goal, within) == Some(true);
+        }
         self.body().filter(is_present).is_some_and(|body| {
             let feelers = Feelers::new(&body);
             feelers
@@ -218,6 +258,9 @@ impl NavigationMover2D {
 
     /// Whether a walk to `goal` would be given a path that gets there.
     pub(crate) fn can_reach(mut this: Gd<Self>, goal: Goal, within: f32) -> bool {
+        if this.bind_mut().is_side_on() {
+            return this.bind_mut().can_reach_side_on(goal, within) == Some(true);
+        }
         let Some(body) = this.bind().body().filter(is_present) else {
             return false;
         };
@@ -238,6 +281,16 @@ impl NavigationMover2D {
         })
     }
 
+    /// What is left of the present way over platforms.
+    pub(super) fn leaps_ahead(&self) -> Vec<Vec3> {
+        self.side_on
+            .runner
+            .waypoints_ahead()
+            .into_iter()
+            .map(on_plane)
+            .collect()
+    }
+
     /// The direction to save, unless the body's own transform tells it.
     pub(crate) fn saved_facing(&self) -> Option<Vector2> {
         let shown = || self.heading.as_ref()?.facing.direction.get();
@@ -245,8 +298,21 @@ impl NavigationMover2D {
     }
 
     /// Takes what a load has restored. The body's `velocity` is its own stride, and no shove.
-    pub(crate) fn restore(mut this: Gd<Self>, facing: Option<Vector2>, velocity: Vec3) {
+    pub(crate) fn restore(
+        mut this: Gd<Self>,
+        facing: Option<Vector2>,
+        is_side_on: bool,
+        velocity: Vec3,
+    ) {
         let mut mover = this.bind_mut();
+        if is_side_on && !mover.viewpoint.is_side_on {
+            mover.viewpoint = Viewpoint::known(true);
+        }
+        let velocity = if mover.is_side_on() {
+            velocity.with_z(0.0)
+        } else {
+            velocity
+        };
         mover.errand.shove = Shove::default();
         mover.errand.shove.leave(velocity);
         mover.heading.iter_mut().for_each(Heading::forget);
@@ -271,10 +337,20 @@ impl NavigationMover2D {
                 .blame(self.errand.pilot.blocker().or(bumped));
         }
         self.errand.end(progress);
+        self.side_on.runner.stop();
+        // From the side, it goes on falling.
+        let kept = if self.viewpoint.is_side_on {
+            Vector2::DOWN
+        } else {
+            Vector2::ZERO
+        };
+        let falling = self.desired_velocity * kept;
         self.want(Vec3::ZERO);
+        (self.way, self.desired_velocity) = (Vector2::ZERO, falling);
         if let Some(mut body) = self.driven_body() {
-            self.errand.shove.notice(to_metres(body.get_velocity()));
-            body.set_velocity(to_pixels(self.errand.shove.halt()));
+            let found = body.get_velocity();
+            self.errand.shove.notice(to_metres(found - found * kept));
+            body.set_velocity(to_pixels(self.errand.shove.halt()) + found * kept);
         }
     }
 
@@ -284,15 +360,9 @@ impl NavigationMover2D {
         self.navigator.as_ref()?.avoid(velocity)
     }
 
-    fn navigator(this: &mut Gd<Self>, body: &Gd<Node2D>) -> Navigator {
-        let known = this.bind_mut().navigator.take();
-        let navigator = Navigator::of(body, known);
-        this.bind_mut().navigator = Some(navigator.clone());
-        navigator
-    }
-
     fn advance(mut this: Gd<Self>) {
         let delta = this.get_physics_process_delta_time() as f32;
+        this.bind_mut().keep_view();
         Self::turn(this.clone(), delta);
         if !is_present(&this) {
             return;
@@ -301,10 +371,15 @@ impl NavigationMover2D {
         mover.errand.clock += f64::from(delta);
         let (order, body) = (mover.errand.order(), mover.body());
         let body = body.filter(|_| mover.velocity_only || mover.driven_body().is_some());
+        let (is_side_on, is_settling) = (mover.viewpoint.is_side_on, mover.viewpoint.is_settling());
         drop(mover);
         let stride = match body {
             _ if delta <= 0.0 => return,
-            Some(body) => Self::follow(this.clone(), body, delta),
+            Some(_) if is_settling => return,
+            Some(body) => match body.as_a().filter(|_| is_side_on) {
+                Some(body) => Self::run(this.clone(), body, delta),
+                None => Self::follow(this.clone(), body, delta),
+            },
             None if order.is_none() => return,
             None => {
                 godot_warn!(
@@ -319,125 +394,11 @@ impl NavigationMover2D {
             Stride::Failed => (Progress::Failed, "failed"),
             _ => return,
         };
+        if !is_present(&this) {
+            return;
+        }
         this.bind_mut().end(progress);
         this.emit_signal(signal, &[]);
-    }
-
-    fn follow(mut this: Gd<Self>, body: Gd<Node2D>, delta: f32) -> Stride {
-        let mut feelers = Feelers::new(&body);
-        let now = this.bind_mut().situation(&body, &feelers, delta);
-        let order = this.bind().errand.order();
-        let is_idle = this.bind().errand.pilot.is_idle();
-        let goal = order.and_then(|order| feelers.destination(order.goal, order.within));
-        if order.is_some() && goal.is_none() {
-            return Stride::Failed;
-        }
-        let mut navigator = (!is_idle).then(|| Self::navigator(&mut this, &body));
-        feelers.sought = goal.and_then(|goal| goal.body).map(|(id, _)| id);
-        feelers.confined_to = this.bind().errand.confined_to.clone();
-        feelers.map = navigator.as_ref().and_then(Navigator::map);
-        if let Some((navigator, goal)) = navigator.as_mut().zip(goal)
-            && this
-                .bind_mut()
-                .errand
-                .wants_path(now.bulk.feet, goal.ground, navigator.map_state())
-        {
-            let serial = this.bind().errand.serial;
-            let way = navigator.plan(&goal, &mut feelers);
-            if !is_present(&this) || this.bind().errand.serial != serial || !navigator.is_usable() {
-                return Stride::Stand;
-            }
-            this.bind_mut()
-                .errand
-                .pilot
-                .set_path(way, now.bulk.feet, goal.ground);
-        }
-        let obstacles = navigator
-            .as_ref()
-            .map_or_else(Vec::new, |navigator| navigator.obstacles(&body, &now.bulk));
-        let mut mover = this.bind_mut();
-        let stride = mover
-            .errand
-            .step(&now, goal.as_ref(), &obstacles, &mut feelers);
-        let wanted = match stride {
-            Stride::Go { direction, limit } => direction * now.speed.min(limit / delta),
-            Stride::Wait
-                if mover
-                    .errand
-                    .gives_up(&body.upcast(), || navigator?.lack_of_navmesh()) =>
-            {
-                return Stride::Failed;
-            }
-            _ => Vec3::ZERO,
-        };
-        let safe = mover.want(wanted).filter(|_| wanted != Vec3::ZERO);
-        let velocity = mover
-            .errand
-            .pilot
-            .heed_avoidance(wanted, safe, &now, &mut feelers);
-        let velocity = past_doors(&feelers.body(), &now.bulk, velocity, delta);
-        mover.walk(velocity, &now, goal.as_ref());
-        stride
-    }
-
-    fn situation(&mut self, body: &Gd<Node2D>, feelers: &Feelers, delta: f32) -> Situation {
-        self.errand.enter(|| Map::Flat, id_of(body));
-        if let Some(driven) = self.driven_body() {
-            self.errand.shove.notice(to_metres(driven.get_velocity()));
-        }
-        Situation {
-            id: id_of(body),
-            frame: physics_frame(),
-            bulk: feelers.bulk,
-            layers: feelers.layers.0,
-            mask: feelers.layers.1,
-            contact: self.contact,
-            speed: (self.speed * self.errand.order().map_or(1.0, |order| order.pace)).max(0.0)
-                / pixels_per_metre(),
-            is_shoved: self.errand.shove.is_strong(),
-            can_make_way: true,
-            is_busy: self.errand.facing.is_some(),
-            delta,
-        }
-    }
-
-    fn walk(&mut self, walking: Vec3, now: &Situation, goal: Option<&Destination>) {
-        (self.desired_velocity, self.contact) = (to_pixels(walking), None);
-        if let Some(mut body) = self.driven_body() {
-            let velocity = self.errand.shove.blend(walking, BRAKING * now.delta);
-            body.set_velocity(to_pixels(velocity));
-            if velocity != Vec3::ZERO {
-                slide_from_above(&mut body);
-            }
-            self.errand.shove.leave(to_metres(body.get_velocity()));
-        }
-        let body = self.body().and_then(|body| body.as_a::<CharacterBody2D>());
-        let Some(collision) = body
-            .filter(|_| walking != Vec3::ZERO)
-            .and_then(|body| body.get_last_slide_collision())
-        else {
-            return;
-        };
-        let collider = collision.get_collider_id();
-        let loose = lookup::<RigidBody2D>(collider).filter(|thing| !thing.is_freeze_enabled());
-        self.contact = Some(Collision {
-            collider,
-            is_loose: loose.is_some(),
-        });
-        if let Some(mut thing) = loose {
-            let normal = from_plane(collision.get_normal());
-            let state = (to_metres(thing.get_linear_velocity()), thing.get_mass());
-            let placed = thing.get_global_transform();
-            let has_room = |motion| !thing.test_move(placed, to_pixels(motion));
-            let impulse = Shove::impulse((walking, normal), state, now.delta, has_room);
-            thing
-                .apply_central_impulse_ex()
-                .impulse(to_pixels(impulse))
-                .done();
-        }
-        if let Some(goal) = goal {
-            self.errand.bump(collider, now.bulk.feet, goal);
-        }
     }
 
     fn turn(mut this: Gd<Self>, delta: f32) {
@@ -452,7 +413,7 @@ impl NavigationMover2D {
         ) {
             (true, _) => (mover.facing, f32::INFINITY),
             (false, Some(point)) => (way_to(&body, point), delta),
-            (false, None) => (mover.desired_velocity, delta),
+            (false, None) => (mover.way, delta),
         };
         let settings = (mover.facing_mode, mover.turn_speed);
         drop(mover);
@@ -465,12 +426,4 @@ impl NavigationMover2D {
 
 fn way_to(body: &Gd<Node2D>, point: Vec3) -> Vector2 {
     global_position(body.clone().upcast()).map_or(Vector2::ZERO, |here| to_pixels(point - here))
-}
-
-/// Godot's default mode is for a side view, where a wall below is a floor, and one beside stops all sliding.
-fn slide_from_above(body: &mut Gd<CharacterBody2D>) {
-    let mode = body.get_motion_mode();
-    body.set_motion_mode(MotionMode::FLOATING);
-    body.move_and_slide();
-    body.set_motion_mode(mode);
 }

@@ -17,6 +17,7 @@ use self::turning::Turning;
 use super::mixer::Mixer;
 use super::sound;
 use crate::engine::prelude::*;
+use crate::world::facing::facing_of;
 
 /// Metres from the body's axis to a foot.
 const PIVOT_RADIUS: f32 = 0.16;
@@ -244,6 +245,34 @@ impl CharacterAnimator {
         Self::start(this, &name.into(), Playback::default()).is_ok_and(|t| t.seconds > 0.0)
     }
 
+    /// Shows a side-on body's `jump` or `fall` until it lands, unless another animation is playing.
+    pub fn fly(mut this: Gd<Self>, flight: Option<&str>) {
+        const CLIPS: [&str; 3] = ["fall", "falling", "jump"];
+        let playing = this
+            .bind()
+            .selector
+            .action()
+            .map(|action| action.name.to_string());
+        if playing
+            .as_deref()
+            .is_some_and(|name| !CLIPS.contains(&name))
+        {
+            return;
+        }
+        // With no clip for the fall, the jump goes on.
+        let names = match flight {
+            Some("jump") => &CLIPS[2..],
+            Some(_) if playing.is_some() => &CLIPS[..2],
+            Some(_) => &CLIPS[..],
+            None => return playing.map_or((), |_| Self::stop(this)),
+        };
+        let starts =
+            |name: &&str| this.is_instance_valid() && Self::start_if_any(this.clone(), name);
+        if names.iter().any(starts) && this.is_instance_valid() {
+            this.bind_mut().selector.hold();
+        }
+    }
+
     /// The audio player that trees know as `name`.
     pub fn sound(&self, name: &str) -> Option<Gd<Node>> {
         match self.sounds.get(name) {
@@ -362,6 +391,13 @@ impl CharacterAnimator {
         let distance = match wish {
             // The body waits for the clip to move it, so the clip cannot wait for the body.
             Some(speed) if speed > 0.0 => speed.max(paces.slowest()) * delta as f32,
+            // A fall takes no steps.
+            _ if travel.way.y != 0.0
+                && is::<Node2D>(&character)
+                && facing_of(id_of(&character)).is_side_on() =>
+            {
+                travel.way.x.abs() / self.units()
+            }
             _ => travel.distance / self.units(),
         };
         // Turning on the spot takes steps too, unless an animation has the legs.

@@ -135,6 +135,13 @@ impl Selector {
         std::mem::replace(&mut self.action, action).map(|old| old.name)
     }
 
+    /// Keeps the action on its last frame.
+    pub fn hold(&mut self) {
+        self.action
+            .iter_mut()
+            .for_each(|action| action.is_held = true);
+    }
+
     /// Moves the action on by `delta` seconds, and gives its name if that ends it.
     pub fn advance(&mut self, delta: f64) -> Option<StringName> {
         let action = self.action.as_mut()?;

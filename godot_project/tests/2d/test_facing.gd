@@ -141,6 +141,16 @@ func test_four_directions_are_played():
 		assert_eq(sprite.animation, "idle_" + direction)
 
 
+func test_it_starts_as_the_clip_that_it_stands_in():
+	mover.free()
+	var sprite := _add_sprite(_each(["idle", "walk"], ["up", "down", "right"]))
+	mover = NavigationMover2D.new()
+	body.add_child(CharacterAnimator.new())
+	body.add_child(mover)
+	await seconds(0.2)
+	assert_eq([sprite.animation, mover.facing], ["idle_up", Vector2.UP])
+
+
 func test_five_clips_show_eight_directions_and_a_turn_keeps_the_step():
 	var sprite := _add_sprite(
 		_each(["idle", "walk"], ["up", "up_right", "right", "down_right", "down"])

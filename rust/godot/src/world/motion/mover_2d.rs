@@ -120,11 +120,8 @@ impl INode for NavigationMover2D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let mistake = dimension_mistake(&self.to_gd().upcast(), Dimension::Two).or_else(|| {
-            let is_loose = self.body().is_none();
-            is_loose
-                .then(|| "Put the NavigationMover2D directly under the body that it moves.".into())
-        });
+        let mistake = dimension_mistake(&self.to_gd().upcast(), Dimension::Two);
+        let mistake = mistake.or_else(|| self.missing_piece().map(String::from));
         mistake.iter().map(GString::from).collect()
     }
 }
@@ -329,6 +326,21 @@ impl NavigationMover2D {
         self.body().filter(|_| !self.velocity_only)?.as_a()
     }
 
+    /// What keeps it even from turning the body, or from being the view that is asked for.
+    fn missing_piece(&self) -> Option<&'static str> {
+        match self.body() {
+            None => Some("Put the NavigationMover2D directly under the body that it moves."),
+            Some(body)
+                if self.view == Self::VIEW_SIDE_ON && body.as_a::<CharacterBody2D>().is_none() =>
+            {
+                Some(
+                    "Only a CharacterBody2D can be moved from the side. Put the mover directly under one.",
+                )
+            }
+            Some(_) => None,
+        }
+    }
+
     fn end(&mut self, progress: Progress) {
         if progress == Progress::Failed {
             let bumped = self.contact.map(|contact| contact.collider);
@@ -370,7 +382,9 @@ impl NavigationMover2D {
         let mut mover = this.bind_mut();
         mover.errand.clock += f64::from(delta);
         let (order, body) = (mover.errand.order(), mover.body());
-        let body = body.filter(|_| mover.velocity_only || mover.driven_body().is_some());
+        let is_able =
+            mover.driven_body().is_some() || mover.velocity_only && mover.missing_piece().is_none();
+        let body = body.filter(|_| is_able);
         let (is_side_on, is_settling) = (mover.viewpoint.is_side_on, mover.viewpoint.is_settling());
         drop(mover);
         let stride = match body {

@@ -85,6 +85,13 @@ impl Compass {
         self.names.is_seen_from_above() || directions.any(|way| way.y != 0.0)
     }
 
+    /// The direction of the gait that is on the screen, as its scene may have chosen.
+    pub fn on_screen(&self, mixer: &Mixer) -> Option<Vector2> {
+        let clip = clip_on_screen(mixer).filter(|clip| self.names.gait_of(clip).is_some())?;
+        let (direction, _) = direction_in(&clip)?;
+        Some(Vector2::new(direction.x, direction.y))
+    }
+
     /// Takes the direction to show, and tells whether it is a new one.
     pub fn point(&mut self, direction: Vector2) -> bool {
         let direction = Vec2::from(direction.to_array());
@@ -128,9 +135,7 @@ impl Compass {
 
     /// For a character with no animator: turns the gait that is on the screen, from the same frame.
     pub fn turn_gait(&mut self, mixer: &Mixer) -> Option<bool> {
-        let playing = mixer.playing();
-        let clip = playing.as_ref().map(|(clip, _)| clip.name.to_string());
-        let clip = clip.or_else(|| mixer.resting_on()).unwrap_or_default();
+        let (playing, clip) = (mixer.playing(), clip_on_screen(mixer).unwrap_or_default());
         let Some(gait) = self.names.gait_of(&clip).map(String::from) else {
             return self.show(mixer, "").filter(|_| !self.blends.is_empty());
         };
@@ -144,6 +149,11 @@ impl Compass {
         }
         is_flipped
     }
+}
+
+fn clip_on_screen(mixer: &Mixer) -> Option<String> {
+    let playing = mixer.playing().map(|(clip, _)| clip.name.to_string());
+    playing.or_else(|| mixer.resting_on())
 }
 
 /// Whether `mixer` is playing `name`, in any direction.

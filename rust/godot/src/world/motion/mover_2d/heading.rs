@@ -142,6 +142,9 @@ impl Heading {
     pub fn turn(&mut self, body: &mut Gd<Node2D>, way: Vector2, settings: (i32, f32), delta: f32) {
         let (mode, turn_speed) = settings;
         let style = self.style(body, mode, turn_speed);
+        if self.axes.is_none() && style == Style::Clips {
+            self.take_clips_direction();
+        }
         self.heed_game(body, style, delta);
         let aim = self.aim(way).filter(|_| self.games_turn <= 0.0);
         let front = self.front(body);
@@ -177,6 +180,16 @@ impl Heading {
         let Transform2D { a, b, .. } = body.get_transform();
         self.axes = Some([a, b]);
         self.show(body, style, mode != NavigationMover2D::FACING_AUTO);
+    }
+
+    /// A body starts by facing as its clip does.
+    fn take_clips_direction(&mut self) {
+        let on_screen = || {
+            let (mixer, compass) = self.looks.as_ref()?.compass.as_ref()?;
+            compass.on_screen(&Mixer::of(lookup(*mixer)?)?)
+        };
+        self.wanted = self.facing.direction.get().or_else(on_screen);
+        self.facing.direction.set(self.wanted);
     }
 
     /// A body that the game rotates or mirrors faces along its +X.

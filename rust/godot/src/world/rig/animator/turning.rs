@@ -42,6 +42,10 @@ impl CharacterAnimator {
             travel: Vector2::RIGHT,
             shown: StringName::default(),
         };
+        let known = turning.facing.direction.get();
+        turning.travel = known
+            .or_else(|| turning.compass.on_screen(mixer))
+            .unwrap_or(Vector2::RIGHT);
         turning.facing.survey(&character.try_cast().ok()?);
         turning.compass.point(turning.aspect().direction);
         Some(turning)
@@ -51,6 +55,9 @@ impl CharacterAnimator {
     pub(super) fn turn(&mut self, mixer: &Mixer) -> Option<(Rc<Facing>, bool)> {
         let turning = self.turning.as_mut()?;
         let aspect = turning.aspect();
+        if turning.facing.aspect.get().is_none() {
+            turning.facing.direction.set(Some(aspect.direction));
+        }
         let has_turned = turning.compass.point(aspect.direction);
         let name = self.get_animation();
         if !has_turned && self.turning.as_ref()?.shown == name {

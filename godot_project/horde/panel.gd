@@ -4,7 +4,7 @@ extends CanvasLayer
 signal count_chosen(count: int)
 
 const RunningMean := preload("running_mean.gd")
-const COUNTS: Array[int] = [0, 100, 300, 1000, 3000, 10000, 20000, 50000]
+const COUNTS: Array[int] = [0, 100, 300, 1000, 5000, 10000, 20000, 50000]
 ## Physics frames between updates of the figures.
 const WINDOW := 30
 const TREE_MONITOR := &"Prowl/Tree step (ms)"

@@ -7,7 +7,10 @@ const POINTS := 30
 const INTERVAL := 0.15
 const WIDTH := 0.14
 const COLOURS: Dictionary[String, Color] = {
-	"Wander": Color("6fd08c"), "Pursue": Color("ff6a4d"), "Flee": Color("5db8ff")
+	"Wander": Color("6fd08c"),
+	"Besiege": Color("e8c547"),
+	"Pursue": Color("ff6a4d"),
+	"Flee": Color("5db8ff")
 }
 
 @export var crowd: NpcCrowd3D

@@ -1,6 +1,6 @@
 extends Node
 ## Times whole frames of a crowd in an arena of boxes, and gathers evidence that the work was done.
-## Run with "--headless --fixed-fps 60 -- stock|prowl AGENTS SIDE [THREADS]".
+## Run with "--headless --fixed-fps 60 -- stock|prowl AGENTS SIDE [THREADS [arena|building]]".
 
 const Contender := preload("res://contender.gd")
 const Evidence := preload("res://evidence.gd")
@@ -29,7 +29,7 @@ func _ready() -> void:
 	_contender = script.new()
 	_contender.side = float(arguments[2])
 	_contender.threads = int(arguments[3]) if arguments.size() > 3 else 0
-	_region = _build_arena(_contender.side)
+	_region = _build_level(_contender.side, "building" in arguments)
 	for _i in 5:
 		await get_tree().physics_frame
 	_bytes = -Evidence.resident_bytes()
@@ -74,16 +74,24 @@ func _results() -> Dictionary:
 	return results.merged(_contender.measure_saving())
 
 
-## One box for each 100 square metres.
-func _build_arena(side: float) -> NavigationRegion3D:
+## The arena has one box for each 100 square metres.
+func _build_level(side: float, is_building: bool) -> NavigationRegion3D:
 	var region := NavigationRegion3D.new()
 	add_child(region)
-	region.add_child(_box(Vector3(side / 2, -0.5, side / 2), Vector3(side, 1, side)))
-	for _i in roundi(side * side / 100):
-		var centre := Vector3(randf() * side, 1.5, randf() * side)
-		region.add_child(_box(centre, Vector3(1 + randf() * 5, 3, 1 + randf() * 5)))
+	var add_box := func(centre: Vector3, size: Vector3): region.add_child(_box(centre, size))
 	var mesh := NavigationMesh.new()
 	mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
+	if is_building:
+		var building: Node3D = load("res://building.gd").new()
+		add_child(building)
+		# The player stands in the middle of a room.
+		building.build(Vector3(side / 2 + 3.5, 0, side / 2 + 3.5), add_box)
+		mesh.agent_radius = 0.25
+	else:
+		add_box.call(Vector3(side / 2, -0.5, side / 2), Vector3(side, 1, side))
+		for _i in roundi(side * side / 100):
+			var centre := Vector3(randf() * side, 1.5, randf() * side)
+			add_box.call(centre, Vector3(1 + randf() * 5, 3, 1 + randf() * 5))
 	region.navigation_mesh = mesh
 	region.bake_navigation_mesh(false)
 	return region

@@ -96,12 +96,12 @@ func test_the_model_is_animated_in_one_multimesh():
 		var buffer := (
 			crowd.get_multimesh().buffer if crowd.get_multimesh() else PackedFloat32Array()
 		)
-		if buffer and buffer[12] not in clips:
-			clips.append(buffer[12])
+		if buffer and buffer[16] not in clips:
+			clips.append(buffer[16])
 	var row := crowd.get_multimesh().buffer
 	assert_eq(Vector3(row[3], row[7], row[11]), crowd.get_member_position(member))
 	assert_eq(clips.size(), 4, "idle, walk, run and attack")
-	assert_eq(crowd.get_child_count(true), 1)
+	assert_eq(crowd.get_child_count(), 0)
 
 
 func test_members_share_the_keys_of_a_blackboard():
@@ -142,6 +142,8 @@ func test_threads_and_loading_change_nothing():
 	await bake()
 	BehaviourServer.manual = true
 	var crowds := [add_crowd(), add_crowd(), add_crowd()]
+	for crowd in crowds:
+		crowd.collision_layer = 0
 	for index in 2:
 		crowds[index].threads = index + 1
 		crowds[index].spawn_radius = 45

@@ -8,6 +8,8 @@ func test_the_horde_attacks_and_the_player_puts_it_to_flight():
 	var machine: StateMachineMonster = scene.get_node("%StateMachineMonster")
 	crowd.count = 300
 	add_child(scene)
+	var broken := []
+	crowd.door_broken.connect(broken.append)
 	var is_baked := func():
 		OS.delay_msec(20)
 		return crowd.get_member_count() == 300
@@ -16,14 +18,17 @@ func test_the_horde_attacks_and_the_player_puts_it_to_flight():
 	for monster in rivals:
 		assert_true(await until(func(): return monster.global_position.length() < 1.6, 15))
 	assert_true(await until(func(): return survivor.blows_taken > 3, 10))
+	assert_eq(crowd.find_members(Vector3.ZERO, 6).size(), 0, "the doors hold")
+	assert_true(await until(func(): return crowd.find_members(Vector3.ZERO, 6).size() > 20, 40))
+	assert_true(broken.size() > 0)
 	assert_eq(scene.get_node("%Trails").get_trail_count(), 100)
 	assert_true(scene.get_node("Panel/Help").text.begins_with("WASD move"))
 	assert_true(machine.cost.value > 0)
 
-	var victim := crowd.spawn(Vector3(0, 0, 0.7))
+	var victim := crowd.find_members(survivor.position, 3)[0]
 	for _shot in 20:
 		if crowd.get_member_health(victim) > 0.2:
-			survivor.shoot(Vector3.BACK)
+			survivor.shoot(survivor.position.direction_to(crowd.get_member_position(victim)))
 	await seconds(0.3)
 	assert_eq(crowd.get_running_nodes(victim)[1], "Flee")
 

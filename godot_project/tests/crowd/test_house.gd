@@ -4,6 +4,11 @@ extends EngineTest
 func test_members_find_their_way_to_every_room_on_both_storeys():
 	var level: Node3D = load("res://game/level/harrow_house.tscn").instantiate()
 	add_child(level)
+	for door in level.get_node("%RoomGraph").get_doors():
+		door.close_after = 0
+		door.open_direction = 1
+	for room in level.get_node("%RoomGraph").get_rooms():
+		room.safe = false
 	var crowd := NpcCrowd3D.new()
 	crowd.target_group = &""
 	crowd.behaviour = (

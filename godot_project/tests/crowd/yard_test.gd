@@ -38,7 +38,7 @@ func add_player(position: Vector3) -> Player3D:
 	return added
 
 
-func add_box(centre: Vector3, size: Vector3):
+func add_box(centre: Vector3, size: Vector3) -> StaticBody3D:
 	var collider := CollisionShape3D.new()
 	collider.shape = BoxShape3D.new()
 	collider.shape.size = size
@@ -46,6 +46,7 @@ func add_box(centre: Vector3, size: Vector3):
 	body.position = centre
 	body.add_child(collider)
 	region.add_child(body)
+	return body
 
 
 ## A wall from x = -5 to 5, at z = -3.
@@ -77,3 +78,26 @@ func add_crowd(behaviour: BehaviourTreeResource = null) -> NpcCrowd3D:
 	crowd.random_seed = 1
 	add_child(crowd)
 	return crowd
+
+
+## A player with a capsule, in place of the bare one.
+func add_solid_player(position: Vector3) -> CharacterBody3D:
+	player.free()
+	var body := CharacterBody3D.new()
+	var collider := CollisionShape3D.new()
+	collider.shape = CapsuleShape3D.new()
+	collider.shape.radius = 0.35
+	collider.position.y = 1.01
+	body.add_child(collider)
+	body.position = position
+	body.add_to_group(&"player")
+	add_child(body)
+	return body
+
+
+func walk_to(goal: Vector3) -> BehaviourTreeResource:
+	return tree("", "Sequence(children: [MoveTo(target: Vector3%s, within: 2), Idle()])" % goal)
+
+
+func count_in(crowd: NpcCrowd3D, is_wanted: Callable) -> int:
+	return Array(crowd.get_positions()).filter(is_wanted).size()

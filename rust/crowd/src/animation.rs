@@ -9,6 +9,8 @@ use super::Clips;
 const AMBLE: f32 = 0.3;
 /// The share of a gait's least speed down to which it is kept, so that clips do not flicker.
 const HOLD: f32 = 0.7;
+/// Seconds that one clip takes to fade into the next.
+const FADE: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Animation {
@@ -20,6 +22,12 @@ pub(super) struct Animation {
     pub phase: f32,
     /// Passes a second of the clip that the tree plays, below 0 if backwards, or 0 while the gait shows.
     rate: f32,
+    /// The clip and the phase that it is fading out of.
+    #[serde(default)]
+    pub last: (u8, f32),
+    /// How much of that still shows, from 1 to 0.
+    #[serde(default)]
+    pub fade: f32,
 }
 
 impl Animation {
@@ -37,22 +45,42 @@ impl Animation {
         self.gait =
             u8::from(speed > least(1, AMBLE)) + u8::from(speed > least(2, clips.trot.max(AMBLE)));
         let (clip, each_second, each_metre) = clips.gaits[usize::from(self.gait)];
+        let shown = self.phase;
+        self.fade_out(delta);
         if self.rate != 0.0 {
             self.phase += self.rate * delta;
         } else {
-            self.clip = clip;
+            self.switch_to(clip, shown);
             self.phase += (each_second + each_metre * speed) * delta;
         }
         if !(0.0..1.0).contains(&self.phase) {
             self.phase = self.phase.rem_euclid(1.0);
             if !self.loops {
-                (self.rate, self.clip) = (0.0, clip);
+                self.rate = 0.0;
+                self.switch_to(clip, shown);
             }
         }
     }
 
+    #[inline]
+    fn switch_to(&mut self, clip: u8, shown: f32) {
+        if clip != self.clip {
+            // Of two that are mixed, the one that shows more is faded from.
+            if self.fade < 0.5 {
+                self.last = (self.clip, shown);
+            }
+            (self.clip, self.fade) = (clip, 1.0);
+        }
+    }
+
+    #[inline]
+    fn fade_out(&mut self, delta: f32) {
+        self.fade = (self.fade - delta * (1.0 / FADE)).max(0.0);
+    }
+
     /// Lets `delta` seconds pass for the dead, who keep the last frame.
     pub fn settle(&mut self, delta: f32) {
+        self.fade_out(delta);
         self.phase = (self.phase + self.rate * delta).clamp(0.0, 1.0);
     }
 
@@ -60,6 +88,7 @@ impl Animation {
     pub fn play(&mut self, clips: &Clips, name: &str, playback: Playback) -> Option<Timing> {
         let (number, clip) = clips.find(name)?;
         let seconds = f64::from(clip.seconds) / playback.speed.abs();
+        let shown = self.phase;
         if !(clip.loops && self.clip == number) {
             let played = (playback.elapsed / seconds) as f32;
             let is_backwards = playback.speed < 0.0;
@@ -70,7 +99,8 @@ impl Animation {
             };
         }
         let rate = (playback.speed.signum() / seconds) as f32;
-        (self.clip, self.loops, self.rate) = (number, clip.loops, rate);
+        self.switch_to(number, shown);
+        (self.loops, self.rate) = (clip.loops, rate);
         Some(Timing {
             seconds,
             loops: clip.loops,
@@ -145,6 +175,11 @@ mod tests {
         assert_eq!(
             [1.0; 4].map(|speed| show(&mut animation, speed)),
             [3, 3, 1, 1]
+        );
+        assert_eq!((animation.last.0, animation.fade), (3, 0.5));
+        assert!(
+            (animation.last.1 - 0.8).abs() < 1e-4,
+            "it fades from the end of the swing"
         );
         let backwards = Playback {
             speed: -4.0,

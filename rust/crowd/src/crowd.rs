@@ -1,5 +1,6 @@
 //! A crowd, and what is set for all its members at once.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -7,7 +8,7 @@ use glam::Vec3;
 use prowl_random::Random;
 use prowl_tree::Program;
 use prowl_tree::blackboard::{Key, KeyMap, NodeRef, Slot, Value, WrongType};
-use prowl_world::navmesh::{NavMesh, RouteSearch};
+use prowl_world::navmesh::RouteSearch;
 use prowl_world::senses::Noise;
 
 use super::common::Common;
@@ -15,7 +16,7 @@ use super::events::Outbox;
 use super::memory::SenseSlots;
 use super::mind::Mind;
 use super::walker::Walker;
-use super::{MemberEvent, MemberId, Settings, host};
+use super::{Link, MemberEvent, MemberId, Neighbour, Obstacle, Settings, host};
 
 /// What a crowd has done so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,6 +48,10 @@ pub struct Crowd {
     pub(super) last_id: u64,
     pub(super) random: Random,
     pub(super) events: Vec<(MemberId, MemberEvent)>,
+    /// Those that have yet to spread, each with the time when it was made.
+    pub(super) new_noises: Vec<(Noise, f64)>,
+    /// The blows that each door has taken.
+    pub(super) door_blows: BTreeMap<NodeRef, u32>,
     pub(super) reported: HashSet<String>,
     pub(super) work: Work,
     pub(super) outboxes: Vec<Outbox>,
@@ -65,6 +70,8 @@ impl Crowd {
             last_id: 0,
             random: Random::new(seed),
             events: Vec::new(),
+            new_noises: Vec::new(),
+            door_blows: BTreeMap::new(),
             reported: HashSet::default(),
             work: Work::default(),
             outboxes: Vec::new(),
@@ -155,16 +162,38 @@ impl Crowd {
         self.common.vision = self.common.settings.vision();
     }
 
-    /// The ground that members walk on.
-    pub fn mesh(&self) -> Option<&Arc<NavMesh>> {
-        self.common.mesh.as_ref()
+    /// The links that members may take from now on. It does nothing without a navmesh.
+    pub fn set_links(&mut self, links: &[Link]) {
+        if let Some(mesh) = &self.common.mesh {
+            self.common.ways.set_links(links, mesh);
+        }
     }
 
-    /// Puts every member on the nearest point of `mesh`, where it goes on with its walk.
-    pub fn set_mesh(&mut self, mesh: Arc<NavMesh>) {
-        self.common.mesh = Some(mesh);
-        self.common.routes.forget_fields();
-        (0..self.walkers.len()).for_each(|index| self.put_down(index));
+    /// All that stands on the navmesh, each with an id of its own. It does nothing without a navmesh.
+    pub fn set_obstacles<'a>(&mut self, obstacles: impl Iterator<Item = (u64, &'a Obstacle)>) {
+        if let Some(mesh) = &self.common.mesh {
+            self.common.ways.set_obstacles(obstacles, mesh);
+        }
+    }
+
+    /// Tells it where the members of the other crowds are, for the next step.
+    pub fn meet(&mut self, neighbours: &[Neighbour]) {
+        self.common.others.meet(neighbours);
+    }
+
+    /// The other crowd and its member, if that is what the target of a blow is.
+    pub fn foe(&self, target: NodeRef) -> Option<(NodeRef, MemberId)> {
+        self.common.others.member(target)
+    }
+
+    /// The doors that members have broken.
+    pub fn broken_doors(&self) -> impl Iterator<Item = NodeRef> {
+        let enough = self.common.settings.blows_to_break;
+        let broken = self
+            .door_blows
+            .iter()
+            .filter(move |(_, blows)| (1..=**blows).contains(&enough));
+        broken.map(|(door, _)| *door)
     }
 
     /// Makes all members share the value of `key`, or with `None` have one each again.
@@ -181,7 +210,7 @@ impl Crowd {
         Ok(())
     }
 
-    /// Makes a noise that members hear within `radius` metres, through anything.
+    /// Makes a noise that carries `radius` metres in the open.
     pub fn make_noise(&mut self, source: Option<NodeRef>, position: Vec3, radius: f32) {
         self.common.known.note(&source.into());
         let noise = Noise {
@@ -189,7 +218,7 @@ impl Crowd {
             position,
             radius,
         };
-        self.common.noises.push((noise, self.common.now));
+        self.new_noises.push((noise, self.common.now));
     }
 
     /// What has happened since this was last called, in order.

@@ -1,5 +1,6 @@
 //! What members have to say.
 
+use glam::Vec3;
 use prowl_nodes::parts::Blow;
 use prowl_tree::blackboard::{Key, NodeRef, Slot, Text, Value};
 use prowl_tree::diagnostic::Severity;
@@ -11,6 +12,14 @@ use super::MemberId;
 pub enum MemberEvent {
     /// It swung at this target.
     Blow(NodeRef, Blow),
+    /// It struck this shut door.
+    Battered(NodeRef),
+    /// Its blow was the one that this door could not withstand.
+    Broke(NodeRef),
+    /// It went through this door. Of all who do so in one step, only the first is told of.
+    Passed(NodeRef),
+    /// This target has walked into members, and must be moved by so much. It comes from no one member.
+    Blocked(NodeRef, Vec3),
     /// Its health ran out.
     Died,
     /// Its tree sent this signal.
@@ -35,6 +44,8 @@ pub(super) struct Outbox {
     pub paths: Vec<String>,
     /// Who wants a search, and to which triangle.
     pub lost: Vec<(MemberId, u32)>,
+    /// Who went through which door.
+    pub passes: Vec<(MemberId, u64)>,
     pub expired: Vec<MemberId>,
     pub ticks: u64,
     pub sight_answers: u64,

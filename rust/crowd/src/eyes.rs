@@ -1,11 +1,15 @@
 //! What one member sees.
 
-use glam::Vec3;
+use std::borrow::Cow;
+
+use glam::{Vec3, Vec3Swizzles};
 use prowl_tree::NodeRef;
-use prowl_world::senses::{Candidate, Eye, Sight};
+use prowl_world::navmesh::NavMesh;
+use prowl_world::senses::{Candidate, Eye, Sight, points_of};
 use serde::{Deserialize, Serialize};
 
 use super::common::Common;
+use super::others::is_stranger;
 use super::walker::Walker;
 
 /// All that a member keeps of its [`Sight`]: it notices at once, and minds one target.
@@ -18,15 +22,53 @@ pub(super) struct Eyes {
 }
 
 impl Eyes {
+    /// Takes what it minds to have been in view just now.
+    pub fn refresh(&mut self, now: f64) {
+        self.in_view_at = now;
+    }
+
     /// Looks for the targets. Gives the position of the one that it minds, if that is in view, and
-    /// whether every ray that it needed had an answer.
-    pub fn look(&mut self, walker: &Walker, common: &Common) -> (Option<Vec3>, bool) {
+    /// whether every ray that it needed had an answer. One who `is_besieging` a door remembers longer.
+    pub fn look(
+        &mut self,
+        walker: &Walker,
+        is_besieging: bool,
+        mesh: &NavMesh,
+        common: &Common,
+    ) -> (Option<Vec3>, bool) {
         let (eye, mut is_answered) = (walker.eye(&common.settings), true);
-        let held = self.seen.and_then(|seen| common.known.target(seen));
-        let mut sight = held.map_or_else(Sight::default, |(target, _)| Sight::holding(target));
+        let mut targets = Cow::from(&common.known.targets);
+        let nearest = common.others.nearest(walker.spot.position).map(|foe| foe.0);
+        let held = self
+            .seen
+            .filter(|&seen| is_stranger(seen) && Some(seen) != nearest);
+        for foe in [nearest, held].into_iter().flatten() {
+            let candidate = common.bulk_of(foe).map(|bulk| Candidate {
+                id: foe.0,
+                position: bulk.feet,
+                points: std::iter::once(points_of(&bulk)[0]).collect(),
+                visibility: 1.0,
+            });
+            targets.to_mut().extend(candidate);
+        }
+        let held = self
+            .seen
+            .and_then(|seen| targets.iter().find(|target| target.id == seen.0));
+        let mut sight = held.map_or_else(Sight::default, Sight::holding);
         let seconds = ((common.now - self.in_view_at) as f32).max(f32::MIN_POSITIVE);
-        let targets = &common.known.targets;
-        sight.look(&common.vision, eye, targets, seconds, |id, head| {
+        let mut vision = common.vision;
+        if is_besieging {
+            vision.memory = vision.memory.max(common.settings.siege_time);
+        }
+        sight.look(&vision, eye, &targets, seconds, |id, head| {
+            // Foes are too many to have rays of their own.
+            if is_stranger(NodeRef(id)) {
+                let line = common.ways.line(mesh, walker.spot, head.xz());
+                return line.is_some_and(|line| {
+                    !line.is_barred
+                        && (line.end.position.y - head.y).abs() < 1.5 * common.settings.height
+                });
+            }
             let is_open = common.sightlines.is_open(NodeRef(id), eye.position - head);
             is_answered &= is_open.is_some();
             is_open == Some(true)

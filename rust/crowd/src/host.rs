@@ -1,5 +1,7 @@
 //! How a tree acts through a member.
 
+use std::sync::Arc;
+
 use glam::{Vec3, Vec3Swizzles};
 use prowl_nodes::parts::{
     Blow, Body, Building, Combat, Ground, Hunt, OnMesh, Playback, Presentation, Senses, Shapes,
@@ -14,6 +16,7 @@ use prowl_tree::offer;
 use prowl_tree::parts::{PartId, Request};
 use prowl_world::bulk::Bulk;
 use prowl_world::motion::{Goal, Order, Progress};
+use prowl_world::rooms::RoomGraph;
 
 use super::common::Common;
 use super::events::Outbox;
@@ -22,7 +25,7 @@ use super::journey::{Journey, end_for};
 use super::walker::Walker;
 use super::{MemberEvent, MemberId};
 
-/// What a member offers to nodes.
+/// What a member offers to nodes. It also shows them the building, but cannot use its doors.
 const PARTS: [PartId; 6] = [
     PartId::of::<dyn Body>(),
     PartId::of::<dyn Combat>(),
@@ -66,15 +69,21 @@ impl Host for MemberHost<'_> {
     }
 
     fn is_alive(&mut self, node: NodeRef) -> bool {
-        node == ITSELF || self.common.known.is_alive(node)
+        node == ITSELF
+            || self.common.known.is_alive(node)
+            || self.common.others.bulk_of(node).is_some()
     }
 
     fn position_of(&mut self, node: NodeRef) -> Option<Vec3> {
         if node == ITSELF {
             Some(self.walker.spot.position)
         } else {
-            self.common.known.position_of(node)
+            self.common.position_of(node)
         }
+    }
+
+    fn pixels_per_metre(&mut self) -> Option<f32> {
+        self.common.settings.pixels_per_metre
     }
 
     fn find_node(&mut self, path: &str) -> Option<NodeRef> {
@@ -100,22 +109,27 @@ impl Host for MemberHost<'_> {
     }
 
     fn offer<'a>(&'a mut self, request: &mut Request<'a, '_>) {
-        offer!(request, self => Body, Combat, Ground, Presentation, Senses, Shapes);
+        offer!(request, self => Body, Building, Combat, Ground, Presentation, Senses, Shapes);
+    }
+}
+
+impl Building for MemberHost<'_> {
+    fn graph(&self) -> Option<Arc<RoomGraph>> {
+        self.common.ways.building.clone()
     }
 }
 
 impl Shapes for MemberHost<'_> {
     fn bulk_of(&self, node: NodeRef) -> Option<Bulk> {
-        let (settings, known) = (&self.common.settings, &self.common.known);
+        let settings = &self.common.settings;
         if node == ITSELF {
             return Some(Bulk {
                 feet: self.walker.spot.position,
                 radius: settings.radius,
-                height: settings.height,
+                height: settings.stature(),
             });
         }
-        let measured = known.target(node).map(|(_, bulk)| *bulk);
-        measured.or_else(|| known.position_of(node).map(Bulk::person))
+        self.common.bulk_of(node)
     }
 }
 
@@ -156,8 +170,13 @@ impl Body for MemberHost<'_> {
     }
 
     fn can_reach(&self, _: Goal, point: Vec3, within: f32) -> bool {
-        let mesh = self.common.mesh.as_ref();
-        mesh.is_some_and(|mesh| end_for(mesh, self.walker.spot, point, within).is_some())
+        let (mesh, ways, here) = (
+            self.common.mesh.as_ref(),
+            &self.common.ways,
+            self.walker.spot,
+        );
+        let end = mesh.and_then(|mesh| end_for(mesh, ways, here, point, within));
+        end.is_some_and(|end| !ways.is_safe(end.position) || ways.is_safe(here.position))
     }
 }
 
@@ -175,7 +194,7 @@ impl Combat for MemberHost<'_> {
         self.say(MemberEvent::Blow(target, blow));
     }
 
-    /// The navmesh knows of low walls, and the sight rays of shut doors.
+    /// The navmesh knows of low walls, and the sight rays of all else.
     fn is_exposed(&self, target: NodeRef, _from: Vec3, _to: Vec3) -> bool {
         let feet = self.bulk_of(target).map(|bulk| bulk.feet);
         let Some((mesh, there)) = self.common.mesh.as_ref().zip(feet) else {
@@ -188,7 +207,11 @@ impl Combat for MemberHost<'_> {
             .and_then(|offset| self.common.sightlines.is_open(target, offset));
         let here = self.walker.spot;
         let beside = mesh.nearest_reachable(here, there, there.distance(here.position) + 0.1);
-        is_open != Some(false) && beside.is_some_and(|beside| mesh.is_clear(here, beside))
+        let is_barred =
+            || (self.common.ways.line(mesh, here, there.xz())).is_some_and(|line| line.is_barred);
+        is_open != Some(false)
+            && beside.is_some_and(|beside| mesh.is_clear(here, beside))
+            && !is_barred()
     }
 }
 
@@ -247,7 +270,10 @@ impl Senses for MemberHost<'_> {
 /// Why members cannot offer `part`, unless they do.
 pub(super) fn excuse(part: PartId) -> Option<&'static str> {
     let excuses = [
-        (PartId::of::<dyn Building>(), "know no rooms or doors"),
+        (
+            PartId::of::<dyn Building>(),
+            "do not work doors, or plan by rooms",
+        ),
         (PartId::of::<dyn Hunt>(), "hold no beliefs"),
         (PartId::of::<dyn Scripts>(), "run no scripts"),
         (

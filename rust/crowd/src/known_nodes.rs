@@ -19,6 +19,8 @@ pub(super) struct KnownNodes {
     pub targets: Vec<Candidate>,
     /// Their bodies, in the same order.
     bulks: Vec<Bulk>,
+    /// The targets that members can block and that have just moved: from where, and to where.
+    steps: Vec<(NodeRef, Vec3, Vec3)>,
     /// Every living node that a member may have heard of.
     nodes: BTreeMap<NodeRef, Option<Vec3>>,
     paths: BTreeMap<String, Option<NodeRef>>,
@@ -39,14 +41,23 @@ impl KnownNodes {
                 .filter(|position| position.is_finite());
             position.is_some() || level.is_alive(node)
         });
-        self.targets.clear();
+        let earlier = std::mem::take(&mut self.targets);
+        self.steps.clear();
         self.bulks.clear();
         for node in targets {
             let Some(position) = self.position_of(node) else {
                 continue;
             };
             let bulk = level.bulk_of(node).unwrap_or(Bulk::person(position));
-            let head = if settings.target_height == TARGET_HEIGHT {
+            let last = earlier.iter().find(|last| last.id == node.0);
+            if let Some(last) =
+                last.filter(|last| last.position != position && level.can_block(node))
+            {
+                self.steps.push((node, last.position, position));
+            }
+            let head = if settings.pixels_per_metre.is_some() {
+                bulk.feet
+            } else if settings.target_height == TARGET_HEIGHT {
                 bulk.at(TARGET_HEIGHT / Bulk::person(position).height)
             } else {
                 position + Vec3::Y * settings.target_height
@@ -56,8 +67,22 @@ impl KnownNodes {
                 id: node.0,
                 position,
                 points: std::iter::once(head).collect(),
-                visibility: 1.0,
+                visibility: level.visibility_of(node),
             });
+        }
+    }
+
+    pub fn take_steps(&mut self) -> Vec<(NodeRef, Vec3, Vec3)> {
+        std::mem::take(&mut self.steps)
+    }
+
+    /// Notes that a target is about to be moved.
+    pub fn shift(&mut self, node: NodeRef, offset: Vec3) {
+        let mut targets = self.targets.iter_mut().zip(&mut self.bulks);
+        if let Some((target, bulk)) = targets.find(|(target, _)| target.id == node.0) {
+            target.position += offset;
+            bulk.feet += offset;
+            self.nodes.insert(node, Some(target.position));
         }
     }
 

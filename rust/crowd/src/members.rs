@@ -7,6 +7,7 @@ use prowl_tree::host::Host;
 use prowl_tree::runtime::{Instance, Observer, Surroundings};
 use prowl_world::combat::Vitals;
 use prowl_world::navmesh::MeshPoint;
+use prowl_world::rooms::RoomGraph;
 
 use super::events::Outbox;
 use super::memory::MemberMemory;
@@ -41,19 +42,35 @@ impl Crowd {
         Some(id)
     }
 
-    /// Adds members at random, where they can be walked to from `centre` and are within `radius`
-    /// metres of it. It adds none without a navmesh.
+    /// Adds members at random, where the navmesh leads from `centre` and within `radius` metres of it.
+    /// It adds none without a navmesh.
     pub fn scatter(&mut self, count: usize, centre: Vec3, radius: f32) -> Vec<MemberId> {
+        self.scatter_in(None, count, centre, radius)
+    }
+
+    /// As [`scatter`](Self::scatter), but not into the safe rooms of a `building`.
+    pub fn scatter_in(
+        &mut self,
+        building: Option<&RoomGraph>,
+        count: usize,
+        centre: Vec3,
+        radius: f32,
+    ) -> Vec<MemberId> {
         let mesh = self.common.mesh.clone();
         let ground = mesh.and_then(|mesh| Some((mesh.nearest(centre, f32::INFINITY)?, mesh)));
         let Some((centre, mesh)) = ground else {
             return Vec::new();
         };
         let ids = (self.last_id + 1..).take(count).map(MemberId);
-        let mut newcomers: Vec<_> = ids
-            .clone()
-            .map(|id| (id, mesh.scatter(centre, radius.max(0.0), &mut self.random)))
-            .collect();
+        let is_free = |spot: &MeshPoint| {
+            building.is_none_or(|graph| !graph.is_safe(graph.room_at(spot.position)))
+        };
+        let mut pick = || {
+            let mut spots =
+                (0..16).map(|_| mesh.scatter(centre, radius.max(0.0), &mut self.random));
+            spots.find(is_free).unwrap_or(centre)
+        };
+        let mut newcomers: Vec<_> = ids.clone().map(|id| (id, pick())).collect();
         // Neighbours in the tables then start as neighbours on the ground, which caches like.
         newcomers.sort_by_key(|(_, spot)| ((spot.position.z / 8.0) as i32, spot.position.x as i32));
         self.walkers.reserve(count);
@@ -107,7 +124,7 @@ impl Crowd {
         let is_dead = vitals.is_dead(&toughness);
         if amount > 0.0 {
             walker.flash = 1.0;
-            let nearest = self.common.known.nearest_target(walker.spot.position);
+            let nearest = self.common.nearest_target(walker.spot.position);
             if let Some(((attacker, _), slot)) = nearest.zip(self.common.slots.target) {
                 self.act(index, None, |_, memory, _| {
                     memory.inform(Some(slot).filter(|_| !memory.read(slot).is_set()), attacker)
@@ -208,18 +225,6 @@ impl Crowd {
         }
     }
 
-    /// Moves a member onto the mesh, if there is one.
-    pub(super) fn put_down(&mut self, index: usize) {
-        let (walker, common) = (&mut self.walkers[index], &self.common);
-        if let Some(mesh) = &common.mesh {
-            // Beyond this, distances overflow.
-            let farthest = Vec3::splat(1e9);
-            let position = walker.spot.position.clamp(-farthest, farthest);
-            walker.spot = mesh.nearest(position, f32::INFINITY).unwrap_or_default();
-            self.minds[index].journey.restart(walker, mesh, common);
-        }
-    }
-
     fn add(&mut self, id: MemberId, spot: MeshPoint) {
         self.last_id = self.last_id.max(id.0);
         self.places.insert(id, self.walkers.len() as u32);
@@ -231,12 +236,13 @@ impl Crowd {
         self.show_health(self.minds.len() - 1);
     }
 
-    fn kill(&mut self, index: usize) {
+    pub(super) fn kill(&mut self, index: usize) {
         self.abort(index);
         let walker = &mut self.walkers[index];
         let mind = &mut self.minds[index];
         let settings = &self.common.settings;
         mind.journey.stop(walker);
+        mind.journey.land(walker);
         walker
             .animation
             .play(&settings.clips, "death", Playback::default());

@@ -36,7 +36,7 @@ pub(super) struct MemberMemory<'a> {
     pub own: RefCell<&'a mut [Value]>,
     /// For each slot, the crowd's value if it is shared.
     pub shared: &'a [Option<Value>],
-    /// What this member has written to shared slots. Only it sees that before the step ends.
+    /// What this member has written to shared slots. The others see that when its turn ends.
     pub pending: RefCell<Vec<(Slot, Value)>>,
 }
 

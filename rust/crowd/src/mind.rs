@@ -3,13 +3,12 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use prowl_tree::blackboard::{Slot, Value};
+use prowl_tree::blackboard::{NodeRef, Slot, Value};
 use prowl_tree::declare::NodeId;
 use prowl_tree::host::Host;
 use prowl_tree::runtime::{Instance, Observer, Program, Surroundings, Time};
 use prowl_world::navmesh::NavMesh;
 
-use super::MemberId;
 use super::common::Common;
 use super::events::Outbox;
 use super::eyes::Eyes;
@@ -17,6 +16,7 @@ use super::host::MemberHost;
 use super::journey::Journey;
 use super::memory::MemberMemory;
 use super::walker::Walker;
+use super::{MemberEvent, MemberId};
 
 pub(super) struct Mind {
     pub id: MemberId,
@@ -79,7 +79,7 @@ impl Mind {
         outbox: &mut Outbox,
     ) {
         let settings = &common.settings;
-        let nearest = common.known.nearest_target(walker.spot.position);
+        let nearest = common.nearest_target(walker.spot.position);
         let distance = nearest.map_or(0.0, |(_, distance)| distance);
         let interval = settings.interval_at(distance);
         // What is left over is kept, so that members stay spread over the interval.
@@ -95,19 +95,25 @@ impl Mind {
         }
         self.journey
             .review((common.now - self.ticked_at) as f32, walker, mesh, common);
-        let (in_view, is_answered) = self.eyes.look(walker, common);
+        if let Some(door) = self.journey.batter(walker, common) {
+            outbox
+                .events
+                .push((self.id, MemberEvent::Battered(NodeRef(door))));
+        }
+        let is_besieging = self.journey.is_besieging();
+        let (in_view, is_answered) = self.eyes.look(walker, is_besieging, mesh, common);
         let (seen, noise) = (self.eyes.seen, common.heard_at(walker.spot.position));
         outbox.ticks += 1;
         outbox.sight_answers += u64::from(is_answered);
         let tick = |instance: &Instance, memory: &MemberMemory, surroundings: Surroundings| {
             let slots = common.slots;
-            if in_view.is_some() {
+            if let Some(position) = in_view {
                 memory.inform(slots.target, seen);
-                memory.inform(slots.last_seen_position, in_view);
+                memory.inform(slots.last_seen_position, settings.value_of(position));
             }
             memory.inform(slots.sees_target, seen.is_some());
             if let Some(noise) = noise {
-                memory.inform(slots.noise_position, noise.position);
+                memory.inform(slots.noise_position, settings.value_of(noise.position));
             }
             memory.inform(slots.heard_noise, noise.is_some());
             instance.tick(surroundings);

@@ -3,13 +3,23 @@
 use glam::{Vec3, Vec3Swizzles};
 use prowl_tree::blackboard::{Key, Slot, Value};
 
-use super::walker::Walker;
-use super::{Crowd, MemberId};
+use super::walker::{Footing, Walker};
+use super::{Crowd, MemberId, Pose};
 
 impl Crowd {
-    /// How many rows [`write_instances`](Self::write_instances) gives: the living and the dead.
+    /// How many members it has: the living and the dead.
     pub fn instance_count(&self) -> usize {
         self.walkers.len()
+    }
+
+    /// How each member looks that is not lent: the living and the dead.
+    #[inline]
+    pub fn poses(&self) -> impl Iterator<Item = Pose> {
+        let shown = self
+            .walkers
+            .iter()
+            .filter(|walker| walker.footing != Footing::Away);
+        shown.map(Walker::pose)
     }
 
     /// The living members and where they are, in the order of their rows.
@@ -63,6 +73,16 @@ impl Crowd {
         };
         let shared = self.common.shared[slot].as_ref();
         shared.unwrap_or(&self.minds[index].values[slot]).clone()
+    }
+
+    /// The unit vector that a member faces along, as (x, z).
+    pub fn heading(&self, member: MemberId) -> Option<glam::Vec2> {
+        Some(self.walkers[self.index_of(member)?].heading)
+    }
+
+    /// A member's radius and height, in metres.
+    pub fn size(&self) -> (f32, f32) {
+        (self.common.settings.radius, self.common.settings.height)
     }
 
     /// The nodes that a member is running, from the root down: each one's name or else its kind.

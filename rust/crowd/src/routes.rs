@@ -7,6 +7,7 @@ use prowl_world::navmesh::{MeshPoint, NavMesh, RouteField, RouteSearch};
 use serde::{Deserialize, Serialize};
 
 use super::MemberId;
+use super::ways::Ways;
 
 /// Members who must be waiting for one goal before the ways to it are found for all.
 const POPULAR: u32 = 6;
@@ -31,14 +32,14 @@ pub(super) struct Routes {
 }
 
 impl Routes {
-    pub fn restore(record: RouteRecord, mesh: Option<&NavMesh>) -> Self {
+    pub fn restore(record: RouteRecord, mesh: Option<&NavMesh>, ways: &Ways) -> Self {
         let (mut routes, search) = (Self::default(), &mut RouteSearch::default());
         for (member, goal) in record.queue {
             routes.ask(member, goal);
         }
         if let Some(mesh) = mesh {
             for goal in record.goals.into_iter().take(MOST_FIELDS) {
-                routes.share(goal, mesh, search);
+                routes.share(goal, mesh, ways, search);
             }
         }
         routes
@@ -64,6 +65,7 @@ impl Routes {
         &mut self,
         budget: usize,
         mesh: &NavMesh,
+        ways: &Ways,
         search: &mut RouteSearch,
         mut grant: impl FnMut(MemberId),
     ) -> usize {
@@ -79,7 +81,7 @@ impl Routes {
                 spent += 1;
                 // A field covers the whole island, so one a step is enough.
                 if demand >= POPULAR && std::mem::take(&mut may_share) {
-                    self.share(goal, mesh, search);
+                    self.share(goal, mesh, ways, search);
                 }
             }
             grant(member);
@@ -92,13 +94,13 @@ impl Routes {
         self.fields.clear();
     }
 
-    fn share(&mut self, goal: u32, mesh: &NavMesh, search: &mut RouteSearch) {
+    fn share(&mut self, goal: u32, mesh: &NavMesh, ways: &Ways, search: &mut RouteSearch) {
         if self.record.goals.len() >= MOST_FIELDS
             && let Some(oldest) = self.record.goals.pop_front()
         {
             self.fields.remove(&oldest);
         }
-        if let Some(field) = RouteField::new(mesh, goal, search) {
+        if let Some(field) = ways.field(search, mesh, goal) {
             self.record.goals.push_back(goal);
             self.fields.insert(goal, field);
         }

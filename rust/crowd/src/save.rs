@@ -18,12 +18,15 @@ use super::eyes::Eyes;
 use super::journey::Journey;
 use super::known_nodes::KnownNodes;
 use super::mind::Mind;
+use super::others::is_stranger;
 use super::routes::{RouteRecord, Routes};
 use super::sightlines::Sightlines;
 use super::walker::Walker;
 use super::{Crowd, CrowdLevel, MemberId};
 
 const TAG: &[u8; 4] = b"PRWC";
+/// Metres that a member is moved to get onto a navmesh that is not as it was saved. Beyond that it waits.
+const EDITED_GROUND: f32 = 3.0;
 
 #[derive(Serialize, Deserialize)]
 struct SavedMember {
@@ -55,6 +58,12 @@ struct SavedCrowd {
     /// Those that the tree has asked for.
     paths: Vec<String>,
     noises: Vec<(Noise, f64)>,
+    /// The blows that each door has taken.
+    #[serde(default)]
+    door_blows: BTreeMap<NodeRef, u32>,
+    /// The crowds whose members are named as foes.
+    #[serde(default)]
+    foes: Vec<Option<NodeRef>>,
     routes: RouteRecord,
     sightlines: Sightlines,
     members: Vec<SavedMember>,
@@ -90,14 +99,29 @@ impl Crowd {
         let members = members.collect();
         let common = &self.common;
         let with_path = |node| Some((node, level.path_of(node)?));
+        let named = self
+            .door_blows
+            .keys()
+            .chain(common.others.crowds.iter().flatten());
+        let noises = common
+            .noises
+            .iter()
+            .map(|(heard, made_at)| (heard.noise, *made_at));
         let saved = SavedCrowd {
             outline: Some(program.outline().clone()),
             now: common.now,
             last_id: self.last_id,
             random: self.random,
-            nodes: common.known.nodes().filter_map(with_path).collect(),
+            nodes: common
+                .known
+                .nodes()
+                .chain(named.copied())
+                .filter_map(with_path)
+                .collect(),
             paths: common.known.paths().cloned().collect(),
-            noises: common.noises.clone(),
+            noises: noises.chain(self.new_noises.iter().copied()).collect(),
+            door_blows: self.door_blows.clone(),
+            foes: common.others.crowds.clone(),
             routes: common.routes.record().clone(),
             sightlines: common.sightlines.clone(),
             members,
@@ -132,7 +156,12 @@ impl Crowd {
 
         let find = |(&old, path): (_, &String)| Some((old, level.find_node(path)?));
         let nodes: BTreeMap<NodeRef, _> = saved.nodes.iter().filter_map(find).collect();
-        let rename = |node: NodeRef| nodes.get(&node).copied();
+        let rename = |node: NodeRef| {
+            nodes
+                .get(&node)
+                .copied()
+                .or(is_stranger(node).then_some(node))
+        };
         let common = &mut self.common;
         common.known = KnownNodes::default();
         for &node in nodes.values() {
@@ -145,11 +174,21 @@ impl Crowd {
             common.known.note_path(path);
         }
         common.known.refresh(level, &common.settings);
-        common.noises = saved.noises;
-        for (noise, _) in &mut common.noises {
+        common.others.crowds = saved.foes.iter().map(|crowd| rename((*crowd)?)).collect();
+        let door_blows = saved.door_blows.iter();
+        self.door_blows = door_blows
+            .filter_map(|(&door, &blows)| Some((rename(door)?, blows)))
+            .collect();
+        common.noises.clear();
+        self.new_noises = saved.noises;
+        for (noise, _) in &mut self.new_noises {
             noise.source = noise.source.and_then(|id| Some(rename(NodeRef(id))?.0));
         }
-        common.routes = Routes::restore(saved.routes, common.mesh.as_deref());
+        if let Some(mesh) = &common.mesh {
+            (common.ways).set_building(level.building(), &common.settings, mesh);
+        }
+        common.forget_outdated_routes();
+        common.routes = Routes::restore(saved.routes, common.mesh.as_deref(), &common.ways);
         common.sightlines = saved.sightlines.renamed(rename);
         (common.now, self.last_id, self.random, self.places) =
             (saved.now, saved.last_id, saved.random, places);
@@ -173,6 +212,7 @@ impl Crowd {
             }
             losses.extend(self.revive(member, &keys, level));
         }
+        self.common.ways.building = None;
         Ok(losses)
     }
 
@@ -197,10 +237,7 @@ impl Crowd {
         let index = self.minds.len();
         self.minds.push(mind);
         self.walkers.push(walker);
-        let mesh = self.common.mesh.as_ref();
-        if mesh.is_some_and(|mesh| !mesh.holds(walker.spot) || !journey.fits(mesh)) {
-            self.put_down(index);
-        }
+        self.settle(index, EDITED_GROUND);
         self.show_health_if_new(index, keys);
         // Nodes that resume start their walks and animations again, which were saved more exactly.
         let exact = (self.walkers[index], self.minds[index].journey);

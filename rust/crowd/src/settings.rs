@@ -1,5 +1,7 @@
 //! What all members of a crowd have in common.
 
+use glam::{Vec3, Vec3Swizzles};
+use prowl_tree::Value;
 use prowl_world::combat::Toughness;
 use prowl_world::senses::Vision;
 
@@ -19,6 +21,14 @@ pub struct Settings {
     pub max_health: f32,
     /// Seconds for which the dead lie before they are removed.
     pub corpse_time: f32,
+    /// Seconds for which members batter a shut door, and remember a target behind it.
+    pub siege_time: f32,
+    /// The blows that break a door. With 0, none do.
+    pub blows_to_break: u32,
+    /// The crowd's own groups, which may bar it from doors.
+    pub groups: Vec<String>,
+    /// In a 2D level, the scale of the positions in members' keys.
+    pub pixels_per_metre: Option<f32>,
     /// The group that the targets are in.
     pub target_group: String,
     /// Metres within which a target is noticed. It is lost at a quarter more.
@@ -55,6 +65,10 @@ impl Default for Settings {
             height: 1.6,
             max_health: 100.0,
             corpse_time: 3.0,
+            siege_time: 20.0,
+            blows_to_break: 0,
+            groups: Vec::new(),
+            pixels_per_metre: None,
             target_group: "player".into(),
             sight_range: 20.0,
             field_of_view: std::f32::consts::TAU,
@@ -80,6 +94,7 @@ impl Settings {
             &mut self.height,
             &mut self.max_health,
             &mut self.corpse_time,
+            &mut self.siege_time,
             &mut self.sight_range,
             &mut self.field_of_view,
             &mut self.sight_memory,
@@ -132,7 +147,18 @@ impl Settings {
 
     /// Metres from a member's feet to its eyes.
     pub(super) fn eye_height(&self) -> f32 {
-        self.height * 0.94
+        self.stature() * 0.94
+    }
+
+    /// Metres that a member is tall to the senses and to blows, which in 2D is nothing.
+    #[inline]
+    pub(super) fn stature(&self) -> f32 {
+        self.pixels_per_metre.map_or(self.height, |_| 0.0)
+    }
+
+    /// A point as a key holds it.
+    pub(super) fn value_of(&self, point: Vec3) -> Value {
+        (self.pixels_per_metre).map_or(point.into(), |scale| (point.xz() * scale).into())
     }
 }
 

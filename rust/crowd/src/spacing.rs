@@ -105,6 +105,19 @@ impl Spacing {
         }
     }
 
+    /// All who are within `reach` metres of `position`, and some more, perhaps twice.
+    pub fn near(&self, position: Vec3, reach: f32) -> impl Iterator<Item = Vec3> {
+        let (middle, cells) = (self.cell_of(position), (reach * self.density).ceil() as i32);
+        let rows =
+            (-cells..=cells).map(move |row| middle.wrapping_add_signed(row * self.stride as i32));
+        let around = rows.flat_map(move |row| {
+            (-cells..=cells).map(move |column| row.wrapping_add_signed(column))
+        });
+        let members =
+            around.flat_map(|cell| self.members_of((cell & self.mask) + 1, (cell & self.mask) + 1));
+        members.map(|at| Vec3::new(self.xs[at], self.ys[at], self.zs[at]))
+    }
+
     #[inline]
     fn members_of(&self, first: u32, last: u32) -> std::ops::Range<usize> {
         self.starts[first as usize] as usize..self.starts[last as usize + 1] as usize

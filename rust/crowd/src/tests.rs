@@ -1,4 +1,5 @@
 mod fixture;
+mod level;
 mod roaming;
 mod saving;
 
@@ -13,10 +14,8 @@ use prowl_world::navmesh::fixtures::{ruin, tiles};
 
 use super::*;
 
-fn instances(test: &TestCrowd) -> Vec<u32> {
-    let mut instances = vec![0.0; test.crowd.instance_count() * FLOATS_PER_MEMBER];
-    test.crowd.write_instances(&mut instances);
-    instances.into_iter().map(f32::to_bits).collect()
+fn instances(test: &TestCrowd) -> Vec<Pose> {
+    test.crowd.poses().collect()
 }
 
 /// For each member, the metres to its nearest neighbour, from the least.
@@ -39,9 +38,9 @@ fn any_number_of_threads_gives_the_same_crowd() {
     let outcome = |threads| {
         let mut test = TestCrowd::horde(&[at(15.0, 10.0), at(70.0, 70.0)]);
         test.workers = Workers::new(threads);
-        test.crowd.set_mesh(Arc::new(tiles(50, |column, row| {
+        test.crowd.set_mesh(Some(Arc::new(tiles(50, |column, row| {
             column % 5 != 4 || row % 4 == 0
-        })));
+        }))));
         test.crowd.scatter(6200, at(50.0, 50.0), 100.0);
         test.run(0.7);
         assert_eq!(test.crowd.searches.len(), threads);
@@ -113,7 +112,7 @@ fn members_stay_on_the_mesh_when_it_changes() {
     test.crowd.scatter(200, at(10.0, 10.0), 50.0);
     for seed in 0..3 {
         let mesh = Arc::new(ruin(seed));
-        test.crowd.set_mesh(mesh.clone());
+        test.crowd.set_mesh(Some(mesh.clone()));
         test.run(3.0);
         assert!(
             test.crowd
@@ -201,32 +200,21 @@ fn a_heap_on_one_spot_spreads_out() {
 }
 
 #[test]
-fn shared_writes_are_seen_by_the_writer_at_once_and_by_others_on_the_next_tick() {
-    let root = r#"Sequence(children: [Set(key: "before", to: "alarm"), Set(key: "alarm", to: "true"), Set(key: "after", to: "alarm")])"#;
-    let keys = r#""alarm": Bool(false), "before": Bool, "after": Bool"#;
-    let mut test = TestCrowd::new(keys, root, &[]).with(Settings {
-        tick_interval: 0.0,
-        ..Settings::default()
-    });
-    test.crowd
-        .share(&Key::new("alarm"), Some(false.into()))
-        .unwrap();
-    let (first, second) = (test.spawn(1.0, 1.0), test.spawn(5.0, 5.0));
-    test.frame();
-    assert_eq!(
-        [test.value(second, "before"), test.value(second, "after")],
-        [false.into(), true.into()]
-    );
-    test.frame();
-    assert_eq!(test.value(second, "before"), true.into());
-    assert_eq!(
-        test.events,
-        [(
-            1,
-            first,
-            MemberEvent::SharedWrite(Key::new("alarm"), true.into())
-        )]
-    );
+fn a_thousand_who_each_add_one_to_a_shared_key_count_to_a_thousand() {
+    let root = r#"Sequence(children: [Set(key: "count", to: "count + 1"), Set(key: "mine", to: "count"), Idle()])"#;
+    let mut test = TestCrowd::new(r#""count": Int(0), "mine": Int"#, root, &[]);
+    (test.crowd.share(&Key::new("count"), Some(Value::Int(0)))).unwrap();
+    let members = test.crowd.scatter(1000, at(20.0, 20.0), 50.0);
+    test.run(0.25);
+    assert_eq!(test.value(members[0], "count"), Value::Int(1000));
+    let has = |number| {
+        members
+            .iter()
+            .any(|&one| test.value(one, "mine") == Value::Int(number))
+    };
+    assert!((1..=1000).all(has));
+    let last = MemberEvent::SharedWrite(Key::new("count"), Value::Int(1000));
+    assert_eq!((test.events.len(), &test.events[999].2), (1000, &last));
 }
 
 #[test]

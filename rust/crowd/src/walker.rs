@@ -1,6 +1,6 @@
 //! The part of a member that every step touches.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use prowl_random::Random;
 use prowl_world::navmesh::MeshPoint;
 use prowl_world::senses::Eye;
@@ -9,10 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::animation::Animation;
 use super::common::Common;
 use super::spacing::Overlaps;
-use super::{MemberId, Settings};
+use super::{MemberId, Pose, Settings};
 
-/// The numbers that [`write_instances`](crate::Crowd::write_instances) gives for each member.
-pub const FLOATS_PER_MEMBER: usize = 16;
 /// How quickly velocity and heading follow their goals, in shares of the difference a second.
 const AGILITY: f32 = 10.0;
 /// The share of an overlap that each of two members gives way by in a second.
@@ -28,13 +26,37 @@ const MOB_RADIUS: f32 = 15.0;
 /// The share of a push from ahead that it then withstands.
 const SHOULDERING: f32 = 0.7;
 /// Metres that members keep free around a target's middle.
-const TARGET_RADIUS: f32 = 0.4;
+pub(super) const TARGET_RADIUS: f32 = 0.4;
 /// Seconds for which a wound shows.
 const FLASH: f32 = 0.25;
 
+/// How a member stands to the navmesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Footing {
+    #[default]
+    Standing,
+    /// It is on a link.
+    Crossing,
+    /// There has been no navmesh since it was put where it is.
+    Unplaced,
+    /// Its ground has gone.
+    Waiting,
+    /// It is lent to a body.
+    Away,
+}
+
+impl Footing {
+    fn is_usual(&self) -> bool {
+        *self == Self::Standing
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Walker {
+    /// Unless it is standing, the triangle is only some triangle of the mesh.
     pub spot: MeshPoint,
+    #[serde(default, skip_serializing_if = "Footing::is_usual")]
+    pub footing: Footing,
     /// Metres a second, without the pushing of others.
     pub velocity: Vec2,
     /// A unit vector.
@@ -88,6 +110,15 @@ impl Walker {
                 <= self.arrival.max(self.speed * delta).powi(2))
     }
 
+    /// Whether its mind has anything to do in this step.
+    #[inline]
+    pub fn is_busy(&self, delta: f32) -> bool {
+        self.is_due()
+            | self.may_search
+            | self.is_at_aim(delta)
+            | (self.footing == Footing::Crossing)
+    }
+
     #[inline]
     pub fn eye(&self, settings: &Settings) -> Eye {
         Eye {
@@ -105,6 +136,8 @@ impl Walker {
             self.flash,
             self.variety,
             self.animation.phase,
+            self.animation.last.1,
+            self.animation.fade,
         ];
         let vectors = [self.velocity, self.heading, self.aim, self.gaze];
         self.spot.position.is_finite()
@@ -115,7 +148,18 @@ impl Walker {
     /// Whether it walks, and gives way.
     #[inline]
     pub fn is_active(&self) -> bool {
-        !(self.is_dead | self.is_asleep)
+        !(self.is_dead | self.is_asleep) & (self.footing == Footing::Standing)
+    }
+
+    /// Moves it as its ground has moved.
+    pub fn carry(&mut self, motion: Affine3A) {
+        let height = self.spot.position.y;
+        let carry = |point: Vec2| motion.transform_point3(point.extend(height).xzy()).xz();
+        let turn = |way: Vec2| motion.transform_vector3(way.extend(0.0).xzy()).xz();
+        (self.aim, self.gaze) = (carry(self.aim), carry(self.gaze));
+        self.heading = turn(self.heading).normalize_or(self.heading);
+        self.velocity = turn(self.velocity);
+        self.spot.position = motion.transform_point3(self.spot.position);
     }
 
     /// The unit vector towards its aim.
@@ -158,12 +202,12 @@ impl Walker {
 
     /// Turns and animates it.
     #[inline]
-    pub fn pose(&mut self, forwards: Vec2, common: &Common) {
+    pub fn animate(&mut self, forwards: Vec2, common: &Common) {
         let (clips, delta) = (&common.settings.clips, common.delta);
         self.flash = (self.flash - delta * (1.0 / FLASH)).max(0.0);
         if self.is_dead {
             self.animation.settle(delta);
-        } else if self.is_asleep {
+        } else if self.is_asleep | (self.footing == Footing::Waiting) {
             self.animation.advance(clips, 0.0, delta);
         } else {
             // It looks where it means to go, however it is jostled.
@@ -209,18 +253,17 @@ impl Walker {
             .normalize_or(Vec2::NEG_Y);
     }
 
-    /// Its row-major transform, with -Z forwards, then its clip, phase, flash and variety.
     #[inline]
-    pub fn instance(&self) -> [f32; FLOATS_PER_MEMBER] {
-        let (at, Vec2 { x, y: z }) = (self.spot.position, self.heading);
-        let Animation { clip, phase, .. } = self.animation;
-        let rows = [
-            [-z, 0.0, -x, at.x],
-            [0.0, 1.0, 0.0, at.y],
-            [x, 0.0, -z, at.z],
-            [clip.into(), phase, self.flash, self.variety],
-        ];
-        std::array::from_fn(|index| rows[index / 4][index % 4])
+    pub fn pose(&self) -> Pose {
+        Pose {
+            position: self.spot.position,
+            heading: self.heading,
+            clip: (self.animation.clip, self.animation.phase),
+            last_clip: self.animation.last,
+            fade: self.animation.fade,
+            flash: self.flash,
+            variety: self.variety,
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use prowl_nodes::testing::{program, tree};
 use prowl_tree::blackboard::{Key, NodeRef, Value};
 use prowl_tree::host::Host;
 use prowl_world::navmesh::fixtures::walled_yard;
+use prowl_world::rooms::RoomGraph;
 
 use crate::{Crowd, CrowdLevel, MemberEvent, MemberId, Settings, Workers};
 
@@ -36,6 +37,8 @@ pub(crate) struct TestLevel {
     pub first_id: u64,
     /// Whether the wall blocks sight.
     pub is_wall_high: bool,
+    pub building: Option<Arc<RoomGraph>>,
+    pub visibility: f32,
 }
 
 impl Host for TestLevel {
@@ -68,6 +71,18 @@ impl CrowdLevel for TestLevel {
             .collect()
     }
 
+    fn visibility_of(&mut self, _: NodeRef) -> f32 {
+        self.visibility
+    }
+
+    fn can_block(&mut self, _: NodeRef) -> bool {
+        true
+    }
+
+    fn building(&mut self) -> Option<Arc<RoomGraph>> {
+        self.building.clone()
+    }
+
     fn cast_ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {
         let share = (21.0 - from.x) / (to.x - from.x);
         Some(from.lerp(to, share))
@@ -96,11 +111,13 @@ impl TestCrowd {
 
     pub fn of(text: &str, players: &[Vec3]) -> Self {
         let mut crowd = Crowd::new(program(text, &TREES), 1).unwrap();
-        crowd.set_mesh(Arc::new(walled_yard()));
+        crowd.set_mesh(Some(Arc::new(walled_yard())));
         let level = TestLevel {
             players: players.into(),
             first_id: 1,
             is_wall_high: false,
+            building: None,
+            visibility: 1.0,
         };
         Self {
             crowd,
@@ -122,14 +139,15 @@ impl TestCrowd {
 
     pub fn frame(&mut self) {
         self.frame += 1;
-        self.crowd
-            .step(1.0 / 60.0, &mut self.level, &self.workers, &mut []);
-        self.events.extend(
-            self.crowd
-                .take_events()
-                .into_iter()
-                .map(|(member, event)| (self.frame, member, event)),
-        );
+        self.crowd.step(1.0 / 60.0, &mut self.level, &self.workers);
+        for (member, event) in self.crowd.take_events() {
+            match event {
+                MemberEvent::Blocked(target, by) => {
+                    self.level.players[(target.0 - self.level.first_id) as usize] += by;
+                }
+                event => self.events.push((self.frame, member, event)),
+            }
+        }
     }
 
     pub fn run(&mut self, seconds: f32) {

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use prowl_tree::save::SavedBoard;
 use serde::{Deserialize, Serialize};
 
-use crate::crowd::crowd_3d::NpcCrowd3D;
+use crate::crowd::node::CrowdNode;
 use crate::engine::prelude::*;
 use crate::engine::saving::warn_of_losses;
 use crate::tree::behaviour_tree::BehaviourTree;
@@ -61,7 +61,7 @@ fn under(root: &Gd<Node>) -> Vec<((String, usize), Gd<Blackboard>)> {
         let is_tree = is::<BehaviourTree>(&user);
         let own = match user.as_a::<BehaviourTree>() {
             Some(tree) => tree.bind().known_blackboard(),
-            None if is::<NpcCrowd3D>(&user) => board_in(&user, "blackboard"),
+            None if CrowdNode::of(&user).is_some() => board_in(&user, "blackboard"),
             None => user.as_a(),
         };
         let parent_of = |board: &Gd<Blackboard>| board_in(&board.clone().upcast(), "parent_board");

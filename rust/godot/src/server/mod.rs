@@ -7,7 +7,6 @@ mod saving;
 use prowl_tree::scheduler::Scheduler;
 
 pub use self::saving::locate;
-use crate::crowd::crowd_3d::NpcCrowd3D;
 use crate::engine::prelude::*;
 use crate::engine::state;
 use crate::tree::behaviour_tree::{self, with_scheduler};
@@ -86,7 +85,7 @@ impl BehaviourServer {
             godot_error!("BehaviourServer.step cannot be called during a tick. Use call_deferred.");
         } else {
             behaviour_tree::step(delta);
-            NpcCrowd3D::advance_all(delta);
+            crate::crowd::node::advance_all(delta);
         }
     }
 

@@ -6,7 +6,7 @@ use prowl_world::identity::{NPCS, Rule, SHARED};
 use serde::{Deserialize, Serialize};
 
 use super::loose_boards::{self, LooseBoard};
-use crate::crowd::crowd_3d::NpcCrowd3D;
+use crate::crowd::node::{NpcCrowd2D, NpcCrowd3D};
 use crate::crowd::pack_3d::{NpcPack3D, SavedPack};
 use crate::engine::identity::{self, Identity, Session, identify};
 use crate::engine::prelude::*;
@@ -73,7 +73,7 @@ pub(super) fn save(root: &Gd<Node>) -> Option<PackedByteArray> {
     is_present(root).then_some(())?;
     saved.graphs = states(graphs_under(root));
     saved.doors = SavedDoors::new(root, loose_doors(root));
-    let (npcs, crowds) = (npcs_under(root), all::<NpcCrowd3D>(root));
+    let (npcs, crowds) = (npcs_under(root), crowds_under(root));
     saved.boards = states(shared_boards(root));
     saved.loose_boards = loose_boards::save(root);
     for ((body, identity), parts) in npcs.into_iter().filter(|((body, _), _)| is_present(body)) {
@@ -109,7 +109,7 @@ impl SavedScene {
         };
         let graphs = nodes(&self.graphs, graphs_under(root));
         let boards = nodes(&self.boards, shared_boards(root));
-        let crowds = nodes(&self.crowds, all::<NpcCrowd3D>(root));
+        let crowds = nodes(&self.crowds, crowds_under(root));
         let (bodies, parts): (Vec<_>, Vec<_>) = npcs_under(root).into_iter().unzip();
         let mut parts: HashMap<_, _> = bodies
             .iter()
@@ -241,6 +241,7 @@ fn owner_of(node: &Gd<Node>) -> Option<Gd<Node>> {
             _ @ Blackboard => character_of(node).filter(|body| !has_npcs_below(body)),
             _ @ RoomGraph => None,
             _ @ RoomGraph2D => None,
+            _ @ NpcCrowd2D => None,
             _ @ NpcCrowd3D => None,
             _ @ NpcPack3D => None,
             _ => agent_of(node),
@@ -284,4 +285,8 @@ pub fn locate(node: &Gd<Node>) -> (Option<Vec3>, bool) {
     let is_scaled = is_fixed && is::<Node2D>(node);
     let scale = if is_scaled { pixels_per_metre() } else { 1.0 };
     (place.map(|place| in_level(place) / scale), is_fixed)
+}
+
+fn crowds_under(root: &Gd<Node>) -> Vec<(Gd<Node>, Identity)> {
+    [all::<NpcCrowd3D>(root), all::<NpcCrowd2D>(root)].concat()
 }

@@ -24,6 +24,19 @@ impl Corners {
         &self.points[..usize::from(self.count).min(CAPACITY)]
     }
 
+    /// Moves each to where `carry` says.
+    pub fn carry(&mut self, carry: impl Fn(Vec2) -> Vec2) {
+        self.points = self.points.map(carry);
+    }
+
+    /// Puts a corner before the others.
+    pub fn push_first(&mut self, corner: Vec2) {
+        self.is_cut_short |= self.as_slice().len() == CAPACITY;
+        self.count = (self.as_slice().len() + 1).min(CAPACITY) as u8;
+        self.points.rotate_right(1);
+        self.points[0] = corner;
+    }
+
     /// Forgets the one that has been reached.
     pub fn drop_first(&mut self) {
         self.points.rotate_left(1);

@@ -5,8 +5,10 @@
 //! by scanning an island's polygons, on one thread. The second finds paths only. Neither offers a
 //! step along the surface, or one search whose result many walkers share.
 
+mod assembly;
 mod funnel;
 mod grid;
+mod patch;
 mod search;
 mod soup;
 mod surface;
@@ -16,11 +18,16 @@ pub mod fixtures;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use assembly::{Assembly, Piece, Polygons, soup_of};
 pub use funnel::Corners;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use grid::TriangleGrid;
+use patch::Version;
 use prowl_random::Random;
-pub use search::{RouteField, RouteSearch};
+pub use search::{Costs, MeshLink, Route, RouteField, RouteSearch};
 use serde::{Deserialize, Serialize};
 pub use soup::Soup;
 
@@ -45,6 +52,27 @@ impl MeshPoint {
     #[inline]
     pub fn flat(&self) -> Vec2 {
         self.position.xz()
+    }
+}
+
+/// What a game says of one part of the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Region {
+    /// From its own space to the world's. Whoever stands on it is carried when this changes.
+    pub placement: Affine3A,
+    /// What a metre of it counts as on a route.
+    pub travel_cost: f32,
+    /// Metres that coming onto it counts as.
+    pub enter_cost: f32,
+}
+
+impl Default for Region {
+    fn default() -> Self {
+        Self {
+            placement: Affine3A::IDENTITY,
+            travel_cost: 1.0,
+            enter_cost: 0.0,
+        }
     }
 }
 
@@ -99,15 +127,24 @@ impl Triangle {
 }
 
 /// Walkable triangles, and how they join. It may have several storeys.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct NavMesh {
     triangles: Vec<Triangle>,
     corners: Vec<[Vec3; 3]>,
+    /// The number of each triangle's region.
+    owners: Vec<u32>,
+    regions: Arc<BTreeMap<u32, Region>>,
     grid: TriangleGrid,
+    version: Version,
 }
 
 impl NavMesh {
-    fn new(corners: Vec<[Vec3; 3]>, neighbours: Vec<[u32; 3]>) -> Self {
+    fn new(
+        corners: Vec<[Vec3; 3]>,
+        neighbours: Vec<[u32; 3]>,
+        owners: Vec<u32>,
+        regions: BTreeMap<u32, Region>,
+    ) -> Self {
         let triangles = corners.iter().zip(neighbours);
         let mut mesh = Self {
             triangles: triangles
@@ -115,6 +152,9 @@ impl NavMesh {
                 .collect(),
             grid: TriangleGrid::new(&corners),
             corners,
+            owners,
+            regions: regions.into(),
+            version: Version::fresh(),
         };
         mesh.number_islands();
         mesh
@@ -128,6 +168,43 @@ impl NavMesh {
     /// The least and the greatest corner of the box around it.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         self.grid.bounds
+    }
+
+    /// Its regions, by their numbers.
+    pub fn regions(&self) -> &BTreeMap<u32, Region> {
+        &self.regions
+    }
+
+    /// The number of the region that a triangle is of.
+    #[inline]
+    pub fn region_of(&self, triangle: u32) -> u32 {
+        self.owners[triangle as usize]
+    }
+
+    /// A number that is the same for triangles that can be walked between.
+    #[inline]
+    pub fn island_of(&self, triangle: u32) -> u32 {
+        self.triangle(triangle).island
+    }
+
+    /// The triangles whose bounding boxes touch a box, in order.
+    pub fn triangles_in(&self, least: Vec3, most: Vec3) -> Vec<u32> {
+        let mut found = self.grid.within(least.xz(), most.xz());
+        found.retain(|&index| {
+            let (low, high) = grid::box_around(&self.corners[index as usize]);
+            low.cmple(most).all() && high.cmpge(least).all()
+        });
+        found
+    }
+
+    /// As [`nearest`](Self::nearest), among the islands that it `accepts`.
+    pub fn nearest_on(
+        &self,
+        point: Vec3,
+        within: f32,
+        accepts: impl Fn(u32) -> bool,
+    ) -> Option<MeshPoint> {
+        self.nearest_where(point, within, |triangle| accepts(triangle.island))
     }
 
     /// The point of the mesh that is nearest to `point`, if one is `within` so many metres.
@@ -155,7 +232,7 @@ impl NavMesh {
         let mut attempt = || {
             let point =
                 least + (most - least) * Vec2::new(random.unit() as f32, random.unit() as f32);
-            let spots = self.grid.at(point).iter().filter_map(|&index| {
+            let spots = self.grid.at(point).filter_map(|index| {
                 let triangle = self.triangle(index);
                 (triangle.island == island && triangle.contains(point, 0.0))
                     .then(|| self.spot(index, point))
@@ -170,9 +247,9 @@ impl NavMesh {
 
     /// The point of the mesh that is straight above or below `point`, `within` so many metres.
     pub fn spot_over(&self, point: Vec3, within: f32) -> Option<MeshPoint> {
-        let over = (self.grid.at(point.xz()).iter())
-            .filter(|&&index| self.triangle(index).contains(point.xz(), TOLERANCE));
-        over.map(|&index| self.spot(index, point.xz()))
+        let over = (self.grid.at(point.xz()))
+            .filter(|&index| self.triangle(index).contains(point.xz(), TOLERANCE));
+        over.map(|index| self.spot(index, point.xz()))
             .find(|spot| (spot.position.y - point.y).abs() <= within)
     }
 
@@ -184,24 +261,9 @@ impl NavMesh {
 
     /// The corners of the triangles that may reach into a rectangle, seen from above.
     pub(crate) fn corners_in(&self, least: Vec2, most: Vec2) -> Vec<[Vec3; 3]> {
-        let mut near = Vec::new();
-        (self.grid).visit_outwards(
-            least.midpoint(most),
-            least.distance(most) / 2.0,
-            |index, limit| {
-                near.push(index);
-                limit
-            },
-        );
-        near.sort_unstable();
-        near.dedup();
-        let touches = |corners: &[Vec3; 3]| {
-            let [a, b, c] = corners.map(Vec3::xz);
-            a.min(b).min(c).cmple(most).all() && a.max(b).max(c).cmpge(least).all()
-        };
-        (near.iter().map(|&index| self.corners[index as usize]))
-            .filter(touches)
-            .collect()
+        let [least, most] = [least.extend(f32::MIN), most.extend(f32::MAX)].map(Vec3::xzy);
+        let near = self.triangles_in(least, most).into_iter();
+        near.map(|index| self.corners[index as usize]).collect()
     }
 
     /// Whether `spot`, which may come from a save or from another mesh, is on this one.
@@ -282,6 +344,7 @@ impl NavMesh {
     }
 
     fn number_islands(&mut self) {
+        (self.triangles.iter_mut()).for_each(|triangle| triangle.island = NONE);
         let mut open = Vec::new();
         for first in 0..self.triangles.len() as u32 {
             open.push(first);

@@ -1,20 +1,26 @@
 //! Turning loose polygons into joined triangles.
 
-use foldhash::HashMap;
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use super::{NONE, NavMesh, share_along};
+use super::{NONE, NavMesh, Region, share_along};
 
 /// Metres within which two vertices of one region are the same.
 const WELD: f32 = 0.01;
 /// Metres of height by which the two sides of a seam may differ.
-const STEP: f32 = 0.4;
+pub(super) const STEP: f32 = 0.4;
 /// Metres across the thinnest triangle that is kept.
 const THINNEST: f32 = 0.004;
 /// Metres from the origin beyond which single precision cannot hold a step.
 const FARTHEST: f32 = 1e6;
 /// Metres along the side of a bucket of border vertices.
 const BUCKET: f32 = 2.0;
+/// Stands for the region of ground that is built already, which a patch joins and may not move.
+const SETTLED: u32 = u32::MAX;
+/// Stands for the triangle beyond a sealed edge.
+const OUTSIDE: u32 = NONE - 1;
 
 /// Convex polygons, in any winding, from which to [build](Self::build) a mesh.
 #[derive(Default)]
@@ -23,6 +29,19 @@ pub struct Soup {
     vertices: Vec<(Vec3, u32)>,
     numbers: HashMap<[i32; 3], u32>,
     triangles: Vec<[u32; 3]>,
+    /// Each triangle's region, and whether it is settled.
+    owners: Vec<(u32, bool)>,
+    /// Those that have been described.
+    pub(super) regions: BTreeMap<u32, Region>,
+    /// The edges of settled triangles that are no border.
+    sealed: HashSet<(u32, u32)>,
+}
+
+/// A triangle that has been joined to the others.
+pub(super) struct Face {
+    pub corners: [Vec3; 3],
+    pub neighbours: [Option<u32>; 3],
+    pub region: u32,
 }
 
 impl Soup {
@@ -44,7 +63,28 @@ impl Soup {
                 triangle.reverse();
             }
             self.triangles.push(triangle);
+            self.owners.push((region, false));
         }
+    }
+
+    /// Says where a region is and what it costs. One that is not described is at rest, and plain.
+    pub fn describe(&mut self, number: u32, region: Region) {
+        self.regions.insert(number, region);
+    }
+
+    /// Adds a triangle of a built mesh, before any polygon. Only its borders can be joined.
+    pub(super) fn add_settled(&mut self, region: u32, corners: [Vec3; 3], is_border: [bool; 3]) {
+        let triangle = corners.map(|vertex| self.number(vertex, SETTLED));
+        let inner = (0..3).filter(|&edge| !is_border[edge]);
+        (self.sealed).extend(inner.map(|edge| (triangle[edge], triangle[(edge + 1) % 3])));
+        self.triangles.push(triangle);
+        self.owners.push((region, true));
+    }
+
+    /// Each triangle's region and corners.
+    pub(super) fn triangles(&self) -> impl Iterator<Item = (u32, [Vec3; 3])> {
+        let triangles = self.owners.iter().zip(&self.triangles);
+        triangles.map(|(owner, &triangle)| (owner.0, self.corners(triangle)))
     }
 
     /// Moves everything up by so many metres, or down.
@@ -66,22 +106,29 @@ impl Soup {
     /// The mesh, unless there is no ground at all. Borders of different regions that are within
     /// `margin` metres of each other are joined.
     pub fn build(mut self, margin: f32) -> Option<NavMesh> {
-        let margin = if margin > WELD {
-            margin.min(BUCKET)
-        } else {
-            WELD
-        };
+        let faces = self.join(margin);
+        let corners: Vec<_> = faces.iter().map(|face| face.corners).collect();
+        let beyond = |face: &Face| face.neighbours.map(|next| next.unwrap_or(NONE));
+        let (neighbours, owners) = faces.iter().map(|face| (beyond(face), face.region)).unzip();
+        (!corners.is_empty()).then(|| NavMesh::new(corners, neighbours, owners, self.regions))
+    }
+
+    pub(super) fn join(&mut self, margin: f32) -> Vec<Face> {
+        let margin = usable(margin);
+        for &(region, _) in self.owners.iter().filter(|owner| !owner.1) {
+            self.regions.entry(region).or_default();
+        }
         self.drop_slivers();
         self.weld_borders(margin);
         self.drop_slivers();
         self.split_borders(margin);
         self.drop_slivers();
-        let corners: Vec<_> = self
-            .triangles
-            .iter()
-            .map(|&triangle| self.corners(triangle))
-            .collect();
-        (!corners.is_empty()).then(|| NavMesh::new(corners, self.neighbours()))
+        let face = |((region, corners), neighbours): (_, [u32; 3])| Face {
+            corners,
+            neighbours: neighbours.map(|next| (next < OUTSIDE).then_some(next)),
+            region,
+        };
+        self.triangles().zip(self.neighbours()).map(face).collect()
     }
 
     fn number(&mut self, vertex: Vec3, region: u32) -> u32 {
@@ -105,9 +152,9 @@ impl Soup {
     }
 
     fn drop_slivers(&mut self) {
-        let mut triangles = std::mem::take(&mut self.triangles);
-        triangles.retain(|&triangle| self.width(triangle) > THINNEST);
-        self.triangles = triangles;
+        let triangles = self.triangles.iter().zip(&self.owners);
+        let kept = triangles.filter(|(triangle, _)| self.width(**triangle) > THINNEST);
+        (self.triangles, self.owners) = kept.map(|(triangle, owner)| (*triangle, *owner)).unzip();
     }
 
     /// For each triangle, the one beyond each edge. Where triangles overlap, the first wins.
@@ -122,6 +169,9 @@ impl Soup {
                     theirs[other_edge] = index as u32;
                     neighbours[index][edge] = other as u32;
                 } else {
+                    if self.sealed.contains(&(start, end)) {
+                        neighbours[index][edge] = OUTSIDE;
+                    }
                     unmatched.entry((start, end)).or_insert((index, edge));
                 }
             }
@@ -152,6 +202,9 @@ impl Soup {
         let mut replacements: Vec<u32> = (0..self.vertices.len() as u32).collect();
         for &vertex in border.0.values().flatten() {
             let (position, region) = self.vertices[vertex as usize];
+            if region == SETTLED {
+                continue;
+            }
             let twins = border
                 .around(position, position)
                 .filter(|&other| self.meets(other, position, region, margin));
@@ -166,22 +219,34 @@ impl Soup {
     fn split_borders(&mut self, margin: f32) {
         let neighbours = self.neighbours();
         let border = self.border(&neighbours);
-        for (triangle, neighbours) in std::mem::take(&mut self.triangles)
-            .into_iter()
-            .zip(neighbours)
-        {
+        let triangles = std::mem::take(&mut self.triangles).into_iter();
+        let owners = std::mem::take(&mut self.owners);
+        for ((triangle, neighbours), owner) in triangles.zip(neighbours).zip(owners) {
             let mut pieces = vec![triangle];
             for edge in (0..3).filter(|&edge| neighbours[edge] == NONE) {
                 let (mut start, end) = (triangle[edge], triangle[(edge + 1) % 3]);
                 for vertex in self
-                    .vertices_on(start, end, &border, margin)
+                    .vertices_on(start, end, owner, &border, margin)
                     .filter(|vertex| !triangle.contains(vertex))
                 {
+                    if owner.1 {
+                        self.move_onto(vertex, start, end);
+                    }
                     split(&mut pieces, start, end, vertex);
                     start = vertex;
                 }
             }
+            self.owners.extend(pieces.iter().map(|_| owner));
             self.triangles.extend(pieces);
+        }
+    }
+
+    /// Has a new vertex give way to a settled edge, which so keeps its shape however often it is joined.
+    fn move_onto(&mut self, vertex: u32, start: u32, end: u32) {
+        let [start, end] = [start, end].map(|end| self.vertices[end as usize].0);
+        let (position, region) = &mut self.vertices[vertex as usize];
+        if *region != SETTLED {
+            *position = start.lerp(end, share_along(start.xz(), end.xz(), position.xz()));
         }
     }
 
@@ -190,11 +255,17 @@ impl Soup {
         &self,
         start: u32,
         end: u32,
+        (owner, is_settled): (u32, bool),
         border: &BorderVertices,
         margin: f32,
     ) -> impl Iterator<Item = u32> + use<> {
         let ((start, region), (end, _)) =
             (self.vertices[start as usize], self.vertices[end as usize]);
+        let region = if region == SETTLED && !is_settled {
+            owner
+        } else {
+            region
+        };
         let mut found: Vec<(f32, u32)> = (border.around(start.min(end), start.max(end)))
             .map(|vertex| {
                 (
@@ -211,6 +282,15 @@ impl Soup {
         found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         found.dedup();
         found.into_iter().map(|(_, vertex)| vertex)
+    }
+}
+
+/// The metres across which regions are joined, for a game that asks for `margin`.
+pub(super) fn usable(margin: f32) -> f32 {
+    if margin > WELD {
+        margin.min(BUCKET)
+    } else {
+        WELD
     }
 }
 

@@ -34,6 +34,15 @@ impl NavMesh {
         matches!(self.reach(from.triangle, from.flat(), to), WalkEnd::Goal(_))
     }
 
+    /// Where a straight walk to `to` ends, unless it meets a border. Each triangle on the way is visited.
+    #[inline]
+    pub fn trace(&self, from: MeshPoint, to: Vec2, visit: impl FnMut(u32)) -> Option<MeshPoint> {
+        match self.reach_by(from.triangle, from.flat(), to, visit) {
+            WalkEnd::Goal(triangle) => Some(self.spot(triangle, to)),
+            _ => None,
+        }
+    }
+
     /// Where a step ends that slides along any border in its way.
     #[inline]
     pub fn slide(&self, from: MeshPoint, step: Vec2) -> MeshPoint {
@@ -72,8 +81,20 @@ impl NavMesh {
         self.spot(triangle, self.clamp(triangle, point))
     }
 
-    fn reach(&self, mut index: u32, from: Vec2, to: Vec2) -> WalkEnd {
+    fn reach(&self, index: u32, from: Vec2, to: Vec2) -> WalkEnd {
+        self.reach_by(index, from, to, |_| {})
+    }
+
+    #[inline]
+    fn reach_by(
+        &self,
+        mut index: u32,
+        from: Vec2,
+        to: Vec2,
+        mut visit: impl FnMut(u32),
+    ) -> WalkEnd {
         for _ in 0..=self.triangles.len() {
+            visit(index);
             let triangle = self.triangle(index);
             // The line leaves by the first edge that it crosses outwards.
             let share_at = |edge| {

@@ -57,11 +57,13 @@ fn own_and_shared_routes_arrive_exactly_when_there_is_a_way() {
     for seed in 0..20 {
         let (mesh, mut random) = (ruin(seed), Random::new(seed));
         let to = anywhere(&mesh, &mut random);
-        let field = RouteField::new(&mesh, to.triangle, &mut search).unwrap();
+        let field = RouteField::new(&(), &mesh, to.triangle, &mut search).unwrap();
         for _ in 0..50 {
             let from = anywhere(&mesh, &mut random);
             let own = follow(&mesh, from, to, |here| search.route(&mesh, here, to));
-            let shared = follow(&mesh, from, to, |here| field.route(&mesh, here, to));
+            let shared = follow(&mesh, from, to, |here| {
+                Some(field.route(&(), &mesh, here, to)?.corners)
+            });
             let has_way = mesh
                 .nearest_reachable(from, to.position, 0.0001)
                 .is_some_and(|end| {

@@ -4,6 +4,7 @@
 
 mod alertness;
 mod clues;
+mod earshot;
 mod flood;
 mod hearing;
 mod light;
@@ -16,6 +17,7 @@ mod vicinity;
 
 pub use alertness::{ALARMING, AlertLevel, CERTAIN, SUSPICIOUS, Temper};
 pub use clues::{Clue, Curiosity, Habituation, OpenClue, Reaction};
+pub use earshot::Earshot;
 pub use hearing::{Heard, Hearing, Noise};
 pub use light::{Lamp, LampIndex, Spread, brightness_at};
 pub use memory::{Inquiry, Memory, Record, Sense, Stimulus};

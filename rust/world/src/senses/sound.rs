@@ -88,7 +88,7 @@ impl Acoustics {
         })
     }
 
-    fn loss_at(&self, door: &Door) -> f32 {
+    pub(super) fn loss_at(&self, door: &Door) -> f32 {
         self.closed_door_loss + (self.open_door_loss - self.closed_door_loss) * door.openness
     }
 }

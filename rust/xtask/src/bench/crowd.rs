@@ -1,5 +1,5 @@
 //! The "crowd" workload: an `NpcCrowd3D` against bodies with navigation agents, and against itself
-//! at ten times the size.
+//! at ten times the size and in a building.
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -17,31 +17,45 @@ const SCALE: u32 = 10;
 pub fn run(arguments: &Arguments) -> Result<Value> {
     let exported = Exported::with_prowl(exported::benchmark_project(&Godot::find()?, "crowd")?)?;
     let agents = arguments.agents;
-    // The contender, its agents, the arena's side and its threads, where 0 is the default.
+    // The contender, its agents, the arena's side, its threads, where 0 is the default, and its level.
     let contenders = [
-        ("prowl", agents, SIDE, 0),
-        ("prowl", agents, SIDE, 1),
-        ("prowl", agents * SCALE, SIDE * f64::from(SCALE).sqrt(), 0),
-        ("stock", agents, SIDE, 0),
+        ("prowl", agents, SIDE, 0, "arena"),
+        ("prowl", agents, SIDE, 1, "arena"),
+        (
+            "prowl",
+            agents * SCALE,
+            SIDE * f64::from(SCALE).sqrt(),
+            0,
+            "arena",
+        ),
+        ("stock", agents, SIDE, 0, "arena"),
+        ("prowl", agents, SIDE, 0, "building"),
     ];
-    let mut runs: [Runs; 4] = Default::default();
+    let mut runs: [Runs; 5] = Default::default();
     for _ in 0..arguments.rounds {
-        for ((name, agents, side, threads), runs) in contenders.iter().zip(&mut runs) {
+        for ((name, agents, side, threads, level), runs) in contenders.iter().zip(&mut runs) {
             let run = exported.run(&[
                 name,
                 &agents.to_string(),
                 &side.to_string(),
                 &threads.to_string(),
+                level,
             ])?;
             eprintln!("{name}: {run}");
             runs.0.push(run);
         }
     }
-    let [prowl, one_thread, large, stock] = runs;
-    summarise(&prowl, &one_thread, &large, &stock)
+    let [prowl, one_thread, large, stock, building] = runs;
+    summarise(&prowl, &one_thread, &large, &stock, &building)
 }
 
-fn summarise(prowl: &Runs, one_thread: &Runs, large: &Runs, stock: &Runs) -> Result<Value> {
+fn summarise(
+    prowl: &Runs,
+    one_thread: &Runs,
+    large: &Runs,
+    stock: &Runs,
+    building: &Runs,
+) -> Result<Value> {
     let ratio = |over: &Runs, under: &Runs, figure| {
         anyhow::Ok(rounded(over.median(figure)? / under.median(figure)?))
     };
@@ -54,6 +68,8 @@ fn summarise(prowl: &Runs, one_thread: &Runs, large: &Runs, stock: &Runs) -> Res
     summary["large"] = describe(large)?;
     summary["large"]["time_ratio"] = ratio(large, prowl, "frame_ms")?;
     summary["large"]["memory_ratio"] = ratio(large, prowl, "bytes")?;
+    summary["building"] = describe(building)?;
+    summary["building"]["time_ratio"] = ratio(building, prowl, "frame_ms")?;
     Ok(summary)
 }
 
@@ -101,7 +117,9 @@ mod tests {
     #[test]
     fn ratios_come_from_medians_and_strays_from_the_worst_run() {
         let (prowl, large) = (runs(100, &[9.0, 2.0, 1.0], 2.4), runs(1000, &[22.0], 2.4));
-        let summary = summarise(&prowl, &prowl, &large, &runs(100, &[300.0], 3.0)).unwrap();
+        let (stock, building) = (runs(100, &[300.0], 3.0), runs(100, &[2.5], 2.0));
+        let summary = summarise(&prowl, &prowl, &large, &stock, &building).unwrap();
+        assert_eq!(summary["building"]["time_ratio"], 1.25);
         let figures = [
             "frame_ms",
             "stock_frame_ms",

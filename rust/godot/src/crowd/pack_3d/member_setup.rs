@@ -12,7 +12,7 @@ use crate::world::motion::NavigationMover3D;
 use crate::world::rig::animator::CharacterAnimator;
 use crate::world::senses::SightSensor3D;
 
-pub(super) struct MemberSetup {
+pub struct MemberSetup {
     pub behaviour: Option<Gd<BehaviourTreeResource>>,
     pub disables_scripts: bool,
     pub disables_extra_colliders: bool,
@@ -101,7 +101,7 @@ fn disable_extra_colliders(body: &Gd<CharacterBody3D>) {
 }
 
 /// Plays its death, and lets others walk and shoot through it.
-pub(super) fn make_corpse(mut body: Gd<CharacterBody3D>) {
+pub fn make_corpse(mut body: Gd<CharacterBody3D>) {
     body.set_collision_layer(0);
     if let Some(mut eyes) = component::<SightSensor3D>(&body, Among::Subtree) {
         eyes.set_process_mode(godot::classes::node::ProcessMode::DISABLED);

@@ -1,6 +1,6 @@
 //! The `NpcPack3D` class.
 
-mod member_setup;
+pub(super) mod member_setup;
 mod saving;
 
 use godot::classes::CharacterBody3D;

@@ -5,7 +5,7 @@ use prowl_crowd::MemberId;
 use super::hub::SessionHandle;
 use super::subject::Subject;
 use super::{protocol, trace_file};
-use crate::crowd::crowd_3d::NpcCrowd3D;
+use crate::crowd::node::CrowdNode;
 use crate::engine::prelude::*;
 
 /// Records what one agent does and why, for as long as you keep a reference to it.
@@ -29,18 +29,19 @@ impl BehaviourRecorder {
             .map_or(Error::ERR_INVALID_PARAMETER, |agent| self.watch_node(agent))
     }
 
-    /// As [method watch], for one member of an [NpcCrowd3D].
+    /// As [method watch], for one member of a crowd.
     #[func]
     fn watch_member(&self, crowd: Variant, member: i64) -> Error {
         let Some(session) = self.handle.session() else {
             return Error::ERR_UNAVAILABLE;
         };
-        let crowd = crowd.try_to::<Gd<NpcCrowd3D>>().ok();
+        let crowd = crowd.try_to::<Gd<Node>>().ok();
+        let crowd = crowd.filter(|crowd| CrowdNode::of(crowd).is_some());
         let subject =
             crowd.map(|crowd| Subject::Member(node_ref(&crowd), MemberId(member.cast_unsigned())));
         if !subject.is_some_and(Subject::exists) {
             godot_error!(
-                "Cannot watch member {member}: `crowd` is no living NpcCrowd3D, or has no such member."
+                "Cannot watch member {member}: `crowd` is no living crowd, or has no such member."
             );
             return Error::ERR_INVALID_PARAMETER;
         }

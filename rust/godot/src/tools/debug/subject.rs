@@ -7,7 +7,7 @@ use prowl_tools::trace::{RecorderObserver, SharedRecorder};
 use prowl_tree::blackboard::{Key, Memory, Slot, Value};
 use prowl_tree::runtime::Instance;
 
-use crate::crowd::crowd_3d::NpcCrowd3D;
+use crate::crowd::node::CrowdNode;
 use crate::engine::prelude::*;
 use crate::tree::behaviour_tree::{runner_of, runners_driving};
 
@@ -15,7 +15,7 @@ use crate::tree::behaviour_tree::{runner_of, runners_driving};
 pub(super) enum Subject {
     /// A `BehaviourTree`.
     Tree(NodeRef),
-    /// A member of an `NpcCrowd3D`.
+    /// A member of a crowd.
     Member(NodeRef, MemberId),
 }
 
@@ -168,8 +168,5 @@ impl Subject {
 }
 
 pub(super) fn with_crowd<T>(crowd: NodeRef, work: impl FnOnce(&mut Crowd) -> T) -> Option<T> {
-    lookup::<NpcCrowd3D>(crowd)?
-        .bind_mut()
-        .crowd_mut()
-        .map(work)
+    CrowdNode::lookup(crowd)?.with_crowd(work)
 }

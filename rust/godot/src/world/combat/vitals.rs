@@ -222,7 +222,7 @@ impl NpcVitals {
 
     /// Its health, from 1 (unharmed) to 0 (dead).
     #[func]
-    fn get_health(&self) -> f64 {
+    pub(crate) fn get_health(&self) -> f64 {
         self.vitals.health(&self.toughness())
     }
 

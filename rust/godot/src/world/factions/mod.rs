@@ -113,6 +113,27 @@ pub(crate) fn attitude(npc: u64, other: &Gd<Node>) -> Option<Attitude> {
     }
 }
 
+/// As [`attitude`], for those of a `faction` who have no body, in the world of `near`.
+pub(crate) fn attitude_of_faction(
+    near: &Gd<Node>,
+    faction: &str,
+    other: &Gd<Node>,
+) -> Option<Attitude> {
+    let (_, theirs) = global::<Allegiances>().borrow().answerable(other)?;
+    let relations = relations_near(near);
+    let relations = &mut *relations.borrow_mut();
+    let [own, players] = [faction, USUAL_TARGET_GROUP].map(|name| relations.faction(name));
+    Some(relations.between(own, theirs.unwrap_or(players)))
+}
+
+/// How two factions stand towards each other in the world of `near`.
+pub(crate) fn attitude_between(near: &Gd<Node>, one: &str, other: &str) -> Attitude {
+    let relations = relations_near(near);
+    let relations = &mut *relations.borrow_mut();
+    let [one, other] = [one, other].map(|name| relations.faction(name));
+    relations.between(one, other)
+}
+
 /// Keeps those of `members`, which are of the [`members_group`], that are foes of the NPC with this id.
 pub(crate) fn keep_foes(npc: u64, members: &mut Vec<(u64, Vec3)>) {
     let all = global::<Allegiances>();

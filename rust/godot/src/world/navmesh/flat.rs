@@ -3,32 +3,25 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use glam::Affine3A;
 use godot::classes::{
     NavigationPolygon, NavigationRegion2D, NavigationServer2D, TileMapLayer, TileSetAtlasSource,
     World2D,
 };
-use prowl_world::navmesh::{NavMesh, Soup};
+use prowl_world::navmesh::{Assembly, NavMesh, Polygons, Region};
 
+use super::sources::{Part, Source, Sources, by_owner};
 use crate::engine::prelude::*;
 use crate::engine::state;
 
-/// One node's share of the ground. The server keeps its polygons to itself, so they are read from the node.
-#[derive(PartialEq)]
-struct Piece {
-    owner: u64,
-    /// A tile map has one for each cell.
-    regions: Vec<Rid>,
-    transform: Transform2D,
-    /// Changes when its polygons do.
-    content: u32,
-}
-
 #[derive(Default)]
 struct Index {
-    /// The map's iteration, and the bits of the scale, when the pieces were last compared.
-    checked_at: Option<(u32, u32)>,
-    pieces: Vec<Piece>,
-    mesh: Option<Arc<NavMesh>>,
+    /// The map's iteration when the sources were last compared.
+    checked_at: Option<u32>,
+    /// The pixels in a metre then.
+    scale: f32,
+    sources: Sources,
+    assembly: Assembly,
 }
 
 /// A world's indexes, by navigation layers.
@@ -39,104 +32,101 @@ pub(super) fn navmesh_in(world: &Gd<World2D>, layers: u32) -> Option<Arc<NavMesh
     let indexes = state::of_world(world.instance_id()).get::<Indexes>();
     let mut indexes = indexes.borrow_mut();
     let index = indexes.entry(layers).or_default();
-    let scale = pixels_per_metre().to_bits();
-    let now = (server.map_get_iteration_id(map), scale);
-    let before = index.checked_at.replace(now);
-    // The map is built on another thread, and for some frames still holds the last level.
-    let is_gone = |piece: &Piece| present::<Node>(piece.owner).is_none();
-    if before != Some(now) || index.pieces.iter().any(is_gone) {
-        let pieces = pieces_of(map, layers);
-        if pieces != index.pieces || before.is_some_and(|(_, old)| old != scale) {
+    let (scale, iteration) = (pixels_per_metre(), Some(server.map_get_iteration_id(map)));
+    if index.scale != scale {
+        *index = Index {
+            scale,
+            ..Index::default()
+        };
+    }
+    let is_due = std::mem::replace(&mut index.checked_at, iteration) != iteration;
+    if (is_due || index.sources.has_any_moved())
+        && (index.sources).update(sources_of(map, layers), |source| parts_of(source, layers))
+    {
+        let pieces = index.sources.pieces();
+        if !index.assembly.adapt(&pieces) {
             let margin = match server.map_get_use_edge_connections(map) {
-                true => server.map_get_edge_connection_margin(map) / pixels_per_metre(),
+                true => server.map_get_edge_connection_margin(map) / scale,
                 false => 0.0,
             };
-            index.mesh = soup_of(&pieces, layers).build(margin).map(Arc::new);
-            index.pieces = pieces;
+            index.assembly.build(pieces, 0.0, margin);
         }
     }
-    index.mesh.clone()
+    index.assembly.mesh()
 }
 
-fn pieces_of(map: Rid, layers: u32) -> Vec<Piece> {
+fn sources_of(map: Rid, layers: u32) -> Vec<Source> {
     let server = NavigationServer2D::singleton();
     let is_used = |&region: &Rid| {
         server.region_get_enabled(region)
             && server.region_get_navigation_layers(region) & layers != 0
     };
-    let mut owners: Vec<(u64, Vec<Rid>)> = Vec::new();
-    let mut places = HashMap::default();
-    for region in server.map_get_regions(map).iter_shared().filter(is_used) {
-        let owner = server.region_get_owner_id(region);
-        let place = *places.entry(owner).or_insert_with(|| {
-            owners.push((owner, Vec::new()));
-            owners.len() - 1
-        });
-        owners[place].1.push(region);
-    }
-    let piece = |(owner, regions)| {
+    let regions = server.map_get_regions(map);
+    let used = regions.iter_shared().filter(is_used);
+    let source = |(owner, regions)| {
         let node = present::<Node2D>(owner)?;
-        let transform = node.get_global_transform();
-        let content = match_class! { node,
-            tiles @ TileMapLayer => tiles.get_tile_map_data_as_array().to_variant(),
+        let placement = Spatial::Two(node.clone()).transform();
+        let (content, travel_cost, enter_cost) = match_class! { node,
+            tiles @ TileMapLayer => (tiles.get_tile_map_data_as_array().to_variant(), 1.0, 0.0),
             region @ NavigationRegion2D => {
                 let polygon = region.get_navigation_polygon()?;
-                varray![&polygon.get_vertices(), polygon.get_polygon_count()].to_variant()
+                let content = varray![&polygon.get_vertices(), polygon.get_polygon_count()];
+                (content.to_variant(), region.get_travel_cost(), region.get_enter_cost())
             },
             _ => return None,
         };
-        Some(Piece {
+        let placed = Region {
+            placement,
+            travel_cost,
+            enter_cost: enter_cost / pixels_per_metre(),
+        };
+        Some(Source {
             owner,
             regions,
-            transform,
-            content: content.hash_u32(),
+            content,
+            placed,
         })
     };
-    owners.into_iter().filter_map(piece).collect()
+    let owners = by_owner(used.map(|region| (server.region_get_owner_id(region), region)));
+    owners.into_iter().filter_map(source).collect()
 }
 
-/// The corners of each polygon, in pixels.
-type Outlines = Vec<Vec<Vector2>>;
+/// The corners of each polygon, in metres.
+type Outlines = Vec<Vec<Vec3>>;
 
-fn soup_of(pieces: &[Piece], layers: u32) -> Soup {
-    let (server, mut soup, mut number) = (NavigationServer2D::singleton(), Soup::default(), 0);
-    let mut add = |outlines: &Outlines, placed: Transform2D| {
-        number += 1;
-        for outline in outlines {
-            let corners = outline.iter().map(|&corner| to_metres(placed * corner));
-            soup.add(number, &Vec::from_iter(corners));
-        }
-    };
-    for piece in pieces {
-        if let Some(region) = present::<NavigationRegion2D>(piece.owner) {
-            add(
-                &outlines_of(region.get_navigation_polygon()),
-                piece.transform,
-            );
-        } else if let Some(tiles) = present::<TileMapLayer>(piece.owner) {
-            // Going by the regions leaves out the cells whose navigation a script has taken away.
-            let (mut done, mut known) = (foldhash::HashSet::default(), HashMap::default());
-            let to_local = piece.transform.affine_inverse();
-            for &region in &piece.regions {
-                let cell =
-                    tiles.local_to_map(to_local * server.region_get_transform(region).origin);
-                if done.insert(cell) {
-                    let tile = (
-                        tiles.get_cell_source_id(cell),
-                        tiles.get_cell_atlas_coords(cell),
-                        tiles.get_cell_alternative_tile(cell),
-                    );
-                    let outlines = known.entry(tile);
-                    let outlines = outlines.or_insert_with(|| outlines_at(&tiles, cell, layers));
-                    add(
-                        outlines,
-                        piece.transform.translated_local(tiles.map_to_local(cell)),
-                    );
-                }
-            }
-        }
+fn parts_of(source: &Source, layers: u32) -> Vec<Part> {
+    if let Some(region) = present::<NavigationRegion2D>(source.owner) {
+        let polygons = outlines_of(region.get_navigation_polygon()).into();
+        return vec![([0; 3], Affine3A::IDENTITY, polygons)];
     }
-    soup
+    let Some(tiles) = present::<TileMapLayer>(source.owner) else {
+        return Vec::new();
+    };
+    // Going by the regions leaves out the cells whose navigation a script has taken away.
+    let (server, to_local) = (
+        NavigationServer2D::singleton(),
+        tiles.get_global_transform().affine_inverse(),
+    );
+    let (mut done, mut known) = (
+        foldhash::HashSet::default(),
+        HashMap::<_, Polygons>::default(),
+    );
+    let cell_of =
+        |&region| tiles.local_to_map(to_local * server.region_get_transform(region).origin);
+    let part = |cell: Vector2i| {
+        let tile = (
+            tiles.get_cell_source_id(cell),
+            tiles.get_cell_atlas_coords(cell),
+            tiles.get_cell_alternative_tile(cell),
+        );
+        let polygons = known
+            .entry(tile)
+            .or_insert_with(|| outlines_at(&tiles, cell, layers).into());
+        let within = Affine3A::from_translation(to_metres(tiles.map_to_local(cell)));
+        ([cell.x, cell.y, 0], within, polygons.clone())
+    };
+    let cells = source.regions.iter().map(cell_of);
+    cells.filter(|&cell| done.insert(cell)).map(part).collect()
 }
 
 /// Those of the first of the tile's navigation layers that is among `layers`, as two would overlap.
@@ -166,7 +156,7 @@ fn outlines_of(polygons: Option<Gd<NavigationPolygon>>) -> Outlines {
     let outline = |index| {
         let corners = polygons.clone().get_polygon(index);
         (corners.as_slice().iter())
-            .map(|&corner| vertices.get(corner as usize))
+            .map(|&corner| vertices.get(corner as usize).map(to_metres))
             .collect()
     };
     (0..polygons.get_polygon_count())

@@ -120,6 +120,11 @@ fn properties_of(target: &Spatial) -> Option<(f32, Option<Vec<Vec3>>)> {
     })
 }
 
+/// How easily `target` is noticed, in the light that is on it. It may run scripts.
+pub(crate) fn visibility_of(target: &Spatial) -> Option<f32> {
+    Some(Measure::new(target.clone())?.visibility)
+}
+
 impl Measure {
     /// Of the node with this id. Its properties may be scripted, so nothing may be borrowed.
     pub fn of(id: u64) -> Option<Rc<Self>> {

@@ -12,6 +12,7 @@ mod sight;
 pub(crate) use super::concealment::{concealer_of, is_concealed, set_concealed};
 pub(crate) use super::factions::USUAL_TARGET_GROUP;
 pub(crate) use bodies::{bulk_of_target, carrier_of, is_moving_npc};
+pub(crate) use candidates::visibility_of;
 pub(crate) use hearing::{
     Ears, HearingSensor3D, ears_of, is_hearing_sensor, make_noise, subscribe_to_noises, trace,
 };

@@ -1,23 +1,35 @@
 //! Baking an animated model into a mesh that a shader poses, so that a `MultiMesh` can animate it.
 
+mod material;
 mod poses;
 
-use godot::classes::base_material_3d::{Feature, Flags, TextureParam};
+use godot::classes::base_material_3d::Flags;
 use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, ArrayType, PrimitiveType};
 use godot::classes::{
-    ArrayMesh, BaseMaterial3D, BoneAttachment3D, CapsuleMesh, Material, Mesh, MeshInstance3D,
-    Shader, ShaderMaterial, Skeleton3D,
+    Animation, ArrayMesh, BaseMaterial3D, BoneAttachment3D, CapsuleMesh, ImporterMesh, Material,
+    Mesh, MeshInstance3D, Skeleton3D,
 };
 use prowl_crowd::Clip;
 
 use crate::engine::prelude::*;
 use crate::world::rig::skin::{bone_of, channel};
 
+/// What a 3D crowd's properties say of its looks.
+pub struct ModelDesign {
+    pub model: Option<Gd<PackedScene>>,
+    /// From what trees say to the model's clips.
+    pub names: Dictionary<StringName, StringName>,
+    /// A member's radius and height, in metres.
+    pub size: (f32, f32),
+    /// Whether it casts shadows, and its LOD bias.
+    pub style: (bool, f32),
+}
+
 /// A model, ready to be drawn many times.
-pub struct BakedModel {
+pub struct PosedMesh {
     pub mesh: Gd<Mesh>,
-    /// In the order that the shader numbers them.
-    pub clips: Vec<Clip>,
+    /// Metres from a member's feet within which all of it stays.
+    pub reach: f32,
 }
 
 /// Something that moves vertices: a bone, or with `None` the model as a whole.
@@ -27,17 +39,38 @@ struct Joint {
     binding: Transform3D,
 }
 
-impl BakedModel {
-    /// Bakes `model`, unless it has no triangles. `names` leads from what trees say to its clips.
-    pub fn bake(model: &Gd<Node>, names: &Dictionary<StringName, StringName>) -> Option<Self> {
+impl ModelDesign {
+    /// The clips are in the order that the shader numbers them. They time a member's blows, so a server
+    /// whose export has stripped the meshes still has them.
+    pub(super) fn bake(&self, owner: &str) -> (Option<PosedMesh>, Vec<Clip>) {
+        let (mut mesh, mut clips) = (None, Vec::new());
+        if let Some(model) = self.model.as_ref().and_then(|model| model.instantiate()) {
+            let animations = poses::named_clips(&model, &self.names);
+            clips.extend(animations.iter().map(poses::clip_of));
+            mesh = PosedMesh::bake(&model, &animations, owner);
+            if component::<MeshInstance3D>(&model, Among::Subtree).is_none() {
+                godot_warn!("{owner}: its model has no MeshInstance3D, so members are capsules.");
+            }
+            model.free();
+        }
+        (mesh.or_else(|| PosedMesh::capsule(self.size, owner)), clips)
+    }
+}
+
+impl PosedMesh {
+    /// Bakes `model`, unless it has no triangles.
+    fn bake(model: &Gd<Node>, animations: &[(String, Gd<Animation>)], owner: &str) -> Option<Self> {
         let skeleton = component::<Skeleton3D>(model, Among::Subtree);
         let (mut mesh, mut joints, mut materials) = (ArrayMesh::new_gd(), Vec::new(), Vec::new());
+        let mut reach = 0.0_f32;
         let parts = family(model).filter_map(|node| node.as_a::<MeshInstance3D>());
         for part in parts.filter(|part| part.is_visible()) {
             let Some(source) = part.get_mesh() else {
                 continue;
             };
-            let own = joints.len();
+            let (own, placed) = (joints.len(), placement(part.clone().upcast()));
+            let (bounds, scale) = (placed * source.get_aabb(), placed.basis.col_a().length());
+            reach = reach.max(bounds.position.abs().coord_max(bounds.end().abs()).length());
             joints.extend(joints_of(&part, skeleton.as_ref()));
             for surface in 0..source.get_surface_count() {
                 let is_solid = source.clone().try_cast::<ArrayMesh>().map_or(true, |mesh| {
@@ -45,7 +78,9 @@ impl BakedModel {
                 });
                 let material = part.get_active_material(surface);
                 let (arrays, pulls) = (source.surface_get_arrays(surface), own..joints.len());
-                if is_solid && add_surface(&mut mesh, &arrays, pulls, material.as_ref()).is_some() {
+                if is_solid
+                    && add_surface(&mut mesh, &arrays, pulls, material.as_ref(), scale).is_some()
+                {
                     materials.push(material);
                 }
             }
@@ -53,23 +88,23 @@ impl BakedModel {
         if materials.is_empty() {
             return None;
         }
-        let poses = poses::bake(model, skeleton.as_ref(), &joints, names)?;
-        let mut shader = Shader::new_gd();
-        shader.set_code(include_str!("member.gdshader"));
+        let poses = poses::bake(skeleton.as_ref(), &joints, animations)?;
+        let uniforms = [
+            ("poses", poses.texture.to_variant()),
+            ("clips", poses.rows.to_variant()),
+        ];
         for (surface, source) in (0..).zip(materials) {
-            let mut material = material_like(source, &shader);
-            material.set_shader_parameter("poses", &poses.texture.to_variant());
-            material.set_shader_parameter("clips", &poses.rows.to_variant());
-            mesh.surface_set_material(surface, &material);
+            mesh.surface_set_material(surface, &material::posed_like(source, &uniforms, owner));
         }
         Some(Self {
             mesh: mesh.upcast(),
-            clips: poses.clips,
+            // A clip may stretch it, or lay it down.
+            reach: 1.5 * reach,
         })
     }
 
     /// A capsule, for a crowd that has no model yet.
-    pub fn capsule(radius: f32, height: f32) -> Option<Self> {
+    fn capsule((radius, height): (f32, f32), owner: &str) -> Option<Self> {
         let mut capsule = CapsuleMesh::new_gd();
         capsule.set_radius(radius.max(0.01));
         capsule.set_height(height.max(0.01));
@@ -78,7 +113,7 @@ impl BakedModel {
         let mut model = MeshInstance3D::new_alloc();
         model.set_position(Vector3::UP * capsule.get_height() / 2.0);
         model.set_mesh(&capsule);
-        let baked = Self::bake(&model.clone().upcast(), &Dictionary::new());
+        let baked = Self::bake(&model.clone().upcast(), &[], owner);
         model.free();
         baked
     }
@@ -141,6 +176,7 @@ fn add_surface(
     source: &VarArray,
     joints: std::ops::Range<usize>,
     material: Option<&Gd<Material>>,
+    scale: f32,
 ) -> Option<()> {
     let array = |kind: ArrayType| source.get(kind.ord() as usize).unwrap_or_default();
     let count = channel::<PackedVector3Array>(source, ArrayType::VERTEX).len();
@@ -184,11 +220,13 @@ fn add_surface(
     for kind in [
         ArrayType::VERTEX,
         ArrayType::NORMAL,
+        ArrayType::TANGENT,
         ArrayType::TEX_UV,
         ArrayType::INDEX,
     ] {
         arrays.set(kind.ord() as usize, &array(kind));
     }
+    let levels = levels_of_detail(&arrays.duplicate_shallow(), scale);
     let mut format = 0;
     let shifts = [
         ArrayFormat::CUSTOM0_SHIFT,
@@ -204,30 +242,27 @@ fn add_surface(
         format |= (ArrayCustomFormat::RGBA_FLOAT.ord() as u64) << shift.ord();
     }
     mesh.add_surface_from_arrays_ex(PrimitiveType::TRIANGLES, &arrays)
+        .lods(&levels)
         .flags(ArrayFormat::from_ord(format))
         .done();
     Some(())
 }
 
-/// The crowd's material, with the colours and textures of a standard one.
-fn material_like(source: Option<Gd<Material>>, shader: &Gd<Shader>) -> Gd<ShaderMaterial> {
-    let mut material = ShaderMaterial::new_gd();
-    material.set_shader(shader);
-    if let Some(source) = source.and_then(|source| source.try_cast::<BaseMaterial3D>().ok()) {
-        let energy = if source.get_feature(Feature::EMISSION) {
-            source.get_emission_energy_multiplier()
-        } else {
-            0.0
-        };
-        let texture = |kind| source.get_texture(kind).to_variant();
-        let mut set = |name: &str, value| material.set_shader_parameter(name, &value);
-        set("albedo", source.get_albedo().to_variant());
-        set("albedo_texture", texture(TextureParam::ALBEDO));
-        set("emission", source.get_emission().to_variant());
-        set("emission_texture", texture(TextureParam::EMISSION));
-        set("emission_energy", energy.to_variant());
-        set("roughness", source.get_roughness().to_variant());
-        set("metallic", source.get_metallic().to_variant());
+/// Coarser sets of a surface's triangles, by the metres that each strays from it at this `scale`.
+fn levels_of_detail(arrays: &VarArray, scale: f32) -> VarDictionary {
+    let mut levels = VarDictionary::new();
+    if channel::<PackedInt32Array>(arrays, ArrayType::INDEX).is_empty() {
+        return levels;
     }
-    material
+    let mut importer = ImporterMesh::new_gd();
+    importer.add_surface(PrimitiveType::TRIANGLES, arrays);
+    importer.generate_lods(60.0, 25.0, &VarArray::new());
+    let vertices = |arrays: &VarArray| channel::<PackedVector3Array>(arrays, ArrayType::VERTEX);
+    if vertices(&importer.get_surface_arrays(0)) == vertices(arrays) {
+        for level in 0..importer.get_surface_lod_count(0) {
+            let strays = importer.get_surface_lod_size(0, level) * scale;
+            levels.set(strays, &importer.get_surface_lod_indices(0, level));
+        }
+    }
+    levels
 }

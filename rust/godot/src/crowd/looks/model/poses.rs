@@ -18,16 +18,14 @@ pub(super) struct Poses {
     pub texture: Gd<ImageTexture>,
     /// For each clip, its first row and the number of rows after that.
     pub rows: PackedVector2Array,
-    pub clips: Vec<Clip>,
 }
 
 pub(super) fn bake(
-    model: &Gd<Node>,
     skeleton: Option<&Gd<Skeleton3D>>,
     joints: &[Joint],
-    names: &Dictionary<StringName, StringName>,
+    animations: &[(String, Gd<Animation>)],
 ) -> Option<Poses> {
-    let (mut texels, mut rows, mut clips) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut texels, mut rows) = (Vec::new(), Vec::new());
     let mut add_row = |animation: Option<&Gd<Animation>>, time| {
         let bones = skeleton.map_or_else(Vec::new, |skeleton| pose(skeleton, animation, time));
         for joint in joints {
@@ -44,20 +42,14 @@ pub(super) fn bake(
     // The first row is the model as it stands, which a member shows when it has no clip.
     add_row(None, 0.0);
     let mut next_row = 1;
-    for (name, animation) in named_clips(model, names) {
+    for (_, animation) in animations {
         let seconds = animation.get_length();
         let frames = ((seconds * FRAMES_A_SECOND).ceil() as usize).clamp(1, MOST_FRAMES);
         for time in (0..=frames).map(|frame| f64::from(seconds) * frame as f64 / frames as f64) {
-            add_row(Some(&animation), time);
+            add_row(Some(animation), time);
         }
         rows.push(Vector2::new(next_row as f32, frames as f32));
         next_row += frames + 1;
-        let loops = animation.get_loop_mode() != LoopMode::NONE || GAITS.contains(&name.as_str());
-        clips.push(Clip {
-            name,
-            seconds,
-            loops,
-        });
     }
     rows.resize(Clips::MOST, Vector2::ZERO);
     let mut image = Image::create_from_data(
@@ -72,12 +64,19 @@ pub(super) fn bake(
     Some(Poses {
         texture: ImageTexture::create_from_image(&image)?,
         rows: rows.into(),
-        clips,
     })
 }
 
+pub(super) fn clip_of((name, animation): &(String, Gd<Animation>)) -> Clip {
+    Clip {
+        name: name.clone(),
+        seconds: animation.get_length(),
+        loops: animation.get_loop_mode() != LoopMode::NONE || GAITS.contains(&name.as_str()),
+    }
+}
+
 /// The clips that `names` maps, and then the rest under their own names in lower case.
-fn named_clips(
+pub(super) fn named_clips(
     model: &Gd<Node>,
     names: &Dictionary<StringName, StringName>,
 ) -> Vec<(String, Gd<Animation>)> {

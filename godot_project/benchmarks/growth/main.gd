@@ -8,6 +8,8 @@ const WARM_UP := 60
 const FRAMES := 180
 
 var _level: Building
+## Milliseconds of rest after each frame, which are not counted.
+var _rest := 0
 
 
 func _ready() -> void:
@@ -40,6 +42,7 @@ func _hunt(count: int, tree: String) -> Dictionary:
 
 
 func _stream(hunters: int) -> Dictionary:
+	_level.add_player(_level.rooms[-1].position)
 	for index in hunters:
 		_level.add_hunter(index, "stalker").suspend()
 	var room := _level.rooms[-2]
@@ -57,6 +60,8 @@ func _door(_count: int) -> Dictionary:
 
 
 func _region(members: int) -> Dictionary:
+	# The navigation map is built on a thread, and would see few of the moves without real time.
+	_rest = 16
 	var lift := _level.add_lift()
 	if members > 0:
 		_level.add_player(_level.rooms[2].position)
@@ -96,17 +101,19 @@ func _compare(change: Callable) -> Dictionary:
 
 
 func _measure(count: int, each := Callable()) -> Dictionary:
-	var began := Time.get_ticks_usec()
-	var last := began
+	var total := 0
 	var worst := 0
 	for frame in count:
+		var began := Time.get_ticks_usec()
 		if each:
 			each.call(frame)
 		await get_tree().physics_frame
-		var now := Time.get_ticks_usec()
-		worst = maxi(worst, now - last)
-		last = now
-	return {mean_ms = (last - began) / 1000.0 / count, worst_ms = worst / 1000.0}
+		var took := Time.get_ticks_usec() - began
+		total += took
+		worst = maxi(worst, took)
+		if _rest > 0:
+			OS.delay_msec(_rest)
+	return {mean_ms = total / 1000.0 / count, worst_ms = worst / 1000.0}
 
 
 func _frames(count: int) -> void:

@@ -144,6 +144,7 @@ func trace_with_player_at(places: Array) -> Array:
 	var player := add_player(places[0])
 	var hunters := [-2, 0, 2].map(func(x): return add_npc(Vector3(x, 0, 0), "guards", HONEST))
 	var trace := []
+	var left_home := {}
 	for frame in 25 * 60:
 		player.position = places[frame / 100 % places.size()]
 		if frame == 300:
@@ -151,7 +152,9 @@ func trace_with_player_at(places: Array) -> Array:
 		await frames(1)
 		for hunter in hunters:
 			trace.append([hunter.transform, hunter.get_node("BehaviourTree").get_running_nodes()])
-	assert_true(hunters.all(func(hunter): return hunter.position.length() > 3), "they search")
+			if room_of(hunter) > 0:
+				left_home[hunter] = true
+	assert_eq(left_home.size(), 3, "they search")
 	return trace
 
 

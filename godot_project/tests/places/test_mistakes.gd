@@ -60,6 +60,19 @@ func test_he_waits_for_a_bake_with_no_warning_and_then_searches():
 	assert_true(await until(func(): return npc.position.distance_to(from) > 2, 30))
 
 
+func test_he_is_given_no_spot_while_the_bake_is_pending():
+	build()
+	add_child(far_player())
+	var text := """Tree(blackboard: {"spot": Position}, root: Selector(children: [
+		Sequence(children: [PickLikeliestSpot(into: "spot"), Idle(name: "Picked")]),
+		Idle(name: "Waiting"),
+	]))"""
+	var npc := add_npc(Vector3(2, 0, 4), Vector3.LEFT, text)
+	await frames(2)
+	assert_true(runs(npc, "Waiting"))
+	await next_bake()
+
+
 func test_a_load_before_the_bake_warns_of_nothing_and_he_hunts_on():
 	var saved := PackedByteArray()
 	add_child(far_player())

@@ -103,3 +103,14 @@ func test_hunters_who_come_together_update_on_different_frames():
 		updates.append(range(12).filter(func(index): return before[index] != after[index]).size())
 	assert_true(updates.max() <= 2, str(updates))
 	assert_true(updates.reduce(func(a, b): return a + b) >= 24, str(updates))
+
+
+func test_hunters_who_pick_at_once_take_turns_and_all_get_a_spot():
+	var picked := []
+	for room in 5:
+		var tree := send(plan.rooms[room].position, null, 'PickLikeliestSpot(into: "goal")')
+		tree.get_parent().add_child(HuntBeliefs.new())
+		tree.finished.connect(func(_succeeded): picked.append(Engine.get_physics_frames()))
+	await frames(10)
+	assert_eq(results.values(), [true, true, true, true, true])
+	assert_eq(picked[-1] - picked[0], 4)

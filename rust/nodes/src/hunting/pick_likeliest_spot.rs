@@ -4,7 +4,7 @@ use crate::parts::Hunt;
 
 node! {
     /// Picks the first spot of the walk that, by the agent's beliefs, is likely to find the target
-    /// soonest. It fails when no spot can be reached.
+    /// soonest. It fails when no spot can be reached. Hunters who pick at the same moment take turns.
     ///
     /// A room that is barred to the agent is picked only when the target is probably in it.
     PickLikeliestSpot: Action, label "Pick the likeliest spot", needs [Hunt] {
@@ -15,6 +15,9 @@ node! {
 
 impl Behaviour for PickLikeliestSpot {
     fn tick(&self, cx: &mut Tick) -> Status {
+        if cx.part::<dyn Hunt>().is_some_and(|hunt| hunt.awaits_turn()) {
+            return Status::Running;
+        }
         match cx.part::<dyn Hunt>().map(|hunt| hunt.choose_spot()) {
             Some(Ok(Some(spot))) => cx.write(self.into, spot),
             Some(Ok(None)) => Status::Failure,

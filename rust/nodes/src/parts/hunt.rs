@@ -8,6 +8,11 @@ pub trait Hunt {
     /// reached. An error says what the user should add.
     fn choose_spot(&mut self) -> Result<Option<Vec3>, String>;
 
+    /// Whether the choice must wait for a later tick, as others are making theirs.
+    fn awaits_turn(&mut self) -> bool {
+        false
+    }
+
     /// Whether there is still a reason to walk to the chosen spot.
     fn is_spot_worth_a_visit(&self) -> bool;
 

@@ -26,7 +26,7 @@ use columns::Columns;
 pub use found::{Found, FoundRoom, Landmark, recognise};
 use ground::{Ground, THICKEST_WALL};
 pub use plan::{Plan, Polygon};
-pub use polygons::unfolded;
+pub use polygons::{unfolded, welded};
 pub use rings::{Ring, split, triangles_of};
 
 use crate::rooms::{Doorway, RoomGraph, Triangle};

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat2, Mat3A, Vec2, Vec3, Vec3Swizzles};
 
 use super::ground::THICKEST_WALL;
-use super::{Found, TooLarge, triangles_of};
+use super::{Found, Landmark, TooLarge, recognise, triangles_of};
 use crate::rooms::{Door, Doorway, Grid, Room, RoomGraph, Triangle};
 
 /// Metres in a wall's height.
@@ -50,8 +50,10 @@ impl Plan {
         let squaring = self.squaring().unwrap_or(Mat2::IDENTITY);
         let thickest = self.tile.map_or(THICKEST_WALL, |_| TILE * THICKEST);
         let squared = Raised::of(self, squaring);
-        let mut found = super::bake_within(&squared.faces(), &carried(marked, squaring), thickest)?;
+        let marked = carried(marked, squaring);
+        let mut found = super::bake_within(&squared.faces(), &marked, thickest)?;
         squared.drop_voids(&mut found, marked.rooms().len());
+        drop_stray_doorways(&mut found, &marked);
         squared.tidy_thresholds(&mut found);
         let (back, plain) = (squaring.inverse(), Raised::of(self, Mat2::IDENTITY));
         for found in &mut found {
@@ -80,6 +82,27 @@ impl Plan {
         let most = if has_thin_walls { LARGEST_TILE } else { TILE };
         Some(tile.inverse() * area.sqrt().clamp(TILE, most))
     }
+}
+
+/// Those of the spaces that were dropped.
+fn drop_stray_doorways(found: &mut Vec<Found>, marked: &RoomGraph) {
+    let beside = |found: &Found| match found {
+        Found::Doorway(doorway) => [0.4, -0.4].map(|depth| doorway.centre + doorway.normal * depth),
+        other => [other.landmark().point; 2],
+    };
+    let probes = Vec::from_iter(
+        found
+            .iter()
+            .flat_map(beside)
+            .map(|point| Landmark { kind: 0, point }),
+    );
+    let rooms = recognise(found, &probes);
+    let is_in_room = |at: usize| rooms[at].is_some() || marked.room_at(probes[at].point).is_some();
+    let mut firsts = (0..).step_by(2);
+    found.retain(|found| {
+        let first = firsts.next().unwrap_or_default();
+        !matches!(found, Found::Doorway(_)) || is_in_room(first) || is_in_room(first + 1)
+    });
 }
 
 fn carried(marked: &RoomGraph, by: Mat2) -> RoomGraph {
@@ -383,6 +406,21 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_gap_into_a_space_with_no_floor_is_no_doorway() {
+        let mut walls = tiles('#', Mat2::IDENTITY);
+        walls.retain(|wall| wall[0] != Vec2::new(12.0, 0.0));
+        let floors = tiles('.', Mat2::IDENTITY);
+        let plan = Plan {
+            walls,
+            floors,
+            tile: Some(Mat2::IDENTITY),
+            ..Plan::default()
+        };
+        let graph = graph_of(&plan.bake(&RoomGraph::default()).unwrap());
+        assert_eq!((graph.rooms().len(), graph.doors().len()), (4, 4));
     }
 
     #[test]

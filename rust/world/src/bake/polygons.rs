@@ -38,3 +38,45 @@ pub fn unfolded(polygons: &[Vec<Vec3>], size: f32) -> Vec<bool> {
     }
     is_kept
 }
+
+/// `polygons` of these `vertices`, with the ends of each edge that is shorter than `least` made one.
+/// Those that this flattens are left out.
+pub fn welded(vertices: &[Vec3], polygons: &[Vec<usize>], least: f32) -> Vec<Vec<usize>> {
+    let mut heirs: Vec<usize> = (0..vertices.len()).collect();
+    let heir = |heirs: &[usize], mut vertex: usize| {
+        while heirs[vertex] != vertex {
+            vertex = heirs[vertex];
+        }
+        vertex
+    };
+    for polygon in polygons {
+        for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+            let [from, to] = [from, to].map(|end| heir(&heirs, end));
+            if vertices[from].distance(vertices[to]) < least {
+                heirs[from.max(to)] = from.min(to);
+            }
+        }
+    }
+    let weld = |polygon: &Vec<usize>| {
+        let mut corners: Vec<_> = polygon.iter().map(|&at| heir(&heirs, at)).collect();
+        corners.dedup();
+        corners.truncate(
+            corners.len() - usize::from(corners.len() > 1 && corners.first() == corners.last()),
+        );
+        (corners.len() > 2).then_some(corners)
+    };
+    polygons.iter().filter_map(weld).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sliver_goes_and_its_neighbours_meet() {
+        let corners = [(0.0, 0.0), (0.01, 0.0), (0.0, 9.0), (-9.0, 0.0), (9.0, 0.0)];
+        let vertices = corners.map(|(x, z)| Vec3::new(x, 0.0, z));
+        let polygons = [vec![3, 0, 2], vec![1, 2, 0], vec![1, 4, 2]];
+        assert_eq!(welded(&vertices, &polygons, 1.0), [[3, 0, 2], [0, 4, 2]]);
+    }
+}

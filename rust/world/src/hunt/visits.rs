@@ -128,9 +128,9 @@ impl Beliefs {
 /// For `from`, and then each stop at which a visit can end, the leg to each visit.
 fn legs_between(ways: &Ways, from: Stop, visits: &[Visit]) -> Vec<TourLeg> {
     let (mut stops, mut legs) = (vec![from], Vec::new());
-    let mut next = 0;
+    let (goals, mut next) = (ways.goals(visits.iter().map(|visit| visit.place)), 0);
     while let Some(&stop) = stops.get(next) {
-        let reach = ways.reach(stop);
+        let reach = ways.reach_as_far_as(stop, &goals);
         for visit in visits {
             let (metres, end) = (reach.way_to(visit.place, visit.stand)).unwrap_or((NO_WAY, from));
             let known = stops.iter().position(|&other| other == end);

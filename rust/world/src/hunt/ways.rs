@@ -23,6 +23,8 @@ struct Entrance {
     start: Vec3,
     end: Stop,
     toll: f32,
+    /// The junction that it leads to.
+    beyond: usize,
 }
 
 /// The entrances that lead out of a place, and those that lead in.
@@ -36,7 +38,14 @@ struct Junction {
 #[derive(Default)]
 pub(super) struct Ways {
     entrances: Vec<Entrance>,
-    junctions: HashMap<Place, Junction>,
+    junctions: Vec<Junction>,
+    junction_indices: HashMap<Place, usize>,
+}
+
+/// The entrances to some places.
+pub(super) struct Goals {
+    is_wanted: Vec<bool>,
+    count: usize,
 }
 
 /// The shortest ways from one stop.
@@ -54,12 +63,14 @@ impl Ways {
         for &near in places {
             for door in graph.doors_of(near).filter(|door| passes(door, near)) {
                 let (place, index) = (door.other_side(near), ways.entrances.len());
-                ways.junctions.entry(near).or_default().exits.push(index);
-                (ways.junctions.entry(place).or_default().entrances).push(index);
+                let [before, beyond] = [near, place].map(|place| ways.add_junction(place));
+                ways.junctions[before].exits.push(index);
+                ways.junctions[beyond].entrances.push(index);
                 let position = door.entry_in(place);
                 ways.entrances.push(Entrance {
                     start: door.entry_in(near),
                     end: Stop { place, position },
+                    beyond,
                     toll: match door.openness > 0.5 {
                         true => OPEN_DOOR_TOLL,
                         false => SHUT_DOOR_TOLL,
@@ -70,15 +81,51 @@ impl Ways {
         ways
     }
 
+    fn add_junction(&mut self, place: Place) -> usize {
+        *self.junction_indices.entry(place).or_insert_with(|| {
+            self.junctions.push(Junction::default());
+            self.junctions.len() - 1
+        })
+    }
+
+    fn junction(&self, place: Place) -> Option<&Junction> {
+        Some(&self.junctions[*self.junction_indices.get(&place)?])
+    }
+
+    /// What [`Self::reach_as_far_as`] takes.
+    pub fn goals(&self, places: impl Iterator<Item = Place>) -> Goals {
+        let mut is_wanted = vec![false; self.entrances.len()];
+        for junction in places.filter_map(|place| self.junction(place)) {
+            (junction.entrances.iter()).for_each(|&entrance| is_wanted[entrance] = true);
+        }
+        let count = is_wanted.iter().filter(|&&is_wanted| is_wanted).count();
+        Goals { is_wanted, count }
+    }
+
     pub fn reach(&self, from: Stop) -> Distances<'_> {
+        self.search(from, |_| false)
+    }
+
+    /// As [`Self::reach`], but true only for `goals`, so that the far parts of a building cost nothing.
+    pub fn reach_as_far_as(&self, from: Stop, goals: &Goals) -> Distances<'_> {
+        let mut left = goals.count;
+        self.search(from, |entrance| {
+            left -= usize::from(goals.is_wanted[entrance]);
+            left == 0
+        })
+    }
+
+    /// `is_enough` hears once of each entrance whose distance is known.
+    fn search(&self, from: Stop, mut is_enough: impl FnMut(usize) -> bool) -> Distances<'_> {
         let mut metres = vec![f32::INFINITY; self.entrances.len()];
         let mut frontier = BinaryHeap::new();
-        let mut next = Some((from, 0.0));
-        while let Some((here, walked)) = next {
-            let junction = self.junctions.get(&here.place);
+        let mut next = Some((from.position, self.junction(from.place), 0.0));
+        while let Some((here, junction, walked)) = next {
             for &exit in junction.into_iter().flat_map(|junction| &junction.exits) {
-                let Entrance { start, end, toll } = self.entrances[exit];
-                let gap = here.position.distance(start);
+                let Entrance {
+                    start, end, toll, ..
+                } = self.entrances[exit];
+                let gap = here.distance(start);
                 let toll = if gap < JUST_THROUGH {
                     TURNING_TOLL
                 } else {
@@ -93,7 +140,11 @@ impl Ways {
             }
             next = std::iter::from_fn(|| frontier.pop())
                 .find(|&Reverse((bits, exit))| bits == metres[exit].to_bits())
-                .map(|Reverse((_, exit))| (self.entrances[exit].end, metres[exit]));
+                .filter(|&Reverse((_, exit))| !is_enough(exit))
+                .map(|Reverse((_, exit))| {
+                    let Entrance { end, beyond, .. } = self.entrances[exit];
+                    (end.position, Some(&self.junctions[beyond]), metres[exit])
+                });
         }
         Distances {
             ways: self,
@@ -107,7 +158,7 @@ impl Distances<'_> {
     /// The metres to `goal` in `place`, or with none, to just inside it. Also where he then stands.
     pub fn way_to(&self, place: Place, goal: Option<Vec3>) -> Option<(f32, Stop)> {
         let inside = (place == self.from.place).then_some((0.0, self.from));
-        let junction = self.ways.junctions.get(&place);
+        let junction = self.ways.junction(place);
         let entering = (junction
             .into_iter()
             .flat_map(|junction| &junction.entrances))

@@ -21,6 +21,11 @@ impl Hunt for NodeHost {
         }
     }
 
+    fn awaits_turn(&mut self) -> bool {
+        (self.component::<HuntBeliefs>())
+            .is_some_and(|mut beliefs| beliefs.bind_mut().awaits_turn())
+    }
+
     fn is_spot_worth_a_visit(&self) -> bool {
         self.component::<HuntBeliefs>()
             .is_some_and(|node| node.bind().beliefs.is_goal_worth_a_visit())

@@ -2,6 +2,7 @@
 
 mod evidence;
 mod spots;
+mod turns;
 
 use std::rc::Rc;
 
@@ -74,31 +75,12 @@ pub struct HuntBeliefs {
     loaded: Option<SavedBeliefs>,
     /// Seconds since the last update.
     waited: f32,
+    /// The physics frame since which he has waited for his turn to choose a spot.
+    queued_on: Option<u64>,
     /// In a squad, the ids of the NPCs that he searches with. His own may be among them.
     mates: Option<Rc<[u64]>>,
     listing: Listing,
     base: Base<Node>,
-}
-
-/// Spreads the hunters' updates over the frames of an interval.
-#[derive(Default)]
-struct Turns {
-    /// How many are in the scene tree.
-    hunters: usize,
-    frame: u64,
-    /// How many have had their turn on it.
-    taken: usize,
-}
-
-impl Turns {
-    /// Whether one more may update on this frame, which lasts `delta` seconds.
-    fn take(&mut self, delta: f32) -> bool {
-        if std::mem::replace(&mut self.frame, physics_frame()) != self.frame {
-            self.taken = 0;
-        }
-        self.taken += 1;
-        self.taken as f32 <= (self.hunters as f32 * delta / INTERVAL).ceil().max(1.0)
-    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -129,12 +111,12 @@ impl INode for HuntBeliefs {
             NodeNotification::ENTER_TREE => {
                 // A pooled NPC may come back in another level.
                 self.level = None;
-                self.count_in(true);
+                turns::count_in(true);
                 let this = self.to_gd();
                 self.listing.renew(&this);
             }
             NodeNotification::EXIT_TREE => {
-                self.count_in(false);
+                turns::count_in(false);
                 let this = self.to_gd();
                 self.listing.end(&this);
             }
@@ -244,18 +226,12 @@ impl HuntBeliefs {
         {
             graph_of(&agent.node()).and_then(|graph| self.prepare(&agent, &graph));
         }
-        if is_due && global::<Turns>().borrow_mut().take(delta as f32) {
+        if is_due && turns::may_update(delta as f32) {
             let seconds = std::mem::take(&mut self.waited);
             self.in_level(|this, agent, graph| this.update(agent, graph, seconds));
             self.loaded
                 .take_if(|_| self.level.is_some_and(|level| level.triangles > 0));
         }
-    }
-
-    fn count_in(&self, has_come: bool) {
-        let turns = global::<Turns>();
-        let hunters = &mut turns.borrow_mut().hunters;
-        *hunters = hunters.saturating_add_signed(if has_come { 1 } else { -1 });
     }
 
     /// `position` is in metres.
@@ -269,6 +245,10 @@ impl HuntBeliefs {
             && !self
                 .agent()
                 .is_some_and(|agent| is_bake_pending(&agent.node()))
+    }
+
+    pub(crate) fn awaits_turn(&mut self) -> bool {
+        !turns::may_choose(id_of(&self.to_gd()), &mut self.queued_on)
     }
 
     pub(crate) fn choose(&mut self) -> Option<Vec3> {

@@ -4,7 +4,7 @@ use glam::Vec2;
 use godot::classes::{
     NavigationMesh, NavigationMeshSourceGeometryData2D, NavigationPolygon, NavigationServer2D,
 };
-use prowl_world::bake::{Plan, Polygon};
+use prowl_world::bake::{Plan, Polygon, unfolded, welded};
 
 use super::job::level_of;
 use super::{navmesh_3d, plan};
@@ -74,7 +74,8 @@ impl Navmesh {
     /// The property of a region that takes it, and its value. `None` if it is empty.
     pub fn finish(self, graph: &Spatial) -> Option<(&'static str, Variant)> {
         match self {
-            Self::Two(mesh) => {
+            Self::Two(mut mesh) => {
+                mend(&mut mesh);
                 (mesh.get_polygon_count() > 0).then(|| ("navigation_polygon", mesh.to_variant()))
             }
             Self::Three(mesh) => {
@@ -84,6 +85,33 @@ impl Navmesh {
                 Some(("navigation_mesh", mesh.to_variant()))
             }
         }
+    }
+}
+
+/// Takes out the edges and the polygons that Godot would warn of, as its map tells apart only whole pixels.
+fn mend(mesh: &mut Gd<NavigationPolygon>) {
+    let vertices = Vec::from_iter(
+        mesh.get_vertices()
+            .as_slice()
+            .iter()
+            .copied()
+            .map(from_plane),
+    );
+    let indices = |polygon| {
+        Vec::from_iter(
+            mesh.get_polygon(polygon)
+                .as_slice()
+                .iter()
+                .map(|&at| at as usize),
+        )
+    };
+    let polygons = Vec::from_iter((0..mesh.get_polygon_count()).map(indices));
+    let polygons = welded(&vertices, &polygons, std::f32::consts::SQRT_2);
+    let corners = |polygon: &Vec<usize>| polygon.iter().map(|&at| vertices[at]).collect();
+    let is_kept = unfolded(&Vec::from_iter(polygons.iter().map(corners)), 1.0);
+    mesh.clear_polygons();
+    for (polygon, _) in polygons.iter().zip(is_kept).filter(|(_, is_kept)| *is_kept) {
+        mesh.add_polygon(&polygon.iter().map(|&at| at as i32).collect());
     }
 }
 

@@ -5,6 +5,7 @@ mod decide;
 mod exported;
 mod growth;
 mod guards;
+mod npcs;
 mod runs;
 
 use std::path::PathBuf;
@@ -25,6 +26,9 @@ pub struct Arguments {
     /// How many guards, for that benchmark
     #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u32).range(8..))]
     guards: u32,
+    /// How many NPCs, for that benchmark
+    #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u32).range(8..))]
+    npcs: u32,
     /// How often each contender runs, in turn with the others. The median counts
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
@@ -50,6 +54,8 @@ enum Name {
     Growth,
     /// Guards who patrol, sense and chase, against their bodies' physics, and at ten times the size
     Guards,
+    /// Whole frames of bodies that patrol, see, hear and chase, against the same in GDScript
+    Npcs,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -60,6 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Name::Crowd => crowd::run(arguments),
         Name::Growth => growth::run(arguments),
         Name::Guards => guards::run(arguments),
+        Name::Npcs => npcs::run(arguments),
     }?;
     if arguments.json {
         println!("{results}")

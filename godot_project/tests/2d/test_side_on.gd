@@ -36,6 +36,17 @@ func test_any_shape_gets_over_gaps_slopes_and_planks_and_back():
 		body.free()
 
 
+func test_a_slow_body_climbs_a_slope_and_stops_on_it():
+	lay(["....#", "A../#", "#####"])
+	marks.B = Vector2(3.6, 1.3) * 32
+	var mover := add_mover(add_body(marks.A, "circle"))
+	mover.speed = 12
+	mover.move_to(marks.B, 0)
+	assert_eq(await end_of(mover), "arrived")
+	await seconds(1)
+	assert_near(mover.get_parent().position, marks.B, 3)
+
+
 func test_small_and_large_tiles():
 	for size in [8.0, 16.0, 64.0]:
 		lay(STOREYS.slice(0, 5) + PIT, size)
@@ -55,6 +66,17 @@ func test_it_jumps_up_through_planks_and_drops_through_them():
 		await go(mover, "B", form)
 		await go(mover, "A", form)
 		body.free()
+
+
+func test_the_planks_of_an_old_tile_map_are_one_way_too():
+	lay(STOREYS)
+	var map := TileMap.new()
+	map.tile_set = layer.tile_set
+	for cell in layer.get_used_cells():
+		map.set_cell(0, cell, 0, layer.get_cell_atlas_coords(cell))
+	layer.free()
+	add_child(map)
+	await go(add_mover(add_body(marks.A)), "B")
 
 
 func test_every_move_in_random_caves_ends_as_can_reach_says():

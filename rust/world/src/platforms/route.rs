@@ -153,6 +153,19 @@ impl Course<'_> {
     pub(super) fn route(&mut self, start: Spot, goal: Vec2, within: f32, banned: &[Leap]) -> Route {
         let (spot, ground) = (self.spot_under(goal), self.ground_of(goal).unwrap_or(goal));
         let aim = (self.column_at(goal.x)).clamp(start.column - FARTHEST, start.column + FARTHEST);
+        // Most moves are a walk, which needs no leap to be looked at.
+        let steps = spot.map_or(0, |spot| spot.column - start.column);
+        if self
+            .run(start, steps.signum(), steps.abs().min(FARTHEST))
+            .last()
+            == spot.as_ref()
+        {
+            return Route {
+                leaps: Vec::new(),
+                end: ground,
+                arrives: true,
+            };
+        }
         let columns = (
             aim.min(start.column) - HORIZON,
             aim.max(start.column) + HORIZON,

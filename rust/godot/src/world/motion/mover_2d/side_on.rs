@@ -228,6 +228,10 @@ impl NavigationMover2D {
         let falling = match motion.launch {
             // Its speed in the middle of the frame, which keeps it on the arc.
             Some(launch) => pull / 2.0 - launch,
+            // Its weight would hold a slow body back on a slope.
+            None if now.is_grounded && motion.sinking.is_none() && body.get_velocity().y == 0.0 => {
+                0.0
+            }
             None => (body.get_velocity().y / scale + pull).min(FASTEST_FALL),
         };
         let walking = if motion.across == 0.0 {
@@ -249,11 +253,16 @@ impl NavigationMover2D {
             .blend(Vec3::X * walking, BRAKING * now.delta)
             .x;
         body.set_velocity(Vector2::new(across, falling) * scale);
-        // By default a body bounces down slopes.
-        let snap = body.get_floor_snap_length();
+        // By default a body toils up slopes, and bounces down them.
+        let (snap, is_even) = (
+            body.get_floor_snap_length(),
+            body.is_floor_constant_speed_enabled(),
+        );
+        body.set_floor_constant_speed_enabled(true);
         body.set_floor_snap_length(snap.max(1.0 + 1.5 * across.abs() * scale * now.delta));
         body.move_and_slide();
         body.set_floor_snap_length(snap);
+        body.set_floor_constant_speed_enabled(is_even);
         self.errand
             .shove
             .leave(to_metres(body.get_velocity()).with_z(0.0));

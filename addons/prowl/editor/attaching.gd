@@ -8,7 +8,7 @@ static func tree_of(node: Node) -> BehaviourTreeResource:
 	var runner := _runner_of(node)
 	if runner == null:
 		return null
-	var stalker := runner.get_parent() as Stalker3D
+	var stalker := stalker_above(runner)
 	return stalker.hunt_behaviour if stalker and stalker.hunt_behaviour else runner.behaviour
 
 
@@ -27,7 +27,7 @@ static func attach(node: Node, path: String) -> void:
 		history.add_do_reference(holder)
 		history.add_undo_method(node, &"remove_child", holder)
 	else:
-		var stalker := holder.get_parent() as Stalker3D
+		var stalker := stalker_above(holder)
 		if stalker and (stalker.hunt_behaviour or uneditable_instances(holder, scene)):
 			holder = stalker
 			property = &"hunt_behaviour"
@@ -55,3 +55,11 @@ static func uneditable_instances(node: Node, scene: Node) -> Array[Node]:
 			uneditable.append(instance)
 		instance = instance.owner
 	return uneditable
+
+
+static func is_stalker(object: Object) -> bool:
+	return object is Stalker3D or object is Stalker2D
+
+
+static func stalker_above(part: Node) -> Node:
+	return part.get_parent() if is_stalker(part.get_parent()) else null

@@ -149,7 +149,7 @@ func test_a_query_measures_in_its_files_units():
 		assert_near(body.position.distance_to(key_of(body, &"to")) / METRE, 4.7, 0.3)
 		assert_eq(key_of(body, &"all")[0], key_of(body, &"to"))
 		for point: Vector2 in key_of(body, &"all"):
-			assert_true(point.y >= METRE, "every point is on the floor")
+			assert_true(point.y > METRE + 10, "a body can stand on every point")
 		body.free()
 
 

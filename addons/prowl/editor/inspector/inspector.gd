@@ -20,7 +20,7 @@ func _init(files: ProwlFileCommands) -> void:
 
 
 func _can_handle(object: Object) -> bool:
-	return object is ProwlInspected or object is BehaviourTree or object is Stalker3D
+	return object is ProwlInspected or object is BehaviourTree or Attaching.is_stalker(object)
 
 
 func _parse_begin(object: Object) -> void:
@@ -51,8 +51,8 @@ func _parse_property(
 	_usage: int,
 	_is_wide: bool
 ) -> bool:
-	if object is Stalker3D and property == "mover_speed":
-		_add_help(property, _describe_parts(object as Stalker3D))
+	if Attaching.is_stalker(object) and property == "mover_speed":
+		_add_help(property, _describe_parts(object as Node))
 	var inspected := object as ProwlInspected
 	if inspected == null or not inspected.parameters.has(ProwlInspected.parameter_of(property)):
 		return false
@@ -73,7 +73,7 @@ func _add_help(property: String, text: String) -> void:
 
 
 ## What a stalker does while the settings on his root are empty, since his parts may be hidden.
-func _describe_parts(stalker: Stalker3D) -> String:
+func _describe_parts(stalker: Node) -> String:
 	var own := PackedStringArray()
 	for part in stalker.get_children():
 		var runner := part as BehaviourTree
@@ -81,6 +81,8 @@ func _describe_parts(stalker: Stalker3D) -> String:
 			own.insert(0, "`%s`" % runner.behaviour.resource_path.get_file())
 		elif part is NavigationMover3D:
 			own.append("%s m/s" % snappedf((part as NavigationMover3D).speed, 0.01))
+		elif part is NavigationMover2D:
+			own.append("%s px/s" % snappedf((part as NavigationMover2D).speed, 0.1))
 	return "Left empty or at 0, these are his parts' own: %s." % " and ".join(own) if own else ""
 
 

@@ -182,10 +182,13 @@ fn identified(body: &Gd<Node>, mut parts: Vec<Gd<Node>>) -> Vec<(Gd<Node>, Ident
     parts.retain(is_present);
     parts.sort_by_key(is::<BehaviourTree>);
     let identify = |part: Gd<Node>| {
-        let spatial = part.as_a::<Node3D>();
+        let place = Spatial::of(&part).map(|part| match part {
+            Spatial::Two(part) => from_plane(part.get_position()),
+            Spatial::Three(part) => to_core(part.get_position()),
+        });
         let identity = Identity {
             make: settings_of(&part),
-            place: spatial.map(|part| to_core(part.get_position())),
+            place,
             ..identify(body, &part)
         };
         (part, identity)

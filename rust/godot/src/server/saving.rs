@@ -12,7 +12,7 @@ use crate::engine::identity::{self, Identity, Session, identify};
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, SavedNode, State, outcome, require};
 use crate::nodes::npc::{SavedNpc, has_state};
-use crate::nodes::stalker::{Orders, Stalker3D};
+use crate::nodes::stalker::{Orders, Stalker};
 use crate::tree::agents::{agent_of, character_of};
 use crate::tree::behaviour_tree::BehaviourTree;
 use crate::tree::blackboard::Blackboard;
@@ -77,7 +77,7 @@ pub(super) fn save(root: &Gd<Node>) -> Option<PackedByteArray> {
     saved.boards = states(shared_boards(root));
     saved.loose_boards = loose_boards::save(root);
     for ((body, identity), parts) in npcs.into_iter().filter(|((body, _), _)| is_present(body)) {
-        let stalker = body.as_a::<Stalker3D>();
+        let stalker = Stalker::of(&body);
         saved.npcs.push(Npc {
             identity,
             orders: stalker.as_ref().map(Orders::new),
@@ -130,8 +130,8 @@ impl SavedScene {
         loose_boards::load(root, &self.loose_boards);
         for (saved, body) in npcs.into_iter().filter(|(_, body)| is_present(body)) {
             let parts = parts.remove(&id_of(&body)).unwrap_or_default();
-            is_whole &= match (&saved.orders, body.clone().try_cast()) {
-                (Some(orders), Ok(stalker)) => orders.load(&stalker, &saved.npc),
+            is_whole &= match (&saved.orders, Stalker::of(&body)) {
+                (Some(orders), Some(stalker)) => orders.load(&stalker, &saved.npc),
                 _ => saved.npc.load(&body, parts),
             };
         }
@@ -234,9 +234,9 @@ fn npcs_under(root: &Gd<Node>) -> Vec<BodyAndParts> {
 
 /// The NPC whose state holds that of `node`.
 fn owner_of(node: &Gd<Node>) -> Option<Gd<Node>> {
-    stalker_above(node).or_else(|| {
+    let itself = || Stalker::is(node).then(|| node.clone());
+    stalker_above(node).or_else(itself).or_else(|| {
         match_class! { node.clone(),
-            stalker @ Stalker3D => Some(stalker.upcast()),
             tree @ BehaviourTree => tree.bind().get_agent(),
             _ @ Blackboard => character_of(node).filter(|body| !has_npcs_below(body)),
             _ @ RoomGraph => None,
@@ -255,7 +255,7 @@ fn has_npcs_below(body: &Gd<Node>) -> bool {
 }
 
 fn stalker_above(node: &Gd<Node>) -> Option<Gd<Node>> {
-    ancestors(node).find(is::<Stalker3D>)
+    ancestors(node).find(Stalker::is)
 }
 
 /// See [`identity::Locator`]. Places are measured from the parent of the level's `RoomGraph`, so

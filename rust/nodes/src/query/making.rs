@@ -2,10 +2,12 @@
 
 use glam::Vec2;
 use prowl_tree::prelude::*;
+use prowl_world::navmesh::{MeshPoint, NavMesh};
 use prowl_world::query::{Candidate, MOST_POINTS};
 
 use super::points::Query;
 use super::subjects::Subject;
+use crate::hunting::reach::bulk_of;
 use crate::parts::{Ground, OnMesh};
 
 /// Metres from a point within which ground for it is looked for.
@@ -20,6 +22,8 @@ pub(super) struct Projector {
     footing: Option<OnMesh>,
     /// Metres from the floor up to the navmesh.
     float: f32,
+    /// Metres that a point keeps from the ground's edge.
+    margin: f32,
 }
 
 impl Projector {
@@ -29,8 +33,12 @@ impl Projector {
         let float = heights.map_or(0.0, |(footing, agent)| {
             footing.spot.position.y - agent.feet.y
         });
+        // The navigation of tiles runs right up to their walls, where nobody can stand.
+        let flat = cx.pixels_per_metre().and_then(|_| cx.host().agent());
+        let bulk = flat.and_then(|agent| bulk_of(cx, agent));
         Self {
             footing,
+            margin: bulk.map_or(0.0, |bulk| bulk.radius),
             float: float.clamp(0.0, FLOAT),
         }
     }
@@ -44,17 +52,29 @@ impl Projector {
         let Some(OnMesh { mesh, spot }) = &self.footing else {
             return Some(wanted);
         };
-        let is_near = |found: &Vec3| (*found - wanted).with_y(0.0).length() <= SHIFT;
+        let is_near = |found: &MeshPoint| (found.position - wanted).with_y(0.0).length() <= SHIFT;
         // A navmesh may be cut at doors, so other islands count too. On a hillside none is level.
         let own = mesh.nearest_reachable(*spot, wanted, SEARCH);
         let any = || {
             mesh.nearest(wanted, SEARCH)
                 .or_else(|| mesh.spot_over(wanted, offset.length()))
         };
-        let own = own.map(|found| found.position).filter(is_near);
-        let found = own.or_else(|| any().map(|found| found.position).filter(is_near))?;
-        Some(self.floor_under(found))
+        let found = own.filter(is_near).or_else(|| any().filter(is_near))?;
+        Some(self.floor_under(off_the_edge(mesh, found, self.margin).position))
     }
+}
+
+/// `spot`, pushed back by whatever stops a step of `margin` metres in each direction.
+fn off_the_edge(mesh: &NavMesh, spot: MeshPoint, margin: f32) -> MeshPoint {
+    let turns = (0..8u8).filter(|_| margin > 0.0);
+    turns.fold(spot, |spot, turn| {
+        let step = Vec2::from_angle(f32::from(turn) * std::f32::consts::FRAC_PI_4) * margin;
+        let shortfall = spot.flat() + step - mesh.slide(spot, step).flat();
+        match shortfall.length() > 0.01 {
+            true => mesh.slide(spot, -shortfall),
+            false => spot,
+        }
+    })
 }
 
 /// Adds a point for each offset from each centre, where there is ground.

@@ -4,7 +4,7 @@ use prowl_save::{DecodeError, Tag};
 use prowl_world::rooms::RoomId;
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Stalker3D};
+use super::{Command, Stalker};
 use crate::engine::identity::{self, Identity, Session};
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State, outcome, require};
@@ -12,7 +12,6 @@ use crate::engine::tracked::Source;
 use crate::nodes::npc::{SavedNpc, parts_under};
 use crate::tree::behaviour_tree::BehaviourTree;
 use crate::world::combat::NpcVitals;
-use crate::world::rooms::with_graph;
 
 #[derive(Serialize, Deserialize)]
 struct SavedStalker {
@@ -40,19 +39,17 @@ pub struct Orders {
 }
 
 impl Orders {
-    pub fn new(stalker: &Gd<Stalker3D>) -> Self {
-        let node = stalker.clone().upcast();
-        let rooms = Stalker3D::mover(stalker).map(|mover| mover.bind().errand.confined_to.clone());
-        let rooms = rooms.iter().flatten();
-        let mut stalker = stalker.clone();
-        let confines = rooms
+    pub fn new(stalker: &Stalker) -> Self {
+        let (node, mover) = (stalker.body.node(), stalker.mover());
+        let rooms = mover.map(|mover| mover.with_errand(|errand| errand.confined_to.clone()));
+        let confines = (rooms.iter().flatten())
             .filter_map(|room| identity::refer(&node, room.0))
             .collect();
-        let mut stalker = stalker.bind_mut();
+        let mut speed = stalker.state.speed.borrow_mut();
         Self {
-            order: stalker.order,
+            order: stalker.state.order.get(),
             confines,
-            speed: (stalker.speed.save() == Source::Play).then(|| stalker.speed.get()),
+            speed: (speed.save() == Source::Play).then(|| speed.get()),
         }
     }
 
@@ -64,30 +61,31 @@ impl Orders {
     }
 
     /// Loads these and `npc`. Gives whether every part took its state.
-    pub fn load(&self, stalker: &Gd<Stalker3D>, npc: &SavedNpc) -> bool {
-        let node = stalker.clone().upcast::<Node>();
+    pub fn load(&self, stalker: &Stalker, npc: &SavedNpc) -> bool {
+        let node = stalker.body.node();
         let tree = component::<BehaviourTree>(&node, Among::Subtree);
-        let was_dormant = stalker.bind().order == Command::Hunt
-            && !NpcVitals::is_corpse(stalker)
+        let was_dormant = stalker.state.order.get() == Command::Hunt
+            && !NpcVitals::is_corpse(&node)
             && tree
                 .as_ref()
                 .is_some_and(|tree| !tree.get("active").booleanize());
-        Stalker3D::give(stalker.clone(), self.order);
-        if !is_present(stalker) {
+        stalker.give(self.order);
+        if !is_present(&node) {
             return true;
         }
-        stalker.clone().bind_mut().restore_speed(self.speed);
-        if !is_present(stalker) {
+        stalker.restore_speed(self.speed);
+        if !is_present(&node) {
             return true;
         }
         let is_whole = npc.load(&node, parts_under(&node));
-        if !is_present(stalker) {
+        if !is_present(&node) {
             return is_whole;
         }
-        Stalker3D::set_confines(stalker, self.rooms(stalker));
+        stalker.set_confines(self.rooms(stalker));
         if let Some(mut tree) = tree.filter(is_present) {
-            if stalker.bind().hunt_behaviour.is_some() {
-                stalker.clone().bind_mut().hunt_behaviour = tree.bind().own_behaviour();
+            if stalker.state.hunt_behaviour.borrow().is_some() {
+                let own = tree.bind().own_behaviour();
+                stalker.state.hunt_behaviour.replace(own);
             }
             // Version 1 did not say whether his tree was off, but then nothing ran.
             if was_dormant && npc.is_version_1() && tree.bind().get_running_nodes().is_empty() {
@@ -98,18 +96,17 @@ impl Orders {
     }
 
     /// Call it once he is in place.
-    fn rooms(&self, stalker: &Gd<Stalker3D>) -> Vec<RoomId> {
-        let node = stalker.clone().upcast();
+    fn rooms(&self, stalker: &Stalker) -> Vec<RoomId> {
+        let node = stalker.body.node();
         let search = |room| identity::search(&node, room).map(RoomId);
         let found: Vec<_> = self.confines.iter().map(search).collect();
         let mut rooms: Vec<_> = found.iter().flatten().copied().collect();
         let lost = std::iter::zip(&self.confines, found).filter(|(_, room)| room.is_none());
         let mut lost: Vec<_> = lost.map(|(room, _)| room).collect();
         // He hunts only inside them, so the room that he stands in is one, whatever it is now called.
-        let position = origin_of(stalker);
         if !lost.is_empty()
             && self.order == Command::Hunt
-            && let Some(here) = with_graph(&node, |graph| graph.room_at(position)).flatten()
+            && let Some(here) = stalker.room()
             && !rooms.contains(&here)
         {
             rooms.push(here);
@@ -124,19 +121,16 @@ impl Orders {
     }
 }
 
-pub(super) fn save(stalker: &Gd<Stalker3D>) -> Option<PackedByteArray> {
-    Call::in_scene(stalker, "save_state")?;
-    let (_session, node) = (Session::open(stalker), stalker.clone().upcast());
+pub(super) fn save(stalker: &Stalker) -> Option<PackedByteArray> {
+    let node = stalker.body.node();
+    let _session = Session::open(&node);
     let orders = Orders::new(stalker);
     let npc = SavedNpc::new(&node, parts_under(&node))?;
     Some(SavedStalker { npc, orders }.to_bytes())
 }
 
-pub(super) fn load(stalker: &Gd<Stalker3D>, bytes: &PackedByteArray) -> Error {
-    if Call::in_scene(stalker, "load_state").is_none() {
-        return Error::ERR_UNCONFIGURED;
-    }
-    saving::load(stalker, bytes, |saved: SavedStalker| {
+pub(super) fn load(stalker: &Stalker, bytes: &PackedByteArray) -> Error {
+    saving::load(&stalker.body.node(), bytes, |saved: SavedStalker| {
         outcome(saved.orders.load(stalker, &saved.npc))
     })
 }

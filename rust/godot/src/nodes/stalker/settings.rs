@@ -1,59 +1,54 @@
 //! Handing the settings on a stalker's root down to his parts.
 
-use super::Stalker3D;
+use super::Stalker;
 use crate::engine::prelude::*;
 use crate::tree::behaviour_tree::BehaviourTree;
-use crate::world::motion::NavigationMover3D;
 
-impl Stalker3D {
-    pub(super) fn apply_settings(&mut self) {
+impl Stalker {
+    pub(super) fn apply_settings(&self) {
         self.apply_behaviour();
         self.apply_speed();
-        if let Some(mover) = component::<NavigationMover3D>(&self.to_gd(), Among::Subtree) {
-            self.speed
-                .set(mover.get("speed").try_to().unwrap_or_default());
+        let own = self.mover().map(|mover| mover.speed());
+        let mut speed = self.state.speed.borrow_mut();
+        if let Some(own) = own {
+            speed.set(own);
         }
-        self.speed.enter();
+        speed.enter();
     }
 
-    pub(super) fn apply_behaviour(&mut self) {
-        if let Some(behaviour) = self.hunt_behaviour.clone()
-            && let Some(mut tree) = self.part::<BehaviourTree>("hunt_behaviour")
-        {
-            // The exits of script nodes may call back.
-            let _unbound = self.base_mut();
-            tree.bind_mut().set_own_behaviour(Some(behaviour));
-        }
-    }
-
-    pub(super) fn apply_speed(&mut self) {
-        let speed = self.mover_speed;
-        if speed > 0.0
-            && let Some(mut mover) = self.part::<NavigationMover3D>("mover_speed")
-        {
-            // The mover's script may call back.
-            let _unbound = self.base_mut();
-            mover.set("speed", &speed.to_variant());
+    pub(super) fn apply_behaviour(&self) {
+        let behaviour = self.state.hunt_behaviour.borrow().clone();
+        let Some((behaviour, node)) = behaviour.zip(self.node()) else {
+            return;
+        };
+        match component::<BehaviourTree>(&node, Among::Subtree) {
+            Some(mut tree) => tree.bind_mut().set_own_behaviour(Some(behaviour)),
+            None => self.miss_for("hunt_behaviour", "BehaviourTree"),
         }
     }
 
-    pub(super) fn restore_speed(&mut self, saved: Option<f32>) {
-        let before = self.speed.get();
-        if self.speed.restore(saved) != before {
-            self.mover_speed = self.speed.get();
+    pub(super) fn apply_speed(&self) {
+        let speed = self.state.mover_speed.get();
+        if speed > 0.0 {
+            match self.mover() {
+                Some(mover) => mover.set_speed(speed),
+                None => self.miss_for("mover_speed", self.mover_class()),
+            }
+        }
+    }
+
+    pub(super) fn restore_speed(&self, saved: Option<f32>) {
+        let before = self.state.speed.borrow().get();
+        let after = self.state.speed.borrow_mut().restore(saved);
+        if after != before {
+            self.state.mover_speed.set(after);
             self.apply_speed();
         }
     }
 
-    fn part<T: Inherits<Node>>(&self, setting: &str) -> Option<Gd<T>> {
-        let part = component(&self.to_gd(), Among::Subtree);
-        if part.is_none() && self.has_entered {
-            godot_warn!(
-                "Stalker3D \"{}\" cannot use `{setting}`: add a {} under it.",
-                self.base().get_name(),
-                T::class_id()
-            );
+    fn miss_for(&self, setting: &str, part: &str) {
+        if self.state.has_entered.get() {
+            self.miss(&format!("cannot use `{setting}`"), part);
         }
-        part
     }
 }

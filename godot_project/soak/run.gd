@@ -7,7 +7,7 @@ var _worker := (get_script() as Script).resource_path.get_base_dir().path_join("
 
 
 func _defaults() -> Dictionary:
-	return super().merged({"trials": 0, "unmarked": false, "project": ""})
+	return super().merged({"trials": 0, "unmarked": false, "2d": false, "project": ""})
 
 
 func _check_options() -> String:
@@ -38,5 +38,6 @@ func _command() -> String:
 	for option: String in ["project", "scene", "hunter"]:
 		if _options[option]:
 			command += " --%s %s" % [option, ProwlReport.quoted(_options[option])]
-	command += " --unmarked" if _options["unmarked"] else ""
+	for flag: String in ["unmarked", "2d"]:
+		command += " --" + flag if _options[flag] else ""
 	return command + " --minutes %s --trials 0 --seeds 1 --first-seed" % _options["minutes"]

@@ -27,8 +27,8 @@ func time_to_find(trial_seed: int, hunter_name: String) -> float:
 	await open(Building.new(trial_seed, random.randi_range(20, 50), false), true)
 	var places := _hiding_places()
 	var rooms := places.keys()
-	var player := Bot.new()
-	player.position = pick(places[rooms.pop_at(random.randi() % rooms.size())])
+	var player := Bot.make()
+	player.place = pick(places[rooms.pop_at(random.randi() % rooms.size())])
 	add_child(player)
 
 	var clock := Timer.new()
@@ -75,7 +75,7 @@ func _add_starts(taken: Array[Vector3], rooms: Array, count: int) -> void:
 	var points: Array[Vector3] = []
 	for room: PackedVector3Array in rooms:
 		points.append_array(room)
-	var home := graph.get_room_at(taken[0])
+	var home: Room3D = graph.get_room_at(taken[0])
 	var gap := func(point: Vector3) -> float:
 		return point.distance_to(taken[0]) + (0.0 if graph.get_room_at(point) == home else 1000.0)
 	points.sort_custom(func(a: Vector3, b: Vector3) -> bool: return gap.call(a) < gap.call(b))
@@ -101,7 +101,7 @@ func _hiding_places() -> Dictionary[Room3D, PackedVector3Array]:
 			centre + Vector3.UP * 0.3, centre + Vector3.DOWN
 		)
 		var ground := space.intersect_ray(down)
-		var room := graph.get_room_at(centre)
+		var room: Room3D = graph.get_room_at(centre)
 		if room and ground and _is_open_floor(room, ground["position"]):
 			var points: PackedVector3Array = places.get_or_add(room, PackedVector3Array())
 			points.append(ground["position"])

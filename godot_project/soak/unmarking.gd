@@ -22,7 +22,7 @@ func _init(arena: Arena) -> void:
 
 
 func rebake() -> Dictionary:
-	for door in _arena.graph.get_doors():
+	for door: Door in _arena.graph.get_doors():
 		_doorways.append(door.global_position)
 	_sample_floors()
 	_remove_marks()
@@ -39,7 +39,7 @@ func rebake() -> Dictionary:
 	await _arena.frames(5)
 	if _safe_points:
 		@warning_ignore("integer_division")
-		var safe := _arena.graph.get_room_at(_safe_points[_safe_points.size() / 2])
+		var safe: Room3D = _arena.graph.get_room_at(_safe_points[_safe_points.size() / 2])
 		if safe:
 			safe.safe = true
 	return _score()
@@ -68,7 +68,7 @@ func _sample_floors() -> void:
 
 
 func _note(point: Vector3, storey: float) -> void:
-	var room := _arena.graph.get_room_at(point)
+	var room: Room3D = _arena.graph.get_room_at(point)
 	var title := str(room.name) if room else ""
 	if HALLS.any(func(hall: String) -> bool: return title.begins_with(hall)):
 		title = "Hall%s" % storey
@@ -92,7 +92,7 @@ func _remove_marks() -> void:
 
 func _score() -> Dictionary:
 	var matched := 0
-	var doors := _arena.graph.get_doors()
+	var doors: Array[Door] = _arena.graph.get_doors()
 	for doorway in _doorways:
 		var is_it := func(door: Door) -> bool:
 			return door.global_position.distance_to(doorway) < SAME_DOOR

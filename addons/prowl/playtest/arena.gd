@@ -8,7 +8,7 @@ const LONGEST_BAKE := 60_000
 
 var level: Node
 ## Null in a level that has none.
-var graph: RoomGraph
+var graph: Node
 var random := RandomNumberGenerator.new()
 
 
@@ -30,7 +30,7 @@ func open(new_level: Node, unbaked := false) -> void:
 	for region: NavigationRegion3D in all("NavigationRegion3D"):
 		NavigationServer3D.region_set_use_async_iterations(region.get_rid(), false)
 	add_child(level)
-	graph = all("RoomGraph").pop_front()
+	graph = (all("RoomGraph") + all("RoomGraph2D")).pop_front()
 	if unbaked:
 		await level.call(&"bake")
 	await frames(5)

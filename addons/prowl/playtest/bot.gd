@@ -1,11 +1,13 @@
-extends CharacterBody3D
+extends Node
 ## A player who hides, roams, or slams and locks doors. It takes no turns at doors. When it is
-## cornered and beaten, it starts again somewhere else.
+## cornered and beaten, it starts again somewhere else. Get one from [method make].
 
 enum Style { HIDES, ROAMS, SLAMS }
 
+const ProwlBot := preload("bot.gd")
 const ProwlHull := preload("hull.gd")
 const ProwlLegs := preload("legs.gd")
+const ProwlSpace := preload("space.gd")
 const ProwlSurvey := preload("survey.gd")
 const LAYER := 1 << 2
 ## The group of markers on things that a player might climb.
@@ -27,6 +29,12 @@ var is_aloft := false
 var blows_taken := 0
 ## The game's own player, whose variables the game's scripts may look for on the bot.
 var stands_in_for: Node
+## Where it is, in metres.
+var place: Vector3:
+	get:
+		return ProwlSpace.place_of(self)
+	set(value):
+		ProwlSpace.put(self, value)
 
 var _survey: ProwlSurvey
 var _hunters: Array[ProwlHull]
@@ -38,7 +46,7 @@ var _has_rested := true
 ## The side of the next door that it comes from, or 0 until it is near.
 var _side := 0.0
 ## The door that it has just passed.
-var _behind: Door
+var _behind: Node
 var _blows_in_this_life := 0
 ## These are in seconds.
 var _now := 0.0
@@ -46,20 +54,31 @@ var _rests_until := 0.0
 var _troubles_at := 0.0
 var _blocked_for := 0.0
 ## When it unlocks each door that it has locked.
-var _locks: Dictionary[Door, float] = {}
+var _locks: Dictionary[Node, float] = {}
 
 
-func _init() -> void:
-	var capsule := CapsuleShape3D.new()
-	capsule.radius = ProwlLegs.RADIUS
-	capsule.height = ProwlLegs.HEIGHT
-	var collider := CollisionShape3D.new()
-	collider.shape = capsule
-	collider.position.y = capsule.height / 2.0
-	add_child(collider)
-	name = "Bot"
-	collision_layer = LAYER
-	add_to_group(&"player")
+## One whose node is a character body of that kind.
+static func make(is_2d := false) -> ProwlBot:
+	var body: Node
+	var collider: Node
+	if is_2d:
+		body = CharacterBody2D.new()
+		collider = CollisionShape2D.new()
+		collider.shape = CircleShape2D.new()
+		collider.shape.radius = ProwlLegs.RADIUS * ProwlSpace.pixels_per_metre()
+	else:
+		body = CharacterBody3D.new()
+		collider = CollisionShape3D.new()
+		collider.shape = CapsuleShape3D.new()
+		collider.shape.radius = ProwlLegs.RADIUS
+		collider.shape.height = ProwlLegs.HEIGHT
+		collider.position.y = ProwlLegs.HEIGHT / 2.0
+	body.set_script(ProwlBot)
+	body.add_child(collider)
+	body.name = "Bot"
+	body.collision_layer = LAYER
+	body.add_to_group(&"player")
+	return body
 
 
 func _ready() -> void:
@@ -105,7 +124,7 @@ func take_damage(_amount: float) -> void:
 
 
 ## It stops playing, and crouches there in silence.
-func hide_at(place: Vector3) -> void:
+func hide_at(spot: Vector3) -> void:
 	set_physics_process(false)
 	for door in _locks:
 		door.locked = false
@@ -113,7 +132,7 @@ func hide_at(place: Vector3) -> void:
 	var collider: CollisionShape3D = get_child(0)
 	(collider.shape as CapsuleShape3D).height = CROUCHING_HEIGHT
 	collider.position.y = CROUCHING_HEIGHT / 2.0
-	global_position = place
+	place = spot
 	is_aloft = false
 
 
@@ -126,7 +145,7 @@ func _is_native(property: StringName) -> bool:
 func _walk(delta: float) -> void:
 	is_aloft = _legs.is_airborne()
 	if not is_aloft and _foothold.is_finite():
-		_foothold = global_position
+		_foothold = place
 	_blocked_for = 0.0 if _legs.step(_speed * delta) else _blocked_for + delta
 	if _blocked_for > PATIENCE and is_aloft:
 		_start_again()
@@ -148,6 +167,8 @@ func _plan() -> void:
 
 ## It walks through them, as a player would kick them aside, but no player could hide in one.
 func _is_in_a_loose_body() -> bool:
+	if not is_class("Node3D"):
+		return false
 	var intruders := ProwlHull.new(self).find_intruders(0xFFFF_FFFF)
 	return intruders.any(func(intruder: Node) -> bool: return intruder is RigidBody3D)
 
@@ -155,13 +176,13 @@ func _is_in_a_loose_body() -> bool:
 func _choose_goal() -> void:
 	var perches := get_tree().get_nodes_in_group(PERCHES)
 	var climbs := not perches.is_empty() and random.randf() < 0.08
-	_legs.set_out((_any(perches) as Node3D).global_position if climbs else _any_place(), climbs)
-	_foothold = global_position if climbs else Vector3.INF
+	_legs.set_out(ProwlSpace.place_of(_any(perches)) if climbs else _any_place(), climbs)
+	_foothold = place if climbs else Vector3.INF
 	_speed = SPRINT if style != Style.HIDES and random.randf() < 0.5 else WALK
 	_side = 0.0
 	_blocked_for = 0.0
 	is_aloft = false
-	_has_rested = _legs.doors.any(func(door: Door) -> bool: return door.locked)
+	_has_rested = _legs.doors.any(func(door: Node) -> bool: return door.locked)
 	if _has_rested:
 		_legs.stop()
 		_rest(0.25)
@@ -170,25 +191,25 @@ func _choose_goal() -> void:
 ## Rooms come before open ground, and a safe room before others.
 func _any_place() -> Vector3:
 	var seeks_safety := random.randf() < 0.15
-	var place: Vector3
+	var spot: Vector3
 	for _attempt in 20 if seeks_safety else 2:
-		place = _any(_any(_survey.areas.values()))
-		var room := _survey.room_at(place)
+		spot = _any(_any(_survey.areas.values()))
+		var room := _survey.room_at(spot)
 		if room and (room.safe or not seeks_safety):
 			break
-	return place
+	return spot
 
 
 ## Opens the door ahead, and deals with the one behind. Returns whether the way is clear.
 func _may_pass_door() -> bool:
-	if _behind and global_position.distance_to(_behind.global_position) > 1.0:
+	if _behind and place.distance_to(ProwlSpace.place_of(_behind)) > 1.0:
 		if style == Style.SLAMS:
 			_slam(_behind)
 		_behind = null
 	if _legs.doors.is_empty():
 		return true
 	var door := _legs.doors[0]
-	var local := door.to_local(global_position)
+	var local := ProwlSpace.by_door(door, place)
 	if absf(local.x) > door.width / 2.0 + 0.5 or absf(local.z) > 1.1 or absf(local.y) > 1.0:
 		return true
 	if _side * local.z < 0.0:
@@ -205,7 +226,7 @@ func _may_pass_door() -> bool:
 	return door.get_openness() >= 0.7 or absf(local.z) < 0.3
 
 
-func _slam(door: Door) -> void:
+func _slam(door: Node) -> void:
 	door.close()
 	if not door.locked and door.kind != Door.KIND_ARCHWAY and random.randf() < 0.5:
 		door.locked = true
@@ -213,31 +234,31 @@ func _slam(door: Door) -> void:
 
 
 func _make_trouble() -> void:
-	for door: Door in _locks.keys():
+	for door: Node in _locks.keys():
 		if _now >= _locks[door]:
 			door.locked = false
 			_locks.erase(door)
 	if _now >= _rests_until:
-		HearingSensor3D.make_noise(self, 10.0 if _speed == SPRINT else 3.0)
+		ProwlSpace.make_noise(self, 10.0 if _speed == SPRINT else 3.0)
 	var hunter: ProwlHull = _any(_hunters)
 	var feet := hunter.get_feet()
-	if style == Style.ROAMS and global_position.distance_to(feet) < 8.0 and random.randf() < 0.1:
-		HearingSensor3D.make_noise(self, 25.0)
+	if style == Style.ROAMS and place.distance_to(feet) < 8.0 and random.randf() < 0.1:
+		ProwlSpace.make_noise(self, 25.0)
 		NpcVitals.deal_damage(hunter.body, 50.0)
 	var room := _survey.room_at(feet)
 	if style == Style.SLAMS and room and random.randf() < 0.15:
 		# As if an accomplice shut it in his face.
-		for door in room.get_doors():
-			if door.global_position.distance_to(feet) < 2.0:
+		for door in ProwlSpace.doors_of(room):
+			if ProwlSpace.place_of(door).distance_to(feet) < 2.0:
 				_slam(door)
 
 
 func _start_again() -> void:
-	var place := _any_place()
+	var spot := _any_place()
 	if _hunters.all(
-		func(hunter: ProwlHull) -> bool: return hunter.get_feet().distance_to(place) > 3.0
+		func(hunter: ProwlHull) -> bool: return hunter.get_feet().distance_to(spot) > 3.0
 	):
-		global_position = place
+		place = spot
 		_blows_in_this_life = 0
 		_behind = null
 		_choose_goal()

@@ -11,6 +11,7 @@ const ProwlBot := preload("bot.gd")
 const ProwlHull := preload("hull.gd")
 const ProwlObserver := preload("observer.gd")
 const ProwlRollCall := preload("roll_call.gd")
+const ProwlSpace := preload("space.gd")
 const ProwlSurvey := preload("survey.gd")
 ## Metres between any two at the start.
 const ELBOW_ROOM := 1.5
@@ -38,7 +39,7 @@ func play() -> Dictionary:
 	var title := await _open_level()
 	if not title:
 		return {}
-	_survey = ProwlSurvey.new(level.get_viewport(), graph)
+	_survey = _new_survey()
 	await frames(3)
 	_survey.find_places(_hunters[0].get_feet() if _hunters else _players_place)
 	var starts := _starting_places()
@@ -53,7 +54,7 @@ func play() -> Dictionary:
 	var result := {
 		"seed": run_seed,
 		"level": title,
-		"physics": find_world_3d().direct_space_state.get_class().get_slice("Direct", 0),
+		"physics": _physics_engine(),
 		"bot": ProwlBot.Style.keys()[_bot.style].to_lower(),
 		"trees": _observers.map(_tree_name),
 		"minutes": seconds / 60.0,
@@ -71,6 +72,14 @@ func play() -> Dictionary:
 func _open_level() -> String:
 	await open((load(task["scene"]) as PackedScene).instantiate())
 	return task["scene"]
+
+
+func _new_survey() -> ProwlSurvey:
+	return ProwlSurvey.new(level.get_viewport(), graph)
+
+
+func _new_hull(body: Node) -> ProwlHull:
+	return ProwlHull.new(body)
 
 
 ## How many to add to a level that has none.
@@ -106,7 +115,7 @@ func _starting_places() -> Array[Vector3]:
 	places = places.slice(0, MOST_STARTING_PLACES)
 	var is_open := func(from: Vector3, to: Vector3) -> bool:
 		var doors := _survey.doors_on(_survey.find_way(from, to).path)
-		return not doors.any(func(door: Door) -> bool: return door.locked)
+		return not doors.any(func(door: Node) -> bool: return door.locked)
 	var joined := []
 	for place: Vector3 in places.slice(0, 3):
 		var others := places.filter(is_open.bind(place))
@@ -115,42 +124,39 @@ func _starting_places() -> Array[Vector3]:
 	var starts: Array[Vector3] = []
 	for place: Vector3 in joined:
 		var is_near := func(other: Vector3) -> bool: return other.distance_to(place) < ELBOW_ROOM
-		if not taken.any(is_near) and not starts.any(is_near) and _has_room_for_a_hunter(place):
+		if (
+			not taken.any(is_near)
+			and not starts.any(is_near)
+			and _survey.has_room_for_a_hunter(place)
+		):
 			starts.append(place)
 	return starts
 
 
-func _has_room_for_a_hunter(place: Vector3) -> bool:
-	var probe := PhysicsShapeQueryParameters3D.new()
-	probe.shape = CapsuleShape3D.new()
-	probe.transform.origin = place + Vector3.UP * 1.15
-	return find_world_3d().direct_space_state.intersect_shape(probe, 1).is_empty()
-
-
 func _add_hunter(at: Vector3) -> void:
-	var hunter: CharacterBody3D = (load(_hunter_scene()) as PackedScene).instantiate()
+	var hunter := (load(_hunter_scene()) as PackedScene).instantiate()
 	hunter.name = "Hunter%d" % (_hunters.size() + 1)
-	_hunters.append(ProwlHull.new(hunter))
+	_hunters.append(_new_hull(hunter))
 	_hunters[-1].stand_at(at)
 	_prepare_tree(hunter.find_children("*", "BehaviourTree", true, false)[0] as BehaviourTree)
 	add_child(hunter)
 
 
 func _add_bot(run_seed: int, at: Vector3) -> void:
-	_bot = ProwlBot.new()
+	_bot = ProwlBot.make(_hunters[0].body is Node2D)
 	@warning_ignore("integer_division")
 	_bot.style = (run_seed + run_seed / 3) % ProwlBot.Style.size() as ProwlBot.Style
 	_bot.random.seed = random.randi()
-	_bot.position = at
+	_bot.place = at
 	_bot.play_against(_hunters, _survey)
 	if _hunters[0].body.collision_layer == 1:
 		# A game that leaves its hunter on the first layer does the same with its player.
-		_bot.collision_layer = 1
+		_bot.set(&"collision_layer", 1)
 	_loose = all("RigidBody3D")
 	for loose: RigidBody3D in _loose:
 		loose.add_collision_exception_with(_bot)
 	for hunter in _hunters:
-		hunter.body.collision_mask |= _bot.collision_layer
+		hunter.body.collision_mask |= _bot.get(&"collision_layer")
 		for other in _hunters:
 			hunter.body.collision_mask |= other.body.collision_layer if other != hunter else 0
 	add_child(_bot)
@@ -175,14 +181,14 @@ func _play_for(seconds: int) -> PackedVector3Array:
 	var path := PackedVector3Array()
 	for half in seconds * 2:
 		await frames(roundi(Engine.physics_ticks_per_second / 2.0))
-		path.append(_bot.global_position)
+		path.append(_bot.place)
 		progressed.emit(PLAYING_SHARE * half / (seconds * 2))
 	return path
 
 
 func _trace_everyone() -> void:
 	if is_instance_valid(_bot):
-		_trace("Bot", _bot.global_position, "aloft" if _bot.is_aloft else "")
+		_trace("Bot", _bot.place, "aloft" if _bot.is_aloft else "")
 	for observer in _observers:
 		if observer.is_physics_processing():
 			var hull := observer.motives.hull
@@ -192,8 +198,8 @@ func _trace_everyone() -> void:
 func _trace(who: String, at: Vector3, doing: String) -> void:
 	var where := "%.2v in %s" % [at, _survey.area_at(at)]
 	for door in _survey.doors:
-		if door.global_position.distance_to(at) < 1.6:
-			where += ", %.2v from %s" % [door.to_local(at), door.name]
+		if ProwlSpace.place_of(door).distance_to(at) < 1.6:
+			where += ", %.2v from %s" % [ProwlSpace.by_door(door, at), door.name]
 			where += " (%.1f open%s)" % [door.get_openness(), ", locked" if door.locked else ""]
 	for loose: RigidBody3D in _loose.filter(is_instance_valid):
 		if loose.global_position.distance_to(at) < 1.0:
@@ -215,7 +221,7 @@ func _call_the_roll() -> void:
 	await ProwlRollCall.new(_survey, _observers[0]).call_the_rest(visited)
 
 
-func _send_off(body: Node3D) -> void:
+func _send_off(body: Node) -> void:
 	body.queue_free()
 
 
@@ -235,11 +241,17 @@ func _findings() -> Dictionary:
 	}
 
 
+func _physics_engine() -> String:
+	var is_2d := _hunters[0].body is Node2D
+	var world := find_world_2d() as Resource if is_2d else find_world_3d()
+	return (world.get(&"direct_space_state") as Object).get_class().get_slice("Direct", 0)
+
+
 func _tree_name(observer: ProwlObserver) -> String:
 	var behaviour := observer.motives.tree.behaviour
 	return behaviour.resource_path.get_file() if behaviour else "no tree"
 
 
-func _jambs(door: Door) -> PackedVector3Array:
-	var half := door.global_basis.x * door.width / 2.0
-	return [door.global_position - half, door.global_position + half]
+func _jambs(door: Node) -> PackedVector3Array:
+	var half: Vector3 = ProwlSpace.frame_of(door).basis.x * door.width / 2.0
+	return [ProwlSpace.place_of(door) - half, ProwlSpace.place_of(door) + half]

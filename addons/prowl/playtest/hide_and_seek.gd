@@ -30,13 +30,13 @@ func _init(
 
 ## Hides once. Gives a finding if it was not found.
 func play() -> Dictionary:
-	_bot.hide_at(_bot.global_position)
+	_bot.hide_at(_bot.place)
 	var place := _choose_place()
 	if not place.is_finite():
 		return {}
 	_tried.append(place)
 	_bot.hide_at(place)
-	var sees_it := func(sensor: SightSensor3D) -> bool: return sensor.can_see(_bot)
+	var sees_it := func(sensor: SightSensor3D) -> bool: return sensor.can_see(_bot as Node)
 	for frame in PATIENCE * Engine.physics_ticks_per_second:
 		await _bot.get_tree().physics_frame
 		if frame > AFTERIMAGE * Engine.physics_ticks_per_second and _coverage.sensors.any(sees_it):
@@ -53,6 +53,6 @@ func _choose_place() -> Vector3:
 		var place: Vector3 = places.pop_at(_random.randi() % places.size())
 		var is_near := func(other: Vector3) -> bool: return other.distance_to(place) < APART
 		var doors := _survey.doors_on(_survey.find_way(_survey.origin, place).path)
-		if not _tried.any(is_near) and not doors.any(func(door: Door) -> bool: return door.locked):
+		if not _tried.any(is_near) and not doors.any(func(door: Node) -> bool: return door.locked):
 			return place
 	return Vector3.INF

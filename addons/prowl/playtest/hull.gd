@@ -6,7 +6,8 @@ const TOLERANCE := 0.1
 ## Metres over his feet, above any step.
 const KNEE := 0.6
 
-var body: CharacterBody3D
+## A character body. Only a script that extends this one takes a 2D one.
+var body: Node
 ## When he stands upright, in metres.
 var radius := 0.0
 var height := 0.0
@@ -17,10 +18,15 @@ var _colliders: Array[CollisionShape3D] = []
 ## For each size that a collider has had, its shape less the tolerance.
 var _cores: Dictionary[Array, Shape3D] = {}
 var _query := PhysicsShapeQueryParameters3D.new()
+var _ray := PhysicsRayQueryParameters3D.new()
 
 
-func _init(measured: CharacterBody3D) -> void:
+func _init(measured: Node) -> void:
 	body = measured
+	_measure()
+
+
+func _measure() -> void:
 	var bounds := AABB()
 	for collider: CollisionShape3D in body.find_children("*", "CollisionShape3D", false, false):
 		if collider.shape and not collider.disabled:
@@ -47,7 +53,7 @@ func stand_at(place: Vector3) -> void:
 ## Whatever on the layers of [param mask] is deeper in him than the tolerance.
 func find_intruders(mask: int) -> Array[Node]:
 	var found: Array[Node] = []
-	var space := body.get_world_3d().direct_space_state
+	var space := _space()
 	_query.collision_mask = mask
 	for collider in _colliders:
 		_query.shape = _core_of(collider.shape)
@@ -55,6 +61,18 @@ func find_intruders(mask: int) -> Array[Node]:
 		for hit in space.intersect_shape(_query, 8):
 			found.append(hit["collider"])
 	return found
+
+
+## The first thing on those layers, but for characters, that he would meet between two places.
+func find_between(from: Vector3, to: Vector3, mask: int) -> Node:
+	_ray.collision_mask = mask
+	_ray.from = from + Vector3.UP * height / 2.0
+	_ray.to = to + Vector3.UP * height / 2.0
+	var hit := _space().intersect_ray(_ray)
+	while hit.get("collider") is CharacterBody3D:
+		_ray.exclude += [hit["rid"]]
+		hit = _space().intersect_ray(_ray)
+	return hit.get("collider")
 
 
 ## What he is within [param margin] metres of, above his knees.
@@ -68,7 +86,7 @@ func find_neighbours(margin: float) -> Array[Node]:
 	probe.collision_mask = body.collision_mask
 	probe.exclude = _query.exclude
 	var found: Array[Node] = []
-	for hit in body.get_world_3d().direct_space_state.intersect_shape(probe, 16):
+	for hit in _space().intersect_shape(probe, 16):
 		if hit["collider"] is Node and hit["collider"] not in found:
 			found.append(hit["collider"])
 	return found
@@ -90,6 +108,10 @@ func is_inside(obstacle: NavigationObstacle3D) -> bool:
 		)
 		gap = minf(gap, point.distance_to(edge))
 	return gap < radius - TOLERANCE or Geometry2D.is_point_in_polygon(point, outline)
+
+
+func _space() -> PhysicsDirectSpaceState3D:
+	return (body as Node3D).get_world_3d().direct_space_state
 
 
 func _core_of(shape: Shape3D) -> Shape3D:

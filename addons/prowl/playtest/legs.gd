@@ -3,6 +3,7 @@ extends RefCounted
 ## and it walks round hunters and never into them.
 
 const ProwlHull := preload("hull.gd")
+const ProwlSpace := preload("space.gd")
 const ProwlSurvey := preload("survey.gd")
 ## In metres.
 const RADIUS := 0.3
@@ -11,9 +12,9 @@ const HEIGHT := 1.75
 const HIGHEST_STEP := 1.1
 
 ## The doors that are still ahead.
-var doors: Array[Door] = []
+var doors: Array[Node] = []
 
-var _body: Node3D
+var _body: Node
 var _survey: ProwlSurvey
 var _hunters: Array[ProwlHull]
 var _points := PackedVector3Array()
@@ -22,7 +23,7 @@ var _airborne: Array[bool] = []
 var _next := 0
 
 
-func _init(body: Node3D, survey: ProwlSurvey, hunters: Array[ProwlHull]) -> void:
+func _init(body: Node, survey: ProwlSurvey, hunters: Array[ProwlHull]) -> void:
 	_body = body
 	_survey = survey
 	_hunters = hunters
@@ -31,7 +32,7 @@ func _init(body: Node3D, survey: ProwlSurvey, hunters: Array[ProwlHull]) -> void
 ## Sets out for [param goal], and climbs on to it if it is a [param perch].
 func set_out(goal: Vector3, perch := false) -> void:
 	stop()
-	var here := _body.global_position
+	var here := ProwlSpace.place_of(_body)
 	var way := _survey.find_way(here, goal)
 	var path := way.path
 	var owners := way.path_owner_ids
@@ -49,7 +50,7 @@ func set_out(goal: Vector3, perch := false) -> void:
 ## Goes straight to [param point], up first or down last.
 func climb_to(point: Vector3) -> void:
 	stop()
-	_add_climb(_body.global_position, point)
+	_add_climb(ProwlSpace.place_of(_body), point)
 
 
 func stop() -> void:
@@ -69,7 +70,7 @@ func is_airborne() -> bool:
 
 ## Goes on by [param metres]. Returns false if a hunter is in the way.
 func step(metres: float) -> bool:
-	var here := _body.global_position
+	var here := ProwlSpace.place_of(_body)
 	var goal := _points[_next]
 	var is_flying := _airborne[_next]
 	var target := goal if is_flying else Vector3(goal.x, here.y, goal.z)
@@ -87,7 +88,7 @@ func step(metres: float) -> bool:
 	if not is_flying:
 		var ground := _survey.ground_at(there, HIGHEST_STEP)
 		there.y = ground.y if ground.is_finite() else move_toward(here.y, goal.y, metres)
-	_body.global_position = there
+	ProwlSpace.put(_body, there)
 	return hunter == null
 
 

@@ -5,6 +5,7 @@ extends RefCounted
 const ProwlBot := preload("bot.gd")
 const ProwlHeadway := preload("headway.gd")
 const ProwlHull := preload("hull.gd")
+const ProwlSpace := preload("space.gd")
 ## Seconds for which each reason excuses him, until he next makes headway.
 const BANGING := 10.0
 const SWINGING := 5.0
@@ -29,9 +30,9 @@ var _swung_at := -INF
 var _struck_at := -INF
 var _listed_at := -INF
 
-var _graph: RoomGraph
+var _graph: Node
 var _vitals: NpcVitals
-var _sight: SightSensor3D
+var _sight: Node
 var _beliefs: HuntBeliefs
 var _has_failed := false
 ## Where the player was when he last sensed it somewhere new, and the spot that he last chose.
@@ -39,7 +40,7 @@ var _lead := Vector3.INF
 var _spot := Vector3.INF
 
 
-func _init(watched: ProwlHull, graph: RoomGraph) -> void:
+func _init(watched: ProwlHull, graph: Node) -> void:
 	hull = watched
 	headway = ProwlHeadway.new(hull.get_feet())
 	_graph = graph
@@ -50,12 +51,12 @@ func _init(watched: ProwlHull, graph: RoomGraph) -> void:
 	if _vitals:
 		_vitals.blow_started.connect(_on_swing)
 		_vitals.blow_landed.connect(_on_blow)
-	var mover: NavigationMover3D = _part("NavigationMover3D")
+	var mover := _part("NavigationMover3D")
 	if mover:
 		mover.arrived.connect(_on_move_ended.bind(false))
 		mover.failed.connect(_on_move_ended.bind(true))
 	if graph:
-		for door in graph.get_doors():
+		for door in ProwlSpace.doors_of(graph):
 			door.banged.connect(_on_bang.bind(door))
 
 
@@ -134,27 +135,31 @@ func _is_told_to_wait(doing: PackedStringArray) -> bool:
 
 ## In a small room he can then do no more than look round it.
 func _is_locked_in() -> bool:
-	var room := _graph.get_room_at(hull.get_feet()) if _graph else null
-	if not room or room.get_neighbours().size() > room.get_doors().size():
+	var room := ProwlSpace.room_at(_graph, hull.get_feet())
+	if not room or room.get_neighbours().size() > ProwlSpace.doors_of(room).size():
 		return false
-	var is_barred := func(door: Door) -> bool:
-		var is_behind := door.get_back_room() == room
-		var beyond := door.get_front_room() if is_behind else door.get_back_room()
+	var is_barred := func(door: Node) -> bool:
+		var is_behind: bool = door.get_back_room() == room
+		var beyond: Node = door.get_front_room() if is_behind else door.get_back_room()
 		return door.locked or door.one_way and is_behind or beyond != null and beyond.safe
-	return not room.get_doors().is_empty() and room.get_doors().all(is_barred)
+	return not ProwlSpace.doors_of(room).is_empty() and ProwlSpace.doors_of(room).all(is_barred)
 
 
 func _has_a_new_goal(doing: PackedStringArray) -> bool:
-	if is_instance_valid(player) and player.global_position.distance_to(_lead) > 2.0:
+	if is_instance_valid(player) and player.place.distance_to(_lead) > 2.0:
 		if "Attack" in doing or "Investigate" in doing:
-			_lead = player.global_position
+			_lead = player.place
 			return true
 	# The spots are costly to list, and matter only once he has been on old ground for a while.
 	if "Try the likeliest spot" in doing and headway.idle_for > 8.0 and _now > _listed_at + 2.0:
 		_listed_at = _now
 		for spot in _beliefs.get_spots():
-			if spot["chosen"] and spot["position"] != _spot and not _has_failed:
-				_spot = spot["position"]
+			if (
+				spot["chosen"]
+				and ProwlSpace.to_metres(spot["position"]) != _spot
+				and not _has_failed
+			):
+				_spot = ProwlSpace.to_metres(spot["position"])
 				return true
 	return false
 
@@ -166,14 +171,14 @@ func _sees_the_player() -> bool:
 func _is_the_player_out_of_reach() -> bool:
 	if player.is_aloft or not _graph:
 		return player.is_aloft
-	var his := _graph.get_room_at(hull.get_feet())
-	var theirs := _graph.get_room_at(player.global_position)
+	var his := ProwlSpace.room_at(_graph, hull.get_feet())
+	var theirs := ProwlSpace.room_at(_graph, player.place)
 	if theirs and theirs.safe:
 		return true
-	var is_barred := func(door: Door) -> bool: return door.locked or door.one_way
+	var is_barred := func(door: Node) -> bool: return door.locked or door.one_way
 	return (
 		his != theirs
-		and _graph.get_doors().any(is_barred)
+		and ProwlSpace.doors_of(_graph).any(is_barred)
 		and _graph.find_route(his, theirs, hull.body).is_empty()
 	)
 
@@ -190,10 +195,10 @@ func _on_move_ended(has_failed: bool) -> void:
 	_has_failed = has_failed
 
 
-func _on_bang(door: Door) -> void:
-	if door.global_position.distance_to(hull.get_feet()) < QUEUE_GAP:
+func _on_bang(door: Node) -> void:
+	if ProwlSpace.place_of(door).distance_to(hull.get_feet()) < QUEUE_GAP:
 		_banged_at = _now
 
 
 func _part(type: String) -> Node:
-	return hull.body.find_children("*", type, true, false).pop_front()
+	return ProwlSpace.part_of(hull.body, type)

@@ -10,6 +10,7 @@ const ProwlCrown := preload("crown.gd")
 const ProwlHeadway := preload("headway.gd")
 const ProwlHull := preload("hull.gd")
 const ProwlMotives := preload("motives.gd")
+const ProwlSpace := preload("space.gd")
 const ProwlSurvey := preload("survey.gd")
 
 ## Nodes that say nothing of what he is doing.
@@ -40,25 +41,25 @@ var obstacles: Array[Node] = []
 var bottom: float
 
 var _hull: ProwlHull
-var _graph: RoomGraph
+var _graph: Node
+## Null in 2D, where nothing is overhead.
 var _crown: ProwlCrown
 var _frame := 0
 var _last: Vector3
-var _room: Room3D
-var _doors: Array[Door] = []
+var _room: Node
+var _doors: Array[Node] = []
 ## When each kind of incident was last under way, so that it counts once.
 var _ongoing: Dictionary[String, float] = {}
 ## Since when each thing has been sunk in him.
 var _intruders: Dictionary[Node, float] = {}
-var _ray := PhysicsRayQueryParameters3D.new()
 
 
-func _init(hull: ProwlHull, graph: RoomGraph) -> void:
+func _init(hull: ProwlHull, graph: Node) -> void:
 	_hull = hull
 	_graph = graph
 	_last = hull.get_feet()
 	bottom = _last.y
-	_crown = ProwlCrown.new(hull.body)
+	_crown = ProwlCrown.new(hull.body as Node3D) if hull.body is Node3D else null
 	motives = ProwlMotives.new(hull, graph)
 	solid_layers = hull.body.collision_mask | hull.body.collision_layer | 1
 	process_physics_priority = 1000
@@ -145,36 +146,30 @@ func _watch_leaps(here: Vector3) -> void:
 	if here.y < bottom - LONGEST_FALL:
 		_note_once("clip", "out of the level")
 	elif here.distance_to(_last) > _hull.radius:
-		_ray.collision_mask = solid_layers
-		_ray.from = _last + Vector3.UP * _hull.height / 2.0
-		_ray.to = here + Vector3.UP * _hull.height / 2.0
-		var hit := _hull.body.get_world_3d().direct_space_state.intersect_ray(_ray)
-		if hit.get("collider") is CharacterBody3D:
-			_ray.exclude += [hit["rid"]]
-			_watch_leaps(here)
-		elif hit and _is_a_wall(hit["collider"]):
-			_note_once("clip", "through %s" % _name_of(hit["collider"]))
+		var passed := _hull.find_between(_last, here, solid_layers)
+		if passed and _is_a_wall(passed):
+			_note_once("clip", "through %s" % _name_of(passed))
 
 
 func _watch_room(here: Vector3) -> void:
-	var room := _graph.get_room_at(here) if _graph else null
+	var room := ProwlSpace.room_at(_graph, here)
 	if room == _room:
 		return
 	_room = room
 	if room:
 		# The door behind him is also one of this room's.
-		_doors = room.get_doors()
+		_doors = ProwlSpace.doors_of(room)
 		if room.safe:
 			_note_once("safe_room_entry", "into %s" % room.name)
 	else:
-		_doors = _graph.get_doors()
+		_doors = ProwlSpace.doors_of(_graph)
 
 
 func _watch_doors(here: Vector3) -> void:
 	for door in _doors:
-		if door.global_position.distance_squared_to(here) > 4.0:
+		if ProwlSpace.place_of(door).distance_squared_to(here) > 4.0:
 			continue
-		var to_door := door.global_transform.affine_inverse()
+		var to_door := ProwlSpace.frame_of(door).affine_inverse()
 		var local := to_door * here
 		if absf(local.x) > door.width / 2.0 or absf(local.y) > 1.0:
 			continue
@@ -182,19 +177,19 @@ func _watch_doors(here: Vector3) -> void:
 			crossings += 1
 			if door.get_openness() < LEAST_OPENNESS:
 				_note_once("clip", "through %s while it is shut" % door.name)
-		for point in to_door * _crown.get_points():
+		for point in to_door * _crown.get_points() if _crown else PackedVector3Array():
 			if absf(point.z) < LINTEL_HALF_DEPTH and point.y > door.height:
 				_note_once("clip", "head through the lintel of %s" % door.name)
 
 
 ## The level's structure, or a shut door.
 func _is_a_wall(collider: Node) -> bool:
-	var door := collider.get_parent() as Door
+	var door := ProwlSpace.door_above(collider)
 	return door.get_openness() == 0.0 if door else ProwlSurvey.is_fixed(collider)
 
 
 func _name_of(collider: Node) -> String:
-	var door := collider.get_parent() as Door
+	var door := ProwlSpace.door_above(collider)
 	return "the leaf of %s" % door.name if door else String(collider.name)
 
 

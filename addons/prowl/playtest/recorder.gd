@@ -10,14 +10,14 @@ const AFTER := 2.0
 const MOST_REPLAYS := 20
 
 var _observers: Array[ProwlObserver]
-var _bot: Node3D
-var _doors: Array[Door]
+var _bot: Node
+var _doors: Array[Node]
 ## Each has [code]seconds[/code], the [code]bot[/code]'s place, how open the [code]doors[/code]
 ## are, and the [code]hunters[/code]' places, headings and running nodes. Who has left is at INF.
 var _moments: Array[Dictionary] = []
 
 
-func _init(observers: Array[ProwlObserver], bot: Node3D, doors: Array[Door]) -> void:
+func _init(observers: Array[ProwlObserver], bot: Node, doors: Array[Node]) -> void:
 	_observers = observers
 	_bot = bot
 	_doors = doors
@@ -30,7 +30,7 @@ func _physics_process(_delta: float) -> void:
 		return
 	var moment := {
 		"seconds": now,
-		"bot": _bot.global_position if _bot.can_process() else Vector3.INF,
+		"bot": (_bot as Node3D).global_position if _bot.can_process() else Vector3.INF,
 		"doors": PackedFloat32Array(_doors.map(_openness_of)),
 		"hunters": _observers.map(_pose_of),
 	}
@@ -57,5 +57,5 @@ func _pose_of(observer: ProwlObserver) -> Dictionary:
 	if not observer.is_physics_processing():
 		return {"at": Vector3.INF, "heading": 0.0, "doing": ""}
 	var hull := observer.motives.hull
-	var heading := hull.body.global_rotation.y
+	var heading := (hull.body as Node3D).global_rotation.y
 	return {"at": hull.get_feet(), "heading": heading, "doing": observer.get_doing()}

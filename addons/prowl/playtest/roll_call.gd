@@ -2,6 +2,7 @@ extends RefCounted
 ## Ends a seed: a hunter is sent to the rooms, or patches of open ground, that nobody has been in.
 
 const ProwlObserver := preload("observer.gd")
+const ProwlSpace := preload("space.gd")
 const ProwlSurvey := preload("survey.gd")
 const ERRAND_TREE := "res://addons/prowl/trees/errand.bt.ron"
 const MOST_AREAS := 5
@@ -42,11 +43,12 @@ func call_the_rest(visited: PackedVector3Array) -> void:
 
 func _reaches(goal: Vector3, seconds: float) -> bool:
 	var motives := _observer.motives
-	if motives.hull.body is Stalker3D:
-		(motives.hull.body as Stalker3D).send_to(goal)
+	var body := motives.hull.body
+	if body is Stalker3D or body is Stalker2D:
+		body.call(&"send_to", ProwlSpace.for_node(body, goal))
 	else:
 		motives.tree.behaviour = load(ERRAND_TREE)
-		motives.tree.blackboard.set_value(&"errand", goal)
+		motives.tree.blackboard.set_value(&"errand", ProwlSpace.for_node(body, goal))
 		motives.tree.restart()
 	motives.headway.rest(motives.hull.get_feet())
 	var deadline := _observer.get_seconds() + seconds

@@ -85,9 +85,9 @@ func _finish() -> void:
 
 
 ## The game's scripts may still refer to it.
-func _send_off(body: Node3D) -> void:
+func _send_off(body: Node) -> void:
 	body.process_mode = PROCESS_MODE_DISABLED
-	body.global_position.y += OUT_OF_THE_WAY
+	(body as Node3D).global_position.y += OUT_OF_THE_WAY
 
 
 func _findings() -> Dictionary:

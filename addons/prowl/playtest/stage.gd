@@ -66,6 +66,8 @@ func open(level: Node) -> String:
 				await get_tree().physics_frame
 			_hold_everyone()
 			return ""
+	if _level is Node2D:
+		return "Only 3D levels can be playtested."
 	if graph:
 		return "The level has no navmesh. Select its RoomGraph, and press Bake rooms."
 	return "The level has no navmesh. Add a RoomGraph to it, which makes one."

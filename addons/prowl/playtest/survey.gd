@@ -2,6 +2,7 @@ extends RefCounted
 ## Where one can walk in a level. It has a navigation map of its own, with the level's meshes and
 ## links and a way through each doorway, so that it does not rest on the code under test.
 
+const ProwlSpace := preload("space.gd")
 ## Metres from a threshold to each end of the way through it.
 const DOORSTEP := 0.7
 ## The size of the parts into which ground with no rooms is divided, in metres.
@@ -15,11 +16,11 @@ var areas: Dictionary[String, PackedVector3Array] = {}
 var polygons: Array[PackedVector3Array] = []
 ## The two ends of each of the level's links.
 var links: Array[PackedVector3Array] = []
-var doors: Array[Door] = []
+var doors: Array[Node] = []
 ## A point of the part of the level that is played.
 var origin: Vector3
 
-var _graph: RoomGraph
+var _graph: Node
 var _space: PhysicsDirectSpaceState3D
 var _map := NavigationServer3D.map_create()
 var _owned: Array[RID] = []
@@ -29,12 +30,8 @@ var _query := NavigationPathQueryParameters3D.new()
 
 
 ## The map is ready two physics frames later.
-func _init(world: Viewport, graph: RoomGraph) -> void:
+func _init(world: Viewport, graph: Node) -> void:
 	_graph = graph
-	_space = world.find_world_3d().direct_space_state
-	var original := world.find_world_3d().navigation_map
-	NavigationServer3D.map_set_cell_size(_map, NavigationServer3D.map_get_cell_size(original))
-	NavigationServer3D.map_set_cell_height(_map, NavigationServer3D.map_get_cell_height(original))
 	NavigationServer3D.map_set_use_async_iterations(_map, false)
 	NavigationServer3D.map_set_active(_map, true)
 	var ball := SphereShape3D.new()
@@ -42,11 +39,19 @@ func _init(world: Viewport, graph: RoomGraph) -> void:
 	_probe.shape = ball
 	_query.map = _map
 	_query.path_search_max_polygons = 0
+	_read(world)
+
+
+func _read(world: Viewport) -> void:
+	_space = world.find_world_3d().direct_space_state
+	var original := world.find_world_3d().navigation_map
+	NavigationServer3D.map_set_cell_size(_map, NavigationServer3D.map_get_cell_size(original))
+	NavigationServer3D.map_set_cell_height(_map, NavigationServer3D.map_get_cell_height(original))
 	for node in world.find_children("*", "Node3D", true, false):
 		if node is NavigationRegion3D:
 			_add_region(node as NavigationRegion3D)
 		elif node is Door:
-			_add_door(node as Door)
+			_add_door(node)
 		elif node is NavigationLink3D and node.get_parent() is not Door:
 			_add_link(node as NavigationLink3D)
 
@@ -74,8 +79,8 @@ func find_places(start := Vector3.INF) -> void:
 			areas[area] = places
 
 
-func room_at(point: Vector3) -> Room3D:
-	return _graph.get_room_at(point) if _graph else null
+func room_at(point: Vector3) -> Node:
+	return ProwlSpace.room_at(_graph, point)
 
 
 func is_safe(point: Vector3) -> bool:
@@ -90,7 +95,7 @@ func area_at(point: Vector3) -> String:
 	return "the ground about %s" % Vector3i(point.snapped(PATCH))
 
 
-static func name_of(room: Room3D) -> String:
+static func name_of(room: Node) -> String:
 	return String(room.get_parent().name) + "/" + room.name
 
 
@@ -120,16 +125,16 @@ func find_way(from: Vector3, to: Vector3) -> NavigationPathQueryResult3D:
 
 
 ## The doors that [param path] passes, in order.
-func doors_on(path: PackedVector3Array) -> Array[Door]:
-	var passed: Array[Door] = []
+func doors_on(path: PackedVector3Array) -> Array[Node]:
+	var passed: Array[Node] = []
 	var bounds := AABB(path[0], Vector3.ZERO) if path else AABB()
 	for point in path:
 		bounds = bounds.expand(point)
-	var when: Dictionary[Door, float] = {}
+	var when: Dictionary[Node, float] = {}
 	for door in doors:
-		if not bounds.grow(2.0).has_point(door.global_position):
+		if not bounds.grow(2.0).has_point(ProwlSpace.place_of(door)):
 			continue
-		var local := door.global_transform.affine_inverse() * path
+		var local := ProwlSpace.frame_of(door).affine_inverse() * path
 		for index in local.size() - 1:
 			if (local[index].z > 0.0) != (local[index + 1].z > 0.0):
 				var share := local[index].z / (local[index].z - local[index + 1].z)
@@ -137,7 +142,7 @@ func doors_on(path: PackedVector3Array) -> Array[Door]:
 				if absf(at.x) < door.width / 2.0 + 0.1 and absf(at.y) < 1.2:
 					when[door] = index + share
 	passed.assign(when.keys())
-	passed.sort_custom(func(one: Door, other: Door) -> bool: return when[one] < when[other])
+	passed.sort_custom(func(one: Node, other: Node) -> bool: return when[one] < when[other])
 	return passed
 
 
@@ -163,24 +168,34 @@ func has_room_at(place: Vector3) -> bool:
 	return not _space.intersect_shape(_probe).any(blocks)
 
 
+## Whether a hunter could be put there, upright.
+func has_room_for_a_hunter(place: Vector3) -> bool:
+	var probe := PhysicsShapeQueryParameters3D.new()
+	probe.shape = CapsuleShape3D.new()
+	probe.transform.origin = place + Vector3.UP * 1.15
+	return _space.intersect_shape(probe, 1).is_empty()
+
+
 ## Whether a collider is part of the level's structure, and no character, loose body or door.
 static func is_fixed(collider: Node) -> bool:
-	if collider is StaticBody3D:
-		return collider.get_parent() is not Door
-	return collider is not PhysicsBody3D
+	if collider is StaticBody3D or collider is StaticBody2D:
+		return ProwlSpace.door_above(collider) == null
+	return collider is not PhysicsBody3D and collider is not PhysicsBody2D
 
 
 func _add_region(original: NavigationRegion3D) -> void:
-	var mesh := original.navigation_mesh
-	if not mesh or not original.enabled:
-		return
+	if original.navigation_mesh and original.enabled:
+		_add_mesh(original.navigation_mesh, original.global_transform)
+
+
+func _add_mesh(mesh: NavigationMesh, placed: Transform3D) -> void:
 	var region := NavigationServer3D.region_create()
 	_owned.append(region)
 	NavigationServer3D.region_set_use_async_iterations(region, false)
-	NavigationServer3D.region_set_transform(region, original.global_transform)
+	NavigationServer3D.region_set_transform(region, placed)
 	NavigationServer3D.region_set_navigation_mesh(region, mesh)
 	NavigationServer3D.region_set_map(region, _map)
-	var vertices := original.global_transform * mesh.vertices
+	var vertices := placed * mesh.vertices
 	for index in mesh.get_polygon_count():
 		var polygon := PackedVector3Array()
 		for corner in mesh.get_polygon(index):
@@ -188,9 +203,10 @@ func _add_region(original: NavigationRegion3D) -> void:
 		polygons.append(polygon)
 
 
-func _add_door(door: Door) -> void:
+func _add_door(door: Node) -> void:
 	doors.append(door)
-	_join(door.to_global(Vector3(0, 0.2, DOORSTEP)), door.to_global(Vector3(0, 0.2, -DOORSTEP)))
+	var frame := ProwlSpace.frame_of(door)
+	_join(frame * Vector3(0, 0.2, DOORSTEP), frame * Vector3(0, 0.2, -DOORSTEP))
 
 
 func _add_link(original: NavigationLink3D) -> void:
@@ -228,8 +244,8 @@ func _candidates() -> Dictionary[String, PackedVector3Array]:
 
 func _is_by_a_door(point: Vector3) -> bool:
 	var room := room_at(point)
-	for door in room.get_doors() if room else doors:
-		if door.global_position.distance_to(point) < 1.0:
+	for door in ProwlSpace.doors_of(room) if room else doors:
+		if ProwlSpace.place_of(door).distance_to(point) < 1.0:
 			return true
 	return false
 

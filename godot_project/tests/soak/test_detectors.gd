@@ -24,7 +24,7 @@ func part(unique_name: String) -> Node3D:
 
 
 func watch(at: Vector3, has_a_mind := false):
-	var player := Bot.new()
+	var player := Bot.make()
 	player.position = part("BoilerRoom").get_node("Spot").global_position
 	arena.add_child(player)
 	hunter = MR_X.instantiate()

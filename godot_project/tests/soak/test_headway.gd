@@ -67,7 +67,7 @@ func test_two_who_wait_for_each_other_are_both_stuck():
 func test_he_may_menace_for_a_while_but_only_a_player_out_of_reach():
 	for is_aloft in [false, true]:
 		var at := Vector3(10 if is_aloft else -10, 0, 0)
-		var player := Bot.new()
+		var player := Bot.make()
 		player.is_aloft = is_aloft
 		player.position = at + Vector3.FORWARD * 2
 		arena.add_child(player)

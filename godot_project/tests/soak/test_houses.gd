@@ -34,10 +34,10 @@ func test_every_room_has_a_place_to_stand():
 
 func test_a_bot_visits_every_storey_and_keeps_out_of_the_walls():
 	await build(7)
-	var dummy := Bot.new()
+	var dummy := Bot.make()
 	dummy.position = Vector3.ONE * 500
 	arena.add_child(dummy)
-	var bot := Bot.new()
+	var bot := Bot.make()
 	bot.style = Bot.Style.ROAMS
 	bot.random.seed = 1
 	bot.position = survey.areas.values()[0][0]

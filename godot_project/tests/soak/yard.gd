@@ -23,7 +23,7 @@ func before_each():
 	level.add_child(region)
 	level.add_child(RoomGraph.new())
 	box(StaticBody3D.new(), Vector3(0, -0.5, 0), Vector3(24, 1, 24)).name = "Ground"
-	var player := Bot.new()
+	var player := Bot.make()
 	player.position = Vector3.BACK * 500
 	level.add_child(player)
 	await arena.open(level)

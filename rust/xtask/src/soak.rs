@@ -23,12 +23,15 @@ pub struct Arguments {
     /// The first seed. With `--seeds 1` it replays an incident
     #[arg(long, default_value_t = 1)]
     pub first_seed: u64,
-    /// Trials for find_ratio and sweep_ratio [default: two for each seed, up to 200; none with --scene or --unmarked]
+    /// Trials for find_ratio and sweep_ratio [default: two for each seed, up to 200; none with --scene, --unmarked or --2d]
     #[arg(long)]
     pub trials: Option<u64>,
     /// Take the rooms, doors and navmesh off the generated levels, and bake them
     #[arg(long, conflicts_with = "scene")]
     pub unmarked: bool,
+    /// Play generated tile maps, square and isometric
+    #[arg(long = "2d", conflicts_with_all = ["scene", "unmarked", "hunter", "trials"])]
+    pub is_2d: bool,
     /// Your own level, as a res:// path. It is played as the Playtest button does
     #[arg(long)]
     pub scene: Option<String>,
@@ -64,7 +67,7 @@ pub fn command(sample: &Project, arguments: &Arguments) -> Result<Command> {
         "{} is not a project that has this version of the addon and has been opened in the editor",
         folder.display()
     );
-    let has_trials = arguments.scene.is_none() && !arguments.unmarked;
+    let has_trials = arguments.scene.is_none() && !arguments.unmarked && !arguments.is_2d;
     let usual_trials = arguments.seeds.saturating_mul(2).min(FULL_TRIALS) * u64::from(has_trials);
     let usual_report = workspace::dist().join("soak.html");
     let report = path::absolute(arguments.report.as_ref().unwrap_or(&usual_report))?;
@@ -85,6 +88,7 @@ pub fn command(sample: &Project, arguments: &Arguments) -> Result<Command> {
     ];
     let flags = [
         ("--unmarked", arguments.unmarked),
+        ("--2d", arguments.is_2d),
         ("--trace", arguments.trace),
         ("--json", arguments.json),
     ];

@@ -26,6 +26,7 @@ macro_rules! titled {
 
 pub const CHECKS: &[Check<Project>] = titled![
     soak::a_short_soak_is_clean,
+    soak::a_short_2d_soak_is_clean,
     soak::an_error_is_an_incident_of_its_seed,
     soak::a_level_with_no_rooms_is_played,
     playtest::a_game_with_no_marks_is_played,

@@ -31,6 +31,26 @@ pub fn a_short_soak_is_clean(sample: &Project) -> Result<()> {
     Ok(())
 }
 
+/// It has both shapes of tile, each bot, and several hunters.
+pub fn a_short_2d_soak_is_clean(sample: &Project) -> Result<()> {
+    let arguments = Arguments {
+        seeds: 4,
+        minutes: 1.0,
+        first_seed: 1,
+        is_2d: true,
+        ..Arguments::default()
+    };
+    let (incidents, totals) = play(sample, arguments)?;
+    ensure!(incidents.is_empty(), "{}", incidents.join("\n"));
+    ensure!(
+        totals["sim_minutes"] == 4.0
+            && totals["crossings"].as_u64() > Some(15)
+            && totals["blows"].as_u64() > Some(3),
+        "too little was played: {totals}"
+    );
+    Ok(())
+}
+
 /// Somebody else's level needs only a navmesh.
 pub fn a_level_with_no_rooms_is_played(sample: &Project) -> Result<()> {
     let (incidents, totals) = play_fixture(sample, "soak_field", 0.5)?;

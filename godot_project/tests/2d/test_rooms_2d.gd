@@ -41,6 +41,25 @@ func test_a_room_is_the_first_floor_that_it_has():
 	assert_eq(graph.get_warnings().size(), 1)
 
 
+func test_a_level_that_moves_keeps_its_rooms_and_a_wall_that_falls_joins_two():
+	await build()
+	var before := range(4).map(room)
+	var walls := [Vector2i(7, 1), Vector2i(7, 2)]
+	for _frame in 40:
+		tiles.position.x += 5
+		graph.position.x += 5
+		await frames(1)
+		assert_eq(range(4).map(room), before)
+	door(0).free()
+	tiles.set_cell(Vector2i(7, 3), 0, Tiles.WALL)
+	var are_joined := func(wanted: bool):
+		OS.delay_msec(2)
+		return (before[1] in before[0].get_neighbours()) == wanted
+	assert_true(await until(are_joined.bind(false), 60))
+	walls.map(func(cell): tiles.set_cell(cell, 0, Tiles.FLOOR))
+	assert_true(await until(are_joined.bind(true), 60))
+
+
 func test_each_kind_of_door_fits_blocks_opens_and_shuts_itself():
 	for scene in ["hinged", "sliding", "double"]:
 		await build(scene)

@@ -91,6 +91,32 @@ func test_a_link_and_a_wing_with_a_region_of_its_own_are_taken_in():
 	assert_true(await until(has_neighbours.bind([]), 60))
 
 
+func test_the_cells_of_a_grid_map_are_followed_too():
+	var grid := GridMap.new()
+	var patch := NavigationMesh.new()
+	patch.vertices = [Vector3(-1, 0, -1), Vector3(1, 0, -1), Vector3(1, 0, 1), Vector3(-1, 0, 1)]
+	patch.add_polygon([0, 1, 2, 3])
+	grid.mesh_library = MeshLibrary.new()
+	grid.mesh_library.create_item(0)
+	grid.mesh_library.set_item_mesh(0, PlaneMesh.new())
+	grid.mesh_library.set_item_navigation_mesh(0, patch)
+	grid.bake_navigation = true
+	grid.cell_center_y = false
+	plan.add_child(grid)
+	var wings := [Room3D.new(), Room3D.new()]
+	for index in 2:
+		wings[index].size = Vector3(2, 0, 2)
+		wings[index].position = Vector3(-19 + index * 4, 0, 1)
+		plan.add_child(wings[index])
+		grid.set_cell_item(Vector3i(-10 + index * 2, 0, 0), 0)
+	var are_joined := func(wanted: bool):
+		OS.delay_msec(2)
+		return (wings[1] in wings[0].get_neighbours()) == wanted
+	for is_bridged in [true, false]:
+		grid.set_cell_item(Vector3i(-9, 0, 0), 0 if is_bridged else -1)
+		assert_true(await until(are_joined.bind(is_bridged), 60))
+
+
 func test_hunters_who_come_together_update_on_different_frames():
 	var hunters := range(12).map(add_hunter)
 	for beliefs in hunters:

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use glam::Affine3A;
 use godot::classes::{
-    NavigationLink2D, NavigationLink3D, NavigationRegion3D, NavigationServer2D, NavigationServer3D,
+    GridMap, NavigationLink2D, NavigationLink3D, NavigationRegion3D, NavigationServer2D,
+    NavigationServer3D,
 };
 use prowl_world::navmesh::NavMesh;
 use prowl_world::rooms::{Extent, Link};
@@ -27,8 +28,8 @@ pub(super) fn is_same(one: Affine3A, other: Affine3A) -> bool {
 pub(super) struct MapSnapshot {
     /// The vertices of each, where it is, and its node.
     regions: Vec<(PackedVector3Array, Affine3A, u64)>,
-    /// In place of them, the whole ground of a 2D level.
-    flat: Option<Arc<NavMesh>>,
+    /// In place of them the whole ground, where it may be made of cells: in 2D, and with a grid map.
+    mesh: Option<Arc<NavMesh>>,
     /// All but the doors' own.
     pub links: Vec<Link>,
 }
@@ -76,7 +77,7 @@ impl MapSnapshot {
         if let Spatial::Two(anchor) = anchor {
             return Self {
                 regions: Vec::new(),
-                flat: navmesh_of(anchor, u32::MAX),
+                mesh: navmesh_of(anchor, u32::MAX),
                 links: links_of!(map, NavigationServer2D, NavigationLink2D, to_metres),
             };
         }
@@ -92,17 +93,22 @@ impl MapSnapshot {
                 )
             })
         };
+        let all = server.map_get_regions(map);
+        let is_cell = |region| present::<GridMap>(server.region_get_owner_id(region)).is_some();
+        let has_cells = all.iter_shared().any(is_cell);
         Self {
-            regions: (server.map_get_regions(map).iter_shared())
+            regions: (all.iter_shared().take_while(|_| !has_cells))
                 .filter_map(region)
                 .collect(),
-            flat: None,
+            mesh: has_cells
+                .then(|| navmesh_of(&anchor.node(), u32::MAX))
+                .flatten(),
             links: links_of!(map, NavigationServer3D, NavigationLink3D, to_core),
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.regions.is_empty() && self.flat.is_none()
+        self.regions.is_empty() && self.mesh.is_none()
     }
 
     /// Whether `other` has the same meshes and links, wherever they are.
@@ -112,17 +118,26 @@ impl MapSnapshot {
             [self, other].map(|ground| ground.links.iter().map(|link| (link.one_way, link.layers)));
         let ([own_meshes, meshes], [own_links, links]) = (meshes, links);
         let sizes =
-            [self, other].map(|ground| ground.flat.as_ref().map(|mesh| mesh.triangle_count()));
+            [self, other].map(|ground| ground.mesh.as_ref().map(|mesh| mesh.triangle_count()));
         sizes[0] == sizes[1] && own_meshes.eq(meshes) && own_links.eq(links)
     }
 
     /// Where it differs from `later`. `None` if that may be anywhere.
     pub fn changes_to(&self, later: &Self) -> Option<Vec<Extent>> {
-        let flats = [self, later].map(|ground| ground.flat.as_ref().map(Arc::as_ptr));
-        if flats[0] != flats[1] || self.is_empty() != later.is_empty() {
-            return None;
-        }
-        Some([self.missing_from(later), later.missing_from(self)].concat())
+        let patch = match (&self.mesh, &later.mesh) {
+            (Some(old), Some(new)) if Arc::ptr_eq(old, new) => None,
+            (Some(old), Some(new)) => Extent::round(<[Vec3; 2]>::from(new.change_since(old)?)),
+            (None, None) if self.is_empty() == later.is_empty() => None,
+            _ => return None,
+        };
+        Some(
+            [
+                self.missing_from(later),
+                later.missing_from(self),
+                Vec::from_iter(patch),
+            ]
+            .concat(),
+        )
     }
 
     /// Where it has regions and links that `other` has not, or has elsewhere.
@@ -161,8 +176,12 @@ impl MapSnapshot {
     pub fn is_carried_to(&self, later: &Self, motion: Affine3A) -> bool {
         let ends = [self, later].map(|ground| ground.links.iter().flat_map(|link| link.ends));
         let [before, after] = ends;
-        let flats = self.flat.as_ref().zip(later.flat.as_ref());
-        flats.is_none_or(|(old, new)| Arc::ptr_eq(old, new) && is_same(motion, Affine3A::IDENTITY))
+        let follows = |(old, new): (&Arc<NavMesh>, &Arc<NavMesh>)| {
+            let mut regions = old.regions().values().zip(new.regions().values());
+            old.is_joined_as(new)
+                && regions.all(|(old, new)| is_same(motion * old.placement, new.placement))
+        };
+        (self.mesh.as_ref().zip(later.mesh.as_ref())).is_none_or(follows)
             && (self.regions.iter().zip(&later.regions))
                 .all(|(old, new)| is_same(motion * old.1, new.1))
             && (before.zip(after))

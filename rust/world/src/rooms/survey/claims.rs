@@ -14,6 +14,8 @@ use crate::rooms::{Place, RoomGraph, RoomId};
 const THIN: f32 = 0.75;
 /// Square metres of unmarked ground that may be a stair or a passage, and are too few for a yard.
 const SMALL: f32 = 40.0;
+/// Square metres in the largest gap in a wall between two rooms.
+const BREACH: f32 = 8.0;
 /// Metres that unmarked ground must climb to be a stair.
 const CLIMB: f32 = 1.0;
 
@@ -141,11 +143,22 @@ impl<'a> Claims<'a> {
                 && (piece.area < largest
                     || !are_all
                     || piece.extent.y > CLIMB
+                    || self.is_breach(&piece)
                     || self.is_landing(&piece, by_trails, by_doors));
             if !is_open(self, &piece) || housed < piece.area / 2.0 && !is_passage {
                 self.give(&piece, None);
             }
         }
+    }
+
+    /// Whether `piece` is only the thickness of a wall. In a level with no outside it may be the largest.
+    fn is_breach(&self, piece: &Piece) -> bool {
+        let around = (piece.cells.iter()).flat_map(|&cell| &self.neighbours[cell]);
+        let mut rooms = around.filter_map(|&cell| self.owners[cell]?);
+        piece.area < BREACH
+            && rooms
+                .next()
+                .is_some_and(|first| rooms.any(|other| other != first))
     }
 
     /// Whether `piece` is what the bake has kept of a stair or a passage: a trail climbs to it, or

@@ -184,7 +184,7 @@ mod tests {
         }
     }
 
-    /// The floor of each room, a strip through each doorway, and a yard.
+    /// The floor of each room, and a strip through each doorway.
     fn mesh_under(rooms: &[Room], doors: &[Door]) -> Arc<NavMesh> {
         let mut soup = Soup::default();
         let mut add = |centre: Vec3, half: Vec2| {
@@ -200,7 +200,6 @@ mod tests {
         doors
             .iter()
             .for_each(|door| add(door.doorway.centre, Vec2::splat(0.5)));
-        add(Vec3::X * -12.5, Vec2::new(10.0, 2.0));
         soup.build(0.0).unwrap().into()
     }
 

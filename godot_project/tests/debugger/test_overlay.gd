@@ -38,7 +38,8 @@ func test_a_sight_cone_lies_ahead_and_stops_at_walls():
 	tree.active = false
 	var overlay := overlay_of("show_sight")
 	await frames(3)
-	var hall := AABB(Vector3(12.8, -0.5, 10.8), Vector3(10.4, 1.0, 5.4))
+	# Behind him there is only his touch range.
+	var hall := AABB(Vector3(12.8, -0.5, 10.8), Vector3(10.4, 1.0, 6.5))
 	assert_true(corners(overlay).all(hall.has_point))
 	assert_true(is_drawn_near(overlay, Vector3(18, 0, 11), 0.4))
 

@@ -57,6 +57,8 @@ func node_of(type: String) -> Node:
 	if type.ends_with("2D"):
 		parent = CharacterBody2D.new()
 		add_child(parent)
+		if type == "NpcClue2D":
+			parent.add_child(ClueSensor.new())
 	parent.add_child(node)
 	return node
 

@@ -6,6 +6,7 @@ pub mod checkup;
 pub mod connection;
 pub mod convert;
 pub mod disk;
+pub mod drawing;
 pub mod frames;
 pub mod gauge;
 pub mod id_map;

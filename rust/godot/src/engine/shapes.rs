@@ -131,6 +131,23 @@ pub fn box_of_2d(body: &Gd<Node2D>) -> Option<Transform2D> {
 }
 
 impl Spatial {
+    /// Whether rays can be cast in its world now.
+    pub fn can_be_probed(&self) -> bool {
+        self.is_present()
+            && match self {
+                Self::Two(node) => node
+                    .get_world_2d()
+                    .and_then(|it| space_2d_of(&it))
+                    .is_some(),
+                Self::Three(node) => node.get_world_3d().and_then(|it| space_of(&it)).is_some(),
+            }
+    }
+
+    /// As [`bulk_or_person`]. It must be in the scene tree.
+    pub fn bulk_or_person(&self) -> Bulk {
+        self.bulk().unwrap_or_else(|| Bulk::person(self.origin()))
+    }
+
     /// As [`bulk_of`]. A 2D body is a disc, with no height.
     pub fn bulk(&self) -> Option<Bulk> {
         match self {

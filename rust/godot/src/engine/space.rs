@@ -100,6 +100,14 @@ impl Dimension {
         }
     }
 
+    /// `point`, less its height if there is no such thing.
+    pub fn grounded(self, point: Vec3) -> Vec3 {
+        match self {
+            Self::Two => point.with_y(0.0),
+            Self::Three => point,
+        }
+    }
+
     /// A point as a key holds it.
     pub fn value(self, point: Vec3) -> Value {
         match self {
@@ -139,6 +147,19 @@ impl Spatial {
         match self {
             Self::Two(node) => id_of(node),
             Self::Three(node) => id_of(node),
+        }
+    }
+
+    /// Its parent, if that is of the same dimension.
+    pub fn parent(&self) -> Option<Self> {
+        Self::of(&self.node().get_parent()?).filter(|it| it.dimension() == self.dimension())
+    }
+
+    /// Whether it and all above it are.
+    pub fn is_visible(&self) -> bool {
+        match self {
+            Self::Two(node) => node.is_visible_in_tree(),
+            Self::Three(node) => node.is_visible_in_tree(),
         }
     }
 

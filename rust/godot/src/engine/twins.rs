@@ -36,6 +36,11 @@ where
         Self::of(&lookup::<Node>(id)?)
     }
 
+    /// The one with this id, if it is in the scene tree.
+    pub fn present(id: impl Id) -> Option<Self> {
+        Self::of(&present::<Node>(id)?)
+    }
+
     pub fn node(&self) -> Gd<Node> {
         self.spatial().node()
     }
@@ -109,6 +114,8 @@ where
 pub(crate) enum Event {
     EnteredWorld,
     LeftWorld,
+    LeftTree,
+    VisibilityChanged,
     Moved,
     Ready,
     /// It and all under it are in the scene tree.
@@ -117,6 +124,8 @@ pub(crate) enum Event {
     Renamed,
     Frame,
     PhysicsFrame,
+    /// A physics frame that `set_physics_process` has asked for.
+    Step,
     Other,
 }
 
@@ -134,6 +143,9 @@ macro_rules! event_from {
                     $Notification::PATH_RENAMED => Self::Renamed,
                     $Notification::INTERNAL_PROCESS => Self::Frame,
                     $Notification::INTERNAL_PHYSICS_PROCESS => Self::PhysicsFrame,
+                    $Notification::PHYSICS_PROCESS => Self::Step,
+                    $Notification::EXIT_TREE => Self::LeftTree,
+                    $Notification::VISIBILITY_CHANGED => Self::VisibilityChanged,
                     _ => Self::Other,
                 }
             }
@@ -149,6 +161,7 @@ pub(crate) type Unbound = Option<fn(Gd<Node>)>;
 
 /// Declares a class that holds a `$Shared`, which has `new(Spatial)`, `notify(Event) -> Unbound` and
 /// `warnings()`. Each property is a field of that, or is written and read by the methods that it names.
+/// A number may give the range that it must be `in`.
 macro_rules! twin_class {
     (@get $shared:expr, $name:ident) => { $shared.$name.clone() };
     (@get $shared:expr, $name:ident, $get:ident) => { $shared.$get() };
@@ -158,8 +171,9 @@ macro_rules! twin_class {
         $(#[$($attribute:tt)*])*
         $Class:ident($Base:ident, $Notification:ident) holds $Shared:ident {
             $($(#[$($button_attribute:tt)*])* button $button:ident;)?
+            $(overrides { $($override:tt)* })?
             properties {
-                $($(#[$($hint:tt)*])* $name:ident: $type:ty $(, set $set:ident $(get $get:ident)?)?;)*
+                $($(#[$($hint:tt)*])* $name:ident: $type:ty $(, set $set:ident $(get $get:ident)?)? $(, in $range:expr)?;)*
             }
             $($member:tt)*
         }
@@ -209,6 +223,8 @@ macro_rules! twin_class {
             fn get_configuration_warnings(&self) -> PackedStringArray {
                 self.shared.warnings()
             }
+
+            $($($override)*)?
         }
 
         #[godot_api]
@@ -223,6 +239,9 @@ macro_rules! twin_class {
 
                 #[func]
                 fn [<set_ $name>](&mut self, value: $type) {
+                    $(if !accepts_number(&self.to_gd(), stringify!($name), value, $range) {
+                        return;
+                    })?
                     twin_class!(@set self.shared, value, $name $(, $set)?)
                 }
             )*

@@ -5,6 +5,7 @@ pub mod budgets;
 pub mod clues;
 pub mod combat;
 mod concealment;
+pub mod cone;
 pub mod facing;
 pub mod factions;
 pub mod fitting;

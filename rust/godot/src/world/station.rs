@@ -125,11 +125,7 @@ pub fn follow<T: Part>(part: &Rc<T>, what: i32, node: impl Fn() -> Gd<Node>) {
     match NodeNotification::from(what) {
         NodeNotification::ENTER_TREE => set_mount(part, Mount::new(node())),
         NodeNotification::EXIT_TREE => set_mount(part, None),
-        NodeNotification::READY => {
-            if let Some(misfit) = misfit(&node()) {
-                godot_error!("{}: {misfit}.", describe(&node()));
-            }
-        }
+        NodeNotification::READY => report_misfit(&node()),
         _ if has_new_world => _ = part.station().mount().inspect(|it| it.world.set(None)),
         _ => {}
     }
@@ -190,6 +186,20 @@ pub fn part_under<T: Part>(root: &Gd<Node>) -> Option<Rc<T>> {
 /// What to tell the user if `part` is of one dimension, and its NPC of the other.
 fn misfit(part: &Gd<Node>) -> Option<String> {
     wrong_dimension(part, Spatial::of(part)?.dimension(), &agent_of(part)?)
+}
+
+/// Call it when `part` is ready.
+pub fn report_misfit(part: &Gd<Node>) {
+    if let Some(misfit) = misfit(part).filter(|_| !is_editor_hint()) {
+        godot_error!("{}: {misfit}.", describe(part));
+    }
+}
+
+/// The [`misfit_warnings`] of `part` or, if it has none, its `others`.
+pub fn with_misfit(part: &Gd<Node>, others: PackedStringArray) -> PackedStringArray {
+    Some(misfit_warnings(part))
+        .filter(|it| !it.is_empty())
+        .unwrap_or(others)
 }
 
 /// For `get_configuration_warnings`.

@@ -70,7 +70,7 @@ fn info_of(cx: &mut Look, place: NodeRef) -> Option<PlaceInfo> {
         return None;
     };
     if info.is_none() && cx.host().position_of(place).is_some() {
-        cx.fault("`place` must be a UsablePlace3D or a HidingPlace3D");
+        cx.fault("`place` must be a UsablePlace3D or a HidingPlace3D or, for a 2D agent, a UsablePlace2D or a HidingPlace2D");
     }
     info
 }

@@ -8,7 +8,7 @@ node! {
     /// Reserves the nearest free slot of a place, and keeps it for as long as its child runs. Nobody
     /// else gets that slot meanwhile. It starts again if `place` changes, and fails if that is disabled.
     ReservePlace: Decorator, label "Reserve {place}", needs [Body, Places] {
-        /// A `UsablePlace3D` or a `HidingPlace3D`.
+        /// A `UsablePlace3D` or a `HidingPlace3D`, or in 2D their twins.
         place: Param<NodeRef>,
         /// A key that gets the position of the slot.
         slot: Option<KeyOf<Vec3>>,

@@ -10,7 +10,7 @@ const COST: i64 = 3;
 
 measuring_node! {
     /// A step of a `FindPosition`: judges each point by the light on someone who stands there, from 0
-    /// to 1. It is 1 everywhere in a level with no `LightMeter3D`.
+    /// to 1. It is 1 everywhere in a level with no light meter.
     ByLight, label "By light[, at least {min}][, at most {max}][, prefer {prefer}][, ideally {ideal}]", unit "", needs [Scouting] {
     }
 }

@@ -13,7 +13,7 @@ node! {
     /// the `By...` steps drop and score them, and then picks the best that the agent can walk to.
     ///
     /// It takes as many ticks as its `work` calls for, and fails when a child does or no point is left.
-    /// A `HuntOverlay3D` draws the points with their scores.
+    /// The debugger's overlay draws the points with their scores.
     FindPosition: Composite, label "Find a position[ for {into}]", compiled by analyse {
         /// A key that gets the position.
         into: Option<KeyOf<Vec3>>,

@@ -68,6 +68,14 @@ impl Plan {
         Ok(found)
     }
 
+    /// The doorway that `point` is in, or within about `reach` of.
+    pub fn doorway_near(&self, point: Vec3, reach: f32) -> Option<Doorway> {
+        let squaring = self.squaring().unwrap_or(Mat2::IDENTITY);
+        let faces = Raised::of(self, squaring).faces();
+        let found = super::doorway_near(&faces, lift(squaring * point.xz(), 0.0), reach)?;
+        Some(Raised::of(self, Mat2::IDENTITY).hang(&found, squaring.inverse()))
+    }
+
     /// What makes its tiles upright squares of the usual size.
     fn squaring(&self) -> Option<Mat2> {
         let tile = self.tile?;
@@ -350,6 +358,26 @@ mod tests {
         });
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
         (cells.map(|cell| corners.map(|corner| tile * (cell + corner)).to_vec())).collect()
+    }
+
+    #[test]
+    fn the_doorway_beside_a_point_is_found_at_any_scale() {
+        for side in [0.5, 1.0, 2.0] {
+            let tile = Mat2::IDENTITY * side;
+            let plan = Plan {
+                walls: tiles('#', tile),
+                tile: Some(tile),
+                ..Plan::default()
+            };
+            let near = |x, z| plan.doorway_near(Vec3::new(x, 0.0, z) * side, 0.8);
+            let found = near(5.8, 3.3).unwrap();
+            assert!(
+                (found.centre / side).abs_diff_eq(Vec3::new(5.5, 0.0, 3.5), 0.1),
+                "{found:?}"
+            );
+            assert!((found.width / side - 1.0).abs() < 0.05 && found.normal.x.abs() > 0.999);
+            assert!(near(11.0, 9.0).is_none());
+        }
     }
 
     fn graph_of(found: &[Found]) -> RoomGraph {

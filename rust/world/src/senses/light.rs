@@ -5,6 +5,8 @@
 use foldhash::HashMap;
 use glam::{IVec3, Vec3};
 
+use super::glow::Glow;
+
 /// Metres from which a sun's shadows are cast.
 const SUN_DISTANCE: f32 = 500.0;
 /// Brightness too slight to be worth a ray.
@@ -15,7 +17,7 @@ const CELL: f32 = 8.0;
 const WIDEST: f32 = 32.0;
 
 /// Which way a lamp shines.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Spread {
     /// Every way.
     Omni,
@@ -28,10 +30,12 @@ pub enum Spread {
     },
     /// Along its direction, alike everywhere.
     Sun,
+    /// As its picture does, in 2D. `decay` means nothing then.
+    Flat(Glow),
 }
 
 /// A light that is on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Lamp {
     /// In world space.
     pub position: Vec3,
@@ -45,8 +49,8 @@ pub struct Lamp {
     pub range: f32,
     /// The power of the distance by which it fades.
     pub decay: f32,
-    /// Whether what stands in its way stops it.
-    pub casts_shadows: bool,
+    /// The layers of what stops it, by standing in its way. With 0 nothing does.
+    pub shadow_mask: u32,
 }
 
 impl Lamp {
@@ -59,6 +63,7 @@ impl Lamp {
         let share = match self.spread {
             Spread::Sun => 1.0,
             Spread::Omni => faded,
+            Spread::Flat(ref glow) => glow.at(point),
             Spread::Spot { angle, softness } => {
                 let off_axis = 1.0 - offset.normalize_or(self.direction).dot(self.direction);
                 let rim = (off_axis / (1.0 - angle.cos())).clamp(1e-4, 1.0);
@@ -78,10 +83,12 @@ impl Lamp {
         }
     }
 
-    /// Unit vectors along the middle of a spot's beam, and round it. Other lamps have none.
+    /// Unit vectors along the middle of its beam, and round it, if it shines one way as a torch does.
     pub fn beam(&self) -> Vec<Vec3> {
-        let Spread::Spot { angle, .. } = self.spread else {
-            return Vec::new();
+        let angle = match self.spread {
+            Spread::Spot { angle, .. } => angle,
+            Spread::Flat(ref glow) => return glow.beam(self.position),
+            Spread::Omni | Spread::Sun => return Vec::new(),
         };
         let (across, up) = self.direction.any_orthonormal_pair();
         let (sin, cos) = (angle / 2.0).sin_cos();
@@ -90,13 +97,13 @@ impl Lamp {
     }
 }
 
-/// The brightness at `point`, up to `enough`. `is_clear` says whether light gets there from a place.
+/// The brightness at `point`, up to `enough`. `is_clear` says whether a lamp's light gets there.
 pub fn brightness_at(
     point: Vec3,
     ambient: f32,
     lamps: &[Lamp],
     enough: f32,
-    mut is_clear: impl FnMut(Vec3) -> bool,
+    mut is_clear: impl FnMut(&Lamp) -> bool,
 ) -> f32 {
     let shares = lamps.iter().map(|lamp| (lamp.brightness_at(point), lamp));
     let mut shares: Vec<_> = shares.filter(|(share, _)| share.abs() > FAINT).collect();
@@ -107,7 +114,7 @@ pub fn brightness_at(
         if share > 0.0 && total >= enough {
             break;
         }
-        if !lamp.casts_shadows || is_clear(lamp.source_for(point)) {
+        if lamp.shadow_mask == 0 || is_clear(lamp) {
             total += share;
         }
     }
@@ -159,6 +166,23 @@ impl LampIndex {
         let here = self.cells.get(&cell_of(point)).into_iter().flatten();
         here.chain(&self.everywhere).copied()
     }
+
+    /// Each that reaches some point of a line, once, and a few that fall short.
+    pub fn along(&self, from: Vec3, to: Vec3) -> Vec<u64> {
+        let steps = (from.distance(to).min(2.0 * SUN_DISTANCE) / CELL)
+            .ceil()
+            .max(1.0);
+        let stop =
+            |step: u32| from + (to - from).clamp_length_max(CELL * steps) * step as f32 / steps;
+        let mut ids = self.everywhere.clone();
+        for ends in (0..steps as u32).map(|step| [stop(step), stop(step + 1)]) {
+            let cells = cells_in([ends[0].min(ends[1]), ends[0].max(ends[1])].map(cell_of));
+            ids.extend(cells.filter_map(|cell| self.cells.get(&cell)).flatten());
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
 }
 
 fn cell_of(point: Vec3) -> IVec3 {
@@ -184,14 +208,19 @@ mod tests {
         energy: 1.0,
         range: 5.0,
         decay: 1.0,
-        casts_shadows: true,
+        shadow_mask: 1,
     };
     const TORCH: Lamp = Lamp {
         spread: Spread::Spot {
             angle: 0.5,
             softness: 1.0,
         },
-        ..BULB
+        position: Vec3::ZERO,
+        direction: Vec3::NEG_Z,
+        energy: 1.0,
+        range: 5.0,
+        decay: 1.0,
+        shadow_mask: 1,
     };
 
     #[test]
@@ -218,7 +247,7 @@ mod tests {
     #[test]
     fn shadows_stop_only_the_lamps_that_cast_them() {
         let leaky = Lamp {
-            casts_shadows: false,
+            shadow_mask: 0,
             ..BULB
         };
         let behind_a_wall = |lamp| brightness_at(Vec3::X, 0.1, &[lamp], 1.0, |_| false);
@@ -257,6 +286,12 @@ mod tests {
             assert!(near.len() < 20);
             let mut in_reach = (0..2000).filter(|&id| lamps[id as usize].distance(point) < 6.0);
             assert!(in_reach.all(|id| near.contains(&id)));
+        }
+        let (from, to) = (anywhere(), anywhere());
+        let along = index.along(from, to);
+        for step in 0..=500 {
+            let mut near = index.near(from.lerp(to, step as f32 / 500.0));
+            assert!(along.len() < 400 && near.all(|id| along.contains(&id)));
         }
         index.place(0, Vec3::ZERO, f32::INFINITY);
         assert!(index.near(Vec3::splat(1e6)).eq([0]));

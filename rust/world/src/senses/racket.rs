@@ -13,6 +13,8 @@ const SOFTEST: f32 = 1.5;
 const HARDEST: f32 = 6.0;
 /// Seconds within which two knocks are one.
 const RINGING: f32 = 0.15;
+/// Frames at one rate of climb, after which a body is taken to have no gravity.
+const AFLOAT_FRAMES: u32 = 6;
 
 /// The steps of someone who walks.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,6 +68,52 @@ impl Knocks {
     }
 }
 
+/// Something that is thrown across a level seen from above, where it has no floor to hit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Flight {
+    /// Metres a second, since it last lay still.
+    top_speed: f32,
+    has_knocked: bool,
+}
+
+impl Flight {
+    /// Gives how far its landing carries, if it has just come to rest and has hit nothing on the way.
+    pub fn advance(&mut self, speed: f32, knocks: bool) -> Option<f32> {
+        self.top_speed = self.top_speed.max(speed);
+        self.has_knocked |= knocks;
+        let flown = (speed < SOFTEST / 2.0).then(|| std::mem::take(self))?;
+        (flown.top_speed >= SOFTEST && !flown.has_knocked)
+            .then(|| (flown.top_speed / HARDEST).min(1.0))
+    }
+}
+
+/// Tells whether a body is in the air. One that is moved by hand never is, and one that is seen from
+/// above has a floor only while it pushes against a wall.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Footing {
+    /// Whether it has been found to stand on floors, and to fall without one.
+    pub knows_floors: bool,
+    /// Metres a second downwards, on the last frame.
+    sinking: f32,
+    /// Frames for which it has had no floor, and nothing has pulled it down.
+    afloat: u32,
+}
+
+impl Footing {
+    /// Goes on by a frame, and gives whether its steps fall on anything.
+    pub fn advance(&mut self, is_on_floor: bool, sinking: f32) -> bool {
+        let is_afloat = !is_on_floor && sinking <= 0.0 && sinking == self.sinking;
+        self.afloat = if is_afloat {
+            self.afloat.saturating_add(1)
+        } else {
+            0
+        };
+        self.sinking = sinking;
+        self.knows_floors = is_on_floor || self.knows_floors && self.afloat < AFLOAT_FRAMES;
+        is_on_floor || !self.knows_floors
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -90,6 +138,29 @@ mod tests {
         for speed in [0.0, 600.0, f32::NAN] {
             assert_eq!(steps_at(speed), [0.0; 0]);
         }
+    }
+
+    #[test]
+    fn a_throw_lands_where_it_stops_unless_it_has_knocked() {
+        let landings = |speeds: [f32; 5], knocks| {
+            let mut flight = Flight::default();
+            Vec::from_iter(
+                speeds
+                    .into_iter()
+                    .filter_map(|speed| flight.advance(speed, knocks)),
+            )
+        };
+        assert_eq!(landings([0.0, 3.0, 2.0, 0.5, 0.0], false), [0.5]);
+        assert!(landings([0.0, 3.0, 2.0, 0.5, 0.0], true).is_empty());
+        assert!(landings([0.0, 1.0, 1.0, 0.5, 0.0], false).is_empty());
+    }
+
+    #[test]
+    fn a_jump_is_in_the_air_and_a_walk_away_from_a_wall_is_not() {
+        let mut footing = Footing::default();
+        assert!(footing.advance(false, 1.0) && footing.advance(true, 0.0));
+        assert!((-30..30).all(|frame| !footing.advance(false, frame as f32 / 6.0)));
+        assert!((0..10).map(|_| footing.advance(false, -3.0)).last() == Some(true));
     }
 
     fn knocks_of(frames: &[(f32, bool)]) -> Vec<f32> {

@@ -107,6 +107,11 @@ impl Vision {
         self.range.max(self.lose_range)
     }
 
+    /// Metres within which something with this [`Candidate::visibility`] can be noticed.
+    pub fn range_in(&self, visibility: f32) -> f32 {
+        self.range * (visibility / DIM).clamp(0.0, 1.0)
+    }
+
     /// The awareness gained by looking at something with `strength` for `seconds`.
     pub fn gain(&self, strength: f32, seconds: f32) -> f32 {
         match (strength > 0.0, self.notice_time > 0.0) {

@@ -5,12 +5,17 @@ use prowl_world::places::Standing;
 
 use super::NodeHost;
 use crate::engine::prelude::*;
-use crate::world::places::{AnyPlace, HIDING_PLACES, HidingPlace3D, UsablePlace3D};
+use crate::world::places::{AnyPlace, HIDING_PLACES};
+use crate::world::roster::members_of;
 use crate::world::senses::is_concealed;
 
 impl Places for NodeHost {
     fn place(&self, place: NodeRef) -> Option<PlaceInfo> {
         let (place, agent) = (AnyPlace::with_id(place)?, self.agent.0);
+        let is_foreign = |agent: Spatial| agent.dimension() != place.spatial().dimension();
+        if self.agent_spatial().is_some_and(is_foreign) {
+            return None;
+        }
         let slots = place.slots();
         let (has_room, own_slot) = place
             .with_reservations(|all| (all.has_room_for(agent, slots.len()), all.slot_of(agent)));
@@ -47,8 +52,8 @@ impl Places for NodeHost {
 
     fn places_in(&self, group: Option<&str>) -> Vec<NodeRef> {
         let group = group.unwrap_or(HIDING_PLACES).into();
-        let members = self.agent_3d().map(|agent| group_members(&agent, &group));
-        let members = members.iter().flatten().map(node_ref);
+        let members = self.agent_spatial().map(|agent| members_of(&agent, &group));
+        let members = members.iter().flatten().map(|member| NodeRef(member.id()));
         members
             .filter(|&member| AnyPlace::with_id(member).is_some())
             .collect()
@@ -75,20 +80,19 @@ impl Places for NodeHost {
             }
             (_, _, None) | (PlaceUse::BreakOff, AnyPlace::Hiding(_), _) => {}
             (PlaceUse::Begin, AnyPlace::Hiding(place), Some(agent)) => {
-                emit(&place, "check_started", vslice![agent])
+                emit(&place.node(), "check_started", vslice![agent])
             }
-            (PlaceUse::Finish, AnyPlace::Hiding(place), Some(agent)) => {
-                HidingPlace3D::check(place, &agent)
-            }
+            (PlaceUse::Finish, AnyPlace::Hiding(place), Some(agent)) => place.check(&agent),
             (PlaceUse::Begin, AnyPlace::Usable(place), Some(agent)) => {
-                emit(&place, "use_started", vslice![agent])
+                emit(&place.node(), "use_started", vslice![agent])
             }
             (_, AnyPlace::Usable(place), Some(agent)) => {
+                let node = place.node();
                 if action == PlaceUse::Finish {
-                    UsablePlace3D::finish(place.clone(), &agent);
+                    place.finish(&agent);
                 }
                 if agent.is_instance_valid() {
-                    emit(&place, "use_ended", vslice![agent]);
+                    emit(&node, "use_ended", vslice![agent]);
                 }
             }
         }

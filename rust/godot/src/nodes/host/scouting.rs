@@ -30,7 +30,7 @@ impl Scouting for NodeHost {
     }
 
     fn light_at(&self, point: Vec3) -> f32 {
-        let agent = self.agent_3d().filter(|_| is_position(point));
+        let agent = self.agent_spatial().filter(|_| is_position(point));
         agent.map_or(1.0, |agent| light_at(&agent, point))
     }
 

@@ -1,5 +1,6 @@
 //! Finding one agent among thousands.
 
+use godot::classes::Viewport;
 use prowl_tree::declare::NodeInfo;
 
 use super::subject::{Subject, with_crowd};
@@ -23,15 +24,14 @@ pub(super) fn first() -> Option<Subject> {
 }
 
 /// The `most` agents in the world of `viewer` that are nodes, nearest to its camera first.
-pub(super) fn nearest_bodies(viewer: &Gd<Node3D>, most: usize) -> Vec<Subject> {
-    let camera = viewer
-        .get_viewport()
-        .and_then(|viewport| viewport.get_camera_3d());
-    let eye = camera.map_or(Vector3::ZERO, |camera| camera.get_global_position());
-    let world = viewer.get_world_3d();
+pub(super) fn nearest_bodies(viewer: &Spatial, most: usize) -> Vec<Subject> {
+    let viewport = viewer.node().get_viewport();
+    let eye = viewport.and_then(|viewport| eye_of(&viewport, viewer.dimension()));
     let placed = trees().filter_map(|subject| {
-        let body = subject.body().filter(|body| body.get_world_3d() == world)?;
-        Some((subject, body.get_global_position().distance_to(eye)))
+        let body = subject
+            .body()
+            .filter(|body| body.world() == viewer.world())?;
+        Some((subject, body.origin().distance(eye.unwrap_or_default())))
     });
     let mut found: Vec<_> = placed.collect();
     found.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -42,11 +42,27 @@ pub(super) fn nearest_bodies(viewer: &Gd<Node3D>, most: usize) -> Vec<Subject> {
         .collect()
 }
 
+/// Where the camera is or, in 2D, what is in the middle of the screen.
+fn eye_of(viewport: &Gd<Viewport>, dimension: Dimension) -> Option<Vec3> {
+    match dimension {
+        Dimension::Two => {
+            let to_screen =
+                Some(viewport.get_canvas_transform()).filter(|it| it.determinant().is_normal())?;
+            Some(to_metres(
+                to_screen.affine_inverse() * viewport.get_visible_rect().center(),
+            ))
+        }
+        Dimension::Three => viewport.get_camera_3d().map(|camera| origin_of(&camera)),
+    }
+}
+
 /// The agents whose name or running nodes hold every word of `query`, nearest to the camera first.
 pub(super) fn search(query: &str) -> VarDictionary {
     let query = query.to_lowercase();
-    let camera = scene_tree().and_then(|tree| tree.get_root()?.get_camera_3d());
-    let eye = camera.map(|camera| origin_of(&camera));
+    let root = scene_tree().and_then(|tree| Some(tree.get_root()?.upcast()));
+    // With no 3D camera, the game is 2D.
+    let eye = root
+        .and_then(|root| eye_of(&root, Dimension::Three).or_else(|| eye_of(&root, Dimension::Two)));
     let everyone = everyone();
     let total = everyone.len();
     let mut found: Vec<_> = everyone
@@ -92,9 +108,9 @@ fn trees() -> impl Iterator<Item = Subject> {
     all.filter(|subject| subject.exists())
 }
 
-/// Every agent that has a tree to run, with its position if that is in 3D.
+/// Every agent that has a tree to run, with its position if it has one.
 fn everyone() -> Vec<(Subject, Option<Vec3>)> {
-    let place = |subject: Subject| subject.body().map(|body| origin_of(&body));
+    let place = |subject: Subject| subject.body().map(|body| body.origin());
     let mut all: Vec<_> = trees().map(|subject| (subject, place(subject))).collect();
     for node in crowds() {
         with_crowd(node, |crowd| {

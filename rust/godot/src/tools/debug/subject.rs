@@ -54,12 +54,9 @@ impl Subject {
         }
     }
 
-    /// That node, if it has a place in a 3D world.
-    pub(super) fn body(self) -> Option<Gd<Node3D>> {
-        self.node()
-            .filter(|node| node.is_inside_tree())?
-            .try_cast()
-            .ok()
+    /// That node, if it has a place in the scene tree.
+    pub(super) fn body(self) -> Option<Spatial> {
+        Spatial::of(&self.node()?).filter(Spatial::is_present)
     }
 
     pub(super) fn name(self) -> String {

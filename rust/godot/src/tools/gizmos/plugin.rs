@@ -8,16 +8,16 @@ use godot::classes::{
     StandardMaterial3D,
 };
 
-use super::{ProwlGizmos, reshape};
+use super::figures::COLOURS;
+use super::reshape;
+use super::solid::ProwlGizmos;
 use crate::engine::prelude::*;
-use crate::world::rooms::{Door, Room3D, RoomGraph};
+use crate::world::rooms::{DoorNode, GraphNode, RoomNode};
 
-const COLOURS: [(&str, Color); 5] = [
-    ("place", Color::from_rgb(0.3, 0.9, 0.9)),
-    ("room", Color::from_rgb(0.3, 0.75, 1.0)),
-    ("safe", Color::from_rgb(0.35, 1.0, 0.45)),
-    ("door", Color::from_rgb(1.0, 0.8, 0.2)),
-    ("shut", Color::from_rgb(1.0, 0.3, 0.25)),
+/// The toolbars of the 2D view and of the 3D view.
+const MENUS: [CustomControlContainer; 2] = [
+    CustomControlContainer::CANVAS_EDITOR_MENU,
+    CustomControlContainer::SPATIAL_EDITOR_MENU,
 ];
 /// Each button's text and tooltip.
 const BUTTONS: [[&str; 2]; 3] = [
@@ -46,13 +46,18 @@ pub(super) fn selected<T: Inherits<Node>>() -> Vec<Gd<T>> {
         .collect()
 }
 
+fn selected_as<T>(of: fn(&Gd<Node>) -> Option<T>) -> Vec<T> {
+    selected::<Node>().iter().filter_map(of).collect()
+}
+
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct ProwlGizmoPlugin {
     gizmos: Option<Gd<ProwlGizmos>>,
-    bar: Option<Gd<HBoxContainer>>,
+    /// One for each of the [`MENUS`].
+    bars: Vec<Gd<HBoxContainer>>,
     /// Where each selected node was when it was last looked at.
-    places: HashMap<InstanceId, Vector3>,
+    places: HashMap<u64, Vec3>,
     /// The doors that were added since the last frame.
     newcomers: Vec<InstanceId>,
     base: Base<EditorPlugin>,
@@ -63,10 +68,13 @@ impl IEditorPlugin for ProwlGizmoPlugin {
     fn enter_tree(&mut self) {
         let gizmos = ProwlGizmos::new_gd();
         let mut palette = gizmos.clone().upcast::<EditorNode3DGizmoPlugin>();
-        // A cone is large, so it takes the editor's kind of material, which is faint until selected.
-        palette.create_material("sight", Color::from_rgb(1.0, 0.5, 0.9));
         palette.create_handle_material("handles");
         for (name, colour) in COLOURS {
+            // A cone is large, so it takes the editor's kind of material, which is faint until selected.
+            if name == "sight" {
+                palette.create_material(name, colour);
+                continue;
+            }
             let mut material = StandardMaterial3D::new_gd();
             material.set_shading_mode(ShadingMode::UNSHADED);
             material.set_albedo(colour);
@@ -79,22 +87,23 @@ impl IEditorPlugin for ProwlGizmoPlugin {
         self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
         self.gizmos = Some(gizmos);
 
-        let mut bar = HBoxContainer::new_alloc();
-        for (index, [text, tooltip]) in (0u8..).zip(BUTTONS) {
-            let mut button = Button::new_alloc();
-            button.set_text(text);
-            button.set_tooltip_text(tooltip);
-            button.set_theme_type_variation("FlatButton");
-            button.hide();
-            button.connect(
-                "pressed",
-                &self.to_gd().callable("press").bind(vslice![index]),
-            );
-            bar.add_child(&button);
+        for menu in MENUS {
+            let mut bar = HBoxContainer::new_alloc();
+            for (index, [text, tooltip]) in (0u8..).zip(BUTTONS) {
+                let mut button = Button::new_alloc();
+                button.set_text(text);
+                button.set_tooltip_text(tooltip);
+                button.set_theme_type_variation("FlatButton");
+                button.hide();
+                button.connect(
+                    "pressed",
+                    &self.to_gd().callable("press").bind(vslice![index]),
+                );
+                bar.add_child(&button);
+            }
+            self.base_mut().add_control_to_container(menu, &bar);
+            self.bars.push(bar);
         }
-        self.base_mut()
-            .add_control_to_container(CustomControlContainer::SPATIAL_EDITOR_MENU, &bar);
-        self.bar = Some(bar);
 
         let (this, editor) = (self.to_gd(), EditorInterface::singleton());
         let later = godot::classes::object::ConnectFlags::DEFERRED;
@@ -117,9 +126,8 @@ impl IEditorPlugin for ProwlGizmoPlugin {
         if let Some(gizmos) = self.gizmos.take() {
             self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
         }
-        if let Some(bar) = self.bar.take() {
-            self.base_mut()
-                .remove_control_from_container(CustomControlContainer::SPATIAL_EDITOR_MENU, &bar);
+        for (menu, bar) in MENUS.into_iter().zip(std::mem::take(&mut self.bars)) {
+            self.base_mut().remove_control_from_container(menu, &bar);
             bar.free();
         }
     }
@@ -130,18 +138,24 @@ impl ProwlGizmoPlugin {
     #[func(gd_self)]
     fn press(_this: Gd<Self>, button: u8) {
         match button {
-            0 => selected::<RoomGraph>()
-                .iter_mut()
-                .for_each(|graph| _ = graph.call("bake", &[])),
-            1 => reshape::merge(&selected()),
-            _ => _ = selected().first().and_then(reshape::split_room),
+            0 => selected_as(GraphNode::of)
+                .iter()
+                .for_each(|graph| _ = graph.node().call("bake", &[])),
+            1 => reshape::merge(&selected_as(RoomNode::of)),
+            _ => {
+                _ = selected_as(RoomNode::of)
+                    .first()
+                    .and_then(reshape::split_room)
+            }
         }
     }
 
     #[func(gd_self)]
     fn note_newcomer(mut this: Gd<Self>, node: Gd<Node>) {
         // Those of a scene that is opened have an owner already, and baked ones are in place.
-        if is::<Door>(&node) && node.get_owner().is_none() && !crate::world::rooms::is_baked(&node)
+        if DoorNode::of(&node).is_some()
+            && node.get_owner().is_none()
+            && !crate::world::rooms::is_baked(&node)
         {
             this.bind_mut().newcomers.push(node.instance_id());
         }
@@ -152,20 +166,19 @@ impl ProwlGizmoPlugin {
     fn follow_action(mut this: Gd<Self>) {
         let newcomers = std::mem::take(&mut this.bind_mut().newcomers);
         let places = this.bind().places.clone();
-        let has_moved = |door: &Gd<Door>| {
-            places
-                .get(&door.instance_id())
-                .is_some_and(|old| old.distance_to(door.get_global_position()) >= LEAST_MOVE)
+        let has_moved = |door: &DoorNode| {
+            let old = places.get(&door.id());
+            old.is_some_and(|old| old.distance(door.spatial().origin()) >= LEAST_MOVE)
         };
-        let is_in_scene = |door: &Gd<Door>| {
-            door.get_owner().is_some()
-                && door.get_owner() == EditorInterface::singleton().get_edited_scene_root()
+        let is_in_scene = |door: &DoorNode| {
+            let owner = door.node().get_owner();
+            owner.is_some() && owner == EditorInterface::singleton().get_edited_scene_root()
         };
         let added = newcomers
             .into_iter()
-            .filter_map(present::<Door>)
+            .filter_map(DoorNode::present)
             .filter(is_in_scene);
-        for door in selected::<Door>()
+        for door in selected_as(DoorNode::of)
             .into_iter()
             .filter(has_moved)
             .chain(added)
@@ -178,12 +191,11 @@ impl ProwlGizmoPlugin {
     /// It also follows an edit in the inspector, of which a sensor says nothing itself.
     #[func(gd_self)]
     fn follow_selection(mut this: Gd<Self>) {
+        let places = selected_as(Spatial::of)
+            .into_iter()
+            .map(|node| (node.id(), node.origin()));
+        let before = std::mem::replace(&mut this.bind_mut().places, places.collect());
         let nodes = selected::<Node3D>();
-        let places = nodes
-            .iter()
-            .map(|node| (node.instance_id(), node.get_global_position()))
-            .collect();
-        let before = std::mem::replace(&mut this.bind_mut().places, places);
         before
             .into_keys()
             .filter_map(present::<Node3D>)
@@ -191,17 +203,16 @@ impl ProwlGizmoPlugin {
             .chain(nodes.iter().filter_map(|node| node.get_parent_node_3d()))
             .chain(nodes.iter().cloned())
             .for_each(|mut node| node.update_gizmos());
-        let rooms = selected::<Room3D>().len();
-        let shown = [!selected::<RoomGraph>().is_empty(), rooms > 1, rooms == 1];
-        let buttons = this
-            .bind()
-            .bar
-            .as_ref()
-            .map(|bar| bar.get_children())
-            .unwrap_or_default();
-        buttons
-            .iter_shared()
-            .zip(shown)
-            .for_each(|(mut button, is_shown)| button.set("visible", &is_shown.to_variant()));
+        let rooms = selected_as(RoomNode::of).len();
+        let shown = [
+            !selected_as(GraphNode::of).is_empty(),
+            rooms > 1,
+            rooms == 1,
+        ];
+        for bar in this.bind().bars.clone() {
+            for (mut button, is_shown) in bar.get_children().iter_shared().zip(shown) {
+                button.set("visible", &is_shown.to_variant());
+            }
+        }
     }
 }

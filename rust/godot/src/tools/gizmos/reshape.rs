@@ -1,55 +1,87 @@
 //! Merging and splitting rooms, and fitting a door to its opening.
 
-use glam::Vec3Swizzles;
+use glam::{Affine3A, Vec3Swizzles};
 use prowl_world::bake::{Ring, split};
 
 use crate::engine::prelude::*;
-use crate::world::rooms::{Changes, Door, Room3D, graph_of, opening_near};
+use crate::world::rooms::{
+    Changes, DoorNode, Room2D, Room3D, RoomNode, graph_of, opening_near, transform_value,
+};
 
-pub(super) fn outlines(rings: &[Ring]) -> Variant {
-    let ring = |ring: &Ring| {
-        ring.iter()
-            .copied()
-            .map(to_godot)
-            .collect::<PackedVector3Array>()
-    };
-    rings.iter().map(ring).collect::<Array<_>>().to_variant()
+/// What a room's `outlines` are set to.
+pub(super) fn outlines(rings: &[Ring], dimension: Dimension) -> Variant {
+    let rings = rings.iter().map(|ring| ring.iter().copied());
+    match dimension {
+        Dimension::Two => Array::<PackedVector2Array>::from_iter(
+            rings.map(|it| it.map(to_pixels).collect::<PackedVector2Array>()),
+        )
+        .to_variant(),
+        Dimension::Three => Array::<PackedVector3Array>::from_iter(
+            rings.map(|it| it.map(to_godot).collect::<PackedVector3Array>()),
+        )
+        .to_variant(),
+    }
+}
+
+/// The `outlines` of `room`, in metres in its own space.
+pub(super) fn rings_of(room: &Spatial) -> Vec<Ring> {
+    if let Some(room) = room.node().as_a::<Room3D>() {
+        return room.bind().rings();
+    }
+    let rings = room
+        .node()
+        .get("outlines")
+        .try_to::<Array<PackedVector2Array>>();
+    let corners =
+        |ring: PackedVector2Array| ring.as_slice().iter().copied().map(to_metres).collect();
+    rings
+        .unwrap_or_default()
+        .iter_shared()
+        .map(corners)
+        .collect()
 }
 
 /// The floor of `room`, however it is marked, in the space of `frame`.
-fn rings_in(frame: &Gd<Room3D>, room: &Gd<Room3D>) -> Vec<Ring> {
-    let local = |point: Vector3| to_core(frame.to_local(point));
-    let rings = room.bind().rings();
-    if rings.is_empty() || room.get("floors").booleanize() {
-        let floor = room.bind().describe().floor;
-        return floor
-            .triangles()
-            .map(|face| face.map(|corner| local(to_godot(corner))).to_vec())
-            .collect();
+fn rings_in(frame: &RoomNode, room: &RoomNode) -> Vec<Ring> {
+    let (to_frame, rings) = (
+        frame.spatial().transform().inverse(),
+        rings_of(&room.spatial()),
+    );
+    if rings.is_empty() || room.node().get("floors").booleanize() {
+        let local = |face: [Vec3; 3]| {
+            face.map(|corner| to_frame.transform_point3(corner))
+                .to_vec()
+        };
+        return room.describe().floor.triangles().map(local).collect();
     }
-    let moved = |ring: &Ring| {
-        ring.iter()
-            .map(|corner| local(room.to_global(to_godot(*corner))))
-            .collect()
-    };
+    let moved = to_frame * room.spatial().transform();
+    let moved = |ring: &Ring| ring.iter().map(|&it| moved.transform_point3(it)).collect();
     rings.iter().map(moved).collect()
 }
 
-fn set_floor(room: &Gd<Room3D>, rings: &[Ring], changes: &mut Changes) {
+fn set_floor(room: &RoomNode, rings: &[Ring], changes: &mut Changes) {
+    let none = match room {
+        RoomNode::Two(_) => Array::<Option<Gd<Node2D>>>::new().to_variant(),
+        RoomNode::Three(_) => Array::<Option<Gd<Node3D>>>::new().to_variant(),
+    };
+    changes.set(&room.node(), "floors", none);
     changes.set(
-        room,
-        "floors",
-        Array::<Option<Gd<Node3D>>>::new().to_variant(),
+        &room.node(),
+        "outlines",
+        outlines(rings, room.spatial().dimension()),
     );
-    changes.set(room, "outlines", outlines(rings));
 }
 
 /// The first takes the floors of the others, which go. So do the archways between them.
-pub(super) fn merge(rooms: &[Gd<Room3D>]) {
+pub(super) fn merge(rooms: &[RoomNode]) {
     let Some((first, others)) = rooms.split_first() else {
         return;
     };
-    if let Some(parent) = others.iter().find(|room| room.get_child_count() > 0) {
+    if let Some(parent) = others
+        .iter()
+        .map(RoomNode::node)
+        .find(|room| room.get_child_count() > 0)
+    {
         return godot_warn!(
             "{} has children, which merging would delete. Move them out, or select it first.",
             parent.get_name()
@@ -64,37 +96,37 @@ pub(super) fn merge(rooms: &[Gd<Room3D>]) {
             .collect::<Vec<_>>(),
         &mut changes,
     );
-    others.iter().for_each(|room| changes.remove(room));
+    others.iter().for_each(|room| changes.remove(&room.node()));
     let is_merged = |place: prowl_world::rooms::Place| {
         rooms
             .iter()
-            .any(|room| place.map(|id| id.0) == Some(id_of(room)))
+            .any(|room| place.map(|id| id.0) == Some(room.id()))
     };
-    for door in graph_of(&first.clone().upcast())
+    for door in graph_of(&first.node())
         .iter()
         .flat_map(|graph| graph.doors())
     {
-        let node = lookup::<Door>(door.id.0)
+        let node = DoorNode::lookup(door.id.0)
+            .map(|door| door.node())
             .filter(|node| node.get_child_count() == 0 && node.get_script().is_none());
         node.filter(|_| is_merged(door.front) && is_merged(door.back))
             .inspect(|node| changes.remove(node));
     }
-    changes.apply("Merge Rooms", &first.clone().upcast());
+    changes.apply("Merge Rooms", &first.node());
 }
 
 /// Along a door that stands in it or, with none, across its length.
-pub(super) fn split_room(room: &Gd<Room3D>) -> Option<()> {
-    let (rings, id) = (rings_in(room, room), id_of(room));
+pub(super) fn split_room(room: &RoomNode) -> Option<()> {
+    let (rings, id) = (rings_in(room, room), room.id());
+    let (node, to_room) = (room.node(), room.spatial().transform().inverse());
     let corners = || rings.iter().flatten().copied();
     let (least, most) = (corners().reduce(Vec3::min)?, corners().reduce(Vec3::max)?);
-    let graph = graph_of(&room.clone().upcast());
+    let graph = graph_of(&node);
     let mut doors = graph.iter().flat_map(|graph| graph.doors());
     let inner =
         doors.find(|door| !door.is_linked() && door.front.is_some_and(|front| front.0 == id));
     let [point, ahead] = match inner.map(|door| door.doorway) {
-        Some(way) => {
-            [way.centre, way.centre + way.normal].map(|at| to_core(room.to_local(to_godot(at))))
-        }
+        Some(way) => [way.centre, way.centre + way.normal].map(|at| to_room.transform_point3(at)),
         None => {
             let size = (most - least).xz();
             [Vec3::ZERO, if size.x > size.y { Vec3::X } else { Vec3::Z }]
@@ -102,50 +134,52 @@ pub(super) fn split_room(room: &Gd<Room3D>) -> Option<()> {
         }
     };
     let [kept, other] = split(&rings, point, ahead - point);
-    let mut half = Room3D::new_alloc();
-    half.set_name(&room.get_name());
-    half.set("outlines", &outlines(&other));
+    let mut half = match room {
+        RoomNode::Two(_) => Room2D::new_alloc().upcast::<Node>(),
+        RoomNode::Three(_) => Room3D::new_alloc().upcast(),
+    };
+    half.set_name(&node.get_name());
+    half.set("outlines", &outlines(&other, room.spatial().dimension()));
     for property in ["transform", "height", "safe"] {
-        half.set(property, &room.get(property));
+        half.set(property, &node.get(property));
     }
     let mut changes = Changes::default();
     set_floor(room, &kept, &mut changes);
-    changes.add(&room.get_parent()?, half.upcast());
-    changes.apply("Split Room", &room.clone().upcast());
+    changes.add(&node.get_parent()?, half);
+    changes.apply("Split Room", &node);
     Some(())
 }
 
 /// Moves `door` into the opening that it is near, if there is one. Its front stays on the same side.
-pub(super) fn snap(door: &Gd<Door>) -> Option<()> {
-    let (node, old) = (door.clone().upcast::<Node>(), door.bind().doorway());
+pub(super) fn snap(door: &DoorNode) -> Option<()> {
+    let (node, spatial, old) = (door.node(), door.spatial(), door.bind().doorway());
     let way = opening_near(&node, old.centre)?;
     let side = if way.normal.dot(old.normal) < -0.01 {
         -1.0
     } else {
         1.0
     };
-    let basis = Basis::from_cols(
-        to_godot(way.across() * side),
-        Vector3::UP,
-        to_godot(way.normal * side),
-    );
-    let parent = door
-        .get_parent_node_3d()
-        .map_or(Transform3D::IDENTITY, |parent| {
-            parent.get_global_transform()
-        });
+    let (across, front) = (way.across() * side, way.normal * side);
+    let [x, z] = match spatial {
+        Spatial::Two(_) => [front, front.cross(Vec3::Y)],
+        Spatial::Three(_) => [across, front],
+    };
+    let placed = Affine3A::from_cols(x.into(), Vec3::Y.into(), z.into(), way.centre.into());
+    let parent = spatial
+        .parent()
+        .map_or(Affine3A::IDENTITY, |it| it.transform());
+    let local = to_transform(parent.inverse() * placed);
     let mut changes = Changes::default();
     changes.set(
-        door,
+        &node,
         "transform",
-        (parent.affine_inverse() * Transform3D::new(basis, to_godot(way.centre))).to_variant(),
+        transform_value(spatial.dimension(), local),
     );
     for (property, metres) in [("width", way.width), ("height", way.height)] {
-        changes.set(
-            door,
-            property,
-            ((f64::from(metres) * 100.0).round() / 100.0).to_variant(),
-        );
+        if !node.get(property).is_nil() {
+            let rounded = (f64::from(metres) * 100.0).round() / 100.0;
+            changes.set(&node, property, rounded.to_variant());
+        }
     }
     changes.apply("Snap Door", &node);
     Some(())

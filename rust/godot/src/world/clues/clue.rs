@@ -1,25 +1,30 @@
-//! `NpcClue3D`.
+//! A clue of either dimension.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use godot::classes::Light3D;
+use godot::classes::{Light2D, Light3D};
 use prowl_save::Tag;
 use prowl_world::senses::Clue;
 use serde::{Deserialize, Serialize};
 
+use super::class::{NpcClue2D, NpcClue3D};
 use crate::engine::logging::warn_once;
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
 use crate::engine::state;
+use crate::engine::twins::{Event, Twin, Unbound};
 use crate::tree::behaviour_tree::runners_driving;
 use crate::world::combat::NpcVitals;
-use crate::world::rooms::{Door, undimmed_energy};
+use crate::world::rooms::{DoorNode, undimmed_energy};
+use crate::world::station::{report_misfit, with_misfit};
 
 /// Seconds between looks at the parent.
 const INTERVAL: f32 = 0.1;
 /// Seconds for which a clue waits for the first sensor of its world, before it reports having none.
 const GRACE: f32 = 5.0;
+
+pub(super) type ClueNode = Twin<NpcClue2D, NpcClue3D>;
 
 /// The clues of one world.
 #[derive(Default)]
@@ -37,51 +42,26 @@ pub(super) fn clues_near(node: &Gd<Node>) -> Rc<RefCell<Clues>> {
 }
 
 enum Subject {
-    Door(Gd<Door>),
-    Light(Gd<Light3D>),
+    Door(DoorNode),
+    Light(Gd<Node>),
     Body(Gd<NpcVitals>),
     Thing,
 }
 
-/// Makes its parent something that an NPC with a [ClueSensor] notices once, and looks into.
-///
-/// Under a [Door] it is a clue while that has been left open, by anyone but an NPC. Under a
-/// [Light3D] it is one while that has been put out, and under a body with [NpcVitals] while that is
-/// dead. Under anything else it is one while it is [member enabled]. It is looked for where it
-/// is, or a little higher if it is at its parent's origin.
-#[derive(GodotClass)]
-#[class(init, tool, base = Node3D)]
-pub struct NpcClue3D {
-    /// Whether it can be a clue. Switching it off and on makes it a new one.
-    #[export]
-    #[init(val = true)]
-    enabled: bool,
-    /// Clues of one kind are one trick, which works less each time. Left empty, it is "door",
-    /// "light", "body" or "thing", by its parent. A body never wears out.
-    #[export]
-    kind: StringName,
-    /// How sure it makes an NPC that its target is here. With 0 it is 0.9 for a body, and else 0.5.
-    #[export(range = (0.0, 1.0, 0.01))]
-    #[var(set)]
-    certainty: f32,
-    /// The distance within which it is noticed. It is shorter in the dark, but for a light.
-    #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m"))]
-    #[var(set)]
-    #[init(val = 12.0)]
-    range: f32,
-    /// Whether an NPC that has looked into it shuts the door, shows the light or, for any other
-    /// clue, switches off [member enabled].
-    #[export]
-    gets_put_right: bool,
-
+/// The fields up to `gets_put_right` are the classes' properties.
+pub struct SharedClue {
+    pub(super) enabled: bool,
+    pub(super) kind: StringName,
+    pub(super) certainty: f32,
+    pub(super) range: f32,
+    pub(super) gets_put_right: bool,
     seen: Seen,
     /// Seconds since the last look at the parent.
-    #[init(val = INTERVAL)]
     waited: f32,
     /// Seconds for which it has been active with nobody to notice it.
     unheeded: f32,
     clues: Rc<RefCell<Clues>>,
-    base: Base<Node3D>,
+    spatial: Spatial,
 }
 
 /// What the last look at the parent found.
@@ -105,59 +85,81 @@ impl State for SavedClue {
     const TAG: &'static Tag = b"PCLU";
 }
 
-number_setters!(NpcClue3D {
-    certainty: f32 in 0.0..=1.0,
-    range: f32,
-});
-
-#[godot_api]
-impl INode3D for NpcClue3D {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_WORLD if !is_editor_hint() => {
-                self.clues = clues_near(&self.to_gd().upcast());
-                self.list(self.seen.is_active);
-                self.base_mut().set_physics_process_internal(true);
+impl ClueNode {
+    pub(super) fn examine(mut self, by: &Gd<Node>) {
+        let subject = self.bind().gets_put_right.then(|| self.bind().subject());
+        let (node, by) = (self.node(), by.to_variant());
+        match subject {
+            Some(Subject::Door(mut door)) => door.bind_mut().close(),
+            Some(Subject::Light(mut light)) => {
+                light
+                    .as_a::<Light2D>()
+                    .inspect(|flat| flat.clone().set_enabled(true));
+                light.set("visible", &true.to_variant());
             }
-            Node3DNotification::EXIT_WORLD => {
-                self.list(false);
-                self.clues = Rc::default();
-            }
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
-                step_unbound(self, |mut this| this.bind_mut().step());
-            }
-            _ => {}
+            Some(_) => self.bind_mut().enabled = false,
+            None => {}
         }
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        let door = self.base().get_parent().filter(is::<Door>);
-        let shuts_itself = door.is_some_and(|door| door.get("close_after").booleanize());
-        let advice = "This door shuts itself, and is no clue then. Set its Close After to 0.";
-        shuts_itself.then(|| advice.into()).into_iter().collect()
+        emit(&node, "examined", &[by]);
     }
 }
 
-#[godot_api]
-impl NpcClue3D {
-    /// The NPC `by` has noticed it.
-    #[signal]
-    fn noticed(by: Gd<Node>);
+impl SharedClue {
+    pub(super) fn new(spatial: Spatial) -> Self {
+        Self {
+            enabled: true,
+            kind: StringName::default(),
+            certainty: 0.0,
+            range: 12.0,
+            gets_put_right: false,
+            seen: Seen::default(),
+            waited: INTERVAL,
+            unheeded: 0.0,
+            clues: Rc::default(),
+            spatial,
+        }
+    }
 
-    /// The NPC `by` has come and looked into it.
-    #[signal]
-    fn examined(by: Gd<Node>);
+    pub(super) fn notify(&mut self, event: Event) -> Unbound {
+        match event {
+            _ if is_editor_hint() => {}
+            Event::Ready => report_misfit(&self.spatial.node()),
+            Event::EnteredWorld => {
+                self.clues = clues_near(&self.spatial.node());
+                self.list(self.seen.is_active);
+                self.spatial.node().set_physics_process_internal(true);
+            }
+            Event::LeftWorld => {
+                self.list(false);
+                self.clues = Rc::default();
+            }
+            Event::PhysicsFrame => {
+                self.waited += self.spatial.node().get_physics_process_delta_time() as f32;
+                if self.waited >= INTERVAL {
+                    return Some(|node| _ = ClueNode::of(&node).map(|mut it| it.bind_mut().look()));
+                }
+            }
+            _ => {}
+        }
+        None
+    }
 
-    /// Whether it is there to be noticed.
-    #[func]
-    fn is_active(&self) -> bool {
+    pub(super) fn warnings(&self) -> PackedStringArray {
+        let node = self.spatial.node();
+        let door = node.get_parent().filter(|it| DoorNode::of(it).is_some());
+        let shuts_itself = door.is_some_and(|door| door.get("close_after").booleanize());
+        let advice = "This door shuts itself, and is no clue then. Set its Close After to 0.";
+        with_misfit(
+            &node,
+            shuts_itself.then(|| advice.into()).into_iter().collect(),
+        )
+    }
+
+    pub(super) fn is_active(&self) -> bool {
         self.seen.is_active
     }
 
-    /// Whether it is a clue, and for which time, for [method load_state]. It holds nothing of the
-    /// parent's own state.
-    #[func]
-    fn save_state(&self) -> PackedByteArray {
+    pub(super) fn save(&self) -> PackedByteArray {
         let (seen, enabled, waited) = (self.seen, self.enabled, self.waited);
         SavedClue {
             seen,
@@ -167,24 +169,16 @@ impl NpcClue3D {
         .to_bytes()
     }
 
-    /// Restores what [method save_state] gave. Damaged bytes change nothing.
-    #[func]
-    fn load_state(&mut self, bytes: PackedByteArray) -> Error {
-        saving::load(&self.to_gd(), &bytes, |saved: SavedClue| {
+    pub(super) fn load(&mut self, bytes: &PackedByteArray) -> Error {
+        saving::load(&self.spatial.node(), bytes, |saved: SavedClue| {
             (self.seen, self.enabled, self.waited) = (saved.seen, saved.enabled, saved.waited);
-            self.list(self.seen.is_active && self.base().is_inside_tree());
+            self.list(self.seen.is_active && self.spatial.is_present());
             Error::OK
         })
     }
-}
 
-impl NpcClue3D {
     pub(super) fn occasion(&self) -> u32 {
         self.seen.occasion
-    }
-
-    pub(super) fn range(&self) -> f32 {
-        self.range
     }
 
     /// Where it is looked for, and whether it takes light to see it.
@@ -195,8 +189,12 @@ impl NpcClue3D {
             Subject::Body(_) => (0.3, true),
             Subject::Thing => (0.1, true),
         };
-        let rise = rise * f32::from(self.base().get_position() == Vector3::ZERO);
-        (origin_of(&self.base()) + Vec3::Y * rise, needs_light)
+        let is_raised =
+            matches!(&self.spatial, Spatial::Three(it) if it.get_position() == Vector3::ZERO);
+        (
+            self.spatial.origin() + Vec3::Y * rise * f32::from(is_raised),
+            needs_light,
+        )
     }
 
     /// What it is to someone at `eye`.
@@ -205,8 +203,9 @@ impl NpcClue3D {
         let (kind, certainty) = match self.subject() {
             Subject::Door(door) => {
                 // Whoever left it open is likelier to be beyond it than in plain sight.
-                let beyond = -door.to_local(to_godot(eye)).z.signum();
-                position = to_core(door.to_global(Vector3::new(0.0, 0.5, beyond * 1.2)));
+                let way = door.bind().doorway();
+                let beyond = way.normal * (way.centre - eye).dot(way.normal).signum();
+                position = way.centre + beyond * 1.2 + Vec3::Y * 0.5;
                 ("door", 0.5)
             }
             Subject::Light(_) => ("light", 0.5),
@@ -214,7 +213,7 @@ impl NpcClue3D {
             Subject::Thing => ("thing", 0.5),
         };
         Clue {
-            source: Some(self.base().instance_id().number()),
+            source: Some(self.spatial.id()),
             wears_out: kind != "body",
             kind: match self.kind.is_empty() {
                 true => kind.to_owned(),
@@ -229,34 +228,18 @@ impl NpcClue3D {
         }
     }
 
-    pub(super) fn examine(mut this: Gd<Self>, by: &Gd<Node>) {
-        let subject = this.bind().gets_put_right.then(|| this.bind().subject());
-        let by = by.to_variant();
-        match subject {
-            Some(Subject::Door(mut door)) => door.bind_mut().close(),
-            Some(Subject::Light(mut light)) => light.show(),
-            Some(_) => this.bind_mut().enabled = false,
-            None => {}
-        }
-        emit(&this, "examined", &[by]);
-    }
-
     fn subject(&self) -> Subject {
-        let Some(parent) = self.base().get_parent() else {
+        let Some(parent) = self.spatial.node().get_parent() else {
             return Subject::Thing;
         };
-        match_class! { parent,
-            door @ Door => Subject::Door(door),
-            light @ Light3D => Subject::Light(light),
-            other => component(&other, Among::Children).map_or(Subject::Thing, Subject::Body),
+        match DoorNode::of(&parent) {
+            Some(door) => Subject::Door(door),
+            None if is::<Light3D>(&parent) || is::<Light2D>(&parent) => Subject::Light(parent),
+            None => component(&parent, Among::Children).map_or(Subject::Thing, Subject::Body),
         }
     }
 
-    fn step(&mut self) {
-        self.waited += self.base().get_physics_process_delta_time() as f32;
-        if self.waited < INTERVAL {
-            return;
-        }
+    fn look(&mut self) {
         self.waited = 0.0;
         // A door or a light that was so from the start is as it should be.
         let has_changed = self.seen.was_amiss.is_some();
@@ -266,10 +249,7 @@ impl NpcClue3D {
                 let is_npcs = opener.is_some_and(|by| !runners_driving(&by).is_empty());
                 (door.bind().is_open(), has_changed && !is_npcs)
             }
-            Subject::Light(light) => (
-                !light.is_visible() || undimmed_energy(&light) <= 0.0,
-                has_changed,
-            ),
+            Subject::Light(light) => (is_out(light), has_changed),
             Subject::Body(vitals) => (vitals.bind().is_dead(), true),
             Subject::Thing => (true, true),
         };
@@ -283,17 +263,22 @@ impl NpcClue3D {
             self.unheeded += INTERVAL;
             if self.unheeded >= GRACE {
                 let problem = "no NPC can notice this clue. Add a ClueSensor to those that should.";
-                warn_once(&describe(&self.to_gd()), problem.to_owned());
+                warn_once(&describe(&self.spatial.node()), problem.to_owned());
             }
         }
     }
 
     fn list(&self, is_listed: bool) {
-        let (id, active) = (
-            self.base().instance_id(),
-            &mut self.clues.borrow_mut().active,
-        );
-        active.retain(|&other| other != id.number());
-        active.extend(is_listed.then_some(id.number()));
+        let (id, active) = (self.spatial.id(), &mut self.clues.borrow_mut().active);
+        active.retain(|&other| other != id);
+        active.extend(is_listed.then_some(id));
+    }
+}
+
+fn is_out(light: Gd<Node>) -> bool {
+    match_class! { light,
+        light @ Light3D => !light.is_visible() || undimmed_energy(&light) <= 0.0,
+        light @ Light2D => !light.is_visible() || !light.is_enabled() || light.get_energy() <= 0.0,
+        _ => false,
     }
 }

@@ -1,142 +1,172 @@
-//! `NoiseMaker3D`.
+//! A noise maker of either dimension.
 
-use godot::classes::{CharacterBody3D, RigidBody3D};
-use prowl_world::senses::{Footsteps, Knocks};
+use godot::classes::{CharacterBody2D, CharacterBody3D, RigidBody2D, RigidBody3D};
+use prowl_world::senses::{Flight, Footing, Footsteps, Knocks};
 
+use super::class::{NoiseMaker2D, NoiseMaker3D};
 use crate::engine::prelude::*;
+use crate::engine::twins::{Event, Twin, Unbound};
 use crate::world::senses::make_noise;
+use crate::world::station::{report_misfit, with_misfit};
 
 /// The share of `impact_radius` that someone's hardest landing carries.
 const LANDING: f32 = 0.6;
 
-/// Makes its parent's movements heard by each [HearingSensor3D].
-///
-/// Under a [RigidBody3D] it makes a noise at each knock, and turns on the body's contact reports
-/// to find them. Under a [CharacterBody3D], or any other [Node3D], it makes footsteps and landings.
-#[derive(GodotClass)]
-#[class(init, tool, base = Node3D)]
-pub struct NoiseMaker3D {
-    /// Scales how far its every noise carries. Lower it for a crouch or a carpet; 0 is silent.
-    #[export(range = (0.0, 4.0, 0.05, or_greater))]
-    #[var(set)]
-    #[init(val = 1.0)]
-    loudness: f32,
-    /// How far a step carries at 2.5 m/s. At twice that speed it carries three times as far.
-    #[export_group(name = "Footsteps")]
-    #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "m"))]
-    #[var(set)]
-    #[init(val = 4.0)]
-    step_radius: f32,
-    /// The distance from one step to the next.
-    #[export(range = (0.1, 3.0, 0.05, or_greater, suffix = "m"))]
-    #[var(set)]
-    #[init(val = 1.2)]
-    stride: f32,
-    /// How far a knock at 6 m/s or more carries. A slower one carries less, and one below 1.5 m/s
-    /// is silent. Someone's landing carries 60% as far.
-    #[export_group(name = "Impacts")]
-    #[export(range = (0.0, 60.0, 0.5, or_greater, suffix = "m"))]
-    #[var(set)]
-    #[init(val = 20.0)]
-    impact_radius: f32,
-    /// The kind of clue that a rigid body's knock is to a [ClueSensor], which heeds each kind less
-    /// every time. Left empty, it is a plain noise that always works.
-    #[export]
-    #[init(val = "noise".into())]
-    kind: StringName,
+type NoiseMakerNode = Twin<NoiseMaker2D, NoiseMaker3D>;
 
+/// The fields up to `kind` are the classes' properties.
+pub struct SharedNoiseMaker {
+    pub(super) loudness: f32,
+    pub(super) step_radius: f32,
+    pub(super) stride: f32,
+    pub(super) impact_radius: f32,
+    pub(super) kind: StringName,
+    motion: Motion,
+    spatial: Spatial,
+}
+
+/// What it has followed of its parent.
+#[derive(Default)]
+struct Motion {
     footsteps: Footsteps,
+    footing: Footing,
     knocks: Knocks,
+    flight: Flight,
     /// Where the parent was on the last frame.
     was_at: Option<Vec3>,
-    /// Whether the parent has ever stood on a floor. One that is moved by hand never does.
-    knows_floors: bool,
-    base: Base<Node3D>,
 }
 
-number_setters!(NoiseMaker3D {
-    loudness: f32 in 0.0..=1000.0,
-    step_radius: f32 in 0.0..=1000.0,
-    stride: f32 in 0.01..=LARGEST,
-    impact_radius: f32 in 0.0..=1000.0,
-});
+/// How a character stands, in metres a second.
+struct Stance {
+    up: Vec3,
+    velocity: Vec3,
+    platform_velocity: Vec3,
+    is_on_floor: bool,
+}
 
-#[godot_api]
-impl INode3D for NoiseMaker3D {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_TREE if !is_editor_hint() => {
-                (self.footsteps, self.knocks, self.was_at) = Default::default();
-                self.base_mut().set_physics_process_internal(true);
+/// The kind of trick that a noise from `source` is, if it is one.
+pub(super) fn trick_of(source: &Gd<Node>) -> Option<String> {
+    (is::<RigidBody3D>(source) || is::<RigidBody2D>(source)).then_some(())?;
+    let children = source.get_children_ex().include_internal(true).done();
+    let maker = children
+        .iter_shared()
+        .find_map(|child| NoiseMakerNode::of(&child))?;
+    Some(maker.bind().kind.to_string()).filter(|kind| !kind.is_empty())
+}
+
+impl NoiseMakerNode {
+    fn step(mut self) -> Option<()> {
+        let (node, body) = (self.node(), self.spatial().parent()?);
+        let seconds = node.get_physics_process_delta_time() as f32;
+        let mut maker = self.bind_mut();
+        let radius = maker.advance(&body, seconds)? * maker.loudness;
+        drop(maker);
+        (radius > 0.0).then(|| {
+            make_noise(&body, body.origin(), radius);
+            emit(&node, "noise_made", vslice![radius]);
+        })
+    }
+}
+
+impl SharedNoiseMaker {
+    pub(super) fn new(spatial: Spatial) -> Self {
+        Self {
+            loudness: 1.0,
+            step_radius: 4.0,
+            stride: 1.2,
+            impact_radius: 20.0,
+            kind: "noise".into(),
+            motion: Motion::default(),
+            spatial,
+        }
+    }
+
+    pub(super) fn notify(&mut self, event: Event) -> Unbound {
+        match event {
+            _ if is_editor_hint() => {}
+            Event::Ready => report_misfit(&self.spatial.node()),
+            Event::EnteredWorld => {
+                self.motion = Motion::default();
+                self.spatial.node().set_physics_process_internal(true);
             }
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS => step_unbound(self, Self::step),
+            Event::PhysicsFrame => {
+                return Some(|node| _ = NoiseMakerNode::of(&node).map(NoiseMakerNode::step));
+            }
             _ => {}
         }
+        None
     }
 
-    fn get_configuration_warnings(&self) -> PackedStringArray {
+    pub(super) fn warnings(&self) -> PackedStringArray {
         let advice = "Put it directly under the body that it makes heard.";
-        let is_astray = self.base().get_parent_node_3d().is_none();
-        is_astray.then(|| advice.into()).into_iter().collect()
-    }
-}
-
-#[godot_api]
-impl NoiseMaker3D {
-    /// It has made a noise that carries `radius` metres in the open. Play a sound, or break the bottle.
-    #[signal]
-    fn noise_made(radius: f32);
-}
-
-impl NoiseMaker3D {
-    /// The kind of trick that a noise from `source` is, if it is one.
-    pub(super) fn trick_of(source: &Gd<Node3D>) -> Option<String> {
-        let maker = component::<Self>(&source.as_a::<RigidBody3D>()?, Among::Children)?;
-        Some(maker.bind().kind.to_string()).filter(|kind| !kind.is_empty())
+        let is_astray = self.spatial.parent().is_none();
+        with_misfit(
+            &self.spatial.node(),
+            is_astray.then(|| advice.into()).into_iter().collect(),
+        )
     }
 
-    fn step(mut this: Gd<Self>) {
-        let Some(body) = this.get_parent_node_3d() else {
-            return;
-        };
-        let seconds = this.get_physics_process_delta_time() as f32;
-        let mut maker = this.bind_mut();
-        let radius = match body.as_a::<RigidBody3D>() {
-            Some(body) => maker.fall(body, seconds),
-            None => maker.walk(&body, seconds),
-        };
-        let radius = radius.map(|radius| radius * maker.loudness);
-        drop(maker);
-        if let Some(radius) = radius.filter(|&radius| radius > 0.0) {
-            make_noise(&body, origin_of(&body), radius);
-            emit(&this, "noise_made", vslice![radius]);
+    /// How far the noise of this frame carries, if there is one.
+    fn advance(&mut self, body: &Spatial, seconds: f32) -> Option<f32> {
+        // The two classes have these methods, but no class in common.
+        macro_rules! is_touching {
+            ($body:ident) => {{
+                if $body.get_max_contacts_reported() == 0 {
+                    $body.set_max_contacts_reported(1);
+                }
+                !$body.is_freeze_enabled() && $body.get_contact_count() > 0
+            }};
         }
+        let Motion { knocks, flight, .. } = &mut self.motion;
+        let share = match_class! { body.node(),
+            mut body @ RigidBody3D => {
+                knocks.advance(to_core(body.get_linear_velocity()), is_touching!(body), seconds)
+            },
+            mut body @ RigidBody2D => {
+                let velocity = to_metres(body.get_linear_velocity());
+                let knock = knocks.advance(velocity, is_touching!(body), seconds);
+                let landing = flight.advance(velocity.length(), knock.is_some());
+                let is_weightless = || body.get_gravity_scale() == 0.0 || body.get_gravity() == Vector2::ZERO;
+                knock.or(landing.filter(|_| is_weightless()))
+            },
+            _ => return self.walk(body, seconds),
+        };
+        Some(share? * self.impact_radius)
     }
 
-    fn fall(&mut self, mut body: Gd<RigidBody3D>, seconds: f32) -> Option<f32> {
-        if body.get_max_contacts_reported() == 0 {
-            body.set_max_contacts_reported(1);
-        }
-        let is_touching = !body.is_freeze_enabled() && body.get_contact_count() > 0;
-        let velocity = to_core(body.get_linear_velocity());
-        Some(self.knocks.advance(velocity, is_touching, seconds)? * self.impact_radius)
-    }
-
-    fn walk(&mut self, body: &Gd<Node3D>, seconds: f32) -> Option<f32> {
-        let at = origin_of(body);
-        let mut moved = at - self.was_at.replace(at)?;
+    fn walk(&mut self, body: &Spatial, seconds: f32) -> Option<f32> {
+        let (at, motion) = (body.origin(), &mut self.motion);
+        let mut moved = at - motion.was_at.replace(at)?;
         let (mut is_grounded, mut landing) = (true, None);
-        if let Some(body) = body.as_a::<CharacterBody3D>() {
-            moved -= to_core(body.get_platform_velocity()) * seconds;
+        if let Some(stance) = stance_of(body) {
+            moved -= stance.platform_velocity * seconds;
+            let sinking = -stance.velocity.dot(stance.up);
             // A drop to the floor as the level starts is no landing.
-            let falling = Vec3::Y * body.get_velocity().y.min(0.0) * f32::from(self.knows_floors);
-            self.knows_floors |= body.is_on_floor();
-            is_grounded = body.is_on_floor() || !self.knows_floors;
-            landing = self.knocks.advance(falling, body.is_on_floor(), seconds);
+            let falling = -stance.up * sinking.max(0.0) * f32::from(motion.footing.knows_floors);
+            is_grounded = motion.footing.advance(stance.is_on_floor, sinking);
+            landing = motion.knocks.advance(falling, stance.is_on_floor, seconds);
         }
         let metres = moved.with_y(0.0).length() * f32::from(is_grounded);
-        let step = self.footsteps.advance(metres, seconds, self.stride);
+        let step = motion.footsteps.advance(metres, seconds, self.stride);
         let landing = landing.map(|share| share * LANDING * self.impact_radius);
         landing.or(step.map(|share| share * self.step_radius))
+    }
+}
+
+fn stance_of(body: &Spatial) -> Option<Stance> {
+    match_class! { body.node(),
+        body @ CharacterBody3D => Some(Stance {
+            up: Vec3::Y,
+            velocity: to_core(body.get_velocity()),
+            platform_velocity: to_core(body.get_platform_velocity()),
+            is_on_floor: body.is_on_floor(),
+        }),
+        body @ CharacterBody2D => Some(Stance {
+            up: from_plane(body.get_up_direction()),
+            velocity: to_metres(body.get_velocity()),
+            platform_velocity: to_metres(body.get_platform_velocity()),
+            is_on_floor: body.is_on_floor(),
+        }),
+        _ => None,
     }
 }

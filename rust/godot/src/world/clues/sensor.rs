@@ -8,8 +8,8 @@ use prowl_tree::blackboard::Value;
 use prowl_world::senses::{Clue, Curiosity, Habituation, Heard, Reaction, Sense, Stimulus};
 use serde::{Deserialize, Serialize};
 
-use super::clue::{Clues, NpcClue3D, clues_near};
-use super::noise_maker::NoiseMaker3D;
+use super::clue::{ClueNode, Clues, clues_near};
+use super::noise_maker::trick_of;
 use super::spotting::{floor_below, spot_beams, spot_clues};
 use crate::engine::identity::{self, Identity};
 use crate::engine::prelude::*;
@@ -35,8 +35,8 @@ const NOISE_CERTAINTY: f32 = 0.6;
 
 /// Lets an NPC notice clues, and tire of tricks. Put it directly under the NPC.
 ///
-/// With the NPC's eyes it notices each [NpcClue3D], and the beam of a torch whose holder has a
-/// [LightMeter3D]. With its ears it notices a rigid body's [NoiseMaker3D]. A clue goes into the
+/// With the NPC's eyes it notices each [NpcClue2D] or [NpcClue3D], and the beam of a torch whose holder
+/// has a light meter. With its ears it notices a rigid body's [NoiseMaker2D] or [NoiseMaker3D]. A clue goes into the
 /// NPC's memory and beliefs, and the most telling one onto its blackboard, until the tree sets
 /// `has_clue` to false. While the NPC sees a target it cares for none.
 #[derive(GodotClass)]
@@ -68,7 +68,7 @@ pub struct ClueSensor {
     #[export]
     #[init(val = "clue_kind".into())]
     kind_key: StringName,
-    /// The key for its [NpcClue3D], the thing that was thrown, or the holder of the torch.
+    /// The key for its [NpcClue2D] or [NpcClue3D], the thing that was thrown, or the holder of the torch.
     #[export]
     #[init(val = "clue_source".into())]
     source_key: StringName,
@@ -119,7 +119,9 @@ impl INode for ClueSensor {
         }
         self.metronome.follow(self, what, INTERVAL, Self::look);
         if what == NodeNotification::ENTER_TREE {
-            self.clues = clues_near(&self.to_gd().upcast());
+            // Only its NPC tells whether its world is 2D or 3D.
+            let node = self.to_gd().upcast();
+            self.clues = clues_near(&agent_of(&node).unwrap_or(node));
             self.clues.borrow_mut().has_had_a_sensor = true;
             filter_noises(Self::hear);
             // Siblings look on different frames.
@@ -133,7 +135,7 @@ impl INode for ClueSensor {
         let is_sense = |node: Gd<Node>| is_sight_sensor(&node) || is_hearing_sensor(&node);
         let has_senses =
             (self.base().get_parent()).is_some_and(|npc| descendants(&npc).any(is_sense));
-        let advice = "Put it directly under an NPC that has a SightSensor3D or a HearingSensor3D.";
+        let advice = "Put it directly under an NPC that has a sight sensor or a hearing sensor.";
         (!has_senses).then(|| advice.into()).into_iter().collect()
     }
 }
@@ -141,9 +143,9 @@ impl INode for ClueSensor {
 #[godot_api]
 impl ClueSensor {
     /// A clue has been noticed. `interest` is 1 the first time, and less for a trick that he has met
-    /// before. One that he ignores is not told of.
+    /// before. One that he ignores is not told of. `position` is a [Vector2] in 2D, and a [Vector3] in 3D.
     #[signal]
-    fn clue_noticed(kind: StringName, position: Vector3, interest: f32);
+    fn clue_noticed(kind: StringName, position: Variant, interest: f32);
 
     /// How well the next trick of this kind would work, from 1 down to 0.
     #[func]
@@ -201,8 +203,10 @@ impl ClueSensor {
         }
     }
 
-    fn npc(this: &Gd<Self>) -> Option<Gd<Node3D>> {
-        agent_of(&is_present(this).then(|| this.clone().upcast())?)?.as_a()
+    fn npc(this: &Gd<Self>) -> Option<Spatial> {
+        Spatial::of(&agent_of(
+            &is_present(this).then(|| this.clone().upcast())?,
+        )?)
     }
 
     fn look(mut this: Gd<Self>, seconds: f32) {
@@ -212,7 +216,7 @@ impl ClueSensor {
         sensor.curiosity.rename(|id| is_alive(id).then_some(id));
         let mut unnoticed = sensor.clues.borrow().active.clone();
         unnoticed.retain(|&id| {
-            let occasion = present::<NpcClue3D>(id).map(|clue| clue.bind().occasion());
+            let occasion = ClueNode::present(id).map(|clue| clue.bind().occasion());
             occasion.is_some_and(|occasion| !sensor.curiosity.has_noticed(id, occasion))
         });
         let is_idle = unnoticed.is_empty() && sensor.shown.is_none();
@@ -228,9 +232,9 @@ impl ClueSensor {
         let Some(npc) = Self::npc(&this) else {
             return;
         };
-        let eyes = eyes_of(id_of(&npc));
+        let eyes = eyes_of(npc.id());
         let is_busy = eyes.iter().any(|eye| eye.sight().focus().is_some());
-        if is_busy || is_dead(&npc) {
+        if is_busy || is_dead(&npc.node()) {
             this.bind_mut().curiosity.close_all();
             return Self::show(&mut this);
         }
@@ -247,12 +251,8 @@ impl ClueSensor {
 
     /// What is left of a noise for `npc`, once it has thought whether that is a trick.
     fn hear(npc: &Gd<Node>, source: &Spatial, heard: Heard) -> Option<Heard> {
-        let Spatial::Three(source) = source else {
-            return Some(heard);
-        };
         // A target that is itself a rigid body is no trick.
-        let trick =
-            NoiseMaker3D::trick_of(source).filter(|_| !hunts(id_of(npc), &source.clone().upcast()));
+        let trick = trick_of(&source.node()).filter(|_| !hunts(id_of(npc), &source.node()));
         let trick = trick.and_then(|kind| Some((kind, component::<Self>(npc, Among::Children)?)));
         let Some((kind, mut this)) = trick else {
             return Some(heard);
@@ -289,7 +289,8 @@ impl ClueSensor {
         if !is_new || interest <= 0.0 {
             return Some(interest);
         }
-        let (position, by) = (to_godot(clue.position), npc.to_variant());
+        let (position, npc) = (npc.dimension().variant(clue.position), npc.node());
+        let by = npc.to_variant();
         let stimulus = Stimulus {
             source: clue.source,
             sense: Sense::Other("clue".to_owned()),
@@ -297,15 +298,15 @@ impl ClueSensor {
             certainty: clue.certainty * interest,
         };
         // A memory passes it on to the beliefs, and to the squad.
-        if !memory::notice(&npc.clone().upcast(), stimulus)
+        if !memory::notice(&npc, stimulus)
             && let Some(mut beliefs) = component::<HuntBeliefs>(&npc, Among::Subtree)
         {
             beliefs
                 .bind_mut()
-                .suspect_at(to_core(position), clue.certainty * interest);
+                .suspect_at(clue.position, clue.certainty * interest);
         }
-        if let Some(source) = clue.source.and_then(present::<NpcClue3D>) {
-            emit(&source, "noticed", &[by]);
+        if let Some(source) = clue.source.and_then(ClueNode::present) {
+            emit(&source.node(), "noticed", &[by]);
         }
         let kind = StringName::from(&clue.kind);
         emit(this, "clue_noticed", vslice![kind, position, interest]);
@@ -317,22 +318,22 @@ impl ClueSensor {
         let npc = Self::npc(this)?;
         let mut sensor = this.bind_mut();
         let (number, key) = (sensor.shown?, to_key(&sensor.clue_key));
-        let runners = runners_driving(&npc.clone().upcast());
+        let runners = runners_driving(&npc.node());
         let mut boards = runners.iter().filter_map(|runner| runner.board());
         boards.find(|board| matches!(board.get(&key), Value::Bool(false)))?;
         let clue = sensor.curiosity.close(number)?;
         drop(sensor);
-        if origin_of(&npc).distance(clue.position) <= EXAMINING_RANGE {
-            NpcClue3D::examine(present(clue.source?)?, &npc.upcast());
+        if npc.origin().distance(clue.position) <= EXAMINING_RANGE {
+            ClueNode::present(clue.source?)?.examine(&npc.node());
         }
         Some(())
     }
 
     /// Writes the keys. The flag comes last, so that whoever it wakes finds the others ready.
     fn show(this: &mut Gd<Self>) {
-        if !is_present(this) {
+        let Some(npc) = Self::npc(this) else {
             return;
-        }
+        };
         let mut sensor = this.bind_mut();
         let current = sensor.curiosity.current().cloned();
         let number = current.as_ref().map(|open| open.number);
@@ -348,7 +349,7 @@ impl ClueSensor {
             entries.extend([
                 (
                     sensor.position_key.clone(),
-                    to_godot(open.clue.position).to_variant(),
+                    npc.dimension().variant(open.clue.position),
                 ),
                 (sensor.kind_key.clone(), open.clue.kind.to_variant()),
                 (sensor.source_key.clone(), source.to_variant()),

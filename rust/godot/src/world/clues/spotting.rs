@@ -5,10 +5,10 @@ use std::rc::Rc;
 use godot::classes::{CollisionObject3D, PhysicsRayQueryParameters3D};
 use prowl_world::senses::{Clue, Vision};
 
-use super::clue::NpcClue3D;
+use super::clue::ClueNode;
 use crate::engine::prelude::*;
 use crate::world::factions::hunts;
-use crate::world::senses::{Eyes, LightMeter3D, light_at};
+use crate::world::senses::{Eyes, MeterNode, light_at};
 
 /// How sure a beam makes an NPC of where its holder is.
 const BEAM_CERTAINTY: f32 = 0.7;
@@ -16,20 +16,20 @@ const BEAM_CERTAINTY: f32 = 0.7;
 const HIGHEST: f32 = 8.0;
 
 /// Those of the clues with these `ids` that are in view, each with its occasion.
-pub(super) fn spot_clues(npc: &Gd<Node3D>, eyes: &[Rc<Eyes>], ids: &[u64]) -> Vec<(Clue, u32)> {
-    let here = origin_of(npc);
-    let spot = |node: Gd<NpcClue3D>| {
-        let clue = node.bind();
+pub(super) fn spot_clues(npc: &Spatial, eyes: &[Rc<Eyes>], ids: &[u64]) -> Vec<(Clue, u32)> {
+    let here = npc.origin();
+    let spot = |node: ClueNode| {
+        let (clue, node) = (node.bind(), node.spatial());
         // The eyes are not far from the NPC's origin.
-        (origin_of(&node).distance(here) <= clue.range() + 3.0).then_some(())?;
+        (node.origin().distance(here) <= clue.range + 3.0).then_some(())?;
         let thing = node
-            .get_parent_node_3d()
-            .filter(|it| !it.is_ancestor_of(npc));
+            .parent()
+            .filter(|it| !it.node().is_ancestor_of(&npc.node()));
         let (point, needs_light) = clue.appearance();
         let is_in_view = |sensor: &Rc<Eyes>| {
             let (eye, mut vision) = (sensor.eye()?, sensor.vision());
             vision = Vision {
-                range: vision.range.min(clue.range()),
+                range: vision.range.min(clue.range),
                 ..vision
             };
             let light = || {
@@ -39,7 +39,7 @@ pub(super) fn spot_clues(npc: &Gd<Node3D>, eyes: &[Rc<Eyes>], ids: &[u64]) -> Ve
                     1.0
                 }
             };
-            let thing = thing.clone().unwrap_or_else(|| node.clone().upcast());
+            let thing = thing.clone().unwrap_or_else(|| node.clone());
             let is_seen = vision.strength(eye, point) > 0.0
                 && sensor.rays()?.gets_to(eye.position, point, thing)
                 && vision.strength_in(eye, point, light()) > 0.0;
@@ -47,16 +47,14 @@ pub(super) fn spot_clues(npc: &Gd<Node3D>, eyes: &[Rc<Eyes>], ids: &[u64]) -> Ve
         };
         eyes.iter().find_map(is_in_view)
     };
-    ids.iter().filter_map(|&id| spot(present(id)?)).collect()
+    ids.iter()
+        .filter_map(|&id| spot(ClueNode::present(id)?))
+        .collect()
 }
 
 /// The holder of each torch whose beam falls where it is seen.
-pub(super) fn spot_beams(
-    npc: &Gd<Node3D>,
-    eyes: &[Rc<Eyes>],
-    meters: &[Gd<LightMeter3D>],
-) -> Vec<Clue> {
-    let spot = |meter: &Gd<LightMeter3D>| {
+pub(super) fn spot_beams(npc: &Spatial, eyes: &[Rc<Eyes>], meters: &[MeterNode]) -> Vec<Clue> {
+    let spot = |meter: &MeterNode| {
         let (holder, patches) = (meter.bind().body()?, meter.bind().patches());
         let sees = |sensor: &Eyes, patch: Vec3| {
             let eye = sensor.eye()?;
@@ -66,11 +64,11 @@ pub(super) fn spot_beams(
         };
         (eyes.iter()).find_map(|eye| patches.iter().find_map(|&at| sees(eye, at)))?;
         // The target may be a marker in the body.
-        family(&holder).find(|part| hunts(id_of(npc), part))?;
+        family(&holder.node()).find(|part| hunts(npc.id(), part))?;
         Some(Clue {
-            source: Some(id_of(&holder)),
+            source: Some(holder.id()),
             kind: "beam".to_owned(),
-            position: origin_of(&holder),
+            position: holder.origin(),
             certainty: BEAM_CERTAINTY,
             wears_out: false,
         })
@@ -79,7 +77,10 @@ pub(super) fn spot_beams(
 }
 
 /// The fixed ground under `point`, which is where to go for a lamp or for a crash on a wall.
-pub(super) fn floor_below(npc: &Gd<Node3D>, point: Vec3) -> Vec3 {
+pub(super) fn floor_below(npc: &Spatial, point: Vec3) -> Vec3 {
+    let Spatial::Three(npc) = npc else {
+        return point.with_y(0.0);
+    };
     let find = || {
         let mut space = space_of(&npc.get_world_3d()?)?;
         let [from, to] = [0.05, -HIGHEST].map(|rise| to_godot(point + Vec3::Y * rise));

@@ -13,7 +13,7 @@ use crate::world::rig::skeleton;
 /// Classes whose bounds are those of a figure, unlike a label's or a light's.
 const SOLIDS: [&str; 3] = ["MeshInstance3D", "CSGShape3D", "SpriteBase3D"];
 /// Classes under which a mesh only shows what they do.
-const AIDS: [&str; 7] = [
+const AIDS: [&str; 8] = [
     "CollisionShape3D",
     "Area3D",
     "Camera3D",
@@ -21,6 +21,7 @@ const AIDS: [&str; 7] = [
     "SightSensor3D",
     "HearingSensor3D",
     "HuntOverlay3D",
+    "SightCone3D",
 ];
 /// The steps into which an attack's clip is cut.
 const STEPS: u32 = 60;

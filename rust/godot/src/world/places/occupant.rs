@@ -1,8 +1,9 @@
 //! Putting a body into a hiding place, keeping it there, and letting it out.
 
 use godot::classes::{
-    CapsuleShape3D, CharacterBody3D, CollisionObject3D, PhysicsDirectSpaceState3D,
-    PhysicsShapeQueryParameters3D, RigidBody3D,
+    CapsuleShape2D, CapsuleShape3D, CharacterBody2D, CharacterBody3D, CollisionObject2D,
+    CollisionObject3D, PhysicsShapeQueryParameters2D, PhysicsShapeQueryParameters3D, RigidBody2D,
+    RigidBody3D,
 };
 use prowl_world::bulk::Bulk;
 use prowl_world::places::{ways_out, ways_round};
@@ -15,6 +16,8 @@ use crate::engine::prelude::*;
 const STEP: f32 = 0.3;
 /// Metres from a place within which where a body came from is as good a way out as any.
 const NEAR: f32 = 3.0;
+/// The share of a 2D body's size that must be free, so that it may stand on a floor or against a wall.
+const SNUG: f32 = 0.9;
 
 /// What a body was like before it was held.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -26,79 +29,99 @@ pub(super) struct Held {
     /// Where its feet were, from the origin of the place.
     #[serde(default)]
     came_from: Option<Vec3>,
+    /// Of a 2D body, which would be drawn over the place.
+    #[serde(default)]
+    was_visible: bool,
 }
 
 impl Held {
-    pub fn of(body: &Gd<Node3D>, place: Vec3) -> Self {
-        let solid = body.as_a::<CollisionObject3D>();
+    pub fn of(body: &Spatial, place: Vec3) -> Self {
+        let node = body.node();
+        let [layer, mask] = layers_of(&node).unwrap_or_default();
         Self {
-            layer: solid
-                .as_ref()
-                .map_or(0, |solid| solid.get_collision_layer()),
-            mask: solid.map_or(0, |solid| solid.get_collision_mask()),
-            came_from: Some(bulk_or_person(body).feet - place),
-            was_stepping: body.is_physics_processing(),
-            was_frozen: body
-                .as_a::<RigidBody3D>()
-                .is_some_and(|rigid| rigid.is_freeze_enabled()),
+            layer,
+            mask,
+            came_from: Some(body.bulk_or_person().feet - place),
+            was_stepping: node.is_physics_processing(),
+            was_frozen: is_rigid(&node) && node.get("freeze").booleanize(),
+            was_visible: matches!(body, Spatial::Two(body) if body.is_visible()),
         }
     }
 
-    /// Makes `body` like that again.
-    pub fn restore(self, body: &Gd<Node3D>) {
-        if let Some(mut solid) = body.as_a::<CollisionObject3D>() {
-            solid.set_collision_layer(self.layer);
-            solid.set_collision_mask(self.mask);
+    /// Makes `body` like that again. In 2D that may run scripts.
+    pub fn restore(self, body: &Spatial) {
+        let mut node = body.node();
+        if layers_of(&node).is_some() {
+            node.set("collision_layer", &self.layer.to_variant());
+            node.set("collision_mask", &self.mask.to_variant());
         }
-        if let Some(mut rigid) = body.as_a::<RigidBody3D>() {
-            rigid.set_freeze_enabled(self.was_frozen);
+        if is_rigid(&node) {
+            node.set("freeze", &self.was_frozen.to_variant());
         }
-        body.clone().set_physics_process(self.was_stepping);
+        node.set_physics_process(self.was_stepping);
+        if let Spatial::Two(mut body) = body.clone() {
+            body.set_visible(self.was_visible);
+        }
+    }
+}
+
+fn is_rigid(node: &Gd<Node>) -> bool {
+    is::<RigidBody3D>(node) || is::<RigidBody2D>(node)
+}
+
+/// Its collision layer and mask, if it has any.
+fn layers_of(node: &Gd<Node>) -> Option<[u32; 2]> {
+    match_class! { node.clone(),
+        solid @ CollisionObject3D => Some([solid.get_collision_layer(), solid.get_collision_mask()]),
+        solid @ CollisionObject2D => Some([solid.get_collision_layer(), solid.get_collision_mask()]),
+        _ => None,
     }
 }
 
 /// Keeps `body` still, with its feet at the origin of `place`, and out of everything's way.
-pub(super) fn hold(body: &Gd<Node3D>, place: &Gd<Node3D>) {
+pub(super) fn hold(body: &Spatial, place: &Spatial) {
+    match_class! { body.node(),
+        mut character @ CharacterBody3D => character.set_velocity(Vector3::ZERO),
+        mut character @ CharacterBody2D => character.set_velocity(Vector2::ZERO),
+        _ => {},
+    }
+    stand(body, place.origin());
     let inert = Held {
         was_frozen: true,
         ..Held::default()
     };
     inert.restore(body);
-    if let Some(mut character) = body.as_a::<CharacterBody3D>() {
-        character.set_velocity(Vector3::ZERO);
-    }
-    stand(body, origin_of(place));
 }
 
-/// Turns `body` to look out of the front of `place`.
-pub(super) fn face_out(body: &Gd<Node3D>, place: &Gd<Node3D>) {
-    let level = |way: Vector3| Vector3::new(way.x, 0.0, way.z);
-    let (own, out) = (
-        -body.get_global_basis().col_c(),
-        place.get_global_basis().col_c(),
-    );
-    let turn = level(own).signed_angle_to(level(out), Vector3::UP);
-    if turn.is_finite() {
-        body.clone().global_rotate(Vector3::UP, turn);
+/// Turns a 3D `body` to look out of the front of `place`. A sprite may not bear turning.
+pub(super) fn face_out(body: &Spatial, place: &Spatial) {
+    if let Spatial::Three(mut body) = body.clone() {
+        let own = -to_core(body.get_global_basis().col_c()).with_y(0.0);
+        let turn = to_godot(own).signed_angle_to(to_godot(super::front_of(place)), Vector3::UP);
+        if turn.is_finite() {
+            body.global_rotate(Vector3::UP, turn);
+        }
     }
-    body.clone().reset_physics_interpolation();
+    body.node().reset_physics_interpolation();
 }
 
 /// Stands `body` on the nearest free floor that no wall parts from `place`, clear of whoever has
 /// found it. The last resort is where it came from.
 pub(super) fn put_out(
-    body: &Gd<Node3D>,
-    place: &Gd<Node3D>,
+    body: &Spatial,
+    place: &Spatial,
     slot: Vec3,
     held: Held,
     finder: Option<Bulk>,
 ) {
-    let (bulk, inside, mut probe) = (bulk_or_person(body), origin_of(place), Probe::new(body));
+    let (bulk, inside, probe) = (body.bulk_or_person(), place.origin(), Probe::new(body));
     let is_free = |&feet: &Vec3| {
         let there = Bulk { feet, ..bulk };
         finder.is_none_or(|finder| finder.level_gap(&there) > 0.0)
-            && probe.as_mut().is_some_and(|probe| {
-                probe.fits(&there) && probe.has_floor(feet) && probe.leads(place, slot, feet)
+            && probe.as_ref().is_some_and(|probe| {
+                probe.fits(&there) == Some(true)
+                    && probe.has_floor(feet)
+                    && probe.leads(place, slot, feet)
             })
     };
     let entrance = held.came_from.map(|offset| inside + offset);
@@ -108,76 +131,100 @@ pub(super) fn put_out(
         .chain(ways_round(inside, slot))
         .find(is_free);
     stand(body, free.or(entrance).unwrap_or(slot));
-    body.clone().reset_physics_interpolation();
+    body.node().reset_physics_interpolation();
 }
 
 /// Whether no wall parts `body` from `slot`.
-pub(super) fn has_way_to(body: &Gd<Node3D>, slot: Vec3) -> bool {
-    let line = [bulk_or_person(body).feet, slot].map(|end| end + Vec3::Y * WAIST);
+pub(super) fn has_way_to(body: &Spatial, slot: Vec3) -> bool {
+    let line = [body.bulk_or_person().feet, slot].map(|end| end + Vec3::Y * WAIST);
     Probe::new(body).is_none_or(|probe| !probe.hits(line, None))
 }
 
-fn stand(body: &Gd<Node3D>, feet: Vec3) {
-    let shift = feet - bulk_or_person(body).feet;
-    if shift.length() > 1e-4 {
-        body.clone().global_translate(to_godot(shift));
+fn stand(body: &Spatial, feet: Vec3) {
+    let shift = feet - body.bulk_or_person().feet;
+    match body.clone() {
+        _ if shift.length() <= 1e-4 => {}
+        Spatial::Two(mut body) => body.global_translate(to_pixels(shift)),
+        Spatial::Three(mut body) => body.global_translate(to_godot(shift)),
     }
 }
 
 /// Feels for what a body collides with.
-struct Probe {
-    body: Gd<Node3D>,
-    space: Gd<PhysicsDirectSpaceState3D>,
+struct Probe<'a> {
+    body: &'a Spatial,
     mask: u32,
-    own: Array<Rid>,
 }
 
-impl Probe {
-    fn new(body: &Gd<Node3D>) -> Option<Self> {
-        let solid = body.as_a::<CollisionObject3D>();
-        Some(Self {
-            body: body.clone(),
-            space: space_of(&body.get_world_3d()?)?,
-            mask: solid.as_ref().map_or(1, |solid| solid.get_collision_mask()),
-            own: solid.iter().map(|solid| solid.get_rid()).collect(),
-        })
+impl<'a> Probe<'a> {
+    fn new(body: &'a Spatial) -> Option<Self> {
+        let mask = layers_of(&body.node()).map_or(1, |[_, mask]| mask);
+        body.can_be_probed().then_some(Self { body, mask })
     }
 
-    fn fits(&mut self, bulk: &Bulk) -> bool {
-        let radius = bulk.radius.max(0.05);
-        let height = (bulk.height - STEP).max(2.0 * radius);
-        let mut capsule = CapsuleShape3D::new_gd();
-        capsule.set_radius(radius);
-        capsule.set_height(height);
-        let middle = bulk.feet + Vec3::Y * (STEP + height / 2.0);
-        let mut query = PhysicsShapeQueryParameters3D::new_gd();
-        query.set_shape(&capsule);
-        query.set_transform(Transform3D::IDENTITY.translated(to_godot(middle)));
-        query.set_collision_mask(self.mask);
-        query.set_exclude(&self.own);
-        self.space
-            .intersect_shape_ex(&query)
-            .max_results(1)
-            .done()
-            .is_empty()
+    fn fits(&self, bulk: &Bulk) -> Option<bool> {
+        let (node, radius) = (self.body.node(), bulk.radius.max(0.05));
+        let own =
+            layers_of(&node).and_then(|_| node.clone().call("get_rid", &[]).try_to::<Rid>().ok());
+        let own = Array::from_iter(own);
+        let hits = match self.body {
+            Spatial::Two(body) => {
+                let mut capsule = CapsuleShape2D::new_gd();
+                let sides = box_of_2d(body).map(|it| [it.a.length(), it.b.length()]);
+                let [across, along] = sides
+                    .unwrap_or([radius * pixels_per_metre(); 2])
+                    .map(|half| half * SNUG);
+                capsule.set_radius(across.max(0.5));
+                capsule.set_height(2.0 * along.max(across).max(0.5));
+                let mut query = PhysicsShapeQueryParameters2D::new_gd();
+                query.set_shape(&capsule);
+                query.set_transform(Transform2D::from_angle_origin(
+                    body.get_global_rotation(),
+                    to_pixels(bulk.feet),
+                ));
+                query.set_collision_mask(self.mask);
+                query.set_exclude(&own);
+                space_2d_of(&body.get_world_2d()?)?
+                    .intersect_shape_ex(&query)
+                    .max_results(1)
+                    .done()
+            }
+            Spatial::Three(body) => {
+                let height = (bulk.height - STEP).max(2.0 * radius);
+                let mut capsule = CapsuleShape3D::new_gd();
+                capsule.set_radius(radius);
+                capsule.set_height(height);
+                let middle = bulk.feet + Vec3::Y * (STEP + height / 2.0);
+                let mut query = PhysicsShapeQueryParameters3D::new_gd();
+                query.set_shape(&capsule);
+                query.set_transform(Transform3D::IDENTITY.translated(to_godot(middle)));
+                query.set_collision_mask(self.mask);
+                query.set_exclude(&own);
+                space_of(&body.get_world_3d()?)?
+                    .intersect_shape_ex(&query)
+                    .max_results(1)
+                    .done()
+            }
+        };
+        Some(hits.is_empty())
     }
 
     fn has_floor(&self, feet: Vec3) -> bool {
-        self.hits([WAIST, -WAIST].map(|rise| feet + Vec3::Y * rise), None)
+        self.body.dimension() == Dimension::Two
+            || self.hits([WAIST, -WAIST].map(|rise| feet + Vec3::Y * rise), None)
     }
 
     /// Whether no wall parts `place` from `to`, in a straight line or by way of `slot`.
-    fn leads(&self, place: &Gd<Node3D>, slot: Vec3, to: Vec3) -> bool {
+    fn leads(&self, place: &Spatial, slot: Vec3, to: Vec3) -> bool {
         let is_clear =
             |line: [Vec3; 2]| !self.hits(line.map(|end| end + Vec3::Y * WAIST), Some(place));
-        let inside = origin_of(place);
+        let inside = place.origin();
         is_clear([inside, to]) || is_clear([inside, slot]) && is_clear([slot, to])
     }
 
     /// Whether anything lies on the line, but for characters and the furniture of `place`.
-    fn hits(&self, line: [Vec3; 2], place: Option<&Gd<Node3D>>) -> bool {
-        is_blocked(&self.body, line, self.mask, |collider| {
-            id_of(collider) == id_of(&self.body)
+    fn hits(&self, line: [Vec3; 2], place: Option<&Spatial>) -> bool {
+        is_blocked(self.body, line, self.mask, |collider| {
+            id_of(collider) == self.body.id()
                 || place.is_some_and(|place| is_furniture_of(place, collider))
         })
     }

@@ -1,8 +1,8 @@
 //! The walls round a place, as against its own furniture.
 
 use godot::classes::{
-    AnimatableBody3D, CharacterBody3D, CollisionObject3D, CsgShape3D, PhysicsRayQueryParameters3D,
-    RigidBody3D,
+    AnimatableBody2D, AnimatableBody3D, CharacterBody2D, CharacterBody3D, CollisionObject3D,
+    CsgShape3D, PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D, RigidBody2D, RigidBody3D,
 };
 
 use super::slots_of;
@@ -12,6 +12,8 @@ use crate::engine::prelude::*;
 pub(super) const WAIST: f32 = 1.0;
 /// Metres above the floor that a counter does not reach.
 const HEAD: f32 = 1.6;
+/// Metres to either side of the line to a slot at which a 2D wall is felt for.
+const ASIDE: f32 = 0.1;
 /// Metres behind a place from which a wall is felt for, as an alarm's origin is on the wall's face.
 const BEHIND: f32 = 0.04;
 /// The most metres that a piece of furniture measures across.
@@ -21,42 +23,71 @@ const MOST_PASSED: usize = 32;
 
 /// Whether anything on the layers of `mask` lies on the line, but for characters and what `is_passed`.
 pub(super) fn is_blocked(
-    near: &Gd<Node3D>,
+    near: &Spatial,
     [from, to]: [Vec3; 2],
     mask: u32,
     is_passed: impl Fn(&Gd<Node>) -> bool,
 ) -> bool {
     let find = || {
         (from != to && from.is_finite() && to.is_finite()).then_some(())?;
-        let mut space = space_of(&near.get_world_3d()?)?;
-        let mut query = PhysicsRayQueryParameters3D::create(to_godot(from), to_godot(to))?;
-        query.set_collision_mask(mask);
         let mut passed = Array::new();
         while passed.len() < MOST_PASSED {
-            let hit = space.intersect_ray(&query);
+            let hit = cast(near, [from, to], mask, &passed)?;
             passed.push(field_of::<Rid>(&hit, "rid")?);
+            let is_character =
+                |it: &Gd<Node>| is::<CharacterBody3D>(it) || is::<CharacterBody2D>(it);
             let collider = field_of::<Gd<Node>>(&hit, "collider");
-            if !collider.is_some_and(|it| is::<CharacterBody3D>(&it) || is_passed(&it)) {
+            if !collider.is_some_and(|it| is_character(&it) || is_passed(&it)) {
                 break;
             }
-            query.set_exclude(&passed);
         }
         Some(())
     };
     find().is_some()
 }
 
+fn cast(
+    near: &Spatial,
+    [from, to]: [Vec3; 2],
+    mask: u32,
+    passed: &Array<Rid>,
+) -> Option<VarDictionary> {
+    Some(match near {
+        Spatial::Two(near) => {
+            let query = PhysicsRayQueryParameters2D::create_ex(to_pixels(from), to_pixels(to));
+            let query = query.collision_mask(mask).exclude(passed).done()?;
+            space_2d_of(&near.get_world_2d()?)?.intersect_ray(&query)
+        }
+        Spatial::Three(near) => {
+            let query = PhysicsRayQueryParameters3D::create_ex(to_godot(from), to_godot(to));
+            let query = query.collision_mask(mask).exclude(passed).done()?;
+            space_of(&near.get_world_3d()?)?.intersect_ray(&query)
+        }
+    })
+}
+
 /// Whether `collider` is under `place`, or is a small thing that stands round its origin.
-pub(super) fn is_furniture_of(place: &Gd<Node3D>, collider: &Gd<Node>) -> bool {
-    let surrounds = || {
-        let solid = collider.as_a::<Node3D>().filter(is_present)?;
-        let bounds = local_bounds(&solid)?;
-        let size = bounds.size * solid.get_global_basis().get_scale().abs();
-        let mut origin = solid.to_local(place.get_global_position());
-        origin.y = bounds.center().y;
-        Some(size.x.max(size.z) <= FURNITURE && bounds.grow(-BEHIND).abs().contains_point(origin))
+pub(super) fn is_furniture_of(place: &Spatial, collider: &Gd<Node>) -> bool {
+    let surrounds = || match Spatial::of(collider).filter(Spatial::is_present)? {
+        Spatial::Two(solid) => {
+            let bounds = box_of_2d(&solid).filter(|it| it.determinant().is_normal())?;
+            let halves = Vector2::new(bounds.a.length(), bounds.b.length()) / pixels_per_metre();
+            let origin = (bounds.affine_inverse() * to_pixels(place.origin())).abs() * halves;
+            let depth = halves - origin;
+            Some(2.0 * halves.x.max(halves.y) <= FURNITURE && depth.x.min(depth.y) >= BEHIND)
+        }
+        Spatial::Three(solid) => {
+            let bounds = local_bounds(&solid)?;
+            let size = bounds.size * solid.get_global_basis().get_scale().abs();
+            let mut origin = solid.to_local(to_godot(place.origin()));
+            origin.y = bounds.center().y;
+            Some(
+                size.x.max(size.z) <= FURNITURE
+                    && bounds.grow(-BEHIND).abs().contains_point(origin),
+            )
+        }
     };
-    place.is_ancestor_of(collider) || surrounds() == Some(true)
+    place.node().is_ancestor_of(collider) || surrounds() == Some(true)
 }
 
 fn local_bounds(solid: &Gd<Node3D>) -> Option<Aabb> {
@@ -75,21 +106,38 @@ fn local_bounds(solid: &Gd<Node3D>) -> Option<Aabb> {
 }
 
 /// What to do about it, if a slot of `place` is in or behind a wall.
-pub(super) fn slot_mistake(place: &Gd<Node3D>, stand_distance: f32) -> Option<String> {
-    let origin = is_present(place).then(|| origin_of(place))?;
+pub(super) fn slot_mistake(place: &Spatial, stand_distance: f32) -> Option<String> {
+    let origin = place.is_present().then(|| place.origin())?;
     let is_no_wall = |it: &Gd<Node>| {
-        is::<RigidBody3D>(it) || is::<AnimatableBody3D>(it) || is_furniture_of(place, it)
+        let moves = is::<RigidBody3D>(it)
+            || is::<AnimatableBody3D>(it)
+            || is::<RigidBody2D>(it)
+            || is::<AnimatableBody2D>(it);
+        moves || is_furniture_of(place, it)
     };
     let is_walled_off = |slot: Vec3| {
         let from = origin.with_y(slot.y);
-        let from = from + (from - slot).normalize_or_zero() * BEHIND;
-        [WAIST, HEAD].into_iter().all(|height| {
-            let line = [from, slot].map(|end| end + Vec3::Y * height);
+        let back = (from - slot).normalize_or_zero();
+        let offsets = match place {
+            // In a side-on game, one of these may run through the floor.
+            Spatial::Two(_) => [ASIDE, -ASIDE].map(|aside| back.cross(Vec3::Y) * aside),
+            Spatial::Three(_) => [WAIST, HEAD].map(|height| Vec3::Y * height),
+        };
+        offsets.into_iter().all(|offset| {
+            let line = [from + back * BEHIND, slot].map(|end| end + offset);
             is_blocked(place, line, u32::MAX, is_no_wall)
         })
     };
-    let advice = "A slot is in or behind a wall, where no NPC can use it. Turn the place so that its \
-                  +Z points out from the wall, or move the slot.";
+    let front = if place.dimension() == Dimension::Two {
+        "+X"
+    } else {
+        "+Z"
+    };
     let slots = slots_of(place, stand_distance);
-    (slots.iter().any(|slot| is_walled_off(slot.position))).then(|| advice.to_owned())
+    (slots.iter().any(|slot| is_walled_off(slot.position))).then(|| {
+        format!(
+            "A slot is in or behind a wall, where no NPC can use it. Turn the place so that its {front} \
+             points out from the wall, or move the slot."
+        )
+    })
 }

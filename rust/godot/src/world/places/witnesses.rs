@@ -21,9 +21,9 @@ pub(super) struct Sound {
 
 impl Sound {
     /// It carries `radius` metres. With 0 nobody hears it.
-    pub fn make(source: &Gd<Node3D>, at: Vec3, radius: f32) -> Self {
+    pub fn make(source: &Spatial, at: Vec3, radius: f32) -> Self {
         let sound = Self {
-            source: id_of(source),
+            source: source.id(),
             at,
         };
         if radius > 0.0 {

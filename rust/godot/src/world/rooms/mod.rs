@@ -22,6 +22,7 @@ pub(crate) use door::{Door, Door2D, DoorControls, DoorNode, can_act};
 pub(crate) use graph::{GraphNode, RoomGraph, RoomGraph2D};
 pub(crate) use level::{graph_node_of, graph_of, warn_if_unlinked, with_graph};
 pub(crate) use lights::undimmed_energy;
+pub(crate) use placing::transform_value;
 pub(crate) use room::{Room2D, Room3D, RoomNode};
 pub(crate) use saving::SavedDoors;
 pub(crate) use warnings::{MOVERS, why_shut_out};

@@ -38,7 +38,7 @@ pub(super) fn place(node: &mut Spatial, local: Transform3D) {
 }
 
 /// What a node's `transform` is set to.
-pub(super) fn transform_value(dimension: Dimension, transform: Transform3D) -> Variant {
+pub(crate) fn transform_value(dimension: Dimension, transform: Transform3D) -> Variant {
     match dimension {
         Dimension::Two => flattened(transform).to_variant(),
         Dimension::Three => transform.to_variant(),

@@ -23,7 +23,7 @@ fn is_character(node: &Gd<Node>) -> bool {
     is::<CharacterBody3D>(node) || is::<CharacterBody2D>(node)
 }
 
-fn is_mobile(node: &Gd<Node>) -> bool {
+pub(super) fn is_mobile(node: &Gd<Node>) -> bool {
     is_character(node) || is::<RigidBody3D>(node) || is::<RigidBody2D>(node)
 }
 

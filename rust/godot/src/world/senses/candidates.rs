@@ -142,10 +142,7 @@ impl Measure {
 
     fn new(target: Spatial) -> Option<Self> {
         let (visibility, points) = properties_of(&target)?;
-        let light = match &target {
-            Spatial::Three(target) => light_on(target),
-            Spatial::Two(_) => 1.0,
-        };
+        let light = light_on(&target);
         let fitted = || match &target {
             Spatial::Three(_) => bulk_of_target(&target).map(Shape::Upright),
             Spatial::Two(node) => {

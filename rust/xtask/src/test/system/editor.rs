@@ -61,6 +61,10 @@ pub fn gizmos_are_drawn(sample: &Project) -> Result<()> {
     check(sample, "gizmos")
 }
 
+pub fn gizmos_are_drawn_and_dragged_in_2d(sample: &Project) -> Result<()> {
+    check(sample, "gizmos_2d")
+}
+
 fn check(sample: &Project, scenario: &str) -> Result<()> {
     if OS != "linux" {
         println!("      skipped: xdotool needs Linux");

@@ -52,6 +52,7 @@ pub const CHECKS: &[Check<Project>] = titled![
     editor::a_position_query_is_built,
     editor::nothing_is_lost,
     editor::gizmos_are_drawn,
+    editor::gizmos_are_drawn_and_dragged_in_2d,
     editor::rooms_are_baked_and_reshaped,
     editor::a_bare_level_and_model_come_to_a_blow,
     editor::a_level_is_playtested,

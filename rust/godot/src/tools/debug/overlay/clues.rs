@@ -9,30 +9,30 @@ const CLUE: Color = Color::from_rgb(0.3, 0.95, 0.9);
 const LIGHT: Color = Color::from_rgb(1.0, 0.95, 0.7);
 
 /// A ring for each clue that waits, and a line to the one that comes first.
-pub(super) fn waiting(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let sensor = component::<ClueSensor>(agent, Among::Children)?;
+pub(super) fn waiting(agent: &Spatial, sketch: &mut Sketch) -> Option<()> {
+    let sensor = component::<ClueSensor>(&agent.node(), Among::Children)?;
     let sensor = sensor.bind();
     for open in sensor.curiosity().open() {
-        let at = to_godot(open.clue.position);
+        let at = open.clue.position;
         let text = format!("{} {:.0}%", open.clue.kind, open.interest * 100.0);
         sketch.ring(at, 0.5, 0.08, CLUE);
-        sketch.label(at + Vector3::UP * 0.9, text, CLUE);
+        sketch.label(at + Vec3::Y * 0.9, text, CLUE);
     }
-    let first = to_godot(sensor.curiosity().current()?.clue.position);
-    sketch.ribbon(&[agent.get_global_position(), first], 0.04, CLUE);
+    let first = sensor.curiosity().current()?.clue.position;
+    sketch.ribbon(&[agent.origin(), first], 0.04, CLUE);
     Some(())
 }
 
 /// The level of each meter in the world of `overlay`, and where its torches' beams fall.
-pub(super) fn light(overlay: &Gd<Node3D>, sketch: &mut Sketch) {
+pub(super) fn light(overlay: &Spatial, sketch: &mut Sketch) {
     for meter in meters_near(overlay) {
         let meter = meter.bind();
         if let Some(body) = meter.body() {
-            let text = format!("light {:.0}%", meter.get_level() * 100.0);
-            sketch.label(body.get_global_position(), text, LIGHT);
+            let text = format!("light {:.0}%", meter.level() * 100.0);
+            sketch.label(body.origin(), text, LIGHT);
         }
         for patch in meter.patches() {
-            sketch.ring(to_godot(patch), 0.15, 0.05, LIGHT);
+            sketch.ring(patch, 0.15, 0.05, LIGHT);
         }
     }
 }

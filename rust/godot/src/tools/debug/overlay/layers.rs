@@ -4,6 +4,7 @@ use prowl_world::rooms::RoomId;
 
 use super::sketch::Sketch;
 use crate::engine::prelude::*;
+use crate::world::cone::{Palette, View};
 use crate::world::hunt::HuntBeliefs;
 use crate::world::motion::Mover;
 use crate::world::rooms::graph_of;
@@ -17,74 +18,37 @@ const BELIEF: Color = Color::from_rgb(0.85, 0.45, 1.0);
 pub(super) const NOISE: Color = Color::from_rgb(1.0, 0.65, 0.2);
 
 /// Gives `None` for an agent that lacks the part.
-pub(super) type Layer = fn(&Gd<Node3D>, &mut Sketch) -> Option<()>;
+pub(super) type Layer = fn(&Spatial, &mut Sketch) -> Option<()>;
 
-/// Degrees between the rays that find where walls cut a cone.
-const RAY_SPACING: f32 = 2.0;
 /// Metres above or below an agent beyond which a room is on another storey.
 const STOREY: f32 = 2.0;
 /// A room that is less likely than this has no label. One on another storey needs four times as much.
 const LEAST_LABELLED: f32 = 0.02;
 
 /// Each cone on the floor, as far as the eyes see. It goes from blue through yellow to red with awareness.
-pub(super) fn sight(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    for eyes in all_eyes_of(id_of(agent)) {
+pub(super) fn sight(agent: &Spatial, sketch: &mut Sketch) -> Option<()> {
+    for eyes in all_eyes_of(agent.id()) {
         cone(&eyes, agent, sketch);
     }
     Some(())
 }
 
-fn cone(eyes: &Eyes, agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let (eye, vision, mut lines) = (eyes.eye()?, eyes.vision(), eyes.rays()?);
-    let (sight, targets) = (eyes.sight(), eyes.targets_within(vision.reach()));
-    let seen = sight.focus().and_then(|focus| present::<Node3D>(focus.id));
-    let colour = if seen.is_some() {
-        ALERT
-    } else {
-        CALM.lerp(
-            WARY,
-            sight.strongest().map_or(0.0, |it| it.awareness.into()),
-        )
-    };
-    let (range, degrees) = (vision.range, vision.field_of_view.to_degrees());
-
-    let (from, feet) = (to_godot(eye.position), agent.get_global_position().y);
-    let ahead = Vector3::new(eye.forward.x, 0.0, eye.forward.z)
-        .try_normalized()
-        .filter(|_| range.is_finite() && degrees.is_finite())?;
-    let degrees = degrees.clamp(0.0, 360.0);
-    let rays = (degrees / RAY_SPACING).ceil().max(1.0);
-    let on_floor = |point: Vector3| Vector3::new(point.x, feet, point.z);
-    let edge = (0..=rays as usize).map(|ray| {
-        let to = from
-            + ahead.rotated(
-                Vector3::UP,
-                (degrees * (ray as f32 / rays - 0.5)).to_radians(),
-            ) * range;
-        on_floor(to_godot(lines.reach(eye.position, to_core(to), &targets)))
-    });
-    let outline: Vec<_> = [on_floor(from)]
-        .into_iter()
-        .chain(edge)
-        .chain([on_floor(from)])
-        .collect();
-    for pair in outline[1..outline.len() - 1].windows(2) {
-        sketch.triangle([outline[0], pair[0], pair[1]], colour.with_alpha(0.16));
-    }
-    sketch.ribbon(&outline, 0.05, colour.with_alpha(0.7));
-    let target = seen?.get_global_position();
-    sketch.ribbon(&[outline[0], target], 0.08, ALERT);
+fn cone(eyes: &Eyes, agent: &Spatial, sketch: &mut Sketch) -> Option<()> {
+    let colour = Palette::USUAL.colour_for(eyes);
+    View::of(eyes)?.draw(colour, 0.05, 1.0, sketch);
+    let target = Spatial::present(eyes.sight().focus()?.id)?.origin();
+    sketch.ribbon(&[agent.origin(), target], 0.08, ALERT);
     sketch.ring(target, 0.5, 0.08, ALERT);
     Some(())
 }
 
 /// A line to the noise that it remembers.
-pub(super) fn hearing(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let heard = Ears::under(&agent.clone().upcast())?.loudest()?;
-    let at = to_godot(heard.position);
-    sketch.ribbon(&[agent.get_global_position(), at], 0.06, NOISE);
+pub(super) fn hearing(agent: &Spatial, sketch: &mut Sketch) -> Option<()> {
+    let heard = Ears::under(&agent.node())?.loudest()?;
+    let at = heard.position;
+    sketch.ribbon(&[agent.origin(), at], 0.06, NOISE);
     sketch.label(
-        at + Vector3::UP,
+        at + Vec3::Y,
         format!("heard at {:.0}%", heard.loudness * 100.0),
         NOISE,
     );
@@ -92,27 +56,23 @@ pub(super) fn hearing(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
 }
 
 /// The walk that it is on and, fainter, the doors that come after.
-pub(super) fn route(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let mover = Mover::of(agent)?;
-    let waypoints = mover.waypoints_ahead();
+pub(super) fn route(agent: &Spatial, sketch: &mut Sketch) -> Option<()> {
+    let mover = Mover::of(&agent.node())?;
     let itinerary = mover.with_errand(|errand| errand.itinerary.clone());
-    let walk: Vec<_> = [agent.get_global_position()]
-        .into_iter()
-        .chain(waypoints.into_iter().map(to_godot))
-        .collect();
+    let walk = [vec![agent.origin()], mover.waypoints_ahead()].concat();
     sketch.ribbon(&walk, 0.14, ROUTE);
     let mut onward = vec![*walk.last()?];
-    if let Some(((doors, destination), graph)) = itinerary.zip(graph_of(&agent.clone().upcast())) {
+    if let Some(((doors, destination), graph)) = itinerary.zip(graph_of(&agent.node())) {
         onward.extend(
             doors
                 .iter()
                 .filter_map(|door| graph.door(*door))
-                .map(|door| to_godot(door.doorway.centre)),
+                .map(|door| door.doorway.centre),
         );
         onward[1..]
             .iter()
             .for_each(|door| sketch.ring(*door, 0.25, 0.08, ROUTE));
-        onward.push(to_godot(destination));
+        onward.push(destination);
         sketch.ribbon(&onward, 0.08, ROUTE.with_alpha(0.55));
     }
     if walk.len() + onward.len() > 2 {
@@ -122,9 +82,9 @@ pub(super) fn route(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
 }
 
 /// Each room, tinted by how likely the hunter thinks it that its target is there.
-pub(super) fn beliefs(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let agent_node = agent.clone().upcast::<Node>();
-    let mut beliefs = component::<HuntBeliefs>(agent, Among::Subtree)?;
+pub(super) fn beliefs(agent: &Spatial, sketch: &mut Sketch) -> Option<()> {
+    let agent_node = agent.node();
+    let mut beliefs = component::<HuntBeliefs>(&agent.node(), Among::Subtree)?;
     let rooms = beliefs
         .call("get_room_beliefs", &[])
         .try_to::<VarDictionary>()
@@ -144,8 +104,8 @@ pub(super) fn beliefs(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
         .map(|(.., chance)| *chance)
         .fold(f32::EPSILON, f32::max);
     for (room, name, chance) in chances {
-        let centre = to_godot(room.floor.centre());
-        let rise = centre.y - agent.get_global_position().y;
+        let centre = room.floor.centre();
+        let rise = centre.y - agent.origin().y;
         let (strength, storey) = match rise {
             rise if rise > STOREY => (0.25, " (above)"),
             rise if rise < -STOREY => (0.25, " (below)"),
@@ -154,7 +114,7 @@ pub(super) fn beliefs(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
         let tint = BELIEF.with_alpha(0.4 * strength * chance / highest);
         room.floor
             .triangles()
-            .for_each(|corners| sketch.triangle(corners.map(to_godot), tint));
+            .for_each(|corners| sketch.triangle(corners, tint));
         if chance * strength >= LEAST_LABELLED {
             let ink = BELIEF
                 .lerp(Color::WHITE, 0.5)

@@ -12,9 +12,9 @@ use crate::world::squad::NpcSquad;
 const SQUAD: Color = Color::from_rgb(0.3, 0.95, 0.95);
 
 /// A ring round the agent for its alert level, and one for each record, which fades with it.
-pub(super) fn records(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let node = memory_of(&agent.clone().upcast())?;
-    let (memory, feet) = (node.memory.borrow(), agent.get_global_position());
+pub(super) fn records(agent: &Spatial, sketch: &mut Sketch) -> Option<()> {
+    let node = memory_of(&agent.node())?;
+    let (memory, feet) = (node.memory.borrow(), agent.origin());
     let level = memory.level();
     let colour = match level {
         AlertLevel::Calm => CALM,
@@ -27,10 +27,7 @@ pub(super) fn records(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
         sketch.label(feet, level.name().to_owned(), colour);
     }
     for record in memory.records() {
-        let (at, certainty) = (
-            to_godot(record.stimulus.position),
-            record.certainty(&node.temper()),
-        );
+        let (at, certainty) = (record.stimulus.position, record.certainty(&node.temper()));
         let ink = if record.is_foe { ALERT } else { WARY };
         sketch.ring(at, 0.35, 0.06, ink.with_alpha(0.25 + 0.75 * certainty));
         if record.inquiry == Inquiry::Lead {
@@ -46,34 +43,34 @@ pub(super) fn records(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
                 certainty * 100.0,
                 record.age
             );
-            sketch.label(at + Vector3::UP * 0.4, text, ink);
+            sketch.label(at + Vec3::Y * 0.4, text, ink);
         }
     }
     Some(())
 }
 
 /// Its faction's name, in a colour of that faction's own.
-pub(super) fn faction(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let name = component::<NpcFaction>(agent, Among::Children)?
+pub(super) fn faction(agent: &Spatial, sketch: &mut Sketch) -> Option<()> {
+    let name = component::<NpcFaction>(&agent.node(), Among::Children)?
         .bind()
         .faction
         .clone();
     let hue = f64::from(name.hash_u32() % 12) / 12.0;
-    let at = agent.get_global_position() + Vector3::UP;
+    let at = agent.origin() + Vec3::Y;
     (!name.is_empty()).then(|| sketch.label(at, name.to_string(), Color::from_hsv(hue, 0.5, 1.0)))
 }
 
 /// A line to the next of those who can tell it what they know, and one to the exit that it covers.
-pub(super) fn squad(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
-    let (id, feet) = (id_of(agent), agent.get_global_position());
+pub(super) fn squad(agent: &Spatial, sketch: &mut Sketch) -> Option<()> {
+    let (id, feet) = (agent.id(), agent.origin());
     let squad = NpcSquad::of(id)?;
     let squad = squad.bind();
-    if let Some(post) = squad.post_of(id).map(to_godot) {
+    if let Some(post) = squad.post_of(id) {
         sketch.ribbon(&[feet, post], 0.06, SQUAD);
         sketch.ring(post, 0.5, 0.1, SQUAD);
         sketch.label(
-            post + Vector3::UP,
-            format!("{}'s post", agent.get_name()),
+            post + Vec3::Y,
+            format!("{}'s post", agent.node().get_name()),
             SQUAD,
         );
     }
@@ -82,7 +79,7 @@ pub(super) fn squad(agent: &Gd<Node3D>, sketch: &mut Sketch) -> Option<()> {
         .iter()
         .skip_while(|&&other| other != id)
         .nth(1);
-    let mate = present::<Node3D>(*next?)?.get_global_position();
+    let mate = Spatial::present(*next?)?.origin();
     sketch.ribbon(&[feet, mate], 0.04, SQUAD.with_alpha(0.45));
     Some(())
 }

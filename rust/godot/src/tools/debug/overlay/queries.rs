@@ -14,21 +14,18 @@ const MOST_LABELS: usize = 40;
 
 /// A grey cross for each point that was dropped, and for the rest a tile that is larger and greener the
 /// more it scored. `elapsed` is the seconds since the last call.
-pub(super) fn query(agent: &Gd<Node3D>, elapsed: f32, sketch: &mut Sketch) -> Option<()> {
-    let scouted = Scouted::near(id_of(agent));
+pub(super) fn query(agent: &Spatial, elapsed: f32, sketch: &mut Sketch) -> Option<()> {
+    let scouted = Scouted::near(agent.id());
     let results = &mut scouted.borrow_mut().results;
     let result = results
         .iter_mut()
-        .find(|result| result.agent == id_of(agent) && result.shown_for < SHOWN_FOR)?;
+        .find(|result| result.agent == agent.id() && result.shown_for < SHOWN_FOR)?;
     result.shown_for += elapsed;
     let mut left = Vec::new();
     for (index, candidate) in result.candidates.iter().enumerate() {
-        let at = to_godot(candidate.position);
+        let at = candidate.position;
         if candidate.is_dropped {
-            for arm in [
-                Vector3::new(0.12, 0.0, 0.12),
-                Vector3::new(0.12, 0.0, -0.12),
-            ] {
+            for arm in [Vec3::new(0.12, 0.0, 0.12), Vec3::new(0.12, 0.0, -0.12)] {
                 sketch.ribbon(&[at - arm, at + arm], 0.05, DROPPED);
             }
         } else {
@@ -49,7 +46,7 @@ pub(super) fn query(agent: &Gd<Node3D>, elapsed: f32, sketch: &mut Sketch) -> Op
         };
         let (colour, half) = (WORST.lerp(BEST, share.into()), 0.12 + 0.16 * share);
         sketch.ribbon(
-            &[at - Vector3::RIGHT * half, at + Vector3::RIGHT * half],
+            &[at - Vec3::X * half, at + Vec3::X * half],
             2.0 * half,
             colour,
         );

@@ -139,13 +139,8 @@ impl HuntBeliefs {
         self.beliefs.look(&in_view, is_near, |spot| {
             let gain = vision.gain(vision.strength(eye, body_at(spot)), seconds);
             let is_seen = gain > 0.0 && rays.is_clear(eye.position, body_at(spot), &targets);
-            let light = || {
-                agent
-                    .node()
-                    .as_a()
-                    .map_or(1.0, |agent| light_at(&agent, body_at(spot)))
-            };
-            let strength = || vision.strength_in(eye, body_at(spot), light());
+            let strength =
+                || vision.strength_in(eye, body_at(spot), light_at(agent, body_at(spot)));
             if is_seen {
                 vision.gain(strength(), seconds)
             } else {

@@ -152,6 +152,11 @@ pub(super) fn rouse(graph: InstanceId) {
 /// The doorway that `point` is in or beside, in the level of `node`.
 pub(crate) fn opening_near(node: &Gd<Node>, point: Vec3) -> Option<prowl_world::rooms::Doorway> {
     const REACH: f32 = 0.8;
+    if is::<Node2D>(node) {
+        let scenery = plan::scenery(&level_of(node)?, node);
+        let drawing = plan::Drawing::of(scenery.iter().filter(|it| !is_baked(it)), u32::MAX);
+        return drawing.plan().doorway_near(point, REACH);
+    }
     let around = Aabb::new(to_godot(point), Vector3::ZERO).grow(prowl_world::bake::DOORWAY_VIEW);
     let faces = Scenery::under(&level_of(node)?, node, u32::MAX, &[])
         .near(around)

@@ -1,22 +1,23 @@
-//! The lights of one world, filed by where they reach.
+//! The lights and the occluders of one world, filed by where they reach.
 
 use std::collections::VecDeque;
 use std::iter::successors;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
-use godot::classes::directional_light_3d::SkyMode;
-use godot::classes::light_3d::{BakeMode, Param};
+use godot::classes::light_3d::BakeMode;
 use godot::classes::{
-    AnimatableBody3D, CharacterBody3D, DirectionalLight3D, Light3D, LightmapGi, RigidBody3D,
-    SpotLight3D,
+    AnimatableBody2D, AnimatableBody3D, CanvasModulate, Light2D, Light3D, LightOccluder2D,
+    LightmapGi,
 };
-use prowl_world::senses::{Lamp, LampIndex, Spread};
+use prowl_world::senses::{Lamp, LampIndex};
 
-use super::ambient::luminance;
+use super::flat::{self, Pictures};
+use super::solid;
 use crate::engine::connection::Connection;
 use crate::engine::prelude::*;
 use crate::world::rooms::undimmed_energy;
+use crate::world::senses::bodies::is_mobile;
 
 /// A light says nothing when it moves, so this many of the fixed ones are checked for each frame.
 const CHECKS_PER_FRAME: u64 = 8;
@@ -24,11 +25,11 @@ const CHECKS_PER_FRAME: u64 = 8;
 const LASTING_FRAMES: u64 = 300;
 
 /// A light that is on.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Shining {
     pub(super) id: u64,
     pub(super) lamp: Lamp,
-    /// The visual layers that it lights.
+    /// The visual layers, or in 2D the light masks, that it lights.
     pub(super) layers: u32,
 }
 
@@ -51,10 +52,13 @@ pub(super) struct Lamps {
     world: InstanceId,
     entries: HashMap<u64, Entry>,
     index: LampIndex,
+    occluders: LampIndex,
+    pictures: Pictures,
     /// Every entry, the one that was checked longest ago first.
     rota: VecDeque<u64>,
     roaming: Vec<u64>,
-    lightmaps: Vec<u64>,
+    /// Each `LightmapGI` or `CanvasModulate`.
+    backdrops: Vec<u64>,
     /// A scene that has lost a lasting light. It stays dark when its last one has been broken.
     darkened: Option<u64>,
     arrivals: Arc<Mutex<Vec<InstanceId>>>,
@@ -71,7 +75,7 @@ impl Lamps {
         let queue = arrivals.clone();
         let on_arrival = Connection::new(&tree, "node_added", move |arguments| {
             let node = arguments.first().and_then(|node| node.try_to().ok());
-            if let Some(node) = node.filter(|node| is::<Light3D>(node) || is::<LightmapGi>(node)) {
+            if let Some(node) = node.filter(matters) {
                 let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
                 queue.push(node.instance_id());
             }
@@ -80,9 +84,11 @@ impl Lamps {
             world: world_id(node)?,
             entries: HashMap::default(),
             index: LampIndex::default(),
+            occluders: LampIndex::default(),
+            pictures: Pictures::default(),
             rota: VecDeque::new(),
             roaming: Vec::new(),
-            lightmaps: Vec::new(),
+            backdrops: Vec::new(),
             darkened: None,
             arrivals,
             frame: physics_frame(),
@@ -104,7 +110,7 @@ impl Lamps {
         for node in arrivals.into_iter().filter_map(present) {
             self.add(node, self.frame + LASTING_FRAMES);
         }
-        self.lightmaps.retain(|&id| present::<Node>(id).is_some());
+        self.backdrops.retain(|&id| present::<Node>(id).is_some());
         for id in self.roaming.clone() {
             self.check(id);
         }
@@ -123,8 +129,10 @@ impl Lamps {
         let is_baked = self.is_baked();
         let counts = |id: &u64| {
             self.entries.get(id).is_some_and(|entry| entry.is_fixture)
-                && present::<Light3D>(*id)
-                    .is_some_and(|light| !is_baked || light.get_bake_mode() == BakeMode::STATIC)
+                && present::<Node>(*id).is_some_and(|light| {
+                    let is_static = |light: Gd<Light3D>| light.get_bake_mode() == BakeMode::STATIC;
+                    !is_baked || light.as_a().is_some_and(is_static)
+                })
         };
         let has_gone =
             |(&id, entry): (&u64, &Entry)| present::<Node>(id).is_none() && self.leaves_dark(entry);
@@ -140,19 +148,39 @@ impl Lamps {
         ids.into_iter().filter_map(|id| self.shining(id)).collect()
     }
 
+    /// Those that may lie on a line.
+    pub(super) fn occluders_along(&mut self, [from, to]: [Vec3; 2]) -> Vec<Gd<LightOccluder2D>> {
+        let ids = self.occluders.along(from, to);
+        ids.into_iter().filter_map(present).collect()
+    }
+
+    /// The brightness that a 2D `canvas` has without its lights.
+    pub(super) fn tint_of(&self, canvas: Rid) -> f32 {
+        let tints = self.backdrops.iter().filter_map(|&id| present(id));
+        let is_at_work =
+            |tint: &Gd<CanvasModulate>| tint.is_visible_in_tree() && tint.get_canvas() == canvas;
+        let tint = tints.rev().find(is_at_work);
+        tint.map_or(1.0, |tint| flat::luma(tint.get_color()))
+    }
+
     fn shining(&mut self, id: u64) -> Option<Shining> {
-        if let Some((frame, shining)) = self.entries.get(&id)?.read
-            && frame == self.frame
+        if let Some((frame, shining)) = &self.entries.get(&id)?.read
+            && *frame == self.frame
         {
-            return shining;
+            return shining.clone();
         }
-        let shining = read(&self.check(id)?, self.is_baked());
-        self.entries.get_mut(&id)?.read = Some((self.frame, shining));
+        let read = match_class! { self.check(id)?,
+            light @ Light3D => solid::read(&light, self.is_baked()),
+            light @ Light2D => flat::read(&light, &mut self.pictures),
+            _ => None,
+        };
+        let shining = read.map(|(lamp, layers)| Shining { id, lamp, layers });
+        self.entries.get_mut(&id)?.read = Some((self.frame, shining.clone()));
         shining
     }
 
     fn is_baked(&self) -> bool {
-        let mut lightmaps = self.lightmaps.iter().filter_map(|&id| present(id));
+        let mut lightmaps = self.backdrops.iter().filter_map(|&id| present(id));
         lightmaps.any(|lightmap: Gd<LightmapGi>| lightmap.get_light_data().is_some())
     }
 
@@ -161,30 +189,31 @@ impl Lamps {
     }
 
     fn add(&mut self, node: Gd<Node>, lasts_from: u64) {
-        let (id, is_light) = (id_of(&node), is::<Light3D>(&node));
-        if !(is_light || is::<LightmapGi>(&node)) {
+        let Some(spatial) = Spatial::of(&node).filter(|_| matters(&node)) else {
             return;
-        }
+        };
+        let id = spatial.id();
         // It may have come back, under another parent or in another world.
         if self.entries.remove(&id).is_some() {
             self.index.remove(id);
+            self.occluders.remove(id);
             self.roaming.retain(|&other| other != id);
             self.rota.retain(|&other| other != id);
         }
-        self.lightmaps.retain(|&other| other != id);
+        self.backdrops.retain(|&other| other != id);
         if world_id(&node) != Some(self.world) {
             return;
         }
-        if !is_light {
-            return self.lightmaps.push(id);
+        if is::<LightmapGi>(&node) || is::<CanvasModulate>(&node) {
+            return self.backdrops.push(id);
         }
-        let is_carried = ancestors(&node)
-            .any(|above| is::<CharacterBody3D>(&above) || is::<RigidBody3D>(&above));
-        let is_roaming = is_carried || ancestors(&node).any(|above| is::<AnimatableBody3D>(&above));
+        let is_carried = ancestors(&node).any(|above| is_mobile(&above));
+        let is_driven = |above| is::<AnimatableBody3D>(&above) || is::<AnimatableBody2D>(&above);
+        let is_roaming = is_carried || ancestors(&node).any(is_driven);
         let scene = successors(node.get_owner(), |owner| owner.get_owner()).last();
         let entry = Entry {
-            position: global_position(node.clone()).unwrap_or_default(),
-            is_fixture: !is_carried && node.as_a().is_some_and(|it| undimmed_energy(&it) != 0.0),
+            position: spatial.origin(),
+            is_fixture: !is_carried && is_lit(&node),
             is_roaming,
             lasts_from,
             scene: scene
@@ -198,60 +227,49 @@ impl Lamps {
         self.check(id);
     }
 
-    /// Files a light where it is now, or forgets one that has gone.
-    fn check(&mut self, id: u64) -> Option<Gd<Light3D>> {
-        let Some(light) = present::<Light3D>(id) else {
+    /// Files a light or an occluder where it is now, or forgets one that has gone.
+    fn check(&mut self, id: u64) -> Option<Gd<Node>> {
+        let Some(node) = Spatial::present(id) else {
             let entry = self.entries.remove(&id)?;
             if self.leaves_dark(&entry) {
                 self.darkened = Some(entry.scene);
             }
             self.index.remove(id);
+            self.occluders.remove(id);
             self.roaming.retain(|&other| other != id);
             return None;
         };
-        let (entry, position) = (self.entries.get_mut(&id)?, origin_of(&light));
+        let (entry, position) = (self.entries.get_mut(&id)?, node.origin());
         if !entry.is_roaming && entry.position != position {
             entry.is_roaming = true;
             self.roaming.push(id);
         }
-        let range = match is::<DirectionalLight3D>(&light.clone().upcast()) {
-            true => f32::INFINITY,
-            false => light.get_param(Param::RANGE),
-        };
-        self.index.place(id, position, range);
-        Some(light)
+        match_class! { node.node(),
+            light @ Light3D => self.index.place(id, position, solid::range_of(&light)),
+            light @ Light2D => self.index.place(id, position, flat::range_of(&light)),
+            occluder @ LightOccluder2D => self.occluders.place(id, position, flat::size_of(&occluder)),
+            _ => {},
+        }
+        Some(node.node())
     }
 }
 
-/// `None` for a light that is off.
-fn read(light: &Gd<Light3D>, has_lightmap: bool) -> Option<Shining> {
-    // What is baked stays lit when its light is hidden, and always has shadows.
-    let is_baked = has_lightmap && light.get_bake_mode() == BakeMode::STATIC;
-    if !is_baked && (!light.is_visible_in_tree() || light.is_editor_only()) {
-        return None;
+/// Whether `node` gives light, stops it, or tints it.
+fn matters(node: &Gd<Node>) -> bool {
+    match_class! { node.clone(),
+        node @ Node3D => node.as_a::<Light3D>().is_some() || node.as_a::<LightmapGi>().is_some(),
+        _ @ Light2D => true,
+        _ @ LightOccluder2D => true,
+        _ @ CanvasModulate => true,
+        _ => false,
     }
-    let spread = match_class! { light.clone(),
-        sun @ DirectionalLight3D => (sun.get_sky_mode() != SkyMode::SKY_ONLY).then_some(Spread::Sun)?,
-        _ @ SpotLight3D => Spread::Spot {
-            angle: light.get_param(Param::SPOT_ANGLE).to_radians(),
-            softness: light.get_param(Param::SPOT_ATTENUATION),
-        },
-        _ => Spread::Omni,
-    };
-    let pose = light.get_global_transform();
-    let sign = if light.is_negative() { -1.0 } else { 1.0 };
-    let lamp = Lamp {
-        position: to_core(pose.origin),
-        direction: to_core(-pose.basis.col_c()).try_normalize()?,
-        spread,
-        energy: sign * undimmed_energy(light) * luminance(light.get_color()),
-        range: light.get_param(Param::RANGE),
-        decay: light.get_param(Param::ATTENUATION),
-        casts_shadows: is_baked || light.has_shadow(),
-    };
-    Some(Shining {
-        id: id_of(light),
-        lamp,
-        layers: light.get_cull_mask(),
-    })
+}
+
+/// Whether `node` is a light with any energy.
+fn is_lit(node: &Gd<Node>) -> bool {
+    match_class! { node.clone(),
+        light @ Light3D => undimmed_energy(&light) != 0.0,
+        light @ Light2D => light.get_energy() != 0.0,
+        _ => false,
+    }
 }

@@ -1,24 +1,37 @@
-//! `LightMeter3D`.
+//! A light meter of either dimension.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use godot::classes::{CollisionObject3D, PhysicsRayQueryParameters3D};
+use godot::classes::{
+    CanvasItem, CollisionObject2D, CollisionObject3D, LightOccluder2D, PhysicsRayQueryParameters3D,
+};
 use prowl_world::senses::{Lamp, Spread, brightness_at, points_of};
 
 use super::ambient::ambient_of;
+use super::class::{LightMeter2D, LightMeter3D};
+use super::flat;
 use super::lamps::{Lamps, Shining};
-use crate::engine::checkup::{Checkup, advance_checkup, begin_checkup};
+use crate::engine::checkup::{Checkup, Examined, advance_checkup, begin_checkup};
 use crate::engine::prelude::*;
 use crate::engine::state;
+use crate::engine::twins::{Event, Twin, Unbound};
 use crate::world::factions::NpcFaction;
-use crate::world::senses::{Rays, carrier_of, is_concealed};
+use crate::world::senses::occluders::Occluders;
+use crate::world::senses::{Rays, carrier_of, is_concealed, is_moving_npc};
+use crate::world::station::{report_misfit, with_misfit};
 
 /// Metres from a surface at which the light on it is measured.
 const SKIN: f32 = 0.1;
 /// The share of `full_brightness` below which a beam's patch is too faint to notice.
 const FAINT_PATCH: f32 = 0.2;
+/// Into how many steps a 2D beam is cut, to find how far it lights the floor.
+const BEAM_STEPS: u8 = 12;
+/// How far from its middle to its edge the light on a 2D body is measured.
+const OFF_CENTRE: f32 = 0.6;
+
+pub(crate) type MeterNode = Twin<LightMeter2D, LightMeter3D>;
 
 /// The meter of each body that has one.
 #[derive(Default)]
@@ -31,34 +44,33 @@ struct Lighting {
     lamps: Option<Lamps>,
 }
 
-fn lighting_near(node: &Gd<Node3D>) -> Rc<RefCell<Lighting>> {
-    let world = world_id(&node.clone().upcast());
-    world.map(state::of_world).unwrap_or_default().get()
+fn lighting_near(node: &Spatial) -> Rc<RefCell<Lighting>> {
+    node.world().map(state::of_world).unwrap_or_default().get()
 }
 
 /// The meters in the world of `node`.
-pub(crate) fn meters_near(node: &Gd<Node3D>) -> Vec<Gd<LightMeter3D>> {
+pub(crate) fn meters_near(node: &impl Placed) -> Vec<MeterNode> {
     if global::<Metered>().borrow().0.is_empty() {
         return Vec::new();
     }
-    let lighting = lighting_near(node);
+    let lighting = lighting_near(&node.spatial());
     let meters = &lighting.borrow().meters;
-    meters.iter().filter_map(|&id| present(id)).collect()
+    meters.iter().filter_map(|&id| Twin::present(id)).collect()
 }
 
 /// How well lit `target` is, from 0 to 1. Without a meter it is 1.
-pub(crate) fn light_on(target: &Gd<Node3D>) -> f32 {
-    let metered = global::<Metered>();
+pub(crate) fn light_on(target: &impl Placed) -> f32 {
+    let (target, metered) = (target.spatial(), global::<Metered>());
     let metered = &metered.borrow().0;
-    let of_carrier = || metered.get(&id_of(&carrier_of(target)?));
-    let id = metered.get(&id_of(target));
+    let of_carrier = || metered.get(&carrier_of(&target)?.id());
+    let id = metered.get(&target.id());
     let id = id.or_else(|| (!metered.is_empty()).then(of_carrier)?);
-    let meter = id.and_then(|&id| present::<LightMeter3D>(id));
-    meter.map_or(1.0, |meter| meter.bind().get_level())
+    let meter = id.and_then(|&id| MeterNode::present(id));
+    meter.map_or(1.0, |meter| meter.bind().level())
 }
 
 /// How well lit something at `point` would be, by the first meter in the world of `near`.
-pub(crate) fn light_at(near: &Gd<Node3D>, point: Vec3) -> f32 {
+pub(crate) fn light_at(near: &impl Placed, point: Vec3) -> f32 {
     let meters = meters_near(near);
     let level = meters
         .first()
@@ -66,47 +78,15 @@ pub(crate) fn light_at(near: &Gd<Node3D>, point: Vec3) -> f32 {
     level.unwrap_or(1.0)
 }
 
-/// Makes its body only as visible as the light on it. Put it under the player.
-///
-/// It adds up the ambient light and the omni, spot and directional lights that reach the body's
-/// head, belly and knees. A [SightSensor3D] notices a dim target slowly, and only from near. A lit
-/// torch under the body shows its holder fully. In a level that has no lights of its own, or whose
-/// baked lights are gone, everything is fully lit.
-#[derive(GodotClass)]
-#[class(tool, init, base = Node3D)]
-pub struct LightMeter3D {
-    /// The brightness at which the level is 1. A white [DirectionalLight3D] of energy 1 gives 1.
-    #[export(range = (0.01, 4.0, 0.01, or_greater))]
-    #[var(set)]
-    #[init(val = 0.5)]
-    full_brightness: f32,
-    /// The physics layers that cast shadows. NPCs never do.
-    #[export(flags_3d_physics)]
-    #[init(val = 1)]
-    collision_mask: u32,
-    /// A light counts only if its cull mask has one of these visual layers.
-    #[export(flags_3d_render)]
-    #[init(val = 1)]
-    layers: u32,
-    /// Whether walls also stop the lights that are drawn with no shadows.
-    #[export]
-    always_shadowed: bool,
-    /// The time between measurements. With 0 it measures on every physics frame.
-    #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
-    #[var(set)]
-    #[init(val = 0.1)]
-    interval: f32,
-    /// Whether [member ambient_level] replaces the environment's ambient light. Use it under a sky
-    /// that is a picture or a shader, which otherwise counts as daylight.
-    #[export_group(name = "Ambient Light")]
-    #[export]
-    overrides_ambient: bool,
-    /// The level where no light reaches, if [member overrides_ambient] is on.
-    #[export(range = (0.0, 1.0, 0.01))]
-    #[var(set)]
-    #[init(val = 0.1)]
-    ambient_level: f32,
-
+/// The fields up to `ambient_level` are the classes' properties.
+pub struct SharedMeter {
+    pub(super) full_brightness: f32,
+    pub(super) collision_mask: u32,
+    pub(super) layers: u32,
+    pub(super) always_shadowed: bool,
+    pub(super) interval: f32,
+    pub(super) overrides_ambient: bool,
+    pub(super) ambient_level: f32,
     /// `None` until it has been measured.
     level: Option<f32>,
     /// Seconds since the last measurement.
@@ -116,72 +96,16 @@ pub struct LightMeter3D {
     /// Where its torches' beams fell, and on which physics frame.
     patches: RefCell<Option<(u64, Vec<Vec3>)>>,
     checkup_frames: u32,
-    base: Base<Node3D>,
+    spatial: Spatial,
 }
 
-number_setters!(LightMeter3D {
-    full_brightness: f32 in 0.001..=LARGEST,
-    interval: f32,
-    ambient_level: f32 in 0.0..=1.0,
-});
-
-#[godot_api]
-impl INode3D for LightMeter3D {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            _ if is_editor_hint() => {}
-            Node3DNotification::READY => begin_checkup(self),
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS => advance_checkup(self),
-            Node3DNotification::ENTER_WORLD => self.join(),
-            Node3DNotification::EXIT_WORLD => self.leave(),
-            Node3DNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
-            _ => {}
-        }
-    }
-
-    #[func(gd_self)]
-    fn physics_process(this: Gd<Self>, _delta: f64) {
-        if !is_editor_hint() {
-            on_main_thread(this, Self::step);
-        }
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.warnings()
+impl Examined for SharedMeter {
+    fn node(&self) -> Gd<Node> {
+        self.spatial.node()
     }
 }
 
-#[godot_api]
-impl LightMeter3D {
-    /// The level has changed. Connect it to a [ProgressBar]'s `set_value` for a light gem.
-    #[signal]
-    fn level_changed(level: f32);
-
-    /// How well lit the body is, from 0 to 1. It multiplies the body's `visibility`.
-    #[func]
-    pub(crate) fn get_level(&self) -> f32 {
-        self.level
-            .or_else(|| is_main_thread().then(|| self.measure_body())?)
-            .unwrap_or(1.0)
-    }
-
-    /// How well lit the global `position` is, from 0 to 1. It casts rays, so if physics has a
-    /// thread of its own, call it from `_physics_process`.
-    #[func]
-    fn get_level_at(&self, position: Vector3) -> f32 {
-        let level = Call::in_scene(&self.to_gd(), "get_level_at").and_then(|call| {
-            let level = self.measure(&[call.position("position", position)?], false);
-            call.require(
-                level.is_some(),
-                "a physics frame, as physics has its own thread",
-            )?;
-            level
-        });
-        level.unwrap_or(1.0)
-    }
-}
-
-impl Checkup for LightMeter3D {
+impl Checkup for SharedMeter {
     fn mistakes(&self) -> Vec<String> {
         // A sensor may look for any group. Godot's own start with an underscore.
         let may_be_target = |parent: Gd<Node>| {
@@ -191,8 +115,9 @@ impl Checkup for LightMeter3D {
                 .any(|group| !group.to_string().starts_with('_'))
                 || component::<NpcFaction>(&parent, Among::Children).is_some()
         };
-        let is_placed = ancestors(&self.to_gd().upcast()).any(|it| is::<CollisionObject3D>(&it))
-            || self.base().get_parent().is_some_and(may_be_target);
+        let is_solid = |it| is::<CollisionObject3D>(&it) || is::<CollisionObject2D>(&it);
+        let is_placed = ancestors(&self.node()).any(is_solid)
+            || self.node().get_parent().is_some_and(may_be_target);
         let advice =
             "It is under no body or target, so darkness hides nobody. Put it under the player.";
         Vec::from_iter((!is_placed).then(|| advice.to_owned()))
@@ -203,20 +128,95 @@ impl Checkup for LightMeter3D {
     }
 }
 
-impl LightMeter3D {
+impl MeterNode {
+    fn step(mut self) {
+        let node = self.node();
+        let mut meter = self.bind_mut();
+        meter.waited += node.get_physics_process_delta_time() as f32;
+        if meter.level.is_some() && meter.waited + 1e-4 < meter.interval {
+            return;
+        }
+        let level = meter.measure_body();
+        let changed = level.filter(|_| level != meter.level);
+        (meter.level, meter.waited) = (level, 0.0);
+        drop(meter);
+        if let Some(level) = changed {
+            emit(&node, "level_changed", vslice![level]);
+        }
+    }
+}
+
+impl SharedMeter {
+    pub(super) fn new(spatial: Spatial) -> Self {
+        Self {
+            full_brightness: 0.5,
+            collision_mask: 1,
+            layers: 1,
+            always_shadowed: false,
+            interval: 0.1,
+            overrides_ambient: false,
+            ambient_level: 0.1,
+            level: None,
+            waited: 0.0,
+            body: 0,
+            lighting: Rc::default(),
+            patches: RefCell::default(),
+            checkup_frames: 0,
+            spatial,
+        }
+    }
+
+    pub(super) fn notify(&mut self, event: Event) -> Unbound {
+        match event {
+            _ if is_editor_hint() => {}
+            Event::Ready => {
+                report_misfit(&self.node());
+                begin_checkup(self);
+                set_stepping(&self.node(), true);
+            }
+            Event::PhysicsFrame => advance_checkup(self),
+            Event::EnteredWorld => self.join(),
+            Event::LeftWorld => self.leave(),
+            Event::Step => return Some(|node| _ = MeterNode::of(&node).map(MeterNode::step)),
+            _ => {}
+        }
+        None
+    }
+
+    pub(super) fn warnings(&self) -> PackedStringArray {
+        with_misfit(&self.node(), Checkup::warnings(self))
+    }
+
+    pub(crate) fn level(&self) -> f32 {
+        self.level
+            .or_else(|| is_main_thread().then(|| self.measure_body())?)
+            .unwrap_or(1.0)
+    }
+
+    pub(super) fn level_at(&self, position: &Variant) -> f32 {
+        let level = Call::in_scene(&self.node(), "get_level_at").and_then(|call| {
+            let point = call.point("position", position, self.spatial.dimension())?;
+            let level = self.measure(&[point], false);
+            call.require(
+                level.is_some(),
+                "a physics frame, as physics has its own thread",
+            )?;
+            level
+        });
+        level.unwrap_or(1.0)
+    }
+
     fn join(&mut self) {
-        let node = self.to_gd().upcast::<Node3D>();
-        let body = carrier_of(&node).or_else(|| node.get_parent_node_3d());
-        (self.body, self.level) = (id_of(body.as_ref().unwrap_or(&node)), None);
-        let metered = global::<Metered>();
-        metered.borrow_mut().0.insert(self.body, id_of(&node));
-        self.lighting = lighting_near(&node);
-        self.lighting.borrow_mut().meters.push(id_of(&node));
+        let (own, id) = (&self.spatial, self.spatial.id());
+        let body = carrier_of(own).or_else(|| own.parent());
+        (self.body, self.level) = (body.map_or(id, |body| body.id()), None);
+        global::<Metered>().borrow_mut().0.insert(self.body, id);
+        self.lighting = lighting_near(own);
+        self.lighting.borrow_mut().meters.push(id);
     }
 
     fn leave(&mut self) {
-        let id = self.base().instance_id().number();
-        let metered = global::<Metered>();
+        let (id, metered) = (self.spatial.id(), global::<Metered>());
         metered.borrow_mut().0.retain(|_, &mut meter| meter != id);
         let lighting = std::mem::take(&mut self.lighting);
         let mut lighting = lighting.borrow_mut();
@@ -226,70 +226,100 @@ impl LightMeter3D {
         }
     }
 
-    fn step(mut this: Gd<Self>) {
-        let delta = this.get_physics_process_delta_time() as f32;
-        let mut meter = this.bind_mut();
-        meter.waited += delta;
-        if meter.level.is_some() && meter.waited + 1e-4 < meter.interval {
-            return;
-        }
-        let level = meter.measure_body();
-        let changed = level.filter(|_| level != meter.level);
-        (meter.level, meter.waited) = (level, 0.0);
-        drop(meter);
-        if let Some(level) = changed {
-            emit(&this, "level_changed", vslice![level]);
-        }
-    }
-
     /// The body that it measures.
-    pub(crate) fn body(&self) -> Option<Gd<Node3D>> {
-        present(self.body)
+    pub(crate) fn body(&self) -> Option<Spatial> {
+        Spatial::present(self.body)
     }
 
     fn measure_body(&self) -> Option<f32> {
-        self.measure(&points_of(&bulk_or_person(&self.body()?)), true)
+        let bulk = self.body()?.bulk_or_person();
+        let points = match self.spatial {
+            Spatial::Two(_) => [0.0, 120.0, 240.0].map(|degrees: f32| {
+                bulk.feet + Vec3::X.rotate_y(degrees.to_radians()) * bulk.radius * OFF_CENTRE
+            }),
+            Spatial::Three(_) => points_of(&bulk),
+        };
+        self.measure(&points, true)
+    }
+
+    /// From a linear brightness to that in which its lamps add up.
+    fn encoded(&self, linear: f32) -> f32 {
+        match self.spatial {
+            Spatial::Two(_) => Color::from_rgb(linear, 0.0, 0.0).linear_to_srgb().r,
+            Spatial::Three(_) => linear,
+        }
+    }
+
+    /// The other way.
+    fn decoded(&self, sum: f32) -> f32 {
+        match self.spatial {
+            Spatial::Two(_) => Color::from_rgb(sum, 0.0, 0.0).srgb_to_linear().r,
+            Spatial::Three(_) => sum,
+        }
     }
 
     /// The mean level at `points`. `None` if no ray can be cast now.
     fn measure(&self, points: &[Vec3], is_body: bool) -> Option<f32> {
-        let body = self.body()?;
-        let world = body.get_world_3d()?;
-        space_of(&world)?;
-        let ambient = match self.overrides_ambient {
-            true => self.ambient_level * self.full_brightness,
-            false if self.with_lamps(|lamps| lamps.light_the_level())? => ambient_of(&world),
-            false => return Some(1.0),
+        let body = self.body().filter(Spatial::can_be_probed)?;
+        let ambient = match &body {
+            _ if self.overrides_ambient => self.encoded(self.ambient_level * self.full_brightness),
+            _ if !self.with_lamps(|lamps| lamps.light_the_level())? => return Some(1.0),
+            Spatial::Two(body) => self.with_lamps(|lamps| lamps.tint_of(body.get_canvas()))?,
+            Spatial::Three(body) => ambient_of(&body.get_world_3d()?),
         };
-        let (mut rays, mut total) = (None, 0.0);
+        let (enough, mut rays, mut total) = (self.encoded(self.full_brightness), None, 0.0);
         for &point in points {
+            let point = body.dimension().grounded(point);
             let (carried, others) = self.lamps_near(&body, point);
             // A beam points away from its holder, who shows up by the glare of its lens.
-            let is_beam = |lamp: &&Lamp| is_body && lamp.spread != Spread::Omni;
+            let is_beam =
+                |lamp: &&Lamp| is_body && (lamp.spread == Spread::Sun || !lamp.beam().is_empty());
             let glare: f32 = carried.iter().filter(is_beam).map(|lamp| lamp.energy).sum();
             // A hunter must learn nothing of an unseen torch from the places that he looks at.
             let lamps = [if is_body { carried } else { Vec::new() }, others].concat();
-            total += brightness_at(
-                point,
-                ambient + glare,
-                &lamps,
-                self.full_brightness,
-                |from| {
-                    rays.get_or_insert_with(|| {
-                        Rays::new(&body, body.clone().upcast(), self.collision_mask)
-                    })
-                    .as_mut()
-                    .is_some_and(|rays| rays.is_open(from, point))
-                },
-            );
+            let is_clear = |lamp: &Lamp| self.gets_to(lamp, point, &body, &mut rays);
+            let sum = brightness_at(point, ambient + glare, &lamps, enough, is_clear);
+            total += if sum < enough {
+                self.decoded(sum)
+            } else {
+                self.full_brightness
+            };
         }
         Some(total / (points.len() as f32 * self.full_brightness))
+    }
+
+    /// Whether no shadow of `lamp` lies on `point`. Neither `body` nor an NPC casts one.
+    fn gets_to(
+        &self,
+        lamp: &Lamp,
+        point: Vec3,
+        body: &Spatial,
+        rays: &mut Option<Option<Rays>>,
+    ) -> bool {
+        let (from, mask) = (lamp.source_for(point), lamp.shadow_mask);
+        if let Spatial::Two(body) = body {
+            let stops = |occluder: &Gd<LightOccluder2D>| {
+                flat::stops(occluder, mask, [from, point])
+                    && occluder.get_canvas() == body.get_canvas()
+                    && !body.is_ancestor_of(occluder)
+                    && !is_moving_npc(&occluder.clone().upcast())
+            };
+            let occluders = self.with_lamps(|lamps| lamps.occluders_along([from, point]));
+            let is_shaded = occluders.iter().flatten().any(stops)
+                || Occluders::near(body, mask)
+                    .is_some_and(|tiles| tiles.first_hit(point, from).is_some());
+            if is_shaded || !self.always_shadowed {
+                return !is_shaded;
+            }
+        }
+        let rays = rays.get_or_insert_with(|| Rays::new(body, body.node(), self.collision_mask));
+        rays.as_mut().is_some_and(|rays| rays.is_open(from, point))
     }
 
     fn with_lamps<T>(&self, work: impl FnOnce(&mut Lamps) -> T) -> Option<T> {
         let lamps = &mut self.lighting.borrow_mut().lamps;
         if lamps.is_none() {
-            *lamps = Lamps::new(&self.to_gd().upcast());
+            *lamps = Lamps::new(&self.node());
         }
         let lamps = lamps.as_mut()?;
         lamps.refresh();
@@ -297,8 +327,10 @@ impl LightMeter3D {
     }
 
     /// Those that `body` carries, and the others.
-    fn lamps_near(&self, body: &Gd<Node3D>, point: Vec3) -> (Vec<Lamp>, Vec<Lamp>) {
-        let (mut carried, mut others) = (Vec::new(), Vec::new());
+    fn lamps_near(&self, body: &Spatial, point: Vec3) -> (Vec<Lamp>, Vec<Lamp>) {
+        let (body, mut carried, mut others) = (body.node(), Vec::new(), Vec::new());
+        // The lights of another canvas are those of a menu, or of a backdrop.
+        let canvas_of = |node: &Gd<Node>| node.as_a::<CanvasItem>().map(|it| it.get_canvas());
         let near = self.with_lamps(|lamps| lamps.near(point));
         for Shining {
             id,
@@ -306,15 +338,16 @@ impl LightMeter3D {
             layers,
         } in near.unwrap_or_default()
         {
-            lamp.casts_shadows |= self.always_shadowed;
-            if layers & self.layers != 0 {
-                let is_carried = present::<Node>(id).is_some_and(|it| body.is_ancestor_of(&it));
-                if is_carried {
-                    &mut carried
-                } else {
-                    &mut others
-                }
-                .push(lamp);
+            let light = present::<Node>(id).filter(|it| canvas_of(it) == canvas_of(&body));
+            let Some(light) = light.filter(|_| layers & self.layers != 0) else {
+                continue;
+            };
+            if self.always_shadowed && lamp.shadow_mask == 0 {
+                lamp.shadow_mask = 1;
+            }
+            match body.is_ancestor_of(&light) {
+                true => carried.push(lamp),
+                false => others.push(lamp),
             }
         }
         (carried, others)
@@ -329,25 +362,59 @@ impl LightMeter3D {
     }
 
     fn find_patches(&self) -> Option<Vec<Vec3>> {
-        let body = self.body().filter(|body| !is_concealed(body))?;
-        let mut space = space_of(&body.get_world_3d()?)?;
-        let mut query = PhysicsRayQueryParameters3D::new_gd();
-        query.set_collision_mask(self.collision_mask);
-        let own = body.as_a::<CollisionObject3D>().map(|own| own.get_rid());
-        query.set_exclude(&own.into_iter().collect());
+        let body = self
+            .body()
+            .filter(|body| !is_concealed(body) && body.can_be_probed())?;
         let mut patches = Vec::new();
-        for torch in self.lamps_near(&body, origin_of(&body)).0 {
-            query.set_from(to_godot(torch.position));
+        for torch in self.lamps_near(&body, body.origin()).0 {
+            let level_at = |patch| self.decoded(torch.brightness_at(patch)) / self.full_brightness;
             for way in torch.beam() {
-                query.set_to(to_godot(torch.position + way * torch.range));
-                let hit = field_of(&space.intersect_ray(&query), "position");
-                patches.extend(hit.map(|hit| to_core(hit) - way * SKIN).filter(|&patch| {
-                    let level = torch.brightness_at(patch) / self.full_brightness;
+                let mut lit = match &body {
+                    Spatial::Two(_) => {
+                        self.floor_lit(&torch, way, &body, |at| level_at(at) >= FAINT_PATCH)
+                    }
+                    Spatial::Three(body) => Vec::from_iter(self.wall_lit(&torch, way, body)),
+                };
+                lit.retain(|&patch| {
                     let around = || self.measure(&[patch], false).unwrap_or(1.0);
-                    level >= FAINT_PATCH && around() < (level * 2.0).min(1.0)
-                }));
+                    level_at(patch) >= FAINT_PATCH && around() < (level_at(patch) * 2.0).min(1.0)
+                });
+                patches.append(&mut lit);
             }
         }
         Some(patches)
+    }
+
+    /// Where a 3D beam along `way` meets something.
+    fn wall_lit(&self, torch: &Lamp, way: Vec3, body: &Gd<Node3D>) -> Option<Vec3> {
+        let [from, to] = [0.0, torch.range].map(|far| to_godot(torch.position + way * far));
+        let mut query = PhysicsRayQueryParameters3D::create(from, to)?;
+        query.set_collision_mask(self.collision_mask);
+        let own = body.as_a::<CollisionObject3D>().map(|own| own.get_rid());
+        query.set_exclude(&own.into_iter().collect());
+        let hit = space_of(&body.get_world_3d()?)?.intersect_ray(&query);
+        Some(to_core(field_of(&hit, "position")?) - way * SKIN)
+    }
+
+    /// A 2D beam lights the floor all along `way`. These are the end of that, and its middle.
+    fn floor_lit(
+        &self,
+        torch: &Lamp,
+        way: Vec3,
+        body: &Spatial,
+        is_bright: impl Fn(Vec3) -> bool,
+    ) -> Vec<Vec3> {
+        let at =
+            |step: u8| torch.position + way * torch.range * f32::from(step) / f32::from(BEAM_STEPS);
+        let mut rays = None;
+        let mut is_clear =
+            |point| torch.shadow_mask == 0 || self.gets_to(torch, point, body, &mut rays);
+        let end = (1..=BEAM_STEPS)
+            .rev()
+            .map(at)
+            .find(|&point| is_bright(point) && is_clear(point));
+        end.into_iter()
+            .flat_map(|end| [end, end.midpoint(torch.position)])
+            .collect()
     }
 }

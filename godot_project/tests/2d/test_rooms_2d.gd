@@ -97,6 +97,29 @@ func test_a_door_swings_away_from_its_user_and_never_shuts_on_him():
 		assert_true(await until(func(): return door(0).get_openness() == 0))
 
 
+func test_a_door_that_stands_open_sleeps_until_an_agent_comes_or_it_is_changed():
+	await build()
+	var leaf: AnimatableBody2D = door(0).get_node("Leaf")
+	door(0).close_after = 0
+	door(0).open()
+	await seconds(1)
+	assert_false(door(0).is_physics_processing_internal())
+	door(0).open_layer = 8
+	await frames(2)
+	assert_eq(leaf.collision_layer, 9)
+	var npc := add_npc(Vector2(1, 11), "root: Idle()", [NavigationMover2D.new()])
+	await frames(2)
+	assert_false(door(0).is_physics_processing_internal())
+	npc.position = leaf.get_node("Shape").global_position
+	await frames(3)
+	assert_eq(leaf.collision_layer, 8, "it gives way")
+	npc.free()
+	await seconds(2)
+	assert_eq([leaf.collision_layer, door(0).is_physics_processing_internal()], [9, false])
+	door(0).close()
+	assert_true(await until(func(): return door(0).get_openness() == 0))
+
+
 func test_a_shut_door_stops_sight_and_muffles_sound():
 	await build()
 	add_player(Vector2(9, 3))

@@ -46,19 +46,26 @@ pub(super) fn bulk_of_agent(body: &Spatial) -> Bulk {
 /// The agents whose origins are `within` so many metres of `door`.
 pub(super) fn agents_near(door: &Spatial, within: f32) -> Vec<Spatial> {
     let (node, centre) = (door.node(), door.origin());
-    let world = world_id(&node).map(state::of_world).unwrap_or_default();
+    with_agents(&node, |agents| {
+        (agents.iter())
+            .filter(|(_, position)| position.distance(centre) <= within)
+            .filter_map(|&(id, _)| Spatial::present(id))
+            .filter(|body| world_id(&body.node()) == world_id(&node))
+            .collect()
+    })
+}
+
+/// Reads the id and the position of each agent in the world of `node`.
+pub(super) fn with_agents<T>(node: &Gd<Node>, read: impl FnOnce(&[(u64, Vec3)]) -> T) -> T {
+    let world = world_id(node).map(state::of_world).unwrap_or_default();
     let positions = world.get::<AgentPositions>();
     let frame = physics_frame();
     let mut positions = positions.borrow_mut();
     if positions.frame.replace(frame) != Some(frame) {
         let place = |body: &Spatial| (body.id(), body.origin());
-        positions.agents = agents_of(&node).iter().map(place).collect();
+        positions.agents = agents_of(node).iter().map(place).collect();
     }
-    (positions.agents.iter())
-        .filter(|(_, position)| position.distance(centre) <= within)
-        .filter_map(|&(id, _)| Spatial::present(id))
-        .filter(|body| world_id(&body.node()) == world_id(&node))
-        .collect()
+    read(&positions.agents)
 }
 
 /// Whether a character or a loose object is where the shut door would be.

@@ -37,6 +37,13 @@ pub(super) struct Pose {
     pub open_layer: u32,
 }
 
+impl Pose {
+    /// Metres from the door within which an agent may be at a leaf.
+    pub fn reach(&self) -> f32 {
+        self.width * 1.5 + SURROUNDINGS
+    }
+}
+
 struct Leaf {
     node: Spatial,
     shut: Transform3D,
@@ -155,7 +162,8 @@ impl Leaves {
         self.set_layers(true, 0);
     }
 
-    pub fn show(&mut self, door: &Spatial, pose: Pose) {
+    /// Gives whether they will stay as they are until an agent comes within the pose's [reach](Pose::reach).
+    pub fn show(&mut self, door: &Spatial, pose: Pose) -> bool {
         let openness = pose.swing.openness();
         let has_moved = std::mem::replace(&mut self.shown_openness, openness) != openness;
         if pose.kind == ANIMATED && has_moved {
@@ -163,9 +171,9 @@ impl Leaves {
         }
         self.leaves.retain(|leaf| leaf.node.is_present());
         if !door.is_present() || global_of(door).basis.determinant() == 0.0 {
-            return;
+            return false;
         }
-        let agents = agents_near(door, pose.width * 1.5 + SURROUNDINGS);
+        let agents = agents_near(door, pose.reach());
         let agents: Vec<Bulk> = agents.iter().map(bulk_of_agent).collect();
         let length = pose.width / self.leaves.len() as f32;
         let mut is_still = openness == 1.0;
@@ -185,6 +193,7 @@ impl Leaves {
         }
         let is_clear = || self.state.0 || !self.leaves.iter().any(|leaf| leaf.is_in_a_body(door));
         self.set_layers(is_still && is_clear(), pose.open_layer);
+        self.state.0 && agents.is_empty()
     }
 
     fn set_layers(&mut self, is_solid: bool, open_layer: u32) {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use prowl_world::rooms::{DoorId, RoomGraph, RouteMode};
 
 use super::GraphNode;
+use super::bodies::with_agents;
 use super::door_links::DoorLinks;
 use super::placing::watch_moves;
 use super::surveyor::{Surveyor, Touched};
@@ -27,6 +28,8 @@ struct Level {
     graph: Arc<RoomGraph>,
     surveyor: Surveyor,
     door_links: DoorLinks,
+    /// The open doors that sleep until an agent comes near: where each is, and within how many metres.
+    dozing: BTreeMap<u64, (Vec3, f32)>,
     /// Refreshes it on each physics frame that may need it. Doors join the navmesh even if nobody
     /// reads the graph.
     frames: Option<Connection>,
@@ -71,7 +74,7 @@ impl Membership {
         let mut level = level.borrow_mut();
         // In the editor the `RoomGraph` looks once a second instead.
         if level.frames.is_none() && !is_editor_hint() {
-            let on_frame = move |_: &[&Variant]| _ = refresh_if_due(world);
+            let on_frame = move |_: &[&Variant]| _ = begin_frame(world);
             level.frames = Some(Connection::new(&node.get_tree(), "physics_frame", on_frame));
         }
         level.arrivals += 1;
@@ -97,12 +100,18 @@ impl Membership {
         self.relink();
         let is_empty = self.edit(|level| {
             level.members.remove(&self.number);
+            level.dozing.remove(&self.node);
             level.graphs.retain(|&graph| graph != self.node);
             level.members.is_empty() && level.graphs.is_empty()
         });
         if let (Some(world), Some(true)) = (self.world.take(), is_empty) {
             state::of_world(world).remove::<Level>();
         }
+    }
+
+    /// Has a door at `centre` woken when an agent comes within `reach` metres.
+    pub fn doze(&self, centre: Vec3, reach: f32) {
+        self.edit(|level| level.dozing.insert(self.node, (centre, reach)));
     }
 
     pub fn note_remark(&self) {
@@ -302,8 +311,26 @@ fn anchor_of(world: InstanceId) -> Option<Spatial> {
     })?
 }
 
-fn refresh_if_due(world: InstanceId) -> Option<()> {
+fn wake_doors(level: &mut Level, anchor: &Spatial) {
+    if level.dozing.is_empty() {
+        return;
+    }
+    with_agents(&anchor.node(), |agents| {
+        level.dozing.retain(|&door, &mut (centre, reach)| {
+            let is_near = agents
+                .iter()
+                .any(|agent| agent.1.distance_squared(centre) <= reach * reach);
+            if let Some(mut door) = is_near.then(|| present::<Node>(door)).flatten() {
+                door.set_physics_process_internal(true);
+            }
+            !is_near
+        });
+    });
+}
+
+fn begin_frame(world: InstanceId) -> Option<()> {
     let anchor = anchor_of(world)?;
+    with_level(world, |level| wake_doors(level, &anchor));
     let is_due =
         |level: &mut Level| level.surveyor.is_in_doubt(&anchor) || !level.touched.is_empty();
     with_level(world, is_due)?.then(|| refresh(world))?

@@ -57,11 +57,11 @@ macro_rules! door_class {
                 /// picks things to use. They are also on their own layers, except while they swing or give way
                 /// to an agent. Leave out the layers that agents collide with.
                 #[export($layers)]
-                open_layer: u32;
+                open_layer: u32, set set_open_layer;
                 /// A door of your own that this one works, and whose state and lock it follows.
                 #[export_group(name = "Your Own Door")]
                 #[export]
-                adopted: NodePath;
+                adopted: NodePath, set set_adopted;
                 /// How [member adopted] is opened, shut and locked.
                 #[export]
                 controls: Option<Gd<DoorControls>>;

@@ -67,6 +67,8 @@ pub struct SharedDoor {
     holders: Reservations,
     /// Whether it was told to shut while it was held.
     is_close_due: bool,
+    /// Whether it has been moved since its last frame.
+    has_moved: bool,
     /// Whether it has said why an agent could not use it.
     pub(crate) has_warned: bool,
     /// Who last opened it, until a clue has asked.
@@ -113,6 +115,7 @@ impl SharedDoor {
             retries: Vec::new(),
             holders: Reservations::default(),
             is_close_due: false,
+            has_moved: false,
             has_warned: false,
             opener: None,
             membership: Membership::default(),
@@ -139,7 +142,11 @@ impl SharedDoor {
                 }
                 self.membership.leave();
             }
-            Event::Moved => self.membership.note_move(),
+            Event::Moved => {
+                self.has_moved = true;
+                self.membership.note_move();
+                self.rouse_leaves();
+            }
             Event::ChildrenChanged | Event::Renamed => self.membership.note_remark(),
             Event::Ready => {
                 if self.first_swing() == Swing::OPEN {
@@ -245,6 +252,30 @@ impl SharedDoor {
     fn set_swing_degrees(&mut self, degrees: f32) {
         if accepts_number(&self.node(), "swing_degrees", degrees, 0.0..=180.0) {
             self.swing_degrees = degrees;
+            self.rouse_leaves();
+        }
+    }
+
+    fn set_open_layer(&mut self, layers: u32) {
+        self.open_layer = layers;
+        self.rouse_leaves();
+    }
+
+    fn set_adopted(&mut self, own: NodePath) {
+        self.adopted = own;
+        self.rouse();
+    }
+
+    /// An open door may be dozing.
+    fn rouse_leaves(&self) {
+        if self.leaves.is_some() {
+            self.rouse();
+        }
+    }
+
+    fn rouse(&self) {
+        if !is_editor_hint() && is_main_thread() {
+            self.node().set_physics_process_internal(true);
         }
     }
 
@@ -259,16 +290,19 @@ impl SharedDoor {
             self.kind = kind;
             self.membership.relink();
             self.membership.note_remark();
+            self.rouse();
         }
     }
 
     fn set_width(&mut self, width: f32) {
         self.width = self.checked_length("width", width).unwrap_or(self.width);
+        self.rouse_leaves();
         self.fit_parts();
     }
 
     fn set_height(&mut self, height: f32) {
         self.height = self.checked_length("height", height).unwrap_or(self.height);
+        self.rouse_leaves();
         self.fit_parts();
     }
 

@@ -72,13 +72,12 @@ impl DoorNode {
         };
         door.publish_state();
         let (leaves, is_close_due) = (door.leaves.take(), door.is_close_due);
+        let has_moved = std::mem::take(&mut door.has_moved);
         drop(door);
 
+        let is_idle = pose.swing.is_at_rest(close_after) && !is_close_due && !has_adopted;
         let is_shut = pose.swing.openness() == 0.0;
-        // An open door stays awake, for its leaves to give way.
-        if pose.kind == ARCHWAY
-            || is_shut && pose.swing.is_at_rest(close_after) && !is_close_due && !has_adopted
-        {
+        if pose.kind == ARCHWAY || is_shut && is_idle {
             this.set_physics_process_internal(false);
         }
         if pose.kind == ARCHWAY {
@@ -86,8 +85,12 @@ impl DoorNode {
         }
         if !is_shut {
             let mut leaves = leaves.unwrap_or_else(|| Leaves::release(&this));
-            leaves.show(&node, pose);
+            let is_undisturbed = leaves.show(&node, pose);
             self.bind_mut().leaves = Some(leaves);
+            if is_undisturbed && is_idle && !has_moved {
+                this.set_physics_process_internal(false);
+                self.bind().membership.doze(node.origin(), pose.reach());
+            }
         } else if let Some(leaves) = leaves {
             leaves.restore(&node, pose.kind);
             this.emit_signal("closed", &[]);

@@ -74,13 +74,11 @@ impl Mover {
     }
 
     /// Metres a second.
-    #[allow(dead_code)]
     pub fn speed(&self) -> f32 {
         self.node().get("speed").try_to().unwrap_or(0.0) / self.units()
     }
 
     /// Its script may run.
-    #[allow(dead_code)]
     pub fn set_speed(&self, speed: f32) {
         self.node()
             .set("speed", &(speed * self.units()).to_variant());

@@ -9,6 +9,9 @@ const GUARDS_IN_A_SQUAD := 4
 const GUARDS_TO_A_PLAYER := 50
 ## The targets of the workload "far", which are all out of range.
 const FAR_TARGETS := 1000
+## The sensors of the workload "clutter", and the targets that walk among them.
+const LOOKOUTS := 100
+const NEAR_TARGETS := 4
 
 var _count: int
 var _side: float
@@ -72,6 +75,21 @@ func populate(workload: String) -> void:
 			add_child(body)
 		else:
 			_add_guard(body, squad, workload == "battle")
+
+
+## Sensors with no bodies. The level also has `count` idle nodes.
+func post_lookouts(count: int) -> void:
+	for _i in NEAR_TARGETS:
+		_players.append(_add_target(_anywhere()))
+	for _i in LOOKOUTS:
+		var lookout := Node3D.new()
+		var sensor := SightSensor3D.new()
+		sensor.target_seen.connect(func(_target): _sightings += 1)
+		lookout.position = _anywhere() + Vector3.UP
+		lookout.add_child(sensor)
+		add_child(lookout)
+	for _i in count:
+		add_child(Node3D.new())
 
 
 ## Each player takes two steps a second.

@@ -1,13 +1,14 @@
 extends Node
 ## Times the parts of a frame of guards who patrol in squads, among boxes and noisy players.
-## Run with "--headless --fixed-fps 60 -- guards|far|battle|bare COUNT".
+## Run with "--headless --fixed-fps 60 -- guards|far|battle|bare|clutter COUNT".
 
 const Arena := preload("res://arena.gd")
 
 const WARM_UP := 120
 const FRAMES := 360
-## Of each physics frame, in this order: the trees, the senses, and the bodies.
-const SENSES := 10
+## Of each physics frame, in this order: the trees, the other parts, and the bodies. Then come the
+## deferred calls, in which Prowl steps the senses.
+const PARTS := 10
 const BODIES := 30
 
 var _arena: Arena
@@ -38,16 +39,20 @@ func _ready() -> void:
 	set_physics_process(false)
 	seed(1)
 	var arguments := OS.get_cmdline_user_args()
-	_arena = Arena.new(int(arguments[1]))
+	var has_guards := arguments[0] != "clutter"
+	_arena = Arena.new(int(arguments[1]) if has_guards else Arena.LOOKOUTS)
 	add_child(_arena)
 	for _i in 5:
 		await get_tree().physics_frame
-	_arena.populate(arguments[0])
+	if has_guards:
+		_arena.populate(arguments[0])
+	else:
+		_arena.post_lookouts(int(arguments[1]))
 	_arena.process_physics_priority = BODIES
 	for node in _arena.find_children("*", "", true, false):
-		node.process_physics_priority = BODIES if node is NavigationMover3D else SENSES
-	add_child(Lap.new(SENSES + 1, _end_part.bind("senses_ms")))
-	add_child(Lap.new(BODIES + 1, _end_part.bind("bodies_ms")))
+		node.process_physics_priority = BODIES if node is NavigationMover3D else PARTS
+	add_child(Lap.new(PARTS + 1, _end_part.bind("senses_ms")))
+	add_child(Lap.new(BODIES + 1, _end_nodes))
 	BehaviourServer.manual = true
 	set_physics_process(true)
 
@@ -66,6 +71,11 @@ func _physics_process(delta: float) -> void:
 	BehaviourServer.step(delta)
 	_end_part("trees_ms")
 	_arena.make_footsteps(_frame)
+
+
+func _end_nodes() -> void:
+	_end_part("bodies_ms")
+	_end_part.call_deferred("senses_ms")
 
 
 func _end_part(part: String) -> void:

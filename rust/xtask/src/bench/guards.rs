@@ -20,8 +20,10 @@ pub fn run(arguments: &Arguments) -> Result<Value> {
         ("far", count),
         ("battle", count),
         ("bare", count),
+        ("clutter", 0),
+        ("clutter", 10_000),
     ];
-    let mut runs: [Runs; 5] = Default::default();
+    let mut runs: [Runs; 7] = Default::default();
     for _ in 0..arguments.rounds {
         for ((name, count), runs) in workloads.iter().zip(&mut runs) {
             let run = exported.run(&[name, &count.to_string()])?;
@@ -29,7 +31,11 @@ pub fn run(arguments: &Arguments) -> Result<Value> {
             runs.0.push(run);
         }
     }
-    summarise(&runs)
+    let [guards @ .., empty, cluttered] = &runs;
+    let mut summary = summarise(guards)?;
+    summary["other_nodes_ratio"] =
+        rounded(cluttered.median("senses_ms")? / empty.median("senses_ms")?);
+    Ok(summary)
 }
 
 fn mind_ms(runs: &Runs) -> Result<f64> {

@@ -5,6 +5,7 @@ extends SceneTree
 ## cargo xtask play -- --headless --fixed-fps 60 --script res://tests/version_2/regenerate.gd
 
 const SavedLevel = preload("../version_1/saved_level.gd")
+const StealthLevel = preload("stealth_level.gd")
 const FOLDER := "res://tests/version_2/stored/"
 
 
@@ -17,6 +18,7 @@ func _initialize():
 		_store(file, level.node_of(type).save_state())
 		level.free()
 	await _store_scene()
+	await _store_stealth()
 	quit()
 
 
@@ -40,6 +42,17 @@ func _store_scene():
 	NpcVitals.deal_damage(level.pack.get_members()[1], 100)
 	level.tree().active = false
 	_store("scene.state", BehaviourServer.save_state(level))
+	level.free()
+
+
+func _store_stealth():
+	var level := StealthLevel.new()
+	root.add_child(level)
+	await level.set_up()
+	await level.play()
+	for type in StealthLevel.CLASSES:
+		_store(type.to_snake_case() + ".state", level.node_of(type).save_state())
+	_store("stealth_scene.state", BehaviourServer.save_state(level))
 	level.free()
 
 

@@ -10,7 +10,8 @@ use godot::prelude::*;
 use prowl_tree::blackboard::NodeRef;
 
 use crate::engine::convert::{from_plane, to_core};
-use crate::engine::space::to_metres;
+use crate::engine::internals::object_with;
+use crate::engine::space::Spatial;
 
 /// An object's id, in any of the forms that Godot and the core keep it in.
 pub trait Id {
@@ -38,10 +39,10 @@ impl Id for InstanceId {
 
 /// The object with this id, if it still lives and is a `T`.
 pub fn lookup<T: GodotClass>(id: impl Id) -> Option<Gd<T>> {
-    Gd::try_from_instance_id(InstanceId::try_from_i64(id.number().cast_signed())?).ok()
+    object_with(InstanceId::try_from_i64(id.number().cast_signed())?)
 }
 
-/// Whether the object with this id has not been freed. It costs far less than a [`lookup`].
+/// Whether the object with this id has not been freed. It costs less than a [`lookup`].
 pub fn is_alive(id: impl Id) -> bool {
     InstanceId::try_from_i64(id.number().cast_signed()).is_some_and(InstanceId::lookup_validity)
 }
@@ -58,8 +59,24 @@ pub trait Downcast<U: GodotClass> {
 
 impl<U: GodotClass> Downcast<U> for Gd<U> {
     fn as_a<T: Inherits<U>>(&self) -> Option<Gd<T>> {
-        self.clone().try_cast().ok()
+        object_with(self.instance_id_unchecked())
     }
+}
+
+/// As `node.clone().upcast()`, but quicker.
+pub fn as_node<T: Inherits<Node>>(node: &Gd<T>) -> Gd<Node> {
+    object_with(node.instance_id_unchecked()).unwrap_or_else(|| node.clone().upcast())
+}
+
+/// The ids of `nodes`. Walking them as nodes would cast each.
+pub fn ids_in(nodes: Array<Gd<Node>>) -> impl Iterator<Item = u64> {
+    let nodes = nodes.upcast_any_array();
+    (0..nodes.len()).filter_map(move |index| Some(nodes.at(index).object_id_unchecked()?.number()))
+}
+
+/// As `nodes.iter_shared()`, but quicker.
+pub fn nodes_in(nodes: Array<Gd<Node>>) -> impl Iterator<Item = Gd<Node>> {
+    ids_in(nodes).filter_map(lookup)
 }
 
 /// A stored object, unless it has been freed. Even cloning a freed one panics.
@@ -77,11 +94,7 @@ pub fn node_ref<T: GodotClass>(object: &Gd<T>) -> NodeRef {
 
 /// Where a node in the scene tree is, in metres. 2D nodes are at `(x, 0, y)`.
 pub fn global_position(node: Gd<Node>) -> Option<Vec3> {
-    match_class! { node.is_inside_tree().then_some(node)?,
-        node @ Node3D => Some(origin_of(&node)),
-        node @ Node2D => Some(to_metres(node.get_global_position())),
-        _ => None,
-    }
+    Some(Spatial::present(id_of(&node))?.origin())
 }
 
 /// The same in the scene's own units, for saves, which must outlast a change of scale.
@@ -111,16 +124,13 @@ pub enum Among {
 pub fn component<T: Inherits<Node>>(root: &Gd<impl Inherits<Node>>, among: Among) -> Option<Gd<T>> {
     let children = |node: &Node| node.get_children_ex().include_internal(true).done();
     if among == Among::Children {
-        let children = children(root.upcast_ref());
-        return children
-            .iter_shared()
-            .find_map(|child| child.try_cast().ok());
+        return ids_in(children(root.upcast_ref())).find_map(lookup);
     }
-    let mut queue = VecDeque::from([root.clone().upcast::<Node>()]);
+    let mut queue = VecDeque::from([as_node(root)]);
     while let Some(node) = queue.pop_front() {
-        match node.try_cast() {
-            Ok(found) => return Some(found),
-            Err(other) => queue.extend(children(&other).iter_shared()),
+        match lookup(id_of(&node)) {
+            Some(found) => return Some(found),
+            None => queue.extend(nodes_in(children(&node))),
         }
     }
     None
@@ -152,7 +162,7 @@ pub fn is_present<T: Inherits<Node>>(node: &Gd<T>) -> bool {
 /// Emits a signal of `node`, unless an earlier handler has freed it.
 pub fn emit<T: Inherits<Node>>(node: &Gd<T>, signal: &str, arguments: &[Variant]) {
     if node.is_instance_valid() {
-        node.clone().upcast::<Node>().emit_signal(signal, arguments);
+        as_node(node).emit_signal(signal, arguments);
     }
 }
 

@@ -12,7 +12,7 @@ use prowl_tree::blackboard::Value;
 
 use super::connection::Connection;
 use super::convert::{affine, from_plane, to_core, to_godot, to_plane};
-use super::scene::{Downcast, Id, id_of, is_present, present};
+use super::scene::{Downcast, Id, as_node, id_of, is_present, lookup, present};
 use super::state::global;
 
 const SCALE_SETTING: &str = "prowl/2d/pixels_per_metre";
@@ -126,14 +126,14 @@ pub enum Spatial {
 
 impl Spatial {
     pub fn of(node: &Gd<impl Inherits<Node>>) -> Option<Self> {
-        let node = node.clone().upcast::<Node>();
-        (node.as_a().map(Self::Three)).or_else(|| node.as_a().map(Self::Two))
+        let id = id_of(node);
+        (lookup(id).map(Self::Three)).or_else(|| lookup(id).map(Self::Two))
     }
 
     pub fn node(&self) -> Gd<Node> {
         match self {
-            Self::Two(node) => node.clone().upcast(),
-            Self::Three(node) => node.clone().upcast(),
+            Self::Two(node) => as_node(node),
+            Self::Three(node) => as_node(node),
         }
     }
 
@@ -235,7 +235,7 @@ impl Placed for Gd<Node2D> {
     }
 
     fn from_spatial(spatial: Spatial) -> Option<Self> {
-        spatial.node().try_cast().ok()
+        spatial.node().as_a()
     }
 }
 
@@ -245,7 +245,7 @@ impl Placed for Gd<Node3D> {
     }
 
     fn from_spatial(spatial: Spatial) -> Option<Self> {
-        spatial.node().try_cast().ok()
+        spatial.node().as_a()
     }
 }
 

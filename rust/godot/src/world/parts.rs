@@ -81,7 +81,7 @@ pub fn is_dead(node: &Gd<impl Inherits<Node>>) -> bool {
     if dead.is_empty() {
         return false;
     }
-    let node = node.clone().upcast::<Node>();
+    let node = as_node(node);
     let body = || ancestors(&node).find(is_body);
     dead.contains(&id_of(&node))
         || !is_body(&node) && body().is_some_and(|body| dead.contains(&id_of(&body)))

@@ -11,6 +11,8 @@ const FEW: i32 = 8;
 const LIST_FRAMES: u64 = 6;
 /// Metres that a member may go in that time.
 const STRAYING: f32 = 3.0;
+/// The most members that are all read again for something urgent.
+const MOST_REREAD: usize = 256;
 
 /// One world's.
 #[derive(Default)]
@@ -31,10 +33,8 @@ struct Roster {
 
 struct Member {
     id: u64,
-    /// `None` if it has no place.
-    node: Option<Spatial>,
-    is_in_world: bool,
-    /// `None` if it is not in the world, or has left the scene tree.
+    node: Spatial,
+    /// `None` once it has left the scene tree.
     position: Option<Vec3>,
     /// The frame on which that was read.
     read_on: u64,
@@ -42,8 +42,8 @@ struct Member {
 
 impl Member {
     fn position_on(&mut self, frame: u64) -> Option<Vec3> {
-        if std::mem::replace(&mut self.read_on, frame) != frame && self.is_in_world {
-            self.position = (self.node.as_ref().filter(|it| it.is_present())).map(Spatial::origin);
+        if std::mem::replace(&mut self.read_on, frame) != frame {
+            self.position = self.node.is_present().then(|| self.node.origin());
         }
         self.position
     }
@@ -65,7 +65,8 @@ impl Group<'_> {
         self.search(centre, radius, false)
     }
 
-    /// As [`Self::near`], for something that happens once: only a teleport on this very frame may be missed.
+    /// As [`Self::near`], for something that happens once: unless the group is very large, only a
+    /// teleport on this very frame may be missed.
     pub fn near_now(self, centre: Vec3, radius: f32) -> Vec<(u64, Vec3)> {
         self.search(centre, radius, true)
     }
@@ -92,7 +93,7 @@ impl Group<'_> {
                 .filter_map(|one| Some((one.id, one.position?)))
                 .collect();
         }
-        if is_urgent && roster.sorted_on != frame {
+        if is_urgent && roster.sorted_on != frame && roster.members.len() <= MOST_REREAD {
             roster.sort(frame);
         }
         let found = roster.grid.within(centre, radius + STRAYING).into_iter();
@@ -111,11 +112,8 @@ pub fn members_of(node: &Spatial, group: &StringName) -> Vec<Spatial> {
     let (Some(tree), world) = (node.node().get_tree_or_null(), node.world()) else {
         return Vec::new();
     };
-    let all = tree.get_nodes_in_group(group);
-    let placed = all.iter_shared().filter_map(|one| Spatial::of(&one));
-    placed
-        .filter(|one| one.is_present() && one.world() == world)
-        .collect()
+    let placed = ids_in(tree.get_nodes_in_group(group)).filter_map(Spatial::present);
+    placed.filter(|one| one.world() == world).collect()
 }
 
 /// Has every group in the world of `node` be read again, as after a load.
@@ -143,36 +141,26 @@ impl Roster {
     }
 
     fn list(&mut self, tree: &Gd<SceneTree>, group: Group, frame: u64) {
-        let mut old = std::mem::take(&mut self.members).into_iter();
         // Most are in one viewport, and it is costly to ask for its world.
         let mut last_viewport = None;
-        let member = |node: Gd<Node>| {
-            let id = id_of(&node);
-            // A cast costs more than all the rest.
-            let spatial = match old.next().filter(|old| old.id == id) {
-                Some(old) => old.node,
-                None => Spatial::of(&node),
-            };
-            let is_in_world = spatial.as_ref().is_some_and(|spatial| {
-                let viewport = node.get_viewport().filter(|_| node.is_inside_tree());
-                viewport.is_some_and(|viewport| {
-                    let seen = Some((id_of(&viewport), spatial.dimension()));
-                    let is_here =
-                        last_viewport == seen || spatial.world_in(&viewport) == Some(group.world);
-                    last_viewport = seen.filter(|_| is_here);
-                    is_here
-                })
-            });
-            Member {
+        let member = |id: u64| {
+            let node = Spatial::present(id)?;
+            let viewport = match &node {
+                Spatial::Two(node) => node.get_viewport(),
+                Spatial::Three(node) => node.get_viewport(),
+            }?;
+            let seen = Some((id_of(&viewport), node.dimension()));
+            (last_viewport == seen || node.world_in(&viewport)? == group.world).then_some(())?;
+            last_viewport = seen;
+            Some(Member {
                 id,
-                position: (spatial.as_ref().filter(|_| is_in_world)).map(Spatial::origin),
-                node: spatial,
-                is_in_world,
+                position: Some(node.origin()),
+                node,
                 read_on: frame,
-            }
+            })
         };
-        let nodes = tree.get_nodes_in_group(group.name);
-        self.members = nodes.iter_shared().map(member).collect();
+        self.members.clear();
+        (self.members).extend(ids_in(tree.get_nodes_in_group(group.name)).filter_map(member));
     }
 
     fn sort(&mut self, frame: u64) {

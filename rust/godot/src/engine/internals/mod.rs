@@ -1,12 +1,14 @@
 //! Every use of what gdext hides, for which its version is pinned. `docs/performance.md` says what
-//! `calls` and `set_value` save.
+//! `calls`, `casts` and `set_value` save.
 
 mod calls;
+mod casts;
 mod declare;
 mod set_value;
 mod setters;
 
 pub use calls::{BusySignal, call};
+pub use casts::object_with;
 pub(crate) use declare::describe_members;
 pub use declare::{Type, declare_enumerator, declare_virtual};
 pub use set_value::{SetValue, register_set_value};

@@ -132,6 +132,13 @@ impl Finder {
         is_map_behind: bool,
         feelers: &mut Feelers,
     ) -> bool {
+        // The map's answer costs a search of all its polygons.
+        if let Some(way) = self.on_meshes(feelers.standing().feet, goal)
+            && leads_there(&way, goal, feelers)
+            && leads_there(&self.finish(way, goal, feelers), goal, feelers)
+        {
+            return true;
+        }
         let way = self.find(goal, is_map_behind, feelers);
         leads_there(&self.finish(way, goal, feelers), goal, feelers)
     }

@@ -21,7 +21,7 @@ struct Queries {
     solid: Gd<PhysicsRayQueryParameters3D>,
     nobody: Array<Rid>,
     /// The keys of a hit.
-    collider: Variant,
+    collider_id: Variant,
     rid: Variant,
     position: Variant,
 }
@@ -32,7 +32,7 @@ impl Default for Queries {
             flat: PhysicsRayQueryParameters2D::new_gd(),
             solid: PhysicsRayQueryParameters3D::new_gd(),
             nobody: Array::new(),
-            collider: "collider".to_variant(),
+            collider_id: "collider_id".to_variant(),
             rid: "rid".to_variant(),
             position: "position".to_variant(),
         }
@@ -194,7 +194,8 @@ impl Rays {
         };
         let position = hit.get(&queries.position)?;
         Some(Hit {
-            collider: hit.get_or_nil(&queries.collider).try_to().ok(),
+            collider: (hit.get_or_nil(&queries.collider_id).try_to::<i64>().ok())
+                .and_then(|id| lookup(id.cast_unsigned())),
             rid: (hit.get_or_nil(&queries.rid).try_to()).unwrap_or(Rid::Invalid),
             position: match self.space {
                 Space::Two(_) => to_metres(position.try_to().ok()?),

@@ -288,7 +288,7 @@ impl NpcSquad {
                     || Spatial::of(one).is_some_and(shares_world))
         };
         let group = tree.get_nodes_in_group(&self.member_group);
-        group.iter_shared().filter(is_here).collect()
+        nodes_in(group).filter(is_here).collect()
     }
 
     fn lack(&self) -> Option<String> {

@@ -78,7 +78,19 @@ func observe(type: String) -> Array:
 		"NpcFactionTable": func(): return [node.get_attitude("dogs", "rebels")],
 		"NpcSquad": func(): return [node.get_alert_level(), has.call("has_post")],
 		"ClueSensor":
+		## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
+		## What [method observe] gives for each class, once [method play] has run.
+		## Three rooms in a row, with a guard in each of the outer two. Call it in the scene tree.
+		## What a game can see of a node's state.
 		func():
+## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
+
+## What [method observe] gives for each class, once [method play] has run.
+
+## Three rooms in a row, with a guard in each of the outer two. Call it in the scene tree.
+
+## What a game can see of a node's state.
+
 ## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
 
 ## What [method observe] gives for each class, once [method play] has run.
@@ -93,7 +105,27 @@ func observe(type: String) -> Array:
 		"NpcClue3D": func(): return [node.is_active()],
 		"UsablePlace3D": func(): return [node.is_resting(), node.enabled],
 		"HidingPlace3D":
+		## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
+		## What [method observe] gives for each class, once [method play] has run.
+		## Three rooms in a row, with a guard in each of the outer two. Call it in the scene tree.
+		## What a game can see of a node's state.
 		func():
+## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
+
+## What [method observe] gives for each class, once [method play] has run.
+
+## Three rooms in a row, with a guard in each of the outer two. Call it in the scene tree.
+
+## What a game can see of a node's state.
+
+## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
+
+## What [method observe] gives for each class, once [method play] has run.
+
+## Three rooms in a row, with a guard in each of the outer two. Call it in the scene tree.
+
+## What a game can see of a node's state.
+
 ## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
 
 ## What [method observe] gives for each class, once [method play] has run.

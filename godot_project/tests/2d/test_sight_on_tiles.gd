@@ -73,3 +73,14 @@ func test_isometric_tiles_hide_what_their_diamonds_cover():
 	assert_false(await sees())
 	player.position.y = 60
 	assert_true(await sees())
+
+
+func test_hexagonal_tiles_hide_what_they_cover():
+	var corners := [[0, -16], [16, -8], [16, 8], [0, 16], [-16, 8], [-16, -8]]
+	var map := add_tiles(corners.map(func(corner): return Vector2(corner[0], corner[1])))
+	map.tile_set.tile_shape = TileSet.TILE_SHAPE_HEXAGON
+	map.position.y = -16
+	put(map, Vector2(110, 0))
+	assert_false(await sees())
+	player.position.y = 60
+	assert_true(await sees())

@@ -69,5 +69,21 @@ func test_two_factions_shoot_it_out():
 	assert_true(await until(func(): return soldiers.any(is_dead), 150))
 
 
+func test_two_in_file_both_get_to_fire_and_neither_through_the_other():
+	await start()
+	var soldiers := [add_soldier(), add_soldier(START.move_toward(THREAT, 2))]
+	var fired := {}
+	var note := func(own: Node3D, mate: Node3D):
+		fired[own] = true
+		var nearest := Geometry3D.get_closest_point_to_segment(mate.position, own.position, THREAT)
+		assert_true(nearest.distance_to(mate.position) > 0.3)
+	for index in 2:
+		var vitals: NpcVitals = soldiers[index].get_node("Vitals")
+		var on_shot := note.bind(soldiers[index], soldiers[1 - index])
+		vitals.blow_landed.connect(on_shot.unbind(2))
+		vitals.blow_missed.connect(on_shot.unbind(1))
+	assert_true(await until(func(): return fired.size() == 2, 20))
+
+
 func is_exposed_past_player(soldier: Node3D) -> bool:
 	return is_exposed(soldier, THREAT.move_toward(soldier.position, 0.4))

@@ -68,77 +68,28 @@ func node_of(type: String) -> Node:
 ## What a game can see of a node's state.
 func observe(type: String) -> Array:
 	var node := node_of(type)
-	var key := func(guard, title):
-		return guard.get_node("BehaviourTree").blackboard.get_value(title)
-	var has := func(title): return guards.any(func(guard): return key.call(guard, title))
-	var brief := func(one): return [str(one.source.name), one.sense, one.foe, one.told]
+	var clue := ["has_clue", "clue_kind", "clue_position"].map(_key.bind(guards[0]))
+	var has_post := guards.any(func(guard): return _key("has_post", guard))
+	var brief := func(one): return [_name_of(one.source), one.sense, one.foe, one.told]
 	var observers := {
 		"NpcMemory": func(): return [node.get_alert_level(), node.get_records().map(brief)],
 		"NpcFaction": func(): return [str(node.faction), node.get_attitude_to(guards[1])],
 		"NpcFactionTable": func(): return [node.get_attitude("dogs", "rebels")],
-		"NpcSquad": func(): return [node.get_alert_level(), has.call("has_post")],
-		"ClueSensor":
-		## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
-		## What [method observe] gives for each class, once [method play] has run.
-		## Three rooms in a row, with a guard in each of the outer two. Call it in the scene tree.
-		## What a game can see of a node's state.
-		func():
-## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
-
-## What [method observe] gives for each class, once [method play] has run.
-
-## Three rooms in a row, with a guard in each of the outer two. Call it in the scene tree.
-
-## What a game can see of a node's state.
-
-## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
-
-## What [method observe] gives for each class, once [method play] has run.
-
-## Three rooms in a row, with a guard in each of the outer two. Call it in the scene tree.
-
-## What a game can see of a node's state.
-
-			return ["has_clue", "clue_kind", "clue_position"].map(
-				func(title): return key.call(guards[0], title)
-			),
+		"NpcSquad": func(): return [node.get_alert_level(), has_post],
+		"ClueSensor": func(): return clue,
 		"NpcClue3D": func(): return [node.is_active()],
 		"UsablePlace3D": func(): return [node.is_resting(), node.enabled],
-		"HidingPlace3D":
-		## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
-		## What [method observe] gives for each class, once [method play] has run.
-		## Three rooms in a row, with a guard in each of the outer two. Call it in the scene tree.
-		## What a game can see of a node's state.
-		func():
-## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
-
-## What [method observe] gives for each class, once [method play] has run.
-
-## Three rooms in a row, with a guard in each of the outer two. Call it in the scene tree.
-
-## What a game can see of a node's state.
-
-## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
-
-## What [method observe] gives for each class, once [method play] has run.
-
-## Three rooms in a row, with a guard in each of the outer two. Call it in the scene tree.
-
-## What a game can see of a node's state.
-
-## The level whose saved memory, factions, squad, clues and places are kept in the folder "stored".
-
-## What [method observe] gives for each class, once [method play] has run.
-
-## Three rooms in a row, with a guard in each of the outer two. Call it in the scene tree.
-
-## What a game can see of a node's state.
-
-			return [
-				str(node.get_occupant().name) if node.get_occupant() else "", player.collision_layer
-			],
+		"HidingPlace3D": func(): return [_name_of(node.get_occupant()), player.collision_layer],
 	}
 	return observers[type].call()
+
+
+func _key(title: String, guard: Node):
+	return guard.get_node("BehaviourTree").blackboard.get_value(title)
+
+
+func _name_of(node: Node) -> String:
+	return str(node.name) if node else ""
 
 
 func _put(node: Node, title: String, at = null, parent: Node = self) -> Node:

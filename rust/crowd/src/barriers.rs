@@ -82,7 +82,7 @@ impl Barrier {
 pub(super) struct Barriers {
     slots: Vec<Option<Barrier>>,
     free: Vec<u32>,
-    /// For each triangle, the slots of those near it, each with the box in which it matters.
+    /// For each triangle, the slots of those near it, each with the box in which it is touched.
     /// It is empty until there has been a barrier.
     near: Vec<Vec<(u32, [Vec2; 2])>>,
     /// A member's radius and height, in metres.
@@ -112,7 +112,7 @@ impl Barriers {
         self.slots.get(slot as usize)?.as_ref()
     }
 
-    /// Those that may matter to a walk between two points of a triangle, or a short one that starts in it.
+    /// Those that may be touched between two points that are in a triangle, or within a stride of it.
     #[inline]
     pub fn near(&self, triangle: u32, from: Vec2, to: Vec2) -> impl Iterator<Item = &Barrier> {
         let (least, most) = (from.min(to), from.max(to));
@@ -126,7 +126,8 @@ impl Barriers {
     pub fn heap_of<'a>(&'a self, first: &'a Barrier) -> Vec<&'a Barrier> {
         let (mut heap, mut done) = (vec![first], 0);
         while let Some(&one) = heap.get(done).filter(|_| heap.len() < MOST_IN_HEAP) {
-            let (least, most) = (one.shape.bounds.0.xz(), one.shape.bounds.1.xz());
+            let (least, most) = one.shape.bounds;
+            let (least, most) = (least.xz() - self.body.0, most.xz() + self.body.0);
             for other in one
                 .triangles
                 .iter()
@@ -226,7 +227,7 @@ impl Barriers {
         barrier.is_plug = barrier.kind == Kind::Solid && self.plugs(&barrier.shape, mesh);
         (self.near).resize_with(self.near.len().max(mesh.triangle_count()), Vec::new);
         for &triangle in &barrier.triangles {
-            self.near[triangle as usize].push((slot, [least.xz(), most.xz()]));
+            self.near[triangle as usize].push((slot, [least.xz() + STRIDE, most.xz() - STRIDE]));
         }
         self.state = self.state.wrapping_add(barrier.state());
         self.slots[slot as usize] = Some(barrier);

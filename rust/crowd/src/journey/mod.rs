@@ -10,12 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use super::common::Common;
 use super::walker::{Footing, Walker};
-use super::ways::Ways;
+use super::ways::{Line, Ways};
 
 /// Metres from a corner at which a member starts to look round it.
 const CORNERING: f32 = 0.5;
 /// Metres from a goal within which ground for it is looked for, beyond the order's own distance.
 const SEARCH: f32 = 2.0;
+/// The most metres by which a corner is taken wide.
+const WIDEST: f32 = 6.0;
 /// Metres from the start of a link within which it is taken.
 const BOARDING: f32 = 0.5;
 /// Metres from the aim of a detour at which the next is chosen.
@@ -185,7 +187,34 @@ impl Journey {
             } else if self.is_detouring || common.ways.has_obstacles() {
                 self.heed_obstacles(walker, mesh, common);
             }
+            if self.headway.1 > 0.0 && self.state == WalkState::Following && !self.is_detouring {
+                self.swing_wide(walker, mesh, common);
+            }
         }
+    }
+
+    /// One who is held up takes the next corner farther out, or a mob would file past it one by one.
+    fn swing_wide(&mut self, walker: &mut Walker, mesh: &NavMesh, common: &Common) -> Option<()> {
+        let (corner, next) = match *self.corners.as_slice() {
+            [corner] if !self.corners.is_cut_short => (corner, self.leg_end().flat()),
+            [corner, next, ..] => (corner, next),
+            _ => return None,
+        };
+        let line = |from, to| Some(common.ways.line(mesh, from, to).filter(Line::is_best)?.end);
+        let way_in = (corner - walker.spot.flat()).try_normalize()?;
+        let outwards = way_in.perp() * -way_in.perp_dot(next - corner).signum();
+        let is_tight = mesh.trace(
+            line(walker.spot, corner)?,
+            corner - outwards * CORNERING,
+            |_| {},
+        );
+        is_tight.is_none().then_some(())?;
+        let wide = corner + (outwards + way_in).normalize() * WIDEST * walker.variety;
+        line(line(walker.spot, wide)?, next)?;
+        self.corners.drop_first();
+        self.corners.push_first(wide);
+        self.take_aim(walker, mesh, common);
+        Some(())
     }
 
     /// One whose aim is under an obstacle has come as near to it as it can.

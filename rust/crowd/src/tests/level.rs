@@ -409,3 +409,15 @@ fn a_lent_mind_comes_back_in_mid_action_with_its_keys() {
     test.run(1.0);
     assert_eq!(test.branch(member), "Done");
 }
+
+#[test]
+fn a_mob_takes_a_corner_many_abreast() {
+    let mut test = walkers_to(90.0, 38.0);
+    test.crowd.set_mesh(mesh_of(
+        &[[0.0, 0.0, 30.0, 60.0], [30.0, 36.0, 100.0, 60.0]],
+        |_| {},
+    ));
+    test.crowd.scatter(800, at(18.0, 16.0), 12.0);
+    let seconds = test.until(|test| beyond(test, 34.0) > 780);
+    assert!(seconds < 23.0, "{seconds}");
+}

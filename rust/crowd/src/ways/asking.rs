@@ -148,7 +148,9 @@ impl Ways {
     /// The shut door that a member at `spot` can strike.
     pub fn shut_door_at(&self, spot: MeshPoint) -> Option<u64> {
         let here = spot.flat();
-        let mut near = self.barriers.near(spot.triangle, here, here);
+        let mut near = self
+            .barriers
+            .near(spot.triangle, here - STRIDE, here + STRIDE);
         let door = near.find(|one| one.is_shut() && one.shape.gap(here).0 < self.berth + STRIDE)?;
         Some(door.id)
     }
@@ -167,7 +169,7 @@ impl Ways {
             self.hold_in_parts(mesh, from, end)
         } else if self
             .barriers
-            .near(from.triangle, start, start)
+            .near(from.triangle, start, end)
             .next()
             .is_some()
         {
@@ -194,7 +196,10 @@ impl Ways {
         mut passed: impl FnMut(u64),
     ) -> MeshPoint {
         let start = from.flat();
-        let near = || self.barriers.near(from.triangle, start, start);
+        let near = || {
+            self.barriers
+                .near(from.triangle, start - STRIDE, start + STRIDE)
+        };
         let is_solid = |barrier: &&Barrier| match barrier.kind {
             Kind::Solid => from.position.y <= barrier.shape.bounds.1.y,
             _ => barrier.stops(start).0,
@@ -230,10 +235,12 @@ impl Ways {
     /// Whether an obstacle stands on `point`, and a member at `spot` is within `reach` metres of touching it.
     pub fn is_stopped_short(&self, spot: MeshPoint, point: Vec2, reach: f32) -> bool {
         let here = spot.flat();
-        self.barriers.near(spot.triangle, here, here).any(|one| {
-            let gap = |point| one.shape.gap(point).0 - self.berth;
-            one.kind == Kind::Solid && gap(point) < 0.0 && gap(here) < reach
-        })
+        self.barriers
+            .near(spot.triangle, here - STRIDE, here + STRIDE)
+            .any(|one| {
+                let gap = |point| one.shape.gap(point).0 - self.berth;
+                one.kind == Kind::Solid && gap(point) < 0.0 && gap(here) < reach
+            })
     }
 
     /// Where to aim instead of `to`, so as to pass the obstacles on the way there.

@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use prowl_world::navmesh::NavMesh;
 use prowl_world::rooms::{Door, Doorway, Room, RoomGraph};
 
-pub(super) use self::asking::Touch;
+pub(super) use self::asking::{Line, Touch};
 use super::barriers::{Barriers, Kind, Slots};
 use super::links::Links;
 use super::{Link, Obstacle, Settings};

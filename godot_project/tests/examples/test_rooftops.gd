@@ -51,7 +51,6 @@ func is_at(guard: Node2D, marker: String) -> bool:
 
 
 func test_each_guard_walks_and_jumps_his_whole_round():
-	thief.position.x = TILE
 	for marker in ["Roof", "Arcade"]:
 		assert_true(await until(is_at.bind(sentry, marker), 20), marker)
 	for marker in ["Tower", "Roof"]:

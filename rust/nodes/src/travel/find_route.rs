@@ -36,7 +36,7 @@ impl Behaviour for FindRoute {
             return cx.fail_because(|cx| {
                 let here = cx.part::<dyn Body>().map(|body| body.position());
                 match here.zip(cx.position_of(target)) {
-                    Some((here, there)) => no_way(here, there),
+                    Some((here, there)) => no_way(cx, here, there),
                     None => "there is no way there".to_owned(),
                 }
             });

@@ -187,16 +187,28 @@ fn why_walk_failed(cx: &mut Look, order: Order) -> String {
     };
     let here = body.position();
     if !body.can_reach(order.goal, there, order.within) {
-        return no_way(here, there);
+        return no_way(cx, here, there);
     }
-    format!("got stuck at {} on the way to {}", spot(here), spot(there))
+    format!(
+        "got stuck at {} on the way to {}",
+        spot(cx, here),
+        spot(cx, there)
+    )
 }
 
-pub(super) fn no_way(from: Vec3, to: Vec3) -> String {
-    format!("there is no way from {} to {}", spot(from), spot(to))
+pub(super) fn no_way(cx: &mut Look, from: Vec3, to: Vec3) -> String {
+    format!(
+        "there is no way from {} to {}",
+        spot(cx, from),
+        spot(cx, to)
+    )
 }
 
-fn spot(point: Vec3) -> String {
+/// As the scene has it: in 2D, in pixels.
+fn spot(cx: &mut Look, point: Vec3) -> String {
+    if let Value::Vector2(pixels) = cx.position_value(point) {
+        return format!("({}, {})", pixels.x.round() + 0.0, pixels.y.round() + 0.0);
+    }
     let [x, y, z] = point
         .to_array()
         .map(|part| (part * 10.0).round() / 10.0 + 0.0);

@@ -191,3 +191,10 @@ fn mistakes_in_units_and_positions_are_named() {
         );
     }
 }
+
+#[test]
+fn a_change_of_units_is_an_edit_that_is_reloaded() {
+    let [scene, metres] = ["", "units: Metres,"]
+        .map(|units| program_of(compiled(&format!("Tree({units} root: Idle)"))).fingerprint());
+    assert_ne!(scene, metres);
+}

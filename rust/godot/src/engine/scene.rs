@@ -9,9 +9,8 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 use prowl_tree::blackboard::NodeRef;
 
-use crate::engine::convert::{from_plane, to_core};
+use crate::engine::convert::to_core;
 use crate::engine::internals::object_with;
-use crate::engine::space::Spatial;
 
 /// An object's id, in any of the forms that Godot and the core keep it in.
 pub trait Id {
@@ -92,21 +91,7 @@ pub fn node_ref<T: GodotClass>(object: &Gd<T>) -> NodeRef {
     NodeRef(object.instance_id_unchecked().number())
 }
 
-/// Where a node in the scene tree is, in metres. 2D nodes are at `(x, 0, y)`.
-pub fn global_position(node: Gd<Node>) -> Option<Vec3> {
-    Some(Spatial::present(id_of(&node))?.origin())
-}
-
-/// The same in the scene's own units, for saves, which must outlast a change of scale.
-pub fn scene_position(node: Gd<Node>) -> Option<Vec3> {
-    match_class! { node.is_inside_tree().then_some(node)?,
-        node @ Node3D => Some(origin_of(&node)),
-        node @ Node2D => Some(from_plane(node.get_global_position())),
-        _ => None,
-    }
-}
-
-/// As [`global_position`], for a node that is known to have one.
+/// Where a 3D node that is in the scene tree is.
 pub fn origin_of(node: &Node3D) -> Vec3 {
     to_core(node.get_global_position())
 }

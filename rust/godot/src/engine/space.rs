@@ -12,7 +12,7 @@ use prowl_tree::blackboard::Value;
 
 use super::connection::Connection;
 use super::convert::{affine, from_plane, to_core, to_godot, to_plane};
-use super::scene::{Downcast, Id, as_node, id_of, is_present, lookup, present};
+use super::scene::{Downcast, Id, as_node, id_of, is_present, lookup, origin_of, present};
 use super::state::global;
 
 const SCALE_SETTING: &str = "prowl/2d/pixels_per_metre";
@@ -73,6 +73,20 @@ pub fn to_pixels(point: Vec3) -> Vector2 {
 /// A point of a 2D level that is in metres already, laid on the ground.
 pub fn on_plane(point: Vec2) -> Vec3 {
     Vec3::new(point.x, 0.0, point.y)
+}
+
+/// Where a node in the scene tree is, in metres. 2D nodes are at `(x, 0, y)`.
+pub fn global_position(node: Gd<Node>) -> Option<Vec3> {
+    Some(Spatial::present(id_of(&node))?.origin())
+}
+
+/// The same in the scene's own units, for saves, which must outlast a change of scale.
+pub fn scene_position(node: Gd<Node>) -> Option<Vec3> {
+    match_class! { node.is_inside_tree().then_some(node)?,
+        node @ Node3D => Some(origin_of(&node)),
+        node @ Node2D => Some(from_plane(node.get_global_position())),
+        _ => None,
+    }
 }
 
 /// Which kind of level something is in.

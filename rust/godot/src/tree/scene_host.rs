@@ -5,9 +5,10 @@ use prowl_tree::host::Host;
 
 use crate::engine::prelude::*;
 use crate::engine::{identity, typed};
-use crate::tree::behaviour_tree::make_blackboard_at;
-use crate::tree::blackboard::OWN_BOARD_NAME;
 use crate::tree::value::{to_value, to_variant};
+
+/// The name of a tree's own board. It is fixed, so that saved states find it.
+pub const OWN_BOARD_NAME: &str = "Blackboard";
 
 /// Its paths start from this node.
 pub struct SceneHost(pub NodeRef);
@@ -52,4 +53,13 @@ impl Host for SceneHost {
     fn decode(&mut self, bytes: &[u8]) -> Value {
         to_value(&godot::global::bytes_to_var(&bytes.into()))
     }
+}
+
+/// A saved key may point to a tree's own `Blackboard`, which is made when the tree is first asked for it.
+fn make_blackboard_at(origin: &Gd<Node>, path: &str) -> Option<Variant> {
+    let tree = match path.strip_suffix(OWN_BOARD_NAME)? {
+        "" => origin.clone(),
+        above => node_at(origin, &above.strip_suffix('/')?.into())?,
+    };
+    Some(tree.get("blackboard"))
 }

@@ -9,7 +9,7 @@ use super::{BehaviourTree, Change, runner_of};
 use crate::engine::internals::{SetValue, describe_members, register_set_value};
 use crate::engine::prelude::*;
 use crate::tree::blackboard::{
-    self, BareBoard, Blackboard, OWN_BOARD_NAME, board_of, known_board, known_boards, write_named,
+    self, BareBoard, Blackboard, board_of, known_board, known_boards, write_named,
 };
 use crate::tree::value::{to_key, to_value};
 
@@ -128,15 +128,6 @@ pub fn blackboard_of(mut tree: Gd<BehaviourTree>) -> Option<Gd<Blackboard>> {
     let node = tree.bind_mut().make_own_node()?;
     adopt(tree.upcast(), &node);
     node.is_instance_valid().then_some(node)
-}
-
-/// Makes the node at `path` if that is a tree's own `Blackboard`, to which a saved key may point.
-pub fn make_blackboard_at(origin: &Gd<Node>, path: &str) {
-    let tree = (path.strip_suffix(OWN_BOARD_NAME)).map(|above| match above {
-        "" => Some(origin.clone()),
-        _ => node_at(origin, &above.strip_suffix('/')?.into()),
-    });
-    tree.flatten().and_then(|tree| blackboard_of(tree.as_a()?));
 }
 
 fn adopt(tree: Gd<Node>, board: &Gd<Blackboard>) {

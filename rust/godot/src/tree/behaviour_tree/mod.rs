@@ -9,7 +9,7 @@ mod running;
 mod saving;
 mod signals;
 
-pub use board::{blackboard_of, make_blackboard_at, register_methods, write_each};
+pub use board::{blackboard_of, register_methods, write_each};
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use prowl_tree::blackboard::Board;
 use runner::Change;

@@ -13,10 +13,8 @@ use super::{Bindings, Blackboard, Scope};
 use crate::engine::id_map::IdMap;
 use crate::engine::internals::BusySignal;
 use crate::engine::state::{find_global, global, post, run_posted};
+use crate::tree::scene_host::OWN_BOARD_NAME;
 use crate::tree::value::{Keys, to_value, to_variant};
-
-/// The name of a tree's own board. It is fixed, so that saved states find it.
-pub const OWN_BOARD_NAME: &str = "Blackboard";
 
 /// It holds all that a write needs, so that a write asks for state only once.
 pub(super) struct Boards {

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 pub use bindings::Bindings;
-pub use boards::{BareBoard, OWN_BOARD_NAME, board_of, known_board, known_boards};
+pub use boards::{BareBoard, board_of, known_board, known_boards};
 pub use misspelling::report_misspellings;
 use prowl_tree::blackboard::{Board, Key, Place, Value, WrongType};
 use prowl_tree::save::SavedBoard;

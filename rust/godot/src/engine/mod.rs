@@ -9,6 +9,7 @@ pub mod disk;
 pub mod drawing;
 pub mod frames;
 pub mod gauge;
+pub mod id;
 pub mod id_map;
 pub mod identity;
 pub mod internals;

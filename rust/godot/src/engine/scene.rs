@@ -12,29 +12,7 @@ use prowl_tree::blackboard::NodeRef;
 use crate::engine::convert::to_core;
 use crate::engine::internals::object_with;
 
-/// An object's id, in any of the forms that Godot and the core keep it in.
-pub trait Id {
-    /// As a number, which is 0 for no object.
-    fn number(self) -> u64;
-}
-
-impl Id for u64 {
-    fn number(self) -> u64 {
-        self
-    }
-}
-
-impl Id for NodeRef {
-    fn number(self) -> u64 {
-        self.0
-    }
-}
-
-impl Id for InstanceId {
-    fn number(self) -> u64 {
-        self.to_i64().cast_unsigned()
-    }
-}
+pub use super::id::Id;
 
 /// The object with this id, if it still lives and is a `T`.
 pub fn lookup<T: GodotClass>(id: impl Id) -> Option<Gd<T>> {

@@ -9,7 +9,8 @@ use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 use smallvec::SmallVec;
 
-use crate::engine::scene::{Id, lookup};
+use super::casts::object_with;
+use crate::engine::id::Id;
 
 /// Identifies the signature `(StringName) const -> bool` in Godot's API.
 const HAS_CONNECTIONS_HASH: i64 = 2_619_796_661;
@@ -41,7 +42,8 @@ impl BusySignal {
     pub fn emit<const N: usize>(&self, emitter: impl Id, arguments: impl FnOnce() -> [Variant; N]) {
         let emitter = emitter.number();
         if self.is_listened_to(emitter)
-            && let Some(mut emitter) = lookup::<Object>(emitter)
+            && let Some(id) = InstanceId::try_from_i64(emitter.cast_signed())
+            && let Some(mut emitter) = object_with::<Object>(id)
         {
             emitter.emit_signal(&self.name, &arguments());
         }

@@ -56,8 +56,8 @@ struct ProwlGizmoPlugin {
     gizmos: Option<Gd<ProwlGizmos>>,
     /// One for each of the [`MENUS`].
     bars: Vec<Gd<HBoxContainer>>,
-    /// Where each selected node was when it was last looked at.
-    places: HashMap<u64, Vec3>,
+    /// Where each selected node was when it was last looked at, and a door's width then.
+    places: HashMap<u64, (Vec3, Variant)>,
     /// The doors that were added since the last frame.
     newcomers: Vec<InstanceId>,
     base: Base<EditorPlugin>,
@@ -168,7 +168,9 @@ impl ProwlGizmoPlugin {
         let places = this.bind().places.clone();
         let has_moved = |door: &DoorNode| {
             let old = places.get(&door.id());
-            old.is_some_and(|old| old.distance(door.spatial().origin()) >= LEAST_MOVE)
+            // Dragging a jamb moves the middle too.
+            let old = old.filter(|(_, width)| *width == door.node().get("width"));
+            old.is_some_and(|(at, _)| at.distance(door.spatial().origin()) >= LEAST_MOVE)
         };
         let is_in_scene = |door: &DoorNode| {
             let owner = door.node().get_owner();
@@ -193,7 +195,7 @@ impl ProwlGizmoPlugin {
     fn follow_selection(mut this: Gd<Self>) {
         let places = selected_as(Spatial::of)
             .into_iter()
-            .map(|node| (node.id(), node.origin()));
+            .map(|node| (node.id(), (node.origin(), node.node().get("width"))));
         let before = std::mem::replace(&mut this.bind_mut().places, places.collect());
         let nodes = selected::<Node3D>();
         before

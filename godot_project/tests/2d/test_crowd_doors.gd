@@ -5,6 +5,7 @@ func test_a_horde_breaks_through_doors_but_not_into_a_safe_room():
 	await build()
 	add_player(MIDDLES[3]).name = "Player"
 	var crowd := NpcCrowd2D.new()
+	crowd.random_seed = 1
 	crowd.behaviour = BehaviourTreeResource.from_text('Tree(root: MoveTo(target: "../Player"))')
 	add_child(crowd)
 	for index in 12:

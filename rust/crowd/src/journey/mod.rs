@@ -17,7 +17,7 @@ const CORNERING: f32 = 0.5;
 /// Metres from a goal within which ground for it is looked for, beyond the order's own distance.
 const SEARCH: f32 = 2.0;
 /// The most metres by which a corner is taken wide.
-const WIDEST: f32 = 6.0;
+const WIDEST: f32 = 8.0;
 /// Metres from the start of a link within which it is taken.
 const BOARDING: f32 = 0.5;
 /// Metres from the aim of a detour at which the next is chosen.
@@ -202,14 +202,10 @@ impl Journey {
         };
         let line = |from, to| Some(common.ways.line(mesh, from, to).filter(Line::is_best)?.end);
         let way_in = (corner - walker.spot.flat()).try_normalize()?;
-        let outwards = way_in.perp() * -way_in.perp_dot(next - corner).signum();
-        let is_tight = mesh.trace(
-            line(walker.spot, corner)?,
-            corner - outwards * CORNERING,
-            |_| {},
-        );
-        is_tight.is_none().then_some(())?;
-        let wide = corner + (outwards + way_in).normalize() * WIDEST * walker.variety;
+        let outwards = (way_in - (next - corner).try_normalize()?).try_normalize()?;
+        // One that is wide already has ground on its inside.
+        let is_wide = mesh.leads_to(line(walker.spot, corner)?, corner - outwards * CORNERING);
+        let wide = (!is_wide).then_some(corner + outwards * WIDEST * walker.variety)?;
         line(line(walker.spot, wide)?, next)?;
         self.corners.drop_first();
         self.corners.push_first(wide);

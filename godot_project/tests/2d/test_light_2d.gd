@@ -56,7 +56,7 @@ func test_occluders_cast_shadows_and_colliders_only_when_asked():
 		assert_true(await level() > 0.5, change[1])
 		change[0].set(change[1], 1)
 	# As the renderer draws it: this polygon goes clockwise, and then is not in its own shadow.
-	post.occluder.cull_mode = OccluderPolygon2D.CULL_CLOCKWISE
+	post.occluder.cull_mode = OccluderPolygon2D.CULL_COUNTER_CLOCKWISE
 	assert_true(meter.get_level_at(post.position) > 0.5 and await level() < 0.05)
 	post.position.y += 2000
 	add_wall(player.position + Vector2(25, 0), Vector2(8, 60))

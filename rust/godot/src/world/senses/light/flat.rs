@@ -165,23 +165,19 @@ pub(super) fn size_of(occluder: &Gd<LightOccluder2D>) -> f32 {
     reach_of(occluder, corners_of(occluder))
 }
 
-/// Whether `occluder` stops the light that goes along `line`, of a lamp that has this shadow `mask`.
-pub(super) fn stops(occluder: &Gd<LightOccluder2D>, mask: u32, line: [Vec3; 2]) -> bool {
-    let counts = occluder.get_occluder_light_mask().cast_unsigned() & mask != 0
+/// Whether `occluder` keeps the light of `lamp` from `point`.
+pub(super) fn stops(occluder: &Gd<LightOccluder2D>, lamp: &Lamp, point: Vec3) -> bool {
+    let counts = occluder.get_occluder_light_mask().cast_unsigned() & lamp.shadow_mask != 0
         && occluder.is_visible_in_tree();
     let Some(polygon) = counts.then(|| occluder.get_occluder_polygon()).flatten() else {
         return false;
     };
-    let sides = match polygon.get_cull_mode() {
-        CullMode::CLOCKWISE => Sides::Clockwise,
-        CullMode::COUNTER_CLOCKWISE => Sides::Anticlockwise,
+    // Godot draws a sun's shadows from the other edges.
+    let sides = match (polygon.get_cull_mode(), lamp.spread == Spread::Sun) {
+        (CullMode::CLOCKWISE, false) | (CullMode::COUNTER_CLOCKWISE, true) => Sides::Anticlockwise,
+        (CullMode::CLOCKWISE, true) | (CullMode::COUNTER_CLOCKWISE, false) => Sides::Clockwise,
         _ => Sides::Both,
     };
-    shades(
-        &corners_of(occluder),
-        polygon.is_closed(),
-        sides,
-        line[0].xz(),
-        line[1].xz(),
-    )
+    let (from, corners) = (lamp.source_for(point).xz(), corners_of(occluder));
+    shades(&corners, polygon.is_closed(), sides, from, point.xz())
 }

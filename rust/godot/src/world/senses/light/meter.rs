@@ -299,7 +299,7 @@ impl SharedMeter {
         let (from, mask) = (lamp.source_for(point), lamp.shadow_mask);
         if let Spatial::Two(body) = body {
             let stops = |occluder: &Gd<LightOccluder2D>| {
-                flat::stops(occluder, mask, [from, point])
+                flat::stops(occluder, lamp, point)
                     && occluder.get_canvas() == body.get_canvas()
                     && !body.is_ancestor_of(occluder)
                     && !is_moving_npc(&occluder.clone().upcast())

@@ -259,3 +259,22 @@ func _dig_cave(random: RandomNumberGenerator) -> Array:
 		return is_inside and layer.get_cell_source_id(cell + Vector2i.UP) < 0
 	var stands := layer.get_used_cells().filter(is_stand)
 	return stands.map(func(cell): return layer.map_to_local(cell) + Vector2.UP * 16)
+
+
+func test_a_body_by_a_wall_does_not_fall_indoors_where_the_player_hovers():
+	lay(["########", "#      #", "#    p #", "#      #", "#      #", "# a    #", "########"])
+	add_body(marks.p).add_to_group(&"player")
+	var body := add_body(marks.a + Vector2.UP * 16)
+	var start := body.position
+	add_mover(body)
+	await seconds(2)
+	assert_eq(body.position, start)
+
+
+func test_the_ready_made_stalker_stands_on_the_ground_of_a_side_view():
+	lay(["            ", "  a      p  ", "############"])
+	var stalker: Stalker2D = load("res://addons/prowl/stalker/stalker_2d.tscn").instantiate()
+	stalker.position = marks.a + Vector2.UP * 24
+	add_body(marks.p).add_to_group(&"player")
+	add_child(stalker)
+	assert_true(await until(stalker.is_on_floor, 2))

@@ -19,6 +19,8 @@ use super::navigator_2d::Navigator;
 use crate::engine::prelude::*;
 use crate::world::rooms::MOVERS;
 
+/// Metres a second.
+const USUAL_SPEED: f32 = 3.75;
 /// Metres a second squared at which a knockback wears off.
 const BRAKING: f32 = 20.0;
 
@@ -34,10 +36,10 @@ pub struct NavigationMover2D {
     #[export(enum = (Auto, TopDown, SideOn))]
     #[var(set)]
     view: i32,
-    /// How fast the body walks.
+    /// How fast the body walks. The default is 3.75 m/s at the project's scale.
     #[export(range = (1.0, 1000.0, 1.0, or_greater, suffix = "px/s"))]
     #[var(set)]
-    #[init(val = 120.0)]
+    #[init(val = USUAL_SPEED * pixels_per_metre())]
     speed: f32,
     /// From the side: the highest ledge that it jumps onto. At 0 it never jumps.
     #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m"))]

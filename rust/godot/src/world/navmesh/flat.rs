@@ -11,6 +11,7 @@ use godot::classes::{
 use prowl_world::navmesh::{Assembly, NavMesh, Polygons, Region};
 
 use super::sources::{Part, Source, Sources, by_owner};
+use super::walls::covered_in;
 use crate::engine::prelude::*;
 use crate::engine::state;
 
@@ -41,7 +42,7 @@ pub(super) fn navmesh_in(world: &Gd<World2D>, layers: u32) -> Option<Arc<NavMesh
     }
     let is_due = std::mem::replace(&mut index.checked_at, iteration) != iteration;
     if (is_due || index.sources.has_any_moved())
-        && (index.sources).update(sources_of(map, layers), |source| parts_of(source, layers))
+        && (index.sources).update(sources_of(world, layers), |source| parts_of(source, layers))
     {
         let pieces = index.sources.pieces();
         if !index.assembly.adapt(&pieces) {
@@ -55,10 +56,12 @@ pub(super) fn navmesh_in(world: &Gd<World2D>, layers: u32) -> Option<Arc<NavMesh
     index.assembly.mesh()
 }
 
-fn sources_of(map: Rid, layers: u32) -> Vec<Source> {
-    let server = NavigationServer2D::singleton();
+fn sources_of(world: &Gd<World2D>, layers: u32) -> Vec<Source> {
+    let (server, map) = (NavigationServer2D::singleton(), world.get_navigation_map());
+    let covered = covered_in(world);
     let is_used = |&region: &Rid| {
         server.region_get_enabled(region)
+            && !covered.contains(&region)
             && server.region_get_navigation_layers(region) & layers != 0
     };
     let regions = server.map_get_regions(map);

@@ -234,7 +234,7 @@ impl<'a> Inspection<'a> {
         }
         warnings.extend(lacks_leaf(door.id.0).then(|| NO_LEAF.to_owned()));
         if let Some((name, radius)) = widest {
-            warnings.extend(too_narrow(door.doorway.width, name, *radius));
+            warnings.extend(too_narrow(door.doorway.width, name, *radius, self.anchor));
         }
         let sides = [("front", door.front), ("back", door.back)];
         let sides = sides.into_iter().filter(|_| door.is_linked());
@@ -324,12 +324,19 @@ fn is_beside(on_navmesh: Vec3, point: Vec3, within: f32) -> bool {
     on_navmesh.xz().distance(point.xz()) <= within && (on_navmesh.y - point.y).abs() < STOREY
 }
 
-fn too_narrow(width: f32, name: &StringName, radius: f32) -> Option<String> {
+fn too_narrow(width: f32, name: &StringName, radius: f32, near: &Spatial) -> Option<String> {
     (2.0 * radius >= width).then(|| {
+        let (scale, most) = (pixels_per_metre(), width / 2.0);
+        let limit = match near.dimension() {
+            Dimension::Two => format!(
+                "{:.0} px. If a metre is not {scale} px in your game, set Prowl > 2D > Pixels per Metre in the project's settings",
+                most * scale
+            ),
+            Dimension::Three => format!("{most:.2} m"),
+        };
         format!(
             "This door is {width:.2} m wide, which seals it to {name}, whose radius is {radius:.2} m. Widen it, or \
-             give the collider a radius under {:.2} m.",
-            width / 2.0
+             give the collider a radius under {limit}."
         )
     })
 }
@@ -338,7 +345,13 @@ fn too_narrow(width: f32, name: &StringName, radius: f32) -> Option<String> {
 pub(crate) fn why_shut_out(agent: &Spatial, id: DoorId) -> Option<String> {
     let graph = graph_of(&agent.node())?;
     let (door, bulk) = (graph.door(id)?, bulk_of_agent(agent));
-    too_narrow(door.doorway.width, &agent.node().get_name(), bulk.radius).or_else(|| {
+    too_narrow(
+        door.doorway.width,
+        &agent.node().get_name(),
+        bulk.radius,
+        agent,
+    )
+    .or_else(|| {
         let level = Some(Inspection::new(agent, &graph)).filter(|level| level.mesh.is_some())?;
         let from = match agent.dimension() {
             Dimension::Two => to_pixels(bulk.feet).round().to_string(),

@@ -9,7 +9,9 @@ use super::heading::Heading;
 use super::side_on::gravity_on;
 use crate::engine::prelude::*;
 use crate::world::motion::colliders_2d::Colliders;
+use crate::world::navmesh::keep_off_walls;
 use crate::world::rig::mixer::Mixer;
+use crate::world::rooms::graph_node_of;
 
 /// Physics frames in which a level's tiles and regions reach the servers.
 const SETTLING: u32 = 3;
@@ -21,6 +23,8 @@ const RESTING: f32 = 1.0;
 /// Metres to each side within which a one-way platform tells, and to which open ground must reach.
 const AROUND: f32 = 12.0;
 const OPEN_GROUND: f32 = 2.0;
+/// The metadata of a ready-made body, whose motion mode follows the view instead of telling it.
+const EITHER_VIEW: &str = "_either_view";
 
 #[derive(Default)]
 pub(super) struct Viewpoint {
@@ -60,9 +64,18 @@ fn has_navigation(body: &Gd<CharacterBody2D>) -> bool {
 }
 
 fn can_fall(body: &Gd<CharacterBody2D>) -> bool {
-    body.get_motion_mode() == MotionMode::GROUNDED
+    (body.get_motion_mode() == MotionMode::GROUNDED || body.has_meta(EITHER_VIEW))
         && body.get_up_direction() == Vector2::UP
         && gravity_on(body) > 0.0
+}
+
+/// Whether a body that could fall does not, though there is nothing under it.
+fn hovers(body: &Gd<CharacterBody2D>) -> bool {
+    let (place, drop) = (
+        body.get_global_transform(),
+        Vector2::DOWN * RESTING * pixels_per_metre(),
+    );
+    body.get_velocity().y == 0.0 && !body.clone().test_move(place, drop)
 }
 
 impl NavigationMover2D {
@@ -84,6 +97,12 @@ impl NavigationMover2D {
             || is_open && age.is_multiple_of(INTERVAL)
         {
             self.look_about();
+        }
+        if self.viewpoint.has_navigation
+            && (age <= SETTLING || age.is_multiple_of(INTERVAL))
+            && let Some(body) = self.body().filter(is_present)
+        {
+            keep_off_walls(&body);
         }
     }
 
@@ -112,6 +131,12 @@ impl NavigationMover2D {
             Self::VIEW_AUTO => self.judge(&body),
             view => view == Self::VIEW_SIDE_ON,
         };
+        if is_side_on != self.viewpoint.is_side_on && body.has_meta(EITHER_VIEW) {
+            body.clone().set_motion_mode(match is_side_on {
+                true => MotionMode::GROUNDED,
+                false => MotionMode::FLOATING,
+            });
+        }
         self.viewpoint.is_side_on = is_side_on;
         let heading = self
             .heading
@@ -148,7 +173,10 @@ impl NavigationMover2D {
         let player = player.and_then(|player| player.as_a::<CharacterBody2D>());
         let is_from_above = compass.is_some_and(|(_, compass)| compass.is_seen_from_above())
             || is_sorted.is_some_and(|parent| parent.is_y_sort_enabled())
+            || graph_node_of(&node.clone().upcast()).is_some()
             || player.as_ref().is_some_and(|player| !can_fall(player));
+        // A player who has just been put in the air of a side view has begun to fall.
+        let is_player_adrift = player.as_ref().is_some_and(hovers);
         let solids = Colliders::of(&node).solids(feet.x - AROUND, feet.x + AROUND);
         let is_roofed = solids.iter().any(|solid| {
             let is_any =
@@ -165,6 +193,7 @@ impl NavigationMover2D {
         let is_side_on = !is_from_above
             && !solids.is_empty()
             && (ground.is_some_and(|ground| ground.y - feet.y <= RESTING.max(height))
+                && !(is_roofed && is_player_adrift)
                 || ground.is_some() && !is_roofed && width > 1.5 * OPEN_GROUND
                 || solids.iter().any(|solid| solid.is_one_way)
                 || player.is_some_and(|player| player.is_on_floor())

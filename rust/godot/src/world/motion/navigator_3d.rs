@@ -139,8 +139,22 @@ impl Finder {
         {
             return true;
         }
-        let way = self.find(goal, is_map_behind, feelers);
+        let way = (self.nearest_unlinked(feelers.standing().feet, goal))
+            .unwrap_or_else(|| self.find(goal, is_map_behind, feelers));
         leads_there(&self.finish(way, goal, feelers), goal, feelers)
+    }
+
+    /// The way that gets nearest to `goal`, if the map has no links, and so knows no other.
+    fn nearest_unlinked(&self, from: Vec3, goal: &Destination) -> Option<Way> {
+        /// Metres from the goal beyond which the search of the index would be no quicker.
+        const FARTHEST: f32 = 16.0;
+        let has_links = !NavigationServer3D::singleton()
+            .map_get_links(self.map)
+            .is_empty();
+        let mesh = self.mesh().filter(|_| !has_links)?;
+        let start = mesh.nearest(from, UNDERFOOT)?;
+        let end = mesh.nearest_reachable(start, goal.ground, FARTHEST)?;
+        mesh.path(start, end).map(Way::from)
     }
 
     /// Keeps a way over the navmesh to the rooms, and goes on by feel where it falls short.

@@ -39,12 +39,12 @@ func test_his_damage_is_a_key_of_his_tree():
 
 func test_each_missing_piece_is_named():
 	expect_warning("add a HearingSensor3D")
-	expect_warning("NpcVitals")
 	stalker.get_node("Hearing").free()
 	stalker.get_node("Vitals").free()
 	add_child(stalker)
 	await seconds(20)
 	assert_true(stalker.position.distance_to(player.position) < 2)
+	assert_true(player.damage_taken > 0, "his blows need no vitals")
 
 
 func make_honest():

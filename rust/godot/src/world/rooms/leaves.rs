@@ -151,6 +151,18 @@ impl Leaves {
         }
     }
 
+    /// Shuts the leaves that a body has held open, and gives whether there were any. Physics moves them
+    /// only on its next step, and solid before then they would shove that body.
+    pub fn slip_shut(&mut self) -> bool {
+        let is_held = |leaf: &&mut Leaf| leaf.push > 0.0 && is_alive(leaf.node.id());
+        let mut has_slipped = false;
+        for leaf in self.leaves.iter_mut().filter(is_held) {
+            (leaf.angle, leaf.push, has_slipped) = (0.0, 0.0, true);
+            place(&mut leaf.node, leaf.shut);
+        }
+        has_slipped
+    }
+
     /// Puts the leaves back as they were found.
     pub fn restore(mut self, door: &Spatial, kind: i32) {
         self.leaves.retain(|leaf| is_alive(leaf.node.id()));

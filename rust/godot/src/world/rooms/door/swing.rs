@@ -91,7 +91,11 @@ impl DoorNode {
                 this.set_physics_process_internal(false);
                 self.bind().membership.doze(node.origin(), pose.reach());
             }
-        } else if let Some(leaves) = leaves {
+        } else if let Some(mut leaves) = leaves {
+            if leaves.slip_shut() {
+                self.bind_mut().leaves = Some(leaves);
+                return this.set_physics_process_internal(true);
+            }
             leaves.restore(&node, pose.kind);
             this.emit_signal("closed", &[]);
         }

@@ -146,6 +146,8 @@ func _wait_for_house() -> void:
 		or NavigationServer3D.map_get_closest_point_owner(map, player.position) != region
 	):
 		await get_tree().process_frame
+	# Prowl looks at the map once in each physics frame.
+	await get_tree().physics_frame
 	show()
 
 

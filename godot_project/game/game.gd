@@ -21,8 +21,6 @@ const ESCAPE_DISTANCE := 3.0
 ## What his blows deal, and the share of his speed at which he paces, while he guards the door.
 const BLOW := 25.0
 const VIGIL_PACE := 0.4
-## Seconds for which shots stun him then. It is too short a time to raise the bar in.
-const VIGIL_STUN := 3.0
 
 var save_file: SaveFile
 
@@ -164,7 +162,6 @@ func _choose_hunt(classic: bool) -> void:
 			_tree.blackboard.set_value(&"route", $Vigil)
 			_tree.blackboard.set_value(&"damage", BLOW)
 			_tree.blackboard.set_value(&"patrol_pace", VIGIL_PACE)
-			($MrX/Vitals as NpcVitals).stun_time = VIGIL_STUN
 
 
 func _connect_his_sounds() -> void:

@@ -7,6 +7,8 @@ extends RushBot
 const HIDES_WITHIN := 16.0
 const HIDES_FROM_A_NOISE_WITHIN := 21.0
 const COMES_OUT_BEYOND := 26.0
+## Frames of hiding after which it comes out with less of a lead.
+const PATIENCE := 30 * 60
 ## Frames for which it keeps running once he has lost sight of it.
 const FLEES_FOR := 60
 ## It throws east along the corridor from the kitchen door, and waits behind that.
@@ -26,6 +28,7 @@ var _was_passed := false
 var _gap := INF
 var _seen_on := -FLEES_FOR
 var _thrown_on := 0
+var _hid_on := 0
 var _is_dashing := false
 
 @onready var _his_sight: SightSensor3D = game.get_node("MrX/Sight")
@@ -90,6 +93,7 @@ func _flee() -> void:
 func _hide() -> void:
 	if _hideout == null:
 		_hideout = _hideouts.choose(8.0, 0.7, 0.0)
+		_hid_on = _frame
 	var place: Vector3 = _hideout
 	var locker: Locker = _hideouts.places.get(place)
 	var is_hidden := player.locker != null
@@ -102,7 +106,11 @@ func _hide() -> void:
 				tap(&"use")
 	if is_hidden and game.rooms.get_room_at(game.mr_x.position) == game.rooms.get_room_at(place):
 		_was_passed = true
-	if _gap > COMES_OUT_BEYOND and not game.way_out.is_guarded():
+	var is_impatient := _frame - _hid_on > PATIENCE
+	if (
+		_gap > (HIDES_FROM_A_NOISE_WITHIN if is_impatient else COMES_OUT_BEYOND)
+		and not game.way_out.is_guarded()
+	):
 		_come_out()
 
 

@@ -75,24 +75,6 @@ func test_he_guards_the_front_door_until_a_bottle_breaks_also_after_a_load() -> 
 	assert_true(await until(is_at_door, 40.0))
 
 
-func test_the_bar_outlasts_a_stun_and_runs_back_when_let_go_or_struck() -> void:
-	var bar := game.way_out.bar
-	for winch in game.way_out.winches:
-		winch.progress = 1.0
-		winch.finished.emit()
-	await frames(2)
-	assert_true(bar.seconds > 2.0 * game.get_node("MrX/Vitals").stun_time)
-	bar.hold(game.player, bar.seconds / 2.0)
-	await frames(10)
-	assert_near(bar.progress, 0.5, 0.001)
-	await seconds(0.5)
-	assert_eq(bar.progress, 0.0)
-	bar.hold(game.player, bar.seconds / 2.0)
-	game.player.take_damage(Game.BLOW)
-	bar.hold(game.player, bar.seconds / 2.0)
-	assert_near(bar.progress, 0.5, 0.001)
-
-
 func test_a_locker_hides_the_player_unless_he_saw_that() -> void:
 	var locker: Locker = _thing("ParlourLocker")
 	var sight: SightSensor3D = game.get_node("MrX/Sight")

@@ -66,6 +66,20 @@ func test_subtrees_are_dependencies_and_a_duplicate_finds_them():
 	assert_eq(tree.blackboard.get_value(&"laps"), 2)
 
 
+func test_a_tree_that_a_keys_default_names_is_a_dependency():
+	var keys := '"plan": String("%s"), "log": String("none.bt.ron")' % CALLER
+	var text := 'Tree(blackboard: {%s}, root: Subtree(tree: Var("plan")))' % keys
+	write_file("user://chooser.bt.ron", text)
+	var dependencies := ResourceLoader.get_dependencies("user://chooser.bt.ron")
+	assert_eq(Array(dependencies), [CALLER, "res://addons/prowl/prowl.gdextension"])
+
+
+func test_a_path_in_the_wrong_case_is_named():
+	var tree := resource("", 'Subtree(tree: "%s")' % CALLER.replace("fixtures", "Fixtures"))
+	var message: String = tree.get_diagnostics()[0].message
+	assert_true("wrong case" in message and CALLER in message, message)
+
+
 func test_loading_and_instancing_on_worker_threads():
 	var path := "res://tests/trees/fixtures/npc.tscn"
 	ResourceLoader.load_threaded_request(path, "", true, ResourceLoader.CACHE_MODE_IGNORE_DEEP)

@@ -1,10 +1,10 @@
 //! `prowl fmt`.
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
+use prowl_tools::disk::write_atomically;
 use prowl_tools::format::format;
 use prowl_tree::syntax::MAX_FILE_BYTES;
 
@@ -53,20 +53,7 @@ fn format_file(file: &Path, only_check: bool) -> Result<bool> {
     );
     let differs = formatted.as_bytes() != bytes;
     if differs && !only_check {
-        replace(file, &formatted)?;
+        write_atomically(file, formatted.as_bytes())?;
     }
     Ok(differs)
-}
-
-/// Swaps in a whole new file, so that neither a crash nor a game that reloads it meets half of one.
-fn replace(file: &Path, text: &str) -> Result<()> {
-    let target = fs::canonicalize(file)?;
-    let permissions = fs::metadata(&target)?.permissions();
-    ensure!(!permissions.readonly(), "it is read-only");
-    let mut replacement = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-    replacement.write_all(text.as_bytes())?;
-    replacement.as_file().set_permissions(permissions)?;
-    replacement.as_file().sync_all()?;
-    replacement.persist(target)?;
-    Ok(())
 }

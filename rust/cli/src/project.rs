@@ -7,12 +7,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use prowl_tree::compile::{Compiled, Files, Registry, compile_bytes, quoted_words};
+use prowl_tree::compile::{Compiled, Files, Registry, compile_bytes, is_tree_path, quoted_words};
 use prowl_tree::diagnostic::suggest;
 use prowl_tree::syntax::MAX_FILE_BYTES;
 use walkdir::{DirEntry, WalkDir};
 
-const SUFFIX: &str = ".bt.ron";
 const NO_PROJECT: &str = "no project.godot is above the tree; name its folder with --project";
 
 #[derive(clap::Args)]
@@ -166,6 +165,12 @@ impl Files for Project {
         path.ok_or_else(|| "no file in the project has that uid".to_owned())
     }
 
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = self.on_disk(folder).into_iter().flat_map(fs::read_dir);
+        let names = entries.flatten().flatten().map(|entry| entry.file_name());
+        names.flat_map(|name| name.into_string()).collect()
+    }
+
     fn is_key_in_scripts(&self, key: &str) -> bool {
         let read_all = || {
             let mut quoted = BTreeSet::new();
@@ -197,14 +202,14 @@ pub fn tree_files(paths: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
         }
         for entry in walk(path) {
             let file = entry?.into_path();
-            if file.to_string_lossy().to_lowercase().ends_with(SUFFIX) && !file.is_dir() {
+            if is_tree_path(&file.to_string_lossy()) && !file.is_dir() {
                 files.insert(file.strip_prefix(".").unwrap_or(&file).to_owned());
             }
         }
     }
     ensure!(
         !files.is_empty(),
-        "there are no *{SUFFIX} files there; name a tree file, or a folder that holds some"
+        "there are no *.bt.ron files there; name a tree file, or a folder that holds some"
     );
     Ok(files)
 }

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod disk;
 pub mod draw;
 pub mod edit;
 pub mod format;

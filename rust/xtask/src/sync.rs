@@ -29,7 +29,11 @@ pub fn sync(original: &Path, copy: &Path) -> Result<()> {
     for path in paths {
         let (ours, theirs) = (original.join(&path), copy.join(&path));
         if path.starts_with("bin") {
-            mirror(&ours, &theirs)?;
+            // On Windows the editor loads a `~` copy of the library, and holds that locked.
+            let name = path.file_name().unwrap_or_default();
+            if !name.as_encoded_bytes().starts_with(b"~") {
+                mirror(&ours, &theirs)?;
+            }
             continue;
         }
         let key = files::slashed(&path);
@@ -124,6 +128,17 @@ mod tests {
         pair.sync().unwrap();
         assert_eq!(pair.read("copy/door.gd"), None);
         assert_eq!(pair.read("original/door.gd.uid"), None);
+    }
+
+    #[test]
+    fn an_open_editors_copy_of_the_library_is_left() {
+        let pair = Pair::synced();
+        pair.write("copy/bin/~prowl.dll", "loaded");
+        pair.write("copy/bin/old.dll", "stale");
+        pair.sync().unwrap();
+        assert_eq!(pair.read("copy/bin/~prowl.dll").unwrap(), "loaded");
+        assert_eq!(pair.read("copy/bin/old.dll"), None);
+        assert_eq!(pair.read("original/bin/~prowl.dll"), None);
     }
 
     #[test]

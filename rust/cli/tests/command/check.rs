@@ -130,3 +130,18 @@ fn scripts_count_as_users_of_keys_and_their_idle_methods_are_named() {
         "1 tree: 0 errors, 2 warnings\n"
     );
 }
+
+#[test]
+fn a_path_in_the_wrong_case_is_named_on_every_system() {
+    let main = r#"Tree(root: Sequence(children: [Subtree(tree: "ai/Rest.bt.ron"), Action(script: "res://AI/hop.gd")]))"#;
+    let folder = Folder::with(&[
+        ("main.bt.ron", main),
+        ("ai/rest.bt.ron", "Tree(root: Succeed)"),
+        ("ai/hop.gd", "extends BehaviourAction"),
+    ]);
+    let complaints = ["is `res://ai/rest.bt.ron`", "is `res://ai/hop.gd`"];
+    assert_eq!(
+        folder.prowl("check").fails_with(&complaints),
+        "2 trees: 2 errors, 0 warnings\n"
+    );
+}

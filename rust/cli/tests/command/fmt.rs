@@ -39,6 +39,12 @@ fn a_file_that_cannot_be_formatted_is_left_and_the_rest_are_done() {
 }
 
 #[test]
+fn a_checkout_with_crlf_is_tidy() {
+    let folder = Folder::with(&[("a.bt.ron", &TIDY.replace('\n', "\r\n"))]);
+    folder.prowl("fmt --check").succeeds();
+}
+
+#[test]
 fn utf16_becomes_utf8() {
     let folder = Folder::with(&[]);
     folder.write(

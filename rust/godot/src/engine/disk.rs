@@ -1,26 +1,29 @@
 //! Writing files so that nothing is lost.
 
-use godot::classes::file_access::ModeFlags;
-use godot::classes::{DirAccess, FileAccess};
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use godot::classes::ProjectSettings;
 use godot::global::Error;
 use godot::prelude::*;
 
-/// A file that is already there is replaced only by a whole one, and no draft is left behind.
+/// What the system calls a path of Godot's.
+pub fn system_path(path: &GString) -> PathBuf {
+    let path = ProjectSettings::singleton().globalize_path(path);
+    path.to_string().into()
+}
+
+/// A file that is already there is replaced only by a whole one. Godot's own rename will not do: on Windows it deletes
+/// the old file first.
 pub fn write_atomically(path: &GString, bytes: PackedByteArray) -> Error {
-    if path.get_file().is_empty() || DirAccess::dir_exists_absolute(path) {
+    let file = system_path(path);
+    if path.get_file().is_empty() || file.is_dir() {
         return Error::ERR_FILE_BAD_PATH;
     }
-    let draft = format!("{path}.tmp");
-    let Some(mut file) = FileAccess::open(&draft, ModeFlags::WRITE) else {
-        return Error::ERR_FILE_CANT_OPEN;
-    };
-    let is_stored = file.store_buffer(&bytes);
-    file.close();
-    // A full disk may show only when the buffer is flushed.
-    let is_whole = is_stored && FileAccess::get_size(&draft) == bytes.len() as i64;
-    if is_whole && DirAccess::rename_absolute(&draft, path) == Error::OK {
-        return Error::OK;
+    match prowl_tools::disk::write_atomically(&file, bytes.as_slice()).map_err(|why| why.kind()) {
+        Ok(()) => Error::OK,
+        Err(ErrorKind::NotFound) => Error::ERR_FILE_CANT_OPEN,
+        Err(ErrorKind::PermissionDenied) => Error::ERR_FILE_NO_PERMISSION,
+        Err(_) => Error::ERR_FILE_CANT_WRITE,
     }
-    DirAccess::remove_absolute(&draft);
-    Error::ERR_FILE_CANT_WRITE
 }

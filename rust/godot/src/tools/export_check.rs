@@ -1,14 +1,18 @@
-//! Reports broken trees and a missing library in Project > Export, which would otherwise ship a game that cannot run.
+//! Refuses an export with a broken tree or without the library, which would otherwise ship a game that cannot run.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use godot::classes::editor_export_platform::ExportMessageType;
 use godot::classes::{
     ConfigFile, EditorExportPlugin, EditorFileSystemDirectory, EditorInterface, EditorPlugin,
-    FileAccess, IEditorExportPlugin, IEditorPlugin,
+    FileAccess, IEditorExportPlugin, IEditorPlugin, Os,
 };
 use godot::prelude::*;
 use prowl_tree::compile::{Files, compile_bytes};
 use prowl_tree::diagnostic::Severity;
 
+use crate::engine::disk::system_path;
 use crate::tree::registry::registry;
 use crate::tree::resource::{ProjectFiles, is_tree_path};
 
@@ -37,6 +41,9 @@ impl IEditorPlugin for ProwlExportPlugin {
 #[class(init, internal, tool, base = EditorExportPlugin)]
 struct ProwlExportCheck {
     base: Base<EditorExportPlugin>,
+    /// The program, app or pack that Godot is writing.
+    build: PathBuf,
+    has_errors: bool,
 }
 
 #[godot_api]
@@ -50,9 +57,10 @@ impl IEditorExportPlugin for ProwlExportCheck {
         &mut self,
         _features: PackedStringArray,
         _is_debug: bool,
-        _path: GString,
+        path: GString,
         _flags: u32,
     ) {
+        (self.build, self.has_errors) = (system_path(&path), false);
         let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() else {
             return;
         };
@@ -70,10 +78,26 @@ impl IEditorExportPlugin for ProwlExportCheck {
         } else {
             return;
         };
-        if let Some(mut platform) = self.base().get_export_platform() {
-            for error in errors {
-                platform.add_message(ExportMessageType::ERROR, "Prowl", &error);
-            }
+        self.has_errors |= !errors.is_empty();
+        errors.iter().for_each(|error| self.report(error));
+    }
+
+    /// A plugin cannot stop an export, and its errors count as warnings. So it takes the build away afterwards.
+    fn export_end(&mut self) {
+        if !self.has_errors {
+            return;
+        }
+        let build = self.build.display();
+        self.report(&match remove_build(&self.build, self.has_separate_pack()) {
+            Ok(()) => format!("{build} was not kept. Mend the errors above, and export again"),
+            Err(why) => format!("Do not ship {build}, which could not be removed: {why}"),
+        });
+        let arguments = Os::singleton().get_cmdline_args();
+        let is_scripted = (arguments.as_slice().iter()).any(|it| it.begins_with("--export-"));
+        let editor = EditorInterface::singleton().get_base_control();
+        if let Some(editor) = editor.filter(|_| is_scripted) {
+            // Godot is about to quit with 0, and the last code counts.
+            editor.get_tree().call_deferred("quit", vslice![1]);
         }
     }
 
@@ -94,6 +118,37 @@ impl IEditorExportPlugin for ProwlExportCheck {
     fn get_customization_configuration_hash(&self) -> u64 {
         0
     }
+}
+
+impl ProwlExportCheck {
+    fn report(&self, error: &str) {
+        if let Some(mut platform) = self.base().get_export_platform() {
+            platform.add_message(ExportMessageType::ERROR, "Prowl", error);
+        }
+    }
+
+    /// Whether Godot has written a `.pck` beside the build. Any other of that name is the user's.
+    fn has_separate_pack(&self) -> bool {
+        let preset = self.base().get_export_preset();
+        let is_embedded = preset.map(|preset| preset.get("binary_format/embed_pck"));
+        is_embedded == Some(false.to_variant()) && !has_extension(&self.build, "zip")
+    }
+}
+
+fn remove_build(build: &Path, has_separate_pack: bool) -> io::Result<()> {
+    let outcome = if has_extension(build, "app") {
+        fs::remove_dir_all(build)
+    } else {
+        fs::remove_file(build)
+    };
+    let pack = has_separate_pack.then(|| fs::remove_file(build.with_extension("pck")));
+    let mut errors = pack.into_iter().chain([outcome]).filter_map(Result::err);
+    let failure = errors.find(|error| error.kind() != io::ErrorKind::NotFound);
+    failure.map_or(Ok(()), Err)
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|found| found == wanted)
 }
 
 fn trees_under(folder: &Gd<EditorFileSystemDirectory>) -> Vec<GString> {
@@ -132,7 +187,8 @@ fn library_error(manifest: &GString, features: &PackedStringArray) -> Option<Str
     let Some(key) = fitting.max_by_key(|key| key.to_string().matches('.').count()) else {
         return Some(format!(
             "Prowl has no library for this platform, so the game will not run. \
-             Install a copy of the addon whose README.md lists it ({manifest} has none)"
+             Install a copy of the addon whose README.md lists it ({manifest} has none), \
+             or exclude the addon's folder from this export"
         ));
     };
     let mut library = config.get_value("libraries", key).stringify();

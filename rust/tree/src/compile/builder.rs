@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::file::TreeFile;
 use super::keys::Scope;
 use super::nodes::Draft;
-use super::{Compiled, FORMAT_VERSION, Files, MAX_DIAGNOSTICS, locate};
+use super::references::References;
+use super::{Compiled, FORMAT_VERSION, Files, MAX_DIAGNOSTICS, locate, quoted_words};
 use crate::blackboard::{Layout, Slot, Text, Units};
 use crate::compile::Registry;
 use crate::declare::{NodeId, file_stem, uncalled_methods};
@@ -34,6 +35,7 @@ pub struct Builder<'a> {
     /// The node being built and its ancestors.
     pub(super) lineage: Vec<NodeId>,
     pub(super) subtrees: BTreeMap<String, Result<Rc<TreeFile>, String>>,
+    pub(super) references: References,
     pub(super) expanded_bytes: usize,
     /// A limit was passed, so nothing more is compiled.
     pub(super) has_given_up: bool,
@@ -68,6 +70,7 @@ impl<'a> Builder<'a> {
             drafts: Vec::new(),
             lineage: Vec::new(),
             subtrees: BTreeMap::new(),
+            references: References::default(),
             expanded_bytes: 0,
             has_given_up: false,
             mentions: HashSet::new(),
@@ -100,6 +103,7 @@ impl<'a> Builder<'a> {
         Compiled {
             diagnostics,
             subtrees,
+            named_trees: self.references.named_trees(),
             scripts,
             program: (!self.has_errors).then(|| Arc::new(self.into_program())),
         }
@@ -302,6 +306,7 @@ impl<'a> Builder<'a> {
         let Some(text) = item.as_str() else {
             return self.literal(item).map(Formula::constant);
         };
+        quoted_words(text).for_each(|word| self.note_string(word, item.span));
         let units = self.scope.units;
         let mut find = |name: &str| {
             let (slot, value_type) = self.find_key(name)?;
@@ -359,7 +364,7 @@ impl<'a> Builder<'a> {
         self.label_with_path(written, &script);
         if script.is_empty() {
             self.error(span, "name a script, by its path or its `class_name`");
-        } else if self.scripts.insert(script.clone()) {
+        } else if self.check_case(written, &script, span) && self.scripts.insert(script.clone()) {
             match self.files.script(&script) {
                 Ok(Some(source)) => {
                     self.note_mentions(&source);

@@ -29,7 +29,10 @@ impl Builder<'_> {
             ItemKind::Bool(truth) => Value::Bool(*truth),
             ItemKind::Int(whole) => Value::Int(*whole),
             ItemKind::Float(number) => Value::Float(*number),
-            ItemKind::String(text) => text.as_str().into(),
+            ItemKind::String(text) => {
+                self.note_string(text, item.span);
+                text.as_str().into()
+            }
             ItemKind::List(items) => Value::Array(items.iter().map(inner).collect::<Option<_>>()?),
             ItemKind::Map(pairs) => Value::Dictionary(
                 pairs

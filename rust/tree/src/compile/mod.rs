@@ -9,6 +9,7 @@ mod literals;
 mod macros;
 mod nodes;
 mod paths;
+mod references;
 mod registry;
 mod state;
 mod subtree;
@@ -23,6 +24,7 @@ use file::TreeFile;
 pub use keys::quoted_words;
 pub use literals::vector;
 pub use paths::{locate, resolve_path};
+pub use references::is_tree_path;
 pub use registry::{Build, Declared, Registry, ReleasedTree};
 
 use crate::diagnostic::Diagnostic;
@@ -55,6 +57,11 @@ pub trait Files {
         Err("only a Godot project gives `uid://` a meaning".into())
     }
 
+    /// The names of the files and folders in a `res://` folder, by which a path in the wrong case is told.
+    fn names_in(&self, _folder: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether any script of the game has that key's name in quotes, and so may use it.
     fn is_key_in_scripts(&self, _key: &str) -> bool {
         false
@@ -80,6 +87,8 @@ pub struct Compiled {
     pub diagnostics: Vec<Diagnostic>,
     /// The paths of its subtrees at any depth, unreadable ones included.
     pub subtrees: Vec<String>,
+    /// The paths of the trees that its strings and its subtrees' may name, such as a key's default. They need not exist.
+    pub named_trees: Vec<String>,
     /// The paths and class names of the scripts in it and in its subtrees.
     pub scripts: Vec<String>,
 }

@@ -16,11 +16,12 @@ pub fn resolve_path(from: &str, written: &str) -> String {
         Some(slash) if !is_absolute => format!("{}{written}", &from[..=slash]),
         _ => written,
     };
-    let root_length = joined
-        .find("://")
-        .map_or(joined.len() - joined.trim_start_matches('/').len(), |at| {
-            at + 3
-        });
+    // A scheme such as `res://`, a drive such as `C:/`, or only slashes.
+    let first_name = joined.split_once('/').map_or("", |(first, _)| first);
+    let after_colon = joined
+        .strip_prefix(first_name)
+        .filter(|_| first_name.ends_with(':'));
+    let root_length = joined.len() - after_colon.unwrap_or(&joined).trim_start_matches('/').len();
     let (root, rest) = joined.split_at(root_length);
     let mut parts = Vec::new();
     for part in rest.split('/').filter(|part| !matches!(*part, "" | ".")) {
@@ -44,6 +45,14 @@ mod tests {
             ("res://a.bt.ron", "sub\\b.bt.ron", "res://sub/b.bt.ron"),
             ("/home/a.bt.ron", "res://b.bt.ron", "res://b.bt.ron"),
             ("/home/a.bt.ron", "b.bt.ron", "/home/b.bt.ron"),
+            (
+                "C:\\Jeu d'été\\a.bt.ron",
+                "b.bt.ron",
+                "C:/Jeu d'été/b.bt.ron",
+            ),
+            ("C:/a.bt.ron", "../b.bt.ron", "C:/../b.bt.ron"),
+            ("C:/a.bt.ron", "D:\\b.bt.ron", "D:/b.bt.ron"),
+            ("\\\\nas\\ai\\a.bt.ron", "b.bt.ron", "//nas/ai/b.bt.ron"),
             ("a.bt.ron", "../../b.bt.ron", "../../b.bt.ron"),
         ] {
             assert_eq!(resolve_path(from, written), expected);

@@ -82,6 +82,7 @@ impl Builder<'_> {
 
     /// Adds to `mapping` what the callers map, for a subtree that is found only at run time.
     pub(crate) fn inherit(&mut self, mapping: &mut Mapping) {
+        self.references.note_chooser(&self.scope.file.path);
         self.may_use_any_key = true;
         for scope in std::iter::once(&self.scope).chain(self.callers.iter().rev()) {
             for (key, slot) in &scope.mapping.slots {
@@ -102,6 +103,9 @@ impl Builder<'_> {
             .map_err(|why| self.error(span, format!("cannot read the subtree `{written}`: {why}")))
             .ok()?;
         self.label_with_path(written, &path);
+        if !self.check_case(written, &path, span) {
+            return None;
+        }
         let open = self
             .callers
             .iter()

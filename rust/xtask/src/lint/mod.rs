@@ -1,6 +1,7 @@
 //! `cargo xtask lint`. Each lint is given the checkout's folder.
 
 mod dependencies;
+mod file_names;
 mod planted;
 
 use std::path::Path;
@@ -33,6 +34,7 @@ const LINTS: &[Check<Path>] = &[
     }),
     ("static types", |_| static_types(&launch::prepare()?)),
     ("sidecars", sidecars),
+    ("file names", file_names::are_portable),
     ("tree checks", check_trees),
     ("reference", |_| docs::ensure_fresh_reference()),
     ("public surface", |_| docs::ensure_fresh_surface()),

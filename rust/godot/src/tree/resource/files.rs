@@ -1,6 +1,6 @@
 //! The project's files, as the compiler sees them.
 
-use godot::classes::{FileAccess, ProjectSettings, ResourceLoader, ResourceUid};
+use godot::classes::{DirAccess, FileAccess, ProjectSettings, ResourceLoader, ResourceUid};
 use godot::init::{is_editor_hint, is_main_thread};
 use godot::prelude::*;
 use prowl_tree::compile::Files;
@@ -33,6 +33,17 @@ impl Files for ProjectFiles {
         let id = Some(uids.text_to_id(uid)).filter(|id| uids.has_id(*id));
         id.map(|id| uids.get_id_path(id).to_string())
             .ok_or_else(|| "no file in the project has that uid".to_owned())
+    }
+
+    /// A release export was checked as it was made.
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let listing = cfg!(feature = "editor").then(|| DirAccess::open(folder));
+        let Some(listing) = listing.flatten() else {
+            return Vec::new();
+        };
+        let names = [listing.get_files(), listing.get_directories()];
+        let names = names.iter().flat_map(PackedStringArray::as_slice);
+        names.map(GString::to_string).collect()
     }
 
     /// Only the editor shows warnings, and a game must not read all its scripts for one.

@@ -1,5 +1,7 @@
 //! Loading and saving `*.bt.ron`. Godot calls these on any thread.
 
+use std::collections::BTreeSet;
+
 use godot::classes::{
     FileAccess, IResourceFormatLoader, IResourceFormatSaver, ResourceLoader, ResourceSaver,
 };
@@ -78,7 +80,10 @@ impl IResourceFormatLoader for ProwlTreeLoader {
                 .ok()
                 .or(script.contains('/').then_some(script))
         });
-        let paths = compiled.subtrees.into_iter().chain(scripts);
+        let exists = |named: &String| *named != path && FileAccess::file_exists(named);
+        let named = compiled.named_trees.into_iter().filter(exists);
+        let trees: BTreeSet<_> = named.chain(compiled.subtrees).collect();
+        let paths = trees.into_iter().chain(scripts);
         // Without the extension, such an export could not load the tree at all.
         paths
             .map(|path| GString::from(&path))

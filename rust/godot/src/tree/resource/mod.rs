@@ -14,16 +14,12 @@ use godot::classes::{IResource, Resource};
 use godot::init::{is_editor_hint, is_main_thread};
 use godot::prelude::*;
 pub use name::TreeName;
+pub use prowl_tree::compile::is_tree_path;
 use prowl_tree::compile::{Compiled, compile, compile_bytes};
 use prowl_tree::diagnostic::Severity;
 use prowl_tree::runtime::Program;
 
 use crate::tree::registry::registry;
-
-/// Whether `path` names a tree file.
-pub fn is_tree_path(path: &str) -> bool {
-    path.to_ascii_lowercase().ends_with(".bt.ron")
-}
 
 /// Is told, after each edit of a resource, of its newest version without errors.
 pub type Follower = fn(&Gd<BehaviourTreeResource>, &Arc<Program>);

@@ -74,6 +74,10 @@ impl Files for AsEdited<'_> {
         self.1.path_of_uid(uid)
     }
 
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        self.1.names_in(folder)
+    }
+
     fn is_key_in_scripts(&self, key: &str) -> bool {
         let mut scripts = self.0.digests.values().filter(|digest| !digest.is_scene);
         scripts.any(|script| script.mentions.contains_key(key))

@@ -1,5 +1,6 @@
 //! Each way of exporting a project must bring a tree's subtrees and scripts along, and refuse a broken tree.
 
+use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -10,8 +11,9 @@ use super::ensure_fails;
 use crate::library::Library;
 use crate::platform::Platform;
 use crate::project::Project;
-use crate::{export, files, godot, workspace};
+use crate::{export, files, godot, process, workspace};
 
+const TIME_LIMIT: Duration = Duration::from_secs(600);
 pub const ALL_RESOURCES: &str = "export_filter=\"all_resources\"";
 const MAIN_SCENE_ONLY: &str =
     "export_filter=\"scenes\"\nexport_files=PackedStringArray(\"res://main.tscn\")";
@@ -82,6 +84,23 @@ pub fn a_broken_tree_fails_it(sample: &Project) -> Result<()> {
         !project.folder.with_file_name("build").exists(),
         "a broken build was left behind"
     );
+
+    // Users' own scripts call Godot, and trust its exit code or what it leaves.
+    let (folder, host) = (project.folder.with_file_name("own"), Platform::host());
+    files::write(&folder.join("other.pck"), "the user's")?;
+    for (option, file) in [
+        ("--export-release", host.game_file("game")),
+        ("--export-pack", "other.zip".to_owned()),
+    ] {
+        let mut godot = project.command();
+        let path = format!("../own/{file}");
+        godot.args(["--headless", option, host.preset(), &path]);
+        let (status, output) = process::capture(godot, TIME_LIMIT)?;
+        ensure!(status.code() == Some(1), "{option}: {status}\n{output}");
+        let mut left = files::list(&folder)?;
+        left.retain(|file| !files::has_extension(file, &[DLL_EXTENSION]));
+        ensure!(left == [Path::new("other.pck")], "{option} left {left:?}");
+    }
     Ok(())
 }
 
@@ -135,5 +154,5 @@ pub fn add_presets(project: &Project, choice: &str) -> Result<()> {
 /// Runs an exported game headless. It must print each of the lines `wanted`, and no error.
 pub fn run_game(program: &Path, arguments: &[&str], wanted: &[&str]) -> Result<()> {
     let command = godot::headless_game(program, arguments);
-    godot::run_expecting(command, Duration::from_secs(600), wanted)
+    godot::run_expecting(command, TIME_LIMIT, wanted)
 }

@@ -136,3 +136,13 @@ func test_a_body_at_arms_length_behind_a_screen_is_walked_round_to():
 		tree.behaviour.text.replace('Var("goal")}', 'Var("goal"), "within": 1.2}')
 	)
 	assert_true(await until(func(): return absf(tree.get_parent().position.z) > 0.8, 3))
+
+
+func test_a_body_in_an_aisle_does_not_start_from_the_navmesh_behind_its_wall():
+	plan.ground()
+	plan.block(Vector3(4.1, 1.5, 0), Vector3(0.2, 3, 24))
+	for side in [-1, 1]:
+		plan.block(Vector3(2.5, 0.7, side * 6.25), Vector3(3, 1.4, 11.5))
+	await bake()
+	var mover := plan.mover(Vector3(3.5, 0, 0))
+	assert_eq(await walk(mover, Vector3(-8, 0, 0), 8), "arrived")

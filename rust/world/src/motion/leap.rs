@@ -53,7 +53,29 @@ pub(super) struct Leap {
 impl Leap {
     /// The way over `link` for a body at its start that walks at `speed`. `None` if it should walk.
     pub fn plan(link: &Link, bulk: &Bulk, speed: f32, level: &mut dyn Clearance) -> Option<Self> {
-        let (start, end) = (bulk.feet, landing(link, bulk, level));
+        let mut best: Option<(usize, Self)> = None;
+        for end in landings(link, bulk, level) {
+            match (Self::towards(end, link, bulk, speed, level), &best) {
+                (None, None) => return None,
+                (Some((0, leap)), _) => return Some(leap),
+                (Some(found), _) if best.as_ref().is_none_or(|best| found.0 < best.0) => {
+                    best = Some(found);
+                }
+                _ => {}
+            }
+        }
+        best.map(|(_, leap)| leap)
+    }
+
+    /// The same for one landing, with how often the course touches a wall.
+    fn towards(
+        end: Vec3,
+        link: &Link,
+        bulk: &Bulk,
+        speed: f32,
+        level: &mut dyn Clearance,
+    ) -> Option<(usize, Self)> {
+        let start = bulk.feet;
         let (has_floor, is_open) = floor_between(start, end, level);
         if is_open {
             return None;
@@ -63,7 +85,7 @@ impl Leap {
         let shafts = shafts(link, bulk);
         if is_steep && !(-HIGHEST_DROP..HIGHEST_JUMP).contains(&rise) {
             let climbs = shafts.map(|shaft| Self::by_shaft(start, shaft, end, Manner::Climb));
-            return clearest(climbs, level).map(|(_, leap)| leap);
+            return clearest(climbs, level);
         }
         let jumps = APEXES
             .iter()
@@ -71,7 +93,7 @@ impl Leap {
         let drops = shafts.map(|shaft| Self::by_shaft(start, shaft, end, Manner::Jump));
         let (snags, leap) = clearest(jumps.chain(drops.take_while(|_| !has_floor)), level)?;
         // A wall that no jump clears is walked into, and not through.
-        (snags == 0 || !has_floor).then_some(leap)
+        (snags == 0 || !has_floor).then_some((snags, leap))
     }
 
     /// Where the feet are after `delta` more seconds. A climber waits for someone in his way, then
@@ -253,16 +275,20 @@ fn between(from: Vec3, to: Vec3) -> impl Iterator<Item = Vec3> {
     (1..=count).map(move |index| from.lerp(to, f32::from(index) / f32::from(count)))
 }
 
-/// The floor at the link's end, or beside that where the body fits.
-fn landing(link: &Link, bulk: &Bulk, level: &mut dyn Clearance) -> Vec3 {
+/// The floor at the link's end, after the places beside it if the body does not fit there.
+fn landings(link: &Link, bulk: &Bulk, level: &mut dyn Clearance) -> Vec<Vec3> {
+    if let Some(end) = level.stand(link.end) {
+        return vec![end];
+    }
     let onward = (link.end - link.start).with_y(0.0).normalize_or(Vec3::X);
     let sides = [onward, onward.cross(Vec3::Y), Vec3::Y.cross(onward)];
     let offsets = [0.5, 1.0, 2.2]
         .into_iter()
         .flat_map(|radii| sides.map(|side| side * radii * bulk.radius));
-    let mut places = [Vec3::ZERO].into_iter().chain(offsets);
-    let place = places.find_map(|offset| level.stand(link.end + offset));
-    place.or_else(|| level.floor(link.end)).unwrap_or(link.end)
+    let beside = offsets.filter_map(|offset| level.stand(link.end + offset));
+    let mut places: Vec<Vec3> = beside.collect();
+    places.push(level.floor(link.end).unwrap_or(link.end));
+    places
 }
 
 /// Whether a floor runs all the way between two points, and whether it can be walked too.

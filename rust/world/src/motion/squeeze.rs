@@ -29,6 +29,8 @@ pub enum Origin {
     PathEnd,
     /// At the goal, from which it goes back to the body or to its navmesh.
     Goal,
+    /// At a body that is off the navmesh, from which it goes to the nearest that it can walk to.
+    Stray,
 }
 
 /// A walk by feel, from where a path over the navmesh falls short.
@@ -115,6 +117,17 @@ impl Squeeze {
         })
     }
 
+    /// Back to the navmesh, for a body whose path starts at `first`, if a wall is between the two.
+    pub fn back_to_navmesh(first: Vec3, body: Bulk, level: &mut dyn Clearance) -> Option<Self> {
+        let is_beside = first.xz().distance(body.feet.xz()) > body.radius;
+        (is_beside && level.is_walled(body.feet, first)).then_some(Self {
+            start: body,
+            origin: Origin::Stray,
+            goal: Destination::point(first, 0.0),
+            beyond: None,
+        })
+    }
+
     /// Whether a search like this one stands for it, if both its ends are within `slack` metres.
     pub fn is_like(&self, other: &Self, slack: f32) -> bool {
         let sizes = |squeeze: &Self| (squeeze.origin, squeeze.start.radius, squeeze.goal.within);
@@ -146,13 +159,16 @@ impl Squeeze {
             .chain(way.last().copied());
         let is_forbidden =
             |place| !is_over(mesh.nearest(place, FLOAT), place) && is_roomy(place, level);
-        (!places.any(is_forbidden)).then_some(way)
+        (self.origin == Origin::Stray || !places.any(is_forbidden)).then_some(way)
     }
 }
 
 impl SearchGoal for (&Squeeze, &NavMesh) {
     fn ends_at(&self, feet: Vec3) -> bool {
         let (squeeze, mesh) = self;
+        if squeeze.origin == Origin::Stray {
+            return is_over(mesh.nearest(feet, FLOAT), feet);
+        }
         let beyond = squeeze
             .beyond
             .and_then(|beyond| mesh.nearest_reachable(beyond, feet, FLOAT));
@@ -163,7 +179,10 @@ impl SearchGoal for (&Squeeze, &NavMesh) {
     }
 
     fn estimate(&self, feet: Vec3) -> f32 {
-        (self.0.goal.distance(feet) - self.0.goal.within).max(0.0)
+        match self.0.origin {
+            Origin::Stray => 0.0,
+            _ => (self.0.goal.distance(feet) - self.0.goal.within).max(0.0),
+        }
     }
 }
 

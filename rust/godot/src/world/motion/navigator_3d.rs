@@ -160,7 +160,8 @@ impl Finder {
     /// Keeps a way over the navmesh to the rooms, and goes on by feel where it falls short.
     fn finish(&self, way: Way, goal: &Destination, feelers: &mut Feelers) -> Way {
         let ends = (feelers.standing().feet, goal.ground);
-        let way = self.keep_to_rooms(way, ends);
+        let way = (self.by_way_back(&way, goal, feelers))
+            .unwrap_or_else(|| self.keep_to_rooms(way, ends));
         let Some(&end) = way.points.last() else {
             return way;
         };
@@ -188,10 +189,24 @@ impl Finder {
     fn by_way_down(&self, goal: &Destination, feelers: &mut Feelers) -> Option<Way> {
         let feet = feelers.standing().feet;
         let landing = way_down(feet, &*self.mesh()?, feelers)?;
-        let onward = find_way(self.map, self.layers, landing, goal.ground);
-        let mut way = self.keep_to_rooms(onward, (landing, goal.ground));
-        way.points.splice(..0, [feet, landing]);
+        let way = self.on_from(vec![feet, landing], goal)?;
         leads_there(&way, goal, feelers).then_some(way)
+    }
+
+    /// The way to `goal`, for a body whose nearest navmesh, where `way` starts, is behind a wall.
+    fn by_way_back(&self, way: &Way, goal: &Destination, feelers: &mut Feelers) -> Option<Way> {
+        let squeeze = Squeeze::back_to_navmesh(*way.points.first()?, feelers.standing(), feelers)?;
+        let felt = squeezes::find(&squeeze, &self.body, &*self.mesh()?, feelers)?;
+        self.on_from(felt, goal)
+    }
+
+    /// The way to `goal` that begins with a stretch off the navmesh.
+    fn on_from(&self, stretch: Vec<Vec3>, goal: &Destination) -> Option<Way> {
+        let exit = *stretch.last()?;
+        let onward = find_way(self.map, self.layers, exit, goal.ground);
+        let mut way = self.keep_to_rooms(onward, (exit, goal.ground));
+        way.points.splice(..0, stretch);
+        Some(way)
     }
 
     /// The whole way to `goal`, with the stretch that was `felt` from `origin` in it.
@@ -209,7 +224,7 @@ impl Finder {
             Origin::Goal if exit.distance(body.feet) > body.radius => {
                 find_way(self.map, self.layers, body.feet, exit)
             }
-            Origin::Goal | Origin::Body => Way::default(),
+            Origin::Goal | Origin::Body | Origin::Stray => Way::default(),
         };
         if origin == Origin::Goal {
             felt.reverse();

@@ -88,6 +88,22 @@ fn a_floor_is_walked_a_fence_is_jumped_and_a_wall_is_not_passed() {
 }
 
 #[test]
+fn a_landing_beside_a_taken_one_is_not_reached_through_a_rail() {
+    for side in [-1.0, 1.0] {
+        let mut level = banks(0.0, 3.0)
+            .with((0.55, 2.0), (3.0, 4.8), (-0.2, 0.2))
+            .with(
+                (-2.0, 0.1),
+                (3.0, 4.0),
+                (side * 1.7 - 1.2, side * 1.7 + 1.2),
+            );
+        let leap = plan(&mut level, link(0.0, 3.0)).unwrap();
+        assert!(leap.end().z * side < 0.0, "{}", leap.end());
+        assert!(leap.points().all(|feet| level.fits(feet, 0.15)));
+    }
+}
+
+#[test]
 fn those_who_meet_at_a_link_take_it_one_at_a_time() {
     for (gap, rise) in [(4.0, 0.0), (0.0, 3.0)] {
         let mut yard = joined(banks(gap, rise), link(gap, rise));

@@ -69,6 +69,20 @@ fn comes_out_of_a_nook_by_its_mouth_and_not_to_the_navmesh_behind_its_wall() {
 }
 
 #[test]
+fn a_body_in_a_nook_goes_back_by_its_mouth_and_not_to_the_navmesh_behind_its_wall() {
+    let mut level = aisle(1.1).wall((4.0, 4.2), (-20.0, 20.0));
+    let mut soup = Soup::default();
+    for (least, most) in [(-9.0, 0.0), (4.7, 9.0)] {
+        soup.add(0, &rectangle((least, -9.0), (most, 9.0), 0.3));
+    }
+    let (mesh, body) = (soup.build(0.0).unwrap(), Bulk::person(Vec3::X * 3.5));
+    assert!(Squeeze::back_to_navmesh(Vec3::Y * 0.3, body, &mut level).is_none());
+    let squeeze = Squeeze::back_to_navmesh(vec3(4.7, 0.3, 0.0), body, &mut level).unwrap();
+    let exit = *squeeze.find(&mesh, &mut level).unwrap().last().unwrap();
+    assert!((-0.3..0.2).contains(&exit.x), "{exit}");
+}
+
+#[test]
 fn keeps_off_open_ground_that_has_no_navmesh() {
     assert_eq!(way(Boxes::ground(), 50.0, Vec3::X * 3.0), None);
     assert_eq!(way(Boxes::ground(), 1.0, Vec3::X * 3.0), None);

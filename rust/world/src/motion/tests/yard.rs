@@ -55,6 +55,11 @@ impl Clearance for Boxes {
             .all(|offset| offset.length() >= 0.4)
     }
 
+    fn is_walled(&mut self, from: Vec3, to: Vec3) -> bool {
+        let mut line = (0..100_u8).map(|step| from.lerp(to, f32::from(step) / 100.0));
+        line.any(|point| self.offsets(point, 1.4).any(|offset| offset == Vec3::ZERO))
+    }
+
     fn knee_height(&self) -> f32 {
         0.45
     }

@@ -4,23 +4,18 @@ extends Node3D
 ## is not here, but in their tree files.
 
 signal saved
+signal objective_changed
 signal ended(won: bool)
 
 const HONEST_HUNT := preload("res://addons/prowl/trees/stalker_honest.bt.ron")
 const CLASSIC_HUNT := preload("res://addons/prowl/trees/stalker.bt.ron")
-const VIGIL := preload("res://addons/prowl/trees/guard.bt.ron")
+const INSPECTION := preload("res://game/mr_x/inspect.bt.ron")
+const WATCH := preload("res://game/mr_x/watch.bt.ron")
 const OPENING := "The door bolts itself behind you. Its bolts will not move without power."
-const SEARCHES: Dictionary[Inventory.Item, String] = {
-	Inventory.Item.STUDY_KEY: "Find the study key in the laundry, past the waiting room",
-	Inventory.Item.BOILER_KEY: "Find the boiler room key in the study, past the archive upstairs",
-	Inventory.Item.FUSE: "Find a fuse in the operating theatre, upstairs",
-	Inventory.Item.PARAFFIN: "Find paraffin in the chapel",
-}
 ## Metres beyond the front door at which the player is free.
 const ESCAPE_DISTANCE := 3.0
-## What his blows deal, and the share of his speed at which he paces, while he guards the door.
-const BLOW := 25.0
-const VIGIL_PACE := 0.4
+## Seconds in which he forgets one bottle, so that a player who wastes them is not kept waiting.
+const TRICK_RECOVERY := 60.0
 
 var save_file: SaveFile
 
@@ -34,6 +29,8 @@ var _is_classic := false
 @onready var mr_x: Stalker3D = $MrX
 @onready var entrance: Entrance = $Entrance
 @onready var generator: Generator = $Things/Generator
+@onready var lock_in: LockIn = $LockIn
+@onready var checkpoint: Checkpoint = $Checkpoint
 @onready var way_out: WayOut = $WayOut
 @onready var hud: Hud = $Hud
 @onready var menu: GameMenu = $GameMenu
@@ -45,10 +42,13 @@ func _ready() -> void:
 	study_door.key_group = Inventory.KEY_GROUPS[Inventory.Item.STUDY_KEY]
 	study_door.locked = true
 	_tree.random_seed = randi()
+	_tree.signal_sent.connect(_on_his_signal)
+	$MrX/Clues.recovery_time = TRICK_RECOVERY
 	for thing: Usable in $Things.get_children():
 		thing.remarked.connect(hud.say)
 	menu.save_file = save_file
-	_choose_hunt(Settings.classic_hunt)
+	_is_classic = Settings.classic_hunt
+	_choose_hunt()
 	_apply_settings()
 	_connect_his_sounds()
 	hud.say(OPENING)
@@ -60,28 +60,14 @@ func _physics_process(delta: float) -> void:
 	if _objective != objective():
 		_objective = objective()
 		hud.show_objective(_objective)
+		objective_changed.emit()
 	var is_outside := rooms.get_room_at(player.global_position) == null
 	if is_outside and front_door.to_local(player.global_position).z > ESCAPE_DISTANCE:
 		_end(true)
 
 
-## Follows from the state of things, so it is right in any order of play and after a load.
 func objective() -> String:
-	if not front_door.locked:
-		return "Escape by the front door"
-	if way_out.is_guarded():
-		return "Draw him away from the front door, and raise its bar"
-	if generator.is_done():
-		var left := way_out.winches_left()
-		var room := rooms.get_room_at(left[0].global_position).name.capitalize().to_lower()
-		return "Wind the winch in the %s (%d to go)" % [room, left.size()]
-	var wanted: Array[Inventory.Item] = [Inventory.Item.STUDY_KEY, Inventory.Item.BOILER_KEY]
-	if generator.examined:
-		wanted.append_array(generator.missing)
-	for item in wanted:
-		if not player.inventory.has(item):
-			return SEARCHES[item]
-	return "Start the generator in the boiler room, off the ground floor corridor"
+	return Objectives.next_in(self)
 
 
 ## Prowl saves the doors and the enemies. The game's own nodes are in the group "saved".
@@ -105,7 +91,8 @@ func restore(state: Dictionary) -> Error:
 		var part: Variant = state.parts.get(get_path_to(node))
 		if part != null and node.call(&"load_state", part) != OK:
 			return ERR_INVALID_DATA
-	_choose_hunt(state.classic_hunt)
+	_is_classic = state.classic_hunt
+	_choose_hunt()
 	var error := (
 		BehaviourServer.load_state(self, state.prowl)
 		if "prowl" in state
@@ -113,7 +100,7 @@ func restore(state: Dictionary) -> Error:
 	)
 	for ghoul in $Ghouls.get_children():
 		ghoul.get_node("DeathSound").stop()
-	hud.say("You close the ledger.")
+	checkpoint.state = state
 	return error
 
 
@@ -153,15 +140,22 @@ func _saved_nodes() -> Array[Node]:
 	return get_tree().get_nodes_in_group(&"saved").filter(is_ancestor_of)
 
 
-func _choose_hunt(classic: bool) -> void:
-	_is_classic = classic
-	var hunt := VIGIL if way_out.is_guarded() else CLASSIC_HUNT if classic else HONEST_HUNT
+## Gives him the tree for this part of the game, and tells him where, but never where the player is.
+func _choose_hunt() -> void:
+	var hunt := CLASSIC_HUNT if _is_classic else HONEST_HUNT
+	var keys := {}
+	var winch := way_out.guarded_winch()
+	if lock_in.is_active:
+		hunt = INSPECTION
+		keys = {route = lock_in.route, sealed_door = lock_in.door, doorstep = lock_in.doorstep}
+	elif winch:
+		hunt = WATCH
+		keys = {winch = winch, route = winch.route, is_deafened = winch.is_deafening}
+		keys.light_switch = winch.light_switch.place if winch.light_switch else null
 	if _tree.behaviour != hunt:
 		_tree.behaviour = hunt
-		if hunt == VIGIL:
-			_tree.blackboard.set_value(&"route", $Vigil)
-			_tree.blackboard.set_value(&"damage", BLOW)
-			_tree.blackboard.set_value(&"patrol_pace", VIGIL_PACE)
+		for key: StringName in keys:
+			_tree.blackboard.set_value(key, keys[key])
 
 
 func _connect_his_sounds() -> void:
@@ -178,21 +172,28 @@ func _apply_settings() -> void:
 func _end(won: bool) -> void:
 	set_physics_process(false)
 	hud.hide()
-	menu.show_ending(won, _seconds_played)
+	menu.show_ending(won, _seconds_played, not won and not checkpoint.state.is_empty())
 	ended.emit(won)
 
 
 func _on_settings_changed() -> void:
 	_apply_settings()
-	_choose_hunt(Settings.classic_hunt)
+	_is_classic = Settings.classic_hunt
+	_choose_hunt()
 
 
 func _on_player_died() -> void:
 	_end(false)
 
 
-func _on_winch_finished() -> void:
-	_choose_hunt(_is_classic)
+func _on_player_hurt() -> void:
+	for winch in way_out.winches:
+		winch.slip()
+
+
+func _on_his_signal(signal_name: StringName, _value: Variant) -> void:
+	if signal_name == &"found_nobody":
+		lock_in.end()
 
 
 func _on_ledger_signed() -> void:

@@ -53,6 +53,7 @@ func new_game() -> Game:
 	game.save_file = save_file
 	_show(game)
 	game.menu.restart_chosen.connect(new_game, CONNECT_DEFERRED)
+	game.menu.retry_chosen.connect(try_again, CONNECT_DEFERRED)
 	game.menu.load_chosen.connect(continue_game, CONNECT_DEFERRED)
 	game.menu.title_chosen.connect(show_title, CONNECT_DEFERRED)
 	return game
@@ -68,6 +69,17 @@ func continue_game() -> Game:
 	if await game.restore(state) != OK:
 		show_title("The saved game does not fit this version of the house.")
 		return null
+	game.hud.say("You close the ledger.")
+	return game
+
+
+## Goes back to the checkpoint of the game that is on show, with the player's wounds healed.
+func try_again() -> Game:
+	var state := (_screen as Game).checkpoint.state
+	var game := new_game()
+	await game.restore(state)
+	game.player.health = Player.MAX_HEALTH
+	game.hud.say("You steady yourself.")
 	return game
 
 
@@ -75,6 +87,7 @@ func spectate() -> void:
 	var game := new_game()
 	game.menu.restart_chosen.disconnect(new_game)
 	game.menu.restart_chosen.connect(spectate, CONNECT_DEFERRED)
+	game.checkpoint.process_mode = PROCESS_MODE_DISABLED
 	game.add_child(load(SPECTATOR).instantiate())
 
 

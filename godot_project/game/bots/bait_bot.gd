@@ -14,6 +14,6 @@ func _ready() -> void:
 
 
 func _play() -> void:
-	_until_next_shot -= get_physics_process_delta_time()
+	_until_next_shot -= THINK_FRAMES * get_physics_process_delta_time()
 	if travel_to(_post.global_position) and _until_next_shot <= 0.0:
 		tap(&"fire")

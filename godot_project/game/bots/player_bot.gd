@@ -21,6 +21,8 @@ const ACTIONS: Array[StringName] = [
 	&"flashlight",
 	&"throw",
 ]
+## Physics frames between decisions.
+const THINK_FRAMES := 2
 ## Physics frames between presses of one button.
 const TAP_FRAMES := 8
 ## Metres from a door's middle at which the bot reaches for it.
@@ -38,6 +40,7 @@ var _sidesteps := 0
 
 @onready var game: Game = get_parent()
 @onready var player: Player = game.get_node("Player")
+@onready var _doors := game.get_node("HarrowHouse/Doors").get_children()
 
 ## Chooses this frame's inputs.
 @abstract func _play() -> void
@@ -45,6 +48,8 @@ var _sidesteps := 0
 
 func _physics_process(_delta: float) -> void:
 	_frame += 1
+	if _frame % THINK_FRAMES != 0:
+		return
 	_held.clear()
 	_play()
 	for action in ACTIONS:
@@ -124,7 +129,8 @@ func _push(negative: StringName, positive: StringName, amount: float) -> void:
 
 ## The navmesh knows nothing of bodies, so step aside when one is in the way.
 func _round_obstacles(heading: Vector3) -> Vector3:
-	_blocked_frames = _blocked_frames + 1 if player.get_real_velocity().length() < 0.8 else 0
+	var is_blocked := player.get_real_velocity().length() < 0.8
+	_blocked_frames = _blocked_frames + THINK_FRAMES if is_blocked else 0
 	if _blocked_frames > 30:
 		_blocked_frames = 0
 		_sidestep_until = _frame + 30
@@ -135,8 +141,8 @@ func _round_obstacles(heading: Vector3) -> Vector3:
 
 
 func _shut_door_on(path: PackedVector3Array) -> Door:
-	for door: Door in game.rooms.get_doors():
-		if door.is_open() or door.global_position.distance_to(path[0]) > DOOR_REACH:
+	for door: Door in _doors:
+		if door.global_position.distance_to(path[0]) > DOOR_REACH or door.is_open():
 			continue
 		if door.to_local(path[0]).z * door.to_local(_along(path, DOOR_REACH)).z < 0.0:
 			return door

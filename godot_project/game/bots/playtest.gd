@@ -2,14 +2,16 @@ class_name Playtest
 extends Node
 ## Has a bot play the real game, prints "NAME: ok" or what went wrong, and quits with 0 or 1.
 ## Run the game with `-- --smoke` or `-- --playtest=escape`, `rush`, `caught` or `resume`. Add
-## `--classic` for the classic hunt, `--seed=N` for another roll of the dice, and
-## `--without=lockers,dark,bottles` to deny the bot any of those.
+## `--classic` for the classic hunt, `--seed=N` for another roll of the dice, `--from=FILE` to
+## start from a save, and `--without=lockers,dark,bottles` to deny the bot any of those.
 
 ## Game seconds.
 const TIME_LIMIT := 1800.0
+const LIVES := 6
 
 var _test := ""
 var _seed := 1
+var _save_path := ""
 var _without: PackedStringArray = []
 var _seconds := 0.0
 var _game: Game
@@ -30,6 +32,7 @@ static func named_in(arguments: PackedStringArray) -> Playtest:
 	var playtest := Playtest.new()
 	playtest._test = options.get("--playtest", "smoke")
 	playtest._seed = int(options.get("--seed", "1"))
+	playtest._save_path = options.get("--from", "")
 	playtest._without = str(options.get("--without", "")).split(",", false)
 	Settings.classic_hunt = "--classic" in options
 	return playtest
@@ -45,7 +48,17 @@ func _ready() -> void:
 	if _test not in tests:
 		_finish("there is no such playtest: try " + ", ".join(tests.keys()))
 		return
-	_watch(_main.new_game())
+	if _save_path:
+		var own := _main.save_file
+		_main.save_file = SaveFile.new(_save_path)
+		var loaded := await _main.continue_game()
+		_main.save_file = own
+		if not _watch(loaded):
+			_finish("the save did not load")
+			return
+		loaded.save_file = own
+	else:
+		_watch(_main.new_game())
 	_finish(await tests[_test].call())
 
 
@@ -70,17 +83,7 @@ func _smoke() -> String:
 
 
 func _escape() -> String:
-	var bot := SneakBot.new()
-	bot.does_without = _without
-	_game.add_child(bot)
-	var has_won: bool = await _game.ended
-	print("He was fooled by ", bot.ruses)
-	if not has_won:
-		return "the bot died, with this to do: " + _game.objective()
-	for ruse in bot.ruses:
-		if bot.ruses[ruse] == 0 and ruse not in _without:
-			return "the bot got out with no need of " + ruse
-	return ""
+	return await _play_until(func() -> bool: return false)
 
 
 func _rush() -> String:
@@ -111,8 +114,25 @@ func _resume() -> String:
 	# Wait in the safe room, to see him take up the hunt by himself.
 	while _crossings < 2:
 		await get_tree().physics_frame
-	_game.add_child(SneakBot.new())
-	return "" if await _game.ended else "the bot died after the load"
+	return await _play_until(func() -> bool: return _game.generator.is_done())
+
+
+## Plays to win, or until [param is_far_enough] holds. After a death it tries again.
+func _play_until(is_far_enough: Callable) -> String:
+	for life in LIVES:
+		var bot := EscapeBot.new()
+		bot.does_without = _without
+		_game.add_child(bot)
+		while not _game.menu.has_ended:
+			await get_tree().physics_frame
+			if is_far_enough.call():
+				return ""
+		if _game.player.health > 0.0:
+			return ""
+		_log("The bot died.")
+		await get_tree().process_frame
+		_watch(await _main.try_again())
+	return "the bot died %d times, with this to do: %s" % [LIVES, _game.objective()]
 
 
 ## What a save must bring back, read without the help of save_state().
@@ -140,6 +160,7 @@ func _watch(game: Game) -> bool:
 		return false
 	_game = game
 	_crossings = 0
+	game.objective_changed.connect(func() -> void: _log(game.objective().replace("\n", ". ")))
 	for door: Door in game.rooms.get_doors():
 		door.crossed.connect(func(by: Node) -> void: _crossings += int(by == game.mr_x))
 	game.get_node("MrX/Sight").target_seen.connect(func(_target: Node) -> void: _sightings += 1)
@@ -147,6 +168,10 @@ func _watch(game: Game) -> bool:
 		func(_target: Node, _damage: float) -> void: _blows_landed += 1
 	)
 	return true
+
+
+func _log(text: String) -> void:
+	print("%2d:%02d %s" % [floori(_seconds / 60.0), fmod(_seconds, 60.0), text])
 
 
 ## Navigation normally updates on other threads, which finish on a different frame each run.

@@ -18,14 +18,15 @@ const ERRANDS: Array[String] = [
 	"Generator",
 	"DayRoomBottle",
 	"DayRoomWinch",
-	"WardBottle",
-	"WardWinch",
 	"DiningRoomBottle",
 	"DiningRoomWinch",
+	"WardBottle",
+	"WardWinch",
 	"Bar",
 ]
 ## Metres.
 const ARMS_LENGTH := 1.7
+const CRANKS_FROM := 1.2
 const SHOOTS_GHOULS_WITHIN := 6.0
 const SHOOTS_MR_X_WITHIN := 6.0
 const SHOTS_TO_STUN := 5
@@ -85,7 +86,8 @@ func _next_errand() -> Usable:
 func _use(thing: Usable) -> void:
 	var room := game.rooms.get_room_at(thing.global_position)
 	var gap := (thing.global_position - player.global_position).slide(Vector3.UP).length()
-	if gap > ARMS_LENGTH or room != game.rooms.get_room_at(player.global_position):
+	var reach := CRANKS_FROM if thing is Winch else ARMS_LENGTH
+	if gap > reach or room != game.rooms.get_room_at(player.global_position):
 		travel_to(_floor_before(thing, room), 0.1)
 		return
 	aim_at(thing.global_position)
@@ -100,6 +102,8 @@ func _use(thing: Usable) -> void:
 ## Things lie on furniture against walls, so aim a little towards the middle of their room.
 static func _floor_before(thing: Usable, room: Room3D) -> Vector3:
 	var below := Vector3(thing.global_position.x, room.global_position.y, thing.global_position.z)
+	if thing is Winch or thing is LightSwitch:
+		return below + thing.global_basis.z * 0.8
 	return below.move_toward(room.global_position, 0.8)
 
 
@@ -107,11 +111,7 @@ func _enemy_to_shoot() -> Node3D:
 	if player.pistol.rounds == 0 or player.pistol.is_reloading():
 		return null
 	for ghoul: Ghoul in game.get_node("Ghouls").get_children():
-		if (
-			ghoul.get_node("Sight").can_see(player)
-			and not ghoul.is_dead()
-			and _is_in_range(ghoul, SHOOTS_GHOULS_WITHIN)
-		):
+		if not ghoul.is_dead() and _is_in_range(ghoul, SHOOTS_GHOULS_WITHIN):
 			return ghoul
 	if _his_vitals.is_stunned() or not _is_in_range(game.mr_x, SHOOTS_MR_X_WITHIN):
 		return null

@@ -2,6 +2,8 @@ class_name Inventory
 extends Node
 ## What the player carries. Pockets are small: see [constant LIMITS].
 
+signal changed
+
 enum Item { CARTRIDGE, DRESSING, STUDY_KEY, BOILER_KEY, FUSE, PARAFFIN, BOTTLE }
 
 const NAMES: Dictionary[Item, String] = {
@@ -61,6 +63,7 @@ func load_state(state: Dictionary) -> Error:
 
 func _set_count(item: Item, amount: int) -> void:
 	_counts[item] = amount
+	changed.emit()
 	if item not in KEY_GROUPS:
 		return
 	if amount > 0:

@@ -1,28 +1,50 @@
 class_name WayOut
 extends Node
-## The front door. The generator powers three winches, each of which draws a bolt. With the last
-## one drawn, Mr. X gives up his search and guards the door, whose bar has still to be raised.
+## The front door. The generator powers one winch at a time: three draw its bolts, and the last
+## raises its bar. Mr. X stands watch over whichever has its motor running.
+
+signal changed
+
+## Metres at which a bolt is just heard to crash back: all over the house.
+const BOLT_NOISE := 150.0
 
 @export var generator: Generator
-@export var winches: Array[Crank] = []
-@export var bar: Crank
+@export var lock_in: LockIn
+## In the order in which they get power.
+@export var winches: Array[Winch] = []
 @export var door: Door
 
 
 func _ready() -> void:
 	door.locked = true
-	bar.finished.connect(door.set_locked.bind(false))
+	for winch in winches:
+		winch.started.connect(changed.emit)
+		winch.finished.connect(_on_winch_finished)
 
 
 func _physics_process(_delta: float) -> void:
+	var next := next_winch()
 	for winch in winches:
-		winch.is_ready = generator.is_done()
-	bar.is_ready = is_guarded()
+		winch.has_power = winch == next
 
 
-func is_guarded() -> bool:
-	return winches_left().is_empty()
+## The one that has power, or null.
+func next_winch() -> Winch:
+	if generator.is_done() and not lock_in.is_active and door.locked:
+		for winch in winches:
+			if not winch.is_done():
+				return winch
+	return null
 
 
-func winches_left() -> Array[Crank]:
-	return winches.filter(func(winch: Crank) -> bool: return not winch.is_done())
+## The one that he watches, or null.
+func guarded_winch() -> Winch:
+	var next := next_winch()
+	return next if next and next.is_running else null
+
+
+func _on_winch_finished() -> void:
+	door.locked = not winches[-1].is_done()
+	changed.emit()
+	# It draws him away from a player who has just wound a winch under his nose.
+	HearingSensor3D.make_noise_at(door, door.to_global(Vector3(0.0, 1.0, -1.0)), BOLT_NOISE)

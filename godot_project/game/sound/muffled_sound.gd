@@ -22,12 +22,15 @@ func _ready() -> void:
 func _physics_process(_delta: float) -> void:
 	if playing:
 		_muffle()
+	else:
+		set_physics_process(false)
 
 
 ## Use this in place of play().
 func play_muffled() -> void:
 	_muffle()
 	play()
+	set_physics_process(true)
 
 
 func _muffle() -> void:

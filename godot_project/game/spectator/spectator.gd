@@ -20,7 +20,7 @@ func _ready() -> void:
 	_game.player.get_node("Figure").show()
 	_game.player.pistol.get_node("Model").position = Vector3(0.08, -0.2, -0.45)
 	_game.entrance.let_loose()
-	_game.add_child(SneakBot.new())
+	_game.add_child(EscapeBot.new())
 	_lights.viewer_group = &"spectator"
 	global_position = _game.mr_x.global_position
 	_look_from(_above)

@@ -1,15 +1,14 @@
 class_name Crank
 extends Usable
-## A long and noisy job. Progress keeps if the player has to run.
+## A job that is done by holding the button down, and that can be heard.
 
 signal finished
 
 const SECONDS_PER_TURN := 0.6
+## Metres at which each turn is just heard in the open.
+const TURN_NOISE := 7.0
 
-@export var seconds := 13.0
-## Metres at which each turn, and the end of the job, are just heard in the open.
-@export var turn_noise := 60.0
-@export var end_noise := 80.0
+@export var seconds := 14.0
 ## What the player is told at the end, and on trying it too soon.
 @export var end_remark := ""
 @export var early_remark := ""
@@ -39,12 +38,11 @@ func hold(_player: Player, delta: float) -> void:
 		return
 	if fmod(progress * seconds, SECONDS_PER_TURN) < delta:
 		$CrankSound.play()
-		HearingSensor3D.make_noise(self, turn_noise)
+		HearingSensor3D.make_noise(self, TURN_NOISE)
 	progress = minf(progress + delta / seconds, 1.0)
 	_show_state()
 	if is_done():
 		$EndSound.play()
-		HearingSensor3D.make_noise(self, end_noise)
 		remarked.emit(end_remark)
 		finished.emit()
 

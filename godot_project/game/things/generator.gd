@@ -7,9 +7,15 @@ const FAULTS: Dictionary[Inventory.Item, String] = {
 }
 ## The cranking that it took when saves held that in seconds.
 const FORMER_SECONDS := 7.0
+## Metres at which the engine is just heard to catch.
+const ROAR := 150.0
 
 var examined := false
 var missing: Array[Inventory.Item] = FAULTS.keys()
+
+
+func _ready() -> void:
+	finished.connect(func() -> void: HearingSensor3D.make_noise(self, ROAR))
 
 
 func prompt(player: Player) -> String:
@@ -28,6 +34,13 @@ func use(player: Player) -> void:
 			faults.append(FAULTS[item])
 	remarked.emit(" ".join(faults) if faults else "It is ready to crank. This will be loud.")
 	_show_state()
+
+
+func stall() -> void:
+	progress = 0.0
+	$EngineSound.stop()
+	_show_state()
+	remarked.emit("Left alone while it is cold, the engine stalls.")
 
 
 func save_state() -> Dictionary:

@@ -6,6 +6,8 @@ signal taken
 
 @export var item := Inventory.Item.CARTRIDGE
 @export_range(1, 21) var amount := 1
+## Whether there are always more.
+@export var is_endless := false
 
 var _seconds := 0.0
 
@@ -26,7 +28,8 @@ func use(player: Player) -> void:
 	var added := player.inventory.add(item, amount)
 	if added == 0:
 		return
-	_leave(amount - added)
+	if not is_endless:
+		_leave(amount - added)
 	$Sound.play()
 	remarked.emit(Inventory.NAMES[item] + (" × %d" % added if added > 1 else ""))
 	taken.emit()

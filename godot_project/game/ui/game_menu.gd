@@ -3,6 +3,7 @@ extends CanvasLayer
 ## The pause, death and victory screens. The game is paused behind all three.
 
 signal restart_chosen
+signal retry_chosen
 signal load_chosen
 signal title_chosen
 signal settings_changed
@@ -15,6 +16,7 @@ var _mouse_mode_in_play := Input.MOUSE_MODE_CAPTURED
 
 func _ready() -> void:
 	%Resume.pressed.connect(_resume)
+	%Retry.pressed.connect(retry_chosen.emit)
 	%Load.pressed.connect(load_chosen.emit)
 	%Restart.pressed.connect(restart_chosen.emit)
 	%Title.pressed.connect(title_chosen.emit)
@@ -44,8 +46,9 @@ func _notification(what: int) -> void:
 		_pause()
 
 
-func show_ending(won: bool, seconds: float) -> void:
+func show_ending(won: bool, seconds: float, can_retry: bool) -> void:
 	has_ended = true
+	%Retry.visible = can_retry
 	for control: Control in [%Resume, %Settings, %Hints]:
 		control.hide()
 	var time := "%d:%02d" % [floori(seconds / 60.0), fmod(seconds, 60.0)]

@@ -21,6 +21,7 @@ var _message_fade: Tween
 
 
 func _ready() -> void:
+	player.inventory.changed.connect(_list_pockets)
 	player.hurt.connect(func() -> void: _wound.modulate.a = 1.0)
 	player.pistol.struck_enemy.connect(func() -> void: _crosshair.scale = Vector2.ONE * 4.0)
 
@@ -32,9 +33,11 @@ func _process(delta: float) -> void:
 	_gem.modulate = _gem.modulate.lerp(glow, minf(10.0 * delta, 1.0))
 	var rounds := "Reloading" if player.pistol.is_reloading() else str(player.pistol.rounds)
 	_rounds.text = "%s / %d" % [rounds, player.inventory.count(Inventory.Item.CARTRIDGE)]
-	_pockets.text = _list_pockets()
 	var prompt := player.hand.prompt()
-	_prompt.text = "[%s]  %s" % [ControlHints.button_for(&"use"), prompt] if prompt else ""
+	var winch := player.hand.target as Winch
+	if prompt and not (winch and winch.is_running_up()):
+		prompt = "[%s]  %s" % [ControlHints.button_for(&"use"), prompt]
+	_prompt.text = prompt
 	var lasting_red := 0.5 * maxf(1.0 - 2.0 * player.health / Player.MAX_HEALTH, 0.0)
 	_wound.modulate.a = move_toward(_wound.modulate.a, lasting_red, delta)
 	_crosshair.scale = _crosshair.scale.move_toward(Vector2.ONE, 20.0 * delta)
@@ -42,6 +45,7 @@ func _process(delta: float) -> void:
 
 func show_objective(text: String) -> void:
 	_objective.text = text
+	_objective.reset_size()
 	_objective.modulate = Color(1.0, 0.75, 0.3)
 	create_tween().tween_property(_objective, "modulate", Color.WHITE, 4.0)
 
@@ -57,10 +61,10 @@ func say(text: String) -> void:
 	)
 
 
-func _list_pockets() -> String:
+func _list_pockets() -> void:
 	var lines: PackedStringArray = []
 	for item: Inventory.Item in Inventory.Item.values():
 		var count := player.inventory.count(item)
 		if count > 0 and item != Inventory.Item.CARTRIDGE:
 			lines.append(Inventory.NAMES[item] + (" × %d" % count if count > 1 else ""))
-	return "\n".join(lines)
+	_pockets.text = "\n".join(lines)

@@ -10,8 +10,6 @@ extends CanvasLayer
 
 
 func _ready() -> void:
-	_monitor.agent = agent
-	_overlay.agent = agent
 	reveal(false)
 
 
@@ -21,5 +19,8 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func reveal(shown: bool) -> void:
+	# A monitor records its agent even while it is hidden.
+	_monitor.agent = agent if shown else null
+	_overlay.agent = _monitor.agent
 	_monitor.visible = shown
 	_overlay.visible = shown

@@ -1,19 +1,5 @@
-extends EngineTest
+extends "game_test.gd"
 ## The rules. Whole games are played by the playtests, in the exported build.
-
-var game: Game
-
-
-func before_each() -> void:
-	_start()
-	await frames(30)
-
-
-func after_each() -> void:
-	Input.action_release(&"move_back")
-	Input.action_release(&"sprint")
-	game.queue_free()
-	await Silence.wait_for_mixer(get_tree())
 
 
 func test_he_waits_for_the_key_then_comes_out_at_the_player() -> void:
@@ -33,46 +19,38 @@ func test_the_objectives_lead_to_the_front_door() -> void:
 	for thing in ["StudyKey", "BoilerKey", "Generator", "Fuse", "Paraffin"]:
 		_thing(thing).use(game.player)
 		objectives.append(game.objective())
-	var cranks := ["Generator", "DayRoomWinch", "WardWinch", "DiningRoomWinch", "Bar"]
-	for crank in cranks:
-		_thing(crank).hold(game.player, 60.0)
-		assert_false(_thing(crank).is_done(), crank + " is no use until the generator is repaired")
-	game.generator.use(game.player)
-	for crank in cranks:
-		assert_true(game.front_door.locked)
-		_thing(crank).hold(game.player, 60.0)
-		await frames(2)
-		objectives.append(game.objective())
-	var places := ["laundry", "study", "generator", "theatre", "chapel", "generator"]
-	places += ["day room", "ward", "dining room", "bar", "Escape"]
-	for step in places.size():
-		assert_true(places[step] in objectives[step], objectives[step])
+	for crank in game.way_out.winches + [game.generator]:
+		crank.hold(game.player, 60.0)
+		assert_false(crank.is_done(), crank.name + " is no use until the generator is repaired")
+	objectives += await _work_the_cranks()
+	var hints := ["laundry", "study", "generator", "theatre", "chapel", "generator", "locker"]
+	hints += ["day room", "lights", "dining room", "bottle", "ward", "lights", "hall", "bottle"]
+	hints += ["Escape"]
+	assert_eq(objectives.size(), hints.size())
+	for step in hints.size():
+		assert_true(hints[step] in objectives[step], objectives[step])
 	assert_false(game.front_door.locked)
 
 
-func test_he_guards_the_front_door_until_a_bottle_breaks_also_after_a_load() -> void:
-	game.player.position = Vector3(10, 0, 18.5)
-	game.entrance.let_loose()
-	game.mr_x.teleport(Vector3(26, 0, 16))
-	for winch in game.way_out.winches:
-		winch.progress = 1.0
-		winch.finished.emit()
-	await seconds(1.0)
+func test_a_save_of_version_1_can_be_played_to_the_end() -> void:
+	var state := SaveFile.new("res://tests/version_1/stored/sample.save").read()
+	assert_eq(await game.restore(state), OK)
+	for thing in ["BoilerKey", "Fuse", "Paraffin"]:
+		_thing(thing).use(game.player)
+	assert_eq((await _work_the_cranks())[-1], "Escape by the front door")
+
+
+func test_a_save_from_when_the_generator_opened_the_door_needs_no_winch() -> void:
+	game.generator.load_state({"examined": true, "missing": [], "seconds_cranked": 7.0})
+	game.front_door.locked = false
 	await _reload()
-	var is_at_door := func(): return game.mr_x.position.distance_to(Vector3(18, 0, 19.3)) < 2.0
-	assert_true(await until(is_at_door, 15.0))
-	game.player.position = Vector3(16, 0, 9.5)
-	game.player.rotation_degrees.y = -90
-	game.player.inventory.add(Inventory.Item.BOTTLE)
-	await seconds(3.0)
-	assert_true(is_at_door.call())
-	Input.action_press(&"throw")
-	await frames(2)
-	Input.action_release(&"throw")
-	game.player.position = Vector3(10, 0, 18.5)
-	assert_false(game.player.inventory.has(Inventory.Item.BOTTLE))
-	assert_true(await until(func(): return game.mr_x.position.z < 11.0, 12.0))
-	assert_true(await until(is_at_door, 40.0))
+	assert_eq([game.objective(), game.way_out.next_winch()], ["Escape by the front door", null])
+
+
+func test_the_kitchen_never_runs_out_of_bottles() -> void:
+	for visit in 3:
+		_thing("KitchenBottles").use(game.player)
+		assert_eq(game.player.inventory.take(Inventory.Item.BOTTLE, 9), 3)
 
 
 func test_a_locker_hides_the_player_unless_he_saw_that() -> void:
@@ -187,18 +165,24 @@ func test_a_load_from_before_his_entrance_leaves_him_waiting() -> void:
 	assert_false(game.mr_x.is_hunting())
 
 
-func _start() -> void:
-	game = load("res://game/game.tscn").instantiate()
-	game.save_file = SaveFile.new("user://test.save")
-	add_child(game)
-
-
-func _reload() -> void:
-	var state: Dictionary = bytes_to_var(var_to_bytes(game.capture()))
-	game.free()
-	_start()
-	assert_eq(await game.restore(state), OK)
-
-
-func _thing(thing_name: String) -> Usable:
-	return game.get_node("Things/" + thing_name)
+## Works every crank in turn, with Mr. X left out of it. Returns each objective on the way.
+func _work_the_cranks() -> Array:
+	var objectives := []
+	game.mr_x.suspend()
+	game.player.position = Vector3(7.5, 0, 2.2)
+	game.generator.use(game.player)
+	game.generator.hold(game.player, 60.0)
+	objectives.append(game.objective())
+	game.lock_in.end()
+	for winch in game.way_out.winches:
+		await frames(2)
+		objectives.append(game.objective())
+		winch.use(game.player)
+		objectives.append(game.objective())
+		var switch = game.get_node("MrX/BehaviourTree").blackboard.get_value(&"light_switch")
+		assert_eq(switch != null, winch.light_switch != null, "not the last room's")
+		winch.hold(game.player, 60.0)
+		assert_false(winch.is_done() or not game.front_door.locked, "its motor must run up")
+		winch._physics_process(Winch.RUN_UP_SECONDS)
+		winch.hold(game.player, 60.0)
+	return objectives + [game.objective()]

@@ -109,6 +109,22 @@ func test_death_offers_a_fresh_start() -> void:
 	assert_false(get_tree().paused)
 
 
+func test_trying_again_goes_back_to_the_last_quiet_objective_and_leaves_the_save() -> void:
+	var game := main.new_game()
+	game.get_node("Things/StudyKey").use(game.player)
+	await seconds(1.0)
+	game.player.position = Vector3(19.5, 3.6, 18.5)
+	game.get_node("Things/BoilerKey").use(game.player)
+	await seconds(1.0)
+	game.player.take_damage(100.0)
+	assert_true(game.menu.get_node("%Retry").visible)
+	await _choose("Game/GameMenu", "%Retry")
+	game = main.get_node("Game")
+	assert_true(await until(func(): return game.player.inventory.has(Inventory.Item.STUDY_KEY)))
+	assert_false(game.player.inventory.has(Inventory.Item.BOILER_KEY), "he was next door")
+	assert_eq([game.player.health, main.save_file.exists()], [100.0, false])
+
+
 func test_the_spectator_follows_mr_x_while_a_bot_plays() -> void:
 	await _choose("Title", "%Spectate")
 	var game: Game = main.get_node("Game")

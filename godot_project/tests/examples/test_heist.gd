@@ -1,8 +1,7 @@
-extends EngineTest
+extends "played_test.gd"
 ## Example 11, played through the input map.
 
 const GUARDS = ["Sentry", "Walker", "Watchman", "Porter"]
-const STICK = [&"ui_left", &"ui_right", &"ui_up", &"ui_down"]
 
 var scene: Node
 var thief: CharacterBody3D
@@ -11,29 +10,12 @@ var alarms := []
 
 func before_each():
 	seed(1)
+	stick = [&"ui_left", &"ui_right", &"ui_up", &"ui_down"]
 	scene = load("res://examples/11_heist/heist.tscn").instantiate()
 	add_child(scene)
 	thief = scene.get_node("Thief")
 	scene.get_node("Alarm").used.connect(alarms.append)
 	await seconds(1)
-
-
-func after_each():
-	push(Vector2.ZERO)
-
-
-func push(way: Vector2):
-	var strengths := [-way.x, way.x, -way.y, way.y]
-	for index in 4:
-		Input.action_release(STICK[index])
-		if strengths[index] > 0:
-			Input.action_press(STICK[index], strengths[index])
-
-
-func tap(action: StringName):
-	Input.action_press(action)
-	await frames(2)
-	Input.action_release(action)
 
 
 func walk(points: Array):

@@ -1,8 +1,7 @@
-extends EngineTest
+extends "played_test.gd"
 ## Example 12, played through the input map.
 
 const GUARDS = ["Curator", "Porter", "Sentry"]
-const STICK = [&"move_left", &"move_right", &"move_forward", &"move_back"]
 
 var scene: Node
 var thief: CharacterBody2D
@@ -27,24 +26,6 @@ func before_each():
 	assert_true(await until(is_ready, 200))
 	for guard in GUARDS:
 		scene.get_node(guard).process_mode = PROCESS_MODE_INHERIT
-
-
-func after_each():
-	push(Vector2.ZERO)
-
-
-func push(way: Vector2):
-	var strengths := [-way.x, way.x, -way.y, way.y]
-	for index in 4:
-		Input.action_release(STICK[index])
-		if strengths[index] > 0:
-			Input.action_press(STICK[index], strengths[index])
-
-
-func tap(action: StringName):
-	Input.action_press(action)
-	await frames(2)
-	Input.action_release(action)
 
 
 func walk(points: Array):

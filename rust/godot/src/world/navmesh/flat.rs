@@ -10,6 +10,7 @@ use godot::classes::{
 };
 use prowl_world::navmesh::{Assembly, NavMesh, Polygons, Region};
 
+use super::polygons::polygons_of;
 use super::sources::{Part, Source, Sources, by_owner};
 use super::walls::covered_in;
 use crate::engine::prelude::*;
@@ -87,6 +88,7 @@ fn sources_of(world: &Gd<World2D>, layers: u32) -> Vec<Source> {
             owner,
             regions,
             content,
+            vertices: PackedVector3Array::new(),
             placed,
         })
     };
@@ -151,18 +153,8 @@ fn outlines_at(tiles: &TileMapLayer, cell: Vector2i, layers: u32) -> Outlines {
     (found.find(|outlines| !outlines.is_empty())).unwrap_or_default()
 }
 
-fn outlines_of(polygons: Option<Gd<NavigationPolygon>>) -> Outlines {
-    let Some(polygons) = polygons else {
-        return Vec::new();
-    };
-    let vertices = polygons.get_vertices();
-    let outline = |index| {
-        let corners = polygons.clone().get_polygon(index);
-        (corners.as_slice().iter())
-            .map(|&corner| vertices.get(corner as usize).map(to_metres))
-            .collect()
-    };
-    (0..polygons.get_polygon_count())
-        .filter_map(outline)
+fn outlines_of(mesh: Option<Gd<NavigationPolygon>>) -> Outlines {
+    (mesh.iter().flat_map(polygons_of))
+        .map(|outline| outline.into_iter().map(to_metres).collect())
         .collect()
 }

@@ -1,6 +1,7 @@
 //! The core's index of each world's navigation map, shared by all who walk on it.
 
 mod flat;
+pub mod polygons;
 mod solid;
 mod sources;
 mod walls;

@@ -74,11 +74,13 @@ fn sources_of(world: &Gd<World3D>, layers: u32) -> Vec<Source> {
     let source = |(owner, mut regions): (u64, Vec<Rid>)| {
         let node = present::<Node3D>(owner)?;
         let placement = affine(node.get_global_transform());
+        let mut vertices = PackedVector3Array::new();
         let (content, travel_cost, enter_cost) = match_class! { node,
             region @ NavigationRegion3D => {
                 (region.is_enabled() && region.get_navigation_layers() & layers != 0).then_some(())?;
                 let mesh = region.get_navigation_mesh()?;
-                let content = varray![&mesh.get_vertices(), mesh.get_polygon_count()].to_variant();
+                vertices = mesh.get_vertices();
+                let content = mesh.get_polygon_count().to_variant();
                 (content, region.get_travel_cost(), region.get_enter_cost())
             },
             // It makes new regions when a cell changes.
@@ -97,6 +99,7 @@ fn sources_of(world: &Gd<World3D>, layers: u32) -> Vec<Source> {
             owner,
             regions,
             content,
+            vertices,
             placed,
         })
     };

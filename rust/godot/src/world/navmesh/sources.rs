@@ -16,6 +16,8 @@ pub(super) struct Source {
     pub regions: Vec<Rid>,
     /// Changes when its polygons do, unless its regions do too.
     pub content: Variant,
+    /// Those of a 3D region, which are no part of that.
+    pub vertices: PackedVector3Array,
     pub placed: Region,
 }
 
@@ -42,7 +44,10 @@ impl Sources {
     /// Takes in how they stand now, and tells whether anything has changed.
     pub fn update(&mut self, sources: Vec<Source>, read: impl Fn(&Source) -> Vec<Part>) -> bool {
         let is_like = |a: &Source, b: &Source| {
+            // The engine copies an array before it changes one that is held.
+            let [own, others] = [a, b].map(|source| source.vertices.as_slice());
             (a.owner, &a.regions, &a.content) == (b.owner, &b.regions, &b.content)
+                && (std::ptr::eq(own, others) || a.vertices == b.vertices)
         };
         let is_same = |(new, (old, _)): (&Source, &(Source, _))| {
             is_like(new, old) && new.placed == old.placed

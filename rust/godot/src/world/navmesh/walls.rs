@@ -2,9 +2,9 @@
 //! paths would lead through the walls.
 
 use foldhash::{HashMap, HashSet};
-use godot::classes::tile_set::TileShape;
 use godot::classes::{CollisionObject2D, Geometry2D, NavigationServer2D, TileMapLayer, World2D};
 
+use super::polygons::Tiles;
 use crate::engine::prelude::*;
 use crate::engine::state;
 
@@ -48,7 +48,10 @@ pub fn keep_off_walls(walker: &Gd<Node2D>) -> Option<()> {
     covered.mask |= mask;
     let floors = covered.floors.keys().filter_map(|&id| present(id));
     let pairs = Vec::from_iter(floors.map(|floor| (walls_by(&floor, covered.mask), floor)));
-    let all = pairs.iter().flat_map(|(walls, _)| walls);
+    let all = pairs
+        .iter()
+        .flat_map(|(walls, _)| walls)
+        .map(|it| &it.layer);
     let walls = Vec::from_iter(all.map(|it| (it.get_tile_map_data_as_array(), it.get_transform())));
     if has_changed || walls != covered.walls {
         covered.walls = walls;
@@ -84,7 +87,7 @@ impl Covered {
         true
     }
 
-    fn switch(&mut self, pairs: &[(Vec<Gd<TileMapLayer>>, Gd<TileMapLayer>)]) {
+    fn switch(&mut self, pairs: &[(Vec<Tiles>, Gd<TileMapLayer>)]) {
         let (mut server, mut off) = (NavigationServer2D::singleton(), HashSet::default());
         for (walls, floor) in pairs {
             for &region in &self.floors[&id_of(floor)] {
@@ -105,50 +108,26 @@ impl Covered {
 }
 
 /// The layers beside, above and under `floor` in the scene whose tiles may collide.
-fn walls_by(floor: &Gd<TileMapLayer>, mask: u32) -> Vec<Gd<TileMapLayer>> {
+fn walls_by(floor: &Gd<TileMapLayer>, mask: u32) -> Vec<Tiles> {
     let around = floor.get_parent().unwrap_or_else(|| floor.clone().upcast());
     let children = [&around, &floor.clone().upcast()].map(|node| node.get_children());
     let near = children
         .iter()
         .flat_map(Array::iter_shared)
         .chain([around.clone()]);
-    let collides = |layer: &Gd<TileMapLayer>| {
-        layer != floor
-            && layer.is_enabled()
-            && layer.is_collision_enabled()
-            && !physics_layers(layer, mask).is_empty()
-    };
-    near.filter_map(|node| node.as_a())
-        .filter(collides)
-        .collect()
-}
-
-fn physics_layers(tiles: &TileMapLayer, mask: u32) -> Vec<i32> {
-    let Some(set) = tiles.get_tile_set() else {
-        return Vec::new();
-    };
-    (0..set.get_physics_layers_count())
-        .filter(|&layer| set.get_physics_layer_collision_layer(layer) & mask != 0)
+    near.filter_map(|node| Tiles::of(node.as_a()?))
+        .filter(|tiles| tiles.layer != *floor && tiles.may_collide(mask))
         .collect()
 }
 
 /// Whether the tile of `walls` at a global `point` is solid from one side to the other.
-fn bars(walls: &Gd<TileMapLayer>, point: Vector2, mask: u32) -> bool {
-    let tile = walls.get_cell_tile_data(walls.local_to_map(walls.to_local(point)));
-    let Some((tile, set)) = tile.zip(walls.get_tile_set()) else {
+fn bars(walls: &Tiles, point: Vector2, mask: u32) -> bool {
+    let outlines = walls.walls_at(point, mask).into_iter();
+    let outlines = Vec::from_iter(outlines.map(PackedVector2Array::from));
+    if outlines.is_empty() {
         return false;
-    };
-    let mut outlines = Vec::new();
-    for layer in physics_layers(walls, mask) {
-        let solid = (0..tile.get_collision_polygons_count(layer))
-            .filter(|&index| !tile.is_collision_polygon_one_way(layer, index));
-        outlines.extend(solid.map(|index| tile.get_collision_polygon_points(layer, index)));
     }
-    let size = set.get_tile_size().to_vector2();
-    let (across, down) = match set.get_tile_shape() {
-        TileShape::ISOMETRIC => (size / 2.0, size * Vector2::new(-0.5, 0.5)),
-        _ => (size * Vector2::RIGHT, size * Vector2::DOWN),
-    };
+    let [across, down] = walls.own_sides();
     let is_solid = |at| {
         (outlines.iter()).any(|outline| Geometry2D::singleton().is_point_in_polygon(at, outline))
     };

@@ -8,8 +8,8 @@ use godot::classes::{
 use prowl_world::bake::{Plan, Polygon};
 
 use crate::engine::prelude::*;
+use crate::world::navmesh::polygons::{Tiles, in_metres, outlines_of, polygons_of};
 use crate::world::rooms::Door2D;
-use crate::world::rooms::polygons::{Tiles, in_metres, outlines_of, polygons_of};
 
 /// The most tiles that collide for each that does not, in a level whose tiles are its whole ground.
 const MOST_SOLID: usize = 4;

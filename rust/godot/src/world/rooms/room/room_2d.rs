@@ -14,7 +14,7 @@ use super::{
 };
 use crate::engine::prelude::*;
 use crate::engine::twins::Event;
-use crate::world::rooms::polygons::{Outline, Tiles, outlines_of, polygons_of, rectangle};
+use crate::world::navmesh::polygons::{Outline, Tiles, outlines_of, polygons_of, rectangle};
 use crate::world::rooms::{Door2D, warnings};
 
 /// Metres along the side of a room that has just been made in the editor.

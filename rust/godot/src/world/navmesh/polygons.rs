@@ -19,23 +19,23 @@ const LINE: f32 = 0.1;
 const ROUND: u8 = 16;
 
 /// In pixels, in some node's own space.
-pub(super) type Outline = Vec<Vector2>;
+pub type Outline = Vec<Vector2>;
 
-pub(super) fn in_metres(placed: Transform2D, outline: &[Vector2]) -> Polygon {
+pub fn in_metres(placed: Transform2D, outline: &[Vector2]) -> Polygon {
     let place = |&corner| to_metres(placed * corner).xz();
     outline.iter().map(place).collect()
 }
 
 /// What a tile has, round its middle.
 #[derive(Default)]
-pub(super) struct Tile {
+pub struct Tile {
     pub solids: Vec<Outline>,
     pub navigation: Vec<Outline>,
 }
 
 /// A layer that shows tiles.
-pub(super) struct Tiles {
-    layer: Gd<TileMapLayer>,
+pub struct Tiles {
+    pub layer: Gd<TileMapLayer>,
     set: Gd<TileSet>,
 }
 
@@ -67,7 +67,57 @@ impl Tiles {
         self.layer.is_navigation_enabled() && self.set.get_navigation_layers_count() > 0
     }
 
+    /// Whether any tile may have a collider on the layers of `mask`.
+    pub fn may_collide(&self, mask: u32) -> bool {
+        self.physics_layers(mask).next().is_some()
+    }
+
+    /// The colliders of the tile at a global `point`, round its middle, but for those that are one-way.
+    pub fn walls_at(&self, point: Vector2, mask: u32) -> Vec<Outline> {
+        let cell = self.layer.local_to_map(self.layer.to_local(point));
+        let Some(data) = self.layer.get_cell_tile_data(cell) else {
+            return Vec::new();
+        };
+        let solids = self.solids(cell, &data, mask);
+        (solids.filter_map(|(outline, is_one_way)| (!is_one_way).then_some(outline))).collect()
+    }
+
+    fn physics_layers(&self, mask: u32) -> impl Iterator<Item = i32> {
+        (0..self.set.get_physics_layers_count()).filter(move |&index| {
+            self.layer.is_collision_enabled()
+                && self.set.get_physics_layer_collision_layer(index) & mask != 0
+        })
+    }
+
+    /// Each with whether it is one-way.
+    fn solids(
+        &self,
+        cell: Vector2i,
+        data: &Gd<TileData>,
+        mask: u32,
+    ) -> impl Iterator<Item = (Outline, bool)> {
+        self.physics_layers(mask).flat_map(move |index| {
+            (0..data.get_collision_polygons_count(index)).map(move |polygon| {
+                let points = data.get_collision_polygon_points(index, polygon);
+                let is_one_way = data.is_collision_polygon_one_way(index, polygon);
+                (self.turned(cell, points.as_slice()), is_one_way)
+            })
+        })
+    }
+
     fn read(&self, cell: Vector2i, data: &Gd<TileData>, mask: u32) -> Tile {
+        let navigation = (0..self.set.get_navigation_layers_count())
+            .filter(|_| self.may_navigate())
+            .filter_map(|index| data.get_navigation_polygon(index))
+            .flat_map(|mesh| polygons_of(&mesh));
+        Tile {
+            solids: self.solids(cell, data, mask).map(|one| one.0).collect(),
+            navigation: navigation.map(|one| self.turned(cell, &one)).collect(),
+        }
+    }
+
+    /// A tile's `outline`, flipped and transposed as `cell` is.
+    fn turned(&self, cell: Vector2i, outline: &[Vector2]) -> Outline {
         let layer = &self.layer;
         let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
         let flips = Vector2::new(
@@ -78,25 +128,7 @@ impl Tiles {
             true => Vector2::new(y, x) * flips,
             false => Vector2::new(x, y) * flips,
         };
-        let collides = |&index: &i32| {
-            layer.is_collision_enabled()
-                && self.set.get_physics_layer_collision_layer(index) & mask != 0
-        };
-        let solids = (0..self.set.get_physics_layers_count())
-            .filter(collides)
-            .flat_map(|index| {
-                (0..data.get_collision_polygons_count(index))
-                    .map(move |polygon| data.get_collision_polygon_points(index, polygon))
-            });
-        let navigation = (0..self.set.get_navigation_layers_count())
-            .filter(|_| self.may_navigate())
-            .filter_map(|index| data.get_navigation_polygon(index))
-            .flat_map(|mesh| polygons_of(&mesh));
-        let turned = |outline: &[Vector2]| outline.iter().map(turn).collect();
-        Tile {
-            solids: solids.map(|solid| turned(solid.as_slice())).collect(),
-            navigation: navigation.map(|polygon| turned(&polygon)).collect(),
-        }
+        outline.iter().map(turn).collect()
     }
 
     /// The outline of a cell, round its middle.
@@ -121,20 +153,24 @@ impl Tiles {
         corners.iter().map(corner).collect()
     }
 
-    /// The two sides of a cell in the level, in metres.
-    pub fn sides(&self) -> Mat2 {
+    /// The two sides of a cell, in the layer's own pixels.
+    pub fn own_sides(&self) -> [Vector2; 2] {
         let Vector2 { x, y } = self.set.get_tile_size().to_vector2();
-        let sides = match self.set.get_tile_shape() {
+        match self.set.get_tile_shape() {
             TileShape::ISOMETRIC => [Vector2::new(x, y) / 2.0, Vector2::new(-x, y) / 2.0],
             _ => [Vector2::new(x, 0.0), Vector2::new(0.0, y)],
-        };
-        let placed = self.layer.get_global_transform();
+        }
+    }
+
+    /// The same in the level, in metres.
+    pub fn sides(&self) -> Mat2 {
+        let (sides, placed) = (self.own_sides(), self.layer.get_global_transform());
         let [a, b]: [Vec2; 2] = sides.map(|side| to_metres(placed.basis_xform(side)).xz());
         Mat2::from_cols(a, b)
     }
 }
 
-pub(super) fn polygons_of(mesh: &Gd<NavigationPolygon>) -> Vec<Outline> {
+pub fn polygons_of(mesh: &Gd<NavigationPolygon>) -> Vec<Outline> {
     let vertices = mesh.get_vertices();
     let corners = |polygon: PackedInt32Array| {
         let corner = |&index: &i32| vertices.get(index as usize);
@@ -145,12 +181,12 @@ pub(super) fn polygons_of(mesh: &Gd<NavigationPolygon>) -> Vec<Outline> {
         .collect()
 }
 
-pub(super) fn rectangle(size: Vector2) -> Outline {
+pub fn rectangle(size: Vector2) -> Outline {
     let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
     (corners.map(|corner| Vector2::from_array(corner) * size)).to_vec()
 }
 
-pub(super) fn outlines_of(shape: Gd<Shape2D>) -> Vec<Outline> {
+pub fn outlines_of(shape: Gd<Shape2D>) -> Vec<Outline> {
     let round = |radius: f32, length: f32| {
         let corner = |step: u8| {
             let way = Vector2::from_angle((f32::from(step) + 0.5) * TAU / f32::from(ROUND));

@@ -5,15 +5,16 @@ var beyond: Room3D
 
 
 ## A wall across the yard at x = -3, with a door in the middle. The bake may cut the navmesh there.
-func divide(is_cut := false):
+func divide(is_cut := false, has_rooms := true):
 	for side in [-1, 1]:
 		add_box(Vector3(-3, 1.5, side * 15.35), Vector3(0.2, 3, 29.3))
-	for x in [-16, 10]:
+	for x in [-16, 10] if has_rooms else []:
 		beyond = Room3D.new()
 		beyond.size = Vector3(26, 0, 60)
 		beyond.position.x = x
 		add_child(beyond)
-	add_child(RoomGraph.new())
+	if has_rooms:
+		add_child(RoomGraph.new())
 	door = load("res://addons/prowl/doors/hinged_door.tscn").instantiate()
 	door.width = 1.4
 	door.position.x = -3
@@ -33,8 +34,8 @@ func is_through(position: Vector3) -> bool:
 	return position.x > -3
 
 
-func holds_until_broken(is_cut: bool):
-	await divide(is_cut)
+func holds_until_broken(is_cut: bool, has_rooms := true):
+	await divide(is_cut, has_rooms)
 	door.locked = true
 	var crowd := add_mob(walk_to(Vector3(9, 0, 0)))
 	var told := {struck = 0, banged = 0, broken = []}
@@ -57,6 +58,14 @@ func test_a_locked_door_holds_a_horde_until_it_breaks():
 
 func test_so_does_one_that_the_navmesh_is_cut_at():
 	await holds_until_broken(true)
+
+
+func test_so_does_a_door_in_a_level_with_no_graph():
+	await holds_until_broken(false, false)
+
+
+func test_so_does_one_with_no_graph_that_the_navmesh_is_cut_at():
+	await holds_until_broken(true, false)
 
 
 func test_a_door_does_not_shut_itself_on_a_stream_of_members():

@@ -1,9 +1,7 @@
 //! What a crowd does to a door of either class.
 
-use prowl_world::rooms::DoorId;
-
 use crate::engine::prelude::*;
-use crate::world::rooms::with_graph;
+use crate::world::rooms::DoorNode;
 
 const DIRECTION: &str = "open_direction";
 
@@ -31,14 +29,9 @@ pub fn unhinge(door: NodeRef) {
 /// Bursts a door open, away from one who stands at `from`. Gives it, unless it was opening already.
 pub fn break_open(id: NodeRef, from: Option<Vec3>) -> Option<Gd<Node>> {
     let mut door = present::<Node>(id).filter(|door| direction_of(door) == 0)?;
-    let depth = with_graph(&door, |graph| {
-        Some(graph.door(DoorId(id.0))?.doorway.depth_of(from?))
-    });
-    let away = if depth.flatten().is_some_and(|depth| depth >= 0.0) {
-        -1
-    } else {
-        1
-    };
+    let doorway = DoorNode::of(&door)?.bind().doorway();
+    let is_in_front = from.is_some_and(|from| doorway.depth_of(from) >= 0.0);
+    let away = if is_in_front { -1 } else { 1 };
     unhinge(id);
     door.set("locked", &false.to_variant());
     is_present(&door).then(|| door.set(DIRECTION, &away.to_variant()))?;

@@ -19,7 +19,7 @@ use crate::tree::scene_host::SceneHost;
 use crate::world::combat::NpcVitals;
 use crate::world::factions::{Attitude, attitude_between, attitude_of_faction, members_group};
 use crate::world::parts::is_dead;
-use crate::world::rooms::graph_of;
+use crate::world::rooms::building_of;
 use crate::world::roster::members_of;
 use crate::world::senses::{Rays, bulk_of_target, carrier_of, is_concealed, visibility_of};
 
@@ -65,10 +65,6 @@ impl Outlook {
         });
         all
     }
-}
-
-pub fn building_of(crowd: &Spatial) -> Option<Arc<RoomGraph>> {
-    graph_of(&crowd.node())
 }
 
 /// None of its methods runs a script.
@@ -179,7 +175,7 @@ impl CrowdLevel for CrowdHost {
     }
 
     fn building(&mut self) -> Option<Arc<RoomGraph>> {
-        building_of(&self.crowd)
+        building_of(&self.crowd.node())
     }
 
     fn cast_ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {

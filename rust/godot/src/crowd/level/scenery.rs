@@ -5,8 +5,9 @@ use prowl_crowd::{Crowd, Link, Obstacle};
 use prowl_world::rooms::{DoorId, RoomGraph};
 
 use super::colliders::Colliders;
-use super::{CrowdHost, Outlook, building_of};
+use super::{CrowdHost, Outlook};
 use crate::engine::prelude::*;
+use crate::world::rooms::building_of;
 
 /// Metres that a 2D obstacle is taken to be tall.
 pub(super) const FLAT_HEIGHT: f32 = 2.0;
@@ -109,7 +110,7 @@ impl Scenery {
         outlook: &Outlook,
     ) -> Option<()> {
         crowd.mesh()?;
-        let building = building_of(level.crowd());
+        let building = building_of(&level.crowd().node());
         let building = building.as_deref();
         let mut obstacles = match level.crowd() {
             Spatial::Two(node) => {

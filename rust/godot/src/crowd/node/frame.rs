@@ -10,12 +10,13 @@ use prowl_tree::blackboard::{Key, Value};
 
 use super::{CrowdNode, Options, Runner};
 use crate::crowd::defaults::{BAKING_GRACE, Missing, tree_or_default};
-use crate::crowd::level::{CrowdHost, Outlook, building_of};
+use crate::crowd::level::{CrowdHost, Outlook};
 use crate::crowd::roster;
 use crate::engine::prelude::*;
 use crate::tree::blackboard::{Blackboard, board_of};
 use crate::tree::resource::BehaviourTreeResource;
 use crate::world::navmesh::navmesh_of;
+use crate::world::rooms::building_of;
 use crate::world::senses::subscribe_to_noises;
 
 /// Seconds that a game has to spawn its first target.
@@ -261,7 +262,8 @@ impl Runner {
         {
             let mut living: Vec<_> = crowd.members().map(|(member, _)| member).collect();
             let missing = wanted.saturating_sub(living.len());
-            crowd.scatter_in(building_of(this).as_deref(), missing, this.origin(), radius);
+            let building = building_of(&this.node());
+            crowd.scatter_in(building.as_deref(), missing, this.origin(), radius);
             living.sort_unstable();
             for member in living.into_iter().skip(wanted).rev() {
                 crowd.remove(member);

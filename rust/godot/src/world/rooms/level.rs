@@ -160,9 +160,16 @@ fn world_with_rooms(node: &Gd<Node>) -> Option<InstanceId> {
 /// makes every moving door copy it.
 pub(crate) fn graph_of(node: &Gd<Node>) -> Option<Arc<RoomGraph>> {
     let world = world_with_rooms(node)?;
-    let is_outdated =
-        |level: &mut Level| (!level.graphs.is_empty()).then_some(!level.touched.is_empty());
-    if with_level(world, is_outdated)?? {
+    with_level(world, |level| !level.graphs.is_empty())?.then(|| current(world))?
+}
+
+/// As [`graph_of`], but a door or a room is enough. It is for those whom doors only stop.
+pub(crate) fn building_of(node: &Gd<Node>) -> Option<Arc<RoomGraph>> {
+    current(world_with_rooms(node)?)
+}
+
+fn current(world: InstanceId) -> Option<Arc<RoomGraph>> {
+    if with_level(world, |level| !level.touched.is_empty())? {
         refresh(world)?;
     }
     with_level(world, |level| level.graph.clone())

@@ -35,6 +35,8 @@ impl Piece {
 pub struct Assembly {
     pieces: Vec<Piece>,
     mesh: Option<Arc<NavMesh>>,
+    /// The one before, while a region moves. Once its walkers have let go, the next is made out of it.
+    spare: Option<Arc<NavMesh>>,
     /// Both as they were before all began to move as one, so that no error builds up.
     at_rest: Option<(Vec<Piece>, Arc<NavMesh>)>,
     /// Metres by which the mesh lies above the pieces, and across which they are joined.
@@ -53,6 +55,7 @@ impl Assembly {
         *self = Self {
             pieces,
             mesh,
+            spare: None,
             at_rest: None,
             fit: (rise, margin),
         };
@@ -73,7 +76,10 @@ impl Assembly {
             return true;
         } else if !same.is_empty() && size(&same) >= size(&new) {
             let (gone, soup) = (Vec::from_iter(old.into_keys()), soup_of(new, self.fit.0));
-            (self.mesh, self.at_rest) = (mesh.patched(&gone, soup, self.fit.1).map(Arc::new), None);
+            let spare = self.spare.take().and_then(Arc::into_inner);
+            let patched = mesh.patched(spare, &gone, soup, self.fit.1);
+            self.spare = Some(mesh).filter(|_| patched.as_ref().is_some_and(NavMesh::is_reworked));
+            (self.mesh, self.at_rest) = (patched.map(Arc::new), None);
         } else {
             let (before, mesh) = self
                 .at_rest
@@ -81,7 +87,7 @@ impl Assembly {
             let Some(motion) = motion_of_all(before, pieces) else {
                 return false;
             };
-            self.mesh = Some(mesh.carried(motion).into());
+            (self.mesh, self.spare) = (Some(mesh.carried(motion).into()), None);
         }
         self.pieces = pieces.into();
         true

@@ -19,6 +19,8 @@ pub(super) struct Version {
     joins: u64,
     /// The number of the mesh that was patched, and the box round all that changed.
     patch: Option<(u64, (Vec3, Vec3))>,
+    /// If that left all joined as it was, the regions that it laid and the triangles that it touched.
+    rework: Option<(BTreeSet<u32>, Vec<u32>)>,
 }
 
 impl Version {
@@ -29,6 +31,7 @@ impl Version {
             number,
             joins: number,
             patch: None,
+            rework: None,
         }
     }
 }
@@ -74,14 +77,19 @@ impl NavMesh {
     }
 
     /// This mesh without the regions that are `gone`, and with those of `soup`, which are joined to it
-    /// as [`Soup::build`] would. The rest is copied, and nearly all its triangles keep their numbers.
-    pub fn patched(&self, gone: &[u32], soup: Soup, margin: f32) -> Option<Self> {
-        let mut mesh = self.clone();
+    /// as [`Soup::build`] would. Nearly all the other triangles keep their numbers. They are copied, unless
+    /// `spare` is the mesh that this one was [reworked](Self::is_reworked) from, which has most of them.
+    pub fn patched(
+        &self,
+        spare: Option<Self>,
+        gone: &[u32],
+        soup: Soup,
+        margin: f32,
+    ) -> Option<Self> {
+        let spare = spare.and_then(|spare| self.copy_into(spare));
+        let mut mesh = spare.unwrap_or_else(|| self.clone());
         let gone = BTreeSet::from_iter(gone.iter().copied());
-        let all = 0..self.owners.len() as u32;
-        let mut slots: Vec<u32> = all
-            .filter(|&at| gone.contains(&self.region_of(at)))
-            .collect();
+        let mut slots = self.triangles_of(&gone);
         let mut touched = slots.clone();
         for &slot in &slots {
             touched.extend(mesh.detach(slot).into_iter().filter(|&next| next != NONE));
@@ -125,7 +133,36 @@ impl NavMesh {
         let regions = Arc::make_mut(&mut mesh.regions);
         gone.iter().for_each(|number| _ = regions.remove(number));
         regions.extend(joined.regions);
-        (!mesh.triangles.is_empty()).then(|| mesh.succeeding(self, &touched))
+        touched.sort_unstable();
+        touched.dedup();
+        (!mesh.triangles.is_empty()).then(|| mesh.succeeding(self, gone, touched))
+    }
+
+    /// Whether it is a patch that left every triangle its number and its neighbours, as a lift in mid-air does.
+    pub fn is_reworked(&self) -> bool {
+        self.version.rework.is_some()
+    }
+
+    /// Makes a copy of this mesh out of `old`, if it was reworked from that.
+    fn copy_into(&self, mut old: Self) -> Option<Self> {
+        let (_, touched) = self.change_since(&old).and(self.version.rework.as_ref())?;
+        for at in touched.iter().map(|&index| index as usize) {
+            (old.triangles[at], old.corners[at]) = (self.triangles[at], self.corners[at]);
+            old.owners[at] = self.owners[at];
+        }
+        (old.regions, old.grid) = (self.regions.clone(), self.grid.clone());
+        Some(old)
+    }
+
+    /// Those of some `regions`, in order.
+    fn triangles_of(&self, regions: &BTreeSet<u32>) -> Vec<u32> {
+        let is_theirs = |&at: &u32| regions.contains(&self.region_of(at));
+        match &self.version.rework {
+            Some((laid, touched)) if regions.is_subset(laid) => {
+                touched.iter().copied().filter(is_theirs).collect()
+            }
+            _ => (0..self.owners.len() as u32).filter(is_theirs).collect(),
+        }
     }
 
     /// The triangles with a border, within `margin` of any of `soup`'s regions, in order.
@@ -220,8 +257,8 @@ impl NavMesh {
     }
 
     /// Brings up to date what follows from the triangles, of which only the `touched` differ from `old`'s.
-    fn succeeding(mut self, old: &Self, touched: &[u32]) -> Self {
-        let touched = || touched.iter().map(|&index| index as usize);
+    fn succeeding(mut self, old: &Self, laid: BTreeSet<u32>, numbers: Vec<u32>) -> Self {
+        let touched = || numbers.iter().map(|&index| index as usize);
         let is_joined_alike = self.triangles.len() == old.triangles.len()
             && touched().all(|at| self.triangles[at].neighbours == old.triangles[at].neighbours);
         self.version = Version::fresh();
@@ -238,6 +275,7 @@ impl NavMesh {
         let bounds = box_around(&Vec::from_iter(corners.copied()));
         self.version.patch = Some((old.version.number, bounds));
         self.grid = old.grid.patched(&self.corners, &changed);
+        self.version.rework = is_joined_alike.then_some((laid, numbers));
         self
     }
 }
@@ -275,7 +313,7 @@ mod tests {
                 let new = new.map(|height| (number, place(number, height)));
                 squares.remove(&number);
                 squares.extend(new);
-                let patched = mesh.patched(&[number], soup(new), 0.25).unwrap();
+                let patched = mesh.patched(None, &[number], soup(new), 0.25).unwrap();
                 assert!(patched.change_since(&mesh).is_some());
                 mesh = patched;
 
@@ -304,11 +342,40 @@ mod tests {
     }
 
     #[test]
+    fn a_patch_of_the_spare_is_a_patch_of_a_copy() {
+        let mut random = Random::new(1);
+        let mut mesh = soup((0..36).map(|at| (at, (0.0, 0.0))))
+            .build(0.25)
+            .unwrap();
+        let (mut spare, mut reuses) = (None::<NavMesh>, 0);
+        for step in 0..200 {
+            // Each square is a lift for a while, and now and then comes down to join the others.
+            let number = step / 8 * 7 % 36;
+            let height = [0.0, 0.1, 2.0, 3.0, 4.0][random.index(5)];
+            let lift = || soup([(number, (0.0, height))]);
+            let mut unrelated = mesh.clone();
+            unrelated.version.rework = None;
+            let copied = unrelated.patched(None, &[number], lift(), 0.25);
+            reuses += usize::from(spare.is_some() && mesh.is_reworked());
+            let reused = mesh.patched(spare, &[number], lift(), 0.25).unwrap();
+            let parts = |mesh: &NavMesh| {
+                format!(
+                    "{:?}",
+                    (&mesh.triangles, &mesh.corners, &mesh.owners, &mesh.regions)
+                )
+            };
+            assert_eq!(parts(&reused), parts(&copied.unwrap()));
+            spare = Some(std::mem::replace(&mut mesh, reused));
+        }
+        assert!(reuses > 40, "{reuses}");
+    }
+
+    #[test]
     fn a_lift_in_mid_air_changes_only_itself() {
         let lift = |height| [(0, (0.0, height))];
         let floor = (1..36).map(|number| (number, (0.0, 0.0)));
         let low = soup(floor.chain(lift(2.0))).build(0.25).unwrap();
-        let high = low.patched(&[0], soup(lift(2.5)), 0.25).unwrap();
+        let high = low.patched(None, &[0], soup(lift(2.5)), 0.25).unwrap();
         assert!(high.is_joined_as(&low));
         let bounds = (Vec3::Y * 2.0, Vec3::new(4.0, 2.5, 4.0));
         assert_eq!(high.change_since(&low), Some(bounds));

@@ -92,6 +92,15 @@ func test_with_no_budget_all_plan_at_once():
 	assert_eq(paths_by_frame.values().max(), AGENTS)
 
 
+func test_but_hunters_take_turns():
+	var movers := await add_walkers()
+	for mover in movers:
+		mover.get_parent().add_child(HuntBeliefs.new())
+	send_all(movers, 3)
+	await assert_all_arrive()
+	assert_eq(paths_by_frame.values().max(), ceili(AGENTS / 5.0))
+
+
 func test_paths_keep_to_the_budget_and_all_arrive():
 	BehaviourServer.path_budget = 2
 	send_all(await add_walkers(), 3)

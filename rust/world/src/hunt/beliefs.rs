@@ -6,7 +6,9 @@ use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::plan::Choice;
 use super::sharing::{Note, Notes};
+use super::spots::with_room;
 use super::trails::{COOLING_TIME, Quarry, Trail};
 use super::{SearchSpot, Spots};
 use crate::rooms::{Place, RoomGraph, Stop};
@@ -68,7 +70,7 @@ impl Chance {
     /// Those of one who knows nothing: every room is as likely as any other.
     pub fn even(spots: &Spots) -> Vec<Self> {
         let chance = |spot: &SearchSpot| Self::hiding(spot.share / spots.areas.len() as f32);
-        spots.all().iter().map(chance).collect()
+        with_room(spots.all().iter().map(chance))
     }
 
     pub fn hiding(hiding: f32) -> Self {
@@ -140,6 +142,7 @@ pub struct Beliefs {
     pub(super) spots: Spots,
     pub(super) chances: Vec<Chance>,
     pub(super) goal: Option<ChosenSpot>,
+    pub(super) choice: Option<Choice>,
     /// Whether each spot has been searched since the last good evidence.
     pub(super) searched: Vec<bool>,
     /// Whether he has looked everywhere in vain. Only a close look then clears a spot, which takes
@@ -179,7 +182,8 @@ impl Beliefs {
             .collect();
         let mut unchanged = saved.chances.len() == beliefs.chances.len();
         let mut is_known = vec![false; beliefs.chances.len()];
-        for (index, spot) in beliefs.spots.all().iter().enumerate() {
+        let candidates = beliefs.spots.all().iter().filter(|_| !known.is_empty());
+        for (index, spot) in candidates.enumerate() {
             let sound = |&at: &usize| {
                 let Chance { hiding, moving } = saved.chances[at].1;
                 hiding > 0.0 && moving >= 0.0 && hiding + moving <= 2.0
@@ -225,6 +229,9 @@ impl Beliefs {
     fn share_out(&mut self, is_known: &[bool]) {
         let spots = self.spots.all();
         for area in &self.spots.areas {
+            if !is_known[area.spots.clone()].contains(&true) {
+                continue;
+            }
             let (known, new): (Vec<_>, Vec<_>) = area.spots.clone().partition(|&at| is_known[at]);
             let mut heirs: HashMap<usize, Vec<usize>> = HashMap::default();
             for heir in new.into_iter().filter(|&at| !spots[at].marked) {
@@ -437,6 +444,7 @@ impl Beliefs {
         if !(whole > 0.0 && certainty > 0.0) {
             return false;
         }
+        self.choice = None;
         let certainty = certainty.min(1.0);
         for chance in &mut self.chances {
             chance.scale(1.0 - certainty);

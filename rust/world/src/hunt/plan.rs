@@ -1,6 +1,8 @@
 //! Choosing where to look next, and giving it up.
 
 use super::beliefs::{ChosenSpot, GOOD_LOOK};
+use super::tour::Tour;
+use super::visits::Shortlist;
 use super::ways::Ways;
 use super::{Beliefs, Mate, SearchSpot};
 use crate::rooms::{Access, Door, RoomGraph, Stop, Traveller};
@@ -14,6 +16,22 @@ const SHUT_OUT: f32 = 0.02;
 const ALL_BUT: f32 = 0.01;
 /// Metres round a spot that he could not make out, within which he would do no better.
 const GIVEN_UP_RADIUS: f32 = 1.5;
+
+/// A choice of spot that has been begun.
+#[derive(Clone, Debug)]
+pub(super) struct Choice {
+    stage: Stage,
+    is_thorough: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Stage {
+    Listed(Shortlist),
+    /// With the spot of each visit.
+    Measured(Tour, Vec<usize>),
+    /// To this spot.
+    Pacing(usize),
+}
 
 impl Beliefs {
     /// Chooses the next spot for a hunter at `from`. `None` means that it can get to none.
@@ -34,6 +52,18 @@ impl Beliefs {
         traveller: &Traveller,
         mates: &[Mate],
     ) -> Option<SearchSpot> {
+        self.begin_choice(graph, from, traveller, mates);
+        self.finish_choice()
+    }
+
+    /// Does a third of the work of [`Self::choose_among`]. News, or a change to the spots, undoes it.
+    pub fn begin_choice(
+        &mut self,
+        graph: &RoomGraph,
+        from: Stop,
+        traveller: &Traveller,
+        mates: &[Mate],
+    ) {
         self.follow_warmest();
         let passes = |door: &Door, place| match graph.access(door, place, traveller) {
             Access::Free => true,
@@ -41,18 +71,41 @@ impl Beliefs {
             Access::Barred => self.chance_in(door.other_side(place)) >= WORTH_A_BANG,
             Access::Blocked => false,
         };
-        let places = graph.spread(from.place, usize::MAX, passes);
+        let ways = Ways::new(graph, from.place, passes);
+        let places = &ways.places;
         let within_reach = || (places.iter()).flat_map(|&place| self.spots.indices_in(place));
         let chances = within_reach().map(|spot| self.chances[spot].total());
         let is_pacing = chances.sum::<f32>() < SHUT_OUT;
         let unsearched = within_reach().filter(|&spot| !self.searched[spot]);
         let rooms_left: f32 = unsearched.map(|spot| self.spots.all()[spot].share).sum();
         let is_thorough = rooms_left < places.len() as f32 * ALL_BUT;
-        let spot = if is_pacing {
+        let stage = if is_pacing {
             let distance = |&spot: &usize| self.spots.all()[spot].origin.distance(from.position);
-            within_reach().max_by(|a, b| distance(a).total_cmp(&distance(b)))?
+            (within_reach().max_by(|a, b| distance(a).total_cmp(&distance(b)))).map(Stage::Pacing)
         } else {
-            self.first_spot(&Ways::new(graph, &places, passes), from, &places, mates)?
+            self.shortlist(ways, from, mates).map(Stage::Listed)
+        };
+        self.choice = stage.map(|stage| Choice { stage, is_thorough });
+    }
+
+    /// Does the second third, unless it is done.
+    pub fn advance_choice(&mut self) {
+        if let Some(Choice { stage, .. }) = &mut self.choice
+            && let Stage::Listed(list) = stage
+        {
+            let (tour, spots) = list.measured();
+            *stage = Stage::Measured(tour, spots);
+        }
+    }
+
+    /// Does the rest. `None` if no choice is under way.
+    pub fn finish_choice(&mut self) -> Option<SearchSpot> {
+        self.advance_choice();
+        let Choice { stage, is_thorough } = self.choice.take()?;
+        let (spot, is_pacing) = match stage {
+            Stage::Pacing(spot) => (spot, true),
+            Stage::Measured(tour, spots) => (spots[tour.first_aim()?], false),
+            Stage::Listed(_) => return None,
         };
         self.is_thorough = is_thorough;
         self.goal = Some(ChosenSpot {

@@ -31,6 +31,11 @@ impl SpotPlanner {
         }
     }
 
+    /// Whether every room of `graph` is covered.
+    pub fn has_covered(&self, graph: &RoomGraph) -> bool {
+        self.rooms_done >= graph.rooms().len()
+    }
+
     /// Covers so many more rooms.
     pub fn advance(&mut self, graph: &RoomGraph, rooms: usize) {
         self.indoors.follow(graph);
@@ -56,7 +61,7 @@ impl SpotPlanner {
         self.whole.take_if(|whole| !is_same_ground(whole.0));
         let (_, spots) = self.whole.get_or_insert_with(|| {
             let grounds = mesh.map_or_else(Floor::default, |mesh| open_ground(graph, mesh, stand));
-            let (mut spots, marked) = (self.indoors.clone(), self.marked.get(&None));
+            let (mut spots, marked) = (self.indoors.copied(), self.marked.get(&None));
             spots.add_outside(
                 graph,
                 marked.map_or(&[], Vec::as_slice),
@@ -66,6 +71,6 @@ impl SpotPlanner {
             (stand, spots)
         });
         spots.follow(graph);
-        spots.clone()
+        spots.copied()
     }
 }

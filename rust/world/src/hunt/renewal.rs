@@ -54,6 +54,7 @@ impl Beliefs {
             return false;
         }
         let sources: Vec<Source> = new.iter().map(|spot| Source::of(spot, &old)).collect();
+        self.choice = None;
         let range = self.spots.replace(place, new);
         let areas = self.spots.areas.len() as f32;
         self.on_every_trail(|beliefs| {

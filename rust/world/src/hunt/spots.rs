@@ -86,6 +86,16 @@ impl Spots {
         }
     }
 
+    /// One hunter's own.
+    pub(super) fn copied(&self) -> Self {
+        Self {
+            all: with_room(self.all.iter().copied()),
+            areas: with_room(self.areas.iter().cloned()),
+            area_indices: self.area_indices.clone(),
+            placement: self.placement,
+        }
+    }
+
     pub(super) fn add_room(
         &mut self,
         graph: &RoomGraph,
@@ -304,6 +314,13 @@ impl Spots {
             });
         }
     }
+}
+
+/// Leaves space for more, so that a room which is streamed in does not have them all moved.
+pub(super) fn with_room<T>(items: impl ExactSizeIterator<Item = T>) -> Vec<T> {
+    let mut all = Vec::with_capacity(items.len() + items.len() / 8);
+    all.extend(items);
+    all
 }
 
 pub(super) fn by_place(graph: &RoomGraph, markers: &[Vec3]) -> HashMap<Place, Vec<Vec3>> {

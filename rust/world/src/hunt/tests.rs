@@ -459,6 +459,21 @@ fn once_he_has_looked_everywhere_only_a_close_look_counts_until_there_is_news() 
 }
 
 #[test]
+fn a_choice_in_stages_is_the_choice_at_once_unless_news_comes() {
+    let (rooms, doors) = grid(7, 7);
+    let graph = RoomGraph::new(rooms, doors);
+    let mut staged = Beliefs::new(Spots::new(&graph, &[], 1.2));
+    let (mut at_once, from) = (staged.clone(), middle(&graph, 24));
+    staged.begin_choice(&graph, from, &Traveller::ANYONE, &[]);
+    staged.advance_choice();
+    let mut alarmed = staged.clone();
+    assert!(at_once.choose(&graph, from, &Traveller::ANYONE).is_some());
+    assert_eq!(staged.finish_choice(), at_once.goal());
+    alarmed.suspect(middle(&graph, 0), 0.9);
+    assert_eq!(alarmed.finish_choice(), None);
+}
+
+#[test]
 fn he_takes_a_one_way_door_last() {
     let (graph, mut beliefs) = building(4, 1, |_, doors| {
         let doorway = Doorway::new(doors[0].doorway.centre, Vec3::X);

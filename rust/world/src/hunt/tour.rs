@@ -18,7 +18,7 @@ const ASIDE: f32 = 0.6;
 const SLIGHT: f32 = 0.3;
 
 /// The way from a stop to a visit.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct TourLeg {
     pub metres: f32,
     /// The stop at which it ends.
@@ -26,6 +26,7 @@ pub(super) struct TourLeg {
 }
 
 /// Visits that are to be put in order. The hunter is at stop 0.
+#[derive(Clone, Debug)]
 pub(super) struct Tour {
     /// For each stop, a leg to each visit.
     pub legs: Vec<TourLeg>,

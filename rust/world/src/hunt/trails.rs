@@ -61,7 +61,7 @@ impl Beliefs {
             match self.warmest() {
                 Some(index) => {
                     self.swap_with(index);
-                    self.goal = None;
+                    (self.goal, self.choice) = (None, None);
                 }
                 None => self.quarry = Quarry::default(),
             }

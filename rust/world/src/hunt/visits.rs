@@ -1,6 +1,7 @@
 //! What is left to do in a search: rooms to walk into, corners to look at and hiding places to try.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::sharing::Claims;
 use super::tour::{Tour, TourLeg};
@@ -29,6 +30,7 @@ const HORIZON: f32 = 30.0;
 const SLIGHT: f32 = 0.02;
 const MOST_VISITS: usize = 36;
 
+#[derive(Clone, Debug)]
 struct Visit {
     /// The spot to make for.
     spot: usize,
@@ -41,17 +43,32 @@ struct Visit {
     toll: f32,
 }
 
+/// The visits that are worth putting in order. The rest are planned afresh once the first is done.
+#[derive(Clone, Debug)]
+pub(super) struct Shortlist {
+    ways: Ways,
+    from: Stop,
+    visits: Vec<Visit>,
+    /// The probability that all would clear, with those that were left out.
+    whole: f32,
+}
+
+impl Shortlist {
+    /// Their tour, and the spot that each makes for.
+    pub fn measured(&self) -> (Tour, Vec<usize>) {
+        let tour = Tour {
+            legs: legs_between(&self.ways, self.from, &self.visits),
+            chances: self.visits.iter().map(|visit| visit.chance).collect(),
+            whole: self.whole,
+        };
+        (tour, self.visits.iter().map(|visit| visit.spot).collect())
+    }
+}
+
 impl Beliefs {
-    /// The first spot of the best tour of `places`. The rest is planned afresh once that is seen.
-    pub(super) fn first_spot(
-        &self,
-        ways: &Ways,
-        from: Stop,
-        places: &[Place],
-        mates: &[Mate],
-    ) -> Option<usize> {
-        let (reach, claims) = (ways.reach(from), Claims::new(ways, from, mates));
-        let mut visits: Vec<(f32, Visit)> = (places.iter())
+    pub(super) fn shortlist(&self, ways: Ways, from: Stop, mates: &[Mate]) -> Option<Shortlist> {
+        let (reach, claims) = (ways.reach(from), Claims::new(&ways, from, mates));
+        let mut visits: Vec<(f32, Visit)> = (ways.places.iter())
             .flat_map(|&place| self.visits_in(place, from, &reach))
             .filter_map(|mut visit| {
                 let (metres, _) = reach.way_to(visit.place, visit.stand)?;
@@ -62,20 +79,20 @@ impl Beliefs {
         visits.sort_by(|a, b| b.0.total_cmp(&a.0));
         let whole = visits.iter().map(|(_, visit)| visit.chance).sum();
         let best = visits.first()?.0;
-        let visits: Vec<Visit> = (visits.into_iter().take(MOST_VISITS))
+        let visits = (visits.into_iter().take(MOST_VISITS))
             .filter_map(|(promise, visit)| (promise >= best * SLIGHT).then_some(visit))
             .collect();
-        let tour = Tour {
-            legs: legs_between(ways, from, &visits),
-            chances: visits.iter().map(|visit| visit.chance).collect(),
+        Some(Shortlist {
+            ways,
+            from,
+            visits,
             whole,
-        };
-        Some(visits[tour.first_aim()?].spot)
+        })
     }
 
-    fn visits_in(&self, place: Place, from: Stop, reach: &Distances) -> Vec<Visit> {
+    fn visits_in(&self, place: Place, from: Stop, reach: &Distances) -> SmallVec<[Visit; 2]> {
         let Some((_, entry)) = reach.way_to(place, None) else {
-            return Vec::new();
+            return SmallVec::new();
         };
         let spots = self.spots.all();
         let chance_at = |spot: usize| self.chances[spot].total();
@@ -86,27 +103,25 @@ impl Beliefs {
             stand,
             toll,
         };
-        let (marked, mut open): (Vec<_>, Vec<_>) =
-            (self.spots.indices_in(place)).partition(|&spot| spots[spot].marked);
-        let rummage = |spot| {
-            visit(
-                spot,
-                chance_at(spot),
-                Some(spots[spot].origin),
-                RUMMAGE_TOLL,
-            )
-        };
-        let mut visits: Vec<Visit> = marked.into_iter().map(rummage).collect();
-
-        let promise =
-            |spot| chance_at(spot) / (spots[spot].origin.distance(entry.position) + CORNER_RADIUS);
-        open.sort_by(|&a, &b| promise(b).total_cmp(&promise(a)));
-        let chances = || open.iter().map(|&spot| chance_at(spot));
+        let (mut visits, mut open) = (SmallVec::new(), SmallVec::<[(f32, usize); 64]>::new());
+        for spot in self.spots.indices_in(place) {
+            let (chance, origin) = (chance_at(spot), spots[spot].origin);
+            match spots[spot].marked {
+                true => visits.push(visit(spot, chance, Some(origin), RUMMAGE_TOLL)),
+                false => open.push((
+                    chance / (origin.distance(entry.position) + CORNER_RADIUS),
+                    spot,
+                )),
+            }
+        }
+        open.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let chances = || open.iter().map(|&(_, spot)| chance_at(spot));
         let (whole, highest) = (chances().sum::<f32>(), chances().fold(0.0, f32::max));
         if place != from.place && whole > highest * open.len() as f32 * EVEN {
-            visits.push(visit(open[0], whole, None, ENTERING_TOLL));
+            visits.push(visit(open[0].1, whole, None, ENTERING_TOLL));
             return visits;
         }
+        let mut open = Vec::from_iter(open.into_iter().map(|(_, spot)| spot));
         for _ in 0..FEWEST_CORNERS.max(open.len() / SPOTS_TO_A_CORNER) {
             let Some(&spot) = open.first() else { break };
             let middle = spots[spot].origin;
@@ -129,16 +144,21 @@ impl Beliefs {
 fn legs_between(ways: &Ways, from: Stop, visits: &[Visit]) -> Vec<TourLeg> {
     let (mut stops, mut legs) = (vec![from], Vec::new());
     let (goals, mut next) = (ways.goals(visits.iter().map(|visit| visit.place)), 0);
+    // The few stops that each visit has ended at, as looking among them all is slow.
+    let mut ends = vec![SmallVec::<[usize; 6]>::new(); visits.len()];
     while let Some(&stop) = stops.get(next) {
         let reach = ways.reach_as_far_as(stop, &goals);
-        for visit in visits {
+        for (visit, ends) in visits.iter().zip(&mut ends) {
             let (metres, end) = (reach.way_to(visit.place, visit.stand)).unwrap_or((NO_WAY, from));
-            let known = stops.iter().position(|&other| other == end);
-            legs.push(TourLeg {
-                metres: metres + visit.toll,
-                to: known.unwrap_or(stops.len()),
+            let usual = ends.iter().copied().find(|&index| stops[index] == end);
+            let to = usual.unwrap_or_else(|| {
+                let known = stops.iter().position(|&other| other == end);
+                ends.push(known.unwrap_or(stops.len()));
+                stops.extend(known.is_none().then_some(end));
+                ends[ends.len() - 1]
             });
-            stops.extend(known.is_none().then_some(end));
+            let metres = metres + visit.toll;
+            legs.push(TourLeg { metres, to });
         }
         next += 1;
     }

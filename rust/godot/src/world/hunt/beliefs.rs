@@ -16,6 +16,7 @@ use crate::engine::identity::Identity;
 use crate::engine::prelude::*;
 use crate::engine::saving::{self, State};
 use crate::tree::agents::agent_of;
+use crate::world::budgets::pace_paths_of;
 use crate::world::motion::traveller_of;
 use crate::world::parts::{Listing, parts_of};
 use crate::world::references::{finding, numbering};
@@ -23,6 +24,8 @@ use crate::world::rooms::{graph_of, is_bake_pending};
 
 /// Seconds between updates.
 const INTERVAL: f32 = 0.2;
+/// The frames that a choice takes in a vast building.
+const CHOICE_FRAMES: u64 = 3;
 
 /// Where a hunter thinks that its target is. Put it under the NPC, beside its sensors.
 ///
@@ -77,6 +80,8 @@ pub struct HuntBeliefs {
     waited: f32,
     /// The physics frame since which he has waited for his turn to choose a spot.
     queued_on: Option<u64>,
+    /// The one on which he began the choice that is under way.
+    choosing_since: Option<u64>,
     /// In a squad, the ids of the NPCs that he searches with. His own may be among them.
     mates: Option<Rc<[u64]>>,
     listing: Listing,
@@ -114,10 +119,18 @@ impl INode for HuntBeliefs {
                 turns::count_in(true);
                 let this = self.to_gd();
                 self.listing.renew(&this);
+                self.listing
+                    .npc()
+                    .into_iter()
+                    .for_each(|npc| pace_paths_of(npc, true));
             }
             NodeNotification::EXIT_TREE => {
                 turns::count_in(false);
                 let this = self.to_gd();
+                self.listing
+                    .npc()
+                    .into_iter()
+                    .for_each(|npc| pace_paths_of(npc, false));
                 self.listing.end(&this);
             }
             NodeNotification::PHYSICS_PROCESS => step_if_overridden(&self.to_gd(), Self::step),
@@ -219,14 +232,7 @@ impl HuntBeliefs {
 
     fn advance(&mut self, delta: f64) {
         self.waited += delta as f32;
-        let is_due = self.waited >= INTERVAL;
-        if let Some(agent) = (self.level.is_none() && !is_due)
-            .then(|| self.agent())
-            .flatten()
-        {
-            graph_of(&agent.node()).and_then(|graph| self.prepare(&agent, &graph));
-        }
-        if is_due && turns::may_update(delta as f32) {
+        if !self.awaits_spots() && self.waited >= INTERVAL && turns::may_update(delta as f32) {
             let seconds = std::mem::take(&mut self.waited);
             self.in_level(|this, agent, graph| this.update(agent, graph, seconds));
             self.loaded
@@ -247,23 +253,56 @@ impl HuntBeliefs {
                 .is_some_and(|agent| is_bake_pending(&agent.node()))
     }
 
+    /// Whether he must wait for a later frame to [`Self::choose`]. Meanwhile he does a part of the work.
     pub(crate) fn awaits_turn(&mut self) -> bool {
-        !turns::may_choose(id_of(&self.to_gd()), &mut self.queued_on)
+        if let Some(since) = self.choosing_since {
+            let frames = physics_frame() - since;
+            if frames == 1 {
+                self.beliefs.advance_choice();
+            }
+            return frames + 1 < CHOICE_FRAMES;
+        }
+        let graph = self.agent().and_then(|agent| graph_of(&agent.node()));
+        let is_vast = graph.is_some_and(|graph| turns::is_vast(&graph));
+        let (hunter, frames) = (
+            id_of(&self.to_gd()),
+            if is_vast { CHOICE_FRAMES } else { 1 },
+        );
+        if is_vast && self.awaits_spots() || !turns::may_choose(hunter, frames, &mut self.queued_on)
+        {
+            return true;
+        }
+        if is_vast {
+            self.choosing_since = Some(physics_frame());
+            self.in_level(Self::begin_choice);
+        }
+        is_vast
     }
 
     pub(crate) fn choose(&mut self) -> Option<Vec3> {
+        // His tree may have turned to something else meanwhile.
+        let since = self.choosing_since.take();
+        let is_fresh = since.is_some_and(|since| physics_frame() - since < 2 * CHOICE_FRAMES);
         self.in_level(|this, agent, graph| {
-            let from = graph.stop_at(agent.origin());
-            if graph.rooms().is_empty() && !this.has_spots_in_reach(agent) {
-                // He has been carried, or has jumped, to other ground.
-                this.level = None;
-                this.fit(agent, graph);
-            }
-            let (traveller, mates) = (traveller_of(&agent.node(), graph), this.mates(graph));
-            let spot = this.beliefs.choose_among(graph, from, &traveller, &mates)?;
+            let begun = is_fresh.then(|| this.beliefs.finish_choice()).flatten();
+            let spot = begun.or_else(|| {
+                this.begin_choice(agent, graph);
+                this.beliefs.finish_choice()
+            })?;
             this.settle(agent, graph, &[spot.place]);
             this.beliefs.goal().map(|spot| spot.position)
         })?
+    }
+
+    fn begin_choice(&mut self, agent: &Spatial, graph: &RoomGraph) {
+        let from = graph.stop_at(agent.origin());
+        if graph.rooms().is_empty() && !self.has_spots_in_reach(agent) {
+            // He has been carried, or has jumped, to other ground.
+            self.level = None;
+            self.fit(agent, graph);
+        }
+        let (traveller, mates) = (traveller_of(&agent.node(), graph), self.mates(graph));
+        self.beliefs.begin_choice(graph, from, &traveller, &mates);
     }
 
     pub(crate) fn set_mates(&mut self, mates: Option<Rc<[u64]>>) {

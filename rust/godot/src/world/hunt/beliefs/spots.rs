@@ -6,16 +6,21 @@ use prowl_world::hunt::{Beliefs, SpotPlanner};
 use prowl_world::navmesh::NavMesh;
 use prowl_world::rooms::{Place, RoomGraph};
 
-use super::HuntBeliefs;
+use super::{HuntBeliefs, INTERVAL, turns};
 use crate::engine::prelude::*;
 use crate::engine::state;
 use crate::world::navmesh::navmesh_of;
+use crate::world::rooms::graph_of;
 use crate::world::roster::members_of;
 
 /// Metres from the navmesh within which the hunter stands on it.
 const FOOTING: f32 = 1.5;
 /// The frames over which the spots are made ahead of a new hunter's first update.
 const PREPARATION: usize = 10;
+/// The same in a vast building, where he waits for them.
+const LONG_PREPARATION: usize = 30;
+/// Seconds after which he waits no longer. A level that keeps changing has them begun again and again.
+const PATIENCE: f32 = 1.0;
 /// The most kinds of hunter, by their markers and spacing, whose spots are kept.
 const MOST_PLANS: usize = 4;
 
@@ -53,6 +58,8 @@ struct Plans {
     all: Vec<Plan>,
     /// The physics frame on which one was last advanced ahead of need.
     prepared_on: Option<u64>,
+    /// Whether that one then had every room.
+    is_prepared: bool,
 }
 
 impl Plans {
@@ -84,16 +91,30 @@ impl Plans {
 }
 
 impl HuntBeliefs {
-    /// Makes some of the spots that he is about to need, unless another hunter has on this frame.
-    pub(super) fn prepare(&self, agent: &Spatial, graph: &RoomGraph) -> Option<()> {
+    /// Whether he has no spots yet, and is to wait for them.
+    pub(super) fn awaits_spots(&self) -> bool {
+        self.level.is_none() && self.prepare() == Some(false)
+    }
+
+    /// Makes some of the spots that he is about to need, unless another hunter has on this frame. Tells
+    /// whether all are made, if he has time to wait.
+    fn prepare(&self) -> Option<bool> {
+        let agent = self.agent()?;
+        let graph = graph_of(&agent.node())?;
+        let (frames, patience) = match turns::is_vast(&graph) {
+            true => (LONG_PREPARATION, PATIENCE),
+            false => (PREPARATION, INTERVAL),
+        };
+        (self.waited < patience).then_some(())?;
         let plans = state::of_world(agent.world()?).get::<Plans>();
         let (mut plans, frame) = (plans.borrow_mut(), physics_frame());
         if plans.prepared_on.replace(frame) != Some(frame) {
-            let (mesh, markers) = (navmesh(agent), self.markers(agent));
-            let planner = plans.planner(graph, mesh.as_ref(), markers, self.spot_spacing);
-            planner.advance(graph, graph.rooms().len().div_ceil(PREPARATION));
+            let (mesh, markers) = (navmesh(&agent), self.markers(&agent));
+            let planner = plans.planner(&graph, mesh.as_ref(), markers, self.spot_spacing);
+            planner.advance(&graph, graph.rooms().len().div_ceil(frames));
+            plans.is_prepared = planner.has_covered(&graph);
         }
-        Some(())
+        Some(plans.is_prepared)
     }
 
     pub(super) fn fit(&mut self, agent: &Spatial, graph: &RoomGraph) {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 
 use foldhash::{HashMap, HashSet};
 use glam::Vec3Swizzles;
-use prowl_world::navmesh::NavMesh;
+use prowl_world::navmesh::{MeshPoint, NavMesh};
 use prowl_world::rooms::{self, DoorId, Place, RoomGraph, RoomId};
 
 use super::bodies::{agents_of, bulk_of_agent};
@@ -168,6 +168,8 @@ struct Inspection<'a> {
     /// `None` until the navigation map has anything on it.
     mesh: Option<Arc<NavMesh>>,
     words: Wording,
+    /// What nearly every door's leaf is called.
+    leaf: NodePath,
 }
 
 impl<'a> Inspection<'a> {
@@ -177,6 +179,7 @@ impl<'a> Inspection<'a> {
             anchor,
             mesh: navmesh_of(&anchor.node(), u32::MAX).filter(|_| iteration_of(anchor) > 0),
             words: wording(anchor.dimension()),
+            leaf: "Leaf".into(),
         }
     }
 
@@ -232,7 +235,9 @@ impl<'a> Inspection<'a> {
                 self.words.axis
             ));
         }
-        warnings.extend(lacks_leaf(door.id.0).then(|| NO_LEAF.to_owned()));
+        if !self.has_usual_leaf(door.id) && lacks_leaf(door.id.0) {
+            warnings.push(NO_LEAF.to_owned());
+        }
         if let Some((name, radius)) = widest {
             warnings.extend(too_narrow(door.doorway.width, name, *radius, self.anchor));
         }
@@ -244,8 +249,15 @@ impl<'a> Inspection<'a> {
         warnings
     }
 
+    /// This is much quicker than reading the names of its children.
+    fn has_usual_leaf(&self, door: DoorId) -> bool {
+        let leaf = lookup::<Node>(door.0).and_then(|door| door.get_node_or_null(&self.leaf));
+        (leaf.as_ref().and_then(Spatial::of))
+            .is_some_and(|leaf| leaf.dimension() == self.anchor.dimension())
+    }
+
     fn doorstep(&self, side: &str, place: Place, entry: Vec3) -> Option<String> {
-        let below = self.graph.room_at(entry).filter(|_| place.is_none());
+        let below = place.is_none().then(|| self.graph.room_at(entry)).flatten();
         if let Some(below) = below.and_then(|room| name_of(room.0)) {
             return Some(format!(
                 "This door's {side} leads outside, though it is high up in {below}. If it opens on {below}, make that \
@@ -263,13 +275,16 @@ impl<'a> Inspection<'a> {
 
     /// Names a door of the room that cannot be walked to from its first.
     fn split(&self, id: RoomId) -> Option<String> {
-        let place = self.mesh.as_ref().map(|_| Some(id))?;
+        let (mesh, place) = (self.mesh.as_ref()?, Some(id));
+        let island = |spot: MeshPoint| mesh.island_of(spot.triangle);
         let mut doors = (self.graph.doors_of(place))
-            .filter(|door| !door.is_open_way() && self.is_on_ground(door.entry_in(place)));
-        let first = doors.next()?;
-        let apart = doors.find(|door| {
+            .filter(|door| !door.is_open_way())
+            .map(|door| (door, self.spot_under(door.entry_in(place)).map(island)))
+            .filter(|(door, island)| island.is_some() || self.is_on_ground(door.entry_in(place)));
+        let (first, own) = doors.next()?;
+        let (apart, _) = doors.find(|&(door, island)| {
             let (from, to) = (first.entry_in(place), door.entry_in(place));
-            !self.can_walk(from, to) && !self.can_walk(to, from)
+            (own.is_none() || own != island) && !self.can_walk(from, to) && !self.can_walk(to, from)
         })?;
         let (first, apart) = (name_of(first.id.0)?, name_of(apart.id.0)?);
         Some(format!(
@@ -278,12 +293,14 @@ impl<'a> Inspection<'a> {
         ))
     }
 
+    fn spot_under(&self, point: Vec3) -> Option<MeshPoint> {
+        self.mesh.as_ref()?.spot_over(point, STOREY)
+    }
+
     fn is_on_ground(&self, point: Vec3) -> bool {
-        let nearest = self
-            .mesh
-            .as_ref()
-            .and_then(|mesh| mesh.nearest(point, STOREY));
-        nearest.is_some_and(|on| is_beside(on.position, point, 0.3))
+        let nearest = || self.mesh.as_ref()?.nearest(point, STOREY);
+        (self.spot_under(point).or_else(nearest))
+            .is_some_and(|on| is_beside(on.position, point, 0.3))
             || self.graph.is_on_found_floor(point)
     }
 

@@ -15,6 +15,8 @@ use crate::{export, files, godot, process, workspace};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 pub const ALL_RESOURCES: &str = "export_filter=\"all_resources\"";
+const SERVER: &str =
+    "export_filter=\"customized\"\ndedicated_server=true\ncustomized_files={\"res://\": \"strip\"}";
 const MAIN_SCENE_ONLY: &str =
     "export_filter=\"scenes\"\nexport_files=PackedStringArray(\"res://main.tscn\")";
 
@@ -53,13 +55,20 @@ pub fn selected_scenes_bring_a_script_that_moved(sample: &Project) -> Result<()>
 }
 
 pub fn a_dedicated_server_runs_its_trees(sample: &Project) -> Result<()> {
-    let choice = "export_filter=\"customized\"\ndedicated_server=true\ncustomized_files={\"res://\": \"strip\"}";
-    let project = exportable(sample, "exported", choice)?;
+    let project = exportable(sample, "exported", SERVER)?;
     run_game(
         &export::beside(&project)?,
         &[],
         &["server: true", "growls: [0.5]"],
     )
+}
+
+pub fn a_dedicated_servers_crowd_keeps_its_clips(sample: &Project) -> Result<()> {
+    let project = exportable(sample, "crowd_server", SERVER)?;
+    let ghoul = workspace::sample().join("game/characters/ghoul.glb");
+    files::copy(&ghoul, &project.folder.join("ghoul.glb"))?;
+    let wanted = ["mesh: PlaceholderMesh", "clips time the blows: true"];
+    run_game(&export::beside(&project)?, &[], &wanted)
 }
 
 pub fn games_hold_none_of_the_editor(sample: &Project) -> Result<()> {

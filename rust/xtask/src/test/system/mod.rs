@@ -65,6 +65,7 @@ pub const CHECKS: &[Check<Project>] = titled![
     export::selected_scenes_bring_subtrees_and_scripts,
     export::selected_scenes_bring_a_script_that_moved,
     export::a_dedicated_server_runs_its_trees,
+    export::a_dedicated_servers_crowd_keeps_its_clips,
     prefixed::the_standard_zip_names_it_on_a_clash,
     prefixed::no_class_of_a_users_breaks_the_addons_scripts,
     prefixed::it_runs_beside_other_classes_and_shares_saves,

@@ -66,7 +66,12 @@ impl Mind {
     pub fn fetch(&self) {
         let values = self.values.iter().step_by(2).filter(|value| value.is_set());
         let (tree, is_running) = (self.instance.rest(), self.instance.is_running(NodeId::ROOT));
-        let body = (self.journey.progress(), self.eyes.seen, self.id);
+        let body = (
+            self.journey.fetch(),
+            self.eyes.seen,
+            self.id,
+            self.ticked_at,
+        );
         std::hint::black_box((values.count(), tree.slots, is_running, body));
     }
 

@@ -28,10 +28,10 @@ struct Line {
 }
 
 impl Line {
-    const UNCAST: Self = Self {
+    const ASKED: Self = Self {
         open: 0.0,
         cast_at: f64::NEG_INFINITY,
-        is_queued: false,
+        is_queued: true,
     };
 }
 
@@ -49,7 +49,10 @@ impl Sightlines {
     #[inline]
     pub fn ask(&mut self, target: NodeRef, offset: Vec3, fresh_since: f64) {
         let direction = (target, on_cube(offset));
-        let line = self.lines.entry(direction).or_insert(Line::UNCAST);
+        let Some(line) = self.lines.get_mut(&direction) else {
+            self.lines.insert(direction, Line::ASKED);
+            return self.queue.push_back(direction);
+        };
         if line.cast_at <= fresh_since && !std::mem::replace(&mut line.is_queued, true) {
             self.queue.push_back(direction);
         }
@@ -68,7 +71,7 @@ impl Sightlines {
             let open = Vec3::from(point.map(f32::from))
                 .try_normalize()
                 .map_or(f32::INFINITY, |along| cast(target, along));
-            let line = self.lines.entry(direction).or_insert(Line::UNCAST);
+            let line = self.lines.entry(direction).or_insert(Line::ASKED);
             (line.open, line.cast_at, line.is_queued) = (open, now, false);
         }
         if now - self.swept_at > LIFETIME {

@@ -17,7 +17,7 @@ use super::eyes::line_from;
 use super::hemming::hold_back_targets;
 use super::mind::Mind;
 use super::spacing::Overlaps;
-use super::walker::{Footing, Walker};
+use super::walker::{Footing, Walker, with_effort};
 use super::{Crowd, CrowdLevel, MemberEvent, MemberId, Workers};
 
 /// Members in one job.
@@ -296,7 +296,7 @@ fn stride(
 ) {
     let mut ways = [Vec2::ZERO; BATCH];
     let mut overlaps = [Overlaps::default(); BATCH];
-    let mut steps = [Vec2::ZERO; BATCH];
+    let (mut steps, mut leasts) = ([Vec2::ZERO; BATCH], [0.0; BATCH]);
     for (walker, way) in walkers.iter().zip(&mut ways) {
         *way = walker.forwards();
     }
@@ -308,18 +308,26 @@ fn stride(
     }
     for (index, walker) in walkers.iter_mut().enumerate() {
         if walker.is_active() {
-            steps[index] = walker.accelerate(first + index, ways[index], overlaps[index], common);
+            (steps[index], leasts[index]) =
+                walker.accelerate(first + index, ways[index], overlaps[index], common);
         }
+    }
+    for (step, &least) in steps.iter_mut().zip(&leasts) {
+        *step = with_effort(*step, least);
+    }
+    for (walker, step) in walkers.iter().zip(&mut steps) {
+        *step += walker.give_way_to_targets(*step, common);
     }
     let has_barriers = common.ways.has_barriers();
     for ((walker, &step), mind) in walkers.iter_mut().zip(&steps).zip(minds) {
-        if walker.is_active() {
-            let mut end = mesh.slide(walker.spot, step);
-            if has_barriers {
-                let passed = |door| outbox.passes.push((mind.id, door));
-                end = common.ways.hold(mesh, walker.spot, end, passed);
-            }
-            walker.spot = end;
+        if !walker.is_active() {
+            continue;
+        }
+        let start = walker.spot;
+        mesh.slide_along(&mut walker.spot, step);
+        if has_barriers {
+            let passed = |door| outbox.passes.push((mind.id, door));
+            common.ways.hold(mesh, start, &mut walker.spot, passed);
         }
     }
     for (walker, &way) in walkers.iter_mut().zip(&ways) {

@@ -168,7 +168,8 @@ impl Walker {
         direction_of(self.aim - self.spot.flat())
     }
 
-    /// Changes its velocity, and gives the step that it takes. `index` is its place in the crowd.
+    /// Changes its velocity. Gives its step, and the metres that this should be at least.
+    /// `index` is its place in the crowd.
     #[inline]
     pub fn accelerate(
         &mut self,
@@ -176,7 +177,7 @@ impl Walker {
         forwards: Vec2,
         overlaps: Overlaps,
         common: &Common,
-    ) -> Vec2 {
+    ) -> (Vec2, f32) {
         let ease = (AGILITY * common.delta).min(1.0);
         let (mut push, mut hemmed) = (overlaps.push, share(overlaps.total, HEMMING));
         if overlaps.total > BLOCKING.1 && self.is_leaving(forwards, common) {
@@ -196,8 +197,7 @@ impl Walker {
         let step = self.velocity * common.delta + push.clamp(Vec2::NEG_ONE, Vec2::ONE) * firmness;
         // A push turns it aside, but does not slow it.
         let least = wanted.length() * common.delta * share(overlaps.total, (0.0, 0.05));
-        let step = step * (least / (step.length() + 1e-6)).clamp(1.0, MOST_EFFORT);
-        step + self.give_way_to_targets(step, common)
+        (step, least)
     }
 
     /// Turns and animates it.
@@ -231,7 +231,7 @@ impl Walker {
     }
 
     #[inline]
-    fn give_way_to_targets(&self, step: Vec2, common: &Common) -> Vec2 {
+    pub fn give_way_to_targets(&self, step: Vec2, common: &Common) -> Vec2 {
         let clearance = common.settings.radius + TARGET_RADIUS;
         let mut correction = Vec2::ZERO;
         for target in common.known.target_positions() {
@@ -265,6 +265,12 @@ impl Walker {
             variety: self.variety,
         }
     }
+}
+
+/// Lengthens a `step` that is shorter than the `least`.
+#[inline]
+pub(super) fn with_effort(step: Vec2, least: f32) -> Vec2 {
+    step * (least / (step.length() + 1e-6)).clamp(1.0, MOST_EFFORT)
 }
 
 /// The share of its speed that a member wants in each direction. It swerves round whoever is ahead,

@@ -89,6 +89,20 @@ impl Journey {
         }
     }
 
+    /// A little of each of its cache lines.
+    #[inline]
+    pub fn fetch(&self) -> impl Sized {
+        let corners = (self.corners.is_cut_short, self.link.is_some());
+        (
+            self.state,
+            self.followed.is_some(),
+            self.checked,
+            corners,
+            self.goal.x,
+            self.headway.1,
+        )
+    }
+
     pub fn start(&mut self, order: Order, walker: &mut Walker, mesh: &NavMesh, common: &Common) {
         let (followed, goal) = match order.goal {
             Goal::Point(point) => (None, Some(point)),

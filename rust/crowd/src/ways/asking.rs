@@ -155,27 +155,20 @@ impl Ways {
         Some(door.id)
     }
 
-    /// Where a step ends that would otherwise lead `to` there. `passed` is told each door that it goes through.
+    /// Cuts short a step `to` there, if a barrier does. `passed` is told each door that it goes through.
     #[inline]
     pub fn hold(
         &self,
         mesh: &NavMesh,
         from: MeshPoint,
-        to: MeshPoint,
+        to: &mut MeshPoint,
         passed: impl FnMut(u64),
-    ) -> MeshPoint {
+    ) {
         let (start, end) = (from.flat(), to.flat());
         if start.distance_squared(end) > STRIDE * STRIDE {
-            self.hold_in_parts(mesh, from, end)
-        } else if self
-            .barriers
-            .near(from.triangle, start, end)
-            .next()
-            .is_some()
-        {
-            self.hold_near(mesh, from, to, passed)
-        } else {
-            to
+            *to = self.hold_in_parts(mesh, from, end);
+        } else if (self.barriers.near(from.triangle, start, end).next()).is_some() {
+            *to = self.hold_near(mesh, from, *to, passed);
         }
     }
 

@@ -20,6 +20,7 @@ pub struct Corners {
 
 impl Corners {
     /// In order, as (x, z).
+    #[inline]
     pub fn as_slice(&self) -> &[Vec2] {
         &self.points[..usize::from(self.count).min(CAPACITY)]
     }

@@ -45,12 +45,19 @@ impl NavMesh {
 
     /// Where a step ends that slides along any border in its way.
     #[inline]
-    pub fn slide(&self, from: MeshPoint, step: Vec2) -> MeshPoint {
-        let to = from.flat() + step;
-        if self.triangle(from.triangle).contains(to, 0.0) {
-            self.spot(from.triangle, to)
+    pub fn slide(&self, mut from: MeshPoint, step: Vec2) -> MeshPoint {
+        self.slide_along(&mut from, step);
+        from
+    }
+
+    /// As [`slide`](Self::slide), in place. Copying a spot that has just been written stalls the processor.
+    #[inline]
+    pub fn slide_along(&self, spot: &mut MeshPoint, step: Vec2) {
+        let (triangle, to) = (self.triangle(spot.triangle), spot.flat() + step);
+        if triangle.contains(to, 0.0) {
+            spot.position = triangle.lift(to);
         } else {
-            self.slide_out(from, to)
+            *spot = self.slide_out(*spot, to);
         }
     }
 

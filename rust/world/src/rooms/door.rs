@@ -162,6 +162,7 @@ impl Door {
     }
 
     /// Whether it is simply walked, as any other ground is. Trees are never given one.
+    #[inline]
     pub fn is_open_way(&self) -> bool {
         self.kind != DoorKind::Placed
     }

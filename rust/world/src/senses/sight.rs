@@ -121,6 +121,7 @@ impl Vision {
         }
     }
 
+    #[inline]
     fn touches(&self, eye: Eye, point: Vec3) -> bool {
         eye.position.distance(point) <= self.touch_range
     }

@@ -100,7 +100,7 @@ impl Tiles {
             most: Vec3A::MIN,
         }));
         // The sum is positive wherever a navmesh can be.
-        let tile = |metres: f32| (metres * (1.0 / TILE) + 65536.0) as usize & mask;
+        let tile = |metres: f32| (metres * (1.0 / TILE) + 65536.0) as i32 as usize & mask;
         poses.for_each(|pose| {
             let (at, Vec2 { x, y: z }) = (pose.position, pose.heading);
             let filling = &mut fillings[tile(at.z) * SIDE + tile(at.x)];

@@ -79,3 +79,16 @@ func test_a_crowd_with_no_scene_for_a_body_says_so():
 	expect_error("Set its Body Scene")
 	var crowd := add_crowd()
 	assert_eq(crowd.promote(crowd.spawn(Vector3.ONE)), null)
+
+
+func test_a_body_hears_as_a_member_does():
+	await bake()
+	var crowd := add_crowd(tree('"heard_noise": Bool(false)', "Idle()"))
+	crowd.model = load(GHOUL)
+	var members := [crowd.spawn(Vector3(5, 0, 5)), crowd.spawn(Vector3(5, 0, -5))]
+	await seconds(0.3)
+	crowd.promote(members[0])
+	await seconds(0.3)
+	HearingSensor3D.make_noise(player, 20)
+	await seconds(0.4)
+	assert_eq(members.map(crowd.get_value.bind(&"heard_noise")), [true, true])

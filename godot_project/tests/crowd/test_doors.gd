@@ -99,3 +99,47 @@ func test_a_wall_muffles_a_noise():
 	HearingSensor3D.make_noise_at(player, Vector3(0, 0, 8), 9)
 	await seconds(0.4)
 	assert_eq(members.map(crowd.get_value.bind(&"heard_noise")), [false, true])
+
+
+## A mob that saw the player through the door before it shut. He stands well to one side of it.
+func besiege() -> NpcCrowd3D:
+	await divide()
+	door.close_after = 0
+	door.open()
+	player.position.x = 0
+	await seconds(1)
+	var crowd := add_crowd()
+	crowd.field_of_view = 360
+	for index in 10:
+		crowd.spawn(Vector3(-10 - index * 0.7, 0, 0))
+	await seconds(0.6)
+	door.close()
+	door.locked = true
+	await seconds(0.6)
+	player.position = Vector3(-2, 0, 4)
+	return crowd
+
+
+func test_a_horde_pours_in_after_a_target_that_it_cannot_see_from_the_door():
+	var crowd := await besiege()
+	await seconds(8)
+	assert_eq(count_in(crowd, is_through), 0)
+	crowd.blows_to_break = 1
+	assert_true(await until(func(): return count_in(crowd, is_through) == 10, 12))
+
+
+func test_a_siege_makes_no_bodies_and_ends_in_its_time():
+	var crowd := await besiege()
+	crowd.model = load(GHOUL)
+	crowd.siege_time = 8
+	var told := {struck = 0, promoted = 0}
+	crowd.door_struck.connect(func(_member, _door): told.struck += 1)
+	crowd.member_promoted.connect(func(_member, _body): told.promoted += 1)
+	await seconds(1)
+	crowd.body_distance = 6
+	await seconds(5)
+	assert_true(told.struck > 0 and told.promoted == 0, str(told))
+	await seconds(6)
+	told.struck = 0
+	await seconds(10)
+	assert_eq(told.struck, 0)

@@ -2,10 +2,11 @@
 
 use glam::{Vec2, Vec3};
 use prowl_tree::Host;
-use prowl_tree::blackboard::Board;
+use prowl_tree::blackboard::{Board, Value};
 use prowl_tree::save::{SavedAgent, SavedBoard};
 use prowl_tree::scheduler::Clock;
 
+use super::eyes::Eyes;
 use super::mind::Mind;
 use super::walker::Footing;
 use super::{Crowd, MemberId, to_plain};
@@ -39,6 +40,11 @@ impl Crowd {
             clock,
             board: SavedBoard::new(&board, scene),
         })
+    }
+
+    /// Whether a shut door is on a member's way.
+    pub fn is_besieging(&self, member: MemberId) -> bool {
+        (self.index_of(member)).is_some_and(|index| self.minds[index].journey.is_besieging())
     }
 
     /// The members who are lent.
@@ -104,6 +110,10 @@ impl Crowd {
         });
         let misfits = mind.take_values(values);
         losses.extend(misfits);
+        let sees = self.common.slots.sees_target;
+        if sees.is_some_and(|slot| mind.values[slot.index()] == Value::Bool(false)) {
+            mind.eyes = Eyes::default();
+        }
         mind.observer = self.minds[index].observer.take();
         self.minds[index] = mind;
         self.show_health(index);

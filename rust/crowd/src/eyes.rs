@@ -12,6 +12,9 @@ use super::common::Common;
 use super::others::is_stranger;
 use super::walker::Walker;
 
+/// Seconds beyond a siege's time for which members make for their target, once the door has given way.
+const RUSH: f32 = 15.0;
+
 /// All that a member keeps of its [`Sight`]: it notices at once, and minds one target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Eyes {
@@ -19,6 +22,9 @@ pub(super) struct Eyes {
     pub seen: Option<NodeRef>,
     /// The crowd's time when it was last in view.
     in_view_at: f64,
+    /// Whether a shut door has held it since then.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_besieged: bool,
 }
 
 impl Eyes {
@@ -59,6 +65,8 @@ impl Eyes {
         let mut vision = common.vision;
         if is_besieging {
             vision.memory = vision.memory.max(common.settings.siege_time);
+        } else if self.has_besieged && held.is_some_and(|target| target.visibility > 0.0) {
+            vision.memory = vision.memory.max(common.settings.siege_time + RUSH);
         }
         sight.look(&vision, eye, &targets, seconds, |id, head| {
             // Foes are too many to have rays of their own.
@@ -78,6 +86,8 @@ impl Eyes {
         if in_view.is_some() {
             self.in_view_at = common.now;
         }
+        let is_out_of_view = self.seen.is_some() && in_view.is_none();
+        self.has_besieged = is_out_of_view && (self.has_besieged || is_besieging);
         (in_view.map(|focus| focus.position), is_answered)
     }
 }

@@ -154,6 +154,8 @@ impl CrowdNode {
                 .map(|(member, feet)| (member, distance(feet)));
             let near = near
                 .filter(|(member, metres)| *metres < reach && !runner.bodies.contains_key(member));
+            // A body would not batter.
+            let near = near.filter(|&(member, _)| !crowd.is_besieging(member));
             nearest = near.min_by(|a, b| a.1.total_cmp(&b.1));
             Some(())
         });
@@ -384,6 +386,10 @@ impl CrowdNode {
                 return None;
             }
         };
+        if is_present(&body) {
+            let ears = format!("HearingSensor{}", Spatial::of(&body)?.dimension().suffix());
+            ensure_part(&body, &ears, &vdict! { "memory" => 1.0 });
+        }
         if is_present(&body) && !options.outlook.faction.is_empty() {
             ensure_part(
                 &body,

@@ -73,3 +73,17 @@ func test_gets_down_from_a_table_but_not_from_a_stage():
 	await bake(true)
 	assert_eq(await walk(plan.mover(Vector3(0, 0.9, 0)), Vector3(6, 0, -4), 5), "arrived")
 	assert_eq(await walk(plan.mover(Vector3(0, 0.9, 7)), Vector3(-6, 0, 0), 5), "failed")
+
+
+func test_a_prop_that_is_thrown_into_one_who_stands_does_not_press_him_into_the_floor():
+	plan.ground()
+	await bake()
+	var body: CharacterBody3D = plan.mover(Vector3.ZERO).get_parent()
+	await frames(10)
+	var box := loose_box(Vector3(0, 1.45, 0), Vector3(1, 0.6, 1), 20)
+	box.freeze = true
+	var lowest := 0.0
+	for _frame in 40:
+		await frames(1)
+		lowest = minf(lowest, body.position.y)
+	assert_true(lowest > -0.03, "he sank to %s" % lowest)

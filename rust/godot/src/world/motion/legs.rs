@@ -23,6 +23,8 @@ const HELD_TIME: f32 = 0.5;
 const FROZEN_TIME: f32 = 0.15;
 /// The most metres a second by which a body may mean to fall faster than it does.
 const WEDGED_SPEED: f32 = 3.0;
+/// Metres by which feet may be under their floor.
+const SUNK: f32 = 0.02;
 
 #[derive(Default)]
 pub(super) struct Legs {
@@ -72,6 +74,9 @@ impl Legs {
         let start = body.get_global_position() + self.ground * delta;
         self.slide(body, velocity + Vector3::UP * rise, delta);
         check_fall(body);
+        if was_supported && (velocity == Vector3::ZERO || self.touches_prop) {
+            keep_out_of_floor(body, start.y, feelers);
+        }
         let perch = self.check_footing(body, velocity == Vector3::ZERO);
         if velocity == Vector3::ZERO {
             self.sliding_off = perch.map_or(Vector3::ZERO, |perch| perch.slip_off(body, delta));
@@ -214,6 +219,19 @@ impl Legs {
             && lookup::<Node3D>(*floor)
                 .filter(is_present)
                 .is_some_and(|floor| floor.get_global_transform() == *placed)
+    }
+}
+
+/// The engine frees a body from what is thrown into it by the shortest way, which may be into the floor.
+fn keep_out_of_floor(body: &mut Gd<CharacterBody3D>, former_height: f32, feelers: &Feelers) {
+    let position = body.get_global_position();
+    let drop = former_height - position.y;
+    if drop > SUNK {
+        let feet = feelers.bulk.feet + to_core(body.get_position_delta());
+        let floor = feelers.floor_under(feet.with_y(feet.y + drop), drop - SUNK);
+        if let Some(floor) = floor {
+            body.set_global_position(position + Vector3::UP * drop.min(floor.y - feet.y));
+        }
     }
 }
 

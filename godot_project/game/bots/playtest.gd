@@ -120,6 +120,9 @@ func _resume() -> String:
 ## Plays to win, or until [param is_far_enough] holds. After a death it tries again.
 func _play_until(is_far_enough: Callable) -> String:
 	for life in LIVES:
+		if life > 0:
+			await get_tree().process_frame
+			_watch(await _main.try_again())
 		var bot := EscapeBot.new()
 		bot.does_without = _without
 		_game.add_child(bot)
@@ -130,8 +133,6 @@ func _play_until(is_far_enough: Callable) -> String:
 		if _game.player.health > 0.0:
 			return ""
 		_log("The bot died.")
-		await get_tree().process_frame
-		_watch(await _main.try_again())
 	return "the bot died %d times, with this to do: %s" % [LIVES, _game.objective()]
 
 

@@ -119,3 +119,17 @@ func test_can_reach_asks_the_navmesh():
 	var root := 'CanReach(target: Var("goal"))'
 	assert_eq(await result_of(send(Vector3.ZERO, Vector3(9, 0, 0), root), 1), true)
 	assert_eq(await result_of(send(Vector3.BACK, Vector3(30, 0, 0), root), 1), false)
+
+
+func test_a_walker_sleeps_until_the_level_has_rooms():
+	plan.ground()
+	plan.bake()
+	await plan.synced()
+	var nodes := 'InSameRoom(target: Var("goal")), MoveTo(target: Var("goal"))'
+	var root := "ReactiveSequence(children: [%s])" % nodes
+	var body: CharacterBody3D = plan.agent(Vector3(-3, 0, 0), root, Vector3(10, 0, 0)).get_parent()
+	await seconds(0.5)
+	assert_eq(Performance.get_custom_monitor("Prowl/Trees awake"), 0)
+	plan.grid(2, 1, [[0, 1]])
+	await seconds(0.3)
+	assert_eq(body.velocity, Vector3.ZERO)

@@ -5,6 +5,7 @@ use godot::init::is_main_thread;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
+use crate::engine::internals::direct;
 use crate::engine::scene::present;
 
 /// Prowl's nodes share state that lives on the main thread. So in a thread group on another, `step`
@@ -26,7 +27,7 @@ pub fn step_unbound<T: Inherits<Node> + WithBaseField>(node: &mut T, step: fn(Gd
 
 /// The number of the present physics frame.
 pub fn physics_frame() -> u64 {
-    Engine::singleton().get_physics_frames()
+    direct(&Engine::singleton()).get_physics_frames()
 }
 
 /// A script's `_physics_process` overrides that of the class it extends, and cannot call it. Call this

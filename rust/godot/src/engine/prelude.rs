@@ -10,6 +10,7 @@ pub use prowl_tree::blackboard::NodeRef;
 pub use super::checks::*;
 pub use super::convert::*;
 pub use super::frames::*;
+pub use super::internals::direct;
 pub(crate) use super::internals::{node_setters, number_setters, plain_setters};
 pub use super::scene::*;
 pub use super::setters::*;

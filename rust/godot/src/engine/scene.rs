@@ -10,7 +10,7 @@ use godot::prelude::*;
 use prowl_tree::blackboard::NodeRef;
 
 use crate::engine::convert::to_core;
-use crate::engine::internals::object_with;
+use crate::engine::internals::{direct, object_with};
 
 pub use super::id::Id;
 
@@ -119,7 +119,7 @@ pub fn id_of<T: GodotClass>(node: &Gd<T>) -> u64 {
 
 /// Whether `node` can still be used, after a script or a signal handler has run.
 pub fn is_present<T: Inherits<Node>>(node: &Gd<T>) -> bool {
-    node.is_instance_valid() && node.upcast_ref::<Node>().is_inside_tree()
+    direct(node).is_inside_tree()
 }
 
 /// Emits a signal of `node`, unless an earlier handler has freed it.

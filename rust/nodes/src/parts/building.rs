@@ -30,6 +30,11 @@ pub trait Building {
     /// would otherwise copy it.
     fn graph(&self) -> Option<Arc<RoomGraph>>;
 
+    /// Whether there is none, and the host will wake the agent when one comes.
+    fn is_awaited(&self) -> bool {
+        false
+    }
+
     /// What decides the doors that the agent may use.
     fn traveller(&self) -> Traveller {
         Traveller::default()

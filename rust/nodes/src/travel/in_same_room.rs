@@ -1,7 +1,7 @@
 use prowl_tree::prelude::*;
 
 use super::location::Location;
-use crate::parts::Body;
+use crate::parts::{Body, Building};
 
 node! {
     /// Whether the agent and a target are in one room, or both outside. So they are if the best way
@@ -18,6 +18,10 @@ impl Condition for InSameRoom {
         let Some(target) = cx.read(&self.target) else {
             return false;
         };
+        let building = cx.part_unwatched::<dyn Building>();
+        if building.is_some_and(|building| building.is_awaited()) {
+            return true;
+        }
         let is_same = Location::take(cx).is_none_or(|location| {
             location
                 .stop_of(cx, target)

@@ -261,9 +261,11 @@ impl<'a> Look<'a> {
         self.part_unwatched::<P>().map(|part| &*part)
     }
 
-    /// For script nodes, whose instances are made by the first question.
+    /// For a part that will wake the agent when there is news, and for script nodes, whose instances
+    /// are made by the first question.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn part_unwatched<P: Part + ?Sized>(&mut self) -> Option<&mut P::Object<'_>> {
+    pub fn part_unwatched<P: Part + ?Sized>(&mut self) -> Option<&mut P::Object<'_>> {
         ask_for::<P>(|request| self.surroundings.host.offer(request)).ok()
     }
 

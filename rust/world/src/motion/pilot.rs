@@ -201,6 +201,11 @@ impl Pilot {
         self.aside.is_some()
     }
 
+    /// Whether any walk has just ended beside those who stand at its goal.
+    pub fn has_settled(&self) -> bool {
+        self.settled.is_some_and(|(_, left)| left > 0.0)
+    }
+
     /// Whether a walk to `goal` has just ended beside those who stand there.
     pub fn has_settled_for(&self, goal: &Destination) -> bool {
         self.settled

@@ -128,6 +128,18 @@ impl Squeeze {
         })
     }
 
+    /// Whether the body can stand anywhere at its goal. A bake leaves an island inside a solid box, which
+    /// a search would spend all its effort on.
+    pub fn has_room_at_goal(&self, level: &mut dyn Clearance) -> bool {
+        let Destination { ground, within, .. } = self.goal;
+        let middles = [ground, ground.with_y(self.start.feet.y)];
+        let rings = |middle| [0.0, 0.5, 0.95].map(|share| around(middle, share * within));
+        let mut places =
+            (middles.into_iter()).flat_map(|it| rings(it).into_iter().flatten().skip(7));
+        matches!(self.origin, Origin::Goal | Origin::Stray)
+            || places.any(|place| Walls(&mut *level).stand(place).is_some())
+    }
+
     /// Whether a search like this one stands for it, if both its ends are within `slack` metres.
     pub fn is_like(&self, other: &Self, slack: f32) -> bool {
         let sizes = |squeeze: &Self| (squeeze.origin, squeeze.start.radius, squeeze.goal.within);

@@ -10,7 +10,7 @@ use crate::engine::prelude::*;
 use crate::world::motion::routes::traveller_with;
 use crate::world::motion::{Mover, NavigationMover3D};
 use crate::world::rig::unbending_height;
-use crate::world::rooms::{DoorNode, graph_of, warn_if_unlinked, why_shut_out};
+use crate::world::rooms::{DoorNode, graph_of, has_any_rooms, warn_if_unlinked, why_shut_out};
 
 /// Says once why `agent` turned back at `door`, if it is that it cannot duck.
 fn warn_if_too_tall(agent: &Gd<Node>, mut mover: Gd<NavigationMover3D>, door: &DoorNode) {
@@ -52,6 +52,10 @@ impl Building for NodeHost {
             warn_if_unlinked(&agent);
         }
         graph
+    }
+
+    fn is_awaited(&self) -> bool {
+        !has_any_rooms()
     }
 
     fn traveller(&self) -> Traveller {

@@ -14,7 +14,7 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use prowl_tree::blackboard::Board;
 use runner::Change;
 pub use runner::{HostContext, HostFactory, Runner};
-pub use running::{runner_of, runners_driving, step, wake, with_scheduler};
+pub use running::{runner_of, runners_driving, step, wake, wake_all, with_scheduler};
 pub use signals::send_signal;
 
 use crate::engine::internals::unbound_getter;

@@ -137,6 +137,11 @@ pub fn wake(tree: NodeRef) {
     state::post(move || runner_of(tree).iter().for_each(|runner| runner.wake()));
 }
 
+/// As [`wake`], for every tree.
+pub fn wake_all() {
+    state::post(|| Runner::all().into_iter().for_each(|runner| runner.wake()));
+}
+
 /// Moves the trees that run `resource` to `program`, its newest version.
 pub(super) fn reload_outdated(resource: &Gd<BehaviourTreeResource>, program: &Arc<Program>) {
     for runner in Runner::all() {

@@ -4,7 +4,8 @@ use godot::classes::{CharacterBody3D, KinematicCollision3D, RigidBody3D};
 use godot::prelude::*;
 use prowl_world::motion::Shove;
 
-use super::feelers_3d::{Feelers, is_small};
+use super::feelers_3d::Feelers;
+use super::floor_ray::is_small;
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::scene::lookup;
 use crate::engine::shapes::bulk_of;
@@ -32,8 +33,7 @@ impl Bump {
 
     /// The same, unless it is large enough to ride on.
     pub fn prop(&self) -> Option<Gd<RigidBody3D>> {
-        self.loose_body()
-            .filter(|body| is_small(body.clone().upcast()))
+        self.loose_body().filter(|_| is_small(self.collider))
     }
 
     /// Whether it is a prop that is kicked out of the way, and never trodden on.
@@ -45,7 +45,7 @@ impl Bump {
     /// Whether it is a light prop, or a character that is not as wide as a vehicle.
     pub fn is_no_floor(&self) -> bool {
         self.is_light()
-            || lookup::<CharacterBody3D>(self.collider).is_some_and(|body| is_small(body.upcast()))
+            || lookup::<CharacterBody3D>(self.collider).is_some() && is_small(self.collider)
     }
 
     /// Pushes it for a frame, if it is loose, as a body does that walks at `velocity`.

@@ -27,6 +27,8 @@ const WIDEST: f32 = 2.0;
 const LEVEL: f32 = 0.3;
 /// Metres from a door within which a walk is part of going through it.
 const DOORSTEP: f32 = 4.0;
+/// The movers in a world from which they take short cuts. Fewer cost too little for that to matter.
+const MANY: usize = 32;
 
 pub(super) fn locate(goal: Goal) -> Option<Vec3> {
     match goal {
@@ -206,6 +208,11 @@ impl Errand {
             .is_some_and(|(_, world, _)| world.borrow().is_map_behind())
     }
 
+    /// Whether its world has so many movers that they take short cuts.
+    pub(super) fn is_among_many(&self) -> bool {
+        (self.place.as_ref()).is_some_and(|(_, world, _)| Rc::strong_count(world) >= MANY)
+    }
+
     /// Whether to ask for a path, given the map's iteration and the agent's layers.
     pub(super) fn wants_path(&mut self, position: Vec3, goal: Vec3, map_state: (u32, u32)) -> bool {
         if std::mem::replace(&mut self.map_state, map_state) != map_state {
@@ -293,6 +300,12 @@ impl Errand {
     /// Whether a walk to `goal` would have arrived already.
     pub(super) fn is_at(&self, bulk: &Bulk, goal: &Destination) -> bool {
         goal.is_reached_by(bulk) || self.is_touching(bulk, goal) || self.pilot.has_settled_for(goal)
+    }
+
+    /// False if [`Self::is_at`] would be, whatever the height of the floor under `goal`.
+    pub(super) fn may_be_at(&self, feet: Vec3, goal: Vec3, within: f32) -> bool {
+        let touching = self.touched.map_or(0.0, |(_, within, _)| within);
+        self.pilot.has_settled() || feet.xz().distance(goal.xz()) < within.max(touching) + 0.1
     }
 
     fn is_touching(&self, bulk: &Bulk, goal: &Destination) -> bool {

@@ -3,25 +3,23 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3Swizzles;
 use godot::classes::character_body_3d::MotionMode;
 use godot::classes::{
-    CharacterBody3D, CollisionObject3D, CylinderShape3D, PhysicsBody3D, PhysicsDirectSpaceState3D,
-    PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D, RigidBody3D,
+    CharacterBody3D, CollisionObject3D, CylinderShape3D, Engine, PhysicsBody3D,
+    PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters3D,
 };
-use godot::prelude::*;
 use prowl_world::bulk::Bulk;
 use prowl_world::motion::{Clearance, Destination, Goal};
 use prowl_world::navmesh::NavMesh;
 use prowl_world::rooms::RoomId;
 
 use super::NavigationMover3D;
+use super::floor_ray::{FloorRay, Hit, moves_about};
 use super::routes;
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{Among, component, id_of, is_present, lookup};
-use crate::engine::shapes::{bulk_of, space_of};
+use crate::engine::prelude::*;
 use crate::world::navmesh::navmesh_of;
-use crate::world::rooms::graph_of;
+use crate::world::rooms::{graph_of, has_any_rooms};
 
 /// The most metres above its floor at which a goal, or a body that hovers, is taken to be over it.
 const HIGHEST: f32 = 5.0;
@@ -31,8 +29,6 @@ const ARMS_LENGTH: f32 = 1.5;
 const OVERHANG: f32 = 0.45;
 /// The most metres by which a bake gets a height wrong.
 const TWO_STOREYS: f32 = 8.0;
-/// The most characters and loose things that one ray passes on its way to the floor.
-const MOST_PASSED: usize = 4;
 
 /// One body's view of the level, for a frame.
 pub(super) struct Feelers {
@@ -49,53 +45,39 @@ pub(super) struct Feelers {
     pub confined_to: Vec<RoomId>,
     /// The body that it walks to, which is not in its way.
     pub sought: Option<u64>,
+    /// Whether its world has so many movers that it takes the short cuts.
+    pub is_among_many: bool,
+    /// The id of its world's colliders, if that is known. It costs more to ask for than a ray does.
+    pub space: Option<u64>,
     probe: Option<(Gd<PhysicsShapeQueryParameters3D>, Gd<CylinderShape3D>)>,
     ground: OnceCell<Option<Arc<NavMesh>>>,
-}
-
-struct Hit {
-    point: Vec3,
-    /// Zero if the ray started inside.
-    normal: Vec3,
-    collider: u64,
-}
-
-fn moves_about(node: &Gd<Node>) -> bool {
-    node.clone().try_cast::<CharacterBody3D>().is_ok()
-        || node.clone().try_cast::<RigidBody3D>().is_ok()
-}
-
-/// A raft is a floor, and a crate or a head is not.
-pub(super) fn is_small(node: Gd<Node>) -> bool {
-    let bulk = node.try_cast().ok().and_then(|body| bulk_of(&body));
-    bulk.is_none_or(|bulk| bulk.radius < 1.0)
 }
 
 impl Feelers {
     /// For `body`, whose colliders take up `bulk`, if it has any.
     pub fn new(body: &Gd<Node3D>, bulk: Option<Bulk>, step_height: f32) -> Self {
-        let solid = body
-            .clone()
-            .try_cast::<PhysicsBody3D>()
-            .ok()
-            .filter(|_| bulk.is_some());
-        let character = body
-            .clone()
-            .try_cast::<CharacterBody3D>()
-            .ok()
-            .filter(|_| bulk.is_some());
+        fn layers_of<T: Inherits<CollisionObject3D>>(solid: &Gd<T>) -> (u32, u32) {
+            let layers = direct(solid).get_collision_layer();
+            (layers as u32, direct(solid).get_collision_mask() as u32)
+        }
+        let character = bulk.and_then(|_| body.as_a::<CharacterBody3D>());
+        let other = || bulk.and(body.as_a::<PhysicsBody3D>().as_ref().map(layers_of));
+        let floating = i64::from(MotionMode::FLOATING.ord());
         Self {
-            body: body.clone(),
-            bulk: bulk.unwrap_or_else(|| Bulk::person(to_core(body.get_global_position()))),
-            layers: solid.map_or((0, 0), |solid| {
-                (solid.get_collision_layer(), solid.get_collision_mask())
-            }),
-            hovers: character
-                .is_none_or(|character| character.get_motion_mode() == MotionMode::FLOATING),
+            body: body.as_a().unwrap_or_else(|| body.clone()),
+            bulk: bulk.unwrap_or_else(|| Bulk::person(origin_of(body))),
+            layers: character
+                .as_ref()
+                .map(layers_of)
+                .or_else(other)
+                .unwrap_or_default(),
+            hovers: character.is_none_or(|it| direct(&it).get_motion_mode() == floating),
             step_height,
             navigation_layers: 1,
             confined_to: Vec::new(),
             sought: None,
+            is_among_many: false,
+            space: None,
             probe: None,
             ground: OnceCell::new(),
         }
@@ -120,21 +102,28 @@ impl Feelers {
     }
 
     /// Where a walk to `goal` ends: on the floor under a point, or under a body's middle.
-    pub fn destination(&self, goal: Goal, mut within: f32) -> Option<Destination> {
+    pub fn destination(&self, goal: Goal, within: f32) -> Option<Destination> {
+        self.destination_if(goal, within, |_| true)
+    }
+
+    /// The same, but `None` with no ray cast unless the point that it is over or under `matters`.
+    pub fn destination_if(
+        &self,
+        goal: Goal,
+        mut within: f32,
+        matters: impl FnOnce(Vec3) -> bool,
+    ) -> Option<Destination> {
         let (point, body) = match goal {
-            Goal::Point(point) => (point, None),
+            Goal::Point(point) => matters(point).then_some((point, None))?,
             Goal::Node(id) => {
                 let node = lookup::<Node3D>(id).filter(is_present)?;
-                let bulk = node
-                    .clone()
-                    .try_cast::<PhysicsBody3D>()
-                    .ok()
-                    .and_then(|_| bulk_of(&node));
-                let is_solid = node.is_class("PhysicsBody3D") || node.is_class("CSGShape3D");
-                let feet = bulk
-                    .filter(|_| moves_about(&node.clone().upcast()))
-                    .map(|bulk| bulk.feet);
+                let solid = node.as_a::<PhysicsBody3D>();
+                let bulk = solid.as_ref().and_then(|_| bulk_of(&node));
+                let is_solid = solid.is_some() || node.is_class("CSGShape3D");
+                let feet = bulk.filter(|_| moves_about(id)).map(|bulk| bulk.feet);
                 let radius = bulk.map_or(0.0, |bulk| bulk.radius.min(1.5));
+                let point = feet.unwrap_or_else(|| origin_of(&node));
+                matters(point).then_some(())?;
                 // Arm's length is not near enough through a screen.
                 let is_close = |other: &Bulk| {
                     within <= ARMS_LENGTH && other.feet.distance(self.bulk.feet) < 2.0 * ARMS_LENGTH
@@ -146,15 +135,12 @@ impl Feelers {
                 {
                     within = 0.0;
                 }
-                (
-                    feet.unwrap_or_else(|| to_core(node.get_global_position())),
-                    is_solid.then_some((id, radius)),
-                )
+                (point, is_solid.then_some((id, radius)))
             }
         };
         // From the very edge of an upper floor, the ground below is in another room.
         let shares_room = |&ground: &Vec3| {
-            let graph = (point.y - ground.y > 1.0).then(|| graph_of(&self.body.clone().upcast()));
+            let graph = (point.y - ground.y > 1.0).then(|| graph_of(&as_node(&self.body)));
             graph.flatten().is_none_or(|graph| {
                 graph
                     .room_at(point)
@@ -190,7 +176,10 @@ impl Feelers {
 
     /// What the doors leave of `velocity`.
     pub fn past_doors(&self, velocity: Vec3, delta: f32) -> Vec3 {
-        routes::past_doors(&self.body.clone().upcast(), &self.bulk, velocity, delta)
+        match has_any_rooms() {
+            true => routes::past_doors(&as_node(&self.body), &self.bulk, velocity, delta),
+            false => velocity,
+        }
     }
 
     /// The id of what the body stands on.
@@ -207,40 +196,15 @@ impl Feelers {
     }
 
     /// The first firm thing on a line.
-    fn cast(&self, from: Vec3, to: Vec3, hits_from_inside: bool) -> Option<Hit> {
-        let mut space = self.space().filter(|_| from.is_finite())?;
-        let mut ray = PhysicsRayQueryParameters3D::create(to_godot(from), to_godot(to))?;
-        ray.set_collision_mask(if self.layers.1 == 0 { 1 } else { self.layers.1 });
-        ray.set_hit_from_inside(hits_from_inside);
-        let mut passed = self.own_rids();
-        for _ in 0..MOST_PASSED {
-            ray.set_exclude(&passed);
-            let hit = space.intersect_ray(&ray);
-            let collider = hit.get("collider")?.try_to::<Gd<Node>>().ok();
-            if !collider.is_some_and(|node| moves_about(&node) && is_small(node)) {
-                let vector = |key: &str| hit.get(key)?.try_to().ok().map(to_core);
-                return Some(Hit {
-                    point: vector("position")?,
-                    normal: vector("normal")?,
-                    collider: hit
-                        .get("collider_id")?
-                        .try_to::<i64>()
-                        .ok()?
-                        .cast_unsigned(),
-                });
-            }
-            passed.push(hit.get("rid")?.try_to::<Rid>().ok()?);
-        }
-        None
-    }
-
-    fn own_rids(&self) -> Array<Rid> {
-        let own = self.body.clone().try_cast::<CollisionObject3D>();
-        own.iter().map(|own| own.get_rid()).collect()
+    pub fn cast(&self, from: Vec3, to: Vec3, hits_from_inside: bool) -> Option<Hit> {
+        let space = self.space().filter(|_| from.is_finite())?;
+        let caster = (id_of(&self.body), self.layers.1.max(1));
+        (global::<FloorRay>().borrow_mut()).cast(space, caster, (from, to), hits_from_inside)
     }
 
     fn space(&self) -> Option<Gd<PhysicsDirectSpaceState3D>> {
-        space_of(&self.body.get_world_3d()?)
+        let known = (self.space).filter(|_| direct(&Engine::singleton()).is_in_physics_frame());
+        (known.and_then(lookup)).or_else(|| space_of(&self.body.get_world_3d()?))
     }
 
     /// The ids of what the body would touch with its feet at `feet`, but in its lowest `spared` metres.
@@ -316,7 +280,7 @@ impl Feelers {
 impl Clearance for Feelers {
     fn floor(&mut self, point: Vec3) -> Option<Vec3> {
         let hit = self.cast(point + Vec3::Y * 0.5, point - Vec3::Y, false);
-        let character = self.body.clone().try_cast::<CharacterBody3D>();
+        let character = self.body.as_a::<CharacterBody3D>();
         let steepest = character.map_or(0.8, |body| body.get_floor_max_angle() + 0.02);
         let floor = hit
             .filter(|hit| hit.normal.y >= steepest.cos())
@@ -332,11 +296,10 @@ impl Clearance for Feelers {
     }
 
     fn clears_walls(&mut self, feet: Vec3, spared: f32) -> bool {
-        let is_wall = |id| lookup::<Node>(id).is_none_or(|node| !moves_about(&node));
         let colliders = self.colliders_at(feet, spared);
         !colliders
             .into_iter()
-            .any(|id| is_wall(id) && self.is_in_the_way(id))
+            .any(|id| !moves_about(id) && self.is_in_the_way(id))
     }
 
     fn character_at(&mut self, feet: Vec3) -> Option<Bulk> {
@@ -360,7 +323,7 @@ impl Clearance for Feelers {
     }
 
     fn keeps_to_room(&mut self, from: Vec3, to: Vec3) -> bool {
-        let body = self.body.clone().upcast();
+        let body = as_node(&self.body);
         routes::keeps_to_room(&body, &self.confined_to, self.bulk.feet, (from, to))
     }
 

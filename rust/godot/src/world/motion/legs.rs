@@ -1,17 +1,14 @@
 //! Moves a `CharacterBody3D`: gravity, steps, and getting past what is loose.
 
 use godot::classes::physics_server_3d::BodyAxis;
-use godot::classes::{
-    AnimatableBody3D, CharacterBody3D, KinematicCollision3D, PhysicsBody3D, RigidBody3D,
-    StaticBody3D,
-};
-use godot::prelude::*;
+use godot::classes::{CharacterBody3D, KinematicCollision3D, RigidBody3D};
 use prowl_world::motion::Clearance;
 
 use super::bump::{Bump, bump_of, bumps_of, contacts_of, light_things_ahead, slides_of, underfoot};
 use super::feelers_3d::Feelers;
-use crate::engine::convert::to_core;
-use crate::engine::scene::{id_of, is_present, lookup};
+use super::floor::FixedFloor;
+use super::glide::Glide;
+use crate::engine::prelude::*;
 
 /// A body at rest checks its floor once in so many frames.
 const RESTING_FRAMES: u8 = 15;
@@ -44,8 +41,9 @@ pub(super) struct Legs {
     held: f32,
     /// Seconds for which the engine has held it still, with nothing in its way.
     frozen: f32,
-    /// The still floor that it rests on, where that is, and the frames until it checks again.
-    rest: Option<(u64, Transform3D, u8)>,
+    /// The still floor that it rests on, and the frames until it checks again.
+    rest: Option<(FixedFloor, u8)>,
+    glide: Option<Glide>,
 }
 
 impl Legs {
@@ -61,6 +59,12 @@ impl Legs {
         if velocity == Vector3::ZERO && self.keeps_resting(body) {
             return None;
         }
+        let glide = self.glide.as_mut().filter(|_| feelers.falls());
+        if let Some(start) = glide.and_then(|glide| glide.step(body, velocity, feelers, delta)) {
+            self.last_start = Some(start);
+            return None;
+        }
+        self.glide = None;
         let velocity = velocity + std::mem::take(&mut self.sliding_off);
         let is_on_edge = std::mem::take(&mut self.is_on_edge) && velocity != Vector3::ZERO;
         let (mut rise, is_held_up) = (body.get_velocity().y, body.is_on_floor() || is_on_edge);
@@ -138,6 +142,10 @@ impl Legs {
         if was_supported && !body.is_on_floor() {
             self.is_on_edge = step_down(body, step_height, feelers);
         }
+        let is_troubled = self.is_on_edge || self.touches_prop || self.shoving > 0.0;
+        if feelers.is_among_many && !is_troubled && bump.or(hold).or(perch).is_none() {
+            self.glide = Glide::after_slide(body, velocity);
+        }
         bump.or(hold)
     }
 
@@ -201,24 +209,20 @@ impl Legs {
 
     /// Has the body check its floor on the next frame, as it has been put somewhere else.
     pub fn wake(&mut self) {
-        (self.rest, self.is_on_edge) = (None, false);
+        (self.rest, self.glide, self.is_on_edge) = (None, None, false);
     }
 
     /// Whether something holds the body up.
     pub fn is_supported(&self, body: &Gd<CharacterBody3D>) -> bool {
-        body.is_on_floor() || self.is_on_edge
+        direct(body).is_on_floor() || self.is_on_edge
     }
 
     fn keeps_resting(&mut self, body: &Gd<CharacterBody3D>) -> bool {
-        let Some((floor, placed, frames)) = &mut self.rest else {
+        let Some((floor, frames)) = &mut self.rest else {
             return false;
         };
         *frames = frames.saturating_sub(1);
-        *frames > 0
-            && body.get_velocity() == Vector3::ZERO
-            && lookup::<Node3D>(*floor)
-                .filter(is_present)
-                .is_some_and(|floor| floor.get_global_transform() == *placed)
+        *frames > 0 && direct(body).get_velocity() == Vector3::ZERO && floor.is_unmoved()
     }
 }
 
@@ -246,17 +250,10 @@ fn check_fall(body: &mut Gd<CharacterBody3D>) {
 }
 
 /// The floor under a body that stands, unless that is of a kind that can start to move.
-fn still_floor(body: &Gd<CharacterBody3D>, feelers: &Feelers) -> Option<(u64, Transform3D, u8)> {
+fn still_floor(body: &Gd<CharacterBody3D>, feelers: &Feelers) -> Option<(FixedFloor, u8)> {
     let is_still = body.is_on_floor() && body.get_platform_velocity() == Vector3::ZERO;
-    let floor =
-        lookup::<Node3D>(is_still.then(|| feelers.collider_underfoot())??).filter(is_present)?;
-    let is_fixed = match floor.clone().try_cast::<PhysicsBody3D>() {
-        Ok(floor) => floor
-            .try_cast::<StaticBody3D>()
-            .is_ok_and(|floor| floor.try_cast::<AnimatableBody3D>().is_err()),
-        Err(_) => true,
-    };
-    is_fixed.then(|| (id_of(&floor), floor.get_global_transform(), RESTING_FRAMES))
+    let floor = FixedFloor::of(is_still.then(|| feelers.collider_underfoot())??)?;
+    Some((floor, RESTING_FRAMES))
 }
 
 /// Puts the body `motion` farther on, if it is free to go there but for something loose that is wedged into it.

@@ -73,6 +73,9 @@ pub struct NavigationMover3D {
     #[export]
     #[var(get, set = assign_root_motion_source)]
     root_motion_source: Option<Gd<AnimationMixer>>,
+    /// Its parent's id, if that is a 3D node.
+    parent: Option<u64>,
+    is_under_character: bool,
     pub(crate) errand: Errand,
     navigator: Option<Navigator>,
     legs: Legs,
@@ -132,8 +135,13 @@ impl INode for NavigationMover3D {
                 self.measures = Measures::default();
             }
             NodeNotification::READY => report_dimension(&self.to_gd().upcast(), Dimension::Three),
-            NodeNotification::UNPARENTED => self.navigator = None,
-            NodeNotification::INTERNAL_PHYSICS_PROCESS => step_unbound(self, frame::run),
+            NodeNotification::PARENTED => {
+                let parent = self.base().get_parent();
+                self.is_under_character = parent.as_ref().is_some_and(is::<CharacterBody3D>);
+                self.parent = parent.filter(is::<Node3D>).as_ref().map(id_of);
+            }
+            NodeNotification::UNPARENTED => (self.parent, self.navigator) = (None, None),
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => frame::run(self),
             _ => {}
         }
     }
@@ -291,13 +299,13 @@ impl NavigationMover3D {
     }
 
     fn body(&self) -> Option<Gd<Node3D>> {
-        self.base().get_parent()?.try_cast().ok()
+        lookup(self.parent?)
     }
 
     /// The body, if it is this node that moves it.
     fn driven_body(&self) -> Option<Gd<CharacterBody3D>> {
         let drives = !matches!(self.mode, Self::MODE_VELOCITY_ONLY | Self::MODE_SCRIPT);
-        self.base().get_parent().filter(|_| drives)?.try_cast().ok()
+        lookup(self.parent.filter(|_| drives)?)
     }
 
     fn end(&mut self, progress: Progress) {
@@ -313,11 +321,11 @@ impl NavigationMover3D {
 
     fn missing_piece(&self) -> Option<&'static str> {
         match self.mode {
-            _ if self.body().is_none() => {
+            _ if self.parent.is_none() => {
                 Some("Put the NavigationMover3D directly under the body that it moves.")
             }
             Self::MODE_VELOCITY_ONLY | Self::MODE_SCRIPT => None,
-            _ if self.driven_body().is_none() => Some(
+            _ if !self.is_under_character => Some(
                 "Only a CharacterBody3D can be driven. Move any other node yourself, in the Velocity Only mode.",
             ),
             Self::MODE_ROOT_MOTION if self.get_root_motion_source().is_none() => {

@@ -1,6 +1,6 @@
 //! A body's navigation agent, in 2D or 3D: its map, its avoidance and the obstacles near it.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
 use godot::classes::{
@@ -10,6 +10,7 @@ use prowl_world::bulk::Bulk;
 use prowl_world::motion::Obstacle;
 
 use crate::engine::prelude::*;
+use crate::engine::state;
 use crate::world::navmesh::ways::lack_of_navmesh;
 
 /// What differs between the two kinds of agent, apart from their paths.
@@ -36,10 +37,31 @@ pub(super) fn hits_a<T: GodotClass>(hits: &Array<VarDictionary>) -> bool {
     colliders.any(|collider| collider.try_to::<Gd<T>>().is_ok())
 }
 
+/// A `NavigationObstacle`, in metres.
+struct MapObstacle {
+    layers: u32,
+    centre: Vec3,
+    corners: Vec<Vec3>,
+    radius: f32,
+    /// `None` if it stops a body of any height.
+    height: Option<f32>,
+}
+
+/// What every walker asks of its map on every frame. The server changes it only between frames.
+#[derive(Default)]
+struct Survey {
+    /// The map and the physics frame.
+    of: Option<(Rid, u64)>,
+    iteration: u32,
+    obstacles: Vec<MapObstacle>,
+}
+
 pub(super) struct Navigator<A: Agent> {
     pub agent: Gd<A>,
     /// The last answer of the engine's avoidance.
     safe_velocity: Rc<Cell<Option<Vec3>>>,
+    /// That of the world that the body is in.
+    survey: Rc<RefCell<Survey>>,
 }
 
 impl<A: Agent> Clone for Navigator<A> {
@@ -47,6 +69,7 @@ impl<A: Agent> Clone for Navigator<A> {
         Self {
             agent: self.agent.clone(),
             safe_velocity: self.safe_velocity.clone(),
+            survey: self.survey.clone(),
         }
     }
 }
@@ -72,21 +95,22 @@ macro_rules! navigator {
                 let answer = safe_velocity.clone();
                 let note = move |safe| answer.set(Some($Agent::to_metres(safe).with_y(0.0)));
                 agent.signals().velocity_computed().connect(note);
+                let world = world_id(&as_node(body)).map(state::of_world);
                 Self {
                     agent,
                     safe_velocity,
+                    survey: world.unwrap_or_default().get(),
                 }
             }
 
             pub fn is_usable(&self) -> bool {
-                self.agent.is_instance_valid() && self.agent.is_inside_tree()
+                is_present(&self.agent)
             }
 
             /// The map's iteration and the agent's layers. A path is outdated when either changes.
             pub fn map_state(&self) -> (u32, u32) {
-                let map = self.agent.get_navigation_map();
-                let iteration = $Server::singleton().map_get_iteration_id(map);
-                (iteration, self.agent.get_navigation_layers())
+                let layers = direct(&self.agent).get_navigation_layers();
+                (self.survey().iteration, layers as u32)
             }
 
             pub fn lack_of_navmesh(&self) -> Option<&'static str> {
@@ -100,7 +124,7 @@ macro_rules! navigator {
 
             /// Has the agent find its own path, which it draws. It emits signals meanwhile, so nothing may be bound.
             pub fn set_target(&mut self, target: Vec3) {
-                if self.map_state().0 > 0 {
+                if $Server::singleton().map_get_iteration_id(self.agent.get_navigation_map()) > 0 {
                     self.agent.set_target_position($Agent::from_metres(target));
                     self.agent.get_next_path_position();
                 }
@@ -108,7 +132,7 @@ macro_rules! navigator {
 
             /// Tells the engine's avoidance what the body wants. Gives what that allowed on the last frame, if it is on.
             pub fn avoid(&self, wanted: Vec3) -> Option<Vec3> {
-                if !self.is_usable() || !self.agent.get_avoidance_enabled() {
+                if !direct(&self.agent).get_avoidance_enabled() || !self.is_usable() {
                     return None;
                 }
                 // The agent itself passes a velocity on only while it believes that it has a way to go.
@@ -123,28 +147,50 @@ macro_rules! navigator {
                 body: &Gd<<$Agent as Agent>::Body>,
                 bulk: &Bulk,
             ) -> Vec<Obstacle> {
-                let (server, agent) = ($Server::singleton(), &self.agent);
+                let (survey, agent) = (self.survey(), &self.agent);
+                if survey.obstacles.is_empty() {
+                    return Vec::new();
+                }
                 let own = match agent.get_avoidance_enabled() {
                     true => agent.get_radius() / $Agent::units_per_metre(),
                     false => 0.0,
                 };
-                let is_heeded = |&rid: &Rid| {
-                    server.obstacle_get_avoidance_enabled(rid)
-                        && server.obstacle_get_avoidance_layers(rid) & agent.get_avoidance_mask()
-                            != 0
-                };
-                let rids = server.map_get_obstacles(agent.get_navigation_map());
-                let obstacles = rids.iter_shared().filter(is_heeded).flat_map(|rid| {
+                let mask = agent.get_avoidance_mask();
+                let heeded = survey.obstacles.iter().filter(|it| it.layers & mask != 0);
+                let near = heeded.flat_map(|it| {
+                    let (corners, height) = (it.corners.clone(), it.height.unwrap_or(bulk.height));
+                    Obstacle::near(bulk, own, it.centre, it.radius, corners, height)
+                        .filter(move |_| !$Agent::has_character_at(body, it.centre))
+                });
+                near.collect()
+            }
+
+            /// The agent's map, as it is on this frame.
+            fn survey(&self) -> RefMut<'_, Survey> {
+                let map = Rid::new(direct(&self.agent).get_navigation_map());
+                let (mut survey, of) = (self.survey.borrow_mut(), Some((map, physics_frame())));
+                if std::mem::replace(&mut survey.of, of) == of {
+                    return survey;
+                }
+                let server = $Server::singleton();
+                let read = |rid| {
                     let centre = $Agent::to_metres(server.obstacle_get_position(rid));
                     let place = |&corner| centre + $Agent::to_metres(corner).with_y(0.0);
                     let corners = server.obstacle_get_vertices(rid);
-                    let corners = corners.as_slice().iter().map(place).collect();
-                    let radius = server.obstacle_get_radius(rid) / $Agent::units_per_metre();
-                    let height = $Agent::obstacle_height(rid).unwrap_or(bulk.height);
-                    Obstacle::near(bulk, own, centre, radius, corners, height)
-                        .filter(move |_| !$Agent::has_character_at(body, centre))
-                });
-                obstacles.collect()
+                    MapObstacle {
+                        layers: server.obstacle_get_avoidance_layers(rid),
+                        centre,
+                        corners: corners.as_slice().iter().map(place).collect(),
+                        radius: server.obstacle_get_radius(rid) / $Agent::units_per_metre(),
+                        height: $Agent::obstacle_height(rid),
+                    }
+                };
+                let rids = server.map_get_obstacles(map);
+                let enabled =
+                    (rids.iter_shared()).filter(|&rid| server.obstacle_get_avoidance_enabled(rid));
+                survey.obstacles = enabled.map(read).collect();
+                survey.iteration = server.map_get_iteration_id(map);
+                survey
             }
         }
     };

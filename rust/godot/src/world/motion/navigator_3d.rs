@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3Swizzles;
+use godot::classes::navigation_path_query_parameters_3d::PathPostProcessing;
 use godot::classes::{
-    CharacterBody3D, NavigationAgent3D, NavigationServer3D, PhysicsPointQueryParameters3D,
+    CharacterBody3D, GridMap, NavigationAgent3D, NavigationRegion3D, NavigationServer3D,
+    PhysicsPointQueryParameters3D,
 };
-use godot::prelude::*;
 use prowl_world::motion::{Clearance, Destination, Goal, Origin, Squeeze, Way, way_down};
 use prowl_world::navmesh::NavMesh;
 
@@ -14,9 +15,8 @@ use super::feelers_3d::Feelers;
 use super::navigator::{self, Agent, hits_a};
 use super::routes::kept_to_rooms;
 use super::squeezes;
-use crate::engine::convert::{to_core, to_godot};
-use crate::engine::scene::{Among, component, is_present};
-use crate::engine::shapes::{bulk_of, space_of};
+use crate::engine::prelude::*;
+use crate::engine::state;
 use crate::world::navmesh::navmesh_of;
 use crate::world::navmesh::ways::{find_way, read_way};
 
@@ -62,6 +62,14 @@ impl Navigator {
         is_map_behind: bool,
         feelers: &mut Feelers,
     ) -> Way {
+        if feelers.is_among_many && !self.has_own_ideas() {
+            let finder = Finder::new(body, Some(&self.agent));
+            if let Some(way) = finder.by_index(goal, feelers) {
+                // It finds its own path there if a script asks for one.
+                self.agent.set_target_position(to_godot(goal.ground));
+                return finder.finish(way, goal, feelers);
+            }
+        }
         self.set_target(goal.ground);
         if !self.is_usable() || !is_present(body) {
             return Way::default();
@@ -82,7 +90,18 @@ impl Navigator {
         let way = own.unwrap_or_else(|| finder.find(goal, is_map_behind, feelers));
         finder.finish(way, goal, feelers)
     }
+
+    /// Whether the game watches the agent's paths, or has them shaped in its own way.
+    fn has_own_ideas(&self) -> bool {
+        self.agent.get_debug_enabled()
+            || self.agent.has_connections("path_changed")
+            || self.agent.get_path_postprocessing() != PathPostProcessing::CORRIDORFUNNEL
+    }
 }
+
+/// An iteration of a world's map, and whether all its regions are nodes, and cost the same to walk on.
+#[derive(Default)]
+struct Evenness(Option<(u32, bool)>);
 
 /// Whether an agent that has no mover is at `goal`.
 pub(crate) fn stands_at(agent: &Gd<Node3D>, goal: Goal, within: f32) -> bool {
@@ -142,6 +161,47 @@ impl Finder {
         let way = (self.nearest_unlinked(feelers.standing().feet, goal))
             .unwrap_or_else(|| self.find(goal, is_map_behind, feelers));
         leads_there(&self.finish(way, goal, feelers), goal, feelers)
+    }
+
+    /// The way that the index finds, if the map would find none better. The map's search reads all its polygons.
+    fn by_index(&self, goal: &Destination, feelers: &mut Feelers) -> Option<Way> {
+        /// The share of a straight line up to which a way is too short for a link to be worth taking.
+        const DIRECT: f32 = 1.2;
+        let from = self.is_even().then(|| feelers.standing().feet)?;
+        let way = self.nearest_unlinked(from, goal);
+        way.or_else(|| {
+            let way = self.on_meshes(from, goal)?;
+            let length: f32 = way
+                .points
+                .windows(2)
+                .map(|leg| leg[0].distance(leg[1]))
+                .sum();
+            let is_direct = length < DIRECT * from.distance(goal.ground);
+            (is_direct && leads_there(&way, goal, feelers)).then_some(way)
+        })
+    }
+
+    /// Whether the index knows all the ground, and no part of that costs more than another.
+    fn is_even(&self) -> bool {
+        let Some(world) = world_id(&as_node(&self.body)) else {
+            return false;
+        };
+        let server = NavigationServer3D::singleton();
+        let is_plain = |region| {
+            let owner = server.region_get_owner_id(region);
+            (lookup::<NavigationRegion3D>(owner).is_some() || lookup::<GridMap>(owner).is_some())
+                && server.region_get_travel_cost(region) == 1.0
+                && server.region_get_enter_cost(region) == 0.0
+        };
+        self.map == world_map_of(&self.body) && {
+            let iteration = server.map_get_iteration_id(self.map);
+            let known = state::of_world(world).get::<Evenness>();
+            let known = &mut known.borrow_mut().0;
+            known.take_if(|(of, _)| *of != iteration);
+            let regions = || server.map_get_regions(self.map);
+            let find = || (iteration, regions().iter_shared().all(is_plain));
+            known.get_or_insert_with(find).1
+        }
     }
 
     /// The way that gets nearest to `goal`, if the map has no links, and so knows no other.

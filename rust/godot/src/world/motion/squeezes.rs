@@ -1,9 +1,10 @@
 //! The walks by feel that a world's bodies have lately looked for. Each costs many physics queries.
 
 use godot::classes::Engine;
-use prowl_world::motion::{Clearance, Squeeze};
+use prowl_world::motion::Squeeze;
 use prowl_world::navmesh::NavMesh;
 
+use super::feelers_3d::Feelers;
 use crate::engine::prelude::*;
 use crate::engine::state;
 
@@ -26,7 +27,7 @@ pub(super) fn find(
     squeeze: &Squeeze,
     body: &Gd<Node3D>,
     mesh: &NavMesh,
-    level: &mut dyn Clearance,
+    feelers: &mut Feelers,
 ) -> Option<Vec<Vec3>> {
     let all = state::of_world(body.get_world_3d()?.instance_id()).get::<Squeezes>();
     let engine = Engine::singleton();
@@ -44,7 +45,10 @@ pub(super) fn find(
     if all.iter().filter(|known| known.frame == frame).count() >= MOST_A_FRAME {
         return None;
     }
-    let way = squeeze.find(mesh, level);
+    if feelers.is_among_many && !squeeze.has_room_at_goal(feelers) {
+        return None;
+    }
+    let way = squeeze.find(mesh, feelers);
     all.push(Known {
         frame,
         squeeze: *squeeze,

@@ -16,6 +16,7 @@ use super::warnings::{misplacement, no_graph};
 use crate::engine::connection::Connection;
 use crate::engine::prelude::*;
 use crate::engine::state;
+use crate::tree::behaviour_tree::wake_all;
 
 #[derive(Default)]
 struct Level {
@@ -69,6 +70,9 @@ impl Membership {
         let Some(world) = self.world else { return };
         if let Some(mistake) = misplacement(member).filter(|_| !is_editor_hint()) {
             godot_error!("{}: {mistake}", describe(&node));
+        }
+        if !has_any_rooms() {
+            wake_all();
         }
         let level = state::of_world(world).get::<Level>();
         let mut level = level.borrow_mut();
@@ -151,9 +155,14 @@ fn with_level<T>(world: InstanceId, work: impl FnOnce(&mut Level) -> T) -> Optio
     Some(work(&mut level.borrow_mut()))
 }
 
+/// Whether any world has a part of a building. The first to come wakes all trees.
+pub(crate) fn has_any_rooms() -> bool {
+    state::any_world_has::<Level>()
+}
+
 /// The world of `node`. A game with no rooms is spared the question, and so is a worker thread.
 fn world_with_rooms(node: &Gd<Node>) -> Option<InstanceId> {
-    state::any_world_has::<Level>().then(|| world_id(node))?
+    has_any_rooms().then(|| world_id(node))?
 }
 
 /// The building that `node` is in, or `None` if its world has no `RoomGraph`. Keeping the result

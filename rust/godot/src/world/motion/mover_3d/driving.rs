@@ -1,25 +1,23 @@
 //! Turning a frame's stride into the body's motion.
 
-use glam::Vec3;
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
-use godot::prelude::*;
 use prowl_world::motion::{Destination, Shove, Situation};
 
 use super::NavigationMover3D;
 use super::frame::position;
-use crate::engine::convert::{to_core, to_godot};
+use crate::engine::prelude::*;
 use crate::world::motion::bump::bump_of;
 use crate::world::motion::feelers_3d::Feelers;
 
 impl NavigationMover3D {
     /// Radians to the left by which the body must turn to face along `direction`.
     pub(super) fn angle_to(&self, body: &Gd<Node3D>, direction: Vec3) -> f32 {
-        if !body.is_inside_tree()
+        if !is_present(body)
             || !(1e-4..f32::INFINITY).contains(&direction.with_y(0.0).length_squared())
         {
             return 0.0;
         }
-        let front = to_core(body.get_global_basis().col_c())
+        let front = to_core(direct(body).get_global_transform().basis.col_c())
             * if self.use_model_front { 1.0 } else { -1.0 };
         front
             .cross(direction)
@@ -38,7 +36,7 @@ impl NavigationMover3D {
         );
         let turn = angle.clamp(-most, most);
         if turn.abs() > 1e-4 {
-            body.global_rotate(Vector3::UP, turn);
+            direct(body).global_rotate(Vector3::UP, turn.into());
         }
         if most == 0.0 || self.errand.facing.is_some() {
             0.0
@@ -125,7 +123,7 @@ impl NavigationMover3D {
 
     fn drive(&mut self, body: &Gd<Node3D>, walking: Vec3, feelers: &mut Feelers, delta: f32) {
         let Some(mut body) = self.driven_body() else {
-            let body = body.clone().try_cast().ok();
+            let body = body.as_a();
             self.bump = body.and_then(|body| bump_of(&body, to_godot(walking)));
             return;
         };
@@ -143,7 +141,9 @@ impl NavigationMover3D {
             feelers,
             delta,
         );
-        self.errand.shove.leave(to_core(body.get_velocity()));
+        self.errand
+            .shove
+            .leave(to_core(direct(&body).get_velocity()));
     }
 
     /// Metres a second that the animation covers.

@@ -1,6 +1,7 @@
-//! One physics frame of a 3D mover. Signals are emitted only while the mover is unbound.
+//! One physics frame of a 3D mover. Each bind costs a system call, so most frames take none but that of
+//! their notification. Scripts run only while the mover is unbound.
 
-use prowl_world::motion::{Destination, Goal, Order, Progress, Situation, Stride};
+use prowl_world::motion::{Destination, Goal, Link, Manner, Order, Progress, Situation, Stride};
 
 use super::{NavigationMover3D, links};
 use crate::engine::prelude::*;
@@ -9,66 +10,67 @@ use crate::world::motion::feelers_3d::Feelers;
 use crate::world::motion::navigator_3d::{Navigator, world_map_of};
 use crate::world::motion::shared::Map;
 
+/// What a frame has found out so far.
+struct Frame {
+    body: Gd<Node3D>,
+    now: Situation,
+    goal: Option<Destination>,
+    feelers: Feelers,
+}
+
+/// A part of a frame that may run scripts.
+enum Unbound {
+    /// Ends the move, and tells whether the body has arrived.
+    Finish(bool),
+    HandToScript(Option<Order>),
+    FindAgent(Frame),
+    FindPath(Frame),
+    ReachLink(Frame, Link),
+    /// The manner of the leap on this frame, and on the last.
+    ShowLeap(Gd<Node3D>, Option<Manner>, Option<Manner>),
+}
+
 pub(super) fn position(body: &Gd<Node3D>) -> Vec3 {
-    if body.is_inside_tree() {
-        origin_of(body)
-    } else {
-        Vec3::ZERO
+    match is_present(body) {
+        true => to_core(direct(body).get_global_transform().origin),
+        false => Vec3::ZERO,
     }
 }
 
-pub(super) fn run(mut this: Gd<NavigationMover3D>) {
-    let delta = this.get_physics_process_delta_time() as f32;
-    let mut mover = this.bind_mut();
-    mover.errand.clock += f64::from(delta);
-    let (order, body) = (mover.errand.order(), mover.body());
-    if let Some(advice) = order.and_then(|_| mover.missing_piece()) {
-        if !std::mem::replace(&mut mover.has_warned, true) {
-            godot_warn!("{} cannot move. {advice}", mover.base().get_path());
-        }
-        drop(mover);
-        return finish(this, false);
+pub(super) fn run(mover: &mut NavigationMover3D) {
+    if !is_main_thread() {
+        return step_unbound(mover, |mut this| {
+            let next = this.bind_mut().begin();
+            carry_on(this, next);
+        });
     }
-    let Some(mut body) = body.filter(|_| delta > 0.0) else {
-        return;
-    };
-    let driven = mover.driven_body();
-    if let Some(driven) = &driven {
-        mover.errand.shove.notice(to_core(driven.get_velocity()));
+    if let next @ Some(_) = mover.begin() {
+        let this = mover.to_gd();
+        let _unbound = mover.base_mut();
+        carry_on(this, next);
     }
-    let mut feelers = mover.feelers(&body);
-    let now = mover.situation(&body, &feelers, delta);
-    mover
-        .errand
-        .enter(|| Map::Spatial(world_map_of(&body)), id_of(&body));
-    mover.errand.ride(&now);
-    mover.check_leap(now.bulk.feet);
-    if let Some(seconds) = mover.on_link {
-        let is_late = seconds > mover.link_time.max(0.0);
-        mover.on_link = (!is_late).then_some(seconds + delta);
-        mover.errand.coast(&now);
-        drop(mover);
-        if is_late && order.is_some() {
-            finish(this, false);
-        }
-        return;
-    }
-    if mover.mode == NavigationMover3D::MODE_SCRIPT {
-        mover.turn(&mut body, Vec3::ZERO, delta);
-        mover.errand.coast(&now);
-        drop(mover);
-        return hand_to_script(this, order);
-    }
-    let is_lost = driven.is_some_and(|mut driven| {
-        let is_supported =
-            mover.legs.is_supported(&driven) || mover.errand.pilot.landing().is_some();
-        mover.fall.watch(&mut driven, is_supported, &feelers, delta)
-    });
-    drop(mover);
-    if is_lost && order.is_some() {
-        finish(this, false);
-    } else {
-        follow(this, body, &now, &mut feelers);
+}
+
+fn carry_on(mut this: Gd<NavigationMover3D>, mut next: Option<Unbound>) {
+    while let Some(part) = next {
+        next = match part {
+            Unbound::Finish(has_arrived) => return finish(this, has_arrived),
+            Unbound::HandToScript(order) => return hand_to_script(this, order),
+            Unbound::FindAgent(frame) => {
+                let navigator = Navigator::of(&frame.body, None);
+                if !is_present(&this) || !navigator.is_usable() {
+                    return;
+                }
+                let mut mover = this.bind_mut();
+                mover.navigator = Some(navigator);
+                mover.navigate(frame)
+            }
+            Unbound::FindPath(frame) => find_path(&mut this, frame),
+            Unbound::ReachLink(mut frame, link) => {
+                return links::reach(this, &link, &frame.now, &mut frame.feelers);
+            }
+            Unbound::ShowLeap(body, manner, shown) => return links::show(&body, manner, shown),
+        };
     }
 }
 
@@ -81,108 +83,139 @@ pub(super) fn finish(mut this: Gd<NavigationMover3D>, has_arrived: bool) {
     this.emit_signal(if has_arrived { "arrived" } else { "failed" }, &[]);
 }
 
-fn follow(
-    mut this: Gd<NavigationMover3D>,
-    mut body: Gd<Node3D>,
-    now: &Situation,
-    feelers: &mut Feelers,
-) {
-    let order = this.bind().errand.order();
-    let goal = order.and_then(|order| {
-        this.bind_mut()
-            .destination(order.goal, order.within, feelers)
-    });
-    if order.is_some() && goal.is_none() {
-        return finish(this, false);
-    }
-    feelers.confined_to = this.bind().errand.confined_to.clone();
-    feelers.sought = goal.and_then(|goal| goal.body).map(|(id, _)| id);
-    let is_idle = this.bind().errand.pilot.is_idle();
-    let mut navigator = (!is_idle).then(|| navigator_of(&mut this, &body));
-    if let Some(navigator) = &mut navigator {
-        feelers.navigation_layers = navigator.map_state().1;
-        if goal.is_some_and(|goal| !plan(&mut this, navigator, &body, &goal, now, feelers)) {
-            return;
-        }
-    }
-    let obstacles = navigator
-        .as_ref()
-        .map_or_else(Vec::new, |navigator| navigator.obstacles(&body, &now.bulk));
-    let mut mover = this.bind_mut();
-    let stride = match mover.errand.step(now, goal.as_ref(), &obstacles, feelers) {
-        Stride::Wait
-            if mover
-                .errand
-                .gives_up(&body.clone().upcast(), || navigator?.lack_of_navmesh()) =>
-        {
-            Stride::Failed
-        }
-        stride => stride,
-    };
-    match stride {
-        Stride::Go { direction, limit } => {
-            mover.walk(&mut body, (direction, limit), now, goal.as_ref(), feelers)
-        }
-        Stride::Leap(feet, manner) => mover.leap_to(&mut body, feet, manner, now),
-        Stride::Stand | Stride::Wait => mover.stand(&mut body, feelers, now.delta),
-        Stride::Link(link) => {
-            drop(mover);
-            return links::reach(this, &link, now, feelers);
-        }
-        Stride::Arrived | Stride::Failed => {
-            // A tree may end one move and begin the next on every frame, and the body must still fall and ride.
-            let (bump, momentum) = (mover.bump, mover.momentum);
-            mover.stand(&mut body, feelers, now.delta);
-            (mover.bump, mover.momentum) = (bump, momentum);
-            drop(mover);
-            return finish(this, stride == Stride::Arrived);
-        }
-    }
-    drop(mover);
-    let manner = match stride {
-        Stride::Leap(_, manner) => Some(manner),
-        _ => None,
-    };
-    links::show(this, &body, manner);
-}
-
-fn navigator_of(this: &mut Gd<NavigationMover3D>, body: &Gd<Node3D>) -> Navigator {
-    let known = this.bind_mut().navigator.take();
-    let navigator = Navigator::of(body, known);
-    this.bind_mut().navigator = Some(navigator.clone());
-    navigator
-}
-
-/// Finds a path if one is due. False if a handler of the agent's signals has ended the move.
-fn plan(
-    this: &mut Gd<NavigationMover3D>,
-    navigator: &mut Navigator,
-    body: &Gd<Node3D>,
-    goal: &Destination,
-    now: &Situation,
-    feelers: &mut Feelers,
-) -> bool {
-    let mut mover = this.bind_mut();
+/// The frame goes on, unless a handler of the agent's signals has ended the move.
+fn find_path(this: &mut Gd<NavigationMover3D>, mut frame: Frame) -> Option<Unbound> {
+    let mover = this.bind();
     let (serial, is_map_behind) = (mover.errand.serial, mover.errand.is_map_behind());
-    let wants_path = mover
-        .errand
-        .wants_path(now.bulk.feet, goal.ground, navigator.map_state());
-    let is_postponed = wants_path && Budget::Paths.refuses(body.instance_id(), || 1);
-    if let Some(walk) = mover.errand.pilot.walk_mut() {
-        walk.set_postponed(is_postponed);
-    }
+    let (mut navigator, goal) = mover.navigator.clone().zip(frame.goal)?;
     drop(mover);
-    if wants_path && !is_postponed {
-        let way = navigator.plan(body, goal, is_map_behind, feelers);
-        if !is_present(this) || this.bind().errand.serial != serial || !navigator.is_usable() {
-            return false;
+    let way = navigator.plan(&frame.body, &goal, is_map_behind, &mut frame.feelers);
+    let mut mover = (is_present(this) && navigator.is_usable())
+        .then(|| this.bind_mut())
+        .filter(|mover| mover.errand.serial == serial)?;
+    (mover.errand.pilot).set_path(way, frame.now.bulk.feet, goal.ground);
+    mover.stride(frame)
+}
+
+impl NavigationMover3D {
+    fn begin(&mut self) -> Option<Unbound> {
+        let (order, body) = (self.errand.order(), self.body());
+        let delta = match &body {
+            Some(body) => direct(body).get_physics_process_delta_time(),
+            None => self.base().get_physics_process_delta_time(),
+        } as f32;
+        self.errand.clock += f64::from(delta);
+        if let Some(advice) = order.and_then(|_| self.missing_piece()) {
+            if !std::mem::replace(&mut self.has_warned, true) {
+                godot_warn!("{} cannot move. {advice}", self.base().get_path());
+            }
+            return Some(Unbound::Finish(false));
         }
-        this.bind_mut()
-            .errand
-            .pilot
-            .set_path(way, now.bulk.feet, goal.ground);
+        let mut body = body.filter(|_| delta > 0.0)?;
+        let driven = self.driven_body();
+        if let Some(driven) = &driven {
+            (self.errand.shove).notice(to_core(direct(driven).get_velocity()));
+        }
+        let feelers = self.feelers(&body);
+        let now = self.situation(&body, &feelers, delta);
+        (self.errand).enter(|| Map::Spatial(world_map_of(&body)), id_of(&body));
+        self.errand.ride(&now);
+        self.check_leap(now.bulk.feet);
+        if let Some(seconds) = self.on_link {
+            let is_late = seconds > self.link_time.max(0.0);
+            self.on_link = (!is_late).then_some(seconds + delta);
+            self.errand.coast(&now);
+            return (is_late && order.is_some()).then_some(Unbound::Finish(false));
+        }
+        if self.mode == Self::MODE_SCRIPT {
+            self.turn(&mut body, Vec3::ZERO, delta);
+            self.errand.coast(&now);
+            return Some(Unbound::HandToScript(order));
+        }
+        let is_lost = driven.is_some_and(|mut driven| {
+            let is_supported =
+                self.legs.is_supported(&driven) || self.errand.pilot.landing().is_some();
+            self.fall.watch(&mut driven, is_supported, &feelers, delta)
+        });
+        if is_lost && order.is_some() {
+            return Some(Unbound::Finish(false));
+        }
+        self.follow(Frame {
+            body,
+            now,
+            goal: None,
+            feelers,
+        })
     }
-    true
+
+    fn follow(&mut self, mut frame: Frame) -> Option<Unbound> {
+        if let Some(order) = self.errand.order() {
+            frame.goal = self.destination(order.goal, order.within, &frame.feelers);
+            if frame.goal.is_none() {
+                return Some(Unbound::Finish(false));
+            }
+        }
+        frame.feelers.confined_to = self.errand.confined_to.clone();
+        frame.feelers.sought = frame.goal.and_then(|goal| goal.body).map(|(id, _)| id);
+        if self.errand.pilot.is_idle() {
+            self.stride(frame)
+        } else if self.navigator.as_ref().is_some_and(Navigator::is_usable) {
+            self.navigate(frame)
+        } else {
+            Some(Unbound::FindAgent(frame))
+        }
+    }
+
+    /// Has a path found first, if one is due.
+    fn navigate(&mut self, mut frame: Frame) -> Option<Unbound> {
+        let map_state = self.navigator.as_ref()?.map_state();
+        frame.feelers.navigation_layers = map_state.1;
+        if let Some(goal) = frame.goal {
+            let wants_path = (self.errand).wants_path(frame.now.bulk.feet, goal.ground, map_state);
+            let is_postponed = wants_path && Budget::Paths.refuses(frame.body.instance_id(), || 1);
+            if let Some(walk) = self.errand.pilot.walk_mut() {
+                walk.set_postponed(is_postponed);
+            }
+            if wants_path && !is_postponed {
+                return Some(Unbound::FindPath(frame));
+            }
+        }
+        self.stride(frame)
+    }
+
+    fn stride(&mut self, mut frame: Frame) -> Option<Unbound> {
+        let (body, now, feelers) = (&mut frame.body, &frame.now, &mut frame.feelers);
+        let (goal, errand) = (frame.goal.as_ref(), &mut self.errand);
+        let navigator = self.navigator.as_ref().filter(|_| !errand.pilot.is_idle());
+        let obstacles = navigator.map_or_else(Vec::new, |it| it.obstacles(body, &now.bulk));
+        let stride = match errand.step(now, goal, &obstacles, feelers) {
+            Stride::Wait if errand.gives_up(&as_node(body), || navigator?.lack_of_navmesh()) => {
+                Stride::Failed
+            }
+            stride => stride,
+        };
+        let mut leap = None;
+        match stride {
+            Stride::Go { direction, limit } => {
+                self.walk(body, (direction, limit), now, goal, feelers)
+            }
+            Stride::Leap(feet, manner) => {
+                self.leap_to(body, feet, manner, now);
+                leap = Some(manner);
+            }
+            Stride::Stand | Stride::Wait => self.stand(body, feelers, now.delta),
+            Stride::Link(link) => return Some(Unbound::ReachLink(frame, link)),
+            Stride::Arrived | Stride::Failed => {
+                // A tree may end one move and begin the next on every frame, and the body must still fall and ride.
+                let (bump, momentum) = (self.bump, self.momentum);
+                self.stand(body, feelers, now.delta);
+                (self.bump, self.momentum) = (bump, momentum);
+                return Some(Unbound::Finish(stride == Stride::Arrived));
+            }
+        }
+        let shown = std::mem::replace(&mut self.shown_leap, leap);
+        (shown != leap).then(|| Unbound::ShowLeap(frame.body, leap, shown))
+    }
 }
 
 fn hand_to_script(mut this: Gd<NavigationMover3D>, order: Option<Order>) {

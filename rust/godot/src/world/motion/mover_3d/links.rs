@@ -42,13 +42,9 @@ pub(super) fn reach(
     this.emit_signal("link_reached", vslice![node, ends[0], ends[1]]);
 }
 
-/// Plays the animation of the leap that is under way, or stops that of one that is over.
-pub(super) fn show(mut this: Gd<NavigationMover3D>, body: &Gd<Node3D>, manner: Option<Manner>) {
-    let shown = std::mem::replace(&mut this.bind_mut().shown_leap, manner);
-    let Some(animator) = (shown != manner)
-        .then(|| component::<CharacterAnimator>(body, Among::Subtree))
-        .flatten()
-    else {
+/// Plays the animation of the leap that has begun, or stops that of the one that was `shown`.
+pub(super) fn show(body: &Gd<Node3D>, manner: Option<Manner>, shown: Option<Manner>) {
+    let Some(animator) = component::<CharacterAnimator>(body, Among::Subtree) else {
         return;
     };
     let name = |manner| match manner {

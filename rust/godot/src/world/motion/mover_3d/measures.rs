@@ -12,6 +12,10 @@ use crate::world::motion::navigator_3d::Finder;
 
 /// Seconds for which a measure stands.
 const MEMORY: f64 = 0.25;
+/// Among many movers, the same for the floor under a node, and the wall before it.
+const NODE_MEMORY: f64 = 0.1;
+/// Metres that the node and the body may each go meanwhile, on the level.
+const STRAYING: f32 = 0.6;
 /// Seconds for which an answer about reach stands, as a condition asks on every tick.
 const REACH_MEMORY: f64 = 0.5;
 
@@ -20,10 +24,22 @@ const REACH_MEMORY: f64 = 0.5;
 pub(super) struct Measures {
     /// The body's bulk from its origin, and whether it is fit to walk.
     body: Option<(f64, Option<Bulk>, bool)>,
+    /// The id of its world's colliders, which is noted with that.
+    space: Option<u64>,
     /// A point that is the goal, and where a walk to it ends.
     goal: Option<(f64, Vec3, Destination)>,
+    nodes: Vec<(f64, NodeMeasure)>,
     /// From where and to what reach was asked, and the answer.
     reach: Option<(f64, Vec3, Destination, bool)>,
+}
+
+/// Where a walk to a node ends.
+struct NodeMeasure {
+    /// The node's id, and the metres that were near enough.
+    asked: (u64, f32),
+    /// Where the node and the body's feet were.
+    places: [Vec3; 2],
+    found: Destination,
 }
 
 fn is_fit(body: &Gd<Node3D>) -> bool {
@@ -48,7 +64,14 @@ impl NavigationMover3D {
             let bulk = bulk_of(body).map(|bulk| moved(bulk, -origin));
             (self.errand.clock, bulk, is_fit(body))
         }));
-        Feelers::new(body, bulk.map(|bulk| moved(bulk, origin)), self.step_height)
+        if known.is_none() {
+            let space = body.get_world_3d().and_then(|world| space_of(&world));
+            self.measures.space = space.as_ref().map(id_of);
+        }
+        let bulk = bulk.map(|bulk| moved(bulk, origin));
+        let mut feelers = Feelers::new(body, bulk, self.step_height);
+        (feelers.space, feelers.is_among_many) = (self.measures.space, self.errand.is_among_many());
+        feelers
     }
 
     pub(super) fn situation(&self, body: &Gd<Node3D>, feelers: &Feelers, delta: f32) -> Situation {
@@ -82,8 +105,12 @@ impl NavigationMover3D {
         within: f32,
         feelers: &Feelers,
     ) -> Option<Destination> {
-        let Goal::Point(point) = goal else {
-            return feelers.destination(goal, within);
+        let point = match goal {
+            Goal::Point(point) => point,
+            Goal::Node(id) if feelers.is_among_many => {
+                return self.node_destination(id, within, feelers);
+            }
+            Goal::Node(_) => return feelers.destination(goal, within),
         };
         let known = self
             .measures
@@ -96,20 +123,53 @@ impl NavigationMover3D {
             .map(|(.., known)| Destination { within, ..known })
     }
 
+    /// Where a walk to a node ends, by a recent measure that is moved along with the node.
+    fn node_destination(&mut self, id: u64, within: f32, feelers: &Feelers) -> Option<Destination> {
+        let (clock, nodes) = (self.errand.clock, &mut self.measures.nodes);
+        let (asked, places) = ((id, within), [position(&present(id)?), feelers.bulk.feet]);
+        let is_near =
+            |(was, is): (Vec3, Vec3)| was.distance(is) < STRAYING && (was.y - is.y).abs() < 0.05;
+        nodes.retain(|(when, known)| {
+            let has_strayed = || !known.places.into_iter().zip(places).all(is_near);
+            clock - when < NODE_MEMORY && !(known.asked == asked && has_strayed())
+        });
+        if let Some((_, known)) = nodes.iter().find(|(_, known)| known.asked == asked) {
+            let ground = known.found.ground + (places[0] - known.places[0]).with_y(0.0);
+            return Some(Destination {
+                ground,
+                ..known.found
+            });
+        }
+        let found = feelers.destination(Goal::Node(id), within)?;
+        nodes.push((
+            clock,
+            NodeMeasure {
+                asked,
+                places,
+                found,
+            },
+        ));
+        Some(found)
+    }
+
     /// Whether a walk to `goal` would have arrived already.
     pub(crate) fn is_at(&mut self, goal: Goal, within: f32) -> bool {
-        let Some(body) = self.body().filter(|body| body.is_inside_tree()) else {
+        let Some(body) = self.body().filter(is_present) else {
             return false;
         };
         let feelers = self.feelers(&body);
-        let goal = feelers.destination(goal, within);
+        let matters = |point| self.errand.may_be_at(feelers.bulk.feet, point, within);
+        let goal = match goal {
+            Goal::Node(id) if feelers.is_among_many => self.node_destination(id, within, &feelers),
+            _ => feelers.destination_if(goal, within, matters),
+        };
         goal.is_some_and(|goal| self.errand.is_at(&feelers.standing(), &goal))
     }
 
     /// Whether a walk to `goal` would be given a path that gets there.
     pub(crate) fn can_reach(mut this: Gd<Self>, goal: Goal, within: f32) -> bool {
         let mut mover = this.bind_mut();
-        let Some(body) = mover.body().filter(|body| body.is_inside_tree()) else {
+        let Some(body) = mover.body().filter(is_present) else {
             return false;
         };
         let mut feelers = mover.feelers(&body);

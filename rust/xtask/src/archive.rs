@@ -15,9 +15,19 @@ pub fn pack(
     path: &Path,
     entries: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>,
 ) -> Result<()> {
+    pack_with_program(path, entries, "")
+}
+
+/// The same, with the entry called `program` marked as executable.
+pub fn pack_with_program(
+    path: &Path,
+    entries: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>,
+    program: &str,
+) -> Result<()> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, contents) in entries {
-        zip.start_file(name, SimpleFileOptions::default())?;
+        let mode = if name == program { 0o755 } else { 0o644 };
+        zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
         zip.write_all(contents.as_ref())?;
     }
     files::write(path, zip.finish()?.into_inner())

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use crate::cross::Cross;
+use crate::godot::Godot;
 use crate::library::Library;
 use crate::platform::Platform;
 use crate::project::Project;
@@ -13,20 +15,22 @@ use crate::{files, godot, launch, workspace};
 
 const TIME_LIMIT: Duration = Duration::from_secs(900);
 
-pub fn run(platform: Platform) -> Result<()> {
-    let is_host = platform == Platform::host();
-    // This is told before the long build, and before any templates are downloaded.
-    let library = Library::Release.path(platform);
+pub fn run(platform: Platform, should_build: bool) -> Result<()> {
+    // What is missing is told before the long builds.
+    let (library, addon) = (Library::Release.path(platform), workspace::addon());
     ensure!(
-        is_host || workspace::addon().join(&library).exists(),
-        "there is no library for {platform}. Copy addons/prowl/{library} from a release's zip, \
-         or make it on that platform with `cargo xtask package`"
+        should_build || addon.join(&library).exists(),
+        "there is no library for {platform}. Copy addons/prowl/{library} from a release's zip, or leave out --no-build"
     );
-    let project = launch::prepare()?;
-    if is_host {
+    let is_foreign = should_build && platform != Platform::host();
+    let cross = is_foreign.then(|| Cross::find(&[platform])).transpose()?;
+    Godot::find()?.provide_templates(platform)?;
+    if let Some(cross) = cross {
+        Library::Release.cross_build(&cross, platform, &[], &addon.join("bin"))?;
+    } else if should_build {
         Library::Release.build()?;
-        project.sync_addon()?;
     }
+    let project = launch::prepare()?;
     println!("Exported {}", sample(&project, platform)?.display());
     Ok(())
 }

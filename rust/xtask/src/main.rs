@@ -2,6 +2,7 @@
 
 mod archive;
 mod bench;
+mod cross;
 mod display;
 mod docs;
 mod editor;
@@ -56,8 +57,11 @@ enum Task {
     Screenshots,
     /// Export the sample into dist/
     Export {
-        /// This one, if left out. Another needs its library in addons/prowl/bin
+        /// This one, if left out. Another's library is cross-built
         platform: Option<Platform>,
+        /// Use the release library that is in addons/prowl/bin already
+        #[arg(long)]
+        no_build: bool,
     },
     /// Measure exported release builds against their baselines
     Bench(bench::Arguments),
@@ -66,11 +70,7 @@ enum Task {
     /// Have bots play against the hunter, and report where he went wrong
     Soak(soak::Arguments),
     /// Zip the addon, the prefixed addon and the sample into dist/
-    Package {
-        /// Use only the libraries that are in addons/prowl/bin already
-        #[arg(long)]
-        no_build: bool,
-    },
+    Package(package::Arguments),
 }
 
 #[derive(clap::Args)]
@@ -96,8 +96,10 @@ fn main() -> ExitCode {
             Err(error) => Err(error),
         },
         Task::Screenshots => editor::take_screenshots(),
-        Task::Export { platform } => export::run(platform.unwrap_or_else(Platform::host)),
-        Task::Package { no_build } => package::run(!no_build),
+        Task::Export { platform, no_build } => {
+            export::run(platform.unwrap_or_else(Platform::host), !no_build)
+        }
+        Task::Package(arguments) => package::run(&arguments),
     };
     if let Err(error) = result {
         eprintln!("error: {error:#}");

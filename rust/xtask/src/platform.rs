@@ -59,7 +59,7 @@ impl Platform {
         match self {
             Self::Linux => &["x86_64-unknown-linux-gnu"],
             Self::LinuxArm64 => &["aarch64-unknown-linux-gnu"],
-            Self::Windows => &["x86_64-pc-windows-msvc"],
+            Self::Windows => &["x86_64-pc-windows-gnu"],
             Self::Macos => &["aarch64-apple-darwin", "x86_64-apple-darwin"],
         }
     }
@@ -109,11 +109,10 @@ mod tests {
     use crate::{files, workspace};
 
     #[test]
-    fn every_platform_has_libraries_a_preset_and_a_release_job() {
+    fn every_platform_has_libraries_and_a_preset() {
         let read = |path| files::read_text(&workspace::root().join(path)).unwrap();
         let manifest = read("addons/prowl/prowl.gdextension");
         let presets = read("godot_project/export_presets.cfg");
-        let workflow = read(".github/workflows/release.yml");
         for platform in Platform::ALL {
             for library in Library::BOTH {
                 let path = library.path(platform);
@@ -125,10 +124,6 @@ mod tests {
             let (_, architecture) = preset.split_once("architecture=\"").unwrap();
             assert!(
                 architecture.starts_with(platform.architecture()),
-                "{platform}"
-            );
-            assert!(
-                workflow.contains(&format!("name: {}", platform.id())),
                 "{platform}"
             );
             assert_eq!(Platform::from_str(platform.id(), false), Ok(platform));

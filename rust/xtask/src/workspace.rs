@@ -41,6 +41,11 @@ pub fn target() -> PathBuf {
     root().join("target")
 }
 
+/// Cargo's target folder for other platforms. Their settings would have it rebuild what is in the usual one.
+pub fn cross_target() -> PathBuf {
+    target().join("cross")
+}
+
 /// For what xtask installs, which all of the user's checkouts share.
 pub fn cache() -> Result<PathBuf> {
     let caches = dirs::cache_dir().context("there is no home folder: set HOME")?;

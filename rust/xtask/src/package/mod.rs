@@ -1,5 +1,7 @@
-//! `cargo xtask package`: zips of the addon and the prefixed addon in the Asset Library's layout, and of the sample.
+//! `cargo xtask package`: zips of the addon and the prefixed addon in the Asset Library's layout, of the sample,
+//! and of the command.
 
+mod command;
 mod notices;
 mod prefix;
 
@@ -8,7 +10,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::library::Library;
+use crate::cross::{self, Binary, Cross};
+use crate::library::{Library, PREFIXED};
 use crate::platform::Platform;
 use crate::project::{EXTENSION, EXTENSION_LIST};
 use crate::{archive, files, workspace};
@@ -23,12 +26,48 @@ const LEFT_OUT_OF_SAMPLE: [&str; 4] = ["addons", "benchmarks", "soak", "tests"];
 /// Files by their path.
 type Entries = BTreeMap<String, Vec<u8>>;
 
-pub fn run(should_build: bool) -> Result<()> {
-    let (prefixed_libraries, dist) = (workspace::addon().join("bin/prefixed"), workspace::dist());
-    for library in Library::BOTH.into_iter().filter(|_| should_build) {
-        // The standard one comes last, as Cargo keeps only one, and the other commands want that.
-        library.build_prefixed(&[], &prefixed_libraries)?;
-        library.build()?;
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Cross-build the libraries and the `prowl` command for every platform
+    #[arg(long)]
+    all_platforms: bool,
+    /// Cross-build them for this platform. It may be given several times
+    #[arg(long, conflicts_with = "all_platforms")]
+    platform: Vec<Platform>,
+    /// Use only the libraries that are in addons/prowl/bin already
+    #[arg(long, conflicts_with_all = ["all_platforms", "platform"])]
+    no_build: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (libraries, dist) = (workspace::addon().join("bin"), workspace::dist());
+    let prefixed_libraries = libraries.join("prefixed");
+    let platforms = if arguments.all_platforms {
+        &Platform::ALL[..]
+    } else {
+        &arguments.platform
+    };
+    if !platforms.is_empty() {
+        let cross = Cross::find(platforms)?;
+        // The commands are quick to build, so a fault of the tools shows early.
+        for &platform in platforms {
+            println!(
+                "Packaged {}",
+                command::zip(&cross, platform, &dist)?.display()
+            );
+        }
+        for &platform in platforms {
+            for library in Library::BOTH {
+                library.cross_build(&cross, platform, &PREFIXED, &prefixed_libraries)?;
+                library.cross_build(&cross, platform, &[], &libraries)?;
+            }
+        }
+    } else if !arguments.no_build {
+        for library in Library::BOTH {
+            // The standard one comes last, as Cargo keeps only one, and the other commands want that.
+            library.build_prefixed(&[], &prefixed_libraries)?;
+            library.build()?;
+        }
     }
     let (package, prefixed) = (Package::gather()?, Package::prefixed(&prefixed_libraries)?);
     for zip in [
@@ -96,8 +135,11 @@ impl Package {
         let added = [
             (MANIFEST, manifest),
             ("LICENSE", licence()?),
-            ("README.md", read_me(&platforms, class_names)),
-            ("THIRD_PARTY_NOTICES.txt", notices::collect(&platforms)?),
+            ("README.md", read_me(&addon, &platforms, class_names)),
+            (
+                "THIRD_PARTY_NOTICES.txt",
+                notices::collect(Binary::Extension, &platforms)?,
+            ),
         ];
         addon.extend(added.map(|(name, text)| (name.to_owned(), text.into_bytes())));
         Ok(Self {
@@ -149,11 +191,16 @@ fn licence() -> Result<String> {
     files::read_text(&workspace::root().join("LICENSE"))
 }
 
-fn read_me(platforms: &[Platform], class_names: &str) -> String {
-    let list: String = platforms
-        .iter()
-        .map(|platform| format!("- {platform}\n"))
-        .collect();
+fn read_me(addon: &Entries, platforms: &[Platform], class_names: &str) -> String {
+    let line = |&platform: &Platform| {
+        let glibc =
+            Library::BOTH.map(|library| cross::glibc_needed(&addon[&library.path(platform)]));
+        match glibc.into_iter().flatten().max() {
+            Some([major, minor]) => format!("- {platform}, with glibc {major}.{minor} or later\n"),
+            None => format!("- {platform}\n"),
+        }
+    };
+    let list: String = platforms.iter().map(line).collect();
     format!(
         include_str!("read_me.md"),
         version = VERSION,

@@ -1,4 +1,4 @@
-//! The licences of the crates that are compiled into the library.
+//! The licences of the crates that are compiled into the library or the command.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -7,10 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use crate::cross::Binary;
 use crate::platform::Platform;
 use crate::{files, process, workspace};
 
-pub fn collect(platforms: &[Platform]) -> Result<String> {
+pub fn collect(binary: Binary, platforms: &[Platform]) -> Result<String> {
     let cargo = |arguments: &str, target_option: &str| {
         let targets = platforms
             .iter()
@@ -18,9 +19,11 @@ pub fn collect(platforms: &[Platform]) -> Result<String> {
         let options = targets.flat_map(|target| [target_option, target]);
         process::stdout(workspace::cargo(arguments).args(options))
     };
-    let tree =
-        "tree --package prowl-godot --features editor --edges normal,no-proc-macro --prefix none";
-    let tree = cargo(tree, "--target")?;
+    let package = binary.package();
+    let tree = format!(
+        "tree --package {package} --all-features --edges normal,no-proc-macro --prefix none"
+    );
+    let tree = cargo(&tree, "--target")?;
     let linked: BTreeSet<_> = tree
         .lines()
         .map(|line| line.split(" (").next().unwrap_or(line))
@@ -29,8 +32,10 @@ pub fn collect(platforms: &[Platform]) -> Result<String> {
     let metadata: Value = serde_json::from_str(&metadata)?;
 
     let mut notices = String::from(
-        "Prowl's libraries hold these crates, unmodified. Each address has the source.\n\n\
-         The Rust standard library: MIT OR Apache-2.0, https://github.com/rust-lang/rust\n",
+        "Prowl's binaries hold these crates, unmodified. Each address has the source.\n\n\
+         The Rust standard library: MIT OR Apache-2.0, https://github.com/rust-lang/rust\n\
+         If zig linked them, parts of its runtime: MIT, https://ziglang.org; of LLVM's libunwind: Apache-2.0 WITH \
+         LLVM-exception, https://llvm.org; and on Windows of MinGW-w64's: ZPL-2.1, https://www.mingw-w64.org\n",
     );
     let mut users_by_text: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for package in metadata["packages"]

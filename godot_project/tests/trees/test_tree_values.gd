@@ -127,3 +127,37 @@ func test_set_values_names_what_is_wrong():
 	expect_error("`nodes[0]` is neither")
 	BehaviourServer.set_values(nodes, &"health", [0.5, 0.5, 0.5, 0.5])
 	assert_eq(tree.get_value(&"health"), 0.5)
+
+
+func test_writes_follow_a_tree_that_restarts_or_gets_other_keys():
+	var tree := plain()
+	var other := plain('"low": Bool(false), "health": Float(1.0)').behaviour
+	for change in [func(): pass, tree.restart, tree.set_behaviour.bind(other)]:
+		change.call()
+		for health in [0.75, 0.625]:
+			tree.set_value(&"health", health)
+			tree.set_value("low", false)
+		step()
+		assert_eq([tree.get_value(&"health"), tree.get_value(&"low")], [0.625, false])
+		tree.set_value(&"health", 0.25)
+		step()
+		assert_eq(tree.get_value(&"low"), true)
+
+
+func test_a_listener_may_write_in_bulk_during_a_bulk_write():
+	var trees := [plain(), plain(), plain()]
+	var echo := func(_key, value): BehaviourServer.set_values([trees[2]], &"health", [value / 2])
+	trees[0].blackboard.value_changed.connect(echo)
+	for health in [0.75, 0.5]:
+		BehaviourServer.set_values(trees.slice(0, 2), &"health", [health, health])
+		var read := trees.map(func(tree): return tree.get_value(&"health"))
+		assert_eq(read, [health, health, health / 2])
+
+
+func test_a_tree_that_is_spawned_after_an_edit_runs_the_new_text():
+	var resource := plain().behaviour
+	resource.text = resource.text.replace("Float(1.0)", "Float(0.75)")
+	var tree := BehaviourTree.new()
+	tree.behaviour = resource
+	add_child(tree)
+	assert_eq(tree.get_value(&"health"), 0.75)

@@ -16,6 +16,7 @@ pub mod nodes;
 pub mod outline;
 pub mod parts;
 pub mod prelude;
+pub mod rare;
 pub mod runtime;
 pub mod save;
 pub mod saved_value;

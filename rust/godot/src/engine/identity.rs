@@ -10,6 +10,9 @@ use crate::engine::prefix;
 use crate::engine::scene::{describe, id_of, is_present, lookup, node_at};
 use crate::engine::state::global;
 
+/// The name of a tree's own board. It is fixed, so that saved states find it.
+pub const OWN_BOARD_NAME: &str = "Blackboard";
+
 /// Gives a node's [`place`](Identity::place), and whether it [`is_fixed`](Identity::is_fixed).
 /// The library sets it, as it takes knowing rooms and NPCs.
 #[derive(Default)]
@@ -164,7 +167,7 @@ pub fn search(origin: &Gd<Node>, saved: &Identity) -> Option<u64> {
     if !is_present(origin) {
         return None;
     }
-    let at_path = node_at(origin, &saved.path.as_str().into());
+    let at_path = at_path(origin, &saved.path);
     if saved.is_version_1() {
         return at_path.as_ref().map(id_of);
     }
@@ -177,6 +180,16 @@ pub fn search(origin: &Gd<Node>, saved: &Identity) -> Option<u64> {
     })
 }
 
+/// The node at `path`. That may be a tree's own `Blackboard`, which is made when the tree is first asked for it.
+pub fn at_path(origin: &Gd<Node>, path: &str) -> Option<Gd<Node>> {
+    node_at(origin, &path.into()).or_else(|| {
+        let (above, name) = path.rsplit_once('/').unwrap_or((".", path));
+        let tree = (name == OWN_BOARD_NAME).then(|| node_at(origin, &above.into()))??;
+        tree.get("blackboard");
+        node_at(&tree, &name.into())
+    })
+}
+
 /// As [`refer`], as text that no node path can be mistaken for, since it holds quotes.
 pub fn to_text(origin: &Gd<Node>, id: u64) -> Option<String> {
     let (_session, key) = (Session::open(origin), (id_of(origin), id));
@@ -185,11 +198,6 @@ pub fn to_text(origin: &Gd<Node>, id: u64) -> Option<String> {
         with_findings(|findings| findings.texts.insert(key, text.clone()));
         Some(text)
     })
-}
-
-/// The path that the node had, in what [`to_text`] gave.
-pub fn path_in(text: &str) -> Option<String> {
-    Some(ron::from_str::<Identity>(text).ok()?.path)
 }
 
 /// As [`find`], for what [`to_text`] gave.
@@ -248,7 +256,7 @@ fn successor_of(root_path: &str) -> Option<Option<u64>> {
         let Some(above) = above.and_then(lookup::<Node>) else {
             return Some(None);
         };
-        node_at(&above, &rest.into()).map(|node| Some(id_of(&node)))
+        at_path(&above, rest).map(|node| Some(id_of(&node)))
     })
 }
 

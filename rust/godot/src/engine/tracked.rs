@@ -30,7 +30,7 @@ pub struct Tracked<T> {
     /// Its value when play began.
     default: T,
     is_set_up: bool,
-    changed: Option<T>,
+    changed: Option<Box<T>>,
     phase: Phase,
 }
 
@@ -48,12 +48,12 @@ impl<T: Clone> Tracked<T> {
             Phase::Entered(frame) if frame == physics_frame() => {
                 (self.default, self.is_set_up) = (value, true);
             }
-            _ => self.changed = Some(value),
+            _ => self.changed = Some(Box::new(value)),
         }
     }
 
     pub fn get(&self) -> T {
-        self.changed.as_ref().unwrap_or(&self.default).clone()
+        self.changed.as_deref().unwrap_or(&self.default).clone()
     }
 
     /// Whether a script has set it up.
@@ -73,7 +73,7 @@ impl<T: Clone> Tracked<T> {
 
     /// Takes a saved value, or with `None` its default, and gives that.
     pub fn restore(&mut self, saved: Option<T>) -> T {
-        (self.changed, self.phase) = (saved, Phase::Playing);
+        (self.changed, self.phase) = (saved.map(Box::new), Phase::Playing);
         self.get()
     }
 }

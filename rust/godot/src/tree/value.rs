@@ -8,8 +8,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use glam::Vec2;
 use godot::global::var_to_bytes;
-use prowl_tree::blackboard::{Key, Opaque, Value, ValueType};
+use prowl_tree::blackboard::{CachedKey, Opaque, Value, ValueType};
 
+use crate::engine::internals::address_of;
 use crate::engine::prelude::*;
 use crate::engine::typed;
 use crate::tree::resource::BehaviourTreeResource;
@@ -20,33 +21,33 @@ const MAX_CACHED_KEYS: usize = 4096;
 const MAX_SEARCHED_VALUES: usize = 1 << 20;
 const MAX_SEARCHED_DEPTH: usize = 40;
 
-/// The core's keys by their names, behind a count that is cheaper than their own.
+/// The core's keys by the addresses of their names, which it keeps alive.
 #[derive(Default)]
-pub struct Keys(HashMap<StringName, Rc<Key>>);
+pub struct Keys(HashMap<usize, (StringName, Rc<CachedKey>)>);
 
 impl Keys {
     /// The key of a name that has been used before.
     #[inline]
-    pub fn find(&self, name: &StringName) -> Option<Rc<Key>> {
-        self.0.get(name).cloned()
+    pub fn find(&self, name: &StringName) -> Option<Rc<CachedKey>> {
+        Some(self.0.get(&address_of(name))?.1.clone())
     }
 
     #[inline]
-    fn get(&mut self, name: &StringName) -> Rc<Key> {
+    fn get(&mut self, name: &StringName) -> Rc<CachedKey> {
         if let Some(key) = self.find(name) {
             return key;
         }
         if self.0.len() >= MAX_CACHED_KEYS {
             self.0.clear();
         }
-        let key = Rc::new(Key::new(&name.to_string()));
-        self.0.insert(name.clone(), key.clone());
+        let key = Rc::new(CachedKey::new(&name.to_string()));
+        self.0.insert(address_of(name), (name.clone(), key.clone()));
         key
     }
 }
 
 /// The core's key for `name`. Call it on the main thread.
-pub fn to_key(name: &StringName) -> Rc<Key> {
+pub fn to_key(name: &StringName) -> Rc<CachedKey> {
     global::<Keys>().borrow_mut().get(name)
 }
 

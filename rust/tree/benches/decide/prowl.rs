@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use prowl_tree::basic_registry;
-use prowl_tree::blackboard::{Board, Key, Value, View};
+use prowl_tree::blackboard::{Board, CachedKey, Key, Value, View, Writer};
 use prowl_tree::compile::{NoFiles, compile};
 use prowl_tree::host::BareHost;
 use prowl_tree::runtime::{Instance, Rest, Surroundings, Time};
@@ -29,12 +29,17 @@ impl Scheduled for Npc {
             .tick(Surroundings::new(&**self.view.get()?, &mut BareHost, time));
         Some(self.instance.rest())
     }
+
+    fn preload(&self) {
+        self.view.get().inspect(|view| view.preload());
+        self.instance.preload();
+    }
 }
 
 pub struct Crowd {
     scheduler: Scheduler<Npc>,
-    boards: Vec<Rc<Board>>,
-    keys: [Key; 5],
+    boards: Vec<Writer>,
+    keys: [CachedKey; 5],
 }
 
 impl Contender for Crowd {
@@ -56,16 +61,18 @@ impl Contender for Crowd {
             let alarm = scheduler.alarm(scheduler.add(npc.clone()));
             npc.view
                 .get_or_init(|| View::attach(&board, program.layout(), Some(alarm)));
-            board
+            Writer::new(board)
         };
         let boards = (0..count as u64).map(spawn).collect();
         Self {
             scheduler,
             boards,
-            keys: ["stunned", "health", "sees", "distance", "heard"].map(Key::new),
+            keys: ["stunned", "health", "sees", "distance", "heard"].map(CachedKey::new),
         }
     }
 
+    // The compiler inlines the hand-written loop's write too.
+    #[inline(always)]
     fn write(&mut self, agent: usize, fact: Fact) {
         let (key, value) = match fact {
             Fact::Stunned(truth) => (0, Value::Bool(truth)),
@@ -74,8 +81,10 @@ impl Contender for Crowd {
             Fact::Distance(number) => (3, Value::Float(number)),
             Fact::Heard(truth) => (4, Value::Bool(truth)),
         };
+        let key = &self.keys[key];
         self.boards[agent]
-            .set(&self.keys[key], value)
+            .find(key)
+            .set(key, &value)
             .expect("the types fit");
     }
 
@@ -86,7 +95,7 @@ impl Contender for Crowd {
     fn laps(&self) -> i64 {
         self.boards
             .iter()
-            .filter_map(|board| board.get(&Key::new("laps")).as_number())
+            .filter_map(|writer| writer.board().get(&Key::new("laps")).as_number())
             .sum::<f64>() as i64
     }
 }

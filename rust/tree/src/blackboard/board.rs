@@ -1,10 +1,11 @@
-use std::cell::{OnceCell, RefCell, RefMut};
+use std::cell::{RefCell, RefMut};
 use std::mem::discriminant;
 use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
 
 use super::{Key, KeyMap, Memory, Slot, SlotInfo, Value, View, WrongType};
+use crate::rare::Rare;
 
 /// A value on a board.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,21 +34,19 @@ type Followers<T> = RefCell<SmallVec<[Weak<T>; 1]>>;
 ///
 /// A key that a parent board holds is shared: it is read there and written there. Any other key
 /// stays on this board. A key's type comes from the trees that are looking at it.
-// In this order, the usual write reads only the start.
 #[derive(Default)]
-#[repr(C)]
 pub struct Board {
     /// The view that it has [lent](Self::lend) keys to.
     borrower: RefCell<Weak<View>>,
     listener: RefCell<Option<Listener>>,
-    entries: RefCell<KeyMap<Entry>>,
-    parent: RefCell<Option<Rc<Board>>>,
+    entries: Rare<RefCell<KeyMap<Entry>>>,
+    parent: Rare<RefCell<Option<Rc<Board>>>>,
     views: Followers<View>,
-    children: Followers<Board>,
-    extras: OnceCell<Box<RefCell<Extras>>>,
+    children: Rare<Followers<Board>>,
+    extras: Rare<RefCell<Extras>>,
 }
 
-/// What few boards have. Apart, it leaves a write fewer cache lines to touch.
+/// What few boards have.
 #[derive(Default)]
 pub(crate) struct Extras {
     /// Keys that its children share with it even while they are unset.
@@ -75,6 +74,17 @@ impl Board {
     /// The listener may use the board freely.
     pub fn listen(&self, listener: impl Fn(&Key, &Value) + 'static) {
         self.listener.replace(Some(Rc::new(listener)));
+        if let Some(view) = self.borrower().upgrade() {
+            view.note_listener();
+        }
+    }
+
+    pub(super) fn has_listener(&self) -> bool {
+        self.listener.borrow().is_some()
+    }
+
+    pub(super) fn borrower(&self) -> Weak<View> {
+        self.borrower.borrow().clone()
     }
 
     /// Adds a listener to the one that it has.
@@ -130,7 +140,7 @@ impl Board {
     #[inline]
     pub fn set(&self, key: &Key, value: Value) -> Result<(), WrongType> {
         match self.loan_of(key) {
-            Some((view, slot)) => view.write_lent(slot, key, value),
+            Some((view, slot)) => view.write_lent(slot, key, &value),
             None => self.set_anywhere(key, value),
         }
     }
@@ -208,7 +218,7 @@ impl Board {
 
     /// The board whose keys this one shares.
     pub fn parent(&self) -> Option<Rc<Self>> {
-        self.parent.borrow().clone()
+        self.parent.peek()?.borrow().clone()
     }
 
     /// Shares `parent`'s keys. Returns false, and changes nothing, if that would make a loop.
@@ -235,7 +245,8 @@ impl Board {
 
     /// Stops sharing with the boards that have this one as their parent.
     pub fn release_children(&self) {
-        for child in self.children.take().iter().filter_map(Weak::upgrade) {
+        let children = self.children.peek().map(RefCell::take);
+        for child in children.iter().flatten().filter_map(Weak::upgrade) {
             child.set_parent(None);
         }
     }
@@ -270,12 +281,12 @@ impl Board {
     }
 
     pub(crate) fn extras(&self) -> RefMut<'_, Extras> {
-        self.extras.get_or_init(Box::default).borrow_mut()
+        self.extras.borrow_mut()
     }
 
     #[inline]
     fn is_alone(&self) -> bool {
-        self.parent.borrow().is_none() && self.children.borrow().is_empty()
+        self.parent().is_none() && (self.children.peek()).is_none_or(|all| all.borrow().is_empty())
     }
 
     fn fill_default(&self, key: &Key, value: &Value) {
@@ -291,7 +302,7 @@ impl Board {
         self.recall();
         let is_first = self.is_alone() && each(&self.views).next().is_none();
         // A new agent's board needs nothing compared, and nobody told.
-        if is_first && self.entries.borrow().is_empty() {
+        if is_first && (self.entries.peek()).is_none_or(|all| all.borrow().is_empty()) {
             follow(&self.views, view);
             view.borrow_keys([]);
             self.borrower.replace(Rc::downgrade(view));
@@ -402,7 +413,7 @@ impl Board {
         each(&self.children).for_each(|child| child.refresh());
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn notify(&self, key: &Key, value: &Value) {
         let listener = self.listener.borrow().clone();
         if let Some(listener) = listener {

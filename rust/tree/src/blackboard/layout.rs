@@ -1,3 +1,5 @@
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::{Key, KeyMap, Value, ValueType};
 
 /// The number of a key within a [`Layout`].
@@ -65,13 +67,31 @@ pub struct WrongType {
 }
 
 /// The keys of a tree and its subtrees.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Layout {
     slots: Vec<SlotInfo>,
     shared: KeyMap<Slot>,
+    serial: u64,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        Self {
+            slots: Vec::new(),
+            shared: KeyMap::default(),
+            serial: MADE.fetch_add(1, Ordering::Relaxed),
+        }
+    }
 }
 
 impl Layout {
+    /// A number that no other has had. Its address may have been another's.
+    #[inline]
+    pub(super) fn serial(&self) -> u64 {
+        self.serial
+    }
+
     pub(crate) fn add(&mut self, info: SlotInfo) -> Slot {
         let slot = Slot(self.slots.len() as u32);
         if info.is_shared {

@@ -7,9 +7,11 @@ mod board;
 mod components;
 mod key;
 mod layout;
+mod slots;
 mod units;
 mod value;
 mod view;
+mod writer;
 
 pub use board::{Board, Entry, Origin};
 pub use components::Components;
@@ -18,6 +20,7 @@ pub use layout::{Layout, Place, Slot, SlotInfo, WrongType};
 pub use units::Units;
 pub use value::{NodeRef, Opaque, Scalar, Text, Value, ValueType};
 pub use view::{Alarm, AlarmPanel, Follower, View};
+pub use writer::{CachedKey, Destination, Writer};
 
 /// The values of one agent's slots.
 pub trait Memory {

@@ -112,7 +112,7 @@ fn listeners_hear_each_change_once_and_may_write() {
 /// A second view keeps a board from lending, so it is the reference for one that lends.
 #[test]
 fn a_board_behaves_the_same_whether_or_not_it_lends() {
-    let keys = [health(), Key::new("undeclared")];
+    let keys = ["health", "undeclared"].map(CachedKey::new);
     let values = [
         0.5.into(),
         1.0.into(),
@@ -124,14 +124,17 @@ fn a_board_behaves_the_same_whether_or_not_it_lends() {
         let (board, squad, mut random) = (Board::new(), Board::new(), Random::new(seed));
         let _second = (!may_lend).then(|| View::attach(&board, &Arc::default(), None));
         let log = Rc::new(RefCell::new(Vec::new()));
-        let heard = log.clone();
-        board.listen(move |key, value| heard.borrow_mut().push(format!("{key}={value}")));
+        let mut writer = Writer::new(board.clone());
         let (mut view, mut saved, mut child, mut loans) = (None, Vec::new(), None, 0);
-        for _ in 0..60 {
+        for turn in 0..60 {
+            if turn == seed % 20 {
+                let heard = log.clone();
+                board.listen(move |key, value| heard.borrow_mut().push(format!("{key}={value}")));
+            }
             let key = &keys[random.index(keys.len())];
             let value = values[random.index(values.len())].clone();
             let mut written = Ok(());
-            match random.index(12) {
+            match random.index(14) {
                 0 | 1 => view = Some(watch_health(&board)),
                 2 => view = None,
                 3 => written = board.set_initial(key, value),
@@ -145,7 +148,8 @@ fn a_board_behaves_the_same_whether_or_not_it_lends() {
                         .as_ref()
                         .map_or(Ok(()), |view| view.write(Slot(0), value))
                 }
-                _ => written = board.set(key, value),
+                10 => written = board.set(key, value),
+                _ => written = writer.find(key).set(key, &value),
             }
             loans += usize::from(view.as_ref().is_some_and(|view| view.has_loan()));
             let shown = view.as_ref().map(|view| view.read(Slot(0)));
@@ -162,4 +166,30 @@ fn a_board_behaves_the_same_whether_or_not_it_lends() {
         loans += lending.1;
     }
     assert!(loans > 3000, "{loans}");
+}
+
+#[test]
+fn a_cached_key_finds_its_slot_in_each_tree() {
+    let mut layout = Layout::default();
+    for name in ["armour", "health"] {
+        layout.add(SlotInfo {
+            key: Key::new(name),
+            value_type: ValueType::Float,
+            default: Value::Float(1.0),
+            is_shared: true,
+        });
+    }
+    let views = [
+        watch_health(&Board::new()),
+        View::attach(&Board::new(), &Arc::new(layout), None),
+    ];
+    let mut writers = (views.each_ref()).map(|view| Writer::new(view.board().clone()));
+    let key = CachedKey::new("health");
+    for number in [0.25, 0.5, 0.75] {
+        for writer in &mut writers {
+            writer.find(&key).set(&key, &number.into()).unwrap();
+        }
+    }
+    let read = |view: usize, slot| views[view].read(Slot(slot)).as_number().unwrap();
+    assert_eq!([read(0, 0), read(1, 0), read(1, 1)], [0.75, 1.0, 0.75]);
 }

@@ -2,9 +2,9 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use smallvec::{SmallVec, smallvec};
-
+use super::slots::Slots;
 use super::{Board, Entry, Key, Layout, Memory, Origin, Place, Scalar, Slot, Value, WrongType};
+use crate::rare::Rare;
 
 /// One mask of changed slots for each agent, side by side so that a scheduler scans them quickly.
 pub type AlarmPanel = Rc<RefCell<Vec<u64>>>;
@@ -28,21 +28,22 @@ impl Alarm {
 #[repr(C)]
 pub struct View {
     layout: Arc<Layout>,
-    board: Rc<Board>,
-    alarm: Option<Alarm>,
-    /// The floats that ring no alarm, for the first slots that were allowed any.
-    allowed: [Cell<Allowance>; 2],
     /// Whether the board has left it the only copy of each shared key.
     has_loan: Cell<bool>,
-    /// During a loan, where each slot's value came from.
-    origins: SmallVec<[Cell<Origin>; 16]>,
-    values: RefCell<SmallVec<[Value; 6]>>,
-    follower: OnceCell<Follower>,
+    /// During a loan, whether the board must hear of changes.
+    has_listener: Cell<bool>,
+    /// The first slots that were allowed to drift.
+    drifting: [Cell<u32>; 2],
+    /// For each of `drifting`, the least and the most that ring no alarm.
+    allowed: [Cell<(f64, f64)>; 2],
+    /// Their origins count only during a loan.
+    slots: RefCell<Slots>,
+    alarm: Option<Alarm>,
+    board: Rc<Board>,
+    follower: Rare<OnceCell<Follower>>,
 }
 
-/// A slot, and the least and the most that it may hold.
-type Allowance = (Slot, f64, f64);
-const NO_ALLOWANCE: Allowance = (Slot(u32::MAX), 0.0, 0.0);
+const NO_SLOT: u32 = u32::MAX;
 
 /// Is told of each new value of a private key.
 pub type Follower = Rc<dyn Fn(&Place, &Value)>;
@@ -50,16 +51,16 @@ pub type Follower = Rc<dyn Fn(&Place, &Value)>;
 impl View {
     /// Fills the board's unset keys with the layout's defaults, and starts mirroring it.
     pub fn attach(board: &Rc<Board>, layout: &Arc<Layout>, alarm: Option<Alarm>) -> Rc<Self> {
-        let defaults = layout.slots().map(|(_, info)| info.default.clone());
         let view = Rc::new(Self {
-            values: RefCell::new(defaults.collect()),
-            allowed: [NO_ALLOWANCE; 2].map(Cell::new),
+            slots: RefCell::new(Slots::new(layout)),
+            drifting: [NO_SLOT; 2].map(Cell::new),
+            allowed: Default::default(),
+            has_listener: Cell::new(false),
             has_loan: Cell::new(false),
-            origins: smallvec![Cell::new(Origin::Default); layout.slots().len()],
             layout: layout.clone(),
             board: board.clone(),
             alarm,
-            follower: OnceCell::new(),
+            follower: Rare::default(),
         });
         board.add_view(&view);
         view
@@ -70,15 +71,23 @@ impl View {
         &self.board
     }
 
+    /// Reads what a tick would read first, and so starts to bring that into the cache.
+    #[inline]
+    pub fn preload(&self) {
+        let is_set = |slot| self.slots.borrow().get(Slot(slot)).0.is_set();
+        std::hint::black_box((self.has_loan(), is_set(2), is_set(4)));
+    }
+
     /// Has changes of private keys announced, unless they are already.
     pub fn follow_private_keys(&self, follower: Follower) {
         self.follower.get_or_init(|| follower);
     }
 
     pub(crate) fn follower(&self) -> Option<Follower> {
-        self.follower.get().cloned()
+        self.follower.peek()?.get().cloned()
     }
 
+    #[inline]
     pub(super) fn layout(&self) -> &Layout {
         &self.layout
     }
@@ -111,6 +120,7 @@ impl View {
         }
     }
 
+    #[inline]
     pub(super) fn has_loan(&self) -> bool {
         self.has_loan.get()
     }
@@ -118,9 +128,14 @@ impl View {
     /// Begins a loan. A slot that is not among `origins` holds its default.
     pub(super) fn borrow_keys(&self, origins: impl IntoIterator<Item = (Slot, Origin)>) {
         for (slot, origin) in origins {
-            self.origins[slot.index()].set(origin);
+            *self.slots.borrow_mut().get_mut(slot).1 = origin;
         }
         self.has_loan.set(true);
+        self.note_listener();
+    }
+
+    pub(super) fn note_listener(&self) {
+        self.has_listener.set(self.board.has_listener());
     }
 
     pub(super) fn end_loan(&self) {
@@ -130,33 +145,40 @@ impl View {
     /// The board's entries that it has borrowed.
     pub(super) fn entries(&self) -> impl Iterator<Item = (Key, Entry)> {
         self.layout.shared_slots().filter_map(|(slot, info)| {
-            let (value, origin) = (self.read(slot), self.origins[slot.index()].get());
+            let (value, origin) = (self.read(slot), self.slots.borrow().get(slot).1);
             (value.is_set()).then(|| (info.key.clone(), Entry { value, origin }))
         })
     }
 
     /// Writes `key`, which it has borrowed. A flag or a number in place of another needs no check.
-    #[inline]
-    pub(super) fn write_lent(&self, slot: Slot, key: &Key, value: Value) -> Result<(), WrongType> {
-        let Some(has_changed) = value.overwrite(&mut self.values.borrow_mut()[slot.index()]) else {
+    #[inline(always)]
+    pub(super) fn write_lent(&self, slot: Slot, key: &Key, value: &Value) -> Result<(), WrongType> {
+        let mut slots = self.slots.borrow_mut();
+        let (old, origin) = slots.get_mut(slot);
+        let Some(has_changed) = value.overwrite(old) else {
+            drop(slots);
             return self.replace_lent(slot, key, value);
         };
-        self.origins[slot.index()].set(Origin::Written);
+        *origin = Origin::Written;
+        drop(slots);
         if has_changed {
-            if let Some(alarm) = self.alarm.as_ref().filter(|_| !self.allows(slot, &value)) {
+            if !self.allows(slot, value)
+                && let Some(alarm) = &self.alarm
+            {
                 alarm.ring(slot);
             }
-            self.board.notify(key, &value);
+            if self.has_listener.get() {
+                self.board.notify(key, value);
+            }
         }
-        // It owns nothing, and dropping it would cost a call.
-        std::mem::forget(value);
         Ok(())
     }
 
     #[inline(never)]
-    fn replace_lent(&self, slot: Slot, key: &Key, mut value: Value) -> Result<(), WrongType> {
+    fn replace_lent(&self, slot: Slot, key: &Key, value: &Value) -> Result<(), WrongType> {
+        let mut value = value.clone();
         self.layout.info(slot).fit(&mut value)?;
-        self.origins[slot.index()].set(Origin::Written);
+        *self.slots.borrow_mut().get_mut(slot).1 = Origin::Written;
         // Dropping the old value may run a script, so it outlives the news.
         let old = self.read(slot);
         if old != value {
@@ -171,14 +193,16 @@ impl View {
         let &Value::Float(number) = value else {
             return false;
         };
-        let mut allowed = self.allowed.iter().map(Cell::get);
-        allowed.any(|(own, low, high)| own == slot && (low..=high).contains(&number))
+        self.drifting.iter().zip(&self.allowed).any(|(own, range)| {
+            let ((low, high), own) = (range.get(), own.get());
+            own == slot.0 && (low..=high).contains(&number)
+        })
     }
 
     #[inline]
     fn store(&self, slot: Slot, value: Value) {
         // Dropping the old value may run a script, so it outlives the borrow.
-        let _old = std::mem::replace(&mut self.values.borrow_mut()[slot.index()], value);
+        let _old = std::mem::replace(self.slots.borrow_mut().get_mut(slot).0, value);
         if let Some(alarm) = &self.alarm {
             alarm.ring(slot);
         }
@@ -196,24 +220,24 @@ impl Drop for View {
 impl Memory for View {
     #[inline]
     fn read(&self, slot: Slot) -> Value {
-        self.values.borrow()[slot.index()].clone()
+        self.slots.borrow().get(slot).0.clone()
     }
 
     #[inline]
     fn peek(&self, slot: Slot) -> Scalar {
-        self.values.borrow()[slot.index()].scalar()
+        self.slots.borrow().get(slot).0.scalar()
     }
 
     fn write(&self, slot: Slot, mut value: Value) -> Result<(), WrongType> {
         let info = self.layout.info(slot);
         if info.is_shared {
             return match self.has_loan() {
-                true => self.write_lent(slot, &info.key, value),
+                true => self.write_lent(slot, &info.key, &value),
                 false => self.board.set(&info.key, value),
             };
         }
         info.fit(&mut value)?;
-        let is_news = self.follower.get().is_some() && self.read(slot) != value;
+        let is_news = self.follower.peek().is_some() && self.read(slot) != value;
         self.store(slot, value);
         if is_news {
             self.announce(&Place::Private(0, slot), &self.read(slot));
@@ -222,19 +246,20 @@ impl Memory for View {
     }
 
     fn announce(&self, place: &Place, value: &Value) {
-        self.follower.get().inspect(|tell| tell(place, value));
+        self.follower().inspect(|tell| tell(place, value));
     }
 
     fn allow(&self, slot: Slot, low: f64, high: f64) {
-        let place_of = |slot| self.allowed.iter().find(|place| place.get().0 == slot);
-        if let Some(place) = place_of(slot).or_else(|| place_of(NO_ALLOWANCE.0)) {
-            place.set((slot, low, high));
+        let place_of = |slot| self.drifting.iter().position(|own| own.get() == slot);
+        if let Some(place) = place_of(slot.0).or_else(|| place_of(NO_SLOT)) {
+            self.drifting[place].set(slot.0);
+            self.allowed[place].set((low, high));
         }
     }
 
     #[inline]
     fn allow_nothing(&self) {
-        (self.allowed.iter()).for_each(|place| place.set(NO_ALLOWANCE));
+        self.drifting.iter().for_each(|own| own.set(NO_SLOT));
     }
 
     fn read_key(&self, key: &Key) -> Value {

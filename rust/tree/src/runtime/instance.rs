@@ -11,6 +11,7 @@ use super::{Inbox, Observer, Rest, Status, Tick, Time};
 use crate::blackboard::{Memory, Slot, Value};
 use crate::declare::{NodeId, NodeInfo};
 use crate::host::Host;
+use crate::rare::Rare;
 use crate::runtime::Program;
 
 /// Times that one tick starts again from the root because an uninterruptible node ended.
@@ -53,36 +54,33 @@ pub struct Instance {
     pub(super) program: Arc<Program>,
     /// The running flags, the holding flags, then the nodes' locals.
     pub(super) words: Box<[Cell<u64>]>,
-    pub(super) flag_words: usize,
     pub(super) seed: Cell<u64>,
     pub(super) random: Cell<Random>,
     /// Added to a node's number to give its site.
     pub(super) first_site: u64,
     /// Each node's site instead, once the tree has been reloaded.
-    pub(super) sites: RefCell<Vec<u64>>,
+    pub(super) sites: Rare<RefCell<Vec<u64>>>,
     /// The bits of the slots that were given the very value of their default.
     pub(super) given_defaults: Cell<u64>,
-    pub(super) nested: RefCell<Vec<Nested>>,
+    pub(super) nested: Rare<RefCell<Vec<Nested>>>,
     /// The nodes whose fault has been reported.
-    pub(super) reported: RefCell<Vec<NodeId>>,
+    pub(super) reported: Rare<RefCell<Vec<NodeId>>>,
 }
 
 impl Instance {
     /// An agent that has not started. The same `seed` gives the same random choices.
     pub fn new(program: Arc<Program>, seed: u64) -> Self {
-        let flag_words = program.steps.len().div_ceil(64);
         Self {
             watch: Cell::new(Watch::new(Rest::NONE)),
-            words: vec![Cell::new(0); 2 * flag_words + program.locals.len()].into(),
-            flag_words,
+            words: vec![Cell::new(0); 2 * program.flag_words() + program.locals.len()].into(),
             program,
             seed: Cell::new(seed),
             random: Cell::new(Random::new(seed)),
             first_site: 0,
-            sites: RefCell::default(),
+            sites: Rare::default(),
             given_defaults: Cell::new(0),
-            nested: RefCell::default(),
-            reported: RefCell::default(),
+            nested: Rare::default(),
+            reported: Rare::default(),
         }
     }
 
@@ -92,6 +90,7 @@ impl Instance {
     }
 
     /// Ticks the root. One that has finished starts again.
+    #[inline]
     pub fn tick(&self, surroundings: Surroundings<'_>) -> Status {
         surroundings.memory.allow_nothing();
         let mut cx = self.context(surroundings, Pass::FIRST);
@@ -137,6 +136,13 @@ impl Instance {
         is_disturbed
     }
 
+    /// Reads what a tick would read first, and so starts to bring that into the cache.
+    #[inline]
+    pub fn preload(&self) {
+        let word = |index| self.words.get(index).map_or(0, Cell::get);
+        std::hint::black_box(word(0) ^ word(8) ^ word(16));
+    }
+
     /// Whether `node` has entered and not yet exited.
     #[inline]
     pub fn is_running(&self, node: NodeId) -> bool {
@@ -145,7 +151,7 @@ impl Instance {
 
     /// Whether `node` is running, and may not be interrupted.
     pub fn is_holding(&self, node: NodeId) -> bool {
-        Flags(&self.words[self.flag_words..]).get(node.0)
+        Flags(&self.words[self.program.flag_words()..]).get(node.0)
     }
 
     /// Notes a write, so that a save can tell a value that was chosen from a default that is the same.
@@ -164,7 +170,7 @@ impl Instance {
 
     #[inline]
     pub(super) fn site_of(&self, node: NodeId) -> u64 {
-        let moved = self.sites.borrow().get(node.index()).copied();
+        let moved = (self.sites.peek()).and_then(|sites| sites.borrow().get(node.index()).copied());
         moved.unwrap_or(self.first_site.wrapping_add(node.0.into()))
     }
 
@@ -205,8 +211,8 @@ impl Instance {
             observer,
             time: surroundings.time,
         };
-        let (running, rest) = self.words.split_at(self.flag_words);
-        let (holding, locals) = rest.split_at(self.flag_words);
+        let (running, rest) = self.words.split_at(self.program.flag_words());
+        let (holding, locals) = rest.split_at(self.program.flag_words());
         let (running, holding) = (Flags(running), Flags(holding));
         Tick(Look {
             instance: self,
@@ -222,6 +228,6 @@ impl Instance {
 
     #[inline]
     fn running(&self) -> Flags<'_> {
-        Flags(&self.words[..self.flag_words])
+        Flags(&self.words[..self.program.flag_words()])
     }
 }

@@ -57,6 +57,12 @@ pub struct Program {
 }
 
 impl Program {
+    /// The words that hold one bit for each node.
+    #[inline]
+    pub(super) fn flag_words(&self) -> usize {
+        self.steps.len().div_ceil(64)
+    }
+
     /// Its keys.
     #[doc(hidden)]
     pub fn layout(&self) -> &Arc<Layout> {

@@ -29,7 +29,13 @@ pub trait Scheduled {
 
     /// Ticks, and says how it rests. `None` means that it cannot start yet.
     fn tick(&self, time: Time) -> Option<Rest>;
+
+    /// It is likely to tick soon, and should read the state that it will need.
+    fn preload(&self) {}
 }
+
+/// Agents that are preloaded together, so that their waits for memory overlap.
+const BATCH: usize = 32;
 
 /// An agent's place in a scheduler. It means nothing once the agent is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +45,8 @@ pub struct Ticket(u32);
 struct Round {
     /// The places in the order that are next.
     turns: Range<usize>,
+    /// The first place that has not been looked at for preloading.
+    preloaded: usize,
     delta: f64,
     ticks_left: usize,
     first_put_off: Option<usize>,
@@ -84,7 +92,6 @@ impl<A: Scheduled> Scheduler<A> {
         let row = Row {
             clock: Clock::default(),
             interval: 0.0,
-            rest: Rest::NONE,
             is_paused: false,
         };
         let index = table.free.pop().unwrap_or_else(|| {
@@ -95,6 +102,7 @@ impl<A: Scheduled> Scheduler<A> {
             table.rows.len() as u32 - 1
         });
         table.rows[index as usize] = row;
+        table.sleeps[index as usize] = Sleep::NONE;
         table.agents[index as usize] = Some(agent);
         table.order.push(index);
         Ticket(index)
@@ -129,7 +137,7 @@ impl<A: Scheduled> Scheduler<A> {
 
     /// Ticks the agent at its next turn, whatever it was waiting for.
     pub fn wake(&self, ticket: Ticket) {
-        self.edit(ticket, |row| row.rest = Rest::NONE);
+        self.table.borrow_mut().sleeps[ticket.0 as usize].rest = Rest::NONE;
     }
 
     /// Stops or restarts the agent's clock and its ticks.
@@ -156,7 +164,8 @@ impl<A: Scheduled> Scheduler<A> {
 
     /// Replaces the agent's clock, and wakes it.
     pub fn set_clock(&self, ticket: Ticket, clock: Clock) {
-        self.edit(ticket, |row| (row.clock, row.rest) = (clock, Rest::NONE));
+        self.edit(ticket, |row| row.clock = clock);
+        self.wake(ticket);
     }
 
     /// Limits how many agents tick in one step. Those that must wait go first in the next.
@@ -184,6 +193,7 @@ impl<A: Scheduled> Scheduler<A> {
         };
         let mut round = Round {
             turns: 0..0,
+            preloaded: 0,
             delta,
             ticks_left: self.budget.get(),
             first_put_off: None,
@@ -191,7 +201,7 @@ impl<A: Scheduled> Scheduler<A> {
         };
         let mut ticked = 0;
         for turns in [first..length, 0..first] {
-            round.turns = turns;
+            (round.preloaded, round.turns) = (turns.start, turns);
             while let Some((ticket, agent, time)) = self.next_awake(&mut round) {
                 match agent.tick(time) {
                     Some(rest) => self.table.borrow_mut().lay_down(ticket.0 as usize, rest),
@@ -214,6 +224,10 @@ impl<A: Scheduled> Scheduler<A> {
             round.turns.start +=
                 sleep::pass_sleepers(order, &mut table.sleeps, &mut panel, round.delta);
             let turn = round.turns.next()?;
+            if turn >= round.preloaded {
+                round.preloaded =
+                    turn + Self::preload(table, &panel, turn..round.turns.end, round.delta);
+            }
             let index = table.order[turn] as usize;
             let sleep = &mut table.sleeps[index];
             let now = sleep.now + round.delta;
@@ -227,12 +241,12 @@ impl<A: Scheduled> Scheduler<A> {
                 sleep.rest = Rest::NONE;
             }
             table.end_nap(index);
-            let row = &mut table.rows[index];
+            let (row, rest) = (&mut table.rows[index], table.sleeps[index].rest);
             if row.is_paused || !row.clock.advance(round.delta, row.interval) {
                 continue;
             }
-            let changed = std::mem::take(&mut panel[index]) & row.rest.slots;
-            let is_over = row.rest.is_over(row.clock.now);
+            let changed = std::mem::take(&mut panel[index]) & rest.slots;
+            let is_over = rest.is_over(row.clock.now);
             let awake = table
                 .agents
                 .get(index)
@@ -240,7 +254,7 @@ impl<A: Scheduled> Scheduler<A> {
                 .and_then(Option::as_ref);
             let awake = awake.filter(|agent| is_over || agent.is_disturbed(changed));
             if awake.is_some() && round.ticks_left == 0 {
-                row.rest = Rest::NONE;
+                table.sleeps[index].rest = Rest::NONE;
                 round.first_put_off.get_or_insert(turn);
                 continue;
             }
@@ -251,9 +265,22 @@ impl<A: Scheduled> Scheduler<A> {
                 round.ticks_left -= 1;
                 return Some((Ticket(index as u32), agent.clone(), time));
             }
-            let rest = row.rest;
             table.lay_down(index, rest);
         }
+    }
+
+    /// Preloads the first batch among those `turns`. Gives the number that it looked at.
+    #[inline(never)]
+    fn preload(table: &Table<A>, panel: &[u64], turns: Range<usize>, delta: f64) -> usize {
+        let (order, mut due) = (&table.order[turns], [0; BATCH]);
+        let (found, seen) = sleep::find_due(order, &table.sleeps, panel, delta, &mut due);
+        for &index in &due[..found] {
+            std::hint::black_box(table.rows[index as usize].interval);
+            table.agents[index as usize]
+                .iter()
+                .for_each(|agent| agent.preload());
+        }
+        seen
     }
 
     #[inline]

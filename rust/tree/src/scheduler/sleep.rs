@@ -6,6 +6,7 @@ use crate::runtime::Rest;
 pub(super) struct Sleep {
     /// The agent's time, in seconds, which is also that of its last turn.
     pub now: f64,
+    /// This holds for every agent.
     pub rest: Rest,
 }
 
@@ -36,16 +37,34 @@ pub(super) fn pass_sleepers(
     for (passed, &index) in order.iter().enumerate() {
         let (sleep, changed) = (&mut sleeps[index as usize], &mut changes[index as usize]);
         let now = sleep.now + delta;
-        if !sleep.rest.lasts_beyond(now) {
+        if !sleep.rest.lasts_beyond(now) || *changed & sleep.rest.slots != 0 {
             return passed;
         }
-        if *changed != 0 {
-            if *changed & sleep.rest.slots != 0 {
-                return passed;
-            }
-            *changed = 0;
-        }
-        sleep.now = now;
+        (sleep.now, *changed) = (now, 0);
     }
     order.len()
+}
+
+/// Fills `due` with the first sleepers of `order` who will wake in `delta` seconds, or may.
+/// Gives the number of those, and of the agents that it looked at.
+#[inline(never)]
+pub(super) fn find_due(
+    order: &[u32],
+    sleeps: &[Sleep],
+    changes: &[u64],
+    delta: f64,
+    due: &mut [u32],
+) -> (usize, usize) {
+    let (changes, mut found) = (&changes[..sleeps.len()], 0);
+    for (seen, &index) in order.iter().enumerate() {
+        let Some(place) = due.get_mut(found) else {
+            return (found, seen);
+        };
+        let (sleep, changed) = (&sleeps[index as usize], changes[index as usize]);
+        // Nobody can foresee the answer, so it takes no branch.
+        *place = index;
+        found +=
+            usize::from(sleep.rest.is_over(sleep.now + delta) | (changed & sleep.rest.slots != 0));
+    }
+    (found, order.len())
 }

@@ -12,7 +12,6 @@ pub(super) struct Row {
     pub clock: Clock,
     /// The least seconds between ticks.
     pub interval: f64,
-    pub rest: Rest,
     pub is_paused: bool,
 }
 
@@ -38,10 +37,11 @@ impl<A> Table<A> {
 
     #[inline]
     pub fn end_nap(&mut self, index: usize) {
-        let sleep = std::mem::replace(&mut self.sleeps[index], Sleep::NONE);
+        let sleep = &mut self.sleeps[index];
         if sleep.is_asleep() {
-            let row = &mut self.rows[index];
-            (row.clock, row.rest) = (row.clock.after_turn_at(sleep.now), sleep.rest);
+            let clock = &mut self.rows[index].clock;
+            *clock = clock.after_turn_at(sleep.now);
+            sleep.now = Sleep::NONE.now;
         }
     }
 
@@ -49,11 +49,13 @@ impl<A> Table<A> {
     #[inline]
     pub fn lay_down(&mut self, index: usize, rest: Rest) {
         let row = self.row_mut(index);
-        row.rest = rest;
-        if !row.is_paused && row.interval == 0.0 && row.clock.has_just_had_plain_turn() {
-            let now = row.clock.now;
-            self.sleeps[index] = Sleep { now, rest };
-        }
+        let may_nap = !row.is_paused && row.interval == 0.0 && row.clock.has_just_had_plain_turn();
+        let now = if may_nap {
+            row.clock.now
+        } else {
+            Sleep::NONE.now
+        };
+        self.sleeps[index] = Sleep { now, rest };
     }
 
     pub fn sweep(&mut self) {

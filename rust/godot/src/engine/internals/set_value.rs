@@ -14,13 +14,15 @@ use godot::register::info::MethodFlags;
 use godot::register::private::method::ClassMethodInfo;
 use godot::sys;
 
+use super::variants::name_in;
+
 type Arguments = (StringName, Variant);
 
 /// A class that has the method.
 pub trait SetValue: GodotClass + Bounds<Declarer = DeclUser> {
     const CLASS: &str;
 
-    fn set_value(node: InstanceId, key: StringName, value: &Variant);
+    fn set_value(node: InstanceId, key: &StringName, value: &Variant);
 }
 
 /// Call it once the class is registered.
@@ -51,10 +53,10 @@ unsafe extern "C" fn call_with_variants<C: SetValue>(
     // SAFETY: the pointers are Godot's own for this call, and a `Variant` has the layout of Godot's.
     unsafe {
         glue::handle_fallible_varcall(context, &mut *error, || {
-            // The usual call needs no copy of its value. Godot has already set the result and the error.
+            // The usual call copies no argument. Godot has already set the result and the error.
             if count == 2
                 && let [key, value] = *arguments.cast::<[&Variant; 2]>()
-                && let Ok(key) = key.try_to()
+                && let Some(key) = name_in(key)
             {
                 C::set_value(id_of::<C>(instance), key, value);
                 return Ok(());
@@ -94,7 +96,7 @@ unsafe extern "C" fn call_with_pointers<C: SetValue>(
 }
 
 fn set_value<C: SetValue>(instance: sys::GDExtensionClassInstancePtr, (key, value): Arguments) {
-    C::set_value(id_of::<C>(instance), key, &value);
+    C::set_value(id_of::<C>(instance), &key, &value);
 }
 
 fn id_of<C: SetValue>(instance: sys::GDExtensionClassInstancePtr) -> InstanceId {

@@ -35,6 +35,7 @@ use prowl_tree::host::Host;
 use prowl_tree::nodes::{Scene, Scripts};
 use prowl_tree::offer;
 use prowl_tree::parts::Request;
+use prowl_tree::rare::Rare;
 use prowl_tree::runtime::{Site, Trees};
 use prowl_world::bulk::Bulk;
 
@@ -57,15 +58,15 @@ pub struct NodeHost {
     tree: NodeRef,
     board: Rc<Board>,
     bindings: Bindings,
-    components: RefCell<Vec<(TypeId, NodeRef)>>,
+    components: Rare<RefCell<Vec<(TypeId, NodeRef)>>>,
     /// That of its mover, once that has been found.
     errand: RefCell<Weak<ErrandStatus>>,
     /// Whether it has warned that its blows have no effect.
     has_struck_in_vain: Cell<bool>,
     scripts: Vec<scripts::ScriptInstance>,
-    signals: Vec<(Site, mailbox::Mailbox)>,
+    signals: Rare<Vec<(Site, mailbox::Mailbox)>>,
     /// The trees that paths in keys have named, kept loaded.
-    loaded_trees: Vec<(String, Gd<BehaviourTreeResource>)>,
+    loaded_trees: Rare<Vec<(String, Gd<BehaviourTreeResource>)>>,
 }
 
 impl NodeHost {
@@ -77,12 +78,12 @@ impl NodeHost {
             tree: context.tree,
             board: context.board,
             bindings: Bindings::shared(),
-            components: RefCell::default(),
+            components: Rare::default(),
             errand: RefCell::default(),
             has_struck_in_vain: Cell::new(false),
             scripts: Vec::new(),
-            signals: Vec::new(),
-            loaded_trees: Vec::new(),
+            signals: Rare::default(),
+            loaded_trees: Rare::default(),
         })
     }
 

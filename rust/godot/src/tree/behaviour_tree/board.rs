@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use godot::classes::node::InternalMode;
-use prowl_tree::blackboard::{Board, Key, Value};
+use prowl_tree::blackboard::{Board, Destination, Value};
 
 use super::{BehaviourTree, Change, runner_of};
-use crate::engine::internals::{SetValue, describe_members, register_set_value};
+use crate::engine::internals::{SetValue, describe_members, object_ids, register_set_value};
 use crate::engine::prelude::*;
 use crate::tree::blackboard::{
-    self, BareBoard, Blackboard, board_of, known_board, known_boards, write_named,
+    self, BareBoard, Blackboard, KeyWriter, board_of, known_board, write_named,
 };
 use crate::tree::value::{to_key, to_value};
 
@@ -19,7 +19,7 @@ pub(super) enum OwnBoard {
     #[default]
     None,
     Bare(BareBoard),
-    Node(Gd<Blackboard>),
+    Node(InstanceId),
 }
 
 describe_members!(
@@ -43,20 +43,37 @@ pub fn register_methods() {
 impl SetValue for BehaviourTree {
     const CLASS: &str = "BehaviourTree";
 
-    fn set_value(id: InstanceId, name: StringName, value: &Variant) {
-        if !blackboard::write_quickly(id, &name, value) {
-            write_slowly(id, &name, to_value(value));
+    #[inline]
+    fn set_value(id: InstanceId, name: &StringName, value: &Variant) {
+        let value = to_value(value);
+        if let Some(writer) = KeyWriter::of(name)
+            && let Some(to) = destination(&writer, id)
+        {
+            writer.write(to, &value, id);
+        } else {
+            write_slowly(id, name, value);
         }
     }
 }
 
+/// Where the key is for a tree or a `Blackboard`, if that can be found with no bind.
+#[inline(always)]
+fn destination(writer: &KeyWriter, node: InstanceId) -> Option<Destination> {
+    (writer.find(node)).or_else(|| running_board(node).map(Destination::Board))
+}
+
+/// `None` if the node is neither a tree nor a `Blackboard`.
 #[inline(never)]
-fn write_slowly(id: InstanceId, name: &StringName, value: Value) {
-    if let Some(tree) = lookup::<BehaviourTree>(id)
-        && let Some(board) = board_for_script(&tree)
-    {
-        write_named(board, name, value, &tree);
+fn write_slowly(node: InstanceId, name: &StringName, value: Value) -> Option<()> {
+    match lookup::<BehaviourTree>(node) {
+        Some(tree) => {
+            if let Some(board) = board_for_script(&tree) {
+                write_named(board, name, value, &tree);
+            }
+        }
+        None => Blackboard::store(lookup(node)?, name.clone(), value),
     }
+    Some(())
 }
 
 /// Writes a key for each of `nodes`, which are trees or boards. Gives the place of the first that is neither.
@@ -65,29 +82,17 @@ pub fn write_each(
     name: &StringName,
     values: impl Iterator<Item = Value>,
 ) -> Option<usize> {
-    // Found all together, the boards' cache misses overlap.
-    let ids: Vec<_> = nodes
-        .iter_shared()
-        .map(|node| node.object_id_unchecked())
-        .collect();
-    let (mut key, mut first_stranger) = (None, None);
-    for (index, ((&id, board), value)) in ids.iter().zip(known_boards(&ids)).zip(values).enumerate()
-    {
-        let board = board.or_else(|| open_board(id?));
-        if let (Some(id), Some(board), Some(key)) = (id, board, &key) {
-            blackboard::write_by_id(&board, key, value, id);
-            continue;
-        }
-        if let Some(tree) = id.filter(|&id| lookup::<BehaviourTree>(id).is_some()) {
-            write_slowly(tree, name, value);
-        } else if let Some(board) = id.and_then(lookup) {
-            Blackboard::store(board, name.clone(), value);
+    let (mut writer, mut first_stranger) = (KeyWriter::of(name), None);
+    for (index, (id, value)) in object_ids(nodes).into_iter().zip(values).enumerate() {
+        if let (Some(id), Some(writer)) = (id, &writer)
+            && let Some(to) = destination(writer, id)
+        {
+            writer.write(to, &value, id);
+        } else if id.and_then(|id| write_slowly(id, name, value)).is_some() {
+            writer = KeyWriter::of(name);
         } else {
             first_stranger.get_or_insert(index);
-            continue;
         }
-        // The first write has checked the spelling.
-        key.get_or_insert_with(|| Key::new(&name.to_string()));
     }
     first_stranger
 }
@@ -97,14 +102,13 @@ pub(super) fn read(tree: &Gd<BehaviourTree>, name: &StringName) -> Option<Varian
     Some(found).filter(|found| !found.is_nil())
 }
 
-/// The board of a tree or a `Blackboard`, if it can be found with no bind.
-#[inline]
-fn open_board(node: InstanceId) -> Option<Rc<Board>> {
-    known_board(node).or_else(|| runner_of(NodeRef(node.number()))?.settled_board())
+fn running_board(tree: InstanceId) -> Option<Rc<Board>> {
+    runner_of(NodeRef(tree.number()))?.settled_board()
 }
 
 fn board_for_script(tree: &Gd<BehaviourTree>) -> Option<Rc<Board>> {
-    open_board(tree.instance_id_unchecked()).or_else(|| {
+    let id = tree.instance_id_unchecked();
+    known_board(id).or_else(|| running_board(id)).or_else(|| {
         if !is_main_thread() {
             report_thread(tree);
             return None;
@@ -117,42 +121,41 @@ fn board_for_script(tree: &Gd<BehaviourTree>) -> Option<Rc<Board>> {
 
 /// The `Blackboard` of `tree`. Its own is made now, if it has a board and no node for that.
 pub fn blackboard_of(mut tree: Gd<BehaviourTree>) -> Option<Gd<Blackboard>> {
-    let known = tree.bind().known_blackboard();
-    if known.is_some() || !matches!(tree.bind().own_board, OwnBoard::Bare(_)) {
-        return known;
+    // Only a bare board goes by the tree's id. Each bind costs a system call.
+    let is_bare = known_board(tree.instance_id_unchecked()).is_some();
+    if let Some(node) = is_bare.then(|| tree.bind_mut().make_own_node()).flatten() {
+        adopt(&mut tree, &node);
+        return node.is_instance_valid().then_some(node);
     }
-    if !is_main_thread() {
+    let this = tree.bind();
+    if matches!(this.own_board, OwnBoard::Bare(_)) {
         report_thread(&tree);
-        return None;
     }
-    let node = tree.bind_mut().make_own_node()?;
-    adopt(tree.upcast(), &node);
-    node.is_instance_valid().then_some(node)
+    this.known_blackboard()
 }
 
-fn adopt(tree: Gd<Node>, board: &Gd<Blackboard>) {
-    let (tree_id, board_id) = (tree.instance_id(), board.instance_id());
-    let add = move || match (lookup::<Node>(tree_id), lookup::<Node>(board_id)) {
-        (Some(mut tree), Some(board)) => tree
-            .add_child_ex(&board)
-            .internal(InternalMode::BACK)
-            .done(),
-        (None, Some(board)) => board.free(),
-        (_, None) => {}
+fn adopt(tree: &mut Gd<BehaviourTree>, board: &Gd<Blackboard>) {
+    let add = |tree: &mut Node, board: &Gd<Blackboard>| {
+        tree.add_child_ex(board).internal(InternalMode::BACK).done();
     };
     // Godot refuses a new child while it tells the others that they enter or are ready.
     if tree.get_child_count_ex().include_internal(true).done() == 0 {
-        add();
-    } else {
-        Callable::from_sync_fn("Prowl", move |_| add()).call_deferred(&[]);
+        return add(tree, board);
     }
+    let (tree, board) = (tree.instance_id(), board.instance_id());
+    let add_later = move |_: &[&Variant]| match (lookup::<Node>(tree), lookup(board)) {
+        (Some(mut tree), Some(board)) => add(&mut tree, &board),
+        (None, Some(board)) => board.free(),
+        (_, None) => {}
+    };
+    Callable::from_sync_fn("Prowl", add_later).call_deferred(&[]);
 }
 
 impl BehaviourTree {
     /// Its `Blackboard`, if that is a node already.
     pub fn known_blackboard(&self) -> Option<Gd<Blackboard>> {
-        living(&self.blackboard).or_else(|| match &self.own_board {
-            OwnBoard::Node(own) if own.is_instance_valid() => Some(own.clone()),
+        living(&self.blackboard).or_else(|| match self.own_board {
+            OwnBoard::Node(own) => lookup(own),
             _ => None,
         })
     }
@@ -176,16 +179,16 @@ impl BehaviourTree {
         if blackboard.is_some()
             && let Some(own) = self.make_own_node()
         {
-            let this = self.to_gd().upcast();
+            let mut this = self.to_gd();
             let _reentrant = self.base_mut();
-            adopt(this, &own);
+            adopt(&mut this, &own);
         }
         let before = self.known_blackboard();
         self.blackboard = blackboard.filter(
-            |new| !matches!(&self.own_board, OwnBoard::Node(own) if node_ref(own) == node_ref(new)),
+            |new| !matches!(self.own_board, OwnBoard::Node(own) if own == new.instance_id_unchecked()),
         );
         if self.known_blackboard() != before {
-            self.extras.are_applied = false;
+            self.are_keys_applied = false;
             self.request(Change::Restart);
         }
         self.base_mut().update_configuration_warnings();
@@ -196,7 +199,7 @@ impl BehaviourTree {
         match std::mem::take(&mut self.own_board) {
             OwnBoard::Bare(bare) => {
                 let node = is_main_thread().then(|| bare.into_node())?;
-                self.own_board = OwnBoard::Node(node.clone());
+                self.own_board = OwnBoard::Node(node.instance_id_unchecked());
                 Some(node)
             }
             other => {

@@ -24,8 +24,6 @@ const MAX_LISTED: usize = 8;
 pub(super) struct Extras {
     /// Those that are set, by their whole name. They outlive edits of the tree, so that nothing is lost.
     values: BTreeMap<String, Variant>,
-    /// Whether the keys have been written to the present blackboard.
-    pub(super) are_applied: bool,
     /// The tree whose properties were last listed.
     listed: Option<Arc<Program>>,
 }
@@ -87,7 +85,7 @@ impl BehaviourTree {
             self.extras.values.insert(name.clone(), value.clone());
         }
         if let Some(key) = name.strip_prefix(KEYS)
-            && self.entered_as.is_some()
+            && self.has_entered
             && let Some(board) = is_main_thread().then(|| self.board()).flatten()
         {
             let this = self.to_gd();

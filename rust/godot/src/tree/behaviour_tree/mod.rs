@@ -12,6 +12,7 @@ mod signals;
 pub use board::{blackboard_of, register_methods, write_each};
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use prowl_tree::blackboard::Board;
+use prowl_tree::rare::Rare;
 use runner::Change;
 pub use runner::{HostContext, HostFactory, Runner};
 pub use running::{runner_of, runners_driving, step, wake, wake_all, with_scheduler};
@@ -86,9 +87,11 @@ pub struct BehaviourTree {
     /// Where its agent was, under its parent, on the first step.
     home: Option<glam::Vec3>,
     own_board: board::OwnBoard,
-    extras: inspector::Extras,
-    /// Its own id, while it is in the scene tree.
-    entered_as: Option<NodeRef>,
+    extras: Rare<inspector::Extras>,
+    /// Whether the inspector's keys have been written to the present blackboard.
+    are_keys_applied: bool,
+    /// Whether it is in the scene tree of a running game.
+    has_entered: bool,
 }
 
 /// What a tree runs with.
@@ -117,7 +120,7 @@ impl INode for BehaviourTree {
             _ if is_editor_hint() => {}
             N::ENTER_TREE => {
                 let tree = running::enter(&self.base());
-                (self.entered_as, self.player_distance) = (Some(tree), 0.0);
+                (self.has_entered, self.player_distance) = (true, 0.0);
                 self.own_behaviour.enter();
                 if self.home.is_none() {
                     global::<saving::Newcomers>().borrow_mut().note(tree);
@@ -127,11 +130,11 @@ impl INode for BehaviourTree {
                     self.request(Change::Start(Box::new(settings)));
                 }
             }
-            N::EXIT_TREE => {
-                if let Some(tree) = self.entered_as.take() {
-                    let _reentrant = self.base_mut();
-                    running::leave(tree);
-                }
+            N::EXIT_TREE if self.has_entered => {
+                self.has_entered = false;
+                let tree = node_ref(&self.base());
+                let _reentrant = self.base_mut();
+                running::leave(tree);
             }
             N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED => self.reschedule(),
             _ => {}
@@ -345,7 +348,7 @@ impl BehaviourTree {
     }
 
     fn runner(&self) -> Option<std::rc::Rc<Runner>> {
-        let runner = running::runner_of(self.entered_as?);
+        let runner = running::runner_of(self.has_entered.then(|| node_ref(&self.base()))?);
         if runner.is_none() {
             report_thread(&self.to_gd());
         }
@@ -369,8 +372,8 @@ impl BehaviourTree {
                 || agent
                     .as_ref()
                     .is_some_and(|agent| agent.is_ancestor_of(&*self.base())),
-            has_new_keys: !std::mem::replace(&mut self.extras.are_applied, true)
-                && self.extras.has_any(),
+            has_new_keys: !std::mem::replace(&mut self.are_keys_applied, true)
+                && self.extras.peek().is_some_and(inspector::Extras::has_any),
             agent,
             board,
             resource: self.behaviour.clone(),

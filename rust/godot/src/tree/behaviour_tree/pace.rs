@@ -26,7 +26,7 @@ impl BehaviourTree {
     /// Gives whether it wants to be measured again.
     pub fn measure(&mut self, nearest: impl FnOnce(&StringName) -> Option<f32>) -> bool {
         let (pace, old) = (self.pace(), self.player_distance);
-        self.is_measured = self.entered_as.is_some() && pace.depends_on_distance();
+        self.is_measured = self.has_entered && pace.depends_on_distance();
         self.player_distance = nearest(&self.player_group).map_or(0.0, f64::from);
         if pace.interval_at(old) != pace.interval_at(self.player_distance) {
             self.reschedule();

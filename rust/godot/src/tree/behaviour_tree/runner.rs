@@ -10,6 +10,7 @@ use prowl_tools::trace::RecorderObserver;
 use prowl_tree::blackboard::{Board, Value, View};
 use prowl_tree::declare::{NodeId, NodeInfo};
 use prowl_tree::host::Host;
+use prowl_tree::rare::Rare;
 use prowl_tree::runtime::{Instance, KeyScope, Program, Rest, Site, Status, Surroundings, Time};
 use prowl_tree::save::{self, SavedAgent, SavedBoard};
 use prowl_tree::scheduler::{Clock, Scheduled, Scheduler, Ticket};
@@ -90,19 +91,19 @@ type KeptScript = (Vec<InstanceId>, Box<dyn Any>);
 #[repr(C)]
 pub struct Runner {
     /// The recorders that watch it.
-    observer: RefCell<Option<RecorderObserver>>,
+    observer: Rare<RefCell<Option<RecorderObserver>>>,
     loaded: RefCell<Option<Loaded>>,
     /// Whether its agent has been seen ready.
     has_started: Cell<bool>,
     is_ticking: Cell<bool>,
-    changes: RefCell<VecDeque<Change>>,
+    changes: RefCell<Rare<VecDeque<Change>>>,
     tree: NodeRef,
     /// `None` once it has left the scene tree.
     ticket: Cell<Option<Ticket>>,
     /// Borrowed for as long as nodes, and so scripts, may be running.
     host: RefCell<Option<Box<dyn Host>>>,
     setup: RefCell<Option<Setup>>,
-    kept: RefCell<Vec<KeptScript>>,
+    kept: Rare<RefCell<Vec<KeptScript>>>,
 }
 
 impl Scheduled for Runner {
@@ -128,7 +129,7 @@ impl Scheduled for Runner {
                     .filter(|agent| agent.is_inside_tree() && agent.is_node_ready())?;
                 self.has_started.set(true);
             }
-            let mut observer = self.observer.borrow().clone();
+            let mut observer = self.observer();
             self.is_ticking.set(true);
             let status =
                 loaded
@@ -146,6 +147,15 @@ impl Scheduled for Runner {
             rest
         })
     }
+
+    #[inline]
+    fn preload(&self) {
+        std::hint::black_box((self.has_started.get(), self.host.try_borrow().is_ok()));
+        if let Some(loaded) = &*self.loaded.borrow() {
+            loaded.view.preload();
+            loaded.instance.preload();
+        }
+    }
 }
 
 impl Runner {
@@ -155,8 +165,8 @@ impl Runner {
             host: RefCell::default(),
             has_started: Cell::new(false),
             is_ticking: Cell::new(false),
-            kept: RefCell::default(),
-            observer: RefCell::default(),
+            kept: Rare::default(),
+            observer: Rare::default(),
             changes: RefCell::default(),
             tree,
             ticket: Cell::new(None),
@@ -209,7 +219,7 @@ impl Runner {
 
     /// Its board, unless it may be about to get another.
     pub(super) fn settled_board(&self) -> Option<Rc<Board>> {
-        self.board().filter(|_| self.changes.borrow().is_empty())
+        self.board().filter(|_| !self.has_changes())
     }
 
     pub fn agent(&self) -> Option<NodeRef> {
@@ -234,7 +244,17 @@ impl Runner {
 
     #[inline]
     pub fn is_observed(&self) -> bool {
-        self.observer.borrow().is_some()
+        self.observer().is_some()
+    }
+
+    #[inline]
+    fn observer(&self) -> Option<RecorderObserver> {
+        self.observer.peek()?.borrow().clone()
+    }
+
+    #[inline]
+    fn has_changes(&self) -> bool {
+        (self.changes.borrow().peek()).is_some_and(|changes| !changes.is_empty())
     }
 
     /// Has its ticks recorded, or no longer. It wakes, so that a recorder learns why it sleeps.
@@ -320,7 +340,7 @@ impl Runner {
     /// Gives whether there were any.
     #[inline]
     fn apply_changes(&self) -> bool {
-        let has_changes = !self.changes.borrow().is_empty();
+        let has_changes = self.has_changes();
         if has_changes && let Ok(mut host) = self.host.try_borrow_mut() {
             self.drain_changes(&mut host);
         }
@@ -357,7 +377,7 @@ impl Runner {
         if let (Some(loaded), Some(host)) = (&*self.loaded.borrow(), host)
             && loaded.instance.is_running(NodeId::ROOT)
         {
-            let mut observer = self.observer.borrow().clone();
+            let mut observer = self.observer();
             loaded
                 .instance
                 .abort(loaded.surroundings(&mut **host, self.time(), &mut observer));
@@ -374,10 +394,7 @@ impl Runner {
     fn start(&self, settings: Settings, host: &mut Option<Box<dyn Host>>) {
         // The old view goes first, so that its keys' types no longer bind the board.
         self.loaded.take();
-        self.observer
-            .borrow()
-            .iter()
-            .for_each(RecorderObserver::restarted);
+        self.observer().iter().for_each(RecorderObserver::restarted);
         let Settings {
             agent,
             board,
@@ -411,8 +428,7 @@ impl Runner {
         *host = factory.map(|new_host| new_host(context));
         self.schedule(|scheduler, ticket| scheduler.set_clock(ticket, Clock::default()));
 
-        let follow =
-            |resource| BehaviourTreeResource::follow(resource, Some(running::reload_outdated));
+        let follow = |resource| BehaviourTreeResource::follow(resource, running::reload_outdated);
         let Some(program) = resource.as_mut().and_then(follow) else {
             return;
         };
@@ -462,10 +478,7 @@ impl Runner {
         let Some((handover, Loaded { instance, view })) = handover.zip(self.loaded.take()) else {
             return self.restart(host);
         };
-        self.observer
-            .borrow()
-            .iter()
-            .for_each(RecorderObserver::restarted);
+        self.observer().iter().for_each(RecorderObserver::restarted);
         let alarm = self.schedule(|scheduler, ticket| scheduler.alarm(ticket));
         let (instance, view, losses) = save::reload(
             (instance, view),

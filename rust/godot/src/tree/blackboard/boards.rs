@@ -7,18 +7,19 @@ use std::rc::Rc;
 
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use prowl_tree::blackboard::{Board, Key};
+use prowl_tree::blackboard::{Board, CachedKey, Destination, Key, Value, Writer};
 
 use super::{Bindings, Blackboard, Scope};
 use crate::engine::id_map::IdMap;
+use crate::engine::identity::OWN_BOARD_NAME;
 use crate::engine::internals::BusySignal;
+use crate::engine::scene::lookup;
 use crate::engine::state::{find_global, global, post, run_posted};
-use crate::tree::scene_host::OWN_BOARD_NAME;
 use crate::tree::value::{Keys, to_value, to_variant};
 
 /// It holds all that a write needs, so that a write asks for state only once.
 pub(super) struct Boards {
-    by_node: IdMap<Rc<Board>>,
+    by_node: IdMap<Writer>,
     keys: Rc<RefCell<Keys>>,
     bindings: Bindings,
     value_changed: Rc<BusySignal>,
@@ -48,9 +49,9 @@ impl Drop for BoardHandle {
 }
 
 fn release(id: InstanceId) {
-    let board = global::<Boards>().borrow_mut().by_node.remove(&id);
-    if let Some(board) = board {
-        Bindings::shared().unbind(&board, None);
+    let writer = global::<Boards>().borrow_mut().by_node.remove(&id);
+    if let Some(board) = writer.as_ref().map(Writer::board) {
+        Bindings::shared().unbind(board, None);
         board.release_children();
     }
 }
@@ -67,25 +68,54 @@ pub fn board_of(node: &Gd<Blackboard>) -> Option<Rc<Board>> {
 #[inline]
 pub fn known_board(node: InstanceId) -> Option<Rc<Board>> {
     let boards = find_global::<Boards>()?;
-    boards.borrow().by_node.get(&node).cloned()
-}
-
-/// The same for many nodes.
-pub fn known_boards(nodes: &[Option<InstanceId>]) -> Vec<Option<Rc<Board>>> {
-    let boards = global::<Boards>();
-    let by_node = &boards.borrow().by_node;
-    nodes
-        .iter()
-        .map(|node| by_node.get(&(*node)?).cloned())
-        .collect()
+    Some(boards.borrow().by_node.get(&node)?.board().clone())
 }
 
 /// As [`known_board`], with the core's key for a `name` that has been used too.
 #[inline]
-pub(super) fn known_entry(node: InstanceId, name: &StringName) -> Option<(Rc<Board>, Rc<Key>)> {
+pub(super) fn known_entry(
+    node: InstanceId,
+    name: &StringName,
+) -> Option<(Rc<Board>, Rc<CachedKey>)> {
     let boards = find_global::<Boards>()?;
     let Boards { by_node, keys, .. } = &*boards.borrow();
-    Some((by_node.get(&node)?.clone(), keys.borrow().find(name)?))
+    Some((
+        by_node.get(&node)?.board().clone(),
+        keys.borrow().find(name)?,
+    ))
+}
+
+/// Writes one key, which has been used before, to any number of boards.
+pub struct KeyWriter {
+    boards: Rc<RefCell<Boards>>,
+    key: Rc<CachedKey>,
+}
+
+impl KeyWriter {
+    /// `None` on a worker thread, and for a name whose spelling has yet to be checked.
+    #[inline]
+    pub fn of(name: &StringName) -> Option<Self> {
+        let boards = find_global::<Boards>()?;
+        let key = boards.borrow().keys.borrow().find(name)?;
+        Some(Self { boards, key })
+    }
+
+    /// Where the key is on the [`known_board`] of `node`.
+    #[inline(always)]
+    pub fn find(&self, node: InstanceId) -> Option<Destination> {
+        let by_node = &mut self.boards.borrow_mut().by_node;
+        Some(by_node.get_mut(&node)?.find(&self.key))
+    }
+
+    /// A listener may free the node that is blamed for a wrong type, so that is known by its id alone.
+    #[inline(always)]
+    pub fn write(&self, to: Destination, value: &Value, node: InstanceId) {
+        if let Err(error) = to.set(&self.key, value)
+            && let Some(node) = lookup::<Node>(node)
+        {
+            super::report_wrong_type(&error, &node);
+        }
+    }
 }
 
 /// A board with no `Blackboard` node, which goes by the id of its `BehaviourTree`.
@@ -104,8 +134,8 @@ impl BareBoard {
 
     /// Gives it its node, which takes it over.
     pub fn into_node(self) -> Gd<Blackboard> {
-        let board = global::<Boards>().borrow_mut().by_node.remove(&self.0.0);
-        new_node(board.unwrap_or_default())
+        let writer = global::<Boards>().borrow_mut().by_node.remove(&self.0.0);
+        new_node(writer.map_or_else(Board::new, |writer| writer.board().clone()))
     }
 }
 
@@ -133,7 +163,7 @@ fn register(id: InstanceId, board: Rc<Board>) -> Rc<Board> {
     global::<Boards>()
         .borrow_mut()
         .by_node
-        .insert(id, board.clone());
+        .insert(id, Writer::new(board.clone()));
     board
 }
 

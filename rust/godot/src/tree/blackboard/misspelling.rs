@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use godot::classes::Os;
 use godot::prelude::*;
-use prowl_tree::blackboard::{Board, Key, Value};
+use prowl_tree::blackboard::{Board, CachedKey, Key, Value};
 use prowl_tree::diagnostic::is_slip_for;
 
 use crate::engine::logging::warn_once;
@@ -33,11 +33,11 @@ pub(super) fn key_to_write(
     board: &Board,
     aliases: impl FnOnce() -> Vec<Key>,
     describe: impl FnOnce() -> String,
-) -> Rc<Key> {
+) -> Rc<CachedKey> {
     if let Some(known) = global::<Keys>().borrow().find(name) {
         return known;
     }
-    let key = Key::new(&name.to_string());
+    let key = CachedKey::new(&name.to_string());
     let suspects = global::<Suspects>();
     let is_suspect = suspects.borrow().0.iter().any(|it| it.name == *name);
     if !is_suspect {

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 pub use bindings::Bindings;
-pub use boards::{BareBoard, board_of, known_board, known_boards};
+pub use boards::{BareBoard, KeyWriter, board_of, known_board};
 pub use misspelling::report_misspellings;
 use prowl_tree::blackboard::{Board, Key, Place, Value, WrongType};
 use prowl_tree::save::SavedBoard;
@@ -225,32 +225,16 @@ pub fn start() {
 impl SetValue for Blackboard {
     const CLASS: &str = "Blackboard";
 
-    fn set_value(id: InstanceId, name: StringName, value: &Variant) {
-        if !write_quickly(id, &name, value)
-            && let Some(this) = lookup(id)
+    #[inline]
+    fn set_value(id: InstanceId, name: &StringName, value: &Variant) {
+        let value = to_value(value);
+        if let Some(writer) = KeyWriter::of(name)
+            && let Some(to) = writer.find(id)
         {
-            Self::store(this, name, to_value(value));
+            writer.write(to, &value, id);
+        } else if let Some(this) = lookup(id) {
+            Self::store(this, name.clone(), value);
         }
-    }
-}
-
-/// Makes the usual write, to a board and a key that have both been used before, and says if it could.
-#[inline]
-pub fn write_quickly(node: InstanceId, name: &StringName, value: &Variant) -> bool {
-    let Some((board, key)) = boards::known_entry(node, name) else {
-        return false;
-    };
-    write_by_id(&board, &key, to_value(value), node);
-    true
-}
-
-/// As [`write`]. A listener may free the writer, so it is known by its id alone.
-#[inline]
-pub fn write_by_id(board: &Board, key: &Key, value: Value, writer: InstanceId) {
-    if let Err(error) = board.set(key, value)
-        && let Some(node) = lookup::<Node>(writer)
-    {
-        report_wrong_type(&error, &node);
     }
 }
 

@@ -6,7 +6,8 @@ pub mod hot_reload;
 mod mentions;
 mod name;
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Weak};
 
 pub use files::{ProjectFiles, script_path};
 pub use format::Formats;
@@ -19,10 +20,22 @@ use prowl_tree::compile::{Compiled, compile, compile_bytes};
 use prowl_tree::diagnostic::Severity;
 use prowl_tree::runtime::Program;
 
+use crate::engine::state::global;
 use crate::tree::registry::registry;
 
 /// Is told, after each edit of a resource, of its newest version without errors.
 pub type Follower = fn(&Gd<BehaviourTreeResource>, &Arc<Program>);
+
+/// How often any resource has been edited, on any thread.
+static EDITS: AtomicU64 = AtomicU64::new(0);
+
+/// The last answer of `follow`. NPCs are spawned in waves of one tree, and a bind is a twentieth of a spawn.
+#[derive(Default)]
+struct LastFollowed {
+    /// The resource, and [`EDITS`] at the time.
+    version: Option<(InstanceId, u64)>,
+    program: Weak<Program>,
+}
 
 /// A behaviour tree, usually a `*.bt.ron` file. It is compiled once, and shared by every NPC that runs it.
 ///
@@ -141,11 +154,23 @@ impl BehaviourTreeResource {
 
     /// What NPCs run: the newest version without errors. Errors are printed once.
     pub fn program(this: &mut Gd<Self>) -> Option<Arc<Program>> {
-        Self::follow(this, None)
+        Self::program_for(this, None)
     }
 
     /// As [`Self::program`], for one who must learn of the next version at once.
-    pub fn follow(this: &mut Gd<Self>, follower: Option<Follower>) -> Option<Arc<Program>> {
+    pub fn follow(this: &mut Gd<Self>, follower: Follower) -> Option<Arc<Program>> {
+        let version = Some((this.instance_id_unchecked(), EDITS.load(Ordering::Acquire)));
+        let last = global::<LastFollowed>();
+        let known = (last.borrow().program.upgrade()).filter(|_| last.borrow().version == version);
+        known.or_else(|| {
+            let found = Self::program_for(this, Some(follower))?;
+            let program = Arc::downgrade(&found);
+            last.replace(LastFollowed { version, program });
+            Some(found)
+        })
+    }
+
+    fn program_for(this: &mut Gd<Self>, follower: Option<Follower>) -> Option<Arc<Program>> {
         let mut resource = this.bind_mut();
         resource.follower = follower.or(resource.follower);
         let (compiled, program) = (resource.compiled(), resource.last_good.clone());
@@ -193,6 +218,7 @@ impl BehaviourTreeResource {
     /// Its text, or a subtree's, has changed.
     fn invalidate(&mut self) {
         (self.compiled, self.has_reported) = (None, false);
+        EDITS.fetch_add(1, Ordering::Release);
         let (mut this, is_in_use, follower) = (self.to_gd(), self.is_in_use, self.follower);
         let mut base = self.base_mut();
         if is_in_use

@@ -35,7 +35,7 @@ impl Snapshot {
 
     pub(super) fn upgraded(&self, program: &Program) -> Option<Self> {
         let (old, saved) = (self.version_1_program(program)?, self.version_1.as_ref()?);
-        let flag_words = old.steps.len().div_ceil(64);
+        let flag_words = old.flag_words();
         let (flags, words) = saved.words.split_at_checked(2 * flag_words)?;
         let set_in = |flags: &[u64]| {
             let is_set = |node: &u32| flags[*node as usize / 64] >> (node % 64) & 1 == 1;

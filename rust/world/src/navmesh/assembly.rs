@@ -31,7 +31,7 @@ impl Piece {
 }
 
 /// A mesh, and the pieces that it was made of.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Assembly {
     pieces: Vec<Piece>,
     mesh: Option<Arc<NavMesh>>,

@@ -19,7 +19,7 @@ const MOST_FLOAT: f32 = 1.0;
 /// Frames on which the floor under a new navmesh is looked for. CSG and grid maps get their colliders late.
 const FLOOR_PROBES: u8 = 4;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Index {
     /// The physics frame on which the sources were last compared.
     checked_on: Option<u64>,
@@ -27,9 +27,18 @@ struct Index {
     assembly: Assembly,
     /// More looks for the floor under the pieces, or 0 once it has been found.
     probes_left: u8,
+    /// Whether it has been patched or moved since it was built.
+    is_adapted: bool,
 }
 
 impl Index {
+    /// A copy for other `layers`, if building one would give the same. In most levels it would.
+    fn copy_for(&self, world: &Gd<World3D>, layers: u32) -> Option<Self> {
+        let mut copy = (!self.is_adapted && self.probes_left == 0).then(|| self.clone())?;
+        let differs = (copy.sources).update(sources_of(world, layers), |_| Vec::new());
+        (!differs).then_some(copy)
+    }
+
     fn follow(&mut self, world: &Gd<World3D>, layers: u32) {
         let is_changed = self.sources.update(sources_of(world, layers), parts_of);
         if !is_changed && self.probes_left == 0 {
@@ -37,6 +46,7 @@ impl Index {
         }
         let pieces = self.sources.pieces();
         let is_new = is_changed && !self.assembly.adapt(&pieces);
+        self.is_adapted |= is_changed;
         if is_new {
             self.probes_left = FLOOR_PROBES;
         } else if self.probes_left == 0 {
@@ -47,6 +57,7 @@ impl Index {
         self.probes_left = float.map_or(self.probes_left - 1, |_| 0);
         if is_new || float.is_some() {
             (self.assembly).build(pieces, -float.unwrap_or(0.0), margin_of(world));
+            self.is_adapted = false;
         }
     }
 }
@@ -58,7 +69,9 @@ pub(super) fn navmesh_in(world: &Gd<World3D>, layers: u32) -> Option<Arc<NavMesh
     let frame = Some(physics_frame());
     let indexes = state::of_world(world.instance_id()).get::<Indexes>();
     let mut indexes = indexes.borrow_mut();
-    let index = indexes.entry(layers).or_default();
+    let copy =
+        (!indexes.contains_key(&layers)).then(|| indexes.get(&u32::MAX)?.copy_for(world, layers));
+    let index = (indexes.entry(layers)).or_insert_with(|| copy.flatten().unwrap_or_default());
     if std::mem::replace(&mut index.checked_on, frame) != frame || index.sources.has_any_gone() {
         index.follow(world, layers);
     }

@@ -10,6 +10,7 @@ use prowl_world::navmesh::{Piece, Polygons, Region};
 use crate::engine::prelude::*;
 
 /// A navigation region, a tile map or a grid map, as it is now.
+#[derive(Clone)]
 pub(super) struct Source {
     pub owner: u64,
     /// A map has one for each cell.
@@ -25,7 +26,7 @@ pub(super) struct Source {
 pub(super) type Part = ([i32; 3], Affine3A, Polygons);
 
 /// Each part has a number, which it keeps while its cell is there.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Sources(Vec<(Source, Vec<(u32, Part)>)>);
 
 impl Sources {

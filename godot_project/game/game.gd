@@ -147,11 +147,11 @@ func _choose_hunt() -> void:
 	var winch := way_out.guarded_winch()
 	if lock_in.is_active:
 		hunt = INSPECTION
-		keys = {route = lock_in.route, sealed_door = lock_in.door, doorstep = lock_in.doorstep}
+		keys = {"route": lock_in.route, "sealed_door": lock_in.door, "doorstep": lock_in.doorstep}
 	elif winch:
 		hunt = WATCH
-		keys = {winch = winch, route = winch.route, is_deafened = winch.is_deafening}
-		keys.light_switch = winch.light_switch.place if winch.light_switch else null
+		keys = {"winch": winch, "route": winch.route, "is_deafened": winch.is_deafening}
+		keys["light_switch"] = winch.light_switch.place if winch.light_switch else null
 	if _tree.behaviour != hunt:
 		_tree.behaviour = hunt
 		for key: StringName in keys:

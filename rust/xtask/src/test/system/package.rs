@@ -72,8 +72,8 @@ pub fn open_for_the_first_time(project: &Project) -> Result<()> {
     editor.args(["--headless", "--editor"]);
     godot::run_expecting(editor, TIME_LIMIT, &["help: checked"])?;
     files::remove_folder(&plugin)?;
-    // Else the next editor opens all those pages at once, on threads.
-    fs::remove_file(project.folder.join(".godot/editor/editor_layout.cfg"))?;
+    // If it was saved in time, the next editor would open all those pages at once, on threads.
+    _ = fs::remove_file(project.folder.join(".godot/editor/editor_layout.cfg"));
     project.write("project.godot", &settings)
 }
 

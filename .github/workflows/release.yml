@@ -1,5 +1,5 @@
 # Builds the zips, and runs the engine tests with their libraries on each platform.
-# A tag such as v0.1.0 also attaches the zips to a draft release.
+# A tag such as v0.2.0 also attaches the zips to a draft release.
 name: Release
 
 on:

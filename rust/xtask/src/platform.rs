@@ -14,7 +14,7 @@ pub enum Platform {
 }
 
 impl Platform {
-    pub const ALL: [Self; 4] = [Self::Linux, Self::LinuxArm64, Self::Windows, Self::Macos];
+    pub const ALL: [Self; 4] = [Self::Windows, Self::Linux, Self::LinuxArm64, Self::Macos];
 
     pub fn host() -> Self {
         match (OS, ARCH) {

@@ -41,6 +41,8 @@ impl Targets {
     pub fn cargo(&self, arguments: &str, targets: &[&str]) -> Command {
         let mut cargo = workspace::cargo(arguments);
         cargo.arg("--target-dir").arg(workspace::cross_target());
+        // These builds are seldom repeated, and the records would take gigabytes for each target.
+        cargo.env("CARGO_INCREMENTAL", "0");
         if !self.from_source.is_empty() {
             // It is set for installed targets too, since a change to it reruns build scripts.
             cargo.env("RUSTC_BOOTSTRAP", "1");

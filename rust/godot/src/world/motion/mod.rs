@@ -6,6 +6,7 @@ mod colliders_2d;
 pub(crate) mod errand;
 mod feelers_2d;
 mod feelers_3d;
+mod finder;
 mod floor;
 mod floor_ray;
 mod glide;
@@ -22,7 +23,7 @@ mod squeezes;
 pub(crate) mod waypoints;
 
 pub(crate) use avoided::SavedAvoidance;
+pub(crate) use finder::{could_reach, stands_at};
 pub(crate) use mover::Mover;
 pub(crate) use mover_3d::NavigationMover3D;
-pub(crate) use navigator_3d::{could_reach, stands_at};
 pub(crate) use routes::traveller_of;

@@ -7,7 +7,8 @@ use super::{NavigationMover3D, links};
 use crate::engine::prelude::*;
 use crate::world::budgets::Budget;
 use crate::world::motion::feelers_3d::Feelers;
-use crate::world::motion::navigator_3d::{Navigator, world_map_of};
+use crate::world::motion::finder::world_map_of;
+use crate::world::motion::navigator_3d::Navigator;
 use crate::world::motion::shared::Map;
 
 /// What a frame has found out so far.

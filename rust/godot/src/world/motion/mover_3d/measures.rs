@@ -8,7 +8,7 @@ use super::frame::position;
 use crate::engine::prelude::*;
 use crate::world::combat::NpcVitals;
 use crate::world::motion::feelers_3d::Feelers;
-use crate::world::motion::navigator_3d::Finder;
+use crate::world::motion::finder::Finder;
 
 /// Seconds for which a measure stands.
 const MEMORY: f64 = 0.25;

@@ -73,15 +73,7 @@ impl Squeeze {
         };
         let has_hope = match (is_near, beyond) {
             (true, Some(_)) => true,
-            (true, None) => {
-                let rings = [0.0, 0.5, 0.95]
-                    .map(|share| around(goal.ground.with_y(feet.y), share * goal.within));
-                rings
-                    .into_iter()
-                    .flatten()
-                    .skip(7)
-                    .any(|point| level.stand(point).is_some())
-            }
+            (true, None) => has_room(goal.ground.with_y(feet.y), goal.within, level),
             (false, beyond) => beyond.is_some() && is_from_body && !is_roomy(feet, level),
         };
         has_hope.then_some(Self {
@@ -133,11 +125,8 @@ impl Squeeze {
     pub fn has_room_at_goal(&self, level: &mut dyn Clearance) -> bool {
         let Destination { ground, within, .. } = self.goal;
         let middles = [ground, ground.with_y(self.start.feet.y)];
-        let rings = |middle| [0.0, 0.5, 0.95].map(|share| around(middle, share * within));
-        let mut places =
-            (middles.into_iter()).flat_map(|it| rings(it).into_iter().flatten().skip(7));
         matches!(self.origin, Origin::Goal | Origin::Stray)
-            || places.any(|place| Walls(&mut *level).stand(place).is_some())
+            || (middles.into_iter()).any(|middle| has_room(middle, within, &mut Walls(&mut *level)))
     }
 
     /// Whether a search like this one stands for it, if both its ends are within `slack` metres.
@@ -217,6 +206,13 @@ impl Clearance for Walls<'_> {
     fn knee_height(&self) -> f32 {
         self.0.knee_height()
     }
+}
+
+/// Whether the body can stand at `middle`, or somewhere `within` so many metres of it.
+fn has_room(middle: Vec3, within: f32, level: &mut Walls) -> bool {
+    let rings = [0.5, 0.95].map(|share| around(middle, share * within));
+    let mut places = [middle].into_iter().chain(rings.into_iter().flatten());
+    places.any(|place| level.stand(place).is_some())
 }
 
 fn is_over(nearest: Option<MeshPoint>, feet: Vec3) -> bool {

@@ -36,6 +36,9 @@ impl Digest {
                 continue;
             }
             digest.add_strings(line, code);
+            for name in unquoted_keys(code) {
+                digest.add(name, line, true, None);
+            }
             let makes = |key: &&SensorKey| {
                 let stem = key.class.trim_end_matches("3D");
                 code.split_once(stem).is_some_and(|(before, after)| {
@@ -132,6 +135,19 @@ impl Digest {
                 .push(mention);
         }
     }
+}
+
+/// The keys of a dictionary that is written `{goal = x}`, on one line or with an entry on each.
+fn unquoted_keys(code: &str) -> impl Iterator<Item = &str> {
+    let entries = match code.split_once('{') {
+        Some((_, entries)) => entries,
+        None if code.trim_end().ends_with(',') => code,
+        None => "",
+    };
+    let is_name = |text: &&str| text.chars().all(|it| it.is_alphanumeric() || it == '_');
+    (entries.split(['{', ',']))
+        .filter_map(|entry| Some(entry.split_once(" = ")?.0.trim()))
+        .filter(is_name)
 }
 
 /// What stands between `opening` and the next quote.

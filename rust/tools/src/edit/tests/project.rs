@@ -62,6 +62,7 @@ fn a_key_that_nothing_sets_is_a_problem_until_anything_does() {
         for idle in [
             r#"board.get_value(&"destination")"#,
             r#"# board.set_value("destination", 1)"#,
+            "\tdestination = Vector2(1, 2)",
         ] {
             assert_eq!(with("res://game.gd", idle), [problem]);
         }
@@ -72,6 +73,8 @@ fn a_key_that_nothing_sets_is_a_problem_until_anything_does() {
         for (path, setter) in [
             ("res://game.gd", "\tboard.set_value(&\"destination\", self)"),
             ("res://game.gd", "const GOAL := 'destination'"),
+            ("res://game.gd", "\tgive({pace = 1, destination = self})"),
+            ("res://game.gd", "\tgive({\n\t\tdestination = self,\n\t})"),
             (
                 "res://Game.cs",
                 r#"board.Call("set_value", "destination", this);"#,

@@ -2,6 +2,7 @@ extends EngineTest
 ## What version 1 stored must load for ever. When a test fails, mend the code, not the files.
 
 const SavedLevel = preload("saved_level.gd")
+const StoredScene = preload("stored_scene.gd")
 const FOLDER := SavedLevel.FOLDER
 ## A saved state starts with a tag of four bytes and a version of two.
 const VERSION_AT := 4
@@ -46,26 +47,7 @@ func test_a_tree_with_every_node_compiles():
 
 
 func test_a_scene_keeps_every_property():
-	var packed: PackedScene = load(FOLDER + "every_class.tscn")
-	var stored := packed.get_state()
-	var scene := packed.instantiate()
-	var count := 0
-	for index in stored.get_node_count():
-		var node := scene.get_node(stored.get_node_path(index))
-		assert_eq(node.get_class(), stored.get_node_type(index))
-		for property in stored.get_node_property_count(index):
-			var title := stored.get_node_property_name(index, property)
-			var as_stored := func(value): return node.get_path_to(value) if value is Node else value
-			var loaded = node.get(title)
-			loaded = loaded.map(as_stored) if loaded is Array else as_stored.call(loaded)
-			var value = stored.get_node_property_value(index, property)
-			if value is float:
-				assert_near(loaded, value, 1e-4, "%s.%s" % [node.name, title])
-			else:
-				assert_eq(loaded, value, "%s.%s" % [node.name, title])
-			count += 1
-	assert_true(count > 180, str(count))
-	scene.free()
+	assert_true(StoredScene.compare(self, FOLDER + "every_class.tscn") > 180)
 
 
 func test_each_state_loads_whole():

@@ -140,6 +140,14 @@ fn a_version_1_scenario_runs_and_a_newer_one_is_refused() {
 }
 
 #[test]
+fn a_stored_scenario_with_events_and_properties_runs() {
+    let tree = include_str!("../../../../godot_project/tests/version_2/stored/machine.bt.ron");
+    let scenario = include_str!("../../../../godot_project/tests/version_2/stored/scenario.ron");
+    let folder = Folder::with(&[("a.bt.ron", tree), ("old.ron", scenario)]);
+    folder.prowl("run a.bt.ron old.ron").succeeds();
+}
+
+#[test]
 fn a_scenario_sends_events_and_gives_properties() {
     let root = r#"StateMachine(children: [
         State(name: "Calm", child: Idle(), transitions: [To(state: "Fight", event: "hit", into: "foe")]),

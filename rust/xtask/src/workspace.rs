@@ -1,6 +1,7 @@
 //! Where things are in the checkout, and Cargo in it.
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -54,7 +55,13 @@ pub fn cache() -> Result<PathBuf> {
 
 /// Cargo in the checkout. `arguments` are split at spaces.
 pub fn cargo(arguments: &str) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    let program = env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
+    like_cargo(program, arguments)
+}
+
+/// The same for a program that stands in for Cargo.
+pub fn like_cargo(program: impl AsRef<OsStr>, arguments: &str) -> Command {
+    let mut command = Command::new(program);
     command.current_dir(root()).args(arguments.split(' '));
     // Build scripts that watch these would rerun on every switch between cargo and xtask.
     for (name, _) in env::vars_os() {

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 pub use inspect::{Binary, glibc_needed};
-use rust::Targets;
+pub use rust::Targets;
 
 use crate::platform::Platform;
 use crate::{files, process, workspace};
@@ -17,6 +17,7 @@ use crate::{files, process, workspace};
 const GLIBC: [u32; 2] = [2, 28];
 /// The oldest that runs on both processors.
 const MACOS: &str = "11.0";
+const ZIGBUILD: &str = "cargo-zigbuild";
 
 /// All that is needed to build for some platforms.
 pub struct Cross(Targets);
@@ -27,7 +28,7 @@ impl Cross {
         let targets = platforms.iter().flat_map(|it| it.rust_targets());
         let targets = Targets::find(&Vec::from_iter(targets.copied()));
         let mut missing = Vec::new();
-        if which::which("cargo-zigbuild").is_err() {
+        if which::which(ZIGBUILD).is_err() {
             missing.push("cargo-zigbuild: `pip install cargo-zigbuild`".to_owned());
         }
         if !has_zig() {
@@ -52,12 +53,9 @@ impl Cross {
         let (file, mut built) = (binary.file(platform), Vec::new());
         for target in platform.rust_targets() {
             eprintln!("Building {file} for {target}");
-            let mut cargo = self.0.cargo("zigbuild", &[target]);
-            let is_linux = target.contains("linux");
-            let glibc = is_linux.then(|| format!(".{}.{}", GLIBC[0], GLIBC[1]));
-            cargo.arg(format!("--target={target}{}", glibc.unwrap_or_default()));
+            let mut cargo = self.cargo("zigbuild", target);
             cargo.args(["--package", binary.package(), "--profile", profile]);
-            process::run(cargo.args(options).env("MACOSX_DEPLOYMENT_TARGET", MACOS))?;
+            process::run(cargo.args(options))?;
             let folder = workspace::cross_target().join(target).join(profile);
             built.push(files::read(&folder.join(&file))?);
         }
@@ -69,6 +67,17 @@ impl Cross {
             .with_context(|| format!("{file} would not run on every {platform} machine"))?;
         eprintln!("Checked {file} for {platform}. It needs {needs}");
         Ok(whole)
+    }
+
+    /// A command of Cargo's that links for `target` with zig.
+    pub fn cargo(&self, arguments: &str, target: &str) -> Command {
+        let cargo = workspace::like_cargo(ZIGBUILD, arguments);
+        let mut cargo = self.0.prepare(cargo, &[target]);
+        let is_linux = target.contains("linux");
+        let glibc = is_linux.then(|| format!(".{}.{}", GLIBC[0], GLIBC[1]));
+        cargo.arg(format!("--target={target}{}", glibc.unwrap_or_default()));
+        cargo.env("MACOSX_DEPLOYMENT_TARGET", MACOS);
+        cargo
     }
 }
 

@@ -37,9 +37,8 @@ impl Targets {
         })
     }
 
-    /// Cargo, ready to be told to compile for `targets`.
-    pub fn cargo(&self, arguments: &str, targets: &[&str]) -> Command {
-        let mut cargo = workspace::cargo(arguments);
+    /// Readies a command of Cargo's to be told to compile for `targets`.
+    pub fn prepare(&self, mut cargo: Command, targets: &[&str]) -> Command {
         cargo.arg("--target-dir").arg(workspace::cross_target());
         // These builds are seldom repeated, and the records would take gigabytes for each target.
         cargo.env("CARGO_INCREMENTAL", "0");

@@ -4,6 +4,7 @@
 //! beside it, and the programs are pointed at them. The host's packages stay as they are.
 
 use std::env::consts::ARCH;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -16,6 +17,7 @@ use crate::{files, process};
 /// The folder of templates, beside the editor.
 pub const TEMPLATES: &str = "templates";
 
+const UNPACKED: &str = "unpacked";
 const SUITE: &str = "forky";
 const PACKAGES: [&str; 4] = [
     "godot",
@@ -33,33 +35,50 @@ pub fn is_host() -> bool {
 /// Returns the editor's path.
 pub fn install(cache: &Path) -> Result<PathBuf> {
     let folder = cache.join("godot-debian");
-    super::install_once(&folder, || {
-        ensure!(
-            Path::new(KEYRING).exists(),
-            "Debian's keys are missing: sudo apt-get install debian-archive-keyring"
-        );
-        eprintln!(
-            "Installing Godot from Debian's packages into {}",
-            folder.display()
-        );
-        let (apt, unpacked) = (folder.join("apt"), folder.join("unpacked"));
-        eprintln!("[1/3] Downloading");
-        let packages = download(&apt)?;
-        eprintln!("[2/3] Unpacking {} packages", packages.len());
-        files::remove_folder(&unpacked)?;
-        for package in packages {
-            let mut dpkg = Command::new("dpkg-deb");
-            process::run(dpkg.arg("--extract").arg(package).arg(&unpacked))?;
-        }
-        eprintln!("[3/3] Linking");
-        relink(&unpacked, &folder)?;
-        files::remove_folder(&apt)
-    })?;
+    super::install_once(&folder, || relink(&unpack(&folder, &[])?, &folder))?;
     Ok(folder.join("godot"))
 }
 
+/// Returns the command line that starts the editor, for an emulator to run.
+pub fn install_arm64(cache: &Path) -> Result<Vec<OsString>> {
+    let folder = cache.join("godot-debian-arm64");
+    let options = ["-oAPT::Architecture=arm64", "-oAPT::Architectures=arm64"];
+    super::install_once(&folder, || unpack(&folder, &options).map(drop))?;
+    let unpacked = folder.join(UNPACKED);
+    let (libraries, loader) = libraries_and_loader(&unpacked, "aarch64");
+    Ok(vec![
+        loader.into(),
+        "--library-path".into(),
+        search_path(&libraries).into(),
+        unpacked.join("usr/bin/godot").into(),
+    ])
+}
+
+/// Returns the folder that holds the packages' files. `options` are apt's.
+fn unpack(folder: &Path, options: &[&str]) -> Result<PathBuf> {
+    ensure!(
+        Path::new(KEYRING).exists(),
+        "Debian's keys are missing: sudo apt-get install debian-archive-keyring"
+    );
+    eprintln!(
+        "Installing Godot from Debian's packages into {}",
+        folder.display()
+    );
+    let (apt, unpacked) = (folder.join("apt"), folder.join(UNPACKED));
+    eprintln!("[1/2] Downloading");
+    let packages = download(&apt, options)?;
+    eprintln!("[2/2] Unpacking {} packages", packages.len());
+    files::remove_folder(&unpacked)?;
+    for package in packages {
+        let mut dpkg = Command::new("dpkg-deb");
+        process::run(dpkg.arg("--extract").arg(package).arg(&unpacked))?;
+    }
+    files::remove_folder(&apt)?;
+    Ok(unpacked)
+}
+
 /// Fetches the packages and all that they need with an apt of our own, which checks signatures and resumes.
-fn download(state: &Path) -> Result<Vec<PathBuf>> {
+fn download(state: &Path, options: &[&str]) -> Result<Vec<PathBuf>> {
     for folder in ["lists/partial", "cache/archives/partial", "empty"] {
         fs::create_dir_all(state.join(folder))?;
     }
@@ -86,6 +105,7 @@ fn download(state: &Path) -> Result<Vec<PathBuf>> {
         command.arg(format!("-oAPT::Sandbox::User={}", user.trim()));
         command
             .args(["-oDebug::NoLocking=true", "-oAPT::Default-Release="])
+            .args(options)
             .args(arguments);
         process::run(command.stdout(std::io::stderr()))
     };
@@ -115,13 +135,22 @@ fn mirror() -> Result<String> {
         .to_owned())
 }
 
-fn relink(unpacked: &Path, folder: &Path) -> Result<()> {
-    let libraries = unpacked.join(format!("usr/lib/{ARCH}-linux-gnu"));
-    let loader = libraries.join(if ARCH == "aarch64" {
+fn libraries_and_loader(unpacked: &Path, processor: &str) -> (PathBuf, PathBuf) {
+    let libraries = unpacked.join(format!("usr/lib/{processor}-linux-gnu"));
+    let loader = libraries.join(if processor == "aarch64" {
         "ld-linux-aarch64.so.1"
     } else {
         "ld-linux-x86-64.so.2"
     });
+    (libraries, loader)
+}
+
+fn search_path(libraries: &Path) -> String {
+    format!("{0}:{0}/pulseaudio", libraries.display())
+}
+
+fn relink(unpacked: &Path, folder: &Path) -> Result<()> {
+    let (libraries, loader) = libraries_and_loader(unpacked, ARCH);
     let patchelf = || {
         let mut command = Command::new(&loader);
         command.arg("--library-path").arg(&libraries);
@@ -131,7 +160,6 @@ fn relink(unpacked: &Path, folder: &Path) -> Result<()> {
     // PulseAudio's own search path would hide ours.
     let pulse = fs::canonicalize(libraries.join("libpulse.so.0"))?;
     process::run(patchelf().arg("--remove-rpath").arg(pulse))?;
-    let search_path = format!("{0}:{0}/pulseaudio", libraries.display());
     let (templates, architecture) = (folder.join(TEMPLATES), Platform::host().architecture());
     let template = |kind| templates.join(format!("linux_{kind}.{architecture}"));
     for (name, program) in [
@@ -142,7 +170,7 @@ fn relink(unpacked: &Path, folder: &Path) -> Result<()> {
         files::copy(&unpacked.join("usr/bin").join(name), &program)?;
         let mut command = patchelf();
         command.arg("--set-interpreter").arg(&loader);
-        command.args(["--force-rpath", "--set-rpath", &search_path]);
+        command.args(["--force-rpath", "--set-rpath", &search_path(&libraries)]);
         process::run(command.arg(program))?;
     }
     Ok(())

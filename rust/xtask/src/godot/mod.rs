@@ -7,6 +7,7 @@ mod version;
 
 use std::env;
 use std::env::consts::OS;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -27,6 +28,8 @@ pub const HEADLESS: [&str; 3] = ["--headless", "--fixed-fps", "60"];
 pub struct Godot {
     pub program: PathBuf,
     pub version: Version,
+    /// If `program` is an emulator, the arguments that have it run Godot.
+    emulated: Vec<OsString>,
 }
 
 impl Godot {
@@ -64,12 +67,31 @@ impl Godot {
             "{} is Godot {version}",
             program.display()
         );
-        Ok(Self { program, version })
+        Ok(Self {
+            program,
+            version,
+            emulated: Vec::new(),
+        })
+    }
+
+    /// Debian's Godot for arm64, which `qemu` runs.
+    pub fn for_arm64(self, qemu: PathBuf) -> Result<Self> {
+        ensure!(
+            debian::is_host(),
+            "Godot for arm64 is installed only on Debian"
+        );
+        Ok(Self {
+            program: qemu,
+            emulated: debian::install_arm64(&cache()?)?,
+            ..self
+        })
     }
 
     /// Godot with its settings, caches and `user://` inside this checkout.
     pub fn isolated_command(&self) -> Command {
-        isolated(&self.program)
+        let mut command = isolated(&self.program);
+        command.args(&self.emulated);
+        command
     }
 
     /// Gives isolated commands a platform's export templates, installing them if the user has none.

@@ -10,12 +10,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::cross::Targets;
+use crate::platform::Platform;
 use crate::project::Project;
 use crate::tally::{Check, Tally};
 use crate::{docs, format, godot, launch, process, sources, workspace};
 
 /// It allows for a cold build of the `prowl` command.
 const TIME_LIMIT: Duration = Duration::from_secs(1800);
+
+const EVERY_CRATE: &str = "--workspace --all-targets --features prowl-godot/editor";
 
 const LINTS: &[Check<Path>] = &[
     ("rustfmt", rustfmt),
@@ -26,11 +30,12 @@ const LINTS: &[Check<Path>] = &[
     ("planted Rust", |_| planted::no_rust_file_hides()),
     ("planted GDScript", |_| planted::no_script_hides()),
     ("planted dependencies", |_| planted::no_dependency_hides()),
-    ("clippy", |_| {
-        clippy("--workspace --all-targets --features prowl-godot/editor")
-    }),
+    ("clippy", |_| passes(clippy(EVERY_CRATE))),
+    ("other systems", |_| other_systems()),
     ("fuzz targets", |_| {
-        clippy("--manifest-path rust/fuzz/Cargo.toml --no-default-features")
+        passes(clippy(
+            "--manifest-path rust/fuzz/Cargo.toml --no-default-features",
+        ))
     }),
     ("static types", |_| static_types(&launch::prepare()?)),
     ("sidecars", sidecars),
@@ -70,9 +75,20 @@ fn succeeds(tool: Command) -> Result<()> {
     Ok(())
 }
 
-fn clippy(options: &str) -> Result<()> {
-    let arguments = format!("clippy {options} -- --deny warnings");
-    process::run(&mut workspace::cargo(&arguments))
+fn clippy(options: &str) -> Command {
+    workspace::cargo(&format!("clippy {options}"))
+}
+
+fn passes(mut clippy: Command) -> Result<()> {
+    process::run(clippy.args(["--", "--deny", "warnings"]))
+}
+
+/// Clippy for Windows and macOS. Nothing is linked, so it needs no linker for them.
+fn other_systems() -> Result<()> {
+    let targets = [Platform::Windows, Platform::Macos].map(|it| it.rust_targets()[0]);
+    let mut clippy = Targets::find(&targets)?.prepare(clippy(EVERY_CRATE), &targets);
+    clippy.args(targets.map(|target| format!("--target={target}")));
+    passes(clippy)
 }
 
 /// Has Godot compile every script outside `tests`, with an untyped declaration as an error.

@@ -1,5 +1,6 @@
 //! `cargo xtask test`.
 
+mod emulated;
 mod engine;
 mod rust;
 mod system;
@@ -7,9 +8,10 @@ mod system;
 use anyhow::Result;
 
 use crate::godot::Godot;
-use crate::launch;
+use crate::platform::Platform;
 use crate::project::Project;
 use crate::tally::Tally;
+use crate::{launch, workspace};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,6 +22,9 @@ pub struct Arguments {
     /// Use the editor's library as it was last built
     #[arg(long)]
     no_build: bool,
+    /// Run the Rust tests under Wine (windows), or the engine tests under QEMU (linux-arm64)
+    #[arg(long)]
+    platform: Option<Platform>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -34,8 +39,13 @@ enum Suite {
 
 pub fn run(arguments: &Arguments) -> Tally {
     let mut tally = Tally::default();
+    if let Some(platform) = arguments.platform.filter(|&it| it != Platform::host()) {
+        let run = emulated::run(platform, arguments, &mut tally);
+        tally.record_fault("the emulated test run", run);
+        return tally;
+    }
     if arguments.includes(Suite::Rust) {
-        let run = rust::run(&arguments.filters, &mut tally);
+        let run = rust::run(workspace::cargo(rust::TEST), &arguments.filters, &mut tally);
         tally.record_fault("the Rust test run", run);
     }
     if arguments.suite != Some(Suite::Rust) {
@@ -46,25 +56,32 @@ pub fn run(arguments: &Arguments) -> Tally {
 }
 
 fn run_in_godot(arguments: &Arguments, tally: &mut Tally) -> Result<()> {
-    let filters = &arguments.filters;
-    let sample = if arguments.no_build {
-        Project::sample(&Godot::find()?)
-    } else {
-        launch::prepare()
-    }?;
+    let sample = arguments.sample()?;
     if arguments.includes(Suite::Engine) {
-        let run = engine::run(&sample, filters, engine::TIME_LIMIT, |title, result| {
-            tally.record(title, result)
-        });
-        tally.record_fault("the engine test run", run);
+        run_engine(&sample, &arguments.filters, tally);
     }
     if arguments.includes(Suite::System) {
-        tally.run_chosen(system::CHECKS, filters, &sample);
+        tally.run_chosen(system::CHECKS, &arguments.filters, &sample);
     }
     Ok(())
 }
 
+fn run_engine(sample: &Project, filters: &[String], tally: &mut Tally) {
+    let run = engine::run(sample, filters, engine::TIME_LIMIT, |title, result| {
+        tally.record(title, result)
+    });
+    tally.record_fault("the engine test run", run);
+}
+
 impl Arguments {
+    fn sample(&self) -> Result<Project> {
+        if self.no_build {
+            Project::sample(&Godot::find()?)
+        } else {
+            launch::prepare()
+        }
+    }
+
     fn includes(&self, suite: Suite) -> bool {
         self.suite.is_none_or(|chosen| chosen == suite)
     }

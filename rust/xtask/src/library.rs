@@ -14,8 +14,9 @@ pub const PREFIXED: [&str; 2] = ["--features", "prefixed"];
 
 #[derive(Clone, Copy)]
 pub enum Library {
-    /// For the editor and debug exports. It holds the F1 help.
+    /// It holds the F1 help, of which gdext warns in any exported game.
     Editor,
+    /// For every export, with debug too.
     Release,
 }
 

@@ -196,6 +196,9 @@ fn library_error(manifest: &GString, features: &PackedStringArray) -> Option<Str
         library = manifest.get_base_dir().path_join(&library);
     }
     (!FileAccess::file_exists(&library)).then(|| {
-        format!("{library} is missing, so the game will not run. Copy it from the addon's zip")
+        format!(
+            "{library} is missing, so the game will not run. \
+             Copy it from the addon's zip, or in Prowl's repository run `cargo xtask export`"
+        )
     })
 }

@@ -82,6 +82,24 @@ pub fn games_hold_none_of_the_editor(sample: &Project) -> Result<()> {
     run_game(&export::beside(&project)?, &[], &wanted)
 }
 
+pub fn a_debug_export_runs_with_no_warning(sample: &Project) -> Result<()> {
+    let (project, host) = (
+        exportable(sample, "exported", ALL_RESOURCES)?,
+        Platform::host(),
+    );
+    let program = export::beside(&project)?;
+    let build = project
+        .folder
+        .with_file_name("build")
+        .join(host.game_file("game"));
+    let mut godot = project.command();
+    godot
+        .args(["--headless", "--export-debug", host.preset()])
+        .arg(build);
+    godot::run_clean(godot, TIME_LIMIT)?;
+    run_game(&program, &[], &["debug: true", "growls: [0.5]"])
+}
+
 pub fn a_broken_tree_fails_it(sample: &Project) -> Result<()> {
     let project = exportable(sample, "exported", ALL_RESOURCES)?;
     project.write("ai/unused.bt.ron", "Tree(\n    root: Idel(),\n)")?;

@@ -60,6 +60,7 @@ pub const CHECKS: &[Check<Project>] = titled![
     package::the_samples_zip_opens_and_plays,
     export::the_sample_passes_its_smoke_run_and_playtests,
     export::games_hold_none_of_the_editor,
+    export::a_debug_export_runs_with_no_warning,
     export::a_broken_tree_fails_it,
     export::a_missing_library_fails_it,
     export::selected_scenes_bring_subtrees_and_scripts,

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::display::VirtualDisplay;
 use crate::project::Project;
@@ -19,33 +19,31 @@ pub struct Screen {
     pub size: (u32, u32),
 }
 
-pub fn take_screenshots() -> Result<()> {
-    let (sample, size) = (launch::prepare()?, (1920, 1000));
-    for scale in [1, 2] {
-        // The scenario puts the light one beside it.
-        let picture = workspace::root().join(format!("docs/images/editor_{scale}00_dark.png"));
-        run_scenario(&sample, "portrait", Screen { scale, size }, &picture)?;
+/// Each scenario's picture in `docs/images`. Those in the dark theme put a light one beside it.
+const PICTURES: [(&str, &str, u32, (u32, u32)); 7] = [
+    ("portrait", "editor_100_dark.png", 1, LARGE),
+    ("portrait", "editor_200_dark.png", 2, LARGE),
+    ("machine_portrait", "editor_state_machine.png", 1, LARGE),
+    ("debugger_portrait", "debugger-dark.png", 1, LARGE),
+    ("debugger_portrait", "debugger-dark-200.png", 2, LARGE),
+    ("rooms_portrait", "room-gizmos.png", 1, SMALL),
+    ("playtest", "playtest.png", 1, SMALL),
+];
+const LARGE: (u32, u32) = (1920, 1000);
+const SMALL: (u32, u32) = (1280, 800);
+
+/// Takes those whose file's name holds one of `filters`, or all if there is none.
+pub fn take_screenshots(filters: &[String]) -> Result<()> {
+    let mut pictures = PICTURES.to_vec();
+    pictures
+        .retain(|(_, file, ..)| filters.is_empty() || filters.iter().any(|it| file.contains(it)));
+    ensure!(!pictures.is_empty(), "no picture matches {filters:?}");
+    let sample = launch::prepare()?;
+    for (scenario, file, scale, size) in pictures {
+        let picture = workspace::root().join("docs/images").join(file);
+        run_scenario(&sample, scenario, Screen { scale, size }, &picture)?;
     }
-    let (picture, small) = (
-        workspace::root().join("docs/images/playtest.png"),
-        (1280, 800),
-    );
-    run_scenario(
-        &sample,
-        "playtest",
-        Screen {
-            scale: 1,
-            size: small,
-        },
-        &picture,
-    )?;
-    let picture = workspace::root().join("docs/images/editor_state_machine.png");
-    run_scenario(
-        &sample,
-        "machine_portrait",
-        Screen { scale: 1, size },
-        &picture,
-    )
+    Ok(())
 }
 
 /// Runs a scenario of `fixtures/editor/addons/driver` in a fresh project, with fresh settings.

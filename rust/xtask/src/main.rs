@@ -54,7 +54,10 @@ enum Task {
     /// Regenerate docs/reference.md and docs/public-surface.txt
     Docs,
     /// Take the pictures of the editor in docs/images again
-    Screenshots,
+    Screenshots {
+        /// Take only those whose file's name holds one of these
+        filters: Vec<String>,
+    },
     /// Export the sample into dist/
     Export {
         /// This one, if left out. Another's library is cross-built
@@ -95,7 +98,7 @@ fn main() -> ExitCode {
             Ok(verdict) => return verdict,
             Err(error) => Err(error),
         },
-        Task::Screenshots => editor::take_screenshots(),
+        Task::Screenshots { filters } => editor::take_screenshots(&filters),
         Task::Export { platform, no_build } => {
             export::run(platform.unwrap_or_else(Platform::host), !no_build)
         }

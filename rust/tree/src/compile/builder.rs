@@ -6,7 +6,7 @@ use super::file::TreeFile;
 use super::keys::Scope;
 use super::nodes::Draft;
 use super::references::References;
-use super::{Compiled, FORMAT_VERSION, Files, MAX_DIAGNOSTICS, locate, quoted_words};
+use super::{Compiled, FORMAT_VERSION, Files, MAX_DIAGNOSTICS, quoted_words};
 use crate::blackboard::{Layout, Slot, Text, Units};
 use crate::compile::Registry;
 use crate::declare::{NodeId, file_stem, uncalled_methods};
@@ -353,7 +353,7 @@ impl<'a> Builder<'a> {
     /// Resolves a script's path, and checks that there is such a script.
     pub(crate) fn script(&mut self, written: &str, span: Span) -> Text {
         let is_path = written.contains(['/', '\\', '.']);
-        let script = match is_path.then(|| locate(&self.scope.file.path, written, self.files)) {
+        let script = match is_path.then(|| self.locate(written)) {
             Some(Ok(path)) => path,
             Some(Err(why)) => {
                 self.error(span, format!("cannot use the script `{written}`: {why}"));

@@ -73,6 +73,20 @@ impl Builder<'_> {
         }
     }
 
+    /// The path of a subtree or a script, unless a game could not find it on another machine.
+    pub(super) fn locate(&self, written: &str) -> Result<String, String> {
+        if written.contains(char::is_control) {
+            return Err("a backslash has begun an escape such as `\\t`; write `/` in paths".into());
+        }
+        let from = &self.scope.file.path;
+        let path = locate(from, written, self.files)?;
+        let is_outside = !path.contains("://") || path.starts_with("res://../");
+        if is_outside && from.starts_with("res://") {
+            return Err("players will not have a file there; give its path within the project, from this file or from `res://`".into());
+        }
+        Ok(path)
+    }
+
     /// Gives whether `written`, which leads to `path`, is not in the wrong case.
     pub(super) fn check_case(&mut self, written: &str, path: &str, span: Span) -> bool {
         let is_name = |name: &&str| !matches!(*name, "" | "." | "..");
@@ -140,6 +154,35 @@ mod tests {
             assert!(found.clone().any(|it| it.ends_with(&ending)), "{root}");
             assert!(!found.any(|it| it.starts_with("cannot")), "{root}");
             assert!(compiled.program.is_none(), "{root}");
+        }
+    }
+
+    #[test]
+    fn a_path_that_only_this_machine_has_is_an_error() {
+        for (written, advice) in [
+            ("/home/me/game/AI/Été.bt.ron", "within the project"),
+            (r"C:\\game\\AI\\Été.bt.ron", "within the project"),
+            ("../../Été.bt.ron", "within the project"),
+            (r"AI\trees\travel.bt.ron", "write `/` in paths"),
+        ] {
+            for node in ["Subtree(tree: ", "Action(script: "] {
+                let compiled =
+                    compiled("res://AI/main.bt.ron", "", &format!("{node}\"{written}\")"));
+                assert!(
+                    compiled.diagnostics[0].message.contains(advice),
+                    "{written}"
+                );
+                assert!(compiled.program.is_none(), "{written}");
+            }
+        }
+        for (from, root) in [
+            (
+                "/home/me/main.bt.ron",
+                r#"Subtree(tree: "/home/me/Été.bt.ron")"#,
+            ),
+            ("res://main.bt.ron", r#"Subtree(tree: "user://Été.bt.ron")"#),
+        ] {
+            assert!(compiled(from, "", root).program.is_some(), "{root}");
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::file::TreeFile;
 use super::keys::Scope;
 use super::literals::fit_literal;
-use super::{Builder, MAX_EXPANDED_BYTES, locate, resolve_path};
+use super::{Builder, MAX_EXPANDED_BYTES, resolve_path};
 use crate::blackboard::{Key, Value, ValueType};
 use crate::compile::Field;
 use crate::declare::{FieldKind, FieldSpec, NodeId};
@@ -99,7 +99,8 @@ impl Builder<'_> {
     }
 
     fn open_subtree(&mut self, written: &str, span: Span) -> Option<Rc<TreeFile>> {
-        let path = locate(&self.scope.file.path, written, self.files)
+        let path = self
+            .locate(written)
             .map_err(|why| self.error(span, format!("cannot read the subtree `{written}`: {why}")))
             .ok()?;
         self.label_with_path(written, &path);

@@ -14,6 +14,30 @@ func test_a_level_with_only_a_graph_is_baked_and_hunted_in():
 	assert_eq(graph.get_warnings(), PackedStringArray())
 
 
+func test_a_walk_waits_for_a_slow_bake():
+	build()
+	var body := CharacterBody3D.new()
+	var collider := CollisionShape3D.new()
+	collider.shape = CapsuleShape3D.new()
+	var mover := NavigationMover3D.new()
+	for part in [collider, mover]:
+		body.add_child(part)
+	body.position = Vector3(2, 1, 2)
+	level.add_child(body)
+	var endings := []
+	mover.arrived.connect(endings.append.bind("arrived"))
+	mover.failed.connect(endings.append.bind("failed"))
+	mover.move_to(Vector3(4, 0, 2))
+	# The bake takes real time, and these game seconds take next to none.
+	Engine.time_scale = 12
+	await frames(12)
+	Engine.time_scale = 1
+	if bakes == 0:
+		await next_bake()
+	await until(func(): return not endings.is_empty(), 20)
+	assert_eq(endings, ["arrived"])
+
+
 func test_csg_a_grid_map_and_a_bare_mesh_are_read():
 	var house := CSGBox3D.new()
 	house.size = Vector3(10, 3, 5)

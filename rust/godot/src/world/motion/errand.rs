@@ -16,8 +16,11 @@ use super::shared::{Map, Shared, shared_with};
 use crate::engine::prelude::*;
 use crate::tree::behaviour_tree::wake;
 use crate::world::navmesh::ways::NO_NAVMESH;
+use crate::world::rooms::is_bake_pending;
 
-/// Seconds to wait for a navigation region that is still being baked or synchronised.
+/// Seconds to wait for a navigation region.
+const PATIENCE: f32 = 1.0;
+/// Seconds to wait for one that is still being baked or synchronised.
 const BAKE_PATIENCE: f32 = 10.0;
 /// The most seconds that a straight walk pushes against something. It cannot go round.
 const STRAIGHT_PATIENCE: f32 = 1.0;
@@ -276,8 +279,11 @@ impl Errand {
         agent: &Gd<Node>,
         lack: impl FnOnce() -> Option<&'static str>,
     ) -> bool {
+        if is_bake_pending(agent) {
+            self.waited = 0.0;
+        }
         let is_late = self.waited > BAKE_PATIENCE;
-        let cause = (self.waited > 1.0)
+        let cause = (self.waited > PATIENCE)
             .then(lack)
             .flatten()
             .or(is_late.then_some(NO_NAVMESH));

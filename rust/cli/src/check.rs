@@ -37,7 +37,8 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<bool> {
                 .or_insert_with(|| Project::new(root))
                 .compile(file, &registry)
         });
-        let Ok(compiled) = compiled.inspect_err(|error| eprintln!("error: {error:#}\n")) else {
+        let Ok(compiled) = compiled.inspect_err(|error| report::say(format!("error: {error:#}\n")))
+        else {
             errors += 1;
             continue;
         };

@@ -32,7 +32,10 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<bool> {
             Ok(true) => writeln!(out, "formatted {}", file.display())?,
             Err(error) => {
                 all_well = false;
-                eprintln!("error: left {} as it is: {error:#}", file.display());
+                report::say(format!(
+                    "error: left {} as it is: {error:#}",
+                    file.display()
+                ));
             }
         }
     }

@@ -36,8 +36,10 @@ enum Command {
 
 fn main() -> ExitCode {
     let out = &mut io::stdout().lock();
+    // Windows' shells leave `*` to the program.
+    let arguments = wild::args_os();
     // Each command gives whether all was well. An `Err` is for one that could not go on.
-    let result = match Command::parse() {
+    let result = match Command::parse_from(arguments) {
         Command::Check(arguments) => check::run(&arguments, out),
         Command::Fmt(arguments) => fmt::run(&arguments, out),
         Command::Graph(arguments) => graph::run(&arguments, out),
@@ -54,7 +56,7 @@ fn main() -> ExitCode {
             if error
                 .downcast_ref::<io::Error>()
                 .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) => {}
-        Err(error) => eprintln!("error: {error:#}"),
+        Err(error) => report::say(format!("error: {error:#}")),
     }
     ExitCode::FAILURE
 }

@@ -1,5 +1,6 @@
 //! Telling the user about problems.
 
+use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
@@ -12,8 +13,12 @@ use prowl_tree::syntax::{self, SyntaxError};
 
 /// Prints a problem with its excerpt on standard error, in colour if that is wanted.
 pub fn show(diagnostic: &Diagnostic) {
-    // There is nowhere left to say that this failed.
-    let _ = writeln!(anstream::stderr(), "{}\n", diagnostic.render(true));
+    say(format_args!("{}\n", diagnostic.render(true)));
+}
+
+/// Prints a line on standard error. `eprintln!` would panic if its reader had gone.
+pub fn say(line: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{line}");
 }
 
 pub fn show_errors(source: &Source, errors: impl IntoIterator<Item = SyntaxError>) {

@@ -145,3 +145,21 @@ fn a_path_in_the_wrong_case_is_named_on_every_system() {
         "2 trees: 2 errors, 0 warnings\n"
     );
 }
+
+#[test]
+fn a_reader_that_has_gone_causes_no_panic() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_prowl"));
+    command.args(["check", "missing.bt.ron"]).stderr(writer);
+    assert_eq!(command.status().unwrap().code(), Some(1));
+}
+
+#[cfg(windows)]
+#[test]
+fn a_star_stands_for_any_name() {
+    let tree = "Tree(root: Idle())";
+    let folder = Folder::with(&[("ai/a.bt.ron", tree), ("ai/b.bt.ron", tree)]);
+    let output = folder.prowl("check ai\\*.bt.ron").succeeds();
+    assert!(output.starts_with("2 trees"), "{output}");
+}

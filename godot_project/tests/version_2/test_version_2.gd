@@ -15,6 +15,12 @@ func before_each():
 	stored.load(FOLDER + "expected.cfg")
 
 
+func after_each():
+	for level in get_children():
+		level.queue_free()
+	await Silence.wait_for_mixer(get_tree())
+
+
 func new_level() -> SavedLevel:
 	var level := SavedLevel.new()
 	add_child(level)
@@ -125,5 +131,3 @@ func test_the_samples_save_loads():
 	assert_eq(await game.restore(game.save_file.read()), OK)
 	var running: PackedStringArray = game.mr_x.get_node("BehaviourTree").get_running_nodes()
 	assert_eq([game.objective(), game.mr_x.position, running], stored.get_value("sample", "game"))
-	game.queue_free()
-	await Silence.wait_for_mixer(get_tree())

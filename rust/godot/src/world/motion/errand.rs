@@ -279,7 +279,7 @@ impl Errand {
         agent: &Gd<Node>,
         lack: impl FnOnce() -> Option<&'static str>,
     ) -> bool {
-        if is_bake_pending(agent) {
+        if self.waited > 0.0 && is_bake_pending(agent) {
             self.waited = 0.0;
         }
         let is_late = self.waited > BAKE_PATIENCE;
